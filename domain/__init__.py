@@ -1,0 +1,1 @@
+"""The rules and the log. Nothing here touches a file, a clock, a network or global randomness."""

@@ -1,0 +1,1 @@
+"""The surfaces that games are played on."""

@@ -1,0 +1,105 @@
+"""A table with no grid. Distances are whole yards and angles whole degrees.
+
+There is no floating point here, so a game runs the same on every machine. x runs east and y north,
+and bearings go clockwise from north.
+"""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+from math import isqrt
+from typing import NamedTuple
+
+_UNIT = 100_000
+
+# fmt: off
+_SINES = (
+    0, 1745, 3490, 5234, 6976, 8716, 10453, 12187, 13917, 15643,
+    17365, 19081, 20791, 22495, 24192, 25882, 27564, 29237, 30902, 32557,
+    34202, 35837, 37461, 39073, 40674, 42262, 43837, 45399, 46947, 48481,
+    50000, 51504, 52992, 54464, 55919, 57358, 58779, 60182, 61566, 62932,
+    64279, 65606, 66913, 68200, 69466, 70711, 71934, 73135, 74314, 75471,
+    76604, 77715, 78801, 79864, 80902, 81915, 82904, 83867, 84805, 85717,
+    86603, 87462, 88295, 89101, 89879, 90631, 91355, 92050, 92718, 93358,
+    93969, 94552, 95106, 95630, 96126, 96593, 97030, 97437, 97815, 98163,
+    98481, 98769, 99027, 99255, 99452, 99619, 99756, 99863, 99939, 99985,
+    100000,
+)
+# fmt: on
+
+
+class Point(NamedTuple):
+    x: int
+    y: int
+
+    def moved(self, bearing: int, yards: int) -> "Point":
+        return Point(
+            self.x + _scaled(yards, _sine(bearing)), self.y + _scaled(yards, _sine(bearing + 90))
+        )
+
+    def range_to(self, other: "Point") -> int:
+        """Rounded up, so that `range_to(...) <= limit` is exactly "within the limit"."""
+        square = (other.x - self.x) ** 2 + (other.y - self.y) ** 2
+        return isqrt(square - 1) + 1 if square else 0
+
+    def bearing_to(self, other: "Point") -> int:
+        """To the nearest degree."""
+        east, north = other.x - self.x, other.y - self.y
+        angle = _acute_angle(abs(east), abs(north))
+        if north < 0:
+            angle = 180 - angle
+        return (360 - angle) % 360 if east < 0 else angle
+
+
+class Area(NamedTuple):
+    """A table whose south-west corner is at 0, 0."""
+
+    width: int
+    height: int
+
+    def holds(self, point: Point) -> bool:
+        return 0 <= point.x <= self.width and 0 <= point.y <= self.height
+
+    def nearest(self, point: Point, margin: int = 0) -> Point:
+        """The nearest point that is at least `margin` inside the edge."""
+        return Point(
+            min(max(point.x, margin), self.width - margin),
+            min(max(point.y, margin), self.height - margin),
+        )
+
+    def edge_from(self, start: Point, bearing: int) -> Point:
+        """Where a line from `start` leaves the table."""
+        too_far = bisect_left(
+            range(self.width + self.height),
+            True,
+            key=lambda yards: not self.holds(start.moved(bearing, yards)),
+        )
+        return start.moved(bearing, too_far - 1)
+
+
+def centre_of(points: Sequence[Point]) -> Point:
+    return Point(sum(p.x for p in points) // len(points), sum(p.y for p in points) // len(points))
+
+
+def turn_between(heading: int, bearing: int) -> int:
+    """The shorter turn from one to the other: negative to port, positive to starboard."""
+    return 180 - (heading - bearing + 180) % 360
+
+
+def _sine(degrees: int) -> int:
+    half, angle = divmod(degrees % 360, 180)
+    sine = _SINES[min(angle, 180 - angle)]
+    return -sine if half else sine
+
+
+def _scaled(yards: int, sine: int) -> int:
+    """Rounds halves away from zero, so that opposite moves cancel."""
+    size = (abs(yards * sine) + _UNIT // 2) // _UNIT
+    return size if yards * sine >= 0 else -size
+
+
+def _acute_angle(opposite: int, adjacent: int) -> int:
+    def overshoot(angle: int) -> int:
+        return _SINES[angle] * adjacent - _SINES[90 - angle] * opposite
+
+    above = bisect_left(range(91), 0, key=overshoot)
+    return above - 1 if above and -overshoot(above - 1) < overshoot(above) else above

@@ -1,0 +1,151 @@
+"""The Campaign aggregate: the fold of the entries that one seat may read."""
+
+import operator
+from functools import cache, reduce
+
+import msgspec
+
+from decklog.domain.errors import BadEntry, BadInput
+from decklog.domain.frozen import Frozen
+from decklog.domain.game import Game
+from decklog.domain.log import events
+from decklog.domain.log.entries import FORMAT, Entry
+from decklog.domain.log.events import CampaignStarted, DiceMode, Event, Question, Wanted
+from decklog.domain.log.lanes import OPEN, belongs_to, holds_only_notes
+from decklog.domain.log.shares import HOST
+from decklog.domain.system import Systems
+
+
+class Waiting(Frozen):
+    """The order at entry `order` has paused, at entry `since`, for an answer from `seat`.
+
+    `question` is missing if the reader may not know it.
+    """
+
+    kind: Wanted
+    seat: str
+    order: int
+    since: int
+    question: Question | None
+
+
+class Campaign(Frozen):
+    """A campaign as one seat knows it. It holds no history, so its size does not grow with play."""
+
+    systems: Systems
+    id: str
+    title: str
+    description: str
+    credit: str
+    lanes: tuple[str, ...]
+    dice: DiceMode
+    seed: str | None
+    game: Game
+    head: int
+    link: str
+    host: events.KeeperJoined | None = None
+    witnesses: tuple[str, ...] = ()
+    shares_spent: dict[str, int] = {}
+    cards_out: dict[str, tuple[str, ...]] = {}
+    waiting: Waiting | None = None
+    opened: dict[str, int] = {}
+    secret_lanes: tuple[str, ...] = ()
+    """The closed lanes that hold any play. While there are none, every seat has the same view."""
+
+    @classmethod
+    def begin(cls, entry: Entry, systems: Systems) -> "Campaign":
+        """The campaign after its first entry."""
+        started = read_event(entry)
+        if not isinstance(started, CampaignStarted) or started.scenario is None:
+            raise BadInput("This log has no game in it.")
+        if started.format != FORMAT:
+            raise BadInput(f"This log is in format {started.format}. Upgrade Decklog to read it.")
+        return cls(
+            systems=systems,
+            id=started.campaign,
+            title=started.scenario["title"],
+            description=started.scenario["description"],
+            credit=started.scenario["credit"],
+            lanes=started.lanes,
+            dice=started.dice,
+            seed=started.seed,
+            game=Game.blank(systems[started.system], started.scenario),
+            head=entry.n,
+            link=entry.link,
+        )
+
+    @property
+    def sides(self) -> tuple[str, ...]:
+        return tuple(self.game.seats)
+
+    @property
+    def finished(self) -> bool:
+        return self.waiting is None and not self.game.to_move()
+
+    def discloses(self, entry: Entry, seat: str) -> bool:
+        """Whether the seat may read the entry, as its own or because its lane has been opened."""
+        return belongs_to(seat, entry.lane) or entry.n <= self.opened.get(entry.lane, 0)
+
+    def read(self, entry: Entry) -> Event:
+        """The event in the entry that comes next."""
+        return read_event(entry, self.game.current.system.facts)
+
+    def after(self, entry: Entry, seat: str) -> "Campaign":
+        """The seat's view one entry later. Opening a lane never changes what is folded."""
+        return self.apply(entry, self.read(entry) if folds(seat, entry) else None)
+
+    def apply(self, entry: Entry, event: Event | None) -> "Campaign":
+        """The campaign after an entry, whose event is None if this view does not fold it."""
+        campaign = self.but(head=entry.n, link=entry.link)
+        lane = entry.lane
+        if lane != OPEN and lane not in self.secret_lanes and not holds_only_notes(lane):
+            campaign = campaign.but(secret_lanes=(*self.secret_lanes, lane))
+        match event:
+            case None | events.OrderGiven() | events.NoteWritten():
+                return campaign
+            case events.DiceRolled():
+                return campaign._spend(event, lane)
+            case events.CardDrawn(card=card, shuffled=shuffled):
+                out = (card,) if shuffled else (*self.cards_out.get(lane, ()), card)
+                return campaign._spend(event, lane).but(cards_out=self.cards_out | {lane: out})
+            case events.OrderPaused():
+                waiting = Waiting(event.wants, event.awaits, event.cause, entry.n, event.question)
+                return campaign.but(waiting=waiting)
+            case events.AnswerGiven() | events.OrderResumed() | events.OrderAbandoned():
+                return campaign.but(waiting=None)
+            case events.KeeperJoined() if event.keeper == HOST:
+                return campaign.but(host=event, shares_spent={})
+            case events.KeeperJoined(keeper=name):
+                return campaign.but(witnesses=tuple(sorted({*self.witnesses, name})))
+            case events.KeeperLeft(keeper=name):
+                return campaign.but(witnesses=tuple(w for w in self.witnesses if w != name))
+            case events.LanesOpened(lanes=lanes, through=through):
+                opened = {lane: max(through, self.opened.get(lane, 0)) for lane in lanes}
+                return campaign.but(opened=self.opened | opened)
+        return campaign.but(game=self.game.evolved(event, self.systems))
+
+    def _spend(self, chance: events.DiceRolled | events.CardDrawn, lane: str) -> "Campaign":
+        if chance.source != "fair":
+            return self
+        return self.but(shares_spent=self.shares_spent | {lane: self.shares_spent.get(lane, 0) + 1})
+
+
+def folds(seat: str, entry: Entry) -> bool:
+    """Whether the entry is part of the seat's view of the game."""
+    if entry.lane == OPEN:
+        return True
+    return belongs_to(seat, entry.lane) and not holds_only_notes(entry.lane) and not entry.is_sealed
+
+
+def read_event(entry: Entry, facts: tuple[type[events.Fact], ...] = ()) -> Event:
+    """The event in an entry. Only the core's kinds and those of `facts` are ever constructed."""
+    try:
+        return _decoder(facts).decode(entry.event)
+    except msgspec.DecodeError as fault:
+        why = f"It cannot be read ({fault}). It is damaged, or was written by a newer Decklog."
+        raise BadEntry(entry.n, why) from None
+
+
+@cache
+def _decoder(facts: tuple[type[events.Fact], ...]) -> "msgspec.json.Decoder[Event]":
+    return msgspec.json.Decoder(reduce(operator.or_, (*events.CORE_EVENTS, *facts)))

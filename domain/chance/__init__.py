@@ -1,0 +1,1 @@
+"""Dice, cards and choices: what a rule may ask for, and the table that answers."""

@@ -1,0 +1,147 @@
+"""Throws of the dice, as data: how many, and what each score means."""
+
+import re
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from copy import copy
+from fractions import Fraction
+from itertools import groupby, product
+from math import prod
+from typing import Generic, Self, TypeVar
+
+from decklog.domain.errors import BadInput
+from decklog.domain.log.events import Modifier, Row
+from decklog.domain.words import counted
+
+T = TypeVar("T")
+Faces = tuple[int, ...]
+
+
+class Throw(ABC, Generic[T]):
+    """Dice that a rule calls for. A rule sees only what `read` makes of the faces."""
+
+    needs: tuple[Row, ...] = ()
+    modifiers: tuple[Modifier, ...] = ()
+
+    def __init__(self, rule: str, count: int, sides: int) -> None:
+        self.rule = rule
+        self.count = count
+        self.sides = sides
+
+    @abstractmethod
+    def read(self, faces: Faces) -> T:
+        """What these faces mean."""
+
+    def result(self, faces: Faces) -> str:
+        """The meaning in words, for the log."""
+        return str(self.read(faces))
+
+    def modified(self, modifiers: Mapping[str, int]) -> Self:
+        """The same throw with these modifiers, each named for its cause, added to the score."""
+        throw = copy(self)
+        throw.modifiers += tuple(Modifier(*named) for named in modifiers.items() if named[1])
+        return throw
+
+    def outcomes(self) -> list[tuple[Faces, Fraction]]:
+        """For each different reading, one set of faces that gives it, and its probability."""
+        examples: dict[T, Faces] = {}
+        ways: Counter[T] = Counter()
+        for faces, weight in self._cases():
+            reading = self.read(faces)
+            examples.setdefault(reading, faces)
+            ways[reading] += weight
+        return [(faces, Fraction(ways[r], self.sides**self.count)) for r, faces in examples.items()]
+
+    def _cases(self) -> Iterator[tuple[Faces, int]]:
+        """Sets of faces that cover every throw, each with the number of throws it stands for."""
+        return ((faces, 1) for faces in product(range(1, self.sides + 1), repeat=self.count))
+
+    def _score(self, faces: Faces) -> int:
+        return sum(faces) + sum(modifier.value for modifier in self.modifiers)
+
+
+class _Added(Throw[T]):
+    """A throw in which only the total matters, so that its odds come by convolution."""
+
+    def _cases(self) -> Iterator[tuple[Faces, int]]:
+        totals: dict[int, tuple[Faces, int]] = {0: ((), 1)}
+        for _ in range(self.count):
+            before, totals = totals, {}
+            for (total, (faces, ways)), face in product(before.items(), range(1, self.sides + 1)):
+                example, so_far = totals.get(total + face, ((*faces, face), 0))
+                totals[total + face] = (example, so_far + ways)
+        return iter(totals.values())
+
+
+class Total(_Added[int]):
+    """Dice that are simply added up."""
+
+    def read(self, faces: Faces) -> int:
+        return self._score(faces)
+
+
+class Roll(_Added[T]):
+    """Dice whose total is looked up. `table` maps the lowest score of each row to its meaning.
+
+    The first and last rows also take any score that modifiers push off the table.
+    """
+
+    def __init__(self, rule: str, count: int, sides: int, table: Mapping[int, T]) -> None:
+        super().__init__(rule, count, sides)
+        self._rows = sorted(table.items())
+        tops = [low - 1 for low, _ in self._rows[1:]] + [count * sides]
+        self.needs = tuple(
+            (low, high, str(meaning))
+            for (low, meaning), high in zip(self._rows, tops, strict=True)
+            if low <= high
+        )
+
+    @classmethod
+    def among(cls, rule: str, meanings: Sequence[T]) -> "Roll[T]":
+        """One die with a face for each of the meanings."""
+        runs = groupby(enumerate(meanings, start=1), key=lambda face: face[1])
+        return cls(rule, 1, len(meanings), {next(run)[0]: meaning for meaning, run in runs})
+
+    def read(self, faces: Faces) -> T:
+        score = self._score(faces)
+        reached = (meaning for low, meaning in reversed(self._rows) if score >= low)
+        return next(reached, self._rows[0][1])
+
+
+class Handful(Throw[tuple[T, ...]]):
+    """Several throws of one die, made together and read one by one."""
+
+    def __init__(self, die: Roll[T], count: int) -> None:
+        super().__init__(die.rule, count, die.sides)
+        self.needs = die.needs
+        self.modifiers = die.modifiers
+        self._die = die
+
+    def modified(self, modifiers: Mapping[str, int]) -> Self:
+        return type(self)(self._die.modified(modifiers), self.count)
+
+    def read(self, faces: Faces) -> tuple[T, ...]:
+        return tuple(self._die.read((face,)) for face in faces)
+
+    def result(self, faces: Faces) -> str:
+        return ", ".join(map(str, self.read(faces)))
+
+    def _cases(self) -> Iterator[tuple[Faces, int]]:
+        one = [(faces[0], int(chance * self.sides)) for faces, chance in self._die.outcomes()]
+        for dice in product(one, repeat=self.count):
+            yield tuple(face for face, _ in dice), prod(ways for _, ways in dice)
+
+
+def parse_faces(text: str, count: int, sides: int) -> Faces:
+    """The faces of physical dice, as a player types them: `3 4`, `3,4` or `3+4`."""
+    words = re.findall(r"[^\s,+]+", text)
+    for word in words:
+        if not (re.fullmatch(r"[0-9]{1,9}", word) and 1 <= int(word) <= sides):
+            raise BadInput(f"A d{sides} cannot show {word[:20]}: its faces are 1 to {sides}.")
+    if len(words) != count:
+        raise BadInput(
+            f"This throw is {count}d{sides}, so it needs {counted(count, 'face')}, "
+            f"not {len(words)}."
+        )
+    return tuple(map(int, words))

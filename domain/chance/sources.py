@@ -1,0 +1,74 @@
+"""Sources that keep no log: a script of outcomes, and a fast generator."""
+
+from collections.abc import Callable, Iterable, Sequence
+from fractions import Fraction
+from random import Random
+from typing import Any
+
+from decklog.domain.chance.cards import Draw
+from decklog.domain.chance.dice import Faces, Throw
+from decklog.domain.chance.table import Pause, Source
+
+Outcome = Faces | str
+"""A throw's faces, a card, or the option chosen."""
+
+Chooser = Callable[[str, str, Sequence[str]], str]
+"""Given a seat, a prompt and the options, picks one."""
+
+
+class Fork(Pause):
+    """A script has run out. `branches` are the things that could happen next."""
+
+    def __init__(self, branches: Sequence[tuple[Outcome, Fraction]]) -> None:
+        self.branches = branches
+
+
+def first_option(seat: str, prompt: str, options: Sequence[str]) -> str:
+    return options[0]
+
+
+class Script(Source):
+    """Gives the outcomes listed, in order, and then forks. Choices go to `chooser`."""
+
+    def __init__(self, outcomes: Iterable[Outcome], chooser: Chooser = first_option) -> None:
+        super().__init__()
+        self._outcomes = iter(outcomes)
+        self._chooser = chooser
+
+    def faces(self, throw: Throw[Any], purpose: str, lane: str) -> Faces:
+        faces = next(self._outcomes, None)
+        if faces is None:
+            raise Fork(throw.outcomes())
+        if isinstance(faces, str) or len(faces) != throw.count or max(faces) > throw.sides:
+            raise ValueError(f"{purpose} is {throw.count}d{throw.sides}; the script has {faces}")
+        return faces
+
+    def card(self, draw: Draw[Any], purpose: str, lane: str, left: Sequence[str]) -> str:
+        card = next(self._outcomes, None)
+        if card is None:
+            chance = Fraction(1, len(left))
+            raise Fork([(card, chance) for card in left])
+        if not isinstance(card, str) or card not in left:
+            raise ValueError(f"{purpose} needs a card that is in the pack; the script has {card}")
+        return card
+
+    def choice(self, seat: str, prompt: str, options: Sequence[str], lane: str) -> str:
+        return self._chooser(seat, prompt, options)
+
+
+class Generator(Source):
+    """Throws from a generator that the caller has seeded, for games that are not recorded."""
+
+    def __init__(self, random: Random, chooser: Chooser = first_option) -> None:
+        super().__init__()
+        self._random = random
+        self._chooser = chooser
+
+    def faces(self, throw: Throw[Any], purpose: str, lane: str) -> Faces:
+        return tuple(self._random.randrange(throw.sides) + 1 for _ in range(throw.count))
+
+    def card(self, draw: Draw[Any], purpose: str, lane: str, left: Sequence[str]) -> str:
+        return self._random.choice(left)
+
+    def choice(self, seat: str, prompt: str, options: Sequence[str], lane: str) -> str:
+        return self._chooser(seat, prompt, options)

@@ -1,0 +1,53 @@
+"""What can go wrong. Each message is one sentence or two, written for a player."""
+
+Path = tuple[str | int, ...]
+
+
+class DecklogError(Exception):
+    """The base of every error that Decklog raises on purpose."""
+
+
+class Refused(DecklogError):
+    """The order is understood, but the rules or the state of play do not allow it."""
+
+
+class OutOfDate(Refused):
+    """The campaign has moved on since the caller last looked."""
+
+
+class BadInput(DecklogError):
+    """Something typed, or read from a file, cannot be understood."""
+
+
+class NotFound(BadInput):
+    """Nothing goes by that name."""
+
+
+class BadField(BadInput):
+    """One field of a scenario or an order is wrong. `path` leads to it."""
+
+    def __init__(self, path: Path, why: str) -> None:
+        super().__init__(path, why)
+        self.path = path
+        self.why = why
+
+    def __str__(self) -> str:
+        steps = (f"[{step + 1}]" if isinstance(step, int) else f".{step}" for step in self.path)
+        field = "".join(steps).removeprefix(".")
+        return f"{field}: {self.why}" if field else self.why
+
+
+class BadEntry(BadInput):
+    """What should be entry `n` of a log cannot be read as one."""
+
+    def __init__(self, n: int, why: str) -> None:
+        super().__init__(n, why)
+        self.n = n
+        self.why = why
+
+    def __str__(self) -> str:
+        return f"Entry {self.n}: {self.why}"
+
+
+class StoreError(DecklogError):
+    """The store or its key file cannot be read or written."""

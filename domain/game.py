@@ -1,0 +1,113 @@
+"""A game is a system with its state, and perhaps another system's battle going on inside it."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import msgspec
+
+from decklog.domain.chance.table import Source, Table
+from decklog.domain.errors import BadField, BadInput
+from decklog.domain.frozen import Frozen
+from decklog.domain.log.events import BattleBegun, BattleEnded, Event, Fact
+from decklog.domain.log.lanes import OPEN, PLAYER
+from decklog.domain.schema import conform, plain
+from decklog.domain.system import AnySystem, Order, Systems
+from decklog.domain.words import find_name
+
+
+class Game(Frozen):
+    """`seats` gives the campaign's name for each of this game's sides."""
+
+    system: AnySystem
+    state: Any
+    seats: dict[str, str]
+    battle: "Game | None" = None
+
+    @classmethod
+    def blank(
+        cls, system: AnySystem, scenario: object, seats: Mapping[str, str] | None = None
+    ) -> "Game":
+        """A game before its first fact, from a scenario as the log holds it."""
+        typed = msgspec.convert(scenario, system.scenario_type)
+        own = {side: side for side in system.sides(typed)}
+        return cls(system, system.blank(typed), dict(seats or own))
+
+    @property
+    def current(self) -> "Game":
+        """The game that is taking orders."""
+        return self.battle or self
+
+    def side_of(self, seat: str) -> str:
+        """This game's name for one of the campaign's seats."""
+        return next((side for side, name in self.seats.items() if name == seat), PLAYER)
+
+    def to_move(self) -> tuple[str, ...]:
+        game = self.current
+        return tuple(game.seats.get(side, side) for side in game.system.to_move(game.state))
+
+    def automatic_seats(self) -> tuple[str, ...]:
+        return tuple(
+            game.seats[side]
+            for game in filter(None, (self, self.battle))
+            for side in game.system.automatic_sides(game.state)
+        )
+
+    def keeps_secrets(self) -> bool:
+        return any(g.system.keeps_secrets(g.state) for g in filter(None, (self, self.battle)))
+
+    def read_order(self, kind: str, fields: Mapping[str, object]) -> Order:
+        """An order of the current system, from what was typed."""
+        kinds = {str(order.__struct_config__.tag): order for order in self.current.system.orders}
+        kind = find_name(kind, kinds, "order")
+        try:
+            return conform(fields, kinds[kind])
+        except BadField as fault:
+            raise BadInput(f'In the "{kind}" order, {fault}') from None
+
+    def evolved(self, event: Event, systems: Systems) -> "Game":
+        """The game after an event. This runs no rule."""
+        if isinstance(event, Fact):
+            if self.battle:
+                return self.but(battle=self.battle.evolved(event, systems))
+            return self.but(state=self.system.evolve(self.state, event))
+        if isinstance(event, BattleBegun):
+            return self.but(battle=Game.blank(systems[event.system], event.scenario, event.seats))
+        if isinstance(event, BattleEnded):
+            return self.but(battle=None)
+        return self
+
+    def table(self, source: Source) -> Table[Any]:
+        return Table(self.state, self.system.evolve, source, self.seats)
+
+    def conduct(self, seat: str, order: Order, source: Source, systems: Systems) -> "Game":
+        """Runs the rules for a checked order, and ends or begins any battle that follows."""
+        game = self.current
+        table = game.table(source)
+        game.system.carry_out(game.side_of(seat), order, table)
+        game = game.but(state=table.state)
+        if self.battle:
+            if game.to_move():
+                return self.but(battle=game)
+            source.write(BattleEnded(), OPEN)
+            table = self.table(source)
+            self.system.after_battle(game.system.aftermath(game.state), table)
+            game = self.but(state=table.state, battle=None)
+        return game._with_any_battle(source, systems)
+
+    def set_up(self, scenario: Any, source: Source) -> "Game":
+        table = self.table(source)
+        for lane, fact in self.system.set_up(scenario):
+            table.declare(fact, lane=lane)
+        return self.but(state=table.state)
+
+    def _with_any_battle(self, source: Source, systems: Systems) -> "Game":
+        engagement = self.system.battle_due(self.state)
+        if engagement is None:
+            return self
+        system = systems[engagement.system]
+        scenario = system.prepare(system.stage(engagement))
+        begun = BattleBegun(
+            system.name, system.version, plain(system.public(scenario)), engagement.seats
+        )
+        source.write(begun, OPEN)
+        return self.but(battle=self.evolved(begun, systems).current.set_up(scenario, source))

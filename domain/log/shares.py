@@ -1,0 +1,100 @@
+"""Fair dice: a keeper's hash chains fix every throw before the first order is given."""
+
+import hmac
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from hashlib import sha256
+
+from decklog.domain.frozen import Frozen
+from decklog.domain.log import signatures
+from decklog.domain.log.canonical import canonical
+from decklog.domain.log.events import KeeperJoined, Share
+from decklog.domain.log.lanes import OPEN
+
+HOST = "host"
+CHAIN_LENGTH = 1024
+
+
+class Keeper(Frozen):
+    """The host's secret for one campaign, and everything that follows from it."""
+
+    secret: bytes
+    campaign: str
+    nonce: str = ""
+
+    @classmethod
+    def derived(cls, store_key: bytes, campaign: str, nonce: str) -> "Keeper":
+        """The secret for one join of a campaign, which cannot be found without the store's key."""
+        secret = hmac.digest(store_key, canonical(["decklog/secret", campaign, nonce]), "sha256")
+        return cls(secret, campaign, nonce)
+
+    @classmethod
+    def for_practice(cls, seed: str) -> "Keeper":
+        """A secret that anyone can work out from the seed."""
+        return cls(sha256(b"decklog/practice" + seed.encode()).digest(), campaign="")
+
+    def __repr__(self) -> str:
+        return f"<Keeper of campaign {self.campaign!r}>"
+
+    def joining(self, lanes: Iterable[str]) -> KeeperJoined:
+        commitments = {lane: self._commitment(lane, 0) for lane in lanes}
+        return KeeperJoined(HOST, self.public_key(), commitments, self.nonce)
+
+    def made(self, join: KeeperJoined) -> bool:
+        """Whether this is the secret behind that join."""
+        return join.commitments.get(OPEN) == self._commitment(OPEN, 0)
+
+    def share(self, lane: str, spent: int) -> Share:
+        """The share to reveal when `spent` have been used in the lane."""
+        number, place = divmod(spent, CHAIN_LENGTH)
+        following = self._commitment(lane, number + 1) if place == CHAIN_LENGTH - 1 else ""
+        return Share(HOST, _chain(self, lane, number)[place].hex(), following)
+
+    def public_key(self) -> str:
+        return signatures.public_key(self._signing_seed())
+
+    def sign(self, message: bytes) -> str:
+        return signatures.sign(self._signing_seed(), message)
+
+    def _signing_seed(self) -> bytes:
+        return hmac.digest(self.secret, b"decklog/key", "sha256")
+
+    def _commitment(self, lane: str, number: int) -> str:
+        return commitment_to(_chain(self, lane, number)[0])
+
+
+@lru_cache(maxsize=64)
+def _chain(keeper: Keeper, lane: str, number: int) -> Sequence[bytes]:
+    """A chain's shares in the order of use. Each is the hash of the one after it."""
+    shares = [hmac.digest(keeper.secret, canonical([keeper.campaign, lane, number]), "sha256")]
+    while len(shares) < CHAIN_LENGTH:
+        shares.append(sha256(shares[-1]).digest())
+    return shares[::-1]
+
+
+def commitment_to(share: bytes) -> str:
+    return sha256(share).hexdigest()
+
+
+def fair_faces(shares: Iterable[Share], count: int, sides: int) -> tuple[int, ...]:
+    """The dice that these shares throw."""
+    seed = _seed(shares)
+    return tuple(_value(seed, k, sides) + 1 for k in range(count))
+
+
+def fair_card(shares: Iterable[Share], cards_left: Sequence[str]) -> str:
+    """The card that these shares turn."""
+    return cards_left[_value(_seed(shares), 0, len(cards_left))]
+
+
+def witnessed_message(request_link: str, share: Share) -> bytes:
+    """What a witness signs when it gives up a share."""
+    return b"decklog/share" + bytes.fromhex(request_link + share.share + share.next)
+
+
+def _seed(shares: Iterable[Share]) -> bytes:
+    return sha256(b"decklog/seed" + bytes.fromhex("".join(s.share for s in shares))).digest()
+
+
+def _value(seed: bytes, k: int, outcomes: int) -> int:
+    return int.from_bytes(hmac.digest(seed, k.to_bytes(8), "sha256")) % outcomes

@@ -1,0 +1,169 @@
+"""The log in plain words. Systems tell their own facts and orders; this tells the rest."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import msgspec
+
+from decklog.domain.campaign import Campaign, Waiting, folds
+from decklog.domain.chance.cards import card_name
+from decklog.domain.frozen import Frozen
+from decklog.domain.log import events
+from decklog.domain.log.entries import Entry
+from decklog.domain.log.lanes import OPEN, PLAYER, UMPIRE
+from decklog.domain.play import free
+from decklog.domain.play.orders import recorded_order
+from decklog.domain.system import Telling, Weight
+from decklog.domain.words import listed, sentence
+
+SEALED = "sealed"
+
+
+class Line(Frozen):
+    """One entry in words. `event` is the stored event, or None if the reader may not see it."""
+
+    n: int
+    lane: str
+    kind: str
+    time: str
+    text: str
+    weight: Weight
+    chapter: str
+    event: dict[str, Any] | None
+
+
+def tell(view: Campaign, informed: Campaign, entries: Iterable[Entry], seat: str) -> Iterator[Line]:
+    """Lines for the entries that follow `view`, with sealed ones already sealed.
+
+    An entry of an opened lane is told from `informed`: the fold of all that is readable.
+    """
+    for entry in entries:
+        event = None if entry.is_sealed else view.read(entry)
+        own = folds(seat, entry)
+        if event is None:
+            telling = Telling(f"A sealed entry, which only {entry.lane.split('.')[0]} may read.")
+        else:
+            telling = _telling(view if own else informed, event, entry.lane)
+        after = view.apply(entry, event if own else None)
+        alike = informed is view and (own or event is None)
+        yield line_for(entry, event, telling, view if telling.closes else after)
+        view, informed = after, after if alike else informed.apply(entry, event)
+
+
+def opening_line(entry: Entry, view: Campaign) -> Line:
+    text = f"{view.title} begins, with {dice_mode(view)}."
+    return line_for(entry, view.read(entry), Telling(text, Weight.RESULT), view)
+
+
+def line_for(entry: Entry, event: events.Event | None, telling: Telling, view: Campaign) -> Line:
+    game = view.game.current
+    return Line(
+        n=entry.n,
+        lane=entry.lane,
+        kind=event.kind if event else SEALED,
+        time=event.time if event else "",
+        text=telling.text,
+        weight=telling.weight,
+        chapter=game.system.chapter(game.state),
+        event=msgspec.json.decode(entry.event) if event else None,
+    )
+
+
+def dice_mode(campaign: Campaign) -> str:
+    if campaign.dice == "table":
+        return "the players' own dice" + ("" if campaign.seed is None else ", for practice")
+    return "fair dice" if campaign.seed is None else "practice dice, which anyone can foresee"
+
+
+def prompt(waiting: Waiting) -> str:
+    """What a paused order wants, as far as the reader may know it."""
+    return _asking(waiting.seat, waiting.kind, waiting.question)
+
+
+def _asking(seat: str, wants: events.Wanted, question: events.Question | None) -> str:
+    if question is None:
+        return f"Waiting for {seat}."
+    if wants == "dice":
+        return sentence(f"Throw {question.count}d{question.sides}: {question.prompt}")
+    if wants == "card":
+        act = (
+            "Shuffle the whole pack and turn a card" if question.shuffled else "Turn the next card"
+        )
+        return sentence(f"{act}: {question.prompt}")
+    return f"{sentence(question.prompt)} {_who(seat)} to choose: {listed(question.options, 'or')}."
+
+
+def _telling(before: Campaign, event: events.Event, lane: str) -> Telling:
+    game = before.game.current
+    match event:
+        case events.Fact():
+            return game.system.narrate(game.state, event)
+        case events.OrderGiven():
+            return _order(before, event)
+        case events.DiceRolled() | events.CardDrawn():
+            weight = Weight.NEWS if event.rule in (free.ROLL, free.DRAW) else Weight.DETAIL
+            return Telling(chance_text(event), weight)
+        case events.NoteWritten(by=by, text=text):
+            label = "Note" if lane == OPEN else "Private note"
+            return Telling(f"{label}{'' if by == PLAYER else f' by {by}'}: {text}", Weight.NEWS)
+        case events.OrderAbandoned(reason=reason):
+            return Telling(f"The order at entry {event.cause} is abandoned: {reason}.", Weight.NEWS)
+        case events.BattleBegun(scenario=scenario, system=system):
+            return Telling(f"{scenario['title']} is fought under the {system} rules.", Weight.NEWS)
+        case events.BattleEnded():
+            return Telling("The battle is over.", Weight.RESULT)
+    return Telling(_housekeeping(event))
+
+
+def _housekeeping(event: events.Event) -> str:
+    match event:
+        case events.OrderPaused():
+            return _asking(event.awaits, event.wants, event.question)
+        case events.OrderResumed():
+            return "The question has been answered."
+        case events.AnswerGiven(by=by, value=value):
+            return f"Answer{'' if by == PLAYER else f' from {by}'}: {value}."
+        case events.KeeperJoined(keeper=keeper):
+            return f"The {keeper} commits to every fair die and card from here on."
+        case events.KeeperLeft(keeper=keeper):
+            return f"The keeper {keeper} leaves."
+        case events.ChanceRequested(purpose=purpose):
+            return sentence(f"The witnesses are asked for their shares: {purpose}")
+        case events.LanesOpened(lanes=lanes, through=through):
+            return f"The secrets of {listed(lanes)} are opened, up to entry {through}."
+    return f"An event of the kind {event.kind}."
+
+
+def _order(before: Campaign, given: events.OrderGiven) -> Telling:
+    order = recorded_order(before.game, given)
+    game = before.game.current
+    match order:
+        case None:
+            text = str(given.order.get("kind"))
+        case free.FreeRoll():
+            text = f"throw {order.dice}"
+        case free.FreeDraw():
+            text = "shuffle and draw a card" if order.shuffle else "draw a card"
+        case _:
+            text = game.system.narrate(game.state, order).text
+    if given.by == PLAYER:
+        return Telling(sentence(f"Order: {text}"))
+    return Telling(sentence(f"{_who(given.by)}{' (automaton)' if given.automaton else ''}: {text}"))
+
+
+def chance_text(event: events.DiceRolled | events.CardDrawn) -> str:
+    """`Ranging on Maidan: 2d6 shows 3, 4 — hit.`"""
+    if isinstance(event, events.CardDrawn):
+        shown = f"the {card_name(event.card)}"
+    else:
+        shown = f"{len(event.faces)}d{event.sides} shows {', '.join(map(str, event.faces))}"
+        shown += "".join(f", {m.value:+} {m.name}" for m in event.modifiers)
+    typed = " (typed in)" if event.source == "table" else ""
+    obvious = isinstance(event, events.DiceRolled) and event.result == str(event.faces)[1:-2]
+    meaning = f" — {event.result}" if event.result and not obvious else ""
+    lead = f"{event.purpose} " if event.purpose.endswith(("?", "!", ".")) else f"{event.purpose}: "
+    return f"{lead}{shown}{typed}{meaning}."
+
+
+def _who(seat: str) -> str:
+    return f"The {seat}" if seat in (PLAYER, UMPIRE) else seat.capitalize()

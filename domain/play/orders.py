@@ -1,0 +1,99 @@
+"""An order, from the check that it is legal to the running of its rules."""
+
+from collections.abc import Mapping
+
+import msgspec
+
+from decklog.domain.campaign import Campaign
+from decklog.domain.chance.table import Source
+from decklog.domain.errors import BadField, BadInput, Refused
+from decklog.domain.frozen import Frozen
+from decklog.domain.game import Game
+from decklog.domain.log.events import OrderGiven
+from decklog.domain.log.lanes import OPEN, PLAYER, UMPIRE
+from decklog.domain.play import free
+from decklog.domain.schema import conform
+from decklog.domain.system import Offer, Order
+from decklog.domain.words import listed
+
+
+class Checked(Frozen):
+    """A legal order, with the lane that it goes in and the version of the rules that run it."""
+
+    order: Order
+    lane: str
+    version: int
+
+
+def read_order(game: Game, typed: Mapping[str, object]) -> Order:
+    """The order that a mapping describes: its `kind`, and its fields."""
+    fields = dict(typed)
+    kind = str(fields.pop("kind", ""))
+    if kind not in free.FREE_ORDERS:
+        return game.read_order(kind, fields)
+    try:
+        # A purpose is kept exactly as it was typed, spaces and all.
+        return conform(fields, free.FREE_ORDERS[kind]).but(purpose=str(fields["purpose"]))
+    except KeyError:
+        raise BadInput(f"Say what the {kind} is for.") from None
+    except BadField as fault:
+        raise BadInput(f"In the {kind}, {fault}") from None
+
+
+def recorded_order(game: Game, given: OrderGiven) -> Order | None:
+    """The order in an entry, or None if today's rules have no order of that shape."""
+    kinds = {o.__struct_config__.tag: o for o in game.current.system.orders} | {**free.FREE_ORDERS}
+    try:
+        return msgspec.convert(given.order, kinds[given.order["kind"]])
+    except (KeyError, TypeError, msgspec.ValidationError):
+        return None
+
+
+def offers(view: Campaign, seat: str) -> list[Offer]:
+    """The orders of the game that the seat may give now."""
+    if view.waiting or seat not in view.game.to_move():
+        return []
+    game = view.game.current
+    return list(game.system.offers(game.state, game.side_of(seat)))
+
+
+def acting_seat(view: Campaign, seat: str) -> str:
+    """The umpire, and a player of no side in a game without secrets, act for the side to move."""
+    if seat == UMPIRE or (seat == PLAYER and not view.game.keeps_secrets()):
+        return next(iter(view.game.to_move()), seat)
+    return seat
+
+
+def check(view: Campaign, seat: str, order: Order) -> Checked:
+    """Refuses an illegal order, in words that tell the seat nothing beyond its view."""
+    if view.waiting:
+        raise Refused(
+            f"The order at entry {view.waiting.order} is still waiting for an answer "
+            f"({view.waiting.kind}). Answer that first."
+        )
+    if view.finished:
+        raise Refused("This campaign has ended. Only notes can be added to it.")
+    if isinstance(order, free.FreeOrder):
+        if order.secret and seat == PLAYER:
+            raise Refused(f"A secret {order.kind} belongs to a side. Say which, with --as SIDE.")
+        return Checked(order, seat if order.secret else OPEN, free.VERSION)
+    to_move = view.game.to_move()
+    if seat not in to_move:
+        if seat == PLAYER:
+            raise Refused(
+                f"This game has secrets, so say who you are: --as {listed(to_move, 'or')}."
+            )
+        raise Refused(f"It is the turn of {listed(to_move, 'or')}, not of {seat}.")
+    game = view.game.current
+    side = game.side_of(seat)
+    order = game.system.check(game.state, side, order)
+    lane = game.system.lane_of(game.state, side, order)
+    return Checked(order, game.seats.get(lane, lane), game.system.version)
+
+
+def run(before: Campaign, seat: str, order: Order, lane: str, source: Source) -> None:
+    """Runs an order's rules on the whole campaign as it stood before the order."""
+    if isinstance(order, free.FreeOrder):
+        free.carry_out(order, lane, before.game.table(source))
+    else:
+        before.game.conduct(seat, order, source, before.systems)

@@ -1,0 +1,221 @@
+"""The referee turns orders, answers and notes into new entries.
+
+It works on a draft. Nothing is stored or shown until the caller commits `entries`, all or none;
+a refusal simply discards the referee.
+"""
+
+from collections.abc import Callable, Collection, Iterable, Mapping
+from random import Random
+from typing import NamedTuple
+
+from decklog.domain.campaign import Campaign
+from decklog.domain.chance.table import Pause
+from decklog.domain.errors import BadInput, Refused
+from decklog.domain.log import events
+from decklog.domain.log.canonical import canonical
+from decklog.domain.log.entries import FIRST_LINK, FORMAT, SALT_BYTES, Entry
+from decklog.domain.log.events import AnswerGiven, DiceMode, Event, Share
+from decklog.domain.log.lanes import OPEN, PLAYER, lanes_for, notes_lane
+from decklog.domain.log.shares import Keeper, fair_faces
+from decklog.domain.play import automaton, free, orders
+from decklog.domain.play.transcript import Diverged, OrderRecord, Recorded, Transcript
+from decklog.domain.play.views import Views
+from decklog.domain.schema import plain
+from decklog.domain.system import AnySystem, Order, Scenario, Systems
+
+LONGEST_NOTE = 100_000
+
+
+class World(NamedTuple):
+    """What the referee needs from outside: the time, and random bytes for salts."""
+
+    time: str
+    random_bytes: Callable[[int], bytes]
+
+
+class Referee:
+    def __init__(
+        self, views: Views, keeper: Keeper, world: World, paused: OrderRecord | None = None
+    ) -> None:
+        self.views = views
+        self.entries: list[Entry] = []
+        self._keeper = keeper
+        self._world = world
+        self._order = paused
+
+    @classmethod
+    def start(
+        cls,
+        systems: Systems,
+        system: AnySystem,
+        scenario: Scenario,
+        *,
+        campaign: str,
+        dice: DiceMode,
+        seed: str | None,
+        keeper: Keeper,
+        world: World,
+    ) -> "Referee":
+        """A referee whose draft is the opening entries of a new campaign."""
+        started = events.CampaignStarted(
+            format=FORMAT,
+            campaign=campaign,
+            lanes=lanes_for(system.sides(scenario)),
+            system=system.name,
+            version=system.version,
+            scenario=plain(system.public(scenario)),
+            dice=dice,
+            practice=seed is not None,
+            seed=seed,
+            time=world.time,
+        )
+        salt = world.random_bytes(SALT_BYTES)
+        first = Entry.after(0, FIRST_LINK, lane=OPEN, event=canonical(started), salt=salt)
+        referee = cls(Views.load(Campaign.begin(first, systems)), keeper, world)
+        referee.entries.append(first)
+        referee.join()
+        for lane, fact in system.set_up(scenario):
+            referee.write(fact.but(cause=first.n), lane)
+        return referee
+
+    def join(self) -> None:
+        """Commits the host to its dice from here on."""
+        self.write(self._keeper.joining(self.views.whole.lanes), OPEN)
+
+    def note(self, seat: str, text: str, *, private: bool) -> None:
+        if not text.strip():
+            raise BadInput("The note is empty.")
+        if len(text) > LONGEST_NOTE:
+            raise BadInput(f"A note may have {LONGEST_NOTE:,} characters; this has {len(text):,}.")
+        if private and seat == PLAYER:
+            raise Refused("A private note belongs to a side. Say which, with --as SIDE.")
+        self.write(events.NoteWritten(seat, text), notes_lane(seat) if private else OPEN)
+
+    def give(self, seat: str, typed: Mapping[str, object], dice: DiceMode | None) -> None:
+        """Carries out a player's order, as far as it will go without an answer."""
+        order = orders.read_order(self.views[seat].game, typed)
+        if not isinstance(order, free.FreeOrder):
+            seat = orders.acting_seat(self.views[seat], seat)
+        self._give(seat, order, dice, by_automaton=False)
+        self._reply_to_order()
+
+    def answer(self, seat: str, text: str) -> None:
+        waiting = self.views[seat].waiting
+        if waiting is None:
+            raise Refused("Nothing is waiting for an answer.")
+        if waiting.question is None:
+            raise Refused(f"Only {waiting.seat} can see this question. Answer --as {waiting.seat}.")
+        self._run(AnswerGiven(waiting.seat if seat == PLAYER else seat, text))
+        self._reply_to_order()
+
+    def play(self, seats: Collection[str], dice: DiceMode | None) -> None:
+        """The automaton gives one order for one of the seats, with any choices that it leads to."""
+        self._reply(dice, leaving=seats)
+        self._act_for(seats, dice)
+        while self.views.whole.waiting and self._act_for(seats, dice):
+            pass
+        self._reply(dice, leaving=seats)
+
+    def write(self, event: Event, lane: str) -> int:
+        whole = self.views.whole
+        if lane not in whole.lanes:
+            raise ValueError(f"{event.kind} is meant for the lane {lane!r}, which does not exist")
+        event = event.but(time=self._world.time)
+        salt = self._world.random_bytes(SALT_BYTES)
+        entry = Entry.after(whole.head, whole.link, lane=lane, event=canonical(event), salt=salt)
+        self.views = self.views.after(entry, event)
+        self.entries.append(entry)
+        if self._order and event.cause == self._order.n:
+            self._order.caused.append(Recorded(entry.n, lane, event))
+        return entry.n
+
+    def next_shares(self, lane: str) -> tuple[Share, ...]:
+        whole = self.views.whole
+        if whole.witnesses:
+            raise Refused("This campaign has a witness, whose shares this Decklog cannot collect.")
+        return (self._keeper.share(lane, whole.shares_spent.get(lane, 0)),)
+
+    def _act_for(self, seats: Collection[str], dice: DiceMode | None) -> bool:
+        """The automaton gives one order, or makes one choice, for one of the seats, if it can."""
+        whole = self.views.whole
+        if waiting := whole.waiting:
+            if waiting.kind != "choice" or waiting.seat not in seats or not waiting.question:
+                return False
+            view, question = self.views[waiting.seat].game, waiting.question
+            option = automaton.choose(view, waiting.seat, question.prompt, question.options)
+            self._run(AnswerGiven(waiting.seat, option))
+            return True
+        for seat in whole.game.to_move():
+            if seat in seats and (order := self._decision(seat)):
+                self._give(seat, order, dice, by_automaton=True)
+                return True
+        return False
+
+    def _reply_to_order(self) -> None:
+        """A free roll or draw is no move in the game, so it gets no reply."""
+        assert self._order is not None
+        if self._order.given.order["kind"] not in free.FREE_ORDERS:
+            self._reply(self._order.given.dice)
+
+    def _reply(self, dice: DiceMode | None, leaving: Collection[str] = ()) -> None:
+        """The automaton plays its own sides until a player has a decision."""
+        while self._act_for({*self.views.whole.game.automatic_seats()} - {*leaving}, dice):
+            pass
+
+    def _give(self, seat: str, order: Order, dice: DiceMode | None, *, by_automaton: bool) -> None:
+        before = self.views.whole
+        checked = orders.check(self.views[seat], seat, order)
+        given = events.OrderGiven(
+            seat, plain(checked.order), checked.version, dice or before.dice, by_automaton
+        )
+        self._order = OrderRecord(before, self.write(given, checked.lane), checked.lane, given, [])
+        self._run(None)
+
+    def _run(self, answer: AnswerGiven | None) -> None:
+        record = self._order
+        assert record is not None
+        transcript = Transcript(record, self, answer)
+        order = orders.recorded_order(record.before.game, record.given)
+        try:
+            if order is None:
+                raise Diverged(record.n, None, record.given)
+            orders.run(record.before, record.given.by, order, record.lane, transcript)
+            transcript.finish()
+        except Pause:
+            return
+        except Diverged as divergence:
+            reason = f"the rules have changed, and no longer give entry {divergence.n}"
+            self.write(events.OrderAbandoned(reason, cause=record.n), OPEN)
+        whole = self.views.whole
+        if whole.finished and whole.secret_lanes:
+            self.write(events.LanesOpened(whole.secret_lanes, whole.head), OPEN)
+
+    def _decision(self, seat: str) -> Order | None:
+        game = self.views[seat].game
+        whim = self._whim(seat) if game.current.system.automaton_throws else 0
+        return automaton.decide(game, seat, Random(whim))
+
+    def _whim(self, seat: str) -> int:
+        """One fair roll in the seat's own lane, whatever the dice mode and whatever is decided."""
+        throw = automaton.WHIM
+        lane = OPEN if seat == PLAYER else seat
+        shares = self.next_shares(lane)
+        faces = fair_faces(shares, throw.count, throw.sides)
+        purpose = "The automaton's decision"
+        self.write(events.DiceRolled(throw.rule, purpose, throw.sides, faces, "fair", shares), lane)
+        return faces[0]
+
+
+def paused_order(before: Campaign, entries: Iterable[Entry]) -> OrderRecord:
+    """The record of a paused order, from the campaign before it and every entry from it on."""
+    first, *rest = entries
+    given = before.read(first)
+    assert isinstance(given, events.OrderGiven)
+    record = OrderRecord(before, first.n, first.lane, given, [])
+    campaign = before.apply(first, given)
+    for entry in rest:
+        event = None if entry.is_sealed else campaign.read(entry)
+        if event and event.cause == first.n:
+            record.caused.append(Recorded(entry.n, entry.lane, event))
+        campaign = campaign.apply(entry, event)
+    return record

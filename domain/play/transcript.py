@@ -1,0 +1,200 @@
+"""The source of chance for a recorded order.
+
+It answers first from what the order has already recorded, then from fair shares or a player's
+answer, and otherwise pauses. So a paused order resumes by running again, and the audit is the
+same run with nothing to write on.
+"""
+
+from collections import deque
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple, Protocol, TypeVar
+
+from decklog.domain.campaign import Campaign
+from decklog.domain.chance.cards import PACK, Draw, parse_card
+from decklog.domain.chance.dice import Faces, Throw, parse_faces
+from decklog.domain.chance.table import Pause, Source
+from decklog.domain.errors import BadInput, Refused
+from decklog.domain.log import events
+from decklog.domain.log.events import AnswerGiven, DiceMode, Event, OrderGiven, Question, Share
+from decklog.domain.log.lanes import OPEN, PLAYER, UMPIRE
+from decklog.domain.log.shares import fair_card, fair_faces
+from decklog.domain.words import listed, match_name
+
+T = TypeVar("T")
+
+FAIR = "fair"
+"""The answer that has Decklog throw this one roll, or turn this one card, after all."""
+
+
+class Recorded(NamedTuple):
+    n: int
+    lane: str
+    event: Event
+
+
+class OrderRecord(NamedTuple):
+    """An order's entry, the campaign just before it, and the entries that it has caused so far."""
+
+    before: Campaign
+    n: int
+    lane: str
+    given: OrderGiven
+    caused: list[Recorded]
+
+
+class Pen(Protocol):
+    """What a transcript needs in order to go beyond the record."""
+
+    def write(self, event: Event, lane: str) -> int:
+        """Adds an entry, and gives its number."""
+
+    def next_shares(self, lane: str) -> tuple[Share, ...]: ...
+
+
+class Diverged(Exception):
+    """At entry `n` the record has `found`, but the rules call for `expected`."""
+
+    def __init__(self, n: int, expected: Event | str | None, found: Event | None) -> None:
+        self.n = n
+        self.expected = expected
+        self.found = found
+
+
+class Transcript(Source):
+    def __init__(
+        self, record: OrderRecord, pen: Pen | None = None, answer: AnswerGiven | None = None
+    ) -> None:
+        super().__init__(record.before.cards_out)
+        self._order = record
+        self._unread = deque(record.caused)
+        self._last = record.n
+        self._pen = pen
+        self._answer = answer
+
+    def faces(self, throw: Throw[Any], purpose: str, lane: str) -> Faces:
+        question = Question(purpose, throw.count, throw.sides, throw.needs)
+        faces = self._typed(
+            "dice", question, lane, lambda t: parse_faces(t, throw.count, throw.sides)
+        )
+        source: DiceMode = "fair" if faces is None else "table"
+        shares: tuple[Share, ...] = ()
+        if faces is None:
+            shares = self._shares(lane, f"a fair throw ({purpose})")
+            faces = fair_faces(shares, throw.count, throw.sides)
+        rolled = events.DiceRolled(
+            rule=throw.rule,
+            purpose=purpose,
+            sides=throw.sides,
+            faces=faces,
+            source=source,
+            shares=shares,
+            needs=throw.needs,
+            modifiers=throw.modifiers,
+            result=throw.result(faces),
+        )
+        self.write(rolled, lane)
+        return faces
+
+    def card(self, draw: Draw[Any], purpose: str, lane: str, left: Sequence[str]) -> str:
+        shuffled = len(left) == len(PACK)
+        question = Question(purpose, shuffled=shuffled)
+        card = self._typed("card", question, lane, lambda text: parse_card(text, left))
+        source: DiceMode = "fair" if card is None else "table"
+        shares: tuple[Share, ...] = ()
+        if card is None:
+            shares = self._shares(lane, f"a fair card ({purpose})")
+            card = fair_card(shares, left)
+        result = str(draw.read(card))
+        self.write(
+            events.CardDrawn(draw.rule, purpose, shuffled, card, source, shares, result), lane
+        )
+        return card
+
+    def choice(self, seat: str, prompt: str, options: Sequence[str], lane: str) -> str:
+        def parse(text: str) -> str:
+            option = match_name(text, options)
+            if option is None:
+                raise BadInput(f'"{text[:60]}" is not on offer. Answer {listed(options, "or")}.')
+            return option
+
+        return self._ask(seat, "choice", Question(prompt, options=tuple(options)), lane, parse)
+
+    def open_lanes(self, lanes: Sequence[str]) -> None:
+        self.write(events.LanesOpened(tuple(lanes), self._last), OPEN)
+
+    def write(self, event: Event, lane: str) -> None:
+        if self._unread:
+            recorded = self._unread.popleft()
+            if recorded.lane != lane or recorded.event.but(time="", cause=0) != event:
+                raise Diverged(recorded.n, event, recorded.event)
+            self._last = recorded.n
+        elif self._pen is None:
+            raise Diverged(self._last, event, None)
+        else:
+            self._last = self._pen.write(event.but(cause=self._order.n), lane)
+
+    def finish(self) -> None:
+        """The rules have run to their end, so the record must have nothing more in it."""
+        if self._unread:
+            raise Diverged(self._unread[0].n, None, self._unread[0].event)
+
+    def _shares(self, lane: str, wanted: str) -> tuple[Share, ...]:
+        if self._unread:
+            n, _, event = self._unread[0]
+            if not isinstance(event, events.DiceRolled | events.CardDrawn) or not event.shares:
+                raise Diverged(n, wanted, event)
+            return event.shares
+        if self._pen is None:
+            raise Diverged(self._last, wanted, None)
+        return self._pen.next_shares(lane)
+
+    def _typed(
+        self, wants: events.Wanted, question: Question, lane: str, parse: Callable[[str], T]
+    ) -> T | None:
+        """What the physical dice or cards showed, or None if these are to be fair."""
+        given = self._order.given
+        if given.dice == "fair":
+            return None
+        # The automaton has no hands, so anyone at the table may throw for it.
+        seat = lane if lane != OPEN else PLAYER if given.automaton else given.by
+        return self._ask(
+            seat, wants, question, lane, lambda t: None if t.strip().lower() == FAIR else parse(t)
+        )
+
+    def _ask(
+        self,
+        seat: str,
+        wants: events.Wanted,
+        question: Question,
+        lane: str,
+        parse: Callable[[str], T],
+    ) -> T:
+        if lane != OPEN:
+            self.write(events.OrderPaused(seat, wants), OPEN)
+        self.write(events.OrderPaused(seat, wants, question), lane)
+        answer = self._next_answer()
+        if seat != PLAYER and answer.by not in (seat, UMPIRE):
+            raise Refused(f"This answer must come from {seat}, not from {answer.by}.")
+        value = parse(answer.value)
+        if lane != OPEN:
+            self.write(events.OrderResumed(), OPEN)
+        self.write(AnswerGiven(answer.by, _spelling(value)), lane)
+        return value
+
+    def _next_answer(self) -> AnswerGiven:
+        if self._unread:
+            for recorded in self._unread:
+                if isinstance(recorded.event, AnswerGiven):
+                    return recorded.event
+            raise Diverged(self._unread[0].n, "an answer", self._unread[0].event)
+        if self._answer is None:
+            raise Pause
+        answer, self._answer = self._answer, None
+        return answer
+
+
+def _spelling(value: object) -> str:
+    """The one way in which an answer is recorded, however it was typed."""
+    if value is None:
+        return FAIR
+    return " ".join(map(str, value)) if isinstance(value, tuple) else str(value)

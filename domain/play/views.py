@@ -1,0 +1,44 @@
+"""Every seat's view of one campaign, kept in step."""
+
+from collections.abc import Callable
+
+from decklog.domain.campaign import Campaign, folds
+from decklog.domain.log.entries import Entry
+from decklog.domain.log.events import Event
+from decklog.domain.log.lanes import PLAYER, UMPIRE
+
+
+class Views:
+    """Seats that know the same things share one view, so an open game is folded only once."""
+
+    def __init__(self, views: dict[str, Campaign]) -> None:
+        self._views = views
+
+    @classmethod
+    def load(cls, whole: Campaign, view_of: Callable[[str], Campaign] | None = None) -> "Views":
+        """`view_of` is called only if the seats' views can differ."""
+        seats = (PLAYER, *whole.sides)
+        if whole.secret_lanes and view_of:
+            return cls({UMPIRE: whole} | {seat: view_of(seat) for seat in seats})
+        return cls(dict.fromkeys((UMPIRE, *seats), whole))
+
+    @property
+    def whole(self) -> Campaign:
+        """The umpire's view, which is the one that the rules run on."""
+        return self._views[UMPIRE]
+
+    def seats(self) -> tuple[str, ...]:
+        return tuple(self._views)
+
+    def __getitem__(self, seat: str) -> Campaign:
+        return self._views[seat]
+
+    def after(self, entry: Entry, event: Event | None) -> "Views":
+        folded: dict[tuple[int, bool], Campaign] = {}
+        views = {}
+        for seat, view in self._views.items():
+            known = folds(seat, entry)
+            if (id(view), known) not in folded:
+                folded[id(view), known] = view.apply(entry, event if known else None)
+            views[seat] = folded[id(view), known]
+        return Views(views)

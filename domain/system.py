@@ -1,0 +1,269 @@
+"""The protocol between Decklog and a rule set.
+
+A system is found through the `decklog.systems` entry-point group. Methods that take a `view` are
+given only what one seat knows. Only `carry_out` and `after_battle` see everything.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from enum import IntEnum
+from random import Random
+from typing import Annotated, Any, ClassVar, Generic, TypeVar
+
+from msgspec import Meta
+
+from decklog.domain.chance.table import Source, Table
+from decklog.domain.errors import Refused
+from decklog.domain.frozen import Frozen
+from decklog.domain.log.events import Fact
+from decklog.domain.log.lanes import OPEN
+from decklog.domain.scene import Scene, Sheet
+from decklog.domain.words import find_name
+
+Name = Annotated[str, Meta(min_length=1, max_length=100)]
+Prose = Annotated[str, Meta(max_length=100_000)]
+
+
+class Scenario(Frozen, kw_only=True):
+    """What every scenario has. A system adds its forces, board, tables and options."""
+
+    title: Name
+    description: Prose = ""
+    credit: Prose = ""
+
+
+class Order(Frozen, tag_field="kind", omit_defaults=True):
+    """Something that a player tells the game to do. Its tag is what the player types."""
+
+    @property
+    def kind(self) -> str:
+        return str(self.__struct_config__.tag)
+
+
+class Offer(Frozen):
+    """A legal order. It stays legal with any of the `choices` for its fields."""
+
+    order: Order
+    text: str
+    choices: Mapping[str, Sequence[Any]] = {}
+
+
+class Weight(IntEnum):
+    """How much a line of the log matters to the story."""
+
+    DETAIL = 0
+    RESULT = 1
+    NEWS = 2
+
+
+class Telling(Frozen):
+    """`closes` keeps a line in the chapter that its fact brings to an end."""
+
+    text: str
+    weight: Weight = Weight.DETAIL
+    closes: bool = False
+
+
+class Score(Frozen):
+    """How the game stands. `outcome` is set once it is over, and a forecast counts it."""
+
+    lines: tuple[str, ...]
+    outcome: str | None = None
+
+
+class OddsCase(Frozen):
+    """A procedure whose odds can be asked for by name. `given` is the record of its inputs."""
+
+    about: str
+    given: type[Frozen]
+    procedure: Callable[[Any, Source], Hashable]
+
+
+class Force(Frozen):
+    """A unit that goes into another system's battle, or comes out of it."""
+
+    name: str
+    side: str
+    type: str
+    strength: int = 1
+    """Hulls or men. It comes back as 0 if the unit is lost."""
+    traits: dict[str, int | str] = {}
+
+
+class Engagement(Frozen):
+    """A call for a battle under `system`, whose scenario starts from `terms`.
+
+    `seats` gives the campaign's side for each of the battle's. Forces name the battle's sides.
+    """
+
+    system: str
+    terms: dict[str, Any]
+    seats: dict[str, str]
+    forces: tuple[Force, ...]
+
+
+class Aftermath(Frozen):
+    """What a battle gives back. Its sides are the battle's own."""
+
+    winner: str | None
+    forces: tuple[Force, ...]
+
+
+C = TypeVar("C", bound=Scenario)
+S = TypeVar("S", bound=Frozen)
+SetUp = Iterable[tuple[str, Fact]]
+"""Facts, each with its lane."""
+
+
+class System(ABC, Generic[C, S]):
+    """One rule set, over scenarios of type `C` and states of type `S`."""
+
+    name: ClassVar[str]
+    version: ClassVar[int]
+    """Goes up by one whenever the same order and dice would write different entries."""
+    scenario_type: type[C]
+    state_type: type[S]
+    roster: ClassVar[str]
+    """The scenario's list of units, which a roster file may fill."""
+    orders: ClassVar[tuple[type[Order], ...]]
+    facts: ClassVar[tuple[type[Fact], ...]]
+    odds_cases: ClassVar[Mapping[str, OddsCase]] = {}
+    automaton_throws: ClassVar[bool] = False
+    """Whether `decide` needs chance. If so, every decision costs exactly one fair roll."""
+
+    # Setting up
+
+    def prepare(self, scenario: C) -> C:
+        """The scenario with every table filled in, or a `BadField` that says what is wrong."""
+        return scenario
+
+    def public(self, scenario: C) -> C:
+        """The scenario without its secrets, which `set_up` puts in their own lanes."""
+        return scenario
+
+    @abstractmethod
+    def sides(self, scenario: C) -> tuple[str, ...]: ...
+
+    def set_up(self, scenario: C) -> SetUp:
+        """The opening facts. The open ones must follow from the public scenario alone."""
+        return ()
+
+    # Applying: all that loading and replay ever call. No rule, die or graph search belongs here.
+
+    @abstractmethod
+    def blank(self, scenario: C) -> S:
+        """The state before any fact."""
+
+    @abstractmethod
+    def evolve(self, state: S, fact: Any) -> S: ...
+
+    @abstractmethod
+    def to_move(self, view: S) -> tuple[str, ...]:
+        """The sides that may give an order. There are none once the game is over."""
+
+    # Deciding
+
+    @abstractmethod
+    def offers(self, view: S, side: str) -> Iterable[Offer]:
+        """The legal orders of a side that is to move."""
+
+    @abstractmethod
+    def check(self, view: S, side: str, order: Any) -> Order:
+        """The order with its names spelt properly, or `Refused` with the reason."""
+
+    def lane_of(self, view: S, side: str, order: Any) -> str:
+        """The lane in which a checked order is recorded."""
+        return OPEN
+
+    @abstractmethod
+    def carry_out(self, side: str, order: Any, table: Table[S]) -> None:
+        """Runs the rules for a checked order."""
+
+    # Secrets
+
+    def keeps_secrets(self, view: S) -> bool:
+        """Whether any fact of this game may be outside the open lane."""
+        return False
+
+    def deal(self, view: S, side: str, random: Random) -> S:
+        """A whole state that agrees with the view, with hidden things dealt afresh."""
+        return view
+
+    @abstractmethod
+    def position(self, state: S) -> SetUp:
+        """One versioned fact for each lane in use, which together turn `blank` into this state."""
+
+    # The automaton
+
+    def automatic_sides(self, view: S) -> tuple[str, ...]:
+        """The sides that the automaton plays without being asked."""
+        return ()
+
+    @abstractmethod
+    def decide(self, view: S, side: str, random: Random) -> Order | None:
+        """The automaton's order. It may use `random` only if `automaton_throws`."""
+
+    def choose(self, view: S, side: str, prompt: str, options: Sequence[str]) -> str:
+        """The automaton's answer to a choice."""
+        return options[0]
+
+    # Battles between systems
+
+    def battle_due(self, state: S) -> Engagement | None:
+        """A battle that another system must fight before this game can go on."""
+        return None
+
+    def after_battle(self, aftermath: Aftermath, table: Table[S]) -> None:
+        """Takes the result back. Needed by any system that calls for battles."""
+        raise NotImplementedError
+
+    def stage(self, engagement: Engagement) -> C:
+        """The scenario for a battle in another system's campaign."""
+        raise Refused(f"The {self.name} rules cannot fight a battle for another campaign.")
+
+    def aftermath(self, state: S) -> Aftermath:
+        """The result of a finished battle. Needed by any system that stages them."""
+        raise NotImplementedError
+
+    # Showing
+
+    @abstractmethod
+    def chapter(self, view: S) -> str:
+        """The title of this stretch of play. A report starts a section when it changes."""
+
+    @abstractmethod
+    def situation(self, view: S) -> str:
+        """Where play stands, in a sentence."""
+
+    @abstractmethod
+    def narrate(self, before: S, happening: Any) -> Telling:
+        """A fact or an order in words, given the state just before it."""
+
+    @abstractmethod
+    def scene(self, view: S) -> Scene: ...
+
+    @abstractmethod
+    def sheets(self, view: S) -> Iterable[Sheet]: ...
+
+    @abstractmethod
+    def score(self, view: S) -> Score: ...
+
+
+AnySystem = System[Any, Any]
+
+
+class Systems:
+    """The rule sets that can be played, by name. Each is loaded when it is first wanted."""
+
+    def __init__(self, loaders: Mapping[str, Callable[[], type[AnySystem]]]) -> None:
+        self._loaders = dict(loaders)
+        self._loaded: dict[str, AnySystem] = {}
+
+    def names(self) -> list[str]:
+        return sorted(self._loaders)
+
+    def __getitem__(self, name: str) -> AnySystem:
+        if name not in self._loaded:
+            name = find_name(name, self.names(), "rule system")
+            self._loaded.setdefault(name, self._loaders[name]()())
+        return self._loaded[name]

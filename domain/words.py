@@ -1,0 +1,71 @@
+"""English for messages and narration, and the matching of names as people type them."""
+
+import difflib
+import unicodedata
+from collections.abc import Iterable
+
+from decklog.domain.errors import BadField, NotFound, Path
+
+_SHORT_LIST = 8
+
+
+def counted(number: int, singular: str, plural: str | None = None) -> str:
+    """`1 ship`, `2 ships`, `1,200 ships`."""
+    return f"{number:,} {singular if number == 1 else plural or singular + 's'}"
+
+
+def listed(items: Iterable[object], last: str = "and") -> str:
+    """`A`, `A and B`, `A, B and C`."""
+    *most, final = [str(item) for item in items] or [""]
+    return f"{', '.join(most)} {last} {final}" if most else final
+
+
+def sentence(text: str) -> str:
+    """The text with a capital and a full stop, and otherwise as it was."""
+    return text[:1].upper() + text[1:] + ("" if text.endswith((".", "?", "!")) else ".")
+
+
+def spoken(identifier: str) -> str:
+    """`heavy cruiser`, for `heavy-cruiser` or `heavy_cruiser`."""
+    return identifier.replace("-", " ").replace("_", " ")
+
+
+def loosely(name: str) -> str:
+    """A name without the case, spacing and hyphens that people vary as they type."""
+    return " ".join(spoken(unicodedata.normalize("NFKC", name)).casefold().split())
+
+
+def suggestion(typed: str, names: Iterable[str]) -> str:
+    """A sentence, with a leading space, that offers the nearest name or else the whole list."""
+    by_spelling = {loosely(name): name for name in names}
+    if close := difflib.get_close_matches(loosely(typed), by_spelling, n=1, cutoff=0.7):
+        return f' Did you mean "{by_spelling[close[0]]}"?'
+    if 0 < len(by_spelling) <= _SHORT_LIST:
+        return f" Try {listed(by_spelling.values(), 'or')}."
+    return ""
+
+
+def match_name(typed: str, names: Iterable[str]) -> str | None:
+    """The name that was meant, if there is one."""
+    candidates = list(names)
+    if typed in candidates:
+        return typed
+    spelling = loosely(typed)
+    return next((name for name in candidates if loosely(name) == spelling), None)
+
+
+def find_name(typed: str, names: Iterable[str], what: str) -> str:
+    """The name that was meant, or an error that says `what` was being looked for."""
+    candidates = list(names)
+    found = match_name(typed, candidates)
+    if found is None:
+        raise NotFound(f'There is no {what} called "{typed}".{suggestion(typed, candidates)}')
+    return found
+
+
+def field_name(typed: str, names: Iterable[str], what: str, path: Path) -> str:
+    """Like `find_name`, for a name that was given in the field at `path`."""
+    try:
+        return find_name(typed, names, what)
+    except NotFound as fault:
+        raise BadField(path, "t" + str(fault)[1:]) from None
