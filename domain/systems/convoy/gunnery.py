@@ -1,0 +1,48 @@
+"""`convoy.ranging`: who may fire at whom, and whether the shots hit."""
+
+from enum import StrEnum
+
+from decklog.domain.chance.dice import Handful, Roll
+from decklog.domain.systems.convoy.damage import take_hit
+from decklog.domain.systems.convoy.ships import Ship, Weapon, enemy_of
+from decklog.domain.systems.convoy.state import Attack, ConvoyTable, State
+
+
+class Fall(StrEnum):
+    UNDER = "under"
+    HIT = "hit"
+    OVER = "over"
+
+
+RANGING = Roll("convoy.ranging", 1, 6, {1: Fall.UNDER, 3: Fall.HIT, 5: Fall.OVER})
+
+
+def gun_targets(ship: Ship, state: State) -> list[Ship]:
+    """The enemy ships within her range, nearest first."""
+    if not ship.working_turrets:
+        return []
+    enemies = state.on_table(enemy_of(ship.side))
+    reach = state.gun_range(ship)
+    return sorted((enemy for enemy in enemies if ship.range_to(enemy) <= reach), key=ship.range_to)
+
+
+def lay_guns(ship: Ship, target: Ship, state: State, estimate: int | None = None) -> Attack:
+    """Ruling: one die for each working turret. Option: one a ship."""
+    shots = 1 if state.scenario.options.one_die_a_ship else ship.working_turrets
+    return Attack(ship.name, target.name, Weapon.GUNS, shots, ship.range_to(target), estimate)
+
+
+def fire_guns(attack: Attack, table: ConvoyTable) -> None:
+    for _ in range(hits(attack, table)):
+        if table.state.ships[attack.target].afloat:
+            take_hit(attack.target, attack.firer, table)
+
+
+def hits(attack: Attack, table: ConvoyTable) -> int:
+    """Option: an estimate takes the place of the dice. House: it hits within half an inch."""
+    if attack.estimate is not None:
+        error = abs(attack.estimate - attack.yards)
+        return attack.shots if error <= table.state.scenario.house.estimate_within else 0
+    with_what = "" if attack.weapon is Weapon.GUNS else " with torpedoes"
+    purpose = f"{attack.firer} ranging on {attack.target}{with_what}"
+    return table.roll(Handful(RANGING, attack.shots), purpose).count(Fall.HIT)

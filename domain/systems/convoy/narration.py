@@ -1,0 +1,252 @@
+"""Convoy facts and orders in words."""
+
+from itertools import groupby
+
+from decklog.domain.log.events import Fact
+from decklog.domain.system import Order, Telling, Weight
+from decklog.domain.systems.convoy import facts, orders, victory
+from decklog.domain.systems.convoy.facts import Departure, Effect, Ending
+from decklog.domain.systems.convoy.ships import (
+    AXIS,
+    HULL_HITS_TO_STOP,
+    Fate,
+    Ship,
+    Type,
+    Weapon,
+    enemy_of,
+)
+from decklog.domain.systems.convoy.state import Attack, Phase, State
+from decklog.domain.systems.convoy.wording import (
+    bearing_in_words,
+    figure,
+    plural,
+    side_name,
+    singular,
+    turn_in_words,
+)
+from decklog.domain.words import counted, listed, spoken
+
+_ENDINGS = {
+    Ending.ENEMY_GONE: "The action is over: the enemy has gone.",
+    Ending.CONVOY_GONE: "The action is over: no ship of the convoy is left within reach.",
+    Ending.ENEMY_BROKE_OFF: "The enemy breaks off the action.",
+    Ending.CONVOY_BROKE_OFF: "The convoy breaks off the action.",
+    Ending.TIME: "The action has run its course, and the convoy steams on.",
+    Ending.REPORTED: "The action, fought on the player's own table, is over.",
+}
+
+_RECOVERIES = {
+    Effect.FIRE_SPREADS: "The fire in {} spreads: it is now a major fire.",
+    Effect.FIRE_PUT_OUT: "The fire in {} is put out.",
+    Effect.CONTROL_REGAINED: "{} is back under control.",
+    Effect.UNDER_WAY: "The engines of {} are running again, at half power.",
+    Effect.RUDDER_FREED: "The rudder of {} is freed.",
+}
+
+
+def chapter(state: State) -> str:
+    if state.voyage is None:
+        return "The reckoning" if state.winner else "In port"
+    track = state.voyage.track
+    if state.action:
+        return f"Action in {state.voyage.route[-1]}: {state.action.enemy}"
+    return f"At sea on the {track} track"
+
+
+def situation(state: State) -> str:
+    if state.winner:
+        return "The campaign is over."
+    if state.voyage is None:
+        return f"The convoy is in port, with {_merchantmen(len(state.merchants()))}."
+    if state.action is None:
+        route = state.voyage.route
+        where = f"is in {route[-1]}" if route else f"has sailed by the {state.voyage.track} track"
+        return f"The convoy {where}, with {_merchantmen(len(state.merchants()))}."
+    action = state.action
+    if action.phase is Phase.CONTACT:
+        return f"Contact with {action.enemy}, {bearing_in_words(action.bearing)}."
+    if action.phase is Phase.OWN_TABLE:
+        return f"The action with {action.enemy} is being fought on the player's own table."
+    doing = "to move" if action.phase is Phase.MOVEMENT else "to fire"
+    moves = state.scenario.house.moves
+    return (
+        f"Move {action.move} of {moves} against {action.enemy}: {side_name(action.side)} {doing}."
+    )
+
+
+def order_in_words(order: Order) -> str:
+    match order:
+        case orders.Station():
+            return f"station {order.ship} at {spoken(order.at)}"
+        case orders.Sail():
+            return f"sail by the {order.track} track"
+        case orders.Steer():
+            helm = turn_in_words(order.turn) if order.turn else "straight on"
+            helm = helm if order.course is None else f"on course {order.course:03}°"
+            speed = "" if order.knots is None else f" at {figure(order.knots)} knots"
+            return f"steer {'the ' * (order.ship == orders.CONVOY)}{order.ship} {helm}{speed}"
+        case orders.Aim():
+            weapon = "torpedoes" if order.torpedoes else "guns"
+            return f"aim the {weapon} of {order.ship} at {order.target}"
+        case orders.OpenFire(hold=True):
+            return "fire only what is aimed"
+        case orders.ReportDamage():
+            return f"report damage to {order.ship}"
+    return {
+        "move": "finish moving",
+        "fight": "fight move by move",
+        "hand-over": "hand over to the automaton",
+        "own-table": "fight on the player's own table",
+        "end-action": "report the result",
+    }.get(order.kind, spoken(order.kind))
+
+
+def tell(before: State, fact: Fact) -> Telling:
+    match fact:
+        case facts.ChartMarked():
+            return Telling(_marked(before, fact), Weight.RESULT)
+        case facts.Lost() | facts.Disabled():
+            return Telling(_casualty(before.ships[fact.ship], fact), Weight.NEWS)
+        case facts.Withdrew():
+            return _departure(before.ships[fact.ship], fact)
+        case facts.PhaseBegun(phase=Phase.OWN_TABLE):
+            return Telling("The action goes to the player's own table.")
+        case facts.PhaseBegun():
+            return Telling(f"Move {fact.move}: {fact.phase} for {side_name(fact.side)}.")
+        case facts.HandedOver():
+            return Telling(f"The automaton takes over for {side_name(fact.side)}.", Weight.RESULT)
+        case facts.Moved(runs=(run,)):
+            yards = before.ships[run.ship].position.range_to(run.to)
+            return Telling(f"{run.ship} runs {round(yards, -1):,} yards on {run.heading:03}°.")
+        case facts.Moved():
+            return Telling(f"{counted(len(fact.runs), 'ship')} steam on.")
+        case facts.Aimed():
+            laid = (f"{a.firer} lays her {spoken(a.weapon)} on {a.target}" for a in fact.attacks)
+            return Telling("; ".join(laid) + ".")
+        case facts.FireOpened():
+            shots = "; ".join(map(_attack, fact.attacks))
+            return Telling(f"Move {before.fight.move}: {shots}.", Weight.RESULT)
+        case facts.RunIn():
+            verb = "dives on" if before.ships[fact.ship].type is Type.AIRCRAFT else "fires at"
+            return Telling(f"{fact.ship} {verb} {fact.target}.", Weight.RESULT)
+    return _of_the_voyage(before, fact)
+
+
+def _of_the_voyage(before: State, fact: Fact) -> Telling:
+    scenario = before.scenario
+    match fact:
+        case facts.Stationed():
+            return Telling(f"{fact.ship} takes station: {spoken(fact.station)}.", Weight.RESULT)
+        case facts.Advanced():
+            return Telling(f"The convoy reaches {fact.square}.", Weight.RESULT)
+        case facts.PositionTaken():
+            text = "The campaign is taken up part-way."
+        case facts.Sailed():
+            text = (
+                f"The convoy sails from {scenario.home_port} by the {fact.track} track, "
+                f"with {_merchantmen(fact.merchants)}."
+            )
+        case facts.EnemySighted():
+            groups = groupby(fact.ships, key=lambda ship: ship.type)
+            force = "; ".join(_squadron(kind, list(ships)) for kind, ships in groups)
+            text = f"Enemy {bearing_in_words(fact.bearing)}: {force}."
+        case facts.ActionEnded():
+            text = _ENDINGS[fact.why]
+        case facts.VoyageEnded(result=result):
+            text = f"The convoy reaches {scenario.destination} with {result.home} of its "
+            text += f"{_merchantmen(result.sailed)}."
+            text = text if result.home else "No merchantman is left, and the voyage is over."
+        case facts.Refitted():
+            text = (
+                f"In port, {counted(len(fact.ships), 'ship is', 'ships are')} refitted or replaced."
+            )
+        case facts.CampaignEnded():
+            text = " ".join(victory.score(before.but(winner=fact.winner)).lines)
+        case _:
+            raise TypeError(f"{fact.kind} is not a convoy fact")
+    return Telling(text, Weight.NEWS, isinstance(fact, facts.ActionEnded | facts.VoyageEnded))
+
+
+def _squadron(kind: Type, ships: list[Ship]) -> str:
+    names = [ship.name for ship in ships]
+    if all(name.rpartition(" ")[0].lower() == singular(kind).lower() for name in names):
+        return listed(names)
+    return f"the {plural(kind) if names[1:] else singular(kind)} {listed(names)}"
+
+
+def _attack(attack: Attack) -> str:
+    verb = "fires on" if attack.weapon is Weapon.GUNS else "launches torpedoes at"
+    guess = "" if attack.estimate is None else f" (estimated at {attack.estimate:,})"
+    return f"{attack.firer} {verb} {attack.target} at {attack.yards:,} yards{guess}"
+
+
+def _marked(before: State, fact: facts.ChartMarked) -> str:
+    if fact.effect in _RECOVERIES:
+        return _RECOVERIES[fact.effect].format(fact.ship)
+    ship = before.ships[fact.ship].but(damage=fact.damage)
+    if fact.effect is Effect.REPORTED:
+        return f"{ship.name} is reported with {lasting_damage(ship) or 'no damage'}."
+    return f"{fact.by} hits {ship.name}: {_harm(ship, fact.effect, before.fight.move)}."
+
+
+def _harm(ship: Ship, effect: Effect, move: int) -> str:
+    hurt = ship.damage
+
+    def moves(until: int) -> str:
+        return counted(until - move, "move")
+
+    holed = ("first", "second", "third", "fourth", "fifth")[hurt.hull - 1] + " hull hit"
+    return {
+        Effect.TURRET: f"a turret is destroyed, leaving {ship.turrets_left or 'none'}",
+        Effect.TUBES: "her torpedo tubes are destroyed",
+        Effect.FLIGHT_DECK: "her flight deck is out of action",
+        Effect.SUPERSTRUCTURE: "the superstructure, with no effect",
+        Effect.CONNING_TOWER: f"the conning tower, out for {moves(hurt.conning_until)}",
+        Effect.HULL: f"her {holed}" + ", which stops her" * (hurt.hull == HULL_HITS_TO_STOP),
+        Effect.RUDDER: "her rudder jams" + ", and she circles" * bool(hurt.rudder),
+        Effect.ENGINE_ROOM: f"the engine room, stopping her for {moves(hurt.stopped_until)}",
+        Effect.FIRE_OUT: "a fire, which is put out at once",
+        Effect.FIRE_CONTROLLABLE: "a controllable fire",
+        Effect.FIRE_MAJOR: "a major fire",
+        Effect.SINKING: f"holed below the waterline, with {moves(hurt.sinks_after)} to live",
+        Effect.MAGAZINE_HOLDS: "near the magazine, which holds",
+        Effect.BLOWS_UP: "the magazine",
+    }[effect]
+
+
+def lasting_damage(ship: Ship) -> str:
+    hurt = ship.damage
+    items = (
+        hurt.hull and counted(hurt.hull, "hull hit"),
+        hurt.turrets and f"{counted(hurt.turrets, 'turret')} lost",
+        hurt.tubes and "no tubes",
+        hurt.flight_deck and "no flight deck",
+        hurt.engines and "damaged engines",
+    )
+    return listed(filter(None, items))
+
+
+def _casualty(ship: Ship, fact: facts.Lost | facts.Disabled) -> str:
+    scored = f": {counted(fact.points, 'point')} to {side_name(enemy_of(ship.side))}"
+    if isinstance(fact, facts.Disabled):
+        end = "has no weapons left"
+    else:
+        ends = {Fate.BLOWN_UP: "blows up", Fate.ABANDONED: "is abandoned"}
+        end = ends.get(fact.fate, "is shot down" if ship.type is Type.AIRCRAFT else "sinks")
+    tons = f" ({ship.tons:,} tons)" if ship.is_merchant else ""
+    return f"{ship.name}{tons} {end}{scored if fact.points else ''}."
+
+
+def _departure(ship: Ship, fact: facts.Withdrew) -> Telling:
+    if fact.why is Departure.DRIVEN_OFF:
+        text = f"{fact.by} drives off {ship.name}." if fact.by else f"{ship.name} is driven off."
+        return Telling(text, Weight.NEWS)
+    if fact.why is Departure.SPENT:
+        return Telling(f"{ship.name} turns for home.", Weight.RESULT)
+    if ship.side == AXIS:
+        return Telling(f"{ship.name} leaves the action.", Weight.NEWS)
+    return Telling(f"{ship.name} gets clear of the action.", Weight.RESULT)
+
+
+def _merchantmen(number: int) -> str:
+    return counted(number, "merchantman", "merchantmen")

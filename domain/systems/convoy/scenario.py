@@ -1,0 +1,148 @@
+"""What a convoy scenario may say. Anything left out is filled in from `tables.py`."""
+
+from decimal import Decimal
+from typing import Annotated
+
+from msgspec import Meta, field
+
+from decklog.domain.frozen import Frozen
+from decklog.domain.system import Name, Prose, Scenario
+from decklog.domain.systems.convoy.ships import AXIS, Part, Type
+
+Turrets = Annotated[int, Meta(ge=0, le=20)]
+HullHits = Annotated[int, Meta(ge=0, le=4)]
+Tons = Annotated[int, Meta(ge=0, le=1_000_000)]
+Total = Annotated[int, Meta(ge=0, le=1_000_000_000)]
+Few = Annotated[int, Meta(ge=1, le=20)]
+Yards = Annotated[int, Meta(ge=0, le=1_000_000)]
+Side = Annotated[int, Meta(ge=10_000, le=200_000)]
+
+
+class Fit(Frozen, kw_only=True, omit_defaults=True):
+    """A class's usual speed and armament, or the ways in which one ship differs from it."""
+
+    knots: Decimal | None = None
+    turrets: Turrets | None = None
+    torpedoes: bool | None = None
+    depth_charges: bool | None = None
+    aa: bool | None = None
+    rated_as: Type | None = None
+
+
+class Listing(Fit, kw_only=True):
+    """A ship on the convoy's roster."""
+
+    name: Name
+    type: Type = field(default=Type.MERCHANT, name="class")
+    tons: Tons | None = None
+    station: str = ""
+    flag: str = ""
+    cargo: str = ""
+    remarks: Prose = ""
+
+
+class Track(Frozen, omit_defaults=True):
+    """A track ends in port unless it `joins` a square of another."""
+
+    name: Name
+    squares: Annotated[
+        tuple[Annotated[int, Meta(ge=0, le=12)], ...], Meta(min_length=1, max_length=40)
+    ]
+    from_port: bool = True
+    joins: str = ""
+
+
+class Fork(Frozen):
+    """A further way on from one square, such as `Clubs 3`, to another."""
+
+    start: Name = field(name="from")
+    to: Name
+
+
+class Group(Frozen):
+    """Enemy ships of one class. `number` is a figure, or a die such as `d3`."""
+
+    type: Type = field(name="class")
+    number: str = "1"
+
+
+class Encounter(Frozen):
+    """The row of the enemy chart for the die's `faces`."""
+
+    faces: Annotated[tuple[Annotated[int, Meta(ge=1, le=6)], ...], Meta(min_length=1)]
+    name: Name
+    groups: Annotated[tuple[Group, ...], Meta(min_length=1, max_length=10)]
+
+
+class House(Frozen):
+    """Decklog's own numbers, where the published rules give none."""
+
+    table_width: Side = 36_000
+    table_depth: Side = 24_000
+    spacing: Annotated[int, Meta(ge=200, le=5_000)] = 1_000
+    screen_distance: Annotated[int, Meta(ge=200, le=20_000)] = 1_500
+    greatest_turn: Annotated[int, Meta(ge=15, le=180)] = 90
+    moves: Annotated[int, Meta(ge=1, le=100)] = 12
+    bearings: Annotated[
+        tuple[Annotated[int, Meta(ge=0, le=359)], ...], Meta(min_length=2, max_length=20)
+    ] = (0, 45, 90, 180, 270, 315)
+    estimate_within: Yards = 250
+    uboat_attacks: Few = 3
+    aircraft_passes: Few = 1
+
+
+class Options(Frozen):
+    survivors_sail_on: bool = False
+    one_die_a_ship: bool = False
+    estimate_range: bool = False
+
+
+class Result(Frozen):
+    """How one voyage ended."""
+
+    track: Name
+    sailed: Total
+    home: Total
+
+
+class Casualty(Frozen, omit_defaults=True):
+    """The lasting damage to a ship when a paper campaign is taken over."""
+
+    name: Name
+    sunk: bool = False
+    hull: Annotated[int, Meta(ge=0, le=3)] = 0
+    turrets_lost: Turrets = 0
+    tubes: bool = False
+    flight_deck: bool = False
+    engines: bool = False
+
+
+class Start(Frozen, omit_defaults=True):
+    """Where play has got to. The totals leave out the ships that are listed in `ships`."""
+
+    track: str = ""
+    square: str = ""
+    voyages: tuple[Result, ...] = ()
+    ships: tuple[Casualty, ...] = ()
+    tons_sunk: Total = 0
+    allies_points: Total = 0
+    axis_points: Total = 0
+
+
+class ConvoyScenario(Scenario, kw_only=True):
+    ships: Annotated[tuple[Listing, ...], Meta(min_length=1, max_length=188)]
+    home_port: Name = "Home port"
+    destination: Name = "Destination"
+    automaton: tuple[str, ...] = (AXIS,)
+    tracks: Annotated[tuple[Track, ...], Meta(max_length=20)] = ()
+    forks: tuple[Fork, ...] = ()
+    voyages: Few | None = None
+    enemy: tuple[Encounter, ...] = ()
+    enemy_names: dict[Type, tuple[Name, ...]] = {}
+    classes: dict[Type, Fit] = {}
+    ranges: dict[Type, Yards] = {}
+    points: dict[Type, Annotated[int, Meta(ge=0, le=1_000)]] = {}
+    damage: dict[str, Part] = {}
+    house: House = House()
+    options: Options = Options()
+    start: Start | None = None

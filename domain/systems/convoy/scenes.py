@@ -1,0 +1,152 @@
+"""The two pictures of the convoy game: the chart of tracks, and the table."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from decklog.domain.boards.open_table import Point
+from decklog.domain.scene import Condition, Line, Scene, Shape, Silhouette, Spot, Text, Unit
+from decklog.domain.systems.convoy import chart, formation
+from decklog.domain.systems.convoy.ships import ALLIES, Damage, Fire, Ship, Type, Weapon
+from decklog.domain.systems.convoy.state import State
+
+_STEP = 100
+_HOME = "home"
+_GRID = 6_000
+_SILHOUETTES: dict[Type, tuple[Silhouette, int]] = {
+    Type.MERCHANT: ("merchant", 560),
+    Type.U_BOAT: ("submarine", 620),
+    Type.AIRCRAFT: ("aircraft", 520),
+    Type.BATTLESHIP: ("capital-ship", 1_150),
+    Type.BATTLECRUISER: ("capital-ship", 1_100),
+    Type.CARRIER: ("capital-ship", 1_100),
+    Type.HEAVY_CRUISER: ("capital-ship", 950),
+    Type.LIGHT_CRUISER: ("warship", 850),
+    Type.ARMED_MERCHANT_CRUISER: ("warship", 800),
+}
+"""Lengths are in yards of table: far over scale, as models are."""
+
+
+def scene(state: State) -> Scene:
+    return _table(state) if state.action else _chart(state)
+
+
+def _chart(state: State) -> Scene:
+    """The tracks, one above another, and under them the convoy in its order of march."""
+    scenario = state.scenario
+    width = _STEP * max(11, max(len(track.squares) for track in scenario.tracks) + 2) + _STEP
+    convoy = list(_order_of_march(state, Point(width // 2, 2 * _STEP), 3 * _STEP))
+    floor, rows = 4 * _STEP + _STEP // 2, len(scenario.tracks)
+    places = {
+        square: Point(
+            _STEP + (width - 2 * _STEP) * place // (len(track.squares) + 1),
+            floor + _STEP * (rows - 1 - row),
+        )
+        for row, track in enumerate(scenario.tracks)
+        for place, square in enumerate(chart.squares_of(track), start=1)
+    }
+    middle = floor + _STEP * (rows - 1) // 2
+    places |= {
+        _HOME: Point(_STEP * 3 // 4, middle),
+        chart.PORT: Point(width - _STEP * 3 // 4, middle),
+    }
+    return Scene(
+        width,
+        floor + _STEP * rows,
+        tuple(_tracks(state, places)),
+        (*_progress(state, places), *convoy),
+        key="A throw of 2d6 no higher than a square's number is a contact. Red squares were.",
+    )
+
+
+def _tracks(state: State, places: dict[str, Point]) -> Iterator[Shape]:
+    scenario = state.scenario
+    starts = [(_HOME, f"{track.name} 1") for track in scenario.tracks if track.from_port]
+    for start, end in (*starts, *chart.legs(scenario.tracks, scenario.forks)):
+        yield Line((places[start], places[end]), "route")
+    for square, number in chart.numbers(scenario).items():
+        yield Spot(places[square], 20, "place", str(number))
+    for track in scenario.tracks:
+        yield Text(places[f"{track.name} 1"].moved(0, 32), track.name)
+    for port, name in ((_HOME, scenario.home_port), (chart.PORT, scenario.destination)):
+        yield Spot(places[port], 12, "port")
+        yield Text(places[port].moved(180, 36), name)
+
+
+def _progress(state: State, places: dict[str, Point]) -> Iterator[Shape]:
+    numbers, voyage = chart.numbers(state.scenario), state.voyage
+    route = [_HOME, *(voyage.route if voyage else ())]
+    for start, end in pairwise(route):
+        bearing = places[start].bearing_to(places[end])
+        ends = places[start].moved(bearing, 12), places[end].moved(bearing, -20)
+        yield Line(ends, "travelled")
+    for square in route[1:]:
+        met = voyage is not None and square in voyage.contacts
+        yield Spot(places[square], 20, "danger" if met else "visited", str(numbers[square]))
+    for result in state.results:
+        track = next(track for track in state.scenario.tracks if track.name == result.track)
+        last = places[chart.squares_of(track)[-1]]
+        yield Text(last.moved(0, 32), f"{result.home} of {result.sailed} home")
+    if state.merchants():
+        here = chart.PORT if state.winner else route[-1]
+        above = 36 if here in (_HOME, chart.PORT) else -36
+        yield Unit(places[here].moved(0, above), 48, "merchant", 0, "The convoy")
+
+
+def _order_of_march(state: State, middle: Point, height: int) -> Iterator[Shape]:
+    ships = state.fleet(ALLIES)
+    places = formation.layout((ship.station for ship in ships), state.scenario.house)
+    taken = [places[ship.station] for ship in ships]
+    spacing = state.scenario.house.spacing
+    deep = max(2 * max(abs(p.y) for p in taken), 6 * spacing)
+    long = max(2 * max(abs(p.x) for p in taken), 6 * spacing)
+    for ship, place in zip(ships, taken, strict=True):
+        at = Point(
+            middle.x + place.x * (2 * middle.x - 300) // long, middle.y + place.y * height // deep
+        )
+        yield _unit(ship, at, 22 if ship.is_merchant else 30, 90).but(label=ship.name)
+
+
+def _table(state: State) -> Scene:
+    width, height = state.area
+    board: list[Shape] = [
+        *(Line((Point(x, 0), Point(x, height)), "grid") for x in range(_GRID, width, _GRID)),
+        *(Line((Point(0, y), Point(width, y)), "grid") for y in range(_GRID, height, _GRID)),
+    ]
+    shown = [s for s in state.ships.values() if s.at and state.area.holds(s.at)]
+    shooting = state.fight.shooting
+    busy = {name for attack in shooting for name in (attack.firer, attack.target)}
+    shown = [ship for ship in shown if not ship.withdrawn or ship.name in busy]
+    units: list[Shape] = [
+        Line((ship.wake, ship.position), "wake")
+        for ship in shown
+        if ship.wake and ship.afloat and ship.best_pace
+    ]
+    for attack in shooting:
+        ends = state.ships[attack.firer].position, state.ships[attack.target].position
+        units.append(Line(ends, "gunfire" if attack.weapon is Weapon.GUNS else "torpedo"))
+    for ship in sorted(shown, key=lambda ship: ship.afloat):
+        unit = _unit(ship, ship.position, _SILHOUETTES.get(ship.type, ("", 700))[1], ship.heading)
+        units.append(unit.but(label=ship.name if not ship.is_merchant or ship.name in busy else ""))
+    xs, ys = (
+        [s.position.x for s in shown] or [0, width],
+        [s.position.y for s in shown] or [0, height],
+    )
+    focus = Point(min(xs), min(ys)), Point(max(xs), max(ys))
+    key = f"Each square is {_GRID:,} yards, or one foot of table. Ships are drawn over scale."
+    return Scene(width, height, tuple(board), tuple(units), focus, key)
+
+
+def _unit(ship: Ship, at: Point, length: int, heading: int) -> Unit:
+    silhouette = _SILHOUETTES[ship.type][0] if ship.type in _SILHOUETTES else "warship"
+    side = 0 if ship.side == ALLIES else 1
+    return Unit(
+        at, length, silhouette, side, ship.name, heading=heading, condition=_condition(ship)
+    )
+
+
+def _condition(ship: Ship) -> Condition:
+    if not ship.afloat:
+        return "lost"
+    if ship.damage.fire is not Fire.OUT:
+        return "burning"
+    return "sound" if ship.damage.but(near_magazine=0, superstructure=0) == Damage() else "damaged"

@@ -1,0 +1,199 @@
+"""A ship, her damage chart, and what the two together let her do."""
+
+from decimal import Decimal
+from enum import StrEnum
+from fractions import Fraction
+
+from msgspec import field
+
+from decklog.domain.boards.open_table import Point
+from decklog.domain.frozen import Frozen
+
+ALLIES = "allies"
+AXIS = "axis"
+
+YARDS_TO_THE_INCH = 500
+KNOTS_TO_THE_INCH = 3
+HULL_HITS_TO_STOP = 4
+HULL_HITS_TO_SINK = 5
+
+
+class Type(StrEnum):
+    MERCHANT = "merchant"
+    CORVETTE = "corvette"
+    SLOOP = "sloop"
+    ARMED_MERCHANT_CRUISER = "armed-merchant-cruiser"
+    FRIGATE = "frigate"
+    DESTROYER = "destroyer"
+    LIGHT_CRUISER = "light-cruiser"
+    HEAVY_CRUISER = "heavy-cruiser"
+    BATTLECRUISER = "battlecruiser"
+    BATTLESHIP = "battleship"
+    CARRIER = "carrier"
+    U_BOAT = "u-boat"
+    AIRCRAFT = "aircraft"
+
+    @property
+    def is_surface_ship(self) -> bool:
+        return self not in (Type.U_BOAT, Type.AIRCRAFT)
+
+
+class Part(StrEnum):
+    """Where a hit lands."""
+
+    TURRET = "turret"
+    DECK = "deck"
+    CONNING_TOWER = "conning-tower"
+    HULL = "hull"
+    RUDDER = "rudder"
+    ENGINE_ROOM = "engine-room"
+    FIRE = "fire"
+    WATERLINE = "waterline"
+    MAGAZINE = "magazine"
+
+
+class Fire(StrEnum):
+    OUT = "out"
+    CONTROLLABLE = "controllable"
+    MAJOR = "major"
+
+
+class Fate(StrEnum):
+    AFLOAT = "afloat"
+    SUNK = "sunk"
+    BLOWN_UP = "blown-up"
+    ABANDONED = "abandoned"
+
+
+class Weapon(StrEnum):
+    GUNS = "guns"
+    PORT_TUBES = "port-tubes"
+    STARBOARD_TUBES = "starboard-tubes"
+
+
+class Damage(Frozen, omit_defaults=True):
+    """Each clock is the number of the last move that it runs for, or 0 if it is not running."""
+
+    hull: int = 0
+    turrets: int = 0
+    tubes: bool = False
+    flight_deck: bool = False
+    engines: bool = False
+    near_magazine: int = 0
+    superstructure: int = 0
+    rudder: int | None = None
+    """The turn that a jammed rudder makes each move."""
+    fire: Fire = Fire.OUT
+    fire_since: int = 0
+    blows_up_after: int = 0
+    conning_until: int = 0
+    stopped_until: int = 0
+    sinks_after: int = 0
+
+
+class Ship(Frozen, omit_defaults=True):
+    """A ship, U-boat or aircraft. `rating` is the class that she shoots and scores as."""
+
+    name: str
+    side: str
+    type: Type = field(name="class")
+    rating: Type
+    knots: Decimal
+    tons: int = 0
+    turrets: int = 0
+    torpedoes: bool = False
+    depth_charges: bool = False
+    aa: bool = False
+    station: str = ""
+    damage: Damage = Damage()
+    fate: Fate = Fate.AFLOAT
+    scored: bool = False
+
+    # The rest lasts for one action.
+    at: Point | None = None
+    wake: Point | None = None
+    heading: int = 0
+    turning: int = 0
+    pace: int = 0
+    """The yards a move that she keeps to until she is told otherwise."""
+    salvos_fired: tuple[Weapon, ...] = ()
+    attacks: int = 0
+    withdrawn: bool = False
+
+    @property
+    def afloat(self) -> bool:
+        return self.fate is Fate.AFLOAT
+
+    @property
+    def in_action(self) -> bool:
+        return self.afloat and not self.withdrawn
+
+    @property
+    def is_merchant(self) -> bool:
+        return self.type is Type.MERCHANT
+
+    @property
+    def position(self) -> Point:
+        assert self.at is not None, f"{self.name} is not on the table"
+        return self.at
+
+    def range_to(self, other: "Ship") -> int:
+        return self.position.range_to(other.position)
+
+    @property
+    def best_knots(self) -> Fraction:
+        """Ruling: a hull hit costs a quarter of her original speed. Halving comes after, once."""
+        hurt = self.damage
+        if hurt.stopped_until or hurt.sinks_after or hurt.hull >= HULL_HITS_TO_STOP:
+            return Fraction(0)
+        knots = Fraction(self.knots) * (HULL_HITS_TO_STOP - hurt.hull) / HULL_HITS_TO_STOP
+        halved = hurt.engines or hurt.conning_until or hurt.fire is Fire.MAJOR
+        return knots / 2 if halved else knots
+
+    @property
+    def best_pace(self) -> int:
+        return yards_at(self.best_knots)
+
+    @property
+    def forced_turn(self) -> int | None:
+        """The turn that she must make. Ruling: a jammed rudder overrides the conning tower."""
+        if self.damage.rudder is not None:
+            return self.damage.rudder
+        return 0 if self.damage.conning_until else None
+
+    @property
+    def turrets_left(self) -> int:
+        return self.turrets - self.damage.turrets
+
+    @property
+    def guns_silenced(self) -> bool:
+        return bool(self.damage.conning_until) or self.damage.fire is Fire.MAJOR
+
+    @property
+    def working_turrets(self) -> int:
+        return 0 if self.guns_silenced else self.turrets_left
+
+    @property
+    def has_tubes(self) -> bool:
+        return self.torpedoes and not self.damage.tubes
+
+    @property
+    def is_disarmed(self) -> bool:
+        """Whether she has lost every weapon on her chart: turrets, tubes and flight deck."""
+        carrier = self.type is Type.CARRIER
+        keeps = self.turrets_left or self.has_tubes or (carrier and not self.damage.flight_deck)
+        return bool(self.turrets or self.torpedoes or carrier) and not keeps
+
+    @property
+    def is_doomed(self) -> bool:
+        """Whether she will be lost with no further hit."""
+        return bool(self.damage.sinks_after) or self.damage.hull >= HULL_HITS_TO_STOP
+
+
+def yards_at(knots: Fraction | Decimal) -> int:
+    """A move at this speed. Ruling: fractions of an inch are kept, to the nearest yard."""
+    return round(Fraction(knots) * YARDS_TO_THE_INCH / KNOTS_TO_THE_INCH)
+
+
+def enemy_of(side: str) -> str:
+    return AXIS if side == ALLIES else ALLIES

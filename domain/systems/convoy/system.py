@@ -1,0 +1,134 @@
+"""The convoy rules, behind the `System` protocol."""
+
+from collections.abc import Iterable, Sequence
+from random import Random
+
+from decklog.domain.log.events import Fact
+from decklog.domain.log.lanes import OPEN
+from decklog.domain.scene import Scene, Sheet
+from decklog.domain.system import Offer, Order, Score, SetUp, System, Telling
+from decklog.domain.systems.convoy import (
+    action,
+    evolve,
+    facts,
+    formation,
+    legality,
+    movement,
+    narration,
+    odds,
+    own_table,
+    preparation,
+    scenes,
+    sheets,
+    tactics,
+    takeover,
+    victory,
+    voyage,
+)
+from decklog.domain.systems.convoy import orders as o
+from decklog.domain.systems.convoy.scenario import ConvoyScenario
+from decklog.domain.systems.convoy.ships import ALLIES, AXIS
+from decklog.domain.systems.convoy.state import ConvoyTable, Phase, State, in_port
+
+
+class Convoy(System[ConvoyScenario, State]):
+    name = "convoy"
+    version = 1
+    scenario_type = ConvoyScenario
+    state_type = State
+    roster = "ships"
+    orders = o.ORDERS
+    facts = facts.FACTS
+    odds_cases = odds.CASES
+
+    def prepare(self, scenario: ConvoyScenario) -> ConvoyScenario:
+        scenario = preparation.prepare(scenario)
+        self.set_up(scenario)
+        return scenario
+
+    def sides(self, scenario: ConvoyScenario) -> tuple[str, ...]:
+        return (ALLIES, AXIS)
+
+    def set_up(self, scenario: ConvoyScenario) -> SetUp:
+        if scenario.start is None:
+            return ()
+        return self.position(takeover.starting_state(scenario, scenario.start))
+
+    def position(self, state: State) -> SetUp:
+        return [(OPEN, takeover.position_of(state))]
+
+    def blank(self, scenario: ConvoyScenario) -> State:
+        return in_port(scenario)
+
+    def evolve(self, state: State, fact: Fact) -> State:
+        return evolve.apply(fact, state)
+
+    def to_move(self, view: State) -> tuple[str, ...]:
+        if view.winner:
+            return ()
+        return (view.action.side if view.action else ALLIES,)
+
+    def offers(self, view: State, side: str) -> Iterable[Offer]:
+        return legality.offers(view, side)
+
+    def check(self, view: State, side: str, order: Order) -> Order:
+        return legality.check(view, side, order)
+
+    def carry_out(self, side: str, order: Order, table: ConvoyTable) -> None:
+        match order:
+            case o.Station():
+                formation.take_station(order.ship, order.at, table)
+            case o.Sail():
+                voyage.sail(order.track, table)
+            case o.Advance():
+                voyage.advance(table)
+            case o.Fight():
+                action.begin(table)
+            case o.HandOver():
+                action.hand_over(side, table)
+            case o.Steer():
+                movement.steer(side, order, table)
+            case o.Move():
+                action.finish_moving(side, table)
+            case o.Aim():
+                action.aim(order, table)
+            case o.OpenFire():
+                action.finish_aiming(side, table, hold=order.hold)
+            case o.BreakOff():
+                action.break_off(side, table)
+            case o.OwnTable():
+                own_table.begin(table)
+            case o.ReportDamage():
+                own_table.report_damage(order, table)
+            case o.EndAction():
+                own_table.finish(order, table)
+
+    def automatic_sides(self, view: State) -> tuple[str, ...]:
+        return (*view.scenario.automaton, *(view.action.handed_over if view.action else ()))
+
+    def decide(self, view: State, side: str, random: Random) -> Order | None:
+        on_own_table = view.action is not None and view.action.phase is Phase.OWN_TABLE
+        return None if on_own_table else tactics.decide(view, side)
+
+    def choose(self, view: State, side: str, prompt: str, options: Sequence[str]) -> str:
+        return tactics.safest(list(options), view)
+
+    def chapter(self, view: State) -> str:
+        return narration.chapter(view)
+
+    def situation(self, view: State) -> str:
+        return narration.situation(view)
+
+    def narrate(self, before: State, happening: Fact | Order) -> Telling:
+        if isinstance(happening, Order):
+            return Telling(narration.order_in_words(happening))
+        return narration.tell(before, happening)
+
+    def scene(self, view: State) -> Scene:
+        return scenes.scene(view)
+
+    def sheets(self, view: State) -> Iterable[Sheet]:
+        return sheets.sheets(view)
+
+    def score(self, view: State) -> Score:
+        return victory.score(view)

@@ -1,0 +1,5 @@
+"""A record of a game that Decklog has no rules for: a map, counters, and free rolls and notes."""
+
+from decklog.domain.systems.journal.system import Journal
+
+__all__ = ["Journal"]

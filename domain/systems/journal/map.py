@@ -1,0 +1,91 @@
+"""The journal's map: lettered columns, numbered rows, and places with names."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from math import isqrt
+from string import ascii_uppercase
+
+from decklog.domain.boards.open_table import Point
+from decklog.domain.errors import NotFound
+from decklog.domain.scene import Line, Scene, Shape, Spot, Text, Unit
+from decklog.domain.systems.journal.model import Counter, JournalScenario, State
+from decklog.domain.words import match_name, suggestion
+
+_LETTERS = (*ascii_uppercase, *("A" + letter for letter in ascii_uppercase))
+_SQUARE = re.compile(r"([A-Z]{1,2}) ?0?([1-9][0-9]?)")
+_CELL = 100
+_MARGIN = 50
+
+
+def square_at(typed: str, scenario: JournalScenario) -> str:
+    """The square that a player means, by its reference or by the name of a place in it."""
+    places = {place.name: place.at for place in scenario.places}
+    if name := match_name(typed, places):
+        return places[name]
+    parts = _SQUARE.fullmatch(typed.strip().upper())
+    if parts and parts[1] in _LETTERS[: scenario.columns] and int(parts[2]) <= scenario.rows:
+        return parts[1] + parts[2]
+    corner = f"{_LETTERS[scenario.columns - 1]}{scenario.rows}"
+    raise NotFound(
+        f'"{typed}" is not on the map, which runs from A1 to {corner}.{suggestion(typed, places)}'
+    )
+
+
+def squares(scenario: JournalScenario) -> list[str]:
+    rows = range(1, scenario.rows + 1)
+    return [f"{letter}{row}" for letter in _LETTERS[: scenario.columns] for row in rows]
+
+
+def in_words(square: str, scenario: JournalScenario) -> str:
+    return next((f"{p.name} ({square})" for p in scenario.places if p.at == square), square)
+
+
+def scene(state: State) -> Scene:
+    scenario = state.scenario
+    stacks: defaultdict[str, list[Counter]] = defaultdict(list)
+    for counter in state.counters:
+        stacks[counter.at].append(counter)
+    return Scene(
+        scenario.columns * _CELL + 2 * _MARGIN,
+        scenario.rows * _CELL + 2 * _MARGIN,
+        tuple(_board(scenario)),
+        tuple(unit for stack in stacks.values() for unit in _spread(stack, scenario)),
+    )
+
+
+def _centre(square: str, scenario: JournalScenario) -> Point:
+    letters = square.rstrip("0123456789")
+    column, row = _LETTERS.index(letters), scenario.rows - int(square[len(letters) :])
+    return Point(_MARGIN + column * _CELL + _CELL // 2, _MARGIN + row * _CELL + _CELL // 2)
+
+
+def _board(scenario: JournalScenario) -> Iterator[Shape]:
+    right, top = _MARGIN + scenario.columns * _CELL, _MARGIN + scenario.rows * _CELL
+    for x in range(_MARGIN, right + 1, _CELL):
+        yield Line((Point(x, _MARGIN), Point(x, top)), "grid")
+    for y in range(_MARGIN, top + 1, _CELL):
+        yield Line((Point(_MARGIN, y), Point(right, y)), "grid")
+    for letter in _LETTERS[: scenario.columns]:
+        yield Text(Point(_centre(f"{letter}1", scenario).x, top + _MARGIN // 2), letter)
+    for row in range(1, scenario.rows + 1):
+        yield Text(Point(_MARGIN // 2, _centre(f"A{row}", scenario).y), str(row))
+    for place in scenario.places:
+        yield Spot(_centre(place.at, scenario), 8, "port")
+        yield Text(_centre(place.at, scenario).moved(0, 36), place.name)
+
+
+def _spread(stack: list[Counter], scenario: JournalScenario) -> Iterator[Unit]:
+    """The counters of one square, side by side and small enough to fit in it."""
+    across = isqrt(len(stack) - 1) + 1
+    pitch = 80 // across
+    centre = _centre(stack[0].at, scenario)
+    for i, counter in enumerate(stack):
+        down, along = divmod(i, across)
+        at = Point(
+            centre.x + (2 * along + 1 - across) * pitch // 2,
+            centre.y - (2 * down + 1 - across) * pitch // 2,
+        )
+        side = scenario.sides.index(counter.side) if counter.side else 0
+        unit = Unit(at, max(min(40, pitch - 4), 2), "counter", side, counter.name, counter.name)
+        yield unit.but(condition="hidden") if counter.hidden else unit
