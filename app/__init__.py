@@ -1,0 +1,38 @@
+"""Decklog keeps a wargame campaign as a log of every order, die and card.
+
+    store = decklog.connect("club.db")
+    hx = store.new("hx84", name="november")
+    hx.play(orders=20)
+
+The names below are the public interface. Everything else may change between releases.
+"""
+
+from decklog.audit import Audit, Problem
+from decklog.domain.errors import BadInput, DecklogError, NotFound, OutOfDate, Refused, StoreError
+from decklog.handle.campaign import Campaign
+from decklog.handle.moment import Moment
+from decklog.handle.odds import odds
+from decklog.handle.results import Drawn, Rolled, Written
+from decklog.handle.store import Store, connect, verify
+from decklog.intake.scenarios import bundled as scenarios
+
+__all__ = [
+    "Audit",
+    "BadInput",
+    "Campaign",
+    "DecklogError",
+    "Drawn",
+    "Moment",
+    "NotFound",
+    "OutOfDate",
+    "Problem",
+    "Refused",
+    "Rolled",
+    "Store",
+    "StoreError",
+    "Written",
+    "connect",
+    "odds",
+    "scenarios",
+    "verify",
+]

@@ -1,0 +1,158 @@
+"""Takes a log through every check, an entry at a time, and says what has been proved."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from decklog.audit.chain import ChainCheck
+from decklog.audit.dice import DiceCheck
+from decklog.audit.findings import Audit, Findings
+from decklog.audit.rules import RulesCheck
+from decklog.domain.errors import BadEntry, DecklogError
+from decklog.domain.log import events
+from decklog.domain.log.entries import Entry
+from decklog.domain.log.receipts import Receipt
+from decklog.domain.system import Systems
+from decklog.store.rows import DamagedRow
+
+
+def audit(entries: Iterable[Entry], systems: Systems, receipts: Sequence[Receipt] = ()) -> Audit:
+    auditor = _Auditor(systems, receipts)
+    try:
+        for entry in entries:
+            auditor.check(entry)
+        auditor.finish()
+    except BadEntry as fault:
+        auditor.findings.fail(fault.n, fault.why)
+    except DamagedRow as fault:
+        auditor.findings.fail(fault.number, fault)
+    return auditor.verdict()
+
+
+class _Auditor:
+    def __init__(self, systems: Systems, receipts: Sequence[Receipt]) -> None:
+        self.findings = Findings()
+        self._systems = systems
+        self._receipts = receipts
+        self._links = dict.fromkeys((receipt.n for receipt in receipts), "")
+        self._chain = ChainCheck(self.findings)
+        self._dice: DiceCheck | None = None
+        self._rules: RulesCheck | None = None
+
+    def check(self, entry: Entry) -> None:
+        try:
+            event = self._chain.check(entry)
+        except BadEntry:
+            raise
+        except DecklogError as fault:
+            raise BadEntry(entry.n, str(fault)) from None
+        if entry.n in self._links:
+            self._links[entry.n] = entry.link
+        if isinstance(event, events.CampaignStarted):
+            self._dice = DiceCheck(self.findings, event.lanes)
+        elif isinstance(event, events.OrderAbandoned):
+            self.findings.remarks.append(
+                f"The order at entry {event.cause} was abandoned, at entry {entry.n}: "
+                f"{event.reason}."
+            )
+        assert self._dice is not None
+        self._dice.check(entry, event)
+        self._apply_rules(entry, event)
+
+    def finish(self) -> None:
+        if self._dice is None:
+            raise BadEntry(1, "There is none: the log is empty.")
+        self._dice.finish()
+        self._apply_rules(None, None)
+        for receipt in self._receipts:
+            if why := self._objection(receipt, self._dice.keepers.host_keys):
+                self.findings.fail(receipt.n, why)
+
+    def _apply_rules(self, entry: Entry | None, event: events.Event | None) -> None:
+        """A forged fact can break a system in any way, so whatever is raised is a finding."""
+        try:
+            if entry and isinstance(event, events.CampaignStarted):
+                self._rules = self._rules_for(entry, event)
+            elif self._rules and entry:
+                self._rules.check(entry)
+            elif self._rules:
+                self._rules.finish()
+            elif isinstance(event, events.OrderGiven):
+                self.findings.count["not rerun"] += 1
+        except Exception as fault:
+            self._rules = None
+            why = (
+                fault.why if isinstance(fault, BadEntry) else f"The game cannot follow it: {fault}"
+            )
+            self.findings.fail(self._chain.n, why)
+
+    def _rules_for(self, entry: Entry, started: events.CampaignStarted) -> RulesCheck | None:
+        if started.scenario is None and not started.system:
+            self.findings.remarks.append("The log has no game in it, so no rule was run again.")
+            return None
+        return RulesCheck(self.findings, entry, self._systems)
+
+    def _objection(self, receipt: Receipt, host_keys: set[str]) -> str | None:
+        assert self._chain.started is not None
+        if not receipt.is_genuine():
+            return "The receipt for it has been altered, or wrongly copied: its signature is false."
+        if receipt.campaign != self._chain.started.campaign:
+            return "The receipt for it belongs to another campaign."
+        if receipt.key not in host_keys:
+            return "The receipt for it was not signed by any host that this log has had."
+        if receipt.n > self._chain.n:
+            return f"A receipt covers it, but the log has been cut short at entry {self._chain.n}."
+        if self._links[receipt.n] != receipt.link:
+            return "Its link is not the one on the receipt: the log has been rewritten by here."
+        return None
+
+    def verdict(self) -> Audit:
+        findings, started = self.findings, self._chain.started
+        practice = started is not None and started.practice
+        strength = [] if findings.problems else list(self._strength(practice))
+        return Audit(
+            ok=not findings.problems,
+            problems=tuple(findings.problems[n] for n in sorted(findings.problems)),
+            entries=self._chain.n,
+            sealed=findings.count["sealed"],
+            fair=findings.count["fair"],
+            typed=findings.count["table"],
+            rerun=findings.count["rerun"],
+            not_rerun=findings.count["not rerun"],
+            practice=practice,
+            remarks=tuple(findings.remarks),
+            proved=tuple(proved for proved, _ in strength if proved),
+            not_proved=tuple(doubt for _, doubt in strength if doubt),
+        )
+
+    def _strength(self, practice: bool) -> Iterator[tuple[str, str]]:
+        """Pairs of what is proved and what is not."""
+        count = self.findings.count
+        consistent = "the log is consistent, and its fair dice follow from the commitments."
+        if practice:
+            yield (
+                consistent,
+                "anything about luck: anyone can foresee practice dice, or sign for them.",
+            )
+        elif self._receipts:
+            n = max(receipt.n for receipt in self._receipts)
+            yield consistent, "that the host did not look ahead."
+            yield (
+                f"entries 1 to {n} have not changed since the receipt was received.",
+                f"anything after entry {n}.",
+            )
+        else:
+            yield (
+                consistent,
+                (
+                    "that its owner did not look ahead, cut off the end, or rebuild the whole log. "
+                    "A receipt held by someone else would rule out the last two."
+                ),
+            )
+        if count["witnessed"] and not practice:
+            yield (
+                "no one could foresee or steer a witnessed die, unless every keeper colluded.",
+                "that the host did not read sealed lanes, or stop the game on seeing a result.",
+            )
+        if count["sealed"]:
+            yield "", "the dice in sealed entries, until they are opened."
+        if count["table"]:
+            yield "", "that a die or card which was typed in really showed that."

@@ -1,0 +1,153 @@
+"""The second check: each fair die and card follows from its shares, and each typed one from an
+answer. It needs to know nothing about the game."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+from decklog.audit.findings import Fault, Findings
+from decklog.audit.keepers import Keepers
+from decklog.domain.chance.cards import PACK, cards_left, parse_card
+from decklog.domain.chance.dice import parse_faces
+from decklog.domain.errors import BadInput
+from decklog.domain.log import events
+from decklog.domain.log.entries import Entry
+from decklog.domain.log.events import CardDrawn, ChanceRequested, DiceRolled
+from decklog.domain.log.lanes import OPEN
+from decklog.domain.log.shares import HOST, fair_card, fair_faces
+from decklog.domain.words import counted
+
+Chance = DiceRolled | CardDrawn
+
+
+@dataclass
+class _Lane:
+    blind: bool = False
+    cards_out: tuple[str, ...] = ()
+    answer: str | None = None
+    request: tuple[Entry, ChanceRequested] | None = None
+
+
+class DiceCheck:
+    def __init__(self, findings: Findings, lanes: tuple[str, ...]) -> None:
+        self.keepers = Keepers(lanes)
+        self._findings = findings
+        self._lanes: defaultdict[str, _Lane] = defaultdict(_Lane)
+        self._witnessed: defaultdict[tuple[str, str], list[int]] = defaultdict(list)
+
+    def check(self, entry: Entry, event: events.Event | None) -> None:
+        lane = self._lanes[entry.lane]
+        lane.blind |= entry.is_sealed
+        try:
+            match event:
+                case events.KeeperJoined() | events.KeeperLeft():
+                    self._change_keepers(entry, event)
+                case events.AnswerGiven():
+                    lane.answer = event.value
+                case ChanceRequested():
+                    earlier, lane.request = lane.request, (entry, event)
+                    if earlier:
+                        raise Fault(f"The request at entry {earlier[0].n} has not been answered.")
+                case DiceRolled() | CardDrawn():
+                    self._check_chance(entry, event, lane)
+        except Fault as fault:
+            self._findings.fail(entry.n, fault)
+
+    def finish(self) -> None:
+        self._drop_requests("has not been answered")
+        for (name, key), ns in self._witnessed.items():
+            chances = counted(len(ns), "throw or card", "throws and cards")
+            self._findings.remarks.append(
+                f"{name} (key {key[:16]}…) witnessed {chances}, "
+                f"from entry {ns[0]} to entry {ns[-1]}."
+            )
+
+    def _change_keepers(self, entry: Entry, event: events.KeeperJoined | events.KeeperLeft) -> None:
+        if entry.lane != OPEN:
+            raise Fault("Keepers join and leave in the open lane.")
+        self._drop_requests(f"was cancelled by the change of keepers at entry {entry.n}")
+        if isinstance(event, events.KeeperLeft):
+            self._findings.remarks.append(f"The keeper {event.keeper} left at entry {entry.n}.")
+            self.keepers.leave(event.keeper)
+            return
+        if event.keeper in self.keepers or (event.keeper == HOST and self.keepers.host_keys):
+            self._findings.remarks.append(
+                f"The keeper {event.keeper} joined again at entry {entry.n}, with fresh dice."
+            )
+        self.keepers.join(event)
+
+    def _drop_requests(self, why: str) -> None:
+        for lane in self._lanes.values():
+            if lane.request:
+                self._findings.remarks.append(f"The request at entry {lane.request[0].n} {why}.")
+            lane.request = None
+
+    def _check_chance(self, entry: Entry, chance: Chance, lane: _Lane) -> None:
+        answer, request, out = lane.answer, lane.request, lane.cards_out
+        lane.answer = lane.request = None
+        if isinstance(chance, CardDrawn):
+            out = () if chance.shuffled else out
+            lane.cards_out = (*out, chance.card)
+        self._findings.count[chance.source] += 1
+        if chance.source == "fair":
+            link = request[0].link if request else ""
+            self.keepers.spend(chance.shares, entry.lane, link, blind=lane.blind)
+            for witness in self.keepers.witnesses().items():
+                self._witnessed[witness].append(entry.n)
+                self._findings.count["witnessed"] += 1
+        if request or (chance.source == "fair" and self.keepers.witnesses()):
+            _check_request(request[1] if request else None, chance)
+        _check_possible(chance, out, blind=lane.blind)
+        if chance.source == "table":
+            _check_typed(chance, answer)
+        elif not (lane.blind and isinstance(chance, CardDrawn) and not chance.shuffled):
+            _check_fair(chance, out)
+
+
+def _check_request(request: ChanceRequested | None, chance: Chance) -> None:
+    if isinstance(chance, DiceRolled):
+        wanted = ChanceRequested(chance.rule, chance.purpose, chance.sides, len(chance.faces))
+    else:
+        wanted = ChanceRequested(chance.rule, chance.purpose, shuffled=chance.shuffled)
+    if request is None or request.but(time="", cause=0) != wanted or chance.source != "fair":
+        raise Fault("It is not the fair throw or card that the witnesses were asked for.")
+
+
+def _check_possible(chance: Chance, out: tuple[str, ...], *, blind: bool) -> None:
+    if isinstance(chance, DiceRolled):
+        if not chance.faces or not all(1 <= face <= chance.sides for face in chance.faces):
+            raise Fault(f"A d{chance.sides} cannot show {_shown(chance) or 'nothing'}.")
+    elif chance.card not in PACK:
+        raise Fault(f'"{chance.card[:20]}" is not a card.')
+    elif chance.card in out:
+        raise Fault(f"{chance.card} was already out of the pack.")
+    elif not (out or chance.shuffled or blind):
+        raise Fault("A lane's first card must come from a shuffled pack.")
+
+
+def _check_typed(chance: Chance, answer: str | None) -> None:
+    if chance.shares:
+        raise Fault("It was typed in, and so cannot have shares.")
+    if answer is None:
+        raise Fault("It is marked as typed in, but no answer comes before it.")
+    try:
+        if isinstance(chance, DiceRolled):
+            agrees = parse_faces(answer, len(chance.faces), chance.sides) == chance.faces
+        else:
+            agrees = parse_card(answer) == chance.card
+    except BadInput:
+        agrees = False
+    if not agrees:
+        raise Fault(f"It shows {_shown(chance)}, but the answer typed in was {answer[:40]}.")
+
+
+def _check_fair(chance: Chance, out: tuple[str, ...]) -> None:
+    if isinstance(chance, DiceRolled):
+        due: Chance = chance.but(faces=fair_faces(chance.shares, len(chance.faces), chance.sides))
+    else:
+        due = chance.but(card=fair_card(chance.shares, cards_left(out)))
+    if due != chance:
+        raise Fault(f"It shows {_shown(chance)}, but its shares give {_shown(due)}.")
+
+
+def _shown(chance: Chance) -> str:
+    return chance.card if isinstance(chance, CardDrawn) else " ".join(map(str, chance.faces[:20]))

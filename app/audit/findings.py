@@ -1,0 +1,74 @@
+"""What an audit finds, and how it says so."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from decklog.domain.frozen import Frozen
+from decklog.domain.words import counted
+
+PROBLEMS_SHOWN = 20
+
+
+class Problem(Frozen):
+    n: int
+    why: str
+
+
+class Fault(Exception):
+    """The entry in hand fails a check."""
+
+
+class Findings:
+    """What the checks note down as they go. An entry is blamed once, for its first fault."""
+
+    def __init__(self) -> None:
+        self.problems: dict[int, Problem] = {}
+        self.remarks: list[str] = []
+        self.count: Counter[str] = Counter()
+
+    def fail(self, n: int, why: object) -> None:
+        self.problems.setdefault(n, Problem(n, str(why)))
+
+
+class Audit(Frozen):
+    """The verdict on a log. `remarks` are things to know that are not faults."""
+
+    ok: bool
+    problems: tuple[Problem, ...]
+    entries: int
+    sealed: int
+    fair: int
+    typed: int
+    rerun: int
+    not_rerun: int
+    practice: bool
+    remarks: tuple[str, ...]
+    proved: tuple[str, ...]
+    not_proved: tuple[str, ...]
+
+    @property
+    def verdict(self) -> str:
+        subject = "This practice log" if self.practice else "The log"
+        if self.ok:
+            return f"{subject} passes its audit."
+        return f"{subject} FAILS its audit, with {counted(len(self.problems), 'problem')}."
+
+    def details(self) -> Iterator[str]:
+        yield from (f"Entry {p.n}: {p.why}" for p in self.problems[:PROBLEMS_SHOWN])
+        if more := len(self.problems[PROBLEMS_SHOWN:]):
+            yield f"And {counted(more, 'more problem')}."
+        if self.ok:
+            sealed = f", of which {self.sealed:,} sealed" if self.sealed else ""
+            skipped = f"; {self.not_rerun:,} not re-run" if self.not_rerun else ""
+            yield f"Chain: {counted(self.entries, 'entry', 'entries')}{sealed}."
+            yield f"Dice and cards: {self.fair:,} fair, {self.typed:,} typed in."
+            yield f"Rules: {counted(self.rerun, 'order')} re-run{skipped}."
+        yield from self.remarks
+        yield from (f"Proved: {claim}" for claim in self.proved)
+        yield from (f"Not proved: {claim}" for claim in self.not_proved)
+
+    def __bool__(self) -> bool:
+        return self.ok
+
+    def __str__(self) -> str:
+        return "\n".join((self.verdict, *self.details()))

@@ -1,0 +1,87 @@
+"""Follows each keeper's hash chains through a log."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+from decklog.audit.chain import is_hex
+from decklog.audit.findings import Fault
+from decklog.domain.log.events import KeeperJoined, Share
+from decklog.domain.log.shares import CHAIN_LENGTH, HOST, commitment_to, witnessed_message
+from decklog.domain.log.signatures import is_signed
+from decklog.domain.words import listed
+
+
+@dataclass
+class _Chains:
+    key: str
+    commitments: dict[str, str]
+    spent: Counter[str] = field(default_factory=Counter)
+
+
+class Keepers:
+    def __init__(self, lanes: tuple[str, ...]) -> None:
+        self.host_keys: set[str] = set()
+        self._lanes = lanes
+        self._keepers: dict[str, _Chains] = {}
+        self._seen: set[str] = set()
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._keepers
+
+    def witnesses(self) -> dict[str, str]:
+        """Each witness's key."""
+        return {name: keeper.key for name, keeper in self._keepers.items() if name != HOST}
+
+    def join(self, join: KeeperJoined) -> None:
+        self._keepers[join.keeper] = _Chains(join.key, dict(join.commitments))
+        if join.keeper == HOST:
+            self.host_keys.add(join.key)
+        if set(join.commitments) != set(self._lanes):
+            raise Fault("A keeper's commitments must cover every lane.")
+        if not is_hex(join.key, 32):
+            raise Fault("The keeper's key is not 32 bytes.")
+        for commitment in join.commitments.values():
+            self._first_use(commitment, "commitment")
+
+    def leave(self, name: str) -> None:
+        if self._keepers.pop(name, None) is None:
+            raise Fault(f"{name} leaves, but was not a keeper.")
+
+    def spend(self, shares: tuple[Share, ...], lane: str, request: str, *, blind: bool) -> None:
+        """`request` is the link that witnesses signed. A `blind` lane has had sealed entries."""
+        if HOST not in self._keepers:
+            raise Fault("It is called fair, but the host has not committed to any dice.")
+        if [share.keeper for share in shares] != sorted(self._keepers):
+            raise Fault(f"It must have one share from each of {listed(sorted(self._keepers))}.")
+        faults = []
+        for share in shares:
+            try:
+                self._spend(share, lane, request, blind=blind)
+            except Fault as fault:
+                faults.append(fault)
+        if faults:
+            raise faults[0]
+
+    def _spend(self, share: Share, lane: str, request: str, *, blind: bool) -> None:
+        keeper = self._keepers[share.keeper]
+        promised = keeper.commitments.get(lane)
+        keeper.spent[lane] += 1
+        keeper.commitments[lane] = share.next or share.share
+        self._first_use(share.share, "share")
+        if share.next:
+            self._first_use(share.next, "commitment")
+        if not blind and commitment_to(bytes.fromhex(share.share)) != promised:
+            raise Fault(f"Its share is not the one that the {share.keeper} had committed to.")
+        if not blind and bool(share.next) != (keeper.spent[lane] % CHAIN_LENGTH == 0):
+            raise Fault(f"A chain's {CHAIN_LENGTH:,}th share, and no other, names the next chain.")
+        if share.keeper != HOST and not is_signed(
+            keeper.key, witnessed_message(request, share), share.signature
+        ):
+            raise Fault(f"The witness {share.keeper} did not sign this share for this request.")
+
+    def _first_use(self, value: str, what: str) -> None:
+        if not is_hex(value, 32):
+            raise Fault(f"A {what} in it is not 32 bytes.")
+        if value in self._seen:
+            raise Fault(f"A {what} in it has appeared before.")
+        self._seen.add(value)

@@ -1,0 +1,193 @@
+"""The third check: each order is run again on its recorded dice, and must write the same entries.
+
+Only this shows that the rules called for those throws, and gave those results.
+"""
+
+import msgspec
+
+from decklog.audit.findings import Fault, Findings
+from decklog.domain.campaign import Campaign
+from decklog.domain.chance.table import Pause
+from decklog.domain.errors import DecklogError
+from decklog.domain.log import events
+from decklog.domain.log.entries import Entry
+from decklog.domain.log.lanes import OPEN, belongs_to, holds_only_notes
+from decklog.domain.narration import chance_text
+from decklog.domain.play import free, orders
+from decklog.domain.play.automaton import WHIM
+from decklog.domain.play.transcript import Diverged, OrderRecord, Recorded, Transcript
+from decklog.domain.play.views import Views
+from decklog.domain.system import Systems
+
+_SET_UP = 1
+_OUTSIDE_THE_RULES = (events.KeeperJoined, events.KeeperLeft, events.ChanceRequested)
+_PAUSES = (events.OrderPaused, events.OrderResumed)
+
+
+class RulesCheck:
+    def __init__(self, findings: Findings, first: Entry, systems: Systems) -> None:
+        self._findings = findings
+        campaign = Campaign.begin(first, systems)
+        started = campaign.read(first)
+        assert isinstance(started, events.CampaignStarted)
+        self._views = Views.load(campaign)
+        self._versions: dict[str, int] = {}
+        self._order: OrderRecord | None = None
+        self._rerunnable = False
+        self._sealed_since: set[int] = set()
+        self._partial = False
+        self._set_up = self._opening_facts(started)
+
+    def check(self, entry: Entry) -> None:
+        event = None if entry.is_sealed else self._views.whole.read(entry)
+        try:
+            if event is None:
+                self._sealed_since.add(entry.n)
+                self._partial |= not holds_only_notes(entry.lane)
+            elif isinstance(event, events.OrderGiven):
+                self.finish()
+                self._open(entry, event)
+            else:
+                self._place(entry, event)
+        except Fault as fault:
+            self._findings.fail(entry.n, fault)
+        self._views = self._views.after(entry, event)
+
+    def finish(self) -> None:
+        """Runs the latest order again, now that all of its entries are in."""
+        if self._set_up:
+            self._findings.fail(_SET_UP, "The scenario calls for a set-up that the log lacks.")
+        record, self._order, self._set_up = self._order, None, []
+        if record is not None:
+            rerun = self._rerunnable and not self._may_need_secrets(record)
+            self._findings.count["rerun" if rerun else "not rerun"] += 1
+            if rerun:
+                self._rerun(record)
+        self._sealed_since.clear()
+
+    def _opening_facts(self, started: events.CampaignStarted) -> list[events.Fact] | None:
+        """The open set-up that the scenario calls for, or None if it was made by older rules."""
+        game = self._views.whole.game
+        if not self._is_current(started.system, started.version, game.system.version):
+            return None
+        scenario = msgspec.convert(started.scenario, game.system.scenario_type)
+        return [fact for lane, fact in game.system.set_up(scenario) if lane == OPEN]
+
+    def _is_current(self, system: str, version: int, current: int) -> bool:
+        if not 1 <= version <= current:
+            raise Fault(
+                f"It names version {version} of the {system} rules, and this Decklog knows of "
+                f"none but 1 to {current}."
+            )
+        if version < self._versions.get(system, 1):
+            raise Fault(f"It goes back to version {version} of the {system} rules.")
+        self._versions[system] = version
+        return version == current
+
+    def _open(self, entry: Entry, given: events.OrderGiven) -> None:
+        before = self._views.whole
+        self._order = OrderRecord(before, entry.n, entry.lane, given, [])
+        self._rerunnable = False
+        system = before.game.current.system
+        rules = ("free", free.VERSION) if _is_free(given) else (system.name, system.version)
+        if not self._is_current(rules[0], given.version, rules[1]):
+            return
+        order = orders.recorded_order(before.game, given)
+        if order is None or given.by not in self._views.seats():
+            raise Fault("It is not an order that any seat in this game can give.")
+        if self._partial and before.game.keeps_secrets() and not _is_free(given):
+            return
+        try:
+            legal = orders.check(self._views[given.by], given.by, order)
+        except DecklogError as refusal:
+            raise Fault(f"The rules refuse this order. {refusal}") from None
+        if (legal.order, legal.lane) != (order, entry.lane):
+            raise Fault("It is not recorded in the words, or the lane, that the rules give it.")
+        self._rerunnable = True
+
+    def _place(self, entry: Entry, event: events.Event) -> None:
+        """Files an entry under its order, or makes sure that it needs none."""
+        if isinstance(event, _OUTSIDE_THE_RULES):
+            return
+        game = self._views.whole.game
+        if self._order and event.cause == self._order.n:
+            self._order.caused.append(Recorded(entry.n, entry.lane, event))
+        elif event.cause in self._sealed_since and (
+            game.keeps_secrets() or isinstance(event, _PAUSES)
+        ):
+            return
+        elif event.cause == _SET_UP and isinstance(event, events.Fact):
+            self._place_in_set_up(entry, event)
+        elif event.cause or not self._stands_alone(entry, event):
+            raise Fault(f"No order called for this {event.kind}.")
+
+    def _place_in_set_up(self, entry: Entry, fact: events.Fact) -> None:
+        begun = self._order or self._findings.count["rerun"] or self._findings.count["not rerun"]
+        if entry.lane != OPEN:
+            agrees = self._views.whole.game.keeps_secrets()
+        else:
+            due = self._set_up
+            agrees = due is None or (bool(due) and due.pop(0) == fact.but(time="", cause=0))
+        if begun or not agrees:
+            raise Fault("It is not part of the set-up that the scenario calls for.")
+
+    def _stands_alone(self, entry: Entry, event: events.Event) -> bool:
+        whole = self._views.whole
+        match event:
+            case events.NoteWritten():
+                return event.by in self._views.seats() and belongs_to(event.by, entry.lane)
+            case events.LanesOpened():
+                return whole.finished
+            case events.DiceRolled(rule=WHIM.rule, source="fair"):
+                return whole.game.current.system.automaton_throws
+        return False
+
+    def _may_need_secrets(self, record: OrderRecord) -> bool:
+        secretive = record.before.game.keeps_secrets() or self._views.whole.game.keeps_secrets()
+        return self._partial and secretive and not _is_free(record.given)
+
+    def _rerun(self, record: OrderRecord) -> None:
+        if record.caused and isinstance(record.caused[-1].event, events.OrderAbandoned):
+            record = record._replace(caused=record.caused[:-1])
+        order = orders.recorded_order(record.before.game, record.given)
+        assert order is not None
+        transcript = Transcript(record)
+        try:
+            orders.run(record.before, record.given.by, order, record.lane, transcript)
+            transcript.finish()
+        except Pause:
+            return
+        except Diverged as divergence:
+            self._findings.fail(divergence.n, _difference(divergence, record.n))
+        except DecklogError as refusal:
+            self._findings.fail(record.n, f"The rules refuse an answer to this order. {refusal}")
+
+
+def _is_free(given: events.OrderGiven) -> bool:
+    return str(given.order.get("kind")) in free.FREE_ORDERS
+
+
+def _difference(divergence: Diverged, order: int) -> str:
+    expected, found = divergence.expected, divergence.found
+    if expected is None:
+        return f"The order at entry {order} was complete before this, and did not call for it."
+    wanted = expected if isinstance(expected, str) else _described(expected)
+    if found is None:
+        return f"The order at entry {order} is cut short here: the rules go on to {wanted}."
+    if isinstance(expected, events.Event) and type(expected) is type(found):
+        field = next(
+            (
+                name
+                for name in expected.__struct_fields__
+                if name not in ("time", "cause") and getattr(expected, name) != getattr(found, name)
+            ),
+            "lane",
+        )
+        return f'Run again, the order at entry {order} gives a different "{field}" for {wanted}.'
+    return f"Run again, the order at entry {order} calls for {wanted}, not {_described(found)}."
+
+
+def _described(event: events.Event) -> str:
+    if isinstance(event, events.DiceRolled | events.CardDrawn):
+        return f"“{chance_text(event)[:-1]}”"
+    return event.kind

@@ -1,0 +1,1 @@
+"""The Python interface. Widgets, reports and the command line use nothing else."""

@@ -1,0 +1,254 @@
+"""The handle on one campaign."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from decklog.audit import Audit, audit
+from decklog.domain.errors import BadInput, Refused
+from decklog.domain.log.events import DiceMode
+from decklog.domain.log.lanes import PLAYER, UMPIRE
+from decklog.domain.log.receipts import Receipt
+from decklog.domain.narration import Line
+from decklog.domain.play import orders
+from decklog.domain.schema import plain
+from decklog.domain.system import Offer, Order
+from decklog.domain.words import find_name, listed
+from decklog.handle.moment import Moment, Pause
+from decklog.handle.output import write_file
+from decklog.handle.results import Drawn, Rolled, Written
+from decklog.store import commands
+from decklog.store.host import Host
+from decklog.store.logbook import Logbook
+
+
+class About(msgspec.Struct, frozen=True):
+    """What never changes about a campaign."""
+
+    id: str
+    system: str
+    title: str
+    description: str
+    credit: str
+    sides: tuple[str, ...]
+    dice: DiceMode
+    practice: bool
+
+
+class Campaign:
+    """A stored campaign, seen from one seat. It is always up to date with the store.
+
+    Every method that writes takes `key`, which makes it safe to send again, and most take
+    `expect`, which refuses it unless the log is still at that entry. `dice="table"` asks for
+    physical dice and cards for one order, and `dice="fair"` has Decklog throw them.
+    """
+
+    def __init__(self, logbook: Logbook, side: str | None = None) -> None:
+        self._log = logbook
+        self._host = Host(logbook)
+        self._seat = PLAYER
+        if side is not None:
+            self._seat = find_name(side, (*self.about.sides, UMPIRE), "side")
+
+    @property
+    def name(self) -> str:
+        return self._log.listing.name
+
+    @property
+    def side(self) -> str | None:
+        return None if self._seat == PLAYER else self._seat
+
+    @property
+    def about(self) -> About:
+        c = self._log.view(self._seat)
+        system = c.game.system.name
+        return About(
+            c.id, system, c.title, c.description, c.credit, c.sides, c.dice, c.seed is not None
+        )
+
+    # Reading
+
+    @property
+    def head(self) -> int:
+        """The last entry's number."""
+        return self._log.head()
+
+    @property
+    def finished(self) -> bool:
+        return self.at().finished
+
+    @property
+    def waiting(self) -> Pause | None:
+        return self.at().waiting
+
+    def at(self, n: int | None = None) -> Moment:
+        """The campaign just after entry `n`, or as it is now."""
+        return Moment(self._log.view(self._seat, n))
+
+    def log(self, first: int = 1, last: int | None = None) -> Iterator[Line]:
+        """The entries from `first` to `last`, in words."""
+        head = self.head
+        for n in (first, head if last is None else last):
+            if not 1 <= n <= head:
+                raise BadInput(f"There is no entry {n}: this log runs from 1 to {head}.")
+        return self._log.lines(self._seat, first, last or head)
+
+    def sealed(self) -> int:
+        """How many entries this seat may not read."""
+        return sum(entry.is_sealed for entry in self._log.entries_for(self._seat))
+
+    def orders(self) -> list[Offer]:
+        """The orders that are legal now. Free rolls, draws and notes are not listed."""
+        view = self._log.view(self._seat)
+        seat = orders.acting_seat(view, self._seat)
+        return orders.offers(self._log.view(seat, view.head), seat)
+
+    # Playing
+
+    def order(
+        self,
+        order: Order | Mapping[str, Any] | str,
+        /,
+        *,
+        dice: DiceMode | None = None,
+        key: str | None = None,
+        expect: int | None = None,
+        **fields: Any,
+    ) -> Written:
+        """Gives an order: a typed object, or a kind with keywords. The automaton then replies."""
+        typed = {"kind": order} if isinstance(order, str) else order
+        typed = plain(typed) if isinstance(typed, Order) else dict(typed)
+        return self._submit(commands.Give(typed | fields, checked_dice(dice)), key, expect)
+
+    def answer(self, *value: object, key: str | None = None, expect: int | None = None) -> Written:
+        """Answers a pause: with a throw's faces, a card, a choice, or `fair`."""
+        parts = [
+            item for part in value for item in (part if isinstance(part, list | tuple) else [part])
+        ]
+        return self._submit(commands.Answer(" ".join(map(str, parts))), key, expect)
+
+    def play(
+        self, orders: int | None = None, side: str | None = None, *, dice: DiceMode | None = None
+    ) -> Written:
+        """The automaton plays that side, or every side, for so many orders or to the end.
+
+        Each order is committed by itself. It stops at a pause that it cannot answer.
+        """
+        if orders is not None and orders < 0:
+            raise BadInput(f"The automaton cannot give {orders} orders.")
+        command = commands.Play(self._playable(side), checked_dice(dice))
+        first = self.head + 1
+        for _ in count() if orders is None else range(orders):
+            deed = self._host.submit(self._seat, command)
+            if deed.last < deed.first:
+                break
+        return self._written(first, self.head)
+
+    def roll(
+        self,
+        notation: str,
+        purpose: str,
+        *,
+        secret: bool = False,
+        dice: DiceMode | None = None,
+        key: str | None = None,
+    ) -> Rolled:
+        """A free roll, such as `2d6+1`, `4d6kh3` or `d%`."""
+        typed = {"kind": "roll", "dice": notation, "purpose": purpose, "secret": secret}
+        rolled = Rolled(*msgspec.structs.astuple(self.order(typed, dice=dice, key=key)))
+        for line in rolled.lines:
+            if line.event and line.kind == "dice.rolled":
+                faces, total = tuple(line.event["faces"]), int(line.event["result"])
+                return rolled.but(n=line.n, faces=faces, total=total)
+        return rolled
+
+    def draw(
+        self,
+        purpose: str,
+        *,
+        shuffle: bool = False,
+        secret: bool = False,
+        dice: DiceMode | None = None,
+        key: str | None = None,
+    ) -> Drawn:
+        """A free card, from the cards left unless `shuffle`."""
+        typed = {"kind": "draw", "purpose": purpose, "shuffle": shuffle, "secret": secret}
+        drawn = Drawn(*msgspec.structs.astuple(self.order(typed, dice=dice, key=key)))
+        for line in drawn.lines:
+            if line.event and line.kind == "card.drawn":
+                return drawn.but(n=line.n, card=line.event["card"])
+        return drawn
+
+    def note(self, text: str, *, private: bool = False, key: str | None = None) -> Written:
+        return self._submit(commands.Note(text, private), key, None)
+
+    def take_over(self) -> Written:
+        """Makes this store the host of an imported campaign, or of one whose key is lost."""
+        return self._submit(commands.TakeOver(), None, None)
+
+    # Proving and publishing
+
+    def verify(self, receipts: Iterable[str] | str = ()) -> Audit:
+        """Audits the log as this seat can read it."""
+        return audit(self._log.entries_for(self._seat), self._log.systems, parsed(receipts))
+
+    def receipt(self) -> str:
+        """One line for someone else to keep. It proves any later change to the log so far."""
+        return str(self._host.receipt())
+
+    def export(self, path: str | Path) -> Path:
+        """Writes the log as JSON Lines, with the lanes that this seat may not read sealed."""
+        return write_file(
+            path, (entry.line() + b"\n" for entry in self._log.entries_for(self._seat))
+        )
+
+    def report(self, path: str | Path) -> Path:
+        """Writes the after-action report, as one HTML file that needs no other."""
+        from decklog.reports import after_action
+
+        if Path(path).suffix.lower() not in (".html", ".htm"):
+            raise BadInput(f"A report is a web page, so its name must end in .html, unlike {path}.")
+        return write_file(path, [after_action.as_html(self).encode()])
+
+    def __repr__(self) -> str:
+        return f"<Campaign {self.name!r} at entry {self.head}: {self.at().situation}>"
+
+    def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
+        """The live replay, with a still picture for wherever widgets cannot run."""
+        from decklog.widgets import Replay
+
+        return {
+            **Replay(self)._repr_mimebundle_(**options),
+            "text/html": self.at()._repr_html_(),
+            "text/plain": repr(self),
+        }
+
+    def _playable(self, side: str | None) -> tuple[str, ...]:
+        sides = self.about.sides
+        if side is None:
+            return sides or (PLAYER,)
+        if not sides:
+            raise Refused("This campaign has no sides.")
+        return (find_name(side, sides, "side"),)
+
+    def _submit(self, command: commands.Command, key: str | None, expect: int | None) -> Written:
+        deed = self._host.submit(self._seat, command, key, expect)
+        return self._written(deed.first, deed.last)
+
+    def _written(self, first: int, last: int) -> Written:
+        lines = tuple(self._log.lines(self._seat, first, last))
+        after = self.at(last)
+        return Written(min(first, last), last, after.finished, after.waiting, lines)
+
+
+def checked_dice(dice: DiceMode | None) -> DiceMode | None:
+    if dice not in (None, "fair", "table"):
+        raise BadInput(f'The dice are {listed(("fair", "table"), "or")}, not "{dice}".')
+    return dice
+
+
+def parsed(receipts: Iterable[str] | str) -> list[Receipt]:
+    return [Receipt.parse(text) for text in ([receipts] if isinstance(receipts, str) else receipts)]

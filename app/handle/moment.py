@@ -1,0 +1,111 @@
+"""A campaign at one entry, as one seat knew it."""
+
+from typing import Any
+
+from decklog.domain import narration
+from decklog.domain.campaign import Campaign
+from decklog.domain.frozen import Frozen
+from decklog.domain.log.events import Wanted
+from decklog.domain.scene import Scene, Sheet
+from decklog.domain.schema import plain
+from decklog.domain.system import Score
+from decklog.render import html, svg
+from decklog.render.text import escaped
+
+
+class Pause(Frozen):
+    """What the order at entry `order` is waiting for, and from whom.
+
+    The details are blank if the question is a secret from the reader.
+    """
+
+    kind: Wanted
+    side: str
+    order: int
+    prompt: str
+    count: int = 0
+    sides: int = 0
+    options: tuple[str, ...] = ()
+
+
+class Moment:
+    """In a notebook it draws itself."""
+
+    def __init__(self, view: Campaign) -> None:
+        self._view = view
+        self._game = view.game.current
+
+    @property
+    def n(self) -> int:
+        return self._view.head
+
+    @property
+    def finished(self) -> bool:
+        return self._view.finished
+
+    @property
+    def waiting(self) -> Pause | None:
+        waiting = self._view.waiting
+        if waiting is None:
+            return None
+        pause = Pause(waiting.kind, waiting.seat, waiting.order, narration.prompt(waiting))
+        if question := waiting.question:
+            return pause.but(count=question.count, sides=question.sides, options=question.options)
+        return pause
+
+    @property
+    def to_move(self) -> tuple[str, ...]:
+        return self._view.game.to_move()
+
+    @property
+    def automatic(self) -> tuple[str, ...]:
+        """The sides that the automaton plays without being asked."""
+        return self._view.game.automatic_seats()
+
+    @property
+    def state(self) -> dict[str, Any]:
+        """The game's state as plain data. That of a battle within it is under `battle`."""
+        game = self._view.game
+        state: dict[str, Any] = plain(game.state)
+        return state | {"battle": plain(game.battle.state)} if game.battle else state
+
+    @property
+    def chapter(self) -> str:
+        return self._game.system.chapter(self._game.state)
+
+    @property
+    def situation(self) -> str:
+        return self._game.system.situation(self._game.state)
+
+    @property
+    def score(self) -> Score:
+        game = self._view.game
+        return game.system.score(game.state)
+
+    @property
+    def scene(self) -> Scene:
+        return self._game.system.scene(self._game.state)
+
+    @property
+    def sheets(self) -> tuple[Sheet, ...]:
+        return tuple(self._game.system.sheets(self._game.state))
+
+    def svg(self) -> str:
+        return svg.picture(self.scene, self.situation)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Moment) and self._view == other._view
+
+    def __hash__(self) -> int:
+        return hash(self._view.link)
+
+    def __repr__(self) -> str:
+        return f"<Entry {self.n}: {self.situation}>"
+
+    def _repr_html_(self) -> str:
+        tables = "".join(map(html.table, self.sheets))
+        return (
+            '<div class="tex2jax_ignore mathjax_ignore" style="max-width: 860px">'
+            f"<p><b>Entry {self.n}.</b> {escaped(self.situation)}</p>{self.svg()}"
+            f"<details><summary>Record sheets</summary>{tables}</details></div>"
+        )

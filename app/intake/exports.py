@@ -1,0 +1,59 @@
+"""An exported log: JSON Lines, from Decklog or from any program that keeps to the format."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from decklog.domain.errors import BadEntry, BadInput
+from decklog.domain.log.canonical import canonical
+from decklog.domain.log.entries import Entry
+from decklog.intake.files import encoding_marked, unreadable
+
+_FIELDS = {"n": int, "lane": str, "link": str, "salt": str, "digest": str, "event": dict}
+
+
+def read_export(path: Path) -> Iterator[Entry]:
+    """The entries, one at a time. A byte-order mark, CR LF and blank lines change no link."""
+    n = 1
+    try:
+        with path.open("rb") as start:
+            encoding = encoding_marked(start.read(4)) or "utf-8-sig"
+        with path.open(encoding=encoding, errors="surrogateescape", newline="\n") as file:
+            for line in filter(str.strip, file):
+                yield _entry(line, n)
+                n += 1
+    except UnicodeError:
+        raise BadEntry(n, "It is not UTF-8 text.") from None
+    except OSError as fault:
+        raise unreadable(path, fault) from None
+
+
+def _entry(line: str, n: int) -> Entry:
+    line.encode()
+    try:
+        fields = json.loads(line, object_pairs_hook=_without_repeats)
+        if not isinstance(fields, dict) or not {"n", "lane", "link"} <= fields.keys():
+            raise BadInput("It is not an entry of a Decklog log, which has n, lane and link.")
+        known = {key: fields[key] for key in _FIELDS if key in fields}
+        for key, value in known.items():
+            if type(value) is not _FIELDS[key]:
+                raise BadInput(f'Its "{key}" is the wrong kind of value.')
+        canonical(known)
+        if "event" in known:
+            known["event"] = msgspec.Raw(canonical(known["event"]))
+        return Entry(**known)
+    except (ValueError, RecursionError):
+        raise BadEntry(n, "It is not a whole line of JSON. Is this a Decklog export?") from None
+    except BadInput as fault:
+        raise BadEntry(n, str(fault)) from None
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """Readers disagree on which of two values counts, so a line could say two things at once."""
+    fields = dict(pairs)
+    if len(fields) != len(pairs):
+        raise BadInput("It gives the same key twice.")
+    return fields

@@ -1,0 +1,59 @@
+"""Text files, in whatever encoding an editor or a spreadsheet saved them."""
+
+import codecs
+import re
+import unicodedata
+from pathlib import Path
+
+from decklog.domain.errors import BadInput, NotFound
+
+LARGEST = 20_000_000
+
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+
+
+def unreadable(path: Path, fault: OSError) -> BadInput:
+    if isinstance(fault, FileNotFoundError):
+        return NotFound(f"There is no file {path}.")
+    return BadInput(f"{path} cannot be read: {fault.strerror}.")
+
+
+def encoding_marked(start: bytes) -> str | None:
+    """The encoding that a file's first bytes announce, if it is not UTF-8."""
+    return next((encoding for mark, encoding in _MARKS if start.startswith(mark)), None)
+
+
+def read_text(path: Path) -> str:
+    try:
+        with path.open("rb") as file:
+            data = file.read(LARGEST + 1)
+    except OSError as fault:
+        raise unreadable(path, fault) from None
+    if len(data) > LARGEST:
+        raise BadInput(f"{path} is over {LARGEST // 1_000_000} MB, far too big for what it holds.")
+    text = _decoded(data)
+    if text is None or "\0" in text:
+        raise BadInput(f"{path} is not a text file. Save it as UTF-8 text, or a roster as CSV.")
+    return unicodedata.normalize("NFC", re.sub(r"\r\n?", "\n", text))
+
+
+def _decoded(data: bytes) -> str | None:
+    try:
+        return data.decode(encoding_marked(data) or "utf-8-sig")
+    except UnicodeDecodeError:
+        return None if encoding_marked(data) else _legacy(data)
+
+
+def _legacy(data: bytes) -> str | None:
+    """Western Windows text is the likeliest, and a few accents are too little to guess by."""
+    import charset_normalizer
+
+    if not re.search(rb"[\x80-\xff]{4}|[\x81\x8d\x8f\x90\x9d]", data):
+        return data.decode("cp1252")
+    guess = charset_normalizer.from_bytes(data).best()
+    return None if guess is None else str(guess)

@@ -1,0 +1,1 @@
+"""Turns scenes into pictures, and users' text into something safe to show."""

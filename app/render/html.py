@@ -1,0 +1,15 @@
+"""Sheets as HTML."""
+
+from decklog.domain.scene import Sheet
+from decklog.render.text import escaped
+
+
+def table(sheet: Sheet) -> str:
+    sheet = sheet.without_blank_columns()
+    head = "".join(f'<th scope="col">{escaped(column)}</th>' for column in sheet.columns)
+    rows = ("".join(f"<td>{escaped(cell)}</td>" for cell in row) for row in sheet.rows)
+    body = "".join(f"<tr>{row}</tr>" for row in rows)
+    return (
+        f"<table><caption>{escaped(sheet.title)}</caption>"
+        f"<thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>"
+    )

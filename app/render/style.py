@@ -1,0 +1,41 @@
+"""The look of every picture. Widths are in pixels of a picture 1,000 across."""
+
+from decklog.domain.scene import LineStyle, Silhouette, SpotStyle
+
+SEA = "#e4edf2"
+INK = "#1d2a35"
+FAINT = "#7b8d9a"
+FIRE = "#f08a00"
+FONT = "'DejaVu Sans', 'Segoe UI', Helvetica, Arial, sans-serif"
+
+SIDES = ("#1f5fa8", "#b5322a", "#2b7d4f", "#7a4aa3", "#8a6414", "#0f7f8a")
+
+LINES: dict[LineStyle, tuple[str, float, tuple[int, ...]]] = {
+    "grid": ("#c3d2dc", 1, ()),
+    "route": ("#9db1bf", 2, ()),
+    "travelled": (SIDES[0], 4, ()),
+    "wake": ("#ffffff", 2.5, ()),
+    "gunfire": ("#c77700", 1.2, ()),
+    "torpedo": (INK, 1.2, (5, 4)),
+}
+"""Colour, width and dashes."""
+
+SPOTS: dict[SpotStyle, tuple[str, str, str]] = {
+    "place": ("#ffffff", FAINT, INK),
+    "visited": (SIDES[0], SIDES[0], "#ffffff"),
+    "danger": (SIDES[1], SIDES[1], "#ffffff"),
+    "port": (INK, INK, "#ffffff"),
+}
+"""Fill, outline and text."""
+
+OUTLINES: dict[Silhouette, str] = {
+    "merchant": "M50 0Q40-17 22-17H-42Q-50-17-50-8V8Q-50 17-42 17H22Q40 17 50 0Z",
+    "warship": "M50 0Q25-12 0-12H-44L-50-6V6L-44 12H0Q25 12 50 0Z",
+    "capital-ship": "M50 0Q25-14-5-14Q-40-14-50-4V4Q-40 14-5 14Q25 14 50 0Z",
+    "submarine": "M50 0Q30-8 10-8V-18H-10V-8Q-35-7-50 0Q-35 7-10 8H10Q30 8 50 0Z",
+    "aircraft": (
+        "M50 0L40-7H18L2-50H-12L-6-7H-32L-42-22H-50L-46 0L-50 22H-42L-32 7H-6L-12 50H2L18 7H40Z"
+    ),
+    "counter": "M-50-50H50V50H-50Z",
+}
+"""Each is 100 long, and points east."""

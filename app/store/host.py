@@ -1,0 +1,196 @@
+"""The host: begins campaigns, and carries out commands on them."""
+
+import random
+import secrets
+import time
+import uuid
+from datetime import UTC, datetime
+from hashlib import sha256
+
+from decklog.domain.campaign import Campaign
+from decklog.domain.errors import OutOfDate, Refused, StoreError
+from decklog.domain.log.events import DiceMode
+from decklog.domain.log.lanes import UMPIRE
+from decklog.domain.log.receipts import Receipt
+from decklog.domain.log.shares import Keeper
+from decklog.domain.play.referee import Referee, World, paused_order
+from decklog.domain.play.views import Views
+from decklog.domain.system import AnySystem, Scenario, Systems
+from decklog.store import catalogue, commands
+from decklog.store.database import Conflict, Database
+from decklog.store.keys import KeyFile
+from decklog.store.logbook import Logbook
+from decklog.store.rows import Deed, Listing, Row
+
+PATIENCE = 60
+"""The seconds for which a command goes on trying while other writers get in first."""
+
+
+def begin(
+    database: Database,
+    systems: Systems,
+    system: AnySystem,
+    scenario: Scenario,
+    *,
+    name: str,
+    dice: DiceMode,
+    seed: str | None,
+) -> Listing:
+    campaign = str(uuid.uuid4())
+    if seed is None:
+        keys = KeyFile(database.path)
+        if not keys.exists() and (keyed := [c for c in catalogue.listings(database) if c.keyed]):
+            raise StoreError(_lost_key(keys, keyed[0]))
+        keys.create()
+        keeper = keys.keeper(campaign, campaign, _nonce())
+    else:
+        keeper = Keeper.for_practice(seed)
+    referee = Referee.start(
+        systems,
+        system,
+        scenario,
+        campaign=campaign,
+        dice=dice,
+        seed=seed,
+        keeper=keeper,
+        world=_now(),
+    )
+    listing = Listing(name, system.name, scenario.title, campaign, keyed=seed is None)
+    catalogue.add(database, listing, referee.entries)
+    return listing
+
+
+class Host:
+    def __init__(self, logbook: Logbook) -> None:
+        self._log = logbook
+        self._keys = KeyFile(logbook.database.path)
+        self._whole_log = False
+
+    def submit(
+        self,
+        seat: str,
+        command: commands.Command,
+        key: str | None = None,
+        expect: int | None = None,
+    ) -> Deed:
+        """Commits all that follows from a command, or nothing.
+
+        If another writer gets in first, the draft is dropped unseen and made again on the new
+        head. A command that comes with a `key` is done once, however often it is sent.
+        """
+        stream = self._log.listing.stream
+        deeds = f"{stream}/key/{_hash(key)}"
+        fingerprint = _hash((seat, command))
+        deadline = time.monotonic() + PATIENCE
+        first_seen: Campaign | None = None
+        while time.monotonic() < deadline:
+            views = self._log.views()
+            before = views.whole
+            if key is not None and (done := self._log.database.record.last(deeds)):
+                return _repeated(done.value, fingerprint, key)
+            first_seen = first_seen or before
+            _check_fresh(command, expect, first_seen, before)
+            referee = self._carry_out(seat, command, views)
+            deed = Deed(before.head + 1, referee.views.whole.head, fingerprint)
+            rows: list[Row[object]] = [Row(stream, entry.n, entry) for entry in referee.entries]
+            try:
+                self._log.database.record.append(rows + [Row(deeds, 1, deed)] * (key is not None))
+            except Conflict:
+                time.sleep(random.uniform(0, 0.02))
+                continue
+            self._log.remember(referee.views, before.head)
+            return deed
+        raise StoreError("Other writers are keeping this campaign busy. Nothing was written.")
+
+    def receipt(self) -> Receipt:
+        now = self._log.view(UMPIRE)
+        return Receipt.issue(self._keeper(now), now.id, now.head, now.link)
+
+    def _carry_out(self, seat: str, command: commands.Command, views: Views) -> Referee:
+        whole = views.whole
+        self._check_whole(whole)
+        paused = None
+        if whole.waiting and isinstance(command, commands.Answer | commands.Play):
+            before = self._log.view(UMPIRE, whole.waiting.order - 1)
+            paused = paused_order(before, self._log.entries(before.head, whole.head))
+        taking_over = isinstance(command, commands.TakeOver)
+        keeper = self._new_keeper(whole) if taking_over else self._keeper(whole)
+        referee = Referee(views, keeper, _now(), paused)
+        match command:
+            case commands.Give():
+                referee.give(seat, command.order, command.dice)
+            case commands.Answer():
+                referee.answer(seat, command.text)
+            case commands.Note():
+                referee.note(seat, command.text, private=command.private)
+            case commands.Play():
+                referee.play(command.seats, command.dice)
+            case commands.TakeOver():
+                referee.join()
+        return referee
+
+    def _check_whole(self, whole: Campaign) -> None:
+        if self._log.listing.keyed or self._whole_log:
+            return
+        if self._log.is_partial(whole.secret_lanes):
+            raise Refused(
+                f'"{self._log.listing.name}" is one side\'s copy, with other lanes sealed, '
+                "so it can be read but not played."
+            )
+        self._whole_log = True
+
+    def _keeper(self, whole: Campaign) -> Keeper:
+        listing = self._log.listing
+        if whole.seed is not None:
+            return Keeper.for_practice(whole.seed)
+        if whole.host and self._keys.exists():
+            keeper = self._keys.keeper(listing.stream, whole.id, whole.host.nonce)
+            if keeper.made(whole.host):
+                return keeper
+        if listing.keyed:
+            raise StoreError(_lost_key(self._keys, listing))
+        raise Refused(
+            f'The dice of "{listing.name}" are kept by the store that it came from. To go on with '
+            f'it here, with fresh dice, run: decklog take-over "{listing.name}"'
+        )
+
+    def _new_keeper(self, whole: Campaign) -> Keeper:
+        if whole.seed is not None:
+            raise Refused("A practice campaign's dice come from its seed, so it plays anywhere.")
+        self._keys.create()
+        return self._keys.keeper(self._log.listing.stream, whole.id, _nonce())
+
+
+def _check_fresh(
+    command: commands.Command, expect: int | None, first_seen: Campaign, now: Campaign
+) -> None:
+    if expect is not None and expect != now.head:
+        raise OutOfDate(f"The log is at entry {now.head}, not {expect}. Look again, then order.")
+    if isinstance(command, commands.Answer) and now.waiting != first_seen.waiting:
+        raise OutOfDate("Someone else has just answered that question.")
+
+
+def _repeated(deed: Deed, fingerprint: str, key: str) -> Deed:
+    if deed.command != fingerprint:
+        raise Refused(f'The key "{key}" was used for something else, at entry {deed.first}.')
+    return deed
+
+
+def _lost_key(keys: KeyFile, listing: Listing) -> str:
+    fault = "is not the one that holds" if keys.exists() else "is missing, and it holds"
+    return (
+        f'The key file {keys.path} {fault} the dice of "{listing.name}". Put that file back, or '
+        f'go on with fresh dice by running: decklog take-over "{listing.name}"'
+    )
+
+
+def _hash(value: object) -> str:
+    return sha256(ascii(value).encode()).hexdigest()
+
+
+def _nonce() -> str:
+    return secrets.token_hex(16)
+
+
+def _now() -> World:
+    return World(datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ"), secrets.token_bytes)

@@ -1,0 +1,69 @@
+"""The host's key file, from which every campaign's fair dice derive."""
+
+import hmac
+import os
+import re
+import secrets
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+
+from decklog.domain.errors import StoreError
+from decklog.domain.log.shares import Keeper
+
+HEADING = b"decklog-key-1 "
+_KEY = re.compile(re.escape(HEADING) + rb"([0-9a-f]{64})\s*")
+
+
+class KeyFile:
+    def __init__(self, store: Path) -> None:
+        self.path = Path(os.environ.get("DECKLOG_KEY_FILE") or f"{store}.key").expanduser()
+
+    def exists(self) -> bool:
+        return self.path.exists()
+
+    def keeper(self, stream: str, campaign: str, nonce: str) -> Keeper:
+        """A copy of a campaign is in another stream, so it can never spend the original's dice."""
+        return Keeper.derived(hmac.digest(self._read(), stream.encode(), "sha256"), campaign, nonce)
+
+    def create(self) -> None:
+        """Makes a key, readable by its owner alone, unless there is one already."""
+        if self.exists():
+            return
+        try:
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+            with tempfile.NamedTemporaryFile(dir=self.path.parent, prefix=".key-") as draft:
+                key = HEADING + secrets.token_hex(32).encode() + b"\n"
+                draft.write(key)
+                draft.flush()
+                os.fsync(draft.fileno())
+                with suppress(FileExistsError):
+                    _publish(Path(draft.name), self.path, key)
+        except OSError as fault:
+            raise StoreError(
+                f"The key file {self.path} cannot be made: {fault.strerror}."
+            ) from None
+
+    def _read(self) -> bytes:
+        try:
+            key = _KEY.fullmatch(self.path.read_bytes())
+        except OSError as fault:
+            raise StoreError(
+                f"The key file {self.path} cannot be read: {fault.strerror}."
+            ) from None
+        if key is None:
+            raise StoreError(f"{self.path} is damaged, or is not a Decklog key file.")
+        return bytes.fromhex(key[1].decode())
+
+
+def _publish(draft: Path, path: Path, key: bytes) -> None:
+    """A link appears whole, and never replaces another process's key. Memory sticks lack links."""
+    try:
+        path.hardlink_to(draft)
+    except FileExistsError:
+        raise
+    except OSError:
+        with open(path, "xb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+            file.write(key)
+            file.flush()
+            os.fsync(file.fileno())

@@ -1,0 +1,131 @@
+"""Reads one stored campaign: its entries, and any seat's view of it at any entry."""
+
+from collections.abc import Iterator
+
+from decklog.domain import narration
+from decklog.domain.campaign import Campaign
+from decklog.domain.errors import BadInput, StoreError
+from decklog.domain.log.entries import Entry
+from decklog.domain.log.lanes import UMPIRE, holds_only_notes
+from decklog.domain.play.views import Views
+from decklog.domain.system import Systems
+from decklog.store.database import Database
+from decklog.store.rows import Listing
+from decklog.store.snapshots import INTERVAL, Snapshots
+
+
+class Logbook:
+    def __init__(self, database: Database, listing: Listing, systems: Systems) -> None:
+        self.database = database
+        self.listing = listing
+        self.systems = systems
+        self._recent: dict[str, Campaign] = {}
+
+    @property
+    def openings(self) -> str:
+        """The stream that holds the contents of entries which were first stored sealed."""
+        return f"{self.listing.stream}/openings"
+
+    def head(self) -> int:
+        row = self.database.record.last(self.listing.stream)
+        return row.originator_version if row else 0
+
+    def entries(self, after: int = 0, through: int | None = None) -> Iterator[Entry]:
+        """The entries as they are stored, with every lane that this store can read."""
+        opened: dict[int, Entry] | None = None
+        for row in self.database.record.read(self.listing.stream, after, through):
+            entry: Entry = row.value
+            if entry.is_sealed:
+                if opened is None:
+                    opened = {r.value.n: r.value for r in self.database.record.read(self.openings)}
+                entry = opened.get(entry.n, entry)
+            yield entry
+
+    def entries_for(self, seat: str, after: int = 0, through: int | None = None) -> Iterator[Entry]:
+        """The entries, with those that the seat may not read sealed."""
+        if seat == UMPIRE:
+            return self.entries(after, through)
+        now = self.view(seat)
+        return (e if now.discloses(e, seat) else e.sealed() for e in self.entries(after, through))
+
+    def view(self, seat: str, at: int | None = None) -> Campaign:
+        """The fold of the entries up to `at`. It reads one snapshot and under 200 entries."""
+        head = self.head()
+        if at is not None and not 1 <= at <= head:
+            raise BadInput(f"There is no entry {at}: this log runs from 1 to {head}.")
+        at = head if at is None else at
+        snapshots = self._snapshots()
+        view = self._nearest(seat, at, snapshots)
+        for entry in self.entries(view.head, at):
+            if entry.n != view.head + 1:
+                raise self._missing(view.head + 1)
+            view = view.after(entry, seat)
+            if entry.n % INTERVAL == 0:
+                snapshots.save(view, seat)
+        if view.head != at:
+            raise self._missing(view.head + 1)
+        self._recent[seat] = view
+        return view
+
+    def views(self) -> Views:
+        whole = self.view(UMPIRE)
+        return Views.load(whole, lambda seat: self.view(seat, whole.head))
+
+    def lines(self, seat: str, first: int, last: int) -> Iterator[narration.Line]:
+        """The entries from `first` to `last`, in words."""
+        if first > last:
+            return
+        opened = self.view(seat).opened
+        entries = self.entries_for(seat, first - 1, last)
+        view = informed = self.view(seat, max(first - 1, 1))
+        if opened and seat != UMPIRE:
+            informed = self._all_that_is_readable(seat, view.head)
+        if first == 1:
+            yield narration.opening_line(next(entries), view)
+        yield from narration.tell(view, informed, entries, seat)
+
+    def is_partial(self, lanes: tuple[str, ...]) -> bool:
+        """Whether any play in these lanes is sealed from the store itself."""
+        return bool(lanes) and any(
+            entry.is_sealed and not holds_only_notes(entry.lane) for entry in self.entries()
+        )
+
+    def remember(self, views: Views, since: int) -> None:
+        """Takes note of what a writer has just committed, and of any snapshot that is now due."""
+        whole = views.whole
+        seats = views.seats() if whole.secret_lanes else (UMPIRE,)
+        due = whole.head - whole.head % INTERVAL
+        for seat in seats if due > since else ():
+            self.view(seat, due)
+        self._recent = {seat: views[seat] for seat in views.seats()}
+
+    def _nearest(self, seat: str, at: int, snapshots: Snapshots) -> Campaign:
+        recent = self._recent.get(seat)
+        if recent and at - at % INTERVAL <= recent.head <= at and self._is_in_log(recent):
+            return recent
+        saved = snapshots.latest(seat, at)
+        return next(filter(self._is_in_log, saved), None) or self._beginning()
+
+    def _is_in_log(self, view: Campaign) -> bool:
+        return any(entry.link == view.link for entry in self.entries(view.head - 1, view.head))
+
+    def _beginning(self) -> Campaign:
+        for entry in self.entries(0, 1):
+            return Campaign.begin(entry, self.systems)
+        raise self._missing(1)
+
+    def _snapshots(self) -> Snapshots:
+        opening = self.database.record.last(self.openings)
+        edition = f"{self.listing.stream}/{opening.originator_version if opening else 0}"
+        return Snapshots(
+            self.database.cache, edition, self.systems, self.systems[self.listing.system]
+        )
+
+    def _all_that_is_readable(self, seat: str, through: int) -> Campaign:
+        view = self._beginning()
+        for entry in self.entries_for(seat, 1, through):
+            view = view.after(entry, UMPIRE)
+        return view
+
+    def _missing(self, n: int) -> StoreError:
+        return StoreError(f'The store is damaged: entry {n} of "{self.listing.name}" is missing.')

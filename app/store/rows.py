@@ -1,0 +1,74 @@
+"""What the database holds: numbered rows in named streams."""
+
+from typing import Any, Generic, TypeVar
+
+import msgspec
+from eventsourcing.persistence import Mapper, StoredEvent
+
+from decklog.domain.errors import StoreError
+from decklog.domain.frozen import Frozen
+from decklog.domain.log.entries import Entry
+
+T_co = TypeVar("T_co", covariant=True)
+
+
+class Listing(Frozen):
+    """A campaign's name, and the stream of its entries. `keyed` if it was begun on our key file."""
+
+    name: str
+    system: str
+    title: str
+    stream: str
+    keyed: bool = False
+
+
+class Deed(Frozen):
+    """The entries that a command wrote. `command` is a hash, to tell a retry from a mistake."""
+
+    first: int
+    last: int
+    command: str = ""
+
+
+class Snapshot(Frozen):
+    packed: bytes
+
+
+class Row(Frozen, Generic[T_co]):
+    """`eventsourcing` calls a stream an originator, and a row's number its version."""
+
+    originator_id: str
+    originator_version: int
+    value: T_co
+
+
+_TOPICS: dict[str, type] = {"entry": Entry, "listing": Listing, "deed": Deed, "snapshot": Snapshot}
+_TOPIC_OF = {kind: topic for topic, kind in _TOPICS.items()}
+_DECODERS: dict[str, msgspec.json.Decoder[Any]] = {
+    topic: msgspec.json.Decoder(kind) for topic, kind in _TOPICS.items()
+}
+
+
+class RowMapper(Mapper[str]):
+    """Topics come from a closed list, so reading a database never imports anything.
+
+    An entry is stored as its line of an export, byte for byte.
+    """
+
+    def to_stored_event(self, domain_event: Any) -> StoredEvent:
+        row: Row[object] = domain_event
+        topic, state = _TOPIC_OF[type(row.value)], msgspec.json.encode(row.value)
+        return StoredEvent(row.originator_id, row.originator_version, topic, state)
+
+    def to_domain_event(self, stored_event: StoredEvent) -> Any:
+        stream, number = str(stored_event.originator_id), stored_event.originator_version
+        try:
+            return Row(stream, number, _DECODERS[stored_event.topic].decode(stored_event.state))
+        except (KeyError, TypeError, ValueError):
+            raise DamagedRow(number, stored_event.topic) from None
+
+
+class DamagedRow(StoreError):
+    def __init__(self, number: int, topic: str) -> None:
+        super().__init__(f"The store is damaged: {topic} {number} cannot be read.")
+        self.number = number

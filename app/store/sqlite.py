@@ -1,0 +1,67 @@
+"""SQLite, set up so that a committed entry survives a power cut."""
+
+import sqlite3
+import time
+from contextlib import closing
+from pathlib import Path
+
+from eventsourcing.sqlite import SQLiteConnection, SQLiteConnectionPool, SQLiteFactory
+
+from decklog.domain.errors import StoreError
+
+APPLICATION_ID = int.from_bytes(b"DKLG")
+SCHEMA = 1
+LOCK_TIMEOUT = 60
+
+
+class _DurablePool(SQLiteConnectionPool):
+    def _create_connection(self) -> SQLiteConnection:
+        connection = super()._create_connection()
+        connection.cursor().execute("PRAGMA synchronous=FULL")
+        return connection
+
+
+class DurableFactory(SQLiteFactory):
+    def __init__(self, path: Path) -> None:
+        _claim(path)
+        uri = path.resolve().as_uri()
+        super().__init__(
+            {
+                self.SQLITE_DBNAME: uri,
+                self.ORIGINATOR_ID_TYPE: "text",
+                self.IS_SNAPSHOTTING_ENABLED: "y",
+            }
+        )
+        self.datastore.pool = _DurablePool(db_name=uri, lock_timeout=LOCK_TIMEOUT)
+
+
+def _claim(path: Path) -> None:
+    """Marks a new file as a store, and refuses any file that belongs to another program."""
+    with closing(sqlite3.connect(path, timeout=LOCK_TIMEOUT, isolation_level=None)) as database:
+        owner, schema, tables = database.execute(
+            "SELECT *, (SELECT count(*) FROM sqlite_master)"
+            " FROM pragma_application_id, pragma_user_version"
+        ).fetchone()
+        if owner == APPLICATION_ID and schema > SCHEMA:
+            raise StoreError(f"{path} was written by a newer Decklog. Upgrade to open it.")
+        if owner != APPLICATION_ID:
+            if owner or tables:
+                raise StoreError(f"{path} is a database, but not a Decklog store.")
+            database.executescript(
+                f"BEGIN IMMEDIATE; PRAGMA application_id={APPLICATION_ID};"
+                f" PRAGMA user_version={SCHEMA}; COMMIT"
+            )
+        _use_write_ahead_log(database)
+
+
+def _use_write_ahead_log(database: sqlite3.Connection) -> None:
+    """SQLite does not wait for this lock, so two processes making one store must take turns."""
+    deadline = time.monotonic() + LOCK_TIMEOUT
+    while True:
+        try:
+            database.execute("PRAGMA journal_mode=WAL")
+            return
+        except sqlite3.OperationalError as fault:
+            if fault.sqlite_errorcode != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                raise
+            time.sleep(0.02)
