@@ -1,0 +1,56 @@
+"""The `decklog` command. It exits with 0 when done, 1 if a check failed, and 2 on a refusal."""
+
+import io
+import sys
+from typing import Annotated
+
+import typer
+
+from decklog.cli import keeping, playing, reading, starting
+from decklog.cli.printing import say
+from decklog.domain.errors import DecklogError
+
+app = typer.Typer(
+    name="decklog",
+    help="Keeps a wargame campaign as a log of every order, die and card. Try: decklog demo",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for group in (starting, playing, reading, keeping):
+    app.add_typer(group.commands)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"decklog {version('decklog')}")
+        raise typer.Exit
+
+
+@app.callback()
+def choose_store(
+    context: typer.Context,
+    store: Annotated[
+        str | None,
+        typer.Option(metavar="FILE", help="The SQLite store. Default: DECKLOG_STORE, or your own."),
+    ] = None,
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    context.obj = store
+
+
+def main(arguments: list[str] | None = None) -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    try:
+        app(arguments, prog_name="decklog")
+    except DecklogError as error:
+        say(str(error), to=sys.stderr)
+        sys.exit(2)

@@ -1,0 +1,109 @@
+"""Commands that keep campaigns safe and honest: lists, exports, audits and receipts."""
+
+import os.path
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from decklog.cli.options import As, Json, Name, opened, store_of
+from decklog.cli.printing import print_json, print_sheet, print_written, say
+from decklog.domain.errors import NotFound
+from decklog.domain.scene import Sheet
+from decklog.domain.words import counted, match_name
+from decklog.handle import store as stores
+
+commands = typer.Typer()
+
+
+@commands.command("list")
+def list_campaigns(context: typer.Context, as_json: Json = False) -> None:
+    """List the stored campaigns."""
+    store = store_of(context)
+    stored = store.campaigns()
+    if as_json:
+        print_json([each._asdict() for each in stored])
+    elif stored:
+        rows = tuple((c.name, c.system, c.title, f"{c.head:,}") for c in stored)
+        print_sheet(Sheet("", ("Name", "System", "Title", "Entries"), rows))
+    else:
+        say(f"There is no campaign in {store.path} yet. Try: decklog new hx84 --name first")
+
+
+@commands.command()
+def export(
+    context: typer.Context,
+    name: Name,
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE")],
+    side: As = None,
+    as_json: Json = False,
+) -> None:
+    """Write the log as JSON Lines. Use --as umpire for a copy with nothing sealed."""
+    campaign = opened(context, name, side)
+    head, sealed = campaign.head, campaign.sealed()
+    path = campaign.export(output)
+    if as_json:
+        print_json({"path": str(path), "head": head, "sealed": sealed})
+    else:
+        told = sys.stdout if path.is_file() else sys.stderr
+        say(f"{path} holds {counted(head, 'entry', 'entries')}.", to=told)
+        if sealed:
+            say(f"{sealed:,} of them sealed. A full copy needs --as umpire.", to=told)
+
+
+@commands.command("import")
+def import_log(
+    context: typer.Context,
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="An exported log.")],
+    name: Annotated[str | None, typer.Option(help="Default: its scenario's title.")] = None,
+    as_json: Json = False,
+) -> None:
+    """Audit an exported log, and store it."""
+    campaign = store_of(context).import_log(file, name)
+    if as_json:
+        print_json({"name": campaign.name, "system": campaign.about.system, "head": campaign.head})
+    else:
+        say(f'The log passes its audit. "{campaign.name}" is at entry {campaign.head}.')
+
+
+@commands.command()
+def take_over(context: typer.Context, name: Name, side: As = None, as_json: Json = False) -> None:
+    """Go on with a campaign whose key is elsewhere or lost. Every audit will mention it."""
+    campaign = opened(context, name, side)
+    print_written(campaign, campaign.take_over(), as_json)
+
+
+@commands.command()
+def verify(
+    context: typer.Context,
+    target: Annotated[str, typer.Argument(metavar="NAME|FILE", help="A campaign, or an export.")],
+    receipts: Annotated[
+        list[str] | None, typer.Option("--receipt", metavar="R", help="One to hold the log to.")
+    ] = None,
+    side: As = None,
+    as_json: Json = False,
+) -> None:
+    """Audit a log: its chain, its dice and its rules."""
+    if os.path.exists(target) and not os.path.isdir(target):  # noqa: PTH110, PTH112
+        audit = stores.verify(target, receipts or ())
+    else:
+        store = store_of(context)
+        if Path(target).suffix and not match_name(target, (c.name for c in store.campaigns())):
+            raise NotFound(f'There is no file or campaign called "{target}".')
+        audit = store.open(target, side).verify(receipts or ())
+    if as_json:
+        print_json(audit)
+    else:
+        say(str(audit))
+    raise typer.Exit(0 if audit.ok else 1)
+
+
+@commands.command()
+def receipt(context: typer.Context, name: Name, side: As = None, as_json: Json = False) -> None:
+    """Print a receipt for the log so far, for someone else to keep."""
+    line = opened(context, name, side).receipt()
+    if as_json:
+        print_json({"receipt": line})
+    else:
+        say(line)

@@ -1,0 +1,143 @@
+"""Commands that play: orders, answers, the automaton, free rolls and notes."""
+
+from typing import Annotated
+
+import typer
+
+from decklog.cli.options import As, Expect, Json, Key, Name, OwnDice, Pairs, mode, opened, pairs
+from decklog.cli.printing import next_steps, print_json, print_offers, print_written, say
+from decklog.domain.errors import BadInput
+
+commands = typer.Typer()
+
+Purpose = Annotated[str, typer.Option("--for", metavar="TEXT", help="What it is to decide.")]
+Secret = Annotated[bool, typer.Option("--secret", help="Keep it in your side's own lane.")]
+
+
+@commands.command()
+def orders(context: typer.Context, name: Name, side: As = None, as_json: Json = False) -> None:
+    """List the orders that are legal now."""
+    campaign = opened(context, name, side)
+    offers = campaign.orders()
+    if as_json:
+        print_json(
+            [
+                {"kind": o.order.kind, "order": o.order, "text": o.text, "choices": o.choices}
+                for o in offers
+            ]
+        )
+    elif offers:
+        say(campaign.at().situation)
+        print_offers(offers)
+    else:
+        say(*next_steps(campaign))
+
+
+@commands.command()
+def order(
+    context: typer.Context,
+    name: Name,
+    kind: Annotated[str, typer.Argument(help="One of those that `orders` lists.")],
+    fields: Pairs = None,
+    dice: OwnDice = None,
+    key: Key = None,
+    expect: Expect = None,
+    side: As = None,
+    as_json: Json = False,
+) -> None:
+    """Give an order. The automaton replies for its own side."""
+    campaign, typed = opened(context, name, side), pairs(fields)
+    if "kind" in typed:
+        raise BadInput(f'"kind" is not a key: the kind of this order is already "{kind}".')
+    written = campaign.order({"kind": kind, **typed}, dice=mode(dice), key=key, expect=expect)
+    print_written(campaign, written, as_json)
+
+
+@commands.command(context_settings={"ignore_unknown_options": True})
+def answer(
+    context: typer.Context,
+    name: Name,
+    value: Annotated[
+        list[str], typer.Argument(help="Faces (3 4), a card (QH), a choice, or fair.")
+    ],
+    key: Key = None,
+    expect: Expect = None,
+    side: As = None,
+    as_json: Json = False,
+) -> None:
+    """Answer an order that has paused."""
+    campaign = opened(context, name, side)
+    print_written(campaign, campaign.answer(*value, key=key, expect=expect), as_json)
+
+
+@commands.command()
+def play(
+    context: typer.Context,
+    name: Name,
+    orders: Annotated[
+        int | None, typer.Option(metavar="K", help="How many. Default: to the end.")
+    ] = None,
+    plays: Annotated[
+        str | None, typer.Option("--side", metavar="SIDE", help="Default: every side.")
+    ] = None,
+    dice: OwnDice = None,
+    side: As = None,
+    as_json: Json = False,
+) -> None:
+    """Let the automaton play. It stops at a pause that it cannot answer."""
+    campaign = opened(context, name, side)
+    written = campaign.play(orders, plays, dice=mode(dice))
+    if not (written.lines or as_json):
+        say("The automaton has no order to give.")
+    print_written(campaign, written, as_json)
+
+
+@commands.command()
+def roll(
+    context: typer.Context,
+    name: Name,
+    notation: Annotated[str, typer.Argument(metavar="DICE", help="Such as 2d6+1, 4d6kh3 or d%.")],
+    purpose: Purpose,
+    secret: Secret = False,
+    dice: OwnDice = None,
+    key: Key = None,
+    side: As = None,
+    as_json: Json = False,
+) -> None:
+    """Throw dice for any purpose, in any campaign."""
+    campaign = opened(context, name, side)
+    rolled = campaign.roll(notation, purpose, secret=secret, dice=mode(dice), key=key)
+    print_written(campaign, rolled, as_json, status=False)
+
+
+@commands.command()
+def draw(
+    context: typer.Context,
+    name: Name,
+    purpose: Purpose,
+    shuffle: Annotated[bool, typer.Option("--shuffle", help="Make the pack whole first.")] = False,
+    secret: Secret = False,
+    dice: OwnDice = None,
+    key: Key = None,
+    side: As = None,
+    as_json: Json = False,
+) -> None:
+    """Turn a card for any purpose, in any campaign."""
+    campaign = opened(context, name, side)
+    drawn = campaign.draw(purpose, shuffle=shuffle, secret=secret, dice=mode(dice), key=key)
+    print_written(campaign, drawn, as_json, status=False)
+
+
+@commands.command()
+def note(
+    context: typer.Context,
+    name: Name,
+    text: Annotated[str, typer.Argument(help="Put quotation marks round it.")],
+    private: Annotated[bool, typer.Option("--private", help="For your side alone.")] = False,
+    key: Key = None,
+    side: As = None,
+    as_json: Json = False,
+) -> None:
+    """Write in the campaign's journal."""
+    campaign = opened(context, name, side)
+    print_written(campaign, campaign.note(text, private=private, key=key), as_json, status=False)

@@ -1,0 +1,115 @@
+"""What the command line prints. Users' text is never read as markup or as terminal codes."""
+
+import json
+import re
+import shlex
+import shutil
+import sys
+from collections.abc import Iterable
+from typing import TextIO
+
+import msgspec
+
+from decklog.domain.narration import Line
+from decklog.domain.scene import Sheet
+from decklog.domain.system import Offer, Weight
+from decklog.domain.words import listed
+from decklog.handle.campaign import Campaign
+from decklog.handle.results import Written
+from decklog.render.text import printable
+
+_FEW_LINES = 4
+_MOST_LINES = 80
+_MOST_CHOICES = 14
+
+
+def say(*lines: str, to: TextIO | None = None) -> None:
+    for line in lines:
+        print(printable(line), file=to)
+
+
+def print_json(value: object) -> None:
+    print(json.dumps(msgspec.to_builtins(value)))
+
+
+def print_lines(lines: Iterable[Line]) -> None:
+    for line in lines:
+        say(f"{line.n:>5}  {line.text}".replace("\n", "\n       "))
+
+
+def print_sheet(sheet: Sheet) -> None:
+    from rich.console import Console
+    from rich.table import Column, Table
+    from rich.text import Text
+
+    sheet = sheet.without_blank_columns()
+    table = Table(
+        *(Column(Text(name), overflow="fold") for name in sheet.columns),
+        box=None,
+        pad_edge=False,
+        header_style="dim",
+    )
+    for row in sheet.rows:
+        table.add_row(*(Text(printable(cell)) for cell in row))
+    say(*(["", sheet.title] if sheet.title else []))
+    Console(width=shutil.get_terminal_size().columns if sys.stdout.isatty() else 400).print(table)
+
+
+def print_written(
+    campaign: Campaign, written: Written, as_json: bool, *, status: bool = True
+) -> None:
+    """What a command has just added: all of it if it is short, and otherwise what mattered."""
+    if as_json:
+        print_json(written)
+        return
+    lines = [line for line in written.lines if line.kind not in ("order.paused", "answer.given")]
+    own = lines[:1] if lines and lines[0].kind == "order.given" else []
+    results = [x for x in lines if x.weight or x.kind in ("dice.rolled", "card.drawn")]
+    shown = lines if len(lines) <= _FEW_LINES else own + results
+    print_lines(
+        shown if len(shown) <= _MOST_LINES else (x for x in lines if x.weight is Weight.NEWS)
+    )
+    if status or written.waiting:
+        say("", *next_steps(campaign))
+
+
+def next_steps(campaign: Campaign) -> list[str]:
+    now, name = campaign.at(), command_for(campaign)
+    if waiting := now.waiting:
+        example = {"dice": "FACES", "card": "CARD"}.get(waiting.kind, "CHOICE")
+        or_fair = "" if waiting.kind == "choice" else "   (or: fair)"
+        return [waiting.prompt, f"Next: decklog answer {name} {example}{or_fair}"]
+    if now.finished:
+        return [now.situation, f"Next: decklog report {name} -o report.html"]
+    if due := [side for side in now.to_move if side in now.automatic]:
+        return [now.situation, f"Next: decklog play {name} --side {due[0]} --orders 1"]
+    if kinds := list(dict.fromkeys(offer.order.kind for offer in campaign.orders())):
+        return [now.situation, f"Next: decklog order {name} {' | '.join(kinds)}"]
+    return [now.situation, f"Orders come from {listed(now.to_move, 'or')}: say which with --as."]
+
+
+def print_offers(offers: Iterable[Offer]) -> None:
+    for offer in offers:
+        fields = msgspec.to_builtins(offer.order)
+        kind = fields.pop("kind")
+        typed = (f"{k}={'yes' if v is True else quoted(str(v))}" for k, v in fields.items())
+        say("", " ".join((kind, *typed)), f"    {offer.text}")
+        for key, choices in offer.choices.items():
+            more = len(choices) - _MOST_CHOICES
+            shown = ", ".join(map(str, choices[:_MOST_CHOICES])) + f" and {more} more" * (more > 0)
+            say(f"    {key}: {shown}")
+        keys = (field.encode_name for field in msgspec.structs.fields(offer.order))
+        if others := [key for key in keys if key not in fields and key not in offer.choices]:
+            say(f"    may also take: {', '.join(others)}")
+
+
+def command_for(campaign: Campaign) -> str:
+    """How to name this campaign and seat in the next command."""
+    return quoted(campaign.name) + (f" --as {campaign.side}" if campaign.side else "")
+
+
+def quoted(word: str) -> str:
+    """In double quotation marks, which every shell knows, unless it needs stronger ones."""
+    if re.fullmatch(r"[\w.,:/+-]+", word):
+        return word
+    return shlex.quote(word) if re.search(r'["$`\\!]', word) else f'"{word}"'

@@ -1,0 +1,112 @@
+"""Commands that only look: the state, the log, the report, and the odds."""
+
+from itertools import groupby
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from decklog.cli.options import As, Json, Name, Pairs, opened, pairs
+from decklog.cli.printing import next_steps, print_json, print_lines, print_sheet, say
+from decklog.domain.scene import Sheet
+from decklog.domain.schema import fields_of
+from decklog.domain.system import Weight
+from decklog.handle import odds as chances
+
+commands = typer.Typer()
+
+
+@commands.command()
+def show(
+    context: typer.Context,
+    name: Name,
+    at: Annotated[int | None, typer.Option(metavar="N", help="An earlier entry.")] = None,
+    side: As = None,
+    as_json: Json = False,
+) -> None:
+    """Show the state of play, now or at any entry."""
+    campaign = opened(context, name, side)
+    moment = campaign.at(at)
+    if as_json:
+        print_json(
+            {
+                "head": moment.n,
+                "finished": moment.finished,
+                "waiting": moment.waiting,
+                "state": moment.state,
+                "to_move": moment.to_move,
+                "situation": moment.situation,
+                "score": moment.score,
+            }
+        )
+        return
+    say(f"{campaign.about.title}, at entry {moment.n} of {campaign.head}", *moment.score.lines)
+    for sheet in moment.sheets:
+        print_sheet(sheet)
+    say("", *(next_steps(campaign) if at is None else [moment.situation]))
+
+
+@commands.command()
+def log(
+    context: typer.Context,
+    name: Name,
+    first: Annotated[int, typer.Option("--from", metavar="N", help="The first entry.")] = 1,
+    last: Annotated[int | None, typer.Option("--to", metavar="N", help="The last entry.")] = None,
+    brief: Annotated[bool, typer.Option("--brief", help="Only the main events.")] = False,
+    side: As = None,
+    as_json: Json = False,
+) -> None:
+    """Print the log in words."""
+    every = opened(context, name, side).log(first, last)
+    lines = (line for line in every if line.weight is Weight.NEWS or not brief)
+    if as_json:
+        print_json(list(lines))
+        return
+    for number, (chapter, group) in enumerate(groupby(lines, key=lambda line: line.chapter)):
+        say("\n" * bool(number) + chapter)
+        print_lines(group)
+
+
+@commands.command()
+def report(
+    context: typer.Context,
+    name: Name,
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="An .html file.")],
+    side: As = None,
+    as_json: Json = False,
+) -> None:
+    """Write the after-action report."""
+    path = opened(context, name, side).report(output)
+    if as_json:
+        print_json({"path": str(path)})
+    else:
+        say(f"The report is {path}")
+
+
+@commands.command()
+def odds(
+    rule: Annotated[str | None, typer.Argument(help="Leave it out to list the rules.")] = None,
+    given: Pairs = None,
+    as_json: Json = False,
+) -> None:
+    """Work out a rule's exact odds."""
+    if rule is None:
+        cases = chances.cases()
+        if as_json:
+            print_json(
+                [
+                    {"rule": r, "about": c.about, "keys": fields_of(c.given)}
+                    for r, c in cases.items()
+                ]
+            )
+        else:
+            rows = tuple((r, c.about, ", ".join(fields_of(c.given))) for r, c in cases.items())
+            print_sheet(Sheet("", ("Rule", "The odds of", "Keys"), rows))
+        return
+    found = chances.odds(rule, **pairs(given))
+    if as_json:
+        print_json({label: str(chance) for label, chance in found.items()})
+    else:
+        likeliest = sorted(found.items(), key=lambda item: -item[1])
+        rows = tuple((label, str(p), f"{float(p):7.2%}") for label, p in likeliest)
+        print_sheet(Sheet("", ("Outcome", "Exactly", "  About"), rows))

@@ -1,0 +1,123 @@
+"""Commands for getting started: the demo, the notebooks, and new campaigns."""
+
+import sys
+from itertools import count
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from decklog.cli import jupyter
+from decklog.cli.options import As, Dice, Json, mode, pairs, store_of
+from decklog.cli.printing import next_steps, print_json, print_lines, print_sheet, quoted, say
+from decklog.domain.errors import BadInput
+from decklog.domain.scene import Sheet
+from decklog.domain.system import Weight
+from decklog.domain.words import match_name
+from decklog.intake.scenarios import bundled
+
+commands = typer.Typer()
+
+DEMO_SCENARIO = "hx84"
+Seed = Annotated[
+    str | None, typer.Option(help="Makes it practice: the same seed and orders give the same dice.")
+]
+
+
+@commands.command()
+def demo(
+    context: typer.Context,
+    out: Annotated[Path, typer.Option(metavar="DIR", help="Where the report goes.")] = Path(
+        "decklog-demo"
+    ),
+    seed: Seed = None,
+    as_json: Json = False,
+) -> None:
+    """Sail convoy HX 84, audit its log, and write a report."""
+    store = store_of(context)
+    taken = [stored.name for stored in store.campaigns()]
+    names = (f"demo-{n}" if n > 1 else "demo" for n in count(1))
+    name = next(name for name in names if not match_name(name, taken))
+    try:
+        out.mkdir(parents=True, exist_ok=True)
+    except OSError as fault:
+        raise BadInput(f"The folder {out} cannot be made: {fault.strerror}.") from None
+    campaign = store.new(DEMO_SCENARIO, name, seed=seed)
+    while not campaign.finished:
+        news = [line for line in campaign.play(orders=50).lines if line.weight is Weight.NEWS]
+        print_lines(() if as_json else news)
+    audit, report = campaign.verify(), campaign.report(out / "report.html")
+    if as_json:
+        print_json({"name": name, "head": campaign.head, "ok": audit.ok, "report": str(report)})
+    else:
+        elsewhere = f" --store {quoted(context.obj)}" if context.obj else ""
+        say("", str(audit), "", f'The campaign is stored as "{name}", in {store.path}')
+        say(f"The report is {report}", f"To replay it in a notebook: decklog{elsewhere} lab {name}")
+    if not audit.ok:
+        raise typer.Exit(1)
+    at_a_terminal = sys.stdin.isatty() and sys.stdout.isatty() and not as_json
+    if at_a_terminal and typer.confirm("Open it in JupyterLab now?", default=True):
+        jupyter.open_lab(store, name, jupyter.FOLDER)
+
+
+@commands.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})
+def lab(
+    context: typer.Context,
+    words: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[NAME] [JUPYTER OPTIONS]", help="Default: the newest campaign."),
+    ] = None,
+    folder: Annotated[
+        Path, typer.Option("--dir", metavar="DIR", help="Where your notebooks are kept.")
+    ] = jupyter.FOLDER,
+) -> None:
+    """Open the notebooks in JupyterLab. Options such as --no-browser are passed on to it."""
+    store, options = store_of(context), words or []
+    name = store.open(options.pop(0)).name if options and options[0][:1] != "-" else None
+    jupyter.open_lab(store, name, folder, options)
+
+
+@commands.command()
+def scenarios(as_json: Json = False) -> None:
+    """List the bundled scenarios."""
+    rows = tuple((each.name, each.system, each.title, str(each.path)) for each in bundled())
+    if as_json:
+        print_json([dict(zip(("name", "system", "title", "path"), r, strict=True)) for r in rows])
+    else:
+        print_sheet(Sheet("", ("Name", "System", "Title"), tuple(row[:3] for row in rows)))
+        say("", f"To write your own, copy a folder from {bundled()[0].path.parents[1]}")
+
+
+@commands.command()
+def new(
+    context: typer.Context,
+    scenario: Annotated[str, typer.Argument(help="A bundled name, or the path of a TOML file.")],
+    name: Annotated[str, typer.Option(help="What to call the campaign.")],
+    seed: Seed = None,
+    dice: Annotated[Dice, typer.Option(help="With table, you type in your own.")] = Dice.FAIR,
+    roster: Annotated[Path | None, typer.Option(metavar="FILE", help="A CSV roster.")] = None,
+    settings: Annotated[
+        list[str] | None,
+        typer.Option("--set", metavar="KEY=VALUE", help="Change a key, as in house.moves=8."),
+    ] = None,
+    side: As = None,
+    as_json: Json = False,
+) -> None:
+    """Start a campaign."""
+    campaign = store_of(context).new(
+        scenario,
+        name,
+        seed=seed,
+        dice=mode(dice) or "fair",
+        roster=roster,
+        settings=pairs(settings),
+        side=side,
+    )
+    if as_json:
+        about = campaign.about
+        print_json(
+            {"name": campaign.name, "system": about.system, "id": about.id, "head": campaign.head}
+        )
+    else:
+        print_lines(line for line in campaign.log() if line.weight)
+        say("", *next_steps(campaign))

@@ -1,0 +1,33 @@
+"""Cuts a campaign's log into the chapters of its story."""
+
+from collections.abc import Iterator
+from itertools import groupby
+from typing import NamedTuple
+
+from decklog.domain.narration import Line
+from decklog.domain.system import Weight
+from decklog.handle.campaign import Campaign
+from decklog.handle.moment import Moment
+
+
+class Chapter(NamedTuple):
+    """`story` is the lines worth reading, and `lines` is all of them. A lull has no `picture`."""
+
+    title: str
+    story: list[Line]
+    lines: list[Line]
+    picture: Moment | None
+
+
+def chapters(campaign: Campaign, last: int) -> Iterator[Chapter]:
+    for title, group in groupby(campaign.log(1, last), key=lambda line: line.chapter):
+        lines = list(group)
+        news = [line for line in lines if line.weight is Weight.NEWS]
+        story = news or [line for line in lines if line.weight is Weight.RESULT]
+        yield Chapter(title, story, lines, _height_of(title, news, campaign) if news[1:] else None)
+
+
+def _height_of(title: str, news: list[Line], campaign: Campaign) -> Moment | None:
+    """The latest piece of news that still shows the chapter's own scene, short of its last."""
+    moments = (campaign.at(line.n) for line in reversed(news[: 2 * len(news) // 3 + 1]))
+    return next((moment for moment in moments if moment.chapter == title), None)

@@ -1,0 +1,1 @@
+"""The pages and style sheets of reports."""

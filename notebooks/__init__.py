@@ -1,0 +1,1 @@
+"""The notebooks that `decklog lab` opens."""

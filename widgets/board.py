@@ -1,0 +1,80 @@
+"""A scene on an ipyleaflet map that needs no network: two SVG pictures, the board and the units."""
+
+from base64 import b64encode
+from math import log2
+
+from ipyleaflet import FullScreenControl, ImageOverlay, Map, projections
+from ipywidgets import Layout
+
+from decklog.domain.scene import Scene
+from decklog.render import svg
+
+WIDTH, HEIGHT = 720, 480
+"""The map's size in pixels, until the browser reports it."""
+
+_SPAN = 80
+"""Every board is scaled to fit this many of Leaflet's units, which it takes for degrees."""
+
+
+class BoardMap:
+    def __init__(self) -> None:
+        self._board = ImageOverlay(url="")
+        self._units = ImageOverlay(url="")
+        self._scene: Scene | None = None
+        self.widget = Map(
+            layers=(self._board, self._units),
+            crs=projections.Simple,
+            attribution_control=False,
+            scroll_wheel_zoom=True,
+            zoom_snap=0,
+            zoom_delta=0.5,
+            min_zoom=1,
+            max_zoom=7,
+            layout=Layout(width="100%", height=f"{HEIGHT}px"),
+        )
+        self.widget.add(FullScreenControl())
+        self.widget.add_class("decklog-map")
+        self.widget.observe(self._resized, "pixel_bounds")
+        self._size = WIDTH, HEIGHT
+
+    def show(self, scene: Scene) -> None:
+        """Redraws the units. The board, and the reader's zoom, change only if the board has."""
+        before, self._scene = self._scene, scene
+        if before is None or before.but(units=(), focus=None) != scene.but(units=(), focus=None):
+            bounds = ((0, 0), self._extent(scene))
+            _replace(self._board, svg.board_layer(scene), bounds)
+            _replace(self._units, svg.units_layer(scene), bounds)
+            self.fit()
+        else:
+            self._units.url = _data_url(svg.units_layer(scene))
+
+    def fit(self) -> None:
+        if self._scene:
+            (north, east), (width, height) = self._extent(self._scene), self._size
+            with self.widget.hold_sync():
+                self.widget.center = (north / 2, east / 2)
+                self.widget.zoom = log2(min(width / east, height / north))
+
+    def _resized(self, change: dict[str, tuple[tuple[float, float], ...]]) -> None:
+        (left, top), (right, bottom) = change["new"]
+        width, height = round(right - left), round(bottom - top)
+        if (
+            min(width, height) > 0
+            and max(abs(width - self._size[0]), abs(height - self._size[1])) > 2
+        ):
+            self._size = width, height
+            self.fit()
+
+    @staticmethod
+    def _extent(scene: Scene) -> tuple[float, float]:
+        scale = _SPAN / max(scene.width, scene.height)
+        return scene.height * scale, scene.width * scale
+
+
+def _replace(overlay: ImageOverlay, picture: str, bounds: object) -> None:
+    with overlay.hold_sync():
+        overlay.url, overlay.bounds = _data_url(picture), bounds
+
+
+def _data_url(picture: str) -> str:
+    return "data:image/svg+xml;base64," + b64encode(picture.encode()).decode()

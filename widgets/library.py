@@ -1,0 +1,50 @@
+"""A menu of a store's campaigns, with the replay of the one that is chosen."""
+
+import os
+from typing import Any
+
+import ipywidgets as w
+
+from decklog.domain.errors import DecklogError
+from decklog.domain.words import match_name
+from decklog.handle.campaign import Campaign
+from decklog.handle.store import Store
+from decklog.widgets import panels
+from decklog.widgets.replay import Replay
+
+
+class Library:
+    """It opens on the campaign that `decklog lab` was given, or else on the newest."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._shelf = w.VBox()
+        self._replays: dict[str, Replay] = {}
+        names = [stored.name for stored in reversed(store.campaigns())]
+        self._menu = w.Dropdown(options=names, description="Campaign")
+        self._menu.value = (
+            match_name(os.environ.get("DECKLOG_CAMPAIGN", ""), names) or self._menu.value
+        )
+        self._menu.observe(lambda _: self._open(), "value")
+        self.widget = w.VBox([self._menu, self._shelf] if names else [self._shelf])
+        self._open()
+
+    @property
+    def campaign(self) -> Campaign:
+        """The one that is chosen in the menu."""
+        return self._store.open(self._menu.value or "")
+
+    def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
+        return dict(self.widget._repr_mimebundle_(**options))
+
+    def _open(self) -> None:
+        name = self._menu.value
+        if name is None:
+            text = "There is no campaign here yet. Run `decklog demo`, and then this cell again."
+            self._shelf.children = [w.HTML(panels.message(text))]
+            return
+        try:
+            self._replays[name] = self._replays.get(name) or Replay(self.campaign)
+            self._shelf.children = [self._replays[name].widget]
+        except DecklogError as error:
+            self._shelf.children = [w.HTML(panels.message(str(error)))]
