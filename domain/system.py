@@ -123,7 +123,7 @@ class System(ABC, Generic[C, S]):
     """Goes up by one whenever the same order and dice would write different entries."""
     scenario_type: type[C]
     state_type: type[S]
-    roster: ClassVar[str]
+    roster: ClassVar[str] = ""
     """The scenario's list of units, which a roster file may fill."""
     orders: ClassVar[tuple[type[Order], ...]]
     facts: ClassVar[tuple[type[Fact], ...]]

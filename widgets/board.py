@@ -12,6 +12,7 @@ from decklog.render import svg
 WIDTH, HEIGHT = 720, 480
 """The map's size in pixels, until the browser reports it."""
 
+_LEAST_PIXELS = 760
 _SPAN = 80
 """Every board is scaled to fit this many of Leaflet's units, which it takes for degrees."""
 
@@ -28,6 +29,7 @@ class BoardMap:
             scroll_wheel_zoom=True,
             zoom_snap=0,
             zoom_delta=0.5,
+            zoom=3,
             min_zoom=1,
             max_zoom=7,
             layout=Layout(width="100%", height=f"{HEIGHT}px"),
@@ -35,18 +37,27 @@ class BoardMap:
         self.widget.add(FullScreenControl())
         self.widget.add_class("decklog-map")
         self.widget.observe(self._resized, "pixel_bounds")
+        self.widget.observe(lambda _: self._redraw(), "zoom")
         self._size = WIDTH, HEIGHT
 
     def show(self, scene: Scene) -> None:
         """Redraws the units. The board, and the reader's zoom, change only if the board has."""
         before, self._scene = self._scene, scene
         if before is None or before.but(units=(), focus=None) != scene.but(units=(), focus=None):
-            bounds = ((0, 0), self._extent(scene))
-            _replace(self._board, svg.board_layer(scene), bounds)
-            _replace(self._units, svg.units_layer(scene), bounds)
+            self._redraw()
             self.fit()
         else:
-            self._units.url = _data_url(svg.units_layer(scene))
+            self._units.url = _data_url(svg.units_layer(scene, self._pixels(scene)))
+
+    def _redraw(self) -> None:
+        if scene := self._scene:
+            bounds, pixels = ((0, 0), self._extent(scene)), self._pixels(scene)
+            _replace(self._board, svg.board_layer(scene, pixels), bounds)
+            _replace(self._units, svg.units_layer(scene, pixels), bounds)
+
+    def _pixels(self, scene: Scene) -> int:
+        """The board's width on screen, so that names keep their size and more fit on zooming in."""
+        return max(_LEAST_PIXELS, round(self._extent(scene)[1] * 2 ** float(self.widget.zoom)))
 
     def fit(self) -> None:
         if self._scene:

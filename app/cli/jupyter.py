@@ -16,7 +16,6 @@ FOLDER = Path("decklog-notebooks")
 FIRST = "replay.ipynb"
 
 _OFFLINE = (
-    "--LabApp.news_url=None",
     "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
     "--LabApp.extension_manager=readonly",
 )
@@ -29,6 +28,11 @@ def open_lab(store: Store, campaign: str | None, folder: Path, options: Sequence
     if hasattr(os, "geteuid") and os.geteuid() == 0:
         command.append("--allow-root")
     settings = {"DECKLOG_STORE": str(store.path), "DECKLOG_CAMPAIGN": campaign or ""}
+    configuration = (
+        os.environ.get("JUPYTER_CONFIG_PATH"),
+        str(resources.files("decklog.notebooks")),
+    )
+    settings["JUPYTER_CONFIG_PATH"] = os.pathsep.join(filter(None, configuration))
     if key_file := os.environ.get("DECKLOG_KEY_FILE"):
         settings["DECKLOG_KEY_FILE"] = str(Path(key_file).expanduser().absolute())
     print(

@@ -1,6 +1,7 @@
 """The handle on one campaign."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -61,9 +62,9 @@ class Campaign:
     def side(self) -> str | None:
         return None if self._seat == PLAYER else self._seat
 
-    @property
+    @cached_property
     def about(self) -> About:
-        c = self._log.view(self._seat)
+        c = self._log.view(PLAYER, 1)
         system = c.game.system.name
         return About(
             c.id, system, c.title, c.description, c.credit, c.sides, c.dice, c.seed is not None

@@ -49,6 +49,8 @@ def load(
         listing, own_roster = system.roster, toml.pop("roster", None)
         if roster is None and own_roster is not None:
             roster = _beside(path, own_roster)
+        if roster is not None and not listing:
+            raise BadField(("roster",), f"the {system.name} rules have no use for one.")
         if roster is not None:
             rows = read_roster(roster, _roster_keys(system))
             toml[listing] = _merged(toml.get(listing, []), rows, system)

@@ -1,4 +1,4 @@
-"""The look of every picture. Widths are in pixels of a picture 1,000 across."""
+"""The look of every picture. Widths are in pixels."""
 
 from decklog.domain.scene import LineStyle, Silhouette, SpotStyle
 

@@ -9,7 +9,7 @@ from decklog.render import style
 from decklog.render.labels import Box, place_labels
 from decklog.render.text import escaped
 
-WIDTH = 1_000
+WIDTH = 900
 LABEL_SIZE = 11
 TEXT_SIZE = 14
 
@@ -21,10 +21,12 @@ class Frame(NamedTuple):
     south: float
     width: float
     height: float
+    pixels: int = WIDTH
+    """The picture's width. Lettering has a fixed size in these, so more of them make it finer."""
 
     @classmethod
-    def whole(cls, scene: Scene) -> "Frame":
-        return cls(0, 0, scene.width, scene.height)
+    def whole(cls, scene: Scene, pixels: int = WIDTH) -> "Frame":
+        return cls(0, 0, scene.width, scene.height, pixels)
 
     @classmethod
     def focused(cls, scene: Scene) -> "Frame":
@@ -41,7 +43,7 @@ class Frame(NamedTuple):
 
     @property
     def scale(self) -> float:
-        return WIDTH / self.width
+        return self.pixels / self.width
 
     def pixel(self, point: Point) -> tuple[float, float]:
         return (point.x - self.west) * self.scale, (self.south + self.height - point.y) * self.scale
@@ -52,21 +54,21 @@ def picture(scene: Scene, description: str) -> str:
     return _document(Frame.focused(scene), (*scene.board, *scene.units), description, sea=True)
 
 
-def board_layer(scene: Scene) -> str:
-    return _document(Frame.whole(scene), scene.board, "The board", sea=True)
+def board_layer(scene: Scene, pixels: int) -> str:
+    return _document(Frame.whole(scene, pixels), scene.board, "The board", sea=True)
 
 
-def units_layer(scene: Scene) -> str:
-    return _document(Frame.whole(scene), scene.units, "The units", sea=False)
+def units_layer(scene: Scene, pixels: int) -> str:
+    return _document(Frame.whole(scene, pixels), scene.units, "The units", sea=False)
 
 
 def _document(frame: Frame, shapes: Sequence[Shape], description: str, *, sea: bool) -> str:
-    height = frame.height * frame.scale
+    width, height = frame.pixels, frame.height * frame.scale
     return "".join(
         (
-            f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {height:.1f}" '
+            f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height:.1f}" '
             f'role="img" aria-label="{escaped(description)}" font-family="{style.FONT}">',
-            f'<rect width="{WIDTH}" height="{height:.1f}" fill="{style.SEA}"/>' if sea else "",
+            f'<rect width="{width}" height="{height:.1f}" fill="{style.SEA}"/>' if sea else "",
             *(_shape(shape, frame) for shape in shapes),
             *_labels([shape for shape in shapes if isinstance(shape, Unit)], frame),
             "</svg>",
@@ -123,7 +125,8 @@ def _labels(units: list[Unit], frame: Frame) -> Iterator[str]:
         flat = unit.heading % 180 == 90 and unit.silhouette not in ("counter", "aircraft")
         return Box(*frame.pixel(unit.at), half, half * (0.4 if flat else 0.9))
 
-    page = Box(WIDTH / 2, frame.height * frame.scale / 2, WIDTH / 2, frame.height * frame.scale / 2)
+    middle = frame.pixels / 2, frame.height * frame.scale / 2
+    page = Box(*middle, *middle)
     boxes = place_labels([(box(unit), unit.label) for unit in units], LABEL_SIZE, page)
     for unit, label in zip(units, boxes, strict=True):
         if label:

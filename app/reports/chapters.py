@@ -24,10 +24,10 @@ def chapters(campaign: Campaign, last: int) -> Iterator[Chapter]:
         lines = list(group)
         news = [line for line in lines if line.weight is Weight.NEWS]
         story = news or [line for line in lines if line.weight is Weight.RESULT]
-        yield Chapter(title, story, lines, _height_of(title, news, campaign) if news[1:] else None)
+        yield Chapter(title, story, lines, _height_of(lines, campaign) if news[1:] else None)
 
 
-def _height_of(title: str, news: list[Line], campaign: Campaign) -> Moment | None:
-    """The latest piece of news that still shows the chapter's own scene, short of its last."""
-    moments = (campaign.at(line.n) for line in reversed(news[: 2 * len(news) // 3 + 1]))
-    return next((moment for moment in moments if moment.chapter == title), None)
+def _height_of(lines: list[Line], campaign: Campaign) -> Moment:
+    """The moment by which half of all that came of the chapter had happened."""
+    results = [line for line in lines if line.weight]
+    return campaign.at(results[(len(results) - 1) // 2].n)

@@ -1,12 +1,13 @@
 """Reads one stored campaign: its entries, and any seat's view of it at any entry."""
 
+from collections import defaultdict, deque
 from collections.abc import Iterator
 
 from decklog.domain import narration
 from decklog.domain.campaign import Campaign
-from decklog.domain.errors import BadInput, StoreError
+from decklog.domain.errors import BadEntry, BadInput, StoreError
 from decklog.domain.log.entries import Entry
-from decklog.domain.log.lanes import UMPIRE, holds_only_notes
+from decklog.domain.log.lanes import UMPIRE, belongs_to, holds_only_notes
 from decklog.domain.play.views import Views
 from decklog.domain.system import Systems
 from decklog.store.database import Database
@@ -19,7 +20,8 @@ class Logbook:
         self.database = database
         self.listing = listing
         self.systems = systems
-        self._recent: dict[str, Campaign] = {}
+        self._edition = ""
+        self._recent: defaultdict[str, deque[Campaign]] = defaultdict(lambda: deque(maxlen=6))
 
     @property
     def openings(self) -> str:
@@ -43,10 +45,12 @@ class Logbook:
 
     def entries_for(self, seat: str, after: int = 0, through: int | None = None) -> Iterator[Entry]:
         """The entries, with those that the seat may not read sealed."""
-        if seat == UMPIRE:
-            return self.entries(after, through)
-        now = self.view(seat)
-        return (e if now.discloses(e, seat) else e.sealed() for e in self.entries(after, through))
+        now: Campaign | None = None
+        for entry in self.entries(after, through):
+            if not belongs_to(seat, entry.lane):
+                now = now or self.view(seat)
+                entry = entry if now.discloses(entry, seat) else entry.sealed()
+            yield entry
 
     def view(self, seat: str, at: int | None = None) -> Campaign:
         """The fold of the entries up to `at`. It reads one snapshot and under 200 entries."""
@@ -57,14 +61,12 @@ class Logbook:
         snapshots = self._snapshots()
         view = self._nearest(seat, at, snapshots)
         for entry in self.entries(view.head, at):
-            if entry.n != view.head + 1:
-                raise self._missing(view.head + 1)
-            view = view.after(entry, seat)
+            view = self._after(view, entry, seat)
             if entry.n % INTERVAL == 0:
                 snapshots.save(view, seat)
         if view.head != at:
             raise self._missing(view.head + 1)
-        self._recent[seat] = view
+        self._keep(seat, view)
         return view
 
     def views(self) -> Views:
@@ -97,11 +99,28 @@ class Logbook:
         due = whole.head - whole.head % INTERVAL
         for seat in seats if due > since else ():
             self.view(seat, due)
-        self._recent = {seat: views[seat] for seat in views.seats()}
+        for seat in views.seats():
+            self._keep(seat, views[seat])
+
+    def _keep(self, seat: str, view: Campaign) -> None:
+        """A few are kept, since telling the latest entries starts from the view before them."""
+        if not any(view is kept for kept in self._recent[seat]):
+            self._recent[seat].append(view)
+
+    def _after(self, view: Campaign, entry: Entry, seat: str) -> Campaign:
+        if entry.n != view.head + 1:
+            raise self._missing(view.head + 1)
+        try:
+            return view.after(entry, seat)
+        except (LookupError, AssertionError) as fault:
+            raise BadEntry(
+                entry.n, "It does not fit the game so far. Run decklog verify."
+            ) from fault
 
     def _nearest(self, seat: str, at: int, snapshots: Snapshots) -> Campaign:
-        recent = self._recent.get(seat)
-        if recent and at - at % INTERVAL <= recent.head <= at and self._is_in_log(recent):
+        near = (view for view in list(self._recent[seat]) if at - at % INTERVAL <= view.head <= at)
+        recent = max(near, key=lambda view: view.head, default=None)
+        if recent and self._is_in_log(recent):
             return recent
         saved = snapshots.latest(seat, at)
         return next(filter(self._is_in_log, saved), None) or self._beginning()
@@ -117,6 +136,9 @@ class Logbook:
     def _snapshots(self) -> Snapshots:
         opening = self.database.record.last(self.openings)
         edition = f"{self.listing.stream}/{opening.originator_version if opening else 0}"
+        if edition != self._edition:
+            self._edition = edition
+            self._recent.clear()
         return Snapshots(
             self.database.cache, edition, self.systems, self.systems[self.listing.system]
         )

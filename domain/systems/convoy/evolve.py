@@ -17,7 +17,14 @@ def apply(fact: Fact, state: State) -> State:
 def _(fact: facts.PositionTaken, state: State) -> State:
     ships = {ship.name: ship for ship in fact.ships}
     return State(
-        state.scenario, ships, fact.results, fact.voyage, fact.action, fact.tally, fact.winner
+        state.scenario,
+        ships,
+        fact.results,
+        fact.voyage,
+        fact.action,
+        fact.tally,
+        fact.winner,
+        fact.past,
     )
 
 
@@ -117,7 +124,9 @@ def _(fact: facts.ActionEnded, state: State) -> State:
 
 @apply.register
 def _(fact: facts.VoyageEnded, state: State) -> State:
-    return state.but(voyage=None, results=(*state.results, fact.result))
+    return state.but(
+        voyage=None, results=(*state.results, fact.result), past=(*state.past, state.at_sea)
+    )
 
 
 @apply.register

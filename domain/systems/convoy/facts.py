@@ -69,6 +69,7 @@ class PositionTaken(Fact, tag="convoy.position"):
     action: Action | None
     tally: Tally
     winner: str | None
+    past: tuple[Voyage, ...]
 
 
 class Stationed(Fact, tag="convoy.stationed"):

@@ -106,7 +106,7 @@ def tell(before: State, fact: Fact) -> Telling:
         case facts.ChartMarked():
             return Telling(_marked(before, fact), Weight.RESULT)
         case facts.Lost() | facts.Disabled():
-            return Telling(_casualty(before.ships[fact.ship], fact), Weight.NEWS)
+            return Telling(_casualty(before, fact), Weight.NEWS)
         case facts.Withdrew():
             return _departure(before.ships[fact.ship], fact)
         case facts.PhaseBegun(phase=Phase.OWN_TABLE):
@@ -226,14 +226,16 @@ def lasting_damage(ship: Ship) -> str:
     return listed(filter(None, items))
 
 
-def _casualty(ship: Ship, fact: facts.Lost | facts.Disabled) -> str:
+def _casualty(before: State, fact: facts.Lost | facts.Disabled) -> str:
+    ship = before.ships[fact.ship]
     scored = f": {counted(fact.points, 'point')} to {side_name(enemy_of(ship.side))}"
     if isinstance(fact, facts.Disabled):
-        end = "has no weapons left"
+        end = "is disabled, with no gun or tube left"
     else:
         ends = {Fate.BLOWN_UP: "blows up", Fate.ABANDONED: "is abandoned"}
         end = ends.get(fact.fate, "is shot down" if ship.type is Type.AIRCRAFT else "sinks")
-    tons = f" ({ship.tons:,} tons)" if ship.is_merchant else ""
+    cargo = next((s.cargo for s in before.scenario.ships if s.name == ship.name), "")
+    tons = f" ({ship.tons:,} tons{'; ' * bool(cargo)}{cargo})" if ship.is_merchant else ""
     return f"{ship.name}{tons} {end}{scored if fact.points else ''}."
 
 

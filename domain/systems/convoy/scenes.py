@@ -12,6 +12,7 @@ from decklog.domain.systems.convoy.state import State
 _STEP = 100
 _HOME = "home"
 _GRID = 6_000
+_KEY = "Pale ships are damaged, an orange spot is a fire, and crossed ships are lost."
 _SILHOUETTES: dict[Type, tuple[Silhouette, int]] = {
     Type.MERCHANT: ("merchant", 560),
     Type.U_BOAT: ("submarine", 620),
@@ -34,8 +35,8 @@ def _chart(state: State) -> Scene:
     """The tracks, one above another, and under them the convoy in its order of march."""
     scenario = state.scenario
     width = _STEP * max(11, max(len(track.squares) for track in scenario.tracks) + 2) + _STEP
-    convoy = list(_order_of_march(state, Point(width // 2, 2 * _STEP), 3 * _STEP))
-    floor, rows = 4 * _STEP + _STEP // 2, len(scenario.tracks)
+    convoy = list(_order_of_march(state, Point(width // 2, 270), 440))
+    floor, rows = 6 * _STEP, len(scenario.tracks)
     places = {
         square: Point(
             _STEP + (width - 2 * _STEP) * place // (len(track.squares) + 1),
@@ -54,7 +55,7 @@ def _chart(state: State) -> Scene:
         floor + _STEP * rows,
         tuple(_tracks(state, places)),
         (*_progress(state, places), *convoy),
-        key="A throw of 2d6 no higher than a square's number is a contact. Red squares were.",
+        key=f"2d6 no higher than a square's number is a contact; red squares had one. {_KEY}",
     )
 
 
@@ -73,21 +74,24 @@ def _tracks(state: State, places: dict[str, Point]) -> Iterator[Shape]:
 
 
 def _progress(state: State, places: dict[str, Point]) -> Iterator[Shape]:
-    numbers, voyage = chart.numbers(state.scenario), state.voyage
-    route = [_HOME, *(voyage.route if voyage else ())]
-    for start, end in pairwise(route):
-        bearing = places[start].bearing_to(places[end])
-        ends = places[start].moved(bearing, 12), places[end].moved(bearing, -20)
-        yield Line(ends, "travelled")
-    for square in route[1:]:
-        met = voyage is not None and square in voyage.contacts
-        yield Spot(places[square], 20, "danger" if met else "visited", str(numbers[square]))
+    numbers = chart.numbers(state.scenario)
+    voyages = [*state.past, *filter(None, [state.voyage])]
+    for voyage in voyages:
+        for start, end in pairwise([_HOME, *voyage.route]):
+            bearing = places[start].bearing_to(places[end])
+            ends = places[start].moved(bearing, 12), places[end].moved(bearing, -20)
+            yield Line(ends, "travelled")
+    for voyage in voyages:
+        for square in voyage.route:
+            met = square in voyage.contacts
+            yield Spot(places[square], 20, "danger" if met else "visited", str(numbers[square]))
     for result in state.results:
         track = next(track for track in state.scenario.tracks if track.name == result.track)
         last = places[chart.squares_of(track)[-1]]
         yield Text(last.moved(0, 32), f"{result.home} of {result.sailed} home")
     if state.merchants():
-        here = chart.PORT if state.winner else route[-1]
+        route = state.voyage.route if state.voyage else ()
+        here = chart.PORT if state.winner else route[-1] if route else _HOME
         above = 36 if here in (_HOME, chart.PORT) else -36
         yield Unit(places[here].moved(0, above), 48, "merchant", 0, "The convoy")
 
@@ -101,16 +105,16 @@ def _order_of_march(state: State, middle: Point, height: int) -> Iterator[Shape]
     long = max(2 * max(abs(p.x) for p in taken), 6 * spacing)
     for ship, place in zip(ships, taken, strict=True):
         at = Point(
-            middle.x + place.x * (2 * middle.x - 300) // long, middle.y + place.y * height // deep
+            middle.x + place.x * (2 * middle.x - 140) // long, middle.y + place.y * height // deep
         )
-        yield _unit(ship, at, 22 if ship.is_merchant else 30, 90).but(label=ship.name)
+        yield _unit(ship, at, 28 if ship.is_merchant else 38, 90).but(label=ship.name)
 
 
 def _table(state: State) -> Scene:
     width, height = state.area
     board: list[Shape] = [
-        *(Line((Point(x, 0), Point(x, height)), "grid") for x in range(_GRID, width, _GRID)),
-        *(Line((Point(0, y), Point(width, y)), "grid") for y in range(_GRID, height, _GRID)),
+        *(Line((Point(x, 0), Point(x, height)), "grid") for x in (*range(0, width, _GRID), width)),
+        *(Line((Point(0, y), Point(width, y)), "grid") for y in (*range(0, height, _GRID), height)),
     ]
     shown = [s for s in state.ships.values() if s.at and state.area.holds(s.at)]
     shooting = state.fight.shooting
@@ -132,7 +136,7 @@ def _table(state: State) -> Scene:
         [s.position.y for s in shown] or [0, height],
     )
     focus = Point(min(xs), min(ys)), Point(max(xs), max(ys))
-    key = f"Each square is {_GRID:,} yards, or one foot of table. Ships are drawn over scale."
+    key = f"Each square is {_GRID:,} yards, or one foot of table. {_KEY}"
     return Scene(width, height, tuple(board), tuple(units), focus, key)
 
 

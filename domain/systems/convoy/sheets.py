@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from decklog.domain.scene import Sheet
 from decklog.domain.systems.convoy.damage import MOVES_TO_BLOW_UP
+from decklog.domain.systems.convoy.plot import plot
 from decklog.domain.systems.convoy.ships import (
     ALLIES,
     AXIS,
@@ -37,6 +38,8 @@ def sheets(state: State) -> Iterator[Sheet]:
         if charts := [_chart(ship, move) for ship in ships]:
             rows = tuple(tuple(chart.get(column, "") for column in columns) for chart in charts)
             yield Sheet(title, columns, rows)
+    if state.action:
+        yield plot(state)
     if state.results:
         rows = tuple((r.track, str(r.sailed), str(r.home)) for r in state.results)
         yield Sheet("Voyages", ("Track", "Sailed", "Got home"), rows)

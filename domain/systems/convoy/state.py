@@ -70,6 +70,8 @@ class State(Frozen):
     action: Action | None = None
     tally: Tally = field(default_factory=Tally)
     winner: str | None = None
+    past: tuple[Voyage, ...] = ()
+    """The finished voyages, whose routes stay on the chart."""
 
     @property
     def at_sea(self) -> Voyage:

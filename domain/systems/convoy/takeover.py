@@ -16,7 +16,14 @@ VERSION = 1
 def position_of(state: State) -> PositionTaken:
     ships = tuple(state.ships.values())
     return PositionTaken(
-        VERSION, ships, state.results, state.voyage, state.action, state.tally, state.winner
+        VERSION,
+        ships,
+        state.results,
+        state.voyage,
+        state.action,
+        state.tally,
+        state.winner,
+        state.past,
     )
 
 

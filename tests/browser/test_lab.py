@@ -1,0 +1,91 @@
+"""`decklog lab`, a real JupyterLab, and a real browser. Set DECKLOG_SHOTS to keep screenshots."""
+
+import base64
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+HOSTILE = "<img src=x onerror=alert(1)> costs $5 and $6"
+
+
+@pytest.fixture
+def lab(store, tmp_path):
+    hx = store.new("hx84", "november", seed=3)
+    hx.play(orders=120)
+    hx.note(HOSTILE)
+    store.new("journal", "newer")
+    private = {f"JUPYTER_{d}_DIR": str(tmp_path / d) for d in ("CONFIG", "DATA", "RUNTIME")}
+    options = ["--no-browser", "--ip=127.0.0.1", "--port=0"]
+    with subprocess.Popen(
+        [sys.executable, "-m", "decklog.cli", "lab", "november", *options],
+        env=os.environ | private | {"IPYTHONDIR": str(tmp_path / "ipython")},
+        stdin=subprocess.DEVNULL,
+        stderr=subprocess.PIPE,
+        text=True,
+    ) as server:
+        try:
+            found = (
+                re.search(r"(http://127.0.0.1:\d+/lab)(\?token=\w+)", x) for x in server.stderr
+            )
+            address, token = next(filter(None, found)).groups()
+            yield hx, f"{address}/tree/replay.ipynb{token}"
+        finally:
+            server.terminate()
+            server.communicate(timeout=60)
+
+
+def shoot(page, name):
+    if folder := os.environ.get("DECKLOG_SHOTS"):
+        page.wait_for_timeout(1500)
+        page.screenshot(path=Path(folder) / f"{name}.png")
+
+
+def seek(page, n):
+    page.locator(".widget-readout").fill(str(n))
+    page.keyboard.press("Enter")
+    expect(page.locator(".decklog-log > div .faint").first).to_have_text(str(n))
+
+
+def units(page):
+    source = page.locator("img.leaflet-image-layer").last.get_attribute("src")
+    return base64.b64decode(source.partition(",")[2]).decode()
+
+
+def test_the_slider_replays_the_chart_and_the_table_offline(lab, page):
+    hx, address = lab
+    expect.set_options(timeout=60_000)
+    page.goto(address)
+    expect(page.locator("#jp-main-statusbar")).to_contain_text("Idle")
+    page.get_by_role("menuitem", name="Run").click()
+    page.locator('.lm-Menu-item[data-command="runmenu:run-all"]').click()
+
+    newest = page.locator(".decklog-log > div").first
+    expect(newest).to_contain_text(HOSTILE)
+    expect(page.locator(".decklog h3")).to_contain_text("Convoy HX 84 (practice)")
+    expect(page.locator("img.leaflet-image-layer")).to_have_count(2)
+    page.locator(".jp-Notebook h1").scroll_into_view_if_needed()
+
+    seek(page, 16)
+    expect(page.locator(".decklog h3")).to_contain_text("At sea on the Diamonds track")
+    assert "Rangitiki" in units(page)
+    assert "Admiral Scheer" not in units(page)
+    shoot(page, "chart")
+
+    page.get_by_title("The next event").click()
+    expect(newest).to_contain_text("Enemy on the port beam")
+    assert "Admiral Scheer" in units(page)
+
+    opened = [line.n for line in hx.log() if line.kind == "convoy.fire-opened"]
+    seek(page, opened[-1])
+    expect(newest).to_contain_text("yards")
+    shoot(page, "table")
+    board = page.locator("img.leaflet-image-layer").first.bounding_box()
+    frame = page.locator(".leaflet-container").bounding_box()
+    assert max(board["width"] / frame["width"], board["height"] / frame["height"]) == pytest.approx(
+        1, abs=0.03
+    )

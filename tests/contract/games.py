@@ -1,0 +1,79 @@
+"""The games that the contract is checked on, and a player who gives legal orders at random."""
+
+from random import Random
+
+import msgspec
+
+from decklog.domain.chance.cards import PACK
+from decklog.domain.schema import plain
+
+SHORT = {"house.moves": 3}
+FORKS = [{"from": "Clubs 2", "to": "Night 5"}, {"from": "Night 2", "to": "Spades 7"}]
+OPTIONS = {f"options.{o}": True for o in ("survivors_sail_on", "one_die_a_ship", "estimate_range")}
+PART_WAY = {"track": "Diamonds", "square": 6, "ships": [{"name": "Puck", "hull": 2}]}
+COUNTERS = [
+    {"name": "Scouts", "at": "B2", "side": "red", "hidden": True},
+    {"name": "Scouts", "at": "C3", "side": "blue"},
+]
+
+GAMES = {
+    "hx84": ("hx84", SHORT, "fair"),
+    "hx84 for two": ("hx84", SHORT | {"automaton": ""}, "fair"),
+    "hx84 part-way with typed dice": ("hx84", SHORT | {"start": PART_WAY}, "table"),
+    "atlantic with forks": ("atlantic", SHORT | OPTIONS | {"forks": FORKS, "voyages": 2}, "fair"),
+    "journal": ("journal", {}, "fair"),
+    "journal with sides": ("journal", {"sides": "red,blue", "counters": COUNTERS}, "fair"),
+    "duel": ("duel.toml", {}, "table"),
+    "war": ("war.toml", {}, "fair"),
+}
+MOST_TURNS = 5_000
+
+
+def seats_of(store, name):
+    sides = store.open(name).about.sides
+    return {side or "player": store.open(name, side) for side in (None, *sides, "umpire")}
+
+
+def play_at_random(seats, seed, each_turn=lambda: None):
+    random = Random(seed)
+    for _ in range(MOST_TURNS):
+        each_turn()
+        now = seats["umpire"].at()
+        if now.finished:
+            return
+        if now.waiting:
+            _answer(seats[now.waiting.side], random)
+        else:
+            _act(seats[random.choice(now.to_move)], random)
+    raise AssertionError(f"Random play had not ended after {MOST_TURNS} turns")
+
+
+def _answer(seat, random):
+    pause = seat.waiting
+    if pause.kind == "choice":
+        seat.answer(random.choice(pause.options))
+    elif pause.kind == "dice":
+        seat.answer([random.randint(1, pause.sides) for _ in range(pause.count)])
+    else:
+        seat.answer(random.choice(PACK) if pause.prompt.startswith("Shuffle") else "fair")
+
+
+def _act(seat, random):
+    aside = random.random()
+    if aside < 0.05:
+        seat.roll("2d6", "An aside", secret=seat.side is not None)
+    elif aside < 0.1:
+        seat.note("A thought", private=seat.side is not None)
+    elif aside < 0.2 and seat.side:
+        seat.play(orders=1, side=seat.side)
+    else:
+        by_kind = {}
+        for offer in seat.orders():
+            by_kind.setdefault(offer.order.kind, []).append(offer)
+        # Orders that cut play short are rarer, so that the rest get their turn.
+        weights = [0.1 if kind in ("end", "hand-over", "break-off") else 1 for kind in by_kind]
+        offer = random.choice(random.choices(list(by_kind.values()), weights)[0])
+        chosen = {key: random.choice(options) for key, options in offer.choices.items()}
+        if "hidden" in msgspec.structs.asdict(offer.order) and seat.side:
+            chosen["hidden"] = random.random() < 0.5
+        seat.order(plain(offer.order) | chosen)

@@ -1,0 +1,193 @@
+"""What every system must do. A new system joins by adding a game to `games.py`."""
+
+import inspect
+import sys
+from contextlib import closing
+from functools import cache
+from pathlib import Path
+from random import Random
+from types import SimpleNamespace
+from xml.etree import ElementTree
+
+import msgspec
+import pytest
+
+import decklog
+from decklog.audit import audit
+from decklog.domain.campaign import Campaign
+from decklog.domain.chance.table import Table
+from decklog.domain.log.canonical import canonical
+from decklog.domain.log.lanes import belongs_to
+from decklog.intake.exports import read_export
+from decklog.store import snapshots
+from decklog.systems import installed
+from tests.contract.games import GAMES, play_at_random, seats_of
+from tests.toys import scenario_file, with_toys
+
+SYSTEMS = with_toys()
+RULES = ("prepare", "set_up", "offers", "check", "carry_out", "decide", "choose", "after_battle")
+
+
+def start(folder, game, name, seed):
+    scenario, settings, dice = GAMES[game]
+    if scenario.endswith(".toml"):
+        scenario = scenario_file(folder, scenario.removesuffix(".toml"))
+    store = decklog.Store(folder / "club.db", SYSTEMS)
+    store.new(scenario, name, seed=seed, dice=dice, settings=settings)
+    return store, seats_of(store, name)
+
+
+@pytest.fixture(scope="module", params=GAMES)
+def played(request, tmp_path_factory):
+    """A game played at random to its end, with each seat's views along the way."""
+    folder = tmp_path_factory.mktemp("played")
+    store, seats = start(folder, request.param, "game", seed=1)
+    seen = []
+    play_at_random(seats, 1, lambda: seen.append({name: s.at() for name, s in seats.items()}))
+    entries = list(read_export(seats["umpire"].export(folder / "whole.jsonl")))
+
+    @cache
+    def folds(seat):
+        views = [Campaign.begin(entries[0], SYSTEMS)]
+        for entry in entries[1:]:
+            views.append(views[-1].after(entry, seat))
+        return views
+
+    with closing(store):
+        yield SimpleNamespace(folder=folder, seats=seats, seen=seen, entries=entries, folds=folds)
+
+
+def sample(items, count=25):
+    return Random(0).sample(items, min(count, len(items)))
+
+
+def test_every_installed_system_has_a_game_here():
+    systems = {
+        each.system for each in decklog.scenarios() if each.name in {g[0] for g in GAMES.values()}
+    }
+    assert systems == set(installed().names())
+
+
+@pytest.mark.parametrize("seed", [2, 3])
+@pytest.mark.parametrize("game", GAMES)
+def test_random_legal_play_always_ends_and_passes_its_audit(game, seed, tmp_path):
+    store, seats = start(tmp_path, game, "game", seed)
+    with store:
+        play_at_random(seats, seed)
+        assert seats["player"].at().score.outcome is not None
+        verdict = seats["umpire"].verify()
+        assert (verdict.problems, verdict.not_rerun) == ((), 0)
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_an_illegal_order_is_refused_and_writes_nothing(game, tmp_path):
+    store, seats = start(tmp_path, game, "game", seed=4)
+    umpire, random, refusals = seats["umpire"], Random(4), []
+
+    def try_the_illegal():
+        head, seat = umpire.head, random.choice(list(seats.values()))
+        offered = {offer.order.kind for offer in seat.orders()}
+        system = SYSTEMS[umpire.about.system]
+        kinds = [kind.__struct_config__.tag for kind in system.orders]
+        attempts = [{"kind": kind} for kind in kinds if kind not in offered]
+        attempts += [{"kind": "ram"}, {"kind": kinds[0], "nonsense": 1}]
+        for attempt in sample(attempts, 4):
+            with pytest.raises(decklog.DecklogError) as refusal:
+                seat.order(attempt)
+            refusals.append(refusal)
+        with pytest.raises(decklog.DecklogError):
+            seat.answer("nonsense")
+        assert umpire.head == head
+
+    with store:
+        play_at_random(seats, 4, try_the_illegal)
+    assert refusals
+
+
+def test_a_state_loaded_from_a_snapshot_equals_the_full_fold(played):
+    for seat in played.seats:
+        for view in sample(played.folds(seat)):
+            assert snapshots.unpack(snapshots.pack(view), SYSTEMS) == view
+            with decklog.Store(played.folder / "club.db", SYSTEMS) as fresh:
+                side = played.seats[seat].side
+                assert fresh.open("game", side).at(view.head) == decklog.Moment(view)
+
+
+def test_what_was_seen_in_play_is_what_replay_shows(played):
+    for moments in played.seen:
+        for seat, moment in moments.items():
+            assert moment == decklog.Moment(played.folds(seat)[moment.n - 1])
+
+
+def test_replay_works_with_every_rule_function_made_to_raise(played, monkeypatch):
+    expected = played.folds("umpire")[-1]
+
+    def broken(*args, **kwargs):
+        raise AssertionError("Replay ran a rule")
+
+    for name in SYSTEMS.names():
+        for rule in RULES:
+            monkeypatch.setattr(type(SYSTEMS[name]), rule, broken)
+    for name, module in list(sys.modules.items()):
+        if name.startswith("decklog.domain.systems."):
+            for label, function in inspect.getmembers(module, inspect.isfunction):
+                if "table" in inspect.signature(function).parameters:
+                    monkeypatch.setattr(module, label, broken)
+    monkeypatch.setattr(Table, "__init__", broken)
+    monkeypatch.setattr("decklog.domain.boards.networks.Network.__init__", broken)
+    monkeypatch.setattr("decklog.domain.boards.networks.Network.onward", broken)
+
+    view = Campaign.begin(played.entries[0], SYSTEMS)
+    for entry in played.entries[1:]:
+        view = view.after(entry, "umpire")
+    assert view == expected
+    assert len(list(played.seats["umpire"].log())) == len(played.entries)
+
+
+def test_no_view_holds_another_lanes_facts(played):
+    """A view that could be built without those entries cannot depend on them."""
+    for seat in played.seats:
+        view = Campaign.begin(played.entries[0], SYSTEMS)
+        for entry, seen in zip(played.entries[1:], played.folds(seat)[1:], strict=True):
+            view = view.after(entry if belongs_to(seat, entry.lane) else entry.sealed(), "umpire")
+            assert view == seen
+
+
+def test_every_seats_export_passes_with_the_same_links(played):
+    for name, seat in played.seats.items():
+        entries = list(read_export(seat.export(played.folder / f"{name}.jsonl")))
+        assert [entry.link for entry in entries] == [entry.link for entry in played.entries]
+        assert audit(entries, SYSTEMS).problems == ()
+
+
+def test_an_export_made_at_any_moment_passes_for_every_seat(played):
+    for moments in sample(played.seen, 6):
+        now = played.folds("umpire")[moments["umpire"].n - 1]
+        for seat in played.seats:
+            known = (
+                e if now.discloses(e, seat) else e.sealed() for e in played.entries[: now.head]
+            )
+            assert audit(known, SYSTEMS).problems == ()
+
+
+def test_a_position_restates_any_state(played):
+    scenario = msgspec.json.decode(played.entries[0].event)["scenario"]
+    for view in sample(played.folds("umpire")):
+        system = view.game.system
+        state = system.blank(msgspec.convert(scenario, system.scenario_type))
+        facts = list(system.position(view.game.state))
+        for _, fact in facts:
+            state = system.evolve(state, msgspec.json.decode(canonical(fact), type=type(fact)))
+        assert state == view.game.state
+        assert len({lane for lane, _ in facts}) == len(facts)
+
+
+def test_every_moment_can_be_drawn_and_every_entry_told(played):
+    for seat in played.seats.values():
+        assert all(line.text and line.chapter for line in seat.log())
+    for view in sample(played.folds("umpire"), 60):
+        moment = decklog.Moment(view)
+        assert ElementTree.fromstring(moment.svg()).get("aria-label") == moment.situation
+        assert all(len(row) == len(sheet.columns) for sheet in moment.sheets for row in sheet.rows)
+    page = Path(played.seats["player"].report(played.folder / "report.html")).read_text("utf-8")
+    assert "passes its audit" in page
