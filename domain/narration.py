@@ -157,12 +157,20 @@ def chance_text(event: events.DiceRolled | events.CardDrawn) -> str:
         shown = f"the {card_name(event.card)}"
     else:
         shown = f"{len(event.faces)}d{event.sides} shows {', '.join(map(str, event.faces))}"
-        shown += "".join(f", {m.value:+} {m.name}" for m in event.modifiers)
+        shown += "".join(f", {_modifier(modifier)}" for modifier in event.modifiers)
     typed = " (typed in)" if event.source == "table" else ""
     obvious = isinstance(event, events.DiceRolled) and event.result == str(event.faces)[1:-2]
     meaning = f" — {event.result}" if event.result and not obvious else ""
     lead = f"{event.purpose} " if event.purpose.endswith(("?", "!", ".")) else f"{event.purpose}: "
     return f"{lead}{shown}{typed}{meaning}."
+
+
+def _modifier(modifier: events.Modifier) -> str:
+    return (
+        f"{modifier.value:+} {modifier.name}".strip()
+        if modifier.value or not modifier.name
+        else modifier.name
+    )
 
 
 def _who(seat: str) -> str:

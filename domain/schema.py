@@ -120,7 +120,7 @@ def _member(value: object, kind: type[Enum], path: Path) -> Enum:
 
 
 def _whole_number(value: object, kind: inspect.IntType, path: Path) -> int:
-    text = str(value).strip()
+    text = re.sub(r"(?<=\d)\s(?=\d{3})", ",", str(value).strip())
     if not _WHOLE.fullmatch(text):
         raise _unexpected("a whole number", value, path)
     number = int(text.replace(",", "").partition(".")[0])

@@ -3,7 +3,7 @@
 from base64 import b64encode
 from math import log2
 
-from ipyleaflet import FullScreenControl, ImageOverlay, Map, projections
+from ipyleaflet import FullScreenControl, ImageOverlay, Map, ZoomControl, projections
 from ipywidgets import Layout
 
 from decklog.domain.scene import Scene
@@ -26,6 +26,7 @@ class BoardMap:
             layers=(self._board, self._units),
             crs=projections.Simple,
             attribution_control=False,
+            zoom_control=False,
             scroll_wheel_zoom=True,
             zoom_snap=0,
             zoom_delta=0.5,
@@ -34,7 +35,8 @@ class BoardMap:
             max_zoom=7,
             layout=Layout(width="100%", height=f"{HEIGHT}px"),
         )
-        self.widget.add(FullScreenControl())
+        self.widget.add(ZoomControl(position="bottomleft"))
+        self.widget.add(FullScreenControl(position="bottomright"))
         self.widget.add_class("decklog-map")
         self.widget.observe(self._resized, "pixel_bounds")
         self.widget.observe(lambda _: self._redraw(), "zoom")

@@ -34,7 +34,7 @@ Key = Annotated[
 Expect = Annotated[
     int | None, typer.Option(metavar="N", help="Refuse unless the log is still at entry N.")
 ]
-Pairs = Annotated[list[str] | None, typer.Argument(metavar="[KEY=VALUE]...")]
+Pairs = Annotated[list[str] | None, typer.Argument(metavar="KEY=VALUE")]
 
 
 def store_of(context: typer.Context) -> Store:

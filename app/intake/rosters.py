@@ -7,10 +7,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from decklog.domain.errors import BadInput
-from decklog.domain.words import listed, loosely, match_name, suggestion
+from decklog.domain.words import listed, loosely, match_name
 from decklog.intake.files import read_text
 
 REMARKS = "remarks"
+_MOST_TITLE_LINES = 20
 
 _ALIASES = {
     "ship": "name",
@@ -47,6 +48,8 @@ def read_roster(path: Path, keys: Sequence[str]) -> list[RosterRow]:
         extras = [
             f"{heading}: {cell}" if heading else cell for key, heading, cell in filled if not key
         ]
+        if loosely(fields.get("name", "")).rstrip(":") in ("total", "totals", "grand total"):
+            raise BadInput(f"{path}, line {line}: this looks like a total, not a unit. Remove it.")
         if extras:
             fields[REMARKS] = "; ".join(filter(None, (fields.get(REMARKS), *extras)))
         roster.append(RosterRow(line, fields))
@@ -54,23 +57,32 @@ def read_roster(path: Path, keys: Sequence[str]) -> list[RosterRow]:
 
 
 def _cells(path: Path) -> list[tuple[int, list[str]]]:
-    """The rows that are not blank, each with the line that it starts on."""
-    text = read_text(path)
-    first = text.lstrip().partition("\n")[0]
-    hint = first.startswith("sep=") and len(first) == len("sep=;")
-    delimiter = first[-1] if hint else max(",;\t|", key=first.count)
-    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True)
-    rows, line = [], 1
+    """The rows from the headings on that are not blank, each with the line that it starts on."""
+    lines = read_text(path).split("\n")
+    if not any(map(str.strip, lines)):
+        raise BadInput(f"{path} is empty.")
+    above, delimiter = _find_headings(lines, path)
+    text = io.StringIO("\n".join(lines[above:]))
+    reader = csv.reader(text, delimiter=delimiter, skipinitialspace=True, strict=True)
+    rows, line = [], above + 1
     try:
         for cells in reader:
             if any(cell.strip() for cell in cells):
                 rows.append((line, [cell.strip() for cell in cells]))
-            line = reader.line_num + 1
+            line = above + reader.line_num + 1
     except csv.Error as fault:
         raise BadInput(f"{path}, line {line}: check the quotation marks ({fault}).") from None
-    if not rows[hint:]:
-        raise BadInput(f"{path} is empty.")
-    return rows[hint:]
+    return rows
+
+
+def _find_headings(lines: list[str], path: Path) -> tuple[int, str]:
+    """How many lines of title come before the headings, and what divides the cells."""
+    for above, line in enumerate(lines[:_MOST_TITLE_LINES]):
+        delimiter = max(",;\t|", key=line.count)
+        headings = (loosely(cell.strip('" ')) for cell in line.split(delimiter))
+        if any(_ALIASES.get(heading, heading) == "name" for heading in headings):
+            return above, delimiter
+    raise BadInput(f'{path} has no "name" column. It needs a row of headings above its units.')
 
 
 def _columns(headings: list[str], keys: Sequence[str], path: Path) -> list[str | None]:
@@ -81,9 +93,4 @@ def _columns(headings: list[str], keys: Sequence[str], path: Path) -> list[str |
             columns[i] = alias
     if twice := [key for key in keys if columns.count(key) > 1]:
         raise BadInput(f"{path} has more than one column for {listed(twice)}.")
-    if "name" not in columns:
-        raise BadInput(
-            f'{path} has no "name" column. Its first row must be the headings.'
-            + suggestion("name", filter(None, headings)).partition(" Try")[0]
-        )
     return columns

@@ -1,6 +1,7 @@
 """Free rolls, in the notation that gamers write: `2d6+1`, `4d6kh3`, `d%`, `d66`, `3d6x10`."""
 
 import re
+from collections.abc import Iterator
 
 from decklog.domain.chance.dice import Faces, Throw
 from decklog.domain.errors import BadInput
@@ -41,7 +42,20 @@ class Notation(Throw[int]):
         self._kept = _kept((parts["select"] or "").lower(), int(parts["number"] or 1), count)
         self._times = int(parts["times"] or 1)
         terms = re.findall(r"[+-]\d+", "".join(parts["added"].split()))
-        self.modifiers = tuple(Modifier("as typed", int(term)) for term in terms)
+        readings = self._readings(count)
+        self.modifiers = (
+            *(Modifier(r, 0) for r in readings),
+            *(Modifier("", int(t)) for t in terms),
+        )
+
+    def _readings(self, count: int) -> Iterator[str]:
+        """What is done to the faces besides adding, so that the entry explains its own total."""
+        if self._tens_and_units:
+            yield "as tens and units"
+        if (kept := len(range(count)[self._kept])) < count:
+            yield f"keeping the {'highest' if self._kept.start else 'lowest'} {kept}"
+        if self._times != 1:
+            yield f"times {self._times}"
 
     def read(self, faces: Faces) -> int:
         kept = (10 * faces[0], faces[1]) if self._tens_and_units else sorted(faces)[self._kept]

@@ -42,7 +42,7 @@ def lab(store, tmp_path):
 def shoot(page, name):
     if folder := os.environ.get("DECKLOG_SHOTS"):
         page.wait_for_timeout(1500)
-        page.screenshot(path=Path(folder) / f"{name}.png")
+        page.locator(".jp-OutputArea-output").first.screenshot(path=Path(folder) / f"{name}.png")
 
 
 def seek(page, n):

@@ -24,8 +24,9 @@ def ships(store, data, name="roster.csv"):
         "\n" + GOOD.replace("\n", "\r\n,,,\r\n"),
         "sep=;\nShip;GRT;Knots;Owner\nGöta;4571;9,5;Svea\nPuck;1065",
         "name\ttons\tknots\tOwner\n Go\u0308ta \t4571\t9.50\tSvea\t\nPuck\t1065.0\n",
+        "My convoy, 1940\n\n" + GOOD.replace('"4,571"', "4\N{NO-BREAK SPACE}571"),
     ],
-    ids=["plain", "bom", "utf-16", "windows", "old mac", "blank rows", "european", "tabs"],
+    ids=["plain", "bom", "utf-16", "windows", "old mac", "blank rows", "european", "tabs", "title"],
 )
 def test_a_roster_as_spreadsheets_save_it(store, data):
     assert ships(store, data) == [
@@ -53,6 +54,7 @@ def test_a_roster_row_replaces_the_scenarios_ship_of_that_name(store):
         ),
         ("name,tons\nPuck,1.065\n", 'line 2, column "tons": expected a whole'),
         ("name,tons\nPuck,1,065\n", "line 2: there are 3 cells"),
+        ("name,tons\nPuck,1065\nTotal,1065\n", "line 3: this looks like a total"),
         ("name,tons\n,1065\n", 'line 2, column "name": this is needed'),
         ("name,tons\nPuck,1\npuck,2\n", 'line 3, column "name": there is already a ship'),
         ('name,tons\n"Puck,1065\nCetus,2614\n', "line 2: check the quotation marks"),

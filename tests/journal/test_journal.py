@@ -21,6 +21,13 @@ def test_a_free_roll_is_two_entries_in_any_campaign(store, scenario):
     assert roll.lines[1].event["purpose"] == " Does the fog lift? "
 
 
+def test_a_free_roll_explains_its_own_total(journal):
+    journal.roll("4d6kh3x10-2", "Prize money", dice="table")
+    assert journal.answer(1, 3, 4, 5).lines[-1].text == (
+        "Prize money: 4d6 shows 1, 3, 4, 5, keeping the highest 3, times 10, -2 (typed in) — 118."
+    )
+
+
 def test_a_free_roll_needs_no_turn_and_gets_no_reply(store):
     hx = store.new("hx84", "hx", seed=3)
     while hx.at().to_move != ("axis",):

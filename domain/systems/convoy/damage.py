@@ -21,7 +21,7 @@ DAMAGE = {
     "3": Part.TURRET,
     "4": Part.TURRET,
     "5": Part.TURRET,
-    "6": Part.DECK,
+    "6": Part.UPPERWORKS,
     "7": Part.CONNING_TOWER,
     "8": Part.HULL,
     "9": Part.HULL,
@@ -40,7 +40,7 @@ COUNT = Draw.by_rank(RULE, {rank: int(rank) if rank.isdigit() else 1 for rank in
 BLAZE = Draw.by_suit(RULE, FIRE_BY_SUIT)
 COLOUR = Draw.by_suit(RULE, {"C": "black", "S": "black", "D": "red", "H": "red"})
 
-_ONLY_ON_WARSHIPS = (Part.TURRET, Part.DECK, Part.CONNING_TOWER)
+_ONLY_ON_WARSHIPS = (Part.TURRET, Part.UPPERWORKS, Part.CONNING_TOWER)
 
 
 def parts_of(ship: Ship, state: State) -> dict[str, Part]:
@@ -83,8 +83,8 @@ def _result(ship: Ship, part: Part, table: ConvoyTable) -> tuple[Effect, Damage]
     match part:
         case Part.TURRET:
             return Effect.TURRET, hurt.but(turrets=hurt.turrets + 1)
-        case Part.DECK:
-            return _on_deck(ship)
+        case Part.UPPERWORKS:
+            return _in_upperworks(ship)
         case Part.CONNING_TOWER:
             until = clock(f"Moves that {ship.name} is out of control")
             return Effect.CONNING_TOWER, hurt.but(conning_until=max(until, hurt.conning_until))
@@ -110,7 +110,7 @@ def _result(ship: Ship, part: Part, table: ConvoyTable) -> tuple[Effect, Damage]
             return effect, hurt.but(near_magazine=hurt.near_magazine + 1)
 
 
-def _on_deck(ship: Ship) -> tuple[Effect, Damage]:
+def _in_upperworks(ship: Ship) -> tuple[Effect, Damage]:
     """Ruling: a destroyer loses the tubes on both sides."""
     hurt = ship.damage
     if ship.type is Type.CARRIER:

@@ -35,7 +35,7 @@ def read_station(text: str) -> str:
     """The usual spelling of a station."""
     if post := match_name(text, POSTS):
         return post
-    numbered = _COLUMN_AND_ROW.fullmatch(text.strip())
+    numbered = _COLUMN_AND_ROW.fullmatch(text.strip().removesuffix(".0"))
     if numbered is None or int(numbered[1]) > COLUMNS:
         raise BadInput(
             f'"{text[:40]}" is not a station. Give a column (1 to {COLUMNS}) and a row '

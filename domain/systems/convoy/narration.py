@@ -6,6 +6,7 @@ from decklog.domain.log.events import Fact
 from decklog.domain.system import Order, Telling, Weight
 from decklog.domain.systems.convoy import facts, orders, victory
 from decklog.domain.systems.convoy.facts import Departure, Effect, Ending
+from decklog.domain.systems.convoy.plot import nearest_enemy
 from decklog.domain.systems.convoy.ships import (
     AXIS,
     HULL_HITS_TO_STOP,
@@ -116,16 +117,15 @@ def tell(before: State, fact: Fact) -> Telling:
         case facts.HandedOver():
             return Telling(f"The automaton takes over for {side_name(fact.side)}.", Weight.RESULT)
         case facts.Moved(runs=(run,)):
-            yards = before.ships[run.ship].position.range_to(run.to)
-            return Telling(f"{run.ship} runs {round(yards, -1):,} yards on {run.heading:03}°.")
+            return Telling(_run(before, run), Weight.RESULT)
         case facts.Moved():
             return Telling(f"{counted(len(fact.runs), 'ship')} steam on.")
         case facts.Aimed():
             laid = (f"{a.firer} lays her {spoken(a.weapon)} on {a.target}" for a in fact.attacks)
             return Telling("; ".join(laid) + ".")
         case facts.FireOpened():
-            shots = "; ".join(map(_attack, fact.attacks))
-            return Telling(f"Move {before.fight.move}: {shots}.", Weight.RESULT)
+            shots = ".\n".join(map(_attack, fact.attacks))
+            return Telling(f"Fire opens in move {before.fight.move}.\n{shots}.", Weight.RESULT)
         case facts.RunIn():
             verb = "dives on" if before.ships[fact.ship].type is Type.AIRCRAFT else "fires at"
             return Telling(f"{fact.ship} {verb} {fact.target}.", Weight.RESULT)
@@ -172,6 +172,18 @@ def _squadron(kind: Type, ships: list[Ship]) -> str:
     if all(name.rpartition(" ")[0].lower() == singular(kind).lower() for name in names):
         return listed(names)
     return f"the {plural(kind) if names[1:] else singular(kind)} {listed(names)}"
+
+
+def _run(before: State, run: facts.Run) -> str:
+    ship = before.ships[run.ship]
+    text = (
+        f"{ship.name} runs {round(ship.position.range_to(run.to), -1):,} yards on {run.heading:03}°"
+    )
+    ship = ship.but(at=run.to)
+    enemy = nearest_enemy(ship, before)
+    if enemy and not before.scenario.options.estimate_range:
+        return f"{text}, to {ship.range_to(enemy):,} yards from {enemy.name}."
+    return f"{text}."
 
 
 def _attack(attack: Attack) -> str:

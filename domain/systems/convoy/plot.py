@@ -13,7 +13,7 @@ def plot(state: State) -> Sheet:
     """Every warship, and the merchantman nearest to the enemy."""
     ships = [*state.on_table(AXIS), *state.on_table(ALLIES)]
     merchants = [ship for ship in ships if ship.is_merchant]
-    merchants.sort(key=lambda ship: ship.range_to(_nearest_enemy(ship, state) or ship))
+    merchants.sort(key=lambda ship: ship.range_to(nearest_enemy(ship, state) or ship))
     shown = [ship for ship in ships if not ship.is_merchant] + merchants[:1]
     return Sheet("On the table", COLUMNS, tuple(_row(ship, state) for ship in shown))
 
@@ -22,11 +22,11 @@ def _row(ship: Ship, state: State) -> tuple[str, ...]:
     """When ranges are to be estimated, they are not given away."""
     east, north = (round(Fraction(yards, YARDS_TO_THE_INCH)) for yards in ship.position)
     sighting = ("", "", "")
-    if enemy := _nearest_enemy(ship, state):
+    if enemy := nearest_enemy(ship, state):
         yards = "" if state.scenario.options.estimate_range else f"{ship.range_to(enemy):,}"
         sighting = (enemy.name, f"{ship.position.bearing_to(enemy.position):03}°", yards)
     return (ship.name, str(east), str(north), f"{ship.heading:03}°", *sighting)
 
 
-def _nearest_enemy(ship: Ship, state: State) -> Ship | None:
+def nearest_enemy(ship: Ship, state: State) -> Ship | None:
     return min(state.on_table(enemy_of(ship.side)), key=ship.range_to, default=None)

@@ -42,7 +42,7 @@ class Part(StrEnum):
     """Where a hit lands."""
 
     TURRET = "turret"
-    DECK = "deck"
+    UPPERWORKS = "upperworks"
     CONNING_TOWER = "conning-tower"
     HULL = "hull"
     RUDDER = "rudder"
