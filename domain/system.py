@@ -128,6 +128,8 @@ class System(ABC, Generic[C, S]):
     orders: ClassVar[tuple[type[Order], ...]]
     facts: ClassVar[tuple[type[Fact], ...]]
     odds_cases: ClassVar[Mapping[str, OddsCase]] = {}
+    sealed_orders_show: ClassVar[bool] = False
+    """Whether an order in a side's lane may have results outside it. The audit checks."""
     automaton_throws: ClassVar[bool] = False
     """Whether `decide` needs chance. If so, every decision costs exactly one fair roll."""
 

@@ -47,7 +47,7 @@ class _Auditor:
         if entry.n in self._links:
             self._links[entry.n] = entry.link
         if isinstance(event, events.CampaignStarted):
-            self._dice = DiceCheck(self.findings, event.lanes)
+            self._dice = DiceCheck(self.findings, event)
         elif isinstance(event, events.OrderAbandoned):
             self.findings.remarks.append(
                 f"The order at entry {event.cause} was abandoned, at entry {entry.n}: "

@@ -28,8 +28,8 @@ class _Lane:
 
 
 class DiceCheck:
-    def __init__(self, findings: Findings, lanes: tuple[str, ...]) -> None:
-        self.keepers = Keepers(lanes)
+    def __init__(self, findings: Findings, started: events.CampaignStarted) -> None:
+        self.keepers = Keepers(started.lanes, started.seed)
         self._findings = findings
         self._lanes: defaultdict[str, _Lane] = defaultdict(_Lane)
         self._witnessed: defaultdict[tuple[str, str], list[int]] = defaultdict(list)

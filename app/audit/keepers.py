@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from decklog.audit.chain import is_hex
 from decklog.audit.findings import Fault
 from decklog.domain.log.events import KeeperJoined, Share
-from decklog.domain.log.shares import CHAIN_LENGTH, HOST, commitment_to, witnessed_message
+from decklog.domain.log.shares import CHAIN_LENGTH, HOST, Keeper, commitment_to, witnessed_message
 from decklog.domain.log.signatures import is_signed
 from decklog.domain.words import listed
 
@@ -19,9 +19,10 @@ class _Chains:
 
 
 class Keepers:
-    def __init__(self, lanes: tuple[str, ...]) -> None:
+    def __init__(self, lanes: tuple[str, ...], seed: str | None) -> None:
         self.host_keys: set[str] = set()
         self._lanes = lanes
+        self._seed = seed
         self._keepers: dict[str, _Chains] = {}
         self._seen: set[str] = set()
 
@@ -38,6 +39,12 @@ class Keepers:
             self.host_keys.add(join.key)
         if set(join.commitments) != set(self._lanes):
             raise Fault("A keeper's commitments must cover every lane.")
+        if (
+            join.keeper == HOST
+            and self._seed is not None
+            and not Keeper.for_practice(self._seed).made(join)
+        ):
+            raise Fault("Its commitments do not come from the practice seed in entry 1.")
         if not is_hex(join.key, 32):
             raise Fault("The keeper's key is not 32 bytes.")
         for commitment in join.commitments.values():

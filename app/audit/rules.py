@@ -35,6 +35,7 @@ class RulesCheck:
         self._order: OrderRecord | None = None
         self._rerunnable = False
         self._sealed_since: set[int] = set()
+        self._shown: set[int] = set()
         self._partial = False
         self._set_up = self._opening_facts(started)
 
@@ -42,8 +43,9 @@ class RulesCheck:
         event = None if entry.is_sealed else self._views.whole.read(entry)
         try:
             if event is None:
-                self._sealed_since.add(entry.n)
-                self._partial |= not holds_only_notes(entry.lane)
+                if not holds_only_notes(entry.lane):
+                    self._sealed_since.add(entry.n)
+                    self._partial = True
             elif isinstance(event, events.OrderGiven):
                 self.finish()
                 self._open(entry, event)
@@ -112,10 +114,11 @@ class RulesCheck:
         game = self._views.whole.game
         if self._order and event.cause == self._order.n:
             self._order.caused.append(Recorded(entry.n, entry.lane, event))
-        elif event.cause in self._sealed_since and (
-            game.keeps_secrets() or isinstance(event, _PAUSES)
-        ):
+        elif event.cause in self._sealed_since and isinstance(event, _PAUSES):
             return
+        elif event.cause in self._sealed_since and game.current.system.sealed_orders_show:
+            self._findings.count["not rerun"] += event.cause not in self._shown
+            self._shown.add(event.cause)
         elif event.cause == _SET_UP and isinstance(event, events.Fact):
             self._place_in_set_up(entry, event)
         elif event.cause or not self._stands_alone(entry, event):

@@ -204,3 +204,18 @@ def test_a_key_given_twice(export):
 def test_a_log_that_an_editor_has_saved_again_still_passes(export, encoding):
     Path("saved").write_bytes(export.read_text("utf-8").replace("\n", "\r\n\r\n").encode(encoding))
     assert decklog.verify("saved").ok
+
+
+@pytest.mark.parametrize("lane", ["red", "red.notes"])
+def test_an_open_result_cannot_hide_behind_a_sealed_order(secretive, lane):
+    n = secretive[0].roll("2d6", "Morale").n
+    log = Forgery(secretive[1].export("blue.jsonl"))
+    log.entries[n - 2]["lane"] = lane
+    log.seal(log.entries[n - 2])
+    log.entries[n - 1]["event"]["result"] = "13"
+    assert log.relink().problems() == {n: "No order called for this dice.rolled."}
+
+
+def test_a_practice_seed_that_did_not_give_the_dice(log):
+    log.entries[0]["event"]["seed"] = "4"
+    assert "do not come from the practice seed" in log.relink().problems()[2]
