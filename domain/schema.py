@@ -101,7 +101,8 @@ def _table(value: object, path: Path) -> dict[str, object]:
 
 def _several(value: object, kind: inspect.VarTupleType, path: Path) -> tuple[object, ...]:
     if isinstance(value, str) and not isinstance(kind.item_type, inspect.StructType):
-        value = [item for item in value.split(",") if item.strip()]
+        bare = re.sub(r"[\"']", "", value[1:-1]) if re.fullmatch(r"\[.*\]", value) else value
+        value = [item for item in bare.split(",") if item.strip()]
     if isinstance(value, str) or not isinstance(value, Sequence):
         raise _unexpected("a list", value, path)
     if len(value) < (kind.min_length or 0):

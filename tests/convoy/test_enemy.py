@@ -75,3 +75,14 @@ def test_a_raider_that_has_been_sunk_does_not_come_back():
     sea = meet("6, 1, 1", enemy_names={"battleship": ["Bismarck", "Tirpitz"]})
     sea.order("own-table").order("end-action", sunk="Bismarck").order("advance", "1 1, 6, 1, 1")
     assert sea.state.fleet("axis")[0].name == "Tirpitz"
+
+
+@pytest.mark.parametrize(
+    ("damage", "later"), [({"hull": 1}, "Bismarck"), ({"turrets_lost": 4}, "Tirpitz")]
+)
+def test_a_damaged_raider_is_away_for_the_voyage_and_a_disabled_one_for_good(damage, later):
+    sea = meet("6, 1, 1", enemy_names={"battleship": ["Bismarck", "Tirpitz"]})
+    sea.order("own-table").order("damage", ship="Bismarck", **damage).order("end-action")
+    assert sea.order("advance", "1 1, 6, 1, 1").state.fleet("axis")[0].name == "Tirpitz"
+    sea.order("own-table").order("end-action").steam(7).order("sail", track="Night")
+    assert sea.order("advance", "1 1, 6, 1, 1").state.fleet("axis")[0].name == later

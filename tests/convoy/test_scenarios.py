@@ -58,6 +58,7 @@ def test_a_paper_campaign_is_taken_over_part_way():
         ({"tracks": [{"name": "A", "squares": [2, 13]}]}, r"tracks\[1\].squares\[2\]: expected"),
         ({"forks": [{"from": "Clubs 3", "to": "Clubs 10"}]}, r"forks\[1\].to: there is no square"),
         ({"forks": [{"from": "Clubs 2", "to": "Clubs 1"}]}, "round Clubs 1 and Clubs 2 for ever"),
+        ({"points": {"corvette": 9}}, "points.corvette: this class has none of its own"),
         ({"voyages": 6}, "voyages: each track is sailed once, so the most is 5"),
         ({"enemy": [ROW | {"faces": [1, 2, 3]}]}, "a throw of 4 is on no row"),
         (

@@ -135,6 +135,12 @@ def test_option_an_estimate_hits_within_half_an_inch(estimate, hits):
     assert sea.order("fire", "8C," * hits)["Raider"].damage.hull == hits
 
 
+def test_no_refusal_gives_away_a_range_that_is_to_be_estimated():
+    sea = Sea.action([ship("Ours", "destroyer")], options={"estimate_range": True})
+    with pytest.raises(Refused, match="Raider is too far from Ours"):
+        sea.order("aim", ship="Ours", target="Raider", torpedoes=True)
+
+
 def test_an_estimate_needs_its_option():
     with pytest.raises(Refused, match="estimate_range option is off"):
         duel().order("aim", ship="Ours", target="Raider", estimate=3_000)

@@ -93,7 +93,7 @@ def test_an_action_that_is_handed_over_is_fought_to_its_end_and_no_further(store
 
 
 def test_a_second_player_may_take_the_enemy(store):
-    hx = in_contact(store, automaton="")
+    hx = in_contact(store, automaton="[]")
     hx.order("fight")
     assert hx.at().to_move == ("axis",)
     assert store.open("hx", "allies").orders() == []

@@ -34,8 +34,9 @@ def _how_many(group: Group, table: ConvoyTable) -> int:
 
 
 def _named(types: list[Type], state: State) -> Iterator[Ship]:
-    """A raider that has been sunk does not come back."""
-    taken = {loosely(name) for name in (*state.ships, *state.tally.raiders_sunk)}
+    """A raider that has scored never comes back, and a damaged one not on this voyage."""
+    away = (*state.tally.raiders_scored, *state.at_sea.raiders_hurt)
+    taken = {loosely(name) for name in (*state.ships, *away)}
     for kind in types:
         numbered = map(f"{title_of(kind)} {{}}".format, count(1))
         names = chain(state.scenario.enemy_names.get(kind, ()), numbered)

@@ -4,7 +4,7 @@ from functools import singledispatch
 
 from decklog.domain.log.events import Fact
 from decklog.domain.systems.convoy import facts
-from decklog.domain.systems.convoy.ships import ALLIES, AXIS, Ship, Weapon
+from decklog.domain.systems.convoy.ships import ALLIES, AXIS, Damage, Ship, Weapon
 from decklog.domain.systems.convoy.state import Action, Attack, State, Voyage
 
 
@@ -102,8 +102,7 @@ def _(fact: facts.ChartMarked, state: State) -> State:
 @apply.register
 def _(fact: facts.Lost, state: State) -> State:
     ship = state.ships[fact.ship]
-    raiders = (*state.tally.raiders_sunk, *([ship.name] if ship.side == AXIS else []))
-    tally = state.tally.but(tons_sunk=state.tally.tons_sunk + fact.tons, raiders_sunk=raiders)
+    tally = state.tally.but(tons_sunk=state.tally.tons_sunk + fact.tons)
     return _scored(state.but(tally=tally), ship.but(fate=fact.fate, scored=True), fact.points)
 
 
@@ -119,7 +118,15 @@ def _(fact: facts.Withdrew, state: State) -> State:
 
 @apply.register
 def _(fact: facts.ActionEnded, state: State) -> State:
-    return state.but(ships={s.name: _off_the_table(s) for s in state.fleet(ALLIES)}, action=None)
+    raiders, tally, voyage = state.fleet(AXIS), state.tally, state.at_sea
+    scored = (*tally.raiders_scored, *(ship.name for ship in raiders if ship.scored))
+    hurt = (*voyage.raiders_hurt, *(ship.name for ship in raiders if ship.damage != Damage()))
+    return state.but(
+        ships={ship.name: _off_the_table(ship) for ship in state.fleet(ALLIES)},
+        action=None,
+        tally=tally.but(raiders_scored=scored),
+        voyage=voyage.but(raiders_hurt=hurt),
+    )
 
 
 @apply.register

@@ -39,10 +39,14 @@ def fire_guns(attack: Attack, table: ConvoyTable) -> None:
 
 
 def hits(attack: Attack, table: ConvoyTable) -> int:
-    """Option: an estimate takes the place of the dice. House: it hits within half an inch."""
+    """Option: an estimate takes the place of the dice."""
     if attack.estimate is not None:
-        error = abs(attack.estimate - attack.yards)
-        return attack.shots if error <= table.state.scenario.house.estimate_within else 0
+        return attack.shots if well_judged(attack, table.state) else 0
     with_what = "" if attack.weapon is Weapon.GUNS else " with torpedoes"
     purpose = f"{attack.firer} ranging on {attack.target}{with_what}"
     return table.roll(Handful(RANGING, attack.shots), purpose).count(Fall.HIT)
+
+
+def well_judged(attack: Attack, state: State) -> bool:
+    """House: an estimate hits within half an inch."""
+    return abs((attack.estimate or 0) - attack.yards) <= state.scenario.house.estimate_within

@@ -185,8 +185,10 @@ def _aim(order: orders.Aim, state: State, side: str) -> Order:
         raise Refused(f"{ship.name} has no guns that can fire.")
     reach = TORPEDO_RANGE if order.torpedoes else state.gun_range(ship)
     if ship.range_to(target) > reach:
+        guessing = state.scenario.options.estimate_range
+        yards = "too far" if guessing else f"{ship.range_to(target):,} yards"
         raise Refused(
-            f"{target.name} is {ship.range_to(target):,} yards from {ship.name}, whose "
+            f"{target.name} is {yards} from {ship.name}, whose "
             f"{'torpedoes' if order.torpedoes else 'guns'} reach {reach:,}."
         )
     return order.but(ship=ship.name, target=target.name)

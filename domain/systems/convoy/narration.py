@@ -6,6 +6,7 @@ from decklog.domain.log.events import Fact
 from decklog.domain.system import Order, Telling, Weight
 from decklog.domain.systems.convoy import facts, orders, victory
 from decklog.domain.systems.convoy.facts import Departure, Effect, Ending
+from decklog.domain.systems.convoy.gunnery import well_judged
 from decklog.domain.systems.convoy.plot import nearest_enemy
 from decklog.domain.systems.convoy.ships import (
     AXIS,
@@ -124,7 +125,7 @@ def tell(before: State, fact: Fact) -> Telling:
             laid = (f"{a.firer} lays her {spoken(a.weapon)} on {a.target}" for a in fact.attacks)
             return Telling("; ".join(laid) + ".")
         case facts.FireOpened():
-            shots = ".\n".join(map(_attack, fact.attacks))
+            shots = ".\n".join(_attack(attack, before) for attack in fact.attacks)
             return Telling(f"Fire opens in move {before.fight.move}.\n{shots}.", Weight.RESULT)
         case facts.RunIn():
             verb = "dives on" if before.ships[fact.ship].type is Type.AIRCRAFT else "fires at"
@@ -186,9 +187,12 @@ def _run(before: State, run: facts.Run) -> str:
     return f"{text}."
 
 
-def _attack(attack: Attack) -> str:
+def _attack(attack: Attack, state: State) -> str:
     verb = "fires on" if attack.weapon is Weapon.GUNS else "launches torpedoes at"
-    guess = "" if attack.estimate is None else f" (estimated at {attack.estimate:,})"
+    guess = ""
+    if attack.estimate is not None:
+        verdict = "near enough" if well_judged(attack, state) else "a miss"
+        guess = f". The estimate of {attack.estimate:,} is {verdict}"
     return f"{attack.firer} {verb} {attack.target} at {attack.yards:,} yards{guess}"
 
 

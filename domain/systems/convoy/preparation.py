@@ -20,6 +20,12 @@ _NUMBER = re.compile(r"[1-9]|1[0-2]|d([2-9]|1[0-2])")
 def prepare(scenario: ConvoyScenario) -> ConvoyScenario:
     for kind, fit in scenario.classes.items():
         _check_fit(fit, kind, ("classes", kind.value))
+    for key, given, usual in (
+        ("ranges", scenario.ranges, tables.RANGES),
+        ("points", scenario.points, tables.POINTS),
+    ):
+        for kind in given.keys() - usual.keys():
+            raise BadField((key, kind.value), "this class has none of its own. See its rated_as.")
     damage = {
         field_name(rank, RANKS, "rank of card", ("damage",)): part
         for rank, part in scenario.damage.items()

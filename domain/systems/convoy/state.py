@@ -51,6 +51,7 @@ class Voyage(Frozen):
     sailed: int
     route: tuple[str, ...] = ()
     contacts: tuple[str, ...] = ()
+    raiders_hurt: tuple[str, ...] = ()
 
 
 class Tally(Frozen):
@@ -59,7 +60,7 @@ class Tally(Frozen):
     tons_sunk: int = 0
     allies_points: int = 0
     axis_points: int = 0
-    raiders_sunk: tuple[str, ...] = ()
+    raiders_scored: tuple[str, ...] = ()
 
 
 class State(Frozen):
