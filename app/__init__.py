@@ -8,7 +8,15 @@ The names below are the public interface. Everything else may change between rel
 """
 
 from decklog.audit import Audit, Problem
-from decklog.domain.errors import BadInput, DecklogError, NotFound, OutOfDate, Refused, StoreError
+from decklog.domain.errors import (
+    Advice,
+    BadInput,
+    DecklogError,
+    NotFound,
+    OutOfDate,
+    Refused,
+    StoreError,
+)
 from decklog.handle.campaign import Campaign
 from decklog.handle.moment import Moment
 from decklog.handle.odds import odds
@@ -17,6 +25,7 @@ from decklog.handle.store import Store, connect, verify
 from decklog.intake.scenarios import bundled as scenarios
 
 __all__ = [
+    "Advice",
     "Audit",
     "BadInput",
     "Campaign",

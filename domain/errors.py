@@ -51,3 +51,7 @@ class BadEntry(BadInput):
 
 class StoreError(DecklogError):
     """The store or its key file cannot be read or written."""
+
+
+class Advice(UserWarning):
+    """The command was done, but there is something about it that the player should know."""

@@ -2,13 +2,14 @@
 
 import io
 import sys
+import warnings
 from typing import Annotated
 
 import typer
 
 from decklog.cli import keeping, playing, reading, starting
 from decklog.cli.printing import say
-from decklog.domain.errors import DecklogError
+from decklog.domain.errors import Advice, DecklogError
 
 app = typer.Typer(
     name="decklog",
@@ -17,7 +18,6 @@ app = typer.Typer(
     add_completion=False,
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"]},
 )
 for group in (starting, playing, reading, keeping):
     app.add_typer(group.commands)
@@ -50,7 +50,10 @@ def main(arguments: list[str] | None = None) -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
     try:
-        app(arguments, prog_name="decklog")
+        with warnings.catch_warnings():
+            warnings.simplefilter("always", Advice)
+            warnings.showwarning = lambda message, *_, **__: say(str(message), to=sys.stderr)
+            app(arguments, prog_name="decklog")
     except DecklogError as error:
         say(str(error), to=sys.stderr)
         sys.exit(2)

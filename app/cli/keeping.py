@@ -85,13 +85,17 @@ def verify(
     as_json: Json = False,
 ) -> None:
     """Audit a log: its chain, its dice and its rules."""
-    if os.path.exists(target) and not os.path.isdir(target):  # noqa: PTH110, PTH112
+    store, is_file = store_of(context), os.path.exists(target) and not os.path.isdir(target)  # noqa: PTH110, PTH112
+    if is_file and Path(target).suffix:
+        audit = stores.verify(target, receipts or ())
+    elif match_name(target, (c.name for c in store.campaigns())) or not (
+        is_file or Path(target).suffix
+    ):
+        audit = store.open(target, side).verify(receipts or ())
+    elif is_file:
         audit = stores.verify(target, receipts or ())
     else:
-        store = store_of(context)
-        if Path(target).suffix and not match_name(target, (c.name for c in store.campaigns())):
-            raise NotFound(f'There is no file or campaign called "{target}".')
-        audit = store.open(target, side).verify(receipts or ())
+        raise NotFound(f'There is no file or campaign called "{target}".')
     if as_json:
         print_json(audit)
     else:

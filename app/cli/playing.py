@@ -128,7 +128,7 @@ def draw(
     print_written(campaign, drawn, as_json, status=False)
 
 
-@commands.command()
+@commands.command(context_settings={"ignore_unknown_options": True})
 def note(
     context: typer.Context,
     name: Name,

@@ -76,6 +76,11 @@ def print_written(
 def next_steps(campaign: Campaign) -> list[str]:
     now, name = campaign.at(), command_for(campaign)
     if waiting := now.waiting:
+        if waiting.secret:
+            return [
+                waiting.prompt,
+                f"Next: decklog show {quoted(campaign.name)} --as {waiting.side}",
+            ]
         example = {"dice": "FACES", "card": "CARD"}.get(waiting.kind, "CHOICE")
         or_fair = "" if waiting.kind == "choice" else "   (or: fair)"
         return [waiting.prompt, f"Next: decklog answer {name} {example}{or_fair}"]

@@ -202,9 +202,8 @@ class Campaign:
 
     def export(self, path: str | Path) -> Path:
         """Writes the log as JSON Lines, with the lanes that this seat may not read sealed."""
-        return write_file(
-            path, (entry.line() + b"\n" for entry in self._log.entries_for(self._seat))
-        )
+        lines = (entry.line() + b"\n" for entry in self._log.entries_for(self._seat))
+        return write_file(path, lines, keep_old=True)
 
     def report(self, path: str | Path) -> Path:
         """Writes the after-action report, as one HTML file that needs no other."""

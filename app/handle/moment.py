@@ -16,7 +16,7 @@ from decklog.render.text import escaped
 class Pause(Frozen):
     """What the order at entry `order` is waiting for, and from whom.
 
-    The details are blank if the question is a secret from the reader.
+    The details are blank if the question is a `secret` from the reader.
     """
 
     kind: Wanted
@@ -26,6 +26,7 @@ class Pause(Frozen):
     count: int = 0
     sides: int = 0
     options: tuple[str, ...] = ()
+    secret: bool = False
 
 
 class Moment:
@@ -51,7 +52,7 @@ class Moment:
         pause = Pause(waiting.kind, waiting.seat, waiting.order, narration.prompt(waiting))
         if question := waiting.question:
             return pause.but(count=question.count, sides=question.sides, options=question.options)
-        return pause
+        return pause.but(secret=True)
 
     @property
     def to_move(self) -> tuple[str, ...]:

@@ -3,15 +3,18 @@
 import os
 import secrets
 from collections.abc import Iterable
+from itertools import count
 from pathlib import Path
+from warnings import warn
 
-from decklog.domain.errors import BadInput
+from decklog.domain.errors import Advice, BadInput
 from decklog.store.keys import HEADING
 
 _PRECIOUS = (b"SQLite format 3\0", HEADING)
 
 
-def write_file(path: str | Path, chunks: Iterable[bytes]) -> Path:
+def write_file(path: str | Path, chunks: Iterable[bytes], *, keep_old: bool = False) -> Path:
+    """With `keep_old`, a file that the new one does not simply extend is set aside first."""
     path = Path(path).expanduser()
     try:
         if path.is_dir():
@@ -20,13 +23,13 @@ def write_file(path: str | Path, chunks: Iterable[bytes]) -> Path:
             with path.open("wb") as device:
                 device.writelines(chunks)
         else:
-            _replace(path.resolve(), chunks)
+            _replace(path.resolve(), chunks, keep_old=keep_old)
     except OSError as fault:
         raise BadInput(f"{path} cannot be written: {fault.strerror}.") from None
     return path
 
 
-def _replace(path: Path, chunks: Iterable[bytes]) -> None:
+def _replace(path: Path, chunks: Iterable[bytes], *, keep_old: bool) -> None:
     if _is_precious(path):
         raise BadInput(f"{path} belongs to a store or is its key, so it is not replaced.")
     draft = path.with_name(f".decklog-{secrets.token_hex(6)}")
@@ -35,9 +38,22 @@ def _replace(path: Path, chunks: Iterable[bytes]) -> None:
             file.writelines(chunks)
             file.flush()
             os.fsync(file.fileno())
+        if keep_old and path.exists() and not _extends(draft, path):
+            _set_aside(path)
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def _extends(new: Path, old: Path) -> bool:
+    with new.open("rb") as longer, old.open("rb") as shorter:
+        return all(longer.read(len(line)) == line for line in shorter)
+
+
+def _set_aside(path: Path) -> None:
+    names = (path.with_name(f"{path.name}.{n}.bak") for n in count(1))
+    kept = path.rename(next(name for name in names if not name.exists()))
+    warn(Advice(f"{path.name} held something else, which is kept as {kept.name}."), stacklevel=1)
 
 
 def _is_precious(path: Path) -> bool:

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -17,7 +18,11 @@ _ALIASES = {
     "ship": "name",
     "vessel": "name",
     "unit": "name",
+    "ship name": "name",
     "type": "class",
+    "ship type": "class",
+    "gross tons": "tons",
+    "gross tonnage": "tons",
     "tonnage": "tons",
     "grt": "tons",
     "displacement": "tons",
@@ -28,6 +33,8 @@ _ALIASES = {
 class RosterRow(NamedTuple):
     line: int
     fields: dict[str, str]
+    unused: tuple[str, ...]
+    """The headings of the cells that went into its remarks."""
 
 
 def read_roster(path: Path, keys: Sequence[str]) -> list[RosterRow]:
@@ -52,7 +59,7 @@ def read_roster(path: Path, keys: Sequence[str]) -> list[RosterRow]:
             raise BadInput(f"{path}, line {line}: this looks like a total, not a unit. Remove it.")
         if extras:
             fields[REMARKS] = "; ".join(filter(None, (fields.get(REMARKS), *extras)))
-        roster.append(RosterRow(line, fields))
+        roster.append(RosterRow(line, fields, tuple(h for key, h, _ in filled if not key)))
     return roster
 
 
@@ -79,18 +86,24 @@ def _find_headings(lines: list[str], path: Path) -> tuple[int, str]:
     """How many lines of title come before the headings, and what divides the cells."""
     for above, line in enumerate(lines[:_MOST_TITLE_LINES]):
         delimiter = max(",;\t|", key=line.count)
-        headings = (loosely(cell.strip('" ')) for cell in line.split(delimiter))
+        headings = (_gist(cell.strip('" ')) for cell in line.split(delimiter))
         if any(_ALIASES.get(heading, heading) == "name" for heading in headings):
             return above, delimiter
     raise BadInput(f'{path} has no "name" column. It needs a row of headings above its units.')
 
 
 def _columns(headings: list[str], keys: Sequence[str], path: Path) -> list[str | None]:
-    columns = [match_name(heading, keys) for heading in headings]
+    columns = [match_name(_gist(heading), keys) for heading in headings]
     for i, heading in enumerate(headings):
-        alias = _ALIASES.get(loosely(heading))
+        alias = _ALIASES.get(_gist(heading))
         if alias in keys and alias not in columns:
             columns[i] = alias
     if twice := [key for key in keys if columns.count(key) > 1]:
         raise BadInput(f"{path} has more than one column for {listed(twice)}.")
     return columns
+
+
+def _gist(heading: str) -> str:
+    """`speed` for `Speed (knots)`, and `ship type` for `shipType`. Other units are not dropped."""
+    heading = re.sub(r"\((knots|kn|kts|tons|grt|miles|degrees)\)", "", heading, flags=re.IGNORECASE)
+    return loosely(re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", " ", heading))

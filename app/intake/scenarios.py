@@ -5,10 +5,11 @@ from collections.abc import Mapping
 from importlib import resources
 from pathlib import Path
 from typing import Any, NamedTuple
+from warnings import warn
 
 from msgspec import inspect
 
-from decklog.domain.errors import BadField, BadInput, NotFound
+from decklog.domain.errors import Advice, BadField, BadInput, NotFound
 from decklog.domain.schema import conform
 from decklog.domain.system import AnySystem, Scenario, Systems
 from decklog.domain.words import field_name, listed, match_name, suggestion
@@ -54,7 +55,7 @@ def load(
         if roster is not None:
             rows = read_roster(roster, _roster_keys(system))
             toml[listing] = _merged(toml.get(listing, []), rows, system)
-        return system, system.prepare(conform(toml, system.scenario_type))
+        prepared = system.prepare(conform(toml, system.scenario_type))
     except BadField as fault:
         match fault.path:
             case (field, int(place), *rest) if field == listing and place < len(rows):
@@ -64,6 +65,11 @@ def load(
                 fault = BadField((field, place - len(rows), *rest), fault.why)
         where = f"{path}, with the settings given" if settings else str(path)
         raise BadInput(f"{where}: {fault}") from None
+    unused = dict.fromkeys(f'"{heading}"' for row in rows for heading in row.unused)
+    if unused and roster not in [each.path.parent / "roster.csv" for each in bundled()]:
+        advice = f"{roster}: kept as remarks, with no effect on play: {listed(unused)}."
+        warn(Advice(advice), stacklevel=1)
+    return system, prepared
 
 
 def _system(name: object, systems: Systems) -> AnySystem:

@@ -104,6 +104,7 @@ class Host:
 
     def receipt(self) -> Receipt:
         now = self._log.view(UMPIRE)
+        self._check_whole(now)
         return Receipt.issue(self._keeper(now), now.id, now.head, now.link)
 
     def _carry_out(self, seat: str, command: commands.Command, views: Views) -> Referee:
@@ -135,7 +136,7 @@ class Host:
         if self._log.is_partial(whole.secret_lanes):
             raise Refused(
                 f'"{self._log.listing.name}" is one side\'s copy, with other lanes sealed, '
-                "so it can be read but not played."
+                "so it can be read but not played or signed for."
             )
         self._whole_log = True
 

@@ -58,10 +58,13 @@ def offers(view: Campaign, seat: str) -> list[Offer]:
 
 
 def acting_seat(view: Campaign, seat: str) -> str:
-    """The umpire, and a player of no side in a game without secrets, act for the side to move."""
-    if seat == UMPIRE or (seat == PLAYER and not view.game.keeps_secrets()):
-        return next(iter(view.game.to_move()), seat)
-    return seat
+    """The umpire, and a player of no side in a game without secrets, act for the side to move.
+
+    If several sides may move, they must say which.
+    """
+    stands_in = seat == UMPIRE or (seat == PLAYER and not view.game.keeps_secrets())
+    to_move = view.game.to_move()
+    return to_move[0] if stands_in and len(to_move) == 1 else seat
 
 
 def check(view: Campaign, seat: str, order: Order) -> Checked:
@@ -79,10 +82,8 @@ def check(view: Campaign, seat: str, order: Order) -> Checked:
         return Checked(order, seat if order.secret else OPEN, free.VERSION)
     to_move = view.game.to_move()
     if seat not in to_move:
-        if seat == PLAYER:
-            raise Refused(
-                f"This game has secrets, so say who you are: --as {listed(to_move, 'or')}."
-            )
+        if seat in (PLAYER, UMPIRE):
+            raise Refused(f"Say whose order this is: --as {listed(to_move, 'or')}.")
         raise Refused(f"It is the turn of {listed(to_move, 'or')}, not of {seat}.")
     game = view.game.current
     side = game.side_of(seat)

@@ -18,7 +18,7 @@ from decklog.domain.log.events import AnswerGiven, DiceMode, Event, Share
 from decklog.domain.log.lanes import OPEN, PLAYER, lanes_for, notes_lane
 from decklog.domain.log.shares import Keeper, fair_faces
 from decklog.domain.play import automaton, free, orders
-from decklog.domain.play.transcript import Diverged, OrderRecord, Recorded, Transcript
+from decklog.domain.play.transcript import FAIR, Diverged, OrderRecord, Recorded, Transcript
 from decklog.domain.play.views import Views
 from decklog.domain.schema import plain
 from decklog.domain.system import AnySystem, Order, Scenario, Systems
@@ -109,10 +109,14 @@ class Referee:
         self._reply_to_order()
 
     def play(self, seats: Collection[str], dice: DiceMode | None) -> None:
-        """The automaton gives one order for one of the seats, with any choices that it leads to."""
+        """The automaton gives one order for one of the seats, with any choices that it leads to.
+
+        If it is told to use fair dice, it also makes any throws that were to be typed in.
+        """
         self._reply(dice, leaving=seats)
-        self._act_for(seats, dice)
-        while self.views.whole.waiting and self._act_for(seats, dice):
+        throws = dice == "fair"
+        self._act_for(seats, dice, throws=throws)
+        while self.views.whole.waiting and self._act_for(seats, dice, throws=throws):
             pass
         self._reply(dice, leaving=seats)
 
@@ -135,10 +139,15 @@ class Referee:
             raise Refused("This campaign has a witness, whose shares this Decklog cannot collect.")
         return (self._keeper.share(lane, whole.shares_spent.get(lane, 0)),)
 
-    def _act_for(self, seats: Collection[str], dice: DiceMode | None) -> bool:
+    def _act_for(
+        self, seats: Collection[str], dice: DiceMode | None, *, throws: bool = False
+    ) -> bool:
         """The automaton gives one order, or makes one choice, for one of the seats, if it can."""
         whole = self.views.whole
         if waiting := whole.waiting:
+            if waiting.kind != "choice" and throws and waiting.seat in (*seats, PLAYER):
+                self._run(AnswerGiven(waiting.seat, FAIR))
+                return True
             if waiting.kind != "choice" or waiting.seat not in seats or not waiting.question:
                 return False
             view, question = self.views[waiting.seat].game, waiting.question

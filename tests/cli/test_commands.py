@@ -144,3 +144,19 @@ def test_a_plain_command_loads_neither_jupyter_nor_networkx(store):
     )
     assert "Rangitiki" in ran.stdout
     assert not [name for name in ("networkx", "ipywidgets", "jinja2") if name in ran.stderr]
+
+
+def test_an_export_sets_aside_anything_but_an_earlier_copy_of_itself(run):
+    for name in ("one", "two"):
+        run("new", "journal", "--name", name)
+    run("export", "one", "-o", "backup")
+    run("note", "one", "-1 to the morale")
+    assert run("export", "one", "-o", "backup").err == ""
+    assert "kept as backup.1.bak" in run("export", "two", "-o", "backup").err
+    assert "-1 to the morale" in Path("backup.1.bak").read_text()
+
+
+def test_a_bare_name_means_the_campaign_even_if_a_file_has_it_too(run):
+    run("new", "journal", "--name", "club")
+    Path("club").write_text("Minutes of the last meeting")
+    assert run("verify", "club").status == 0

@@ -79,6 +79,13 @@ def test_the_answer_fair_has_decklog_throw_this_once(paused):
     assert paused.answer("fair").lines[1].event["source"] == "fair"
 
 
+def test_told_to_use_fair_dice_the_automaton_finishes_an_order_that_wanted_typed_ones(paused):
+    paused.answer(1, 1)
+    written = paused.play(orders=1, dice="fair")
+    assert (written.waiting, written.lines[-1].kind) == (None, "convoy.enemy-sighted")
+    assert paused.verify().ok
+
+
 class Amended(Convoy):
     version = 2
 

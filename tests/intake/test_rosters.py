@@ -35,6 +35,19 @@ def test_a_roster_as_spreadsheets_save_it(store, data):
     ]
 
 
+def test_fuller_headings_are_understood_and_the_player_is_told_of_the_rest(run, store):
+    Path("r.csv").write_text(
+        "Ship name,shipType,Tons,Speed (knots),Draught\nA,,9,,1\nB,destroyer,,34,"
+    )
+    ran = run("new", "hx84", "--name", "hx", "--roster", "r.csv")
+    assert (ran.status, ran.err) == (
+        0,
+        'r.csv: kept as remarks, with no effect on play: "Draught".\n',
+    )
+    walker = store.open("hx").at().state["ships"]["B"]
+    assert (walker["class"], walker["knots"]) == ("destroyer", "34")
+
+
 def test_a_roster_row_replaces_the_scenarios_ship_of_that_name(store):
     assert [ship["name"] for ship in ships(store, "name,tons\nJervis Bay,14164\n")] == [
         "Jervis Bay"

@@ -107,9 +107,10 @@ def test_the_end_opens_the_lanes_but_not_private_notes_and_changes_no_view(secre
     assert blue.at(placed) == before
 
 
-def test_with_sides_an_order_needs_a_side(secretive):
-    with pytest.raises(Refused, match="say who you are: --as red or blue"):
-        secretive[2].order("turn")
+@pytest.mark.parametrize("seat", [None, "umpire"])
+def test_with_sides_an_order_needs_a_side(secretive, store, seat):
+    with pytest.raises(Refused, match="Say whose order this is: --as red or blue"):
+        store.open("fog", seat).order("place", counter="Minefield", at="B2", hidden=True)
 
 
 @pytest.mark.parametrize(

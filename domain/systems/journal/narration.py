@@ -4,7 +4,7 @@ from decklog.domain.log.events import Fact
 from decklog.domain.system import Order, Telling, Weight
 from decklog.domain.systems.journal import model
 from decklog.domain.systems.journal.map import in_words
-from decklog.domain.words import counted, sentence
+from decklog.domain.words import listed, sentence
 
 
 def turn_title(turn: int, heading: str) -> str:
@@ -22,8 +22,11 @@ def tell(before: model.State, fact: Fact) -> Telling:
         return in_words(square, before.scenario)
 
     match fact:
+        case model.PositionTaken(counters=()):
+            return Telling("No counter is set out here.")
         case model.PositionTaken():
-            text = f"The map starts with {counted(len(fact.counters), 'counter')}."
+            placed = (f"{c.name}{' hidden' * c.hidden} at {where(c.at)}" for c in fact.counters)
+            text = f"The map starts with {listed(placed)}."
         case model.Placed(counter=counter):
             text = f"{counter.name} is placed at {where(counter.at)}{', hidden' * counter.hidden}."
         case model.Moved(counter=counter):
