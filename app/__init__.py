@@ -18,6 +18,7 @@ from decklog.domain.errors import (
     StoreError,
 )
 from decklog.handle.campaign import Campaign
+from decklog.handle.enquiries import ask
 from decklog.handle.moment import Moment
 from decklog.handle.odds import odds
 from decklog.handle.results import Drawn, Rolled, Written
@@ -40,6 +41,7 @@ __all__ = [
     "Store",
     "StoreError",
     "Written",
+    "ask",
     "connect",
     "odds",
     "scenarios",

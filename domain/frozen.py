@@ -1,8 +1,13 @@
 """The base class of every value in the domain."""
 
-from typing import Any, Self, dataclass_transform
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, Self, TypeVar, dataclass_transform
 
 import msgspec
+
+T = TypeVar("T")
+R = TypeVar("R")
 
 
 @dataclass_transform(frozen_default=True, field_specifiers=(msgspec.field,))
@@ -12,3 +17,17 @@ class Frozen(msgspec.Struct, frozen=True):
     def but(self, **changes: Any) -> Self:
         """A copy with some fields changed."""
         return msgspec.structs.replace(self, **changes)
+
+
+def remembering_last(work: Callable[[T], R]) -> Callable[[T], R]:
+    """A cache of one, for values such as maps that are too large to hash on every call."""
+    last: list[tuple[T, R]] = []
+
+    @wraps(work)
+    def remembered(value: T) -> R:
+        known = next(iter(last), None)
+        result = known[1] if known and (known[0] is value or known[0] == value) else work(value)
+        last[:] = [(value, result)]
+        return result
+
+    return remembered

@@ -64,6 +64,10 @@ class Game(Frozen):
         except BadField as fault:
             raise BadInput(f'In the "{kind}" order, {fault}') from None
 
+    def dated(self, seat: str, order: Order, today: str) -> Order:
+        game = self.current
+        return game.system.dated(game.state, game.side_of(seat), order, today)
+
     def evolved(self, event: Event, systems: Systems) -> "Game":
         """The game after an event. This runs no rule."""
         if isinstance(event, Fact):

@@ -3,20 +3,50 @@
 x runs east and y north. Shapes name a style, never a colour, so that every game looks alike.
 """
 
+from collections.abc import Iterable
 from typing import Literal
 
 from decklog.domain.boards.open_table import Point
 from decklog.domain.frozen import Frozen
 
-LineStyle = Literal["grid", "route", "travelled", "wake", "gunfire", "torpedo"]
+LineStyle = Literal[
+    "grid", "route", "travelled", "wake", "gunfire", "torpedo", "road", "march", "plan"
+]
+RegionStyle = Literal["land", "water", "reach", "objective"]
 SpotStyle = Literal["place", "visited", "danger", "port"]
-Silhouette = Literal["merchant", "warship", "capital-ship", "submarine", "aircraft", "counter"]
+Silhouette = Literal[
+    "merchant", "warship", "capital-ship", "submarine", "aircraft", "counter", "column", "garrison"
+]
 Condition = Literal["sound", "damaged", "burning", "lost", "hidden"]
 
 
 class Line(Frozen):
     points: tuple[Point, ...]
     style: LineStyle
+    side: int | None = None
+    """Whose colour it takes, if anyone's."""
+
+
+class Region(Frozen):
+    """An outline, and then any holes in it."""
+
+    rings: tuple[tuple[Point, ...], ...]
+    style: RegionStyle
+
+
+class Picture(Frozen):
+    """A JPEG, as a data URL, from the board's south-west corner to `corner`."""
+
+    url: str
+    corner: Point
+
+
+class Pin(Frozen):
+    """A town on a map. The more `important` have their names shown first."""
+
+    at: Point
+    label: str
+    important: bool = False
 
 
 class Spot(Frozen):
@@ -35,7 +65,10 @@ class Text(Frozen):
 
 
 class Unit(Frozen):
-    """`side` is an index into the system's sides. `label` is shown where there is room."""
+    """`side` is an index into the system's sides. `label` is shown where there is room.
+
+    With no `length` it is a map symbol, which is the same size at any scale.
+    """
 
     at: Point
     length: int
@@ -47,11 +80,14 @@ class Unit(Frozen):
     condition: Condition = "sound"
 
 
-Shape = Line | Spot | Text | Unit
+Shape = Line | Region | Picture | Pin | Spot | Text | Unit
 
 
 class Scene(Frozen):
-    """`board` is what stays still from move to move. `focus` is the part worth a close look."""
+    """`board` is what stays still from move to move. `focus` is the part worth a close look.
+
+    A `large` board is too much to take in at once, so a live map opens on its focus.
+    """
 
     width: int
     height: int
@@ -59,6 +95,13 @@ class Scene(Frozen):
     units: tuple[Shape, ...]
     focus: tuple[Point, Point] | None = None
     key: str = ""
+    large: bool = False
+
+
+def around(points: Iterable[Point]) -> tuple[Point, Point] | None:
+    """The focus that just holds these points."""
+    xs, ys = [*zip(*points, strict=True)] or ((), ())
+    return (Point(min(xs), min(ys)), Point(max(xs), max(ys))) if xs else None
 
 
 class Sheet(Frozen):

@@ -75,9 +75,7 @@ def _conform(value: object, kind: inspect.Type, path: Path) -> object:
 
 def _record(value: object, kind: inspect.StructType, path: Path) -> object:
     if isinstance(value, kind.cls):
-        value = msgspec.to_builtins(value)
-        assert isinstance(value, dict)
-        value.pop(kind.tag_field, None)
+        return value
     fields = {field.encode_name: field for field in kind.fields}
     given: dict[str, object] = {}
     for typed, item in _table(value, path).items():

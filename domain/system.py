@@ -8,7 +8,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from enum import IntEnum
 from random import Random
-from typing import Annotated, Any, ClassVar, Generic, TypeVar
+from typing import Annotated, Any, ClassVar, Generic, TypeVar, cast
 
 from msgspec import Meta
 
@@ -79,6 +79,26 @@ class OddsCase(Frozen):
     procedure: Callable[[Any, Source], Hashable]
 
 
+class Finding(Frozen):
+    """The answer to an enquiry: as plain data, in words, and on the board."""
+
+    data: dict[str, Any]
+    lines: tuple[str, ...]
+    scene: Scene
+
+
+class Enquiry(Frozen):
+    """A question that can be put to a view, such as the way to a town. It writes nothing.
+
+    `given` is the record of its inputs, and `choices` offers values for them.
+    """
+
+    about: str
+    given: type[Frozen]
+    answer: Callable[[Any, Any], Finding]
+    choices: Callable[[Any], Mapping[str, Sequence[str]]]
+
+
 class Force(Frozen):
     """A unit that goes into another system's battle, or comes out of it."""
 
@@ -128,6 +148,7 @@ class System(ABC, Generic[C, S]):
     orders: ClassVar[tuple[type[Order], ...]]
     facts: ClassVar[tuple[type[Fact], ...]]
     odds_cases: ClassVar[Mapping[str, OddsCase]] = {}
+    enquiries: ClassVar[Mapping[str, Enquiry]] = {}
     sealed_orders_show: ClassVar[bool] = False
     """Whether an order in a side's lane may have results outside it. The audit checks."""
     automaton_throws: ClassVar[bool] = False
@@ -168,6 +189,10 @@ class System(ABC, Generic[C, S]):
     @abstractmethod
     def offers(self, view: S, side: str) -> Iterable[Offer]:
         """The legal orders of a side that is to move."""
+
+    def dated(self, view: S, side: str, order: Any, today: str) -> Order:
+        """The order, with today's date put in if it wants one. Rules have no clock."""
+        return cast(Order, order)
 
     @abstractmethod
     def check(self, view: S, side: str, order: Any) -> Order:

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from decklog.cli import keeping, playing, reading, starting
+from decklog.cli import asking, keeping, playing, reading, starting
 from decklog.cli.printing import say
 from decklog.domain.errors import Advice, DecklogError
 
@@ -19,7 +19,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-for group in (starting, playing, reading, keeping):
+for group in (starting, playing, reading, asking, keeping):
     app.add_typer(group.commands)
 
 

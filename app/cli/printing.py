@@ -86,10 +86,12 @@ def next_steps(campaign: Campaign) -> list[str]:
         return [waiting.prompt, f"Next: decklog answer {name} {example}{or_fair}"]
     if now.finished:
         return [now.situation, f"Next: decklog report {name} -o report.html"]
-    if due := [side for side in now.to_move if side in now.automatic]:
-        return [now.situation, f"Next: decklog play {name} --side {due[0]} --orders 1"]
+    if set(now.to_move) <= set(now.automatic):
+        return [now.situation, f"Next: decklog play {name} --side {now.to_move[0]}"]
     if kinds := list(dict.fromkeys(offer.order.kind for offer in campaign.orders())):
         return [now.situation, f"Next: decklog order {name} {' | '.join(kinds)}"]
+    if campaign.side in campaign.about.sides:
+        return [now.situation, f"It is the turn of {listed(now.to_move, 'or')}."]
     return [now.situation, f"Orders come from {listed(now.to_move, 'or')}: say which with --as."]
 
 

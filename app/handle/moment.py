@@ -9,6 +9,7 @@ from decklog.domain.log.events import Wanted
 from decklog.domain.scene import Scene, Sheet
 from decklog.domain.schema import plain
 from decklog.domain.system import Score
+from decklog.handle import enquiries
 from decklog.render import html, svg
 from decklog.render.text import escaped
 
@@ -90,6 +91,14 @@ class Moment:
     @property
     def sheets(self) -> tuple[Sheet, ...]:
         return tuple(self._game.system.sheets(self._game.state))
+
+    @property
+    def questions(self) -> list[enquiries.Question]:
+        return enquiries.questions(self._view.game)
+
+    def ask(self, question: str, /, **given: object) -> enquiries.Answer:
+        """Puts one of the `questions` to the map, from what this seat knows."""
+        return enquiries.answer(self._view.game, question, given)
 
     def svg(self) -> str:
         return svg.picture(self.scene, self.situation)

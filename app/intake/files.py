@@ -5,7 +5,7 @@ import re
 import unicodedata
 from pathlib import Path
 
-from decklog.domain.errors import BadInput, NotFound
+from decklog.domain.errors import BadField, BadInput, NotFound
 
 LARGEST = 20_000_000
 
@@ -21,6 +21,19 @@ def unreadable(path: Path, fault: OSError) -> BadInput:
     if isinstance(fault, FileNotFoundError):
         return NotFound(f"There is no file {path}.")
     return BadInput(f"{path} cannot be read: {fault.strerror}.")
+
+
+def beside(scenario: Path, name: object, field: tuple[str, ...]) -> Path:
+    """A file that a scenario names. It may be a stranger's, so it reads only its own folder."""
+    if not isinstance(name, str) or not name or "\0" in name:
+        raise BadField(field, "expected the name of a file.")
+    path = scenario.parent / name
+    folders = scenario.parent.resolve(), scenario.resolve().parent
+    if not any(map(path.resolve().is_relative_to, folders)):
+        raise BadField(field, "the file must be in the scenario's own folder.")
+    if not path.exists():
+        raise BadField(field, f"there is no file {path}.")
+    return path
 
 
 def encoding_marked(start: bytes) -> str | None:

@@ -1,18 +1,9 @@
-"""A roster: a CSV file with a heading row, and a row for each unit."""
+"""A roster: a CSV file with a row for each unit."""
 
-import csv
-import io
-import re
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
 
-from decklog.domain.errors import BadInput
-from decklog.domain.words import listed, loosely, match_name
-from decklog.intake.files import read_text
-
-REMARKS = "remarks"
-_MOST_TITLE_LINES = 20
+from decklog.intake.tables import TableRow, read_table
 
 _ALIASES = {
     "ship": "name",
@@ -30,80 +21,5 @@ _ALIASES = {
 }
 
 
-class RosterRow(NamedTuple):
-    line: int
-    fields: dict[str, str]
-    unused: tuple[str, ...]
-    """The headings of the cells that went into its remarks."""
-
-
-def read_roster(path: Path, keys: Sequence[str]) -> list[RosterRow]:
-    """Columns that match none of the `keys` are kept in each row's remarks."""
-    (_, headings), *rows = _cells(path)
-    columns = _columns(headings, keys, path)
-    if not rows:
-        raise BadInput(f"{path} has a heading row, but nothing under it.")
-    roster = []
-    for line, cells in rows:
-        if any(cells[len(headings) :]):
-            raise BadInput(
-                f"{path}, line {line}: there are {len(cells)} cells, but only {len(headings)} "
-                "headings. A cell with a comma in it needs quotation marks."
-            )
-        filled = [cell for cell in zip(columns, headings, cells, strict=False) if cell[2]]
-        fields = {key: cell for key, _, cell in filled if key}
-        extras = [
-            f"{heading}: {cell}" if heading else cell for key, heading, cell in filled if not key
-        ]
-        if loosely(fields.get("name", "")).rstrip(":") in ("total", "totals", "grand total"):
-            raise BadInput(f"{path}, line {line}: this looks like a total, not a unit. Remove it.")
-        if extras:
-            fields[REMARKS] = "; ".join(filter(None, (fields.get(REMARKS), *extras)))
-        roster.append(RosterRow(line, fields, tuple(h for key, h, _ in filled if not key)))
-    return roster
-
-
-def _cells(path: Path) -> list[tuple[int, list[str]]]:
-    """The rows from the headings on that are not blank, each with the line that it starts on."""
-    lines = read_text(path).split("\n")
-    if not any(map(str.strip, lines)):
-        raise BadInput(f"{path} is empty.")
-    above, delimiter = _find_headings(lines, path)
-    text = io.StringIO("\n".join(lines[above:]))
-    reader = csv.reader(text, delimiter=delimiter, skipinitialspace=True, strict=True)
-    rows, line = [], above + 1
-    try:
-        for cells in reader:
-            if any(cell.strip() for cell in cells):
-                rows.append((line, [cell.strip() for cell in cells]))
-            line = above + reader.line_num + 1
-    except csv.Error as fault:
-        raise BadInput(f"{path}, line {line}: check the quotation marks ({fault}).") from None
-    return rows
-
-
-def _find_headings(lines: list[str], path: Path) -> tuple[int, str]:
-    """How many lines of title come before the headings, and what divides the cells."""
-    for above, line in enumerate(lines[:_MOST_TITLE_LINES]):
-        delimiter = max(",;\t|", key=line.count)
-        headings = (_gist(cell.strip('" ')) for cell in line.split(delimiter))
-        if any(_ALIASES.get(heading, heading) == "name" for heading in headings):
-            return above, delimiter
-    raise BadInput(f'{path} has no "name" column. It needs a row of headings above its units.')
-
-
-def _columns(headings: list[str], keys: Sequence[str], path: Path) -> list[str | None]:
-    columns = [match_name(_gist(heading), keys) for heading in headings]
-    for i, heading in enumerate(headings):
-        alias = _ALIASES.get(_gist(heading))
-        if alias in keys and alias not in columns:
-            columns[i] = alias
-    if twice := [key for key in keys if columns.count(key) > 1]:
-        raise BadInput(f"{path} has more than one column for {listed(twice)}.")
-    return columns
-
-
-def _gist(heading: str) -> str:
-    """`speed` for `Speed (knots)`, and `ship type` for `shipType`. Other units are not dropped."""
-    heading = re.sub(r"\((knots|kn|kts|tons|grt|miles|degrees)\)", "", heading, flags=re.IGNORECASE)
-    return loosely(re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", " ", heading))
+def read_roster(path: Path, keys: Sequence[str]) -> list[TableRow]:
+    return read_table(path, sorted(keys, key=lambda key: key != "name"), _ALIASES)

@@ -1,4 +1,4 @@
-"""Scenarios: a TOML file, with perhaps a roster beside it."""
+"""Scenarios: a TOML file, with perhaps a roster and a map beside it."""
 
 import tomllib
 from collections.abc import Mapping
@@ -10,11 +10,12 @@ from warnings import warn
 from msgspec import inspect
 
 from decklog.domain.errors import Advice, BadField, BadInput, NotFound
-from decklog.domain.schema import conform
+from decklog.domain.schema import conform, fields_of
 from decklog.domain.system import AnySystem, Scenario, Systems
 from decklog.domain.words import field_name, listed, match_name, suggestion
-from decklog.intake.files import read_text
-from decklog.intake.rosters import RosterRow, read_roster
+from decklog.intake.files import beside, read_text
+from decklog.intake.rosters import read_roster
+from decklog.intake.tables import TableRow
 
 FILE = "scenario.toml"
 
@@ -43,18 +44,22 @@ def load(
     toml = _read_toml(path)
     for key, value in (settings or {}).items():
         _override(toml, key, value)
-    rows: list[RosterRow] = []
+    rows: list[TableRow] = []
     listing = ""
     try:
         system = _system(toml.pop("system", None), systems)
         listing, own_roster = system.roster, toml.pop("roster", None)
         if roster is None and own_roster is not None:
-            roster = _beside(path, own_roster)
+            roster = beside(path, own_roster, ("roster",))
         if roster is not None and not listing:
             raise BadField(("roster",), f"the {system.name} rules have no use for one.")
         if roster is not None:
             rows = read_roster(roster, _roster_keys(system))
             toml[listing] = _merged(toml.get(listing, []), rows, system)
+        if "map" in toml and "map" in fields_of(system.scenario_type):
+            from decklog.intake.maps import read_map  # It brings in shapely and networkx.
+
+            toml["map"] = read_map(toml["map"], path)
         prepared = system.prepare(conform(toml, system.scenario_type))
     except BadField as fault:
         match fault.path:
@@ -106,28 +111,13 @@ def _override(toml: dict[str, Any], key: str, value: object) -> None:
     toml[match_name(last, toml) or last] = value
 
 
-def _beside(scenario: Path, name: object) -> Path:
-    """A scenario may come from a stranger, so it reads nothing outside its own folder."""
-    if not isinstance(name, str) or not name or "\0" in name:
-        raise BadField(("roster",), "expected the name of a CSV file.")
-    path = scenario.parent / name
-    if not any(
-        path.resolve().is_relative_to(own)
-        for own in (scenario.parent.resolve(), scenario.resolve().parent)
-    ):
-        raise BadField(("roster",), "the roster must be in the scenario's own folder.")
-    if not path.exists():
-        raise BadField(("roster",), f"there is no file {path}.")
-    return path
-
-
 def _roster_keys(system: AnySystem) -> list[str]:
     record: Any = inspect.type_info(system.scenario_type)
     units = next(field.type for field in record.fields if field.name == system.roster)
     return [field.encode_name for field in units.item_type.fields]
 
 
-def _merged(own: object, rows: list[RosterRow], system: AnySystem) -> list[object]:
+def _merged(own: object, rows: list[TableRow], system: AnySystem) -> list[object]:
     """The roster's units and then the scenario's, except those that the roster names again."""
     if not isinstance(own, list):
         raise BadField((system.roster,), "expected a list.")

@@ -1,6 +1,6 @@
 """The look of every picture. Widths are in pixels."""
 
-from decklog.domain.scene import LineStyle, Silhouette, SpotStyle
+from decklog.domain.scene import LineStyle, RegionStyle, Silhouette, SpotStyle
 
 SEA = "#e4edf2"
 INK = "#1d2a35"
@@ -17,8 +17,19 @@ LINES: dict[LineStyle, tuple[str, float, tuple[int, ...]]] = {
     "wake": ("#ffffff", 2.5, ()),
     "gunfire": ("#c77700", 1.2, ()),
     "torpedo": (INK, 1.2, (5, 4)),
+    "road": ("#b89f74", 1.4, ()),
+    "march": (INK, 2.2, (6, 4)),
+    "plan": ("#2b7d4f", 3.5, ()),
 }
 """Colour, width and dashes."""
+
+REGIONS: dict[RegionStyle, tuple[str, float, str]] = {
+    "land": ("#f5f0e1", 1, "#a9b8c2"),
+    "water": ("#cfe1ec", 1, "#8fa9b9"),
+    "reach": ("#2b7d4f", 0.16, "#2b7d4f"),
+    "objective": (FIRE, 0.15, FIRE),
+}
+"""Fill, its opacity, and outline."""
 
 SPOTS: dict[SpotStyle, tuple[str, str, str]] = {
     "place": ("#ffffff", FAINT, INK),
@@ -36,6 +47,8 @@ OUTLINES: dict[Silhouette, str] = {
     "aircraft": (
         "M50 0L40-7H18L2-50H-12L-6-7H-32L-42-22H-50L-46 0L-50 22H-42L-32 7H-6L-12 50H2L18 7H40Z"
     ),
+    "column": "M50 0L-45-45L-20 0L-45 45Z",
+    "garrison": "M-42-42H-22V-24H-10V-42H10V-24H22V-42H42V42H-42Z",
     "counter": "M-50-50H50V50H-50Z",
 }
 """Each is 100 long, and points east."""

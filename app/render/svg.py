@@ -1,17 +1,23 @@
 """One renderer for every system's scenes, on the live map and in reports alike."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from decklog.domain.boards.open_table import Point
-from decklog.domain.scene import Line, Scene, Shape, Spot, Text, Unit
+from decklog.domain.scene import Line, Picture, Pin, Region, Scene, Shape, Spot, Text, Unit
 from decklog.render import style
-from decklog.render.labels import Box, place_labels
+from decklog.render.labels import Box, Label, place_labels
 from decklog.render.text import escaped
 
 WIDTH = 900
 LABEL_SIZE = 11
 TEXT_SIZE = 14
+SYMBOL_SIZE = 15
+MOST_LABELS = 300
+
+_JPEG = re.compile(r"data:image/jpeg;base64,[A-Za-z0-9+/=]*")
+"""A log may come from a stranger, so a picture is never an address to fetch."""
 
 
 class Frame(NamedTuple):
@@ -30,13 +36,13 @@ class Frame(NamedTuple):
 
     @classmethod
     def focused(cls, scene: Scene) -> "Frame":
-        """The scene's focus with room around it, in the board's own proportions."""
+        """The scene's focus with room around it, three wide by two high if the board allows."""
         if scene.focus is None:
             return cls.whole(scene)
         low, high = scene.focus
-        part = max((high.x - low.x) / scene.width, (high.y - low.y) / scene.height)
-        part = min(max(part + 0.15, 0.45), 1)
-        width, height = scene.width * part, scene.height * part
+        width = max(high.x - low.x, (high.y - low.y) * 1.5) + 0.15 * scene.width
+        width = max(width, 0.45 * scene.width)
+        width, height = min(width, scene.width), min(width / 1.5, scene.height)
         west = min(max((low.x + high.x - width) / 2, 0), scene.width - width)
         south = min(max((low.y + high.y - height) / 2, 0), scene.height - height)
         return cls(west, south, width, height)
@@ -70,7 +76,7 @@ def _document(frame: Frame, shapes: Sequence[Shape], description: str, *, sea: b
             f'role="img" aria-label="{escaped(description)}" font-family="{style.FONT}">',
             f'<rect width="{width}" height="{height:.1f}" fill="{style.SEA}"/>' if sea else "",
             *(_shape(shape, frame) for shape in shapes),
-            *_labels([shape for shape in shapes if isinstance(shape, Unit)], frame),
+            *_labels(shapes, frame),
             "</svg>",
         )
     )
@@ -80,11 +86,31 @@ def _shape(shape: Shape, frame: Frame) -> str:
     match shape:
         case Line():
             colour, width, dashes = style.LINES[shape.style]
-            points = " ".join("{:.1f},{:.1f}".format(*frame.pixel(p)) for p in shape.points)
+            colour = colour if shape.side is None else style.SIDES[shape.side]
+            points = _points(shape.points, frame)
             dashed = f' stroke-dasharray="{" ".join(map(str, dashes))}"' if dashes else ""
             return (
                 f'<polyline points="{points}" fill="none" stroke="{colour}" '
                 f'stroke-width="{width}"{dashed}/>'
+            )
+        case Region():
+            fill, opacity, outline = style.REGIONS[shape.style]
+            rings = "".join(f"M{_points(ring, frame)}Z" for ring in shape.rings)
+            return (
+                f'<path d="{rings}" fill="{fill}" fill-opacity="{opacity}" fill-rule="evenodd" '
+                f'stroke="{outline}" stroke-width="0.8"/>'
+            )
+        case Picture():
+            x, y = frame.pixel(Point(0, shape.corner.y))
+            width, height = (side * frame.scale for side in shape.corner)
+            return (
+                f'<image x="{x:.1f}" y="{y:.1f}" width="{width:.1f}" height="{height:.1f}" '
+                f'href="{shape.url if _JPEG.fullmatch(shape.url) else ""}"/>'
+            )
+        case Pin():
+            x, y = frame.pixel(shape.at)
+            return (
+                f'<circle cx="{x:.1f}" cy="{y:.1f}" r="{2 + shape.important}" fill="{style.INK}"/>'
             )
         case Spot():
             fill, outline, ink = style.SPOTS[shape.style]
@@ -101,8 +127,8 @@ def _shape(shape: Shape, frame: Frame) -> str:
 
 def _unit(unit: Unit, frame: Frame) -> str:
     """Condition does not rely on colour: pale if hurt, an ember if alight, crossed if lost."""
-    (x, y), size = frame.pixel(unit.at), unit.length * frame.scale / 100
-    colour = style.FAINT if unit.condition == "lost" else _colour(unit)
+    (x, y), size = frame.pixel(unit.at), _length(unit, frame) / 100
+    colour = _colour(unit)
     fill = {"sound": 1, "damaged": 0.3, "burning": 0.3, "hidden": 0.3, "lost": 0}[unit.condition]
     outline = f'd="{style.OUTLINES[unit.silhouette]}"'
     stroke = f'stroke="{colour}" stroke-width="{1.1 / size:.2f}"'
@@ -114,28 +140,49 @@ def _unit(unit: Unit, frame: Frame) -> str:
     return (
         f'<g transform="translate({x:.1f} {y:.1f}) rotate({unit.heading - 90}) scale({size:.3f})">'
         f"<title>{escaped(unit.name)}: {unit.condition}</title>"
-        f'<path {outline} fill="{style.SEA}"/>'
+        f'<path {outline} fill="#fff" stroke="#fff" stroke-width="{2.6 / size:.2f}"/>'
         f'<path {outline} fill="{colour}" fill-opacity="{fill}" {stroke}{dashed}/>{extra}</g>'
     )
 
 
-def _labels(units: list[Unit], frame: Frame) -> Iterator[str]:
-    def box(unit: Unit) -> Box:
-        half = unit.length * frame.scale / 2
-        flat = unit.heading % 180 == 90 and unit.silhouette not in ("counter", "aircraft")
-        return Box(*frame.pixel(unit.at), half, half * (0.4 if flat else 0.9))
-
+def _labels(shapes: Sequence[Shape], frame: Frame) -> Iterator[str]:
     middle = frame.pixels / 2, frame.height * frame.scale / 2
     page = Box(*middle, *middle)
-    boxes = place_labels([(box(unit), unit.label) for unit in units], LABEL_SIZE, page)
-    for unit, label in zip(units, boxes, strict=True):
-        if label:
-            colour = style.FAINT if unit.condition == "lost" else _colour(unit)
-            yield _text(label.x, label.y, unit.label, LABEL_SIZE, colour, halo=True)
+    units = [shape for shape in shapes if isinstance(shape, Unit)]
+    pins = sorted((s for s in shapes if isinstance(s, Pin)), key=lambda pin: not pin.important)
+    shown: list[Unit | Pin] = [*units, *pins]
+    named = [(_box(each, frame), each) for each in shown]
+    named = [(box, each) for box, each in named if page.overlaps(box)][:MOST_LABELS]
+    wanted = [Label(box, each.label, above=isinstance(each, Pin)) for box, each in named]
+    for (_, each), at in zip(named, place_labels(wanted, LABEL_SIZE, page), strict=True):
+        if at:
+            colour = style.INK if isinstance(each, Pin) else _colour(each)
+            yield _text(at.x, at.y, each.label, LABEL_SIZE, colour, halo=True)
+
+
+def _box(shape: Unit | Pin, frame: Frame) -> Box:
+    if isinstance(shape, Pin):
+        half = SYMBOL_SIZE / 2 if shape.important else 3
+        return Box(*frame.pixel(shape.at), half, half)
+    half = _length(shape, frame) / 2
+    slim = (
+        shape.heading % 180 == 90
+        and shape.length
+        and shape.silhouette not in ("counter", "aircraft")
+    )
+    return Box(*frame.pixel(shape.at), half, half * (0.4 if slim else 0.9))
+
+
+def _length(unit: Unit, frame: Frame) -> float:
+    return unit.length * frame.scale or SYMBOL_SIZE
+
+
+def _points(points: Sequence[Point], frame: Frame) -> str:
+    return " ".join("{:.1f},{:.1f}".format(*frame.pixel(point)) for point in points)
 
 
 def _colour(unit: Unit) -> str:
-    return style.SIDES[unit.side % len(style.SIDES)]
+    return style.FAINT if unit.condition == "lost" else style.SIDES[unit.side % len(style.SIDES)]
 
 
 def _text(
@@ -150,7 +197,9 @@ def _text(
 ) -> str:
     if not text:
         return ""
-    outline = f' stroke="{style.SEA}" stroke-width="3" paint-order="stroke"' if halo else ""
+    outline = (
+        ' stroke="#fff" stroke-opacity="0.7" stroke-width="3" paint-order="stroke"' if halo else ""
+    )
     return (
         f'<text x="{x:.1f}" y="{y + size * 0.35:.1f}" font-size="{size:.1f}" fill="{ink}" '
         f'text-anchor="{align}"{outline}>{escaped(text)}</text>'

@@ -4,7 +4,7 @@ import random
 import secrets
 import time
 import uuid
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 from hashlib import sha256
 
 from decklog.domain.campaign import Campaign
@@ -194,4 +194,8 @@ def _nonce() -> str:
 
 
 def _now() -> World:
-    return World(datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ"), secrets.token_bytes)
+    return World(
+        datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ"),
+        date.today().isoformat(),
+        secrets.token_bytes,
+    )

@@ -1,6 +1,10 @@
 """Lanes say who may read an entry. A seat is a side, the umpire, or a player of no side."""
 
+import re
 from collections.abc import Iterable
+
+from decklog.domain.errors import BadField, Path
+from decklog.domain.words import listed
 
 OPEN = "open"
 UMPIRE = "umpire"
@@ -15,6 +19,16 @@ _NOTES = ".notes"
 def lanes_for(sides: Iterable[str]) -> tuple[str, ...]:
     """Every lane that a campaign between these sides will ever have."""
     return (OPEN, *(lane for side in sides for lane in (side, notes_lane(side))), UMPIRE)
+
+
+def side_name(name: str, path: Path) -> str:
+    """A side's name is also that of its lane, which the log keeps to plain ASCII."""
+    side = name.lower().replace(" ", "-")
+    if not re.fullmatch(r"[a-z][a-z0-9-]*", side):
+        raise BadField(path, f'"{name}" must be plain letters, digits and hyphens.')
+    if side in RESERVED:
+        raise BadField(path, f"no side may be called {listed(RESERVED, 'or')}.")
+    return side
 
 
 def notes_lane(seat: str) -> str:

@@ -27,9 +27,10 @@ LONGEST_NOTE = 100_000
 
 
 class World(NamedTuple):
-    """What the referee needs from outside: the time, and random bytes for salts."""
+    """What the referee needs from outside: the time, the local date, and bytes for salts."""
 
     time: str
+    today: str
     random_bytes: Callable[[int], bytes]
 
 
@@ -96,6 +97,7 @@ class Referee:
         order = orders.read_order(self.views[seat].game, typed)
         if not isinstance(order, free.FreeOrder):
             seat = orders.acting_seat(self.views[seat], seat)
+            order = self.views[seat].game.dated(seat, order, self._world.today)
         self._give(seat, order, dice, by_automaton=False)
         self._reply_to_order()
 
@@ -202,7 +204,8 @@ class Referee:
     def _decision(self, seat: str) -> Order | None:
         game = self.views[seat].game
         whim = self._whim(seat) if game.current.system.automaton_throws else 0
-        return automaton.decide(game, seat, Random(whim))
+        order = automaton.decide(game, seat, Random(whim))
+        return order and game.dated(seat, order, self._world.today)
 
     def _whim(self, seat: str) -> int:
         """One fair roll in the seat's own lane, whatever the dice mode and whatever is decided."""

@@ -35,9 +35,7 @@ def test_lab_never_overwrites_the_users_notebook(tmp_path):
 
 
 def test_the_json_that_scripts_rely_on(run):
-    assert {"name": "hx84", "system": "convoy"}.items() <= run("scenarios", "--json").json[
-        1
-    ].items()
+    assert ("hx84", "convoy") in [(s["name"], s["system"]) for s in run("scenarios", "--json").json]
     assert run("list", "--json").json == []
     assert run("new", "hx84", "--name", "hx", "--seed", "3", "--json").json["head"] == 2
     assert {"name": "hx", "system": "convoy"}.items() <= run("list", "--json").json[0].items()

@@ -21,11 +21,19 @@ GAMES = {
     "hx84 for two": ("hx84", SHORT | {"automaton": ""}, "fair"),
     "hx84 part-way with typed dice": ("hx84", SHORT | {"start": PART_WAY}, "table"),
     "atlantic with forks": ("atlantic", SHORT | OPTIONS | {"forks": FORKS, "voyages": 2}, "fair"),
+    "hastings": ("hastings", {"beaches": "Dover,New Romney", "house.meetings": 3}, "fair"),
+    "hastings by airline for one": (
+        "hastings",
+        {"measure": "airline", "automaton": "defender"},
+        "table",
+    ),
+    "schwein-lake": ("schwein-lake", {}, "fair"),
     "journal": ("journal", {}, "fair"),
     "journal with sides": ("journal", {"sides": "red,blue", "counters": COUNTERS}, "fair"),
     "duel": ("duel.toml", {}, "table"),
     "war": ("war.toml", {}, "fair"),
 }
+RARE = {"end": 0.1, "hand-over": 0.1, "break-off": 0.1, "concede": 0.002, "halt": 0.3}
 MOST_TURNS = 5_000
 
 
@@ -71,7 +79,7 @@ def _act(seat, random):
         for offer in seat.orders():
             by_kind.setdefault(offer.order.kind, []).append(offer)
         # Orders that cut play short are rarer, so that the rest get their turn.
-        weights = [0.1 if kind in ("end", "hand-over", "break-off") else 1 for kind in by_kind]
+        weights = [RARE.get(kind, 1) for kind in by_kind]
         offer = random.choice(random.choices(list(by_kind.values()), weights)[0])
         chosen = {key: random.choice(options) for key, options in offer.choices.items()}
         if "hidden" in msgspec.structs.asdict(offer.order) and seat.side:

@@ -68,6 +68,11 @@ def test_every_installed_system_has_a_game_here():
     assert systems == set(installed().names())
 
 
+def test_no_fact_hides_a_field_that_every_event_has():
+    facts = [fact for name in SYSTEMS.names() for fact in SYSTEMS[name].facts]
+    assert [f for f in facts if {"time", "cause", "kind"} & inspect.get_annotations(f).keys()] == []
+
+
 @pytest.mark.parametrize("seed", [2, 3])
 @pytest.mark.parametrize("game", GAMES)
 def test_random_legal_play_always_ends_and_passes_its_audit(game, seed, tmp_path):
@@ -136,6 +141,8 @@ def test_replay_works_with_every_rule_function_made_to_raise(played, monkeypatch
     monkeypatch.setattr(Table, "__init__", broken)
     monkeypatch.setattr("decklog.domain.boards.networks.Network.__init__", broken)
     monkeypatch.setattr("decklog.domain.boards.networks.Network.onward", broken)
+    for search in ("fastest", "reach", "joined_to", "is_dry"):
+        monkeypatch.setattr(f"decklog.domain.boards.marching.Marches.{search}", broken)
 
     view = Campaign.begin(played.entries[0], SYSTEMS)
     for entry in played.entries[1:]:

@@ -1,58 +1,16 @@
-"""A convoy game played with scripted dice.
-
-A script is written as it would be called out: `"3 4, KH, 5C"` is a throw of two dice and two
-cards. Every test must use up its script exactly, so a missing or extra throw fails it.
-"""
-
-import re
-from random import Random
+"""A convoy game played with scripted dice."""
 
 from decklog.domain.boards.open_table import Point
-from decklog.domain.chance.sources import Fork, Script
 from decklog.domain.chance.table import Table
-from decklog.domain.game import Game
-from decklog.domain.schema import conform, plain
+from decklog.domain.schema import conform
 from decklog.domain.systems.convoy import Convoy, clocks, damage
-from decklog.domain.systems.convoy.scenario import ConvoyScenario, Listing
+from decklog.domain.systems.convoy.scenario import Listing
 from decklog.domain.systems.convoy.ships import ALLIES, AXIS, yards_at
 from decklog.domain.systems.convoy.state import Action, Phase, Voyage, launch
-from decklog.systems import installed
+from tests.scripts import Called, Played
 
 CONVOY = Convoy()
 MAIDAN = {"name": "Maidan", "tons": 7908, "knots": 12}
-
-
-class Called(Script):
-    """A script that remembers what was asked for and what was declared."""
-
-    def __init__(self, text, choice=None):
-        calls = [call.strip() for call in text.split(",") if call.strip()]
-        outcomes = [tuple(map(int, c.split())) if re.fullmatch(r"[\d ]+", c) else c for c in calls]
-        self.left = iter(outcomes)
-        super().__init__(self.left, lambda seat, prompt, options: choice)
-        self.rules, self.packs, self.facts, self.options = [], [], [], None
-
-    def faces(self, throw, purpose, lane):
-        self.rules.append(throw.rule)
-        return self._called(super().faces, throw, purpose, lane)
-
-    def card(self, draw, purpose, lane, left):
-        self.rules.append(draw.rule)
-        self.packs.append(len(left))
-        return self._called(super().card, draw, purpose, lane, left)
-
-    def choice(self, seat, prompt, options, lane):
-        self.options = tuple(options)
-        return super().choice(seat, prompt, options, lane)
-
-    def write(self, event, lane):
-        self.facts.append(event)
-
-    def _called(self, call, what, purpose, *rest):
-        try:
-            return call(what, purpose, *rest)
-        except Fork:
-            raise AssertionError(f"The script ran out at: {purpose}") from None
 
 
 def ship(name, kind, x=10_000, y=10_000, heading=90, **fit):
@@ -63,15 +21,9 @@ def merchant(name="Maidan", x=10_000, y=10_000, **fit):
     return ship(name, "merchant", x, y, **{"tons": 7908, "knots": 12, **fit})
 
 
-def scenario(ships=(MAIDAN,), **keys):
-    return CONVOY.prepare(conform({"title": "Test", "ships": list(ships), **keys}, ConvoyScenario))
-
-
-class Sea:
+class Sea(Played):
     def __init__(self, ships=(MAIDAN,), **keys):
-        prepared = scenario(ships, **keys)
-        self.state = Game.blank(CONVOY, plain(prepared)).set_up(prepared, Called("")).state
-        self.last = None
+        super().__init__(CONVOY, {"ships": list(ships), **keys})
 
     @classmethod
     def action(cls, convoy=None, enemy=None, phase=Phase.FIRE, side=ALLIES, **keys):
@@ -97,15 +49,6 @@ class Sea:
 
     def __getitem__(self, name):
         return self.state.ships[name]
-
-    def order(self, kind, script="", choice=None, **fields):
-        game = Game(CONVOY, self.state, {ALLIES: ALLIES, AXIS: AXIS})
-        (side,) = game.to_move()
-        order = CONVOY.check(self.state, side, game.read_order(kind, fields))
-        self.last = Called(script, choice)
-        self.state = game.conduct(side, order, self.last, installed()).state
-        assert list(self.last.left) == []
-        return self
 
     def rule(self, rule, script=""):
         """Runs one rule, and gives what it returns."""
@@ -139,13 +82,6 @@ class Sea:
         for _ in range(squares):
             self.order("advance", "6 6")
         return self
-
-    def decision(self):
-        return CONVOY.decide(self.state, CONVOY.to_move(self.state)[0], Random(0))
-
-    def sheet(self, title):
-        sheet = next(sheet for sheet in CONVOY.sheets(self.state) if sheet.title == title)
-        return {row[0]: dict(zip(sheet.columns, row, strict=True)) for row in sheet.rows}
 
 
 def _listing(placed):

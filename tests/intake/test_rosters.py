@@ -67,7 +67,7 @@ def test_a_roster_row_replaces_the_scenarios_ship_of_that_name(store):
         ),
         ("name,tons\nPuck,1.065\n", 'line 2, column "tons": expected a whole'),
         ("name,tons\nPuck,1,065\n", "line 2: there are 3 cells"),
-        ("name,tons\nPuck,1065\nTotal,1065\n", "line 3: this looks like a total"),
+        ("name,tons\nPuck,1065\nTotal,1065\n", "line 3: this looks like a row of totals"),
         ("name,tons\n,1065\n", 'line 2, column "name": this is needed'),
         ("name,tons\nPuck,1\npuck,2\n", 'line 3, column "name": there is already a ship'),
         ('name,tons\n"Puck,1065\nCetus,2614\n', "line 2: check the quotation marks"),

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from decklog.domain.boards.open_table import Point
-from decklog.domain.scene import Condition, Line, Scene, Shape, Silhouette, Spot, Text, Unit
+from decklog.domain.scene import Condition, Line, Scene, Shape, Silhouette, Spot, Text, Unit, around
 from decklog.domain.systems.convoy import chart, formation
 from decklog.domain.systems.convoy.ships import ALLIES, Damage, Fire, Ship, Type, Weapon
 from decklog.domain.systems.convoy.state import State
@@ -131,11 +131,7 @@ def _table(state: State) -> Scene:
     for ship in sorted(shown, key=lambda ship: ship.afloat):
         unit = _unit(ship, ship.position, _SILHOUETTES.get(ship.type, ("", 700))[1], ship.heading)
         units.append(unit.but(label=ship.name if not ship.is_merchant or ship.name in busy else ""))
-    xs, ys = (
-        [s.position.x for s in shown] or [0, width],
-        [s.position.y for s in shown] or [0, height],
-    )
-    focus = Point(min(xs), min(ys)), Point(max(xs), max(ys))
+    focus = around(ship.position for ship in shown)
     key = f"Each square is {_GRID:,} yards, or one foot of table. {_KEY}"
     return Scene(width, height, tuple(board), tuple(units), focus, key)
 

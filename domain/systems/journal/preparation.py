@@ -1,16 +1,16 @@
 """Checks a journal scenario."""
 
-import re
-
 from decklog.domain.errors import BadField, NotFound, Path
-from decklog.domain.log.lanes import RESERVED
+from decklog.domain.log.lanes import side_name
 from decklog.domain.systems.journal.map import square_at
 from decklog.domain.systems.journal.model import Counter, JournalScenario
-from decklog.domain.words import field_name, listed, loosely
+from decklog.domain.words import field_name, loosely
 
 
 def prepare(scenario: JournalScenario) -> JournalScenario:
-    scenario = scenario.but(sides=tuple(_side(s, i) for i, s in enumerate(scenario.sides)))
+    scenario = scenario.but(
+        sides=tuple(side_name(s, ("sides", i)) for i, s in enumerate(scenario.sides))
+    )
     _check_unique([("", side) for side in scenario.sides], "sides")
     _check_unique([("", place.name) for place in scenario.places], "places")
     bare = scenario.but(places=())
@@ -22,16 +22,6 @@ def prepare(scenario: JournalScenario) -> JournalScenario:
     counters = [_counter(c, scenario, ("counters", i)) for i, c in enumerate(scenario.counters)]
     _check_unique([(counter.side, counter.name) for counter in counters], "counters")
     return scenario.but(counters=tuple(counters))
-
-
-def _side(name: str, i: int) -> str:
-    """A side's name is also that of its lane, which the log keeps to plain ASCII."""
-    side = name.lower().replace(" ", "-")
-    if not re.fullmatch(r"[a-z][a-z0-9-]*", side):
-        raise BadField(("sides", i), f'"{name}" must be plain letters, digits and hyphens.')
-    if side in RESERVED:
-        raise BadField(("sides", i), f"no side may be called {listed(RESERVED, 'or')}.")
-    return side
 
 
 def _counter(counter: Counter, scenario: JournalScenario, path: Path) -> Counter:

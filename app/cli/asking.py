@@ -1,0 +1,68 @@
+"""Commands that put questions to a map."""
+
+from typing import Annotated
+
+import typer
+
+from decklog.cli.options import As, Json, Name, Pairs, opened, pairs, store_of
+from decklog.cli.printing import print_json, print_sheet, say
+from decklog.domain.scene import Sheet
+from decklog.domain.words import match_name
+from decklog.handle import enquiries
+
+commands = typer.Typer()
+
+
+@commands.command()
+def route(
+    context: typer.Context,
+    scenario: Annotated[str, typer.Argument(help="A scenario, or one of your campaigns.")],
+    start: Annotated[str, typer.Argument(metavar="FROM", help="A town, or a campaign's column.")],
+    to: Annotated[str, typer.Argument(metavar="TO", help="A town.")],
+    troops: Annotated[
+        str | None,
+        typer.Option(metavar="TYPE", help="Default: those there, or else heavy infantry."),
+    ] = None,
+    measure: Annotated[
+        str | None, typer.Option(metavar="airline|roads", help="Default: the scenario's.")
+    ] = None,
+    via: Annotated[list[str] | None, typer.Option(metavar="TOWN", help="May be repeated.")] = None,
+    forced: Annotated[bool, typer.Option("--forced", help="By forced marches.")] = False,
+    side: As = None,
+    as_json: Json = False,
+) -> None:
+    """Find the fastest march from one town to another."""
+    given = {"from": start, "to": to, "troops": troops, "measure": measure, "via": via}
+    keys = {key: value for key, value in given.items() if value} | {"forced": forced}
+    store = store_of(context)
+    if match_name(scenario, (stored.name for stored in store.campaigns())):
+        _print(store.open(scenario, side).at().ask("route", **keys), as_json)
+    else:
+        _print(enquiries.ask(scenario, "route", **keys), as_json)
+
+
+@commands.command()
+def ask(
+    context: typer.Context,
+    name: Name,
+    question: Annotated[str | None, typer.Argument(help="Leave it out to list them.")] = None,
+    given: Pairs = None,
+    side: As = None,
+    as_json: Json = False,
+) -> None:
+    """Ask the map how far a column can get, or where two would meet."""
+    now = opened(context, name, side).at()
+    if question is not None or not now.questions:
+        _print(now.ask(question or "", **pairs(given)), as_json)
+    elif as_json:
+        print_json(now.questions)
+    else:
+        rows = tuple((each.name, each.about, ", ".join(each.keys)) for each in now.questions)
+        print_sheet(Sheet("", ("Question", "Finds", "Keys"), rows))
+
+
+def _print(answer: enquiries.Answer, as_json: bool) -> None:
+    if as_json:
+        print_json(answer.data)
+    else:
+        say(*answer.lines)

@@ -1,0 +1,150 @@
+"""Checks a scenario, and sets out its forces."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from decklog.domain.errors import BadField, BadInput
+from decklog.domain.log.events import Fact
+from decklog.domain.log.lanes import OPEN
+from decklog.domain.systems.invasion import meetings
+from decklog.domain.systems.invasion import troops as t
+from decklog.domain.systems.invasion.facts import GarrisonsDisclosed, PositionTaken
+from decklog.domain.systems.invasion.scenario import (
+    DEFENDER,
+    INVADER,
+    SIDES,
+    Garrison,
+    InvasionScenario,
+    Start,
+)
+from decklog.domain.systems.invasion.state import Force, Progress, Stage, State
+from decklog.domain.words import field_name, match_name
+
+POSITION_VERSION = 1
+
+
+def blank(scenario: InvasionScenario) -> State:
+    return State(scenario, Progress(cap=scenario.cap))
+
+
+def prepare(scenario: InvasionScenario) -> InvasionScenario:
+    towns = scenario.map.towns()
+    arms = t.ARMS | {_type_name(name): arm for name, arm in scenario.troop_types.items()}
+    scenario = scenario.but(
+        troop_types=arms,
+        capital=field_name(scenario.capital, towns, "town", ("capital",)),
+        automaton=tuple(field_name(s, SIDES, "side", ("automaton",)) for s in scenario.automaton),
+    )
+    scenario = scenario.but(garrisons=tuple(_garrisons(scenario)), beaches=_beaches(scenario))
+    if not any(g.side == INVADER and g.troops != t.NONE for g in scenario.garrisons):
+        raise BadField(("garrisons",), "the invader needs at least one, with troops in it.")
+    set_up(scenario)
+    return scenario
+
+
+def _type_name(name: str) -> str:
+    """It is a key in events, which the log keeps to plain ASCII."""
+    slug = "-".join(name.lower().replace("_", " ").split())
+    if not re.fullmatch(r"[a-z]+(-[a-z]+)*", slug) or "and" in slug.split("-"):
+        raise BadField(("troop_types", name), 'a type\'s name is plain letters, without "and".')
+    return slug
+
+
+def _garrisons(scenario: InvasionScenario) -> Iterator[Garrison]:
+    seen, towns = set(), scenario.map.towns()
+    for i, garrison in enumerate(scenario.garrisons):
+        town = field_name(garrison.town, towns, "town", ("garrisons", i, "town"))
+        side = field_name(garrison.side, SIDES, "side", ("garrisons", i, "side"))
+        if town in seen:
+            raise BadField(("garrisons", i, "town"), f"{town} has a garrison already.")
+        seen.add(town)
+        with _field("garrisons", i, "troops"):
+            troops = t.in_words(t.read(garrison.troops, scenario.troop_types))
+        yield garrison.but(town=town, side=side, troops=troops)
+
+
+def _beaches(scenario: InvasionScenario) -> tuple[str, ...]:
+    """Unless they are listed: the coastal towns, or any town, from which the capital is reached."""
+    state, towns = blank(scenario), scenario.map.towns()
+    joined = state.marches.joined_to(state.at(scenario.capital))
+    listed = [field_name(b, towns, "town", ("beaches", i)) for i, b in enumerate(scenario.beaches)]
+    for i, beach in enumerate(listed):
+        if towns[beach] not in joined:
+            raise BadField(("beaches", i), f"{beach} is cut off from {scenario.capital}.")
+    home = [g.town for g in scenario.garrisons if match_name(g.side, [INVADER])]
+    beaches = listed or [
+        name
+        for name, place in towns.items()
+        if place in joined and not match_name(name, home)
+        if scenario.map.places[place].coastal or not scenario.map.shore
+    ]
+    if not beaches:
+        raise BadField(
+            ("beaches",), f"no town on the coast leads to {scenario.capital}. List some."
+        )
+    return tuple(dict.fromkeys(beaches))
+
+
+def set_up(scenario: InvasionScenario) -> list[tuple[str, Fact]]:
+    state = blank(scenario)
+    garrisons = (
+        Force(g.side, g.town, t.read(g.troops, state.arms), state.at(g.town), garrison=True)
+        for g in scenario.garrisons
+    )
+    state = state.with_forces(*garrisons)
+    if scenario.start:
+        return position(_taken_over(state, scenario.start))
+    return [(OPEN, GarrisonsDisclosed(state.forces))]
+
+
+def position(state: State) -> list[tuple[str, Fact]]:
+    if state.now.stage is not Stage.BETWEEN:
+        return [(OPEN, PositionTaken(POSITION_VERSION, state.forces, state.now))]
+    public = state.with_side(DEFENDER, state.now.told).forces
+    return [
+        (OPEN, PositionTaken(POSITION_VERSION, public, state.now)),
+        (DEFENDER, PositionTaken(POSITION_VERSION, tuple(state.of(DEFENDER)))),
+    ]
+
+
+def _taken_over(state: State, start: Start) -> State:
+    if start.meetings >= state.scenario.house.meetings:
+        raise BadField(("start", "meetings"), "this leaves none to play. Raise house.meetings.")
+    towns = [garrison.town for garrison in state.scenario.garrisons]
+    absent = [
+        field_name(a, towns, "garrison", ("start", "absent", i)) for i, a in enumerate(start.absent)
+    ]
+    state = state.but(forces=tuple(force for force in state.forces if force.name not in absent))
+    for i, column in enumerate(start.columns):
+        path = ("start", "columns", i)
+        side = field_name(column.side, SIDES, "side", (*path, "side"))
+        at = state.at(field_name(column.at, state.land.towns(), "town", (*path, "at")))
+        if match_name(column.name, (force.name for force in state.of(side))):
+            raise BadField(
+                (*path, "name"), f'the {side} already has a force called "{column.name}".'
+            )
+        with _field(*path, "troops"):
+            troops = t.read(column.troops, state.arms)
+        state = state.with_forces(Force(side, column.name, troops, at, tired=column.days_marched))
+    with _field("start", "date"):
+        date = meetings.read_date(start.date).isoformat()
+    with _field("start", "at_sea"):
+        at_sea = t.read(start.at_sea, state.arms)
+    return state.then(
+        stage=Stage.BETWEEN,
+        cause=start.cause,
+        meeting=start.meetings,
+        date=date,
+        at_sea=at_sea,
+        holder=INVADER if start.capital_fallen else DEFENDER,
+        told=tuple(state.of(DEFENDER)),
+    )
+
+
+@contextmanager
+def _field(*path: str | int) -> Iterator[None]:
+    try:
+        yield
+    except BadInput as fault:
+        raise BadField(path, str(fault)) from None

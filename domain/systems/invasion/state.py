@@ -1,0 +1,180 @@
+"""Where an invasion stands."""
+
+from enum import StrEnum
+
+from decklog.domain.boards.land import MILE, Land, Position, Step, whereabouts
+from decklog.domain.boards.marching import Marches, marches_over
+from decklog.domain.chance.table import Table
+from decklog.domain.frozen import Frozen
+from decklog.domain.systems.invasion import troops as t
+from decklog.domain.systems.invasion.scenario import DEFENDER, InvasionScenario, Measure
+from decklog.domain.systems.invasion.troops import Arm, Troops
+
+Key = tuple[str, str]
+"""A force's side and name."""
+
+
+class Stage(StrEnum):
+    CAUSE = "cause"
+    DEPARTURE = "departure"
+    BEACH = "beach"
+    ARRIVAL = "arrival"
+    INVADERS_ROUTE = "invaders-route"
+    DEFENDERS_ROUTE = "defenders-route"
+    BATTLE = "battle"
+    LANDING = "landing"
+    REINFORCEMENT = "reinforcement"
+    BETWEEN = "between"
+    OVER = "over"
+
+
+class Force(Frozen, omit_defaults=True):
+    """A garrison in its town, or a column in the field."""
+
+    side: str
+    name: str
+    troops: Troops
+    position: Position
+    garrison: bool = False
+    route: tuple[Step, ...] = ()
+    forced: bool = False
+    wait: int = 0
+    """Days that it rests before it sets out."""
+    tired: int = 0
+    """Days marched since its last halt or slow day."""
+    ordered: bool = False
+    """Whether it has had an order since the last march."""
+    engaged: bool = False
+    fought: int = 0
+    """The number of its last battle, whose other forces it ignores until the day `respite`."""
+    respite: int = 0
+
+    @property
+    def key(self) -> Key:
+        return self.side, self.name
+
+    def range_to(self, other: "Force") -> int:
+        return self.position.at.range_to(other.position.at)
+
+
+class Proof(Frozen, array_like=True):
+    """One force's march on one day. `used` counts open country double, except on a slow day."""
+
+    day: int
+    side: str
+    name: str
+    road: int
+    across: int
+    used: int
+    allowance: int
+    slow: bool
+    forced: bool
+    where: str
+
+
+class Battle(Frozen, omit_defaults=True):
+    """`reported` is each side's survivors, as far as they have been typed in."""
+
+    where: str
+    forces: tuple[Key, ...]
+    on_the_beach: bool = False
+    reported: dict[str, Troops] = {}
+    winner: str = ""
+
+
+class Proposal(Frozen, omit_defaults=True):
+    """What one side has put to the other: a way to fight, or a date and a cap."""
+
+    side: str
+    what: str
+    cap: int = 0
+
+
+class Progress(Frozen):
+    """All that changes in play, except for the forces."""
+
+    stage: Stage = Stage.CAUSE
+    cause: str = ""
+    meeting: int = 0
+    date: str = ""
+    cap: int = 0
+    day: int = 0
+    at_sea: Troops = {}
+    lost: dict[str, Troops] = {}
+    beach: str = ""
+    ships_arrived: int = 0
+    marched: bool = False
+    """Whether this meeting's marching has been done."""
+    thrown: bool = False
+    """Whether this meeting's throw for reinforcements has been made."""
+    battle: Battle | None = None
+    battles_fought: int = 0
+    proposal: Proposal | None = None
+    holder: str = DEFENDER
+    proof: tuple[Proof, ...] = ()
+    """The latest marches only."""
+    told: tuple[Force, ...] = ()
+    """Between meetings, the defender's forces as the invader last saw them."""
+    winner: str | None = None
+
+
+class State(Frozen):
+    scenario: InvasionScenario
+    now: Progress
+    forces: tuple[Force, ...] = ()
+
+    @property
+    def land(self) -> Land:
+        return self.scenario.map
+
+    @property
+    def arms(self) -> dict[str, Arm]:
+        return self.scenario.troop_types
+
+    @property
+    def marches(self) -> Marches:
+        return marches_over(self.land, airline=self.scenario.measure is Measure.AIRLINE)
+
+    @property
+    def contact_range(self) -> int:
+        return self.scenario.house.contact_miles * MILE
+
+    @property
+    def fight(self) -> Battle:
+        assert self.now.battle is not None, "there is no battle"
+        return self.now.battle
+
+    def __getitem__(self, key: Key) -> Force:
+        return {force.key: force for force in self.forces}[key]
+
+    def of(self, side: str) -> list[Force]:
+        return [force for force in self.forces if force.side == side]
+
+    def in_battle(self, side: str) -> list[Force]:
+        return [force for force in self.of(side) if force.key in self.fight.forces]
+
+    def at(self, town: str) -> Position:
+        place = self.land.towns()[town]
+        return Position(self.land.places[place].at, place)
+
+    def where(self, force: Force) -> str:
+        return whereabouts(force.position, self.land)
+
+    def with_forces(self, *forces: Force) -> "State":
+        """A force with no men is gone. They are kept in order, so that every view agrees."""
+        every = {force.key: force for force in (*self.forces, *forces)}
+        return self.but(forces=tuple(every[key] for key in sorted(every) if every[key].troops))
+
+    def with_side(self, side: str, forces: tuple[Force, ...]) -> "State":
+        others = tuple(force for force in self.forces if force.side != side)
+        return self.but(forces=others).with_forces(*forces)
+
+    def then(self, **changes: object) -> "State":
+        return self.but(now=self.now.but(**changes))
+
+
+InvasionTable = Table[State]
+
+
+def strength(forces: list[Force]) -> Troops:
+    return t.total(force.troops for force in forces)

@@ -1,0 +1,164 @@
+"""The invasion rules, behind the `System` protocol."""
+
+from collections.abc import Iterable
+from random import Random
+from typing import Annotated
+
+from msgspec import Meta
+
+from decklog.domain.chance.table import Source, Table
+from decklog.domain.frozen import Frozen
+from decklog.domain.log.events import Fact
+from decklog.domain.log.lanes import OPEN
+from decklog.domain.scene import Scene, Sheet
+from decklog.domain.system import (
+    Aftermath,
+    Engagement,
+    OddsCase,
+    Offer,
+    Order,
+    Score,
+    SetUp,
+    System,
+    Telling,
+)
+from decklog.domain.systems.invasion import (
+    battles,
+    columns,
+    enquiries,
+    evolve,
+    facts,
+    fleet,
+    legality,
+    meetings,
+    narration,
+    offers,
+    preparation,
+    scenes,
+    sheets,
+    tactics,
+    victory,
+)
+from decklog.domain.systems.invasion import orders as o
+from decklog.domain.systems.invasion.scenario import DEFENDER, SIDES, InvasionScenario
+from decklog.domain.systems.invasion.state import InvasionTable, Stage, State
+
+
+class Fleet(Frozen):
+    ships: Annotated[int, Meta(ge=1, le=100_000)]
+
+
+def _arrival(given: Fleet, source: Source) -> int:
+    return fleet.ships_arriving(given.ships, Table(None, lambda state, fact: state, source))
+
+
+class Invasion(System[InvasionScenario, State]):
+    name = "invasion"
+    version = 1
+    scenario_type = InvasionScenario
+    state_type = State
+    orders = o.ORDERS
+    facts = facts.FACTS
+    odds_cases = {fleet.ARRIVAL: OddsCase("How many of a fleet arrive", Fleet, _arrival)}
+    enquiries = enquiries.ENQUIRIES
+
+    def prepare(self, scenario: InvasionScenario) -> InvasionScenario:
+        return preparation.prepare(scenario)
+
+    def sides(self, scenario: InvasionScenario) -> tuple[str, ...]:
+        return SIDES
+
+    def set_up(self, scenario: InvasionScenario) -> SetUp:
+        return preparation.set_up(scenario)
+
+    def position(self, state: State) -> SetUp:
+        return preparation.position(state)
+
+    def blank(self, scenario: InvasionScenario) -> State:
+        return preparation.blank(scenario)
+
+    def evolve(self, state: State, fact: Fact) -> State:
+        return evolve.apply(fact, state)
+
+    def to_move(self, view: State) -> tuple[str, ...]:
+        return legality.to_move(view)
+
+    def keeps_secrets(self, view: State) -> bool:
+        return view.now.stage is Stage.BETWEEN
+
+    def offers(self, view: State, side: str) -> Iterable[Offer]:
+        return offers.offers(view, side)
+
+    def dated(self, view: State, side: str, order: Order, today: str) -> Order:
+        if not isinstance(order, o.Declare | o.Meet):
+            return order
+        agreeing = not order.date and meetings.put_to(side, view)
+        return order.but(date=today) if order.date in ("", "today") and not agreeing else order
+
+    def check(self, view: State, side: str, order: Order) -> Order:
+        return legality.check(view, side, order)
+
+    def lane_of(self, view: State, side: str, order: Order) -> str:
+        sealed = side == DEFENDER and self.keeps_secrets(view) and isinstance(order, o.ColumnOrder)
+        return DEFENDER if sealed else OPEN
+
+    def carry_out(self, side: str, order: Order, table: InvasionTable) -> None:
+        match order:
+            case o.Declare():
+                table.declare(facts.CauseDeclared(order.cause, order.date))
+            case o.Embark():
+                fleet.embark(order, table)
+            case o.Sail():
+                fleet.sail(order.beach, table)
+            case o.Disembark():
+                meetings.land(order, table)
+            case o.March() | o.Halt() | o.Split() | o.Merge():
+                lane = self.lane_of(table.state, side, order)
+                table.declare(columns.outcome(side, order, table.state), lane=lane)
+            case o.Ready():
+                meetings.ready(side, table)
+            case o.Fight():
+                meetings.fight(side, order.by, table)
+            case o.Survivors():
+                meetings.report_survivors(side, order, table)
+            case o.Reinforce():
+                meetings.seek_reinforcements(table)
+            case o.Adjourn():
+                meetings.adjourn(table)
+            case o.Meet():
+                meetings.meet(side, order, table)
+            case o.Concede():
+                meetings.concede(side, table)
+
+    def battle_due(self, state: State) -> Engagement | None:
+        return battles.engagement(state) if state.now.stage is Stage.LANDING else None
+
+    def after_battle(self, aftermath: Aftermath, table: InvasionTable) -> None:
+        battles.take_back(aftermath, table)
+        meetings.go_on(table)
+
+    def automatic_sides(self, view: State) -> tuple[str, ...]:
+        return view.scenario.automaton
+
+    def decide(self, view: State, side: str, random: Random) -> Order | None:
+        return tactics.decide(view, side)
+
+    def chapter(self, view: State) -> str:
+        return narration.chapter(view)
+
+    def situation(self, view: State) -> str:
+        return narration.situation(view)
+
+    def narrate(self, before: State, happening: Fact | Order) -> Telling:
+        if isinstance(happening, Order):
+            return Telling(narration.order_in_words(happening))
+        return narration.tell(before, happening)
+
+    def scene(self, view: State) -> Scene:
+        return scenes.scene(view)
+
+    def sheets(self, view: State) -> Iterable[Sheet]:
+        return sheets.sheets(view)
+
+    def score(self, view: State) -> Score:
+        return victory.score(view)

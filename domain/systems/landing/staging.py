@@ -1,0 +1,82 @@
+"""Checks a scenario, or makes one for another campaign's opposed landing."""
+
+from collections.abc import Iterator
+
+from decklog.domain.apportion import apportion
+from decklog.domain.errors import BadField
+from decklog.domain.log.lanes import side_name
+from decklog.domain.system import Aftermath, Engagement, Force
+from decklog.domain.systems.landing.legality import read_place
+from decklog.domain.systems.landing.scenario import House, LandingScenario, Listing, Objective
+from decklog.domain.systems.landing.state import State, point, set_out
+from decklog.domain.words import field_name, loosely
+
+MEN_TO_A_UNIT = 30
+MOST_UNITS = 8
+_SEA = ((0, 0), (96, 0), (96, 36), (72, 38), (48, 42), (24, 38), (0, 36))
+
+
+def prepare(scenario: LandingScenario) -> LandingScenario:
+    sides = tuple(side_name(side, ("sides", i)) for i, side in enumerate(scenario.sides))
+    units = tuple(
+        unit.but(side=field_name(unit.side, sides, "side", ("units", i, "side")))
+        for i, unit in enumerate(scenario.units)
+    )
+    automaton = tuple(field_name(s, sides, "side", ("automaton",)) for s in scenario.automaton)
+    scenario = scenario.but(sides=sides, units=units, automaton=automaton)
+    state = set_out(scenario)
+    if sides[0] == sides[1] or not all(map(state.men, sides)):
+        raise BadField(("sides",), "there must be two, each with a unit.")
+    if not state.area.holds(state.goal) or state.water.holds(state.goal):
+        raise BadField(("objective", "at"), "it must be on the table, and on dry land.")
+    names = {loosely(scenario.objective.name)}
+    for i, unit in enumerate(units):
+        if loosely(unit.name) in names or read_place(unit.name):
+            raise BadField(("units", i, "name"), f'"{unit.name}" already means something else.')
+        names.add(loosely(unit.name))
+        if not state.area.holds(point(unit.at)):
+            raise BadField(("units", i, "at"), "this is off the table.")
+        if unit.men > 1_000 * scenario.house.men_to_a_figure:
+            raise BadField(("units", i, "men"), "for so many, raise house.men_to_a_figure.")
+    return scenario
+
+
+def stage(engagement: Engagement) -> LandingScenario:
+    """House: a straight beach, with the town a foot inland and its defenders in front of it."""
+    afloat = engagement.terms["afloat"]
+    sides = tuple(sorted(engagement.seats, key=lambda side: side != afloat))
+    men = [sum(f.strength for f in engagement.forces if f.side == side) for side in sides]
+    scale = -(-max(men) // (MEN_TO_A_UNIT * MOST_UNITS))
+    ships = _line("Ship", sides[0], men[0], scale, north=18, spacing=8)
+    troops = _line("Company", sides[1], men[1], scale, north=52, spacing=3)
+    return LandingScenario(
+        title=engagement.terms["title"][:100],
+        sides=sides,
+        water=_SEA,
+        objective=Objective(engagement.terms["place"], (48, 54)),
+        units=(*ships, *troops),
+        wind_from=180,
+        gunpowder=engagement.terms["gunpowder"],
+        house=House(moves=8, men_to_a_figure=scale),
+        drawn_from=engagement.forces,
+    )
+
+
+def _line(
+    name: str, side: str, men: int, scale: int, north: int, spacing: int
+) -> Iterator[Listing]:
+    units = -(-men // (MEN_TO_A_UNIT * scale))
+    for n, share in enumerate(apportion(men, [1] * units)):
+        yield Listing(
+            f"{name} {n + 1}", side, (48 + spacing * (2 * n + 1 - units) // 2, north), share
+        )
+
+
+def aftermath(state: State) -> Aftermath:
+    """Each side's survivors are shared among its forces. Men who have yielded are lost."""
+    forces: list[Force] = []
+    for side in state.scenario.sides:
+        own = [force for force in state.scenario.drawn_from if force.side == side]
+        shares = apportion(state.men(side), [force.strength for force in own]) if own else []
+        forces += (force.but(strength=n) for force, n in zip(own, shares, strict=True))
+    return Aftermath(state.winner, tuple(forces))

@@ -1,0 +1,105 @@
+"""The landing rules, behind the `System` protocol."""
+
+from collections.abc import Iterable
+from random import Random
+
+from decklog.domain.log.events import Fact
+from decklog.domain.log.lanes import OPEN
+from decklog.domain.scene import Scene, Sheet
+from decklog.domain.system import Aftermath, Engagement, Offer, Order, Score, SetUp, System, Telling
+from decklog.domain.systems.landing import (
+    facts,
+    fighting,
+    legality,
+    movement,
+    showing,
+    staging,
+    tactics,
+    turns,
+)
+from decklog.domain.systems.landing import orders as o
+from decklog.domain.systems.landing.facts import PositionTaken, evolve
+from decklog.domain.systems.landing.scenario import LandingScenario
+from decklog.domain.systems.landing.state import LandingTable, State, set_out
+
+POSITION_VERSION = 1
+
+
+class Landing(System[LandingScenario, State]):
+    name = "landing"
+    version = 1
+    scenario_type = LandingScenario
+    state_type = State
+    roster = "units"
+    orders = o.ORDERS
+    facts = facts.FACTS
+
+    def prepare(self, scenario: LandingScenario) -> LandingScenario:
+        return staging.prepare(scenario)
+
+    def sides(self, scenario: LandingScenario) -> tuple[str, ...]:
+        return scenario.sides
+
+    def position(self, state: State) -> SetUp:
+        now = (state.units, state.side, state.move, state.shots, state.over, state.winner)
+        return [(OPEN, PositionTaken(POSITION_VERSION, *now))]
+
+    def blank(self, scenario: LandingScenario) -> State:
+        return set_out(scenario)
+
+    def evolve(self, state: State, fact: Fact) -> State:
+        return evolve(state, fact)
+
+    def to_move(self, view: State) -> tuple[str, ...]:
+        return () if view.over else (view.side,)
+
+    def offers(self, view: State, side: str) -> Iterable[Offer]:
+        return legality.offers(view, side)
+
+    def check(self, view: State, side: str, order: Order) -> Order:
+        return legality.check(view, side, order)
+
+    def carry_out(self, side: str, order: Order, table: LandingTable) -> None:
+        match order:
+            case o.Move() if to := legality.read_place(order.to):
+                movement.move(order.unit, to, table)
+            case o.Fire() if order.weapon:
+                fighting.fire(order.unit, order.target, order.weapon, table)
+            case o.PutAshore() if order.men:
+                movement.land(order.unit, order.men, table)
+            case o.Join():
+                movement.join(order.unit, order.into, table)
+            case o.Done():
+                turns.finish(side, table)
+
+    def automatic_sides(self, view: State) -> tuple[str, ...]:
+        return view.scenario.automaton
+
+    def decide(self, view: State, side: str, random: Random) -> Order:
+        return tactics.decide(view, side)
+
+    def stage(self, engagement: Engagement) -> LandingScenario:
+        return staging.stage(engagement)
+
+    def aftermath(self, state: State) -> Aftermath:
+        return staging.aftermath(state)
+
+    def chapter(self, view: State) -> str:
+        return view.scenario.title
+
+    def situation(self, view: State) -> str:
+        return showing.situation(view)
+
+    def narrate(self, before: State, happening: Fact | Order) -> Telling:
+        if isinstance(happening, Order):
+            return Telling(showing.order_in_words(happening))
+        return showing.tell(before, happening)
+
+    def scene(self, view: State) -> Scene:
+        return showing.scene(view)
+
+    def sheets(self, view: State) -> Iterable[Sheet]:
+        return [showing.sheet(view)]
+
+    def score(self, view: State) -> Score:
+        return showing.score(view)
