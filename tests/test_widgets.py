@@ -2,13 +2,15 @@ from importlib import resources
 
 import nbclient
 import nbformat
+import pytest
 
 from decklog.widgets import Library, Replay
 
 
-def test_the_notebook_runs_even_with_no_campaign(tmp_path, monkeypatch):
+@pytest.mark.parametrize("name", ["replay.ipynb", "marches.ipynb"])
+def test_the_notebooks_run_even_with_no_campaign(tmp_path, monkeypatch, name):
     monkeypatch.setenv("IPYTHONDIR", str(tmp_path))
-    text = resources.files("decklog.notebooks").joinpath("replay.ipynb").read_text()
+    text = resources.files("decklog.notebooks").joinpath(name).read_text()
     notebook = nbclient.execute(nbformat.reads(text, as_version=4))
     assert "There is no campaign here yet" in str(notebook.metadata.widgets)
 

@@ -1,6 +1,7 @@
 """The notebook front end. It holds no rules, and reads campaigns only through their handles."""
 
 from decklog.widgets.library import Library
+from decklog.widgets.planner import Planner
 from decklog.widgets.replay import Replay
 
-__all__ = ["Library", "Replay"]
+__all__ = ["Library", "Planner", "Replay"]

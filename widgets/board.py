@@ -18,7 +18,7 @@ _SPAN = 80
 
 
 class BoardMap:
-    def __init__(self) -> None:
+    def __init__(self, height: int = HEIGHT) -> None:
         self._board = ImageOverlay(url="")
         self._units = ImageOverlay(url="")
         self._scene: Scene | None = None
@@ -33,14 +33,14 @@ class BoardMap:
             zoom=3,
             min_zoom=1,
             max_zoom=7,
-            layout=Layout(width="100%", height=f"{HEIGHT}px"),
+            layout=Layout(width="100%", height=f"{height}px"),
         )
         self.widget.add(ZoomControl(position="bottomleft"))
         self.widget.add(FullScreenControl(position="bottomright"))
         self.widget.add_class("decklog-map")
         self.widget.observe(self._resized, "pixel_bounds")
         self.widget.observe(lambda _: self._redraw(), "zoom")
-        self._size = WIDTH, HEIGHT
+        self._size = WIDTH, height
 
     def show(self, scene: Scene) -> None:
         """Redraws the units. The board, and the reader's zoom, change only if the board has."""
@@ -62,11 +62,13 @@ class BoardMap:
         return max(_LEAST_PIXELS, round(self._extent(scene)[1] * 2 ** float(self.widget.zoom)))
 
     def fit(self) -> None:
-        if self._scene:
-            (north, east), (width, height) = self._extent(self._scene), self._size
+        if scene := self._scene:
+            frame = svg.Frame.focused(scene) if scene.large else svg.Frame.whole(scene)
+            scale, (width, height) = self._extent(scene)[1] / scene.width, self._size
+            middle = frame.south + frame.height / 2, frame.west + frame.width / 2
             with self.widget.hold_sync():
-                self.widget.center = (north / 2, east / 2)
-                self.widget.zoom = log2(min(width / east, height / north))
+                self.widget.center = (middle[0] * scale, middle[1] * scale)
+                self.widget.zoom = log2(min(width / frame.width, height / frame.height) / scale)
 
     def _resized(self, change: dict[str, tuple[tuple[float, float], ...]]) -> None:
         (left, top), (right, bottom) = change["new"]

@@ -1,6 +1,7 @@
-"""A menu of a store's campaigns, with the replay of the one that is chosen."""
+"""A menu of a store's campaigns, with the replay or the planner for the one that is chosen."""
 
 import os
+from collections.abc import Callable
 from typing import Any
 
 import ipywidgets as w
@@ -10,16 +11,24 @@ from decklog.domain.words import match_name
 from decklog.handle.campaign import Campaign
 from decklog.handle.store import Store
 from decklog.widgets import panels
+from decklog.widgets.planner import Planner
 from decklog.widgets.replay import Replay
 
 
 class Library:
     """It opens on the campaign that `decklog lab` was given, or else on the newest."""
 
-    def __init__(self, store: Store) -> None:
+    def __init__(
+        self,
+        store: Store,
+        shows: Callable[[Campaign], Replay | Planner] = Replay,
+        side: str | None = None,
+    ) -> None:
+        self._shows = shows
+        self._side = side
         self._store = store
         self._shelf = w.VBox()
-        self._replays: dict[str, Replay] = {}
+        self._shown: dict[str, Replay | Planner] = {}
         names = [stored.name for stored in reversed(store.campaigns())]
         self._menu = w.Dropdown(options=names, description="Campaign")
         self._menu.value = (
@@ -32,7 +41,7 @@ class Library:
     @property
     def campaign(self) -> Campaign:
         """The one that is chosen in the menu."""
-        return self._store.open(self._menu.value or "")
+        return self._store.open(self._menu.value or "", self._side)
 
     def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
         return dict(self.widget._repr_mimebundle_(**options))
@@ -40,11 +49,11 @@ class Library:
     def _open(self) -> None:
         name = self._menu.value
         if name is None:
-            text = "There is no campaign here yet. Run `decklog demo`, and then this cell again."
+            text = "There is no campaign here yet. Start one, and run this cell again."
             self._shelf.children = [w.HTML(panels.message(text))]
             return
         try:
-            self._replays[name] = self._replays.get(name) or Replay(self.campaign)
-            self._shelf.children = [self._replays[name].widget]
+            self._shown[name] = self._shown.get(name) or self._shows(self.campaign)
+            self._shelf.children = [self._shown[name].widget]
         except DecklogError as error:
             self._shelf.children = [w.HTML(panels.message(str(error)))]

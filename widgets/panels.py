@@ -2,24 +2,26 @@
 
 from collections.abc import Sequence
 
+import ipywidgets
+
 from decklog.domain.narration import Line
 from decklog.handle.moment import Moment
-from decklog.render import html, style
+from decklog.render import html
 from decklog.render.text import escaped
 
-STYLE = f"""<style>
-.decklog-map .leaflet-container {{ background: {style.SEA}; }}
-.decklog {{ line-height: 1.4; overflow-wrap: anywhere; }}
-.decklog h3, .decklog p {{ margin: 0 0 2px; }}
-.decklog .faint, .decklog .w0, .decklog th {{ color: var(--jp-ui-font-color2, #667); }}
-.decklog .w2 {{ font-weight: 600; }}
-.decklog-log {{ display: flex; flex-direction: column-reverse; height: 480px; overflow-y: auto; }}
-.decklog-log > div {{ display: flex; gap: 8px; padding: 2px 6px; white-space: pre-wrap; }}
-.decklog-log > div:first-child {{ background: rgba(31, 95, 168, 0.14); margin-bottom: auto; }}
-.decklog-log .faint {{ flex: 0 0 3em; text-align: right; font-weight: normal; }}
-.decklog table {{ border-collapse: collapse; margin-bottom: 12px; overflow-wrap: normal; }}
-.decklog caption {{ font-weight: 600; text-align: left; }}
-.decklog th, .decklog td {{ padding: 1px 14px 1px 0; text-align: left; font-weight: normal; }}
+_STYLE = """<style>
+.decklog-map .leaflet-container { background: #d9d9d6; }
+.decklog { line-height: 1.4; overflow-wrap: anywhere; }
+.decklog h3, .decklog p { margin: 0 0 2px; }
+.decklog .faint, .decklog .w0, .decklog th { color: var(--jp-ui-font-color2, #667); }
+.decklog .w2 { font-weight: 600; }
+.decklog-log { display: flex; flex-direction: column-reverse; height: 480px; overflow-y: auto; }
+.decklog-log > div { display: flex; gap: 8px; padding: 2px 6px; white-space: pre-wrap; }
+.decklog-log > div:first-child { background: rgba(31, 95, 168, 0.14); margin-bottom: auto; }
+.decklog-log .faint { flex: 0 0 3em; text-align: right; font-weight: normal; }
+.decklog table { border-collapse: collapse; margin-bottom: 12px; overflow-wrap: normal; }
+.decklog caption { font-weight: 600; text-align: left; }
+.decklog th, .decklog td { padding: 1px 14px 1px 0; text-align: left; font-weight: normal; }
 </style>"""
 
 
@@ -50,8 +52,12 @@ def sheets(moment: Moment) -> str:
     return _panel("".join(map(html.table, moment.sheets)))
 
 
-def message(text: str) -> str:
-    return _panel(f"<p>{escaped(text)}</p>")
+def message(*lines: str) -> str:
+    return _panel("".join(f"<p>{escaped(line)}</p>" for line in lines))
+
+
+def styles() -> ipywidgets.HTML:
+    return ipywidgets.HTML(_STYLE, layout=ipywidgets.Layout(display="none"))
 
 
 def _panel(inner: str) -> str:

@@ -85,12 +85,12 @@ class Replay:
             _button("forward", "The next event", self.next_event),
             _button("fast-forward", "The latest entry", go_to(lambda: self._campaign.head)),
             self._slider,
-            _button("expand", "Show the whole board", self._map.fit),
+            _button("expand", "Fit the map to the play", self._map.fit),
         )
         board = w.Box([self._map.widget], layout=w.Layout(flex="3 1 420px", min_width="0"))
         return w.VBox(
             [
-                w.HTML(panels.STYLE, layout=w.Layout(display="none")),
+                panels.styles(),
                 self._heading,
                 w.HBox(controls),
                 w.HBox([board, self._log], layout=w.Layout(flex_flow="row wrap")),

@@ -19,6 +19,7 @@ def lab(store, tmp_path):
     hx.play(orders=120)
     hx.note(HOSTILE)
     store.new("journal", "newer")
+    store.new("hastings", "1066", seed=1).play(orders=12)
     private = {f"JUPYTER_{d}_DIR": str(tmp_path / d) for d in ("CONFIG", "DATA", "RUNTIME")}
     options = ["--no-browser", "--ip=127.0.0.1", "--port=0"]
     with subprocess.Popen(
@@ -33,10 +34,18 @@ def lab(store, tmp_path):
                 re.search(r"(http://127.0.0.1:\d+/lab)(\?token=\w+)", x) for x in server.stderr
             )
             address, token = next(filter(None, found)).groups()
-            yield hx, f"{address}/tree/replay.ipynb{token}"
+            yield hx, f"{address}/tree/NOTEBOOK.ipynb{token}"
         finally:
             server.terminate()
             server.communicate(timeout=60)
+
+
+def run_all(page, address, notebook):
+    expect.set_options(timeout=60_000)
+    page.goto(address.replace("NOTEBOOK", notebook))
+    expect(page.locator("#jp-main-statusbar")).to_contain_text("Idle")
+    page.get_by_role("menuitem", name="Run").click()
+    page.locator('.lm-Menu-item[data-command="runmenu:run-all"]').click()
 
 
 def shoot(page, name):
@@ -58,11 +67,7 @@ def units(page):
 
 def test_the_slider_replays_the_chart_and_the_table_offline(lab, page):
     hx, address = lab
-    expect.set_options(timeout=60_000)
-    page.goto(address)
-    expect(page.locator("#jp-main-statusbar")).to_contain_text("Idle")
-    page.get_by_role("menuitem", name="Run").click()
-    page.locator('.lm-Menu-item[data-command="runmenu:run-all"]').click()
+    run_all(page, address, "replay")
 
     newest = page.locator(".decklog-log > div").first
     expect(newest).to_contain_text(HOSTILE)
@@ -89,3 +94,23 @@ def test_the_slider_replays_the_chart_and_the_table_offline(lab, page):
     assert max(board["width"] / frame["width"], board["height"] / frame["height"]) == pytest.approx(
         1, abs=0.03
     )
+
+
+def test_the_planner_draws_routes_and_reach_on_the_real_map(lab, page):
+    run_all(page, lab[1], "marches")
+    words = page.locator(".decklog").last
+    expect(words).to_contain_text('"november" has no map to plan on')
+    page.get_by_label("Campaign").select_option(label="1066")
+    expect(words).to_contain_text("Canterbury to London by Rochester: 54.4 miles.")
+    page.locator(".jp-Notebook h1").scroll_into_view_if_needed()
+
+    page.get_by_label("From", exact=True).select_option(label="York")
+    expect(words).to_contain_text("York to London by Tadcaster")
+    shoot(page, "route")
+
+    page.locator(".widget-dropdown select").nth(1).select_option(label="How far a column can get")
+    expect(words).to_contain_text("In 3 days from York")
+    page.get_by_label("Troops").select_option(label="light-cavalry")
+    expect(words).to_contain_text("can cover 75 miles")
+    assert 'fill-opacity="0.16"' in units(page)
+    shoot(page, "reach")
