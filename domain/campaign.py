@@ -80,7 +80,7 @@ class Campaign(Frozen):
 
     @property
     def finished(self) -> bool:
-        return self.waiting is None and not self.game.to_move()
+        return not (self.waiting or self.game.battle or self.game.to_move())
 
     def discloses(self, entry: Entry, seat: str) -> bool:
         """Whether the seat may read the entry, as its own or because its lane has been opened."""

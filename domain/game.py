@@ -68,6 +68,10 @@ class Game(Frozen):
         game = self.current
         return game.system.dated(game.state, game.side_of(seat), order, today)
 
+    def throws_to_decide(self, seat: str) -> bool:
+        game = self.current
+        return game.system.throws_to_decide(game.state, game.side_of(seat))
+
     def evolved(self, event: Event, systems: Systems) -> "Game":
         """The game after an event. This runs no rule."""
         if isinstance(event, Fact):

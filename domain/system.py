@@ -151,8 +151,6 @@ class System(ABC, Generic[C, S]):
     enquiries: ClassVar[Mapping[str, Enquiry]] = {}
     sealed_orders_show: ClassVar[bool] = False
     """Whether an order in a side's lane may have results outside it. The audit checks."""
-    automaton_throws: ClassVar[bool] = False
-    """Whether `decide` needs chance. If so, every decision costs exactly one fair roll."""
 
     # Setting up
 
@@ -226,9 +224,16 @@ class System(ABC, Generic[C, S]):
         """The sides that the automaton plays without being asked."""
         return ()
 
+    def throws_to_decide(self, view: S, side: str) -> bool:
+        """Whether `decide` needs chance now. If so, the decision costs exactly one fair roll.
+
+        Everyone sees that there was a roll, so this must not depend on any secret.
+        """
+        return False
+
     @abstractmethod
     def decide(self, view: S, side: str, random: Random) -> Order | None:
-        """The automaton's order. It may use `random` only if `automaton_throws`."""
+        """The automaton's order. It may use `random` only if it `throws_to_decide`."""
 
     def choose(self, view: S, side: str, prompt: str, options: Sequence[str]) -> str:
         """The automaton's answer to a choice."""

@@ -113,7 +113,9 @@ class Toy(System):
 class Duel(Toy):
     name = "duel"
     SIDES = ("left", "right")
-    automaton_throws = True
+
+    def throws_to_decide(self, view, side):
+        return True
 
     def to_move(self, view):
         return self.SIDES[len(view.done) % 2 :][:1] if len(view.done) < 4 else ()

@@ -142,7 +142,7 @@ class RulesCheck:
             case events.LanesOpened():
                 return whole.finished
             case events.DiceRolled(rule=WHIM.rule, source="fair"):
-                return whole.game.current.system.automaton_throws
+                return whole.game.throws_to_decide(entry.lane)
         return False
 
     def _may_need_secrets(self, record: OrderRecord) -> bool:

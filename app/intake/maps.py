@@ -6,14 +6,15 @@ from collections.abc import Callable, Iterator, Mapping
 from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
+from warnings import warn
 
 from decklog.domain.boards.land import MILE, Land
 from decklog.domain.boards.projection import Projection
 from decklog.domain.boards.survey import XY, Highway, Survey, surveyed
-from decklog.domain.errors import BadField, BadInput, NotFound
+from decklog.domain.errors import Advice, BadField, BadInput, NotFound
 from decklog.domain.frozen import Frozen
 from decklog.domain.schema import conform
-from decklog.domain.words import find_name, loosely
+from decklog.domain.words import find_name, listed, loosely
 from decklog.intake.files import beside
 from decklog.intake.geojson import Feature, read_features
 from decklog.intake.pictures import read_picture
@@ -24,7 +25,7 @@ _ROAD_KEYS = ("from", "to", "miles", "name", "towns")
 _ALIASES = {
     **dict.fromkeys(("town", "place", "city"), "name"),
     **dict.fromkeys(("longitude", "long", "lng"), "lon"),
-    **dict.fromkeys(("distance", "length"), "miles"),
+    **dict.fromkeys(("distance", "length", "mile", "mileage"), "miles"),
     "latitude": "lat",
     "east": "x",
     "north": "y",
@@ -133,7 +134,8 @@ class _Reader:
         if not all(key in town.fields for key in keys):
             wanted = "lat and lon, or x and y in miles" if first else " and ".join(sorted(keys))
             raise BadInput(f"{town.source}: this town needs {wanted}.")
-        x, y = (_number(town.fields[k], f"{town.source}, {k}", -_FARTHEST, _FARTHEST) for k in keys)
+        limits = {"lat": 90, "lon": 180, "x": _FARTHEST, "y": _FARTHEST}
+        x, y = (_number(town.fields[k], f"{town.source}, {k}", -limits[k], limits[k]) for k in keys)
         return str(town.fields.get("name", "")), (x, y)
 
     def _flat(self, at: XY, source: str) -> XY:
@@ -159,6 +161,11 @@ class _Reader:
                 yield from read_features(path, shape)
             else:
                 rows = read_table(path, keys, _ALIASES)
+                if unused := dict.fromkeys(f'"{h}"' for row in rows for h in row.unused):
+                    warn(
+                        Advice(f"{path}: these columns are not used: {listed(unused)}."),
+                        stacklevel=1,
+                    )
                 yield from (_Record(f"{path}, line {row.line}", row.fields) for row in rows)
 
     def _file(self, key: str, name: object) -> Path:
@@ -189,6 +196,8 @@ def _highways(road: _Record, towns: Mapping[str, XY]) -> Iterator[Highway]:
 
 def _number(value: object, source: str, least: float, most: float) -> float:
     """With a decimal point or comma, and perhaps a compass point, as in `1,33° W`."""
+    if most > 1_000 and re.fullmatch(r"-?[1-9]\d{0,2},\d{3}", str(value).strip()):
+        raise BadInput(f'{source}: "{value}" could be read two ways. Write it without a comma.')
     parts = _NUMBER.fullmatch(
         unicodedata.normalize("NFKC", str(value)).replace("−", "-").strip().lower()
     )
@@ -197,6 +206,6 @@ def _number(value: object, source: str, least: float, most: float) -> float:
     )
     if number is None or not least <= number <= most:
         raise BadInput(
-            f'{source}: expected a number from {least:,} to {most:,}, not "{str(value)[:40]}".'
+            f'{source}: expected a decimal from {least:,} to {most:,}, not "{str(value)[:40]}".'
         )
     return number

@@ -4,7 +4,7 @@ This runs once, before entry 1, and its results are stored. So it alone may use 
 """
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import combinations, pairwise
+from itertools import combinations, pairwise, product
 from typing import Any, NamedTuple
 
 import networkx
@@ -73,7 +73,8 @@ class _Surveyor:
                 raise BadInput(f"{name} is off the edge of the picture.")
         shore = self._shore() if self._survey.coast else ()
         roads = [*self._highways(), *self._drawn_roads()]
-        legs = (*roads, *self._open_country())
+        legs = (*roads, *self._dry_legs(self._neighbours()))
+        legs += tuple(self._round_the_bays(legs))
         places = [Place(at, name, name in self._coastal) for name, at in self._towns.items()]
         places += [Place(at) for at in self._points[len(places) :]]
         self._name_the_cut_off(roads, legs)
@@ -125,15 +126,14 @@ class _Surveyor:
             yield Leg(self._numbers[road.start], self._numbers[road.end], length, True)
 
     def _drawn_roads(self) -> Iterator[Leg]:
-        drawn = (
-            shapely.LineString([*map(self._point, line)]) & self._board
-            for line in self._survey.lines
-        )
-        lines = (
-            [part for part in shapely.get_parts(list(drawn)) if part.length]
-            if self._survey.lines
-            else []
-        )
+        drawn = [shapely.LineString([*map(self._point, line)]) for line in self._survey.lines]
+        if beyond := sum(not self._board.covers(line) for line in drawn):
+            self._remarks.append(
+                f"{counted(beyond, 'road')} cut short or left out, beyond the map's edge."
+            )
+        lines = [
+            part for line in drawn for part in shapely.get_parts(line & self._board) if part.length
+        ]
         dry = [line for line in lines if not self._is_wet(line)]
         if wet := len(lines) - len(dry):
             self._remarks.append(f"{counted(wet, 'road')} over the sea left out.")
@@ -162,11 +162,30 @@ class _Surveyor:
                     else shapely.LineString([point, (point.x + 1, point.y)])
                 )
 
-    def _open_country(self) -> Iterator[Leg]:
-        for start, end in self._neighbours():
+    def _dry_legs(self, pairs: Iterable[tuple[int, int]]) -> Iterator[Leg]:
+        for start, end in pairs:
             line = self._points[start], self._points[end]
             if self._ground.covers(shapely.LineString(line)):
                 yield Leg(start, end, line[0].range_to(line[1]), False)
+
+    def _round_the_bays(self, legs: Sequence[Leg]) -> Iterator[Leg]:
+        """Where no straight line joins the towns of one piece of land, the shore is a way."""
+        part_of = {n: i for i, part in enumerate(self._parts(legs)) for n in part}
+        for piece in shapely.get_parts(self._ground):
+            towns = [
+                n
+                for name, n in self._numbers.items()
+                if piece.covers(shapely.Point(self._towns[name]))
+            ]
+            if len({part_of[n] for n in towns}) < 2:
+                continue
+            first, pairs = len(self._points), list[tuple[int, int]]()
+            for ring in (piece.exterior, *piece.interiors):
+                corners = range(len(self._points), len(self._points) + len(ring.coords) - 1)
+                self._points += list(_points_of(ring))[:-1]
+                pairs += pairwise([*corners, corners[0]])
+            pairs += product(towns, range(first, len(self._points)))
+            yield from self._dry_legs(pairs)
 
     def _neighbours(self) -> Iterable[tuple[int, int]]:
         towns = len(self._towns)
@@ -194,11 +213,14 @@ class _Surveyor:
             )
 
     def _outside_the_largest_part(self, legs: Sequence[Leg]) -> list[str]:
-        graph: networkx.Graph[int] = networkx.Graph((leg.start, leg.end) for leg in legs)
         towns = set(self._numbers.values())
-        graph.add_nodes_from(towns)
-        largest = max(networkx.connected_components(graph), key=lambda part: len(part & towns))
+        largest = max(self._parts(legs), key=lambda part: len(part & towns))
         return [name for name, n in self._numbers.items() if n not in largest]
+
+    def _parts(self, legs: Sequence[Leg]) -> list[set[int]]:
+        graph: networkx.Graph[int] = networkx.Graph((leg.start, leg.end) for leg in legs)
+        graph.add_nodes_from(self._numbers.values())
+        return list(networkx.connected_components(graph))
 
 
 def _points_of(line: Any) -> Iterator[Point]:

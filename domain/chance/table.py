@@ -93,3 +93,8 @@ class Table(Generic[S]):
 
     def _seat(self, side: str) -> str:
         return self._seats.get(side, side)
+
+
+def bare_table(source: Source) -> Table[None]:
+    """For a procedure that only throws, and has no state."""
+    return Table(None, lambda state, fact: state, source)

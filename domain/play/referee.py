@@ -77,6 +77,7 @@ class Referee:
         referee.join()
         for lane, fact in system.set_up(scenario):
             referee.write(fact.but(cause=first.n), lane)
+        referee._reply(None)
         return referee
 
     def join(self) -> None:
@@ -203,7 +204,7 @@ class Referee:
 
     def _decision(self, seat: str) -> Order | None:
         game = self.views[seat].game
-        whim = self._whim(seat) if game.current.system.automaton_throws else 0
+        whim = self._whim(seat) if game.throws_to_decide(seat) else 0
         order = automaton.decide(game, seat, Random(whim))
         return order and game.dated(seat, order, self._world.today)
 

@@ -126,17 +126,18 @@ def test_plain_miles_over_a_scanned_picture_that_the_log_then_holds(store, elsew
 @pytest.mark.parametrize(
     ("keys", "files", "why"),
     [
+        ('towns = "t.csv"', {"t_csv": IN_MILES + 'Dour,"1,200",0'}, "could be read two ways"),
         ("", {}, "map.towns: this is needed"),
         ('towns = "gone.csv"', {}, "map.towns: there is no file"),
         (
             'towns = "t.csv"',
             {"t_csv": "name,lat,lon\nAyr,51,-1\nBree,95,0"},
-            "t.csv, line 3: 0, 95 is not a longitude",
+            "t.csv, line 3, lat: expected a decimal from -90 to 90",
         ),
         (
             'towns = "t.csv"',
             {"t_csv": "name,lat,lon\nAyr,51,-1\nBree,NaN,0"},
-            "t.csv, line 3, lat: expected a number",
+            "t.csv, line 3, lat: expected a decimal",
         ),
         (
             'towns = "t.csv"',
@@ -186,3 +187,30 @@ def test_a_bad_map_names_its_file_and_place_and_nothing_is_written(store, keys, 
     with pytest.raises(BadInput, match=why):
         store.new(scenario(keys, **{"t_csv": IN_MILES} | files), "mine")
     assert not store.path.exists()
+
+
+def test_a_march_follows_the_shore_round_a_bay():
+    bay = [[0, 0], [50, 0], [50, 50], [40, 50], [40, 10], [10, 10], [10, 50], [0, 50]]
+    files = {
+        "t_csv": "name,x,y\nAyr,5,45\nBree,45,45\nCray,45,30",
+        "c_geojson": shapes("Polygon", [bay]),
+    }
+    path = scenario('towns = "t.csv"\ncoast = "c.geojson"', **files)
+    Path(path).write_text('beaches = ["Ayr"]\n' + Path(path).read_text())
+    assert route(path, "Bree")[0] == pytest.approx(100.7, abs=2)
+
+
+def test_the_player_is_told_of_columns_and_roads_that_were_not_used(run):
+    files = {
+        "t_csv": IN_MILES,
+        "r_csv": "from,to,km\nAyr,Bree,80",
+        "r_geojson": shapes("LineString", [[0, 0], [0, 99]]),
+    }
+    ran = run(
+        "new",
+        scenario('towns = "t.csv"\nroads = ["r.csv", "r.geojson"]', **files),
+        "--name",
+        "mine",
+    )
+    assert ran.err == 'r.csv: these columns are not used: "km".\n'
+    assert "1 road cut short or left out" in ran.out

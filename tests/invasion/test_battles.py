@@ -176,3 +176,17 @@ def test_the_automaton_lands_clear_of_garrisons_and_the_defender_gathers_at_the_
         "column": "North",
         "to": "Capital",
     }
+
+
+def test_men_who_never_leave_their_ships_in_a_failed_landing_stay_at_sea():
+    realm = Realm(defenders={"Beach": "10 light infantry"}).ashore()
+    realm.order("fight", side="invader", by="landing").order("fight", side="defender")
+    for _ in range(16):
+        realm.order("done")
+    assert realm.state.now.at_sea == {"heavy-infantry": 80, "light-cavalry": 20}
+    assert [force.name for force in realm.state.of("invader")] == ["Haven"]
+
+
+def test_marching_through_an_empty_capital_takes_it():
+    realm = Realm("10 light cavalry").between().order("march", column="Army", to="Far").meet(5)
+    assert (realm.east("Army"), realm.state.now.holder) == (135, "invader")

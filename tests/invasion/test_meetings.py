@@ -147,3 +147,9 @@ def test_men_are_conserved_in_every_random_game(store, seed):
                 assert t.total([*afoot, at_sea, state["now"]["lost"].get(side, {})]) == expected
 
     play_at_random(seats, seed, count)
+
+
+def test_an_automatic_invader_opens_the_campaign_and_it_can_be_played_to_the_end(store):
+    campaign = store.new("hastings", "h", seed=3, settings={"automaton": "invader"})
+    assert campaign.at().state["now"]["meeting"] == 1
+    assert campaign.play().finished

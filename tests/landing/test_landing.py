@@ -163,7 +163,7 @@ def test_another_campaigns_forces_go_in_and_come_out_whole(men):
     )
     state = LANDING.blank(scenario)
     assert {(u.side, u.ship) for u in state.units} == {("invader", True), ("defender", False)}
-    assert LANDING.aftermath(state).forces == forces
+    assert [force.but(traits={}) for force in LANDING.aftermath(state).forces] == list(forces)
 
 
 def test_the_automaton_lands_and_takes_an_empty_objective():
@@ -189,3 +189,11 @@ def test_the_automaton_lands_and_takes_an_empty_objective():
 def test_a_broken_scenario_names_its_field(keys, why):
     with pytest.raises(BadInput, match=why):
         Shore(unit("Brig", 20, 20), **keys)
+
+
+def test_men_who_have_fired_from_the_ship_do_not_fire_again_ashore():
+    shore = Shore(unit("Brig", 20, 35, 5), unit("Red", 20, 46)).order(
+        "fire", "1", unit="Brig", target="Red"
+    )
+    with pytest.raises(Refused, match="no weapon left"):
+        shore.order("land", unit="Brig").order("fire", unit="Party 1 from Brig", target="Red")

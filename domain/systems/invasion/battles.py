@@ -98,11 +98,22 @@ def engagement(state: State) -> system.Engagement:
 
 
 def take_back(aftermath: system.Aftermath, table: InvasionTable) -> None:
+    """House: if the landing fails, the men who are still aboard stay at sea."""
     survivors = {s: {f.type: f.strength for f in aftermath.forces if f.side == s} for s in SIDES}
-    settle(survivors, aftermath.winner or DEFENDER, table)
+    afloat = t.total(
+        {f.type: int(f.traits["afloat"])} for f in aftermath.forces if f.side == INVADER
+    )
+    settle(
+        survivors,
+        aftermath.winner or DEFENDER,
+        table,
+        {} if aftermath.winner == INVADER else afloat,
+    )
 
 
-def settle(survivors: dict[str, Troops], winner: str, table: InvasionTable) -> None:
+def settle(
+    survivors: dict[str, Troops], winner: str, table: InvasionTable, at_sea: Troops | None = None
+) -> None:
     """Unless someone is named, the side with more men left has won; a side with none has not.
 
     House: those who have fought then leave each other alone for two days, so the beaten can retire.
@@ -112,6 +123,7 @@ def settle(survivors: dict[str, Troops], winner: str, table: InvasionTable) -> N
     if not (winner and men[winner]):
         winner = INVADER if men[INVADER] > men[DEFENDER] else DEFENDER
     lost = {side: t.less(strength(state.in_battle(side)), survivors[side]) for side in SIDES}
+    ashore = survivors | {INVADER: t.less(survivors[INVADER], at_sea or {})}
     capital = state.at(state.scenario.capital).place
     for_the_capital = any(state[key].position.place == capital for key in state.fight.forces)
     after = tuple(
@@ -123,9 +135,9 @@ def settle(survivors: dict[str, Troops], winner: str, table: InvasionTable) -> N
             respite=state.now.day + state.scenario.house.respite_days,
         )
         for side in SIDES
-        for force in _thinned(state.in_battle(side), survivors[side])
+        for force in _thinned(state.in_battle(side), ashore[side])
     )
-    table.declare(BattleFought(winner, after, lost))
+    table.declare(BattleFought(winner, after, lost, at_sea or {}))
     if for_the_capital and men[winner]:
         victory.take_the_capital(winner, table)
 

@@ -129,7 +129,8 @@ def _(fact: facts.SurvivorsReported, state: State) -> State:
 @apply.register
 def _(fact: facts.BattleFought, state: State) -> State:
     state = _with_losses(state.with_forces(*fact.forces), fact.lost)
-    return state.then(battles_fought=state.now.battles_fought + 1, proposal=None)
+    at_sea = t.total([state.now.at_sea, fact.at_sea])
+    return state.then(at_sea=at_sea, battles_fought=state.now.battles_fought + 1, proposal=None)
 
 
 @apply.register

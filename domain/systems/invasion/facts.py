@@ -123,6 +123,7 @@ class BattleFought(Fact, tag="invasion.battle-fought"):
     winner: str
     forces: tuple[Force, ...]
     lost: dict[str, Troops]
+    at_sea: Troops = {}
 
 
 class CapitalTaken(Fact, tag="invasion.capital-taken"):

@@ -20,6 +20,7 @@ _AT_STAGE: dict[Stage, tuple[type[Order], ...]] = {
     Stage.INVADERS_ROUTE: (*_COLUMN_ORDERS, orders.Ready),
     Stage.DEFENDERS_ROUTE: (*_COLUMN_ORDERS, orders.Ready),
     Stage.BATTLE: (orders.Survivors, orders.Fight),
+    Stage.LANDING: (),
     Stage.REINFORCEMENT: (orders.Reinforce, orders.Embark, orders.Adjourn),
     Stage.BETWEEN: (*_COLUMN_ORDERS, orders.Meet),
 }
@@ -27,7 +28,7 @@ _AT_STAGE: dict[Stage, tuple[type[Order], ...]] = {
 
 def to_move(state: State) -> tuple[str, ...]:
     match state.now.stage:
-        case Stage.OVER | Stage.LANDING:
+        case Stage.OVER:
             return ()
         case Stage.DEFENDERS_ROUTE:
             return (DEFENDER,)
@@ -66,6 +67,8 @@ def check(state: State, side: str, order: Order) -> Order:
         case orders.March() | orders.Halt() | orders.Split() | orders.Merge():
             return _column_order(order, side, state)
         case orders.Fight():
+            proposal = meetings.put_to(side, state)
+            order = orders.Fight(order.by or orders.Way(proposal.what if proposal else "dice"))
             _check_fight(order, state)
         case orders.Survivors():
             return _survivors(order, side, state)

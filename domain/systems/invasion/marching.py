@@ -74,7 +74,11 @@ def _march_a_day(day: int, table: InvasionTable) -> None:
     for move in moves:
         if move.proof and move.proof.forced:
             _straggle(table.state[move.force], table)
-    victory.see_who_holds_the_capital(table)
+    capital = state.at(state.scenario.capital).place
+    passed = ((m.force[0], step) for m in moves for step in state[m.force].route[: m.passed])
+    victory.see_who_holds_the_capital(
+        table, {side for side, step in passed if step.place == capital}
+    )
 
 
 def contacts_on(day: int, state: State) -> tuple[dict[Key, int], list[tuple[Key, Key]]]:

@@ -54,7 +54,7 @@ def order_in_words(order: Order) -> str:
             return f"sail for {order.beach}"
         case orders.Meet():
             return f"meet on {order.date}"
-        case orders.Fight():
+        case orders.Fight() if order.by:
             return f"fight {_WAYS[order.by]}"
     return {"declare": "declare the cause", "survivors": "report survivors"}.get(
         order.kind, order.kind
@@ -135,7 +135,10 @@ def _news(before: State, fact: Fact) -> str:
             return f"{what} {battle.where}: {' against '.join(sides)}."
         case facts.BattleFought():
             costs = (f"the {side} loses {t.men_in_words(fact.lost[side])}" for side in SIDES)
-            return f"The {fact.winner} wins the battle {before.fight.where}: {listed(costs)}."
+            afloat = f" The fleet stands off with {t.men_in_words(fact.at_sea)}." * bool(
+                fact.at_sea
+            )
+            return f"The {fact.winner} wins {before.fight.where}: {listed(costs)}.{afloat}"
         case facts.CapitalTaken():
             return f"{before.scenario.capital} falls to the {fact.side}."
         case facts.Adjourned():

@@ -77,7 +77,7 @@ class Ready(Order, tag="ready"):
 class Fight(Order, tag="fight"):
     """Propose to settle the battle by dice, or with the landing rules; or agree to."""
 
-    by: Way = Way.DICE
+    by: Way | None = None
 
 
 class Survivors(Order, tag="survivors"):

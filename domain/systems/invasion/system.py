@@ -6,7 +6,7 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from decklog.domain.chance.table import Source, Table
+from decklog.domain.chance.table import Source, bare_table
 from decklog.domain.frozen import Frozen
 from decklog.domain.log.events import Fact
 from decklog.domain.log.lanes import OPEN
@@ -49,7 +49,7 @@ class Fleet(Frozen):
 
 
 def _arrival(given: Fleet, source: Source) -> int:
-    return fleet.ships_arriving(given.ships, Table(None, lambda state, fact: state, source))
+    return fleet.ships_arriving(given.ships, bare_table(source))
 
 
 class Invasion(System[InvasionScenario, State]):
@@ -117,7 +117,7 @@ class Invasion(System[InvasionScenario, State]):
                 table.declare(columns.outcome(side, order, table.state), lane=lane)
             case o.Ready():
                 meetings.ready(side, table)
-            case o.Fight():
+            case o.Fight() if order.by:
                 meetings.fight(side, order.by, table)
             case o.Survivors():
                 meetings.report_survivors(side, order, table)

@@ -35,15 +35,14 @@ def decide(state: State, side: str) -> Order | None:
             return orders.Fight(orders.Way.LANDING if state.fight.on_the_beach else orders.Way.DICE)
         case Stage.BETWEEN if proposal:
             return _column_order(side, state) or orders.Meet(proposal.what)
-        case Stage.BETWEEN if side == INVADER and not now.proposal:
-            return _column_order(side, state) or _proposed_meeting(state)
+        case Stage.BETWEEN if side == _convener(state) and not now.proposal:
+            return _column_order(side, state) or orders.Meet(offers.next_date(state))
     return None
 
 
-def _proposed_meeting(state: State) -> Order | None:
-    """Against a person, it is the person who knows the date."""
-    solo = state.scenario.automaton == (INVADER,)
-    return None if solo else orders.Meet(offers.next_date(state))
+def _convener(state: State) -> str:
+    """The side that names the date: never one that plays unasked, as a person knows the day."""
+    return DEFENDER if state.scenario.automaton == (INVADER,) else INVADER
 
 
 def _best_beach(state: State) -> str:

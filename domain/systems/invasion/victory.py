@@ -1,5 +1,7 @@
 """House: whoever holds the capital at the end wins."""
 
+from collections.abc import Collection
+
 from decklog.domain.system import Score
 from decklog.domain.systems.invasion import troops as t
 from decklog.domain.systems.invasion.facts import CapitalTaken
@@ -7,13 +9,13 @@ from decklog.domain.systems.invasion.scenario import DEFENDER, INVADER, SIDES, e
 from decklog.domain.systems.invasion.state import InvasionTable, State, strength
 
 
-def see_who_holds_the_capital(table: InvasionTable) -> None:
-    """It falls to a force that ends a day in it, with none of the holder's near."""
+def see_who_holds_the_capital(table: InvasionTable, entered_by: Collection[str] = ()) -> None:
+    """It falls to a side that is in it or has just marched through, if no holder is then near."""
     state = table.state
     capital, holder = state.at(state.scenario.capital), state.now.holder
     inside = any(force.position.place == capital.place for force in state.of(enemy_of(holder)))
     near = (capital.at.range_to(f.position.at) <= state.contact_range for f in state.of(holder))
-    if inside and not any(near):
+    if (inside or enemy_of(holder) in entered_by) and not any(near):
         take_the_capital(enemy_of(holder), table)
 
 

@@ -5,6 +5,7 @@ from itertools import count
 
 from decklog.domain.boards.open_table import Point, turn_between
 from decklog.domain.systems.landing.facts import Joined, Landed, Moved
+from decklog.domain.systems.landing.scenario import Weapon
 from decklog.domain.systems.landing.state import INCH, LandingTable, State, Unit, inches
 from decklog.domain.words import match_name
 
@@ -82,14 +83,16 @@ def boatload(ship: Unit, state: State) -> int:
 
 
 def land(name: str, men: int, table: LandingTable) -> None:
-    """They join any of their own troops on that beach, and go no further in this turn."""
+    """They join any of their own troops on that beach, and neither move nor fire a second time."""
     state = table.state
     ship = state[name]
     at = beach_beside(ship.at, state)
     assert at is not None
     new = Unit(next(_party_names(ship, state)), ship.side, at, 0, heading=ship.heading)
     party = next(iter(comrades(new, state)), new)
-    party = party.but(men=party.men + men, done=(*party.done, MOVED))
+    party = party.but(
+        men=party.men + men, done=(*party.done, MOVED, *(d for d in ship.done if d in list(Weapon)))
+    )
     table.declare(Landed(ship.but(men=ship.men - men, done=(*ship.done, LANDED)), party))
 
 

@@ -78,5 +78,9 @@ def aftermath(state: State) -> Aftermath:
     for side in state.scenario.sides:
         own = [force for force in state.scenario.drawn_from if force.side == side]
         shares = apportion(state.men(side), [force.strength for force in own]) if own else []
-        forces += (force.but(strength=n) for force, n in zip(own, shares, strict=True))
+        afloat = apportion(sum(u.men for u in state.of(side) if u.ship), shares) if own else []
+        forces += (
+            force.but(strength=men, traits={"afloat": aboard})
+            for force, men, aboard in zip(own, shares, afloat, strict=True)
+        )
     return Aftermath(state.winner, tuple(forces))
