@@ -10,10 +10,10 @@ from decklog.domain.boards.open_table import Point
 from decklog.domain.frozen import Frozen
 
 LineStyle = Literal[
-    "grid", "route", "travelled", "wake", "gunfire", "torpedo", "road", "march", "plan"
+    "grid", "route", "travelled", "wake", "gunfire", "torpedo", "road", "march", "plan", "arc"
 ]
-RegionStyle = Literal["land", "water", "reach", "objective"]
-SpotStyle = Literal["place", "visited", "danger", "port"]
+RegionStyle = Literal["land", "water", "reach", "objective", "smoke", "sight"]
+SpotStyle = Literal["place", "visited", "danger", "port", "blank"]
 Silhouette = Literal[
     "merchant", "warship", "capital-ship", "submarine", "aircraft", "counter", "column", "garrison"
 ]

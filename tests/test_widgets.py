@@ -7,7 +7,7 @@ import pytest
 from decklog.widgets import Library, Replay
 
 
-@pytest.mark.parametrize("name", ["replay.ipynb", "marches.ipynb"])
+@pytest.mark.parametrize("name", ["replay.ipynb", "marches.ipynb", "secrets.ipynb"])
 def test_the_notebooks_run_even_with_no_campaign(tmp_path, monkeypatch, name):
     monkeypatch.setenv("IPYTHONDIR", str(tmp_path))
     text = resources.files("decklog.notebooks").joinpath(name).read_text()

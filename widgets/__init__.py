@@ -3,5 +3,6 @@
 from decklog.widgets.library import Library
 from decklog.widgets.planner import Planner
 from decklog.widgets.replay import Replay
+from decklog.widgets.sides import Sides
 
-__all__ = ["Library", "Planner", "Replay"]
+__all__ = ["Library", "Planner", "Replay", "Sides"]

@@ -1,4 +1,4 @@
-"""A menu of a store's campaigns, with the replay or the planner for the one that is chosen."""
+"""A menu of a store's campaigns, with a widget for the one that is chosen."""
 
 import os
 from collections.abc import Callable
@@ -13,6 +13,7 @@ from decklog.handle.store import Store
 from decklog.widgets import panels
 from decklog.widgets.planner import Planner
 from decklog.widgets.replay import Replay
+from decklog.widgets.sides import Sides
 
 
 class Library:
@@ -21,14 +22,14 @@ class Library:
     def __init__(
         self,
         store: Store,
-        shows: Callable[[Campaign], Replay | Planner] = Replay,
+        shows: Callable[[Campaign], Replay | Planner | Sides] = Replay,
         side: str | None = None,
     ) -> None:
         self._shows = shows
         self._side = side
         self._store = store
         self._shelf = w.VBox()
-        self._shown: dict[str, Replay | Planner] = {}
+        self._shown: dict[str, Replay | Planner | Sides] = {}
         names = [stored.name for stored in reversed(store.campaigns())]
         self._menu = w.Dropdown(options=names, description="Campaign")
         self._menu.value = (

@@ -56,6 +56,10 @@ def message(*lines: str) -> str:
     return _panel("".join(f"<p>{escaped(line)}</p>" for line in lines))
 
 
+def title(text: str) -> str:
+    return _panel(f"<h3>{escaped(text)}</h3>")
+
+
 def styles() -> ipywidgets.HTML:
     return ipywidgets.HTML(_STYLE, layout=ipywidgets.Layout(display="none"))
 

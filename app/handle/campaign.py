@@ -70,6 +70,10 @@ class Campaign:
             c.id, system, c.title, c.description, c.credit, c.sides, c.dice, c.seed is not None
         )
 
+    def seen_by(self, side: str | None) -> "Campaign":
+        """The same campaign from another seat."""
+        return Campaign(self._log, side)
+
     # Reading
 
     @property

@@ -19,6 +19,7 @@ LINES: dict[LineStyle, tuple[str, float, tuple[int, ...]]] = {
     "torpedo": (INK, 1.2, (5, 4)),
     "road": ("#b89f74", 1.4, ()),
     "march": (INK, 2.2, (6, 4)),
+    "arc": ("#2b7d4f", 1, ()),
     "plan": ("#2b7d4f", 3.5, ()),
 }
 """Colour, width and dashes."""
@@ -27,6 +28,8 @@ REGIONS: dict[RegionStyle, tuple[str, float, str]] = {
     "land": ("#f5f0e1", 1, "#a9b8c2"),
     "water": ("#cfe1ec", 1, "#8fa9b9"),
     "reach": ("#2b7d4f", 0.16, "#2b7d4f"),
+    "smoke": (FAINT, 0.55, FAINT),
+    "sight": ("#2b7d4f", 0.05, "#9cc3ac"),
     "objective": (FIRE, 0.15, FIRE),
 }
 """Fill, its opacity, and outline."""
@@ -35,6 +38,7 @@ SPOTS: dict[SpotStyle, tuple[str, str, str]] = {
     "place": ("#ffffff", FAINT, INK),
     "visited": (SIDES[0], SIDES[0], "#ffffff"),
     "danger": (SIDES[1], SIDES[1], "#ffffff"),
+    "blank": ("#cfd6db", FAINT, INK),
     "port": (INK, INK, "#ffffff"),
 }
 """Fill, outline and text."""

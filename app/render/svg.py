@@ -129,7 +129,7 @@ def _unit(unit: Unit, frame: Frame) -> str:
     """Condition does not rely on colour: pale if hurt, an ember if alight, crossed if lost."""
     (x, y), size = frame.pixel(unit.at), _length(unit, frame) / 100
     colour = _colour(unit)
-    fill = {"sound": 1, "damaged": 0.3, "burning": 0.3, "hidden": 0.3, "lost": 0}[unit.condition]
+    fill = {"sound": 1, "damaged": 0.3, "burning": 0.3, "hidden": 0.55, "lost": 0}[unit.condition]
     outline = f'd="{style.OUTLINES[unit.silhouette]}"'
     stroke = f'stroke="{colour}" stroke-width="{1.1 / size:.2f}"'
     dashed = f' stroke-dasharray="{3 / size:.1f}"' if unit.condition == "hidden" else ""

@@ -19,6 +19,7 @@ def lab(store, tmp_path):
     hx.play(orders=120)
     hx.note(HOSTILE)
     store.new("journal", "newer")
+    store.new("western-approaches", "wolves", seed=1, settings={"turns": 7}).play()
     store.new("hastings", "1066", seed=1).play(orders=12)
     private = {f"JUPYTER_{d}_DIR": str(tmp_path / d) for d in ("CONFIG", "DATA", "RUNTIME")}
     options = ["--no-browser", "--ip=127.0.0.1", "--port=0"]
@@ -60,8 +61,8 @@ def seek(page, n):
     expect(page.locator(".decklog-log > div .faint").first).to_have_text(str(n))
 
 
-def units(page):
-    source = page.locator("img.leaflet-image-layer").last.get_attribute("src")
+def units(page, layer=-1):
+    source = page.locator("img.leaflet-image-layer").nth(layer).get_attribute("src")
     return base64.b64decode(source.partition(",")[2]).decode()
 
 
@@ -114,3 +115,19 @@ def test_the_planner_draws_routes_and_reach_on_the_real_map(lab, page):
     expect(words).to_contain_text("can cover 75 miles")
     assert 'fill-opacity="0.16"' in units(page)
     shoot(page, "reach")
+
+
+def test_one_moment_as_each_side_knew_it_and_as_it_was(lab, page, store):
+    run_all(page, lab[1], "secrets")
+    expect(page.locator(".decklog").last).to_contain_text("once the campaign has ended")
+    page.get_by_label("Campaign").select_option(label="wolves")
+    expect(page.locator(".decklog h3")).to_have_text(
+        ["As the allies knew it", "As the axis knew it", "As it was"]
+    )
+    launch = next(x.n for x in store.open("wolves").log() if x.kind == "approaches.launched")
+    page.locator(".widget-readout").fill(str(launch + 1))
+    page.keyboard.press("Enter")
+    expect(page.locator(".decklog").last).to_contain_text(f"{launch}. U-")
+    assert [units(page, layer).count(": hidden</title>") for layer in (1, 3, 5)] == [1, 3, 3]
+    page.locator(".jp-Notebook h1").scroll_into_view_if_needed()
+    shoot(page, "sides")

@@ -11,6 +11,8 @@ SHORT = {"house.moves": 3}
 FORKS = [{"from": "Clubs 2", "to": "Night 5"}, {"from": "Night 2", "to": "Spades 7"}]
 OPTIONS = {f"options.{o}": True for o in ("survivors_sail_on", "one_die_a_ship", "estimate_range")}
 PART_WAY = {"track": "Diamonds", "square": 6, "ships": [{"name": "Puck", "hull": 2}]}
+WOLVES = [{"faces": [1, 2, 3, 4, 5, 6], "name": "a wolf pack", "groups": [{"class": "u-boat"}]}]
+LAST_LAP = {"track": "Diamonds", "square": 8}
 COUNTERS = [
     {"name": "Scouts", "at": "B2", "side": "red", "hidden": True},
     {"name": "Scouts", "at": "C3", "side": "blue"},
@@ -28,12 +30,26 @@ GAMES = {
         "table",
     ),
     "schwein-lake": ("schwein-lake", {}, "fair"),
+    "western-approaches": ("western-approaches", {"turns": 6}, "fair"),
+    "e-boat-alley for one": ("e-boat-alley", {"turns": 5, "automaton": "axis"}, "fair"),
+    "hx84 with wolf packs": (
+        "hx84",
+        {"enemy": WOLVES, "wolf_packs": "approaches", "start": LAST_LAP},
+        "fair",
+    ),
     "journal": ("journal", {}, "fair"),
     "journal with sides": ("journal", {"sides": "red,blue", "counters": COUNTERS}, "fair"),
     "duel": ("duel.toml", {}, "table"),
     "war": ("war.toml", {}, "fair"),
 }
-RARE = {"end": 0.1, "hand-over": 0.1, "break-off": 0.1, "concede": 0.002, "halt": 0.3}
+RARE = {
+    "end": 0.1,
+    "hand-over": 0.1,
+    "break-off": 0.1,
+    "concede": 0.002,
+    "halt": 0.3,
+    "own-table": 0.3,
+}
 MOST_TURNS = 5_000
 
 

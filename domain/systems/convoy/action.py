@@ -1,6 +1,14 @@
 """The sequence of play on the table. House: both sides move, and then fire simultaneously."""
 
-from decklog.domain.systems.convoy import clocks, gunnery, movement, torpedoes, victory, voyage
+from decklog.domain.systems.convoy import (
+    clocks,
+    gunnery,
+    movement,
+    torpedoes,
+    victory,
+    voyage,
+    wolf_packs,
+)
 from decklog.domain.systems.convoy.aircraft import attack_with_aircraft
 from decklog.domain.systems.convoy.facts import (
     ActionEnded,
@@ -26,7 +34,10 @@ SEQUENCE = (
 
 
 def begin(table: ConvoyTable) -> None:
-    _play_from(1, 0, table)
+    if wolf_packs.is_fought_elsewhere(table.state):
+        table.declare(PhaseBegun(0, Phase.ELSEWHERE, ALLIES))
+    else:
+        _play_from(1, 0, table)
 
 
 def hand_over(side: str, table: ConvoyTable) -> None:

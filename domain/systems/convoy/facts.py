@@ -48,6 +48,7 @@ class Ending(StrEnum):
     ENEMY_BROKE_OFF = "enemy-broke-off"
     CONVOY_BROKE_OFF = "convoy-broke-off"
     TIME = "time"
+    ELSEWHERE = "elsewhere"
     REPORTED = "reported"
 
 

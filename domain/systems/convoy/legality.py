@@ -20,6 +20,7 @@ _IN_PHASE: dict[Phase, tuple[type[Order], ...]] = {
     Phase.CONTACT: (orders.Fight, orders.HandOver, orders.OwnTable),
     Phase.MOVEMENT: (orders.Move, orders.Steer, orders.HandOver, orders.BreakOff),
     Phase.FIRE: (orders.OpenFire, orders.Aim, orders.HandOver),
+    Phase.ELSEWHERE: (),
     Phase.OWN_TABLE: (orders.EndAction, orders.ReportDamage),
 }
 

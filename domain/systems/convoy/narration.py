@@ -34,6 +34,7 @@ _ENDINGS = {
     Ending.ENEMY_BROKE_OFF: "The enemy breaks off the action.",
     Ending.CONVOY_BROKE_OFF: "The convoy breaks off the action.",
     Ending.TIME: "The action has run its course, and the convoy steams on.",
+    Ending.ELSEWHERE: "The convoy leaves the wolf pack astern.",
     Ending.REPORTED: "The action, fought on the player's own table, is over.",
 }
 
@@ -65,7 +66,7 @@ def situation(state: State) -> str:
         where = f"is in {route[-1]}" if route else f"has sailed by the {state.voyage.track} track"
         return f"The convoy {where}, with {_merchantmen(len(state.merchants()))}."
     action = state.action
-    if action.phase is Phase.CONTACT:
+    if action.phase in (Phase.CONTACT, Phase.ELSEWHERE):
         return f"Contact with {action.enemy}, {bearing_in_words(action.bearing)}."
     if action.phase is Phase.OWN_TABLE:
         return f"The action with {action.enemy} is being fought on the player's own table."
@@ -113,6 +114,8 @@ def tell(before: State, fact: Fact) -> Telling:
             return _departure(before.ships[fact.ship], fact)
         case facts.PhaseBegun(phase=Phase.OWN_TABLE):
             return Telling("The action goes to the player's own table.")
+        case facts.PhaseBegun(phase=Phase.ELSEWHERE):
+            return Telling("The action goes to the grid.")
         case facts.PhaseBegun():
             return Telling(f"Move {fact.move}: {fact.phase} for {side_name(fact.side)}.")
         case facts.HandedOver():
@@ -201,7 +204,7 @@ def _marked(before: State, fact: facts.ChartMarked) -> str:
         return _RECOVERIES[fact.effect].format(fact.ship)
     ship = before.ships[fact.ship].but(damage=fact.damage)
     if fact.effect is Effect.REPORTED:
-        return f"{ship.name} is reported with {lasting_damage(ship) or 'no damage'}."
+        return f"{ship.name} now has {lasting_damage(ship) or 'no damage'}."
     return f"{fact.by} hits {ship.name}: {_harm(ship, fact.effect, before.fight.move)}."
 
 

@@ -33,6 +33,10 @@ def prepare(scenario: ConvoyScenario) -> ConvoyScenario:
     sides = (field_name(s, (ALLIES, AXIS), "side", ("automaton",)) for s in scenario.automaton)
     return _charted(scenario).but(
         ships=_mustered(scenario),
+        wolf_packs=scenario.wolf_packs
+        and field_name(
+            scenario.wolf_packs, ["approaches"], "rule set for wolf packs", ("wolf_packs",)
+        ),
         automaton=tuple(dict.fromkeys(sides)),
         enemy=tuple(_enemy_chart(scenario.enemy or tables.ENEMY)),
         classes={

@@ -138,6 +138,7 @@ class ConvoyScenario(Scenario, kw_only=True):
     forks: tuple[Fork, ...] = ()
     voyages: Few | None = None
     enemy: tuple[Encounter, ...] = ()
+    wolf_packs: str = ""
     enemy_names: dict[Type, tuple[Name, ...]] = {}
     classes: dict[Type, Fit] = {}
     ranges: dict[Type, Yards] = {}

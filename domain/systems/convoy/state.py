@@ -16,6 +16,7 @@ class Phase(StrEnum):
     MOVEMENT = "movement"
     FIRE = "fire"
     OWN_TABLE = "own-table"
+    ELSEWHERE = "elsewhere"
 
 
 class Attack(Frozen, omit_defaults=True):

@@ -6,7 +6,7 @@ from random import Random
 from decklog.domain.log.events import Fact
 from decklog.domain.log.lanes import OPEN
 from decklog.domain.scene import Scene, Sheet
-from decklog.domain.system import Offer, Order, Score, SetUp, System, Telling
+from decklog.domain.system import Aftermath, Engagement, Offer, Order, Score, SetUp, System, Telling
 from decklog.domain.systems.convoy import (
     action,
     evolve,
@@ -24,6 +24,7 @@ from decklog.domain.systems.convoy import (
     takeover,
     victory,
     voyage,
+    wolf_packs,
 )
 from decklog.domain.systems.convoy import orders as o
 from decklog.domain.systems.convoy.scenario import ConvoyScenario
@@ -102,6 +103,14 @@ class Convoy(System[ConvoyScenario, State]):
                 own_table.report_damage(order, table)
             case o.EndAction():
                 own_table.finish(order, table)
+
+    def battle_due(self, state: State) -> Engagement | None:
+        due = state.action is not None and state.action.phase is Phase.ELSEWHERE
+        return wolf_packs.engagement(state) if due else None
+
+    def after_battle(self, aftermath: Aftermath, table: ConvoyTable) -> None:
+        wolf_packs.take_back(aftermath, table)
+        action.end(facts.Ending.ELSEWHERE, 1, table)
 
     def automatic_sides(self, view: State) -> tuple[str, ...]:
         return (*view.scenario.automaton, *(view.action.handed_over if view.action else ()))

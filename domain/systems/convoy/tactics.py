@@ -44,8 +44,8 @@ def decide(state: State, side: str) -> Order:
             return _raid(state) if side == AXIS else _defend(state)
         case Phase.FIRE:
             return _lay_next(side, state) or orders.OpenFire()
-        case Phase.OWN_TABLE:
-            raise ValueError("only the player knows what happened on their own table")
+        case Phase.OWN_TABLE | Phase.ELSEWHERE:
+            raise ValueError("this action is not being fought under these rules")
 
 
 def safest(squares: list[str], state: State) -> str:

@@ -1,0 +1,56 @@
+"""A grid of squares, where a diagonal step is as long as any other. Headings go by 45°."""
+
+from collections.abc import Iterator
+from enum import StrEnum
+from itertools import product
+
+from decklog.domain.boards.open_table import Point
+
+COMPASS = ("N", "NE", "E", "SE", "S", "SW", "W", "NW")
+HEADINGS = tuple(range(0, 360, 45))
+_STEPS = ((0, 1), (1, 1), (1, 0), (1, -1), (0, -1), (-1, -1), (-1, 0), (-1, 1))
+
+
+class Arc(StrEnum):
+    FORE = "fore"
+    STARBOARD = "starboard"
+    REAR = "rear"
+    PORT = "port"
+
+    def headings(self, heading: int) -> tuple[int, ...]:
+        """The three directions in this arc, for something with that heading."""
+        middle = heading + 90 * list(Arc).index(self)
+        return tuple((middle + turn) % 360 for turn in (0, -45, 45))
+
+
+def distance(a: Point, b: Point) -> int:
+    return max(abs(a.x - b.x), abs(a.y - b.y))
+
+
+def step(at: Point, heading: int, squares: int = 1) -> Point:
+    east, north = _STEPS[heading % 360 // 45]
+    return Point(at.x + east * squares, at.y + north * squares)
+
+
+def heading_to(start: Point, end: Point) -> int:
+    """The nearest of the eight."""
+    return (start.bearing_to(end) + 22) // 45 * 45 % 360
+
+
+def arcs_of(at: Point, heading: int, target: Point) -> set[Arc]:
+    """Each is 90° wide, so a diagonal is in two of them, and the square itself in all."""
+    east, north = _STEPS[heading % 360 // 45]
+    x, y = target.x - at.x, target.y - at.y
+    ahead, right = x * east + y * north, x * north - y * east
+    limits = (ahead - abs(right), right - abs(ahead), -ahead - abs(right), -right - abs(ahead))
+    return {arc for arc, limit in zip(Arc, limits, strict=True) if limit >= 0}
+
+
+def squares_between(start: Point, end: Point) -> Iterator[Point]:
+    """Those whose inside the line crosses: not the two ends, nor any that it only touches."""
+    east, north = end.x - start.x, end.y - start.y
+    xs, ys = (range(min(pair), max(pair) + 1) for pair in zip(start, end, strict=True))
+    for square in map(Point._make, product(xs, ys)):
+        aside = east * (square.y - start.y) - north * (square.x - start.x)
+        if 2 * abs(aside) < abs(east) + abs(north) and square not in (start, end):
+            yield square

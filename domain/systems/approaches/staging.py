@@ -1,0 +1,138 @@
+"""Checks a scenario, or makes one for a wolf pack in a convoy campaign."""
+
+from collections.abc import Iterator
+from itertools import product
+
+from decklog.domain.boards.open_table import Point
+from decklog.domain.errors import BadField, Path
+from decklog.domain.system import Aftermath, Engagement, Force
+from decklog.domain.systems.approaches import damage, movement, tables
+from decklog.domain.systems.approaches.legality import CLEAR_OF_THE_CONVOY
+from decklog.domain.systems.approaches.offers import open_water
+from decklog.domain.systems.approaches.scenario import (
+    ALLIES,
+    AXIS,
+    SIDES,
+    ApproachesScenario,
+    Class,
+    Listing,
+    Mount,
+)
+from decklog.domain.systems.approaches.state import LETTERS, Harm, State, set_out, top_speed
+from decklog.domain.words import field_name, loosely
+
+
+def prepare(scenario: ApproachesScenario) -> ApproachesScenario:
+    guns = tables.GUNS | {_key(name, "guns"): gun for name, gun in scenario.guns.items()}
+    classes = dict(tables.CLASSES)
+    for name, kind in scenario.classes.items():
+        mounts = (
+            m.but(gun=field_name(m.gun, guns, "gun", ("classes", name, "guns"))) for m in kind.guns
+        )
+        classes[_key(name, "classes")] = kind.but(guns=tuple(mounts))
+    vessels = tuple(
+        v.but(
+            type=field_name(v.type, classes, "class", ("vessels", i, "class")),
+            side=field_name(v.side, SIDES, "side", ("vessels", i, "side")),
+        )
+        for i, v in enumerate(scenario.vessels)
+    )
+    automaton = tuple(field_name(s, SIDES, "side", ("automaton",)) for s in scenario.automaton)
+    scenario = scenario.but(guns=guns, classes=classes, vessels=vessels, automaton=automaton)
+    state, names = set_out(scenario), set(map(loosely, LETTERS))
+    for i, vessel in enumerate(vessels):
+        if loosely(vessel.name) in names:
+            raise BadField(("vessels", i, "name"), f'"{vessel.name}" is another vessel or a card.')
+        names.add(loosely(vessel.name))
+        _check_vessel(vessel, state, ("vessels", i))
+    if not state.merchants():
+        raise BadField(("vessels",), "the convoy needs a merchantman.")
+    if not 1 <= len(state.unseen()) <= min(scenario.cards, len(open_water(state))):
+        raise BadField(("vessels",), "there must be an attacker, and a card and a square for each.")
+    return scenario
+
+
+def _key(name: str, table: str) -> str:
+    if not name.isascii():
+        raise BadField((table, name), "this name must be in plain letters and digits.")
+    return loosely(name).replace(" ", "-")
+
+
+def _check_vessel(vessel: Listing, state: State, path: Path) -> None:
+    if vessel.side == AXIS:
+        if vessel.at or state.class_of(vessel).cargo:
+            raise BadField(
+                path, "an attacker is a warship, and starts under a card, not at a square."
+            )
+        return
+    if vessel.at is None:
+        raise BadField((*path, "at"), "this is needed, but was not given.")
+    at = Point(*vessel.at)
+    if not state.is_on_board(at) or state.is_land(at):
+        raise BadField((*path, "at"), "this is off the board, or on land.")
+    if sum(other.at == at for other in state.on_the_surface()) > movement.STACK:
+        raise BadField((*path, "at"), "a square holds three ships.")
+
+
+def stage(engagement: Engagement) -> ApproachesScenario:
+    """House: a night attack. The merchantmen keep their columns, with the escorts around them."""
+    ours = [force for force in engagement.forces if force.side == ALLIES]
+    ours.sort(key=lambda force: (force.type != "merchant", str(force.traits["station"]).zfill(3)))
+    merchants = sum(force.type == "merchant" for force in ours)
+    berths = [*_columns(merchants)]
+    berths += [at for at in _screen(berths) if at not in berths]
+    classes = {f"escort-{n}": _escort(f) for n, f in enumerate(ours[merchants:], start=1)}
+    types = ["freighter"] * merchants + list(classes)
+    convoy = (
+        Listing(force.name, kind, ALLIES, at, bool(force.traits["damaged"]))
+        for force, kind, at in zip(ours, types, berths, strict=False)
+    )
+    boats = [Listing(f.name, "submarine", AXIS) for f in engagement.forces if f.side == AXIS]
+    cards = min(len(LETTERS), 3 * len(boats) + 6)
+    title = engagement.terms["title"][:100]
+    return ApproachesScenario(title=title, vessels=(*convoy, *boats), cards=cards, classes=classes)
+
+
+def _columns(ships: int) -> Iterator[tuple[int, int]]:
+    deep = min(max(-(-ships // 9), 2), 10) if ships <= 45 else -(-ships // 20)
+    columns = -(-ships // deep)
+    apart = 2 if columns <= 9 else 1
+    north = 12 + (columns - 1) * apart // 2
+    return ((deep - 1 - n % deep, north - n // deep * apart) for n in range(ships))
+
+
+def _screen(berths: list[tuple[int, int]]) -> Iterator[tuple[int, int]]:
+    front, ys = max(x for x, _ in berths), [y for _, y in berths]
+    flanks = (min(max(ys) + 2, 23), max(min(ys) - 2, 0))
+    yield from ((front + 1, y) for y in flanks)
+    yield front + 2, sum(flanks) // 2
+    yield from ((0, y) for y in flanks)
+    yield from product(range(front + 3, front + 3 + 2 * CLEAR_OF_THE_CONVOY), range(2, 22))
+
+
+def _escort(force: Force) -> Class:
+    """Her nearest class here, with the guns and depth charges that she still has."""
+    usual = tables.CLASSES.get(force.type, tables.CLASSES["destroyer"].but(tubes=()))
+    arcs = [mount.arcs for mount in tables.CLASSES["sloop"].guns[:2]]
+    guns = tuple(Mount(usual.guns[0].gun, arcs[n % 2]) for n in range(int(force.traits["turrets"])))
+    hunts = bool(force.traits["hunts"])
+    speed = min(usual.speed, max(int(force.traits["knots"]) // 5, 2))
+    return usual.but(speed=speed, guns=guns, asdic=hunts, depth_charges=hunts)
+
+
+def aftermath(state: State) -> Aftermath:
+    def force(listing: Listing) -> Force:
+        vessel = next((v for v in state.vessels if v.name == listing.name), None)
+        if vessel is None:
+            return Force(listing.name, listing.side, listing.type)
+        traits: dict[str, int | str] = {
+            "state": vessel.harm.value,
+            "stopped": int(not vessel.markers and not top_speed(vessel, state.class_of(vessel))),
+            "guns_lost": len(set(vessel.knocked_out) & set(damage.mounts(vessel, state))),
+        }
+        return Force(
+            vessel.name, vessel.side, vessel.type, int(vessel.harm is not Harm.SINKING), traits
+        )
+
+    winner = state.outcome if state.outcome in SIDES else None
+    return Aftermath(winner, tuple(map(force, state.scenario.vessels)))

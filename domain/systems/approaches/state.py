@@ -1,0 +1,196 @@
+"""Where a battle stands, as one side knows it. Only `hidden` differs between the sides."""
+
+from enum import StrEnum
+from string import ascii_uppercase
+
+from decklog.domain.boards.open_table import Point
+from decklog.domain.boards.square_grid import Arc
+from decklog.domain.chance.table import Table
+from decklog.domain.frozen import Frozen
+from decklog.domain.systems.approaches.scenario import (
+    ALLIES,
+    AXIS,
+    ApproachesScenario,
+    Block,
+    Class,
+    Listing,
+)
+
+EAST = 90
+PERISCOPE, DEEP = 1, 2
+LETTERS = (*ascii_uppercase, "AA")
+ASDIC, THROWER = "ASDIC", "depth-charge thrower"
+
+
+class Harm(StrEnum):
+    SOUND = "sound"
+    DAMAGED = "damaged"
+    WRECKED = "wrecked"
+    SINKING = "sinking"
+
+
+class Step(StrEnum):
+    SET_UP = "set-up"
+    CONVOY = "convoy"
+    CARDS = "cards"
+    ACTIVATION = "activation"
+    OVER = "over"
+
+
+class Vessel(Frozen, omit_defaults=True):
+    """`markers` is a submarine's depth. `gone` is across, dived out of the game, or shot down."""
+
+    name: str
+    side: str
+    type: str
+    at: Point
+    heading: int
+    speed: int
+    tubes: tuple[Arc, ...] = ()
+    harm: Harm = Harm.SOUND
+    weakened: bool = False
+    """Whether she has had one Damaged result since she was Wrecked."""
+    knocked_out: tuple[str, ...] = ()
+    evading: bool = False
+    markers: int = 0
+    broken: bool = False
+    gone: bool = False
+    wake: tuple[Point, ...] = ()
+
+    @property
+    def afloat(self) -> bool:
+        return self.harm is not Harm.SINKING and not self.gone
+
+
+class Card(Frozen, omit_defaults=True):
+    """`blank` once it has been spotted and has shown nothing."""
+
+    letter: str
+    at: Point
+    blank: bool = False
+
+
+class Hidden(Frozen):
+    vessel: str
+    card: str
+    submerged: bool
+
+
+class Torpedo(Frozen, omit_defaults=True):
+    firer: str
+    origin: Point
+    at: Point
+    heading: int
+    attack: int
+    periscope: bool = False
+    fresh: bool = True
+
+
+class Activation(Frozen, omit_defaults=True):
+    """`used` is the guns that she has fired, and her ASDIC if she has searched."""
+
+    vessel: str
+    moved: bool = False
+    spotted: bool = False
+    used: tuple[str, ...] = ()
+
+
+class Turn(Frozen):
+    """`acted` is the vessels and cards that have had their go. `lurked` counts hidden ones'."""
+
+    number: int = 0
+    step: Step = Step.SET_UP
+    side: str = AXIS
+    spotting: int = 0
+    acted: tuple[str, ...] = ()
+    drifted: tuple[str, ...] = ()
+    lurked: int = 0
+    active: Activation | None = None
+    shots: tuple[tuple[Point, Point], ...] = ()
+
+
+class State(Frozen):
+    scenario: ApproachesScenario
+    vessels: tuple[Vessel, ...]
+    turn: Turn = Turn()
+    cards: tuple[Card, ...] = ()
+    hidden: tuple[Hidden, ...] = ()
+    torpedoes: tuple[Torpedo, ...] = ()
+    outcome: str | None = None
+
+    def __getitem__(self, name: str) -> Vessel:
+        return next(vessel for vessel in self.vessels if vessel.name == name)
+
+    def card(self, letter: str) -> Card:
+        return next(card for card in self.cards if card.letter == letter)
+
+    def class_of(self, vessel: Vessel | Listing) -> Class:
+        return self.scenario.classes[vessel.type]
+
+    def afloat(self, side: str) -> list[Vessel]:
+        return [vessel for vessel in self.vessels if vessel.side == side and vessel.afloat]
+
+    def merchants(self) -> list[Vessel]:
+        return [vessel for vessel in self.afloat(ALLIES) if self.class_of(vessel).cargo]
+
+    def warships(self, side: str) -> list[Vessel]:
+        return [vessel for vessel in self.afloat(side) if not self.class_of(vessel).cargo]
+
+    def unseen(self) -> list[Listing]:
+        """The attackers that are still under cards. Everyone knows which, but not where."""
+        known = {vessel.name for vessel in self.vessels}
+        return [listing for listing in self.scenario.vessels if listing.name not in known]
+
+    def on_the_surface(self) -> list[Vessel]:
+        """All that takes up room on the water, sinking ships included."""
+        return [v for v in self.vessels if not (v.gone or v.markers or self.class_of(v).aircraft)]
+
+    def is_on_board(self, at: Point) -> bool:
+        return 0 <= at.x < self.scenario.length and 0 <= at.y < self.scenario.width
+
+    def is_land(self, at: Point) -> bool:
+        return _within(at, self.scenario.land)
+
+    def is_smoke(self, at: Point) -> bool:
+        return _within(at, self.scenario.smoke)
+
+    def with_vessels(self, *vessels: Vessel) -> "State":
+        every = {vessel.name: vessel for vessel in (*self.vessels, *vessels)}
+        return self.but(vessels=tuple(every.values()))
+
+    def then(self, **changes: object) -> "State":
+        return self.but(turn=self.turn.but(**changes))
+
+
+SeaTable = Table[State]
+
+
+def launch(listing: Listing, at: Point, heading: int, scenario: ApproachesScenario) -> Vessel:
+    """House: she starts at half her top speed, or at the convoy's if that is more."""
+    kind = scenario.classes[listing.type]
+    harm = Harm.DAMAGED if listing.damaged else Harm.SOUND
+    vessel = Vessel(listing.name, listing.side, listing.type, at, heading, 0, kind.tubes, harm)
+    return vessel.but(speed=min(top_speed(vessel, kind), max(2, kind.speed // 2)))
+
+
+def top_speed(vessel: Vessel, kind: Class) -> int:
+    if vessel.markers or vessel.harm is Harm.SINKING:
+        return 0
+    if vessel.harm is Harm.WRECKED:
+        return max(kind.speed - 4, 0)
+    return max(kind.speed - 2, min(kind.speed, 1)) if vessel.harm is Harm.DAMAGED else kind.speed
+
+
+def set_out(scenario: ApproachesScenario) -> State:
+    convoy = (launch(v, Point(*v.at), EAST, scenario) for v in scenario.vessels if v.at)
+    return State(scenario, tuple(convoy))
+
+
+def square_name(at: Point) -> str:
+    return f"{at.x}-{at.y}"
+
+
+def _within(at: Point, blocks: tuple[Block, ...]) -> bool:
+    return any(
+        west <= at.x <= east and south <= at.y <= north for west, south, east, north in blocks
+    )

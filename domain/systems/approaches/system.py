@@ -1,0 +1,162 @@
+"""Western Approaches, behind the `System` protocol."""
+
+from collections.abc import Iterable
+from random import Random
+
+from decklog.domain.boards.square_grid import COMPASS, step
+from decklog.domain.log.events import Fact
+from decklog.domain.log.lanes import OPEN
+from decklog.domain.scene import Scene, Sheet
+from decklog.domain.system import Aftermath, Engagement, Offer, Order, Score, SetUp, System, Telling
+from decklog.domain.systems.approaches import (
+    activations,
+    attackers,
+    escorts,
+    evolve,
+    legality,
+    movement,
+    narration,
+    odds,
+    offers,
+    scenes,
+    staging,
+    turns,
+    victory,
+)
+from decklog.domain.systems.approaches import facts as f
+from decklog.domain.systems.approaches import orders as o
+from decklog.domain.systems.approaches.scenario import AXIS, SIDES, ApproachesScenario
+from decklog.domain.systems.approaches.state import (
+    LETTERS,
+    Card,
+    Hidden,
+    SeaTable,
+    State,
+    Step,
+    set_out,
+)
+
+POSITION_VERSION = 1
+
+
+class Approaches(System[ApproachesScenario, State]):
+    name = "approaches"
+    version = 1
+    scenario_type = ApproachesScenario
+    state_type = State
+    roster = "vessels"
+    orders = o.ORDERS
+    facts = f.FACTS
+    odds_cases = odds.CASES
+
+    def prepare(self, scenario: ApproachesScenario) -> ApproachesScenario:
+        return staging.prepare(scenario)
+
+    def sides(self, scenario: ApproachesScenario) -> tuple[str, ...]:
+        return SIDES
+
+    def position(self, state: State) -> SetUp:
+        public = (state.turn, state.vessels, state.cards, state.torpedoes, state.outcome)
+        return [
+            (
+                OPEN,
+                f.PositionTaken(POSITION_VERSION, state.hidden if state.outcome else (), *public),
+            ),
+            (AXIS, f.PositionTaken(POSITION_VERSION, state.hidden)),
+        ]
+
+    def blank(self, scenario: ApproachesScenario) -> State:
+        return set_out(scenario)
+
+    def evolve(self, state: State, fact: Fact) -> State:
+        return evolve.apply(fact, state)
+
+    def to_move(self, view: State) -> tuple[str, ...]:
+        return () if view.outcome else (view.turn.side,)
+
+    def keeps_secrets(self, view: State) -> bool:
+        return True
+
+    def deal(self, view: State, side: str, random: Random) -> State:
+        """A card that has shown nothing can hide only a submerged boat."""
+        if side == AXIS:
+            return view
+        cards, dealt = random.sample(view.cards, len(view.cards)), []
+        for listing in sorted(view.unseen(), key=lambda v: view.class_of(v).submarine):
+            submerged = view.class_of(listing).submarine
+            if card := next((card for card in cards if submerged or not card.blank), None):
+                cards.remove(card)
+                dealt.append(Hidden(listing.name, card.letter, submerged))
+        return view.but(hidden=tuple(dealt))
+
+    def offers(self, view: State, side: str) -> Iterable[Offer]:
+        return offers.offers(view, side)
+
+    def check(self, view: State, side: str, order: Order) -> Order:
+        return legality.check(view, side, order)
+
+    def lane_of(self, view: State, side: str, order: Order) -> str:
+        return AXIS if isinstance(order, o.Hide) else OPEN
+
+    def carry_out(self, side: str, order: Order, table: SeaTable) -> None:
+        state = table.state
+        match order:
+            case o.Lay():
+                squares = zip(
+                    LETTERS[len(state.cards) :], map(legality.read_square, order.at), strict=False
+                )
+                table.declare(f.CardsLaid(tuple(Card(*card) for card in squares)))
+            case o.Hide():
+                table.declare(
+                    f.Assigned(Hidden(order.vessel, order.card, not order.surfaced)), lane=AXIS
+                )
+            case o.Drift():
+                heading, cards = 45 * COMPASS.index(order.direction), map(state.card, order.cards)
+                table.declare(f.CardsDrifted(tuple(c.but(at=step(c.at, heading)) for c in cards)))
+            case o.Ready():
+                (turns.begin if state.turn.step is Step.SET_UP else turns.after_the_cards)(table)
+            case o.Steam():
+                movement.steam(table)
+                turns.after_the_convoy(table)
+            case o.Move() if state.turn.step is Step.CONVOY:
+                movement.move(order, table)
+                table.declare(f.Finished((order.vessel,)))
+            case o.Done():
+                activations.finish(side, table, every=order.all)
+            case _ if isinstance(order, o.VesselOrder):
+                activations.act(side, order, table)
+
+    def automatic_sides(self, view: State) -> tuple[str, ...]:
+        return view.scenario.automaton
+
+    def throws_to_decide(self, view: State, side: str) -> bool:
+        return view.turn.step is Step.SET_UP
+
+    def decide(self, view: State, side: str, random: Random) -> Order:
+        return attackers.decide(view, random) if side == AXIS else escorts.decide(view)
+
+    def stage(self, engagement: Engagement) -> ApproachesScenario:
+        return staging.stage(engagement)
+
+    def aftermath(self, state: State) -> Aftermath:
+        return staging.aftermath(state)
+
+    def chapter(self, view: State) -> str:
+        return narration.chapter(view)
+
+    def situation(self, view: State) -> str:
+        return narration.situation(view)
+
+    def narrate(self, before: State, happening: Fact | Order) -> Telling:
+        if isinstance(happening, Order):
+            return Telling(narration.order_in_words(happening))
+        return narration.tell(before, happening)
+
+    def scene(self, view: State) -> Scene:
+        return scenes.scene(view)
+
+    def sheets(self, view: State) -> Iterable[Sheet]:
+        return scenes.sheets(view)
+
+    def score(self, view: State) -> Score:
+        return victory.score(view)

@@ -1,0 +1,50 @@
+"""One moment of a campaign, as each side knew it and as it was."""
+
+from typing import Any
+
+import ipywidgets as w
+
+from decklog.domain.log.lanes import UMPIRE
+from decklog.handle.campaign import Campaign
+from decklog.widgets import panels
+from decklog.widgets.board import BoardMap
+
+
+class Sides:
+    """Until the campaign ends it shows only the seat's own view, unless that is the umpire's."""
+
+    def __init__(self, campaign: Campaign, n: int | None = None) -> None:
+        self._seats = {f"As the {campaign.side or 'onlookers'} knew it": campaign}
+        if campaign.finished or campaign.side == UMPIRE:
+            self._seats = {f"As the {s} knew it": campaign.seen_by(s) for s in campaign.about.sides}
+            self._seats["As it was"] = campaign.seen_by(UMPIRE)
+        self._maps = {title: BoardMap(height=330) for title in self._seats}
+        self._words = w.HTML(layout=w.Layout(flex="1 1 45%", min_width="0"))
+        self._slider = w.IntSlider(
+            campaign.at(n).n, 1, campaign.head, description="Entry", layout=w.Layout(width="auto")
+        )
+        self._slider.observe(lambda _: self._draw(), "value")
+        panes = [
+            w.VBox(
+                [w.HTML(panels.title(title)), board.widget],
+                layout=w.Layout(flex="1 1 45%", margin="0 4px"),
+            )
+            for title, board in self._maps.items()
+        ]
+        row = w.HBox([*panes, self._words], layout=w.Layout(flex_flow="row wrap"))
+        self.widget = w.VBox([panels.styles(), self._slider, row])
+        self._draw()
+
+    def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
+        return dict(self.widget._repr_mimebundle_(**options))
+
+    def _draw(self) -> None:
+        n = self._slider.value
+        for title, seat in self._seats.items():
+            self._maps[title].show(seat.at(n).scene)
+        fullest = list(self._seats.values())[-1]
+        moment, lines = fullest.at(n), fullest.log(max(1, n - 5), n)
+        words = [moment.situation, *(f"{line.n}. {line.text}" for line in lines), moment.scene.key]
+        if len(self._seats) == 1:
+            words.append("The other views are shown once the campaign has ended.")
+        self._words.value = panels.message(*words)
