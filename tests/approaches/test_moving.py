@@ -108,3 +108,8 @@ def test_the_convoy_steers_round_a_wreck_and_gets_across_at_the_east_edge():
         board.state = board.again().state.then(step=Step.CONVOY)
         board.order("steam", "6, 1")
     assert (board["Ship"].gone, board["Ship"].harm) == (True, "sound")
+
+
+def test_she_cannot_turn_across_a_ship_whose_square_she_shares():
+    board = sloop(vessel("Other", "tanker", 13, 10)).order("move", vessel="Stork", turns="0,0,45")
+    assert (board["Stork"].at, board["Stork"].heading) == ((13, 10), 90)

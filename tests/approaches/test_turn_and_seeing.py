@@ -256,3 +256,21 @@ def test_the_vessel_and_weapon_tables_are_scenario_data():
         },
         **{"destroyer": (5, 7), "freighter": (2, 6), "tanker": (2, 7), "submarine": (3, 4)},
     }
+
+
+def test_a_hidden_vessel_that_has_passed_gets_no_second_go_when_she_is_found():
+    board = Board(
+        vessel("Eyes", "sloop", 10, 10),
+        cards=[under("A", 12, 13, "U-1", submerged=False)],
+        side="axis",
+    )
+    board.order("done").order("spot", vessel="Eyes").order("done")
+    with pytest.raises(Refused, match="U-1 has had her go"):
+        board.order("move", vessel="U-1")
+
+
+@pytest.mark.parametrize(("x", "seen"), [(11, True), (12, False)])
+def test_a_merchantman_spots_only_the_cards_beside_her(x, seen):
+    cards = [under("A", x, 10, "S-1", "s-boot", False)]
+    board = Board(vessel("Ship", "tanker", 10, 10), cards=cards, side="axis", step=Step.CARDS)
+    assert (board.order("ready", "1, 6").state.cards == ()) == seen

@@ -303,3 +303,16 @@ def test_depth_charges_are_dropped_on_leaving_her_square_if_wished_and_a_broken_
     assert hunter(boat(11)).order("move", vessel="Aubretia", charges=False).last.rules == []
     with pytest.raises(Refused, match="out of the fight"):
         hunter(boat(11, broken=True)).again("axis").order("rise", vessel="U-1")
+
+
+def test_a_boat_does_not_run_into_the_torpedo_that_she_has_just_fired():
+    board = launched().order("done")
+    assert board["U-1"].at == (10, 5)
+    assert board.rule(torpedoes.run_all).state.torpedoes
+
+
+def test_a_broken_crew_does_not_recover_when_the_boat_is_blown_to_the_surface():
+    boat = hunter(vessel("U-1", "submarine", 11, 10, markers=2, broken=True)).order(
+        "move", "2 2", vessel="Aubretia"
+    )["U-1"]
+    assert (boat.markers, boat.broken) == (0, True)

@@ -87,7 +87,7 @@ def _best_shot(vessel: Vessel, state: State) -> tuple[int, int]:
     def chance(heading: int) -> int:
         torpedo, running, good = torpedoes.aimed(vessel, heading, state), 100, 0
         for at in torpedoes.track(torpedo, state):
-            for ship in torpedoes.in_its_way(at, state):
+            for ship in torpedoes.in_its_way(torpedo, at, state):
                 hit = running * (7 - torpedoes.meeting(torpedo, ship).needs) // 6
                 spoken_for = sum(at in torpedoes.track(other, state) for other in state.torpedoes)
                 worth = (

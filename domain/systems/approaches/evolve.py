@@ -55,6 +55,9 @@ def _to_the_cards(fact: Fact, state: State) -> State:
             others = (hidden for hidden in state.hidden if hidden.vessel != fact.hidden.vessel)
             return state.but(hidden=(*others, fact.hidden))
         case f.Revealed():
+            if fact.spent:
+                acted = (*state.turn.acted, fact.vessel.name)
+                state = state.then(acted=acted, lurked=state.turn.lurked - 1)
             hidden = tuple(hidden for hidden in state.hidden if hidden.card != fact.card)
             return _without(state, fact.card).with_vessels(fact.vessel).but(hidden=hidden)
         case f.DecoyFound():

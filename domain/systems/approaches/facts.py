@@ -72,9 +72,12 @@ class NothingSeen(Fact, tag="approaches.nothing-seen"):
 
 
 class Revealed(Fact, tag="approaches.revealed"):
+    """She is `spent` if she has already passed in this turn."""
+
     card: str
     vessel: Vessel
     by: str = ""
+    spent: bool = False
 
 
 class DecoyFound(Fact, tag="approaches.decoy-found"):

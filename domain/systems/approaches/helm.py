@@ -2,20 +2,18 @@
 
 from collections.abc import Callable, Iterator
 
-from decklog.domain.boards.open_table import Point
 from decklog.domain.boards.square_grid import step
 from decklog.domain.systems.approaches import movement
 from decklog.domain.systems.approaches.movement import Passage
 from decklog.domain.systems.approaches.orders import Move
-from decklog.domain.systems.approaches.state import State, Vessel
+from decklog.domain.systems.approaches.scenario import ALLIES
+from decklog.domain.systems.approaches.state import EAST, State, Vessel
 
 _DISASTER = 1_000
 
 
 def best_move(vessel: Vessel, cost: Callable[[Passage], int], state: State) -> Move:
-    """It rams nothing but a submarine, crosses no friend's bows, and keeps sea room."""
-
-    ships = [other for other in state.on_the_surface() if other.name != vessel.name]
+    """It tries to ram nothing but a submarine, to cross no friend's bows, and to keep sea room."""
 
     def total(order: Move) -> int:
         way = movement.passage(vessel, order, state)
@@ -27,28 +25,40 @@ def best_move(vessel: Vessel, cost: Callable[[Passage], int], state: State) -> M
             end.at in (m.at, step(m.at, m.heading), step(m.at, m.heading, 2))
             for m in state.merchants()
         )
-        fouled = any(
-            ahead[0] == _next_place(v, state) and (v.heading - end.heading) % 180 for v in ships
-        )
         across_her_bows = any(
-            end.at == step(v.at, v.heading) and v.speed and (v.heading - end.heading) % 180
+            end.at in (step(v.at, v.heading, n) for n in range(1, 2 + (v.speed > 2)))
+            and v.speed
+            and (v.heading - end.heading) % 180
             for v in state.warships(vessel.side)
             if v.name != vessel.name
         )
-        risks = (
-            across_her_bows
-            + 2 * (rams is not None and not prey)
-            + way.stopped_short
-            + (fouled and end.speed > 0)
+        risks = across_her_bows + 2 * (rams is not None and not prey) + way.stopped_short
+        # A merchantman may be slowed or turned before this vessel moves again.
+        bearing_down = (
+            end.speed > 1
+            and end.side == ALLIES
+            and end.heading % 180 != EAST
+            and any(
+                0 <= ahead[0].x - m.at.x <= m.speed
+                and abs(ahead[0].y - m.at.y) <= (m.heading != EAST)
+                for m in state.merchants()
+            )
         )
-        return cost(way) + _DISASTER * risks + 15 * boxed_in + 15 * in_the_way
+        return cost(way) + _DISASTER * risks + 150 * bearing_down + 15 * (boxed_in + in_the_way)
 
-    return min(_courses(vessel, state), key=total)
+    ranked = sorted(_courses(vessel, state), key=total)
+    sound = (order for order in ranked if total(order) < _DISASTER // 2)
+    later = movement.after_steaming(state.with_vessels(vessel.but(gone=True)))
+    return next(
+        (order for order in sound if _leaves_a_way_out(vessel, order, state, later)), ranked[0]
+    )
 
 
-def _next_place(ship: Vessel, state: State) -> Point:
-    """The convoy will have moved again before she does."""
-    return step(ship.at, ship.heading, ship.speed) if state.class_of(ship).cargo else ship.at
+def _leaves_a_way_out(vessel: Vessel, order: Move, state: State, later: State) -> bool:
+    """Whether she could move again without a collision, once the convoy has steamed on."""
+    end = movement.passage(vessel, order, state).vessel
+    ways = (movement.passage(end, then, later) for then in _courses(end, later))
+    return any(way.rams is None for way in ways)
 
 
 def _courses(vessel: Vessel, state: State) -> Iterator[Move]:

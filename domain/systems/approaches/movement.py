@@ -46,11 +46,12 @@ def sharpest_turn(vessel: Vessel, state: State) -> int:
 
 
 def passage(vessel: Vessel, order: Move, state: State) -> Passage:
-    """She enters a square and may then turn. Ruling: a collision ends her move."""
+    """She enters a square and may then turn, unless she shares it. Ruling: ramming ends a move."""
     speed, kind = vessel.speed if order.speed is None else order.speed, state.class_of(vessel)
     here = vessel.but(speed=speed, evading=order.evade, wake=())
     if not speed:
-        return Passage(here.but(heading=(vessel.heading + sum(order.turns)) % 360))
+        alone = vessel.markers or sum(v.at == vessel.at for v in state.on_the_surface()) < 2
+        return Passage(here.but(heading=(vessel.heading + sum(order.turns) * bool(alone)) % 360))
     others = [
         v
         for v in state.vessels
@@ -69,7 +70,7 @@ def passage(vessel: Vessel, order: Move, state: State) -> Passage:
         here = here.but(at=to, wake=(*here.wake, here.at))
         if rammed := next(athwart, None):
             return Passage(here, rammed, tuple(passes))
-        here = here.but(heading=(here.heading + turn) % 360)
+        here = here.but(heading=(here.heading + turn * (not there)) % 360)
     return Passage(here, None, tuple(passes))
 
 
@@ -103,17 +104,33 @@ def _collide(rammer: Vessel, rammed: Vessel, table: SeaTable) -> None:
 
 
 def steam(table: SeaTable) -> None:
-    """Each merchantman that has not been moved makes what way she can, the leaders first."""
-    state, moved = table.state, []
-    waiting = [ship for ship in state.merchants() if ship.name not in state.turn.acted]
-    for ship in sorted(waiting, key=lambda ship: -ship.at.x):
-        way = min(_courses(ship, state), key=lambda way: _drawback(way, state))
+    """Each merchantman that has not been moved makes what way she can."""
+    waiting = [ship for ship in table.state.merchants() if ship.name not in table.state.turn.acted]
+    if waiting:
+        after = after_steaming(table.state, waiting)
+        table.declare(Moved(tuple(after[ship.name] for ship in waiting)))
+        table.declare(Finished(tuple(ship.name for ship in waiting)))
+
+
+def after_steaming(state: State, ships: list[Vessel] | None = None) -> State:
+    """The leaders move first. None of them will run into anything."""
+    for ship in sorted(state.merchants() if ships is None else ships, key=lambda ship: -ship.at.x):
+        way = _best_course(ship, state)
         after = ship.but(wake=()) if way.rams else way.vessel
-        moved.append(after.but(speed=0) if way.stopped_short or way.rams else after)
-        state = state.with_vessels(moved[-1])
-    if moved:
-        table.declare(Moved(tuple(moved)))
-        table.declare(Finished(tuple(ship.name for ship in moved)))
+        state = state.with_vessels(after.but(speed=0) if way.stopped_short or way.rams else after)
+    return state
+
+
+def _best_course(ship: Vessel, state: State) -> Passage:
+    courses = _courses(ship, state)
+    straight_on = next(courses)
+    if (
+        ship.heading == EAST
+        and not any(_drawback(straight_on, state)[:2])
+        and not _peril(straight_on.vessel, state)
+    ):
+        return straight_on
+    return min(straight_on, *courses, key=lambda way: _drawback(way, state))
 
 
 def _courses(ship: Vessel, state: State) -> Iterator[Passage]:
@@ -127,19 +144,19 @@ def _courses(ship: Vessel, state: State) -> Iterator[Passage]:
             yield passage(ship, Move(ship.name, speed, turns), state)
 
 
-def _drawback(way: Passage, state: State) -> tuple[bool, bool, int, int]:
-    ship = way.vessel
+def _peril(ship: Vessel, state: State) -> int:
+    """The nearer she is to running on to land, a wreck or the edge, the higher."""
     wrecks = {vessel.at for vessel in state.on_the_surface() if not vessel.afloat}
-    ahead = (step(ship.at, ship.heading, n) for n in range(1, ship.speed + 2))
+    ahead = (step(ship.at, ship.heading, n) for n in range(1, min(ship.speed, 2) + 2))
     closed = (
         at in wrecks or state.is_land(at) or not 0 <= at.y < state.scenario.width for at in ahead
     )
-    peril = next((4 - n for n, is_closed in enumerate(closed) if is_closed), 0)
+    return next((4 - n for n, is_closed in enumerate(closed) if is_closed), 0)
+
+
+def _drawback(way: Passage, state: State) -> tuple[bool, bool, int, int]:
+    ship = way.vessel
     off_course = abs(turn_between(ship.heading, EAST)) // 45
     progress = state.scenario.length + 9 if ship.gone else ship.at.x
-    return (
-        way.rams is not None,
-        way.stopped_short,
-        3 * peril + off_course - 2 * progress,
-        -ship.speed,
-    )
+    badness = 3 * _peril(ship, state) + off_course - 2 * progress
+    return way.rams is not None, way.stopped_short, badness, -ship.speed

@@ -121,10 +121,9 @@ def _news(before: State, fact: Fact) -> str:
         case f.Harmed(vessel=v):
             lost = [part for part in v.knocked_out if part not in before[v.name].knocked_out]
             harm = "weakened further" if v.harm is before[v.name].harm else v.harm
-            harm = "destroyed" if v.harm is Harm.SINKING and v.gone else harm
-            return (
-                f"{fact.by} leaves {v.name} {harm}{f', without her {listed(lost)}' * bool(lost)}."
-            )
+            harm = "sunk" if v.harm is Harm.SINKING else harm
+            losing = f", losing her {listed(lost)}" * bool(lost)
+            return f"{v.name} is {harm} by {fact.by}{losing}."
         case f.DepthChanged(vessel=boat) if boat.broken and not before[boat.name].broken:
             return f"Depth charges from {fact.by} break the crew of {boat.name}, and she goes deep."
         case f.DepthChanged(vessel=boat) if fact.by and not boat.markers:

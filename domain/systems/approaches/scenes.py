@@ -27,7 +27,8 @@ _MARGIN = 100
 KEY = (
     "Lettered circles are sea cards, grey once they have shown nothing. Green is the escorts' "
     "spotting range, and its lines are the active vessel's arcs. Dashed vessels are hidden or "
-    "submerged, and dashed lines are torpedoes."
+    "submerged, and dashed lines are torpedoes. "
+    "An orange spot marks a Wrecked ship. Dark blocks are smoke."
 )
 
 

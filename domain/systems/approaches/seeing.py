@@ -46,12 +46,16 @@ def in_sight(vessel: Vessel, state: State) -> list[Vessel]:
 
 
 def spot_cards(vessel: Vessel, table: SeaTable) -> None:
-    """A decoy and a submerged boat both show nothing, in the same single fact."""
+    """A decoy and a submerged boat both show nothing, in the same single fact.
+
+    Ruling: a merchantman's lookouts see only the cards beside her.
+    """
     state = table.state
+    reach = 1 if state.class_of(vessel).cargo else range_of_sight(None, state)
     spotted = [
         card.letter
         for card in (state.cards if vessel.side == ALLIES else ())
-        if not card.blank and distance(vessel.at, card.at) <= range_of_sight(None, state)
+        if not card.blank and distance(vessel.at, card.at) <= reach
         if is_in_line_of_sight(vessel.at, card.at, state)
     ]
     afloat = {h.card: h for h in state.hidden if not h.submerged}
@@ -62,7 +66,9 @@ def spot_cards(vessel: Vessel, table: SeaTable) -> None:
 
 
 def reveal(hidden: Hidden, by: str, table: SeaTable) -> None:
-    table.declare(Revealed(hidden.card, uncovered(hidden, table.state), by))
+    """Ruling: passes are anonymous, so she has had her go only if every hidden vessel has."""
+    spent = table.state.turn.lurked >= len(table.state.unseen())
+    table.declare(Revealed(hidden.card, uncovered(hidden, table.state), by, spent))
 
 
 def uncovered(hidden: Hidden, state: State) -> Vessel:

@@ -81,7 +81,7 @@ def stage(engagement: Engagement) -> ApproachesScenario:
     merchants = sum(force.type == "merchant" for force in ours)
     berths = [*_columns(merchants)]
     berths += [at for at in _screen(berths) if at not in berths]
-    classes = {f"escort-{n}": _escort(f) for n, f in enumerate(ours[merchants:], start=1)}
+    classes = {f"{f.type}-{n}": _escort(f) for n, f in enumerate(ours[merchants:], start=1)}
     types = ["freighter"] * merchants + list(classes)
     convoy = (
         Listing(force.name, kind, ALLIES, at, bool(force.traits["damaged"]))

@@ -78,7 +78,7 @@ def drop_charges(name: str, on: str, table: SeaTable) -> None:
         case Pattern.SUNK:
             damage.suffer(on, Harm.SINKING, name, table)
         case Pattern.SURFACES:
-            table.declare(DepthChanged(boat.but(markers=0, evading=False, broken=False), name))
+            table.declare(DepthChanged(boat.but(markers=0, evading=False), name))
         case Pattern.DEMORALISED:
             table.declare(
                 DepthChanged(boat.but(markers=max(boat.markers, DEEP), broken=True), name)

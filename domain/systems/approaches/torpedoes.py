@@ -66,9 +66,11 @@ def track(torpedo: Torpedo, state: State) -> Iterator[Point]:
         yield at
 
 
-def in_its_way(at: Point, state: State) -> list[Vessel]:
-    """Ruling: friends and sinking ships can be hit. Fast boats and submerged ones cannot."""
-    return [v for v in state.on_the_surface() if v.at == at and not state.class_of(v).fast]
+def in_its_way(torpedo: Torpedo, at: Point, state: State) -> list[Vessel]:
+    """Ruling: friends and sinking ships can be hit. Fast boats and submerged ones cannot, nor
+    the vessel that has just launched it."""
+    ships = (v for v in state.on_the_surface() if v.at == at and not state.class_of(v).fast)
+    return [ship for ship in ships if not (torpedo.fresh and ship.name == torpedo.firer)]
 
 
 def meeting(torpedo: Torpedo, ship: Vessel) -> Meeting:
@@ -86,7 +88,7 @@ def _run(torpedo: Torpedo, table: SeaTable) -> Torpedo | None:
     """Ruling: a miss runs on, and stacked ships are tried in random order until one is hit."""
     squares, source = list(track(torpedo, table.state)), f"torpedo from {torpedo.firer}"
     for at in squares:
-        names = [ship.name for ship in in_its_way(at, table.state)]
+        names = [ship.name for ship in in_its_way(torpedo, at, table.state)]
         while names:
             name = (
                 table.roll(Roll.among(RULE, names), f"Next in the way of a {source}")

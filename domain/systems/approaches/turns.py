@@ -25,6 +25,8 @@ def after_the_convoy(table: SeaTable) -> None:
 
 def after_the_cards(table: SeaTable) -> None:
     """Ruling: initiative is a d6 each, and ties are thrown again."""
+    for ship in table.state.merchants():
+        seeing.spot_cards(ship, table)
     allies = axis = 0
     while allies == axis:
         allies, axis = (

@@ -21,8 +21,8 @@ def scene(state: State) -> Scene:
     units += _pins(state.scenario)
     units += map(_unit, sorted(state.forces, key=lambda force: not force.garrison))
     capital = state.at(state.scenario.capital).at
-    invaders = [force for force in state.of(INVADER) if not force.garrison] or state.of(INVADER)
-    near = [force.position.at for force in invaders]
+    near = [force.position.at for force in state.of(INVADER) if not force.garrison]
+    near = near or [state.at(beach).at for beach in state.scenario.beaches]
     near += [
         capital,
         capital.moved(0, 25 * MILE),
