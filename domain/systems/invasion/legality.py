@@ -1,6 +1,7 @@
 """Why an order may not be given, with the figures."""
 
 from decklog.domain.boards.land import MILE, miles
+from decklog.domain.dates import days_between, read_date
 from decklog.domain.errors import BadInput, Refused
 from decklog.domain.system import Order
 from decklog.domain.systems.invasion import columns, fleet, meetings, orders
@@ -57,7 +58,7 @@ def check(state: State, side: str, order: Order) -> Order:
         case orders.Declare():
             if not order.cause:
                 raise BadInput("An invasion needs a cause.")
-            return order.but(date=meetings.read_date(order.date).isoformat())
+            return order.but(date=read_date(order.date))
         case orders.Embark():
             return _embark(order, state)
         case orders.Sail():
@@ -180,10 +181,10 @@ def _survivors(order: orders.Survivors, side: str, state: State) -> Order:
 
 def _meet(order: orders.Meet, side: str, state: State) -> Order:
     proposal = meetings.put_to(side, state)
-    date = meetings.read_date(order.date or (proposal.what if proposal else ""))
-    if (early := (meetings.read_date(state.now.date) - date).days) > 0:
+    date = read_date(order.date or (proposal.what if proposal else ""))
+    if (early := days_between(date, state.now.date)) > 0:
         raise Refused(
             f"{date} is {counted(early, 'day')} before the last meeting, on {state.now.date}."
         )
     usual = proposal.cap if proposal else state.now.cap
-    return orders.Meet(date.isoformat(), usual if order.cap is None else order.cap)
+    return orders.Meet(date, usual if order.cap is None else order.cap)

@@ -1,22 +1,11 @@
 """The order of business at a meeting, and the days between one and the next."""
 
-from datetime import date
-
-from decklog.domain.errors import BadInput
+from decklog.domain.dates import days_between
 from decklog.domain.systems.invasion import battles, fleet, marching, orders, victory
 from decklog.domain.systems.invasion import facts as f
 from decklog.domain.systems.invasion import troops as t
 from decklog.domain.systems.invasion.scenario import DEFENDER, INVADER, SIDES, enemy_of
 from decklog.domain.systems.invasion.state import InvasionTable, Proposal, Stage, State
-
-
-def read_date(text: str) -> date:
-    try:
-        return date.fromisoformat(text.strip().replace("/", "-"))
-    except ValueError:
-        raise BadInput(
-            f'"{text[:40]}" is not a date. Write year-month-day, as in 2026-10-14.'
-        ) from None
 
 
 def put_to(side: str, state: State) -> Proposal | None:
@@ -98,7 +87,7 @@ def meet(side: str, order: orders.Meet, table: InvasionTable) -> None:
     cap = order.cap or 0
     if not _agreed(Proposal(side, order.date, cap), table):
         return
-    days = (read_date(order.date) - read_date(table.state.now.date)).days
+    days = days_between(table.state.now.date, order.date)
     days = min(days, cap or days)
     table.open_lanes(DEFENDER)
     table.declare(f.Met(order.date, cap, days, tuple(table.state.of(DEFENDER))))

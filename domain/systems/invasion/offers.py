@@ -1,8 +1,8 @@
 """An example of each order that is legal now."""
 
 from collections.abc import Iterator
-from datetime import timedelta
 
+from decklog.domain.dates import days_after
 from decklog.domain.errors import DecklogError
 from decklog.domain.system import Offer, Order
 from decklog.domain.systems.invasion import fleet, legality, meetings, orders
@@ -10,7 +10,7 @@ from decklog.domain.systems.invasion import troops as t
 from decklog.domain.systems.invasion.scenario import DEFENDER, INVADER
 from decklog.domain.systems.invasion.state import Force, State, strength
 
-FORTNIGHT = timedelta(days=14)
+FORTNIGHT = 14
 Example = tuple[Order, dict[str, list[str]]]
 
 
@@ -32,7 +32,7 @@ def in_the_war(side: str, state: State) -> list[Force]:
 
 
 def next_date(state: State) -> str:
-    return (meetings.read_date(state.now.date) + FORTNIGHT).isoformat()
+    return days_after(state.now.date, FORTNIGHT)
 
 
 def _examples(kind: type[Order], state: State, side: str) -> Iterator[Example]:

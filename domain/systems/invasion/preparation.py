@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from decklog.domain.dates import read_date
 from decklog.domain.errors import BadField, BadInput
 from decklog.domain.log.events import Fact
 from decklog.domain.log.lanes import OPEN
-from decklog.domain.systems.invasion import meetings
 from decklog.domain.systems.invasion import troops as t
 from decklog.domain.systems.invasion.facts import GarrisonsDisclosed, PositionTaken
 from decklog.domain.systems.invasion.scenario import (
@@ -128,7 +128,7 @@ def _taken_over(state: State, start: Start) -> State:
             troops = t.read(column.troops, state.arms)
         state = state.with_forces(Force(side, column.name, troops, at, tired=column.days_marched))
     with _field("start", "date"):
-        date = meetings.read_date(start.date).isoformat()
+        date = read_date(start.date)
     with _field("start", "at_sea"):
         at_sea = t.read(start.at_sea, state.arms)
     return state.then(
