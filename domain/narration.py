@@ -145,7 +145,7 @@ def _order(before: Campaign, given: events.OrderGiven) -> Telling:
         case free.FreeDraw():
             text = "shuffle and draw a card" if order.shuffle else "draw a card"
         case _:
-            text = game.system.narrate(game.state, order).text
+            text = game.system.describe(order)
     if given.by == PLAYER:
         return Telling(sentence(f"Order: {text}"))
     return Telling(sentence(f"{_who(given.by)}{' (automaton)' if given.automaton else ''}: {text}"))

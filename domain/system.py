@@ -267,9 +267,13 @@ class System(ABC, Generic[C, S]):
     def situation(self, view: S) -> str:
         """Where play stands, in a sentence."""
 
+    def describe(self, order: Order) -> str:
+        """An order in a few words."""
+        return order.kind
+
     @abstractmethod
-    def narrate(self, before: S, happening: Any) -> Telling:
-        """A fact or an order in words, given the state just before it."""
+    def narrate(self, before: S, fact: Any) -> Telling:
+        """A fact in words, given the state just before it."""
 
     @abstractmethod
     def scene(self, view: S) -> Scene: ...

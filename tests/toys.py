@@ -97,8 +97,8 @@ class Toy(System):
     def situation(self, view):
         return f"Holding {sorted(view.hands.items())}."
 
-    def narrate(self, before, happening):
-        return Telling(repr(happening))
+    def narrate(self, before, fact):
+        return Telling(repr(fact))
 
     def scene(self, view):
         return Scene(10, 10, (), ())

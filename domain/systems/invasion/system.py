@@ -149,10 +149,11 @@ class Invasion(System[InvasionScenario, State]):
     def situation(self, view: State) -> str:
         return narration.situation(view)
 
-    def narrate(self, before: State, happening: Fact | Order) -> Telling:
-        if isinstance(happening, Order):
-            return Telling(narration.order_in_words(happening))
-        return narration.tell(before, happening)
+    def describe(self, order: Order) -> str:
+        return narration.order_in_words(order)
+
+    def narrate(self, before: State, fact: Fact) -> Telling:
+        return narration.tell(before, fact)
 
     def scene(self, view: State) -> Scene:
         return scenes.scene(view)

@@ -151,10 +151,11 @@ class Journal(System[JournalScenario, State]):
             return "The campaign is over."
         return f"Turn {view.turn}, with {counted(len(view.counters), 'counter')} on the map."
 
-    def narrate(self, before: State, happening: Fact | Order) -> Telling:
-        if isinstance(happening, Order):
-            return Telling(narration.order_in_words(happening))
-        return narration.tell(before, happening)
+    def describe(self, order: Order) -> str:
+        return narration.order_in_words(order)
+
+    def narrate(self, before: State, fact: Fact) -> Telling:
+        return narration.tell(before, fact)
 
     def scene(self, view: State) -> Scene:
         return journal_map.scene(view)

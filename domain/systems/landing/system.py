@@ -90,10 +90,11 @@ class Landing(System[LandingScenario, State]):
     def situation(self, view: State) -> str:
         return showing.situation(view)
 
-    def narrate(self, before: State, happening: Fact | Order) -> Telling:
-        if isinstance(happening, Order):
-            return Telling(showing.order_in_words(happening))
-        return showing.tell(before, happening)
+    def describe(self, order: Order) -> str:
+        return showing.order_in_words(order)
+
+    def narrate(self, before: State, fact: Fact) -> Telling:
+        return showing.tell(before, fact)
 
     def scene(self, view: State) -> Scene:
         return showing.scene(view)
