@@ -80,7 +80,8 @@ class Logbook:
         opened = self.view(seat).opened
         entries = self.entries_for(seat, first - 1, last)
         view = informed = self.view(seat, max(first - 1, 1))
-        if opened and seat != UMPIRE:
+        # That second fold starts from entry 1, so it is made only for entries that need it.
+        if any(n >= first and not belongs_to(seat, lane) for lane, n in opened.items()):
             informed = self._all_that_is_readable(seat, view.head)
         if first == 1:
             yield narration.opening_line(next(entries), view)

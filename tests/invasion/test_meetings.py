@@ -3,6 +3,7 @@ import datetime
 import pytest
 
 from decklog import BadInput, Refused
+from decklog.domain.campaign import Campaign
 from decklog.domain.systems.invasion import troops as t
 from tests.contract.games import play_at_random, seats_of
 from tests.invasion.realm import Realm
@@ -153,3 +154,15 @@ def test_an_automatic_invader_opens_the_campaign_and_it_can_be_played_to_the_end
     campaign = store.new("hastings", "h", seed=3, settings={"automaton": "invader"})
     assert campaign.at().state["now"]["meeting"] == 1
     assert campaign.play().finished
+
+
+def test_after_a_meeting_a_command_does_not_fold_the_whole_log_again(apart, monkeypatch):
+    invader, defender = apart
+    defender.order("march", column="York", to="London")
+    invader.order("meet", date="2026-01-05")
+    defender.order("meet")
+    invader.note("Warm up")
+    folded, after = [], Campaign.after
+    monkeypatch.setattr(Campaign, "after", lambda *args: folded.append(1) or after(*args))
+    assert invader.note("The fyrd is on the road.").lines[0].text.endswith("on the road.")
+    assert len(folded) < 5 < invader.head
