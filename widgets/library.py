@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Callable
-from typing import Any
 
 import ipywidgets as w
 
@@ -11,25 +10,24 @@ from decklog.domain.words import match_name
 from decklog.handle.campaign import Campaign
 from decklog.handle.store import Store
 from decklog.widgets import panels
-from decklog.widgets.planner import Planner
 from decklog.widgets.replay import Replay
-from decklog.widgets.sides import Sides
+from decklog.widgets.shown import Shown
 
 
-class Library:
+class Library(Shown):
     """It opens on the campaign that `decklog lab` was given, or else on the newest."""
 
     def __init__(
         self,
         store: Store,
-        shows: Callable[[Campaign], Replay | Planner | Sides] = Replay,
+        shows: Callable[[Campaign], Shown] = Replay,
         side: str | None = None,
     ) -> None:
         self._shows = shows
         self._side = side
         self._store = store
         self._shelf = w.VBox()
-        self._shown: dict[str, Replay | Planner | Sides] = {}
+        self._shown: dict[str, Shown] = {}
         names = [stored.name for stored in reversed(store.campaigns())]
         self._menu = w.Dropdown(options=names, description="Campaign")
         self._menu.value = (
@@ -43,9 +41,6 @@ class Library:
     def campaign(self) -> Campaign:
         """The one that is chosen in the menu."""
         return self._store.open(self._menu.value or "", self._side)
-
-    def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
-        return dict(self.widget._repr_mimebundle_(**options))
 
     def _open(self) -> None:
         name = self._menu.value

@@ -1,7 +1,6 @@
 """Puts questions to a campaign's map, and draws the answers on it."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import ipywidgets as w
 
@@ -10,9 +9,10 @@ from decklog.domain.words import spoken
 from decklog.handle.campaign import Campaign
 from decklog.widgets import panels
 from decklog.widgets.board import BoardMap
+from decklog.widgets.shown import Shown
 
 
-class Planner:
+class Planner(Shown):
     """It knows only what the campaign's seat knows, and writes nothing."""
 
     def __init__(self, campaign: Campaign) -> None:
@@ -31,9 +31,6 @@ class Planner:
         board = w.Box([self._map.widget], layout=w.Layout(flex="1 1 420px", min_width="0"))
         self.widget = w.HBox([panels.styles(), board, side], layout=w.Layout(flex_flow="row wrap"))
         self._set_out()
-
-    def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
-        return dict(self.widget._repr_mimebundle_(**options))
 
     def _set_out(self) -> None:
         asked = next(q for q in self._campaign.at().questions if q.name == self._question.value)

@@ -1,7 +1,6 @@
 """Replays a campaign: the map, a slider to any entry, and the log in words beside it."""
 
 from collections.abc import Callable, Iterator
-from typing import Any
 
 import ipywidgets as w
 
@@ -10,12 +9,13 @@ from decklog.domain.system import Weight
 from decklog.handle.campaign import Campaign
 from decklog.widgets import panels
 from decklog.widgets.board import BoardMap
+from decklog.widgets.shown import Shown
 
 LINES_SHOWN = 60
 _PAGE = 200
 
 
-class Replay:
+class Replay(Shown):
     """`n` is the entry on show. Set it to move the slider."""
 
     def __init__(self, campaign: Campaign, n: int | None = None) -> None:
@@ -49,9 +49,6 @@ class Replay:
 
     def previous_event(self) -> None:
         self.n = next(self._news_before(self.n), 1)
-
-    def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
-        return dict(self.widget._repr_mimebundle_(**options))
 
     def _news_before(self, n: int) -> Iterator[int]:
         for last in range(n - 1, 0, -_PAGE):

@@ -1,16 +1,15 @@
 """One moment of a campaign, as each side knew it and as it was."""
 
-from typing import Any
-
 import ipywidgets as w
 
 from decklog.domain.log.lanes import UMPIRE
 from decklog.handle.campaign import Campaign
 from decklog.widgets import panels
 from decklog.widgets.board import BoardMap
+from decklog.widgets.shown import Shown
 
 
-class Sides:
+class Sides(Shown):
     """Until the campaign ends it shows only the seat's own view, unless that is the umpire's."""
 
     def __init__(self, campaign: Campaign, n: int | None = None) -> None:
@@ -34,9 +33,6 @@ class Sides:
         row = w.HBox([*panes, self._words], layout=w.Layout(flex_flow="row wrap"))
         self.widget = w.VBox([panels.styles(), self._slider, row])
         self._draw()
-
-    def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
-        return dict(self.widget._repr_mimebundle_(**options))
 
     def _draw(self) -> None:
         n = self._slider.value

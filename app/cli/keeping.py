@@ -85,17 +85,11 @@ def verify(
     as_json: Json = False,
 ) -> None:
     """Audit a log: its chain, its dice and its rules."""
-    store, is_file = store_of(context), os.path.exists(target) and not os.path.isdir(target)  # noqa: PTH110, PTH112
-    if is_file and Path(target).suffix:
-        audit = stores.verify(target, receipts or ())
-    elif match_name(target, (c.name for c in store.campaigns())) or not (
-        is_file or Path(target).suffix
-    ):
-        audit = store.open(target, side).verify(receipts or ())
-    elif is_file:
+    store = store_of(context)
+    if _names_a_file(target, store):
         audit = stores.verify(target, receipts or ())
     else:
-        raise NotFound(f'There is no file or campaign called "{target}".')
+        audit = store.open(target, side).verify(receipts or ())
     if as_json:
         print_json(audit)
     else:
@@ -111,3 +105,16 @@ def receipt(context: typer.Context, name: Name, side: As = None, as_json: Json =
         print_json({"receipt": line})
     else:
         say(line)
+
+
+def _names_a_file(target: str, store: stores.Store) -> bool:
+    """Where both exist, a name with a suffix means the file, and a bare name the campaign."""
+    is_file = os.path.exists(target) and not os.path.isdir(target)  # noqa: PTH110, PTH112
+    suffix = Path(target).suffix
+    if is_file and suffix:
+        return True
+    if match_name(target, (stored.name for stored in store.campaigns())):
+        return False
+    if suffix:
+        raise NotFound(f'There is no file or campaign called "{target}".')
+    return is_file

@@ -42,9 +42,9 @@ class About(msgspec.Struct, frozen=True):
 class Campaign:
     """A stored campaign, seen from one seat. It is always up to date with the store.
 
-    Every method that writes takes `key`, which makes it safe to send again, and most take
-    `expect`, which refuses it unless the log is still at that entry. `dice="table"` asks for
-    physical dice and cards for one order, and `dice="fair"` has Decklog throw them.
+    Where a method takes them, `key` makes it safe to send again, and `expect` refuses it unless
+    the log is still at that entry. `dice="table"` asks for physical dice and cards for one order,
+    and `dice="fair"` has Decklog throw them.
     """
 
     def __init__(self, logbook: Logbook, side: str | None = None) -> None:
@@ -95,11 +95,9 @@ class Campaign:
 
     def log(self, first: int = 1, last: int | None = None) -> Iterator[Line]:
         """The entries from `first` to `last`, in words."""
-        head = self.head
-        for n in (first, head if last is None else last):
-            if not 1 <= n <= head:
-                raise BadInput(f"There is no entry {n}: this log runs from 1 to {head}.")
-        return self._log.lines(self._seat, first, last or head)
+        return self._log.lines(
+            self._seat, self._log.entry_number(first), self._log.entry_number(last)
+        )
 
     def sealed(self) -> int:
         """How many entries this seat may not read."""

@@ -14,7 +14,7 @@ from decklog.domain.schema import conform, plain
 from decklog.domain.system import Finding
 from decklog.domain.words import find_name
 from decklog.intake import scenarios
-from decklog.render import svg
+from decklog.render import html, svg
 from decklog.render.text import escaped
 from decklog.systems import installed
 
@@ -27,10 +27,7 @@ class Answer(Finding):
 
     def _repr_html_(self) -> str:
         words = "".join(f"<p>{escaped(line)}</p>" for line in self.lines)
-        return (
-            '<div class="tex2jax_ignore mathjax_ignore" style="max-width: 860px">'
-            f"{words}{svg.picture(self.scene, self.lines[0])}</div>"
-        )
+        return html.in_notebook(f"{words}{svg.picture(self.scene, self.lines[0])}")
 
 
 class Question(Frozen):

@@ -114,8 +114,7 @@ class Moment:
 
     def _repr_html_(self) -> str:
         tables = "".join(map(html.table, self.sheets))
-        return (
-            '<div class="tex2jax_ignore mathjax_ignore" style="max-width: 860px">'
+        return html.in_notebook(
             f"<p><b>Entry {self.n}.</b> {escaped(self.situation)}</p>{self.svg()}"
-            f"<details><summary>Record sheets</summary>{tables}</details></div>"
+            f"<details><summary>Record sheets</summary>{tables}</details>"
         )

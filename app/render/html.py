@@ -1,4 +1,4 @@
-"""Sheets as HTML."""
+"""Sheets and still pictures as HTML."""
 
 from decklog.domain.scene import Sheet
 from decklog.render.text import escaped
@@ -13,3 +13,8 @@ def table(sheet: Sheet) -> str:
         f"<table><caption>{escaped(sheet.title)}</caption>"
         f"<thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>"
     )
+
+
+def in_notebook(inner: str) -> str:
+    """A notebook would otherwise typeset whatever lay between two dollar signs."""
+    return f'<div class="tex2jax_ignore mathjax_ignore" style="max-width: 860px">{inner}</div>'

@@ -32,6 +32,13 @@ class Logbook:
         row = self.database.record.last(self.listing.stream)
         return row.originator_version if row else 0
 
+    def entry_number(self, n: int | None) -> int:
+        """`n` if the log has such an entry, or with None the head."""
+        head = self.head()
+        if n is not None and not 1 <= n <= head:
+            raise BadInput(f"There is no entry {n}: this log runs from 1 to {head}.")
+        return head if n is None else n
+
     def entries(self, after: int = 0, through: int | None = None) -> Iterator[Entry]:
         """The entries as they are stored, with every lane that this store can read."""
         opened: dict[int, Entry] | None = None
@@ -54,10 +61,7 @@ class Logbook:
 
     def view(self, seat: str, at: int | None = None) -> Campaign:
         """The fold of the entries up to `at`. It reads one snapshot and under 200 entries."""
-        head = self.head()
-        if at is not None and not 1 <= at <= head:
-            raise BadInput(f"There is no entry {at}: this log runs from 1 to {head}.")
-        at = head if at is None else at
+        at = self.entry_number(at)
         snapshots = self._snapshots()
         view = self._nearest(seat, at, snapshots)
         for entry in self.entries(view.head, at):

@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from itertools import groupby
 
-from decklog.domain.boards.open_table import Point
+from decklog.domain.boards.open_table import Point, octant
 from decklog.domain.frozen import Frozen, remembering_last
 
 MILE = 100
@@ -99,5 +99,5 @@ def whereabouts(position: Position, land: Land) -> str:
     )
     if (away := town.at.range_to(at)) < MILE // 10:
         return f"at {town.name}"
-    quarter = COMPASS[(town.at.bearing_to(at) + 22) // 45 % 8]
+    quarter = COMPASS[octant(town.at.bearing_to(at))]
     return f"{miles(away)} {'mile' if miles(away) == '1' else 'miles'} {quarter} of {town.name}"

@@ -80,6 +80,11 @@ def centre_of(points: Sequence[Point]) -> Point:
     return Point(sum(p.x for p in points) // len(points), sum(p.y for p in points) // len(points))
 
 
+def octant(bearing: int) -> int:
+    """The nearest of the eight points of the compass, counted clockwise from 0."""
+    return (bearing + 22) // 45 % 8
+
+
 def turn_between(heading: int, bearing: int) -> int:
     """The shorter turn from one to the other: negative to port, positive to starboard."""
     return 180 - (heading - bearing + 180) % 360

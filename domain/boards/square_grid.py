@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from enum import StrEnum
 from itertools import product
 
-from decklog.domain.boards.open_table import Point
+from decklog.domain.boards.open_table import Point, octant
 
 COMPASS = ("N", "NE", "E", "SE", "S", "SW", "W", "NW")
 HEADINGS = tuple(range(0, 360, 45))
@@ -32,9 +32,13 @@ def step(at: Point, heading: int, squares: int = 1) -> Point:
     return Point(at.x + east * squares, at.y + north * squares)
 
 
+def heading_of(direction: str) -> int:
+    return HEADINGS[COMPASS.index(direction)]
+
+
 def heading_to(start: Point, end: Point) -> int:
     """The nearest of the eight."""
-    return (start.bearing_to(end) + 22) // 45 * 45 % 360
+    return HEADINGS[octant(start.bearing_to(end))]
 
 
 def arcs_of(at: Point, heading: int, target: Point) -> set[Arc]:

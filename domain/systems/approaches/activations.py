@@ -1,6 +1,6 @@
 """An activation: a vessel moves and then spots and fires, or spots and fires and then moves."""
 
-from decklog.domain.boards.square_grid import COMPASS, HEADINGS, arcs_of
+from decklog.domain.boards.square_grid import HEADINGS, arcs_of, heading_of
 from decklog.domain.systems.approaches import (
     gunnery,
     movement,
@@ -86,7 +86,7 @@ def _attack(order: o.VesselOrder, table: SeaTable) -> list[str]:
                 gunnery.fire(order.vessel, order.target, guns, table)
             return guns
         case o.Torpedo():
-            torpedoes.launch(order.vessel, 45 * COMPASS.index(order.direction), order.count, table)
+            torpedoes.launch(order.vessel, heading_of(order.direction), order.count, table)
             return [TUBES]
         case o.Search():
             if order.target in submarines.echoes(state[order.vessel], state):

@@ -3,7 +3,7 @@
 import re
 
 from decklog.domain.boards.open_table import Point
-from decklog.domain.boards.square_grid import COMPASS, arcs_of, distance, step
+from decklog.domain.boards.square_grid import COMPASS, arcs_of, distance, heading_of, step
 from decklog.domain.errors import BadInput, Refused
 from decklog.domain.system import Order
 from decklog.domain.systems.approaches import (
@@ -115,7 +115,7 @@ def _drift(order: o.Drift, state: State) -> Order:
     for letter in letters:
         if letter in state.turn.drifted:
             raise Refused(f"Card {letter} has moved in this turn.")
-        _check_water(step(state.card(letter).at, 45 * COMPASS.index(direction)), state)
+        _check_water(step(state.card(letter).at, heading_of(direction)), state)
     return o.Drift(letters, direction)
 
 
@@ -201,7 +201,7 @@ def _fire(order: o.Fire, vessel: Vessel, state: State) -> Order:
 
 
 def _torpedo(order: o.Torpedo, vessel: Vessel, state: State) -> Order:
-    heading = 45 * COMPASS.index(order.direction)
+    heading = heading_of(order.direction)
     if vessel.markers >= DEEP:
         raise Refused(f"{vessel.name} is too deep to fire.")
     loaded = len(torpedoes.tubes_facing(vessel, heading))

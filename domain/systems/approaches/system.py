@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from random import Random
 
-from decklog.domain.boards.square_grid import COMPASS, step
+from decklog.domain.boards.square_grid import heading_of, step
 from decklog.domain.log.events import Fact
 from decklog.domain.log.lanes import OPEN
 from decklog.domain.scene import Scene, Sheet
@@ -111,7 +111,7 @@ class Approaches(System[ApproachesScenario, State]):
                     f.Assigned(Hidden(order.vessel, order.card, not order.surfaced)), lane=AXIS
                 )
             case o.Drift():
-                heading, cards = 45 * COMPASS.index(order.direction), map(state.card, order.cards)
+                heading, cards = heading_of(order.direction), map(state.card, order.cards)
                 table.declare(f.CardsDrifted(tuple(c.but(at=step(c.at, heading)) for c in cards)))
             case o.Ready():
                 (turns.begin if state.turn.step is Step.SET_UP else turns.after_the_cards)(table)

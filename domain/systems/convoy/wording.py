@@ -3,6 +3,7 @@
 from decimal import Decimal
 from fractions import Fraction
 
+from decklog.domain.boards.open_table import octant
 from decklog.domain.systems.convoy.ships import ALLIES, Type
 from decklog.domain.words import spoken
 
@@ -44,4 +45,4 @@ def bearing_in_words(bearing: int) -> str:
         "on the port beam",
         "on the port bow",
     )
-    return calls[(bearing + 22) // 45 % 8]
+    return calls[octant(bearing)]

@@ -1,0 +1,14 @@
+"""What the notebook's panels have in common."""
+
+from typing import Any
+
+import ipywidgets
+
+
+class Shown:
+    """It shows as its `widget` when it is the last thing in a cell."""
+
+    widget: ipywidgets.Widget
+
+    def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
+        return dict(self.widget._repr_mimebundle_(**options))
