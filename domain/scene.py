@@ -62,6 +62,7 @@ class Text(Frozen):
     at: Point
     text: str
     align: Literal["start", "middle", "end"] = "middle"
+    faint: bool = False
 
 
 class Unit(Frozen):

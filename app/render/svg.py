@@ -13,6 +13,7 @@ from decklog.render.text import escaped
 WIDTH = 900
 LABEL_SIZE = 11
 TEXT_SIZE = 14
+FAINT_SIZE = 8
 SYMBOL_SIZE = 15
 MOST_LABELS = 300
 
@@ -120,7 +121,8 @@ def _shape(shape: Shape, frame: Frame) -> str:
                 f'stroke="{outline}" stroke-width="1.5"/>' + _text(x, y, shape.text, radius, ink)
             )
         case Text():
-            return _text(*frame.pixel(shape.at), shape.text, TEXT_SIZE, style.INK, shape.align)
+            size, ink = (FAINT_SIZE, style.FAINT) if shape.faint else (TEXT_SIZE, style.INK)
+            return _text(*frame.pixel(shape.at), shape.text, size, ink, shape.align)
         case Unit():
             return _unit(shape, frame)
 

@@ -1,0 +1,69 @@
+"""The shapes that draw a hex sea, and what happens on it."""
+
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+
+from decklog.domain.boards.hex_grid import CORNERS, FACINGS, Hex, Pose
+from decklog.domain.boards.hex_sea import Sea
+from decklog.domain.boards.open_table import Point
+from decklog.domain.scene import Line, LineStyle, Region, RegionStyle, Scene, Shape, Text, around
+
+_ACROSS, _DOWN = 30, 52
+"""These stretch the grid's plane back, to within a part in a thousand of regular hexes."""
+_NUMBERED = 4
+
+
+class Chart:
+    def __init__(self, sea: Sea) -> None:
+        self._sea = sea
+
+    def scene(self, shapes: Iterable[Shape], focus: Iterable[Hex], key: str) -> Scene:
+        width, height = self._point(3 * self._sea.columns + 3, 0)
+        close = around(map(self.centre, focus))
+        return Scene(width, height, _board(self._sea), tuple(shapes), close, key, large=True)
+
+    def centre(self, at: Hex) -> Point:
+        return self._point(*at.centre)
+
+    def line(self, hexes: Iterable[Hex], style: LineStyle, side: int | None = None) -> Line:
+        return Line(tuple(map(self.centre, hexes)), style, side)
+
+    def shaded(self, hexes: Iterable[Hex], style: RegionStyle) -> Region:
+        corners = ([(x + i, y + j) for i, j in CORNERS] for x, y in (h.centre for h in hexes))
+        return Region(tuple(tuple(self._point(*c) for c in ring) for ring in corners), style)
+
+    def ring(self, at: Hex, reach: int) -> Line:
+        """Through the last hexes that are within this range."""
+        return self.line((at.ahead(facing, reach) for facing in (*FACINGS, FACINGS[0])), "arc")
+
+    def arcs(self, pose: Pose, reach: int) -> Iterator[Line]:
+        """The two lines that divide bow and stern from the broadsides, out to about that range."""
+        (x, y), place = pose.at.centre, FACINGS.index(pose.facing)
+        for across, down in (CORNERS[place], CORNERS[(place + 1) % 6]):
+            east, south = (round(1.5 * reach) * part for part in (across, down))
+            yield Line((self._point(x - east, y - south), self._point(x + east, y + south)), "arc")
+
+    def grid(self) -> Iterator[Line]:
+        """Each line runs along the tops or the bottoms of a row of hexes."""
+        sea = self._sea
+        for y in range(1, 2 * sea.rows + 2):
+            points = (
+                self._point(3 * column + across, y + (column + y) % 2)
+                for column in range(1, sea.columns + 1)
+                for across in (-1, 1)
+            )
+            yield Line(tuple(points), "grid")
+
+    def _point(self, x: int, y: int) -> Point:
+        return Point(x * _ACROSS, (2 * self._sea.rows + 3 - y) * _DOWN)
+
+
+@lru_cache(maxsize=16)
+def _board(sea: Sea) -> tuple[Shape, ...]:
+    chart = Chart(sea)
+    numbered = (h for h in sorted(sea.water) if h.column % _NUMBERED == h.row % _NUMBERED == 2)
+    return (
+        *chart.grid(),
+        *([chart.shaded(sorted(sea.shore), "land")] if sea.shore else []),
+        *(Text(chart.centre(at), str(at), faint=True) for at in numbered),
+    )

@@ -1,0 +1,166 @@
+"""A grid of flat-topped hexes. `2810` is column 28, row 10, and even columns sit half a hex lower.
+
+All of it is worked in whole numbers, on a plane squashed so that a hex's corners are (±2, 0) and
+(±1, ±1) from its centre. Squashing keeps straight lines straight, so what a line crosses is exact.
+"""
+
+import re
+from collections.abc import Callable
+from enum import StrEnum
+from functools import cache
+from typing import NamedTuple
+
+from decklog.domain.errors import BadInput
+
+CORNERS = ((-1, -1), (1, -1), (2, 0), (1, 1), (-1, 1), (-2, 0))
+"""Clockwise from the north-west. y runs south."""
+
+
+class Facing(StrEnum):
+    N = "N"
+    NE = "NE"
+    SE = "SE"
+    S = "S"
+    SW = "SW"
+    NW = "NW"
+
+    @property
+    def degrees(self) -> int:
+        return 60 * _PLACE[self]
+
+    def turned(self, hexsides: int) -> "Facing":
+        """Positive is to starboard."""
+        return FACINGS[(_PLACE[self] + hexsides) % 6]
+
+    def turn_to(self, other: "Facing") -> int:
+        """The shorter turn, in hexsides from -2 to 3."""
+        return (_PLACE[other] - _PLACE[self] + 2) % 6 - 2
+
+
+FACINGS = tuple(Facing)
+_PLACE = {facing: place for place, facing in enumerate(FACINGS)}
+_STEPS = dict(zip(FACINGS, ((0, -2), (3, -1), (3, 1), (0, 2), (-3, 1), (-3, -1)), strict=True))
+
+
+class Arc(StrEnum):
+    BOW = "bow"
+    STARBOARD = "starboard"
+    STERN = "stern"
+    PORT = "port"
+
+    @property
+    def end_on(self) -> bool:
+        return self in (Arc.BOW, Arc.STERN)
+
+
+class Hex(NamedTuple):
+    column: int
+    row: int
+
+    @classmethod
+    def named(cls, text: str) -> "Hex":
+        """A spreadsheet drops the zero from `0810`, so three digits will do."""
+        if not re.fullmatch(r"[0-9]{3,4}", text.strip()):
+            raise BadInput(f'"{text[:20]}" is not a hex. Give its column and row, as in 2810.')
+        return cls(*divmod(int(text), 100))
+
+    @classmethod
+    def centred_on(cls, x: int, y: int) -> "Hex":
+        return cls(x // 3, y // 2)
+
+    def __str__(self) -> str:
+        return f"{self.column:02}{self.row:02}"
+
+    @property
+    def centre(self) -> tuple[int, int]:
+        return 3 * self.column, 2 * self.row + 1 - self.column % 2
+
+    def ahead(self, facing: Facing, hexes: int = 1) -> "Hex":
+        (x, y), (east, south) = self.centre, _STEPS[facing]
+        return Hex((x + east * hexes) // 3, (y + south * hexes) // 2)
+
+    def offset_to(self, other: "Hex") -> tuple[int, int]:
+        (x, y), (to_x, to_y) = self.centre, other.centre
+        return to_x - x, to_y - y
+
+    def range_to(self, other: "Hex") -> int:
+        x, y = self.offset_to(other)
+        columns = abs(x) // 3
+        return columns + max(abs(y) - columns, 0) // 2
+
+
+class Pose(NamedTuple):
+    """Where a ship is, and which way she points."""
+
+    at: Hex
+    facing: Facing
+
+    def bearing_of(self, target: Hex) -> tuple[int, int]:
+        """How far the target is ahead, and to starboard, in units that are equal at 30°."""
+        (x, y), (east, south) = self.at.offset_to(target), _STEPS[self.facing]
+        return x * east + 3 * y * south, 3 * (y * east - x * south)
+
+    def arc_of(self, target: Hex) -> Arc:
+        """A line exactly along a side of the bow or stern hex is on the broadside."""
+        ahead, starboard = self.bearing_of(target)
+        if abs(starboard) < abs(ahead):
+            return Arc.BOW if ahead > 0 else Arc.STERN
+        return Arc.STARBOARD if starboard > 0 else Arc.PORT
+
+
+class Contact(StrEnum):
+    CROSSES = "crosses"
+    SIDE = "side"
+    CORNER = "corner"
+
+
+class Passage(NamedTuple):
+    """A line's meeting with one hex, or with the two that share a side."""
+
+    contact: Contact
+    hexes: tuple[Hex, ...]
+
+    def __str__(self) -> str:
+        if self.contact is Contact.SIDE:
+            return "runs between {} and {}".format(*self.hexes)
+        verb = "passes through" if self.contact is Contact.CROSSES else "touches"
+        return f"{verb} {self.hexes[0]}"
+
+
+def line_of_fire(start: Hex, end: Hex) -> list[Passage]:
+    """All that lies between the two centres, in order from `start`."""
+    x, y = start.centre
+    return [
+        Passage(contact, tuple(Hex.centred_on(x + east, y + south) for east, south in centres))
+        for contact, centres in _passages(*start.offset_to(end))
+    ]
+
+
+def obstruction(start: Hex, end: Hex, blocks: Callable[[Hex], bool]) -> Passage | None:
+    """The first thing to stop the line. A side needs both its hexes, and a corner never does."""
+    x, y = start.centre
+    for contact, centres in _passages(*start.offset_to(end)):
+        if contact is not Contact.CORNER:
+            hexes = tuple([Hex.centred_on(x + east, y + south) for east, south in centres])
+            if all(map(blocks, hexes)):
+                return Passage(contact, hexes)
+    return None
+
+
+@cache
+def _passages(east: int, south: int) -> tuple[tuple[Contact, tuple[tuple[int, int], ...]], ...]:
+    """The same for the line from (0, 0), which serves for every line of that length and slope."""
+    found: dict[tuple[int, Contact, object], list[tuple[int, int]]] = {}
+    for x in range(min(east, 0) - 3, max(east, 0) + 4, 3):
+        for y in range(min(south, 0) - 2, max(south, 0) + 3):
+            along = x * east + 3 * y * south
+            if (x + y) % 2 or not 0 < along < east * east + 3 * south * south:
+                continue
+            asides = [east * (y + down) - south * (x + across) for across, down in CORNERS]
+            if min(asides) < 0 < max(asides):
+                found[along, Contact.CROSSES, x] = [(x, y)]
+            elif asides.count(0) == 2:
+                found.setdefault((along, Contact.SIDE, 0), []).append((x, y))
+            elif 0 in asides:
+                found[along, Contact.CORNER, x] = [(x, y)]
+    return tuple((key[1], tuple(centres)) for key, centres in sorted(found.items()))
