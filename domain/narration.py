@@ -14,7 +14,7 @@ from decklog.domain.log.lanes import OPEN, PLAYER, UMPIRE
 from decklog.domain.play import free
 from decklog.domain.play.orders import recorded_order
 from decklog.domain.system import Telling, Weight
-from decklog.domain.words import listed, sentence
+from decklog.domain.words import listed, sentence, side_title
 
 SEALED = "sealed"
 
@@ -174,4 +174,4 @@ def _modifier(modifier: events.Modifier) -> str:
 
 
 def _who(seat: str) -> str:
-    return f"The {seat}" if seat in (PLAYER, UMPIRE) else seat.capitalize()
+    return f"The {seat}" if seat in (PLAYER, UMPIRE) else side_title(seat)

@@ -98,7 +98,9 @@ def _table(value: object, path: Path) -> dict[str, object]:
 
 
 def _several(value: object, kind: inspect.VarTupleType, path: Path) -> tuple[object, ...]:
-    if isinstance(value, str) and not isinstance(kind.item_type, inspect.StructType):
+    if isinstance(value, str) and not isinstance(
+        kind.item_type, inspect.StructType | inspect.DictType
+    ):
         bare = re.sub(r"[\"']", "", value[1:-1]) if re.fullmatch(r"\[.*\]", value) else value
         value = [item for item in bare.split(",") if item.strip()]
     if isinstance(value, str) or not isinstance(value, Sequence):
@@ -146,7 +148,8 @@ def _truth(value: object, path: Path) -> bool:
 
 
 def _text(value: object, kind: inspect.StrType, path: Path) -> str:
-    if isinstance(value, bool) or not isinstance(value, str | int):
+    """TOML reads a bare number or date as one, where its writer may have meant text."""
+    if isinstance(value, bool) or not (isinstance(value, str | int) or hasattr(value, "year")):
         raise _unexpected("text", value, path)
     text = str(value).strip()
     if kind.min_length and not text:

@@ -145,6 +145,8 @@ class System(ABC, Generic[C, S]):
     state_type: type[S]
     roster: ClassVar[str] = ""
     """The scenario's list of units, which a roster file may fill."""
+    tables: ClassVar[Mapping[str, str]] = {}
+    """The scenario's `tables` that a file may fill, each with the heading of its first column."""
     orders: ClassVar[tuple[type[Order], ...]]
     facts: ClassVar[tuple[type[Fact], ...]]
     odds_cases: ClassVar[Mapping[str, OddsCase]] = {}

@@ -69,3 +69,24 @@ def field_name(typed: str, names: Iterable[str], what: str, path: Path) -> str:
         return find_name(typed, names, what)
     except NotFound as fault:
         raise BadField(path, "t" + str(fault)[1:]) from None
+
+
+def field_names(typed: Iterable[str], names: Iterable[str], what: str, key: str) -> tuple[str, ...]:
+    """The same for a list of names, each kept once."""
+    known = list(names)
+    return tuple(dict.fromkeys(field_name(name, known, what, (key,)) for name in typed))
+
+
+def check_unique(names: Iterable[str], what: str, path: Path) -> None:
+    """Refuses a list of records in which two names could be typed alike."""
+    seen = set()
+    for i, name in enumerate(names):
+        if loosely(name) in seen:
+            raise BadField((*path, i, "name"), f'there is already a {what} called "{name}".')
+        seen.add(loosely(name))
+
+
+def side_title(side: str) -> str:
+    """`British` for `british`, and `USN` for `usn`: a short name with no vowel is initials."""
+    initials = len(side) <= 4 and not {*side[1:]} & {*"aeiouy"}
+    return side.upper() if initials else spoken(side).title()

@@ -7,12 +7,22 @@ import pytest
 from decklog.widgets import Library, Replay
 
 
-@pytest.mark.parametrize("name", ["replay.ipynb", "marches.ipynb", "secrets.ipynb"])
-def test_the_notebooks_run_even_with_no_campaign(tmp_path, monkeypatch, name):
+@pytest.mark.parametrize(
+    ("name", "shows"),
+    [
+        *(
+            (f"{n}.ipynb", "There is no campaign here yet")
+            for n in ("replay", "marches", "secrets")
+        ),
+        ("portable.ipynb", "Dogger Bank: turns"),
+        ("ca.ipynb", "A night off Guadalcanal: turns"),
+    ],
+)
+def test_the_notebooks_run_even_with_no_campaign(tmp_path, monkeypatch, name, shows):
     monkeypatch.setenv("IPYTHONDIR", str(tmp_path))
     text = resources.files("decklog.notebooks").joinpath(name).read_text()
     notebook = nbclient.execute(nbformat.reads(text, as_version=4))
-    assert "There is no campaign here yet" in str(notebook.metadata.widgets)
+    assert shows in str(notebook.metadata.widgets)
 
 
 def test_the_replay_steps_between_events_and_follows_a_growing_log(store):

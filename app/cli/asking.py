@@ -50,7 +50,7 @@ def ask(
     side: As = None,
     as_json: Json = False,
 ) -> None:
-    """Ask the map how far a column can get, or where two would meet."""
+    """Ask the map what a ship can hit, how far a column can get, and the like."""
     now = opened(context, name, side).at()
     if question is not None or not now.questions:
         _print(now.ask(question or "", **pairs(given)), as_json)

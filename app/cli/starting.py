@@ -100,6 +100,10 @@ def new(
         list[str] | None,
         typer.Option("--set", metavar="KEY=VALUE", help="Change a key, as in house.moves=8."),
     ] = None,
+    tables: Annotated[
+        list[str] | None,
+        typer.Option("--table", metavar="NAME=FILE", help="Your own table, in CSV or TOML."),
+    ] = None,
     side: As = None,
     as_json: Json = False,
 ) -> None:
@@ -111,6 +115,7 @@ def new(
         dice=mode(dice) or "fair",
         roster=roster,
         settings=pairs(settings),
+        tables={key: str(file) for key, file in pairs(tables).items()},
         side=side,
     )
     if as_json:

@@ -62,12 +62,14 @@ class Store:
         dice: DiceMode = "fair",
         roster: str | Path | None = None,
         settings: Mapping[str, object] | None = None,
+        tables: Mapping[str, str | Path] | None = None,
         side: str | None = None,
     ) -> Campaign:
         """Starts a campaign from a bundled scenario or a TOML file. A `seed` makes it practice."""
         name = catalogue.checked_name(name)
         roster = None if roster is None else Path(roster).expanduser()
-        system, prepared = scenarios.load(scenario, self._systems, roster, settings)
+        files = {key: Path(file).expanduser() for key, file in (tables or {}).items()}
+        system, prepared = scenarios.load(scenario, self._systems, roster, settings, files)
         seed, dice = None if seed is None else str(seed), checked_dice(dice) or "fair"
         canonical([seed, prepared])
         if side is not None:

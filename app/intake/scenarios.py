@@ -1,7 +1,7 @@
 """Scenarios: a TOML file, with perhaps a roster and a map beside it."""
 
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from importlib import resources
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -10,14 +10,16 @@ from warnings import warn
 from msgspec import inspect
 
 from decklog.domain.errors import Advice, BadField, BadInput, NotFound
+from decklog.domain.errors import Path as FieldPath
 from decklog.domain.schema import conform, fields_of
 from decklog.domain.system import AnySystem, Scenario, Systems
-from decklog.domain.words import field_name, listed, match_name, suggestion
+from decklog.domain.words import field_name, find_name, listed, match_name, suggestion
 from decklog.intake.files import beside, read_text
 from decklog.intake.rosters import read_roster
-from decklog.intake.tables import TableRow
+from decklog.intake.tables import TableRow, read_grid
 
 FILE = "scenario.toml"
+TABLES = "tables"
 
 
 class Bundled(NamedTuple):
@@ -28,9 +30,38 @@ class Bundled(NamedTuple):
 
 
 def bundled() -> list[Bundled]:
-    folder = Path(str(resources.files("decklog.campaigns")))
-    files = ((path, _read_toml(path)) for path in sorted(folder.glob(f"*/{FILE}")))
-    return [Bundled(path.parent.name, toml["system"], toml["title"], path) for path, toml in files]
+    files = ((name, path, _read_toml(path)) for name, path in _bundled_files().items())
+    return [Bundled(name, toml["system"], toml["title"], path) for name, path, toml in files]
+
+
+def _bundled_folder() -> Path:
+    return Path(str(resources.files("decklog.campaigns")))
+
+
+def _bundled_files() -> dict[str, Path]:
+    return {path.parent.name: path for path in sorted(_bundled_folder().glob(f"*/{FILE}"))}
+
+
+class _Part(NamedTuple):
+    """A list in a scenario whose first `rows` came from another file."""
+
+    field: FieldPath
+    file: Path
+    rows: list[TableRow]
+
+    def blame(self, fault: BadField) -> BadField:
+        """Raises a fault that lies in this file. One in the scenario's own rows is renumbered."""
+        if fault.path[: len(self.field)] != self.field:
+            return fault
+        match fault.path[len(self.field) :]:
+            case (int(place), *rest) if place < len(self.rows):
+                column = f', column "{rest[0]}"' if rest else ""
+                raise BadInput(f"{self.file}, line {self.rows[place].line}{column}: {fault.why}")
+            case (int(place), *rest) if self.rows:
+                return BadField((*self.field, place - len(self.rows), *rest), fault.why)
+            case rest if self.field[0] == TABLES:
+                raise BadInput(f"{self.file}: {BadField((self.field[1], *rest), fault.why)}")
+        return fault
 
 
 def load(
@@ -38,43 +69,77 @@ def load(
     systems: Systems,
     roster: Path | None = None,
     settings: Mapping[str, object] | None = None,
+    tables: Mapping[str, Path] | None = None,
 ) -> tuple[AnySystem, Scenario]:
-    """A checked scenario. `settings` override the file, by dotted key such as `house.moves`."""
+    """A checked scenario. `settings` override the file, by dotted key such as `house.moves`.
+
+    `roster` and `tables` are files to use in place of the scenario's own.
+    """
     path = _find(scenario)
     toml = _read_toml(path)
     for key, value in (settings or {}).items():
-        _override(toml, key, value)
-    rows: list[TableRow] = []
-    listing = ""
+        override(toml, key, value)
+    parts: list[_Part] = []
     try:
         system = _system(toml.pop("system", None), systems)
-        listing, own_roster = system.roster, toml.pop("roster", None)
-        if roster is None and own_roster is not None:
-            roster = beside(path, own_roster, ("roster",))
-        if roster is not None and not listing:
-            raise BadField(("roster",), f"the {system.name} rules have no use for one.")
-        if roster is not None:
-            rows = read_roster(roster, _roster_keys(system))
-            toml[listing] = _merged(toml.get(listing, []), rows, system)
+        parts += _with_roster(toml, system, roster, path)
+        parts += _with_tables(toml, system, tables or {}, path)
         if "map" in toml and "map" in fields_of(system.scenario_type):
             from decklog.intake.maps import read_map  # It brings in shapely and networkx.
 
             toml["map"] = read_map(toml["map"], path)
         prepared = system.prepare(conform(toml, system.scenario_type))
     except BadField as fault:
-        match fault.path:
-            case (field, int(place), *rest) if field == listing and place < len(rows):
-                column = f', column "{rest[0]}"' if rest else ""
-                raise BadInput(f"{roster}, line {rows[place].line}{column}: {fault.why}") from None
-            case (field, int(place), *rest) if field == listing:
-                fault = BadField((field, place - len(rows), *rest), fault.why)
+        for part in parts:
+            fault = part.blame(fault)
         where = f"{path}, with the settings given" if settings else str(path)
         raise BadInput(f"{where}: {fault}") from None
-    unused = dict.fromkeys(f'"{heading}"' for row in rows for heading in row.unused)
-    if unused and roster not in [each.path.parent / "roster.csv" for each in bundled()]:
-        advice = f"{roster}: kept as remarks, with no effect on play: {listed(unused)}."
-        warn(Advice(advice), stacklevel=1)
+    for part in parts:
+        unused = dict.fromkeys(f'"{heading}"' for row in part.rows for heading in row.unused)
+        if unused and not part.file.is_relative_to(_bundled_folder()):
+            advice = f"{part.file}: kept as remarks, with no effect on play: {listed(unused)}."
+            warn(Advice(advice), stacklevel=1)
     return system, prepared
+
+
+def _with_roster(
+    toml: dict[str, Any], system: AnySystem, roster: Path | None, scenario: Path
+) -> Iterator[_Part]:
+    own = toml.pop("roster", None)
+    if roster is None and own is not None:
+        roster = beside(scenario, own, ("roster",))
+    if roster is not None:
+        if not system.roster:
+            raise BadField(("roster",), f"the {system.name} rules have no use for one.")
+        rows = read_roster(roster, _roster_keys(system))
+        toml[system.roster] = _merged(toml.get(system.roster, []), rows, system)
+        yield _Part((system.roster,), roster, rows)
+
+
+def _with_tables(
+    toml: dict[str, Any], system: AnySystem, given: Mapping[str, Path], scenario: Path
+) -> Iterator[_Part]:
+    """A table's file is CSV, or TOML with a list of rows under the table's name."""
+    if given and not system.tables:
+        raise BadInput(f"The {system.name} rules have no table that a file can replace.")
+    own = toml.setdefault(TABLES, {}) if system.tables else {}
+    if not isinstance(own, dict):
+        raise BadField((TABLES,), "expected a table of keys and values.")
+    files = {
+        field_name(key, system.tables, "table", (TABLES,)): beside(scenario, name, (TABLES, key))
+        for key, name in own.items()
+        if isinstance(name, str)
+    } | {find_name(key, system.tables, "table"): file for key, file in given.items()}
+    for name, file in files.items():
+        key, rows = match_name(name, own) or name, []
+        if file.suffix.lower() == ".toml":
+            own[key] = _read_toml(file).get(name)
+            if not own[key]:
+                raise BadInput(f'{file} has no list of rows called "{name}".')
+        else:
+            rows = read_grid(file, system.tables[name])
+            own[key] = [row.fields for row in rows]
+        yield _Part((TABLES, name), file, rows)
 
 
 def _system(name: object, systems: Systems) -> AnySystem:
@@ -84,7 +149,7 @@ def _system(name: object, systems: Systems) -> AnySystem:
 
 
 def _find(scenario: str | Path) -> Path:
-    known = {each.name: each.path for each in bundled()}
+    known = _bundled_files()
     if isinstance(scenario, str) and (name := match_name(scenario, known)):
         return known[name]
     path = Path(scenario).expanduser()
@@ -102,7 +167,7 @@ def _read_toml(path: Path) -> dict[str, Any]:
         raise BadInput(f"{path} is not valid TOML: {fault}.") from None
 
 
-def _override(toml: dict[str, Any], key: str, value: object) -> None:
+def override(toml: dict[str, Any], key: str, value: object) -> None:
     *tables, last = key.split(".")
     for name in tables:
         toml = toml.setdefault(match_name(name, toml) or name, {})

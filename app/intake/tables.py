@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Mapping, Sequence
+from itertools import zip_longest
 from pathlib import Path
 from typing import NamedTuple
 
@@ -26,15 +27,8 @@ def read_table(path: Path, keys: Sequence[str], aliases: Mapping[str, str]) -> l
     """The first of the `keys` must have a column. Columns for none are kept in the remarks."""
     (_, headings), *rows = _cells(path, keys[0], aliases)
     columns = _columns(headings, keys, aliases, path)
-    if not rows:
-        raise BadInput(f"{path} has a heading row, but nothing under it.")
     table = []
     for line, cells in rows:
-        if any(cells[len(headings) :]):
-            raise BadInput(
-                f"{path}, line {line}: there are {len(cells)} cells, but only {len(headings)} "
-                "headings. A cell with a comma in it needs quotation marks."
-            )
         filled = [cell for cell in zip(columns, headings, cells, strict=False) if cell[2]]
         fields = {key: cell for key, _, cell in filled if key}
         extras = [
@@ -45,6 +39,20 @@ def read_table(path: Path, keys: Sequence[str], aliases: Mapping[str, str]) -> l
         if extras:
             fields[REMARKS] = "; ".join(filter(None, (fields.get(REMARKS), *extras)))
         table.append(TableRow(line, fields, tuple(h for key, h, _ in filled if not key)))
+    return table
+
+
+def read_grid(path: Path, key: str) -> list[TableRow]:
+    """A table whose headings are kept as they are. One of them is `key`."""
+    (_, headings), *rows = _cells(path, key, {})
+    named = [heading for heading in headings if heading]
+    if twice := [heading for heading in named if named.count(heading) > 1]:
+        raise BadInput(f"{path} has more than one column for {twice[0]}.")
+    table = []
+    for line, cells in rows:
+        padded = zip_longest(headings, cells, fillvalue="")
+        fields = {heading: cell for heading, cell in padded if heading or cell}
+        table.append(TableRow(line, fields, ()))
     return table
 
 
@@ -64,7 +72,20 @@ def _cells(path: Path, key: str, aliases: Mapping[str, str]) -> list[tuple[int, 
             line = above + reader.line_num + 1
     except csv.Error as fault:
         raise BadInput(f"{path}, line {line}: check the quotation marks ({fault}).") from None
+    _check_shape(rows, path)
     return rows
+
+
+def _check_shape(rows: list[tuple[int, list[str]]], path: Path) -> None:
+    (_, headings), *body = rows
+    if not body:
+        raise BadInput(f"{path} has a heading row, but nothing under it.")
+    for line, cells in body:
+        if any(cells[len(headings) :]):
+            raise BadInput(
+                f"{path}, line {line}: there are {len(cells)} cells, but only {len(headings)} "
+                "headings. A cell with a comma in it needs quotation marks."
+            )
 
 
 def _find_headings(

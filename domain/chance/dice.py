@@ -21,13 +21,17 @@ Faces = tuple[int, ...]
 class Throw(ABC, Generic[T]):
     """Dice that a rule calls for. A rule sees only what `read` makes of the faces."""
 
-    needs: tuple[Row, ...] = ()
     modifiers: tuple[Modifier, ...] = ()
 
     def __init__(self, rule: str, count: int, sides: int) -> None:
         self.rule = rule
         self.count = count
         self.sides = sides
+
+    @property
+    def needs(self) -> tuple[Row, ...]:
+        """The rows of its table that the modified score can reach, if it has a table."""
+        return ()
 
     @abstractmethod
     def read(self, faces: Faces) -> T:
@@ -90,12 +94,14 @@ class Roll(_Added[T]):
     def __init__(self, rule: str, count: int, sides: int, table: Mapping[int, T]) -> None:
         super().__init__(rule, count, sides)
         self._rows = sorted(table.items())
-        tops = [low - 1 for low, _ in self._rows[1:]] + [count * sides]
-        self.needs = tuple(
-            (low, high, str(meaning))
-            for (low, meaning), high in zip(self._rows, tops, strict=True)
-            if low <= high
-        )
+
+    @property
+    def needs(self) -> tuple[Row, ...]:
+        least, most = (self._score((face,) * self.count) for face in (1, self.sides))
+        lows = [least, *(max(low, least) for low, _ in self._rows[1:])]
+        highs = [*(min(low - 1, most) for low in lows[1:]), most]
+        rows = zip(lows, highs, (str(meaning) for _, meaning in self._rows), strict=True)
+        return tuple(row for row in rows if row[0] <= row[1])
 
     @classmethod
     def among(cls, rule: str, meanings: Sequence[T]) -> "Roll[T]":
@@ -114,9 +120,12 @@ class Handful(Throw[tuple[T, ...]]):
 
     def __init__(self, die: Roll[T], count: int) -> None:
         super().__init__(die.rule, count, die.sides)
-        self.needs = die.needs
         self.modifiers = die.modifiers
         self._die = die
+
+    @property
+    def needs(self) -> tuple[Row, ...]:
+        return self._die.needs
 
     def modified(self, modifiers: Mapping[str, int]) -> Self:
         return type(self)(self._die.modified(modifiers), self.count)

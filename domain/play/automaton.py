@@ -6,6 +6,7 @@ from random import Random
 from decklog.domain.chance.dice import Total
 from decklog.domain.chance.sources import Generator
 from decklog.domain.game import Game
+from decklog.domain.log.events import Event
 from decklog.domain.system import Order, Systems
 
 WHIM = Total("automaton.whim", 1, 2**32)
@@ -24,13 +25,30 @@ def choose(view: Game, seat: str, prompt: str, options: Sequence[str]) -> str:
     return game.system.choose(game.state, game.side_of(seat), prompt, options)
 
 
+class _Unrecorded(Generator):
+    """For one order. A choice is made on the game as it stands by then."""
+
+    def __init__(self, game: Game, systems: Systems, random: Random) -> None:
+        super().__init__(random)
+        self._game, self._systems = game, systems
+        self._unfolded: list[Event] = []
+
+    def write(self, event: Event, lane: str) -> None:
+        self._unfolded.append(event)
+
+    def choice(self, seat: str, prompt: str, options: Sequence[str], lane: str) -> str:
+        while self._unfolded:
+            self._game = self._game.evolved(self._unfolded.pop(0), self._systems)
+        return choose(self._game, seat, prompt, options)
+
+
 def play_out(game: Game, systems: Systems, random: Random) -> Game:
     """Plays on from a whole state to the end, spending none of any campaign's dice.
 
     Every side decides from that one state, so this suits games without secrets.
     """
-    source = Generator(random, lambda seat, prompt, options: choose(game, seat, prompt, options))
     while True:
+        source = _Unrecorded(game, systems, random)
         decisions = ((seat, decide(game, seat, random)) for seat in game.to_move())
         seat, order = next(((seat, order) for seat, order in decisions if order), ("", None))
         if order is None:

@@ -1,6 +1,4 @@
-import json
 from fractions import Fraction
-from pathlib import Path
 
 import pytest
 
@@ -10,14 +8,7 @@ from decklog.domain.systems.approaches import damage, torpedoes
 from decklog.domain.systems.approaches.state import Harm, top_speed
 from tests.approaches.board import Board, under, vessel
 
-CASES = json.loads((Path(__file__).parents[1] / "data" / "odds.json").read_text())["cases"]
 SPLINTERS = "1 6"
-
-
-@pytest.mark.parametrize("case", [c for c in CASES if c["rule"].startswith("approaches.")])
-def test_the_reference_odds_match_exactly(case, run):
-    given = (f"{key}={json.dumps(value)}" for key, value in case["given"].items())
-    assert run("odds", case["rule"], *given, "--json").json == case["odds"]
 
 
 @pytest.mark.parametrize(

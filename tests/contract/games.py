@@ -37,6 +37,15 @@ GAMES = {
         {"enemy": WOLVES, "wolf_packs": "approaches", "start": LAST_LAP},
         "fair",
     ),
+    "coronel": ("coronel", {"house.turns": 6}, "fair"),
+    "dogger-bank for one": (
+        "dogger-bank",
+        {"house.turns": 4, "automaton": "german", "options.first_turn_free": True},
+        "table",
+    ),
+    "komandorski": ("komandorski", {"turns": 4}, "fair"),
+    "guadalcanal": ("guadalcanal", {"turns": 4}, "fair"),
+    "guadalcanal for one": ("guadalcanal", {"turns": 4, "automaton": "ijn"}, "table"),
     "journal": ("journal", {}, "fair"),
     "journal with sides": ("journal", {"sides": "red,blue", "counters": COUNTERS}, "fair"),
     "duel": ("duel.toml", {}, "table"),
@@ -49,6 +58,8 @@ RARE = {
     "concede": 0.002,
     "halt": 0.3,
     "own-table": 0.3,
+    "hold": 0.2,
+    "standing": 0.1,
 }
 MOST_TURNS = 5_000
 

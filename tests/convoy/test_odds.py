@@ -1,21 +1,9 @@
-import json
 from fractions import Fraction
-from pathlib import Path
 
 import icepool
 import pytest
 
 import decklog
-
-CASES = json.loads((Path(__file__).parents[1] / "data" / "odds.json").read_text())["cases"]
-
-
-@pytest.mark.parametrize(
-    "case", [c for c in CASES if c["rule"].startswith("convoy.")], ids=lambda c: c["rule"]
-)
-def test_the_reference_odds_match_exactly(case, run):
-    given = (f"{key}={value}" for key, value in case["given"].items())
-    assert run("odds", case["rule"], *given, "--json").json == case["odds"]
 
 
 @pytest.mark.parametrize("square", range(13))

@@ -1,12 +1,7 @@
-import json
-from pathlib import Path
-
 import pytest
 
 from decklog import BadInput, NotFound, Refused
 from tests.invasion.realm import ALL_ARRIVE, Realm
-
-CASES = json.loads((Path(__file__).parents[1] / "data" / "odds.json").read_text())["cases"]
 
 
 def fleet_for(army, **keys):
@@ -73,13 +68,6 @@ def test_the_beach_is_on_record_before_any_die_is_thrown(store):
     assert campaign.at().state["now"]["beach"] == "Pevensey"
     with pytest.raises(Refused, match="still waiting"):
         campaign.order("sail", beach="Dover")
-
-
-@pytest.mark.parametrize("case", [c for c in CASES if c["rule"].startswith("invasion.")])
-def test_the_reference_odds_match_exactly(case, run):
-    assert (
-        run("odds", case["rule"], f"ships={case['given']['ships']}", "--json").json == case["odds"]
-    )
 
 
 def test_the_odds_are_exact_for_a_fleet_too_large_ever_to_arrive(run):

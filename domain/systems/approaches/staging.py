@@ -19,7 +19,7 @@ from decklog.domain.systems.approaches.scenario import (
     Mount,
 )
 from decklog.domain.systems.approaches.state import LETTERS, Harm, State, set_out, top_speed
-from decklog.domain.words import field_name, loosely
+from decklog.domain.words import field_name, field_names, loosely
 
 
 def prepare(scenario: ApproachesScenario) -> ApproachesScenario:
@@ -37,7 +37,7 @@ def prepare(scenario: ApproachesScenario) -> ApproachesScenario:
         )
         for i, v in enumerate(scenario.vessels)
     )
-    automaton = tuple(field_name(s, SIDES, "side", ("automaton",)) for s in scenario.automaton)
+    automaton = field_names(scenario.automaton, SIDES, "side", "automaton")
     scenario = scenario.but(guns=guns, classes=classes, vessels=vessels, automaton=automaton)
     state, names = set_out(scenario), set(map(loosely, LETTERS))
     for i, vessel in enumerate(vessels):

@@ -1,7 +1,7 @@
 """Checks a scenario, and fills in its tables, so that the log holds every number in force."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from decklog.domain.chance.cards import RANKS
 from decklog.domain.errors import BadField, BadInput, Path
@@ -11,7 +11,7 @@ from decklog.domain.systems.convoy.orders import CONVOY
 from decklog.domain.systems.convoy.scenario import ConvoyScenario, Encounter, Fit, Fork, Listing
 from decklog.domain.systems.convoy.ships import ALLIES, AXIS, Type
 from decklog.domain.systems.convoy.state import refitted
-from decklog.domain.words import field_name, listed, loosely
+from decklog.domain.words import check_unique, field_name, field_names, listed, loosely
 
 MOST_KNOTS = 60
 _NUMBER = re.compile(r"[1-9]|1[0-2]|d([2-9]|1[0-2])")
@@ -30,14 +30,13 @@ def prepare(scenario: ConvoyScenario) -> ConvoyScenario:
         field_name(rank, RANKS, "rank of card", ("damage",)): part
         for rank, part in scenario.damage.items()
     }
-    sides = (field_name(s, (ALLIES, AXIS), "side", ("automaton",)) for s in scenario.automaton)
     return _charted(scenario).but(
         ships=_mustered(scenario),
         wolf_packs=scenario.wolf_packs
         and field_name(
             scenario.wolf_packs, ["approaches"], "rule set for wolf packs", ("wolf_packs",)
         ),
-        automaton=tuple(dict.fromkeys(sides)),
+        automaton=field_names(scenario.automaton, (ALLIES, AXIS), "side", "automaton"),
         enemy=tuple(_enemy_chart(scenario.enemy or tables.ENEMY)),
         classes={
             kind: refitted(usual, scenario.classes.get(kind, Fit()))
@@ -51,7 +50,7 @@ def prepare(scenario: ConvoyScenario) -> ConvoyScenario:
 
 def _mustered(scenario: ConvoyScenario) -> tuple[Listing, ...]:
     """The ships, each at a station of her own."""
-    _check_unique((ship.name for ship in scenario.ships), "ships", "ship")
+    check_unique((ship.name for ship in scenario.ships), "ship", ("ships",))
     holders: dict[str, str] = {}
     for i, ship in enumerate(scenario.ships):
         _check_ship(ship, scenario, ("ships", i))
@@ -97,7 +96,7 @@ def _check_fit(fit: Fit, kind: Type, path: Path) -> None:
 
 def _charted(scenario: ConvoyScenario) -> ConvoyScenario:
     scenario = scenario.but(tracks=scenario.tracks or tables.TRACKS)
-    _check_unique((track.name for track in scenario.tracks), "tracks", "track")
+    check_unique((track.name for track in scenario.tracks), "track", ("tracks",))
     squares = list(chart.numbers(scenario))
 
     def square(name: str, *path: str | int) -> str:
@@ -127,7 +126,7 @@ def _charted(scenario: ConvoyScenario) -> ConvoyScenario:
 
 
 def _enemy_chart(rows: tuple[Encounter, ...]) -> Iterator[Encounter]:
-    _check_unique((row.name for row in rows), "enemy", "row")
+    check_unique((row.name for row in rows), "row", ("enemy",))
     faces = [face for row in rows for face in row.faces]
     for face in range(1, 7):
         if faces.count(face) != 1:
@@ -143,11 +142,3 @@ def _enemy_chart(rows: tuple[Encounter, ...]) -> Iterator[Encounter]:
                 why = f'expected 1 to 12, or a die from d2 to d12, but found "{group.number[:20]}".'
                 raise BadField((*path, "number"), why)
         yield row.but(groups=groups)
-
-
-def _check_unique(names: Iterable[str], key: str, what: str) -> None:
-    seen = set()
-    for i, name in enumerate(names):
-        if loosely(name) in seen:
-            raise BadField((key, i, "name"), f'there is already a {what} called "{name}".')
-        seen.add(loosely(name))

@@ -19,7 +19,7 @@ from decklog.domain.systems.invasion.scenario import (
     Start,
 )
 from decklog.domain.systems.invasion.state import Force, Progress, Stage, State
-from decklog.domain.words import field_name, match_name
+from decklog.domain.words import field_name, field_names, match_name
 
 POSITION_VERSION = 1
 
@@ -34,7 +34,7 @@ def prepare(scenario: InvasionScenario) -> InvasionScenario:
     scenario = scenario.but(
         troop_types=arms,
         capital=field_name(scenario.capital, towns, "town", ("capital",)),
-        automaton=tuple(field_name(s, SIDES, "side", ("automaton",)) for s in scenario.automaton),
+        automaton=field_names(scenario.automaton, SIDES, "side", "automaton"),
     )
     scenario = scenario.but(garrisons=tuple(_garrisons(scenario)), beaches=_beaches(scenario))
     if not any(g.side == INVADER and g.troops != t.NONE for g in scenario.garrisons):

@@ -9,7 +9,7 @@ from decklog.domain.system import Aftermath, Engagement, Force
 from decklog.domain.systems.landing.legality import read_place
 from decklog.domain.systems.landing.scenario import House, LandingScenario, Listing, Objective
 from decklog.domain.systems.landing.state import State, point, set_out
-from decklog.domain.words import field_name, loosely
+from decklog.domain.words import field_name, field_names, loosely
 
 MEN_TO_A_UNIT = 30
 MOST_UNITS = 8
@@ -22,7 +22,7 @@ def prepare(scenario: LandingScenario) -> LandingScenario:
         unit.but(side=field_name(unit.side, sides, "side", ("units", i, "side")))
         for i, unit in enumerate(scenario.units)
     )
-    automaton = tuple(field_name(s, sides, "side", ("automaton",)) for s in scenario.automaton)
+    automaton = field_names(scenario.automaton, sides, "side", "automaton")
     scenario = scenario.but(sides=sides, units=units, automaton=automaton)
     state = set_out(scenario)
     if sides[0] == sides[1] or not all(map(state.men, sides)):

@@ -1,0 +1,136 @@
+"""What a "CA" scenario may say, its tables included."""
+
+from enum import StrEnum
+from typing import Annotated
+
+from msgspec import Meta, field
+
+from decklog.domain.boards.hex_grid import Facing
+from decklog.domain.boards.hex_sea import Edge, Sea
+from decklog.domain.frozen import Frozen
+from decklog.domain.system import Name, Prose, Scenario
+
+USN = "usn"
+IJN = "ijn"
+SIDES = (USN, IJN)
+
+Number = Annotated[int, Meta(ge=0, le=999)]
+Range = Annotated[int, Meta(ge=0, le=99)]
+Speed = Annotated[int, Meta(ge=0, le=10)]
+
+
+class Type(StrEnum):
+    DD = "DD"
+    CL = "CL"
+    CA = "CA"
+    BC = "BC"
+    BB = "BB"
+
+
+class Effect(StrEnum):
+    HALF_GUNS = "half-guns"
+    NO_GUNS = "no-guns"
+    NO_TORPEDOES = "no-torpedoes"
+    NO_SIGNALS = "no-signals"
+    NO_TURNS = "no-turns"
+    SLOWER = "slower"
+
+
+class Freak(Frozen):
+    die: Annotated[int, Meta(ge=1, le=6)]
+    name: Name
+    effects: tuple[Effect, ...]
+    """Each `slower` takes 1 from her speed."""
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Performance(Frozen):
+    """`normal` and `extended` are the ranges of her guns."""
+
+    type: Type
+    speed: Speed
+    normal: Range
+    extended: Range
+
+
+class Points(Frozen):
+    type: Type
+    hit: Number
+    sunk: Number
+
+
+class Torpedoes(Frozen):
+    side: Name
+    normal: Range
+    extended: Range
+    reloads: Range
+    reload_turns: Annotated[int, Meta(ge=1, le=99)]
+
+
+class Counter(Frozen):
+    name: Name = field(name="class")
+    side: Name
+    type: Type
+    gunnery: Number
+    torpedo: Number
+    defence: Annotated[int, Meta(ge=1, le=999)]
+
+
+class Tables(Frozen):
+    """One that is left out is Decklog's house table. A row of `results` has `die` and each odds."""
+
+    results: tuple[dict[str, str], ...] = ()
+    freaks: tuple[Freak, ...] = ()
+    types: tuple[Performance, ...] = ()
+    points: tuple[Points, ...] = ()
+    torpedoes: tuple[Torpedoes, ...] = ()
+    counters: tuple[Counter, ...] = ()
+
+
+class Listing(Frozen, omit_defaults=True):
+    """She starts at her top speed unless `speed` is given. At night, where she is is a secret."""
+
+    name: Name
+    side: Name
+    counter: Name = field(name="class")
+    at: str = ""
+    facing: Facing = Facing.N
+    speed: Speed | None = None
+    remarks: Prose = ""
+
+
+class Exit(Frozen):
+    """If it is `required`, ships that have not left by this edge in the end count as sunk."""
+
+    side: Name
+    edge: Edge
+    required: bool = True
+
+
+class CaScenario(Scenario, kw_only=True):
+    ships: Annotated[tuple[Listing, ...], Meta(min_length=2, max_length=120)]
+    sea: Sea = Sea()
+    turns: Annotated[int, Meta(ge=1, le=200)] = 15
+    first: Name = USN
+    night: bool = False
+    date: str = "1942-01-01"
+    eyes: Annotated[int, Meta(ge=1, le=99)] = 10
+    exits: tuple[Exit, ...] = ()
+    submarines: bool = False
+    pt_boat: bool = False
+    automaton: tuple[str, ...] = ()
+    tables: Tables = Tables()
+    house_tables: tuple[str, ...] = ()
+    """Those of the tables that are Decklog's. It is worked out, whatever the scenario says."""
+
+    def exit_of(self, side: str) -> Exit | None:
+        return next((way for way in self.exits if way.side == side), None)
+
+    def source_of(self, table: str) -> str:
+        return "Decklog's house table" if table in self.house_tables else "the players' own table"
+
+
+def enemy_of(side: str) -> str:
+    return IJN if side == USN else USN

@@ -1,0 +1,178 @@
+"""Where an action stands, as one side knows it.
+
+Ships and their hits are known to all. At night `berths`, `acted` and `aims` hold only the side's
+own, and `contacts` and `last_seen` only its enemy's.
+"""
+
+from enum import StrEnum
+
+from decklog.domain.boards.hex_grid import Arc, Facing, Hex, Pose
+from decklog.domain.chance.table import Table
+from decklog.domain.frozen import Frozen
+from decklog.domain.systems.ca.results import Results
+from decklog.domain.systems.ca.rulebook import Profile, rulebook
+from decklog.domain.systems.ca.scenario import USN, CaScenario, Effect, Freak
+
+SPEED_LIMITS = {1: 4, 2: 2, 3: 0}
+"""By her P hits."""
+
+
+class Phase(StrEnum):
+    PLOT = "submarine plot"
+    PT_BOAT = "PT boat"
+    GUNNERY = "gunnery"
+    TORPEDOES = "torpedo"
+    MOVEMENT = "movement"
+    SPEED = "speed"
+
+
+class Tubes(Frozen, omit_defaults=True):
+    """A cruiser has a set on each `beam`. They have `loads` left, the next for the turn `ready`."""
+
+    loads: int
+    beam: Arc | None = None
+    ready: int = 0
+
+
+class Ship(Frozen, omit_defaults=True):
+    """`p` and `w` are her counted hits. `freaks` last to the end of her next player-turn."""
+
+    name: str
+    side: str
+    counter: str
+    tubes: tuple[Tubes, ...] = ()
+    p: int = 0
+    w: int = 0
+    freaks: tuple[Freak, ...] = ()
+    sunk: bool = False
+    left: bool = False
+
+    @property
+    def present(self) -> bool:
+        return not (self.sunk or self.left)
+
+    def suffering(self, effect: Effect) -> int:
+        return sum(freak.effects.count(effect) for freak in self.freaks)
+
+    def worn(self, printed: int) -> int:
+        """Each W hit takes a third off a strength, to the nearest whole number."""
+        return (printed * (3 - self.w) + 1) // 3
+
+
+class Berth(Frozen, omit_defaults=True):
+    """Where a ship is. She is `adrift` from when she is dead in the water until she next moves."""
+
+    ship: str
+    at: Hex
+    facing: Facing
+    speed: int
+    adrift: bool = False
+    wake: tuple[Hex, ...] = ()
+
+    @property
+    def pose(self) -> Pose:
+        return Pose(self.at, self.facing)
+
+    def arc_of(self, target: Hex) -> Arc | None:
+        """A ship dead in the water has no bow or stern."""
+        return None if self.adrift else self.pose.arc_of(target)
+
+
+class Sighting(Frozen):
+    ship: str
+    at: Hex
+    turn: int
+
+
+class Plot(Frozen, omit_defaults=True):
+    side: str
+    at: Hex
+    turn: int
+    fired: bool = False
+
+
+class Aim(Frozen):
+    ship: str
+    targets: tuple[str, ...]
+
+
+class Shot(Frozen):
+    firer: str
+    target: str
+    torpedo: bool
+
+
+class Turn(Frozen):
+    """`side` has the player-turn. `wrecks` were sunk by torpedo in it, and still block."""
+
+    number: int
+    side: str
+    phase: Phase
+    shots: tuple[Shot, ...] = ()
+    wrecks: tuple[str, ...] = ()
+    startled: str = ""
+    """The destroyer that the PT boat has attacked."""
+
+    @property
+    def mover(self) -> str:
+        return USN if self.phase is Phase.PT_BOAT else self.side
+
+
+class State(Frozen):
+    scenario: CaScenario
+    turn: Turn
+    ships: dict[str, Ship] = {}
+    berths: dict[str, Berth] = {}
+    contacts: dict[str, Berth] = {}
+    last_seen: dict[str, Sighting] = {}
+    plots: dict[str, Plot] = {}
+    acted: tuple[str, ...] = ()
+    aims: tuple[Aim, ...] = ()
+    pt_boat_used: bool = False
+    outcome: str | None = None
+
+    def __getitem__(self, name: str) -> Ship:
+        return self.ships[name]
+
+    @property
+    def results(self) -> Results:
+        return rulebook(self.scenario.tables).results
+
+    def profile(self, ship: Ship) -> Profile:
+        return rulebook(self.scenario.tables).profiles[ship.side, ship.counter]
+
+    def top_speed(self, ship: Ship) -> int:
+        speed = self.profile(ship).performance.speed
+        return min(speed, SPEED_LIMITS.get(ship.p, speed))
+
+    def fleet(self, side: str) -> list[Ship]:
+        """Those of its ships that are still in the action."""
+        return [ship for ship in self.ships.values() if ship.side == side and ship.present]
+
+    def chart(self, side: str) -> dict[str, Berth]:
+        """Every ship that the side knows the place of, wrecks included."""
+        if not self.scenario.night:
+            return self.berths
+        own = {name: berth for name, berth in self.berths.items() if self[name].side == side}
+        return own | {name: b for name, b in self.contacts.items() if self[name].side != side}
+
+    def in_sight(self, side: str) -> dict[str, Berth]:
+        """The enemy ships that it may fire at, in the order of the roster."""
+        chart = self.chart(side)
+        enemies = (s.name for s in self.ships.values() if s.side != side and s.present)
+        return {name: chart[name] for name in enemies if name in chart}
+
+    def occupied(self, side: str) -> set[Hex]:
+        return {berth.at for name, berth in self.chart(side).items() if self[name].present}
+
+    def with_ships(self, *ships: Ship) -> "State":
+        return self.but(ships=self.ships | {ship.name: ship for ship in ships})
+
+    def with_berths(self, *berths: Berth) -> "State":
+        return self.but(berths=self.berths | {berth.ship: berth for berth in berths})
+
+    def then(self, **changes: object) -> "State":
+        return self.but(turn=self.turn.but(**changes))
+
+
+SeaTable = Table[State]

@@ -1,0 +1,145 @@
+"""The refitted "CA", behind the `System` protocol."""
+
+from collections.abc import Iterable
+from random import Random
+
+from decklog.domain.boards.hex_grid import Hex
+from decklog.domain.log.events import Fact
+from decklog.domain.log.lanes import OPEN
+from decklog.domain.scene import Scene, Sheet
+from decklog.domain.system import Offer, Order, Score, SetUp, System, Telling
+from decklog.domain.systems.ca import (
+    enquiries,
+    evolve,
+    knowledge,
+    legality,
+    movement,
+    narration,
+    night,
+    odds,
+    offers,
+    preparation,
+    rulebook,
+    scenes,
+    sheets,
+    tactics,
+    torpedoes,
+    turns,
+    victory,
+)
+from decklog.domain.systems.ca import facts as f
+from decklog.domain.systems.ca import orders as o
+from decklog.domain.systems.ca.scenario import SIDES, CaScenario
+from decklog.domain.systems.ca.state import Aim, Phase, Plot, SeaTable, State
+
+
+class Ca(System[CaScenario, State]):
+    name = "ca"
+    version = 1
+    scenario_type = CaScenario
+    state_type = State
+    roster = "ships"
+    tables = rulebook.FIRST_COLUMNS
+    orders = o.ORDERS
+    facts = f.FACTS
+    odds_cases = odds.CASES
+    enquiries = enquiries.ENQUIRIES
+
+    def prepare(self, scenario: CaScenario) -> CaScenario:
+        return preparation.prepare(scenario)
+
+    def public(self, scenario: CaScenario) -> CaScenario:
+        return preparation.public(scenario)
+
+    def sides(self, scenario: CaScenario) -> tuple[str, ...]:
+        return SIDES
+
+    def set_up(self, scenario: CaScenario) -> SetUp:
+        return preparation.set_up(scenario)
+
+    def position(self, state: State) -> SetUp:
+        return knowledge.position(state)
+
+    def blank(self, scenario: CaScenario) -> State:
+        return preparation.blank(scenario)
+
+    def evolve(self, state: State, fact: Fact) -> State:
+        return evolve.apply(fact, state)
+
+    def to_move(self, view: State) -> tuple[str, ...]:
+        return () if view.outcome else (view.turn.mover,)
+
+    def keeps_secrets(self, view: State) -> bool:
+        return view.scenario.night or view.scenario.submarines
+
+    def deal(self, view: State, side: str, random: Random) -> State:
+        return knowledge.deal(view, random)
+
+    def offers(self, view: State, side: str) -> Iterable[Offer]:
+        return offers.offers(view, side)
+
+    def check(self, view: State, side: str, order: Order) -> Order:
+        return legality.check(view, side, order)
+
+    def lane_of(self, view: State, side: str, order: Order) -> str:
+        if isinstance(order, o.PlotSubmarine):
+            return side
+        shows = isinstance(order, o.Done | o.Torpedo | o.PtBoat)
+        return OPEN if shows else night.lane_for(side, view)
+
+    def carry_out(self, side: str, order: Order, table: SeaTable) -> None:
+        state = table.state
+        match order:
+            case o.PlotSubmarine():
+                table.declare(f.Plotted(Plot(side, Hex.named(order.at), order.turn)), lane=side)
+            case o.PtBoat():
+                table.declare(f.PtBoatAttacked(order.target))
+                turns.finish_phase(table)
+            case o.Fire():
+                table.declare(f.Aimed(legality.aim_of(order)), lane=night.lane_for(side, state))
+            case o.Hold():
+                table.declare(f.Aimed(Aim(order.ship, ())), lane=night.lane_for(side, state))
+            case o.Torpedo():
+                torpedoes.fire(order, table)
+                turns.end_if_swept(table)
+            case o.Move():
+                movement.follow(order.ship, movement.course_for(order, state), table)
+            case o.Steer():
+                movement.steer(side, order.facing, table)
+            case o.ChangeSpeed():
+                movement.change_speed(order.ship, order.to, table)
+            case o.Full():
+                for ship in movement.below_top_speed(side, state):
+                    movement.change_speed(ship.name, movement.speeds(ship, state)[-1], table)
+            case o.Done():
+                turns.finish_phase(table)
+
+    def automatic_sides(self, view: State) -> tuple[str, ...]:
+        return view.scenario.automaton
+
+    def throws_to_decide(self, view: State, side: str) -> bool:
+        return view.turn.phase is Phase.PLOT
+
+    def decide(self, view: State, side: str, random: Random) -> Order:
+        return tactics.decide(view, side, random)
+
+    def chapter(self, view: State) -> str:
+        return narration.chapter(view)
+
+    def situation(self, view: State) -> str:
+        return narration.situation(view)
+
+    def describe(self, order: Order) -> str:
+        return narration.order_in_words(order)
+
+    def narrate(self, before: State, fact: Fact) -> Telling:
+        return narration.tell(before, fact)
+
+    def scene(self, view: State) -> Scene:
+        return scenes.scene(view)
+
+    def sheets(self, view: State) -> Iterable[Sheet]:
+        return sheets.sheets(view)
+
+    def score(self, view: State) -> Score:
+        return victory.score(view)

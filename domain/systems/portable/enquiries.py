@@ -1,0 +1,85 @@
+"""What a player would otherwise count out on the map: a ship's targets, and her moves."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from decklog.domain.boards.hex_chart import Chart
+from decklog.domain.errors import Refused
+from decklog.domain.frozen import Frozen
+from decklog.domain.system import Enquiry, Finding, Name
+from decklog.domain.systems.portable import gunnery, movement, scenes, turns
+from decklog.domain.systems.portable.orders import OFF
+from decklog.domain.systems.portable.state import Salvo, Ship, State
+from decklog.domain.words import counted, find_name
+
+
+class About(Frozen):
+    ship: Name
+
+
+def targets(state: State, given: About) -> Finding:
+    ship, chart = _ship(given, state), Chart(state.scenario.sea)
+    salvoes = turns.declaration(0, (), (ship,)).ready
+    enemies = sorted(state.enemies(ship.side), key=lambda enemy: ship.at.range_to(enemy.at))
+    clear = [(s, e) for e in enemies for s in salvoes if not gunnery.objection(s, e, state)]
+    shots = [
+        {
+            "target": e.name,
+            "weapon": s.weapon,
+            "dice": s.dice,
+            "needs": gunnery.aim(s, e, state).needs,
+        }
+        for s, e in clear
+    ]
+    reaches = {gunnery.aim(salvo, ship, state).reach for salvo in salvoes}
+    marks = [
+        *(chart.ring(ship.at, reach) for reach in sorted(reaches)),
+        *(chart.line((ship.at, enemy.at), "gunfire") for _, enemy in clear),
+    ]
+    lines = [line for enemy in enemies for line in _prospects(salvoes, enemy, state)]
+    lines = lines or [f"{ship.name} has nothing to fire, or nothing to fire at."]
+    return Finding({"shots": shots}, tuple(lines), scenes.scene(state, marks))
+
+
+def _prospects(salvoes: Sequence[Salvo], enemy: Ship, state: State) -> Iterator[str]:
+    objections = [gunnery.objection(salvo, enemy, state) for salvo in salvoes]
+    if all(objections):
+        yield from filter(None, objections[:1])
+    for salvo, objection in zip(salvoes, objections, strict=True):
+        if not objection:
+            aim, blow = gunnery.aim(salvo, enemy, state), gunnery.blow(salvo, enemy, state)
+            yield (
+                f"{enemy.name}, range {aim.distance}: the {gunnery.weapon_name(salvo)} throw "
+                f"{counted(salvo.dice, 'die', 'dice')} needing {aim.needs}, "
+                f"with {sum(blow.values()):+} to damage."
+            )
+
+
+def moves(state: State, given: About) -> Finding:
+    ship, chart = _ship(given, state), Chart(state.scenario.sea)
+    courses = movement.courses(ship, state)
+    ends: dict[str, list[str]] = {}
+    for course in sorted(courses, key=lambda course: course.end):
+        ends.setdefault(OFF if course.leaving else str(course.end), []).append(course.facing)
+    hexes = sorted({course.end for course in courses if not course.leaving})
+    where = "; ".join(f"{end} ({', '.join(facings)})" for end, facings in ends.items())
+    line = f"With {counted(ship.speed, 'point')}, {ship.name} can end in: {where}."
+    return Finding(
+        {"ends": ends}, (line,), scenes.scene(state, [chart.shaded(hexes, "reach")], hexes)
+    )
+
+
+def _ship(given: About, state: State) -> Ship:
+    ship = state[find_name(given.ship, state.ships, "ship")]
+    if not ship.present:
+        raise Refused(f"{ship.name} is no longer in the action.")
+    return ship
+
+
+def _choices(state: State) -> Mapping[str, Sequence[str]]:
+    return {"ship": [ship.name for ship in state.ships.values() if ship.present]}
+
+
+ENQUIRIES = {
+    "targets": Enquiry("What a ship can fire at", About, targets, _choices),
+    "moves": Enquiry("Where a ship can move", About, moves, _choices),
+}

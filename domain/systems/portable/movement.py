@@ -1,0 +1,133 @@
+"""`portable.move`: a point for each hex, and one for each 60° turn."""
+
+from collections import deque
+from typing import NamedTuple
+
+from decklog.domain.boards.hex_grid import Facing, Hex, Pose
+from decklog.domain.errors import Refused
+from decklog.domain.systems.portable.facts import Moved
+from decklog.domain.systems.portable.orders import OFF, Move
+from decklog.domain.systems.portable.state import SeaTable, Ship, State
+
+
+class Course(NamedTuple):
+    """`path` starts where she is. It ends off the map if she is `leaving`."""
+
+    path: tuple[Hex, ...]
+    facing: Facing
+    cost: int
+    leaving: bool = False
+
+    @property
+    def end(self) -> Hex:
+        return self.path[-1]
+
+
+def courses(ship: Ship, state: State) -> list[Course]:
+    """The cheapest way to each hex and facing that she may end on, cheapest first.
+
+    Parent: at her critical point she must break off. Ruling: she must then leave the map, or end
+    further from the nearest enemy, if she can. No other ship may leave.
+    """
+    every = _within_reach(ship, state)
+    enemies = [enemy.at for enemy in state.enemies(ship.side)]
+    if not (ship.breaking_off and enemies):
+        return every
+    now = clearance(ship.at, enemies)
+    return [c for c in every if c.leaving or clearance(c.end, enemies) > now] or every
+
+
+def clearance(at: Hex, enemies: list[Hex]) -> int:
+    return min(map(at.range_to, enemies), default=0)
+
+
+def _within_reach(ship: Ship, state: State) -> list[Course]:
+    """Option: her first turn is free. House: she cannot pass through a ship."""
+    sea = state.scenario.sea
+    water, ships = sea.water, state.occupied() - {ship.at}
+    queue = deque([(Course((ship.at,), ship.facing, 0), state.scenario.options.first_turn_free)])
+    found: dict[Pose, Course] = {}
+    tried = set()
+    while queue:
+        course, free = queue.popleft()
+        pose = Pose(course.end, course.facing)
+        if course.cost > ship.speed or (pose, free) in tried:
+            continue
+        tried.add((pose, free))
+        found.setdefault(pose, course)
+        if course.leaving:
+            continue
+        ahead = pose.at.ahead(pose.facing)
+        leaving = ship.breaking_off and sea.edge_crossed(ahead) is not None
+        if leaving or (ahead in water and ahead not in ships):
+            queue.append(
+                (Course((*course.path, ahead), pose.facing, course.cost + 1, leaving), free)
+            )
+        for turn in (1, -1):
+            turned = Course(course.path, pose.facing.turned(turn), course.cost + (not free))
+            (queue.appendleft if free else queue.append)((turned, False))
+    return list(found.values())
+
+
+def course_for(order: Move, state: State) -> Course:
+    """The course that an order describes, or the reason why there is none."""
+    ship = state[order.ship]
+    legal = [c for c in courses(ship, state) if order.facing in (None, c.facing)]
+    if order.to == OFF:
+        fitting = [course for course in legal if course.leaving]
+    elif order.to:
+        at = state.scenario.sea.sea_hex(order.to)
+        fitting = [course for course in legal if course.end == at]
+    else:
+        fitting = _straight_on(ship, order.facing or ship.facing, legal)
+    if not fitting:
+        raise Refused(_why_not(order, ship, state))
+    return fitting[0]
+
+
+def _straight_on(ship: Ship, facing: Facing, legal: list[Course]) -> list[Course]:
+    line = [ship.at.ahead(facing, hexes) for hexes in range(ship.speed + 1)]
+    straight = (c for c in legal if c.facing is facing and list(c.path) == line[: len(c.path)])
+    return sorted(straight, key=lambda course: -len(course.path))
+
+
+def _why_not(order: Move, ship: Ship, state: State) -> str:
+    if order.to == OFF and not ship.breaking_off:
+        return f"{ship.name} may leave the map only once she has to break off."
+    goal = {OFF: "leave the map", "": "steam on"}.get(order.to, f"reach {order.to}")
+    goal += f" facing {order.facing}" if order.facing else ""
+    if order.to not in ("", OFF, str(ship.at)) and Hex.named(order.to) in state.occupied():
+        return f"{ship.name} cannot {goal}: there is a ship in it."
+    limit = f"she has {ship.speed} points, and each hex or 60° turn costs one"
+    if ship.breaking_off:
+        limit += ". She is breaking off, so she must also open the range or leave"
+    return f"{ship.name} cannot {goal}: {limit}."
+
+
+def flight(ship: Ship, state: State) -> Course:
+    """Off the map, or else as far from the enemy as she can get."""
+    enemies = [enemy.at for enemy in state.enemies(ship.side)]
+    return max(courses(ship, state), key=lambda c: (c.leaving, clearance(c.end, enemies)))
+
+
+def yet_to_move(side: str, state: State) -> list[Ship]:
+    """Leaders first, so that a line does not get in its own way."""
+    ships = [s for s in state.fleet(side) if s.present and s.name not in state.turn.moved]
+    return sorted(ships, key=lambda ship: ship.pose.bearing_of(Hex(0, 0))[0])
+
+
+def follow(name: str, course: Course, table: SeaTable) -> None:
+    table.declare(Moved(name, course.path, course.facing, course.leaving))
+
+
+def steam(side: str, facing: Facing | None, table: SeaTable) -> None:
+    """A ship that cannot do as she is told is left for her own order."""
+    for ship in yet_to_move(side, table.state):
+        for course in _straight_on(ship, facing or ship.facing, courses(ship, table.state))[:1]:
+            follow(ship.name, course, table)
+
+
+def finish(side: str, table: SeaTable) -> None:
+    for ship in yet_to_move(side, table.state):
+        if ship.breaking_off:
+            follow(ship.name, flight(ship, table.state), table)

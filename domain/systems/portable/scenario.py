@@ -1,0 +1,85 @@
+"""What a Portable Naval Wargame scenario may say."""
+
+from decimal import Decimal
+from enum import StrEnum
+from typing import Annotated
+
+from msgspec import Meta, field
+
+from decklog.domain.boards.hex_grid import Facing
+from decklog.domain.boards.hex_sea import Sea
+from decklog.domain.frozen import Frozen
+from decklog.domain.system import Name, Prose, Scenario
+
+Count = Annotated[int, Meta(ge=0, le=200)]
+Positive = Annotated[int, Meta(ge=1, le=200)]
+
+
+class Grade(StrEnum):
+    """The class of a gun, or of armour."""
+
+    LIGHT = "light"
+    MEDIUM = "medium"
+    HEAVY = "heavy"
+
+    @property
+    def number(self) -> int:
+        return _NUMBERS[self]
+
+
+_NUMBERS = {grade: number for number, grade in enumerate(Grade, start=1)}
+
+
+class Loss(StrEnum):
+    """What a ship's owner may give up to a six."""
+
+    FLOTATION = "flotation"
+    GUN = "gun"
+    SPEED = "speed"
+
+
+class Listing(Frozen, omit_defaults=True):
+    """She is rated from `tons`, `belt` and `knots`, unless her own figures are given.
+
+    `guns` is written as in `2 x 9.2, 16 x 6`, or `8 x heavy`.
+    """
+
+    name: Name
+    side: Name
+    at: Name
+    facing: Facing = Facing.N
+    type: str = field(name="class", default="")
+    tons: Annotated[int, Meta(ge=1, le=200_000)] | None = None
+    belt: str = ""
+    guns: Annotated[str, Meta(max_length=200)] = ""
+    knots: Decimal | None = None
+    tubes: Count = 0
+    flotation: Positive | None = None
+    critical: Count | None = None
+    speed: Annotated[int, Meta(ge=0, le=12)] | None = None
+    armour: Grade | None = None
+    remarks: Prose = ""
+
+
+class House(Frozen):
+    """Decklog's numbers, where the parent game's are not to hand."""
+
+    turns: Positive = 20
+    torpedo_range: Annotated[int, Meta(ge=1, le=20)] = 3
+    torpedo_bonus: Annotated[int, Meta(ge=-2, le=5)] = 2
+    tubes_a_die: Positive = 2
+
+
+class Options(Frozen):
+    first_turn_free: bool = False
+    modified_score: bool = False
+    die_chooses: bool = False
+
+
+class PortableScenario(Scenario, kw_only=True):
+    sides: Annotated[tuple[Name, ...], Meta(min_length=2, max_length=2)]
+    ships: Annotated[tuple[Listing, ...], Meta(min_length=2, max_length=120)]
+    sea: Sea = Sea()
+    automaton: tuple[str, ...] = ()
+    house: House = House()
+    options: Options = Options()

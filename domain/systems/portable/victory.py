@@ -1,0 +1,38 @@
+"""`portable.victory`, which is a house rule."""
+
+from fractions import Fraction
+
+from decklog.domain.system import Score
+from decklog.domain.systems.portable.state import State
+from decklog.domain.words import side_title
+
+DRAW = "draw"
+
+
+def outcome(state: State) -> str | None:
+    """Judged after each turn's fire. If both sides are beaten at once, their losses decide."""
+    sides = state.scenario.sides
+    fighting = [side for side in sides if any(not s.breaking_off for s in state.fleet(side))]
+    if len(fighting) == 1:
+        return fighting[0]
+    if fighting and state.turn.number < state.scenario.house.turns:
+        return None
+    shares = {side: Fraction(*flotation_lost(side, state)) for side in sides}
+    return min(shares, key=shares.__getitem__) if len({*shares.values()}) == 2 else DRAW
+
+
+def flotation_lost(side: str, state: State) -> tuple[int, int]:
+    """So much, out of so much."""
+    full = sum(ship.full_flotation for ship in state.fleet(side))
+    return full - sum(ship.flotation for ship in state.fleet(side)), full
+
+
+def score(state: State) -> Score:
+    losses = ", ".join(
+        "{} {} of {}".format(side_title(side), *flotation_lost(side, state))
+        for side in state.scenario.sides
+    )
+    verdict = {None: "", DRAW: "It is a draw. "}.get(
+        state.outcome, f"The {side_title(state.outcome or '')} side wins. "
+    )
+    return Score((f"{verdict}Flotation lost: {losses}.",), state.outcome)
