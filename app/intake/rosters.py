@@ -18,6 +18,7 @@ _ALIASES = {
     "grt": "tons",
     "displacement": "tons",
     "speed": "knots",
+    "hex": "at",
 }
 
 

@@ -59,8 +59,8 @@ class _Part(NamedTuple):
                 raise BadInput(f"{self.file}, line {self.rows[place].line}{column}: {fault.why}")
             case (int(place), *rest) if self.rows:
                 return BadField((*self.field, place - len(self.rows), *rest), fault.why)
-            case rest if self.field[0] == TABLES:
-                raise BadInput(f"{self.file}: {BadField((self.field[1], *rest), fault.why)}")
+            case rest if self.field[0] == TABLES or not rest:
+                raise BadInput(f"{self.file}: {BadField((self.field[-1], *rest), fault.why)}")
         return fault
 
 

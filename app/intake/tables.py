@@ -106,7 +106,7 @@ def _columns(
     columns = [match_name(_gist(heading), keys) for heading in headings]
     for i, heading in enumerate(headings):
         alias = aliases.get(_gist(heading))
-        if alias in keys and alias not in columns:
+        if columns[i] is None and alias in keys and alias not in columns:
             columns[i] = alias
     if twice := [key for key in keys if columns.count(key) > 1]:
         raise BadInput(f"{path} has more than one column for {listed(twice)}.")

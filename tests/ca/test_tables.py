@@ -73,7 +73,7 @@ def rows(**changed):
         (
             "freaks",
             "die,name,effects\n1,fire,smoke\n",
-            'line 2, column "effects": expected half-guns',
+            'line 2, column "effects": expected none, half-guns',
         ),
         (
             "counters",

@@ -42,8 +42,9 @@ def test_she_steers_round_ships_and_land():
 
 
 def test_boxed_in_she_may_only_turn():
-    assert move(moving("usn CA 1001 N")) == "1001 N"
-    assert move(moving("usn CA 1001 N"), facing="NE") == "1001 NE"
+    assert move(moving("usn CA 1001 N"), facing="NW") == "1001 NW"
+    with pytest.raises(Refused, match="an edge that is not her exit, so she can only turn"):
+        move(moving("usn CA 1001 N"), facing="S")
     action = (
         moving("usn CA 1010 N", "usn DD 1009 N").hurt("USN DD", p=3).order("move", ship="USN DD")
     )
@@ -158,3 +159,18 @@ def test_the_pt_boat_silences_a_destroyer_and_turns_her_away_once(american, faci
     with pytest.raises(Refused, match="already moved"):
         action.order("move", ship="IJN DD")
     assert action.phase("usn", "speed").order("done").state.turn.phase != "PT boat"
+
+
+@pytest.mark.parametrize("at", ["0503", "0501", "0601"])
+def test_a_ship_left_to_herself_at_an_edge_gets_clear_of_it(at):
+    action = moving(f"usn DD {at} N")
+    for _ in range(3):
+        action.phase("usn", "movement").order("done")
+    assert len(action.state.berths["USN DD"].wake) == 8
+
+
+def test_once_she_has_speed_again_she_has_a_bow():
+    action = Action("usn CA 1010 N", "ijn CA-2 1005 N").hurt("USN CA", p=3)
+    action.phase("usn", "speed").order("done", "6").phase("usn", "speed").order("full")
+    action.phase("usn", "gunnery").fire("USN CA", "IJN CA")
+    assert action.order("done", "6").attacks() == ["6.5 1-1 none"]

@@ -136,3 +136,15 @@ def test_the_map_answers_for_targets_and_moves(store):
     shot = {"target": "Blücher", "weapon": "13.5-inch", "dice": 4, "needs": 6}
     assert now.ask("targets", ship="lion").data == {"shots": [shot]}
     assert now.ask("moves", ship="lion").data["ends"]["1917"] == ["SE"]
+
+
+def test_a_speed_column_is_her_own_figure_and_not_knots(store, tmp_path):
+    roster = tmp_path / "ships.csv"
+    roster.write_text("name,side,flotation,speed,Hex\nA,british,8,4,0505\nB,german,8,2,0909\n")
+    ships = store.new("coronel", "c", roster=roster).at().state["ships"]
+    assert [ship["speed"] for ship in ships.values()] == [4, 2]
+
+
+def test_steam_is_refused_if_no_ship_can_obey():
+    with pytest.raises(Refused, match="No ship"):
+        at_sea().changed("Lion", speed=2).order("steam", facing="S")

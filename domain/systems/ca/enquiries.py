@@ -9,9 +9,10 @@ from decklog.domain.frozen import Frozen
 from decklog.domain.scene import Shape
 from decklog.domain.system import Enquiry, Finding, Name
 from decklog.domain.systems.ca import gunnery, hits, legality, scenes, torpedoes
-from decklog.domain.systems.ca.movement import Helm
+from decklog.domain.systems.ca.movement import Helm, limits
 from decklog.domain.systems.ca.orders import OFF
 from decklog.domain.systems.ca.state import Ship, State
+from decklog.domain.words import sentence
 
 
 class About(Frozen):
@@ -22,7 +23,7 @@ def targets(state: State, given: About) -> Finding:
     ship, chart = _ship(given, state), Chart(state.scenario.sea)
     berth, guns = state.berths[ship.name], state.profile(ship).performance
     marks: list[Shape] = [chart.ring(berth.at, reach) for reach in (guns.normal, guns.extended)]
-    marks += () if berth.adrift else chart.arcs(berth.pose, guns.normal)
+    marks += () if berth.dead else chart.arcs(berth.pose, guns.normal)
     gunfire = {b.ship: gunnery.strength(ship, b.at, state) for b in gunnery.targets(ship, state)}
     runs = {name: launch.strengths[name] for name, launch in torpedoes.targets(ship, state).items()}
     shots: list[dict[str, Any]] = []
@@ -56,7 +57,7 @@ def moves(state: State, given: About) -> Finding:
     for at, facing in poses:
         ends.setdefault(str(at), []).append(facing)
     hexes = sorted({pose.at for pose in poses})
-    line = f"At speed {helm.speed}, {ship.name} can end in: {', '.join(ends)}."
+    line = f"{sentence(limits(helm))} {ship.name} can end in: {', '.join(ends)}."
     return Finding(
         {"ends": ends}, (line,), scenes.scene(state, [chart.shaded(hexes, "reach")], hexes)
     )

@@ -42,15 +42,24 @@ class Helm:
     def steering(self, facing: Facing) -> Course | None:
         """Off the map, if it is her way out and that is where this heading takes her."""
         for start in self.starts(facing):
-            turn = start.facing.turn_to(facing) * (len(self.turns) > 1)
-            course = self.following([1 if turn > 0 else -1] * abs(turn), start)
+            course = self.following(self._turns_to(facing, start), start)
             if course[-1].facing is facing and self.is_whole(course):
                 return course
         return self.find(facing=facing)
 
     def nearest_to(self, facing: Facing) -> Course:
-        facings = sorted(FACINGS, key=lambda other: abs(facing.turn_to(other)))
-        course = next(filter(None, map(self.steering, facings)), None) or self.leaving()
+        """If she has to be turned aside, it is to a heading that she can sail on from."""
+        held = self.speed > 0 and self.steps == 0
+        plain = self.following(self._turns_to(facing, self.berth.pose))
+        if self.is_whole(plain) and plain[-1].facing is facing and not held:
+            return plain
+        facings = sorted(
+            FACINGS,
+            key=lambda other: (held and other is self.berth.facing, abs(facing.turn_to(other))),
+        )
+        courses = [course for course in map(self.steering, facings) if course]
+        onward = (c for c in courses if self._has_sea_room(c[-1]))
+        course = next(onward, None) or next(iter(courses), None) or self.leaving()
         assert course is not None
         return course
 
@@ -114,6 +123,14 @@ class Helm:
             return self._sea.hexes_to(self._exit, at) <= steps
         return to is None or at.range_to(to) <= steps
 
+    def _turns_to(self, facing: Facing, start: Pose) -> list[int]:
+        turn = start.facing.turn_to(facing) * (len(self.turns) > 1)
+        return [1 if turn > 0 else -1] * abs(turn)
+
+    def _has_sea_room(self, pose: Pose) -> bool:
+        ahead = pose.at.ahead(pose.facing)
+        return ahead in self._water or self._is_exit(ahead)
+
     def _is_clear(self, at: Hex) -> bool:
         return at in self._water and at not in self._ships
 
@@ -138,13 +155,21 @@ def course_for(order: Move, state: State) -> Course:
         course = helm.steering(order.facing) if order.facing else helm.nearest_to(helm.berth.facing)
         goal = "end"
     if course is None:
-        turning = "turning at most one hexside in each" if helm.turns[1:] else "and cannot turn"
-        raise Refused(
-            f"{ship.name} cannot {goal}{f' facing {order.facing}' * bool(order.facing)}: from "
-            f"{helm.berth.at}, facing {helm.berth.facing}, she must enter "
-            f"{counted(helm.steps, 'clear hex', 'clear hexes')}, {turning}."
-        )
+        goal += f" facing {order.facing}" if order.facing else ""
+        raise Refused(f"{ship.name} cannot {goal}: {limits(helm)}.")
     return course
+
+
+def limits(helm: Helm) -> str:
+    at, facing = helm.berth.pose
+    if not helm.steps:
+        held = (
+            "the way ahead is land, a ship, or an edge that is not her exit, so she can only turn"
+        )
+        return f"in {at}, facing {facing}, {held if helm.speed else 'she is stopped'}"
+    hexes = counted(helm.steps, "clear hex", "clear hexes")
+    turning = "turning at most one hexside in each" if helm.turns[1:] else "and cannot turn"
+    return f"from {at}, facing {facing}, she must enter {hexes}, {turning}"
 
 
 def yet_to_act(side: str, state: State) -> list[Ship]:

@@ -106,6 +106,8 @@ def _result(before: State, fact: Fact) -> str:
             return _attacked(before, fact)
         case f.Moved(berth=b) if before.scenario.sea.edge_crossed(b.at):
             return f"{b.ship} steams off the map."
+        case f.Moved(berth=b) if b.speed and not b.wake[1:]:
+            return f"{b.ship} cannot go on, and stays in {b.at}, facing {b.facing}."
         case f.Moved(berth=b):
             return f"{b.ship} {'moves to' if b.wake[1:] else 'stays in'} {b.at}, facing {b.facing}."
         case f.SpeedChanged(berth=b):

@@ -18,6 +18,9 @@ def prepare(scenario: CaScenario) -> CaScenario:
     tables = rulebook.completed(scenario.tables)
     scenario.sea.check(("sea",))
     check_unique((ship.name for ship in scenario.ships), "ship", ("ships",))
+    for i, ship in enumerate(scenario.ships):
+        if not ship.at:
+            raise BadField(("ships", i, "at"), "this is needed, but was not given.")
     scenario.sea.berths((ship.at for ship in scenario.ships), "ships")
     exits = (
         way.but(side=field_name(way.side, SIDES, "side", ("exits", i, "side")))

@@ -28,6 +28,7 @@ class Type(StrEnum):
 
 
 class Effect(StrEnum):
+    NONE = "none"
     HALF_GUNS = "half-guns"
     NO_GUNS = "no-guns"
     NO_TORPEDOES = "no-torpedoes"

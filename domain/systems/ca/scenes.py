@@ -43,7 +43,7 @@ def _fire(state: State, known: dict[str, Berth], chart: Chart) -> Iterator[Shape
     for firer, target, torpedo in lines:
         yield chart.line((known[firer].at, known[target].at), "torpedo" if torpedo else "gunfire")
     for firer, _, _ in lines[-1:]:
-        yield from () if known[firer].adrift else chart.arcs(known[firer].pose, 2)
+        yield from () if known[firer].dead else chart.arcs(known[firer].pose, 2)
 
 
 def _submarines(state: State, chart: Chart) -> Iterator[Unit]:
@@ -60,7 +60,7 @@ def _unit(berth: Berth, state: State, chart: Chart) -> Unit:
     conditions: dict[Condition, object] = {
         "lost": ship.sunk,
         "hidden": sees_all and ship.name not in state.contacts,
-        "burning": berth.adrift,
+        "burning": berth.dead,
         "damaged": ship.p or ship.w,
         "sound": True,
     }

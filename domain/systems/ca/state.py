@@ -73,9 +73,14 @@ class Berth(Frozen, omit_defaults=True):
     def pose(self) -> Pose:
         return Pose(self.at, self.facing)
 
+    @property
+    def dead(self) -> bool:
+        """Ruling: after a repair she is dead in the water until she has some speed."""
+        return self.adrift and not self.speed
+
     def arc_of(self, target: Hex) -> Arc | None:
         """A ship dead in the water has no bow or stern."""
-        return None if self.adrift else self.pose.arc_of(target)
+        return None if self.dead else self.pose.arc_of(target)
 
 
 class Sighting(Frozen):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from decklog.domain.boards.hex_grid import FACINGS, Hex
+from decklog.domain.boards.hex_grid import FACINGS, Facing, Hex
 from decklog.domain.errors import Refused
 from decklog.domain.system import Offer, Order
 from decklog.domain.systems.portable import gunnery, movement
@@ -38,6 +38,8 @@ def check(state: State, side: str, order: Order) -> Order:
             to = order.to and (match_name(order.to, [o.OFF]) or str(Hex.named(order.to)))
             order = order.but(ship=ship.name, to=to)
             movement.course_for(order, state)
+        case o.Steam() if not _can_steam(side, order.facing, state):
+            raise Refused("No ship that has yet to move can steam that way.")
         case o.Standing() if order.ship:
             order = order.but(ship=_own(order.ship, side, state).name)
     return order
@@ -58,6 +60,10 @@ def shots_for(order: o.Fire | o.Torpedo, state: State) -> list[Shot]:
     if all(objections):
         raise Refused(objections[0])
     return [Shot(s, target.name) for s, why in zip(salvoes, objections, strict=True) if not why]
+
+
+def _can_steam(side: str, facing: Facing | None, state: State) -> bool:
+    return any(movement.steaming(ship, facing, state) for ship in movement.yet_to_move(side, state))
 
 
 def _own(name: str, side: str, state: State) -> Ship:
@@ -112,5 +118,5 @@ def _moving(state: State, side: str) -> Iterator[tuple[Order, dict[str, list[str
         ends = (o.OFF if c.leaving else str(c.end) for c in movement.courses(ship, state))
         hexes = sorted(set(ends))
         yield o.Move(ship.name, hexes[0]), {"to": hexes}
-    if ships:
-        yield o.Steam(), {"facing": list(FACINGS)}
+    if facings := [facing for facing in FACINGS if _can_steam(side, facing, state)]:
+        yield o.Steam(None if _can_steam(side, None, state) else facings[0]), {"facing": [*facings]}

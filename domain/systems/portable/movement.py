@@ -123,8 +123,12 @@ def follow(name: str, course: Course, table: SeaTable) -> None:
 def steam(side: str, facing: Facing | None, table: SeaTable) -> None:
     """A ship that cannot do as she is told is left for her own order."""
     for ship in yet_to_move(side, table.state):
-        for course in _straight_on(ship, facing or ship.facing, courses(ship, table.state))[:1]:
+        if course := steaming(ship, facing, table.state):
             follow(ship.name, course, table)
+
+
+def steaming(ship: Ship, facing: Facing | None, state: State) -> Course | None:
+    return next(iter(_straight_on(ship, facing or ship.facing, courses(ship, state))), None)
 
 
 def finish(side: str, table: SeaTable) -> None:

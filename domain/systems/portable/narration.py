@@ -3,9 +3,9 @@
 from decklog.domain.log.events import Fact
 from decklog.domain.system import Order, Telling, Weight
 from decklog.domain.systems.portable import facts as f
-from decklog.domain.systems.portable import gunnery, victory
+from decklog.domain.systems.portable import gunnery, movement, victory
 from decklog.domain.systems.portable import orders as o
-from decklog.domain.systems.portable.state import TORPEDOES, State
+from decklog.domain.systems.portable.state import TORPEDOES, State, Step
 from decklog.domain.words import counted, listed, side_title
 
 _TURNS_A_CHAPTER = 3
@@ -21,7 +21,13 @@ def situation(state: State) -> str:
     if state.outcome:
         return f"The action ended in turn {turn.number}."
     side = side_title(turn.sides[0])
-    return f"Turn {turn.number} of {state.scenario.house.turns}: the {side} side to {turn.step}."
+    text = f"Turn {turn.number} of {state.scenario.house.turns}: the {side} side to {turn.step}"
+    if turn.step is Step.FIRE:
+        return text + (
+            "." if any(gunnery.possible(turn.sides[0], state)) else ", with no shot left."
+        )
+    waiting = [ship.name for ship in movement.yet_to_move(turn.sides[0], state)]
+    return f"{text} {listed(waiting)}." if waiting else f"{text}, and all of its ships have."
 
 
 def order_in_words(order: Order) -> str:
@@ -61,7 +67,8 @@ def tell(before: State, fact: Fact) -> Telling:
             return Telling(f"{fact.ship} {text}.", Weight.NEWS)
         case f.StandingSet():
             who = listed(fact.ships)
-            text = f"{who} will give up {fact.choice} to" if fact.choice else f"{who} will ask at"
+            what = "a gun die" if fact.choice == "gun" else str(fact.choice or "")
+            text = f"{who} will give up {what} to" if what else f"{who} will ask at"
             return Telling(f"{text} each six.", Weight.RESULT)
         case f.Moved(gone=True):
             return Telling(f"{fact.ship} escapes from the action.", Weight.NEWS)
