@@ -22,7 +22,8 @@ from decklog.handle.enquiries import ask
 from decklog.handle.moment import Moment
 from decklog.handle.odds import odds
 from decklog.handle.results import Drawn, Rolled, Written
-from decklog.handle.store import Store, connect, verify
+from decklog.handle.store import Store, compare, connect, read, verify
+from decklog.handle.supposing import forecast
 from decklog.intake.scenarios import bundled as scenarios
 
 __all__ = [
@@ -42,8 +43,11 @@ __all__ = [
     "StoreError",
     "Written",
     "ask",
+    "compare",
     "connect",
+    "forecast",
     "odds",
+    "read",
     "scenarios",
     "verify",
 ]

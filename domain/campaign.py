@@ -1,6 +1,7 @@
 """The Campaign aggregate: the fold of the entries that one seat may read."""
 
 import operator
+from collections.abc import Callable
 from functools import cache, reduce
 
 import msgspec
@@ -29,6 +30,26 @@ class Waiting(Frozen):
     question: Question | None
 
 
+class Proposal(Frozen):
+    """A correction that waits for every player's consent. It lapses if play goes on."""
+
+    n: int
+    correction: events.Correction
+    agreed: tuple[str, ...]
+
+
+class Dispute(Frozen):
+    """Raised at entry `n`, and not yet ruled on."""
+
+    n: int
+    by: str
+    entry: int
+
+
+Recall = Callable[[int], "Campaign"]
+"""The same seat's view at an earlier entry. Whoever folds a log with a rewind must supply it."""
+
+
 class Campaign(Frozen):
     """A campaign as one seat knows it. It holds no history, so its size does not grow with play."""
 
@@ -51,6 +72,11 @@ class Campaign(Frozen):
     opened: dict[str, int] = {}
     secret_lanes: tuple[str, ...] = ()
     """The closed lanes that hold any play. While there are none, every seat has the same view."""
+    parent: events.Parent | None = None
+    undone: tuple[tuple[int, int], ...] = ()
+    """The first and last entries of each stretch of play that a rewind has put aside."""
+    proposal: Proposal | None = None
+    disputes: tuple[Dispute, ...] = ()
 
     @classmethod
     def begin(cls, entry: Entry, systems: Systems) -> "Campaign":
@@ -72,6 +98,7 @@ class Campaign(Frozen):
             game=Game.blank(systems[started.system], started.scenario),
             head=entry.n,
             link=entry.link,
+            parent=started.parent,
         )
 
     @property
@@ -82,6 +109,14 @@ class Campaign(Frozen):
     def finished(self) -> bool:
         return not (self.waiting or self.game.battle or self.game.to_move())
 
+    @property
+    def players(self) -> tuple[str, ...]:
+        """The sides that people play."""
+        return tuple(side for side in self.sides if side not in self.game.automatic_seats())
+
+    def is_undone(self, n: int) -> bool:
+        return any(first <= n <= last for first, last in self.undone)
+
     def discloses(self, entry: Entry, seat: str) -> bool:
         """Whether the seat may read the entry, as its own or because its lane has been opened."""
         return belongs_to(seat, entry.lane) or entry.n <= self.opened.get(entry.lane, 0)
@@ -90,16 +125,18 @@ class Campaign(Frozen):
         """The event in the entry that comes next."""
         return read_event(entry, self.game.current.system.facts)
 
-    def after(self, entry: Entry, seat: str) -> "Campaign":
+    def after(self, entry: Entry, seat: str, recall: Recall | None = None) -> "Campaign":
         """The seat's view one entry later. Opening a lane never changes what is folded."""
-        return self.apply(entry, self.read(entry) if folds(seat, entry) else None)
+        return self.apply(entry, self.read(entry) if folds(seat, entry) else None, recall)
 
-    def apply(self, entry: Entry, event: Event | None) -> "Campaign":
+    def apply(self, entry: Entry, event: Event | None, recall: Recall | None = None) -> "Campaign":
         """The campaign after an entry, whose event is None if this view does not fold it."""
         campaign = self.but(head=entry.n, link=entry.link)
         lane = entry.lane
         if lane != OPEN and lane not in self.secret_lanes and not holds_only_notes(lane):
             campaign = campaign.but(secret_lanes=(*self.secret_lanes, lane))
+        if self.proposal and isinstance(event, _MOVES_ON):
+            campaign = campaign.but(proposal=None)
         match event:
             case None | events.OrderGiven() | events.NoteWritten():
                 return campaign
@@ -122,12 +159,44 @@ class Campaign(Frozen):
             case events.LanesOpened(lanes=lanes, through=through):
                 opened = {lane: max(through, self.opened.get(lane, 0)) for lane in lanes}
                 return campaign.but(opened=self.opened | opened)
+            case events.CampaignRewound(to=to):
+                assert recall is not None
+                assert 1 <= to < entry.n, "a rewind goes back"
+                past = recall(to)
+                undone = (*past.undone, (to + 1, entry.n - 1))
+                return campaign.but(game=past.game, undone=undone, waiting=None, cards_out={})
+            case _ if isinstance(event, _TALK):
+                return campaign._hear(event, entry.n)
         return campaign.but(game=self.game.evolved(event, self.systems))
 
-    def _spend(self, chance: events.DiceRolled | events.CardDrawn, lane: str) -> "Campaign":
+    def _hear(self, event: Event, n: int) -> "Campaign":
+        match event:
+            case events.CorrectionProposed():
+                return self.but(proposal=Proposal(n, event.correction, (event.by,)))
+            case events.CorrectionAgreed() if self.proposal:
+                return self.but(
+                    proposal=self.proposal.but(agreed=(*self.proposal.agreed, event.by))
+                )
+            case events.DisputeRaised():
+                return self.but(disputes=(*self.disputes, Dispute(n, event.by, event.entry)))
+            case events.DisputeRuled():
+                return self.but(disputes=tuple(d for d in self.disputes if d.n != event.dispute))
+        return self.but(proposal=None)
+
+    def _spend(self, chance: events.Chance, lane: str) -> "Campaign":
         if chance.source != "fair":
             return self
         return self.but(shares_spent=self.shares_spent | {lane: self.shares_spent.get(lane, 0) + 1})
+
+
+_MOVES_ON = events.OrderGiven | events.AnswerGiven | events.Corrected
+_TALK = (
+    events.CorrectionProposed,
+    events.CorrectionAgreed,
+    events.CorrectionDeclined,
+    events.DisputeRaised,
+    events.DisputeRuled,
+)
 
 
 def folds(seat: str, entry: Entry) -> bool:

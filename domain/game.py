@@ -1,14 +1,23 @@
 """A game is a system with its state, and perhaps another system's battle going on inside it."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from random import Random
 from typing import Any
 
 import msgspec
 
+from decklog.domain import overrides
 from decklog.domain.chance.table import Source, Table
 from decklog.domain.errors import BadField, BadInput
 from decklog.domain.frozen import Frozen
-from decklog.domain.log.events import BattleBegun, BattleEnded, Event, Fact
+from decklog.domain.log.events import (
+    BattleBegun,
+    BattleEnded,
+    Event,
+    Fact,
+    RulesAmended,
+    StateCorrected,
+)
 from decklog.domain.log.lanes import OPEN, PLAYER
 from decklog.domain.schema import conform, plain
 from decklog.domain.system import AnySystem, Order, Systems
@@ -78,6 +87,14 @@ class Game(Frozen):
             if self.battle:
                 return self.but(battle=self.battle.evolved(event, systems))
             return self.but(state=self.system.evolve(self.state, event))
+        if isinstance(event, StateCorrected | RulesAmended):
+            game = self.current
+            root = ("scenario",) if isinstance(event, RulesAmended) else ()
+            for change in event.changes:
+                game = game.but(
+                    state=overrides.applied(game.state, root + change.path, change.after)
+                )
+            return self.but(battle=game) if self.battle else game
         if isinstance(event, BattleBegun):
             return self.but(battle=Game.blank(systems[event.system], event.scenario, event.seats))
         if isinstance(event, BattleEnded):
@@ -107,6 +124,29 @@ class Game(Frozen):
         for lane, fact in self.system.set_up(scenario):
             table.declare(fact, lane=lane)
         return self.but(state=table.state)
+
+    def dealt(self, seat: str, random: Random) -> "Game":
+        """A whole game that agrees with this view of it. What the seat cannot see is made up."""
+        state = self.system.deal(self.state, self.side_of(seat), random)
+        return self.but(state=state, battle=self.battle and self.battle.dealt(seat, random))
+
+    @property
+    def terms(self) -> Any:
+        """The public scenario, as amended."""
+        return self.state.scenario
+
+    def cleared(self) -> "Game":
+        return self.but(state=self.system.blank(self.terms), battle=None)
+
+    def position(self) -> Iterator[tuple[str, Event]]:
+        """The events, each with its lane, that restate this game once it is `cleared`."""
+        for lane, fact in self.system.position(self.state):
+            if lane == OPEN or self.system.keeps_secrets(self.state):
+                yield self.seats.get(lane, lane), fact
+        if battle := self.battle:
+            terms = plain(battle.terms)
+            yield OPEN, BattleBegun(battle.system.name, battle.system.version, terms, battle.seats)
+            yield from battle.position()
 
     def _with_any_battle(self, source: Source, systems: Systems) -> "Game":
         engagement = self.system.battle_due(self.state)

@@ -1,26 +1,32 @@
 """The log in plain words. Systems tell their own facts and orders; this tells the rest."""
 
 from collections.abc import Iterable, Iterator
+from functools import partial
 from typing import Any
 
 import msgspec
 
+from decklog.domain import proceedings
 from decklog.domain.campaign import Campaign, Waiting, folds
 from decklog.domain.chance.cards import card_name
 from decklog.domain.frozen import Frozen
 from decklog.domain.log import events
 from decklog.domain.log.entries import Entry
-from decklog.domain.log.lanes import OPEN, PLAYER, UMPIRE
+from decklog.domain.log.lanes import OPEN, PLAYER, seat_title
 from decklog.domain.play import free
 from decklog.domain.play.orders import recorded_order
+from decklog.domain.play.views import ViewAt
 from decklog.domain.system import Telling, Weight
-from decklog.domain.words import listed, sentence, side_title
+from decklog.domain.words import listed, sentence
 
 SEALED = "sealed"
 
 
 class Line(Frozen):
-    """One entry in words. `event` is the stored event, or None if the reader may not see it."""
+    """One entry in words. `event` is the stored event, or None if the reader may not see it.
+
+    It is `undone` if it was part of play that has since been rewound.
+    """
 
     n: int
     lane: str
@@ -30,28 +36,38 @@ class Line(Frozen):
     weight: Weight
     chapter: str
     event: dict[str, Any] | None
+    turn: int = 0
+    undone: bool = False
 
 
-def tell(view: Campaign, informed: Campaign, entries: Iterable[Entry], seat: str) -> Iterator[Line]:
+def tell(view: Campaign, entries: Iterable[Entry], seat: str, view_at: ViewAt) -> Iterator[Line]:
     """Lines for the entries that follow `view`, with sealed ones already sealed.
 
-    An entry of an opened lane is told from `informed`: the fold of all that is readable.
+    An entry of another side's opened lane is told from that side's view, which it was written for.
     """
+    others: dict[str, Campaign] = {}
     for entry in entries:
         event = None if entry.is_sealed else view.read(entry)
         own = folds(seat, entry)
         if event is None:
             telling = Telling(f"A sealed entry, which only {entry.lane.split('.')[0]} may read.")
+        elif own or entry.lane not in view.sides:
+            telling = _telling(view, event, entry.lane)
         else:
-            telling = _telling(view if own else informed, event, entry.lane)
-        after = view.apply(entry, event if own else None)
-        alike = informed is view and (own or event is None)
+            others[entry.lane] = others.get(entry.lane) or view_at(entry.lane, entry.n - 1)
+            telling = _telling(others[entry.lane], event, entry.lane)
+        after = view.apply(entry, event if own else None, partial(view_at, seat))
         yield line_for(entry, event, telling, view if telling.closes else after)
-        view, informed = after, after if alike else informed.apply(entry, event)
+        view = after
+        for side, other in others.items():
+            others[side] = other.apply(
+                entry, event if folds(side, entry) else None, partial(view_at, side)
+            )
 
 
 def opening_line(entry: Entry, view: Campaign) -> Line:
-    text = f"{view.title} begins, with {dice_mode(view)}."
+    source = f" from entry {view.parent.n} of another campaign" if view.parent else ""
+    text = f"{view.title} begins{source}, with {dice_mode(view)}."
     return line_for(entry, view.read(entry), Telling(text, Weight.RESULT), view)
 
 
@@ -66,6 +82,7 @@ def line_for(entry: Entry, event: events.Event | None, telling: Telling, view: C
         weight=telling.weight,
         chapter=game.system.chapter(game.state),
         event=msgspec.json.decode(entry.event) if event else None,
+        turn=game.system.turn(game.state),
     )
 
 
@@ -90,7 +107,8 @@ def _asking(seat: str, wants: events.Wanted, question: events.Question | None) -
             "Shuffle the whole pack and turn a card" if question.shuffled else "Turn the next card"
         )
         return sentence(f"{act}: {question.prompt}")
-    return f"{sentence(question.prompt)} {_who(seat)} to choose: {listed(question.options, 'or')}."
+    options = listed(question.options, "or")
+    return f"{sentence(question.prompt)} {seat_title(seat)} to choose: {options}."
 
 
 def _telling(before: Campaign, event: events.Event, lane: str) -> Telling:
@@ -112,6 +130,8 @@ def _telling(before: Campaign, event: events.Event, lane: str) -> Telling:
             return Telling(f"{scenario['title']} is fought under the {system} rules.", Weight.NEWS)
         case events.BattleEnded():
             return Telling("The battle is over.", Weight.RESULT)
+    if text := proceedings.in_words(before, event):
+        return Telling(text, Weight.NEWS)
     return Telling(_housekeeping(event))
 
 
@@ -121,6 +141,8 @@ def _housekeeping(event: events.Event) -> str:
             return _asking(event.awaits, event.wants, event.question)
         case events.OrderResumed():
             return "The question has been answered."
+        case events.AnswerGiven(value=value, repeats=repeats) if repeats:
+            return f"As at entry {repeats}: {value}."
         case events.AnswerGiven(by=by, value=value):
             return f"Answer{'' if by == PLAYER else f' from {by}'}: {value}."
         case events.KeeperJoined(keeper=keeper):
@@ -148,10 +170,12 @@ def _order(before: Campaign, given: events.OrderGiven) -> Telling:
             text = game.system.describe(order)
     if given.by == PLAYER:
         return Telling(sentence(f"Order: {text}"))
-    return Telling(sentence(f"{_who(given.by)}{' (automaton)' if given.automaton else ''}: {text}"))
+    return Telling(
+        sentence(f"{seat_title(given.by)}{' (automaton)' if given.automaton else ''}: {text}")
+    )
 
 
-def chance_text(event: events.DiceRolled | events.CardDrawn) -> str:
+def chance_text(event: events.Chance) -> str:
     """`Ranging on Maidan: 2d6 shows 3, 4 — hit.`"""
     if isinstance(event, events.CardDrawn):
         shown = f"the {card_name(event.card)}"
@@ -171,7 +195,3 @@ def _modifier(modifier: events.Modifier) -> str:
         if modifier.value or not modifier.name
         else modifier.name
     )
-
-
-def _who(seat: str) -> str:
-    return f"The {seat}" if seat in (PLAYER, UMPIRE) else side_title(seat)

@@ -65,10 +65,26 @@ class Telling(Frozen):
 
 
 class Score(Frozen):
-    """How the game stands. `outcome` is set once it is over, and a forecast counts it."""
+    """How the game stands. A forecast counts `outcome`, which is set once it is over, and averages
+    the `losses`, each of which is named for what it counts."""
 
     lines: tuple[str, ...]
     outcome: str | None = None
+    losses: dict[str, int] = {}
+
+
+class Rule(Frozen):
+    """A rule that throws dice or turns cards, in words, by where each part of it comes from.
+
+    `failures` are the results that the thrower does not want, if it has any such.
+    """
+
+    title: str
+    published: str = ""
+    parent: str = ""
+    ruling: str = ""
+    house: str = ""
+    failures: tuple[str, ...] = ()
 
 
 class OddsCase(Frozen):
@@ -136,7 +152,10 @@ SetUp = Iterable[tuple[str, Fact]]
 
 
 class System(ABC, Generic[C, S]):
-    """One rule set, over scenarios of type `C` and states of type `S`."""
+    """One rule set, over scenarios of type `C` and states of type `S`.
+
+    A state has a field `scenario`, which holds the one that `blank` was given.
+    """
 
     name: ClassVar[str]
     version: ClassVar[int]
@@ -149,8 +168,12 @@ class System(ABC, Generic[C, S]):
     """The scenario's `tables` that a file may fill, each with the heading of its first column."""
     orders: ClassVar[tuple[type[Order], ...]]
     facts: ClassVar[tuple[type[Fact], ...]]
+    rules: ClassVar[Mapping[str, Rule]] = {}
+    amendable: ClassVar[tuple[str, ...]] = ()
+    """The keys of the state's `scenario` that the players may change in mid-game."""
     odds_cases: ClassVar[Mapping[str, OddsCase]] = {}
     enquiries: ClassVar[Mapping[str, Enquiry]] = {}
+    has_automaton: ClassVar[bool] = True
     sealed_orders_show: ClassVar[bool] = False
     """Whether an order in a side's lane may have results outside it. The audit checks."""
 
@@ -205,6 +228,20 @@ class System(ABC, Generic[C, S]):
     @abstractmethod
     def carry_out(self, side: str, order: Any, table: Table[S]) -> None:
         """Runs the rules for a checked order."""
+
+    def rehearse(self, side: str, order: Any, table: Table[S]) -> None:
+        """Runs an order for its odds. One that only declares an attack may go on to make it."""
+        self.carry_out(side, order, table)
+
+    # Corrections
+
+    def amended(self, scenario: C) -> C:
+        """Checks a public scenario whose `amendable` keys have been changed, as `prepare` does."""
+        return self.prepare(scenario)
+
+    def breaches(self, view: S) -> Iterable[str]:
+        """What is against the rules in a position that an umpire has made."""
+        return ()
 
     # Secrets
 
@@ -264,6 +301,10 @@ class System(ABC, Generic[C, S]):
     @abstractmethod
     def chapter(self, view: S) -> str:
         """The title of this stretch of play. A report starts a section when it changes."""
+
+    def turn(self, view: S) -> int:
+        """The number that players would give for where they are. It need not only go up."""
+        return 0
 
     @abstractmethod
     def situation(self, view: S) -> str:

@@ -27,7 +27,8 @@ from decklog.domain.system import (
 from decklog.systems import installed
 
 
-class Tally(Frozen):
+class Tally(Frozen, kw_only=True):
+    scenario: Scenario | None = None
     hands: dict[str, int] = {}
     done: tuple[str, ...] = ()
     fighting: bool = False
@@ -67,12 +68,13 @@ class Toy(System):
         return self.SIDES
 
     def blank(self, scenario):
-        return Tally()
+        return Tally(scenario=scenario)
 
     def evolve(self, state, fact):
         match fact:
             case Position(tally=tally):
-                return Tally(state.hands | tally.hands, state.done + tally.done, tally.fighting)
+                hands, done = state.hands | tally.hands, state.done + tally.done
+                return state.but(hands=hands, done=done, fighting=tally.fighting)
             case Held():
                 return state.but(hands=state.hands | {fact.side: fact.value})
             case Done():
@@ -80,8 +82,9 @@ class Toy(System):
         return state.but(fighting=True)
 
     def position(self, state):
-        hands = ((side, Position(1, Tally({side: n}))) for side, n in state.hands.items())
-        return [*hands, (OPEN, Position(1, state.but(hands={})))]
+        shown = {side: n for side, n in state.hands.items() if side in state.done[2:]}
+        hands = ((side, Position(1, Tally(hands={side: n}))) for side, n in state.hands.items())
+        return [*hands, (OPEN, Position(1, state.but(hands=shown)))]
 
     def offers(self, view, side):
         return [Offer(Go(), "Go", {"bold": [False, True]})]

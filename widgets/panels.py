@@ -42,7 +42,7 @@ def log(lines: Sequence[Line]) -> str:
     """Newest first, in a reversed column: the browser then keeps the newest line in view."""
     rows = (
         f'<div class="w{line.weight.value}"><span class="faint">{line.n}</span>'
-        f"<span>{escaped(line.text)}</span></div>"
+        f"<span>{'(undone) ' * line.undone}{escaped(line.text)}</span></div>"
         for line in reversed(lines)
     )
     return _panel(f'<div class="decklog-log">{"".join(rows)}</div>')

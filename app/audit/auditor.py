@@ -1,21 +1,52 @@
 """Takes a log through every check, an entry at a time, and says what has been proved."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+
+import msgspec
 
 from decklog.audit.chain import ChainCheck
 from decklog.audit.dice import DiceCheck
 from decklog.audit.findings import Audit, Findings
+from decklog.audit.listing import Listing
 from decklog.audit.rules import RulesCheck
+from decklog.domain.campaign import read_event
 from decklog.domain.errors import BadEntry, DecklogError
 from decklog.domain.log import events
 from decklog.domain.log.entries import Entry
+from decklog.domain.log.lanes import OPEN
 from decklog.domain.log.receipts import Receipt
+from decklog.domain.play.history import heading
 from decklog.domain.system import Systems
 from decklog.store.rows import DamagedRow
 
+_CORRECTIONS = ("campaign.rewound", "state.corrected", "rules.amended")
 
-def audit(entries: Iterable[Entry], systems: Systems, receipts: Sequence[Receipt] = ()) -> Audit:
-    auditor = _Auditor(systems, receipts)
+Reader = Callable[[], Iterable[Entry]]
+
+
+class _Unforeseen(BaseException):
+    """A rewind has been met, and the state at its target was not kept."""
+
+
+def audit(read: Reader, systems: Systems, receipts: Sequence[Receipt] = ()) -> Audit:
+    """A log with a rewind is read three times, so that little of it need be held."""
+    try:
+        return _audit(read(), _Auditor(systems, receipts, None))
+    except _Unforeseen:
+        return _audit(read(), _Auditor(systems, receipts, _rewind_targets(read())))
+
+
+def _rewind_targets(entries: Iterable[Entry]) -> frozenset[int]:
+    targets = set()
+    with suppress(DecklogError, msgspec.DecodeError):  # The audit will come to the same entry.
+        for entry in entries:
+            if heading(entry).kind == "campaign.rewound":
+                targets.add(getattr(read_event(entry), "to", 0))
+    return frozenset(targets)
+
+
+def _audit(entries: Iterable[Entry], auditor: "_Auditor") -> Audit:
     try:
         for entry in entries:
             auditor.check(entry)
@@ -28,8 +59,12 @@ def audit(entries: Iterable[Entry], systems: Systems, receipts: Sequence[Receipt
 
 
 class _Auditor:
-    def __init__(self, systems: Systems, receipts: Sequence[Receipt]) -> None:
+    def __init__(
+        self, systems: Systems, receipts: Sequence[Receipt], targets: frozenset[int] | None
+    ) -> None:
         self.findings = Findings()
+        self._targets = targets
+        self._listing = Listing(self.findings)
         self._systems = systems
         self._receipts = receipts
         self._links = dict.fromkeys((receipt.n for receipt in receipts), "")
@@ -48,11 +83,11 @@ class _Auditor:
             self._links[entry.n] = entry.link
         if isinstance(event, events.CampaignStarted):
             self._dice = DiceCheck(self.findings, event)
-        elif isinstance(event, events.OrderAbandoned):
-            self.findings.remarks.append(
-                f"The order at entry {event.cause} was abandoned, at entry {entry.n}: "
-                f"{event.reason}."
-            )
+        if isinstance(event, events.CampaignRewound) and self._targets is None:
+            raise _Unforeseen
+        if entry.is_sealed and entry.lane == OPEN:
+            self._rules = None  # The game cannot be followed, and honest entries would be blamed.
+        self._listing.note(entry, event)
         assert self._dice is not None
         self._dice.check(entry, event)
         self._apply_rules(entry, event)
@@ -61,6 +96,7 @@ class _Auditor:
         if self._dice is None:
             raise BadEntry(1, "There is none: the log is empty.")
         self._dice.finish()
+        self._listing.finish()
         self._apply_rules(None, None)
         for receipt in self._receipts:
             if why := self._objection(receipt, self._dice.keepers.host_keys):
@@ -88,7 +124,7 @@ class _Auditor:
         if started.scenario is None and not started.system:
             self.findings.remarks.append("The log has no game in it, so no rule was run again.")
             return None
-        return RulesCheck(self.findings, entry, self._systems)
+        return RulesCheck(self.findings, entry, self._systems, self._targets or frozenset())
 
     def _objection(self, receipt: Receipt, host_keys: set[str]) -> str | None:
         assert self._chain.started is not None
@@ -106,6 +142,7 @@ class _Auditor:
 
     def verdict(self) -> Audit:
         findings, started = self.findings, self._chain.started
+        listed = findings.listed
         practice = started is not None and started.practice
         strength = [] if findings.problems else list(self._strength(practice))
         return Audit(
@@ -121,6 +158,12 @@ class _Auditor:
             remarks=tuple(findings.remarks),
             proved=tuple(proved for proved, _ in strength if proved),
             not_proved=tuple(doubt for _, doubt in strength if doubt),
+            typed_in=tuple(listed["typed"]),
+            undone=tuple(sorted(set(listed["undone"]))),
+            rewinds=tuple(listed["campaign.rewound"]),
+            overrides=tuple(listed["state.corrected"]),
+            amendments=tuple(listed["rules.amended"]),
+            keeper_changes=tuple(sorted(listed["keeper.joined"] + listed["keeper.left"])[1:]),
         )
 
     def _strength(self, practice: bool) -> Iterator[tuple[str, str]]:
@@ -156,3 +199,5 @@ class _Auditor:
             yield "", "the dice in sealed entries, until they are opened."
         if count["table"]:
             yield "", "that a die or card which was typed in really showed that."
+        if any(self.findings.listed[kind] for kind in _CORRECTIONS):
+            yield "", "who made each correction, or why: that is the host's word."

@@ -11,12 +11,10 @@ from decklog.domain.chance.dice import parse_faces
 from decklog.domain.errors import BadInput
 from decklog.domain.log import events
 from decklog.domain.log.entries import Entry
-from decklog.domain.log.events import CardDrawn, ChanceRequested, DiceRolled
+from decklog.domain.log.events import CardDrawn, Chance, ChanceRequested, DiceRolled
 from decklog.domain.log.lanes import OPEN
 from decklog.domain.log.shares import HOST, fair_card, fair_faces
 from decklog.domain.words import counted
-
-Chance = DiceRolled | CardDrawn
 
 
 @dataclass
@@ -41,6 +39,8 @@ class DiceCheck:
             match event:
                 case events.KeeperJoined() | events.KeeperLeft():
                     self._change_keepers(entry, event)
+                case events.CampaignRewound():
+                    self._rewind()
                 case events.AnswerGiven():
                     lane.answer = event.value
                 case ChanceRequested():
@@ -74,6 +74,12 @@ class DiceCheck:
                 f"The keeper {event.keeper} joined again at entry {entry.n}, with fresh dice."
             )
         self.keepers.join(event)
+
+    def _rewind(self) -> None:
+        for lane in self._lanes.values():
+            lane.cards_out, lane.answer = (), None
+            if lane.request:
+                raise Fault(f"The request at entry {lane.request[0].n} has not been answered.")
 
     def _drop_requests(self, why: str) -> None:
         for lane in self._lanes.values():
@@ -121,7 +127,9 @@ def _check_possible(chance: Chance, out: tuple[str, ...], *, blind: bool) -> Non
     elif chance.card in out:
         raise Fault(f"{chance.card} was already out of the pack.")
     elif not (out or chance.shuffled or blind):
-        raise Fault("A lane's first card must come from a shuffled pack.")
+        raise Fault(
+            "A lane's first card, and the first after a rewind, must come from a shuffled pack."
+        )
 
 
 def _check_typed(chance: Chance, answer: str | None) -> None:

@@ -1,12 +1,20 @@
 """What an audit finds, and how it says so."""
 
-from collections import Counter
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 
 from decklog.domain.frozen import Frozen
-from decklog.domain.words import counted
+from decklog.domain.words import counted, listed
 
 PROBLEMS_SHOWN = 20
+
+
+def entries_named(ns: Sequence[int]) -> str:
+    named = [
+        *map(str, ns[:PROBLEMS_SHOWN]),
+        *[f"{len(ns) - PROBLEMS_SHOWN:,} more"] * bool(ns[PROBLEMS_SHOWN:]),
+    ]
+    return f"{'entries' if ns[1:] else 'entry'} {listed(named)}"
 
 
 class Problem(Frozen):
@@ -25,13 +33,17 @@ class Findings:
         self.problems: dict[int, Problem] = {}
         self.remarks: list[str] = []
         self.count: Counter[str] = Counter()
+        self.listed: defaultdict[str, list[int]] = defaultdict(list)
 
     def fail(self, n: int, why: object) -> None:
         self.problems.setdefault(n, Problem(n, str(why)))
 
 
 class Audit(Frozen):
-    """The verdict on a log. `remarks` are things to know that are not faults."""
+    """The verdict on a log. `remarks` are things to know that are not faults.
+
+    The fields from `typed_in` on hold the numbers of entries.
+    """
 
     ok: bool
     problems: tuple[Problem, ...]
@@ -45,6 +57,12 @@ class Audit(Frozen):
     remarks: tuple[str, ...]
     proved: tuple[str, ...]
     not_proved: tuple[str, ...]
+    typed_in: tuple[int, ...] = ()
+    undone: tuple[int, ...] = ()
+    rewinds: tuple[int, ...] = ()
+    overrides: tuple[int, ...] = ()
+    amendments: tuple[int, ...] = ()
+    keeper_changes: tuple[int, ...] = ()
 
     @property
     def verdict(self) -> str:
@@ -61,7 +79,8 @@ class Audit(Frozen):
             sealed = f", of which {self.sealed:,} sealed" if self.sealed else ""
             skipped = f"; {self.not_rerun:,} not re-run" if self.not_rerun else ""
             yield f"Chain: {counted(self.entries, 'entry', 'entries')}{sealed}."
-            yield f"Dice and cards: {self.fair:,} fair, {self.typed:,} typed in."
+            typed = f" ({entries_named(self.typed_in)})" * bool(self.typed_in)
+            yield f"Dice and cards: {self.fair:,} fair, {self.typed:,} typed in{typed}."
             yield f"Rules: {counted(self.rerun, 'order')} re-run{skipped}."
         yield from self.remarks
         yield from (f"Proved: {claim}" for claim in self.proved)

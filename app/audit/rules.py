@@ -5,6 +5,7 @@ Only this shows that the rules called for those throws, and gave those results.
 
 import msgspec
 
+from decklog.audit.corrections import CorrectionsCheck, Proceeding
 from decklog.audit.findings import Fault, Findings
 from decklog.domain.campaign import Campaign
 from decklog.domain.chance.table import Pause
@@ -15,18 +16,21 @@ from decklog.domain.log.lanes import OPEN, belongs_to, holds_only_notes
 from decklog.domain.narration import chance_text
 from decklog.domain.play import free, orders
 from decklog.domain.play.automaton import WHIM
+from decklog.domain.play.history import SET_UP
 from decklog.domain.play.transcript import Diverged, OrderRecord, Recorded, Transcript
 from decklog.domain.play.views import Views
 from decklog.domain.system import Systems
 
-_SET_UP = 1
 _OUTSIDE_THE_RULES = (events.KeeperJoined, events.KeeperLeft, events.ChanceRequested)
 _PAUSES = (events.OrderPaused, events.OrderResumed)
 
 
 class RulesCheck:
-    def __init__(self, findings: Findings, first: Entry, systems: Systems) -> None:
+    def __init__(
+        self, findings: Findings, first: Entry, systems: Systems, targets: frozenset[int]
+    ) -> None:
         self._findings = findings
+        self._corrections = CorrectionsCheck(targets)
         campaign = Campaign.begin(first, systems)
         started = campaign.read(first)
         assert isinstance(started, events.CampaignStarted)
@@ -49,16 +53,21 @@ class RulesCheck:
             elif isinstance(event, events.OrderGiven):
                 self.finish()
                 self._open(entry, event)
+            elif isinstance(event, Proceeding):
+                if isinstance(event, events.Corrected):
+                    self.finish()
+                self._corrections.check(entry, event, self._views)
             else:
                 self._place(entry, event)
         except Fault as fault:
             self._findings.fail(entry.n, fault)
-        self._views = self._views.after(entry, event)
+        self._views = self._views.after(entry, event, self._corrections.view_at)
+        self._corrections.note(self._views, event)
 
     def finish(self) -> None:
         """Runs the latest order again, now that all of its entries are in."""
         if self._set_up:
-            self._findings.fail(_SET_UP, "The scenario calls for a set-up that the log lacks.")
+            self._findings.fail(SET_UP, "The scenario calls for a set-up that the log lacks.")
         record, self._order, self._set_up = self._order, None, []
         if record is not None:
             rerun = self._rerunnable and not self._may_need_secrets(record)
@@ -68,9 +77,12 @@ class RulesCheck:
         self._sealed_since.clear()
 
     def _opening_facts(self, started: events.CampaignStarted) -> list[events.Fact] | None:
-        """The open set-up that the scenario calls for, or None if it was made by older rules."""
+        """The open set-up that the scenario calls for, or None for a branch or older rules."""
         game = self._views.whole.game
-        if not self._is_current(started.system, started.version, game.system.version):
+        if (
+            not self._is_current(started.system, started.version, game.system.version)
+            or started.parent
+        ):
             return None
         scenario = msgspec.convert(started.scenario, game.system.scenario_type)
         return [fact for lane, fact in game.system.set_up(scenario) if lane == OPEN]
@@ -119,12 +131,12 @@ class RulesCheck:
         elif event.cause in self._sealed_since and game.current.system.sealed_orders_show:
             self._findings.count["not rerun"] += event.cause not in self._shown
             self._shown.add(event.cause)
-        elif event.cause == _SET_UP and isinstance(event, events.Fact):
+        elif event.cause == SET_UP and isinstance(event, events.Fact | events.BattleBegun):
             self._place_in_set_up(entry, event)
         elif event.cause or not self._stands_alone(entry, event):
             raise Fault(f"No order called for this {event.kind}.")
 
-    def _place_in_set_up(self, entry: Entry, fact: events.Fact) -> None:
+    def _place_in_set_up(self, entry: Entry, fact: events.Event) -> None:
         begun = self._order or self._findings.count["rerun"] or self._findings.count["not rerun"]
         if entry.lane != OPEN:
             agrees = self._views.whole.game.keeps_secrets()
@@ -191,6 +203,6 @@ def _difference(divergence: Diverged, order: int) -> str:
 
 
 def _described(event: events.Event) -> str:
-    if isinstance(event, events.DiceRolled | events.CardDrawn):
+    if isinstance(event, events.Chance):
         return f"“{chance_text(event)[:-1]}”"
     return event.kind

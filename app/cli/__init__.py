@@ -7,7 +7,16 @@ from typing import Annotated
 
 import typer
 
-from decklog.cli import asking, keeping, playing, reading, starting
+from decklog.cli import (
+    asking,
+    correcting,
+    disputing,
+    keeping,
+    playing,
+    reading,
+    starting,
+    supposing,
+)
 from decklog.cli.printing import say
 from decklog.domain.errors import Advice, DecklogError
 
@@ -19,7 +28,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-for group in (starting, playing, reading, asking, keeping):
+for group in (starting, playing, reading, asking, supposing, disputing, correcting, keeping):
     app.add_typer(group.commands)
 
 

@@ -4,10 +4,9 @@ from typing import Annotated
 
 import typer
 
-from decklog.cli.options import As, Json, Name, Pairs, opened, pairs, store_of
+from decklog.cli.options import As, Json, Name, Pairs, opened, pairs, stored
 from decklog.cli.printing import print_json, print_sheet, say
 from decklog.domain.scene import Sheet
-from decklog.domain.words import match_name
 from decklog.handle import enquiries
 
 commands = typer.Typer()
@@ -34,9 +33,8 @@ def route(
     """Find the fastest march from one town to another."""
     given = {"from": start, "to": to, "troops": troops, "measure": measure, "via": via}
     keys = {key: value for key, value in given.items() if value} | {"forced": forced}
-    store = store_of(context)
-    if match_name(scenario, (stored.name for stored in store.campaigns())):
-        _print(store.open(scenario, side).at().ask("route", **keys), as_json)
+    if campaign := stored(context, scenario, side):
+        _print(campaign.at().ask("route", **keys), as_json)
     else:
         _print(enquiries.ask(scenario, "route", **keys), as_json)
 

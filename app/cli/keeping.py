@@ -1,17 +1,15 @@
 """Commands that keep campaigns safe and honest: lists, exports, audits and receipts."""
 
-import os.path
 import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from decklog.cli.options import As, Json, Name, opened, store_of
+from decklog.cli.options import As, Json, Name, Target, campaign_or_file, opened, store_of
 from decklog.cli.printing import print_json, print_sheet, print_written, say
-from decklog.domain.errors import NotFound
 from decklog.domain.scene import Sheet
-from decklog.domain.words import counted, match_name
+from decklog.domain.words import counted
 from decklog.handle import store as stores
 
 commands = typer.Typer()
@@ -77,7 +75,7 @@ def take_over(context: typer.Context, name: Name, side: As = None, as_json: Json
 @commands.command()
 def verify(
     context: typer.Context,
-    target: Annotated[str, typer.Argument(metavar="NAME|FILE", help="A campaign, or an export.")],
+    target: Target,
     receipts: Annotated[
         list[str] | None, typer.Option("--receipt", metavar="R", help="One to hold the log to.")
     ] = None,
@@ -85,11 +83,12 @@ def verify(
     as_json: Json = False,
 ) -> None:
     """Audit a log: its chain, its dice and its rules."""
-    store = store_of(context)
-    if _names_a_file(target, store):
-        audit = stores.verify(target, receipts or ())
-    else:
-        audit = store.open(target, side).verify(receipts or ())
+    found = campaign_or_file(context, target, side)
+    audit = (
+        stores.verify(found, receipts or ())
+        if isinstance(found, Path)
+        else found.verify(receipts or ())
+    )
     if as_json:
         print_json(audit)
     else:
@@ -105,16 +104,3 @@ def receipt(context: typer.Context, name: Name, side: As = None, as_json: Json =
         print_json({"receipt": line})
     else:
         say(line)
-
-
-def _names_a_file(target: str, store: stores.Store) -> bool:
-    """Where both exist, a name with a suffix means the file, and a bare name the campaign."""
-    is_file = os.path.exists(target) and not os.path.isdir(target)  # noqa: PTH110, PTH112
-    suffix = Path(target).suffix
-    if is_file and suffix:
-        return True
-    if match_name(target, (stored.name for stored in store.campaigns())):
-        return False
-    if suffix:
-        raise NotFound(f'There is no file or campaign called "{target}".')
-    return is_file

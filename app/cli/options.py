@@ -1,15 +1,18 @@
 """The arguments and options that several commands share."""
 
+import os.path
 from collections.abc import Iterable
 from enum import StrEnum
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from decklog.domain.errors import BadInput
+from decklog.domain.errors import BadInput, NotFound
 from decklog.domain.log.events import DiceMode
+from decklog.domain.words import match_name
 from decklog.handle.campaign import Campaign
-from decklog.handle.store import Store, connect
+from decklog.handle.store import Store, connect, read
 
 
 class Dice(StrEnum):
@@ -37,6 +40,23 @@ Expect = Annotated[
 Pairs = Annotated[list[str] | None, typer.Argument(metavar="KEY=VALUE")]
 
 
+Target = Annotated[str, typer.Argument(metavar="NAME|FILE", help="A campaign, or an export.")]
+Page = Annotated[
+    Path | None, typer.Option("--output", "-o", metavar="FILE", help="Save it as an .html page.")
+]
+Seed = Annotated[
+    str | None, typer.Option(help="Makes it practice: the same seed and orders give the same dice.")
+]
+Settings = Annotated[
+    list[str] | None,
+    typer.Option("--set", metavar="KEY=VALUE", help="Change a key, as in house.moves=8."),
+]
+Tables = Annotated[
+    list[str] | None,
+    typer.Option("--table", metavar="NAME=FILE", help="Your own table, in CSV or TOML."),
+]
+
+
 def store_of(context: typer.Context) -> Store:
     store = connect(context.obj)
     context.call_on_close(store.close)
@@ -45,6 +65,28 @@ def store_of(context: typer.Context) -> Store:
 
 def opened(context: typer.Context, name: str, side: str | None) -> Campaign:
     return store_of(context).open(name, side)
+
+
+def stored(context: typer.Context, name: str, side: str | None) -> Campaign | None:
+    store = store_of(context)
+    known = match_name(name, (each.name for each in store.campaigns()))
+    return store.open(name, side) if known else None
+
+
+def campaign_or_file(context: typer.Context, target: str, side: str | None) -> Campaign | Path:
+    """Where both exist, a name with a suffix means the file, and a bare name the campaign."""
+    is_file = os.path.exists(target) and not os.path.isdir(target)  # noqa: PTH110, PTH112
+    suffix = Path(target).suffix
+    if not (is_file and suffix) and (campaign := stored(context, target, side)):
+        return campaign
+    if suffix and not is_file:
+        raise NotFound(f'There is no file or campaign called "{target}".')
+    return Path(target) if is_file else opened(context, target, side)
+
+
+def readable(context: typer.Context, target: str, side: str | None) -> Campaign:
+    found = campaign_or_file(context, target, side)
+    return read(found).seen_by(side or "umpire") if isinstance(found, Path) else found
 
 
 def mode(dice: Dice | None) -> DiceMode | None:

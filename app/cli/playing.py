@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from decklog.cli.options import As, Expect, Json, Key, Name, OwnDice, Pairs, mode, opened, pairs
-from decklog.cli.printing import next_steps, print_json, print_offers, print_written, say
+from decklog.cli.printing import next_steps, present, print_json, print_offers, print_written, say
 from decklog.domain.errors import BadInput
 
 commands = typer.Typer()
@@ -39,6 +39,7 @@ def order(
     name: Name,
     kind: Annotated[str, typer.Argument(help="One of those that `orders` lists.")],
     fields: Pairs = None,
+    odds: Annotated[bool, typer.Option("--odds", help="Only say what it might lead to.")] = False,
     dice: OwnDice = None,
     key: Key = None,
     expect: Expect = None,
@@ -49,6 +50,9 @@ def order(
     campaign, typed = opened(context, name, side), pairs(fields)
     if "kind" in typed:
         raise BadInput(f'"kind" is not a key: the kind of this order is already "{kind}".')
+    if odds:
+        present(campaign.odds({"kind": kind, **typed}), None, as_json)
+        return
     written = campaign.order({"kind": kind, **typed}, dice=mode(dice), key=key, expect=expect)
     print_written(campaign, written, as_json)
 

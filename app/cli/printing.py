@@ -6,6 +6,7 @@ import shlex
 import shutil
 import sys
 from collections.abc import Iterable
+from pathlib import Path
 from typing import TextIO
 
 import msgspec
@@ -15,7 +16,9 @@ from decklog.domain.scene import Sheet
 from decklog.domain.system import Offer, Weight
 from decklog.domain.words import listed
 from decklog.handle.campaign import Campaign
+from decklog.handle.moment import Moment
 from decklog.handle.results import Written
+from decklog.inquiry.presenting import Presentable
 from decklog.render.text import printable
 
 _FEW_LINES = 4
@@ -32,9 +35,17 @@ def print_json(value: object) -> None:
     print(json.dumps(msgspec.to_builtins(value)))
 
 
+def present(answer: Presentable, page: Path | None, as_json: bool) -> None:
+    saved = {"path": str(answer.save(page))} if page else {}
+    if as_json:
+        print_json(answer.data() | saved)
+    else:
+        say(f"The page is {saved['path']}" if saved else repr(answer))
+
+
 def print_lines(lines: Iterable[Line]) -> None:
     for line in lines:
-        say(f"{line.n:>5}  {line.text}".replace("\n", "\n       "))
+        say(f"{line.n:>5}  {'(undone) ' * line.undone}{line.text}".replace("\n", "\n       "))
 
 
 def print_sheet(sheet: Sheet) -> None:
@@ -74,7 +85,17 @@ def print_written(
 
 
 def next_steps(campaign: Campaign) -> list[str]:
-    now, name = campaign.at(), command_for(campaign)
+    now = campaign.at()
+    asked = (
+        [now.proposal, f"To answer: decklog consent {quoted(campaign.name)} --as SIDE [--no]"]
+        if now.proposal
+        else []
+    )
+    return [*_to_play(campaign, now), *asked]
+
+
+def _to_play(campaign: Campaign, now: Moment) -> list[str]:
+    name = command_for(campaign)
     if waiting := now.waiting:
         if waiting.secret:
             return [

@@ -58,7 +58,9 @@ def log(
 ) -> None:
     """Print the log in words."""
     every = opened(context, name, side).log(first, last)
-    lines = (line for line in every if line.weight is Weight.NEWS or not brief)
+    lines = (
+        line for line in every if (line.weight is Weight.NEWS and not line.undone) or not brief
+    )
     if as_json:
         print_json(list(lines))
         return

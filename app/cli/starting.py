@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from decklog.cli import jupyter
-from decklog.cli.options import As, Dice, Json, mode, pairs, store_of
+from decklog.cli.options import As, Dice, Json, Seed, Settings, Tables, mode, pairs, store_of
 from decklog.cli.printing import next_steps, print_json, print_lines, print_sheet, quoted, say
 from decklog.domain.errors import BadInput
 from decklog.domain.scene import Sheet
@@ -19,9 +19,6 @@ from decklog.intake.scenarios import bundled
 commands = typer.Typer()
 
 DEMO_SCENARIO = "hx84"
-Seed = Annotated[
-    str | None, typer.Option(help="Makes it practice: the same seed and orders give the same dice.")
-]
 
 
 @commands.command()
@@ -96,14 +93,8 @@ def new(
     seed: Seed = None,
     dice: Annotated[Dice, typer.Option(help="With table, you type in your own.")] = Dice.FAIR,
     roster: Annotated[Path | None, typer.Option(metavar="FILE", help="A CSV roster.")] = None,
-    settings: Annotated[
-        list[str] | None,
-        typer.Option("--set", metavar="KEY=VALUE", help="Change a key, as in house.moves=8."),
-    ] = None,
-    tables: Annotated[
-        list[str] | None,
-        typer.Option("--table", metavar="NAME=FILE", help="Your own table, in CSV or TOML."),
-    ] = None,
+    settings: Settings = None,
+    tables: Tables = None,
     side: As = None,
     as_json: Json = False,
 ) -> None:

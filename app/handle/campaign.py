@@ -1,7 +1,6 @@
 """The handle on one campaign."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from functools import cached_property
+from collections.abc import Iterable, Mapping
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -11,103 +10,25 @@ import msgspec
 from decklog.audit import Audit, audit
 from decklog.domain.errors import BadInput, Refused
 from decklog.domain.log.events import DiceMode
-from decklog.domain.log.lanes import PLAYER, UMPIRE
+from decklog.domain.log.lanes import PLAYER
 from decklog.domain.log.receipts import Receipt
-from decklog.domain.narration import Line
-from decklog.domain.play import orders
-from decklog.domain.schema import plain
-from decklog.domain.system import Offer, Order
-from decklog.domain.words import find_name, listed
-from decklog.handle.moment import Moment, Pause
-from decklog.handle.output import write_file
+from decklog.domain.system import Order
+from decklog.domain.words import find_name
 from decklog.handle.results import Drawn, Rolled, Written
+from decklog.handle.seat import as_typed, checked_dice, spoken_answer
+from decklog.handle.settling import Settling
+from decklog.handle.supposing import Supposing
 from decklog.store import commands
-from decklog.store.host import Host
-from decklog.store.logbook import Logbook
+from decklog.store.output import write_file
 
 
-class About(msgspec.Struct, frozen=True):
-    """What never changes about a campaign."""
-
-    id: str
-    system: str
-    title: str
-    description: str
-    credit: str
-    sides: tuple[str, ...]
-    dice: DiceMode
-    practice: bool
-
-
-class Campaign:
+class Campaign(Settling, Supposing):
     """A stored campaign, seen from one seat. It is always up to date with the store.
 
     Where a method takes them, `key` makes it safe to send again, and `expect` refuses it unless
     the log is still at that entry. `dice="table"` asks for physical dice and cards for one order,
     and `dice="fair"` has Decklog throw them.
     """
-
-    def __init__(self, logbook: Logbook, side: str | None = None) -> None:
-        self._log = logbook
-        self._host = Host(logbook)
-        self._seat = PLAYER
-        if side is not None:
-            self._seat = find_name(side, (*self.about.sides, UMPIRE), "side")
-
-    @property
-    def name(self) -> str:
-        return self._log.listing.name
-
-    @property
-    def side(self) -> str | None:
-        return None if self._seat == PLAYER else self._seat
-
-    @cached_property
-    def about(self) -> About:
-        c = self._log.view(PLAYER, 1)
-        system = c.game.system.name
-        return About(
-            c.id, system, c.title, c.description, c.credit, c.sides, c.dice, c.seed is not None
-        )
-
-    def seen_by(self, side: str | None) -> "Campaign":
-        """The same campaign from another seat."""
-        return Campaign(self._log, side)
-
-    # Reading
-
-    @property
-    def head(self) -> int:
-        """The last entry's number."""
-        return self._log.head()
-
-    @property
-    def finished(self) -> bool:
-        return self.at().finished
-
-    @property
-    def waiting(self) -> Pause | None:
-        return self.at().waiting
-
-    def at(self, n: int | None = None) -> Moment:
-        """The campaign just after entry `n`, or as it is now."""
-        return Moment(self._log.view(self._seat, n))
-
-    def log(self, first: int = 1, last: int | None = None) -> Iterator[Line]:
-        """The entries from `first` to `last`, in words."""
-        return self._log.lines(
-            self._seat, self._log.entry_number(first), self._log.entry_number(last)
-        )
-
-    def sealed(self) -> int:
-        """How many entries this seat may not read."""
-        return sum(entry.is_sealed for entry in self._log.entries_for(self._seat))
-
-    def orders(self) -> list[Offer]:
-        """The orders that are legal now. Free rolls, draws and notes are not listed."""
-        view = self._log.view(self._seat)
-        seat = orders.acting_seat(view, self._seat)
-        return orders.offers(self._log.view(seat, view.head), seat)
 
     # Playing
 
@@ -122,16 +43,11 @@ class Campaign:
         **fields: Any,
     ) -> Written:
         """Gives an order: a typed object, or a kind with keywords. The automaton then replies."""
-        typed = {"kind": order} if isinstance(order, str) else order
-        typed = plain(typed) if isinstance(typed, Order) else dict(typed)
-        return self._submit(commands.Give(typed | fields, checked_dice(dice)), key, expect)
+        return self._submit(commands.Give(as_typed(order, fields), checked_dice(dice)), key, expect)
 
     def answer(self, *value: object, key: str | None = None, expect: int | None = None) -> Written:
         """Answers a pause: with a throw's faces, a card, a choice, or `fair`."""
-        parts = [
-            item for part in value for item in (part if isinstance(part, list | tuple) else [part])
-        ]
-        return self._submit(commands.Answer(" ".join(map(str, parts))), key, expect)
+        return self._submit(commands.Answer(spoken_answer(value)), key, expect)
 
     def play(
         self, orders: int | None = None, side: str | None = None, *, dice: DiceMode | None = None
@@ -145,7 +61,7 @@ class Campaign:
         command = commands.Play(self._playable(side), checked_dice(dice))
         first = self.head + 1
         for _ in count() if orders is None else range(orders):
-            deed = self._host.submit(self._seat, command)
+            deed = self._desk.submit(self._seat, command)
             if deed.last < deed.first:
                 break
         return self._written(first, self.head)
@@ -196,15 +112,15 @@ class Campaign:
 
     def verify(self, receipts: Iterable[str] | str = ()) -> Audit:
         """Audits the log as this seat can read it."""
-        return audit(self._log.entries_for(self._seat), self._log.systems, parsed(receipts))
+        return audit(self.entries, self._log.systems, parsed(receipts))
 
     def receipt(self) -> str:
         """One line for someone else to keep. It proves any later change to the log so far."""
-        return str(self._host.receipt())
+        return str(self._desk.receipt())
 
     def export(self, path: str | Path) -> Path:
         """Writes the log as JSON Lines, with the lanes that this seat may not read sealed."""
-        lines = (entry.line() + b"\n" for entry in self._log.entries_for(self._seat))
+        lines = (entry.line() + b"\n" for entry in self.entries())
         return write_file(path, lines, keep_old=True)
 
     def report(self, path: str | Path) -> Path:
@@ -235,21 +151,6 @@ class Campaign:
         if not sides:
             raise Refused("This campaign has no sides.")
         return (find_name(side, sides, "side"),)
-
-    def _submit(self, command: commands.Command, key: str | None, expect: int | None) -> Written:
-        deed = self._host.submit(self._seat, command, key, expect)
-        return self._written(deed.first, deed.last)
-
-    def _written(self, first: int, last: int) -> Written:
-        lines = tuple(self._log.lines(self._seat, first, last))
-        after = self.at(last)
-        return Written(min(first, last), last, after.finished, after.waiting, lines)
-
-
-def checked_dice(dice: DiceMode | None) -> DiceMode | None:
-    if dice not in (None, "fair", "table"):
-        raise BadInput(f'The dice are {listed(("fair", "table"), "or")}, not "{dice}".')
-    return dice
 
 
 def parsed(receipts: Iterable[str] | str) -> list[Receipt]:

@@ -2,13 +2,16 @@
 
 from typing import Any
 
-from decklog.domain import narration
+from decklog.domain import narration, overrides, proceedings
 from decklog.domain.campaign import Campaign
 from decklog.domain.frozen import Frozen
 from decklog.domain.log.events import Wanted
+from decklog.domain.log.lanes import seat_title
+from decklog.domain.play import changes
 from decklog.domain.scene import Scene, Sheet
 from decklog.domain.schema import plain
 from decklog.domain.system import Score
+from decklog.domain.words import listed
 from decklog.handle import enquiries
 from decklog.render import html, svg
 from decklog.render.text import escaped
@@ -58,6 +61,22 @@ class Moment:
     @property
     def to_move(self) -> tuple[str, ...]:
         return self._view.game.to_move()
+
+    @property
+    def proposal(self) -> str | None:
+        """The correction that is waiting for consent, in words."""
+        asked = self._view.proposal
+        if asked is None:
+            return None
+        action = proceedings.action(self._view, asked.correction)
+        others = listed(side for side in self._view.players if side not in asked.agreed)
+        return f"{seat_title(asked.agreed[0])} has asked to {action}, and awaits {others}."
+
+    def values(self, *, rules: bool = False) -> dict[str, str]:
+        """What `correct` can change, or with `rules` what `amend` can, with each present value."""
+        nodes = (changes.rule_keys if rules else changes.state_keys)(self._game)
+        leaves = ((p, node) for p, node in nodes.items() if not node.children() and p[-1] != "name")
+        return {overrides.key_for(path): overrides.shown(node.value) for path, node in leaves}
 
     @property
     def automatic(self) -> tuple[str, ...]:

@@ -2,24 +2,29 @@
 
 import os
 import re
+import shutil
+import tempfile
+import weakref
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import NamedTuple, Self
 
 import platformdirs
 
-from decklog.audit import Audit, audit
+from decklog.audit import Audit, Comparison, audit, comparison
 from decklog.domain.campaign import Campaign as Aggregate
 from decklog.domain.errors import BadInput, NotFound
 from decklog.domain.log.canonical import canonical
 from decklog.domain.log.entries import Entry
 from decklog.domain.log.events import DiceMode
+from decklog.domain.log.lanes import UMPIRE
 from decklog.domain.system import Systems
 from decklog.domain.words import find_name
-from decklog.handle.campaign import Campaign, checked_dice, parsed
+from decklog.handle.campaign import Campaign, parsed
 from decklog.handle.importing import take_in
+from decklog.handle.seat import checked_dice
 from decklog.intake import scenarios
-from decklog.intake.exports import read_export
+from decklog.intake.exports import read_export, reader
 from decklog.store import catalogue, host
 from decklog.store.database import Database
 from decklog.store.logbook import Logbook
@@ -52,6 +57,14 @@ class Store:
         self.path = path
         self._systems = systems
         self._opened: Database | None = None
+
+    @classmethod
+    def temporary(cls) -> Self:
+        """One that is deleted once nothing uses it."""
+        folder = tempfile.mkdtemp(prefix="decklog-")
+        store = cls(Path(folder) / "decklog.db", installed())
+        weakref.finalize(store._database(), shutil.rmtree, folder, ignore_errors=True)
+        return store
 
     def new(
         self,
@@ -96,14 +109,16 @@ class Store:
         """Audits an export and stores it whole. A longer copy of a stored log extends it."""
         path = Path(path).expanduser()
         name = None if name is None else catalogue.checked_name(name)
-        entries = []
+        read = reader(path)
+        entries: list[Entry] = []
 
         def kept() -> Iterable[Entry]:
-            for entry in read_export(path):
+            entries.clear()
+            for entry in read():
                 entries.append(entry)
                 yield entry
 
-        findings = audit(kept(), self._systems)
+        findings = audit(kept, self._systems)
         if not findings.ok:
             raise FailedAudit(path, findings)
         Aggregate.begin(entries[0], self._systems)
@@ -145,4 +160,18 @@ def connect(target: str | Path | None = None) -> Store:
 
 def verify(path: str | Path, receipts: Iterable[str] | str = ()) -> Audit:
     """Audits an exported log. It needs no store."""
-    return audit(read_export(Path(path).expanduser()), installed(), parsed(receipts))
+    return audit(reader(Path(path).expanduser()), installed(), parsed(receipts))
+
+
+def read(path: str | Path) -> Campaign:
+    """An export that passes its audit, opened with all that it holds. It needs no store."""
+    return Store.temporary().import_log(path, "export").seen_by(UMPIRE)
+
+
+def compare(first: str | Path | Campaign, second: str | Path | Campaign) -> Comparison:
+    """Where two logs part. Each is a campaign or an export."""
+    ours, theirs = (
+        each.entries() if isinstance(each, Campaign) else read_export(Path(each).expanduser())
+        for each in (first, second)
+    )
+    return comparison.compare(ours, theirs)

@@ -1,7 +1,8 @@
 """An exported log: JSON Lines, from Decklog or from any program that keeps to the format."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -29,6 +30,13 @@ def read_export(path: Path) -> Iterator[Entry]:
         raise BadEntry(n, "It is not UTF-8 text.") from None
     except OSError as fault:
         raise unreadable(path, fault) from None
+
+
+def reader(path: Path) -> Callable[[], Iterable[Entry]]:
+    """Reads the export as often as it is called, even from a pipe."""
+    if path.exists() and not (path.is_file() or path.is_dir()):
+        return cache(lambda: list(read_export(path)))
+    return lambda: read_export(path)
 
 
 def _entry(line: str, n: int) -> Entry:

@@ -78,7 +78,7 @@ def load(
     path = _find(scenario)
     toml = _read_toml(path)
     for key, value in (settings or {}).items():
-        override(toml, key, value)
+        _override(toml, key, value)
     parts: list[_Part] = []
     try:
         system = _system(toml.pop("system", None), systems)
@@ -131,15 +131,23 @@ def _with_tables(
         if isinstance(name, str)
     } | {find_name(key, system.tables, "table"): file for key, file in given.items()}
     for name, file in files.items():
-        key, rows = match_name(name, own) or name, []
-        if file.suffix.lower() == ".toml":
-            own[key] = _read_toml(file).get(name)
-            if not own[key]:
-                raise BadInput(f'{file} has no list of rows called "{name}".')
-        else:
-            rows = read_grid(file, system.tables[name])
-            own[key] = [row.fields for row in rows]
+        own[match_name(name, own) or name], rows = _table(system, name, file)
         yield _Part((TABLES, name), file, rows)
+
+
+def _table(system: AnySystem, name: str, file: Path) -> tuple[object, list[TableRow]]:
+    if file.suffix.lower() != ".toml":
+        rows = read_grid(file, system.tables[name])
+        return [row.fields for row in rows], rows
+    if table := _read_toml(file).get(name):
+        return table, []
+    raise BadInput(f'{file} has no list of rows called "{name}".')
+
+
+def table_settings(system: AnySystem, files: Mapping[str, Path]) -> dict[str, object]:
+    """The same tables, as the keys and values of an amendment."""
+    names = {find_name(name, system.tables, "table"): file for name, file in files.items()}
+    return {f"{TABLES}.{name}": _table(system, name, file)[0] for name, file in names.items()}
 
 
 def _system(name: object, systems: Systems) -> AnySystem:
@@ -167,7 +175,7 @@ def _read_toml(path: Path) -> dict[str, Any]:
         raise BadInput(f"{path} is not valid TOML: {fault}.") from None
 
 
-def override(toml: dict[str, Any], key: str, value: object) -> None:
+def _override(toml: dict[str, Any], key: str, value: object) -> None:
     *tables, last = key.split(".")
     for name in tables:
         toml = toml.setdefault(match_name(name, toml) or name, {})

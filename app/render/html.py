@@ -4,11 +4,12 @@ from decklog.domain.scene import Sheet
 from decklog.render.text import escaped
 
 
-def table(sheet: Sheet) -> str:
+def table(sheet: Sheet, marked: tuple[int, ...] = ()) -> str:
     sheet = sheet.without_blank_columns()
     head = "".join(f'<th scope="col">{escaped(column)}</th>' for column in sheet.columns)
     rows = ("".join(f"<td>{escaped(cell)}</td>" for cell in row) for row in sheet.rows)
-    body = "".join(f"<tr>{row}</tr>" for row in rows)
+    tags = ("<tr>", '<tr class="marked">')
+    body = "".join(f"{tags[i in marked]}{row}</tr>" for i, row in enumerate(rows))
     return (
         f"<table><caption>{escaped(sheet.title)}</caption>"
         f"<thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>"

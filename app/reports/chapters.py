@@ -22,9 +22,10 @@ class Chapter(NamedTuple):
 def chapters(campaign: Campaign, last: int) -> Iterator[Chapter]:
     for title, group in groupby(campaign.log(1, last), key=lambda line: line.chapter):
         lines = list(group)
-        news = [line for line in lines if line.weight is Weight.NEWS]
-        story = news or [line for line in lines if line.weight is Weight.RESULT]
-        yield Chapter(title, story, lines, _height_of(lines, campaign) if news[1:] else None)
+        standing = [line for line in lines if not line.undone]
+        news = [line for line in standing if line.weight is Weight.NEWS]
+        story = news or [line for line in standing if line.weight is Weight.RESULT]
+        yield Chapter(title, story, lines, _height_of(standing, campaign) if news[1:] else None)
 
 
 def _height_of(lines: list[Line], campaign: Campaign) -> Moment:

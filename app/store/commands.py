@@ -3,7 +3,7 @@
 from typing import Any
 
 from decklog.domain.frozen import Frozen
-from decklog.domain.log.events import DiceMode
+from decklog.domain.log.events import DiceMode, DisputeRaised, DisputeRuled
 
 
 class Give(Frozen, tag="give"):
@@ -31,4 +31,49 @@ class TakeOver(Frozen, tag="take-over"):
     """This store becomes the campaign's host, and commits to fresh dice."""
 
 
-Command = Give | Answer | Note | Play | TakeOver
+class Dispute(Frozen, tag="dispute"):
+    entry: int
+    text: str
+
+    def event(self, by: str) -> DisputeRaised:
+        return DisputeRaised(by, self.entry, self.text)
+
+
+class Rule(Frozen, tag="rule"):
+    dispute: int
+    upheld: bool
+    text: str
+
+    def event(self, by: str) -> DisputeRuled:
+        return DisputeRuled(by, self.dispute, self.upheld, self.text)
+
+
+class Rewind(Frozen, tag="rewind"):
+    to: int
+    reason: str
+
+
+class Retype(Frozen, tag="retype"):
+    """With no `entry`, it is the latest die or card that was typed in."""
+
+    text: str
+    reason: str
+    entry: int | None = None
+
+
+class Override(Frozen, tag="correct"):
+    changes: dict[str, Any]
+    reason: str
+
+
+class Amend(Frozen, tag="amend"):
+    changes: dict[str, Any]
+    reason: str
+
+
+class Consent(Frozen, tag="consent"):
+    agree: bool = True
+
+
+Correct = Rewind | Retype | Override | Amend | Consent
+Command = Give | Answer | Note | Play | TakeOver | Dispute | Rule | Correct

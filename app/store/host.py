@@ -10,10 +10,13 @@ from hashlib import sha256
 from decklog.domain.campaign import Campaign
 from decklog.domain.errors import OutOfDate, Refused, StoreError
 from decklog.domain.log.events import DiceMode
-from decklog.domain.log.lanes import UMPIRE
+from decklog.domain.log.lanes import OPEN, UMPIRE
 from decklog.domain.log.receipts import Receipt
 from decklog.domain.log.shares import Keeper
-from decklog.domain.play.referee import Referee, World, paused_order
+from decklog.domain.play import disputes
+from decklog.domain.play.corrections import Corrections
+from decklog.domain.play.history import record_of
+from decklog.domain.play.referee import Branch, Referee, World
 from decklog.domain.play.views import Views
 from decklog.domain.system import AnySystem, Scenario, Systems
 from decklog.store import catalogue, commands
@@ -35,6 +38,7 @@ def begin(
     name: str,
     dice: DiceMode,
     seed: str | None,
+    branch: Branch | None = None,
 ) -> Listing:
     campaign = str(uuid.uuid4())
     if seed is None:
@@ -54,6 +58,7 @@ def begin(
         seed=seed,
         keeper=keeper,
         world=_now(),
+        branch=branch,
     )
     listing = Listing(name, system.name, scenario.title, campaign, keyed=seed is None)
     catalogue.add(database, listing, referee.entries)
@@ -112,11 +117,10 @@ class Host:
         self._check_whole(whole)
         paused = None
         if whole.waiting and isinstance(command, commands.Answer | commands.Play):
-            before = self._log.view(UMPIRE, whole.waiting.order - 1)
-            paused = paused_order(before, self._log.entries(before.head, whole.head))
+            paused = record_of(self._log, whole.waiting.order)
         taking_over = isinstance(command, commands.TakeOver)
         keeper = self._new_keeper(whole) if taking_over else self._keeper(whole)
-        referee = Referee(views, keeper, _now(), paused)
+        referee = Referee(views, keeper, _now(), self._log.recalled, paused)
         match command:
             case commands.Give():
                 referee.give(seat, command.order, command.dice)
@@ -128,12 +132,18 @@ class Host:
                 referee.play(command.seats, command.dice)
             case commands.TakeOver():
                 referee.join()
+            case commands.Dispute() | commands.Rule():
+                event = command.event(seat)
+                disputes.check(whole, event)
+                referee.write(event, OPEN)
+            case _:
+                _correct(command, Corrections(referee, self._log, seat))
         return referee
 
     def _check_whole(self, whole: Campaign) -> None:
-        if self._log.listing.keyed or self._whole_log:
+        if self._whole_log:
             return
-        if self._log.is_partial(whole.secret_lanes):
+        if self._log.sealed_lanes(whole.secret_lanes):
             raise Refused(
                 f'"{self._log.listing.name}" is one side\'s copy, with other lanes sealed, '
                 "so it can be read but not played or signed for."
@@ -162,11 +172,27 @@ class Host:
         return self._keys.keeper(self._log.listing.stream, whole.id, _nonce())
 
 
+def _correct(command: commands.Correct, corrections: Corrections) -> None:
+    match command:
+        case commands.Rewind():
+            corrections.rewind(command.to, command.reason)
+        case commands.Retype():
+            corrections.retype(command.entry, command.text, command.reason)
+        case commands.Override():
+            corrections.override(command.changes, command.reason)
+        case commands.Amend():
+            corrections.amend(command.changes, command.reason)
+        case commands.Consent():
+            corrections.consent(agree=command.agree)
+
+
 def _check_fresh(
     command: commands.Command, expect: int | None, first_seen: Campaign, now: Campaign
 ) -> None:
     if expect is not None and expect != now.head:
         raise OutOfDate(f"The log is at entry {now.head}, not {expect}. Look again, then order.")
+    if isinstance(command, commands.Correct) and now.head != first_seen.head:
+        raise OutOfDate("Someone else has just written to the log. Look again, then correct it.")
     if isinstance(command, commands.Answer) and now.waiting != first_seen.waiting:
         raise OutOfDate("Someone else has just answered that question.")
 

@@ -1,18 +1,30 @@
 """Reads one stored campaign: its entries, and any seat's view of it at any entry."""
 
 from collections import defaultdict, deque
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from functools import partial
 
 from decklog.domain import narration
 from decklog.domain.campaign import Campaign
 from decklog.domain.errors import BadEntry, BadInput, StoreError
 from decklog.domain.log.entries import Entry
-from decklog.domain.log.lanes import UMPIRE, belongs_to, holds_only_notes
+from decklog.domain.log.lanes import PLAYER, UMPIRE, belongs_to
+from decklog.domain.play.history import heading
 from decklog.domain.play.views import Views
 from decklog.domain.system import Systems
 from decklog.store.database import Database
 from decklog.store.rows import Listing
 from decklog.store.snapshots import INTERVAL, Snapshots
+
+_NEVER_UNDONE = (
+    "note.written",
+    "keeper.joined",
+    "keeper.left",
+    "lanes.opened",
+    "dispute.raised",
+    "dispute.ruled",
+    "campaign.rewound",
+)
 
 
 class Logbook:
@@ -21,12 +33,17 @@ class Logbook:
         self.listing = listing
         self.systems = systems
         self._edition = ""
+        self._recalled: dict[tuple[str, int], Campaign] = {}
         self._recent: defaultdict[str, deque[Campaign]] = defaultdict(lambda: deque(maxlen=6))
 
     @property
     def openings(self) -> str:
         """The stream that holds the contents of entries which were first stored sealed."""
         return f"{self.listing.stream}/openings"
+
+    def home(self) -> Database:
+        """Where a branch of this campaign is to be kept."""
+        return self.database
 
     def head(self) -> int:
         row = self.database.record.last(self.listing.stream)
@@ -81,21 +98,45 @@ class Logbook:
         """The entries from `first` to `last`, in words."""
         if first > last:
             return
-        opened = self.view(seat).opened
-        entries = self.entries_for(seat, first - 1, last)
-        view = informed = self.view(seat, max(first - 1, 1))
-        # That second fold starts from entry 1, so it is made only for entries that need it.
-        if any(n >= first and not belongs_to(seat, lane) for lane, n in opened.items()):
-            informed = self._all_that_is_readable(seat, view.head)
+        now, entries = self.view(seat), self.entries_for(seat, first - 1, last)
+        view = self.view(seat, max(first - 1, 1))
         if first == 1:
             yield narration.opening_line(next(entries), view)
-        yield from narration.tell(view, informed, entries, seat)
+        for line in narration.tell(view, entries, seat, self.recalled):
+            undone = now.undone and now.is_undone(line.n) and line.kind not in _NEVER_UNDONE
+            yield line.but(undone=True) if undone else line
 
-    def is_partial(self, lanes: tuple[str, ...]) -> bool:
-        """Whether any play in these lanes is sealed from the store itself."""
-        return bool(lanes) and any(
-            entry.is_sealed and not holds_only_notes(entry.lane) for entry in self.entries()
-        )
+    def of_kinds(self, seat: str, *kinds: str) -> Iterator[Entry]:
+        """Those that the seat may read."""
+        return (entry for entry in self.entries_for(seat) if heading(entry).kind in kinds)
+
+    def recalled(self, seat: str, n: int) -> Campaign:
+        """A view that a rewind goes back to. They are kept, as one may lie behind another."""
+        if (seat, n) not in self._recalled:
+            view = self.view(seat, n)
+            if len(self._recalled) >= 4 * INTERVAL:
+                del self._recalled[next(iter(self._recalled))]
+            self._recalled[seat, n] = view
+        return self._recalled[seat, n]
+
+    def knows_all(self, seat: str, n: int) -> bool:
+        """Whether the seat may read all the play up to that entry, and this store has it."""
+        lanes, opened = self.view(seat, n).secret_lanes, self.view(seat).opened
+        unopened = [lane for lane in lanes if opened.get(lane, 0) < n]
+        return all(belongs_to(seat, lane) for lane in unopened) and not self.sealed_lanes(unopened)
+
+    def best_informed(self) -> str:
+        """The umpire, or in one side's copy of a campaign, that side."""
+        now = self.view(UMPIRE)
+        sealed = self.sealed_lanes(now.secret_lanes)
+        readable = (lane for lane in now.secret_lanes if lane in now.sides and lane not in sealed)
+        return next(readable, PLAYER) if sealed else UMPIRE
+
+    def sealed_lanes(self, lanes: Collection[str]) -> set[str]:
+        """Those of these lanes that have an entry sealed from the store itself."""
+        if self.listing.keyed or not lanes:
+            return set()
+        return {entry.lane for entry in self.entries() if entry.is_sealed and entry.lane in lanes}
 
     def remember(self, views: Views, since: int) -> None:
         """Takes note of what a writer has just committed, and of any snapshot that is now due."""
@@ -116,7 +157,7 @@ class Logbook:
         if entry.n != view.head + 1:
             raise self._missing(view.head + 1)
         try:
-            return view.after(entry, seat)
+            return view.after(entry, seat, partial(self.recalled, seat))
         except (LookupError, AssertionError) as fault:
             raise BadEntry(
                 entry.n, "It does not fit the game so far. Run decklog verify."
@@ -144,15 +185,10 @@ class Logbook:
         if edition != self._edition:
             self._edition = edition
             self._recent.clear()
+            self._recalled.clear()
         return Snapshots(
             self.database.cache, edition, self.systems, self.systems[self.listing.system]
         )
-
-    def _all_that_is_readable(self, seat: str, through: int) -> Campaign:
-        view = self._beginning()
-        for entry in self.entries_for(seat, 1, through):
-            view = view.after(entry, UMPIRE)
-        return view
 
     def _missing(self, n: int) -> StoreError:
         return StoreError(f'The store is damaged: entry {n} of "{self.listing.name}" is missing.')

@@ -1,7 +1,7 @@
 """A stretch of sea on the hex grid: its size, its land and its edges."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
 from enum import StrEnum
 from functools import lru_cache
 from itertools import product
@@ -60,6 +60,13 @@ class Sea(Frozen):
         if at in self.shore:
             raise Refused(f"{at} is land.")
         return at
+
+    def misplaced(self, ships: Mapping[str, Hex]) -> Iterator[str]:
+        for name, at in ships.items():
+            if at not in self.water:
+                yield f"{name} is in {at}, which is off the map or on land."
+            if other := next((n for n, h in ships.items() if h == at and n < name), None):
+                yield f"{other} and {name} are both in {at}."
 
     def check(self, path: Path) -> None:
         for i, piece in enumerate(self.land):

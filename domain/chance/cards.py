@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Callable, Collection, Mapping
+from functools import cached_property
 from typing import Generic, TypeVar
 
 from decklog.domain.errors import BadInput
+from decklog.domain.log.events import CardDrawn, CardRow, DiceMode, Share
 
 T = TypeVar("T")
 
@@ -48,6 +50,20 @@ class Draw(Generic[T]):
         self.rule = rule
         self.read = read
 
+    @cached_property
+    def needs(self) -> tuple[CardRow, ...]:
+        """Its table, by whole ranks or whole suits where it can be."""
+        groups: dict[str, list[str]] = {}
+        for card in PACK:
+            groups.setdefault(str(self.read(card)), []).append(card)
+        return tuple((" ".join(_briefly(cards)), means) for means, cards in groups.items() if means)
+
+    def recorded(
+        self, purpose: str, card: str, left: int, source: DiceMode, shares: tuple[Share, ...] = ()
+    ) -> CardDrawn:
+        meaning, shuffled = str(self.read(card)), left == len(PACK)
+        return CardDrawn(self.rule, purpose, shuffled, card, source, shares, meaning, self.needs)
+
     @classmethod
     def by_rank(cls, rule: str, table: Mapping[str, T]) -> "Draw[T]":
         return cls(rule, lambda card: table[card[:-1]])
@@ -55,6 +71,23 @@ class Draw(Generic[T]):
     @classmethod
     def by_suit(cls, rule: str, table: Mapping[str, T]) -> "Draw[T]":
         return cls(rule, lambda card: table[card[-1]])
+
+
+def _briefly(cards: list[str]) -> list[str]:
+    ranks, suits = {card[:-1] for card in cards}, {card[-1] for card in cards}
+    if len(ranks) * len(SUITS) == len(cards):
+        return [rank for rank in RANKS if rank in ranks]
+    return sorted(suits) if len(suits) * len(RANKS) == len(cards) else cards
+
+
+def is_among(card: str, row: str) -> bool:
+    """Whether a row of a draw's table names the card, its rank or its suit."""
+    return not {card, card[:-1], card[-1]}.isdisjoint(row.split())
+
+
+def row_name(row: str) -> str:
+    """`2, 3, J` or `clubs, spades`."""
+    return ", ".join(_SUIT_NAMES.get(name, name) for name in row.split())
 
 
 def ranks_from(lowest: str) -> tuple[str, ...]:

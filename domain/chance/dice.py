@@ -11,7 +11,7 @@ from math import prod
 from typing import Generic, Self, TypeVar
 
 from decklog.domain.errors import BadInput
-from decklog.domain.log.events import Modifier, Row
+from decklog.domain.log.events import DiceMode, DiceRolled, Modifier, Reading, Row, Share
 from decklog.domain.words import counted
 
 T = TypeVar("T")
@@ -22,6 +22,7 @@ class Throw(ABC, Generic[T]):
     """Dice that a rule calls for. A rule sees only what `read` makes of the faces."""
 
     modifiers: tuple[Modifier, ...] = ()
+    reading: Reading = "sum"
 
     def __init__(self, rule: str, count: int, sides: int) -> None:
         self.rule = rule
@@ -40,6 +41,13 @@ class Throw(ABC, Generic[T]):
     def result(self, faces: Faces) -> str:
         """The meaning in words, for the log."""
         return str(self.read(faces))
+
+    def recorded(
+        self, purpose: str, faces: Faces, source: DiceMode, shares: tuple[Share, ...] = ()
+    ) -> DiceRolled:
+        """With its table and modifiers, so that it explains itself after the rules have changed."""
+        table = (self.needs, self.modifiers, self.result(faces), self.reading)
+        return DiceRolled(self.rule, purpose, self.sides, faces, source, shares, *table)
 
     def modified(self, modifiers: Mapping[str, int]) -> Self:
         """The same throw with these modifiers, each named for its cause, added to the score."""
@@ -117,6 +125,8 @@ class Roll(_Added[T]):
 
 class Handful(Throw[tuple[T, ...]]):
     """Several throws of one die, made together and read one by one."""
+
+    reading = "each"
 
     def __init__(self, die: Roll[T], count: int) -> None:
         super().__init__(die.rule, count, die.sides)

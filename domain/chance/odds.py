@@ -1,8 +1,10 @@
 """Exact odds, found by running a rule down every path that the dice and cards can take."""
 
-from collections import defaultdict, deque
+from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from fractions import Fraction
+from heapq import heappop, heappush
+from itertools import count
 from typing import Generic, TypeVar
 
 from decklog.domain.chance.sources import Fork, Outcome, Script
@@ -48,16 +50,18 @@ class Odds(Mapping[T, Fraction], Generic[T]):
 
 
 def exact_odds(procedure: Callable[[Source], T], budget: int = PATH_BUDGET) -> Odds[T]:
-    """The odds of what the procedure returns. Short paths go first, and at most `budget` run."""
+    """The odds of what the procedure returns. At most `budget` paths run, likeliest first."""
     chances: defaultdict[T, Fraction] = defaultdict(Fraction)
-    paths: deque[tuple[tuple[Outcome, ...], Fraction]] = deque([((), Fraction(1))])
-    for runs in range(budget):
+    ties = count()
+    paths: list[tuple[float, int, tuple[Outcome, ...], Fraction]] = [(-1, 0, (), Fraction(1))]
+    for _ in range(budget):
         if not paths:
             break
-        script, chance = paths.popleft()
+        script, chance = heappop(paths)[2:]
         try:
             chances[procedure(Script(script))] += chance
         except Fork as fork:
-            if runs + len(paths) < budget:
-                paths.extend(((*script, outcome), chance * p) for outcome, p in fork.branches)
+            for outcome, p in fork.branches:
+                onward = chance * p
+                heappush(paths, (-float(onward), next(ties), (*script, outcome), onward))
     return Odds(chances)

@@ -5,7 +5,8 @@ one rule function serves fair dice, typed dice, the audit, exact odds and foreca
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import Any, Generic, TypeVar
 
 from decklog.domain.chance.cards import PACK, Draw, cards_left
@@ -29,6 +30,7 @@ class Source(ABC):
 
     def __init__(self, cards_out: Mapping[str, tuple[str, ...]] | None = None) -> None:
         self._cards_out = dict(cards_out or {})
+        self.thrower = ""
 
     @abstractmethod
     def faces(self, throw: Throw[Any], purpose: str, lane: str) -> Faces: ...
@@ -79,6 +81,19 @@ class Table(Generic[S]):
     def draw(self, draw: Draw[T], purpose: str, *, shuffle: bool, lane: str = OPEN) -> T:
         """Turns a card: from the whole pack if `shuffle`, and otherwise from the cards left."""
         return draw.read(self._source.turn_card(draw, purpose, self._seat(lane), shuffle=shuffle))
+
+    @contextmanager
+    def thrown_by(self, side: str) -> Iterator[None]:
+        """Whose luck these dice and cards are, where that may not be the giver of the order."""
+        before, self._source.thrower = self._source.thrower, self._seat(side)
+        try:
+            yield
+        finally:
+            self._source.thrower = before
+
+    def roll_for(self, side: str, throw: Throw[T], purpose: str) -> T:
+        with self.thrown_by(side):
+            return self.roll(throw, purpose)
 
     def choose(self, side: str, prompt: str, options: Sequence[str], *, lane: str = OPEN) -> str:
         return self._source.choice(self._seat(side), prompt, options, self._seat(lane))

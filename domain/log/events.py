@@ -10,6 +10,10 @@ from decklog.domain.frozen import Frozen
 
 DiceMode = Literal["fair", "table"]
 Wanted = Literal["dice", "card", "choice", "witness"]
+Reading = Literal["sum", "each", "highest", "difference"]
+"""How a throw's faces make its score: added, one by one, the best alone, or first less second."""
+CardRow = tuple[str, str]
+"""One row of a draw's table: ranks, suits or cards with spaces between, and what they mean."""
 Row = tuple[int, int, str]
 """One row of a roll's table: the lowest and highest score, and what they mean."""
 
@@ -29,6 +33,14 @@ class Fact(Event):
     """A result that a system's rules declare, and that its `evolve` applies."""
 
 
+class Parent(Frozen):
+    """The entry of another campaign from which this one branched."""
+
+    campaign: str
+    n: int
+    link: str
+
+
 class CampaignStarted(Event, tag="campaign.started"):
     format: int
     campaign: str
@@ -39,6 +51,7 @@ class CampaignStarted(Event, tag="campaign.started"):
     dice: DiceMode = "fair"
     practice: bool = False
     seed: str | None = None
+    parent: Parent | None = None
 
 
 class KeeperJoined(Event, tag="keeper.joined"):
@@ -91,8 +104,11 @@ class OrderResumed(Event, tag="order.resumed"):
 
 
 class AnswerGiven(Event, tag="answer.given"):
+    """When an order is given again to mend a mistyped die, its other answers `repeat` an entry."""
+
     by: str
     value: str
+    repeats: int = 0
 
 
 class OrderAbandoned(Event, tag="order.abandoned"):
@@ -115,6 +131,8 @@ class Share(Frozen, omit_defaults=True):
 
 
 class DiceRolled(Event, tag="dice.rolled"):
+    """`side` is whose throw it is, where that may not be the side that gave the order."""
+
     rule: str
     purpose: str
     sides: int
@@ -124,6 +142,8 @@ class DiceRolled(Event, tag="dice.rolled"):
     needs: tuple[Row, ...] = ()
     modifiers: tuple[Modifier, ...] = ()
     result: str = ""
+    reading: Reading = "sum"
+    side: str = ""
 
 
 class CardDrawn(Event, tag="card.drawn"):
@@ -134,6 +154,11 @@ class CardDrawn(Event, tag="card.drawn"):
     source: DiceMode
     shares: tuple[Share, ...] = ()
     result: str = ""
+    needs: tuple[CardRow, ...] = ()
+    side: str = ""
+
+
+Chance = DiceRolled | CardDrawn
 
 
 class NoteWritten(Event, tag="note.written"):
@@ -159,6 +184,77 @@ class BattleEnded(Event, tag="battle.ended"):
     """The campaign's own system takes over again."""
 
 
+class Change(Frozen):
+    """One value of a state or a scenario, at the end of a `path` of keys and names."""
+
+    path: tuple[str, ...]
+    before: Any
+    after: Any
+
+
+class Correction(Frozen, omit_defaults=True):
+    """A rewind `to` an entry, perhaps to give a `mistyped` roll its right `value`; or changes to
+    the `state`; or changes to the `rules`."""
+
+    reason: str
+    to: int = 0
+    mistyped: int = 0
+    value: str = ""
+    state: tuple[Change, ...] = ()
+    rules: tuple[Change, ...] = ()
+
+
+class CorrectionProposed(Event, tag="correction.proposed"):
+    by: str
+    correction: Correction
+
+
+class CorrectionAgreed(Event, tag="correction.agreed"):
+    by: str
+
+
+class CorrectionDeclined(Event, tag="correction.declined"):
+    by: str
+
+
+class CampaignRewound(Event, tag="campaign.rewound"):
+    to: int
+    reason: str
+    by: str = ""
+    mistyped: int = 0
+
+
+class StateCorrected(Event, tag="state.corrected"):
+    """`breaches` are the rules that the new state breaks."""
+
+    by: str
+    reason: str
+    changes: tuple[Change, ...]
+    breaches: tuple[str, ...] = ()
+
+
+class RulesAmended(Event, tag="rules.amended"):
+    by: str
+    reason: str
+    changes: tuple[Change, ...]
+
+
+Corrected = CampaignRewound | StateCorrected | RulesAmended
+
+
+class DisputeRaised(Event, tag="dispute.raised"):
+    by: str
+    entry: int
+    text: str
+
+
+class DisputeRuled(Event, tag="dispute.ruled"):
+    by: str
+    dispute: int
+    upheld: bool
+    text: str
+
+
 CORE_EVENTS: tuple[type[Event], ...] = (
     CampaignStarted,
     KeeperJoined,
@@ -175,4 +271,12 @@ CORE_EVENTS: tuple[type[Event], ...] = (
     LanesOpened,
     BattleBegun,
     BattleEnded,
+    CorrectionProposed,
+    CorrectionAgreed,
+    CorrectionDeclined,
+    CampaignRewound,
+    StateCorrected,
+    RulesAmended,
+    DisputeRaised,
+    DisputeRuled,
 )

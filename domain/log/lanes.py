@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from decklog.domain.errors import BadField, Path
-from decklog.domain.words import listed
+from decklog.domain.words import listed, side_title
 
 OPEN = "open"
 UMPIRE = "umpire"
@@ -44,3 +44,8 @@ def holds_only_notes(lane: str) -> bool:
 def belongs_to(seat: str, lane: str) -> bool:
     """Whether the lane is one of the seat's own, which it reads without any opening."""
     return lane in (OPEN, seat) or seat == UMPIRE or lane == seat + _NOTES
+
+
+def seat_title(seat: str) -> str:
+    """The seat at the start of a sentence."""
+    return f"The {seat}" if seat in (PLAYER, UMPIRE) else side_title(seat)

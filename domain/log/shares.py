@@ -78,13 +78,13 @@ def commitment_to(share: bytes) -> str:
 
 def fair_faces(shares: Iterable[Share], count: int, sides: int) -> tuple[int, ...]:
     """The dice that these shares throw."""
-    seed = _seed(shares)
-    return tuple(_value(seed, k, sides) + 1 for k in range(count))
+    seed = seed_of(shares)
+    return tuple(value_of(seed, k, sides) + 1 for k in range(count))
 
 
 def fair_card(shares: Iterable[Share], cards_left: Sequence[str]) -> str:
     """The card that these shares turn."""
-    return cards_left[_value(_seed(shares), 0, len(cards_left))]
+    return cards_left[value_of(seed_of(shares), 0, len(cards_left))]
 
 
 def witnessed_message(request_link: str, share: Share) -> bytes:
@@ -92,9 +92,9 @@ def witnessed_message(request_link: str, share: Share) -> bytes:
     return b"decklog/share" + bytes.fromhex(request_link + share.share + share.next)
 
 
-def _seed(shares: Iterable[Share]) -> bytes:
+def seed_of(shares: Iterable[Share]) -> bytes:
     return sha256(b"decklog/seed" + bytes.fromhex("".join(s.share for s in shares))).digest()
 
 
-def _value(seed: bytes, k: int, outcomes: int) -> int:
+def value_of(seed: bytes, k: int, outcomes: int) -> int:
     return int.from_bytes(hmac.digest(seed, k.to_bytes(8), "sha256")) % outcomes

@@ -14,12 +14,12 @@ from decklog.domain.errors import BadInput, Refused
 from decklog.domain.log import events
 from decklog.domain.log.canonical import canonical
 from decklog.domain.log.entries import FIRST_LINK, FORMAT, SALT_BYTES, Entry
-from decklog.domain.log.events import AnswerGiven, DiceMode, Event, Share
+from decklog.domain.log.events import AnswerGiven, DiceMode, Event, Question, Share
 from decklog.domain.log.lanes import OPEN, PLAYER, lanes_for, notes_lane
 from decklog.domain.log.shares import Keeper, fair_faces
 from decklog.domain.play import automaton, free, orders
 from decklog.domain.play.transcript import FAIR, Diverged, OrderRecord, Recorded, Transcript
-from decklog.domain.play.views import Views
+from decklog.domain.play.views import ViewAt, Views
 from decklog.domain.schema import plain
 from decklog.domain.system import AnySystem, Order, Scenario, Systems
 
@@ -34,10 +34,27 @@ class World(NamedTuple):
     random_bytes: Callable[[int], bytes]
 
 
+class Branch(NamedTuple):
+    """Where a campaign comes from, and the events that set out its position, with their lanes."""
+
+    parent: events.Parent
+    position: Iterable[tuple[str, Event]]
+
+
+def _no_past(seat: str, n: int) -> Campaign:
+    raise LookupError("a new campaign has no earlier entry")
+
+
 class Referee:
     def __init__(
-        self, views: Views, keeper: Keeper, world: World, paused: OrderRecord | None = None
+        self,
+        views: Views,
+        keeper: Keeper,
+        world: World,
+        view_at: ViewAt = _no_past,
+        paused: OrderRecord | None = None,
     ) -> None:
+        self._view_at = view_at
         self.views = views
         self.entries: list[Entry] = []
         self._keeper = keeper
@@ -56,6 +73,7 @@ class Referee:
         seed: str | None,
         keeper: Keeper,
         world: World,
+        branch: Branch | None = None,
     ) -> "Referee":
         """A referee whose draft is the opening entries of a new campaign."""
         started = events.CampaignStarted(
@@ -68,6 +86,7 @@ class Referee:
             dice=dice,
             practice=seed is not None,
             seed=seed,
+            parent=branch.parent if branch else None,
             time=world.time,
         )
         salt = world.random_bytes(SALT_BYTES)
@@ -75,9 +94,10 @@ class Referee:
         referee = cls(Views.load(Campaign.begin(first, systems)), keeper, world)
         referee.entries.append(first)
         referee.join()
-        for lane, fact in system.set_up(scenario):
+        for lane, fact in branch.position if branch else system.set_up(scenario):
             referee.write(fact.but(cause=first.n), lane)
-        referee._reply(None)
+        if not branch:
+            referee._reply(None)
         return referee
 
     def join(self) -> None:
@@ -85,10 +105,7 @@ class Referee:
         self.write(self._keeper.joining(self.views.whole.lanes), OPEN)
 
     def note(self, seat: str, text: str, *, private: bool) -> None:
-        if not text.strip():
-            raise BadInput("The note is empty.")
-        if len(text) > LONGEST_NOTE:
-            raise BadInput(f"A note may have {LONGEST_NOTE:,} characters; this has {len(text):,}.")
+        check_text(text, "note")
         if private and seat == PLAYER:
             raise Refused("A private note belongs to a side. Say which, with --as SIDE.")
         self.write(events.NoteWritten(seat, text), notes_lane(seat) if private else OPEN)
@@ -123,6 +140,26 @@ class Referee:
             pass
         self._reply(dice, leaving=seats)
 
+    def repeat(
+        self, given: events.OrderGiven, answers: Iterable[tuple[Question, AnswerGiven]]
+    ) -> None:
+        """Gives an undone order again, with these answers while it asks the same things."""
+        order = orders.recorded_order(self.views.whole.game, given)
+        if order is None:
+            raise Refused("The rules have changed, and no longer have that order. Rewind instead.")
+        self._give(given.by, order, given.dice, by_automaton=given.automaton)
+        for question, answer in answers:
+            waiting = self.views.whole.waiting
+            if not waiting or waiting.question != question:
+                break
+            self._run(answer)
+        self._reply_to_order()
+
+    def open_if_ended(self) -> None:
+        whole = self.views.whole
+        if whole.finished and whole.secret_lanes:
+            self.write(events.LanesOpened(whole.secret_lanes, whole.head), OPEN)
+
     def write(self, event: Event, lane: str) -> int:
         whole = self.views.whole
         if lane not in whole.lanes:
@@ -130,7 +167,7 @@ class Referee:
         event = event.but(time=self._world.time)
         salt = self._world.random_bytes(SALT_BYTES)
         entry = Entry.after(whole.head, whole.link, lane=lane, event=canonical(event), salt=salt)
-        self.views = self.views.after(entry, event)
+        self.views = self.views.after(entry, event, self._view_at)
         self.entries.append(entry)
         if self._order and event.cause == self._order.n:
             self._order.caused.append(Recorded(entry.n, lane, event))
@@ -198,9 +235,7 @@ class Referee:
         except Diverged as divergence:
             reason = f"the rules have changed, and no longer give entry {divergence.n}"
             self.write(events.OrderAbandoned(reason, cause=record.n), OPEN)
-        whole = self.views.whole
-        if whole.finished and whole.secret_lanes:
-            self.write(events.LanesOpened(whole.secret_lanes, whole.head), OPEN)
+        self.open_if_ended()
 
     def _decision(self, seat: str) -> Order | None:
         game = self.views[seat].game
@@ -219,8 +254,15 @@ class Referee:
         return faces[0]
 
 
-def paused_order(before: Campaign, entries: Iterable[Entry]) -> OrderRecord:
-    """The record of a paused order, from the campaign before it and every entry from it on."""
+def check_text(text: str, what: str) -> None:
+    if not text.strip():
+        raise BadInput(f"The {what} is empty.")
+    if len(text) > LONGEST_NOTE:
+        raise BadInput(f"A {what} may have {LONGEST_NOTE:,} characters; this has {len(text):,}.")
+
+
+def order_record(before: Campaign, entries: Iterable[Entry]) -> OrderRecord:
+    """The record of an order, from the campaign before it and the entries from it to its last."""
     first, *rest = entries
     given = before.read(first)
     assert isinstance(given, events.OrderGiven)

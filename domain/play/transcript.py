@@ -81,18 +81,7 @@ class Transcript(Source):
         if faces is None:
             shares = self._shares(lane, f"a fair throw ({purpose})")
             faces = fair_faces(shares, throw.count, throw.sides)
-        rolled = events.DiceRolled(
-            rule=throw.rule,
-            purpose=purpose,
-            sides=throw.sides,
-            faces=faces,
-            source=source,
-            shares=shares,
-            needs=throw.needs,
-            modifiers=throw.modifiers,
-            result=throw.result(faces),
-        )
-        self.write(rolled, lane)
+        self.write(throw.recorded(purpose, faces, source, shares).but(side=self.thrower), lane)
         return faces
 
     def card(self, draw: Draw[Any], purpose: str, lane: str, left: Sequence[str]) -> str:
@@ -104,10 +93,8 @@ class Transcript(Source):
         if card is None:
             shares = self._shares(lane, f"a fair card ({purpose})")
             card = fair_card(shares, left)
-        result = str(draw.read(card))
-        self.write(
-            events.CardDrawn(draw.rule, purpose, shuffled, card, source, shares, result), lane
-        )
+        drawn = draw.recorded(purpose, card, len(left), source, shares)
+        self.write(drawn.but(side=self.thrower), lane)
         return card
 
     def choice(self, seat: str, prompt: str, options: Sequence[str], lane: str) -> str:
@@ -141,7 +128,7 @@ class Transcript(Source):
     def _shares(self, lane: str, wanted: str) -> tuple[Share, ...]:
         if self._unread:
             n, _, event = self._unread[0]
-            if not isinstance(event, events.DiceRolled | events.CardDrawn) or not event.shares:
+            if not isinstance(event, events.Chance) or not event.shares:
                 raise Diverged(n, wanted, event)
             return event.shares
         if self._pen is None:
@@ -178,7 +165,7 @@ class Transcript(Source):
         value = parse(answer.value)
         if lane != OPEN:
             self.write(events.OrderResumed(), OPEN)
-        self.write(AnswerGiven(answer.by, _spelling(value)), lane)
+        self.write(AnswerGiven(answer.by, spelling(value), answer.repeats), lane)
         return value
 
     def _next_answer(self) -> AnswerGiven:
@@ -193,7 +180,7 @@ class Transcript(Source):
         return answer
 
 
-def _spelling(value: object) -> str:
+def spelling(value: object) -> str:
     """The one way in which an answer is recorded, however it was typed."""
     if value is None:
         return FAIR

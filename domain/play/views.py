@@ -1,11 +1,15 @@
 """Every seat's view of one campaign, kept in step."""
 
 from collections.abc import Callable
+from functools import partial
 
 from decklog.domain.campaign import Campaign, folds
 from decklog.domain.log.entries import Entry
 from decklog.domain.log.events import Event
 from decklog.domain.log.lanes import PLAYER, UMPIRE
+
+ViewAt = Callable[[str, int], Campaign]
+"""A seat's view at an earlier entry."""
 
 
 class Views:
@@ -33,12 +37,14 @@ class Views:
     def __getitem__(self, seat: str) -> Campaign:
         return self._views[seat]
 
-    def after(self, entry: Entry, event: Event | None) -> "Views":
+    def after(self, entry: Entry, event: Event | None, view_at: ViewAt) -> "Views":
         folded: dict[tuple[int, bool], Campaign] = {}
         views = {}
         for seat, view in self._views.items():
             known = folds(seat, entry)
             if (id(view), known) not in folded:
-                folded[id(view), known] = view.apply(entry, event if known else None)
+                folded[id(view), known] = view.apply(
+                    entry, event if known else None, partial(view_at, seat)
+                )
             views[seat] = folded[id(view), known]
         return Views(views)

@@ -42,7 +42,7 @@ class Forgery:
 
     def save(self, path="forged.jsonl"):
         Path(path).write_text("".join(json.dumps(entry) + "\n" for entry in self.entries))
-        return path
+        return Path(path)
 
     def problems(self, *receipts):
         return {p.n: p.why for p in decklog.verify(self.save(), receipts).problems}

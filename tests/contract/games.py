@@ -4,9 +4,12 @@ from random import Random
 
 import msgspec
 
+import decklog
 from decklog.domain.chance.cards import PACK
 from decklog.domain.schema import plain
+from tests.toys import scenario_file, with_toys
 
+SYSTEMS = with_toys()
 SHORT = {"house.moves": 3}
 FORKS = [{"from": "Clubs 2", "to": "Night 5"}, {"from": "Night 2", "to": "Spades 7"}]
 OPTIONS = {f"options.{o}": True for o in ("survivors_sail_on", "one_die_a_ship", "estimate_range")}
@@ -67,6 +70,19 @@ MOST_TURNS = 5_000
 def seats_of(store, name):
     sides = store.open(name).about.sides
     return {side or "player": store.open(name, side) for side in (None, *sides, "umpire")}
+
+
+def start(folder, game, name, seed):
+    scenario, settings, dice = GAMES[game]
+    if scenario.endswith(".toml"):
+        scenario = scenario_file(folder, scenario.removesuffix(".toml"))
+    store = decklog.Store(folder / "club.db", SYSTEMS)
+    store.new(scenario, name, seed=seed, dice=dice, settings=settings)
+    return store, seats_of(store, name)
+
+
+def sample(items, count=25):
+    return Random(0).sample(items, min(count, len(items)))
 
 
 def play_at_random(seats, seed, each_turn=lambda: None):

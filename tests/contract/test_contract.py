@@ -2,11 +2,8 @@
 
 import inspect
 import sys
-from contextlib import closing
-from functools import cache
 from pathlib import Path
 from random import Random
-from types import SimpleNamespace
 from xml.etree import ElementTree
 
 import msgspec
@@ -21,44 +18,9 @@ from decklog.domain.log.lanes import belongs_to
 from decklog.intake.exports import read_export
 from decklog.store import snapshots
 from decklog.systems import installed
-from tests.contract.games import GAMES, play_at_random, seats_of
-from tests.toys import scenario_file, with_toys
+from tests.contract.games import GAMES, SYSTEMS, play_at_random, sample, start
 
-SYSTEMS = with_toys()
 RULES = ("prepare", "set_up", "offers", "check", "carry_out", "decide", "choose", "after_battle")
-
-
-def start(folder, game, name, seed):
-    scenario, settings, dice = GAMES[game]
-    if scenario.endswith(".toml"):
-        scenario = scenario_file(folder, scenario.removesuffix(".toml"))
-    store = decklog.Store(folder / "club.db", SYSTEMS)
-    store.new(scenario, name, seed=seed, dice=dice, settings=settings)
-    return store, seats_of(store, name)
-
-
-@pytest.fixture(scope="module", params=GAMES)
-def played(request, tmp_path_factory):
-    """A game played at random to its end, with each seat's views along the way."""
-    folder = tmp_path_factory.mktemp("played")
-    store, seats = start(folder, request.param, "game", seed=1)
-    seen = []
-    play_at_random(seats, 1, lambda: seen.append({name: s.at() for name, s in seats.items()}))
-    entries = list(read_export(seats["umpire"].export(folder / "whole.jsonl")))
-
-    @cache
-    def folds(seat):
-        views = [Campaign.begin(entries[0], SYSTEMS)]
-        for entry in entries[1:]:
-            views.append(views[-1].after(entry, seat))
-        return views
-
-    with closing(store):
-        yield SimpleNamespace(folder=folder, seats=seats, seen=seen, entries=entries, folds=folds)
-
-
-def sample(items, count=25):
-    return Random(0).sample(items, min(count, len(items)))
 
 
 def test_every_installed_system_has_a_game_here():
@@ -164,7 +126,7 @@ def test_every_seats_export_passes_with_the_same_links(played):
     for name, seat in played.seats.items():
         entries = list(read_export(seat.export(played.folder / f"{name}.jsonl")))
         assert [entry.link for entry in entries] == [entry.link for entry in played.entries]
-        assert audit(entries, SYSTEMS).problems == ()
+        assert audit(entries.__iter__, SYSTEMS).problems == ()
 
 
 def test_an_export_made_at_any_moment_passes_for_every_seat(played):
@@ -174,7 +136,7 @@ def test_an_export_made_at_any_moment_passes_for_every_seat(played):
             known = (
                 e if now.discloses(e, seat) else e.sealed() for e in played.entries[: now.head]
             )
-            assert audit(known, SYSTEMS).problems == ()
+            assert audit(list(known).__iter__, SYSTEMS).problems == ()
 
 
 def test_a_position_restates_any_state(played):

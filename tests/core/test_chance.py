@@ -73,9 +73,9 @@ def test_a_path_budget_leaves_a_stated_remainder():
             throws += 1
         return throws
 
-    odds = odds_of(throws_until_a_six, budget=7)
+    odds = odds_of(throws_until_a_six, budget=40)
     assert odds[3] == Fraction(25, 216)
-    assert odds.unresolved == Fraction(5, 6) ** 3
+    assert odds.unresolved == Fraction(5, 6) ** max(odds) > 0
 
 
 def test_odds_of_separate_procedures_combine():

@@ -29,6 +29,7 @@ class Opposed(Throw[str]):
     """(The first die + attack) - (the second + defence)."""
 
     needs = ((-99, 0, SPLINTERS), (1, 3, "damaged"), (4, 5, "wrecked"), (6, 99, "sinking"))
+    reading = "difference"
 
     def __init__(self, attack: int, defence: int) -> None:
         super().__init__(RULE, 2, 6)

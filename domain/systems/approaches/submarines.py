@@ -27,6 +27,7 @@ class DepthCharges(Throw[Pattern]):
     """A die for each marker, of which the highest counts. Ruling: a 1 sinks her."""
 
     needs = ((1, 1, "sunk"), (2, 2, "surfaces"), (3, 3, "demoralised"), (4, 6, "nothing"))
+    reading = "highest"
 
     def __init__(self, markers: int) -> None:
         super().__init__("approaches.depth-charge", markers, 6)

@@ -11,6 +11,8 @@ from decklog.domain.system import Aftermath, Engagement, Offer, Order, Score, Se
 from decklog.domain.systems.approaches import (
     activations,
     attackers,
+    breaches,
+    citations,
     escorts,
     evolve,
     legality,
@@ -47,6 +49,8 @@ class Approaches(System[ApproachesScenario, State]):
     roster = "vessels"
     orders = o.ORDERS
     facts = f.FACTS
+    rules = citations.RULES
+    amendable = ("automaton", "options", "classes", "guns", "visibility", "turns")
     odds_cases = odds.CASES
 
     def prepare(self, scenario: ApproachesScenario) -> ApproachesScenario:
@@ -126,6 +130,9 @@ class Approaches(System[ApproachesScenario, State]):
             case _ if isinstance(order, o.VesselOrder):
                 activations.act(side, order, table)
 
+    def breaches(self, view: State) -> Iterable[str]:
+        return breaches.breaches(view)
+
     def automatic_sides(self, view: State) -> tuple[str, ...]:
         return view.scenario.automaton
 
@@ -143,6 +150,9 @@ class Approaches(System[ApproachesScenario, State]):
 
     def chapter(self, view: State) -> str:
         return narration.chapter(view)
+
+    def turn(self, view: State) -> int:
+        return view.turn.number
 
     def situation(self, view: State) -> str:
         return narration.situation(view)

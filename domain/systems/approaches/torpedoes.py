@@ -80,7 +80,10 @@ def meeting(torpedo: Torpedo, ship: Vessel) -> Meeting:
 
 def run_all(table: SeaTable) -> None:
     if table.state.torpedoes:
-        after = [_run(torpedo, table) for torpedo in table.state.torpedoes]
+        after = []
+        for torpedo in table.state.torpedoes:
+            with table.thrown_by(table.state[torpedo.firer].side):
+                after.append(_run(torpedo, table))
         table.declare(TorpedoesRan(tuple(filter(None, after))))
 
 

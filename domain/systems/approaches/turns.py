@@ -30,7 +30,7 @@ def after_the_cards(table: SeaTable) -> None:
     allies = axis = 0
     while allies == axis:
         allies, axis = (
-            table.roll(INITIATIVE, f"Initiative for the {side}") for side in ("Allies", "Axis")
+            table.roll_for(side, INITIATIVE, f"Initiative for the {side.title()}") for side in SIDES
         )
     pass_to(ALLIES if allies > axis else AXIS, table)
 

@@ -52,4 +52,11 @@ def score(state: State) -> Score:
         f"{verdict[state.outcome]}Merchantmen across: {across} (the Allies need {to_cross}). "
         f"Sunk: {sunk} (the Axis needs {to_sink})."
     )
-    return Score((line,), state.outcome)
+    sinking = [v for v in state.vessels if v.harm is Harm.SINKING]
+    warships = [v.side for v in sinking if not state.class_of(v).cargo]
+    losses = {
+        "merchantmen sunk": len(sinking) - len(warships),
+        "escorts sunk": warships.count(ALLIES),
+        "attackers sunk": warships.count(AXIS),
+    }
+    return Score((line,), state.outcome, losses)

@@ -1,6 +1,6 @@
 """Gunnery: who may fire at what, at what strength, and the combining of fire."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from decimal import Decimal
 
 from decklog.domain.boards.hex_grid import Arc, Hex, obstruction
@@ -117,6 +117,10 @@ def attacks(aims: Iterable[Aim], state: State) -> dict[str, dict[str, Decimal]]:
     return shares
 
 
-def resolve(table: SeaTable) -> None:
+def resolve(table: SeaTable, only: Collection[str] = ()) -> None:
+    """Every declared attack, or `only` those on some ships."""
     for target, shares in attacks(table.state.aims, table.state).items():
-        hits.attack(tuple(shares), target, sum(shares.values(), Decimal()), table, torpedo=False)
+        if target in only or not only:
+            hits.attack(
+                tuple(shares), target, sum(shares.values(), Decimal()), table, torpedo=False
+            )

@@ -48,11 +48,11 @@ def deal(view: State, random: Random) -> State:
     """Unspotted ships are put out of sight, within their reach of where they were last seen."""
     state, water = view, sorted(view.scenario.sea.water)
     for side in SIDES:
-        rendezvous = random.choice(water)
-        for ship in view.ships.values():
-            if ship.side == side and ship.name not in view.berths:
-                seen = view.contacts.get(ship.name)
-                state = state.with_berths(seen or _somewhere(ship, rendezvous, state, view, random))
+        unknown = [s for s in view.ships.values() if s.side == side and s.name not in view.berths]
+        unseen = sorted(_out_of_sight(view), key=random.choice(water).range_to) if unknown else []
+        for ship in unknown:
+            seen = view.contacts.get(ship.name)
+            state = state.with_berths(seen or _somewhere(ship, unseen, state, random))
     for side in SIDES:
         if view.scenario.night and not any(view[name].side == side for name in view.berths):
             state = evolve.apply(night.sighting(side, state), state)
@@ -62,18 +62,23 @@ def deal(view: State, random: Random) -> State:
     return state
 
 
-def _somewhere(ship: Ship, rendezvous: Hex, state: State, view: State, random: Random) -> Berth:
-    scenario, last = view.scenario, view.last_seen.get(ship.name)
+def _out_of_sight(view: State) -> list[Hex]:
     watchers = (view[name] for name in view.berths if view[name].present)
-    lookouts = [(view.berths[s.name].at, night.sight_of(s, scenario)) for s in watchers]
-    free = scenario.sea.water - {berth.at for berth in (state.berths | view.contacts).values()}
-    unseen = [h for h in sorted(free) if all(at.range_to(h) > sight for at, sight in lookouts)]
-    hexes = unseen or sorted(free)
-    if last:
-        reach = view.profile(ship).performance.speed * (view.turn.number - last.turn + 1)
+    hexes = sorted(view.scenario.sea.water)
+    for ship in watchers:
+        at, sight = view.berths[ship.name].at, night.sight_of(ship, view.scenario)
+        hexes = [h for h in hexes if at.range_to(h) > sight]
+    return hexes
+
+
+def _somewhere(ship: Ship, unseen: list[Hex], state: State, random: Random) -> Berth:
+    """`unseen` has the likeliest first."""
+    taken = {berth.at for berth in (state.berths | state.contacts).values()}
+    hexes = [h for h in unseen if h not in taken] or sorted(state.scenario.sea.water - taken)
+    if last := state.last_seen.get(ship.name):
+        reach = state.profile(ship).performance.speed * (state.turn.number - last.turn + 1)
         hexes = [h for h in hexes if last.at.range_to(h) <= reach] or hexes
-    at = random.choice(sorted(hexes, key=rendezvous.range_to)[:_COMPANY])
-    speed = view.top_speed(ship)
+    at, speed = random.choice(hexes[:_COMPANY]), state.top_speed(ship)
     return Berth(ship.name, at, random.choice(FACINGS), speed, adrift=not speed)
 
 

@@ -15,13 +15,18 @@ from decklog.domain.words import check_unique, field_name, field_names
 
 
 def prepare(scenario: CaScenario) -> CaScenario:
-    tables = rulebook.completed(scenario.tables)
     scenario.sea.check(("sea",))
     check_unique((ship.name for ship in scenario.ships), "ship", ("ships",))
     for i, ship in enumerate(scenario.ships):
         if not ship.at:
             raise BadField(("ships", i, "at"), "this is needed, but was not given.")
     scenario.sea.berths((ship.at for ship in scenario.ships), "ships")
+    return with_tables(scenario)
+
+
+def with_tables(scenario: CaScenario) -> CaScenario:
+    """The checks that need no ship's place, which at night a public scenario lacks."""
+    tables = rulebook.completed(scenario.tables)
     exits = (
         way.but(side=field_name(way.side, SIDES, "side", ("exits", i, "side")))
         for i, way in enumerate(scenario.exits)
@@ -54,7 +59,7 @@ def _listing(i: int, scenario: CaScenario) -> Listing:
     top = rulebook.rulebook(scenario.tables).profiles[side, counter].performance.speed
     if (ship.speed or 0) > top:
         raise BadField(("ships", i, "speed"), f"her top speed is {top}.")
-    return ship.but(side=side, counter=counter, at=str(Hex.named(ship.at)))
+    return ship.but(side=side, counter=counter, at=ship.at and str(Hex.named(ship.at)))
 
 
 def _check_terms(scenario: CaScenario) -> None:

@@ -9,8 +9,11 @@ from decklog.domain.log.lanes import OPEN
 from decklog.domain.scene import Scene, Sheet
 from decklog.domain.system import Offer, Order, Score, SetUp, System, Telling
 from decklog.domain.systems.ca import (
+    breaches,
+    citations,
     enquiries,
     evolve,
+    gunnery,
     knowledge,
     legality,
     movement,
@@ -42,6 +45,8 @@ class Ca(System[CaScenario, State]):
     tables = rulebook.FIRST_COLUMNS
     orders = o.ORDERS
     facts = f.FACTS
+    rules = citations.RULES
+    amendable = ("automaton", "tables", "turns", "date", "exits")
     odds_cases = odds.CASES
     enquiries = enquiries.ENQUIRIES
 
@@ -114,6 +119,17 @@ class Ca(System[CaScenario, State]):
             case o.Done():
                 turns.finish_phase(table)
 
+    def rehearse(self, side: str, order: Order, table: SeaTable) -> None:
+        self.carry_out(side, order, table)
+        if isinstance(order, o.Fire):
+            gunnery.resolve(table, only=legality.aim_of(order).targets)
+
+    def amended(self, scenario: CaScenario) -> CaScenario:
+        return preparation.with_tables(scenario)
+
+    def breaches(self, view: State) -> Iterable[str]:
+        return breaches.breaches(view)
+
     def automatic_sides(self, view: State) -> tuple[str, ...]:
         return view.scenario.automaton
 
@@ -125,6 +141,9 @@ class Ca(System[CaScenario, State]):
 
     def chapter(self, view: State) -> str:
         return narration.chapter(view)
+
+    def turn(self, view: State) -> int:
+        return view.turn.number
 
     def situation(self, view: State) -> str:
         return narration.situation(view)

@@ -98,7 +98,8 @@ def _finish_player_turn(side: str, table: SeaTable) -> None:
     hits.control_damage(side, table)
     if shaken := tuple(ship.name for ship in table.state.fleet(side) if ship.freaks):
         table.declare(Recovered(shaken))
-    auxiliaries.submarine(enemy_of(side), table)
+    with table.thrown_by(enemy_of(side)):
+        auxiliaries.submarine(enemy_of(side), table)
     state = table.state
     number = state.turn.number + (side != state.scenario.first)
     if number > state.scenario.turns:

@@ -52,4 +52,10 @@ def score(state: State) -> Score:
                 f"{way.side.upper()} ships that have not left by the {way.edge} edge by the end "
                 f"of turn {scenario.turns} count as sunk."
             )
-    return Score(tuple(lines), state.outcome)
+    losses = {}
+    for side in SIDES:
+        losses[f"{side.upper()} ships sunk"] = sum(
+            s.sunk for s in state.ships.values() if s.side == side
+        )
+        losses[f"{side.upper()} points lost"] = points_of(enemy_of(side), state, final=final)
+    return Score(tuple(lines), state.outcome, losses)

@@ -113,8 +113,9 @@ def _play_from(move: int, step: int, table: ConvoyTable) -> None:
         if table.state.fight.move != move:
             table.declare(PhaseBegun(move, *SEQUENCE[-1]))
         _exchange_fire(table)
-        attack_with_boats(table)
-        attack_with_aircraft(table)
+        with table.thrown_by(AXIS):
+            attack_with_boats(table)
+            attack_with_aircraft(table)
         clocks.end_of_move(move, table)
         if why := _ending(table.state):
             end(why, move + 1, table)
@@ -136,7 +137,8 @@ def _exchange_fire(table: ConvoyTable) -> None:
     for attack in attacks:
         if table.state.ships[attack.target].afloat:
             fire = gunnery.fire_guns if attack.weapon is Weapon.GUNS else torpedoes.fire_salvo
-            fire(attack, table)
+            with table.thrown_by(table.state.ships[attack.firer].side):
+                fire(attack, table)
 
 
 def _ending(state: State) -> Ending | None:

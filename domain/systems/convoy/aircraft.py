@@ -29,7 +29,8 @@ def attack_with_aircraft(table: ConvoyTable) -> None:
 def make_pass(aircraft: str, target: Ship, table: ConvoyTable) -> str:
     """Ruling: only the target's own AA guns protect her, and not while she has no guns."""
     protected = target.aa and not target.guns_silenced
-    if protected and table.roll(AA_FIRE, f"{target.name}'s AA guns on {aircraft}") == DRIVEN_OFF:
+    purpose = f"{target.name}'s AA guns on {aircraft}"
+    if protected and table.roll_for(target.side, AA_FIRE, purpose) == DRIVEN_OFF:
         return DRIVEN_OFF
     if table.roll(RANGING, f"{aircraft} bombing {target.name}") is Fall.HIT:
         return take_hit(target.name, aircraft, table)

@@ -22,7 +22,8 @@ FIGHTING = {
 def end_of_move(move: int, table: ConvoyTable) -> None:
     for ship in _afloat(table.state):
         if ship.damage.fire is not Fire.OUT and ship.damage.fire_since < move:
-            _fight_fire(ship, move, table)
+            with table.thrown_by(ship.side):
+                _fight_fire(ship, move, table)
         hurt = table.state.ships[ship.name].damage
         if 0 < hurt.blows_up_after <= move:
             lose(ship.name, Fate.BLOWN_UP, table)

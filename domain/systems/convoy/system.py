@@ -9,6 +9,8 @@ from decklog.domain.scene import Scene, Sheet
 from decklog.domain.system import Aftermath, Engagement, Offer, Order, Score, SetUp, System, Telling
 from decklog.domain.systems.convoy import (
     action,
+    breaches,
+    citations,
     evolve,
     facts,
     formation,
@@ -40,6 +42,8 @@ class Convoy(System[ConvoyScenario, State]):
     roster = "ships"
     orders = o.ORDERS
     facts = facts.FACTS
+    rules = citations.RULES
+    amendable = ("automaton", "house", "options", "enemy", "classes", "ranges", "points", "damage")
     odds_cases = odds.CASES
 
     def prepare(self, scenario: ConvoyScenario) -> ConvoyScenario:
@@ -112,6 +116,9 @@ class Convoy(System[ConvoyScenario, State]):
         wolf_packs.take_back(aftermath, table)
         action.end(facts.Ending.ELSEWHERE, 1, table)
 
+    def breaches(self, view: State) -> Iterable[str]:
+        return breaches.breaches(view)
+
     def automatic_sides(self, view: State) -> tuple[str, ...]:
         return (*view.scenario.automaton, *(view.action.handed_over if view.action else ()))
 
@@ -124,6 +131,9 @@ class Convoy(System[ConvoyScenario, State]):
 
     def chapter(self, view: State) -> str:
         return narration.chapter(view)
+
+    def turn(self, view: State) -> int:
+        return view.action.move if view.action else len(view.voyage.route if view.voyage else ())
 
     def situation(self, view: State) -> str:
         return narration.situation(view)

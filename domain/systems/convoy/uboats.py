@@ -54,6 +54,7 @@ def hunters_near(target: Ship, state: State) -> list[Ship]:
 
 
 def hunt(hunter: str, boat: str, table: ConvoyTable) -> Hunt:
-    if table.roll(DETECTION, f"{hunter} searching for {boat}") != DETECTED:
-        return Hunt.UNDETECTED
-    return table.draw(DEPTH_CHARGES, f"{hunter} attacking {boat}", shuffle=True)
+    with table.thrown_by(ALLIES):
+        if table.roll(DETECTION, f"{hunter} searching for {boat}") != DETECTED:
+            return Hunt.UNDETECTED
+        return table.draw(DEPTH_CHARGES, f"{hunter} attacking {boat}", shuffle=True)

@@ -53,7 +53,11 @@ def winner(state: State) -> str:
 
 
 def score(state: State) -> Score:
-    return Score((_by_ships(state), _by_points(state)), state.winner)
+    home, sailed = ships_home(state)
+    afloat = len(state.merchants()) if state.voyage else 0
+    at_sea = state.voyage.sailed - afloat if state.voyage else 0
+    losses = {"merchantmen lost": sailed - home + at_sea, "tons sunk": state.tally.tons_sunk}
+    return Score((_by_ships(state), _by_points(state)), state.winner, losses)
 
 
 def _by_ships(state: State) -> str:

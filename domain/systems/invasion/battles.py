@@ -63,7 +63,7 @@ def fight_by_dice(table: InvasionTable) -> None:
     score = {}
     for side in SIDES:
         purpose = f"The {side}'s fortune, which multiplies a power of {power(side, state) // 100:,}"
-        score[side] = power(side, state) * table.roll(FORTUNE, purpose)
+        score[side] = power(side, state) * table.roll_for(side, FORTUNE, purpose)
     winner = INVADER if score[INVADER] > score[DEFENDER] else DEFENDER
     loser = enemy_of(winner)
     routed = score[winner] >= house.rout_odds * score[loser]

@@ -167,6 +167,7 @@ def _ways_back(start: Position, step: Step, gone: int) -> Iterator[Step]:
 
 def _straggle(force: Force, table: InvasionTable) -> None:
     """House: a forced march costs d6 per cent of each type, to the nearest man."""
-    toll = table.roll(STRAGGLERS, f"Per cent of {force.name} lost on a forced march")
+    purpose = f"Per cent of {force.name} lost on a forced march"
+    toll = table.roll_for(force.side, STRAGGLERS, purpose)
     lost = t.total([{kind: (number * toll + 50) // 100 for kind, number in force.troops.items()}])
     table.declare(Straggled(force.key, lost))

@@ -24,6 +24,8 @@ from decklog.domain.system import (
 )
 from decklog.domain.systems.invasion import (
     battles,
+    breaches,
+    citations,
     columns,
     enquiries,
     evolve,
@@ -59,6 +61,8 @@ class Invasion(System[InvasionScenario, State]):
     state_type = State
     orders = o.ORDERS
     facts = facts.FACTS
+    rules = citations.RULES
+    amendable = ("automaton", "house", "troop_types", "measure")
     odds_cases = {fleet.ARRIVAL: OddsCase("How many of a fleet arrive", Fleet, _arrival)}
     enquiries = enquiries.ENQUIRIES
 
@@ -137,6 +141,9 @@ class Invasion(System[InvasionScenario, State]):
         battles.take_back(aftermath, table)
         meetings.go_on(table)
 
+    def breaches(self, view: State) -> Iterable[str]:
+        return breaches.breaches(view)
+
     def automatic_sides(self, view: State) -> tuple[str, ...]:
         return view.scenario.automaton
 
@@ -145,6 +152,9 @@ class Invasion(System[InvasionScenario, State]):
 
     def chapter(self, view: State) -> str:
         return narration.chapter(view)
+
+    def turn(self, view: State) -> int:
+        return view.now.meeting
 
     def situation(self, view: State) -> str:
         return narration.situation(view)

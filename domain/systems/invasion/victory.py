@@ -39,7 +39,8 @@ def score(state: State) -> Score:
     else:
         meetings = state.scenario.house.meetings
         first = f"The {now.holder} holds {capital}. Whoever holds it after meeting {meetings} wins."
-    return Score((first, *(_muster(side, state) for side in SIDES)), now.winner)
+    losses = {f"{side}'s men lost": t.men(now.lost.get(side, {})) for side in SIDES}
+    return Score((first, *(_muster(side, state) for side in SIDES)), now.winner, losses)
 
 
 def _muster(side: str, state: State) -> str:

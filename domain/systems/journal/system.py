@@ -20,6 +20,7 @@ POSITION_VERSION = 1
 class Journal(System[JournalScenario, State]):
     name = "journal"
     version = 1
+    has_automaton = False
     scenario_type = JournalScenario
     state_type = State
     roster = "counters"
@@ -145,6 +146,9 @@ class Journal(System[JournalScenario, State]):
 
     def chapter(self, view: State) -> str:
         return narration.turn_title(view.turn, view.heading)
+
+    def turn(self, view: State) -> int:
+        return view.turn
 
     def situation(self, view: State) -> str:
         if view.result is not None:

@@ -74,9 +74,9 @@ def _melee(attacker: Unit, defender: Unit, table: LandingTable) -> None:
 
     def blows(by: Unit, at: Unit) -> int:
         dice = _dice(by, house.men_to_a_melee_die, state)
-        return _hits(
-            "landing.melee", dice, house.melee_kill, f"{by.name} in melee with {at.name}", table
-        )
+        purpose = f"{by.name} in melee with {at.name}"
+        with table.thrown_by(by.side):
+            return _hits("landing.melee", dice, house.melee_kill, purpose, table)
 
     while 0 < max(attacker.men, defender.men) <= 2 * min(attacker.men, defender.men):
         dealt, taken = blows(attacker, defender), blows(defender, attacker)

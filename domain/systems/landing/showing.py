@@ -6,7 +6,7 @@ from decklog.domain.log.events import Fact
 from decklog.domain.system import Order, Score, Telling, Weight
 from decklog.domain.systems.landing import facts, orders
 from decklog.domain.systems.landing.fighting import weapon_name
-from decklog.domain.systems.landing.state import INCH, SHIP_LENGTH, State, Unit, place
+from decklog.domain.systems.landing.state import INCH, SHIP_LENGTH, State, Unit, place, set_out
 from decklog.domain.words import counted
 
 _FOOT = 12 * INCH
@@ -21,10 +21,15 @@ def situation(state: State) -> str:
 def score(state: State) -> Score:
     name = state.scenario.objective.name
     counts = ", ".join(f"{side} {state.at_the_objective(side)}" for side in state.scenario.sides)
+    start = set_out(state.scenario)
+    losses = {
+        f"{side} men lost": start.men(side) - state.men(side) for side in state.scenario.sides
+    }
     if not state.over:
-        return Score((f"Men at {name}: {counts}. The side with more there at the end wins.",))
+        line = f"Men at {name}: {counts}. The side with more there at the end wins."
+        return Score((line,), None, losses)
     verdict = f"The {state.winner} side wins." if state.winner else "It is a draw."
-    return Score((f"{verdict} Men at {name}: {counts}.",), state.winner or "draw")
+    return Score((f"{verdict} Men at {name}: {counts}.",), state.winner or "draw", losses)
 
 
 def order_in_words(order: Order) -> str:

@@ -8,6 +8,8 @@ from decklog.domain.log.lanes import OPEN
 from decklog.domain.scene import Scene, Sheet
 from decklog.domain.system import Aftermath, Engagement, Offer, Order, Score, SetUp, System, Telling
 from decklog.domain.systems.landing import (
+    breaches,
+    citations,
     facts,
     fighting,
     legality,
@@ -33,6 +35,8 @@ class Landing(System[LandingScenario, State]):
     roster = "units"
     orders = o.ORDERS
     facts = facts.FACTS
+    rules = citations.RULES
+    amendable = ("automaton", "house", "wind_from")
 
     def prepare(self, scenario: LandingScenario) -> LandingScenario:
         return staging.prepare(scenario)
@@ -72,6 +76,9 @@ class Landing(System[LandingScenario, State]):
             case o.Done():
                 turns.finish(side, table)
 
+    def breaches(self, view: State) -> Iterable[str]:
+        return breaches.breaches(view)
+
     def automatic_sides(self, view: State) -> tuple[str, ...]:
         return view.scenario.automaton
 
@@ -86,6 +93,9 @@ class Landing(System[LandingScenario, State]):
 
     def chapter(self, view: State) -> str:
         return view.scenario.title
+
+    def turn(self, view: State) -> int:
+        return view.move
 
     def situation(self, view: State) -> str:
         return showing.situation(view)

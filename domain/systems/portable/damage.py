@@ -91,7 +91,8 @@ def _choice(ship: Ship, table: SeaTable) -> Loss:
     if len(losses) == 1:
         return losses[0]
     if table.state.scenario.options.die_chooses:
-        thrown = table.roll(CHANCE_CHOOSES, f"What {ship.name} loses to a six (house table)")
+        purpose = f"What {ship.name} loses to a six (house table)"
+        thrown = table.roll_for(ship.side, CHANCE_CHOOSES, purpose)
         return thrown if thrown in losses else Loss.FLOTATION
     if ship.standing in losses:
         return ship.standing

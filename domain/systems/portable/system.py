@@ -8,6 +8,8 @@ from decklog.domain.log.lanes import OPEN
 from decklog.domain.scene import Scene, Sheet
 from decklog.domain.system import Offer, Order, Score, SetUp, System, Telling
 from decklog.domain.systems.portable import (
+    breaches,
+    citations,
     enquiries,
     evolve,
     gunnery,
@@ -37,6 +39,8 @@ class Portable(System[PortableScenario, State]):
     roster = "ships"
     orders = o.ORDERS
     facts = f.FACTS
+    rules = citations.RULES
+    amendable = ("automaton", "house", "options")
     odds_cases = odds.CASES
     enquiries = enquiries.ENQUIRIES
 
@@ -87,6 +91,9 @@ class Portable(System[PortableScenario, State]):
             case o.Done():
                 turns.finish_step(table)
 
+    def breaches(self, view: State) -> Iterable[str]:
+        return breaches.breaches(view)
+
     def automatic_sides(self, view: State) -> tuple[str, ...]:
         return view.scenario.automaton
 
@@ -98,6 +105,9 @@ class Portable(System[PortableScenario, State]):
 
     def chapter(self, view: State) -> str:
         return narration.chapter(view)
+
+    def turn(self, view: State) -> int:
+        return view.turn.number
 
     def situation(self, view: State) -> str:
         return narration.situation(view)

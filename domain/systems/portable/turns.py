@@ -52,5 +52,5 @@ def _order_of_moving(sides: tuple[str, ...], table: SeaTable) -> tuple[str, ...]
     """The higher die moves last. Ties are thrown again."""
     first = second = 0
     while first == second:
-        first, second = (table.roll(INITIATIVE, f"Initiative for {side}") for side in sides)
+        first, second = (table.roll_for(s, INITIATIVE, f"Initiative for {s}") for s in sides)
     return sides if first < second else sides[::-1]

@@ -35,4 +35,8 @@ def score(state: State) -> Score:
     verdict = {None: "", DRAW: "It is a draw. "}.get(
         state.outcome, f"The {side_title(state.outcome or '')} side wins. "
     )
-    return Score((f"{verdict}Flotation lost: {losses}.",), state.outcome)
+    lost = {}
+    for side in state.scenario.sides:
+        lost[f"{side} flotation lost"] = flotation_lost(side, state)[0]
+        lost[f"{side} ships sunk"] = sum(ship.flotation <= 0 for ship in state.fleet(side))
+    return Score((f"{verdict}Flotation lost: {losses}.",), state.outcome, lost)

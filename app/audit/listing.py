@@ -1,0 +1,67 @@
+"""Lists what is no fault in a log, but what an opponent would want to know of."""
+
+from array import array
+from bisect import bisect_right
+
+from decklog.audit.findings import Findings, entries_named
+from decklog.domain import overrides
+from decklog.domain.log import events
+from decklog.domain.log.entries import Entry
+from decklog.domain.words import counted, listed, sentence
+
+
+class Listing:
+    def __init__(self, findings: Findings) -> None:
+        self._findings = findings
+        self._chances = array("q")
+        self._disputes: dict[int, int] = {}
+
+    def note(self, entry: Entry, event: events.Event | None) -> None:
+        findings, n = self._findings, entry.n
+        if isinstance(event, events.Chance):
+            self._chances.append(n)
+            findings.listed["typed"] += [n] * (event.source == "table")
+        elif remark := self._remark(n, event):
+            findings.remarks.append(remark)
+        if isinstance(event, events.KeeperJoined | events.KeeperLeft | events.Corrected):
+            findings.listed[event.kind].append(n)
+
+    def finish(self) -> None:
+        for n, about in self._disputes.items():
+            self._findings.remarks.append(f"The dispute at entry {n}, over entry {about}, is open.")
+
+    def _remark(self, n: int, event: events.Event | None) -> str:
+        match event:
+            case events.CampaignStarted(parent=events.Parent() as parent):
+                return (
+                    f"It is a branch from entry {parent.n} of campaign {parent.campaign}. "
+                    "Its opening position is the host's word."
+                )
+            case events.OrderAbandoned():
+                return (
+                    f"The order at entry {event.cause} was abandoned, at entry {n}: {event.reason}."
+                )
+            case events.CampaignRewound():
+                undone = self._chances[bisect_right(self._chances, event.to) :]
+                self._findings.listed["undone"] += undone
+                rolls = f"{counted(len(undone), 'throw or card', 'throws or cards')}"
+                rolls += f" ({entries_named(undone)})" * bool(undone)
+                why = f" to retype entry {event.mistyped}," * bool(event.mistyped)
+                went = f"{event.by or 'someone'} went back to entry {event.to}"
+                return f"At entry {n}, {went},{why} undoing {rolls}. {_reason(event)}"
+            case events.StateCorrected() | events.RulesAmended():
+                verb = "overrode" if isinstance(event, events.StateCorrected) else "amended"
+                keys = listed(overrides.key_for(change.path) for change in event.changes)
+                breaks = " That is against the rules." * bool(getattr(event, "breaches", ()))
+                return f"At entry {n}, {event.by} {verb} {keys}.{breaks} {_reason(event)}"
+            case events.DisputeRaised():
+                self._disputes[n] = event.entry
+            case events.DisputeRuled():
+                verdict = "upheld" if event.upheld else "dismissed"
+                about = self._disputes.pop(event.dispute, None)
+                return f"At entry {n}, {event.by} {verdict} the dispute over entry {about}."
+        return ""
+
+
+def _reason(event: events.Corrected) -> str:
+    return sentence(f"The reason given: {event.reason[:200]}")

@@ -1,0 +1,119 @@
+"""Commands that put mistakes right. Each is an entry, and deletes nothing."""
+
+from typing import Annotated
+
+import typer
+
+from decklog.cli.options import As, Json, Key, Name, Pairs, Tables, opened, pairs
+from decklog.cli.printing import print_json, print_sheet, print_written, say
+from decklog.domain.errors import BadInput
+from decklog.domain.scene import Sheet
+from decklog.domain.words import loosely
+from decklog.handle.campaign import Campaign
+
+commands = typer.Typer()
+
+Reason = Annotated[str, typer.Option(metavar="TEXT", help="Why. It goes on the record.")]
+
+
+@commands.command()
+def rewind(
+    context: typer.Context,
+    name: Name,
+    to: Annotated[int, typer.Option(metavar="N", help="An entry between orders.")],
+    reason: Reason,
+    key: Key = None,
+    side: As = None,
+    as_json: Json = False,
+) -> None:
+    """Put the game back to an earlier entry. The undone rolls stay in the log."""
+    campaign = opened(context, name, side)
+    print_written(campaign, campaign.rewind(to, reason, key=key), as_json)
+
+
+@commands.command(context_settings={"ignore_unknown_options": True})
+def retype(
+    context: typer.Context,
+    name: Name,
+    value: Annotated[list[str], typer.Argument(help="The right faces (3 4), or card (QH).")],
+    entry: Annotated[
+        int | None, typer.Option(metavar="N", help="Default: the latest typed.")
+    ] = None,
+    reason: Reason = "mistyped",
+    key: Key = None,
+    side: As = None,
+    as_json: Json = False,
+) -> None:
+    """Put right a die or card that was typed in wrongly."""
+    campaign = opened(context, name, side)
+    print_written(campaign, campaign.retype(*value, n=entry, reason=reason, key=key), as_json)
+
+
+@commands.command()
+def correct(
+    context: typer.Context,
+    name: Name,
+    changes: Pairs = None,
+    reason: Reason = "",
+    key: Key = None,
+    side: As = None,
+    as_json: Json = False,
+) -> None:
+    """Override the state, as in Lion.flotation=9. With a word alone, or nothing, list the keys."""
+    campaign = opened(context, name, side)
+    if not _listed(campaign, changes or [], rules=False, as_json=as_json):
+        print_written(campaign, campaign.correct(pairs(changes), _given(reason), key=key), as_json)
+
+
+@commands.command()
+def amend(
+    context: typer.Context,
+    name: Name,
+    changes: Pairs = None,
+    tables: Tables = None,
+    reason: Reason = "",
+    key: Key = None,
+    side: As = None,
+    as_json: Json = False,
+) -> None:
+    """Change a house rule from here on, as in house.moves=8. With no value, list the keys."""
+    campaign = opened(context, name, side)
+    if tables or not _listed(campaign, changes or [], rules=True, as_json=as_json):
+        files = {table: str(file) for table, file in pairs(tables).items()}
+        written = campaign.amend(pairs(changes), _given(reason), tables=files, key=key)
+        print_written(campaign, written, as_json)
+
+
+@commands.command()
+def consent(
+    context: typer.Context,
+    name: Name,
+    no: Annotated[bool, typer.Option("--no", help="Decline it, or withdraw your own.")] = False,
+    key: Key = None,
+    side: As = None,
+    as_json: Json = False,
+) -> None:
+    """Agree to the correction that another player has asked for."""
+    campaign = opened(context, name, side)
+    print_written(campaign, campaign.consent(agree=not no, key=key), as_json)
+
+
+def _given(reason: str) -> str:
+    if not reason:
+        raise BadInput('Say why, for the record: --reason "TEXT"')
+    return reason
+
+
+def _listed(campaign: Campaign, words: list[str], *, rules: bool, as_json: bool) -> bool:
+    """Prints the keys that hold all of these words, unless any of them sets a value."""
+    if any("=" in word for word in words):
+        return False
+    values = campaign.at().values(rules=rules).items()
+    found = {key: value for key, value in values if all(loosely(w) in loosely(key) for w in words)}
+    if as_json:
+        print_json(found)
+    elif found:
+        print_sheet(Sheet("", ("Key", "Now"), tuple(found.items())))
+    else:
+        say("There is no such key to change.")
+    return True

@@ -1,0 +1,99 @@
+"""Commands that ask "what if": branches and forecasts."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Annotated
+
+import typer
+
+from decklog.cli.options import (
+    As,
+    Json,
+    Name,
+    OwnDice,
+    Page,
+    Seed,
+    Settings,
+    mode,
+    opened,
+    pairs,
+    stored,
+)
+from decklog.cli.printing import next_steps, present, print_json, say
+from decklog.domain.errors import BadInput
+from decklog.handle import supposing
+from decklog.inquiry.forecast import Progress
+
+commands = typer.Typer()
+
+At = Annotated[int | None, typer.Option(metavar="N", help="An entry. Default: the latest.")]
+
+
+@commands.command()
+def branch(
+    context: typer.Context,
+    parent: Name,
+    name: Annotated[str, typer.Option(help="What to call the new campaign.")],
+    at: At = None,
+    seed: Seed = None,
+    dice: OwnDice = None,
+    side: As = None,
+    as_json: Json = False,
+) -> None:
+    """Start a new campaign from any entry of another, with dice of its own."""
+    campaign = opened(context, parent, side).branch(name, at, seed=seed, dice=mode(dice))
+    about = campaign.about
+    if as_json:
+        facts = {
+            "system": about.system,
+            "id": about.id,
+            "head": campaign.head,
+            "parent": about.parent,
+        }
+        print_json({"name": campaign.name} | facts)
+    else:
+        say(next(campaign.log()).text, "", *next_steps(campaign))
+
+
+@commands.command()
+def forecast(
+    context: typer.Context,
+    target: Annotated[str, typer.Argument(metavar="NAME|SCENARIO")],
+    runs: Annotated[int, typer.Option(metavar="K", help="How many games.")] = 200,
+    at: At = None,
+    seed: Annotated[str | None, typer.Option(help="The same one gives the same figures.")] = None,
+    settings: Settings = None,
+    workers: Annotated[int | None, typer.Option(metavar="W", help="Default: every core.")] = None,
+    output: Page = None,
+    side: As = None,
+    as_json: Json = False,
+) -> None:
+    """Have the automaton play many games, from a campaign's position or a scenario's start."""
+    campaign = stored(context, target, side)
+    if (settings and campaign) or (at is not None and not campaign):
+        raise BadInput("--set is for a scenario, and --at is for a campaign.")
+    with _progress_bar(runs) as progress:
+        if campaign:
+            found = campaign.forecast(runs, at=at, seed=seed, workers=workers, progress=progress)
+        else:
+            found = supposing.forecast(
+                target,
+                runs,
+                seed=seed,
+                settings=pairs(settings),
+                workers=workers,
+                progress=progress,
+            )
+    present(found, output, as_json)
+
+
+@contextmanager
+def _progress_bar(total: int) -> Iterator[Progress]:
+    from rich import progress
+    from rich.console import Console
+
+    console, hidden = Console(stderr=True), not sys.stderr.isatty()
+    with progress.Progress(console=console, transient=True, disable=hidden) as bar:
+        task = bar.add_task("Playing", total=total)
+        yield lambda games: bar.advance(task, games)

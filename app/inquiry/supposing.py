@@ -1,0 +1,40 @@
+"""A position to ask "what if" of, built only from what one seat knows."""
+
+from random import Random
+from warnings import warn
+
+from decklog.domain.campaign import Campaign
+from decklog.domain.errors import Advice
+from decklog.domain.frozen import Frozen
+from decklog.domain.game import Game
+from decklog.domain.log.lanes import UMPIRE
+from decklog.domain.play.history import between_orders
+from decklog.store.logbook import Logbook
+
+
+class Supposition(Frozen):
+    """If the seat is not `informed`, what it cannot see is dealt afresh each time."""
+
+    game: Game
+    seat: str = UMPIRE
+    informed: bool = True
+
+    def whole(self, random: Random) -> Game:
+        return self.game if self.informed else self.game.dealt(self.seat, random)
+
+
+def suppose(log: Logbook, seat: str, at: int | None) -> tuple[Campaign, Supposition]:
+    """An entry part-way through an order stands for the one before that order."""
+    asked = log.entry_number(at)
+    n = between_orders(log, asked)
+    if n != asked:
+        warn(
+            Advice(f"Entry {asked} is not between orders, so this starts from entry {n}."),
+            stacklevel=1,
+        )
+    if log.knows_all(seat, n):
+        view = log.view(UMPIRE, n)
+        return view, Supposition(view.game)
+    seat = log.best_informed() if seat == UMPIRE else seat
+    view = log.view(seat, n)
+    return view, Supposition(view.game, seat, informed=not view.game.keeps_secrets())

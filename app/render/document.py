@@ -1,0 +1,126 @@
+"""A short document, such as a dispute sheet, that reads alike in a terminal and on a page."""
+
+import textwrap
+from collections.abc import Iterator
+
+from decklog.domain.frozen import Frozen
+from decklog.domain.scene import Scene, Sheet
+from decklog.render import charts, html, svg
+from decklog.render.charts import Chart
+from decklog.render.text import escaped, printable
+
+_COLUMNS = 100
+_MARK = "◀"
+
+_STYLE = """
+.decklog-page { max-width: 52rem; line-height: 1.5; overflow-wrap: anywhere; }
+.decklog-page h1 { margin: 0 0 .5rem; font-size: 1.7rem; line-height: 1.2; }
+.decklog-page h2 { margin: 1.6rem 0 .4rem; padding-top: .6rem; border-top: 1px solid #d5dde3;
+  color: #5f7180; font: 600 .8rem system-ui, "DejaVu Sans", sans-serif; letter-spacing: .06em;
+  text-transform: uppercase; }
+.decklog-page p { margin: .4rem 0; white-space: pre-wrap; }
+.decklog-page .lead { padding: .6rem 1rem; border-left: 4px solid #1f5fa8; background: #1f5fa818; }
+.decklog-page .alarm { padding: .6rem 1rem; border-left: 4px solid #b5322a; background: #b5322a18; }
+.decklog-page .working { font: .75rem "DejaVu Sans Mono", monospace; margin-left: 1.5rem; }
+.decklog-page table { margin: .6rem 0; border-collapse: collapse; overflow-wrap: break-word;
+  font: .85rem system-ui, "DejaVu Sans", sans-serif; }
+.decklog-page caption { text-align: left; font-weight: 600; white-space: nowrap; }
+.decklog-page th, .decklog-page td { padding: .15rem 1.2rem .15rem .4rem; text-align: left; }
+.decklog-page th { color: #5f7180; font-weight: normal; border-bottom: 1px solid #d5dde3; }
+.decklog-page tr.marked td { background: #f08a0033; font-weight: 600; }
+.decklog-page figure { display: inline-block; width: 25rem; max-width: 100%;
+  margin: .4rem .6rem .4rem 0; vertical-align: top; break-inside: avoid; }
+.decklog-page figcaption { color: #5f7180; font: .8rem system-ui, "DejaVu Sans", sans-serif; }
+"""
+
+
+class Heading(Frozen):
+    text: str
+
+
+class Text(Frozen):
+    """`style` is blank, or `lead`, `alarm` or `working`."""
+
+    text: str
+    style: str = ""
+
+
+class Grid(Frozen):
+    sheet: Sheet
+    marked: tuple[int, ...] = ()
+
+
+class Drawing(Frozen):
+    """It is left out in a terminal."""
+
+    scene: Scene
+    caption: str
+
+
+Block = Heading | Text | Grid | Drawing | Chart
+
+
+class Document(Frozen):
+    title: str
+    blocks: tuple[Block, ...]
+
+    def text(self) -> str:
+        lines = [self.title, *(line for block in self.blocks for line in _lines(block))]
+        return printable("\n".join(lines))
+
+    def fragment(self) -> str:
+        body = "".join(map(_html, self.blocks))
+        page = f'<div class="decklog-page"><h1>{escaped(self.title)}</h1>{body}</div>'
+        return f"<style>{_STYLE}</style>{page}"
+
+    def page(self) -> str:
+        """One file that loads nothing and runs nothing."""
+        return (
+            '<!doctype html><html lang="en"><head><meta charset="utf-8">'
+            '<meta name="viewport" content="width=device-width, initial-scale=1">'
+            '<meta http-equiv="Content-Security-Policy" '
+            "content=\"default-src 'none'; img-src data:; style-src 'unsafe-inline'\">"
+            f"<title>{escaped(self.title)}</title></head>"
+            '<body style="max-width: 52rem; margin: 2rem auto; padding: 0 1rem; color: #1d2a35; '
+            "background: #fdfcf9; font-family: Georgia, 'DejaVu Serif', serif\">"
+            f"{self.fragment()}</body></html>"
+        )
+
+
+def _html(block: Block) -> str:
+    match block:
+        case Heading():
+            return f"<h2>{escaped(block.text)}</h2>"
+        case Text():
+            return f'<p class="{block.style}">{escaped(block.text)}</p>'
+        case Grid():
+            return html.table(block.sheet, block.marked)
+        case Drawing():
+            picture, caption = svg.picture(block.scene, block.caption), block.caption
+        case Chart():
+            picture, caption = charts.as_svg(block), block.title
+    return f"<figure><figcaption>{escaped(caption)}</figcaption>{picture}</figure>"
+
+
+def _lines(block: Block) -> Iterator[str]:
+    match block:
+        case Heading():
+            yield from ("", block.text.upper())
+        case Text(style="working"):
+            yield f"    {block.text}"
+        case Text():
+            for paragraph in block.text.split("\n"):
+                yield from textwrap.wrap(paragraph, _COLUMNS, break_long_words=False)
+        case Grid():
+            yield from _grid(block.sheet.without_blank_columns(), block.marked)
+        case Chart():
+            yield from charts.as_text(block)
+
+
+def _grid(sheet: Sheet, marked: tuple[int, ...]) -> Iterator[str]:
+    rows = (sheet.columns, *sheet.rows)
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    yield from [sheet.title] * bool(sheet.title)
+    for i, row in enumerate(rows, start=-1):
+        cells = (cell.ljust(width) for cell, width in zip(row, widths, strict=True))
+        yield f"  {'  '.join(cells)}  {_MARK * (i in marked)}".rstrip()

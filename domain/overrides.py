@@ -1,0 +1,198 @@
+"""Finds, reads and replaces one value deep inside a state or a scenario.
+
+A path goes by keys and by names, such as `ships, Lion, flotation`, and never by a place in a list
+of named things. So it means the same in every seat's view.
+"""
+
+import json
+import re
+from collections.abc import Iterator, Mapping
+from decimal import Decimal
+from functools import cache
+from types import NoneType, UnionType
+from typing import Annotated, Any, NamedTuple, Union, get_args, get_origin
+
+import msgspec
+
+from decklog.domain.errors import BadField, BadInput, NotFound
+from decklog.domain.log.events import Change
+from decklog.domain.schema import conform, plain
+from decklog.domain.words import listed, loosely, suggestion
+
+Path = tuple[str, ...]
+
+_NAMES = ("name", "ship", "vessel", "letter", "type")
+_LONGEST_SHOWN = 80
+
+
+class Node(NamedTuple):
+    """A value, with the annotation that says what else it might be."""
+
+    value: Any
+    kind: Any
+
+    def children(self) -> dict[str, "Node"]:
+        value, of = self.value, get_args(_bare(self.kind))
+        if isinstance(value, msgspec.Struct):
+            return {
+                f.encode_name: Node(getattr(value, f.name), f.type) for f in _fields(type(value))
+            }
+        if isinstance(value, dict):
+            return {str(key): Node(item, of[1] if of else Any) for key, item in value.items()}
+        if type(value) is tuple and all(isinstance(item, msgspec.Struct | dict) for item in value):
+            return {
+                label: Node(item, of[0]) for label, item in zip(_labels(value), value, strict=True)
+            }
+        return {}
+
+    def at(self, path: Path) -> "Node | None":
+        node = self.children().get(path[0]) if path else self
+        return node.at(path[1:]) if node and path else node
+
+    def walk(self, path: Path = ()) -> Iterator[tuple[Path, "Node"]]:
+        for label, child in self.children().items():
+            yield (*path, label), child
+            yield from child.walk((*path, label))
+
+
+def root(value: msgspec.Struct) -> Node:
+    return Node(value, type(value))
+
+
+def key_for(path: Path) -> str:
+    return ".".join(path)
+
+
+def find(typed: str, nodes: Mapping[Path, Node]) -> Path:
+    """The path that a key stands for. Any but the last step may be left out, as in `Lion.speed`."""
+    words = _words([typed])
+    fits = [path for path in nodes if _is_short_for(words, _words(path))]
+    exact = [path for path in fits if _words(path) == words]
+    shortest = exact or [path for path in fits if len(path) == min(map(len, fits))]
+    if len(shortest) > 1:
+        some = listed(map(key_for, shortest[:4]), "or")
+        raise BadInput(f'"{typed}" could be {some}{", among others" * bool(shortest[4:])}.')
+    if not shortest:
+        keys = (key_for(path[-2:]) for path in nodes)
+        raise NotFound(f'There is nothing here called "{typed}".{suggestion(typed, keys)}')
+    return shortest[0]
+
+
+def read(typed: object, node: Node, path: Path) -> Any:
+    """What a player has typed for this value, as plain data. `none` removes a thing from a list."""
+    kind, text = _bare(node.kind), typed.strip() if isinstance(typed, str) else ""
+    removable = isinstance(node.value, msgspec.Struct) and path[-1] in _labels((node.value,))
+    if typed is None or text.lower() == "none":
+        if removable or kind is not _unannotated(node.kind):
+            return None
+        typed = () if type(node.value) is tuple else typed
+    try:
+        if text.startswith(("{", "[")):
+            typed = json.loads(text, parse_float=str)
+        elif text and hasattr(kind, "_fields"):
+            named = getattr(kind, "named", None)
+            typed = named(text) if named else [int(n) for n in re.findall(r"(?<!\d)-?\d+", text)]
+        return plain(_typed(typed, node.kind))
+    except BadField as fault:
+        raise BadField((key_for(path), *fault.path), fault.why) from None
+    except (ValueError, RecursionError, BadInput) as fault:
+        why = (
+            fault
+            if isinstance(fault, BadInput)
+            else f'expected a value like "{shown(node.value)}".'
+        )
+        raise BadField((key_for(path),), str(why)) from None
+
+
+def _typed(value: object, kind: Any) -> object:
+    """`conform` forgives more, but does not know every type that a state may hold."""
+    try:
+        return conform(value, kind)
+    except TypeError:
+        return msgspec.convert(value, kind, strict=False)
+
+
+def applied(value: Any, path: Path, after: Any, kind: Any = None) -> Any:
+    """The value with plain data put at the path. If it has no such path, it is as it was."""
+    children = Node(value, kind or type(value)).children()
+    if not path:
+        return msgspec.convert(after, kind)
+    if (child := children.get(path[0])) is None:
+        return value
+    place = list(children).index(path[0])
+    removed = after is None and not path[1:] and not isinstance(value, msgspec.Struct)
+    new = [] if removed else [applied(child.value, path[1:], after, child.kind)]
+    if isinstance(value, msgspec.Struct):
+        return msgspec.structs.replace(value, **{_fields(type(value))[place].name: new[0]})
+    if isinstance(value, dict):
+        items = list(value.items())
+        return dict(
+            [*items[:place], *((items[place][0], item) for item in new), *items[place + 1 :]]
+        )
+    return (*value[:place], *new, *value[place + 1 :])
+
+
+def differences(before: Node, after: Node, path: Path = ()) -> Iterator[Change]:
+    """The smallest changes that turn one into the other."""
+    if before.value != after.value:
+        old, new = before.children(), after.children()
+        if old and list(old) == list(new):
+            for label in old:
+                yield from differences(old[label], new[label], (*path, label))
+        else:
+            yield Change(path, plain(before.value), plain(after.value))
+
+
+def is_a_name(path: Path, top: Node) -> bool:
+    """Other parts of a state refer to a thing by its name, so that cannot be changed."""
+    owner = top.at(path[:-1])
+    return path[-1] in _NAMES[:-1] and owner is not None and hasattr(owner.value, path[-1])
+
+
+def shown(value: object) -> str:
+    if value is None or value == ():
+        return "none"
+    if isinstance(value, bool):
+        return str(value).lower()
+    if hasattr(value, "named") or isinstance(value, str | int | Decimal):
+        return str(value)
+    if isinstance(value, tuple) and not isinstance(value[0], msgspec.Struct | dict | tuple):
+        return ",".join(map(shown, value))
+    text = msgspec.json.encode(value).decode()
+    return text if len(text) <= _LONGEST_SHOWN else text[:_LONGEST_SHOWN] + "…"
+
+
+def _labels(items: tuple[Any, ...]) -> list[str]:
+    """By side and name, or else by number if they cannot be told apart."""
+
+    def label(item: object) -> str:
+        name = next((str(getattr(item, key)) for key in _NAMES if hasattr(item, key)), "")
+        return ".".join(filter(None, (getattr(item, "side", ""), name)))
+
+    labels = list(map(label, items))
+    distinct = all(labels) and len(set(labels)) == len(labels)
+    return labels if distinct else [str(n) for n in range(1, len(items) + 1)]
+
+
+def _words(path: list[str] | Path) -> list[str]:
+    return [loosely(word) for step in path for word in step.split(".")]
+
+
+def _is_short_for(words: list[str], whole: list[str]) -> bool:
+    rest = iter(whole[:-1])
+    return words[-1] == whole[-1] and all(word in rest for word in words[:-1])
+
+
+def _unannotated(kind: Any) -> Any:
+    return get_args(kind)[0] if get_origin(kind) is Annotated else kind
+
+
+def _bare(kind: Any) -> Any:
+    """Without its constraints, and without its leave to be None."""
+    kind = _unannotated(kind)
+    if get_origin(kind) in (Union, UnionType):
+        return _bare(next(each for each in get_args(kind) if each is not NoneType))
+    return kind
+
+
+_fields = cache(msgspec.structs.fields)

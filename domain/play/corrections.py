@@ -1,0 +1,192 @@
+"""Corrections: rewinds, mistyped dice, overrides and amendments, and who may make them.
+
+Nothing is deleted. With more than one player, each needs the umpire or every player's consent.
+"""
+
+from collections.abc import Iterator, Mapping
+
+from decklog.domain import proceedings
+from decklog.domain.campaign import Campaign
+from decklog.domain.chance.cards import parse_card
+from decklog.domain.chance.dice import parse_faces
+from decklog.domain.errors import Refused
+from decklog.domain.log import events
+from decklog.domain.log.entries import Entry
+from decklog.domain.log.events import AnswerGiven, Correction, Question
+from decklog.domain.log.lanes import OPEN, PLAYER, UMPIRE
+from decklog.domain.play import changes
+from decklog.domain.play.history import SET_UP, History, heading, order_around, record_of
+from decklog.domain.play.referee import Referee, check_text
+from decklog.domain.play.transcript import OrderRecord, spelling
+from decklog.domain.words import listed
+
+_CHANCES = ("dice.rolled", "card.drawn")
+_LOOK_BACK = 2_000
+
+
+def has_authority(campaign: Campaign, seat: str) -> bool:
+    return seat == UMPIRE or len(campaign.players) <= 1
+
+
+def is_agreed(campaign: Campaign) -> bool:
+    return campaign.proposal is not None and {*campaign.players} <= {*campaign.proposal.agreed}
+
+
+class Corrections:
+    """For one command from one seat. It writes through the referee."""
+
+    def __init__(self, referee: Referee, history: History, seat: str) -> None:
+        self._referee, self._history = referee, history
+        self._whole = whole = referee.views.whole
+        self._seat = whole.players[0] if seat == PLAYER and len(whole.players) == 1 else seat
+
+    def rewind(self, to: int, reason: str) -> None:
+        if not 1 <= to < self._whole.head:
+            raise Refused(
+                f"A rewind goes to an entry before the last, which is {self._whole.head}."
+            )
+        if order := order_around(self._history, to):
+            first, last = order
+            if first == SET_UP:
+                raise Refused(f"The campaign is set up by entry {last}, so go back no further.")
+            keep = f", or to {last} to keep it" * (not self._history.view(UMPIRE, last).waiting)
+            raise Refused(
+                f"Entry {to} is part-way through the order at entry {first}. "
+                f"Rewind to {first - 1} to undo that order{keep}."
+            )
+        self._request(Correction(reason, to=to))
+
+    def retype(self, n: int | None, text: str, reason: str) -> None:
+        entry = self._typed_entry(n)
+        chance = self._history.view(UMPIRE, entry.n).read(entry)
+        if not isinstance(chance, events.Chance) or chance.source != "table":
+            raise Refused(f"Entry {entry.n} is not a die or card that was typed in.")
+        if self._whole.is_undone(entry.n):
+            raise Refused(f"Entry {entry.n} has already been undone.")
+        if isinstance(chance, events.DiceRolled):
+            value = spelling(parse_faces(text, len(chance.faces), chance.sides))
+        else:
+            value = parse_card(text)
+        if value == _as_typed(chance):
+            raise Refused(f"Entry {entry.n} already shows {value}.")
+        correction = Correction(reason, to=chance.cause - 1, mistyped=entry.n, value=value)
+        self._request(correction, secret=entry.lane != OPEN)
+
+    def override(self, typed: Mapping[str, object], reason: str) -> None:
+        self._check_between_orders()
+        correction = Correction(reason, state=changes.to_state(self._view.game.current, typed))
+        lanes = changes.by_lane(correction.state, self._referee.views, self._seat)
+        self._request(correction, secret=set(lanes) != {OPEN})
+
+    def amend(self, typed: Mapping[str, object], reason: str) -> None:
+        self._check_between_orders()
+        self._request(Correction(reason, rules=changes.to_rules(self._view.game.current, typed)))
+
+    def consent(self, *, agree: bool) -> None:
+        proposal, seat = self._whole.proposal, self._seat
+        if proposal is None:
+            raise Refused(
+                "No correction is waiting for consent. A request lapses when play goes on."
+            )
+        self._check_is_a_player()
+        if not agree:
+            self._referee.write(events.CorrectionDeclined(seat), OPEN)
+            return
+        if seat in proposal.agreed:
+            others = (side for side in self._whole.players if side not in proposal.agreed)
+            raise Refused(f"You have agreed already. It waits for {listed(others)}.")
+        self._referee.write(events.CorrectionAgreed(seat), OPEN)
+        if seat == UMPIRE or is_agreed(self._referee.views.whole):
+            self._make(proposal.correction, UMPIRE if seat == UMPIRE else proposal.agreed[0])
+
+    @property
+    def _view(self) -> Campaign:
+        return self._referee.views[self._seat]
+
+    def _request(self, correction: Correction, *, secret: bool = False) -> None:
+        check_text(correction.reason, "reason")
+        proposal = self._whole.proposal
+        if has_authority(self._whole, self._seat):
+            self._make(correction, self._seat)
+            return
+        self._check_is_a_player()
+        if secret:
+            raise Refused("The other side could not see what it was agreeing to. Ask the umpire.")
+        if proposal and proposal.correction.but(reason="") == correction.but(reason=""):
+            self.consent(agree=True)
+        elif proposal:
+            raise Refused(
+                f"The request at entry {proposal.n}, to "
+                f"{proceedings.action(self._view, proposal.correction)}, needs an answer first."
+            )
+        else:
+            self._rehearse(correction)
+            self._referee.write(events.CorrectionProposed(self._seat, correction), OPEN)
+
+    def _rehearse(self, correction: Correction) -> None:
+        """No one is asked to agree to what cannot be done."""
+        if correction.state or correction.rules:
+            changes.checked(correction, self._referee.views, self._seat)
+
+    def _make(self, correction: Correction, by: str) -> None:
+        referee = self._referee
+        if correction.to:
+            rewound = events.CampaignRewound(
+                correction.to, correction.reason, by, correction.mistyped
+            )
+            record = record_of(self._history, correction.to + 1) if correction.mistyped else None
+            referee.write(rewound, OPEN)
+            if record:
+                referee.repeat(record.given, _answers(record, correction))
+                return
+        else:
+            for lane, event in changes.checked(correction, referee.views, by):
+                referee.write(event, lane)
+        if not self._whole.finished:
+            referee.open_if_ended()
+
+    def _typed_entry(self, n: int | None) -> Entry:
+        """Entry `n`, or else the latest that the seat typed or could have seen typed."""
+        head = self._whole.head
+        if n is not None and not 1 <= n <= head:
+            raise Refused(f"There is no entry {n}: this log runs from 1 to {head}.")
+        near = self._history.entries(*((n - 1, n) if n else (max(head - _LOOK_BACK, 0), head)))
+        for entry in reversed([e for e in near if self._view.discloses(e, self._seat)]):
+            if n or (heading(entry).kind in _CHANCES and self._is_typed(entry)):
+                return entry
+        raise Refused(f"Entry {n} is sealed." if n else "No die or card has lately been typed in.")
+
+    def _is_typed(self, entry: Entry) -> bool:
+        chance = self._whole.read(entry)
+        typed = isinstance(chance, events.Chance) and chance.source == "table"
+        return typed and not self._whole.is_undone(entry.n)
+
+    def _check_between_orders(self) -> None:
+        if waiting := self._whole.waiting:
+            raise Refused(f"The order at entry {waiting.order} is waiting. Answer it, or rewind.")
+
+    def _check_is_a_player(self) -> None:
+        if self._seat not in (*self._whole.players, UMPIRE):
+            raise Refused(
+                "With more than one player, a correction needs everyone's consent or the umpire. "
+                f"Say who you are: --as {listed((*self._whole.players, UMPIRE), 'or')}."
+            )
+
+
+def _answers(record: OrderRecord, mend: Correction) -> Iterator[tuple[Question, AnswerGiven]]:
+    """The order's questions and answers, with one put right. A fair throw stays as it fell."""
+    question, answer = None, None
+    for n, _, event in record.caused:
+        if isinstance(event, events.OrderPaused):
+            question = event.question or question
+        elif isinstance(event, AnswerGiven) and question and question.options:
+            yield question, AnswerGiven(event.by, event.value, repeats=n)
+        elif isinstance(event, AnswerGiven):
+            answer = event
+        elif isinstance(event, events.Chance) and question and answer:
+            again = AnswerGiven(answer.by, _as_typed(event), repeats=n)
+            yield question, AnswerGiven(answer.by, mend.value) if n == mend.mistyped else again
+
+
+def _as_typed(chance: events.Chance) -> str:
+    return spelling(chance.faces if isinstance(chance, events.DiceRolled) else chance.card)

@@ -1,0 +1,61 @@
+"""What a correction, a branch or a dispute sheet needs to know of a campaign's past."""
+
+from collections.abc import Iterator
+from typing import Protocol
+
+import msgspec
+
+from decklog.domain.campaign import Campaign
+from decklog.domain.frozen import Frozen
+from decklog.domain.log.entries import Entry
+from decklog.domain.log.lanes import UMPIRE
+from decklog.domain.play.referee import order_record
+from decklog.domain.play.transcript import OrderRecord
+
+SET_UP = 1
+"""The `cause` of a campaign's opening facts."""
+
+
+class History(Protocol):
+    def view(self, seat: str, at: int | None = None) -> Campaign: ...
+
+    def entries(self, after: int = 0, through: int | None = None) -> Iterator[Entry]: ...
+
+
+class Heading(Frozen):
+    """The little of an event that can be read without knowing its system."""
+
+    kind: str = ""
+    cause: int = 0
+
+
+_HEADING = msgspec.json.Decoder(Heading)
+_FRESH_STARTS = ("order.given", "campaign.rewound", "state.corrected", "rules.amended")
+
+
+def heading(entry: Entry) -> Heading:
+    return Heading() if entry.is_sealed else _HEADING.decode(entry.event)
+
+
+def order_around(history: History, n: int) -> tuple[int, int] | None:
+    """The first and last entries of the order, or the set-up, that is unfinished at entry `n`."""
+    waiting = history.view(UMPIRE, n).waiting
+    first, last = waiting.order if waiting else 0, n
+    for entry in history.entries(n):
+        head = heading(entry)
+        if head.kind in _FRESH_STARTS or head.cause > n:
+            break
+        if head.cause:
+            first, last = head.cause, entry.n
+    return (first, last) if first else None
+
+
+def between_orders(history: History, n: int) -> int:
+    """`n`, or else the entry before the order that it is in, or the end of the set-up."""
+    first, last = order_around(history, n) or (n + 1, n)
+    return last if first == SET_UP else first - 1
+
+
+def record_of(history: History, order: int) -> OrderRecord:
+    _, last = order_around(history, order) or (order, order)
+    return order_record(history.view(UMPIRE, order - 1), history.entries(order - 1, last))

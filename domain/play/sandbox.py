@@ -1,0 +1,67 @@
+"""Games that are played with no log, and spend none of any campaign's dice."""
+
+from collections.abc import Iterable, Sequence
+from random import Random
+
+from decklog.domain.chance.sources import Generator
+from decklog.domain.game import Game
+from decklog.domain.log.events import Event
+from decklog.domain.log.lanes import OPEN, PLAYER
+from decklog.domain.play import automaton
+from decklog.domain.system import Order, Systems
+
+_ANY_DAY = "2000-01-01"
+_MOST_ORDERS = 200_000
+
+
+class Sandbox(Generator):
+    """The automaton plays each side from that side's own view, as it does in a stored campaign.
+
+    `opening` is the events that set out the `blank` game, each with its lane.
+    """
+
+    def __init__(
+        self, blank: Game, opening: Iterable[tuple[str, Event]], systems: Systems, random: Random
+    ) -> None:
+        super().__init__(random)
+        self.whole, self._systems = blank, systems
+        self._views = dict.fromkeys(blank.seats or (PLAYER,), blank)
+        self._unfolded: list[tuple[str, Event]] = []
+        self._secrets = False
+        for lane, event in opening:
+            self.write(event, lane)
+            self.whole = self.whole.evolved(event, systems)
+
+    def write(self, event: Event, lane: str) -> None:
+        self._unfolded.append((lane, event))
+        self._secrets |= lane != OPEN
+
+    def choice(self, seat: str, prompt: str, options: Sequence[str], lane: str) -> str:
+        return automaton.choose(self.view(seat), seat, prompt, options)
+
+    def view(self, seat: str) -> Game:
+        for lane, event in self._unfolded:
+            for reader, view in self._views.items():
+                if lane in (OPEN, reader):
+                    self._views[reader] = view.evolved(event, self._systems)
+        self._unfolded.clear()
+        return self._views[seat]
+
+    def play_out(self) -> Game:
+        """To the end, or until the automaton has no order to give."""
+        for _ in range(_MOST_ORDERS):
+            if not self._secrets:
+                self._views = dict.fromkeys(self._views, self.whole)
+                self._unfolded.clear()
+            decisions = ((seat, self._decision(seat)) for seat in self.whole.to_move())
+            seat, order = next(((seat, order) for seat, order in decisions if order), ("", None))
+            if order is None:
+                break
+            self.whole = self.whole.conduct(seat, order, self, self._systems)
+        return self.whole
+
+    def _decision(self, seat: str) -> Order | None:
+        view = self.view(seat)
+        order, game = automaton.decide(view, seat, self._random), view.current
+        order = order and view.dated(seat, order, _ANY_DAY)
+        return order and game.system.check(game.state, game.side_of(seat), order)

@@ -1,0 +1,73 @@
+from fractions import Fraction
+
+import pytest
+from scipy import stats
+
+from decklog.inquiry.ledger import Ledger
+from decklog.inquiry.tallies import Tally
+from decklog.systems import installed
+from tests.disputes import study
+
+
+def typed(game, *throws):
+    for faces in throws:
+        game.roll(f"{len(faces)}d6", "Anything", dice="table")
+        game.answer(faces)
+
+
+def test_a_hundred_dice_are_enough_for_a_verdict(store, run):
+    game = store.new("journal", "j", seed=1)
+    assert run("luck", "j", "--json").json["verdict"] == "too-few"
+    for sides in range(2, 13):
+        game.roll(f"9d{sides}", "Anything")
+    assert "Too few to tell: 99 dice" in run("luck", "j").out
+    game.draw("Anything")
+    assert game.luck().verdict == "ordinary"
+
+
+def test_typed_dice_are_judged_apart_and_can_make_the_verdict(store):
+    game = store.new("journal", "j", seed=1)
+    game.roll("900d6", "Honest")
+    typed(game, [6] * 12)
+    assert game.luck().verdict == "ordinary"
+    typed(game, [6] * 12, [1, 2, 3, 4, 5, 6])
+    luck = game.luck()
+    assert {group.source for group in luck.groups if group.verdict == "unusual"} == {"table"}
+    assert '"6" came up 25 times, where 5.0 were expected' in repr(luck)
+
+
+def test_the_test_is_scipys_poisson_binomial():
+    tally, chances = Tally(), [Fraction(1, 6)] * 30 + [Fraction(1, 2)] * 20
+    for i, p in enumerate(chances):
+        tally.add("hit" if i < 25 else "miss", (("hit", p), ("miss", 1 - p)))
+    expected = 2 * stats.poisson_binom([float(p) for p in chances]).sf(24)
+    assert tally.oddest() == (pytest.approx(expected), "hit")
+
+
+def test_each_side_has_its_own_dice_when_one_order_throws_for_both(store):
+    game = store.new("hx84", "hx", seed=3)
+    game.play()
+    sides = {group.side for group in game.luck().groups if group.rule == "convoy.ranging"}
+    assert sides == {"allies", "axis"}
+
+
+def test_the_luckiest_moment_is_named_with_its_exact_chance(store):
+    game = store.new("dogger-bank", "bank", dice="table", side="umpire")
+    game.order("fire", ship="Lion", target="Blücher")
+    for answer in ("6 1 1 1", "6", "always flotation", "6", "1"):
+        game.answer(answer)
+    (streak,) = game.luck().luckiest
+    assert (streak.side, streak.chance) == ("british", (1 - Fraction(5, 6) ** 4) / 36)
+
+
+def test_few_honest_logs_are_accused_and_nearly_every_loaded_die_is_caught():
+    def unusual(weights):
+        logs = (study.with_throws(Ledger(installed()), seed, weights) for seed in range(100))
+        return sum(map(study.is_unusual, logs))
+
+    assert unusual(None) <= 5
+    assert unusual(study.LOADED) >= 90
+
+
+def test_the_study_counts_a_whole_game():
+    assert study.game(0, "coronel").report("").size > 100
