@@ -16,6 +16,7 @@ from decklog.domain.errors import (
     OutOfDate,
     Refused,
     StoreError,
+    Unreachable,
 )
 from decklog.handle.campaign import Campaign
 from decklog.handle.enquiries import ask
@@ -41,6 +42,7 @@ __all__ = [
     "Rolled",
     "Store",
     "StoreError",
+    "Unreachable",
     "Written",
     "ask",
     "compare",

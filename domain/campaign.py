@@ -15,12 +15,14 @@ from decklog.domain.log.events import CampaignStarted, DiceMode, Event, Question
 from decklog.domain.log.lanes import OPEN, belongs_to, holds_only_notes
 from decklog.domain.log.shares import HOST
 from decklog.domain.system import Systems
+from decklog.domain.words import listed
 
 
 class Waiting(Frozen):
     """The order at entry `order` has paused, at entry `since`, for an answer from `seat`.
 
-    `question` is missing if the reader may not know it.
+    `question` is missing if the reader may not know it. A wait for witnesses is on the entry
+    `request`, and has their names for its `seat`. The automaton's own roll has no order.
     """
 
     kind: Wanted
@@ -28,6 +30,17 @@ class Waiting(Frozen):
     order: int
     since: int
     question: Question | None
+    request: int = 0
+
+
+class Witness(Frozen):
+    key: str
+    commitments: dict[str, str]
+    spent: dict[str, int] = {}
+
+    def after(self, share: events.Share, lane: str) -> "Witness":
+        spent = self.spent | {lane: self.spent.get(lane, 0) + 1}
+        return Witness(self.key, self.commitments | {lane: share.next or share.share}, spent)
 
 
 class Proposal(Frozen):
@@ -65,7 +78,7 @@ class Campaign(Frozen):
     head: int
     link: str
     host: events.KeeperJoined | None = None
-    witnesses: tuple[str, ...] = ()
+    witnesses: dict[str, Witness] = {}
     shares_spent: dict[str, int] = {}
     cards_out: dict[str, tuple[str, ...]] = {}
     waiting: Waiting | None = None
@@ -110,6 +123,11 @@ class Campaign(Frozen):
         return not (self.waiting or self.game.battle or self.game.to_move())
 
     @property
+    def awaited(self) -> tuple[str, ...]:
+        """Whose move it is."""
+        return (self.waiting.seat,) if self.waiting else self.game.to_move()
+
+    @property
     def players(self) -> tuple[str, ...]:
         """The sides that people play."""
         return tuple(side for side in self.sides if side not in self.game.automatic_seats())
@@ -146,16 +164,20 @@ class Campaign(Frozen):
                 out = (card,) if shuffled else (*self.cards_out.get(lane, ()), card)
                 return campaign._spend(event, lane).but(cards_out=self.cards_out | {lane: out})
             case events.OrderPaused():
-                waiting = Waiting(event.wants, event.awaits, event.cause, entry.n, event.question)
+                request = entry.n + 1 if event.wants == "witness" else 0
+                waiting = Waiting(
+                    event.wants, event.awaits, event.cause, entry.n, event.question, request
+                )
                 return campaign.but(waiting=waiting)
+            case events.ChanceRequested():
+                names, question = listed(sorted(self.witnesses)), Question(event.purpose)
+                return campaign.but(
+                    waiting=Waiting("witness", names, event.cause, entry.n, question, entry.n)
+                )
             case events.AnswerGiven() | events.OrderResumed() | events.OrderAbandoned():
                 return campaign.but(waiting=None)
-            case events.KeeperJoined() if event.keeper == HOST:
-                return campaign.but(host=event, shares_spent={})
-            case events.KeeperJoined(keeper=name):
-                return campaign.but(witnesses=tuple(sorted({*self.witnesses, name})))
-            case events.KeeperLeft(keeper=name):
-                return campaign.but(witnesses=tuple(w for w in self.witnesses if w != name))
+            case events.KeeperJoined() | events.KeeperLeft():
+                return campaign._change_keepers(event)
             case events.LanesOpened(lanes=lanes, through=through):
                 opened = {lane: max(through, self.opened.get(lane, 0)) for lane in lanes}
                 return campaign.but(opened=self.opened | opened)
@@ -186,10 +208,38 @@ class Campaign(Frozen):
     def _spend(self, chance: events.Chance, lane: str) -> "Campaign":
         if chance.source != "fair":
             return self
-        return self.but(shares_spent=self.shares_spent | {lane: self.shares_spent.get(lane, 0) + 1})
+        campaign = self.but(
+            shares_spent=self.shares_spent | {lane: self.shares_spent.get(lane, 0) + 1}
+        )
+        if not self.witnesses:
+            return campaign
+        given = (share for share in chance.shares if share.keeper in self.witnesses)
+        spent = {share.keeper: self.witnesses[share.keeper].after(share, lane) for share in given}
+        return campaign.but(witnesses=self.witnesses | spent, waiting=None)
+
+    def _change_keepers(self, event: events.KeeperJoined | events.KeeperLeft) -> "Campaign":
+        """It cancels any request to the witnesses."""
+        campaign = self.but(waiting=None) if self.waiting and self.waiting.request else self
+        if isinstance(event, events.KeeperLeft):
+            return campaign.but(
+                witnesses={k: w for k, w in self.witnesses.items() if k != event.keeper}
+            )
+        if event.keeper == HOST:
+            return campaign.but(host=event, shares_spent={})
+        return campaign.but(
+            witnesses=self.witnesses | {event.keeper: Witness(event.key, event.commitments)}
+        )
 
 
-_MOVES_ON = events.OrderGiven | events.AnswerGiven | events.Corrected
+_MOVES_ON = (
+    events.OrderGiven
+    | events.AnswerGiven
+    | events.ChanceRequested
+    | events.OrderPaused
+    | events.DiceRolled
+    | events.CardDrawn
+    | events.Corrected
+)
 _TALK = (
     events.CorrectionProposed,
     events.CorrectionAgreed,

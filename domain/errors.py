@@ -50,7 +50,11 @@ class BadEntry(BadInput):
 
 
 class StoreError(DecklogError):
-    """The store or its key file cannot be read or written."""
+    """The store, its key file or its server cannot be used."""
+
+
+class Unreachable(StoreError):
+    """A server or a database does not answer. It is worth trying again later."""
 
 
 class Advice(UserWarning):

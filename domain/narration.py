@@ -13,6 +13,7 @@ from decklog.domain.frozen import Frozen
 from decklog.domain.log import events
 from decklog.domain.log.entries import Entry
 from decklog.domain.log.lanes import OPEN, PLAYER, seat_title
+from decklog.domain.log.shares import HOST
 from decklog.domain.play import free
 from decklog.domain.play.orders import recorded_order
 from decklog.domain.play.views import ViewAt
@@ -98,6 +99,10 @@ def prompt(waiting: Waiting) -> str:
 
 
 def _asking(seat: str, wants: events.Wanted, question: events.Question | None) -> str:
+    if wants == "witness":
+        return sentence(
+            f"Waiting for {seat} to witness the dice{f': {question.prompt}' if question else ''}"
+        )
     if question is None:
         return f"Waiting for {seat}."
     if wants == "dice":
@@ -121,7 +126,8 @@ def _telling(before: Campaign, event: events.Event, lane: str) -> Telling:
         case events.DiceRolled() | events.CardDrawn():
             weight = Weight.NEWS if event.rule in (free.ROLL, free.DRAW) else Weight.DETAIL
             return Telling(chance_text(event), weight)
-        case events.NoteWritten(by=by, text=text):
+        case events.NoteWritten(text=text):
+            by = event.player or event.by
             label = "Note" if lane == OPEN else "Private note"
             return Telling(f"{label}{'' if by == PLAYER else f' by {by}'}: {text}", Weight.NEWS)
         case events.OrderAbandoned(reason=reason):
@@ -140,13 +146,16 @@ def _housekeeping(event: events.Event) -> str:
         case events.OrderPaused():
             return _asking(event.awaits, event.wants, event.question)
         case events.OrderResumed():
-            return "The question has been answered."
+            return (
+                "It has been witnessed." if event.witnessed else "The question has been answered."
+            )
         case events.AnswerGiven(value=value, repeats=repeats) if repeats:
             return f"As at entry {repeats}: {value}."
         case events.AnswerGiven(by=by, value=value):
             return f"Answer{'' if by == PLAYER else f' from {by}'}: {value}."
         case events.KeeperJoined(keeper=keeper):
-            return f"The {keeper} commits to every fair die and card from here on."
+            who = "The host" if keeper == HOST else f"The witness {keeper}"
+            return f"{who} commits to every fair die and card from here on."
         case events.KeeperLeft(keeper=keeper):
             return f"The keeper {keeper} leaves."
         case events.ChanceRequested(purpose=purpose):
@@ -168,11 +177,9 @@ def _order(before: Campaign, given: events.OrderGiven) -> Telling:
             text = "shuffle and draw a card" if order.shuffle else "draw a card"
         case _:
             text = game.system.describe(order)
-    if given.by == PLAYER:
-        return Telling(sentence(f"Order: {text}"))
-    return Telling(
-        sentence(f"{seat_title(given.by)}{' (automaton)' if given.automaton else ''}: {text}")
-    )
+    hand = "automaton" if given.automaton else given.player * (given.player != given.by)
+    who = "Order" if given.by == PLAYER else seat_title(given.by)
+    return Telling(sentence(f"{who}{f' ({hand})' * bool(hand)}: {text}"))
 
 
 def chance_text(event: events.Chance) -> str:

@@ -64,12 +64,15 @@ def key_for(path: Path) -> str:
 
 
 def find(typed: str, nodes: Mapping[Path, Node]) -> Path:
-    """The path that a key stands for. Any but the last step may be left out, as in `Lion.speed`."""
+    """The path that a key stands for. Any but the last step may be left out, as in `Lion.speed`.
+
+    If the same thing is in several lists, such as a ship and a sighting of her, the first is meant.
+    """
     words = _words([typed])
     fits = [path for path in nodes if _is_short_for(words, _words(path))]
     exact = [path for path in fits if _words(path) == words]
     shortest = exact or [path for path in fits if len(path) == min(map(len, fits))]
-    if len(shortest) > 1:
+    if len({path[1:] or path for path in shortest}) > 1:
         some = listed(map(key_for, shortest[:4]), "or")
         raise BadInput(f'"{typed}" could be {some}{", among others" * bool(shortest[4:])}.')
     if not shortest:
@@ -136,7 +139,7 @@ def differences(before: Node, after: Node, path: Path = ()) -> Iterator[Change]:
     """The smallest changes that turn one into the other."""
     if before.value != after.value:
         old, new = before.children(), after.children()
-        if old and list(old) == list(new):
+        if old and (list(old) == list(new) or (isinstance(after.value, dict) and {*old} == {*new})):
             for label in old:
                 yield from differences(old[label], new[label], (*path, label))
         else:

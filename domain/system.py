@@ -18,6 +18,7 @@ from decklog.domain.frozen import Frozen
 from decklog.domain.log.events import Fact
 from decklog.domain.log.lanes import OPEN
 from decklog.domain.scene import Scene, Sheet
+from decklog.domain.schema import plain
 from decklog.domain.words import find_name
 
 Name = Annotated[str, Meta(min_length=1, max_length=100)]
@@ -46,6 +47,9 @@ class Offer(Frozen):
     order: Order
     text: str
     choices: Mapping[str, Sequence[Any]] = {}
+
+    def summary(self) -> dict[str, Any]:
+        return {"kind": self.order.kind, **plain(self)}
 
 
 class Weight(IntEnum):
@@ -238,6 +242,10 @@ class System(ABC, Generic[C, S]):
     def amended(self, scenario: C) -> C:
         """Checks a public scenario whose `amendable` keys have been changed, as `prepare` does."""
         return self.prepare(scenario)
+
+    def overridden(self, view: S, path: tuple[str, ...], text: str) -> S | None:
+        """The state after an override that is typed in the game's own terms, if this is one."""
+        return None
 
     def breaches(self, view: S) -> Iterable[str]:
         """What is against the rules in a position that an umpire has made."""

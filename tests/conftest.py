@@ -1,4 +1,6 @@
 import json
+import os
+from contextlib import closing
 from typing import NamedTuple
 
 import pytest
@@ -6,6 +8,7 @@ from hypothesis import settings
 
 import decklog
 from decklog.cli import main
+from tests import postgres
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=100, database=None)
 settings.load_profile("quick")
@@ -16,12 +19,32 @@ def own_folder(tmp_path, monkeypatch):
     """No test can touch the user's own store."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("DECKLOG_STORE", str(tmp_path / "club.db"))
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
+    monkeypatch.delenv("DECKLOG_TOKEN", raising=False)
     monkeypatch.delenv("DECKLOG_KEY_FILE", raising=False)
     monkeypatch.delenv("DECKLOG_CAMPAIGN", raising=False)
 
 
+@pytest.fixture(scope="session")
+def cluster():
+    if not postgres.programs():
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("PostgreSQL is not installed")
+    with closing(postgres.Cluster()) as cluster:
+        yield cluster
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def either(request, own_folder, monkeypatch):
+    """The test is run on both databases."""
+    if request.param == "postgresql":
+        monkeypatch.setenv("DECKLOG_STORE", request.getfixturevalue("cluster").new_database())
+    return request.param
+
+
 @pytest.fixture
-def store():
+def store(request):
+    if "either" in request.fixturenames:
+        request.getfixturevalue("either")
     with decklog.connect() as store:
         yield store
 

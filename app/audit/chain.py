@@ -1,6 +1,5 @@
 """The first check: every entry is well formed, in its place, and linked to the one before."""
 
-import re
 from datetime import datetime, timedelta
 from typing import Any
 
@@ -13,12 +12,9 @@ from decklog.domain.log import events
 from decklog.domain.log.canonical import canonical
 from decklog.domain.log.entries import FIRST_LINK, FORMAT, SALT_BYTES, Entry, next_link
 from decklog.domain.log.lanes import OPEN
+from decklog.domain.log.shares import is_hex
 
 _CORE_KINDS = {event.__struct_config__.tag for event in events.CORE_EVENTS}
-
-
-def is_hex(text: str, size: int) -> bool:
-    return len(text) == 2 * size and re.fullmatch(r"[0-9a-f]*", text) is not None
 
 
 class ChainCheck:

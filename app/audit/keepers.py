@@ -3,10 +3,16 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
-from decklog.audit.chain import is_hex
 from decklog.audit.findings import Fault
 from decklog.domain.log.events import KeeperJoined, Share
-from decklog.domain.log.shares import CHAIN_LENGTH, HOST, Keeper, commitment_to, witnessed_message
+from decklog.domain.log.shares import (
+    CHAIN_LENGTH,
+    HOST,
+    Keeper,
+    commitment_to,
+    is_hex,
+    witnessed_message,
+)
 from decklog.domain.log.signatures import is_signed
 from decklog.domain.words import listed
 

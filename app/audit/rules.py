@@ -21,7 +21,7 @@ from decklog.domain.play.transcript import Diverged, OrderRecord, Recorded, Tran
 from decklog.domain.play.views import Views
 from decklog.domain.system import Systems
 
-_OUTSIDE_THE_RULES = (events.KeeperJoined, events.KeeperLeft, events.ChanceRequested)
+_OUTSIDE_THE_RULES = (events.KeeperJoined, events.KeeperLeft)
 _PAUSES = (events.OrderPaused, events.OrderResumed)
 
 
@@ -121,7 +121,8 @@ class RulesCheck:
 
     def _place(self, entry: Entry, event: events.Event) -> None:
         """Files an entry under its order, or makes sure that it needs none."""
-        if isinstance(event, _OUTSIDE_THE_RULES):
+        ours = self._order is not None and event.cause == self._order.n
+        if isinstance(event, _OUTSIDE_THE_RULES) or (events.is_witnessing(event) and not ours):
             return
         game = self._views.whole.game
         if self._order and event.cause == self._order.n:

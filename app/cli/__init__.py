@@ -3,6 +3,7 @@
 import io
 import sys
 import warnings
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -11,12 +12,15 @@ from decklog.cli import (
     asking,
     correcting,
     disputing,
+    distant,
+    hosting,
     keeping,
     playing,
     reading,
     starting,
     supposing,
 )
+from decklog.cli.options import Where
 from decklog.cli.printing import say
 from decklog.domain.errors import Advice, DecklogError
 
@@ -28,7 +32,18 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-for group in (starting, playing, reading, asking, supposing, disputing, correcting, keeping):
+for group in (
+    starting,
+    playing,
+    reading,
+    asking,
+    supposing,
+    disputing,
+    correcting,
+    keeping,
+    distant,
+    hosting,
+):
     app.add_typer(group.commands)
 
 
@@ -45,13 +60,22 @@ def choose_store(
     context: typer.Context,
     store: Annotated[
         str | None,
-        typer.Option(metavar="FILE", help="The SQLite store. Default: DECKLOG_STORE, or your own."),
+        typer.Option(
+            metavar="TARGET",
+            help="A file, a postgresql:// URL or a server. Default: DECKLOG_STORE, or your own.",
+        ),
+    ] = None,
+    token: Annotated[
+        str | None, typer.Option(metavar="T", help="For a server. Default: DECKLOG_TOKEN.")
+    ] = None,
+    post: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Add the order to a file for your host.")
     ] = None,
     version: Annotated[
         bool, typer.Option("--version", callback=_print_version, help="Print the version.")
     ] = False,
 ) -> None:
-    context.obj = store
+    context.obj = Where(store, token, post)
 
 
 def main(arguments: list[str] | None = None) -> None:

@@ -56,7 +56,9 @@ def rolls(
         str | None, typer.Option("--side", metavar="SIDE", help="Whose throw.")
     ] = None,
     turn: Annotated[int | None, typer.Option(metavar="T")] = None,
-    date: Annotated[str | None, typer.Option(metavar="YYYY-MM-DD", help="Of play, in UTC.")] = None,
+    date: Annotated[
+        str | None, typer.Option(metavar="YYYY-MM-DD", help="Of play (UTC), or of a meeting.")
+    ] = None,
     side: As = None,
     as_json: Json = False,
 ) -> None:

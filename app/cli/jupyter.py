@@ -27,7 +27,7 @@ def open_lab(store: Store, campaign: str | None, folder: Path, options: Sequence
     command = [sys.executable, "-m", "jupyterlab", FIRST, *_OFFLINE, *options]
     if hasattr(os, "geteuid") and os.geteuid() == 0:
         command.append("--allow-root")
-    settings = {"DECKLOG_STORE": str(store.path), "DECKLOG_CAMPAIGN": campaign or ""}
+    settings = store.environment() | {"DECKLOG_CAMPAIGN": campaign or ""}
     configuration = (
         os.environ.get("JUPYTER_CONFIG_PATH"),
         str(resources.files("decklog.notebooks")),

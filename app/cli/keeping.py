@@ -9,7 +9,7 @@ import typer
 from decklog.cli.options import As, Json, Name, Target, campaign_or_file, opened, store_of
 from decklog.cli.printing import print_json, print_sheet, print_written, say
 from decklog.domain.scene import Sheet
-from decklog.domain.words import counted
+from decklog.domain.words import counted, listed
 from decklog.handle import store as stores
 
 commands = typer.Typer()
@@ -23,8 +23,10 @@ def list_campaigns(context: typer.Context, as_json: Json = False) -> None:
     if as_json:
         print_json([each._asdict() for each in stored])
     elif stored:
-        rows = tuple((c.name, c.system, c.title, f"{c.head:,}") for c in stored)
-        print_sheet(Sheet("", ("Name", "System", "Title", "Entries"), rows))
+        rows = tuple(
+            (c.name, c.system, c.title, f"{c.head:,}", listed(c.to_move, "or")) for c in stored
+        )
+        print_sheet(Sheet("", ("Name", "System", "Title", "Entries", "Whose move"), rows))
     else:
         say(f"There is no campaign in {store.path} yet. Try: decklog new hx84 --name first")
 

@@ -4,7 +4,7 @@ import os.path
 from collections.abc import Iterable
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 import typer
 
@@ -13,6 +13,14 @@ from decklog.domain.log.events import DiceMode
 from decklog.domain.words import match_name
 from decklog.handle.campaign import Campaign
 from decklog.handle.store import Store, connect, read
+
+
+class Where(NamedTuple):
+    """The options that come before a command."""
+
+    store: str | None
+    token: str | None
+    post: Path | None
 
 
 class Dice(StrEnum):
@@ -58,13 +66,14 @@ Tables = Annotated[
 
 
 def store_of(context: typer.Context) -> Store:
-    store = connect(context.obj)
+    store = connect(context.obj.store, context.obj.token)
     context.call_on_close(store.close)
     return store
 
 
 def opened(context: typer.Context, name: str, side: str | None) -> Campaign:
-    return store_of(context).open(name, side)
+    campaign = store_of(context).open(name, side)
+    return campaign.by_post(context.obj.post) if context.obj.post else campaign
 
 
 def stored(context: typer.Context, name: str, side: str | None) -> Campaign | None:

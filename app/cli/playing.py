@@ -20,12 +20,7 @@ def orders(context: typer.Context, name: Name, side: As = None, as_json: Json = 
     campaign = opened(context, name, side)
     offers = campaign.orders()
     if as_json:
-        print_json(
-            [
-                {"kind": o.order.kind, "order": o.order, "text": o.text, "choices": o.choices}
-                for o in offers
-            ]
-        )
+        print_json([offer.summary() for offer in offers])
     elif offers:
         say(campaign.at().situation)
         print_offers(offers)

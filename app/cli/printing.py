@@ -11,6 +11,7 @@ from typing import TextIO
 
 import msgspec
 
+from decklog.domain.log.lanes import PLAYER
 from decklog.domain.narration import Line
 from decklog.domain.scene import Sheet
 from decklog.domain.system import Offer, Weight
@@ -73,6 +74,9 @@ def print_written(
     if as_json:
         print_json(written)
         return
+    if campaign.posting:
+        say(f"That is now in {campaign.posting}. Add any more, and send it to your host.")
+        return
     lines = [line for line in written.lines if line.kind not in ("order.paused", "answer.given")]
     own = lines[:1] if lines and lines[0].kind == "order.given" else []
     results = [x for x in lines if x.weight or x.kind in ("dice.rolled", "card.drawn")]
@@ -97,11 +101,15 @@ def next_steps(campaign: Campaign) -> list[str]:
 def _to_play(campaign: Campaign, now: Moment) -> list[str]:
     name = command_for(campaign)
     if waiting := now.waiting:
+        if waiting.kind == "witness":
+            return [waiting.prompt, f"Next: decklog watch {name}"]
         if waiting.secret:
             return [
                 waiting.prompt,
                 f"Next: decklog show {quoted(campaign.name)} --as {waiting.side}",
             ]
+        if campaign.side in campaign.about.sides and waiting.side not in (campaign.side, PLAYER):
+            return [waiting.prompt, f"That is for {waiting.side} to answer."]
         example = {"dice": "FACES", "card": "CARD"}.get(waiting.kind, "CHOICE")
         or_fair = "" if waiting.kind == "choice" else "   (or: fair)"
         return [waiting.prompt, f"Next: decklog answer {name} {example}{or_fair}"]

@@ -28,17 +28,7 @@ def show(
     campaign = opened(context, name, side)
     moment = campaign.at(at)
     if as_json:
-        print_json(
-            {
-                "head": moment.n,
-                "finished": moment.finished,
-                "waiting": moment.waiting,
-                "state": moment.state,
-                "to_move": moment.to_move,
-                "situation": moment.situation,
-                "score": moment.score,
-            }
-        )
+        print_json(moment.summary())
         return
     say(f"{campaign.about.title}, at entry {moment.n} of {campaign.head}", *moment.score.lines)
     for sheet in moment.sheets:

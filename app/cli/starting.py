@@ -47,7 +47,7 @@ def demo(
     if as_json:
         print_json({"name": name, "head": campaign.head, "ok": audit.ok, "report": str(report)})
     else:
-        elsewhere = f" --store {quoted(context.obj)}" if context.obj else ""
+        elsewhere = f" --store {quoted(str(store.path))}" if context.obj.store else ""
         say("", str(audit), "", f'The campaign is stored as "{name}", in {store.path}')
         say(f"The report is {report}", f"To replay it in a notebook: decklog{elsewhere} lab {name}")
     if not audit.ok:

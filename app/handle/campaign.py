@@ -17,12 +17,13 @@ from decklog.domain.words import find_name
 from decklog.handle.results import Drawn, Rolled, Written
 from decklog.handle.seat import as_typed, checked_dice, spoken_answer
 from decklog.handle.settling import Settling
+from decklog.handle.sharing import Sharing
 from decklog.handle.supposing import Supposing
 from decklog.store import commands
 from decklog.store.output import write_file
 
 
-class Campaign(Settling, Supposing):
+class Campaign(Settling, Sharing, Supposing):
     """A stored campaign, seen from one seat. It is always up to date with the store.
 
     Where a method takes them, `key` makes it safe to send again, and `expect` refuses it unless
@@ -54,7 +55,8 @@ class Campaign(Settling, Supposing):
     ) -> Written:
         """The automaton plays that side, or every side, for so many orders or to the end.
 
-        Each order is committed by itself. It stops at a pause that it cannot answer.
+        With a side's token it plays only that side. Each order is committed by itself.
+        It stops at a pause that it cannot answer.
         """
         if orders is not None and orders < 0:
             raise BadInput(f"The automaton cannot give {orders} orders.")
@@ -146,6 +148,8 @@ class Campaign(Settling, Supposing):
 
     def _playable(self, side: str | None) -> tuple[str, ...]:
         sides = self.about.sides
+        if side is None and self._desk.player and self.side in sides:
+            side = self.side
         if side is None:
             return sides or (PLAYER,)
         if not sides:

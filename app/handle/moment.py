@@ -119,6 +119,11 @@ class Moment:
         """Puts one of the `questions` to the map, from what this seat knows."""
         return enquiries.answer(self._view.game, question, given)
 
+    def summary(self) -> dict[str, Any]:
+        """As plain data, for `show --json` and the server."""
+        keys = ("finished", "waiting", "state", "to_move", "situation", "score", "proposal")
+        return {"head": self.n} | {key: plain(getattr(self, key)) for key in keys}
+
     def svg(self) -> str:
         return svg.picture(self.scene, self.situation)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
-from typing import Any, Protocol, Self
+from typing import Any, Self
 
 import msgspec
 
@@ -10,7 +10,6 @@ from decklog.domain.errors import BadInput
 from decklog.domain.log.entries import Entry
 from decklog.domain.log.events import DiceMode, Parent
 from decklog.domain.log.lanes import PLAYER, UMPIRE
-from decklog.domain.log.receipts import Receipt
 from decklog.domain.narration import Line
 from decklog.domain.play import orders
 from decklog.domain.schema import plain
@@ -19,9 +18,9 @@ from decklog.domain.words import find_name, listed
 from decklog.handle.moment import Moment, Pause
 from decklog.handle.results import Written
 from decklog.store import commands
+from decklog.store.desk import Desk
 from decklog.store.host import Host
 from decklog.store.logbook import Logbook
-from decklog.store.rows import Deed
 
 
 class About(msgspec.Struct, frozen=True):
@@ -36,20 +35,6 @@ class About(msgspec.Struct, frozen=True):
     dice: DiceMode
     practice: bool
     parent: Parent | None = None
-
-
-class Desk(Protocol):
-    """Where commands go: to the host of a store here, or to a server."""
-
-    def submit(
-        self,
-        seat: str,
-        command: commands.Command,
-        key: str | None = None,
-        expect: int | None = None,
-    ) -> Deed: ...
-
-    def receipt(self) -> Receipt: ...
 
 
 class Seat:

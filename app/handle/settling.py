@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from pathlib import Path
 from warnings import warn
 
+from decklog.audit.findings import entries_named
 from decklog.domain.errors import Advice
 from decklog.domain.narration import Line
-from decklog.domain.words import counted
 from decklog.handle.results import Written
 from decklog.handle.seat import Seat, spoken_answer
 from decklog.inquiry.disputes import Dispute, disputes_in
@@ -17,6 +17,8 @@ from decklog.inquiry.luck import Luck
 from decklog.inquiry.rolls import find_rolls
 from decklog.intake import scenarios
 from decklog.store import commands
+
+_DECISIONS = ("order.given", "state.corrected", "rules.amended")
 
 
 class Settling(Seat):
@@ -70,9 +72,9 @@ class Settling(Seat):
         for line in written.lines:
             if line.event and line.kind == "campaign.rewound":
                 after = self.log(line.event["mistyped"], line.n)
-                if later := sum(each.kind == "order.given" for each in after):
-                    were = counted(later, "later order was", "later orders were")
-                    warn(Advice(f"{were} undone too, having followed from it."), stacklevel=2)
+                if later := [each.n for each in after if each.kind in _DECISIONS]:
+                    undone = f"Later orders and corrections are undone too: {entries_named(later)}."
+                    warn(Advice(undone), stacklevel=2)
         return written
 
     def correct(

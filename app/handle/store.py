@@ -6,28 +6,30 @@ import shutil
 import tempfile
 import weakref
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple, Self
 
-import platformdirs
-
 from decklog.audit import Audit, Comparison, audit, comparison
 from decklog.domain.campaign import Campaign as Aggregate
-from decklog.domain.errors import BadInput, NotFound
+from decklog.domain.errors import BadInput, DecklogError, NotFound
 from decklog.domain.log.canonical import canonical
 from decklog.domain.log.entries import Entry
 from decklog.domain.log.events import DiceMode
-from decklog.domain.log.lanes import UMPIRE
-from decklog.domain.system import Systems
+from decklog.domain.log.lanes import PLAYER, UMPIRE
+from decklog.domain.system import AnySystem, Scenario, Systems
 from decklog.domain.words import find_name
 from decklog.handle.campaign import Campaign, parsed
 from decklog.handle.importing import take_in
 from decklog.handle.seat import checked_dice
+from decklog.handle.sharing import Invited, invited
 from decklog.intake import scenarios
 from decklog.intake.exports import read_export, reader
-from decklog.store import catalogue, host
-from decklog.store.database import Database
+from decklog.store import catalogue, host, passes
+from decklog.store.database import Database, name_of
+from decklog.store.folders import default_store
 from decklog.store.logbook import Logbook
+from decklog.store.moving import copy_store
 from decklog.store.rows import Listing
 from decklog.systems import installed
 
@@ -48,14 +50,16 @@ class Stored(NamedTuple):
     system: str
     title: str
     head: int
+    to_move: tuple[str, ...] = ()
 
 
 class Store:
     """Nothing is put on disk until there is a campaign to keep."""
 
-    def __init__(self, path: Path, systems: Systems) -> None:
-        self.path = path
-        self._systems = systems
+    def __init__(self, target: Path | str, systems: Systems) -> None:
+        self.path = name_of(target)
+        self._target = target
+        self.systems = systems
         self._opened: Database | None = None
 
     @classmethod
@@ -63,7 +67,7 @@ class Store:
         """One that is deleted once nothing uses it."""
         folder = tempfile.mkdtemp(prefix="decklog-")
         store = cls(Path(folder) / "decklog.db", installed())
-        weakref.finalize(store._database(), shutil.rmtree, folder, ignore_errors=True)
+        weakref.finalize(store.database(), shutil.rmtree, folder, ignore_errors=True)
         return store
 
     def new(
@@ -82,15 +86,12 @@ class Store:
         name = catalogue.checked_name(name)
         roster = None if roster is None else Path(roster).expanduser()
         files = {key: Path(file).expanduser() for key, file in (tables or {}).items()}
-        system, prepared = scenarios.load(scenario, self._systems, roster, settings, files)
+        system, prepared = scenarios.load(scenario, self.systems, roster, settings, files)
         seed, dice = None if seed is None else str(seed), checked_dice(dice) or "fair"
         canonical([seed, prepared])
         if side is not None:
             find_name(side, (*system.sides(prepared), "umpire"), "side")
-        listing = host.begin(
-            self._database(), self._systems, system, prepared, name=name, dice=dice, seed=seed
-        )
-        return Campaign(self._logbook(listing), side)
+        return self._begin(system, prepared, name, dice, seed).seen_by(side)
 
     def open(self, name: str, side: str | None = None) -> Campaign:
         """A stored campaign, as a side sees it, or `umpire`. With no side it shows no secret."""
@@ -101,9 +102,7 @@ class Store:
 
     def campaigns(self) -> list[Stored]:
         """In the order in which they were stored."""
-        return [
-            Stored(c.name, c.system, c.title, self._logbook(c).head()) for c in self._listings()
-        ]
+        return [self._stored(listing) for listing in self._listings()]
 
     def import_log(self, path: str | Path, name: str | None = None) -> Campaign:
         """Audits an export and stores it whole. A longer copy of a stored log extends it."""
@@ -118,11 +117,33 @@ class Store:
                 entries.append(entry)
                 yield entry
 
-        findings = audit(kept, self._systems)
+        findings = audit(kept, self.systems)
         if not findings.ok:
             raise FailedAudit(path, findings)
-        Aggregate.begin(entries[0], self._systems)
-        return Campaign(self._logbook(take_in(self._database(), entries, name, self._systems)))
+        Aggregate.begin(entries[0], self.systems)
+        return Campaign(self._logbook(take_in(self.database(), entries, name, self.systems)))
+
+    def invite_organiser(self, player: str) -> str:
+        """A token that umpires every campaign on a server, and may start and import them."""
+        return passes.issue(self.database(), passes.EVERY_CAMPAIGN, UMPIRE, player)
+
+    def organisers(self) -> list[Invited]:
+        return invited(passes.issued(self.database(), passes.EVERY_CAMPAIGN))
+
+    def revoke_organiser(self, which: str) -> list[Invited]:
+        return invited(passes.revoke(self.database(), passes.EVERY_CAMPAIGN, which))
+
+    def copy_to(self, target: str | Path) -> list[Stored]:
+        """Every campaign and seat, and the key, into an empty store."""
+        if not self.campaigns():
+            raise NotFound(f"There is no campaign in {self.path} to copy.")
+        with connect(target) as other:
+            copy_store(self.database(), other.database())
+            return other.campaigns()
+
+    def environment(self) -> dict[str, str]:
+        """What another process needs in order to `connect` to the same store."""
+        return {"DECKLOG_STORE": str(self._target)}
 
     def close(self) -> None:
         if self._opened:
@@ -138,24 +159,48 @@ class Store:
     def __repr__(self) -> str:
         return f"<Store {self.path}>"
 
-    def _database(self) -> Database:
-        self._opened = self._opened or Database(self.path)
+    def database(self) -> Database:
+        self._opened = self._opened or Database(self._target)
         return self._opened
 
+    def _begin(
+        self, system: AnySystem, scenario: Scenario, name: str, dice: DiceMode, seed: str | None
+    ) -> Campaign:
+        listing = host.begin(
+            self.database(), self.systems, system, scenario, name=name, dice=dice, seed=seed
+        )
+        return Campaign(self._logbook(listing))
+
+    def _stored(self, listing: Listing) -> Stored:
+        log = self._logbook(listing)
+        stored = Stored(listing.name, listing.system, listing.title, log.head())
+        with suppress(DecklogError):  # One damaged campaign must not hide the rest.
+            return stored._replace(to_move=log.view(PLAYER, stored.head).awaited)
+        return stored
+
     def _listings(self) -> list[Listing]:
-        return catalogue.listings(self._database()) if os.path.exists(self.path) else []  # noqa: PTH110
+        unmade = isinstance(self._target, Path) and not os.path.exists(self._target)  # noqa: PTH110
+        return [] if unmade else catalogue.listings(self.database())
 
     def _logbook(self, listing: Listing) -> Logbook:
-        return Logbook(self._database(), listing, self._systems)
+        return Logbook(self.database(), listing, self.systems)
 
 
-def connect(target: str | Path | None = None) -> Store:
-    """The store in a SQLite file: `target`, or else `DECKLOG_STORE`, or else the user's own."""
-    target = target or os.environ.get("DECKLOG_STORE")
-    if isinstance(target, str) and (url := re.match(r"(\w{2,})://", target)):
-        raise BadInput(f"This Decklog keeps campaigns in a SQLite file, and cannot use {url[0]}.")
-    path = Path(target or platformdirs.user_data_path("decklog", appauthor=False) / "decklog.db")
-    return Store(path.expanduser().absolute(), installed())
+def connect(target: str | Path | None = None, token: str | None = None) -> Store:
+    """A file, a PostgreSQL database or a server. Default: `DECKLOG_STORE`, or the user's own."""
+    target = target or os.environ.get("DECKLOG_STORE") or default_store()
+    url = re.match(r"(\w{2,})://", target) if isinstance(target, str) else None
+    if url is None:
+        return Store(Path(target).expanduser().absolute(), installed())
+    if url[1] in ("postgresql", "postgres"):
+        return Store(target, installed())
+    if url[1].lower() not in ("http", "https"):
+        raise BadInput(
+            f"A store is a file, a postgresql:// URL or a server's https://, not {url[0]}."
+        )
+    from decklog.handle.served import Served
+
+    return Served(str(target), token or os.environ.get("DECKLOG_TOKEN"), installed())
 
 
 def verify(path: str | Path, receipts: Iterable[str] | str = ()) -> Audit:

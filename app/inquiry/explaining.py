@@ -57,6 +57,11 @@ def explain(log: Logbook, seat: str, n: int) -> Explanation:
         ),
         remarks=tuple(_remarks(log, seat, {n, first}, undone=line.undone)),
     )
+    if order > SET_UP and not sheet.changes:
+        before_it, after_it = (
+            charted.cells(log.view(reader, at).game) for at in (order - 1, lines[-1].n)
+        )
+        sheet = sheet.but(order_changes=tuple(charted.differences(before_it, after_it)))
     if sheet.changes:
         views = (view.game.current for view in (before, after))
         sheet = sheet.but(scenes=tuple(each.system.scene(each.state) for each in views))
@@ -163,8 +168,7 @@ def _with_rerun(sheet: Explanation, log: Logbook, seat: str, order: int, last: i
         return sheet.but(
             not_proved=(*sheet.not_proved, doubt.format("was given under earlier rules"))
         )
-    caused = [each for each in record.caused if not isinstance(each.event, events.ChanceRequested)]
-    transcript = Transcript(record._replace(caused=caused))
+    transcript = Transcript(record)
     working: tuple[str, ...] = ()
     try:
         orders.run(record.before, record.given.by, given, record.lane, transcript)

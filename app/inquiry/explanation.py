@@ -56,6 +56,7 @@ class Explanation(Presentable, kw_only=True):
     outcome: str = ""
     results: tuple[str, ...] = ()
     changes: tuple[Difference, ...] = ()
+    order_changes: tuple[Difference, ...] = ()
     source: str = ""
     proof: tuple[Step, ...] = ()
     sound: bool = True
@@ -68,7 +69,10 @@ class Explanation(Presentable, kw_only=True):
         data = Presentable.data(self.but(scenes=()))
         del data["scenes"]
         rows = (dict(zip(TableRow._fields, row, strict=True)) for row in data["table"])
-        return data | {"table": list(rows), "changes": [c._asdict() for c in self.changes]}
+        changes = {
+            key: [c._asdict() for c in getattr(self, key)] for key in ("changes", "order_changes")
+        }
+        return data | {"table": list(rows)} | changes
 
     def document(self) -> Document:
         blocks = (*self._summary(), *self._rule(), *self._odds(), *self._effects(), *self._proof())
@@ -114,17 +118,20 @@ class Explanation(Presentable, kw_only=True):
             marked = tuple(i for i, label in enumerate(self.odds) if label == self.outcome)
             yield Grid(Sheet("Every outcome", ("Outcome", "Chance", "About"), every), marked)
         if chance := self.odds.get(self.outcome):
-            yield Text(f"What came up had a chance of {one_in(chance)}.")
+            odds = one_in(chance) if 4 * chance <= 1 else per_cent(chance)
+            yield Text(f"What came up had a chance of {odds}.")
 
     def _effects(self) -> Iterator[Block]:
         yield Heading("Before and after")
         yield from map(Text, self.results)
-        if self.changes:
-            yield Grid(Sheet("", ("Of", "What", "Before", "After"), self.changes[:_MOST_CHANGES]))
-        if more := len(self.changes[_MOST_CHANGES:]):
-            yield Text(f"And {more} more changes.")
+        changes = self.changes or self.order_changes
         if not self.changes:
-            yield Text("By itself it changed nothing on the record sheets.")
+            whole = " The whole order changed these:" * bool(changes)
+            yield Text(f"By itself it changed nothing on the record sheets.{whole}")
+        if changes:
+            yield Grid(Sheet("", ("Of", "What", "Before", "After"), changes[:_MOST_CHANGES]))
+        if more := len(changes[_MOST_CHANGES:]):
+            yield Text(f"And {more} more changes.")
         yield from map(Drawing, self.scenes, ("Before", "After"))
 
     def _proof(self) -> Iterator[Block]:

@@ -21,6 +21,7 @@ UNFINISHED = "unfinished"
 _CONFIDENCE = 0.95
 _WORTH_MORE_CORES = 16
 _BATCHES = 100
+_ENOUGH_FOR_A_RANGE = 20
 
 Progress = Callable[[int], None]
 """It is told how many more games have ended."""
@@ -62,11 +63,12 @@ class Forecast(Presentable):
         )
         yield Chart("Each outcome's chance, with its 95% interval", tuple(outcomes))
         for name, loss in self.losses.items():
-            yield Text(
-                f"{name[0].upper()}{name[1:]}: {loss.mean:,.1f} on average "
-                f"({loss.low:,.1f} to {loss.high:,.1f}), and from {loss.least:,} to {loss.most:,} "
-                "in nine games of ten."
+            spread = (
+                f" ({loss.low:,.1f} to {loss.high:,.1f}), and from {loss.least:,} to {loss.most:,} "
+                "in nine games of ten"
             )
+            mean = f"{name[0].upper()}{name[1:]}: {loss.mean:,.1f} on average"
+            yield Text(f"{mean}{spread * (self.runs >= _ENOUGH_FOR_A_RANGE)}.")
         dealt = " What you cannot see was dealt afresh for each game." * self.dealt
         yield Text(
             f"The automaton played every side, and people may do better.{dealt} "

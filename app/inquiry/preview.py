@@ -10,13 +10,14 @@ from typing import Any
 from decklog.domain.campaign import Campaign
 from decklog.domain.chance.cards import Draw
 from decklog.domain.chance.dice import Faces, Throw
+from decklog.domain.chance.likelihood import card_odds, dice_odds
 from decklog.domain.chance.odds import exact_odds
 from decklog.domain.chance.sources import Generator
 from decklog.domain.chance.table import Source
 from decklog.domain.errors import Refused
 from decklog.domain.frozen import Frozen
 from decklog.domain.game import Game
-from decklog.domain.log.events import Event, Fact
+from decklog.domain.log.events import CardDrawn, Chance, Event, Fact
 from decklog.domain.log.lanes import OPEN, UMPIRE
 from decklog.domain.play import automaton, free, orders
 from decklog.domain.scene import Sheet
@@ -32,7 +33,7 @@ PATHS = 2_000
 TRIALS = 1_000
 GUESSES = 20
 _NEGLIGIBLE = Fraction(1, 200)
-_MOST_ROWS = 25
+_MOST_ROWS = 15
 
 Upshot = tuple[frozenset[str], tuple[Difference, ...]]
 """The news, and the changes to the record sheets."""
@@ -58,6 +59,9 @@ class Preview(Presentable):
     trials: int = 0
     guesses: int = 0
     unresolved: Fraction = Fraction(0)
+    first: str = ""
+    """The purpose of its first throw or card, whose exact odds are `first_odds`."""
+    first_odds: dict[str, Fraction] = {}
 
     def document(self) -> Document:
         return Document(f"What if: {self.order}", tuple(self._blocks()))
@@ -66,6 +70,10 @@ class Preview(Presentable):
         def figures(chance: Fraction) -> tuple[str, str]:
             return per_cent(chance), "" if self.trials or self.unresolved else exactly(chance)
 
+        if throw := tuple((label, per_cent(p), exactly(p)) for label, p in self.first_odds.items()):
+            yield Grid(
+                Sheet(f"First: {self.first}", ("Outcome", "Chance", "Exactly"), throw[:_MOST_ROWS])
+            )
         if rows := tuple((text, *figures(p)) for text, p in self.news.items()):
             yield Grid(Sheet("", ("It may be that", "Chance", "Exactly"), rows[:_MOST_ROWS]))
         likeliest = sorted(self.changes, key=lambda change: -change.chance)[:_MOST_ROWS]
@@ -93,13 +101,26 @@ class _Rehearsal(Source):
     def __init__(self, whole: Game, view: Campaign, dice: Source) -> None:
         super().__init__(view.cards_out)
         self.declared: list[tuple[str, Event]] = []
+        self._first: tuple[Chance, Sequence[str]] | None = None
         self._whole, self._systems, self._dice = whole, view.systems, dice
 
     def faces(self, throw: Throw[Any], purpose: str, lane: str) -> Faces:
-        return self._dice.faces(throw, purpose, lane)
+        faces = self._dice.faces(throw, purpose, lane)
+        self._first = self._first or (throw.recorded(purpose, faces, "fair"), ())
+        return faces
 
     def card(self, draw: Draw[Any], purpose: str, lane: str, left: Sequence[str]) -> str:
-        return self._dice.card(draw, purpose, lane, left)
+        card = self._dice.card(draw, purpose, lane, left)
+        self._first = self._first or (draw.recorded(purpose, card, len(left), "fair"), left)
+        return card
+
+    def first_odds(self) -> tuple[str, dict[str, Fraction]]:
+        if self._first is None:
+            return "", {}
+        chance, left = self._first
+        return chance.purpose, (
+            card_odds(chance, left) if isinstance(chance, CardDrawn) else dice_odds(chance)
+        )[0]
 
     def choice(self, seat: str, prompt: str, options: Sequence[str], lane: str) -> str:
         game = self._whole
@@ -127,14 +148,17 @@ def preview(view: Campaign, seat: str, typed: Mapping[str, object], today: str) 
     words = sentence(game.system.describe(order))[:-1]
     random = Random(0)
     worlds = [known.whole(random) for _ in range(1 if known.informed else GUESSES)]
-    found = _exactly(worlds, upshot)
+    found, trials = _exactly(worlds, upshot), 0
     if found is None:
-        trials = Counter(upshot(worlds[i % len(worlds)], Generator(random)) for i in range(TRIALS))
-        found = {each: Fraction(n, TRIALS) for each, n in trials.items()}
-        return _summed(words, found).but(trials=TRIALS, guesses=len(worlds) * (not known.informed))
-    unresolved = 1 - sum(found.values(), Fraction(0))
+        counts = Counter(upshot(worlds[i % len(worlds)], Generator(random)) for i in range(TRIALS))
+        found, trials = {each: Fraction(n, TRIALS) for each, n in counts.items()}, TRIALS
+    first, first_odds = _rehearse(worlds[0], view, giver, order, Generator(random)).first_odds()
     return _summed(words, found).but(
-        unresolved=unresolved, guesses=len(worlds) * (not known.informed)
+        trials=trials,
+        guesses=len(worlds) * (not known.informed),
+        unresolved=1 - sum(found.values(), Fraction(0)),
+        first=first,
+        first_odds=first_odds,
     )
 
 

@@ -43,7 +43,7 @@ def find_rolls(
     turn: int | None = None,
     date: str | None = None,
 ) -> Iterator[Line]:
-    """`ship` is any name in the roll's purpose. `rule` may leave out its system. `date` is UTC."""
+    """`ship` is any name in the roll's purpose. `rule` may leave out its system."""
     if side is not None:
         side = find_name(side, (*log.view(seat, 1).sides, UMPIRE), "side")
     day = None if date is None else read_date(date)
@@ -55,10 +55,12 @@ def find_rolls(
         if line.kind in CHANCES and all(
             (
                 not ship or name.search(loosely(event["purpose"])),
-                not rule or loosely(rule) in map(loosely, _short_for(event["rule"])),
+                loosely(rule) in map(loosely, _short_for(event["rule"]))
+                if rule
+                else event["rule"] != WHIM.rule,
                 side in (None, event.get("side") or (giver if event.get("cause") else line.lane)),
                 turn in (None, line.turn),
-                day in (None, line.time[:10]),
+                day is None or day in f"{line.time} {line.chapter}",
             )
         ):
             yield line

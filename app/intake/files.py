@@ -41,7 +41,8 @@ def encoding_marked(start: bytes) -> str | None:
     return next((encoding for mark, encoding in _MARKS if start.startswith(mark)), None)
 
 
-def read_text(path: Path) -> str:
+def read_text(path: Path, *, exactly: bool = False) -> str:
+    """Accents are put in one form, unless it is to be read `exactly`."""
     try:
         with path.open("rb") as file:
             data = file.read(LARGEST + 1)
@@ -52,7 +53,8 @@ def read_text(path: Path) -> str:
     text = _decoded(data)
     if text is None or "\0" in text:
         raise BadInput(f"{path} is not a text file. Save it as UTF-8 text, or a roster as CSV.")
-    return unicodedata.normalize("NFC", re.sub(r"\r\n?", "\n", text))
+    text = re.sub(r"\r\n?", "\n", text)
+    return text if exactly else unicodedata.normalize("NFC", text)
 
 
 def _decoded(data: bytes) -> str | None:

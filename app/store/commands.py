@@ -2,8 +2,10 @@
 
 from typing import Any
 
+from decklog.domain.errors import Refused
 from decklog.domain.frozen import Frozen
-from decklog.domain.log.events import DiceMode, DisputeRaised, DisputeRuled
+from decklog.domain.log.events import DiceMode, DisputeRaised, DisputeRuled, Share
+from decklog.domain.log.lanes import UMPIRE
 
 
 class Give(Frozen, tag="give"):
@@ -75,5 +77,42 @@ class Consent(Frozen, tag="consent"):
     agree: bool = True
 
 
+class Join(Frozen, tag="join"):
+    """A witness commits to its shares."""
+
+    keeper: str
+    key: str
+    commitments: dict[str, str]
+
+
+class Leave(Frozen, tag="leave"):
+    keeper: str
+
+
+class GiveShare(Frozen, tag="share"):
+    """`request` is the link of the entry that asked for it."""
+
+    request: str
+    share: Share
+
+    @property
+    def keeper(self) -> str:
+        return self.share.keeper
+
+
+Witnessing = Join | Leave | GiveShare
 Correct = Rewind | Retype | Override | Amend | Consent
-Command = Give | Answer | Note | Play | TakeOver | Dispute | Rule | Correct
+Command = Give | Answer | Note | Play | TakeOver | Dispute | Rule | Correct | Witnessing
+
+
+def check_allowed(seat: str, player: str, command: Command) -> None:
+    """For a command from afar. At the store itself, whoever can open it is trusted."""
+    if isinstance(command, Witnessing) and command.keeper != player:
+        if seat != UMPIRE or not isinstance(command, Leave):
+            raise Refused(
+                "You may witness only under the name on your token. The umpire may dismiss anyone."
+            )
+    elif isinstance(command, TakeOver) and seat != UMPIRE:
+        raise Refused("Only the umpire may change the host's dice.")
+    elif isinstance(command, Play) and seat != UMPIRE and set(command.seats) != {seat}:
+        raise Refused(f"You may hand only your own side to the automaton: --side {seat}.")

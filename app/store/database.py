@@ -1,9 +1,11 @@
 """The `eventsourcing` application: streams of rows, appended to all at once or not at all."""
 
+import re
 import sqlite3
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from threading import Event
 from typing import Any, cast
 
 from eventsourcing.application import Application
@@ -16,7 +18,8 @@ from eventsourcing.persistence import (
 )
 from eventsourcing.utils import Environment, EnvType
 
-from decklog.domain.errors import StoreError
+from decklog.domain.errors import StoreError, Unreachable
+from decklog.store.folders import user_folder
 from decklog.store.rows import Row, RowMapper
 from decklog.store.sqlite import DurableFactory
 
@@ -30,14 +33,14 @@ class Conflict(Exception):
 class Streams:
     """One table of streams."""
 
-    def __init__(self, rows: EventStore[str], path: Path) -> None:
+    def __init__(self, rows: EventStore[str], name: Path | str) -> None:
         self._rows = rows
-        self._path = path
+        self._name = name
 
     def read(self, stream: str, after: int = 0, through: int | None = None) -> Iterator[Row[Any]]:
         """In order, a page at a time."""
         while True:
-            with explained(self._path):
+            with explained(self._name):
                 page = self._rows.get(stream, gt=after, lte=through, limit=PAGE)
             count = 0
             for count, row in enumerate(page, start=1):  # noqa: B007
@@ -47,12 +50,21 @@ class Streams:
                 return
 
     def last(self, stream: str, through: int | None = None) -> Row[Any] | None:
-        with explained(self._path):
+        with explained(self._name):
             rows = self._rows.get(stream, lte=through, desc=True, limit=1)
         return cast(Row[Any] | None, next(rows, None))
 
+    def extend(self, stream: str, value: object, *others: Row[object]) -> None:
+        """Adds a row at the end of a stream, wherever other writers have got it to."""
+        while True:
+            last = self.last(stream)
+            with suppress(Conflict):
+                return self.append(
+                    [Row(stream, last.originator_version + 1 if last else 1, value), *others]
+                )
+
     def append(self, rows: Sequence[Row[object]]) -> None:
-        with explained(self._path):
+        with explained(self._name):
             try:
                 self._rows.put(rows)
             except IntegrityError:
@@ -60,30 +72,57 @@ class Streams:
 
 
 class Database(Application[str]):
-    def __init__(self, path: Path) -> None:
-        self.path = path
-        with explained(path):
-            path.parent.mkdir(parents=True, exist_ok=True)
+    """A SQLite file, or a PostgreSQL database. Its `where` has no password in it."""
+
+    def __init__(self, target: Path | str) -> None:
+        self._target, self.where = target, name_of(target)
+        self.key_file = (
+            Path(f"{target}.key") if isinstance(target, Path) else user_folder() / "postgresql.key"
+        )
+        with explained(self.where):
+            if isinstance(target, Path):
+                target.parent.mkdir(parents=True, exist_ok=True)
             super().__init__()
         assert self.snapshots is not None
-        self.record = Streams(self.events, path)
-        self.cache = Streams(self.snapshots, path)
+        self.record = Streams(self.events, self.where)
+        self.cache = Streams(self.snapshots, self.where)
+
+    def streams(self) -> list[str]:
+        with explained(self.where):
+            return cast(DurableFactory, self.factory).streams()
+
+    def changes(self, stop: Event) -> Iterator[str | None]:
+        """Each stream that gains entries, until told to `stop`. None means that any may have."""
+        return cast(DurableFactory, self.factory).changes(stop)
 
     def construct_env(self, name: str, env: EnvType | None = None) -> Environment:
         """Empty, so that no variable meant for another program can redirect a campaign."""
         return Environment(name, {})
 
     def construct_factory(self, env: Environment) -> InfrastructureFactory[Any]:
-        return DurableFactory(self.path)
+        if isinstance(self._target, Path):
+            return DurableFactory(self._target)
+        from decklog.store.postgres import SharedFactory
+
+        return SharedFactory(self._target)
 
     def construct_mapper(self) -> Mapper[str]:
         return RowMapper(self.construct_transcoder())
 
 
+def name_of(target: Path | str) -> Path | str:
+    """A URL without its user, password and options."""
+    return (
+        target if isinstance(target, Path) else re.sub(r"(?<=://).*@", "", target).partition("?")[0]
+    )
+
+
 @contextmanager
-def explained(path: Path) -> Iterator[None]:
+def explained(name: Path | str) -> Iterator[None]:
     try:
         yield
     except (PersistenceError, sqlite3.Error, OSError) as fault:
-        cause = "it is a folder" if path.is_dir() else getattr(fault, "strerror", None) or fault
-        raise StoreError(f"The store {path} cannot be used: {cause}.") from None
+        is_folder = isinstance(name, Path) and name.is_dir()
+        cause = "it is a folder" if is_folder else getattr(fault, "strerror", None) or fault
+        kind = StoreError if isinstance(name, Path) else Unreachable
+        raise kind(f"The store {name} cannot be used: {cause}.") from None

@@ -1,6 +1,7 @@
 """The host: begins campaigns, and carries out commands on them."""
 
 import random
+import re
 import secrets
 import time
 import uuid
@@ -8,9 +9,9 @@ from datetime import UTC, date, datetime
 from hashlib import sha256
 
 from decklog.domain.campaign import Campaign
-from decklog.domain.errors import OutOfDate, Refused, StoreError
+from decklog.domain.errors import BadInput, OutOfDate, Refused, StoreError
 from decklog.domain.log.events import DiceMode
-from decklog.domain.log.lanes import OPEN, UMPIRE
+from decklog.domain.log.lanes import OPEN, PLAYER, UMPIRE
 from decklog.domain.log.receipts import Receipt
 from decklog.domain.log.shares import Keeper
 from decklog.domain.play import disputes
@@ -19,11 +20,12 @@ from decklog.domain.play.history import record_of
 from decklog.domain.play.referee import Branch, Referee, World
 from decklog.domain.play.views import Views
 from decklog.domain.system import AnySystem, Scenario, Systems
-from decklog.store import catalogue, commands
+from decklog.domain.words import find_name
+from decklog.store import catalogue, commands, passes, shares
 from decklog.store.database import Conflict, Database
 from decklog.store.keys import KeyFile
 from decklog.store.logbook import Logbook
-from decklog.store.rows import Deed, Listing, Row
+from decklog.store.rows import Deed, Listing, Pass, Row, Webhook
 
 PATIENCE = 60
 """The seconds for which a command goes on trying while other writers get in first."""
@@ -42,7 +44,7 @@ def begin(
 ) -> Listing:
     campaign = str(uuid.uuid4())
     if seed is None:
-        keys = KeyFile(database.path)
+        keys = KeyFile(database.key_file)
         if not keys.exists() and (keyed := [c for c in catalogue.listings(database) if c.keyed]):
             raise StoreError(_lost_key(keys, keyed[0]))
         keys.create()
@@ -66,9 +68,11 @@ def begin(
 
 
 class Host:
+    player = ""
+
     def __init__(self, logbook: Logbook) -> None:
         self._log = logbook
-        self._keys = KeyFile(logbook.database.path)
+        self._keys = KeyFile(logbook.database.key_file)
         self._whole_log = False
 
     def submit(
@@ -77,6 +81,7 @@ class Host:
         command: commands.Command,
         key: str | None = None,
         expect: int | None = None,
+        player: str = "",
     ) -> Deed:
         """Commits all that follows from a command, or nothing.
 
@@ -95,32 +100,64 @@ class Host:
                 return _repeated(done.value, fingerprint, key)
             first_seen = first_seen or before
             _check_fresh(command, expect, first_seen, before)
-            referee = self._carry_out(seat, command, views)
+            referee = self._carry_out(seat, command, views, player)
             deed = Deed(before.head + 1, referee.views.whole.head, fingerprint)
             rows: list[Row[object]] = [Row(stream, entry.n, entry) for entry in referee.entries]
             try:
                 self._log.database.record.append(rows + [Row(deeds, 1, deed)] * (key is not None))
             except Conflict:
-                time.sleep(random.uniform(0, 0.02))
-                continue
+                # A database that restarts may commit, lose the answer, and be sent it again.
+                if not (
+                    referee.entries
+                    and any(
+                        e == referee.entries[0] for e in self._log.entries(before.head, deed.first)
+                    )
+                ):
+                    time.sleep(random.uniform(0, 0.02))
+                    continue
             self._log.remember(referee.views, before.head)
             return deed
         raise StoreError("Other writers are keeping this campaign busy. Nothing was written.")
 
-    def receipt(self) -> Receipt:
-        now = self._log.view(UMPIRE)
+    def receipt(self, n: int | None = None) -> Receipt:
+        now = self._log.views().whole
         self._check_whole(now)
-        return Receipt.issue(self._keeper(now), now.id, now.head, now.link)
+        link = now.link if n is None else next(self._log.entries(n - 1, n)).link
+        return Receipt.issue(self._keeper(now), now.id, n or now.head, link)
 
-    def _carry_out(self, seat: str, command: commands.Command, views: Views) -> Referee:
+    def alongside(self) -> "Host":
+        return Host(self._log.fresh())
+
+    def invite(self, seat: str, player: str | None) -> str:
+        sides = self._log.view(PLAYER, 1).sides or (PLAYER,)
+        seat = find_name(seat, (*sides, UMPIRE, passes.SPECTATOR), "seat")
+        return passes.issue(self._log.database, self._log.listing.stream, seat, player or seat)
+
+    def seats(self) -> list[Pass]:
+        return passes.issued(self._log.database, self._log.listing.stream)
+
+    def revoke(self, which: str) -> list[Pass]:
+        return passes.revoke(self._log.database, self._log.listing.stream, which)
+
+    def set_webhook(self, url: str | None) -> None:
+        if url is not None and not re.fullmatch(r"https?://[!-~]{1,2000}", url):
+            raise BadInput(
+                "A webhook is an address that starts with https://, from your chat's settings."
+            )
+        self._log.database.record.extend(self._log.webhook, Webhook(url or ""))
+
+    def _carry_out(
+        self, seat: str, command: commands.Command, views: Views, player: str
+    ) -> Referee:
         whole = views.whole
         self._check_whole(whole)
         paused = None
-        if whole.waiting and isinstance(command, commands.Answer | commands.Play):
+        resumes = commands.Answer | commands.Play | commands.TakeOver | commands.Witnessing
+        if whole.waiting and whole.waiting.order and isinstance(command, resumes):
             paused = record_of(self._log, whole.waiting.order)
         taking_over = isinstance(command, commands.TakeOver)
         keeper = self._new_keeper(whole) if taking_over else self._keeper(whole)
-        referee = Referee(views, keeper, _now(), self._log.recalled, paused)
+        referee = Referee(views, keeper, _now(player), self._log.recalled, paused)
         match command:
             case commands.Give():
                 referee.give(seat, command.order, command.dice)
@@ -131,7 +168,9 @@ class Host:
             case commands.Play():
                 referee.play(command.seats, command.dice)
             case commands.TakeOver():
-                referee.join()
+                referee.join(shares.open_request(self._log, whole))
+            case commands.Join() | commands.Leave() | commands.GiveShare():
+                shares.hear(command, referee, self._log)
             case commands.Dispute() | commands.Rule():
                 event = command.event(seat)
                 disputes.check(whole, event)
@@ -200,7 +239,7 @@ def _check_fresh(
 def _repeated(deed: Deed, fingerprint: str, key: str) -> Deed:
     if deed.command != fingerprint:
         raise Refused(f'The key "{key}" was used for something else, at entry {deed.first}.')
-    return deed
+    return deed.but(repeated=True)
 
 
 def _lost_key(keys: KeyFile, listing: Listing) -> str:
@@ -219,9 +258,10 @@ def _nonce() -> str:
     return secrets.token_hex(16)
 
 
-def _now() -> World:
+def _now(player: str = "") -> World:
     return World(
         datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ"),
         date.today().isoformat(),
         secrets.token_bytes,
+        player,
     )

@@ -16,8 +16,9 @@ _KEY = re.compile(re.escape(HEADING) + rb"([0-9a-f]{64})\s*")
 
 
 class KeyFile:
-    def __init__(self, store: Path) -> None:
-        self.path = Path(os.environ.get("DECKLOG_KEY_FILE") or f"{store}.key").expanduser()
+    def __init__(self, usual: Path, *, fixed: bool = False) -> None:
+        """Unless it is `fixed`, the environment may name another place for it."""
+        self.path = Path((not fixed and os.environ.get("DECKLOG_KEY_FILE")) or usual).expanduser()
 
     def exists(self) -> bool:
         return self.path.exists()
@@ -26,14 +27,20 @@ class KeyFile:
         """A copy of a campaign is in another stream, so it can never spend the original's dice."""
         return Keeper.derived(hmac.digest(self._read(), stream.encode(), "sha256"), campaign, nonce)
 
-    def create(self) -> None:
+    def copy_to(self, other: "KeyFile") -> None:
+        if self.exists():
+            other.create(self._read())
+            if other._read() != self._read():
+                raise StoreError(f"{other.path} already holds another key. Move it away first.")
+
+    def create(self, secret: bytes | None = None) -> None:
         """Makes a key, readable by its owner alone, unless there is one already."""
         if self.exists():
             return
         try:
             self.path.parent.mkdir(parents=True, exist_ok=True)
             with tempfile.NamedTemporaryFile(dir=self.path.parent, prefix=".key-") as draft:
-                key = HEADING + secrets.token_hex(32).encode() + b"\n"
+                key = HEADING + (secret or secrets.token_bytes(32)).hex().encode() + b"\n"
                 draft.write(key)
                 draft.flush()
                 os.fsync(draft.fileno())

@@ -1,5 +1,6 @@
 """Reads one stored campaign: its entries, and any seat's view of it at any entry."""
 
+import time
 from collections import defaultdict, deque
 from collections.abc import Collection, Iterator
 from functools import partial
@@ -15,6 +16,7 @@ from decklog.domain.system import Systems
 from decklog.store.database import Database
 from decklog.store.rows import Listing
 from decklog.store.snapshots import INTERVAL, Snapshots
+from decklog.store.sqlite import POLL
 
 _NEVER_UNDONE = (
     "note.written",
@@ -33,6 +35,7 @@ class Logbook:
         self.listing = listing
         self.systems = systems
         self._edition = ""
+        self._written: Views | None = None
         self._recalled: dict[tuple[str, int], Campaign] = {}
         self._recent: defaultdict[str, deque[Campaign]] = defaultdict(lambda: deque(maxlen=6))
 
@@ -45,12 +48,35 @@ class Logbook:
         """Where a branch of this campaign is to be kept."""
         return self.database
 
+    @property
+    def webhook(self) -> str:
+        return f"{self.listing.stream}/webhook"
+
+    def fresh(self) -> "Logbook":
+        """With caches of its own, for another thread."""
+        return Logbook(self.database, self.listing, self.systems)
+
+    def refresh(self) -> None:
+        """A copy of a server's log catches up here. A store's own log is always up to date."""
+
+    def wait(self, beyond: int, seconds: float) -> None:
+        """Until the log has gone past that entry, or for so long."""
+        deadline = time.monotonic() + seconds
+        while self.head() <= beyond and time.monotonic() < deadline:
+            time.sleep(POLL)
+
     def head(self) -> int:
+        self.refresh()
+        return self._stored_head()
+
+    def _stored_head(self) -> int:
         row = self.database.record.last(self.listing.stream)
         return row.originator_version if row else 0
 
     def entry_number(self, n: int | None) -> int:
         """`n` if the log has such an entry, or with None the head."""
+        if n is not None and 1 <= n <= self._stored_head():
+            return n
         head = self.head()
         if n is not None and not 1 <= n <= head:
             raise BadInput(f"There is no entry {n}: this log runs from 1 to {head}.")
@@ -72,7 +98,7 @@ class Logbook:
         now: Campaign | None = None
         for entry in self.entries(after, through):
             if not belongs_to(seat, entry.lane):
-                now = now or self.view(seat)
+                now = now or self.view(seat, self._stored_head())
                 entry = entry if now.discloses(entry, seat) else entry.sealed()
             yield entry
 
@@ -91,6 +117,15 @@ class Logbook:
         return view
 
     def views(self) -> Views:
+        """Every seat's, as they are now. Those last written are still good if their link is."""
+        last = self.database.record.last(self.listing.stream)
+        if (
+            self._written
+            and self.listing.keyed
+            and last
+            and last.value.link == self._written.whole.link
+        ):
+            return self._written
         whole = self.view(UMPIRE)
         return Views.load(whole, lambda seat: self.view(seat, whole.head))
 
@@ -98,7 +133,7 @@ class Logbook:
         """The entries from `first` to `last`, in words."""
         if first > last:
             return
-        now, entries = self.view(seat), self.entries_for(seat, first - 1, last)
+        now, entries = self.view(seat, self._stored_head()), self.entries_for(seat, first - 1, last)
         view = self.view(seat, max(first - 1, 1))
         if first == 1:
             yield narration.opening_line(next(entries), view)
@@ -140,7 +175,7 @@ class Logbook:
 
     def remember(self, views: Views, since: int) -> None:
         """Takes note of what a writer has just committed, and of any snapshot that is now due."""
-        whole = views.whole
+        whole, self._written = views.whole, views
         seats = views.seats() if whole.secret_lanes else (UMPIRE,)
         due = whole.head - whole.head % INTERVAL
         for seat in seats if due > since else ():

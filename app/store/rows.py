@@ -8,6 +8,8 @@ from eventsourcing.persistence import Mapper, StoredEvent
 from decklog.domain.errors import StoreError
 from decklog.domain.frozen import Frozen
 from decklog.domain.log.entries import Entry
+from decklog.domain.log.events import Share
+from decklog.domain.log.receipts import Receipt
 
 T_co = TypeVar("T_co", covariant=True)
 
@@ -28,6 +30,38 @@ class Deed(Frozen):
     first: int
     last: int
     command: str = ""
+    repeated: bool = False
+
+
+class Pass(Frozen):
+    """A seat on a server. `digest` is its token's SHA-256, and `campaign` a stream."""
+
+    digest: str
+    campaign: str
+    seat: str
+    player: str
+    revoked: bool = False
+
+    @property
+    def id(self) -> str:
+        return self.digest[:8]
+
+
+class Webhook(Frozen):
+    url: str
+
+
+class Pledge(Frozen):
+    """A witness's own record of its latest join, and of the last request that it signed for.
+
+    `spent` counts its shares in each lane, that one included.
+    """
+
+    nonce: str
+    n: int = 0
+    link: str = ""
+    lane: str = ""
+    spent: dict[str, int] = {}
 
 
 class Snapshot(Frozen):
@@ -42,7 +76,17 @@ class Row(Frozen, Generic[T_co]):
     value: T_co
 
 
-_TOPICS: dict[str, type] = {"entry": Entry, "listing": Listing, "deed": Deed, "snapshot": Snapshot}
+_TOPICS: dict[str, type] = {
+    "entry": Entry,
+    "listing": Listing,
+    "deed": Deed,
+    "snapshot": Snapshot,
+    "pass": Pass,
+    "webhook": Webhook,
+    "share": Share,
+    "pledge": Pledge,
+    "receipt": Receipt,
+}
 _TOPIC_OF = {kind: topic for topic, kind in _TOPICS.items()}
 _DECODERS: dict[str, msgspec.json.Decoder[Any]] = {
     topic: msgspec.json.Decoder(kind) for topic, kind in _TOPICS.items()

@@ -2,8 +2,10 @@
 
 import sqlite3
 import time
+from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
+from threading import Event
 
 from eventsourcing.sqlite import SQLiteConnection, SQLiteConnectionPool, SQLiteFactory
 
@@ -12,6 +14,7 @@ from decklog.domain.errors import StoreError
 APPLICATION_ID = int.from_bytes(b"DKLG")
 SCHEMA = 1
 LOCK_TIMEOUT = 60
+POLL = 0.05
 
 
 class _DurablePool(SQLiteConnectionPool):
@@ -32,7 +35,22 @@ class DurableFactory(SQLiteFactory):
                 self.IS_SNAPSHOTTING_ENABLED: "y",
             }
         )
-        self.datastore.pool = _DurablePool(db_name=uri, lock_timeout=LOCK_TIMEOUT)
+        self.datastore.pool = _DurablePool(db_name=uri, lock_timeout=LOCK_TIMEOUT, max_overflow=60)
+        self._path = path
+
+    def streams(self) -> list[str]:
+        with closing(sqlite3.connect(self._path, timeout=LOCK_TIMEOUT)) as database:
+            rows = database.execute("SELECT DISTINCT originator_id FROM stored_events")
+            return [stream for (stream,) in rows]
+
+    def changes(self, stop: Event) -> Iterator[str | None]:
+        """SQLite tells no one of a change, and when asked says only that there has been one."""
+        with closing(sqlite3.connect(self._path, timeout=LOCK_TIMEOUT)) as database:
+            seen = None
+            while not stop.wait(POLL):
+                if (version := database.execute("PRAGMA data_version").fetchone()) != seen:
+                    seen = version
+                    yield None
 
 
 def _claim(path: Path) -> None:

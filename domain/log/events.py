@@ -66,13 +66,14 @@ class KeeperLeft(Event, tag="keeper.left"):
 
 
 class OrderGiven(Event, tag="order.given"):
-    """`version` is that of the rules that carried it out."""
+    """`version` is that of the rules that carried it out. `player` is the name on a token."""
 
     by: str
     order: dict[str, Any]
     version: int
     dice: DiceMode = "fair"
     automaton: bool = False
+    player: str = ""
 
 
 class Modifier(Frozen):
@@ -100,7 +101,9 @@ class OrderPaused(Event, tag="order.paused"):
 
 
 class OrderResumed(Event, tag="order.resumed"):
-    """Tells everyone that a secret question has been answered."""
+    """Tells everyone that a secret question has been answered, or a secret throw `witnessed`."""
+
+    witnessed: bool = False
 
 
 class AnswerGiven(Event, tag="answer.given"):
@@ -164,6 +167,7 @@ Chance = DiceRolled | CardDrawn
 class NoteWritten(Event, tag="note.written"):
     by: str
     text: str
+    player: str = ""
 
 
 class LanesOpened(Event, tag="lanes.opened"):
@@ -253,6 +257,15 @@ class DisputeRuled(Event, tag="dispute.ruled"):
     dispute: int
     upheld: bool
     text: str
+
+
+def is_witnessing(event: Event) -> bool:
+    """Whether it only marks the wait for the witnesses' shares, which no rule knows of."""
+    return (
+        isinstance(event, ChanceRequested)
+        or (isinstance(event, OrderPaused) and event.wants == "witness")
+        or (isinstance(event, OrderResumed) and event.witnessed)
+    )
 
 
 CORE_EVENTS: tuple[type[Event], ...] = (

@@ -1,6 +1,7 @@
 """Fair dice: a keeper's hash chains fix every throw before the first order is given."""
 
 import hmac
+import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from hashlib import sha256
@@ -16,11 +17,12 @@ CHAIN_LENGTH = 1024
 
 
 class Keeper(Frozen):
-    """The host's secret for one campaign, and everything that follows from it."""
+    """A keeper's secret for one campaign, and everything that follows from it."""
 
     secret: bytes
     campaign: str
     nonce: str = ""
+    name: str = HOST
 
     @classmethod
     def derived(cls, store_key: bytes, campaign: str, nonce: str) -> "Keeper":
@@ -38,7 +40,7 @@ class Keeper(Frozen):
 
     def joining(self, lanes: Iterable[str]) -> KeeperJoined:
         commitments = {lane: self._commitment(lane, 0) for lane in lanes}
-        return KeeperJoined(HOST, self.public_key(), commitments, self.nonce)
+        return KeeperJoined(self.name, self.public_key(), commitments, self.nonce)
 
     def made(self, join: KeeperJoined) -> bool:
         """Whether this is the secret behind that join."""
@@ -48,7 +50,7 @@ class Keeper(Frozen):
         """The share to reveal when `spent` have been used in the lane."""
         number, place = divmod(spent, CHAIN_LENGTH)
         following = self._commitment(lane, number + 1) if place == CHAIN_LENGTH - 1 else ""
-        return Share(HOST, _chain(self, lane, number)[place].hex(), following)
+        return Share(self.name, _chain(self, lane, number)[place].hex(), following)
 
     def public_key(self) -> str:
         return signatures.public_key(self._signing_seed())
@@ -70,6 +72,11 @@ def _chain(keeper: Keeper, lane: str, number: int) -> Sequence[bytes]:
     while len(shares) < CHAIN_LENGTH:
         shares.append(sha256(shares[-1]).digest())
     return shares[::-1]
+
+
+def is_hex(text: str, size: int) -> bool:
+    """Whether it is so many bytes, in lower-case hexadecimal."""
+    return len(text) == 2 * size and re.fullmatch(r"[0-9a-f]*", text) is not None
 
 
 def commitment_to(share: bytes) -> str:

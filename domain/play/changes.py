@@ -1,6 +1,7 @@
 """Turns what a player types into changes to a state or its rules, and tries them out."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from decimal import Decimal
 
 import msgspec
@@ -10,7 +11,7 @@ from decklog.domain.campaign import Campaign
 from decklog.domain.errors import BadInput, DecklogError, Refused
 from decklog.domain.game import Game
 from decklog.domain.log.events import Change, Correction, RulesAmended, StateCorrected
-from decklog.domain.log.lanes import OPEN, PLAYER, UMPIRE, belongs_to
+from decklog.domain.log.lanes import OPEN, PLAYER, belongs_to
 from decklog.domain.overrides import Node, Path
 from decklog.domain.play.views import Views
 from decklog.domain.schema import plain
@@ -28,7 +29,15 @@ def rule_keys(game: Game) -> dict[Path, Node]:
 
 
 def to_state(game: Game, typed: Mapping[str, object]) -> tuple[Change, ...]:
-    changes = tuple(_read(typed, state_keys(game)))
+    nodes, plain_keys = state_keys(game), {}
+    state = game.state
+    for key, value in typed.items():
+        if placed := game.system.overridden(state, overrides.find(key, nodes), str(value)):
+            state = placed
+        else:
+            plain_keys[key] = value
+    changes = tuple(overrides.differences(overrides.root(game.state), overrides.root(state)))
+    changes += tuple(_read(plain_keys, nodes)) if plain_keys or not typed else ()
     for change in changes:
         if overrides.is_a_name(change.path, overrides.root(game.state)):
             raise Refused(f"{overrides.key_for(change.path)} is a name, which cannot be changed.")
@@ -46,14 +55,37 @@ def to_rules(game: Game, typed: Mapping[str, object]) -> tuple[Change, ...]:
 
 
 def by_lane(changes: Sequence[Change], views: Views, seat: str) -> dict[str, tuple[Change, ...]]:
-    """Each goes where it tells no one anything new: in the open if everyone knew the old value."""
-    readers = (PLAYER, *(views.whole.sides if seat == UMPIRE else ()), seat)
+    """Each goes in the lane whose part of the position it alters."""
     lanes: dict[str, tuple[Change, ...]] = {}
     for change in changes:
-        reader = next((reader for reader in readers if knows(views[reader], change)), seat)
-        lane = OPEN if reader == PLAYER else reader
+        with _tried([change]):
+            lane = _lane_of(change, views[seat].game.current)
+        if lane == OPEN and not knows(views[PLAYER], change):
+            lane = seat
+        if not belongs_to(seat, lane):
+            raise Refused(f"Only {lane} and the umpire know {overrides.key_for(change.path)} now.")
         lanes[lane] = (*lanes.get(lane, ()), change)
     return lanes
+
+
+def _lane_of(change: Change, game: Game) -> str:
+    if not game.system.keeps_secrets(game.state):
+        return OPEN
+    after = game.but(state=overrides.applied(game.state, change.path, change.after))
+    before = dict(game.position())
+    altered = [lane for lane, fact in after.position() if fact != before.get(lane)]
+    return altered[0] if len(altered) == 1 else OPEN
+
+
+@contextmanager
+def _tried(changes: Sequence[Change]) -> Iterator[None]:
+    """A state that is made by hand can break a system in any way."""
+    try:
+        yield
+    except Exception as fault:
+        keys = listed(overrides.key_for(change.path) for change in changes)
+        why = f" {fault}" if isinstance(fault, DecklogError) else ""
+        raise Refused(f"The game could not go on with that value for {keys}.{why}") from None
 
 
 def knows(view: Campaign, change: Change) -> bool:
@@ -62,9 +94,12 @@ def knows(view: Campaign, change: Change) -> bool:
 
 
 def checked(
-    correction: Correction, views: Views, by: str
+    correction: Correction, views: Views, by: str, *, asking: bool = False
 ) -> list[tuple[str, StateCorrected | RulesAmended]]:
-    """Its entries, each with its lane, unless it would leave a game that could not go on."""
+    """Its entries, each with its lane, unless it would leave a game that could not go on.
+
+    While a side is only `asking`, the answer depends on its own view alone.
+    """
     entries: list[tuple[str, StateCorrected | RulesAmended]] = []
     if correction.rules:
         entries.append((OPEN, RulesAmended(by, correction.reason, correction.rules)))
@@ -77,18 +112,14 @@ def checked(
             game = game.evolved(event, views.whole.systems) if belongs_to(seat, lane) else game
         return game.current
 
-    try:
-        for seat in views.seats():
+    with _tried((*correction.state, *correction.rules)):
+        for seat in (by,) if asking else views.seats():
             _try_out(after(seat), seat)
         return [
             (lane, _with_breaches(event, views[reader].game.current, after(reader)))
             for lane, event in entries
             for reader in [PLAYER if lane == OPEN else lane]
         ]
-    except Exception as fault:  # A state made by hand can break a system in any way.
-        keys = listed(overrides.key_for(c.path) for c in (*correction.state, *correction.rules))
-        why = f" {fault}" if isinstance(fault, DecklogError) else ""
-        raise Refused(f"The game could not go on with that value for {keys}.{why}") from None
 
 
 def _try_out(game: Game, seat: str) -> None:

@@ -80,6 +80,8 @@ class Corrections:
 
     def amend(self, typed: Mapping[str, object], reason: str) -> None:
         self._check_between_orders()
+        if self._whole.finished:
+            raise Refused("This campaign has ended. To play on under other rules, first rewind it.")
         self._request(Correction(reason, rules=changes.to_rules(self._view.game.current, typed)))
 
     def consent(self, *, agree: bool) -> None:
@@ -105,6 +107,8 @@ class Corrections:
 
     def _request(self, correction: Correction, *, secret: bool = False) -> None:
         check_text(correction.reason, "reason")
+        if (waiting := self._whole.waiting) and waiting.request:
+            raise Refused(f"The dice are waiting for {waiting.seat}, and must be thrown first.")
         proposal = self._whole.proposal
         if has_authority(self._whole, self._seat):
             self._make(correction, self._seat)
@@ -126,7 +130,7 @@ class Corrections:
     def _rehearse(self, correction: Correction) -> None:
         """No one is asked to agree to what cannot be done."""
         if correction.state or correction.rules:
-            changes.checked(correction, self._referee.views, self._seat)
+            changes.checked(correction, self._referee.views, self._seat, asking=True)
 
     def _make(self, correction: Correction, by: str) -> None:
         referee = self._referee

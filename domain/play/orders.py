@@ -69,6 +69,8 @@ def acting_seat(view: Campaign, seat: str) -> str:
 
 def check(view: Campaign, seat: str, order: Order) -> Checked:
     """Refuses an illegal order, in words that tell the seat nothing beyond its view."""
+    if view.waiting and view.waiting.request:
+        raise Refused(f"The dice are waiting for {view.waiting.seat} to witness them.")
     if view.waiting:
         raise Refused(
             f"The order at entry {view.waiting.order} is still waiting for an answer "

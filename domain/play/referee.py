@@ -22,16 +22,18 @@ from decklog.domain.play.transcript import FAIR, Diverged, OrderRecord, Recorded
 from decklog.domain.play.views import ViewAt, Views
 from decklog.domain.schema import plain
 from decklog.domain.system import AnySystem, Order, Scenario, Systems
+from decklog.domain.words import listed
 
 LONGEST_NOTE = 100_000
 
 
 class World(NamedTuple):
-    """What the referee needs from outside: the time, the local date, and bytes for salts."""
+    """What the referee needs from outside: the time, the date, salts, and who is asking."""
 
     time: str
     today: str
     random_bytes: Callable[[int], bytes]
+    player: str = ""
 
 
 class Branch(NamedTuple):
@@ -60,6 +62,7 @@ class Referee:
         self._keeper = keeper
         self._world = world
         self._order = paused
+        self._delivered: tuple[Share, ...] = ()
 
     @classmethod
     def start(
@@ -100,15 +103,31 @@ class Referee:
             referee._reply(None)
         return referee
 
-    def join(self) -> None:
+    def join(self, request: Entry | None = None) -> None:
         """Commits the host to its dice from here on."""
-        self.write(self._keeper.joining(self.views.whole.lanes), OPEN)
+        self.change_keepers(self._keeper.joining(self.views.whole.lanes), request)
+
+    def change_keepers(
+        self, change: events.KeeperJoined | events.KeeperLeft, request: Entry | None
+    ) -> None:
+        """An open `request` is cancelled by it, and is made afresh of the keepers that remain."""
+        self.write(change, OPEN)
+        if request:
+            self._resume(request)
+
+    def deliver(self, request: Entry, shares: Iterable[Share]) -> None:
+        """Every witness has given its share for the open request."""
+        self._delivered = tuple(shares)
+        self._resume(request)
 
     def note(self, seat: str, text: str, *, private: bool) -> None:
         check_text(text, "note")
         if private and seat == PLAYER:
             raise Refused("A private note belongs to a side. Say which, with --as SIDE.")
-        self.write(events.NoteWritten(seat, text), notes_lane(seat) if private else OPEN)
+        self.write(
+            events.NoteWritten(seat, text, self._world.player),
+            notes_lane(seat) if private else OPEN,
+        )
 
     def give(self, seat: str, typed: Mapping[str, object], dice: DiceMode | None) -> None:
         """Carries out a player's order, as far as it will go without an answer."""
@@ -123,6 +142,10 @@ class Referee:
         waiting = self.views[seat].waiting
         if waiting is None:
             raise Refused("Nothing is waiting for an answer.")
+        if waiting.request:
+            raise Refused(
+                f"Nothing can be typed in: the dice are waiting for {waiting.seat} to witness."
+            )
         if waiting.question is None:
             raise Refused(f"Only {waiting.seat} can see this question. Answer --as {waiting.seat}.")
         self._run(AnswerGiven(waiting.seat if seat == PLAYER else seat, text))
@@ -173,11 +196,36 @@ class Referee:
             self._order.caused.append(Recorded(entry.n, lane, event))
         return entry.n
 
-    def next_shares(self, lane: str) -> tuple[Share, ...]:
+    def next_shares(self, lane: str, request: events.ChanceRequested) -> tuple[Share, ...]:
+        """A wait in a closed lane is also marked in the open, so that everyone knows of it."""
         whole = self.views.whole
-        if whole.witnesses:
-            raise Refused("This campaign has a witness, whose shares this Decklog cannot collect.")
-        return (self._keeper.share(lane, whole.shares_spent.get(lane, 0)),)
+        theirs, self._delivered = self._delivered, ()
+        if whole.witnesses and not theirs:
+            if lane != OPEN:
+                names = listed(sorted(whole.witnesses))
+                self.write(events.OrderPaused(names, "witness", cause=request.cause), OPEN)
+            self.write(request, lane)
+            raise Pause
+        if theirs and lane != OPEN:
+            self.write(events.OrderResumed(witnessed=True, cause=request.cause), OPEN)
+        own = self._keeper.share(lane, whole.shares_spent.get(lane, 0))
+        return tuple(sorted((own, *theirs), key=lambda share: share.keeper))
+
+    def _resume(self, request: Entry) -> None:
+        if self._order:
+            self._run(None)
+            self._reply_to_order()
+        elif self._decide_for(PLAYER if request.lane == OPEN else request.lane, None):
+            self._reply(None)
+
+    def _decide_for(self, seat: str, dice: DiceMode | None) -> bool:
+        try:
+            order = self._decision(seat)
+        except Pause:
+            return False
+        if order:
+            self._give(seat, order, dice, by_automaton=True)
+        return order is not None
 
     def _act_for(
         self, seats: Collection[str], dice: DiceMode | None, *, throws: bool = False
@@ -185,7 +233,7 @@ class Referee:
         """The automaton gives one order, or makes one choice, for one of the seats, if it can."""
         whole = self.views.whole
         if waiting := whole.waiting:
-            if waiting.kind != "choice" and throws and waiting.seat in (*seats, PLAYER):
+            if waiting.kind in ("dice", "card") and throws and waiting.seat in (*seats, PLAYER):
                 self._run(AnswerGiven(waiting.seat, FAIR))
                 return True
             if waiting.kind != "choice" or waiting.seat not in seats or not waiting.question:
@@ -194,11 +242,8 @@ class Referee:
             option = automaton.choose(view, waiting.seat, question.prompt, question.options)
             self._run(AnswerGiven(waiting.seat, option))
             return True
-        for seat in whole.game.to_move():
-            if seat in seats and (order := self._decision(seat)):
-                self._give(seat, order, dice, by_automaton=True)
-                return True
-        return False
+        movers = (seat for seat in whole.game.to_move() if seat in seats)
+        return any(not self.views.whole.waiting and self._decide_for(seat, dice) for seat in movers)
 
     def _reply_to_order(self) -> None:
         """A free roll or draw is no move in the game, so it gets no reply."""
@@ -214,8 +259,9 @@ class Referee:
     def _give(self, seat: str, order: Order, dice: DiceMode | None, *, by_automaton: bool) -> None:
         before = self.views.whole
         checked = orders.check(self.views[seat], seat, order)
+        player = "" if by_automaton else self._world.player
         given = events.OrderGiven(
-            seat, plain(checked.order), checked.version, dice or before.dice, by_automaton
+            seat, plain(checked.order), checked.version, dice or before.dice, by_automaton, player
         )
         self._order = OrderRecord(before, self.write(given, checked.lane), checked.lane, given, [])
         self._run(None)
@@ -247,9 +293,9 @@ class Referee:
         """One fair roll in the seat's own lane, whatever the dice mode and whatever is decided."""
         throw = automaton.WHIM
         lane = OPEN if seat == PLAYER else seat
-        shares = self.next_shares(lane)
-        faces = fair_faces(shares, throw.count, throw.sides)
         purpose = "The automaton's decision"
+        shares = self.next_shares(lane, events.ChanceRequested(throw.rule, purpose, throw.sides, 1))
+        faces = fair_faces(shares, throw.count, throw.sides)
         self.write(events.DiceRolled(throw.rule, purpose, throw.sides, faces, "fair", shares), lane)
         return faces[0]
 

@@ -15,7 +15,15 @@ from decklog.domain.chance.dice import Faces, Throw, parse_faces
 from decklog.domain.chance.table import Pause, Source
 from decklog.domain.errors import BadInput, Refused
 from decklog.domain.log import events
-from decklog.domain.log.events import AnswerGiven, DiceMode, Event, OrderGiven, Question, Share
+from decklog.domain.log.events import (
+    AnswerGiven,
+    ChanceRequested,
+    DiceMode,
+    Event,
+    OrderGiven,
+    Question,
+    Share,
+)
 from decklog.domain.log.lanes import OPEN, PLAYER, UMPIRE
 from decklog.domain.log.shares import fair_card, fair_faces
 from decklog.domain.words import listed, match_name
@@ -48,7 +56,8 @@ class Pen(Protocol):
     def write(self, event: Event, lane: str) -> int:
         """Adds an entry, and gives its number."""
 
-    def next_shares(self, lane: str) -> tuple[Share, ...]: ...
+    def next_shares(self, lane: str, request: ChanceRequested) -> tuple[Share, ...]:
+        """Every keeper's. If there are witnesses it may write the request, and pause."""
 
 
 class Diverged(Exception):
@@ -66,7 +75,8 @@ class Transcript(Source):
     ) -> None:
         super().__init__(record.before.cards_out)
         self._order = record
-        self._unread = deque(record.caused)
+        self._unread = deque(each for each in record.caused if not events.is_witnessing(each.event))
+        self._requested = bool(record.caused) and events.is_witnessing(record.caused[-1].event)
         self._last = record.n
         self._pen = pen
         self._answer = answer
@@ -79,7 +89,9 @@ class Transcript(Source):
         source: DiceMode = "fair" if faces is None else "table"
         shares: tuple[Share, ...] = ()
         if faces is None:
-            shares = self._shares(lane, f"a fair throw ({purpose})")
+            shares = self._shares(
+                lane, ChanceRequested(throw.rule, purpose, throw.sides, throw.count)
+            )
             faces = fair_faces(shares, throw.count, throw.sides)
         self.write(throw.recorded(purpose, faces, source, shares).but(side=self.thrower), lane)
         return faces
@@ -91,7 +103,7 @@ class Transcript(Source):
         source: DiceMode = "fair" if card is None else "table"
         shares: tuple[Share, ...] = ()
         if card is None:
-            shares = self._shares(lane, f"a fair card ({purpose})")
+            shares = self._shares(lane, ChanceRequested(draw.rule, purpose, shuffled=shuffled))
             card = fair_card(shares, left)
         drawn = draw.recorded(purpose, card, len(left), source, shares)
         self.write(drawn.but(side=self.thrower), lane)
@@ -125,15 +137,16 @@ class Transcript(Source):
         if self._unread:
             raise Diverged(self._unread[0].n, None, self._unread[0].event)
 
-    def _shares(self, lane: str, wanted: str) -> tuple[Share, ...]:
+    def _shares(self, lane: str, request: ChanceRequested) -> tuple[Share, ...]:
+        wanted = f"a fair {'throw' if request.count else 'card'} ({request.purpose})"
         if self._unread:
             n, _, event = self._unread[0]
             if not isinstance(event, events.Chance) or not event.shares:
                 raise Diverged(n, wanted, event)
             return event.shares
         if self._pen is None:
-            raise Diverged(self._last, wanted, None)
-        return self._pen.next_shares(lane)
+            raise Pause if self._requested else Diverged(self._last, wanted, None)
+        return self._pen.next_shares(lane, request.but(cause=self._order.n))
 
     def _typed(
         self, wants: events.Wanted, question: Question, lane: str, parse: Callable[[str], T]

@@ -40,7 +40,7 @@ def test_any_entry_can_be_explained(played):
 
 def test_the_luck_report_counts_every_die_and_card(played):
     umpire = played.seats["umpire"]
-    rolls = [x.event for x in umpire.rolls() if x.event["rule"] != "automaton.whim"]
+    rolls = [x.event for x in umpire.rolls()]
     luck = umpire.luck()
     assert luck.size == sum(len(roll.get("faces", "1")) for roll in rolls)
     for group in luck.groups:

@@ -92,7 +92,7 @@ def test_a_solo_player_needs_no_one_and_is_told_what_else_was_undone(store, run)
     game.answer("QH")
     game.order("turn")
     ran = run("retype", "j", "queen", "of", "clubs")
-    assert "1 later order was undone too" in ran.err
+    assert "undone too: entry 7." in ran.err
     assert [x.event["card"] for x in game.rolls()] == ["QH", "QC"]
 
 
@@ -227,3 +227,28 @@ def test_a_dispute_ends_with_a_ruling_and_a_side_rules_only_against_itself(bank)
     with pytest.raises(Refused, match="No open dispute"):
         umpire.ruling(raised, "Again", upheld=False)
     assert ([d.upheld for d in german.disputes()], umpire.verify().ok) == ([True], True)
+
+
+def test_whether_a_request_is_refused_tells_the_asker_no_secret(store):
+    axis = store.new("western-approaches", "w", side="axis")
+    axis.order("lay", at="9-4,9-9,9-13,9-18")
+    for boat, card in zip(("U-47", "U-99", "U-100"), "ABC", strict=True):
+        axis.order("hide", vessel=boat, card=card)
+    allies = axis.seen_by("allies")
+    for card in "AD":
+        assert allies.correct({f"cards.{card}": "none"}, "a probe").lines
+        allies.consent(agree=False)
+
+
+def test_between_meetings_the_defender_is_put_in_a_town_in_secret(store):
+    umpire = store.new("hastings", "h", seed=2, side="umpire")
+    while "sealed" not in umpire.at().situation:
+        umpire.play(orders=1)
+    invader = umpire.seen_by("invader")
+    before = invader.at().state
+    (line,) = umpire.correct({"York.position": "lincoln", "York.wait": 3}, "as agreed").lines
+    assert (line.lane, invader.at().state) == ("defender", before)
+    assert umpire.at().ask("route", from_="York", to="Lincoln").data["miles"] == 0
+    with pytest.raises(Refused, match="Only defender and the umpire know"):
+        invader.correct({"York.wait": 9}, "sly")
+    assert "miles from 12 to 15" in repr(umpire.amend({"heavy-infantry.miles": 15}, "roads"))

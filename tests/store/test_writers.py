@@ -7,6 +7,8 @@ import decklog
 from decklog import OutOfDate, Refused
 from decklog.store.database import Streams
 
+pytestmark = pytest.mark.usefixtures("either")
+
 ROLLER = """
 import sys, decklog
 store = decklog.connect()

@@ -141,6 +141,9 @@ class Invasion(System[InvasionScenario, State]):
         battles.take_back(aftermath, table)
         meetings.go_on(table)
 
+    def overridden(self, view: State, path: tuple[str, ...], text: str) -> State | None:
+        return breaches.put_in_town(view, path, text)
+
     def breaches(self, view: State) -> Iterable[str]:
         return breaches.breaches(view)
 

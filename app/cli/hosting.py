@@ -1,0 +1,120 @@
+"""Commands for a club's host: the server, its seats, its webhook and its database."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from decklog.cli.options import Json, Name, opened, store_of
+from decklog.cli.printing import print_json, print_sheet, quoted, say
+from decklog.domain.scene import Sheet
+from decklog.domain.words import counted
+from decklog.handle.sharing import Invited
+
+commands = typer.Typer()
+
+Either = Annotated[str | None, typer.Argument(metavar="NAME", help="Leave it out for organisers.")]
+
+
+@commands.command()
+def serve(
+    context: typer.Context,
+    host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
+    port: Annotated[int, typer.Option(help="0 takes any that is free.")] = 8484,
+    rate: Annotated[int, typer.Option(min=1, help="Requests a second, for each token.")] = 100,
+) -> None:
+    """Serve this store's campaigns to those who have been invited."""
+    from decklog.server import serving
+
+    def ready(address: str) -> None:
+        say(f"Serving {store.path} at {address}", "Press Ctrl+C to stop.")
+        sys.stdout.flush()
+
+    store = store_of(context)
+    serving.serve(store, host, port, rate, ready)
+
+
+@commands.command()
+def invite(
+    context: typer.Context,
+    name: Name,
+    seat: Annotated[str, typer.Argument(metavar="SIDE", help="A side, umpire or spectator.")],
+    player: Annotated[
+        str | None, typer.Option(help="Whose it is. Default: the side's name.")
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Make a token for one seat in one campaign. It is shown only once."""
+    campaign = opened(context, name, None)
+    _print_token(campaign.invite(seat, player), f"show {quoted(campaign.name)}", as_json)
+
+
+@commands.command()
+def organiser(context: typer.Context, player: str, as_json: Json = False) -> None:
+    """Make a token that umpires every campaign, and may start and import them."""
+    _print_token(store_of(context).invite_organiser(player), "list", as_json)
+
+
+@commands.command()
+def seats(
+    context: typer.Context,
+    name: Either = None,
+    revoke: Annotated[
+        str | None, typer.Option(metavar="ID|PLAYER", help="Stop it working.")
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """List who has been invited, or revoke a token."""
+    found: list[Invited]
+    if name is None:
+        store = store_of(context)
+        found = store.organisers() if revoke is None else store.revoke_organiser(revoke)
+    else:
+        campaign = opened(context, name, None)
+        found = campaign.seats() if revoke is None else campaign.revoke(revoke)
+    if as_json:
+        print_json([each._asdict() for each in found])
+    elif found:
+        rows = tuple((s.id, s.seat, s.player, "revoked" * s.revoked) for s in found)
+        print_sheet(Sheet("", ("Id", "Seat", "Player", "State"), rows))
+    else:
+        say(
+            "No one has been invited."
+            if name
+            else "There is no organiser. Give a campaign's name for its seats."
+        )
+
+
+@commands.command()
+def webhook(
+    context: typer.Context,
+    name: Name,
+    url: Annotated[str, typer.Argument(help="From your chat's settings, or: off")],
+    as_json: Json = False,
+) -> None:
+    """Have the server say "your move" in a chat."""
+    on = url.lower() != "off"
+    opened(context, name, None).set_webhook(url if on else None)
+    print_json({"on": on}) if as_json else say(f"The webhook is {'set' if on else 'off'}.")
+
+
+@commands.command()
+def copy_store(
+    context: typer.Context,
+    target: Annotated[str, typer.Argument(help="An empty store: a file, or a postgresql:// URL.")],
+    as_json: Json = False,
+) -> None:
+    """Copy every campaign and seat, and the key, to another store."""
+    copied = len(store_of(context).copy_to(target))
+    if as_json:
+        print_json({"campaigns": copied})
+    else:
+        say(f"Copied {counted(copied, 'campaign')}. Play in one store only: their dice are alike.")
+
+
+def _print_token(token: str, first: str, as_json: bool) -> None:
+    if as_json:
+        print_json({"token": token})
+    else:
+        say(token, "", "Send that privately. Its holder runs:")
+        say(f"    decklog --store SERVER --token TOKEN {first}")

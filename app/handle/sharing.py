@@ -1,0 +1,88 @@
+"""The part of the handle that is for players who are far apart."""
+
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple, Self
+
+from decklog.domain.errors import BadInput, Refused
+from decklog.domain.log.lanes import PLAYER
+from decklog.domain.narration import Line
+from decklog.domain.words import find_name
+from decklog.handle import post
+from decklog.handle.results import Written
+from decklog.handle.seat import Seat
+from decklog.handle.witness import Witness
+from decklog.store import commands
+from decklog.store.rows import Pass
+
+_LONGEST_WAIT = 20
+
+
+class Invited(NamedTuple):
+    id: str
+    seat: str
+    player: str
+    revoked: bool
+
+
+def invited(passes: list[Pass]) -> list[Invited]:
+    return [Invited(each.id, each.seat, each.player, each.revoked) for each in passes]
+
+
+class Sharing(Seat):
+    def invite(self, seat: str, player: str | None = None) -> str:
+        """A new token for a side, the `umpire` or a `spectator`. It cannot be shown again."""
+        return self._desk.invite(seat, player)
+
+    def seats(self) -> list[Invited]:
+        return invited(self._desk.seats())
+
+    def revoke(self, which: str) -> list[Invited]:
+        """By a seat's id, or by a player's name."""
+        return invited(self._desk.revoke(which))
+
+    def set_webhook(self, url: str | None) -> None:
+        """Where a server is to say whose move it is. None stops it."""
+        self._desk.set_webhook(url)
+
+    def follow(self, after: int | None = None, timeout: float | None = None) -> Iterator[Line]:
+        """Each new entry as it is written, until the end, or until so many seconds bring none."""
+        seen = self.head if after is None else after and self._log.entry_number(after)
+        heard = time.monotonic()
+        while True:
+            if (head := self.head) > seen:
+                yield from self._log.lines(self._seat, seen + 1, head)
+                seen, heard = head, time.monotonic()
+            left = _LONGEST_WAIT if timeout is None else heard + timeout - time.monotonic()
+            if left <= 0 or self.at(head).finished:
+                return
+            self._log.wait(seen, min(left, _LONGEST_WAIT))
+
+    def witness(self, name: str | None = None) -> Witness:
+        """`.start()` it in a notebook, or `.run()` it. On a server it has your token's name."""
+        name = name or self._desk.player or self.side
+        if name is None:
+            raise BadInput("Say what the witness is called, with --name.")
+        return Witness(self._log.fresh(), self._desk.alongside(), self._seat, name)
+
+    def dismiss_witness(self, name: str) -> Written:
+        """So that play can go on without one that has gone. Every audit will mention it."""
+        return self._submit(commands.Leave(name), None, None)
+
+    def by_post(self, path: str | Path) -> Self:
+        """The same seat, but what it orders is added to a file for the host to `receive`."""
+        return type(self)(self._log, self.side, post.Outbox(self._log, Path(path).expanduser()))
+
+    @property
+    def posting(self) -> Path | None:
+        """The file that this handle's orders go to, if they do."""
+        return self._desk.path if isinstance(self._desk, post.Outbox) else None
+
+    def receive(self, path: str | Path, sender: str) -> Written:
+        """Carries out a file of orders from that side. What comes back is as this seat sees it."""
+        sender = find_name(sender, self.about.sides or (PLAYER,), "side")
+        if sender == self.side:
+            raise Refused(f"You are {sender}, so these cannot be from another side.")
+        deeds = list(post.receive(self._log, self._desk, Path(path).expanduser(), sender))
+        return self._written(deeds[0].first, deeds[-1].last)

@@ -1,0 +1,53 @@
+"""Sends a seat's commands to its server."""
+
+import uuid
+
+from decklog.domain.errors import Refused
+from decklog.domain.log.receipts import Receipt
+from decklog.remote.mirror import Mirror
+from decklog.remote.wire import CommandRequest, Done, Invitation, Token
+from decklog.store.commands import Command
+from decklog.store.rows import Deed, Pass
+
+
+class ServerDesk:
+    def __init__(self, mirror: Mirror) -> None:
+        self._mirror, self._http, self._route = mirror, mirror.connection, mirror.route
+
+    @property
+    def player(self) -> str:
+        return self._mirror.summary.player
+
+    def submit(
+        self, seat: str, command: Command, key: str | None = None, expect: int | None = None
+    ) -> Deed:
+        """Nothing is sent to a server that has rolled back. With no `key` one is made up, so that
+        a request whose answer is lost can be sent again."""
+        self._mirror.refresh()
+        request = CommandRequest(command=command, key=key or uuid.uuid4().hex, expect=expect)
+        done = self._http.send("POST", f"{self._route}/commands", Done, request, **{"as": seat})
+        self._mirror.refresh()
+        return Deed(done.first, done.last)
+
+    def receipt(self) -> Receipt:
+        self._mirror.refresh()
+        if receipt := self._mirror.kept_receipt():
+            return receipt
+        raise Refused("This server does not keep the campaign's dice, so it cannot sign for it.")
+
+    def alongside(self) -> "ServerDesk":
+        return ServerDesk(self._mirror.fresh())
+
+    def invite(self, seat: str, player: str | None) -> str:
+        return self._http.send(
+            "POST", f"{self._route}/seats", Token, Invitation(seat, player)
+        ).token
+
+    def seats(self) -> list[Pass]:
+        return self._http.get(f"{self._route}/seats", list[Pass])
+
+    def revoke(self, which: str) -> list[Pass]:
+        return self._http.send("DELETE", f"{self._route}/seats", list[Pass], None, which=which)
+
+    def set_webhook(self, url: str | None) -> None:
+        raise Refused("A webhook is set on the server's own machine, with its own --store.")

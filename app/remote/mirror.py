@@ -1,0 +1,145 @@
+"""A seat's own copy of a served campaign.
+
+Everything is read from the copy, which grows only by entries that extend its chain. So a server
+that has rolled back or rewritten its log is found out at the next request.
+"""
+
+from collections.abc import Iterator
+from hashlib import sha256
+from pathlib import Path
+
+from decklog.domain.campaign import read_event
+from decklog.domain.errors import BadInput, StoreError
+from decklog.domain.log.entries import FIRST_LINK, Entry, next_link
+from decklog.domain.log.events import LanesOpened
+from decklog.domain.log.lanes import OPEN
+from decklog.domain.log.receipts import Receipt
+from decklog.domain.play.history import heading
+from decklog.domain.system import Systems
+from decklog.remote.connection import Connection
+from decklog.remote.wire import Page, Summary
+from decklog.store.database import Conflict, Database
+from decklog.store.folders import default_store, user_folder
+from decklog.store.logbook import Logbook
+from decklog.store.rows import Listing, Row
+
+
+class Mirror(Logbook):
+    def __init__(
+        self,
+        connection: Connection,
+        summary: Summary,
+        systems: Systems,
+        copy: Database | None = None,
+    ) -> None:
+        self.connection, self.summary = connection, summary
+        self.route = f"/campaigns/{summary.key}"
+        listing = Listing(summary.name, summary.system, summary.title, "log")
+        super().__init__(copy or Database(_file_for(summary)), listing, systems)
+
+    def fresh(self) -> "Mirror":
+        return Mirror(self.connection, self.summary, self.systems, self.database)
+
+    def home(self) -> Database:
+        return Database(default_store())
+
+    def wait(self, beyond: int, seconds: float) -> None:
+        self.connection.wait(f"{self.route}/events", beyond, seconds)
+
+    def kept_receipt(self) -> Receipt | None:
+        row = self.database.record.last("receipts")
+        return row.value if row else None
+
+    def refresh(self) -> None:
+        while True:
+            last = self.database.record.last(self.listing.stream)
+            n, link = (last.value.n, last.value.link) if last else (0, FIRST_LINK)
+            page = self._page(n)
+            if page.link != link:
+                raise self._false(
+                    f"its log no longer has your entry {n}. It has been rolled back or rewritten"
+                )
+            if not page.entries:
+                return
+            try:
+                self.database.record.append(list(self._rows(page, n, link)))
+            except Conflict:
+                continue
+            if page.entries[-1].n >= page.head:
+                return
+
+    def _page(self, after: int) -> Page:
+        return self.connection.get(f"{self.route}/entries", Page, after=after)
+
+    def _rows(self, page: Page, n: int, link: str) -> Iterator[Row[object]]:
+        stored, through = n, 0
+        for entry in page.entries:
+            if not _follows(entry, n, link):
+                raise self._false(f"what it sent as entry {n + 1} does not extend the chain")
+            n, link = entry.n, entry.link
+            if heading(entry).kind == "lanes.opened" and isinstance(
+                opening := read_event(entry), LanesOpened
+            ):
+                through = max(through, opening.through)
+            yield Row(self.listing.stream, n, entry)
+        if page.receipt:
+            yield Row("receipts", n, self._checked(page.receipt, n, link))
+        if through:
+            yield from self._openings(min(through, stored))
+
+    def _checked(self, text: str, n: int, link: str) -> Receipt:
+        try:
+            receipt = Receipt.parse(text)
+        except BadInput:
+            receipt = None
+        if not (receipt and receipt.is_genuine() and (receipt.n, receipt.link) == (n, link)):
+            raise self._false(f"its receipt for entry {n} is false")
+        return receipt
+
+    def _openings(self, through: int) -> Iterator[Row[object]]:
+        """The contents of entries that were first sent sealed."""
+        sealed = {entry.n: entry for entry in self.entries(0, through) if entry.is_sealed}
+        last = self.database.record.last(self.openings)
+        number = last.originator_version if last else 0
+        while sealed:
+            first = next(iter(sealed))
+            for entry in self._page(first - 1).entries:
+                if (was := sealed.pop(entry.n, None)) and not entry.is_sealed:
+                    if _sealed(entry) != was:
+                        raise self._false(f"entry {entry.n}, now opened, is not what was sealed")
+                    number += 1
+                    yield Row(self.openings, number, entry)
+            sealed.pop(first, None)
+
+    def _false(self, why: str) -> StoreError:
+        receipt = self.kept_receipt()
+        proof = f" Your receipt proves what it had before: {receipt}" if receipt else ""
+        return StoreError(
+            f'The server is refused for "{self.listing.name}": {why}. If the players agree to '
+            f"go on from its log, move your copy, {self.database.where}, somewhere safe.{proof}"
+        )
+
+
+def _file_for(summary: Summary) -> Path:
+    """By campaign and seat, and not by address or token, which may both change."""
+    name = sha256(f"{summary.key}/{summary.seat}".encode()).hexdigest()[:24]
+    folder = user_folder() / "served"
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    return folder / f"{name}.db"
+
+
+def _follows(entry: Entry, n: int, link: str) -> bool:
+    sealed = _sealed(entry)
+    return (
+        sealed is not None
+        and (entry.n, entry.link) == (n + 1, next_link(link, sealed.fingerprint(), entry.lane))
+        and len(sealed.digest) == 64
+        and (len(entry.salt) == 32 or (entry.is_sealed and entry.lane != OPEN))
+    )
+
+
+def _sealed(entry: Entry) -> Entry | None:
+    try:
+        return entry.sealed()
+    except ValueError:
+        return None

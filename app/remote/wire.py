@@ -1,0 +1,95 @@
+"""What passes between a server and its players. Fields may be added, and none will change."""
+
+from typing import Annotated, Any
+
+from msgspec import Meta
+
+from decklog.domain.frozen import Frozen
+from decklog.domain.log.entries import Entry
+from decklog.domain.log.events import DiceMode
+from decklog.store.commands import Command
+
+API = "/v1"
+LONGEST_PAGE = 1_000
+
+Key = Annotated[str, Meta(min_length=1, max_length=200)]
+
+
+class Summary(Frozen):
+    """`key` stands for the campaign in routes. `seat` and `player` are the token's."""
+
+    key: str
+    name: str
+    system: str
+    title: str
+    head: int
+    to_move: tuple[str, ...]
+    seat: str
+    player: str
+
+
+class Page(Frozen):
+    """`link` is that of the entry before these. The receipt is for the last of them."""
+
+    head: int
+    link: str | None
+    entries: list[Entry]
+    receipt: str | None = None
+
+
+class Request(Frozen, kw_only=True, forbid_unknown_fields=True):
+    """With the same `key` again, it is done once. It is refused unless the head is `expect`."""
+
+    key: Key | None = None
+    expect: int | None = None
+
+
+class OrderRequest(Request, kw_only=True):
+    order: dict[str, Any]
+    dice: DiceMode | None = None
+
+
+class AnswerRequest(Request, kw_only=True):
+    value: str
+
+
+class NoteRequest(Request, kw_only=True):
+    text: str
+    private: bool = False
+
+
+class CommandRequest(Request, kw_only=True):
+    command: Command
+
+
+class Done(Frozen):
+    """The entries that were written. If there were none, `last` is before `first`."""
+
+    first: int
+    last: int
+
+
+class Invitation(Frozen, forbid_unknown_fields=True):
+    seat: str
+    player: str | None = None
+
+
+class Token(Frozen):
+    token: str
+
+
+class Founding(Frozen, forbid_unknown_fields=True):
+    """`scenario` is whole, with its rosters, tables and map read in."""
+
+    name: str
+    system: str
+    scenario: dict[str, Any]
+    dice: DiceMode = "fair"
+    seed: str | None = None
+
+
+class Failure(Frozen):
+    """`error` names a kind of `DecklogError`."""
+
+    error: str
+    message: str

@@ -1,0 +1,146 @@
+"""What a server does, apart from HTTP. Each method is told whose token asked."""
+
+import tempfile
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import msgspec
+
+from decklog.domain.errors import BadField, BadInput, DecklogError, Refused
+from decklog.domain.log.entries import FIRST_LINK
+from decklog.domain.log.lanes import PLAYER, UMPIRE
+from decklog.handle.campaign import Campaign
+from decklog.handle.store import Store
+from decklog.remote import wire
+from decklog.server.webhooks import Webhooks
+from decklog.store import catalogue, commands, host
+from decklog.store.commands import Command
+from decklog.store.host import Host
+from decklog.store.logbook import Logbook
+from decklog.store.passes import EVERY_CAMPAIGN, SPECTATOR
+from decklog.store.rows import Listing, Pass
+
+_PAGE_BYTES = 4_000_000
+
+
+class Forbidden(Refused):
+    """The token is good, but not for this."""
+
+
+class Room:
+    """One campaign. Its cached views are for one thread at a time."""
+
+    def __init__(self, log: Logbook) -> None:
+        self.log, self.host, self.lock = log, Host(log), threading.Lock()
+
+
+class Club:
+    def __init__(self, store: Store) -> None:
+        self.store, self.database = store, store.database()
+        self.webhooks = Webhooks()
+        self._rooms: dict[str, Room] = {}
+
+    def summaries(self, who: Pass) -> list[wire.Summary]:
+        listings = catalogue.listings(self.database)
+        return [
+            self.summary(who, c.stream)
+            for c in listings
+            if who.campaign in (c.stream, EVERY_CAMPAIGN)
+        ]
+
+    def summary(self, who: Pass, key: str) -> wire.Summary:
+        with self._entered(key) as room:
+            listing, now = room.log.listing, room.log.view(PLAYER)
+        about = (listing.name, listing.system, listing.title, now.head, now.awaited)
+        return wire.Summary(key, *about, who.seat, who.player)
+
+    def page(
+        self, seat: str, key: str, after: int, limit: int, *, signed: bool = True
+    ) -> wire.Page:
+        with self._entered(key) as room:
+            head, start = room.log.head(), max(after - 1, 0)
+            link, entries, size = None if after else FIRST_LINK, [], 0
+            for entry in room.log.entries_for(seat, start, min(after + limit, head)):
+                if entry.n == after:
+                    link = entry.link
+                elif size < _PAGE_BYTES:
+                    entries.append(entry)
+                    size += len(entry.event)
+            return wire.Page(
+                head, link, entries, _receipt(room, entries[-1].n) if entries and signed else None
+            )
+
+    def seen_by(self, seat: str, key: str) -> Campaign:
+        """With caches of its own, so that a long audit or report keeps no one waiting."""
+        return Campaign(self._room(key).log.fresh(), None if seat == PLAYER else seat)
+
+    def submit(
+        self, who: Pass, seat: str, key: str, command: Command, request: wire.Request
+    ) -> wire.Done:
+        try:
+            if who.seat == SPECTATOR and not isinstance(command, commands.Witnessing):
+                raise Refused("A spectator may watch and witness, but not play or write.")
+            commands.check_allowed(who.seat, who.player, command)
+        except Refused as refusal:
+            raise Forbidden(str(refusal)) from None
+        once = request.key and f"{who.seat}/{who.player}/{request.key}"
+        with self._entered(key) as room:
+            deed = room.host.submit(seat, command, once, request.expect, who.player)
+            if not deed.repeated and deed.last >= deed.first:
+                self.webhooks.announce(room.log, deed)
+        return wire.Done(deed.first, deed.last)
+
+    def as_umpire(self, who: Pass, key: str) -> Host:
+        if who.seat != UMPIRE:
+            raise Forbidden("Only the umpire may do that.")
+        return Host(self._room(key).log.fresh())
+
+    def found(self, who: Pass, founding: wire.Founding) -> wire.Summary:
+        system, name = self.store.systems[founding.system], catalogue.checked_name(founding.name)
+        try:
+            scenario = system.prepare(msgspec.convert(founding.scenario, system.scenario_type))
+        except (msgspec.ValidationError, BadField) as fault:
+            raise BadInput(f"In the scenario, {fault}") from None
+        terms = (self.database, self.store.systems, system, scenario)
+        return self.summary(
+            who, host.begin(*terms, name=name, dice=founding.dice, seed=founding.seed).stream
+        )
+
+    def take_in(self, who: Pass, lines: bytes, name: str | None) -> wire.Summary:
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder) / "export"
+            path.write_bytes(lines)
+            try:
+                name = self.store.import_log(path, name).name
+            except BadInput as fault:
+                raise BadInput(str(fault).replace(str(path), "The log")) from None
+        return next(summary for summary in self.summaries(who) if summary.name == name)
+
+    @contextmanager
+    def _entered(self, key: str) -> Iterator[Room]:
+        room = self._room(key)
+        with room.lock:
+            yield room
+
+    def _room(self, key: str) -> Room:
+        if key not in self._rooms:
+            self._rooms.setdefault(
+                key, Room(Logbook(self.database, self._listing(key), self.store.systems))
+            )
+        return self._rooms[key]
+
+    def _listing(self, key: str) -> Listing:
+        for listing in catalogue.listings(self.database):
+            if listing.stream == key:
+                return listing
+        raise Forbidden("Your token is not for that campaign.")
+
+
+def _receipt(room: Room, n: int) -> str | None:
+    """A campaign that was imported, and not taken over, can be read but not signed for."""
+    try:
+        return str(room.host.receipt(n))
+    except DecklogError:
+        return None

@@ -1,0 +1,85 @@
+"""The live stream of entries. One thread hears of the store's changes, and wakes every reader."""
+
+import asyncio
+import threading
+from collections import Counter
+from collections.abc import AsyncIterator
+from contextlib import suppress
+
+from anyio.to_thread import run_sync
+from litestar.response import ServerSentEventMessage
+
+from decklog.domain.errors import StoreError
+from decklog.remote.wire import LONGEST_PAGE
+from decklog.server.club import Club
+from decklog.store import passes
+from decklog.store.rows import Pass
+
+MOST_STREAMS = 20
+"""For each token."""
+_KEEP_ALIVE = 15
+
+
+class Live:
+    def __init__(self, club: Club) -> None:
+        self._club = club
+        self._readers: dict[asyncio.Event, str] = {}
+        self._open: Counter[str] = Counter()
+        self._stop = threading.Event()
+        self._loop: asyncio.AbstractEventLoop | None = None
+
+    async def start(self) -> None:
+        self._loop = asyncio.get_running_loop()
+        threading.Thread(target=self._listen, daemon=True).start()
+
+    def stop(self) -> None:
+        """Ends every stream, so that the server can shut down. Any thread may call it."""
+        self._stop.set()
+        self._ring(None)
+
+    def has_room_for(self, who: Pass) -> bool:
+        return self._open[who.digest] < MOST_STREAMS
+
+    async def stream(
+        self, who: Pass, token: str, seat: str, key: str, after: int
+    ) -> AsyncIterator[ServerSentEventMessage]:
+        """It ends if the token is revoked, or the store is down. The reader then resumes."""
+        bell = asyncio.Event()
+        self._readers[bell] = key
+        self._open[who.digest] += 1
+        try:
+            yield ServerSentEventMessage(data=None, comment="open")
+            while not self._stop.is_set():
+                bell.clear()
+                page = await run_sync(
+                    lambda n: self._club.page(seat, key, n, LONGEST_PAGE, signed=False), after
+                )
+                if not await run_sync(passes.holder, self._club.database, token):
+                    return
+                for entry in page.entries:
+                    yield ServerSentEventMessage(entry.line().decode(), "entry", entry.n)
+                    after = entry.n
+                if after >= page.head:
+                    with suppress(TimeoutError):
+                        await asyncio.wait_for(bell.wait(), _KEEP_ALIVE)
+                    if not bell.is_set():
+                        yield ServerSentEventMessage(data=None, comment="still here")
+        except StoreError:
+            return
+        finally:
+            del self._readers[bell]
+            self._open[who.digest] -= 1
+
+    def _listen(self) -> None:
+        for key in self._club.database.changes(self._stop):
+            self._ring(key)
+
+    def _ring(self, key: str | None) -> None:
+        def ring() -> None:
+            for bell, wanted in self._readers.items():
+                if key in (None, wanted):
+                    bell.set()
+
+        if self._loop and self._readers:
+            with suppress(RuntimeError):  # The loop has closed.
+                self._loop.call_soon_threadsafe(ring)

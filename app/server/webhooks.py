@@ -1,0 +1,58 @@
+"""Says "your move" in a club's chat. It tells only what an onlooker could see."""
+
+import logging
+from concurrent.futures import ThreadPoolExecutor
+
+import httpx
+
+from decklog.domain.campaign import Campaign
+from decklog.domain.log.lanes import PLAYER
+from decklog.domain.words import listed
+from decklog.store.logbook import Logbook
+from decklog.store.rows import Deed
+
+_LOG = logging.getLogger("decklog")
+
+
+class Webhooks:
+    def __init__(self) -> None:
+        self._courier = ThreadPoolExecutor(max_workers=1)
+
+    def announce(self, log: Logbook, deed: Deed) -> None:
+        """It is sent in the background, once, and a chat that is down holds up no order."""
+        row = log.database.record.last(log.webhook)
+        if row and row.value.url:
+            before, after = log.view(PLAYER, deed.first - 1), log.view(PLAYER, deed.last)
+            if before.waiting and before.waiting.kind == "witness":
+                before = log.view(PLAYER, (before.waiting.order or before.waiting.since) - 1)
+            if news := _news(before, after):
+                self._courier.submit(_post, row.value.url, f"{log.listing.name}: {news}")
+
+    def close(self) -> None:
+        self._courier.shutdown()
+
+
+def _news(before: Campaign, after: Campaign) -> str:
+    if after.waiting and after.waiting.kind == "witness":
+        return ""
+    if after.finished:
+        return "the campaign has ended." * (not before.finished)
+    called = [
+        seat for seat in after.awaited if seat not in before.awaited and seat in after.players
+    ]
+    return f"your move, {listed(called)}." if called else ""
+
+
+def _post(url: str, text: str) -> None:
+    """Discord reads `content`, and Slack and Mattermost `text`. A name can ping no one."""
+    plain = (
+        text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;").replace("@", "@\u200b")
+    )
+    message = {"content": text, "text": plain, "allowed_mentions": {"parse": []}}
+    try:
+        status = httpx.post(url, json=message, timeout=10).status_code
+    except (httpx.HTTPError, httpx.InvalidURL) as fault:
+        _LOG.warning("The webhook could not be reached (%s).", type(fault).__name__)
+    else:
+        if status >= 300:
+            _LOG.warning("The webhook answered with status %s.", status)

@@ -1,0 +1,59 @@
+"""Seats on a server. A token is shown once, and only its hash is kept."""
+
+import secrets
+from contextlib import suppress
+from hashlib import sha256
+
+from decklog.domain.errors import NotFound
+from decklog.domain.play.witnessing import check_name
+from decklog.store.database import Conflict, Database
+from decklog.store.rows import Pass, Row
+
+SPECTATOR = "spectator"
+EVERY_CAMPAIGN = ""
+"""An organiser's: the umpire of all, who may also start and import campaigns."""
+
+_INDEX = "passes"
+
+
+def issue(database: Database, campaign: str, seat: str, player: str) -> str:
+    check_name(player)
+    token = f"dk_{secrets.token_urlsafe(32)}"
+    issued = Pass(_digest(token), campaign, seat, player)
+    database.record.extend(_INDEX, issued, Row(_stream(issued.digest), 1, issued))
+    return token
+
+
+def holder(database: Database, token: str) -> Pass | None:
+    found = _latest(database, _digest(token))
+    return None if found is None or found.revoked else found
+
+
+def issued(database: Database, campaign: str) -> list[Pass]:
+    first = (row.value for row in database.record.read(_INDEX) if row.value.campaign == campaign)
+    return [_latest(database, each.digest) or each for each in first]
+
+
+def revoke(database: Database, campaign: str, which: str) -> list[Pass]:
+    """`which` is a seat's id, or a player's name for all of that player's."""
+    found = [p for p in issued(database, campaign) if which in (p.id, p.player) and not p.revoked]
+    if not found:
+        raise NotFound(f'No seat that is still good has the id or the player "{which}".')
+    revoked = [each.but(revoked=True) for each in found]
+    for each in revoked:
+        with suppress(Conflict):
+            database.record.append([Row(_stream(each.digest), 2, each)])
+    return revoked
+
+
+def _latest(database: Database, digest: str) -> Pass | None:
+    row = database.record.last(_stream(digest))
+    return row.value if row else None
+
+
+def _stream(digest: str) -> str:
+    return f"{_INDEX}/{digest}"
+
+
+def _digest(token: str) -> str:
+    return sha256(token.encode(errors="replace")).hexdigest()

@@ -1,0 +1,99 @@
+"""PostgreSQL, for several server processes on one database. All is kept in the schema `decklog`."""
+
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+from threading import Event
+from typing import Any, cast
+
+import psycopg
+from eventsourcing.persistence import ApplicationRecorder, OperationalError
+from eventsourcing.postgres import PostgresFactory
+from eventsourcing.utils import Environment
+from psycopg.rows import dict_row
+
+from decklog.domain.errors import StoreError
+
+SCHEMA = 1
+CONNECTIONS = 10
+_LOCK = int.from_bytes(b"DKLG")
+_TIMEOUT = 5
+
+_FINISH = f"""
+    CREATE FUNCTION decklog.announce() RETURNS trigger LANGUAGE plpgsql AS
+        $$ BEGIN PERFORM pg_notify('decklog', NEW.originator_id); RETURN NULL; END $$;
+    CREATE TRIGGER announce AFTER INSERT ON decklog.stored_events
+        FOR EACH ROW WHEN (NEW.topic = 'entry') EXECUTE FUNCTION decklog.announce();
+    CREATE TABLE decklog.version AS SELECT {SCHEMA} AS number;
+"""
+
+logging.getLogger("psycopg").addHandler(logging.NullHandler())
+
+
+class SharedFactory(PostgresFactory):
+    def __init__(self, url: str) -> None:
+        self._url = url
+        unused = (
+            self.POSTGRES_DBNAME,
+            self.POSTGRES_HOST,
+            self.POSTGRES_USER,
+            self.POSTGRES_PASSWORD,
+        )
+        settings = {
+            self.POSTGRES_SCHEMA: "decklog",
+            self.POSTGRES_POOL_SIZE: "1",
+            self.POSTGRES_MAX_OVERFLOW: str(CONNECTIONS - 1),
+            self.POSTGRES_CONNECT_TIMEOUT: "2",
+            self.ORIGINATOR_ID_TYPE: "text",
+            self.IS_SNAPSHOTTING_ENABLED: "y",
+            self.CREATE_TABLE: "n",
+        }
+        super().__init__(Environment("", dict.fromkeys(unused, "-") | settings))
+        # The library takes a URL's parts one by one, and would drop options such as sslmode.
+        self.datastore.pool.conninfo, self.datastore.pool.kwargs = url, {"row_factory": dict_row}
+        self._claim()
+
+    def application_recorder(self) -> ApplicationRecorder:
+        """The library's own locks the table on every append, to number rows across streams."""
+        return cast(ApplicationRecorder, self.aggregate_recorder())
+
+    def streams(self) -> list[str]:
+        with self._connection() as database:
+            rows = database.execute("SELECT DISTINCT originator_id FROM decklog.stored_events")
+            return [stream for (stream,) in rows]
+
+    def changes(self, stop: Event) -> Iterator[str | None]:
+        """Each stream that gains entries, from any process. None means that any may have."""
+        while not stop.is_set():
+            try:
+                with self._connection() as database:
+                    database.execute("LISTEN decklog")
+                    yield None
+                    while not stop.is_set():
+                        yield from (notice.payload for notice in database.notifies(timeout=0.25))
+            except OperationalError:
+                stop.wait(0.5)
+
+    def _claim(self) -> None:
+        with self._connection() as database:
+            database.execute("SELECT pg_advisory_lock(%s)", (_LOCK,))
+            if database.execute("SELECT to_regclass('decklog.version')").fetchall() == [(None,)]:
+                database.execute("CREATE SCHEMA IF NOT EXISTS decklog")
+                for purpose in ("events", "snapshots"):
+                    cast(Any, self.aggregate_recorder(purpose)).create_table()
+                database.execute(_FINISH)
+            if database.execute("SELECT number FROM decklog.version").fetchall()[0][0] > SCHEMA:
+                raise StoreError(
+                    "This database was written by a newer Decklog. Upgrade to open it."
+                )
+
+    @contextmanager
+    def _connection(self) -> Iterator[psycopg.Connection[Any]]:
+        try:
+            with psycopg.connect(self._url, autocommit=True, connect_timeout=_TIMEOUT) as database:
+                yield database
+        except psycopg.ProgrammingError as fault:
+            # One that comes of parsing the URL may quote its password.
+            raise OperationalError(fault if fault.sqlstate else "its URL is malformed") from None
+        except psycopg.Error as fault:
+            raise OperationalError(str(fault).strip().splitlines()[0]) from None

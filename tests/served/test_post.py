@@ -1,0 +1,81 @@
+"""Play by file, with no server."""
+
+from pathlib import Path
+
+import pytest
+
+from decklog import Refused
+
+
+@pytest.fixture
+def pair(store, elsewhere):
+    """The host, who plays the Allies, and the Axis player's copy."""
+    host = store.new("western-approaches", "wolves", side="allies")
+    return host, elsewhere.import_log(host.seen_by("axis").export("axis.jsonl"), "wolves").seen_by(
+        "axis"
+    )
+
+
+def test_orders_go_to_the_host_and_a_longer_export_comes_back(pair, elsewhere, run):
+    host, copy = pair
+    theirs = ("--store", elsewhere.path, "--post", "turn.jsonl")
+    hide = (
+        f"hide vessel={boat} card={card}"
+        for boat, card in (("U-47", "A"), ("U-99", "B"), ("U-100", "C"))
+    )
+    for order in ("lay at=9-4,9-9,9-13", *hide, "ready"):
+        assert (
+            "send it to your host"
+            in run(*theirs, "order", "wolves", *order.split(), "--as", "axis").out
+        )
+    assert (copy.head, Path("turn.jsonl").stat().st_size < 1_000) == (2, True)
+    ran, again = (
+        run("receive", "wolves", "turn.jsonl", "--from", "axis", "--as", "allies") for _ in range(2)
+    )
+    assert (ran == again, "hides under" in ran.out, host.at().to_move) == (True, False, ("allies",))
+    elsewhere.import_log(host.seen_by("axis").export("axis.jsonl"), "wolves")
+    assert (len(copy.at().state["hidden"]), copy.verify(host.receipt()).ok) == (3, True)
+
+
+def test_the_first_order_is_checked_before_it_is_sent_and_the_rest_when_they_arrive(pair):
+    host, copy = pair
+    post = copy.by_post("turn.jsonl")
+    with pytest.raises(Refused):
+        post.order("ready")
+    post.order("lay", at="9-4")
+    post.order("hide", vessel="U-47", card="Z")
+    with pytest.raises(Refused, match=r"command 2 of 2: .*The 1 before it stand"):
+        host.receive("turn.jsonl", "axis")
+    assert host.head == 4
+
+
+@pytest.mark.parametrize(
+    ("edit", "why"),
+    [
+        (lambda text: text.replace('"side":"axis"', '"side":"umpire"'), "holds orders for umpire"),
+        (lambda text: text.replace('"n":2', '"n":1'), "entry 1 that this log does not have"),
+        (lambda text: text.replace('"campaign":"', '"campaign":"x'), "another campaign"),
+        (lambda text: text[:-9], "not a whole file"),
+        (
+            lambda text: text.partition("\n")[0] + '\n{"type":"play","seats":["allies"]}',
+            "your own side",
+        ),
+    ],
+)
+def test_a_file_that_is_wrong_is_refused(pair, run, edit, why):
+    host, copy = pair
+    copy.by_post("turn.jsonl").order("lay", at="9-4")
+    Path("turn.jsonl").write_text(edit(Path("turn.jsonl").read_text()))
+    assert (why in run("receive", "wolves", "turn.jsonl", "--from", "axis").err, host.head) == (
+        True,
+        2,
+    )
+
+
+def test_orders_that_have_been_overtaken_are_refused(pair):
+    host, copy = pair
+    for name, square in (("one", "9-4"), ("two", "9-9")):
+        copy.by_post(name).order("lay", at=square)
+    host.receive("one", "axis")
+    with pytest.raises(Refused, match="axis has given other orders since entry 2"):
+        host.receive("two", "axis")
