@@ -13,6 +13,7 @@ from decklog.domain.words import listed, loosely, match_name
 from decklog.intake.files import read_text
 
 REMARKS = "remarks"
+_ASIDES = (REMARKS, "notes", "note", "comments")
 _MOST_TITLE_LINES = 20
 
 
@@ -43,7 +44,7 @@ def read_table(path: Path, keys: Sequence[str], aliases: Mapping[str, str]) -> l
 
 
 def read_grid(path: Path, key: str) -> list[TableRow]:
-    """A table whose headings are kept as they are. One of them is `key`."""
+    """A table whose headings are kept as they are. One is `key`. A column of remarks is left out."""
     (_, headings), *rows = _cells(path, key, {})
     named = [heading for heading in headings if heading]
     if twice := [heading for heading in named if named.count(heading) > 1]:
@@ -52,7 +53,8 @@ def read_grid(path: Path, key: str) -> list[TableRow]:
     for line, cells in rows:
         padded = zip_longest(headings, cells, fillvalue="")
         fields = {heading: cell for heading, cell in padded if heading or cell}
-        table.append(TableRow(line, fields, ()))
+        kept = {key: cell for key, cell in fields.items() if loosely(key) not in _ASIDES}
+        table.append(TableRow(line, kept, ()))
     return table
 
 

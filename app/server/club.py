@@ -88,7 +88,7 @@ class Club:
         once = request.key and f"{who.seat}/{who.player}/{request.key}"
         with self._entered(key) as room:
             deed = room.host.submit(seat, command, once, request.expect, who.player)
-            if not deed.repeated and deed.last >= deed.first:
+            if deed.news:
                 self.webhooks.announce(room.log, deed)
         return wire.Done(deed.first, deed.last)
 

@@ -9,7 +9,8 @@ from datetime import UTC, date, datetime
 from hashlib import sha256
 
 from decklog.domain.campaign import Campaign
-from decklog.domain.errors import BadInput, OutOfDate, Refused, StoreError
+from decklog.domain.errors import BadInput, DecklogError, OutOfDate, Refused, StoreError
+from decklog.domain.log.entries import Entry
 from decklog.domain.log.events import DiceMode
 from decklog.domain.log.lanes import OPEN, PLAYER, UMPIRE
 from decklog.domain.log.receipts import Receipt
@@ -88,35 +89,29 @@ class Host:
         If another writer gets in first, the draft is dropped unseen and made again on the new
         head. A command that comes with a `key` is done once, however often it is sent.
         """
-        stream = self._log.listing.stream
-        deeds = f"{stream}/key/{_hash(key)}"
+        deeds = f"{self._log.listing.stream}/key/{_hash(key)}"
         fingerprint = _hash((seat, command))
         deadline = time.monotonic() + PATIENCE
         first_seen: Campaign | None = None
         while time.monotonic() < deadline:
             views = self._log.views()
             before = views.whole
-            if key is not None and (done := self._log.database.record.last(deeds)):
-                return _repeated(done.value, fingerprint, key)
             first_seen = first_seen or before
-            _check_fresh(command, expect, first_seen, before)
-            referee = self._carry_out(seat, command, views, player)
-            deed = Deed(before.head + 1, referee.views.whole.head, fingerprint)
-            rows: list[Row[object]] = [Row(stream, entry.n, entry) for entry in referee.entries]
             try:
-                self._log.database.record.append(rows + [Row(deeds, 1, deed)] * (key is not None))
-            except Conflict:
-                # A database that restarts may commit, lose the answer, and be sent it again.
-                if not (
-                    referee.entries
-                    and any(
-                        e == referee.entries[0] for e in self._log.entries(before.head, deed.first)
-                    )
-                ):
-                    time.sleep(random.uniform(0, 0.02))
-                    continue
-            self._log.remember(referee.views, before.head)
-            return deed
+                _check_fresh(command, expect, first_seen, before)
+                referee = self._carry_out(seat, command, views, player)
+                deed = Deed(before.head + 1, referee.views.whole.head, fingerprint)
+                self._commit(referee.entries, [Row(deeds, 1, deed)] * (key is not None))
+            except (DecklogError, Conflict) as fault:
+                # A key is looked up only now: a repeat is refused, or collides with its own deed.
+                if key is not None and (done := self._log.database.record.last(deeds)):
+                    return _repeated(done.value, fingerprint, key)
+                if isinstance(fault, DecklogError):
+                    raise
+                time.sleep(random.uniform(0, 0.02))
+            else:
+                self._log.remember(referee.views, before.head)
+                return deed.but(news=before.awaited != referee.views.whole.awaited)
         raise StoreError("Other writers are keeping this campaign busy. Nothing was written.")
 
     def receipt(self, n: int | None = None) -> Receipt:
@@ -145,6 +140,15 @@ class Host:
                 "A webhook is an address that starts with https://, from your chat's settings."
             )
         self._log.database.record.extend(self._log.webhook, Webhook(url or ""))
+
+    def _commit(self, entries: list[Entry], deeds: list[Row[Deed]]) -> None:
+        rows = [Row(self._log.listing.stream, entry.n, entry) for entry in entries]
+        try:
+            self._log.database.record.append([*rows, *deeds])
+        except Conflict:
+            # A database that restarts may commit, lose its answer, and be sent the rows again.
+            if not any(list(self._log.entries(e.n - 1, e.n)) == [e] for e in entries[:1]):
+                raise
 
     def _carry_out(
         self, seat: str, command: commands.Command, views: Views, player: str
@@ -239,7 +243,7 @@ def _check_fresh(
 def _repeated(deed: Deed, fingerprint: str, key: str) -> Deed:
     if deed.command != fingerprint:
         raise Refused(f'The key "{key}" was used for something else, at entry {deed.first}.')
-    return deed.but(repeated=True)
+    return deed
 
 
 def _lost_key(keys: KeyFile, listing: Listing) -> str:

@@ -25,12 +25,15 @@ class Listing(Frozen):
 
 
 class Deed(Frozen):
-    """The entries that a command wrote. `command` is a hash, to tell a retry from a mistake."""
+    """The entries that a command wrote. `command` is a hash, to tell a retry from a mistake.
+
+    It is `news` if it has just been done, and has changed whose move it is.
+    """
 
     first: int
     last: int
     command: str = ""
-    repeated: bool = False
+    news: bool = False
 
 
 class Pass(Frozen):

@@ -60,7 +60,8 @@ class Hex(NamedTuple):
     @classmethod
     def named(cls, text: str) -> "Hex":
         """A spreadsheet drops the zero from `0810`, so three digits will do."""
-        if not re.fullmatch(r"[0-9]{3,4}", text.strip()):
+        text = text.strip().removesuffix(".0")
+        if not re.fullmatch(r"[0-9]{3,4}", text):
             raise BadInput(f'"{text[:20]}" is not a hex. Give its column and row, as in 2810.')
         return cls(*divmod(int(text), 100))
 

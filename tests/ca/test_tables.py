@@ -4,8 +4,8 @@ import pytest
 
 from decklog import BadInput
 
-HEADINGS = "Die,1:2,1 to 1,2-1,3–1 and over\n"
-ROWS = [f"{die},-,w,2P,{'Sunk' if die < 9 else ''}\n" for die in range(1, 9)]
+HEADINGS = "Die,1:2,1 to 1,2-1,3–1 and over,Notes\n"
+ROWS = [f"{die}.0,-,w,2P,Sunk,page 30\n" for die in range(1, 9)]
 
 
 def with_table(store, name, text, suffix="csv"):

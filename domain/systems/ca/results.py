@@ -75,7 +75,9 @@ def checked(rows: Rows, path: Path) -> tuple[dict[str, str], ...]:
 
 
 def _row(cells: Mapping[str, str], path: Path) -> dict[str, str]:
-    score = next((cell for key, cell in cells.items() if loosely(key) == DIE), "")
+    score = next((cell for key, cell in cells.items() if loosely(key) == DIE), "").removesuffix(
+        ".0"
+    )
     if score not in map(str, SCORES):
         raise BadField((*path, DIE), f'expected 1 to {SCORES[-1]}, but found "{score[:20]}".')
     row = {DIE: score}
