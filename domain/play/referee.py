@@ -135,7 +135,7 @@ class Referee:
         if not isinstance(order, free.FreeOrder):
             seat = orders.acting_seat(self.views[seat], seat)
             order = self.views[seat].game.dated(seat, order, self._world.today)
-        self._give(seat, order, dice, by_automaton=False)
+        self._give(seat, order, dice, self._world.player, by_automaton=False)
         self._reply_to_order()
 
     def answer(self, seat: str, text: str) -> None:
@@ -166,11 +166,14 @@ class Referee:
     def repeat(
         self, given: events.OrderGiven, answers: Iterable[tuple[Question, AnswerGiven]]
     ) -> None:
-        """Gives an undone order again, with these answers while it asks the same things."""
+        """Gives an undone order again, with these answers while it asks the same things.
+
+        It is still the order of whoever first gave it, and not of whoever allows the correction.
+        """
         order = orders.recorded_order(self.views.whole.game, given)
         if order is None:
             raise Refused("The rules have changed, and no longer have that order. Rewind instead.")
-        self._give(given.by, order, given.dice, by_automaton=given.automaton)
+        self._give(given.by, order, given.dice, given.player, by_automaton=given.automaton)
         for question, answer in answers:
             waiting = self.views.whole.waiting
             if not waiting or waiting.question != question:
@@ -224,7 +227,7 @@ class Referee:
         except Pause:
             return False
         if order:
-            self._give(seat, order, dice, by_automaton=True)
+            self._give(seat, order, dice, "", by_automaton=True)
         return order is not None
 
     def _act_for(
@@ -256,10 +259,11 @@ class Referee:
         while self._act_for({*self.views.whole.game.automatic_seats()} - {*leaving}, dice):
             pass
 
-    def _give(self, seat: str, order: Order, dice: DiceMode | None, *, by_automaton: bool) -> None:
+    def _give(
+        self, seat: str, order: Order, dice: DiceMode | None, player: str, *, by_automaton: bool
+    ) -> None:
         before = self.views.whole
         checked = orders.check(self.views[seat], seat, order)
-        player = "" if by_automaton else self._world.player
         given = events.OrderGiven(
             seat, plain(checked.order), checked.version, dice or before.dice, by_automaton, player
         )
