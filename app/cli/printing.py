@@ -25,6 +25,7 @@ from decklog.render.text import printable
 _FEW_LINES = 4
 _MOST_LINES = 80
 _MOST_CHOICES = 14
+_PROCEDURE = ("order.paused", "order.resumed", "answer.given", "chance.requested")
 
 
 def say(*lines: str, to: TextIO | None = None) -> None:
@@ -71,13 +72,14 @@ def print_written(
     campaign: Campaign, written: Written, as_json: bool, *, status: bool = True
 ) -> None:
     """What a command has just added: all of it if it is short, and otherwise what mattered."""
+    written = campaign.witnessed(written)
     if as_json:
         print_json(written)
         return
     if campaign.posting:
         say(f"That is now in {campaign.posting}. Add any more, and send it to your host.")
         return
-    lines = [line for line in written.lines if line.kind not in ("order.paused", "answer.given")]
+    lines = [line for line in written.lines if line.kind not in _PROCEDURE]
     own = lines[:1] if lines and lines[0].kind == "order.given" else []
     results = [x for x in lines if x.weight or x.kind in ("dice.rolled", "card.drawn")]
     shown = lines if len(lines) <= _FEW_LINES else own + results

@@ -1,5 +1,9 @@
 """What a command gives back."""
 
+from typing import Self
+
+from msgspec.structs import astuple
+
 from decklog.domain.frozen import Frozen
 from decklog.domain.narration import Line
 from decklog.handle.moment import Pause
@@ -14,6 +18,11 @@ class Written(Frozen):
     waiting: Pause | None
     lines: tuple[Line, ...]
 
+    @classmethod
+    def of(cls, written: "Written") -> Self:
+        """The same entries, as this kind of result."""
+        return cls(*astuple(written))
+
     def __repr__(self) -> str:
         return "\n".join(line.text for line in self.lines if line.weight) or (
             self.lines[-1].text if self.lines else "Nothing happened."
@@ -26,8 +35,25 @@ class Rolled(Written):
     faces: tuple[int, ...] = ()
     total: int | None = None
 
+    @classmethod
+    def of(cls, written: Written) -> Self:
+        rolled = super().of(written)
+        for line in rolled.lines:
+            if line.event and line.kind == "dice.rolled":
+                faces, total = tuple(line.event["faces"]), int(line.event["result"])
+                return rolled.but(n=line.n, faces=faces, total=total)
+        return rolled
+
 
 class Drawn(Written):
     """`n` is the entry of the card. While it waits for a physical card, there is none."""
 
     card: str | None = None
+
+    @classmethod
+    def of(cls, written: Written) -> Self:
+        drawn = super().of(written)
+        for line in drawn.lines:
+            if line.event and line.kind == "card.drawn":
+                return drawn.but(n=line.n, card=line.event["card"])
+        return drawn

@@ -2,8 +2,9 @@
 
 import time
 from collections.abc import Iterator
+from itertools import takewhile
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import NamedTuple, Self, TypeVar
 
 from decklog.domain.errors import BadInput, Refused
 from decklog.domain.log.lanes import PLAYER
@@ -16,6 +17,10 @@ from decklog.handle.witness import Witness
 from decklog.store import commands
 from decklog.store.rows import Pass
 
+W = TypeVar("W", bound=Written)
+
+WITNESS_PATIENCE = 3.0
+"""The seconds in which a witness that is running can be expected to give a share."""
 _LONGEST_WAIT = 20
 
 
@@ -66,6 +71,21 @@ class Sharing(Seat):
             raise BadInput("Say what the witness is called, with --name.")
         return Witness(self._log.fresh(), self._desk.alongside(), self._seat, name)
 
+    def witnessed(self, written: W, timeout: float | None = None) -> W:
+        """A command's result, carried on through the dice that it has asked of the witnesses.
+
+        It is still `waiting` for them if so many seconds bring no answer.
+        """
+        patience = WITNESS_PATIENCE if timeout is None else timeout
+        asked = any(line.kind in ("chance.requested", "order.paused") for line in written.lines)
+        while asked and written.waiting and written.waiting.kind == "witness":
+            self._log.wait(written.head, patience)
+            later = self._log.lines(self._seat, written.head + 1, self.head)
+            if not (more := list(takewhile(_follows_on, later))):
+                break
+            written = written.of(self._written(written.lines[0].n, more[-1].n))
+        return written
+
     def dismiss_witness(self, name: str) -> Written:
         """So that play can go on without one that has gone. Every audit will mention it."""
         return self._submit(commands.Leave(name), None, None)
@@ -86,3 +106,10 @@ class Sharing(Seat):
             raise Refused(f"You are {sender}, so these cannot be from another side.")
         deeds = list(post.receive(self._log, self._desk, Path(path).expanduser(), sender))
         return self._written(deeds[0].first, deeds[-1].last)
+
+
+def _follows_on(line: Line) -> bool:
+    """Whether it may belong to the last order, or to the automaton's reply."""
+    if line.kind == "order.given":
+        return bool(line.event and line.event.get("automaton"))
+    return line.kind != "campaign.rewound"

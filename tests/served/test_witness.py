@@ -161,3 +161,42 @@ def test_the_host_writes_no_false_share_or_used_commitment(store):
         with pytest.raises(decklog.DecklogError, match=why):
             game._desk.submit("player", command)
     assert game.head == 5
+
+
+def test_a_command_prints_what_the_witnessed_dice_gave(store, start, run, monkeypatch):
+    monkeypatch.setattr("decklog.handle.sharing.WITNESS_PATIENCE", 60)
+    bank, server = store.new("dogger-bank", "bank"), start()
+    own = ("--store", server.url, "--token", bank.invite("british"))
+    ann = server.seat(bank, "german", "Ann").witness().start()
+    try:
+        rolled = run(*own, "roll", "bank", "2d6", "--for", "Fog?", "--json").json
+        roll = bank.rolls()[-1]
+        assert (rolled["n"], rolled["faces"]) == (roll.n, list(roll.event["faces"]))
+        assert (rolled["total"], rolled["waiting"]) == (sum(rolled["faces"]), None)
+        assert run(*own, "draw", "bank", "--for", "Wind?", "--json").json["card"]
+        for words in (
+            "roll bank d6 --for Rain?",
+            "roll bank d6 --for Spy? --secret",
+            "order bank fire ship=Lion target=Blücher",
+        ):
+            out = run(*own, *words.split()).out
+            assert (bank.seen_by("british").rolls()[-1].text in out, "itness" in out) == (
+                True,
+                False,
+            )
+    finally:
+        ann.stop()
+
+
+def test_a_command_says_which_witness_it_has_waited_for(store, run, monkeypatch):
+    monkeypatch.setattr("decklog.handle.sharing.WITNESS_PATIENCE", 0)
+    game = store.new("journal", "j")
+    ann = game.witness("Ann")
+    ann.step()
+    words = ("roll", "j", "d6", "--for", "Fog?", "--key", "1")
+    assert "Waiting for Ann to witness the dice: Fog?" in run(*words).out
+    ann.step()
+    head = game.head
+    game.roll("d6", "Later")
+    again = run(*words, "--json").json
+    assert (again["head"], again["faces"]) == (head, list(game.rolls()[0].event["faces"]))
