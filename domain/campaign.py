@@ -128,6 +128,12 @@ class Campaign(Frozen):
         return (self.waiting.seat,) if self.waiting else self.game.to_move()
 
     @property
+    def to_consent(self) -> tuple[str, ...]:
+        """The players who have yet to answer a request for a correction."""
+        asked = self.proposal
+        return tuple(side for side in self.players if asked and side not in asked.agreed)
+
+    @property
     def players(self) -> tuple[str, ...]:
         """The sides that people play."""
         return tuple(side for side in self.sides if side not in self.game.automatic_seats())

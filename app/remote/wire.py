@@ -26,6 +26,7 @@ class Summary(Frozen):
     to_move: tuple[str, ...]
     seat: str
     player: str
+    to_consent: tuple[str, ...] = ()
 
 
 class Page(Frozen):

@@ -54,7 +54,7 @@ class Club:
         with self._entered(key) as room:
             listing, now = room.log.listing, room.log.view(PLAYER)
         about = (listing.name, listing.system, listing.title, now.head, now.awaited)
-        return wire.Summary(key, *about, who.seat, who.player)
+        return wire.Summary(key, *about, who.seat, who.player, now.to_consent)
 
     def page(
         self, seat: str, key: str, after: int, limit: int, *, signed: bool = True

@@ -111,7 +111,7 @@ class Host:
                 time.sleep(random.uniform(0, 0.02))
             else:
                 self._log.remember(referee.views, before.head)
-                return deed.but(news=before.awaited != referee.views.whole.awaited)
+                return deed.but(news=_called_on(before) != _called_on(referee.views.whole))
         raise StoreError("Other writers are keeping this campaign busy. Nothing was written.")
 
     def receipt(self, n: int | None = None) -> Receipt:
@@ -238,6 +238,10 @@ def _check_fresh(
         raise OutOfDate("Someone else has just written to the log. Look again, then correct it.")
     if isinstance(command, commands.Answer) and now.waiting != first_seen.waiting:
         raise OutOfDate("Someone else has just answered that question.")
+
+
+def _called_on(campaign: Campaign) -> object:
+    return campaign.awaited, campaign.to_consent, campaign.waiting and campaign.waiting.request
 
 
 def _repeated(deed: Deed, fingerprint: str, key: str) -> Deed:

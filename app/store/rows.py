@@ -27,7 +27,7 @@ class Listing(Frozen):
 class Deed(Frozen):
     """The entries that a command wrote. `command` is a hash, to tell a retry from a mistake.
 
-    It is `news` if it has just been done, and has changed whose move it is.
+    It is `news` if it has just been done, and has changed who is waited for, or for what.
     """
 
     first: int

@@ -95,8 +95,9 @@ class Corrections:
             self._referee.write(events.CorrectionDeclined(seat), OPEN)
             return
         if seat in proposal.agreed:
-            others = (side for side in self._whole.players if side not in proposal.agreed)
-            raise Refused(f"You have agreed already. It waits for {listed(others)}.")
+            raise Refused(
+                f"You have agreed already. It waits for {listed(self._whole.to_consent)}."
+            )
         self._referee.write(events.CorrectionAgreed(seat), OPEN)
         if seat == UMPIRE or is_agreed(self._referee.views.whole):
             self._make(proposal.correction, UMPIRE if seat == UMPIRE else proposal.agreed[0])

@@ -1,6 +1,14 @@
-"""Corrections between players who hold tokens."""
+"""Games that wait on another player: for consent to a correction, or for a witness."""
+
+from contextlib import closing
+from queue import Queue
 
 import pytest
+
+from decklog.remote import wire
+from decklog.server import webhooks
+from decklog.server.club import Club
+from decklog.store import commands, passes
 
 
 @pytest.mark.parametrize("allower", ["defender", "umpire"])
@@ -14,3 +22,43 @@ def test_a_retyped_order_keeps_the_name_of_the_player_who_gave_it(store, start, 
     assert lines["order.given"].text.startswith("Invader (Ty)")
     assert (lines["order.given"].event["player"], game.verify().ok) == ("Ty", True)
     assert "Tz" not in repr([line.event for line in lines.values()])
+
+
+@pytest.fixture
+def chat(store, monkeypatch):
+    """A game, a way to send the invader's commands to a club, and what its webhook posts."""
+    game, club, heard = store.new("hastings", "ha"), Club(store), Queue()
+    monkeypatch.setattr(webhooks, "_post", lambda url, text: heard.put(text))
+    game.set_webhook("http://127.0.0.1/never-called")
+    who = passes.holder(store.database(), game.invite("invader"))
+    with closing(club.webhooks):
+        yield (
+            game,
+            lambda command: club.submit(who, who.seat, who.campaign, command, wire.Request()),
+            heard,
+        )
+
+
+ROLL = commands.Give({"kind": "roll", "dice": "d6", "purpose": "A secret", "secret": True})
+
+
+def test_the_webhook_and_the_api_say_whose_consent_is_awaited(chat, start):
+    game, send, heard = chat
+    send(commands.Rewind(send(ROLL).first - 1, "why"))
+    assert heard.get(timeout=30) == (
+        "ha: invader asks for a correction, which waits for the consent of defender."
+    )
+    listed = start().http(game.invite("spectator")).get("/campaigns").json()
+    assert listed[0]["to_consent"] == ["defender"]
+
+
+def test_the_webhook_names_a_witness_only_while_the_dice_wait(chat, store, monkeypatch):
+    monkeypatch.setattr(webhooks, "GRACE", 0)
+    game, send, heard = chat
+    bob = game.witness("Bob")
+    bob.step()
+    request = send(ROLL).last
+    assert heard.get(timeout=30) == "ha: the dice are waiting for Bob to witness."
+    bob.step()
+    webhooks._remind(game._log, "", request)
+    assert heard.empty()
