@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from decklog.cli.options import As, Json, Name, Target, campaign_or_file, opened, store_of
-from decklog.cli.printing import print_json, print_sheet, print_written, say
+from decklog.cli.printing import is_tied, print_json, print_sheet, print_written, say
 from decklog.domain.scene import Sheet
 from decklog.domain.words import counted, listed
 from decklog.handle import store as stores
@@ -49,7 +49,8 @@ def export(
         told = sys.stdout if path.is_file() else sys.stderr
         say(f"{path} holds {counted(head, 'entry', 'entries')}.", to=told)
         if sealed:
-            say(f"{sealed:,} of them sealed. A full copy needs --as umpire.", to=told)
+            needs = "the umpire's token" if is_tied(campaign) else "--as umpire"
+            say(f"{sealed:,} of them sealed. A full copy needs {needs}.", to=told)
 
 
 @commands.command("import")

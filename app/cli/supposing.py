@@ -20,10 +20,11 @@ from decklog.cli.options import (
     pairs,
     stored,
 )
-from decklog.cli.printing import next_steps, present, print_json, say
+from decklog.cli.printing import next_steps, present, print_json, quoted, say
 from decklog.domain.errors import BadInput
 from decklog.handle import supposing
 from decklog.inquiry.forecast import Progress
+from decklog.store.folders import default_store
 
 commands = typer.Typer()
 
@@ -42,7 +43,9 @@ def branch(
     as_json: Json = False,
 ) -> None:
     """Start a new campaign from any entry of another, with dice of its own."""
-    campaign = opened(context, parent, side).branch(name, at, seed=seed, dice=mode(dice))
+    original = opened(context, parent, side)
+    campaign = original.branch(name, at, seed=seed, dice=mode(dice))
+    own = str(default_store()) if original.token_seat else None
     about = campaign.about
     if as_json:
         facts = {
@@ -51,7 +54,13 @@ def branch(
             "head": campaign.head,
             "parent": about.parent,
         }
-        print_json({"name": campaign.name} | facts)
+        print_json({"name": campaign.name} | facts | ({"store": own} if own else {}))
+    elif own:
+        there = f"Next: decklog --store {quoted(own)} "
+        say(next(campaign.log()).text, "")
+        say(f'"{campaign.name}" is not on the server, but in your own store: {own}')
+        say(*(step.replace("Next: decklog ", there) for step in next_steps(campaign)))
+        say(f"Every command for it needs --store {quoted(own)}")
     else:
         say(next(campaign.log()).text, "", *next_steps(campaign))
 

@@ -36,6 +36,25 @@ def invited(passes: list[Pass]) -> list[Invited]:
 
 
 class Sharing(Seat):
+    @property
+    def token_seat(self) -> str | None:
+        """On a server: a side, `umpire` or `spectator`."""
+        return self._desk.seat or None
+
+    @property
+    def witnesses(self) -> tuple[str, ...]:
+        return tuple(sorted(self._log.view(self._seat).witnesses))
+
+    @property
+    def is_witness(self) -> bool:
+        """Whether the campaign has a witness of the name that `witness()` would take."""
+        return (self._desk.player or self.side) in self.witnesses
+
+    @property
+    def to_consent(self) -> tuple[str, ...]:
+        """The sides that have yet to answer a request for a correction."""
+        return self._log.view(self._seat).to_consent
+
     def invite(self, seat: str, player: str | None = None) -> str:
         """A new token for a side, the `umpire` or a `spectator`. It cannot be shown again."""
         return self._desk.invite(seat, player)

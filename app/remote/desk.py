@@ -18,6 +18,10 @@ class ServerDesk:
     def player(self) -> str:
         return self._mirror.summary.player
 
+    @property
+    def seat(self) -> str:
+        return self._mirror.summary.seat
+
     def submit(
         self, seat: str, command: Command, key: str | None = None, expect: int | None = None
     ) -> Deed:

@@ -12,6 +12,10 @@ class Desk(Protocol):
     def player(self) -> str:
         """The name on the token, if there is one."""
 
+    @property
+    def seat(self) -> str:
+        """The seat of the token, if there is one."""
+
     def submit(
         self, seat: str, command: Command, key: str | None = None, expect: int | None = None
     ) -> Deed: ...

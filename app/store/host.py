@@ -69,7 +69,7 @@ def begin(
 
 
 class Host:
-    player = ""
+    player = seat = ""
 
     def __init__(self, logbook: Logbook) -> None:
         self._log = logbook

@@ -147,7 +147,8 @@ class Referee:
                 f"Nothing can be typed in: the dice are waiting for {waiting.seat} to witness."
             )
         if waiting.question is None:
-            raise Refused(f"Only {waiting.seat} can see this question. Answer --as {waiting.seat}.")
+            how = f" Answer --as {waiting.seat}." * (seat == PLAYER)
+            raise Refused(f"Only {waiting.seat} can see this question.{how}")
         self._run(AnswerGiven(waiting.seat if seat == PLAYER else seat, text))
         self._reply_to_order()
 
