@@ -9,6 +9,7 @@ import typer
 
 from decklog.cli.options import As, Json, Name, opened
 from decklog.cli.printing import next_steps, print_json, print_lines, print_written, say
+from decklog.handle.sharing import StoppedShort
 
 commands = typer.Typer()
 
@@ -79,4 +80,9 @@ def receive(
 ) -> None:
     """Carry out the orders that another player has sent as a file."""
     campaign = opened(context, name, side)
-    print_written(campaign, campaign.receive(file, sender), as_json)
+    try:
+        print_written(campaign, campaign.receive(file, sender), as_json)
+    except StoppedShort as refusal:
+        print_written(campaign, refusal.written, as_json, status=False)
+        sys.stdout.flush()
+        raise

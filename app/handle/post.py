@@ -91,7 +91,7 @@ def receive(log: Logbook, desk: Desk, path: Path, sender: str) -> Iterator[Deed]
                 else desk.submit(sender, command, key)
             )
         except DecklogError as fault:
-            done = f" The {number - 1} before it stand." * (number > 1)
+            done = f" The {number - 1} before it stand{'s' * (number == 2)}." * (number > 1)
             raise Refused(f"{path}, command {number} of {len(sent)}: {fault}{done}") from None
 
 

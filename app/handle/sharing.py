@@ -15,13 +15,21 @@ from decklog.handle.results import Written
 from decklog.handle.seat import Seat
 from decklog.handle.witness import Witness
 from decklog.store import commands
-from decklog.store.rows import Pass
+from decklog.store.rows import Deed, Pass
 
 W = TypeVar("W", bound=Written)
 
 WITNESS_PATIENCE = 3.0
 """The seconds in which a witness that is running can be expected to give a share."""
 _LONGEST_WAIT = 20
+
+
+class StoppedShort(Refused):
+    """A command in a file was refused. Those before it stand, and wrote `written`."""
+
+    def __init__(self, why: str, written: Written) -> None:
+        super().__init__(why)
+        self.written = written
 
 
 class Invited(NamedTuple):
@@ -123,7 +131,15 @@ class Sharing(Seat):
         sender = find_name(sender, self.about.sides or (PLAYER,), "side")
         if sender == self.side:
             raise Refused(f"You are {sender}, so these cannot be from another side.")
-        deeds = list(post.receive(self._log, self._desk, Path(path).expanduser(), sender))
+        deeds: list[Deed] = []
+        try:
+            for deed in post.receive(self._log, self._desk, Path(path).expanduser(), sender):
+                deeds.append(deed)  # noqa: PERF402 (those before a refusal are needed)
+        except Refused as refusal:
+            if not deeds:
+                raise
+            stands = self._written(deeds[0].first, deeds[-1].last)
+            raise StoppedShort(str(refusal), stands) from None
         return self._written(deeds[0].first, deeds[-1].last)
 
 

@@ -30,6 +30,7 @@ from decklog.store.rows import Deed, Listing, Pass, Row, Webhook
 
 PATIENCE = 60
 """The seconds for which a command goes on trying while other writers get in first."""
+_BY_POST = "To send an order to its host, put --post FILE before the command."
 
 
 def begin(
@@ -189,7 +190,7 @@ class Host:
         if self._log.sealed_lanes(whole.secret_lanes):
             raise Refused(
                 f'"{self._log.listing.name}" is one side\'s copy, with other lanes sealed, '
-                "so it can be read but not played or signed for."
+                f"so it can be read but not played or signed for. {_BY_POST}"
             )
         self._whole_log = True
 
@@ -204,8 +205,9 @@ class Host:
         if listing.keyed:
             raise StoreError(_lost_key(self._keys, listing))
         raise Refused(
-            f'The dice of "{listing.name}" are kept by the store that it came from. To go on with '
-            f'it here, with fresh dice, run: decklog take-over "{listing.name}"'
+            f'The dice of "{listing.name}" are kept by the store that it came from. {_BY_POST} '
+            "Or, to become its host, with fresh dice and no more imports from the old one, run: "
+            f'decklog take-over "{listing.name}"'
         )
 
     def _new_keeper(self, whole: Campaign) -> Keeper:

@@ -79,3 +79,24 @@ def test_orders_that_have_been_overtaken_are_refused(pair):
     host.receive("one", "axis")
     with pytest.raises(Refused, match="axis has given other orders since entry 2"):
         host.receive("two", "axis")
+
+
+@pytest.mark.parametrize("secrets", [False, True])
+def test_a_player_who_forgets_to_post_is_told_of_that_first(store, elsewhere, run, secrets):
+    host = store.new("dogger-bank", "post", side="german")
+    host.roll("d6", "Fog?", secret=secrets)
+    elsewhere.import_log(host.seen_by("british").export("log"), "post")
+    ran = run("--store", elsewhere.path, "order", "post", "standing", "lose=gun", "--as", "british")
+    assert "--post FILE" in ran.err.partition("take-over")[0]
+    assert ("read but not played" in ran.err, "take-over" in ran.err) == (secrets, not secrets)
+
+
+def test_a_file_that_stops_short_prints_the_entries_that_stand(pair, run):
+    host, copy = pair
+    post = copy.by_post("turn.jsonl")
+    post.note("First")
+    post.note("Second")
+    post.answer("Nothing was asked")
+    ran = run("receive", "wolves", "turn.jsonl", "--from", "axis", "--as", "allies")
+    assert (ran.status, "command 3 of 3" in ran.err, host.head) == (2, True, 4)
+    assert [line.split()[-1] for line in ran.out.splitlines()] == ["First", "Second"]
