@@ -9,7 +9,8 @@ from decklog.cli.options import Json, Name, opened, store_of
 from decklog.cli.printing import print_json, print_sheet, quoted, say
 from decklog.domain.scene import Sheet
 from decklog.domain.words import counted
-from decklog.handle.sharing import Invited
+from decklog.handle.sharing import Invited, shut_out, warn_of_witness
+from decklog.handle.store import Store
 
 commands = typer.Typer()
 
@@ -68,7 +69,7 @@ def seats(
     found: list[Invited]
     if name is None:
         store = store_of(context)
-        found = store.organisers() if revoke is None else store.revoke_organiser(revoke)
+        found = store.organisers() if revoke is None else _revoke_organiser(store, revoke)
     else:
         campaign = opened(context, name, None)
         found = campaign.seats() if revoke is None else campaign.revoke(revoke)
@@ -110,6 +111,14 @@ def copy_store(
         print_json({"campaigns": copied})
     else:
         say(f"Copied {counted(copied, 'campaign')}. Play in one store only: their dice are alike.")
+
+
+def _revoke_organiser(store: Store, which: str) -> list[Invited]:
+    revoked, organisers = store.revoke_organiser(which), store.organisers()
+    for campaign in (store.open(each.name) for each in store.campaigns() if each.to_move):
+        for name in shut_out(campaign.witnesses, revoked, [*organisers, *campaign.seats()]):
+            warn_of_witness(campaign.name, name)
+    return revoked
 
 
 def _print_token(token: str, first: str, as_json: bool) -> None:

@@ -1,19 +1,20 @@
 """The part of the handle that is for players who are far apart."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple, Self, TypeVar
+from warnings import warn
 
-from decklog.domain.errors import BadInput, Refused
+from decklog.domain.errors import Advice, BadInput, Refused
 from decklog.domain.log.lanes import PLAYER
 from decklog.domain.narration import Line
 from decklog.domain.words import find_name
 from decklog.handle import post
 from decklog.handle.results import Written
 from decklog.handle.seat import Seat
-from decklog.handle.witness import Witness
+from decklog.handle.witness import Witness, dismissal
 from decklog.store import commands
 from decklog.store.rows import Deed, Pass
 
@@ -41,6 +42,19 @@ class Invited(NamedTuple):
 
 def invited(passes: list[Pass]) -> list[Invited]:
     return [Invited(each.id, each.seat, each.player, each.revoked) for each in passes]
+
+
+def shut_out(witnesses: Iterable[str], revoked: list[Invited], seats: list[Invited]) -> list[str]:
+    """The witnesses who have just lost their last token among these seats."""
+    ids = {each.id for each in revoked}
+    kept = {each.player for each in seats if not each.revoked and each.id not in ids}
+    lost = {each.player for each in revoked} - kept
+    return [name for name in witnesses if name in lost]
+
+
+def warn_of_witness(campaign: str, name: str) -> None:
+    why = f'{name} is still a witness of "{campaign}", so its fair dice will wait.'
+    warn(Advice(f"{why} To go on without {name}: {dismissal(campaign, name)}"), stacklevel=3)
 
 
 class Sharing(Seat):
@@ -71,8 +85,13 @@ class Sharing(Seat):
         return invited(self._desk.seats())
 
     def revoke(self, which: str) -> list[Invited]:
-        """By a seat's id, or by a player's name."""
-        return invited(self._desk.revoke(which))
+        """By a seat's id, or by a player's name. It warns if that shuts a witness out."""
+        # Read first, since an umpire may be revoking the token that he reads with.
+        seats, witnesses = self.seats(), () if self.finished else self.witnesses
+        revoked = invited(self._desk.revoke(which))
+        for name in shut_out(witnesses, revoked, seats):
+            warn_of_witness(self.name, name)
+        return revoked
 
     def set_webhook(self, url: str | None) -> None:
         """Where a server is to say whose move it is. None stops it."""

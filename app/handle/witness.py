@@ -1,6 +1,7 @@
 """A witness: a second keeper, without whose share no fair die can be thrown."""
 
 import secrets
+import shlex
 import threading
 from collections.abc import Callable
 from contextlib import suppress
@@ -183,7 +184,17 @@ class Witness:
         return self._keys.keeper(self._stream, self._campaign.id, pledge.nonce).but(name=self.name)
 
     def _refusal(self, why: str) -> Refused:
+        afresh = (
+            "ask the host for a new invitation under another name, and witness with that token"
+            if self._desk.player
+            else "witness under another name, with --name"
+        )
         return Refused(
             f"{self.name} refuses this host: {why}. It may have seen a die and gone back on it. "
-            "If the players agree to go on, witness under another name, and dismiss this one."
+            f"If the players agree to go on, {afresh}. The host dismisses the old name: "
+            f"{dismissal(self._log.listing.name, self.name)}"
         )
+
+
+def dismissal(campaign: str, witness: str) -> str:
+    return shlex.join(("decklog", "witness", campaign, "--dismiss", witness))

@@ -127,9 +127,22 @@ def test_a_host_that_rolls_back_or_asks_twice_for_one_share_is_refused(
     ):
         if asks_again:
             backup.open("j").roll("d6", "Something that a 1 is good for")
-        with pytest.raises(Refused, match="no longer has the request that I signed, at entry 5"):
+        with pytest.raises(
+            Refused, match="no longer has the request that I signed, at entry 5"
+        ) as refusal:
             cheat.open("j").witness().step()
         assert backup.open("j").rolls() == []
+        assert "a new invitation under another name" in str(refusal.value)
+        assert str(refusal.value).endswith("decklog witness j --dismiss Ann")
+        restored = backup.open("j")
+        restored.take_over()
+        restored.dismiss_witness("Ann")
+        with decklog.connect(cheat.path, restored.invite("spectator", "Ann2")) as afresh:
+            ann = afresh.open("j").witness()
+            ann.step()
+            restored.roll("d6", "Fog?")
+            ann.step()
+        assert [each["keeper"] for each in restored.rolls()[-1].event["shares"]] == ["Ann2", "host"]
 
 
 def test_a_witness_goes_no_further_until_its_share_is_in_the_log(store, monkeypatch):
@@ -200,3 +213,17 @@ def test_a_command_says_which_witness_it_has_waited_for(store, run, monkeypatch)
     game.roll("d6", "Later")
     again = run(*words, "--json").json
     assert (again["head"], again["faces"]) == (head, list(game.rolls()[0].event["faces"]))
+
+
+def test_revoking_a_witnesss_last_token_says_how_to_free_the_dice(store, run):
+    game = store.new("journal", "h3")
+    for player in ("L", "L", "M"):
+        game.invite("spectator", player)
+    store.invite_organiser("Old Cat")
+    settle(game.witness("L"), game.witness("Old Cat"))
+    assert [run("seats", "h3", "--revoke", each).err for each in ("M", game.seats()[0].id)] == [
+        "",
+        "",
+    ]
+    assert "decklog witness h3 --dismiss L\n" in run("seats", "h3", "--revoke", "L").err
+    assert "decklog witness h3 --dismiss 'Old Cat'" in run("seats", "--revoke", "Old Cat").err
