@@ -16,8 +16,11 @@ T = TypeVar("T")
 
 PATIENCE = 10
 """The seconds for which a request is sent again, once the server has been heard from."""
+STORE_PATIENCE = 3
+"""The same for a server whose store is down, and which has waited for it already."""
 _ERRORS = {e.__name__: e for e in (errors.Refused, errors.OutOfDate, BadInput, errors.NotFound)}
 _PASSING = (429, 502, 503, 504)
+_DOUBT = " It may have been done all the same: look before you send it again."
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
 
@@ -52,11 +55,11 @@ class Connection:
     def send(self, method: str, path: str, kind: type[T], body: object, **query: Any) -> T:
         """A body with a `key` may safely arrive twice, so only that and a GET are sent again."""
         again = method == "GET" or bool(getattr(body, "key", None))
-        content, deadline = _encoded(body), time.monotonic() + PATIENCE
+        content, began = _encoded(body), time.monotonic()
         headers = {"Content-Type": "application/json"}
         query = {name: value for name, value in query.items() if value is not None}
         while True:
-            patient = time.monotonic() < deadline
+            patient = time.monotonic() < began + PATIENCE
             try:
                 response = self._client.request(
                     method, path, content=content, params=query, headers=headers
@@ -66,9 +69,11 @@ class Connection:
                     raise self._unreachable(fault, sent=method != "GET") from None
             else:
                 self._heard = True
+                if response.status_code == 503:
+                    patient = time.monotonic() < began + STORE_PATIENCE
                 refused_unseen = response.status_code == 429
                 if not (patient and response.status_code in _PASSING and (again or refused_unseen)):
-                    return self._read(response, kind)
+                    return self._read(response, kind, sent=method != "GET")
             time.sleep(0.25)
 
     def wait(self, path: str, after: int, seconds: float) -> None:
@@ -88,7 +93,7 @@ class Connection:
     def close(self) -> None:
         self._client.close()
 
-    def _read(self, response: httpx.Response, kind: type[T]) -> T:
+    def _read(self, response: httpx.Response, kind: type[T], *, sent: bool) -> T:
         fallback = Unreachable if response.status_code in _PASSING else StoreError
         try:
             if response.is_success:
@@ -97,10 +102,11 @@ class Connection:
         except msgspec.DecodeError:
             why = f"did not answer as a Decklog server does (status {response.status_code})"
             raise fallback(f"{self.url} {why}.") from None
-        raise _ERRORS.get(failure.error, fallback)(failure.message)
+        doubt = _DOUBT * (sent and response.status_code == 503)
+        raise _ERRORS.get(failure.error, fallback)(failure.message + doubt)
 
     def _unreachable(self, fault: httpx.HTTPError, *, sent: bool) -> DecklogError:
-        doubt = " It may have been done all the same: look before you send it again." * sent
+        doubt = _DOUBT * sent
         return Unreachable(
             f"The server at {self.url} cannot be reached: {fault or 'no answer'}.{doubt}"
         )

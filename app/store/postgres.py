@@ -1,14 +1,14 @@
 """PostgreSQL, for several server processes on one database. All is kept in the schema `decklog`."""
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from threading import Event
 from typing import Any, cast
 
 import psycopg
-from eventsourcing.persistence import ApplicationRecorder, OperationalError
-from eventsourcing.postgres import PostgresFactory
+from eventsourcing.persistence import ApplicationRecorder, OperationalError, PersistenceError
+from eventsourcing.postgres import ConnectionPool, PostgresFactory
 from eventsourcing.utils import Environment
 from psycopg.rows import dict_row
 
@@ -17,7 +17,8 @@ from decklog.domain.errors import StoreError
 SCHEMA = 1
 CONNECTIONS = 10
 _LOCK = int.from_bytes(b"DKLG")
-_TIMEOUT = 5
+_TIMEOUT = 3
+_POOL_WAIT = 1.5
 
 _FINISH = f"""
     CREATE FUNCTION decklog.announce() RETURNS trigger LANGUAGE plpgsql AS
@@ -28,6 +29,19 @@ _FINISH = f"""
 """
 
 logging.getLogger("psycopg").addHandler(logging.NullHandler())
+
+
+class _Pool(ConnectionPool[Any]):
+    """The library waits on its pool ten times over. That is for a busy database, not a dead one."""
+
+    probe: Callable[[], None]
+
+    def getconn(self, timeout: float | None = None) -> Any:
+        try:
+            return super().getconn(timeout)
+        except psycopg.OperationalError:
+            self.probe()
+            raise
 
 
 class SharedFactory(PostgresFactory):
@@ -41,16 +55,24 @@ class SharedFactory(PostgresFactory):
         )
         settings = {
             self.POSTGRES_SCHEMA: "decklog",
-            self.POSTGRES_POOL_SIZE: "1",
-            self.POSTGRES_MAX_OVERFLOW: str(CONNECTIONS - 1),
-            self.POSTGRES_CONNECT_TIMEOUT: "2",
             self.ORIGINATOR_ID_TYPE: "text",
             self.IS_SNAPSHOTTING_ENABLED: "y",
             self.CREATE_TABLE: "n",
         }
         super().__init__(Environment("", dict.fromkeys(unused, "-") | settings))
         # The library takes a URL's parts one by one, and would drop options such as sslmode.
-        self.datastore.pool.conninfo, self.datastore.pool.kwargs = url, {"row_factory": dict_row}
+        self.datastore.pool = pool = _Pool(
+            url,
+            kwargs={"row_factory": dict_row, "connect_timeout": _TIMEOUT},
+            min_size=1,
+            max_size=CONNECTIONS,
+            open=False,
+            configure=self.datastore.after_connect_func(),
+            timeout=_POOL_WAIT,
+            # The next request tries afresh. Backing off would outlast the database's absence.
+            reconnect_timeout=_POOL_WAIT,
+        )
+        pool.probe = self._probe
         self._claim()
 
     def application_recorder(self) -> ApplicationRecorder:
@@ -73,6 +95,14 @@ class SharedFactory(PostgresFactory):
                         yield from (notice.payload for notice in database.notifies(timeout=0.25))
             except OperationalError:
                 stop.wait(0.5)
+
+    def _probe(self) -> None:
+        """If the database is down, it raises a fault that the library does not try again."""
+        try:
+            with self._connection():
+                pass
+        except OperationalError as fault:
+            raise PersistenceError(fault) from None
 
     def _claim(self) -> None:
         with self._connection() as database:

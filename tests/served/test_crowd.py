@@ -5,8 +5,10 @@ from concurrent.futures import ThreadPoolExecutor
 from itertools import cycle
 
 import httpx
+import pytest
 
 import decklog
+from decklog.server.door import STORE_IS_DOWN
 
 CLIENTS, ORDERS = 32, 8
 
@@ -100,3 +102,26 @@ def test_a_database_that_cannot_be_used_is_named_without_its_password(cluster, r
     ):
         ran = run("--store", url, "list")
         assert (ran.status, "cannot be used" in ran.err, "hunter2" in ran.err) == (2, True, False)
+
+
+def test_a_database_that_is_down_is_not_waited_for_over_and_over(cluster, start, run, monkeypatch):
+    monkeypatch.setenv("DECKLOG_STORE", cluster.new_database())
+    monkeypatch.setattr("decklog.remote.connection.STORE_PATIENCE", 0)
+    with decklog.connect() as store:
+        token, server = store.new("journal", "j").invite("player"), start()
+        own = ("--store", server.url, "--token", token)
+        pool = store.database().factory.datastore.pool
+        cluster.stop()
+        try:
+            with pytest.raises(decklog.Unreachable, match="Connection refused"):
+                store.campaigns()
+            health, ran = (
+                httpx.get(f"{server.url}/health", timeout=60, trust_env=False),
+                run(*own, "list"),
+            )
+        finally:
+            cluster.start()
+        assert (pool.get_stats()["requests_errors"], health.status_code) == (1, 503)
+        assert (ran.status, ran.err.splitlines()) == (2, [STORE_IS_DOWN])
+        assert server.log().count("'/v1/campaigns' 503") == 1
+        assert run(*own, "list").status == 0
