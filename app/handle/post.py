@@ -51,6 +51,7 @@ class Outbox(Host):
         key: str | None = None,
         expect: int | None = None,
         player: str = "",
+        owner: str = "",
     ) -> Deed:
         """Only the first order can be checked here: the rest depend on dice yet to be thrown."""
         view = self._log.view(seat)

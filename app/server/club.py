@@ -85,9 +85,9 @@ class Club:
             commands.check_allowed(who.seat, who.player, command)
         except Refused as refusal:
             raise Forbidden(str(refusal)) from None
-        once = request.key and f"{who.seat}/{who.player}/{request.key}"
+        owner = f"{who.seat}/{who.player}/"
         with self._entered(key) as room:
-            deed = room.host.submit(seat, command, once, request.expect, who.player)
+            deed = room.host.submit(seat, command, request.key, request.expect, who.player, owner)
             if deed.news:
                 self.webhooks.announce(room.log, deed)
         return wire.Done(deed.first, deed.last)

@@ -59,6 +59,7 @@ class Live:
                 for entry in page.entries:
                     yield ServerSentEventMessage(entry.line().decode(), "entry", entry.n)
                     after = entry.n
+                    await asyncio.sleep(0)  # Or a reader who has left is not noticed.
                 if after >= page.head:
                     with suppress(TimeoutError):
                         await asyncio.wait_for(bell.wait(), _KEEP_ALIVE)

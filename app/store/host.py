@@ -84,13 +84,15 @@ class Host:
         key: str | None = None,
         expect: int | None = None,
         player: str = "",
+        owner: str = "",
     ) -> Deed:
         """Commits all that follows from a command, or nothing.
 
         If another writer gets in first, the draft is dropped unseen and made again on the new
-        head. A command that comes with a `key` is done once, however often it is sent.
+        head. A command that comes with a `key` is done once, however often it is sent. Each
+        `owner` has keys of its own.
         """
-        deeds = f"{self._log.listing.stream}/key/{_hash(key)}"
+        deeds = f"{self._log.listing.stream}/key/{_hash(key and owner + key)}"
         fingerprint = _hash((seat, command))
         deadline = time.monotonic() + PATIENCE
         first_seen: Campaign | None = None

@@ -174,3 +174,20 @@ def test_the_plain_routes_play_with_keys_and_an_expected_head(store, server):
         True,
     )
     assert "&lt;b&gt;Calm" in http.get(f"{route}/report").text
+
+
+def test_a_key_is_its_players_own_and_is_quoted_as_it_was_typed(store, start):
+    game, server = store.new("journal", "j"), start()
+    cy, di = (server.seat(game, "player", name) for name in ("Cy", "Di"))
+    assert [each.note("One", key="1").n for each in (cy, di, cy)] == [3, 4, 3]
+    with pytest.raises(decklog.Refused, match='The key "1" was used for something else'):
+        cy.note("Two", key="1")
+
+
+def test_a_reader_who_leaves_the_live_stream_early_causes_no_warning(store, start):
+    game, server = store.new("hx84", "hx", seed=1), start()
+    game.play(orders=20)
+    watcher = server.seat(game, "spectator")
+    for _ in range(10):
+        watcher._log.wait(0, 30)
+    assert (server.close(), "WARNING" in server.log()) == (0, False)
