@@ -7,6 +7,7 @@ from typing import Any
 import msgspec
 
 from decklog.domain import proceedings
+from decklog.domain.aids import Mark
 from decklog.domain.campaign import Campaign, Waiting, folds
 from decklog.domain.chance.cards import card_name
 from decklog.domain.frozen import Frozen
@@ -39,6 +40,7 @@ class Line(Frozen):
     event: dict[str, Any] | None
     turn: int = 0
     undone: bool = False
+    mark: Mark = ""
 
 
 def tell(view: Campaign, entries: Iterable[Entry], seat: str, view_at: ViewAt) -> Iterator[Line]:
@@ -83,6 +85,7 @@ def line_for(entry: Entry, event: events.Event | None, telling: Telling, view: C
         weight=telling.weight,
         chapter=game.system.chapter(game.state),
         event=msgspec.json.decode(entry.event) if event else None,
+        mark=telling.mark,
         turn=game.system.turn(game.state),
     )
 
@@ -120,7 +123,8 @@ def _telling(before: Campaign, event: events.Event, lane: str) -> Telling:
     game = before.game.current
     match event:
         case events.Fact():
-            return game.system.narrate(game.state, event)
+            mark = game.system.aids.mark(game.state, event)
+            return game.system.narrate(game.state, event).but(mark=mark)
         case events.OrderGiven():
             return _order(before, event)
         case events.DiceRolled() | events.CardDrawn():

@@ -12,6 +12,7 @@ from typing import Annotated, Any, ClassVar, Generic, TypeVar, cast
 
 from msgspec import Meta
 
+from decklog.domain.aids import Aids, Mark
 from decklog.domain.chance.table import Source, Table
 from decklog.domain.errors import Refused
 from decklog.domain.frozen import Frozen
@@ -66,6 +67,7 @@ class Telling(Frozen):
     text: str
     weight: Weight = Weight.DETAIL
     closes: bool = False
+    mark: Mark = ""
 
 
 class Score(Frozen):
@@ -177,6 +179,7 @@ class System(ABC, Generic[C, S]):
     """The keys of the state's `scenario` that the players may change in mid-game."""
     odds_cases: ClassVar[Mapping[str, OddsCase]] = {}
     enquiries: ClassVar[Mapping[str, Enquiry]] = {}
+    aids: ClassVar[Aids] = Aids()
     has_automaton: ClassVar[bool] = True
     sealed_orders_show: ClassVar[bool] = False
     """Whether an order in a side's lane may have results outside it. The audit checks."""

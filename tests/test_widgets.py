@@ -1,41 +1,173 @@
-from importlib import resources
+"""The console without a browser: clicks are sent to it as the page would send them."""
 
-import nbclient
-import nbformat
+import base64
+import gc
+import random
+import re
+from contextlib import closing
+from html import unescape
+from itertools import pairwise
+
+import ipywidgets
 import pytest
 
-from decklog.widgets import Library, Replay
+import decklog
+from decklog import widgets
+from decklog.domain.boards.open_table import Point
+from decklog.widgets import Console, Library, Start
+from decklog.widgets.board import units_in
+from decklog.widgets.forms import _typed
+from decklog.widgets.surface import Surface
+
+
+def within(widget):
+    yield widget
+    for child in (*getattr(widget, "children", ()), *getattr(widget, "layers", ())):
+        yield from within(child)
+
+
+def sent(shown):
+    """All that the browser is told, with the pictures decoded."""
+    state = str([widget.get_state() for widget in within(shown.widget)])
+    return re.sub(r"base64,([\w+/=]+)", lambda m: base64.b64decode(m[1]).decode(), state)
+
+
+def buttons(shown):
+    surfaces = (widget for widget in within(shown.widget) if isinstance(widget, Surface))
+    found = ((s, re.findall(r'data-(?:act|change)="([^"]+)"', s.html)) for s in surfaces)
+    return {unescape(act): surface for surface, acts in found for act in acts}
+
+
+def click(shown, act, **values):
+    """Unlike a kernel, this lets an exception out."""
+    for handler in buttons(shown)[act]._msg_callbacks.callbacks:
+        handler(None, {"act": act, "values": values}, [])
+
+
+def opened(campaign, n=None):
+    console = Console(campaign, n)
+    assert console.cursor.index.caught_up.wait(60)
+    return closing(console)
+
+
+@pytest.mark.parametrize("by", ["entry", "order", "turn", "battle"])
+def test_stepping_goes_to_the_end_and_back_by_the_same_stops(store, by):
+    hx = store.new("hx84", "hx", seed=3)
+    hx.play(orders=30)
+    lines = list(hx.log())
+    with opened(hx, 1) as console:
+        click(console, "by", step=by)
+        stops = [1]
+        while console.n < hx.head:
+            click(console, "on")
+            stops.append(console.n)
+        for stop in reversed(stops[:-1]):
+            click(console, "back")
+            assert console.n == stop
+    begins = {
+        "entry": lambda line, before: True,
+        "order": lambda line, before: line.kind == "order.given",
+        "turn": lambda line, before: line.turn != before.turn,
+        "battle": lambda line, before: line.chapter != before.chapter,
+    }[by]
+    ends = {before.n for before, line in pairwise(lines) if begins(line, before)}
+    assert stops == sorted({1, *ends, hx.head})
+
+
+def test_two_hundred_steps_make_no_new_widget(store):
+    game = store.new("dogger-bank", "game", seed=1)
+    game.play(orders=60)
+    with opened(game, 1) as console:
+        gc.collect()
+        before = len(ipywidgets.widgets.widget._instances)
+        for n in range(2, 202):
+            console.n = n
+        assert console.n == 201
+        assert len(ipywidgets.widgets.widget._instances) == before
+
+
+def test_a_sides_widgets_hold_no_secret_of_the_other(secretive):
+    red, blue, _ = secretive
+    red.note("Strike at dawn", private=True)
+    red.order("place", counter="Lurker", at="C3", hidden=True)
+    red.roll("2d6", "Does the spy talk?", secret=True)
+    secrets = ("Strike at dawn", "Lurker", "Does the spy talk?")
+    with opened(red) as console:
+        assert all(secret in sent(console) for secret in secrets)
+    with opened(blue) as console:
+        click(console, "look", viewpoint="red")
+        for n in range(1, blue.head + 1):
+            console.n = n
+            click(console, "explain")
+            assert not any(secret in sent(console) for secret in secrets)
+        click(console, "search", words="dawn")
+        assert "No entry has those words." in sent(console)
+
+
+def test_ships_that_have_not_been_sighted_are_not_in_the_widgets(store):
+    usn = store.new("guadalcanal", "night", seed=1, side="usn")
+    ours = {unit.name for unit in units_in(usn.at().scene)}
+    theirs = {unit.name for unit in units_in(usn.seen_by("ijn").at().scene)} - ours
+    assert theirs
+    with opened(usn) as console:
+        pictures = "".join(re.findall(r"<title>.*?</title>", sent(console)))
+    assert all(name in pictures for name in ours)
+    assert not any(name in pictures for name in theirs)
+
+
+@pytest.mark.parametrize("scenario", [each.name for each in decklog.scenarios()])
+def test_clicks_at_random_are_obeyed_or_refused_in_words(store, scenario):
+    game, chance = store.new(scenario, "game", seed=1, side="umpire"), random.Random(1)
+    ending = ("play rest", "kind end", "kind concede")
+    with opened(game) as console:
+        for _ in range(120):
+            scene = console.cursor.moment.scene
+            places = [unit.at for unit in units_in(scene)] * 3
+            places += [Point(chance.randrange(scene.width), chance.randrange(scene.height))] * 9
+            acts = [a for a in buttons(console.orders) if a not in ending]
+            if chance.random() < 0.4 or not acts:
+                console._clicked(chance.choice(places), 1)
+                continue
+            act = "confirm" if "confirm" in acts else chance.choice(acts)
+            form = {f"field:{k}": _typed(v) for k, v in console.orders._order.items()}
+            form.pop("field:kind", None)
+            click(console.orders, act, **form, notation="2d6", purpose="Fog", value="1")
+            if act == "confirm" and console.cursor.refused:
+                click(console.orders, "cancel")
+    assert game.head > 20
+    assert game.verify().ok
 
 
 @pytest.mark.parametrize(
-    ("name", "shows"),
-    [
-        *(
-            (f"{n}.ipynb", "There is no campaign here yet")
-            for n in ("replay", "marches", "secrets")
-        ),
-        ("portable.ipynb", "Dogger Bank: turns"),
-        ("ca.ipynb", "A night off Guadalcanal: turns"),
-    ],
+    "part", ["Briefing", "Timeline", "Chart", "Orders", "Diary", "Inquiries", "Sheets"]
 )
-def test_the_notebooks_run_even_with_no_campaign(tmp_path, monkeypatch, name, shows):
-    monkeypatch.setenv("IPYTHONDIR", str(tmp_path))
-    text = resources.files("decklog.notebooks").joinpath(name).read_text()
-    notebook = nbclient.execute(nbformat.reads(text, as_version=4))
-    assert shows in str(notebook.metadata.widgets)
+def test_each_part_stands_alone(store, part):
+    shown = getattr(widgets, part)(store.new("coronel", "game"))
+    with closing(shown.cursor):
+        assert "application/vnd.jupyter.widget-view+json" in shown._repr_mimebundle_()
+        assert any(getattr(widget, "html", "") for widget in within(shown.widget))
 
 
-def test_the_replay_steps_between_events_and_follows_a_growing_log(store):
-    hx = store.new("hx84", "hx", seed=3)
-    hx.play(orders=10)
-    replay = Replay(hx, 1)
-    replay.next_event()
-    replay.next_event()
-    assert next(hx.log(replay.n)).kind == "convoy.enemy-sighted"
-    replay.previous_event()
-    assert next(hx.log(replay.n)).kind == "convoy.sailed"
-    replay.n = hx.note("Later").n
-    assert replay.n == hx.head
+def test_the_log_is_searched_and_the_luck_and_forecast_are_shown(store):
+    game = store.new("coronel", "game", seed=1)
+    game.note("The admiral is uneasy")
+    game.play(orders=60)
+    with opened(game) as console:
+        assert "uneasy</span>" not in sent(console)
+        click(console, "search", words="UNEASY admiral")
+        assert "uneasy</span>" in sent(console)
+        click(console, "luck")
+        assert "Luck in Coronel" in sent(console)
+        click(console, "forecast", runs="2")
+        assert "2 games" in sent(console)
+        click(console, "forecast", runs="")
+        assert "The number of games is a whole number" in sent(console)
+
+
+def test_the_start_page_says_why_it_cannot_join(store):
+    start = Start(store)
+    click(start, "join", address="club.db", token="x")
+    assert "address starts with https://" in sent(start)
 
 
 def test_the_library_opens_on_the_newest_campaign(store):

@@ -1,8 +1,30 @@
 """The notebook front end. It holds no rules, and reads campaigns only through their handles."""
 
+from decklog.widgets.briefing import Briefing, Sheets
+from decklog.widgets.chart import Chart
+from decklog.widgets.console import Console
+from decklog.widgets.cursor import Cursor
+from decklog.widgets.diary import Diary
+from decklog.widgets.inquiries import Inquiries
 from decklog.widgets.library import Library
+from decklog.widgets.orders import Orders
 from decklog.widgets.planner import Planner
-from decklog.widgets.replay import Replay
 from decklog.widgets.sides import Sides
+from decklog.widgets.start import Start
+from decklog.widgets.timeline import Timeline
 
-__all__ = ["Library", "Planner", "Replay", "Sides"]
+__all__ = [
+    "Briefing",
+    "Chart",
+    "Console",
+    "Cursor",
+    "Diary",
+    "Inquiries",
+    "Library",
+    "Orders",
+    "Planner",
+    "Sheets",
+    "Sides",
+    "Start",
+    "Timeline",
+]

@@ -1,18 +1,21 @@
 """A scene on an ipyleaflet map that needs no network: two SVG pictures, the board and the units."""
 
 from base64 import b64encode
+from collections.abc import Callable
 from math import log2
 
 from ipyleaflet import FullScreenControl, ImageOverlay, Map, ZoomControl, projections
 from ipywidgets import Layout
 
-from decklog.domain.scene import Scene
+from decklog.domain.boards.open_table import Point
+from decklog.domain.scene import Scene, Unit
 from decklog.render import svg
 
 WIDTH, HEIGHT = 720, 480
 """The map's size in pixels, until the browser reports it."""
 
 _LEAST_PIXELS = 760
+_FINGER = 10
 _SPAN = 80
 """Every board is scaled to fit this many of Leaflet's units, which it takes for degrees."""
 
@@ -28,6 +31,7 @@ class BoardMap:
             attribution_control=False,
             zoom_control=False,
             scroll_wheel_zoom=True,
+            double_click_zoom=False,
             zoom_snap=0,
             zoom_delta=0.5,
             zoom=3,
@@ -50,6 +54,25 @@ class BoardMap:
             self.fit()
         else:
             self._units.url = _data_url(svg.units_layer(scene, self._pixels(scene)))
+
+    @property
+    def scale(self) -> float:
+        """Pixels on the screen to one of the board's units."""
+        scene = self._scene
+        return _SPAN * 2 ** float(self.widget.zoom) / max(scene.width, scene.height) if scene else 1
+
+    def on_click(self, clicked: Callable[[Point, float], None]) -> None:
+        """It is told where, and how near to a unit that must be to count, in the board's units."""
+
+        def heard(type: str = "", coordinates: tuple[float, float] = (0, 0), **_: object) -> None:
+            if type == "click" and self._scene:
+                units = max(self._scene.width, self._scene.height) / _SPAN
+                clicked(
+                    Point(round(coordinates[1] * units), round(coordinates[0] * units)),
+                    _FINGER / self.scale,
+                )
+
+        self.widget.on_interaction(heard)
 
     def _redraw(self) -> None:
         if scene := self._scene:
@@ -84,6 +107,19 @@ class BoardMap:
     def _extent(scene: Scene) -> tuple[float, float]:
         scale = _SPAN / max(scene.width, scene.height)
         return scene.height * scale, scene.width * scale
+
+
+def units_in(scene: Scene) -> list[Unit]:
+    return [shape for shape in scene.units if isinstance(shape, Unit)]
+
+
+def unit_at(scene: Scene, at: Point, reach: float) -> str:
+    """The name of the unit that was clicked, or blank. A wreck is under anything afloat."""
+    hit = (u for u in units_in(scene) if at.range_to(u.at) <= (u.length / 2 or reach))
+    nearest = min(
+        hit, key=lambda unit: (unit.condition == "lost", at.range_to(unit.at)), default=None
+    )
+    return nearest.name if nearest else ""
 
 
 def _replace(overlay: ImageOverlay, picture: str, bounds: object) -> None:

@@ -9,9 +9,9 @@ from decklog.domain.errors import DecklogError
 from decklog.domain.words import match_name
 from decklog.handle.campaign import Campaign
 from decklog.handle.store import Store
-from decklog.widgets import panels
-from decklog.widgets.replay import Replay
+from decklog.widgets.console import Console
 from decklog.widgets.shown import Shown
+from decklog.widgets.surface import Surface, paragraphs
 
 
 class Library(Shown):
@@ -20,7 +20,7 @@ class Library(Shown):
     def __init__(
         self,
         store: Store,
-        shows: Callable[[Campaign], Shown] = Replay,
+        shows: Callable[[Campaign], Shown] = Console,
         side: str | None = None,
     ) -> None:
         self._shows = shows
@@ -46,10 +46,10 @@ class Library(Shown):
         name = self._menu.value
         if name is None:
             text = "There is no campaign here yet. Start one, and run this cell again."
-            self._shelf.children = [w.HTML(panels.message(text))]
+            self._shelf.children = [Surface(html=paragraphs(text))]
             return
         try:
             self._shown[name] = self._shown.get(name) or self._shows(self.campaign)
             self._shelf.children = [self._shown[name].widget]
         except DecklogError as error:
-            self._shelf.children = [w.HTML(panels.message(str(error)))]
+            self._shelf.children = [Surface(html=paragraphs(str(error)))]

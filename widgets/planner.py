@@ -7,9 +7,9 @@ import ipywidgets as w
 from decklog.domain.errors import DecklogError
 from decklog.domain.words import spoken
 from decklog.handle.campaign import Campaign
-from decklog.widgets import panels
 from decklog.widgets.board import BoardMap
 from decklog.widgets.shown import Shown
+from decklog.widgets.surface import Surface, paragraphs
 
 
 class Planner(Shown):
@@ -18,18 +18,18 @@ class Planner(Shown):
     def __init__(self, campaign: Campaign) -> None:
         self._campaign = campaign
         self._map = BoardMap(height=560)
-        self._form, self._words = w.VBox(), w.HTML()
+        self._form, self._words = w.VBox(), Surface()
         self._controls: dict[str, w.Widget] = {}
         questions = campaign.at().questions
         if not questions:
-            self.widget = w.HTML(panels.message(f'"{campaign.name}" has no map to plan on.'))
+            self.widget = Surface(html=paragraphs(f'"{campaign.name}" has no map to plan on.'))
             return
         options = [(question.about, question.name) for question in questions]
         self._question = w.Dropdown(options=options, layout=w.Layout(width="auto"))
         self._question.observe(lambda _: self._set_out(), "value")
         side = w.VBox([self._question, self._form, self._words], layout=w.Layout(flex="0 1 320px"))
         board = w.Box([self._map.widget], layout=w.Layout(flex="1 1 420px", min_width="0"))
-        self.widget = w.HBox([panels.styles(), board, side], layout=w.Layout(flex_flow="row wrap"))
+        self.widget = w.HBox([board, side], layout=w.Layout(flex_flow="row wrap"))
         self._set_out()
 
     def _set_out(self) -> None:
@@ -51,10 +51,10 @@ class Planner(Shown):
         try:
             answer = now.ask(self._question.value, **given)
         except DecklogError as error:
-            self._words.value = panels.message(str(error))
+            self._words.html = paragraphs(str(error))
             self._map.show(now.scene)
             return
-        self._words.value = panels.message(*answer.lines)
+        self._words.html = paragraphs(*answer.lines)
         self._map.show(answer.scene)
         self._map.fit()
 

@@ -11,4 +11,5 @@ class Shown:
     widget: ipywidgets.Widget
 
     def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
-        return dict(self.widget._repr_mimebundle_(**options))
+        bundle = self.widget._repr_mimebundle_(**options)
+        return dict(bundle[0] if isinstance(bundle, tuple) else bundle)  # anywidget adds metadata.

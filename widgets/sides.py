@@ -4,9 +4,10 @@ import ipywidgets as w
 
 from decklog.domain.log.lanes import UMPIRE
 from decklog.handle.campaign import Campaign
-from decklog.widgets import panels
+from decklog.render.text import escaped
 from decklog.widgets.board import BoardMap
 from decklog.widgets.shown import Shown
+from decklog.widgets.surface import Surface, paragraphs
 
 
 class Sides(Shown):
@@ -18,20 +19,20 @@ class Sides(Shown):
             self._seats = {f"As the {s} knew it": campaign.seen_by(s) for s in campaign.about.sides}
             self._seats["As it was"] = campaign.seen_by(UMPIRE)
         self._maps = {title: BoardMap(height=330) for title in self._seats}
-        self._words = w.HTML(layout=w.Layout(flex="1 1 45%", min_width="0"))
+        self._words = Surface(flex="1 1 45%", min_width="0")
         self._slider = w.IntSlider(
             campaign.at(n).n, 1, campaign.head, description="Entry", layout=w.Layout(width="auto")
         )
         self._slider.observe(lambda _: self._draw(), "value")
         panes = [
             w.VBox(
-                [w.HTML(panels.title(title)), board.widget],
+                [Surface(html=f"<h3>{escaped(title)}</h3>"), board.widget],
                 layout=w.Layout(flex="1 1 45%", margin="0 4px"),
             )
             for title, board in self._maps.items()
         ]
         row = w.HBox([*panes, self._words], layout=w.Layout(flex_flow="row wrap"))
-        self.widget = w.VBox([panels.styles(), self._slider, row])
+        self.widget = w.VBox([self._slider, row])
         self._draw()
 
     def _draw(self) -> None:
@@ -43,4 +44,4 @@ class Sides(Shown):
         words = [moment.situation, *(f"{line.n}. {line.text}" for line in lines), moment.scene.key]
         if len(self._seats) == 1:
             words.append("The other views are shown once the campaign has ended.")
-        self._words.value = panels.message(*words)
+        self._words.html = paragraphs(*words)

@@ -1,4 +1,4 @@
-"""Starts JupyterLab on the user's own copies of the notebooks."""
+"""Starts JupyterLab on the user's own copies of the notebooks, or Voila on the console."""
 
 import os
 import subprocess
@@ -13,7 +13,7 @@ from decklog.domain.errors import BadInput
 from decklog.handle.store import Store
 
 FOLDER = Path("decklog-notebooks")
-FIRST = "replay.ipynb"
+FIRST = "console.ipynb"
 
 _OFFLINE = (
     "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
@@ -23,22 +23,38 @@ _OFFLINE = (
 
 def open_lab(store: Store, campaign: str | None, folder: Path, options: Sequence[str] = ()) -> None:
     copy_notebooks(folder)
-    store.close()
-    command = [sys.executable, "-m", "jupyterlab", FIRST, *_OFFLINE, *options]
+    command = ["jupyterlab", FIRST, *_OFFLINE, *options]
     if hasattr(os, "geteuid") and os.geteuid() == 0:
         command.append("--allow-root")
-    settings = store.environment() | {"DECKLOG_CAMPAIGN": campaign or ""}
-    configuration = (
-        os.environ.get("JUPYTER_CONFIG_PATH"),
-        str(resources.files("decklog.notebooks")),
+    print("Starting JupyterLab. Choose Run > Run All Cells there; press Ctrl+C here to stop it.")
+    _become(command, store, campaign, folder)
+
+
+def open_app(store: Store, campaign: str | None, options: Sequence[str] = ()) -> None:
+    """A page that is closed leaves its kernel running, so idle ones are stopped."""
+    notebook = str(resources.files("decklog.notebooks") / FIRST)
+    culling = (
+        f"--MappingKernelManager.cull_{each}" for each in ("idle_timeout=600", "interval=60")
     )
-    settings["JUPYTER_CONFIG_PATH"] = os.pathsep.join(filter(None, configuration))
+    print("Starting Decklog in your browser. Press Ctrl+C here to stop it.")
+    _become(
+        ["voila", notebook, "--template=decklog", "--token", *culling, *options],
+        store,
+        campaign,
+        Path(),
+    )
+
+
+def _become(module: Sequence[str], store: Store, campaign: str | None, folder: Path) -> None:
+    store.close()
+    command = [sys.executable, "-m", *module]
+    settings = store.environment() | {"DECKLOG_CAMPAIGN": campaign or ""}
+    for variable in ("JUPYTER_CONFIG_PATH", "JUPYTER_PATH"):
+        folders = (os.environ.get(variable), str(resources.files("decklog.notebooks")))
+        settings[variable] = os.pathsep.join(filter(None, folders))
     if key_file := os.environ.get("DECKLOG_KEY_FILE"):
         settings["DECKLOG_KEY_FILE"] = str(Path(key_file).expanduser().absolute())
-    print(
-        "Starting JupyterLab. Choose Run > Run All Cells there; press Ctrl+C here to stop it.",
-        flush=True,
-    )
+    sys.stdout.flush()
     os.chdir(folder)
     if os.name == "posix":
         os.execve(sys.executable, command, os.environ | settings)

@@ -14,6 +14,7 @@ from decklog.domain.errors import BadInput
 from decklog.domain.scene import Sheet
 from decklog.domain.system import Weight
 from decklog.domain.words import match_name
+from decklog.handle.store import Store
 from decklog.intake.scenarios import bundled
 
 commands = typer.Typer()
@@ -62,7 +63,7 @@ def lab(
     context: typer.Context,
     words: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[NAME] [JUPYTER OPTIONS]", help="Default: the newest campaign."),
+        typer.Argument(metavar="[NAME] [JUPYTER OPTIONS]", help="Default: the start page."),
     ] = None,
     folder: Annotated[
         Path, typer.Option("--dir", metavar="DIR", help="Where your notebooks are kept.")
@@ -70,8 +71,22 @@ def lab(
 ) -> None:
     """Open the notebooks in JupyterLab. Options such as --no-browser are passed on to it."""
     store, options = store_of(context), words or []
-    name = store.open(options.pop(0)).name if options and options[0][:1] != "-" else None
-    jupyter.open_lab(store, name, folder, options)
+    jupyter.open_lab(store, _named(store, options), folder, options)
+
+
+@commands.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})
+def app(
+    context: typer.Context,
+    words: Annotated[list[str] | None, typer.Argument(metavar="[NAME] [VOILA OPTIONS]")] = None,
+) -> None:
+    """Play in your browser, with no code in sight. Options such as --port=8866 go to Voila."""
+    store, options = store_of(context), words or []
+    jupyter.open_app(store, _named(store, options), options)
+
+
+def _named(store: Store, words: list[str]) -> str | None:
+    """Takes the campaign's name, if there is one, from the front of the words."""
+    return store.open(words.pop(0)).name if words and words[0][:1] != "-" else None
 
 
 @commands.command()

@@ -14,6 +14,7 @@ from decklog.domain.log.lanes import PLAYER
 from decklog.domain.log.receipts import Receipt
 from decklog.domain.system import Order
 from decklog.domain.words import find_name
+from decklog.handle.pointing import Pointing
 from decklog.handle.results import Drawn, Rolled, Written
 from decklog.handle.seat import as_typed, checked_dice, spoken_answer
 from decklog.handle.settling import Settling
@@ -23,7 +24,7 @@ from decklog.store import commands
 from decklog.store.output import write_file
 
 
-class Campaign(Settling, Sharing, Supposing):
+class Campaign(Pointing, Settling, Sharing, Supposing):
     """A stored campaign, seen from one seat. It is always up to date with the store.
 
     Where a method takes them, `key` makes it safe to send again, and `expect` refuses it unless
@@ -125,6 +126,13 @@ class Campaign(Settling, Sharing, Supposing):
         lines = (entry.line() + b"\n" for entry in self.entries())
         return write_file(path, lines, keep_old=True)
 
+    def table(self) -> Any:
+        """The log as a pandas table: a row for each entry, and a column for each field."""
+        import pandas
+
+        rows = ({**(line.event or {}), **msgspec.structs.asdict(line)} for line in self.log())
+        return pandas.DataFrame(rows).drop(columns="event").set_index("n")
+
     def report(self, path: str | Path) -> Path:
         """Writes the after-action report, as one HTML file that needs no other."""
         from decklog.reports import after_action
@@ -137,11 +145,11 @@ class Campaign(Settling, Sharing, Supposing):
         return f"<Campaign {self.name!r} at entry {self.head}: {self.at().situation}>"
 
     def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
-        """The live replay, with a still picture for wherever widgets cannot run."""
-        from decklog.widgets import Replay
+        """The console, with a still picture for wherever widgets cannot run."""
+        from decklog.widgets import Console
 
         return {
-            **Replay(self)._repr_mimebundle_(**options),
+            **Console(self)._repr_mimebundle_(**options),
             "text/html": self.at()._repr_html_(),
             "text/plain": repr(self),
         }

@@ -1,5 +1,6 @@
 """A campaign at one entry, as one seat knew it."""
 
+from functools import cached_property
 from typing import Any
 
 from decklog.domain import narration, overrides, proceedings
@@ -104,6 +105,30 @@ class Moment:
         return game.system.score(game.state)
 
     @property
+    def turn(self) -> int:
+        return self._game.system.turn(self._game.state)
+
+    @property
+    def sides(self) -> tuple[str, ...]:
+        """In the order of their colours on the map."""
+        return tuple(self._game.seats.values())
+
+    @property
+    def dice(self) -> str:
+        """Whose dice they are, in words."""
+        witnesses = listed(sorted(self._view.witnesses))
+        return narration.dice_mode(self._view) + f", witnessed by {witnesses}" * bool(witnesses)
+
+    @property
+    def clocks(self) -> tuple[str, ...]:
+        """What will happen by itself, such as a sinking or a reload."""
+        return () if self.finished else tuple(self._game.system.aids.clocks(self._game.state))
+
+    @property
+    def ruler(self) -> tuple[int, str] | None:
+        return self._game.system.aids.ruler(self._game.state)
+
+    @cached_property
     def scene(self) -> Scene:
         return self._game.system.scene(self._game.state)
 

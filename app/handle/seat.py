@@ -35,6 +35,7 @@ class About(msgspec.Struct, frozen=True):
     dice: DiceMode
     practice: bool
     parent: Parent | None = None
+    has_automaton: bool = True
 
 
 class Seat:
@@ -57,11 +58,19 @@ class Seat:
     def about(self) -> About:
         c = self._log.view(PLAYER, 1)
         terms = (c.title, c.description, c.credit, c.sides, c.dice, c.seed is not None, c.parent)
-        return About(c.id, c.game.system.name, *terms)
+        return About(c.id, c.game.system.name, *terms, c.game.system.has_automaton)
 
     def seen_by(self, side: str | None) -> Self:
         """The same campaign from another seat."""
         return type(self)(self._log, side, self._desk)
+
+    def alongside(self) -> Self:
+        """The same seat, for another thread."""
+        return type(self)(self._log.fresh(), self.side, self._desk.alongside())
+
+    def wait(self, beyond: int, seconds: float) -> None:
+        """Until the log has gone past that entry, or for so long."""
+        self._log.wait(beyond, seconds)
 
     @property
     def head(self) -> int:

@@ -20,6 +20,7 @@ from decklog.domain.log.lanes import PLAYER, UMPIRE
 from decklog.domain.system import AnySystem, Scenario, Systems
 from decklog.domain.words import find_name
 from decklog.handle.campaign import Campaign, parsed
+from decklog.handle.drafts import Draft
 from decklog.handle.importing import take_in
 from decklog.handle.seat import checked_dice
 from decklog.handle.sharing import Invited, invited
@@ -51,6 +52,8 @@ class Stored(NamedTuple):
     title: str
     head: int
     to_move: tuple[str, ...] = ()
+    sides: tuple[str, ...] = ()
+    """Those that it may be opened as. On a server the token decides, so there are none."""
 
 
 class Store:
@@ -92,6 +95,10 @@ class Store:
         if side is not None:
             find_name(side, (*system.sides(prepared), "umpire"), "side")
         return self._begin(system, prepared, name, dice, seed).seen_by(side)
+
+    def start(self, draft: Draft, name: str, *, dice: DiceMode = "fair") -> Campaign:
+        name = catalogue.checked_name(name)
+        return self._begin(draft.system, draft.scenario, name, checked_dice(dice) or "fair", None)
 
     def open(self, name: str, side: str | None = None) -> Campaign:
         """A stored campaign, as a side sees it, or `umpire`. With no side it shows no secret."""
@@ -175,7 +182,8 @@ class Store:
         log = self._logbook(listing)
         stored = Stored(listing.name, listing.system, listing.title, log.head())
         with suppress(DecklogError):  # One damaged campaign must not hide the rest.
-            return stored._replace(to_move=log.view(PLAYER, stored.head).awaited)
+            now = log.view(PLAYER, stored.head)
+            return stored._replace(to_move=now.awaited, sides=now.sides)
         return stored
 
     def _listings(self) -> list[Listing]:

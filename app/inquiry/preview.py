@@ -10,14 +10,14 @@ from typing import Any
 from decklog.domain.campaign import Campaign
 from decklog.domain.chance.cards import Draw
 from decklog.domain.chance.dice import Faces, Throw
-from decklog.domain.chance.likelihood import card_odds, dice_odds
+from decklog.domain.chance.likelihood import by_meaning, card_odds, dice_odds, dice_table
 from decklog.domain.chance.odds import exact_odds
 from decklog.domain.chance.sources import Generator
 from decklog.domain.chance.table import Source
-from decklog.domain.errors import Refused
+from decklog.domain.errors import DecklogError, Refused
 from decklog.domain.frozen import Frozen
 from decklog.domain.game import Game
-from decklog.domain.log.events import CardDrawn, Chance, Event, Fact
+from decklog.domain.log.events import CardDrawn, Chance, DiceRolled, Event, Fact
 from decklog.domain.log.lanes import OPEN, UMPIRE
 from decklog.domain.play import automaton, free, orders
 from decklog.domain.scene import Sheet
@@ -26,6 +26,7 @@ from decklog.domain.words import sentence
 from decklog.inquiry import charted
 from decklog.inquiry.charted import Difference
 from decklog.inquiry.presenting import Presentable, exactly, per_cent
+from decklog.inquiry.rolls import rule_named
 from decklog.inquiry.supposing import Supposition
 from decklog.render.document import Block, Document, Grid, Text
 
@@ -101,23 +102,23 @@ class _Rehearsal(Source):
     def __init__(self, whole: Game, view: Campaign, dice: Source) -> None:
         super().__init__(view.cards_out)
         self.declared: list[tuple[str, Event]] = []
-        self._first: tuple[Chance, Sequence[str]] | None = None
+        self.first: tuple[Chance, Sequence[str]] | None = None
         self._whole, self._systems, self._dice = whole, view.systems, dice
 
     def faces(self, throw: Throw[Any], purpose: str, lane: str) -> Faces:
         faces = self._dice.faces(throw, purpose, lane)
-        self._first = self._first or (throw.recorded(purpose, faces, "fair"), ())
+        self.first = self.first or (throw.recorded(purpose, faces, "fair"), ())
         return faces
 
     def card(self, draw: Draw[Any], purpose: str, lane: str, left: Sequence[str]) -> str:
         card = self._dice.card(draw, purpose, lane, left)
-        self._first = self._first or (draw.recorded(purpose, card, len(left), "fair"), left)
+        self.first = self.first or (draw.recorded(purpose, card, len(left), "fair"), left)
         return card
 
     def first_odds(self) -> tuple[str, dict[str, Fraction]]:
-        if self._first is None:
+        if self.first is None:
             return "", {}
-        chance, left = self._first
+        chance, left = self.first
         return chance.purpose, (
             card_odds(chance, left) if isinstance(chance, CardDrawn) else dice_odds(chance)
         )[0]
@@ -160,6 +161,30 @@ def preview(view: Campaign, seat: str, typed: Mapping[str, object], today: str) 
         first=first,
         first_odds=first_odds,
     )
+
+
+def at_a_glance(view: Campaign, seat: str, typed: Mapping[str, object], today: str) -> str:
+    """The chances of an order's first throw, in a few words, or why it cannot be given."""
+    random = Random(0)
+    try:
+        order = orders.check(
+            view, seat, view.game.dated(seat, orders.read_order(view.game, typed), today)
+        ).order
+    except DecklogError as refusal:
+        return str(refusal)
+    whole = view.game.dealt(seat, random) if view.game.keeps_secrets() else view.game
+    first = _rehearse(whole, view, seat, order, Generator(random)).first
+    if first is None or not isinstance(first[0], DiceRolled):
+        return "no throw"
+    rolled, rule = first[0], rule_named(first[0].rule, view.systems)
+    chances = by_meaning(dice_table(rolled)).items()
+    good = ", ".join(
+        f"{label} {float(p):.0%}" for label, p in chances if not (rule and label in rule.failures)
+    )
+    each = f" on each of {len(rolled.faces)} dice" * (
+        rolled.reading == "each" and len(rolled.faces) > 1
+    )
+    return good + each
 
 
 def _exactly(

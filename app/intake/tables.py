@@ -44,7 +44,7 @@ def read_table(path: Path, keys: Sequence[str], aliases: Mapping[str, str]) -> l
 
 
 def read_grid(path: Path, key: str) -> list[TableRow]:
-    """A table whose headings are kept as they are. One is `key`. A column of remarks is left out."""
+    """Its headings, of which one is `key`, are kept as they are. Remarks are left out."""
     (_, headings), *rows = _cells(path, key, {})
     named = [heading for heading in headings if heading]
     if twice := [heading for heading in named if named.count(heading) > 1]:

@@ -10,6 +10,13 @@ FONT = "'DejaVu Sans', 'Segoe UI', Helvetica, Arial, sans-serif"
 
 SIDES = ("#1f5fa8", "#b5322a", "#2b7d4f", "#7a4aa3", "#8a6414", "#0f7f8a")
 
+EMBLEMS = (
+    "",
+    '<path d="M-34 0L-22-11L-10 0L-22 11Z" fill="#fff" stroke="#000" stroke-width="4"/>',
+    '<path d="M-30-11V11M-16-11V11" stroke="#000" stroke-width="6"/>',
+)
+"""On a side's units, so that they differ by more than colour."""
+
 LINES: dict[LineStyle, tuple[str, float, tuple[int, ...]]] = {
     "grid": ("#c3d2dc", 1, ()),
     "route": ("#9db1bf", 2, ()),

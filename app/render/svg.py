@@ -69,6 +69,12 @@ def units_layer(scene: Scene, pixels: int) -> str:
     return _document(Frame.whole(scene, pixels), scene.units, "The units", sea=False)
 
 
+def specimen(side: int) -> str:
+    """One of a side's ships, for a key."""
+    ship = _unit(Unit(Point(20, 8), 36, "capital-ship", side, "A ship"), Frame(0, 0, 40, 16, 40))
+    return f'<svg viewBox="0 0 40 16" aria-hidden="true">{ship}</svg>'
+
+
 def _document(frame: Frame, shapes: Sequence[Shape], description: str, *, sea: bool) -> str:
     width, height = frame.pixels, frame.height * frame.scale
     return "".join(
@@ -139,6 +145,7 @@ def _unit(unit: Unit, frame: Frame) -> str:
         "burning": f'<circle r="22" fill="{style.FIRE}"/>',
         "lost": f'<path d="M-28-28L28 28M-28 28L28-28" {stroke}/>',
     }.get(unit.condition, "")
+    extra += style.EMBLEMS[unit.side % len(style.EMBLEMS)] * (unit.condition != "lost")
     return (
         f'<g transform="translate({x:.1f} {y:.1f}) rotate({unit.heading - 90}) scale({size:.3f})">'
         f"<title>{escaped(unit.name)}: {unit.condition}</title>"

@@ -10,6 +10,7 @@ from typing import Any, cast
 
 from eventsourcing.application import Application
 from eventsourcing.persistence import (
+    ConnectionPoolClosedError,
     EventStore,
     InfrastructureFactory,
     IntegrityError,
@@ -121,6 +122,8 @@ def name_of(target: Path | str) -> Path | str:
 def explained(name: Path | str) -> Iterator[None]:
     try:
         yield
+    except ConnectionPoolClosedError:
+        raise StoreError(f"The store {name} has been closed. Open the campaign again.") from None
     except (PersistenceError, sqlite3.Error, OSError) as fault:
         is_folder = isinstance(name, Path) and name.is_dir()
         cause = "it is a folder" if is_folder else getattr(fault, "strerror", None) or fault

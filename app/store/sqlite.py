@@ -23,6 +23,12 @@ class _DurablePool(SQLiteConnectionPool):
         connection.cursor().execute("PRAGMA synchronous=FULL")
         return connection
 
+    def close(self) -> None:
+        """Closing a connection that another thread is using would crash the interpreter."""
+        with self._put_condition:
+            self._put_condition.wait_for(lambda: not self._in_use, LOCK_TIMEOUT)
+            super().close()
+
 
 class DurableFactory(SQLiteFactory):
     def __init__(self, path: Path) -> None:

@@ -11,6 +11,7 @@ from decklog.domain.scene import Line, LineStyle, Region, RegionStyle, Scene, Sh
 _ACROSS, _DOWN = 30, 52
 """These stretch the grid's plane back, to within a part in a thousand of regular hexes."""
 _NUMBERED = 4
+RULER = 5 * 2 * _DOWN, "5 hexes"
 
 
 class Chart:
@@ -24,6 +25,11 @@ class Chart:
 
     def centre(self, at: Hex) -> Point:
         return self._point(*at.centre)
+
+    def name_at(self, point: Point) -> str:
+        """That of the hex which the point is in, or the nearest on the map."""
+        every = (*self._sea.water, *self._sea.shore)
+        return str(min(every, key=lambda at: (point.range_to(self.centre(at)), at)))
 
     def line(self, hexes: Iterable[Hex], style: LineStyle, side: int | None = None) -> Line:
         return Line(tuple(map(self.centre, hexes)), style, side)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from decimal import Decimal
+from typing import Any
 
 import msgspec
 
@@ -47,11 +48,16 @@ def to_state(game: Game, typed: Mapping[str, object]) -> tuple[Change, ...]:
 def to_rules(game: Game, typed: Mapping[str, object]) -> tuple[Change, ...]:
     if not game.system.amendable:
         raise Refused(f"The {game.system.name} rules have nothing that can be amended.")
+    amended = game.system.amended(with_rules(game, typed))
+    return _some(tuple(overrides.differences(overrides.root(game.terms), overrides.root(amended))))
+
+
+def with_rules(game: Game, typed: Mapping[str, object]) -> Any:
+    """Its scenario with these changes, which have yet to be checked."""
     terms = game.terms
     for change in _read(typed, rule_keys(game)):
         terms = overrides.applied(terms, change.path, change.after)
-    amended = game.system.amended(terms)
-    return _some(tuple(overrides.differences(overrides.root(game.terms), overrides.root(amended))))
+    return terms
 
 
 def by_lane(changes: Sequence[Change], views: Views, seat: str) -> dict[str, tuple[Change, ...]]:

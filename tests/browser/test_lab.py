@@ -1,16 +1,9 @@
-"""`decklog lab`, a real JupyterLab, and a real browser. Set DECKLOG_SHOTS to keep screenshots."""
-
-import base64
-import os
-import re
-import subprocess
-import sys
-from pathlib import Path
+"""`decklog lab`, a real JupyterLab, and a real browser."""
 
 import pytest
 from playwright.sync_api import expect
 
-HOSTILE = "<img src=x onerror=alert(1)> costs $5 and $6"
+from tests.browser.screen import HOSTILE, expect_entry, picture, seek, shoot, started
 
 
 @pytest.fixture
@@ -21,24 +14,8 @@ def lab(store, tmp_path):
     store.new("journal", "newer")
     store.new("western-approaches", "wolves", seed=1, settings={"turns": 7}).play()
     store.new("hastings", "1066", seed=1).play(orders=12)
-    private = {f"JUPYTER_{d}_DIR": str(tmp_path / d) for d in ("CONFIG", "DATA", "RUNTIME")}
-    options = ["--no-browser", "--ip=127.0.0.1", "--port=0"]
-    with subprocess.Popen(
-        [sys.executable, "-m", "decklog.cli", "lab", "november", *options],
-        env=os.environ | private | {"IPYTHONDIR": str(tmp_path / "ipython")},
-        stdin=subprocess.DEVNULL,
-        stderr=subprocess.PIPE,
-        text=True,
-    ) as server:
-        try:
-            found = (
-                re.search(r"(http://127.0.0.1:\d+/lab)(\?token=\w+)", x) for x in server.stderr
-            )
-            address, token = next(filter(None, found)).groups()
-            yield hx, f"{address}/tree/NOTEBOOK.ipynb{token}"
-        finally:
-            server.terminate()
-            server.communicate(timeout=60)
+    with started(tmp_path, "lab", "november", "--ip=127.0.0.1") as address:
+        yield hx, address.replace("?", "/tree/NOTEBOOK.ipynb?")
 
 
 def run_all(page, address, notebook):
@@ -49,47 +26,30 @@ def run_all(page, address, notebook):
     page.locator('.lm-Menu-item[data-command="runmenu:run-all"]').click()
 
 
-def shoot(page, name):
-    if folder := os.environ.get("DECKLOG_SHOTS"):
-        page.wait_for_timeout(1500)
-        page.locator(".jp-OutputArea-output").first.screenshot(path=Path(folder) / f"{name}.png")
-
-
-def seek(page, n):
-    page.locator(".widget-readout").fill(str(n))
-    page.keyboard.press("Enter")
-    expect(page.locator(".decklog-log > div .faint").first).to_have_text(str(n))
-
-
-def units(page, layer=-1):
-    source = page.locator("img.leaflet-image-layer").nth(layer).get_attribute("src")
-    return base64.b64decode(source.partition(",")[2]).decode()
-
-
-def test_the_slider_replays_the_chart_and_the_table_offline(lab, page):
+def test_the_console_replays_the_chart_and_the_table_offline(lab, page):
     hx, address = lab
-    run_all(page, address, "replay")
+    run_all(page, address, "console")
 
-    newest = page.locator(".decklog-log > div").first
+    newest = page.locator(".log > div").first
     expect(newest).to_contain_text(HOSTILE)
-    expect(page.locator(".decklog h3")).to_contain_text("Convoy HX 84 (practice)")
+    expect(page.locator(".masthead")).to_contain_text("practice dice")
     expect(page.locator("img.leaflet-image-layer")).to_have_count(2)
-    page.locator(".jp-Notebook h1").scroll_into_view_if_needed()
 
     seek(page, 16)
-    expect(page.locator(".decklog h3")).to_contain_text("At sea on the Diamonds track")
-    assert "Rangitiki" in units(page)
-    assert "Admiral Scheer" not in units(page)
-    shoot(page, "chart")
+    expect(page.locator(".briefing")).to_contain_text("At sea on the Diamonds track")
+    assert "Rangitiki" in picture(page)
+    assert "Admiral Scheer" not in picture(page)
 
-    page.get_by_title("The next event").click()
+    page.locator(".mark.contact").first.click()
     expect(newest).to_contain_text("Enemy on the port beam")
-    assert "Admiral Scheer" in units(page)
+    assert "Admiral Scheer" in picture(page)
 
     opened = [line.n for line in hx.log() if line.kind == "convoy.fire-opened"]
     seek(page, opened[-1])
+    expect_entry(page, opened[-1])
     expect(newest).to_contain_text("yards")
-    shoot(page, "table")
+    page.wait_for_timeout(700)
+    shoot(page, "lab")
     board = page.locator("img.leaflet-image-layer").first.bounding_box()
     frame = page.locator(".leaflet-container").bounding_box()
     assert max(board["width"] / frame["width"], board["height"] / frame["height"]) == pytest.approx(
@@ -113,7 +73,7 @@ def test_the_planner_draws_routes_and_reach_on_the_real_map(lab, page):
     expect(words).to_contain_text("In 3 days from York")
     page.get_by_label("Troops").select_option(label="light-cavalry")
     expect(words).to_contain_text("can cover 75 miles")
-    assert 'fill-opacity="0.16"' in units(page)
+    assert 'fill-opacity="0.16"' in picture(page)
     shoot(page, "reach")
 
 
@@ -125,9 +85,8 @@ def test_one_moment_as_each_side_knew_it_and_as_it_was(lab, page, store):
         ["As the allies knew it", "As the axis knew it", "As it was"]
     )
     launch = next(x.n for x in store.open("wolves").log() if x.kind == "approaches.launched")
-    page.locator(".widget-readout").fill(str(launch + 1))
-    page.keyboard.press("Enter")
+    seek(page, launch + 1)
     expect(page.locator(".decklog").last).to_contain_text(f"{launch}. U-")
-    assert [units(page, layer).count(": hidden</title>") for layer in (1, 3, 5)] == [1, 3, 3]
+    assert [picture(page, layer).count(": hidden</title>") for layer in (1, 3, 5)] == [1, 3, 3]
     page.locator(".jp-Notebook h1").scroll_into_view_if_needed()
     shoot(page, "sides")

@@ -9,7 +9,7 @@ import pytest
 
 import decklog
 from decklog import StoreError, Unreachable
-from decklog.widgets import Library, Planner, Replay, Sides
+from decklog.widgets import Console, Library, Planner, Sides
 from tests.postgres import free_port
 
 
@@ -63,7 +63,7 @@ def test_a_handle_on_a_server_does_what_one_on_a_file_does(store, elsewhere, ser
         game.play(orders=4, side="british")
         game.rewind(roll.n, "why")
         game.report("report.html")
-        for widget in (Replay, Planner, Sides):
+        for widget in (Console, Planner, Sides):
             assert widget(game).widget
         branch = game.branch("branch", seed=1)
         asked = (

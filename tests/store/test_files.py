@@ -1,6 +1,8 @@
 import os
 import shutil
 import sqlite3
+import threading
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
 
@@ -150,3 +152,22 @@ def test_a_name_is_taken_however_it_is_capitalised(store):
     with pytest.raises(Refused, match='already a campaign called "Club night"'):
         store.new("hx84", "club-night")
     assert [stored.name for stored in store.campaigns()] == ["Club night"]
+
+
+def test_a_store_closed_under_a_reading_thread_refuses_it_in_words(tmp_path):
+    store = decklog.connect(tmp_path / "own.db")
+    game = store.new("hx84", "hx", seed=1)
+    game.play(orders=40)
+    reading = threading.Event()
+
+    def read():
+        for _ in range(10_000):
+            list(game.alongside().log())
+            reading.set()
+
+    with ThreadPoolExecutor() as threads:
+        reader = threads.submit(read)
+        assert reading.wait(60)
+        store.close()
+        with pytest.raises(decklog.StoreError, match="has been closed"):
+            reader.result(60)

@@ -22,7 +22,7 @@ from decklog.domain.systems.approaches.scenario import ALLIES, SIDES
 from decklog.domain.systems.approaches.state import Harm, State, Step, Vessel, square_name
 from decklog.domain.words import listed
 
-_CELL = 100
+CELL = 100
 _MARGIN = 100
 KEY = (
     "Lettered circles are sea cards, grey once they have shown nothing. Green is the escorts' "
@@ -33,18 +33,22 @@ KEY = (
 
 
 def scene(state: State) -> Scene:
-    size = (side * _CELL + _MARGIN for side in (state.scenario.length, state.scenario.width))
+    size = (side * CELL + _MARGIN for side in (state.scenario.length, state.scenario.width))
     return Scene(next(size), next(size), tuple(_board(state)), tuple(_units(state)), key=KEY)
 
 
+def square_at(point: Point) -> Point:
+    return Point(*((each - _MARGIN) // CELL for each in point))
+
+
 def _centre(at: Point) -> Point:
-    return Point(_MARGIN + at.x * _CELL + _CELL // 2, _MARGIN + at.y * _CELL + _CELL // 2)
+    return Point(_MARGIN + at.x * CELL + CELL // 2, _MARGIN + at.y * CELL + CELL // 2)
 
 
-def _block(state: State, limits: tuple[int, ...], style: RegionStyle) -> Region:
-    west, south = (_MARGIN + _CELL * max(limit, 0) for limit in limits[:2])
+def block(state: State, limits: tuple[int, ...], style: RegionStyle) -> Region:
+    west, south = (_MARGIN + CELL * max(limit, 0) for limit in limits[:2])
     sides = zip(limits[2:], (state.scenario.length, state.scenario.width), strict=True)
-    east, north = (_MARGIN + _CELL * min(limit + 1, side) for limit, side in sides)
+    east, north = (_MARGIN + CELL * min(limit + 1, side) for limit, side in sides)
     return Region(
         ((Point(west, south), Point(east, south), Point(east, north), Point(west, north)),), style
     )
@@ -52,17 +56,17 @@ def _block(state: State, limits: tuple[int, ...], style: RegionStyle) -> Region:
 
 def _board(state: State) -> Iterator[Shape]:
     length, width = state.scenario.length, state.scenario.width
-    right, top = _MARGIN + length * _CELL, _MARGIN + width * _CELL
+    right, top = _MARGIN + length * CELL, _MARGIN + width * CELL
     yield from (
-        Line((Point(x, _MARGIN), Point(x, top)), "grid") for x in range(_MARGIN, right + 1, _CELL)
+        Line((Point(x, _MARGIN), Point(x, top)), "grid") for x in range(_MARGIN, right + 1, CELL)
     )
     yield from (
-        Line((Point(_MARGIN, y), Point(right, y)), "grid") for y in range(_MARGIN, top + 1, _CELL)
+        Line((Point(_MARGIN, y), Point(right, y)), "grid") for y in range(_MARGIN, top + 1, CELL)
     )
     yield from (Text(_centre(Point(x, -1)), str(x)) for x in range(0, length, 3))
     yield from (Text(_centre(Point(-1, y)), str(y)) for y in range(0, width, 3))
-    yield from (_block(state, block, "land") for block in state.scenario.land)
-    yield from (_block(state, block, "smoke") for block in state.scenario.smoke)
+    yield from (block(state, limits, "land") for limits in state.scenario.land)
+    yield from (block(state, limits, "smoke") for limits in state.scenario.smoke)
 
 
 def _units(state: State) -> Iterator[Shape]:
@@ -70,7 +74,7 @@ def _units(state: State) -> Iterator[Shape]:
     for x, y in (
         v.at for v in state.warships(ALLIES) if state.turn.step not in (Step.SET_UP, Step.OVER)
     ):
-        yield _block(state, (x - reach, y - reach, x + reach, y + reach), "sight")
+        yield block(state, (x - reach, y - reach, x + reach, y + reach), "sight")
     if state.turn.active:
         vessel = state[state.turn.active.vessel]
         for diagonal in range(vessel.heading + 45, vessel.heading + 360, 90):

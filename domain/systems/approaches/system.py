@@ -27,6 +27,7 @@ from decklog.domain.systems.approaches import (
 )
 from decklog.domain.systems.approaches import facts as f
 from decklog.domain.systems.approaches import orders as o
+from decklog.domain.systems.approaches.aids import ApproachesAids
 from decklog.domain.systems.approaches.scenario import AXIS, SIDES, ApproachesScenario
 from decklog.domain.systems.approaches.state import (
     LETTERS,
@@ -44,6 +45,7 @@ POSITION_VERSION = 1
 class Approaches(System[ApproachesScenario, State]):
     name = "approaches"
     version = 1
+    aids = ApproachesAids()
     scenario_type = ApproachesScenario
     state_type = State
     roster = "vessels"

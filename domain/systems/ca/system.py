@@ -32,6 +32,7 @@ from decklog.domain.systems.ca import (
 )
 from decklog.domain.systems.ca import facts as f
 from decklog.domain.systems.ca import orders as o
+from decklog.domain.systems.ca.aids import CaAids
 from decklog.domain.systems.ca.scenario import SIDES, CaScenario
 from decklog.domain.systems.ca.state import Aim, Phase, Plot, SeaTable, State
 
@@ -39,6 +40,7 @@ from decklog.domain.systems.ca.state import Aim, Phase, Plot, SeaTable, State
 class Ca(System[CaScenario, State]):
     name = "ca"
     version = 1
+    aids = CaAids()
     scenario_type = CaScenario
     state_type = State
     roster = "ships"

@@ -1,5 +1,7 @@
 """The sequence of play on the table. House: both sides move, and then fire simultaneously."""
 
+from collections.abc import Sequence
+
 from decklog.domain.systems.convoy import (
     clocks,
     gunnery,
@@ -21,7 +23,7 @@ from decklog.domain.systems.convoy.facts import (
 from decklog.domain.systems.convoy.formation import convoy_pace
 from decklog.domain.systems.convoy.orders import Aim
 from decklog.domain.systems.convoy.ships import ALLIES, AXIS, Ship, Weapon
-from decklog.domain.systems.convoy.state import ConvoyTable, Phase, State
+from decklog.domain.systems.convoy.state import Attack, ConvoyTable, Phase, State
 from decklog.domain.systems.convoy.tables import TORPEDO_RANGE
 from decklog.domain.systems.convoy.uboats import attack_with_boats
 
@@ -134,6 +136,10 @@ def _exchange_fire(table: ConvoyTable) -> None:
     """Every attack is made at its declared strength, whatever has since hit the firer."""
     if attacks := table.state.fight.aims:
         table.declare(FireOpened(attacks))
+    make_attacks(attacks, table)
+
+
+def make_attacks(attacks: Sequence[Attack], table: ConvoyTable) -> None:
     for attack in attacks:
         if table.state.ships[attack.target].afloat:
             fire = gunnery.fire_guns if attack.weapon is Weapon.GUNS else torpedoes.fire_salvo

@@ -29,6 +29,7 @@ from decklog.domain.systems.convoy import (
     wolf_packs,
 )
 from decklog.domain.systems.convoy import orders as o
+from decklog.domain.systems.convoy.aids import ConvoyAids
 from decklog.domain.systems.convoy.scenario import ConvoyScenario
 from decklog.domain.systems.convoy.ships import ALLIES, AXIS
 from decklog.domain.systems.convoy.state import ConvoyTable, Phase, State, in_port
@@ -37,6 +38,7 @@ from decklog.domain.systems.convoy.state import ConvoyTable, Phase, State, in_po
 class Convoy(System[ConvoyScenario, State]):
     name = "convoy"
     version = 1
+    aids = ConvoyAids()
     scenario_type = ConvoyScenario
     state_type = State
     roster = "ships"
@@ -115,6 +117,12 @@ class Convoy(System[ConvoyScenario, State]):
     def after_battle(self, aftermath: Aftermath, table: ConvoyTable) -> None:
         wolf_packs.take_back(aftermath, table)
         action.end(facts.Ending.ELSEWHERE, 1, table)
+
+    def rehearse(self, side: str, order: Order, table: ConvoyTable) -> None:
+        before = table.state.action.aims if table.state.action else ()
+        self.carry_out(side, order, table)
+        if order.kind == "aim":
+            action.make_attacks([aim for aim in table.state.fight.aims if aim not in before], table)
 
     def breaches(self, view: State) -> Iterable[str]:
         return breaches.breaches(view)

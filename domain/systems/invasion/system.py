@@ -42,6 +42,7 @@ from decklog.domain.systems.invasion import (
     victory,
 )
 from decklog.domain.systems.invasion import orders as o
+from decklog.domain.systems.invasion.aids import InvasionAids
 from decklog.domain.systems.invasion.scenario import DEFENDER, SIDES, InvasionScenario
 from decklog.domain.systems.invasion.state import InvasionTable, Stage, State
 
@@ -57,6 +58,7 @@ def _arrival(given: Fleet, source: Source) -> int:
 class Invasion(System[InvasionScenario, State]):
     name = "invasion"
     version = 1
+    aids = InvasionAids()
     scenario_type = InvasionScenario
     state_type = State
     orders = o.ORDERS

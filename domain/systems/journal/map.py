@@ -54,6 +54,10 @@ def scene(state: State) -> Scene:
     )
 
 
+def nearest_square(at: Point, scenario: JournalScenario) -> str:
+    return min(squares(scenario), key=lambda square: at.range_to(_centre(square, scenario)))
+
+
 def _centre(square: str, scenario: JournalScenario) -> Point:
     letters = square.rstrip("0123456789")
     column, row = _LETTERS.index(letters), scenario.rows - int(square[len(letters) :])

@@ -11,6 +11,7 @@ from decklog.domain.scene import Scene, Sheet
 from decklog.domain.system import Offer, Order, Score, SetUp, System, Telling
 from decklog.domain.systems.journal import map as journal_map
 from decklog.domain.systems.journal import model, narration, preparation
+from decklog.domain.systems.journal.aids import JournalAids
 from decklog.domain.systems.journal.model import Counter, JournalScenario, State
 from decklog.domain.words import counted, find_name, match_name, sentence
 
@@ -20,6 +21,7 @@ POSITION_VERSION = 1
 class Journal(System[JournalScenario, State]):
     name = "journal"
     version = 1
+    aids = JournalAids()
     has_automaton = False
     scenario_type = JournalScenario
     state_type = State

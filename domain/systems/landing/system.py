@@ -20,6 +20,7 @@ from decklog.domain.systems.landing import (
     turns,
 )
 from decklog.domain.systems.landing import orders as o
+from decklog.domain.systems.landing.aids import LandingAids
 from decklog.domain.systems.landing.facts import PositionTaken, evolve
 from decklog.domain.systems.landing.scenario import LandingScenario
 from decklog.domain.systems.landing.state import LandingTable, State, set_out
@@ -30,6 +31,7 @@ POSITION_VERSION = 1
 class Landing(System[LandingScenario, State]):
     name = "landing"
     version = 1
+    aids = LandingAids()
     scenario_type = LandingScenario
     state_type = State
     roster = "units"

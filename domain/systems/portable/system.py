@@ -25,6 +25,7 @@ from decklog.domain.systems.portable import (
 )
 from decklog.domain.systems.portable import facts as f
 from decklog.domain.systems.portable import orders as o
+from decklog.domain.systems.portable.aids import PortableAids
 from decklog.domain.systems.portable.scenario import Loss, PortableScenario
 from decklog.domain.systems.portable.state import SeaTable, State, Step, Turn
 
@@ -34,6 +35,7 @@ POSITION_VERSION = 1
 class Portable(System[PortableScenario, State]):
     name = "portable"
     version = 1
+    aids = PortableAids()
     scenario_type = PortableScenario
     state_type = State
     roster = "ships"

@@ -1,0 +1,54 @@
+"""A scenario that is being made ready, before there is a campaign."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from decklog.domain import overrides
+from decklog.domain.boards.open_table import Point
+from decklog.domain.chance.sources import Script
+from decklog.domain.errors import Refused
+from decklog.domain.game import Game
+from decklog.domain.play import changes
+from decklog.domain.scene import Scene
+from decklog.domain.schema import plain
+from decklog.domain.system import AnySystem, Scenario
+from decklog.intake import scenarios
+from decklog.systems import installed
+
+
+class Draft:
+    """A change gives a new draft, or is refused."""
+
+    def __init__(self, system: AnySystem, scenario: Scenario) -> None:
+        self.system, self.scenario = system, scenario
+        self._game = Game.blank(system, plain(scenario)).set_up(scenario, Script(()))
+
+    @classmethod
+    def of(cls, scenario: str | Path, roster: Path | None = None) -> "Draft":
+        return cls(*scenarios.load(scenario, installed(), roster))
+
+    @property
+    def sides(self) -> tuple[str, ...]:
+        return tuple(self._game.seats)
+
+    @property
+    def scene(self) -> Scene:
+        return self.system.scene(self._game.state)
+
+    def options(self) -> dict[str, object]:
+        """Its options, and those of its house rules that are one value each."""
+        nodes = changes.rule_keys(self._game).items()
+        wanted = ((p, n.value) for p, n in nodes if p[0] in ("options", "house") or not p[1:])
+        return {overrides.key_for(path): value for path, value in wanted if isinstance(value, int)}
+
+    def changed(self, typed: Mapping[str, object]) -> "Draft":
+        scenario = changes.with_rules(self._game, typed) if typed else self.scenario
+        return Draft(self.system, self.system.prepare(scenario))
+
+    def placed(self, unit: str, at: Point) -> "Draft":
+        scenario = self.system.aids.placed(self.scenario, unit, at)
+        if scenario is None:
+            raise Refused(
+                f"In the {self.system.name} rules, units take their places by orders, in play."
+            )
+        return Draft(self.system, self.system.prepare(scenario))

@@ -1,0 +1,68 @@
+"""Where were we? The state of play, its running clocks, the dice and the audit."""
+
+from collections.abc import Sequence
+
+from decklog.domain.words import listed, side_title
+from decklog.handle.campaign import Campaign
+from decklog.render import html
+from decklog.render.text import escaped
+from decklog.widgets.cursor import Cursor, Part
+from decklog.widgets.surface import Surface, Values, button, fold, menu, paragraphs
+
+_MOST_CLOCKS = 6
+
+
+class Briefing(Part):
+    def __init__(self, source: Cursor | Campaign) -> None:
+        super().__init__(source)
+        self._show(Surface(self.cursor.handler(self._act)))
+
+    def draw(self) -> None:
+        cursor, moment, about = self.cursor, self.cursor.moment, self.cursor.campaign.about
+        views = {side or "": f"As {side_title(side or 'onlooker')}" for side in cursor.viewpoints()}
+        viewpoint = menu("viewpoint", "", views, cursor.campaign.side or "", act="look")
+        awaited = [moment.waiting.side] if moment.waiting else moment.to_move
+        move = f"{listed(map(side_title, awaited), 'or')} to act. " * bool(awaited and about.sides)
+        self.widget.html = (
+            f'<form class="row masthead"><h3>{escaped(about.title)}</h3>'
+            f'<span class="badge">{escaped(moment.dice)}</span>{self._audit()}{viewpoint}</form>'
+            f'<div class="briefing"><p><b>{escaped(move)}</b>{escaped(moment.situation)} '
+            f'<span class="faint">{escaped(" ".join(moment.score.lines))}</span></p>'
+            f"{_clocks(moment.clocks)}</div>"
+        )
+
+    def _audit(self) -> str:
+        audit = self.cursor.index.audit
+        if audit is None:
+            return '<span class="badge">being audited</span>'
+        text = (
+            f"audited to entry {audit.entries:,}"
+            if audit.ok
+            else f"FAILS its audit at entry {audit.problems[0].n}"
+        )
+        return button(
+            "audit", text, kind=f"badge {'good' if audit.ok else 'bad'}", title=str(audit)
+        )
+
+    def _act(self, act: str, values: Values) -> None:
+        if act == "look":
+            self.cursor.look_as(values["viewpoint"] or None)
+        else:
+            self.cursor.index.audit_again()
+
+
+def _clocks(clocks: Sequence[str]) -> str:
+    first, rest = clocks[:_MOST_CLOCKS], clocks[_MOST_CLOCKS:]
+    more = fold(f"{len(rest)} more", paragraphs(" ".join(rest)))
+    return paragraphs(" ".join(first), kind="clocks") + more * bool(rest)
+
+
+class Sheets(Part):
+    """The damage charts and record sheets, at the entry on show."""
+
+    def __init__(self, source: Cursor | Campaign) -> None:
+        super().__init__(source)
+        self._show(Surface(overflow="auto"))
+
+    def draw(self) -> None:
+        self.widget.html = "".join(map(html.table, self.cursor.moment.sheets))

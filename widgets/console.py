@@ -1,0 +1,53 @@
+"""The console: every part, around one cursor."""
+
+import ipywidgets as w
+
+from decklog.domain.boards.open_table import Point
+from decklog.handle.campaign import Campaign
+from decklog.widgets.briefing import Briefing, Sheets
+from decklog.widgets.chart import Chart
+from decklog.widgets.cursor import Cursor
+from decklog.widgets.diary import Diary
+from decklog.widgets.inquiries import Inquiries
+from decklog.widgets.orders import Orders
+from decklog.widgets.shown import Shown
+from decklog.widgets.timeline import Timeline
+
+
+class Console(Shown):
+    """`n` is the entry on show. Set it to move the slider."""
+
+    def __init__(self, campaign: Campaign, n: int | None = None) -> None:
+        self.cursor = cursor = Cursor(campaign, n)
+        self.orders = Orders(cursor)
+        self.chart = Chart(cursor, self.orders.marks)
+        self.chart.board.on_click(self._clicked)
+        beside = w.VBox(
+            [self.orders.widget, Diary(cursor).widget],
+            layout=w.Layout(flex="2 1 300px", min_width="0", height="515px", margin="0 0 0 8px"),
+        )
+        table = w.HBox([self.chart.widget, beside], layout=w.Layout(flex_flow="row wrap-reverse"))
+        above, below = (Briefing, Timeline), (Inquiries, Sheets)
+        parts = [
+            *(part(cursor).widget for part in above),
+            table,
+            *(p(cursor).widget for p in below),
+        ]
+        self.widget = w.VBox(parts)
+        self.widget.add_class("decklog-console")
+
+    @property
+    def n(self) -> int:
+        return self.cursor.n
+
+    @n.setter
+    def n(self, n: int) -> None:
+        with self.cursor.acting():
+            self.cursor.go_to(n)
+
+    def close(self) -> None:
+        self.cursor.close()
+
+    def _clicked(self, at: Point, reach: float) -> None:
+        with self.cursor.acting():
+            self.orders.clicked(at, reach)

@@ -1,0 +1,81 @@
+"""The log in plain words, up to the entry on show. It can be searched, and written in."""
+
+import ipywidgets as w
+
+from decklog.domain.chance.cards import PACK
+from decklog.domain.narration import Line
+from decklog.handle.campaign import Campaign
+from decklog.render.text import escaped
+from decklog.widgets import tokens
+from decklog.widgets.cursor import Cursor, Part
+from decklog.widgets.surface import Surface, Values, button, entry, paragraphs, row, tick
+
+LINES_SHOWN = 30
+_MOST_DICE = 12
+_ROUTINE = ("order.paused", "order.resumed", "answer.given", "chance.requested")
+
+
+class Diary(Part):
+    def __init__(self, source: Cursor | Campaign) -> None:
+        super().__init__(source)
+        act, self._words = self.cursor.handler(self._act), ""
+        self._told: dict[int, str] = {}
+        self._told_for: object = None
+        self._lines = Surface(act, flex="1 1 0", min_height="120px")
+        search = f"{entry('words', '', hint='Search the log')}{button('search', 'Find')}"
+        private = tick("private", "Private") * bool(self.cursor.seat.side)
+        note = f"{entry('text', '', hint='Write a note')}{button('note', 'Add')}{private}"
+        forms = row(search) + row(note, clears=True)
+        self._show(
+            w.VBox(
+                [self._lines, Surface(act, forms)],
+                layout=w.Layout(flex="1 1 0", min_height="200px"),
+            )
+        )
+
+    def draw(self) -> None:
+        """Newest first, in a reversed column: the browser then keeps the newest line in view."""
+        cursor = self.cursor
+        if (cursor.campaign, cursor.head) != self._told_for or len(self._told) > 5_000:
+            self._told, self._told_for = {}, (cursor.campaign, cursor.head)
+        if self._words:
+            found = cursor.index.search(self._words, LINES_SHOWN)
+            rows = [self._rows(n, n)[0] for n in found] or [paragraphs("No entry has those words.")]
+        else:
+            rows = self._rows(max(1, cursor.n - LINES_SHOWN + 1), cursor.n)
+        self._lines.html = f'<div class="log">{"".join(reversed(rows))}</div>'
+
+    def _rows(self, first: int, last: int) -> list[str]:
+        if missing := [n for n in range(first, last + 1) if n not in self._told]:
+            lines = self.cursor.campaign.log(missing[0], missing[-1])
+            self._told |= {line.n: _row(line) for line in lines}
+        return [self._told[n] for n in range(first, last + 1)]
+
+    def _act(self, act: str, values: Values) -> None:
+        cursor = self.cursor
+        match act.split():
+            case ["search"]:
+                self._words = values["words"].strip()
+            case ["note"]:
+                cursor.seat.note(values["text"], private=bool(values.get("private")))
+                cursor.go_to(None)
+            case ["explain", n]:
+                cursor.explain(int(n))
+            case ["go", n]:
+                cursor.go_to(int(n))
+
+
+def _row(line: Line) -> str:
+    if line.kind in _ROUTINE:
+        return ""
+    event, drawn, act, title = line.event or {}, "", "go", "Go to this entry"
+    if line.kind == "dice.rolled":
+        drawn = "".join(tokens.die(face, event["sides"]) for face in event["faces"][:_MOST_DICE])
+    elif line.kind == "card.drawn" and event["card"] in PACK:
+        drawn = tokens.card(event["card"])
+    if drawn:
+        act, title = "explain", "Open its dispute sheet"
+    return (
+        f'<div class="w{line.weight.value}{" undone" * line.undone}" data-act="{act} {line.n}" '
+        f'title="{title}"><i>{line.n}</i><span>{drawn}{escaped(line.text)}</span></div>'
+    )

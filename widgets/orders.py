@@ -1,0 +1,212 @@
+"""Orders by clicking: pick a unit, then a place or a target, and confirm."""
+
+from typing import Any
+
+from decklog.domain.boards.open_table import Point
+from decklog.domain.log.events import DiceMode
+from decklog.domain.scene import Line, Shape, Spot
+from decklog.domain.schema import plain
+from decklog.domain.system import Offer
+from decklog.domain.words import listed, spoken
+from decklog.handle.campaign import Campaign
+from decklog.handle.pointing import Picked
+from decklog.render.text import escaped
+from decklog.widgets import forms
+from decklog.widgets.board import unit_at, units_in
+from decklog.widgets.cursor import Cursor, Part
+from decklog.widgets.surface import Surface, Values, button, entry, fold, paragraphs, row, tick
+
+_NOTHING = Picked([], (), [])
+
+
+class Orders(Part):
+    def __init__(self, source: Cursor | Campaign) -> None:
+        super().__init__(source)
+        self._surface = Surface(
+            self.cursor.handler(self._act), flex="0 1 auto", max_height="62%", overflow="auto"
+        )
+        self._own_dice = self.cursor.campaign.about.dice == "table"
+        self._offers: list[Offer] = []
+        self._made_for: object = None
+        self._clear()
+        self._show(self._surface)
+
+    def _clear(self) -> None:
+        self._unit, self._picked, self._odds = "", _NOTHING, ""
+        self._order: dict[str, Any] = {}
+        self._spot: Point | None = None
+        self._thrown: list[int] = []
+
+    def clicked(self, at: Point, reach: float) -> None:
+        """`reach` is how far from a unit a click may be, and still be on it."""
+        cursor = self.cursor
+        if not cursor.is_now or cursor.moment.waiting:
+            return
+        name = unit_at(cursor.moment.scene, at, reach)
+        target = next((each for each in self._picked.targets if each.name == name), None)
+        if target:
+            self._order = target.order
+        elif name and name != self._unit and (picked := cursor.campaign.pick(name)).offers:
+            self._clear()
+            self._unit, self._picked = name, picked
+        elif name and name == self._unit:
+            self._clear()
+        elif order := cursor.campaign.point(self._unit, at):
+            self._order, self._spot = order, at
+        else:
+            cursor.message = (
+                f"{name} has no order to take now." if name else "That is nowhere to go now."
+            )
+
+    def marks(self) -> tuple[Shape, ...]:
+        """What to draw under the units."""
+        if not (self.cursor.is_now and (self._unit or self._spot)):
+            return ()
+        scene = self.cursor.moment.scene
+        units = {unit.name: unit for unit in units_in(scene)}
+        ours, size = units.get(self._unit), max(scene.width, scene.height) // 120
+        marks: list[Shape] = [*self._picked.reach]
+        if ours:
+            aimed = (units[t.name].at for t in self._picked.targets if t.name in units)
+            marks += (Line((ours.at, at), "gunfire") for at in aimed)
+            chosen = units.get(str(self._order.get("target")))
+            marks += [
+                Line((ours.at, to), "plan") for to in [chosen.at if chosen else self._spot] if to
+            ]
+            marks.append(Spot(ours.at, ours.length * 6 // 10 or size, "place"))
+        return (*marks, *([Spot(self._spot, size // 2, "port")] if self._spot else []))
+
+    def draw(self) -> None:
+        cursor, moment = self.cursor, self.cursor.moment
+        if cursor.is_now and (cursor.campaign, cursor.head) != self._made_for:
+            self._made_for, self._offers = (cursor.campaign, cursor.head), cursor.campaign.orders()
+            self._clear()
+        if not cursor.is_now:
+            body = paragraphs("This is an earlier moment.") + button(
+                "now", "Return to now", kind="main"
+            )
+        elif moment.waiting:
+            body = forms.pause_form(moment.waiting, self._thrown)
+        else:
+            body = paragraphs("The campaign has ended.") if moment.finished else self._choosing()
+        if moment.proposal and cursor.is_now:
+            answers = button("agree", "Agree") + button("decline", "Decline")
+            body = paragraphs(moment.proposal) + answers + body
+        tone = "refused" if cursor.refused else "advice"
+        said = paragraphs(cursor.message or cursor.index.fault, kind=tone)
+        self._surface.html = f'<div class="orders">{said}{body}</div>'
+
+    def _choosing(self) -> str:
+        kinds = {offer.order.kind: offer for offer in reversed(self._picked.offers or self._offers)}
+        chips = "".join(
+            button(f"kind {kind}", spoken(kind), kind="on" * (kind == self._order.get("kind")))
+            for kind in reversed(kinds)
+        )
+        lead = (
+            f"{self._unit}: click a target or a place, or choose."
+            if self._unit
+            else "Click a unit, or choose."
+        )
+        if not kinds:
+            lead = f"It is the turn of {listed(self.cursor.moment.to_move, 'or')}."
+        targets = "".join(
+            f'<a data-act="target {i}"><b>{escaped(t.order["kind"])} {escaped(t.name)}</b> '
+            f"{escaped(t.odds)}</a>"
+            for i, t in enumerate(self._picked.targets)
+        )
+        offer = kinds.get(self._order.get("kind", ""))
+        middle = self._form(offer) if offer else f'<div class="targets">{targets}</div>'
+        return f"{paragraphs(lead)}<div>{chips}</div>{middle}{self._extras()}"
+
+    def _form(self, offer: Offer) -> str:
+        buttons = (
+            button("confirm", "Confirm", kind="main")
+            + button("odds", "Odds")
+            + button("cancel", "Cancel")
+        )
+        aimed = next((t.odds for t in self._picked.targets if t.order == self._order), "")
+        return (
+            f'<form class="fields">{paragraphs(offer.text, aimed, kind="faint")}'
+            f"{forms.order_fields(offer, self._order)}"
+            f"<div>{buttons}{tick('own', 'My own dice', self._own_dice)}</div></form>{self._odds}"
+        )
+
+    def _extras(self) -> str:
+        plays = (("one", "one order"), ("side", "this side's turn"), ("rest", "the rest"))
+        automaton = "".join(button(f"play {how}", text) for how, text in plays)
+        free = entry("notation", "", "2d6") + entry("purpose", "", hint="What is it for?")
+        free += button("roll", "Roll") + button("draw", "Draw a card")
+        retype = entry("value", "", hint="What it really showed") + button(
+            "retype", "Retype the last"
+        )
+        more = fold("A free roll, or a mistyped die", row(free) + row(retype))
+        if self.cursor.campaign.about.has_automaton:
+            return f'<div class="faint">Automaton: {automaton}</div>{more}'
+        return more
+
+    def _act(self, act: str, values: Values) -> None:
+        game, (verb, _, rest) = self.cursor.campaign, act.partition(" ")
+        self._own_dice, pause = values.get("own", self._own_dice), self.cursor.moment.waiting
+        match verb:
+            case "kind":
+                offers = self._picked.offers or self._offers
+                self._order, self._odds = (
+                    plain(next(o for o in offers if o.order.kind == rest).order),
+                    "",
+                )
+            case "target":
+                self._order = self._picked.targets[int(rest)].order
+            case "odds":
+                self._order = forms.order_from(self._order["kind"], values)
+                self._odds = game.odds(self._order).document().but(title="").fragment()
+            case "cancel":
+                self._clear()
+            case "unthrow":
+                self._thrown = []
+            case "face" if pause and len(self._thrown) + 1 < pause.count:
+                self._thrown.append(int(rest))
+            case _:
+                try:
+                    self._write(verb, rest, values)
+                finally:
+                    self.cursor.go_to(None)
+
+    def _write(self, verb: str, rest: str, values: Values) -> None:
+        game, seen = self.cursor.campaign, self.cursor.head
+        dice: DiceMode = "table" if self._own_dice else "fair"
+        match verb:
+            case "confirm" if self._order:
+                self._order = forms.order_from(self._order["kind"], values)
+                game.order(self._order, dice=dice, expect=seen)
+            case "face":
+                game.answer([*self._thrown, int(rest)], expect=seen)
+            case "answer" | "typed":
+                game.answer(rest or values["value"], expect=seen)
+            case "roll":
+                game.roll(values["notation"], values["purpose"], dice=dice)
+            case "draw":
+                game.draw(values["purpose"], dice=dice)
+            case "retype":
+                game.retype(values["value"])
+            case "agree" | "decline":
+                game.consent(agree=verb == "agree")
+            case "play":
+                self._play(rest)
+
+    def _play(self, how: str) -> None:
+        """A side's seat hands over only that side."""
+        game, to_move = self.cursor.campaign, self.cursor.moment.to_move
+        side = game.side if game.side in game.about.sides else to_move[0] if how == "side" else None
+        wrote = bool(game.play(None if how == "rest" else 1, side).lines)
+        while (
+            how == "side"
+            and _is_still(game, to_move, self.cursor.moment.turn)
+            and game.play(1, side).lines
+        ):
+            pass
+        self.cursor.message = "" if wrote else "The automaton has no order to give."
+
+
+def _is_still(game: Campaign, to_move: tuple[str, ...], turn: int) -> bool:
+    now = game.at()
+    return (now.to_move, now.turn) == (to_move, turn)

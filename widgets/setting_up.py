@@ -1,0 +1,111 @@
+"""Starts a campaign: its scenario, roster, options, and where its units begin."""
+
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+
+import ipywidgets as w
+
+from decklog.domain.boards.open_table import Point
+from decklog.domain.errors import BadInput, DecklogError
+from decklog.domain.words import side_title, spoken
+from decklog.handle.campaign import Campaign
+from decklog.handle.drafts import Draft
+from decklog.handle.store import Store
+from decklog.intake.scenarios import bundled
+from decklog.widgets.board import BoardMap, unit_at
+from decklog.widgets.shown import Shown
+from decklog.widgets.surface import Surface, Values, button, entry, fold, menu, paragraphs, tick
+
+_OPTION = "option:"
+_PLACING = "To place a unit, click it, and then where it is to start."
+
+
+class SettingUp(Shown):
+    def __init__(self, store: Store, started: Callable[[Campaign], None]) -> None:
+        self._store, self._started = store, started
+        self._scenarios = {each.name: f"{each.title} ({each.system})" for each in bundled()}
+        self._name, self._unit = next(iter(self._scenarios)), ""
+        self._form, self._said = Surface(self._act), Surface()
+        self._upload = w.FileUpload(description="Upload a roster", accept=".csv,.tsv,.txt", icon="")
+        self._upload.observe(lambda _: self._try(self._take_roster), "value")
+        self.board = BoardMap(height=420)
+        self.board.on_click(lambda at, reach: self._try(lambda: self._place(at, reach)))
+        form = w.VBox(
+            [self._form, self._upload, self._said],
+            layout=w.Layout(flex="2 1 300px", margin="0 16px 0 0"),
+        )
+        board = w.Box([self.board.widget], layout=w.Layout(flex="3 1 420px", min_width="0"))
+        self.widget = w.HBox([form, board], layout=w.Layout(flex_flow="row wrap"))
+        self._try(self._choose)
+
+    def _try(self, work: Callable[[], str]) -> None:
+        try:
+            self._said.html = paragraphs(work(), kind="faint")
+        except DecklogError as error:
+            self._said.html = paragraphs(str(error), kind="refused")
+        self.board.show(self._draft.scene)
+
+    def _act(self, act: str, values: Values) -> None:
+        self._name = values["scenario"]
+        self._try(self._choose if act == "choose" else lambda: self._start(values))
+
+    def _choose(self) -> str:
+        self._draft = draft = Draft.of(self._name)
+        seats = {
+            side: f"{side_title(side)}, against the automaton"
+            for side in draft.sides
+            if draft.system.has_automaton
+        }
+        seats |= {f"{side} ": f"{side_title(side)}, against a friend" for side in draft.sides}
+        options = (
+            tick(_OPTION + key, _label(key), value)
+            if isinstance(value, bool)
+            else entry(_OPTION + key, _label(key), value)
+            for key, value in draft.options().items()
+        )
+        fields = (
+            menu("scenario", "Scenario", self._scenarios, self._name, act="choose"),
+            paragraphs(draft.scenario.description.partition("\n")[0], kind="faint"),
+            entry("name", "Name", hint="What to call this campaign"),
+            menu("seat", "You play", seats | {"umpire": "Every side, as the umpire"}),
+            menu("dice", "Dice", {"fair": "Thrown by Decklog", "table": "My own"}),
+            fold("Options and house rules", "".join(options)),
+            button("start", "Start", kind="main"),
+        )
+        self._form.html = f'<form class="fields">{"".join(fields)}</form>'
+        return _PLACING
+
+    def _take_roster(self) -> str:
+        for file in self._upload.value[:1]:
+            with tempfile.TemporaryDirectory() as folder:
+                path = Path(folder) / "roster.csv"
+                path.write_bytes(file["content"])
+                try:
+                    self._draft = Draft.of(self._name, path)
+                except BadInput as fault:
+                    raise BadInput(str(fault).replace(str(path), file["name"])) from None
+            return f"{file['name']} is the roster. {_PLACING}"
+        return _PLACING
+
+    def _place(self, at: Point, reach: float) -> str:
+        unit, self._unit = self._unit, "" if self._unit else unit_at(self._draft.scene, at, reach)
+        if unit:
+            self._draft = self._draft.placed(unit, at)
+            return f"{unit} has been placed. {_PLACING}"
+        return f"Click where {self._unit} is to start." if self._unit else _PLACING
+
+    def _start(self, values: Values) -> str:
+        draft, seat = self._draft, values["seat"]
+        changes = {k.removeprefix(_OPTION): v for k, v in values.items() if k.startswith(_OPTION)}
+        if draft.system.has_automaton:
+            changes["automaton"] = [
+                side for side in draft.sides if side != seat and seat in draft.sides
+            ]
+        campaign = self._store.start(draft.changed(changes), values["name"], dice=values["dice"])
+        self._started(campaign.seen_by(seat.strip()))
+        return _PLACING
+
+
+def _label(key: str) -> str:
+    return spoken(key.rpartition(".")[2]).capitalize()

@@ -1,0 +1,102 @@
+"""The start page: continue a campaign, start one, or join one by invitation."""
+
+import os
+
+import ipywidgets as w
+
+from decklog.domain.errors import BadInput, DecklogError
+from decklog.domain.log.lanes import UMPIRE
+from decklog.domain.words import listed, side_title
+from decklog.handle.campaign import Campaign
+from decklog.handle.store import Store, connect
+from decklog.render.text import escaped
+from decklog.widgets.console import Console
+from decklog.widgets.setting_up import SettingUp
+from decklog.widgets.shown import Shown
+from decklog.widgets.surface import Surface, Values, button, entry, paragraphs, row
+
+
+class Start(Shown):
+    """It goes straight to any campaign that `decklog app` or `decklog lab` was given."""
+
+    def __init__(self, store: Store | None = None) -> None:
+        self._store = store or connect()
+        self._names: list[str] = []
+        self.console: Console | None = None
+        self._list, self._back = (
+            Surface(self._act),
+            Surface(self._act, button("back", "← Campaigns")),
+        )
+        invitation = entry("address", "Server", hint="https://") + entry(
+            "token", "Token", kind="password"
+        )
+        join = "<h3>Join by invitation</h3>" + row(invitation, button("join", "Join"))
+        self._setting_up = SettingUp(self._store, self._open)
+        self._page = [
+            self._list,
+            Surface(html="<h3>Start a campaign</h3>"),
+            self._setting_up.widget,
+            Surface(self._act, join),
+        ]
+        self.widget = w.VBox()
+        self.widget.add_class("decklog-console")
+        wanted = os.environ.get("DECKLOG_CAMPAIGN")
+        self._act("named" if wanted else "back", {"name": wanted})
+
+    def _act(self, act: str, values: Values) -> None:
+        try:
+            match act.split():
+                case ["open", number, *side]:
+                    self._open(self._store.open(self._names[int(number)], *side))
+                case ["named"]:
+                    self._open(self._store.open(values["name"]))
+                case ["join"]:
+                    self._join(values["address"].strip(), values["token"].strip())
+                case _:
+                    self._show_list("")
+        except DecklogError as error:
+            self._show_list(str(error))
+
+    def _join(self, address: str, token: str) -> None:
+        if not address.startswith(("https://", "http://")):
+            raise BadInput("A server's address starts with https://.")
+        served = connect(address, token)
+        served.campaigns()
+        self._store = served
+        self._show_list("")
+
+    def _open(self, campaign: Campaign) -> None:
+        self.console = Console(campaign)
+        self.widget.children = [self._back, self.console.widget]
+
+    def _show_list(self, refusal: str) -> None:
+        if self.console:
+            self.console.close()
+        try:
+            rows = self._rows()
+        except DecklogError as error:
+            rows, refusal = "", refusal or str(error)
+        table = (
+            f"<table>{rows}</table>"
+            if rows
+            else paragraphs("There is no campaign here yet.", kind="faint")
+        )
+        self._list.html = (
+            f"<h2>Decklog</h2>{paragraphs(refusal, kind='refused')}<h3>Continue</h3>{table}"
+        )
+        self.widget.children = self._page
+
+    def _rows(self) -> str:
+        stored = self._store.campaigns()[::-1]
+        self._names, rows = [each.name for each in stored], []
+        for number, each in enumerate(stored):
+            seats = (*each.sides, UMPIRE) if each.sides else ()
+            buttons = "".join(
+                button(f"open {number} {seat}", f"as {side_title(seat)}") for seat in seats
+            )
+            move = (
+                f"{listed(map(side_title, each.to_move), 'or')} to act" if each.to_move else "ended"
+            )
+            cells = "".join(f"<td>{escaped(text)}</td>" for text in (each.name, each.title, move))
+            rows.append(f"<tr>{cells}<td>{buttons or button(f'open {number}', 'Open')}</td></tr>")
+        return "".join(rows)

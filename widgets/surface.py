@@ -1,0 +1,98 @@
+"""HTML whose buttons and forms call Python. Whatever is put in it must already be escaped."""
+
+from collections.abc import Callable
+from importlib import resources
+from typing import Any
+
+import anywidget
+import traitlets
+
+from decklog.render.text import escaped
+
+Values = dict[str, Any]
+Handler = Callable[[str, Values], object]
+
+_SCRIPT = """
+function render({ model, el }) {
+  el.classList.add("decklog", "tex2jax_ignore", "mathjax_ignore");
+  const draw = () => { el.innerHTML = model.get("html"); };
+  const send = (act, form) => {
+    const fields = form ? [...form.elements].filter(field => field.name) : [];
+    const values = fields.map(f => [f.name, f.type === "checkbox" ? f.checked : f.value]);
+    model.send({ act, values: Object.fromEntries(values) });
+    if (form && "clears" in form.dataset) form.reset();
+  };
+  el.addEventListener("click", event => {
+    const source = event.target.closest("[data-act]");
+    if (source) { event.preventDefault(); send(source.dataset.act, source.closest("form")); }
+  });
+  el.addEventListener("change", event => {
+    if (event.target.dataset.change) send(event.target.dataset.change, event.target.form);
+  });
+  el.addEventListener("submit", event => event.preventDefault());
+  el.addEventListener("keydown", event => event.stopPropagation());  // Not to Jupyter's shortcuts.
+  model.on("change:html", draw);
+  draw();
+}
+export default { render };
+"""
+
+
+class Surface(anywidget.AnyWidget):
+    """An element with `data-act` calls the handler with that word, and with its form's values."""
+
+    _esm = _SCRIPT
+    _css = resources.files("decklog.widgets").joinpath("console.css").read_text("utf-8")
+    html = traitlets.Unicode("").tag(sync=True)
+
+    def __init__(self, handler: Handler | None = None, html: str = "", **layout: str) -> None:
+        super().__init__(html=html, layout=layout)
+        if handler:
+            self.on_msg(lambda _, sent, __: handler(str(sent["act"]), dict(sent["values"])))
+
+
+def button(act: str, text: str, *, kind: str = "", title: str = "") -> str:
+    hint = f' title="{escaped(title)}" aria-label="{escaped(title)}"' * bool(title)
+    return f'<button class="{kind}" data-act="{escaped(act)}"{hint}>{escaped(text)}</button>'
+
+
+def entry(name: str, label: str, value: object = "", *, hint: str = "", kind: str = "text") -> str:
+    contents = f'value="{escaped(str(value))}" placeholder="{escaped(hint)}"'
+    return _labelled(label, f'<input type="{kind}" name="{escaped(name)}" {contents}>')
+
+
+def tick(name: str, label: str, on: bool = False) -> str:
+    box = f'<input type="checkbox" name="{escaped(name)}"{" checked" * on}>'
+    return f'<label class="tick">{box}{escaped(label)}</label>'
+
+
+def menu(
+    name: str, label: str, options: dict[str, str], chosen: object = "", *, act: str = ""
+) -> str:
+    """`options` has the text for each value. With an `act`, a change is sent at once."""
+    items = "".join(
+        f'<option value="{escaped(value)}"{" selected" * (value == str(chosen))}>'
+        f"{escaped(text)}</option>"
+        for value, text in options.items()
+    )
+    attributes = (
+        f'name="{escaped(name)}" aria-label="{escaped(label or name)}" data-change="{escaped(act)}"'
+    )
+    return _labelled(label, f"<select {attributes}>{items}</select>")
+
+
+def paragraphs(*lines: str, kind: str = "") -> str:
+    return "".join(f'<p class="{kind}">{escaped(line)}</p>' for line in lines if line)
+
+
+def row(*controls: str, clears: bool = False) -> str:
+    """A form on one line. One that `clears` is emptied when it is sent."""
+    return f'<form class="row"{" data-clears" * clears}>{"".join(controls)}</form>'
+
+
+def fold(summary: str, html: str) -> str:
+    return f"<details><summary>{escaped(summary)}</summary>{html}</details>"
+
+
+def _labelled(label: str, control: str) -> str:
+    return f"<label><span>{escaped(label)}</span>{control}</label>"
