@@ -19,7 +19,7 @@ from playwright.sync_api import Page, sync_playwright
 
 import decklog
 
-ORDERS, STEPS, ROUNDS = 200, 40, 3
+ORDERS, STEPS, ROUNDS = 62, 30, 2
 
 SCENARIO = """
 system = "portable"
@@ -47,7 +47,7 @@ ipywidgets.VBox([slider, board.widget])
 """,
 }
 STEP = """key => new Promise(done => {
-  const start = performance.now(), unchanged = setTimeout(() => done(null), 600);
+  const start = performance.now(), unchanged = setTimeout(() => done(null), 400);
   document.addEventListener("load", () => {
     clearTimeout(unchanged);
     requestAnimationFrame(() => setTimeout(() => done(performance.now() - start)));

@@ -24,9 +24,18 @@ def list_campaigns(context: typer.Context, as_json: Json = False) -> None:
         print_json([each._asdict() for each in stored])
     elif stored:
         rows = tuple(
-            (c.name, c.system, c.title, f"{c.head:,}", listed(c.to_move, "or")) for c in stored
+            (
+                c.name,
+                c.system,
+                c.title,
+                f"{c.head:,}",
+                listed(c.to_move, "or"),
+                listed(c.to_consent),
+            )
+            for c in stored
         )
-        print_sheet(Sheet("", ("Name", "System", "Title", "Entries", "Whose move"), rows))
+        columns = ("Name", "System", "Title", "Entries", "Whose move", "Whose consent")
+        print_sheet(Sheet("", columns, rows))
     else:
         say(f"There is no campaign in {store.path} yet. Try: decklog new hx84 --name first")
 

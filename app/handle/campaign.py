@@ -80,12 +80,7 @@ class Campaign(Pointing, Settling, Sharing, Supposing):
     ) -> Rolled:
         """A free roll, such as `2d6+1`, `4d6kh3` or `d%`."""
         typed = {"kind": "roll", "dice": notation, "purpose": purpose, "secret": secret}
-        rolled = Rolled(*msgspec.structs.astuple(self.order(typed, dice=dice, key=key)))
-        for line in rolled.lines:
-            if line.event and line.kind == "dice.rolled":
-                faces, total = tuple(line.event["faces"]), int(line.event["result"])
-                return rolled.but(n=line.n, faces=faces, total=total)
-        return rolled
+        return Rolled.of(self.order(typed, dice=dice, key=key))
 
     def draw(
         self,
@@ -98,11 +93,7 @@ class Campaign(Pointing, Settling, Sharing, Supposing):
     ) -> Drawn:
         """A free card, from the cards left unless `shuffle`."""
         typed = {"kind": "draw", "purpose": purpose, "shuffle": shuffle, "secret": secret}
-        drawn = Drawn(*msgspec.structs.astuple(self.order(typed, dice=dice, key=key)))
-        for line in drawn.lines:
-            if line.event and line.kind == "card.drawn":
-                return drawn.but(n=line.n, card=line.event["card"])
-        return drawn
+        return Drawn.of(self.order(typed, dice=dice, key=key))
 
     def note(self, text: str, *, private: bool = False, key: str | None = None) -> Written:
         return self._submit(commands.Note(text, private), key, None)

@@ -35,7 +35,10 @@ class Served(Store):
         return self._campaign(summaries[find_name(name, summaries, "campaign")], side)
 
     def campaigns(self) -> list[Stored]:
-        return [Stored(c.name, c.system, c.title, c.head, c.to_move) for c in self._summaries()]
+        return [
+            Stored(c.name, c.system, c.title, c.head, c.to_move, to_consent=c.to_consent)
+            for c in self._summaries()
+        ]
 
     def import_log(self, path: str | Path, name: str | None = None) -> Campaign:
         lines = b"".join(entry.line() + b"\n" for entry in read_export(Path(path).expanduser()))

@@ -54,6 +54,7 @@ class Stored(NamedTuple):
     to_move: tuple[str, ...] = ()
     sides: tuple[str, ...] = ()
     """Those that it may be opened as. On a server the token decides, so there are none."""
+    to_consent: tuple[str, ...] = ()
 
 
 class Store:
@@ -183,7 +184,7 @@ class Store:
         stored = Stored(listing.name, listing.system, listing.title, log.head())
         with suppress(DecklogError):  # One damaged campaign must not hide the rest.
             now = log.view(PLAYER, stored.head)
-            return stored._replace(to_move=now.awaited, sides=now.sides)
+            return stored._replace(to_move=now.awaited, sides=now.sides, to_consent=now.to_consent)
         return stored
 
     def _listings(self) -> list[Listing]:

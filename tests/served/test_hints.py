@@ -48,3 +48,11 @@ def test_a_branch_of_a_served_campaign_says_where_it_is_and_how_to_play_it(store
     words = shlex.split(out.partition("Next: decklog ")[2].splitlines()[0])
     assert words[2:6] == ["order", "br", "--as", "british"]
     assert run(*words[:6], "done").status == 0
+
+
+def test_the_list_says_whose_consent_is_awaited(table, run):
+    game, ann, *_ = table
+    assert "consent" not in ann("list").out
+    ann(f"rewind ha --to {game.roll('d6', 'x').n - 2} --reason y")
+    for ran in (ann("list"), run("list")):
+        assert [line.split()[-1] for line in ran.out.splitlines()] == ["consent", "defender"]
