@@ -43,7 +43,7 @@ for n in range({first}, {last}):
     pictures[n] = board.widget.layers[1].url
 slider = ipywidgets.IntSlider({first}, 1, game.head)
 slider.observe(lambda moved: setattr(board.widget.layers[1], "url", pictures[moved.new]), "value")
-ipywidgets.VBox([slider, board.widget])
+ipywidgets.VBox([slider, board.widget], layout={{"width": "770px"}})
 """,
 }
 STEP = """key => new Promise(done => {

@@ -65,4 +65,5 @@ class Sheets(Part):
         self._show(Surface(overflow="auto"))
 
     def draw(self) -> None:
-        self.widget.html = "".join(map(html.table, self.cursor.moment.sheets))
+        tables = map(html.table, self.cursor.moment.sheets)
+        self.widget.html = "".join(f'<div class="sheet">{table}</div>' for table in tables)

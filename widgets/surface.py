@@ -31,7 +31,8 @@ function render({ model, el }) {
   });
   el.addEventListener("submit", event => event.preventDefault());
   el.addEventListener("keydown", event => event.stopPropagation());  // Not to Jupyter's shortcuts.
-  model.on("change:html", draw);
+  let due;  // Text waits for three frames, so that the map comes first and a drag stays smooth.
+  model.on("change:html", () => { due ??= setTimeout(() => { due = null; draw(); }, 50); });
   draw();
 }
 export default { render };

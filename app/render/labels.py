@@ -1,8 +1,11 @@
 """Finds room for names beside their units."""
 
-from collections.abc import Iterator, Sequence
+from bisect import bisect, insort
+from collections.abc import Iterable, Iterator, Sequence
+from operator import attrgetter
 from typing import NamedTuple
 
+_LEVEL = attrgetter("y")
 _LETTER_WIDTH = 0.58
 """As a share of the type size. It is an average, which is near enough to keep names apart."""
 
@@ -38,16 +41,42 @@ class Label(NamedTuple):
 
 def place_labels(labels: Sequence[Label], size: float, page: Box) -> list[Box | None]:
     """A place for each label, or None if it could only be written over another."""
-    hulls = [label.hull for label in labels]
-    placed: list[Box | None] = []
+    hulls = _Crowd(label.hull for label in labels)
+    names, placed = _Crowd(()), list[Box | None]()
     for label in labels:
-        free = [
-            spot
-            for spot in (_around(label, size) if label.text else ())
-            if page.holds(spot) and not any(other and spot.overlaps(other) for other in placed)
-        ]
-        placed.append(min(free, key=lambda spot: sum(map(spot.overlaps, hulls)), default=None))
+        best, fewest = None, len(labels) + 1
+        for spot in _around(label, size) if label.text else ():
+            if (
+                page.holds(spot)
+                and not names.under(spot)
+                and (hidden := hulls.under(spot)) < fewest
+            ):
+                best, fewest = spot, hidden
+            if not fewest:
+                break
+        placed.append(best)
+        if best:
+            names.add(best)
     return placed
+
+
+class _Crowd:
+    """Boxes in order from top to bottom, so that only those level with another are looked at."""
+
+    def __init__(self, boxes: Iterable[Box]) -> None:
+        self._boxes: list[Box] = []
+        self._deepest = 0.0
+        for box in boxes:
+            self.add(box)
+
+    def add(self, box: Box) -> None:
+        insort(self._boxes, box, key=_LEVEL)
+        self._deepest = max(self._deepest, box.down)
+
+    def under(self, box: Box) -> int:
+        reach = box.down + self._deepest
+        first, last = (bisect(self._boxes, box.y + way, key=_LEVEL) for way in (-reach, reach))
+        return sum(map(box.overlaps, self._boxes[first:last]))
 
 
 def _around(label: Label, size: float) -> Iterator[Box]:
