@@ -19,6 +19,7 @@ from decklog.domain.log.events import (
     StateCorrected,
 )
 from decklog.domain.log.lanes import OPEN, PLAYER
+from decklog.domain.scene import Scene
 from decklog.domain.schema import conform, plain
 from decklog.domain.system import AnySystem, Order, Systems
 from decklog.domain.words import find_name
@@ -60,6 +61,9 @@ class Game(Frozen):
             for game in filter(None, (self, self.battle))
             for side in game.system.automatic_sides(game.state)
         )
+
+    def scene(self) -> Scene:
+        return self.system.scene(self.state).coloured_for(tuple(self.seats.values()))
 
     def keeps_secrets(self) -> bool:
         return any(g.system.keeps_secrets(g.state) for g in filter(None, (self, self.battle)))

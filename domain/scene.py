@@ -3,7 +3,7 @@
 x runs east and y north. Shapes name a style, never a colour, so that every game looks alike.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Literal
 
 from decklog.domain.boards.open_table import Point
@@ -97,6 +97,26 @@ class Scene(Frozen):
     focus: tuple[Point, Point] | None = None
     key: str = ""
     large: bool = False
+
+    def coloured_for(self, sides: Sequence[str]) -> "Scene":
+        """With each side in its place in `by_colour`."""
+        places = [by_colour(sides).index(side) for side in sides]
+        if places == sorted(places):
+            return self
+        return self.but(
+            units=tuple(
+                shape.but(side=places[shape.side])
+                if isinstance(shape, Unit | Line) and shape.side is not None
+                else shape
+                for shape in self.units
+            )
+        )
+
+
+def by_colour(sides: Sequence[str]) -> tuple[str, ...]:
+    """The first side is drawn blue and the second red, unless that would belie their names."""
+    belied = any(side == colour for side, colour in zip(sides, ("red", "blue"), strict=False))
+    return (*sides[1::-1], *sides[2:]) if belied else tuple(sides)
 
 
 def around(points: Iterable[Point]) -> tuple[Point, Point] | None:

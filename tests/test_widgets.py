@@ -180,3 +180,10 @@ def test_a_campaign_shows_as_a_widget_with_a_still_picture_to_fall_back_on(store
     bundle = store.new("hx84", "hx")._repr_mimebundle_()
     assert "application/vnd.jupyter.widget-view+json" in bundle
     assert "<svg" in bundle["text/html"]
+
+
+@pytest.mark.parametrize("sides", ["red,blue", "blue,red", "red,green", "green,red"])
+def test_a_side_called_red_is_drawn_red(store, sides):
+    red = store.new("journal", "game", settings={"sides": sides}, side="red")
+    red.order("place", counter="Ours", at="A1")
+    assert [unit.side for unit in units_in(red.at().scene)] == [red.at().sides.index("red")] == [1]

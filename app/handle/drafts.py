@@ -33,7 +33,7 @@ class Draft:
 
     @property
     def scene(self) -> Scene:
-        return self.system.scene(self._game.state)
+        return self._game.scene()
 
     def options(self) -> dict[str, object]:
         """Its options, and those of its house rules that are one value each."""

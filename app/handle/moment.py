@@ -9,7 +9,7 @@ from decklog.domain.frozen import Frozen
 from decklog.domain.log.events import Wanted
 from decklog.domain.log.lanes import seat_title
 from decklog.domain.play import changes
-from decklog.domain.scene import Scene, Sheet
+from decklog.domain.scene import Scene, Sheet, by_colour
 from decklog.domain.schema import plain
 from decklog.domain.system import Score
 from decklog.domain.words import listed
@@ -111,7 +111,7 @@ class Moment:
     @property
     def sides(self) -> tuple[str, ...]:
         """In the order of their colours on the map."""
-        return tuple(self._game.seats.values())
+        return by_colour(tuple(self._game.seats.values()))
 
     @property
     def dice(self) -> str:
@@ -130,7 +130,7 @@ class Moment:
 
     @cached_property
     def scene(self) -> Scene:
-        return self._game.system.scene(self._game.state)
+        return self._game.scene()
 
     @property
     def sheets(self) -> tuple[Sheet, ...]:

@@ -64,7 +64,7 @@ def explain(log: Logbook, seat: str, n: int) -> Explanation:
         sheet = sheet.but(order_changes=tuple(charted.differences(before_it, after_it)))
     if sheet.changes:
         views = (view.game.current for view in (before, after))
-        sheet = sheet.but(scenes=tuple(each.system.scene(each.state) for each in views))
+        sheet = sheet.but(scenes=tuple(each.scene() for each in views))
     if roll:
         sheet = _with_chance(sheet, log, seat, roll, lines, before)
     if order > SET_UP:

@@ -1,5 +1,6 @@
 """`decklog app`: a real Voila and a real browser, with nothing but the mouse and the keyboard."""
 
+from contextlib import closing
 from importlib import resources
 from pathlib import Path
 
@@ -19,6 +20,7 @@ from tests.browser.screen import (
     shoot,
     started,
 )
+from tests.served.servers import Server
 
 OPENINGS = {
     "hx84": 100,
@@ -35,6 +37,7 @@ OPENINGS = {
 def app(store, page, tmp_path):
     """Opens the start page, or a campaign on it."""
     expect.set_options(timeout=30_000)
+    page.set_default_timeout(30_000)
     page.set_viewport_size({"width": 1366, "height": 768})
 
     def visit(name=None, seat=None):
@@ -188,3 +191,21 @@ def test_a_campaign_is_started_with_a_roster_and_a_ship_placed_by_clicking(app, 
     expect(page.locator(".masthead")).to_contain_text("Coronel")
     placed = next(u for u in units_in(store.open("Mine").at().scene) if u.name == "Our own")
     assert placed.at.x > ship.at.x
+
+
+def test_an_invited_player_joins_picks_a_card_and_sees_the_other_side_move(app, page, elsewhere):
+    game = elsewhere.new("journal", "club", dice="table", settings={"sides": "red,blue"})
+    with closing(Server("--store", str(elsewhere.path))) as server:
+        app()
+        page.get_by_label("Server").fill(server.url)
+        page.get_by_label("Token").fill(game.invite("blue", "Ann"))
+        press(page, "Join")
+        page.locator("tr", has_text="club").get_by_role("button").click()
+        page.get_by_text("A free roll").click()
+        page.get_by_placeholder("What is it for?").fill("Wind")
+        press(page, "Draw a card")
+        press(page, "QH")
+        expect(page.locator(".log .card")).to_have_text("Q♥")
+        server.seat(game, "red").order("place", counter="Newcomer", at="B2")
+        expect(page.locator(".log > div").first).to_contain_text("Newcomer is placed")
+        assert "Newcomer" in picture(page)
