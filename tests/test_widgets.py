@@ -187,3 +187,31 @@ def test_a_side_called_red_is_drawn_red(store, sides):
     red = store.new("journal", "game", settings={"sides": sides}, side="red")
     red.order("place", counter="Ours", at="A1")
     assert [unit.side for unit in units_in(red.at().scene)] == [red.at().sides.index("red")] == [1]
+
+
+def test_choosing_the_same_order_keeps_the_place_that_was_clicked(store):
+    ijn = store.new("guadalcanal", "night", seed=1, side="ijn")
+    scene = ijn.at().scene
+    at = Point(scene.width * 3 // 4, scene.height // 2)
+    meant = ijn.point("", at)
+    with opened(ijn) as console:
+        console._clicked(at, 1)
+        click(console, "kind plot")
+        assert f'name="field:at" value="{meant["at"]}"' in sent(console)
+
+
+def test_with_your_own_dice_one_can_be_retyped_mid_order_and_the_rest_handed_over(store):
+    game = store.new("coronel", "game", seed=1, dice="table", side="umpire")
+    while not game.waiting:
+        game.play(1)
+    game.answer(*[6] * game.waiting.count)
+    while game.waiting and game.waiting.kind == "choice":
+        game.answer(game.waiting.options[0])
+    assert game.waiting
+    with opened(game) as console:
+        click(console, "retype", value=" ".join("1" for _ in game.rolls()[-1].event["faces"]))
+        assert set(game.rolls()[-1].event["faces"]) == {1}
+        while game.waiting:
+            click(console, "answer fair")
+        click(console, "play rest")
+    assert game.finished

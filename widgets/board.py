@@ -2,7 +2,7 @@
 
 from base64 import b64encode
 from collections.abc import Callable
-from math import log2
+from math import dist, log2
 
 from ipyleaflet import FullScreenControl, ImageOverlay, Map, ZoomControl, projections
 from ipywidgets import Layout
@@ -16,6 +16,7 @@ WIDTH, HEIGHT = 720, 480
 
 _LEAST_PIXELS = 760
 _FINGER = 10
+_NUDGE = 0.3
 _SPAN = 80
 """Every board is scaled to fit this many of Leaflet's units, which it takes for degrees."""
 
@@ -45,15 +46,19 @@ class BoardMap:
         self.widget.observe(self._resized, "pixel_bounds")
         self.widget.observe(lambda _: self._redraw(), "zoom")
         self._size = WIDTH, height
+        self._fitted = (0.0, 0.0, 0.0)
 
     def show(self, scene: Scene) -> None:
-        """Redraws the units. The board, and the reader's zoom, change only if the board has."""
+        """The view follows the action, until the reader moves it or the board changes."""
         before, self._scene = self._scene, scene
         if before is None or before.but(units=(), focus=None) != scene.but(units=(), focus=None):
             self._redraw()
             self.fit()
-        else:
-            self._units.url = _data_url(svg.units_layer(scene, self._pixels(scene)))
+            return
+        self._units.url = _data_url(svg.units_layer(scene, self._pixels(scene)))
+        unmoved = dist((*self.widget.center, self.widget.zoom), self._fitted) < _NUDGE
+        if scene.large and unmoved and not all(map(self._is_in_view, scene.focus or ())):
+            self.fit()
 
     @property
     def scale(self) -> float:
@@ -89,13 +94,21 @@ class BoardMap:
             frame = svg.Frame.focused(scene) if scene.large else svg.Frame.whole(scene)
             scale, (width, height) = self._extent(scene)[1] / scene.width, self._size
             middle = frame.south + frame.height / 2, frame.west + frame.width / 2
+            zoom = log2(min(width / frame.width, height / frame.height) / scale)
+            self._fitted = (middle[0] * scale, middle[1] * scale, min(zoom, self.widget.max_zoom))
             with self.widget.hold_sync():
-                self.widget.center = (middle[0] * scale, middle[1] * scale)
-                self.widget.zoom = log2(min(width / frame.width, height / frame.height) / scale)
+                self.widget.center, self.widget.zoom = self._fitted[:2], self._fitted[2]
+
+    def _is_in_view(self, at: Point) -> bool:
+        north, east = (each * 2**self.widget.zoom for each in self.widget.center)
+        across, up = abs(at.x * self.scale - east), abs(at.y * self.scale - north)
+        return bool(2 * across <= self._size[0] and 2 * up <= self._size[1])
 
     def _resized(self, change: dict[str, tuple[tuple[float, float], ...]]) -> None:
-        (left, top), (right, bottom) = change["new"]
-        width, height = round(right - left), round(bottom - top)
+        """ipyleaflet misreports the bottom pixel of a flat map, so the height goes by its shape."""
+        ((left, _), (right, _)), view = change["new"], self.widget
+        width = round(right - left)
+        height = round(width * (view.north - view.south) / (view.east - view.west or 1))
         if (
             min(width, height) > 0
             and max(abs(width - self._size[0]), abs(height - self._size[1])) > 2

@@ -72,7 +72,8 @@ def pause_form(pause: Pause, thrown: Sequence[int]) -> str:
         so_far += button("unthrow", "Start again") * bool(thrown)
         pad = f'<div class="faces">{keys}</div><p>{so_far}</p>'
     typed = entry("value", "", hint="or type it") + button("typed", "Answer")
-    return paragraphs(pause.prompt) + pad + row(typed, button("answer fair", "Throw for me"))
+    fair = button("answer fair", "Draw for me" if pause.kind == "card" else "Throw for me")
+    return paragraphs(pause.prompt) + pad + row(typed, fair)
 
 
 def _key(act: str, name: str, drawn: str) -> str:

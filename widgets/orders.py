@@ -7,7 +7,7 @@ from decklog.domain.log.events import DiceMode
 from decklog.domain.scene import Line, Shape, Spot
 from decklog.domain.schema import plain
 from decklog.domain.system import Offer
-from decklog.domain.words import listed, spoken
+from decklog.domain.words import listed, side_title, spoken
 from decklog.handle.campaign import Campaign
 from decklog.handle.pointing import Picked
 from decklog.render.text import escaped
@@ -17,6 +17,7 @@ from decklog.widgets.cursor import Cursor, Part
 from decklog.widgets.surface import Surface, Values, button, entry, fold, paragraphs, row, tick
 
 _NOTHING = Picked([], (), [])
+_RETYPE = row(entry("value", "", hint="What it really showed"), button("retype", "Retype the last"))
 
 
 class Orders(Part):
@@ -45,7 +46,7 @@ class Orders(Part):
         name = unit_at(cursor.moment.scene, at, reach)
         target = next((each for each in self._picked.targets if each.name == name), None)
         if target:
-            self._order = target.order
+            self._order, self._spot = target.order, None
         elif name and name != self._unit and (picked := cursor.campaign.pick(name)).offers:
             self._clear()
             self._unit, self._picked = name, picked
@@ -86,7 +87,7 @@ class Orders(Part):
                 "now", "Return to now", kind="main"
             )
         elif moment.waiting:
-            body = forms.pause_form(moment.waiting, self._thrown)
+            body = forms.pause_form(moment.waiting, self._thrown) + fold("A mistyped die", _RETYPE)
         else:
             body = paragraphs("The campaign has ended.") if moment.finished else self._choosing()
         if moment.proposal and cursor.is_now:
@@ -105,10 +106,10 @@ class Orders(Part):
         lead = (
             f"{self._unit}: click a target or a place, or choose."
             if self._unit
-            else "Click a unit, or choose."
+            else "Choose an order, or click the map."
         )
         if not kinds:
-            lead = f"It is the turn of {listed(self.cursor.moment.to_move, 'or')}."
+            lead = f"It is the turn of {listed(map(side_title, self.cursor.moment.to_move), 'or')}."
         targets = "".join(
             f'<a data-act="target {i}"><b>{escaped(t.order["kind"])} {escaped(t.name)}</b> '
             f"{escaped(t.odds)}</a>"
@@ -125,8 +126,9 @@ class Orders(Part):
             + button("cancel", "Cancel")
         )
         aimed = next((t.odds for t in self._picked.targets if t.order == self._order), "")
+        text = offer.text.replace("`", "")
         return (
-            f'<form class="fields">{paragraphs(offer.text, aimed, kind="faint")}'
+            f'<form class="fields">{paragraphs(text, aimed, kind="faint")}'
             f"{forms.order_fields(offer, self._order)}"
             f"<div>{buttons}{tick('own', 'My own dice', self._own_dice)}</div></form>{self._odds}"
         )
@@ -136,10 +138,7 @@ class Orders(Part):
         automaton = "".join(button(f"play {how}", text) for how, text in plays)
         free = entry("notation", "", "2d6") + entry("purpose", "", hint="What is it for?")
         free += button("roll", "Roll") + button("draw", "Draw a card")
-        retype = entry("value", "", hint="What it really showed") + button(
-            "retype", "Retype the last"
-        )
-        more = fold("A free roll, or a mistyped die", row(free) + row(retype))
+        more = fold("A free roll, or a mistyped die", row(free) + _RETYPE)
         if self.cursor.campaign.about.has_automaton:
             return f'<div class="faint">Automaton: {automaton}</div>{more}'
         return more
@@ -149,12 +148,9 @@ class Orders(Part):
         self._own_dice, pause = values.get("own", self._own_dice), self.cursor.moment.waiting
         match verb:
             case "kind":
-                offers = self._picked.offers or self._offers
-                self._order, self._odds = (
-                    plain(next(o for o in offers if o.order.kind == rest).order),
-                    "",
-                )
+                self._choose(rest)
             case "target":
+                self._spot = None
                 self._order = self._picked.targets[int(rest)].order
             case "odds":
                 self._order = forms.order_from(self._order["kind"], values)
@@ -170,6 +166,11 @@ class Orders(Part):
                     self._write(verb, rest, values)
                 finally:
                     self.cursor.go_to(None)
+
+    def _choose(self, kind: str) -> None:
+        if kind != self._order.get("kind"):
+            offer = next(o for o in self._picked.offers or self._offers if o.order.kind == kind)
+            self._order, self._odds, self._spot = plain(offer.order), "", None
 
     def _write(self, verb: str, rest: str, values: Values) -> None:
         game, seen = self.cursor.campaign, self.cursor.head
@@ -197,7 +198,8 @@ class Orders(Part):
         """A side's seat hands over only that side."""
         game, to_move = self.cursor.campaign, self.cursor.moment.to_move
         side = game.side if game.side in game.about.sides else to_move[0] if how == "side" else None
-        wrote = bool(game.play(None if how == "rest" else 1, side).lines)
+        done = game.play(None, side, dice="fair") if how == "rest" else game.play(1, side)
+        wrote = bool(done.lines)
         while (
             how == "side"
             and _is_still(game, to_move, self.cursor.moment.turn)

@@ -21,7 +21,9 @@ class Start(Shown):
 
     def __init__(self, store: Store | None = None) -> None:
         self._store = store or connect()
-        self._names: list[str] = []
+        self._joined: dict[tuple[str, str], Store] = {}
+        self._listed: list[tuple[Store, str]] = []
+        self._not_joined = Surface()
         self.console: Console | None = None
         self._list, self._back = (
             Surface(self._act),
@@ -37,6 +39,7 @@ class Start(Shown):
             Surface(html="<h3>Start a campaign</h3>"),
             self._setting_up.widget,
             Surface(self._act, join),
+            self._not_joined,
         ]
         self.widget = w.VBox()
         self.widget.add_class("decklog-console")
@@ -47,7 +50,8 @@ class Start(Shown):
         try:
             match act.split():
                 case ["open", number, *side]:
-                    self._open(self._store.open(self._names[int(number)], *side))
+                    store, name = self._listed[int(number)]
+                    self._open(store.open(name, *side))
                 case ["named"]:
                     self._open(self._store.open(values["name"]))
                 case ["join"]:
@@ -55,15 +59,21 @@ class Start(Shown):
                 case _:
                     self._show_list("")
         except DecklogError as error:
-            self._show_list(str(error))
+            if act == "join":
+                self._not_joined.html = paragraphs(str(error), kind="refused")
+            else:
+                self._show_list(str(error))
 
     def _join(self, address: str, token: str) -> None:
         if not address.startswith(("https://", "http://")):
             raise BadInput("A server's address starts with https://.")
         served = connect(address, token)
-        served.campaigns()
-        self._store = served
-        self._show_list("")
+        names = [each.name for each in served.campaigns()]
+        self._joined[address, token], self._not_joined.html = served, ""
+        if len(names) == 1:
+            self._open(served.open(names[0]))
+        else:
+            self._show_list("")
 
     def _open(self, campaign: Campaign) -> None:
         self.console = Console(campaign)
@@ -72,10 +82,12 @@ class Start(Shown):
     def _show_list(self, refusal: str) -> None:
         if self.console:
             self.console.close()
-        try:
-            rows = self._rows()
-        except DecklogError as error:
-            rows, refusal = "", refusal or str(error)
+        rows, self._listed = "", []
+        for store in (*self._joined.values(), self._store):
+            try:
+                rows += self._rows(store)
+            except DecklogError as error:
+                refusal = refusal or str(error)
         table = (
             f"<table>{rows}</table>"
             if rows
@@ -86,10 +98,10 @@ class Start(Shown):
         )
         self.widget.children = self._page
 
-    def _rows(self) -> str:
-        stored = self._store.campaigns()[::-1]
-        self._names, rows = [each.name for each in stored], []
-        for number, each in enumerate(stored):
+    def _rows(self, store: Store) -> str:
+        rows = []
+        for number, each in enumerate(store.campaigns()[::-1], len(self._listed)):
+            self._listed.append((store, each.name))
             seats = (*each.sides, UMPIRE) if each.sides else ()
             buttons = "".join(
                 button(f"open {number} {seat}", f"as {side_title(seat)}") for seat in seats

@@ -15,7 +15,12 @@ Handler = Callable[[str, Values], object]
 _SCRIPT = """
 function render({ model, el }) {
   el.classList.add("decklog", "tex2jax_ignore", "mathjax_ignore");
-  const draw = () => { el.innerHTML = model.get("html"); };
+  const draw = () => {
+    const open = el.querySelector("details[open]");
+    el.innerHTML = model.get("html");
+    const same = [...el.querySelectorAll("details")].find(d => d.textContent === open?.textContent);
+    if (same && el.querySelector(".refused")) same.replaceWith(open);  // With what was typed in it.
+  };
   const send = (act, form) => {
     const fields = form ? [...form.elements].filter(field => field.name) : [];
     const values = fields.map(f => [f.name, f.type === "checkbox" ? f.checked : f.value]);

@@ -76,6 +76,7 @@ class Timeline(Part):
                 cursor.go_to(int(n))
             case ["branch"]:
                 branch = cursor.campaign.branch(values["name"], cursor.n)
-                cursor.message = f'"{branch.name}" is now among your campaigns.'
+                where = " on this computer, in the default store" * bool(cursor.seat.token_seat)
+                cursor.message = f'"{branch.name}" is now among your campaigns{where}.'
             case _:
                 cursor.go_to(1 if act == "first" else None)

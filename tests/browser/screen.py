@@ -59,12 +59,17 @@ def picture(page, layer=-1):
     return base64.b64decode(source.partition(",")[2]).decode()
 
 
-def click_map(page, scene, at):
-    """False if that point is off the screen."""
+def on_screen(page, scene, at):
+    """Where a point of the board is in the window, or None if it is out of view."""
     board = page.locator("img.leaflet-image-layer").first.bounding_box()
     frame = page.locator(".leaflet-container").bounding_box()
     x = board["x"] + board["width"] * at.x / scene.width
     y = board["y"] + board["height"] * (1 - at.y / scene.height)
-    if seen := 0 < x - frame["x"] < frame["width"] and 0 < y - frame["y"] < frame["height"]:
-        page.mouse.click(x, y)
-    return seen
+    seen = 0 < x - frame["x"] < frame["width"] and 0 < y - frame["y"] < frame["height"]
+    return (x, y) if seen else None
+
+
+def click_map(page, scene, at):
+    if where := on_screen(page, scene, at):
+        page.mouse.click(*where)
+    return where

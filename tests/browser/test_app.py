@@ -14,6 +14,7 @@ from tests.browser.screen import (
     HOSTILE,
     click_map,
     expect_entry,
+    on_screen,
     picture,
     press,
     seek,
@@ -193,19 +194,35 @@ def test_a_campaign_is_started_with_a_roster_and_a_ship_placed_by_clicking(app, 
     assert placed.at.x > ship.at.x
 
 
-def test_an_invited_player_joins_picks_a_card_and_sees_the_other_side_move(app, page, elsewhere):
+def test_an_invited_player_picks_a_card_and_sees_the_other_side_move(app, page, store, elsewhere):
     game = elsewhere.new("journal", "club", dice="table", settings={"sides": "red,blue"})
     with closing(Server("--store", str(elsewhere.path))) as server:
         app()
         page.get_by_label("Server").fill(server.url)
         page.get_by_label("Token").fill(game.invite("blue", "Ann"))
         press(page, "Join")
-        page.locator("tr", has_text="club").get_by_role("button").click()
         page.get_by_text("A free roll").click()
         page.get_by_placeholder("What is it for?").fill("Wind")
+        page.locator("[name=notation]").fill("2x6")
+        press(page, "Roll")
+        expect(page.locator(".orders .refused")).to_contain_text("2x6")
         press(page, "Draw a card")
         press(page, "QH")
         expect(page.locator(".log .card")).to_have_text("Q♥")
         server.seat(game, "red").order("place", counter="Newcomer", at="B2")
         expect(page.locator(".log > div").first).to_contain_text("Newcomer is placed")
         assert "Newcomer" in picture(page)
+        store.new("journal", "at home")
+        press(page, "← Campaigns")
+        expect(page.locator("tr td:first-child")).to_have_text(["club", "at home"])
+
+
+def test_a_large_map_opens_on_the_action_and_follows_it(app, page, store):
+    game = store.new("hastings", "game", seed=3, side="invader")
+    app("game", "as Invader")
+    for _ in range(2):
+        scene = game.at().scene
+        assert all(on_screen(page, scene, corner) for corner in scene.focus)
+        game.seen_by("umpire").play(orders=10)
+        expect_entry(page, game.head)
+        page.wait_for_timeout(1500)
