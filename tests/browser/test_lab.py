@@ -36,7 +36,7 @@ def test_the_console_replays_the_chart_and_the_table_offline(lab, page):
     expect(page.locator("img.leaflet-image-layer")).to_have_count(2)
 
     seek(page, 16)
-    expect(page.locator(".briefing")).to_contain_text("At sea on the Diamonds track")
+    expect(page.locator(".briefing")).to_contain_text("The convoy is in Diamonds 4")
     assert "Rangitiki" in picture(page)
     assert "Admiral Scheer" not in picture(page)
 

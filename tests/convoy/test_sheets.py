@@ -1,3 +1,5 @@
+from decklog.domain.schema import plain
+from decklog.domain.systems.convoy.ships import Damage
 from tests.convoy.sea import Sea, ship
 
 
@@ -45,3 +47,8 @@ def test_the_plot_gives_places_in_inches_and_the_nearest_enemy():
     assert list(sea.sheet("On the table")["Raider"].values()) == [
         *("Raider", "26", "28", "005°", "Maidan", "217°", "5,000")
     ]
+
+
+def test_an_unhurt_ship_is_written_alike_however_she_came_by_her_blank_chart(store):
+    ship = next(iter(store.new("hx84", "hx").at()._game.state.ships.values()))
+    assert plain(ship) == plain(ship.but(damage=Damage()))

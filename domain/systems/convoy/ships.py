@@ -105,7 +105,8 @@ class Ship(Frozen, omit_defaults=True):
     depth_charges: bool = False
     aa: bool = False
     station: str = ""
-    damage: Damage = Damage()
+    damage: Damage = field(default_factory=Damage)
+    """Always written out: msgspec omits a default by identity, so equal ships could differ."""
     fate: Fate = Fate.AFLOAT
     scored: bool = False
 
