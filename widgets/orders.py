@@ -71,9 +71,8 @@ class Orders(Part):
             aimed = (units[t.name].at for t in self._picked.targets if t.name in units)
             marks += (Line((ours.at, at), "gunfire") for at in aimed)
             chosen = units.get(str(self._order.get("target")))
-            marks += [
-                Line((ours.at, to), "plan") for to in [chosen.at if chosen else self._spot] if to
-            ]
+            if to := chosen.at if chosen else self._spot:
+                marks.append(Line((ours.at, to), "plan"))
             marks.append(Spot(ours.at, ours.length * 6 // 10 or size, "place"))
         return (*marks, *([Spot(self._spot, size // 2, "port")] if self._spot else []))
 
@@ -97,11 +96,18 @@ class Orders(Part):
         said = paragraphs(cursor.message or cursor.index.fault, kind=tone)
         self._surface.html = f'<div class="orders">{said}{body}</div>'
 
+    def _kinds(self) -> dict[str, Offer]:
+        """The first offer of each kind, for the unit that is picked or else for the side."""
+        kinds: dict[str, Offer] = {}
+        for offer in self._picked.offers or self._offers:
+            kinds.setdefault(offer.order.kind, offer)
+        return kinds
+
     def _choosing(self) -> str:
-        kinds = {offer.order.kind: offer for offer in reversed(self._picked.offers or self._offers)}
+        kinds = self._kinds()
         chips = "".join(
             button(f"kind {kind}", spoken(kind), kind="on" * (kind == self._order.get("kind")))
-            for kind in reversed(kinds)
+            for kind in kinds
         )
         lead = (
             f"{self._unit}: click a target or a place, or choose."
@@ -169,8 +175,7 @@ class Orders(Part):
 
     def _choose(self, kind: str) -> None:
         if kind != self._order.get("kind"):
-            offer = next(o for o in self._picked.offers or self._offers if o.order.kind == kind)
-            self._order, self._odds, self._spot = plain(offer.order), "", None
+            self._order, self._odds, self._spot = plain(self._kinds()[kind].order), "", None
 
     def _write(self, verb: str, rest: str, values: Values) -> None:
         game, seen = self.cursor.campaign, self.cursor.head
