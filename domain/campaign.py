@@ -162,7 +162,9 @@ class Campaign(Frozen):
         if self.proposal and isinstance(event, _MOVES_ON):
             campaign = campaign.but(proposal=None)
         match event:
-            case None | events.OrderGiven() | events.NoteWritten():
+            case None | events.OrderGiven():
+                return campaign
+            case events.NoteWritten() | events.NoteChanged() | events.PassageEdited():
                 return campaign
             case events.DiceRolled():
                 return campaign._spend(event, lane)

@@ -6,14 +6,14 @@ from typing import Any
 
 import msgspec
 
-from decklog.domain import proceedings
+from decklog.domain import marginalia, proceedings
 from decklog.domain.aids import Mark
 from decklog.domain.campaign import Campaign, Waiting, folds
 from decklog.domain.chance.cards import card_name
 from decklog.domain.frozen import Frozen
 from decklog.domain.log import events
 from decklog.domain.log.entries import Entry
-from decklog.domain.log.lanes import OPEN, PLAYER, seat_title
+from decklog.domain.log.lanes import PLAYER, seat_title
 from decklog.domain.log.shares import HOST
 from decklog.domain.play import free
 from decklog.domain.play.orders import recorded_order
@@ -84,10 +84,19 @@ def line_for(entry: Entry, event: events.Event | None, telling: Telling, view: C
         text=telling.text,
         weight=telling.weight,
         chapter=game.system.chapter(game.state),
-        event=msgspec.json.decode(entry.event) if event else None,
+        event=_fields(entry, event) if event else None,
         mark=telling.mark,
         turn=game.system.turn(game.state),
     )
+
+
+def _fields(entry: Entry, event: events.Event) -> dict[str, Any]:
+    """A photograph's size stands for the picture itself."""
+    fields: dict[str, Any] = msgspec.json.decode(entry.event)
+    if isinstance(event, events.PhotographAdded):
+        del fields["jpeg"]
+        fields["bytes"] = len(event.jpeg)
+    return fields
 
 
 def dice_mode(campaign: Campaign) -> str:
@@ -130,10 +139,8 @@ def _telling(before: Campaign, event: events.Event, lane: str) -> Telling:
         case events.DiceRolled() | events.CardDrawn():
             weight = Weight.NEWS if event.rule in (free.ROLL, free.DRAW) else Weight.DETAIL
             return Telling(chance_text(event), weight)
-        case events.NoteWritten(text=text):
-            by = event.player or event.by
-            label = "Note" if lane == OPEN else "Private note"
-            return Telling(f"{label}{'' if by == PLAYER else f' by {by}'}: {text}", Weight.NEWS)
+        case events.NoteWritten() | events.NoteChanged() | events.PassageEdited():
+            return marginalia.in_words(event, lane)
         case events.OrderAbandoned(reason=reason):
             return Telling(f"The order at entry {event.cause} is abandoned: {reason}.", Weight.NEWS)
         case events.BattleBegun(scenario=scenario, system=system):

@@ -1,10 +1,20 @@
 """The journal as it stands: players' notes, and their changes to the story of the campaign."""
 
-from typing import Literal
+from collections.abc import Iterable
+from typing import Self
 
+from decklog.domain.campaign import read_event
 from decklog.domain.frozen import Frozen
+from decklog.domain.log import events
+from decklog.domain.log.entries import Entry
+from decklog.domain.log.lanes import OPEN
+from decklog.domain.play.history import heading
 
-Alteration = Literal["retitle", "rewrite", "hide", "restore"]
+Alteration = events.Alteration
+
+REVISIONS = ("note.edited", "note.withdrawn", "photograph.removed")
+"""The kinds of event that take the place of earlier ones."""
+KINDS = ("note.written", "photograph.added", "passage.edited", *REVISIONS)
 
 
 class Photograph(Frozen):
@@ -42,3 +52,57 @@ class Edit(Frozen):
     key: str
     alteration: Alteration
     text: str = ""
+
+
+class Notebook:
+    """The fold of the journal's events."""
+
+    def __init__(self) -> None:
+        self.notes: dict[int, Note] = {}
+        self.edits: list[Edit] = []
+
+    @classmethod
+    def of(cls, entries: Iterable[Entry]) -> Self:
+        book = cls()
+        for entry in entries:
+            if heading(entry).kind in KINDS:
+                book.add(entry.n, entry.lane, read_event(entry))
+        return book
+
+    def add(self, n: int, lane: str, event: events.Event) -> None:
+        match event:
+            case events.NoteWritten(by=by, player=player):
+                blank = Note(n=n, by=by, date=event.time[:10], text="", player=player)
+                self.notes[n] = _restated(blank, event).but(private=lane != OPEN)
+            case events.NoteWithdrawn():
+                self.notes.pop(event.note, None)
+            case events.NoteChanged() if event.note in self.notes:
+                self.notes[event.note] = _changed(self.notes[event.note], n, event)
+            case events.PassageEdited():
+                self.edits.append(Edit(n, event.by, event.key, event.alteration, event.text))
+
+
+def standing(entries: Iterable[Entry]) -> tuple[tuple[Note, ...], tuple[Edit, ...]]:
+    """The notes as they now stand, and every change to the story, each in the log's order."""
+    book = Notebook.of(entries)
+    return tuple(book.notes.values()), tuple(book.edits)
+
+
+def _changed(note: Note, n: int, event: events.NoteChanged) -> Note:
+    match event:
+        case events.NoteEdited():
+            return _restated(note, event).but(edited=n)
+        case events.PhotographAdded():
+            # Those that came with the note follow it at once, and are no change to it.
+            came_with_it = n == note.n + len(note.photographs) + 1
+            photographs = (*note.photographs, Photograph(n, event.caption, event.jpeg))
+            return note.but(photographs=photographs, edited=0 if came_with_it else n)
+        case events.PhotographRemoved():
+            kept = tuple(each for each in note.photographs if each.n != event.photograph)
+            return note.but(photographs=kept, edited=n)
+    return note
+
+
+def _restated(note: Note, event: events.NoteWritten | events.NoteEdited) -> Note:
+    ties = {"entry": event.entry, "unit": event.unit, "battle": event.battle}
+    return note.but(text=event.text, date=event.date or note.date, **ties)

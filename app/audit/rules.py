@@ -7,12 +7,13 @@ import msgspec
 
 from decklog.audit.corrections import CorrectionsCheck, Proceeding
 from decklog.audit.findings import Fault, Findings
+from decklog.audit.journal import JournalCheck
 from decklog.domain.campaign import Campaign
 from decklog.domain.chance.table import Pause
 from decklog.domain.errors import DecklogError
 from decklog.domain.log import events
 from decklog.domain.log.entries import Entry
-from decklog.domain.log.lanes import OPEN, belongs_to, holds_only_notes
+from decklog.domain.log.lanes import OPEN, holds_only_notes
 from decklog.domain.narration import chance_text
 from decklog.domain.play import free, orders
 from decklog.domain.play.automaton import WHIM
@@ -31,6 +32,7 @@ class RulesCheck:
     ) -> None:
         self._findings = findings
         self._corrections = CorrectionsCheck(targets)
+        self._journal = JournalCheck()
         campaign = Campaign.begin(first, systems)
         started = campaign.read(first)
         assert isinstance(started, events.CampaignStarted)
@@ -53,6 +55,8 @@ class RulesCheck:
             elif isinstance(event, events.OrderGiven):
                 self.finish()
                 self._open(entry, event)
+            elif isinstance(event, events.Journalled):
+                self._journal.check(entry, event, self._views)
             elif isinstance(event, Proceeding):
                 if isinstance(event, events.Corrected):
                     self.finish()
@@ -150,8 +154,6 @@ class RulesCheck:
     def _stands_alone(self, entry: Entry, event: events.Event) -> bool:
         whole = self._views.whole
         match event:
-            case events.NoteWritten():
-                return event.by in self._views.seats() and belongs_to(event.by, entry.lane)
             case events.LanesOpened():
                 return whole.finished
             case events.DiceRolled(rule=WHIM.rule, source="fair"):

@@ -4,7 +4,7 @@ from typing import Any
 
 from decklog.domain.errors import Refused
 from decklog.domain.frozen import Frozen
-from decklog.domain.log.events import DiceMode, DisputeRaised, DisputeRuled, Share
+from decklog.domain.log.events import Alteration, DiceMode, DisputeRaised, DisputeRuled, Share
 from decklog.domain.log.lanes import UMPIRE
 
 
@@ -17,9 +17,49 @@ class Answer(Frozen, tag="answer"):
     text: str
 
 
+class Picture(Frozen):
+    jpeg: bytes
+    caption: str = ""
+
+
 class Note(Frozen, tag="note"):
+    """With no `date` it is dated `today`, which is the writer's, or else by the host's calendar."""
+
     text: str
     private: bool = False
+    date: str = ""
+    entry: int = 0
+    unit: str = ""
+    battle: int = 0
+    photographs: tuple[Picture, ...] = ()
+    today: str = ""
+
+
+class EditNote(Frozen, tag="edit-note"):
+    """What is None stays as it was. `photographs` are added, and those in `remove` taken out."""
+
+    note: int
+    text: str | None = None
+    date: str | None = None
+    entry: int | None = None
+    unit: str | None = None
+    battle: int | None = None
+    photographs: tuple[Picture, ...] = ()
+    remove: tuple[int, ...] = ()
+
+    def changes(self) -> dict[str, str | int]:
+        fields = {name: getattr(self, name) for name in ("text", "date", "entry", "unit", "battle")}
+        return {name: value for name, value in fields.items() if value is not None}
+
+
+class WithdrawNote(Frozen, tag="withdraw-note"):
+    note: int
+
+
+class EditPassage(Frozen, tag="edit-passage"):
+    key: str
+    alteration: Alteration
+    text: str = ""
 
 
 class Play(Frozen, tag="play"):
@@ -102,7 +142,13 @@ class GiveShare(Frozen, tag="share"):
 
 Witnessing = Join | Leave | GiveShare
 Correct = Rewind | Retype | Override | Amend | Consent
-Command = Give | Answer | Note | Play | TakeOver | Dispute | Rule | Correct | Witnessing
+Journalling = Note | EditNote | WithdrawNote | EditPassage
+Command = Give | Answer | Journalling | Play | TakeOver | Dispute | Rule | Correct | Witnessing
+
+
+def gist(command: Command) -> Command:
+    """What must be the same when a command is sent again with its key, perhaps the next day."""
+    return command.but(today="") if isinstance(command, Note) else command
 
 
 def check_allowed(seat: str, player: str, command: Command) -> None:

@@ -27,6 +27,7 @@ from decklog.store.database import Conflict, Database
 from decklog.store.keys import KeyFile
 from decklog.store.logbook import Logbook
 from decklog.store.rows import Deed, Listing, Pass, Row, Webhook
+from decklog.store.scribe import Scribe
 
 PATIENCE = 60
 """The seconds for which a command goes on trying while other writers get in first."""
@@ -93,7 +94,7 @@ class Host:
         `owner` has keys of its own.
         """
         deeds = f"{self._log.listing.stream}/key/{_hash(key and owner + key)}"
-        fingerprint = _hash((seat, command))
+        fingerprint = _hash((seat, commands.gist(command)))
         deadline = time.monotonic() + PATIENCE
         first_seen: Campaign | None = None
         while time.monotonic() < deadline:
@@ -164,14 +165,15 @@ class Host:
             paused = record_of(self._log, whole.waiting.order)
         taking_over = isinstance(command, commands.TakeOver)
         keeper = self._new_keeper(whole) if taking_over else self._keeper(whole)
-        referee = Referee(views, keeper, _now(player), self._log.recalled, paused)
+        world = _now(player)
+        referee = Referee(views, keeper, world, self._log.recalled, paused)
         match command:
             case commands.Give():
                 referee.give(seat, command.order, command.dice)
             case commands.Answer():
                 referee.answer(seat, command.text)
-            case commands.Note():
-                referee.note(seat, command.text, private=command.private)
+            case _ if isinstance(command, commands.Journalling):
+                Scribe(referee, self._log, seat, world).carry_out(command)
             case commands.Play():
                 referee.play(command.seats, command.dice)
             case commands.TakeOver():

@@ -5,7 +5,7 @@ from collections import defaultdict, deque
 from collections.abc import Collection, Iterator
 from functools import partial
 
-from decklog.domain import narration
+from decklog.domain import narration, notes
 from decklog.domain.campaign import Campaign
 from decklog.domain.errors import BadEntry, BadInput, StoreError
 from decklog.domain.log.entries import Entry
@@ -14,12 +14,13 @@ from decklog.domain.play.history import heading
 from decklog.domain.play.views import Views
 from decklog.domain.system import Systems
 from decklog.store.database import Database
+from decklog.store.revisions import REVISABLE, Revisions
 from decklog.store.rows import Listing
 from decklog.store.snapshots import INTERVAL, Snapshots
 from decklog.store.sqlite import POLL
 
 _NEVER_UNDONE = (
-    "note.written",
+    *notes.KINDS,
     "keeper.joined",
     "keeper.left",
     "lanes.opened",
@@ -36,6 +37,7 @@ class Logbook:
         self.systems = systems
         self._edition = ""
         self._written: Views | None = None
+        self._revisions = Revisions(self.entries)
         self._recalled: dict[tuple[str, int], Campaign] = {}
         self._recent: defaultdict[str, deque[Campaign]] = defaultdict(lambda: deque(maxlen=6))
 
@@ -138,6 +140,8 @@ class Logbook:
         if first == 1:
             yield narration.opening_line(next(entries), view)
         for line in narration.tell(view, entries, seat, self.recalled):
+            if line.kind in REVISABLE:
+                line = self._revisions.applied(line, now, seat)
             undone = now.undone and now.is_undone(line.n) and line.kind not in _NEVER_UNDONE
             yield line.but(undone=True) if undone else line
 
@@ -221,6 +225,7 @@ class Logbook:
             self._edition = edition
             self._recent.clear()
             self._recalled.clear()
+            self._revisions = Revisions(self.entries)
         return Snapshots(
             self.database.cache, edition, self.systems, self.systems[self.listing.system]
         )

@@ -12,6 +12,7 @@ DiceMode = Literal["fair", "table"]
 Wanted = Literal["dice", "card", "choice", "witness"]
 Reading = Literal["sum", "each", "highest", "difference"]
 """How a throw's faces make its score: added, one by one, the best alone, or first less second."""
+Alteration = Literal["retitle", "rewrite", "hide", "restore"]
 CardRow = tuple[str, str]
 """One row of a draw's table: ranks, suits or cards with spaces between, and what they mean."""
 Row = tuple[int, int, str]
@@ -165,9 +166,58 @@ Chance = DiceRolled | CardDrawn
 
 
 class NoteWritten(Event, tag="note.written"):
+    """With no `date`, it has that of its `time`. `battle` is the entry at which one begins."""
+
     by: str
     text: str
     player: str = ""
+    date: str = ""
+    entry: int = 0
+    unit: str = ""
+    battle: int = 0
+
+
+class NoteChanged(Event):
+    """A change to the note that was written at entry `note`. It goes in that entry's lane."""
+
+    by: str
+    note: int
+    player: str = ""
+
+
+class NoteEdited(NoteChanged, tag="note.edited"):
+    """It restates the whole note, apart from its photographs."""
+
+    text: str = ""
+    date: str = ""
+    entry: int = 0
+    unit: str = ""
+    battle: int = 0
+
+
+class NoteWithdrawn(NoteChanged, tag="note.withdrawn"):
+    pass
+
+
+class PhotographAdded(NoteChanged, tag="photograph.added", kw_only=True):
+    jpeg: bytes
+    caption: str = ""
+
+
+class PhotographRemoved(NoteChanged, tag="photograph.removed", kw_only=True):
+    photograph: int
+
+
+class PassageEdited(Event, tag="passage.edited"):
+    """A change to the chapter or passage of the story that has this `key`."""
+
+    by: str
+    key: str
+    alteration: Alteration
+    text: str = ""
+
+
+Journalled = NoteWritten | NoteChanged | PassageEdited
 
 
 class LanesOpened(Event, tag="lanes.opened"):
@@ -281,6 +331,11 @@ CORE_EVENTS: tuple[type[Event], ...] = (
     DiceRolled,
     CardDrawn,
     NoteWritten,
+    NoteEdited,
+    NoteWithdrawn,
+    PhotographAdded,
+    PhotographRemoved,
+    PassageEdited,
     LanesOpened,
     BattleBegun,
     BattleEnded,

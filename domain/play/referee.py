@@ -1,4 +1,4 @@
-"""The referee turns orders, answers and notes into new entries.
+"""The referee turns orders and answers into new entries.
 
 It works on a draft. Nothing is stored or shown until the caller commits `entries`, all or none;
 a refusal simply discards the referee.
@@ -15,7 +15,7 @@ from decklog.domain.log import events
 from decklog.domain.log.canonical import canonical
 from decklog.domain.log.entries import FIRST_LINK, FORMAT, SALT_BYTES, Entry
 from decklog.domain.log.events import AnswerGiven, DiceMode, Event, Question, Share
-from decklog.domain.log.lanes import OPEN, PLAYER, lanes_for, notes_lane
+from decklog.domain.log.lanes import OPEN, PLAYER, lanes_for
 from decklog.domain.log.shares import Keeper, fair_faces
 from decklog.domain.play import automaton, free, orders
 from decklog.domain.play.transcript import FAIR, Diverged, OrderRecord, Recorded, Transcript
@@ -119,15 +119,6 @@ class Referee:
         """Every witness has given its share for the open request."""
         self._delivered = tuple(shares)
         self._resume(request)
-
-    def note(self, seat: str, text: str, *, private: bool) -> None:
-        check_text(text, "note")
-        if private and seat == PLAYER:
-            raise Refused("A private note belongs to a side. Say which, with --as SIDE.")
-        self.write(
-            events.NoteWritten(seat, text, self._world.player),
-            notes_lane(seat) if private else OPEN,
-        )
 
     def give(self, seat: str, typed: Mapping[str, object], dice: DiceMode | None) -> None:
         """Carries out a player's order, as far as it will go without an answer."""

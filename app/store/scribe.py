@@ -1,0 +1,95 @@
+"""Turns a command on the journal into its entries."""
+
+from collections.abc import Iterable
+
+from decklog.domain import notes
+from decklog.domain.dates import read_date
+from decklog.domain.errors import BadInput, Refused
+from decklog.domain.log import events
+from decklog.domain.log.lanes import OPEN, PLAYER
+from decklog.domain.play import noting
+from decklog.domain.play.referee import Referee, World
+from decklog.store import commands, photographs
+from decklog.store.logbook import Logbook
+
+
+class Scribe:
+    """It writes in the referee's draft, so a note and its photographs are committed together."""
+
+    def __init__(self, referee: Referee, log: Logbook, seat: str, world: World) -> None:
+        self._referee, self._log, self._seat = referee, log, seat
+        self._player, self._today = world.player, world.today
+        self._before = referee.views.whole
+        self._book = notes.Notebook()
+
+    def carry_out(self, command: commands.Journalling) -> None:
+        match command:
+            case commands.Note():
+                self._note(command)
+            case commands.EditNote():
+                self._edit(command, self._find(command.note))
+            case commands.WithdrawNote(note=n):
+                lane = noting.lane_of(self._find(n))
+                self._write(events.NoteWithdrawn(self._seat, n, self._player), lane)
+            case commands.EditPassage(key=key, alteration=alteration, text=text):
+                edited = events.PassageEdited(self._seat, key, alteration, text.strip())
+                self._write(edited, noting.own_lane(self._seat))
+
+    def _note(self, command: commands.Note) -> None:
+        if command.private and self._seat == PLAYER:
+            raise Refused("A private note belongs to a side. Say which, with --as SIDE.")
+        if not (command.text.strip() or command.photographs):
+            raise BadInput("The note is empty.")
+        lane = noting.own_lane(self._seat) if command.private else OPEN
+        date = read_date(command.date or command.today or self._today)
+        ties = (command.entry, command.unit, command.battle)
+        written = events.NoteWritten(self._seat, _words(command.text), self._player, date, *ties)
+        n = self._write(written, lane)
+        self._check_tie(command.entry, lane)
+        self._add(command.photographs, n, lane)
+
+    def _edit(self, command: commands.EditNote, note: notes.Note) -> None:
+        lane, by = noting.lane_of(note), (self._seat, note.n, self._player)
+        as_it_was = events.NoteEdited(*by, note.text, note.date, note.entry, note.unit, note.battle)
+        edited = as_it_was.but(**command.changes())
+        edited = edited.but(text=_words(edited.text), date=read_date(edited.date))
+        if edited != as_it_was:
+            self._write(edited, lane)
+        if edited.entry != note.entry:
+            self._check_tie(edited.entry, lane)
+        for n in dict.fromkeys(command.remove):
+            self._write(events.PhotographRemoved(*by, photograph=n), lane)
+        self._add(command.photographs, note.n, lane)
+        now = self._book.notes[note.n]
+        if now == note:
+            raise BadInput(f"That would change nothing in note {note.n}.")
+        if not (now.text or now.photographs):
+            raise BadInput(f"That would leave note {note.n} empty. Withdraw it instead.")
+
+    def _add(self, pictures: Iterable[commands.Picture], note: int, lane: str) -> None:
+        for picture in pictures:
+            photographs.check(picture.jpeg)
+            added = events.PhotographAdded(
+                self._seat, note, self._player, jpeg=picture.jpeg, caption=picture.caption.strip()
+            )
+            self._write(added, lane)
+
+    def _find(self, n: int) -> notes.Note:
+        if 1 <= n <= self._before.head:
+            self._book = notes.Notebook.of(self._log.entries(n - 1, self._before.head))
+        return noting.own_note(self._book, n, self._seat, self._player)
+
+    def _check_tie(self, n: int, lane: str) -> None:
+        if n:
+            noting.check_tie(self._before, next(self._log.entries(n - 1, n)), self._seat, lane)
+
+    def _write(self, event: events.Journalled, lane: str) -> int:
+        noting.check(event, lane, self._book, self._before.head)
+        n = self._referee.write(event, lane)
+        self._book.add(n, lane, event)
+        return n
+
+
+def _words(text: str) -> str:
+    """Blank space alone is no text."""
+    return text if text.strip() else ""
