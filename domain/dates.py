@@ -4,6 +4,11 @@ from datetime import date, timedelta
 
 from decklog.domain.errors import BadInput
 
+MONTHS = (
+    *("January", "February", "March", "April", "May", "June"),
+    *("July", "August", "September", "October", "November", "December"),
+)
+
 
 def read_date(text: str) -> str:
     """The usual spelling of a date."""
@@ -12,6 +17,12 @@ def read_date(text: str) -> str:
     except ValueError:
         why = f'"{text[:40]}" is not a date. Write year-month-day, as in 2026-10-14.'
         raise BadInput(why) from None
+
+
+def spelt_out(day: str) -> str:
+    """`14 October 2026`, in English whatever the machine's language."""
+    when = date.fromisoformat(day)
+    return f"{when.day} {MONTHS[when.month - 1]} {when.year}"
 
 
 def days_between(first: str, last: str) -> int:

@@ -10,7 +10,17 @@ from decklog.domain.boards.open_table import Point
 from decklog.domain.frozen import Frozen
 
 LineStyle = Literal[
-    "grid", "route", "travelled", "wake", "gunfire", "torpedo", "road", "march", "plan", "arc"
+    "grid",
+    "route",
+    "travelled",
+    "wake",
+    "gunfire",
+    "torpedo",
+    "road",
+    "march",
+    "plan",
+    "arc",
+    "track",
 ]
 RegionStyle = Literal["land", "water", "reach", "objective", "smoke", "sight"]
 SpotStyle = Literal["place", "visited", "danger", "port", "blank"]

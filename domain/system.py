@@ -20,6 +20,7 @@ from decklog.domain.log.events import Fact
 from decklog.domain.log.lanes import OPEN
 from decklog.domain.scene import Scene, Sheet
 from decklog.domain.schema import plain
+from decklog.domain.story.teller import Storyteller
 from decklog.domain.words import find_name
 
 Name = Annotated[str, Meta(min_length=1, max_length=100)]
@@ -180,6 +181,7 @@ class System(ABC, Generic[C, S]):
     odds_cases: ClassVar[Mapping[str, OddsCase]] = {}
     enquiries: ClassVar[Mapping[str, Enquiry]] = {}
     aids: ClassVar[Aids] = Aids()
+    storyteller: ClassVar[Storyteller[Any] | None] = None
     has_automaton: ClassVar[bool] = True
     sealed_orders_show: ClassVar[bool] = False
     """Whether an order in a side's lane may have results outside it. The audit checks."""

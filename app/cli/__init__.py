@@ -19,6 +19,7 @@ from decklog.cli import (
     reading,
     starting,
     supposing,
+    telling,
 )
 from decklog.cli.options import Where
 from decklog.cli.printing import say
@@ -36,6 +37,7 @@ for group in (
     starting,
     playing,
     reading,
+    telling,
     asking,
     supposing,
     disputing,

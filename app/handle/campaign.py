@@ -20,11 +20,12 @@ from decklog.handle.seat import as_typed, checked_dice, spoken_answer
 from decklog.handle.settling import Settling
 from decklog.handle.sharing import Sharing
 from decklog.handle.supposing import Supposing
+from decklog.handle.telling import Telling
 from decklog.store import commands
 from decklog.store.output import write_file
 
 
-class Campaign(Pointing, Settling, Sharing, Supposing):
+class Campaign(Pointing, Settling, Sharing, Supposing, Telling):
     """A stored campaign, seen from one seat. It is always up to date with the store.
 
     Where a method takes them, `key` makes it safe to send again, and `expect` refuses it unless

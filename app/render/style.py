@@ -27,6 +27,7 @@ LINES: dict[LineStyle, tuple[str, float, tuple[int, ...]]] = {
     "road": ("#b89f74", 1.4, ()),
     "march": (INK, 2.2, (6, 4)),
     "arc": ("#2b7d4f", 1, ()),
+    "track": (FAINT, 0.9, (3, 2)),
     "plan": ("#2b7d4f", 3.5, ()),
 }
 """Colour, width and dashes."""

@@ -42,9 +42,12 @@ def hits(attack: Attack, table: ConvoyTable) -> int:
     """Option: an estimate takes the place of the dice."""
     if attack.estimate is not None:
         return attack.shots if well_judged(attack, table.state) else 0
+    return table.roll(Handful(RANGING, attack.shots), ranging_on(attack)).count(Fall.HIT)
+
+
+def ranging_on(attack: Attack) -> str:
     with_what = "" if attack.weapon is Weapon.GUNS else " with torpedoes"
-    purpose = f"{attack.firer} ranging on {attack.target}{with_what}"
-    return table.roll(Handful(RANGING, attack.shots), purpose).count(Fall.HIT)
+    return f"{attack.firer} ranging on {attack.target}{with_what}"
 
 
 def well_judged(attack: Attack, state: State) -> bool:

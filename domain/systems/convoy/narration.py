@@ -1,7 +1,5 @@
 """Convoy facts and orders in words."""
 
-from itertools import groupby
-
 from decklog.domain.log.events import Fact
 from decklog.domain.system import Order, Telling, Weight
 from decklog.domain.systems.convoy import facts, orders, victory
@@ -21,9 +19,8 @@ from decklog.domain.systems.convoy.state import Attack, Phase, State
 from decklog.domain.systems.convoy.wording import (
     bearing_in_words,
     figure,
-    plural,
     side_name,
-    singular,
+    squadron,
     turn_in_words,
 )
 from decklog.domain.words import counted, listed, spoken
@@ -151,9 +148,7 @@ def _of_the_voyage(before: State, fact: Fact) -> Telling:
                 f"with {_merchantmen(fact.merchants)}."
             )
         case facts.EnemySighted():
-            groups = groupby(fact.ships, key=lambda ship: ship.type)
-            force = "; ".join(_squadron(kind, list(ships)) for kind, ships in groups)
-            text = f"Enemy {bearing_in_words(fact.bearing)}: {force}."
+            text = f"Enemy {bearing_in_words(fact.bearing)}: {squadron(fact.ships)}."
         case facts.ActionEnded():
             text = _ENDINGS[fact.why]
         case facts.VoyageEnded(result=result):
@@ -169,13 +164,6 @@ def _of_the_voyage(before: State, fact: Fact) -> Telling:
         case _:
             raise TypeError(f"{fact.kind} is not a convoy fact")
     return Telling(text, Weight.NEWS, isinstance(fact, facts.ActionEnded | facts.VoyageEnded))
-
-
-def _squadron(kind: Type, ships: list[Ship]) -> str:
-    names = [ship.name for ship in ships]
-    if all(name.rpartition(" ")[0].lower() == singular(kind).lower() for name in names):
-        return listed(names)
-    return f"the {plural(kind) if names[1:] else singular(kind)} {listed(names)}"
 
 
 def _run(before: State, run: facts.Run) -> str:

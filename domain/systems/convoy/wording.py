@@ -1,11 +1,13 @@
 """The convoy game's terms, as they are written in a sentence."""
 
+from collections.abc import Iterable
 from decimal import Decimal
 from fractions import Fraction
 
 from decklog.domain.boards.open_table import octant
-from decklog.domain.systems.convoy.ships import ALLIES, Type
-from decklog.domain.words import spoken
+from decklog.domain.story.voice import clauses
+from decklog.domain.systems.convoy.ships import ALLIES, Ship, Type
+from decklog.domain.words import listed, spoken
 
 
 def singular(kind: Type) -> str:
@@ -18,6 +20,21 @@ def plural(kind: Type) -> str:
 
 def title_of(kind: Type) -> str:
     return singular(kind)[0].upper() + singular(kind)[1:]
+
+
+def squadron(ships: Iterable[Ship]) -> str:
+    """`the heavy cruiser Lützow, and the destroyers Hans Lody and Karl Galster`."""
+
+    def of_a_class(kind: Type, names: list[str]) -> str:
+        obvious = (name.rpartition(" ")[0].lower() == singular(kind).lower() for name in names)
+        if all(obvious) or all(name.startswith("U-") for name in names):
+            return listed(names)
+        return f"the {plural(kind) if names[1:] else singular(kind)} {listed(names)}"
+
+    classes: dict[Type, list[str]] = {}
+    for ship in ships:
+        classes.setdefault(ship.type, []).append(ship.name)
+    return clauses([of_a_class(*each) for each in classes.items()])
 
 
 def side_name(side: str) -> str:

@@ -1,0 +1,71 @@
+"""Commands that tell the story, and change it."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from decklog.cli.options import As, Json, Key, Name, Target, opened, readable
+from decklog.cli.printing import print_json, print_written, say
+from decklog.domain.errors import BadInput
+from decklog.intake.files import read_text
+
+commands = typer.Typer()
+
+Hindsight = Annotated[
+    bool | None,
+    typer.Option(
+        "--hindsight/--no-hindsight",
+        help="As it really was, once the secrets are open; or only as you knew it then.",
+        show_default=False,
+    ),
+]
+
+
+@commands.command()
+def story(
+    context: typer.Context,
+    name: Target,
+    hindsight: Hindsight = None,
+    side: As = None,
+    as_json: Json = False,
+) -> None:
+    """Print the story, with the key of each chapter and passage."""
+    told = readable(context, name, side).story(hindsight=hindsight)
+    if as_json:
+        print_json(told.data())
+        return
+    battles = (f"  {i}. {battle.title}" for i, battle in enumerate(told.battles, start=1))
+    say(repr(told), *(("", "BATTLES", *battles) if told.battles else ()))
+
+
+@commands.command()
+def edit(
+    context: typer.Context,
+    name: Name,
+    passage: Annotated[str, typer.Argument(help="Its key, as decklog story shows it.")],
+    title: Annotated[str | None, typer.Option(metavar="TEXT", help="A new title.")] = None,
+    text: Annotated[
+        str | None, typer.Option("--text", metavar="TEXT", help="Your own words, in Markdown.")
+    ] = None,
+    file: Annotated[
+        Path | None, typer.Option("--file", metavar="FILE", help="The same, from a file.")
+    ] = None,
+    hide: Annotated[bool, typer.Option("--hide", help="Leave it out.")] = False,
+    restore: Annotated[bool, typer.Option("--restore", help="Undo your changes to it.")] = False,
+    key: Key = None,
+    side: As = None,
+    as_json: Json = False,
+) -> None:
+    """Retitle, rewrite or hide a chapter or a passage of the story."""
+    if sum((title is not None, text is not None, file is not None, hide, restore)) != 1:
+        raise BadInput("Give one of --title, --text, --file, --hide and --restore.")
+    campaign = opened(context, name, side)
+    words = read_text(file) if file else text
+    if title is not None:
+        written = campaign.retitle(passage, title, key=key)
+    elif words is not None:
+        written = campaign.rewrite(passage, words, key=key)
+    else:
+        written = (campaign.hide if hide else campaign.unedit)(passage, key=key)
+    print_written(campaign, written, as_json, status=False)

@@ -1,0 +1,41 @@
+"""The part of the handle that tells the story, and lets the player change it."""
+
+from decklog.domain.errors import NotFound
+from decklog.domain.notes import Alteration
+from decklog.handle.results import Written
+from decklog.handle.seat import Seat
+from decklog.store import commands
+from decklog.story.reading import Reading
+from decklog.story.story import SUMMARY, Story, tell
+
+
+class Telling(Seat):
+    """A `passage` is the key that `story` shows before a chapter or a paragraph."""
+
+    def story(self, *, hindsight: bool | None = None) -> Story:
+        """The narrative alone. With `hindsight` it is as it really was, once that may be known."""
+        return tell(self._log, Reading(self._log, self._seat, hindsight=hindsight))
+
+    def retitle(self, passage: str | int, title: str, *, key: str | None = None) -> Written:
+        return self._alter(passage, "retitle", title, key)
+
+    def rewrite(self, passage: str | int, text: str, *, key: str | None = None) -> Written:
+        """Puts the player's own words, in Markdown, in place of all that it tells so far."""
+        return self._alter(passage, "rewrite", text, key)
+
+    def hide(self, passage: str | int, *, key: str | None = None) -> Written:
+        return self._alter(passage, "hide", "", key)
+
+    def unedit(self, passage: str | int, *, key: str | None = None) -> Written:
+        """Brings back Decklog's own title and words."""
+        return self._alter(passage, "restore", "", key)
+
+    def _alter(self, passage: str | int, how: Alteration, text: str, key: str | None) -> Written:
+        passage = str(passage).strip().strip("[]").lower()
+        hindsight = self._log.knows_all(self._seat, self.head) or None
+        if not any(passage in self.story(hindsight=each).keys for each in {None, hindsight}):
+            raise NotFound(
+                f'The story has no passage "{passage[:40]}". Each has its key before it in '
+                f'brackets, such as [{SUMMARY}], in: decklog story "{self.name}"'
+            )
+        return self._submit(commands.EditPassage(passage, how, text), key, None)

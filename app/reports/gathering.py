@@ -1,0 +1,212 @@
+"""Gathers a report from a campaign: all of it, one battle, or the play between two dates."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from decklog.domain import narration
+from decklog.domain.dates import read_date, spelt_out
+from decklog.domain.errors import BadInput, NotFound, Refused, StoreError
+from decklog.domain.frozen import Frozen
+from decklog.domain.log.lanes import OPEN, PLAYER, UMPIRE, belongs_to, holds_only_notes, notes_lane
+from decklog.domain.scene import by_colour
+from decklog.domain.story.parts import Chapter, Passage, Sentence
+from decklog.domain.story.voice import named, some
+from decklog.domain.words import listed, sentence
+from decklog.handle.campaign import Campaign
+from decklog.reports import maps
+from decklog.reports.report import Report, Series
+from decklog.store.logbook import Logbook
+from decklog.story import histories
+from decklog.story.evenings import Sitting, sittings
+from decklog.story.histories import Force
+from decklog.story.reading import Reading
+from decklog.story.story import SUMMARY, Story, tell
+
+
+class Wanted(Frozen, kw_only=True):
+    """What a player has asked for. `private` lets in his own private notes."""
+
+    battle: str | int | None = None
+    since: str | None = None
+    until: str | None = None
+    brief: bool = False
+    hindsight: bool | None = None
+    private: bool = True
+
+
+class Scope(NamedTuple):
+    first: int
+    last: int
+    title: str = ""
+
+
+def gather(campaign: Campaign, log: Logbook, wanted: Wanted) -> Report:
+    seat = campaign.side or PLAYER
+    reading = Reading(log, seat, hindsight=wanted.hindsight)
+    story, evenings = tell(log, reading, private=wanted.private), sittings(log, seat)
+    first, last, subtitle = scope = _scope(wanted, story, evenings, reading.last)
+    told, chapters = _within(scope, story.as_told), _within(scope, story.chapters)
+    forces = histories.forces(reading, told, first)
+    shown = {chapter.key for chapter in chapters}
+    still_told = {each for chapter in chapters for each in chapter.sentences()}
+    report = Report(
+        title=reading.now.title,
+        subtitle=subtitle,
+        dateline=tuple(_dateline(reading, scope, evenings)),
+        description=reading.now.description,
+        credit=reading.now.credit,
+        campaign=reading.now.id,
+        first=first,
+        last=last,
+        brief=wanted.brief,
+        result=tuple(_result(reading, scope)),
+        summary=_summary(reading, scope, told, forces) if subtitle else story.summary,
+        chapters=tuple(_in_brief(chapters) if wanted.brief else chapters),
+        maps={c.key: maps.chapter_map(reading, c) for c in told if c.pictured and c.key in shown},
+        replay=tuple(maps.replay(reading, chapters, first, last)),
+        forces=tuple(map(_without_histories, forces)) if wanted.brief else forces,
+        measure=reading.campaign.teller.measure,
+        scores=tuple(_scores(reading, story, scope)),
+        turning_points=tuple(point for point in story.turning_points if point.what in still_told),
+        luck=campaign.luck(),
+        log=(),
+        audit=campaign.verify(),
+        receipt=_receipt(campaign),
+        vessels=_any_of(h.unit.name for f in story.forces for h in f.units if h.unit.vessel),
+    )
+    cited = report.cited()
+    lines = (line for line in campaign.log(1, reading.last) if _has(reading, wanted, line))
+    return report.but(log=tuple(ln for ln in lines if first <= ln.n <= last or ln.n in cited))
+
+
+def _scope(wanted: Wanted, story: Story, evenings: list[Sitting], head: int) -> Scope:
+    dated = wanted.since is not None or wanted.until is not None
+    if wanted.battle is not None:
+        if dated:
+            raise BadInput("A report covers one battle or a span of dates, but not both.")
+        battle = story.battle(wanted.battle)
+        return Scope(battle.first, battle.last, battle.title)
+    if not dated:
+        return Scope(1, head)
+    since = "0" if wanted.since is None else read_date(wanted.since)
+    until = "9999-12-31" if wanted.until is None else read_date(wanted.until)
+    if not (within := [evening for evening in evenings if since <= evening.date <= until]):
+        raise NotFound(f"Nothing was played between those dates. Play was {_when(evenings)}.")
+    return Scope(within[0].first, within[-1].last, sentence(f"play {_when(within)}")[:-1])
+
+
+def _when(evenings: Sequence[Sitting]) -> str:
+    dates = [spelt_out(evening.date) for evening in evenings]
+    return f"from {dates[0]} to {dates[-1]}" if dates[1:] else f"on {listed(dates)}"
+
+
+def _within(scope: Scope, chapters: Iterable[Chapter]) -> list[Chapter]:
+    first, last, _ = scope
+
+    def clipped(passages: Iterable[Passage]) -> Iterator[Passage]:
+        for passage in passages:
+            told = tuple(each for each in passage.sentences if first <= each.n <= last)
+            if first <= passage.n <= last and (told or passage.note or passage.rewritten):
+                yield passage.but(sentences=told)
+            elif told:
+                yield passage.but(sentences=told, rewritten="", stands_for=())
+
+    return [
+        chapter.but(
+            passages=tuple(clipped(chapter.passages)),
+            pictured=min(chapter.pictured, last) * (chapter.pictured >= first),
+        )
+        for chapter in chapters
+        if chapter.first <= last and chapter.last >= first
+    ]
+
+
+def _in_brief(chapters: Iterable[Chapter]) -> Iterator[Chapter]:
+    """The main sentences, run together, with all of the player's own words."""
+    for chapter in chapters:
+        passages: list[Passage] = []
+        for passage in chapter.passages:
+            main = tuple(told for told in passage.sentences if told.main)
+            own = passage.note or passage.rewritten or passage.title or passage.aside
+            if passages and not own and not (passages[-1].note or passages[-1].aside):
+                passages[-1] = passages[-1].but(sentences=passages[-1].sentences + main)
+            elif main or passage.note or passage.rewritten:
+                passages.append(passage.but(sentences=main))
+        if passages:
+            yield chapter.but(passages=tuple(passages))
+
+
+def _without_histories(force: Force) -> Force:
+    return force.but(units=tuple(history.but(marks=()) for history in force.units))
+
+
+def _dateline(reading: Reading, scope: Scope, evenings: list[Sitting]) -> Iterator[str]:
+    now = reading.now
+    if within := [e for e in evenings if e.first <= scope.last and e.last >= scope.first]:
+        count = f"over {some(len(within), 'evening')}, " * bool(within[1:])
+        yield f"Played {count}{_when(within)}"
+    if now.secret_lanes:
+        side = reading.campaign.teller.side_name(now.game.state, reading.viewpoint)
+        others = {UMPIRE: "As it really was", PLAYER: "As far as it is open to all"}
+        yield others.get(reading.viewpoint, f"As known to {side}")
+    yield f"With {narration.dice_mode(now)}"
+
+
+def _result(reading: Reading, scope: Scope) -> Iterator[str]:
+    game = reading.game_at(scope.last)
+    if scope.last == reading.last and not reading.now.finished:
+        yield f"Still in play. {game.current.system.situation(game.current.state)}"
+    for battle in reading.battles if scope.title else ():
+        if scope.first <= battle.first and battle.last <= scope.last and battle.steps:
+            yield from battle.game.system.score(battle.steps[-1].after).lines
+    yield from game.system.score(game.state).lines
+
+
+def _summary(
+    reading: Reading, scope: Scope, chapters: list[Chapter], forces: Sequence[Force]
+) -> Passage:
+    """Of a part of the campaign: what each side lost in it."""
+
+    def losses(force: Force) -> Iterator[Sentence]:
+        own = {history.unit.name for history in force.units}
+        told = (each for chapter in chapters for each in chapter.sentences())
+        lost = [(loss.unit, each.n) for each in told for loss in each.losses if loss.unit in own]
+        if lost:
+            text = f"{force.title} lost {named([name for name, _ in lost], 'units')}."
+            yield Sentence(text, tuple(sorted({n for _, n in lost})))
+
+    return Passage(scope.first, tuple(s for force in forces for s in losses(force)), key=SUMMARY)
+
+
+def _scores(reading: Reading, story: Story, scope: Scope) -> Iterator[Series]:
+    """There are none unless the score changed."""
+    start = [score for score in story.scores if score.n <= scope.first][-1:]
+    scores = [*start, *(score for score in story.scores if scope.first < score.n <= scope.last)]
+    sides = by_colour(reading.now.sides)
+    for side in sides if scores[1:] else ():
+        points = tuple((max(n, scope.first), each.get(side, 0)) for n, each in scores)
+        yield Series(histories.side_heading(reading.now.game, side), sides.index(side), points)
+
+
+def _has(reading: Reading, wanted: Wanted, line: narration.Line) -> bool:
+    """Of private writing, a report has only the seat's own, and none if he has asked for none."""
+    if holds_only_notes(line.lane) or (line.lane != OPEN and line.kind.startswith(_WRITING)):
+        own = line.lane == notes_lane(reading.seat)
+        return own and (wanted.private or line.kind == "passage.edited")
+    return line.event is not None and belongs_to(reading.viewpoint, line.lane)
+
+
+_WRITING = ("note.", "photograph.", "passage.")
+
+
+def _receipt(campaign: Campaign) -> str:
+    try:
+        return campaign.receipt()
+    except (Refused, StoreError):
+        return ""
+
+
+def _any_of(names: Iterable[str]) -> re.Pattern[str]:
+    longest_first = sorted(set(names), key=lambda name: (-len(name), name))
+    return re.compile(rf"(?<![\w-])({'|'.join(map(re.escape, longest_first)) or '(?!)'})(?![\w-])")

@@ -1,0 +1,96 @@
+"""All that an after-action report says, before it is put into any format."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from decklog.audit import Audit
+from decklog.domain.frozen import Frozen
+from decklog.domain.narration import Line
+from decklog.domain.scene import Scene
+from decklog.domain.story.parts import Chapter, Passage
+from decklog.inquiry.luck import Luck
+from decklog.inquiry.rolls import CHANCES
+from decklog.story.histories import Force
+from decklog.story.turning import TurningPoint
+
+
+class Map(Frozen):
+    """How things stood just after entry `n`."""
+
+    n: int
+    scene: Scene
+    caption: str
+
+
+class Series(Frozen):
+    """One side's score from each entry on. `colour` is its place among the sides on the map."""
+
+    title: str
+    colour: int
+    points: tuple[tuple[int, int], ...]
+
+
+class Span(NamedTuple):
+    text: str
+    is_vessel: bool
+
+
+class Report(Frozen, kw_only=True):
+    """It covers the entries from `first` to `last`."""
+
+    title: str
+    subtitle: str
+    """The battle or the dates that it covers. Blank for a whole campaign."""
+    dateline: tuple[str, ...]
+    """When it was played, whose view this is, and whose dice."""
+    description: str
+    credit: str
+    campaign: str
+    first: int
+    last: int
+    brief: bool
+    result: tuple[str, ...]
+    summary: Passage
+    chapters: tuple[Chapter, ...]
+    maps: dict[str, Map]
+    """By the key of their chapter."""
+    replay: tuple[Map, ...]
+    forces: tuple[Force, ...]
+    measure: str
+    scores: tuple[Series, ...]
+    turning_points: tuple[TurningPoint, ...]
+    luck: Luck
+    """Of the whole campaign, since a part of one seldom has dice enough."""
+    log: tuple[Line, ...]
+    """Every entry that it covers or cites, of those that its viewpoint has."""
+    audit: Audit
+    receipt: str
+    """Blank where this copy of the campaign cannot sign one."""
+    vessels: re.Pattern[str]
+
+    def passages(self) -> Iterator[Passage]:
+        yield self.summary
+        yield from (passage for chapter in self.chapters for passage in chapter.passages)
+
+    def cited(self) -> set[int]:
+        passages = list(self.passages())
+        marks = (told for force in self.forces for h in force.units for _, told in h.marks)
+        turns = (told for point in self.turning_points for told in (point.what, point.remark))
+        sentences = (*(told for p in passages for told in p.sentences), *marks, *turns)
+        return {
+            *(n for told in sentences for n in told.entries),
+            *(n for passage in passages for n in passage.stands_for),
+            *(passage.note.n for passage in passages if passage.note),
+            *(picture.n for picture in self.maps.values()),
+        }
+
+    def appendix(self) -> list[Line]:
+        """The entries that are cited, and in a full report every roll and card, undone or not."""
+        cited, rolls = self.cited(), () if self.brief else CHANCES
+        return [line for line in self.log if line.n in cited or line.kind in rolls]
+
+    def spans(self, text: str) -> list[Span]:
+        """A sentence in pieces, so that ships' names can be set in italics."""
+        pieces = enumerate(self.vessels.split(text))
+        return [Span(piece, bool(i % 2)) for i, piece in pieces if piece]

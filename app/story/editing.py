@@ -1,0 +1,93 @@
+"""The player's own voice: his notes woven in, and his changes to what Decklog wrote.
+
+An edit covers the play that there was when it was made. What has happened since is still told.
+"""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from decklog.domain.notes import Edit, Note
+from decklog.domain.story.parts import Chapter, Passage
+from decklog.story.composing import index_of, with_passages
+
+
+def with_notes(chapters: Sequence[Chapter], notes: Iterable[Note]) -> list[Chapter]:
+    """A note on a battle closes its first chapter. Any other goes where it was written or tied."""
+
+    def place(note: Note) -> int:
+        return note.entry or (note.battle and chapters[index_of(chapters, note.battle)].last)
+
+    passages = (Passage(place(note) or note.n, key=f"n{note.n}", note=note) for note in notes)
+    return with_passages(chapters, passages)
+
+
+def edited(passage: Passage, edits: Iterable[Edit]) -> Passage:
+    return _passage(passage, _standing(edits).get(passage.key, {}))
+
+
+def with_edits(chapters: Sequence[Chapter], edits: Iterable[Edit]) -> list[Chapter]:
+    standing = _standing(edits)
+    changed = [_chapter(chapter, standing) for chapter in chapters]
+    known = {key for chapter in chapters for key in chapter.keys}
+    orphans = (_orphan(changes) for key, changes in standing.items() if key not in known)
+    changed = with_passages(changed, filter(None, orphans))
+    return [c for c in changed if c.passages or "hide" not in standing.get(c.key, {})]
+
+
+Changes = dict[str, Edit]
+"""Those that stand for one key, by their kind."""
+
+
+def _standing(edits: Iterable[Edit]) -> dict[str, Changes]:
+    standing: dict[str, Changes] = {}
+    for edit in edits:
+        kept = {} if edit.alteration == "restore" else standing.get(edit.key, {})
+        kept.pop("hide", None)
+        standing[edit.key] = kept | {edit.alteration: edit}
+    return standing
+
+
+def _chapter(chapter: Chapter, standing: dict[str, Changes]) -> Chapter:
+    changes = standing.get(chapter.key, {})
+    passages = [_passage(p, standing.get(p.key, {})) for p in chapter.passages]
+    if edit := changes.get("hide"):
+        passages = [_since(edit, passage) for passage in passages]
+    elif edit := changes.get("rewrite"):
+        whole = Passage(chapter.first, tuple(chapter.sentences()), key=chapter.key)
+        own = _rewritten(edit, whole).but(sentences=())
+        passages = [own, *(p if p.note else _since(edit, p) for p in passages)]
+    title = changes["retitle"].text if "retitle" in changes else chapter.title
+    kept = tuple(p for p in passages if p.sentences or p.rewritten or p.note)
+    return chapter.but(title=title, passages=kept)
+
+
+def _passage(passage: Passage, changes: Changes) -> Passage:
+    if edit := changes.get("retitle"):
+        passage = passage.but(title=edit.text)
+    if edit := changes.get("hide"):
+        return _since(edit, passage)
+    return _rewritten(changes["rewrite"], passage) if "rewrite" in changes else passage
+
+
+def _since(edit: Edit, passage: Passage) -> Passage:
+    """What is left of a passage without all that it had when the edit was made."""
+    later = tuple(told for told in passage.sentences if told.n > edit.n)
+    if passage.note and passage.note.n < edit.n:
+        passage = passage.but(note=None)
+    if passage.stands_for and passage.stands_for[-1] < edit.n:
+        passage = passage.but(rewritten="", stands_for=())
+    return passage.but(sentences=later)
+
+
+def _rewritten(edit: Edit, passage: Passage) -> Passage:
+    replaced = {n for told in passage.sentences if told.n < edit.n for n in told.entries}
+    return _since(edit, passage).but(rewritten=edit.text, stands_for=(*sorted(replaced), edit.n))
+
+
+def _orphan(changes: Changes) -> Passage | None:
+    """A player's words outlive their passage, should a rewind or a new release do away with it."""
+    edit = changes.get("rewrite")
+    first = edit and re.search(r"[0-9]{1,12}", edit.key)
+    if not (edit and first) or "hide" in changes:
+        return None
+    return _rewritten(edit, Passage(int(first[0]), key=edit.key))

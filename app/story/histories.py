@@ -1,0 +1,81 @@
+"""The orders of battle, with what befell each unit."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from decklog.domain.frozen import Frozen
+from decklog.domain.game import Game
+from decklog.domain.story.parts import Chapter, Combatant, Sentence
+from decklog.domain.words import sentence
+from decklog.story.plain import teller_of
+from decklog.story.reading import Reading
+
+Key = tuple[str, str]
+"""A unit's side and name."""
+
+
+class History(Frozen):
+    """`unit` is as she was last seen. Each of her `marks` is headed by its chapter's title."""
+
+    unit: Combatant
+    marks: tuple[tuple[str, Sentence], ...] = ()
+
+
+class Force(Frozen):
+    """`title` is the side's name, as a heading."""
+
+    side: str
+    title: str
+    units: tuple[History, ...]
+
+
+def forces(reading: Reading, chapters: Sequence[Chapter], first: int = 1) -> tuple[Force, ...]:
+    """Every unit that took part in these chapters, from that entry on."""
+    units: dict[Key, Combatant] = {}
+    marks: defaultdict[Key, list[tuple[str, Sentence]]] = defaultdict(list)
+    gone = {key for key, unit in _units(reading.game_at(first - 1)) if unit.lost and first > 1}
+    for chapter in chapters:
+        changes: dict[Key, Sentence] = {}
+        moments = {chapter.first, chapter.pictured, *(told.n for told in chapter.sentences())}
+        for n in sorted(n for n in moments if n >= first):
+            for key, unit in _units(reading.game_at(n)):
+                if key in gone and unit.lost:
+                    continue
+                gone.discard(key)
+                known = units.get(key) or unit.but(standing="")
+                if unit.standing != known.standing:
+                    mended = "replaced" if known.lost else "made good"
+                    changes[key] = Sentence(sentence(unit.standing or mended), (n,))
+                units[key] = known.but(standing=unit.standing, lost=unit.lost)
+        for key, unit in units.items():
+            told = (*_victories(unit, chapter), *filter(None, [changes.get(key)]))
+            marks[key] += ((chapter.title, each) for each in told)
+    by_side: dict[str, list[History]] = {side: [] for side in reading.now.sides}
+    for key, unit in units.items():
+        by_side.setdefault(key[0], []).append(History(unit, tuple(marks[key])))
+    return tuple(
+        Force(side, side_heading(reading.now.game, side), tuple(histories))
+        for side, histories in by_side.items()
+        if histories
+    )
+
+
+def side_heading(game: Game, side: str) -> str:
+    name = teller_of(game.system).side_name(game.state, side) if side else "of no side"
+    return name[:1].upper() + name[1:]
+
+
+def _units(game: Game) -> Iterator[tuple[Key, Combatant]]:
+    """During a battle of another system, those that are fighting it."""
+    game = game.current
+    for unit in teller_of(game.system).forces(game.state):
+        side = game.seats.get(unit.side, unit.side)
+        yield (side, unit.name), unit.but(side=side)
+
+
+def _victories(unit: Combatant, chapter: Chapter) -> Iterator[Sentence]:
+    for told in chapter.sentences():
+        for loss in told.losses:
+            if unit.name in loss.by:
+                deed = "Had a share in the loss of" if loss.by[1:] else "Accounted for"
+                yield Sentence(f"{deed} {loss.unit}.", told.entries)

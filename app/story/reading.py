@@ -1,0 +1,119 @@
+"""Reads a log from one viewpoint, and sorts the play that stands into the games it belongs to."""
+
+from bisect import bisect_right
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
+
+from decklog.domain.campaign import Campaign, folds
+from decklog.domain.chance.cards import cards_left
+from decklog.domain.errors import Refused
+from decklog.domain.game import Game
+from decklog.domain.log import events
+from decklog.domain.log.lanes import PLAYER, UMPIRE
+from decklog.domain.play import free
+from decklog.domain.play.automaton import WHIM
+from decklog.domain.story.steps import Step
+from decklog.domain.story.teller import Storyteller
+from decklog.store.logbook import Logbook
+from decklog.story.plain import teller_of
+
+Aside = events.Chance | events.Corrected | events.DisputeRaised | events.DisputeRuled
+
+
+@dataclass
+class Thread:
+    """The steps of one game: the campaign's own, or a battle that began at entry `first`."""
+
+    game: Game
+    first: int
+    last: int
+    steps: list[Step[Any]] = field(default_factory=list)
+
+    @property
+    def teller(self) -> Storyteller[Any]:
+        return teller_of(self.game.system)
+
+
+class Reading:
+    """With `hindsight` it is the game as it really was, and otherwise as the seat knew it.
+
+    Left to itself it has hindsight for the umpire, and for a reader of no side once the secrets
+    are open.
+    """
+
+    def __init__(
+        self, log: Logbook, seat: str, last: int | None = None, *, hindsight: bool | None = None
+    ) -> None:
+        self.seat, self.last = seat, log.entry_number(last)
+        self.viewpoint = _viewpoint(log, seat, self.last, hindsight)
+        self.asides: list[tuple[int, Aside]] = []
+        self.order_ends: list[int] = []
+        view = log.view(self.viewpoint, 1)
+        self.campaign = Thread(view.game, 1, self.last)
+        self.battles: list[Thread] = []
+        self._entries, self._games = [1], [view.game]
+        self._throws: list[Step[Any]] = []
+        self._told: frozenset[str] = frozenset()
+        self.now = log.view(self.viewpoint, self.last)
+        latest, recall = log.view(self.viewpoint), partial(log.recalled, self.viewpoint)
+        for entry in log.entries_for(seat, 1, self.last):
+            event = view.read(entry) if folds(self.viewpoint, entry) else None
+            before, view = view, view.apply(entry, event, recall)
+            if event and (isinstance(event, _NEVER_UNDONE) or not latest.is_undone(entry.n)):
+                self._take(entry.n, entry.lane, event, before, view.game)
+
+    @property
+    def threads(self) -> list[Thread]:
+        return [self.campaign, *self.battles]
+
+    def game_at(self, n: int) -> Game:
+        """Just after entry `n`, leaving out whatever was later undone."""
+        return self._games[max(bisect_right(self._entries, n) - 1, 0)]
+
+    def _take(self, n: int, lane: str, event: events.Event, before: Campaign, after: Game) -> None:
+        if after is not before.game and not isinstance(event, events.CampaignRewound):
+            self._entries.append(n)
+            self._games.append(after)
+        thread = self.battles[-1] if before.game.battle and self.battles else self.campaign
+        states = before.game.current.state, after.current.state
+        match event:
+            case events.OrderGiven():
+                self.order_ends.append(n - 1)
+                self._throws, self._told = [], frozenset()
+            case events.Fact():
+                thread.steps.append(Step(n, event, *states, tuple(self._throws), told=self._told))
+                self._throws = []
+            case events.DiceRolled() | events.CardDrawn() if event.rule not in _NO_RULE:
+                self._throws.append(Step(n, event, *states, pack=_pack(event, lane, before)))
+                thread.steps.append(self._throws[-1])
+            case events.BattleBegun():
+                self.battles.append(Thread(after.current, n, self.last))
+            case events.BattleEnded():
+                thread.last = n
+                self._told = frozenset(c.name for c in thread.teller.forces(states[0]) if c.lost)
+            case _ if isinstance(event, Aside) and getattr(event, "rule", "") != WHIM.rule:
+                self.asides.append((n, event))
+
+
+_NO_RULE = (free.ROLL, free.DRAW, WHIM.rule)
+_NEVER_UNDONE = events.DisputeRaised | events.DisputeRuled
+
+
+def _pack(chance: events.Chance, lane: str, before: Campaign) -> tuple[str, ...]:
+    if isinstance(chance, events.DiceRolled):
+        return ()
+    return cards_left(() if chance.shuffled else before.cards_out.get(lane, ()))
+
+
+def _viewpoint(log: Logbook, seat: str, last: int, hindsight: bool | None) -> str:
+    if hindsight is False or (hindsight is None and seat not in (PLAYER, UMPIRE)):
+        return seat
+    if log.knows_all(seat, last):
+        return UMPIRE
+    if hindsight:
+        raise Refused(
+            "Some of this play is still secret, so it cannot yet be told as it really was. "
+            "Wait until the campaign ends, or ask the umpire."
+        )
+    return log.best_informed() if seat == UMPIRE else seat

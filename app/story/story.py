@@ -1,0 +1,124 @@
+"""The story as a player meets it: told, woven with his notes, and changed as he has asked."""
+
+from collections.abc import Iterator
+from itertools import groupby
+from typing import Any, NamedTuple
+
+from decklog.domain import notes
+from decklog.domain.errors import NotFound
+from decklog.domain.log.lanes import PLAYER
+from decklog.domain.story.parts import Chapter, Passage
+from decklog.domain.words import find_name, listed, loosely
+from decklog.inquiry.presenting import Presentable
+from decklog.render.document import Block, Document, Heading, Text
+from decklog.store.logbook import Logbook
+from decklog.story import editing, histories, turning
+from decklog.story.composing import compose
+from decklog.story.histories import Force
+from decklog.story.reading import Reading
+from decklog.story.turning import Reckoning, TurningPoint
+
+
+class Battle(NamedTuple):
+    title: str
+    first: int
+    last: int
+
+
+class Story(Presentable):
+    """`as_told` is what Decklog wrote, and `chapters` is that with the player's notes and edits."""
+
+    title: str
+    summary: Passage
+    chapters: tuple[Chapter, ...]
+    as_told: tuple[Chapter, ...]
+    forces: tuple[Force, ...]
+    scores: tuple[Reckoning, ...]
+    turning_points: tuple[TurningPoint, ...]
+    keys: frozenset[str]
+    """Those of all that can be edited, hidden or not."""
+
+    @property
+    def battles(self) -> list[Battle]:
+        runs = (list(run) for _, run in groupby(self.as_told, lambda c: (c.part, c.battle)))
+        return [Battle(r[0].battle, r[0].first, r[-1].last) for r in runs if r[0].battle]
+
+    def battle(self, which: str | int) -> Battle:
+        """By its place among the battles, or by words of its name that no other has."""
+        battles, typed = dict(enumerate(self.battles, start=1)), loosely(str(which))
+        found = {i: b for i, b in battles.items() if typed in (str(i), loosely(b.title))}
+        found = found or {
+            i: b for i, b in battles.items() if typed in loosely(b.title) and not typed.isdigit()
+        }
+        if len(found) == 1:
+            return next(iter(found.values()))
+        if not battles:
+            raise NotFound("There has been no battle in this campaign.")
+        fault = "More than one battle fits" if found else "There is no battle called"
+        choices = listed((f"{i} ({b.title})" for i, b in (found or battles).items()), "or")
+        raise NotFound(f'{fault} "{which}". Give its number: {choices}.')
+
+    def unit_named(self, typed: str) -> str:
+        return find_name(typed, (h.unit.name for f in self.forces for h in f.units), "unit")
+
+    def data(self) -> dict[str, Any]:
+        def passage(p: Passage) -> dict[str, Any]:
+            told = [{"text": s.text, "entries": s.entries} for s in p.sentences]
+            own = p.note.text if p.note else p.rewritten
+            return {"key": p.key, "title": p.title, "own_words": own, "sentences": told}
+
+        def chapter(c: Chapter) -> dict[str, Any]:
+            about = {key: getattr(c, key) for key in ("key", "title", "part", "first", "last")}
+            return about | {"passages": list(map(passage, c.passages))}
+
+        return {
+            "title": self.title,
+            "summary": passage(self.summary),
+            "chapters": list(map(chapter, self.chapters)),
+            "battles": [battle._asdict() for battle in self.battles],
+        }
+
+    def document(self) -> Document:
+        return Document(self.title, tuple(self._blocks()))
+
+    def _blocks(self) -> Iterator[Block]:
+        if text := in_words(self.summary):
+            yield Text(f"[{SUMMARY}] {text}", "lead")
+        for chapter in self.chapters:
+            yield Heading(
+                f"[{chapter.key}] {': '.join(filter(None, (chapter.part, chapter.title)))}"
+            )
+            yield from (Text(f"[{p.key}] {in_words(p)}") for p in chapter.passages)
+
+
+SUMMARY = "summary"
+
+
+def in_words(passage: Passage) -> str:
+    own = passage.note.text if passage.note else passage.rewritten
+    title = f"{passage.title}:" * bool(passage.title)
+    return " ".join(filter(None, (title, own, *(told.text for told in passage.sentences))))
+
+
+def tell(log: Logbook, reading: Reading, *, private: bool = True) -> Story:
+    """Of private notes it has only the seat's own, and those only if `private`."""
+    seat, thread = reading.seat, reading.campaign
+    told, scores = compose(reading), turning.reckonings(reading)
+    points = turning.turning_points(reading, told, scores)
+    told = turning.with_remarks(told, points)
+    written, edits = notes.standing(log.of_kinds(seat, *notes.KINDS))
+    shown = (note for note in written if not note.private or (private and note.by == seat))
+    own = [edit for edit in edits if edit.by in (seat, PLAYER)]
+    woven = editing.with_notes(told, shown)
+    keys = (key for chapter in woven for key in chapter.keys)
+    summary = tuple(thread.teller.summary(thread.steps) if thread.steps else ())
+    return Story(
+        title=reading.now.title,
+        summary=editing.edited(Passage(1, summary, key=SUMMARY), own),
+        chapters=tuple(editing.with_edits(woven, own)),
+        as_told=tuple(told),
+        forces=histories.forces(reading, told),
+        scores=tuple(scores),
+        turning_points=tuple(points),
+        keys=frozenset((SUMMARY, *keys, *(edit.key for edit in own))),
+    )

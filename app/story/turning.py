@@ -1,0 +1,132 @@
+"""Finds where a game turned, from its score and from the exact odds, and says so there."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from fractions import Fraction
+from typing import NamedTuple
+
+from decklog.domain.frozen import Frozen
+from decklog.domain.story.parts import Chapter, Odds, Sentence
+from decklog.domain.story.voice import Voice, an
+from decklog.domain.words import sentence
+from decklog.story.reading import Reading
+
+LONG_ODDS = Fraction(1, 10)
+_MOST_REMARKS_ON_ODDS = 3
+_FEWEST_BLOWS = 3
+"""With fewer, none of them is worth calling the heaviest."""
+
+Points = Mapping[str, int]
+
+
+class Reckoning(NamedTuple):
+    """The score from entry `n` on."""
+
+    n: int
+    points: Points
+
+
+class TurningPoint(Frozen):
+    """The story has the `remark` straight after the sentence that tells `what` happened."""
+
+    what: Sentence
+    remark: Sentence
+
+
+def reckonings(reading: Reading) -> list[Reckoning]:
+    """The campaign's score at the start, and at each entry that changed it."""
+    thread, scores = reading.campaign, list[Reckoning]()
+    entries = {1, *(step.n for step in thread.steps), *(n for n, _ in reading.asides)}
+    for n in sorted(entries):
+        points = thread.teller.points(reading.game_at(n).state)
+        if points and (not scores or points != scores[-1].points):
+            scores.append(Reckoning(n, points))
+    return scores
+
+
+def turning_points(
+    reading: Reading, chapters: Sequence[Chapter], scores: Sequence[Reckoning]
+) -> list[TurningPoint]:
+    sentences = [each for chapter in chapters for each in chapter.sentences()]
+    found = [*_by_odds(sentences), *_by_score(reading, sentences, scores)]
+    return sorted(found, key=lambda point: point.what.n)
+
+
+def with_remarks(chapters: Sequence[Chapter], points: Sequence[TurningPoint]) -> list[Chapter]:
+    def remarked(told: Sequence[Sentence]) -> tuple[Sentence, ...]:
+        return tuple(
+            each
+            for what in told
+            for each in (what, *(point.remark for point in points if point.what is what))
+        )
+
+    return [
+        c.but(passages=tuple(p.but(sentences=remarked(p.sentences)) for p in c.passages))
+        for c in chapters
+    ]
+
+
+def _by_odds(sentences: Sequence[Sentence]) -> Iterator[TurningPoint]:
+    """A thing is remarked on only the first time that it comes off."""
+    firsts: dict[str, tuple[Sentence, Odds]] = {}
+    for told in sentences:
+        if told.odds and 0 < told.odds.chance <= LONG_ODDS:
+            firsts.setdefault(told.odds.what, (told, told.odds))
+    longest = sorted(firsts.values(), key=lambda pair: (not pair[0].losses, pair[1].chance))
+    voice = Voice()
+    for told, odds in sorted(longest[:_MOST_REMARKS_ON_ODDS], key=lambda pair: pair[0].n):
+        against = f"{round(1 / odds.chance):,}"
+        text = voice.vary(
+            "odds",
+            f"{odds.what} was a 1-in-{against} chance",
+            f"the chance of {odds.what} was only 1 in {against}",
+            f"it was {an('outside chance')}, for {odds.what} comes up once in {against} tries",
+        )
+        yield _remark(told, text, *odds.throws)
+
+
+def _by_score(
+    reading: Reading, sentences: Sequence[Sentence], scores: Sequence[Reckoning]
+) -> Iterator[TurningPoint]:
+    if not scores or len(scores[-1].points) != 2:
+        return
+    teller, state = reading.campaign.teller, reading.now.game.state
+    ahead, behind = sorted(scores[-1].points, key=lambda side: -scores[-1].points[side])
+    leads = [score.points.get(ahead, 0) - score.points.get(behind, 0) for score in scores]
+    causes = _causes(sentences)
+    taken = max((i + 1 for i, lead in enumerate(leads) if lead <= 0), default=0)
+    decisive = None
+    if leads[-1] > 0 and min(leads) < 0 and (decisive := causes.get(scores[taken].n)):
+        n, points = scores[taken]
+        how_long = "for good" if reading.now.finished else "as things stand"
+        margin = f"{points[ahead]:,} {teller.measure} to {points[behind]:,}"
+        margin = margin if points[ahead] != 1 else f"1 to {points[behind]:,}"
+        text = f"that put {teller.side_name(state, ahead)} ahead {how_long}, by {margin}"
+        yield _remark(decisive, text, n)
+    swings: defaultdict[Sentence, int] = defaultdict(int)
+    for score, lead, before in zip(scores[1:], leads[1:], leads, strict=False):
+        if score.n in causes:
+            swings[causes[score.n]] += lead - before
+    blows = sorted(swings, key=lambda told: -abs(swings[told]))
+    if len(blows) >= _FEWEST_BLOWS and blows[0] is not decisive:
+        swing = swings[blows[0]]
+        if abs(swing) > abs(swings[blows[1]]):
+            gainer = teller.side_name(state, ahead if swing > 0 else behind)
+            did = "did" if reading.now.finished else "has done"
+            text = f"nothing else {did} so much for the score, which moved by {abs(swing):,}"
+            yield _remark(blows[0], f"{text} in favour of {gainer}")
+
+
+def _causes(sentences: Sequence[Sentence]) -> dict[int, Sentence]:
+    """For each entry, the sentence that tells it: the first, unless another ends on its loss."""
+    causes: dict[int, Sentence] = {}
+    for told in sentences:
+        for n in told.entries:
+            if n not in causes or (told.losses and n == told.n and not causes[n].losses):
+                causes[n] = told
+    return causes
+
+
+def _remark(what: Sentence, text: str, *entries: int) -> TurningPoint:
+    cited = tuple(sorted({*entries, what.n}))
+    return TurningPoint(what, Sentence(sentence(text), cited, main=what.main))

@@ -1,0 +1,122 @@
+"""What a story is made of: chapters, passages, and sentences that each cite their entries."""
+
+from collections.abc import Iterable, Iterator
+from fractions import Fraction
+from typing import TYPE_CHECKING
+
+from decklog.domain.frozen import Frozen
+from decklog.domain.story.steps import Cited, entries_of
+from decklog.domain.words import sentence
+
+if TYPE_CHECKING:
+    from decklog.domain.notes import Note
+
+
+class Loss(Frozen):
+    """A unit whose end a sentence tells, and the units that the log credits with it."""
+
+    unit: str
+    by: tuple[str, ...] = ()
+
+
+class Odds(Frozen):
+    """The exact `chance` of `what`, a noun phrase such as `a magazine explosion from one hit`."""
+
+    what: str
+    chance: Fraction
+    throws: tuple[int, ...]
+
+
+class Sentence(Frozen):
+    """A brief report keeps only the `main` ones, so each of those must make sense alone."""
+
+    text: str
+    entries: tuple[int, ...]
+    main: bool = False
+    losses: tuple[Loss, ...] = ()
+    odds: Odds | None = None
+
+    @property
+    def n(self) -> int:
+        """The entry by which all that it tells had happened."""
+        return self.entries[-1]
+
+
+def say(
+    text: str,
+    *cited: Cited,
+    main: bool = False,
+    losses: Iterable[Loss] = (),
+    odds: Odds | None = None,
+) -> Sentence:
+    """It is given its capital and its full stop. One that tells of a loss is always `main`."""
+    entries, losses = entries_of(cited), tuple(losses)
+    assert entries, f"nothing is cited for: {text}"
+    return Sentence(sentence(text), entries, main or bool(losses), losses, odds)
+
+
+class Passage(Frozen):
+    """A paragraph, on the stretch of play that begins at entry `n`.
+
+    Players' edits are filed under `n`, so it must not move when more is played.
+    """
+
+    n: int
+    sentences: tuple[Sentence, ...] = ()
+
+    # The rest is not the rule set's to fill in.
+    key: str = ""
+    aside: bool = False
+    """It is about the playing of the game, such as a rewind or a free roll."""
+    title: str = ""
+    rewritten: str = ""
+    """The player's own words, in Markdown, which come before any `sentences`."""
+    stands_for: tuple[int, ...] = ()
+    """The entries that those words replace the telling of, and then that of the edit."""
+    note: "Note | None" = None
+
+
+class Chapter(Frozen):
+    """It begins at entry `first`, and has a map of how things stood at entry `pictured`, if any.
+
+    Chapters that follow one another may share a `part`, such as a voyage, and a `battle`.
+    """
+
+    title: str
+    first: int
+    passages: tuple[Passage, ...]
+    part: str = ""
+    battle: str = ""
+    pictured: int = 0
+    tracks: bool = True
+    """Whether the map should show how each unit moved during the chapter."""
+
+    # The rest is not the rule set's to fill in.
+    last: int = 0
+
+    @property
+    def key(self) -> str:
+        return f"c{self.first}"
+
+    @property
+    def keys(self) -> tuple[str, ...]:
+        return self.key, *(passage.key for passage in self.passages)
+
+    def sentences(self) -> Iterator[Sentence]:
+        return (each for passage in self.passages for each in passage.sentences)
+
+
+class Combatant(Frozen):
+    """A unit in an order of battle. `side` is the one that she began on.
+
+    `standing` is what has become of her, such as `two hull hits`, and is blank while she is whole.
+    """
+
+    name: str
+    side: str
+    kind: str
+    particulars: str = ""
+    standing: str = ""
+    lost: bool = False
+    vessel: bool = True
+    """Her name is then set in italics."""

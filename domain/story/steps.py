@@ -1,0 +1,82 @@
+"""The stuff of a story: each fact and throw that stands, with the state on either side of it."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from fractions import Fraction
+from math import comb
+from typing import Any, Generic, TypeVar
+
+from decklog.domain.chance import likelihood
+from decklog.domain.frozen import Frozen
+from decklog.domain.log.events import CardDrawn, Chance, DiceRolled, Fact
+
+S = TypeVar("S")
+
+
+class Step(Frozen, Generic[S]):
+    """Entry `n`, as one viewpoint knew it. Nothing that was rewound is ever a step."""
+
+    n: int
+    event: Fact | Chance
+    before: S
+    after: S
+    throws: tuple["Step[S]", ...] = ()
+    """For a fact, the dice and cards of its order since the fact before."""
+    pack: tuple[str, ...] = ()
+    """For a card, those that it was drawn from."""
+    told: frozenset[str] = frozenset()
+    """For a fact that takes back another system's battle, the units whose loss that has told."""
+
+    @property
+    def throw(self) -> Chance:
+        assert isinstance(self.event, Chance), "this step is a fact"
+        return self.event
+
+    def chance_of(self, *meanings: str) -> Fraction:
+        """The exact chance that this throw gives these meanings at least as often as it did.
+
+        With none, that of its own result. A throw that has no table is taken as certain.
+        """
+        throw = self.throw
+        if isinstance(throw, CardDrawn):
+            rows = likelihood.card_table(throw, self.pack)
+        else:
+            rows = likelihood.dice_table(throw)
+        meanings = meanings or tuple(row.meaning for row in rows if row.hits)
+        wanted = [row for row in rows if row.meaning in meanings]
+        each, hits = sum((r.chance for r in wanted), Fraction(0)), sum(r.hits for r in wanted)
+        dice = len(throw.faces) if isinstance(throw, DiceRolled) and throw.reading == "each" else 1
+        ways = (comb(dice, k) * each**k * (1 - each) ** (dice - k) for k in range(hits, dice + 1))
+        return sum(ways, Fraction(0))
+
+
+Cited = Step[Any] | Iterable["Cited"] | None
+
+
+def entries_of(cited: Cited) -> tuple[int, ...]:
+    """The numbers of some steps, however they are nested."""
+    if isinstance(cited, Step):
+        return (cited.n,)
+    return tuple(sorted({n for each in cited or () for n in entries_of(each)}))
+
+
+def cut(steps: Sequence[Step[S]], begins: Callable[[Step[S]], object]) -> Iterator[list[Step[S]]]:
+    """Stretches of play, with a new one at each step that `begins`."""
+    stretch: list[Step[S]] = []
+    for step in steps:
+        if stretch and begins(step):
+            yield stretch
+            stretch = []
+        stretch.append(step)
+    if stretch:
+        yield stretch
+
+
+F = TypeVar("F", bound=Fact)
+
+
+def facts_in(steps: Iterable[Step[S]], kind: type[F]) -> list[tuple[Step[S], F]]:
+    return [(step, step.event) for step in steps if isinstance(step.event, kind)]
+
+
+def throws_in(steps: Iterable[Step[S]], *rules: str) -> list[Step[S]]:
+    return [s for s in steps if isinstance(s.event, Chance) and s.event.rule in rules]

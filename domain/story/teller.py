@@ -1,0 +1,40 @@
+"""How a rule set tells its games. One that has no teller is told from its log's main lines."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping, Sequence
+from typing import ClassVar, Generic
+
+from decklog.domain.story.parts import Chapter, Combatant, Sentence
+from decklog.domain.story.steps import S, Step
+from decklog.domain.words import side_title
+
+
+class Storyteller(ABC, Generic[S]):
+    """It is given every step of one game, from one viewpoint. There is always at least one.
+
+    The game may stop anywhere, begin from a position, or jump where an umpire has overridden it.
+    Losses that come of the set-up or of an override are told for it, as are free rolls, notes,
+    turning points, and any battle of another system.
+    """
+
+    measure: ClassVar[str] = "points"
+    """What the score counts, in the plural."""
+
+    @abstractmethod
+    def chapters(self, steps: Sequence[Step[S]]) -> Iterable[Chapter]:
+        """In the past tense. Each time that a unit comes to be `lost`, one sentence tells it."""
+
+    def summary(self, steps: Sequence[Step[S]]) -> Iterable[Sentence]:
+        """The whole in two to four sentences, for a reader who will go no further."""
+        return ()
+
+    def forces(self, view: S) -> Iterable[Combatant]:
+        return ()
+
+    def points(self, view: S) -> Mapping[str, int]:
+        """Each side's, for the chart and the turning points. More is better."""
+        return {}
+
+    def side_name(self, view: S, side: str) -> str:
+        """As it is written within a sentence, such as `the Allies`."""
+        return side_title(side)

@@ -1,0 +1,81 @@
+"""The turns of phrase that every story needs."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from decklog.domain.words import listed
+
+_NUMBERS = "no one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
+_ORDINALS = (  # noqa: SIM905
+    "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth"
+).split()
+_MOST_NAMES = 5
+
+
+class Voice:
+    """Takes the ways of saying a thing in turn, so that they vary, and alike every time."""
+
+    def __init__(self) -> None:
+        self._said: Counter[str] = Counter()
+
+    def vary(self, topic: str, *ways: str) -> str:
+        self._said[topic] += 1
+        return ways[(self._said[topic] - 1) % len(ways)]
+
+
+def number(value: int) -> str:
+    """`no`, `one`, `twelve`, `13`, `1,200`."""
+    return _NUMBERS[value] if 0 <= value < len(_NUMBERS) else f"{value:,}"
+
+
+def some(value: int, singular: str, plural: str | None = None) -> str:
+    """`no hits`, `one hit`, `two hits`, `1,200 men`."""
+    return f"{number(value)} {singular if value == 1 else plural or singular + 's'}"
+
+
+def a_or_some(value: int, singular: str, plural: str | None = None) -> str:
+    """`a hit`, `two hits`."""
+    return an(singular) if value == 1 else some(value, singular, plural)
+
+
+def an(noun: str) -> str:
+    """`a sloop`, `an escort`, `a U-boat`, `an E-boat`, `an 8-inch gun`."""
+    head = noun.replace("-", " ").replace(",", "").split(" ")[0]
+    if head[:1].isdigit():
+        vowel = head[0] == "8" or (head[:2] in ("11", "18") and len(head.split(".")[0]) % 3 == 2)
+    elif head.isupper():
+        vowel = head[0] in "AEFHILMNORSX"
+    else:
+        vowel = head[:1].lower() in "aeiou" and not head.lower().startswith(("one", "uni"))
+    return f"{'an' if vowel else 'a'} {noun}"
+
+
+def ordinal(value: int) -> str:
+    """`first`, `twelfth`, `13th`, `21st`."""
+    if 1 <= value <= len(_ORDINALS):
+        return _ORDINALS[value - 1]
+    ending = "th" if 10 < value % 100 < 14 else {1: "st", 2: "nd", 3: "rd"}.get(value % 10, "th")
+    return f"{value:,}{ending}"
+
+
+def times(value: int) -> str:
+    """`once`, `twice`, `three times`."""
+    return {1: "once", 2: "twice"}.get(value, f"{number(value)} times")
+
+
+def agreeing(subjects: Sequence[object], singular: str, plural: str) -> str:
+    """`was` or `were`, `her` or `their`."""
+    return singular if len(subjects) == 1 else plural
+
+
+def named(names: Sequence[str], plural: str) -> str:
+    """A few by name, and many by number: `Lion and Tiger`, or `seven ships`."""
+    return listed(names) if len(names) <= _MOST_NAMES else f"{number(len(names))} {plural}"
+
+
+def clauses(parts: Sequence[str]) -> str:
+    """A list that stays clear when its items have `and` or commas of their own."""
+    if len(parts) > 1 and any(" and " in part or ", " in part for part in parts):
+        joint = "; " if len(parts) > 2 and any(", " in part for part in parts) else ", "
+        return f"{joint.join(parts[:-1])}{joint}and {parts[-1]}"
+    return listed(parts)

@@ -1,0 +1,312 @@
+"""A convoy campaign as a story: a part for each voyage, and a chapter for each action."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import groupby
+
+from decklog.domain.story.parts import Chapter, Combatant, Odds, Passage, Sentence, say
+from decklog.domain.story.steps import Step, cut, facts_in, throws_in
+from decklog.domain.story.teller import Storyteller
+from decklog.domain.story.voice import Voice, a_or_some, agreeing, named, number, ordinal, some
+from decklog.domain.systems.convoy import facts, victory
+from decklog.domain.systems.convoy.narration import lasting_damage
+from decklog.domain.systems.convoy.ships import ALLIES, AXIS, Fate, Fire, Ship, Type
+from decklog.domain.systems.convoy.state import State
+from decklog.domain.systems.convoy.story_of_action import ActionStory
+from decklog.domain.systems.convoy.voyage import CONTACT
+from decklog.domain.systems.convoy.wording import (
+    bearing_in_words,
+    figure,
+    plural,
+    side_name,
+    singular,
+    squadron,
+)
+from decklog.domain.words import counted, listed
+
+Steps = Sequence[Step[State]]
+
+_FATES = {Fate.SUNK: "sunk", Fate.BLOWN_UP: "blown up", Fate.ABANDONED: "abandoned"}
+
+
+class ConvoyTeller(Storyteller[State]):
+    def chapters(self, steps: Steps) -> Iterator[Chapter]:
+        voice = Voice()
+        for voyage in cut(steps, lambda step: isinstance(step.event, facts.Sailed)):
+            if any(step.after.voyage for step in voyage):
+                yield from _Voyage(voyage, voice).chapters()
+
+    def summary(self, steps: Steps) -> Iterator[Sentence]:
+        now, scenario = steps[-1].after, steps[-1].after.scenario
+        sailings, sightings = facts_in(steps, facts.Sailed), facts_in(steps, facts.EnemySighted)
+        if sailings:
+            fleet = _merchantmen(sailings[0][1].merchants)
+            who = f"{number(len(sailings))} convoys" if sailings[1:] else f"a convoy of {fleet}"
+            met = f"and fought {a_or_some(len(sightings), 'action')} on the way"
+            quiet = "and never met the enemy" if now.winner else "and had yet to meet the enemy"
+            yield say(
+                f"{who} sailed from {scenario.home_port} for {scenario.destination}, "
+                f"{met if sightings else quiet}",
+                (step for step, _ in (*sailings, *sightings)),
+            )
+        yield from _toll(facts_in(steps, facts.Lost))
+        yield from _worst_action(steps)
+
+    def forces(self, view: State) -> Iterator[Combatant]:
+        listings = {listing.name: listing for listing in view.scenario.ships}
+        for ship in view.ships.values():
+            listing = listings.get(ship.name)
+            particulars = (
+                listing and listing.flag,
+                ship.tons and counted(ship.tons, "ton"),
+                listing and listing.cargo,
+                not ship.is_merchant
+                and ship.type.is_surface_ship
+                and f"{figure(ship.knots)} knots",
+                ship.turrets and counted(ship.turrets, "turret"),
+            )
+            yield Combatant(
+                ship.name,
+                ship.side,
+                singular(ship.type),
+                ", ".join(each for each in particulars if each),
+                _standing(ship),
+                lost=not ship.afloat,
+                vessel=ship.type is not Type.AIRCRAFT,
+            )
+
+    def points(self, view: State) -> Mapping[str, int]:
+        return victory.points(view)
+
+    def side_name(self, view: State, side: str) -> str:
+        return side_name(side)
+
+
+class _Voyage:
+    def __init__(self, steps: Steps, voice: Voice) -> None:
+        self._steps, self._voice = steps, voice
+        state = next(step.after for step in steps if step.after.voyage)
+        self._scenario, self._track = state.scenario, state.at_sea.track
+        self._count = len(state.results) + 1
+        several = (self._scenario.voyages or 0) > 1
+        self._part = f"The {ordinal(self._count)} voyage: the {self._track} track" * several
+
+    def chapters(self) -> Iterator[Chapter]:
+        contacts = {fact.cause for _, fact in facts_in(self._steps, facts.EnemySighted)}
+
+        def begins(step: Step[State]) -> bool:
+            contact = isinstance(step.event, facts.Advanced) and step.event.cause in contacts
+            return contact or isinstance(step.event, facts.VoyageEnded)
+
+        for steps in cut(self._steps, begins):
+            if isinstance(steps[0].event, facts.VoyageEnded):
+                yield self._arrival(steps)
+            elif any(step.after.action for step in steps):
+                yield self._action(steps)
+            else:
+                yield self._departure(steps)
+
+    def _departure(self, steps: Steps) -> Chapter:
+        told = (*self._sailing(steps[0]), *self._quiet_legs(steps))
+        under_way = isinstance(steps[0].event, facts.Sailed)
+        title = f"Out of {self._scenario.home_port}" if under_way else "At sea"
+        pictured = steps[-1].n if self._count == 1 or steps[-1] is self._steps[-1] else 0
+        passages = (Passage(steps[0].n, told),)
+        return Chapter(title, steps[0].n, passages, self._part, pictured=pictured, tracks=False)
+
+    def _sailing(self, step: Step[State]) -> Iterator[Sentence]:
+        state, port = step.after, self._scenario.home_port
+        fleet = _merchantmen(len(state.merchants()))
+        if not isinstance(step.event, facts.Sailed):
+            yield say(f"the convoy was on the {self._track} track, with {fleet}", step, main=True)
+            return
+        tons = sum(ship.tons for ship in state.merchants())
+        laden = f" of {tons:,} tons{' in all' * bool(state.merchants()[1:])}" * bool(tons)
+        text = self._voice.vary(
+            "sailing",
+            f"the convoy cleared {port} with {fleet}{laden}, bound for "
+            f"{self._scenario.destination} by the {self._track} track",
+            f"the next convoy, of {fleet}, took the {self._track} track",
+            f"the {ordinal(self._count)} convoy, of {fleet}, sailed by the {self._track} track",
+            f"once more {fleet} stood out from {port}, this time by the {self._track} track",
+        )
+        yield say(text, step, main=True)
+        escorts = [s for s in state.fleet(ALLIES) if s.afloat and not s.is_merchant]
+        if self._count == 1 and escorts:
+            yield say(f"in company {agreeing(escorts, 'was', 'were')} {squadron(escorts)}", step)
+        elif not escorts:
+            yield say("there was no escort", step)
+
+    def _quiet_legs(self, steps: Steps) -> Iterator[Sentence]:
+        clear = [s for s in throws_in(steps, "convoy.contact") if s.throw.result != CONTACT]
+        if not clear:
+            return
+        legs, first = some(len(clear), "leg"), len(clear[0].after.at_sea.route) == 1
+        if first:
+            opening = f"the first {legs if clear[1:] else 'leg'} of the crossing"
+            ways = (f"{opening} passed without a sighting", f"no enemy appeared on {opening}")
+        else:
+            following = f"the next {legs if clear[1:] else 'leg'}"
+            ways = (f"{following} brought no alarm", f"for {following} the sea was empty")
+        escape = min(clear, key=Step.chance_of)
+        square = escape.after.at_sea.route[-1]
+        odds = Odds(f"slipping through {square} unseen", escape.chance_of(), (escape.n,))
+        yield say(self._voice.vary(f"quiet {first}", *ways), clear, odds=odds)
+
+    def _action(self, steps: Steps) -> Chapter:
+        fighting = [step for step in steps if step.before.action or step.after.action]
+        state = next(step.after for step in steps if step.after.action)
+        title = _title(state)
+        opening = Passage(steps[0].n, tuple(self._sighting(steps, state)))
+        passages = list(ActionStory(fighting, self._steps, self._voice).passages())
+        if quiet := tuple(self._quiet_legs(steps)):
+            passages[-1] = passages[-1].but(sentences=passages[-1].sentences + quiet)
+        pictured = [step.n for step in fighting if step.after.action][-1]
+        return Chapter(title, steps[0].n, (opening, *passages), self._part, title, pictured)
+
+    def _sighting(self, steps: Steps, state: State) -> Iterator[Sentence]:
+        raiders, leg = state.fleet(AXIS), f"on the {ordinal(len(state.at_sea.route))} leg"
+        who, where = squadron(raiders), bearing_in_words(state.fight.bearing)
+        cited = [step for step, _ in facts_in(steps, facts.EnemySighted)]
+        if not cited:
+            yield say(f"the convoy was in action with {who}", steps[0], main=True)
+            return
+        kinds = {ship.type for ship in raiders}
+        if kinds == {Type.U_BOAT}:
+            ways = (
+                f"{leg} the convoy ran into {who}, which closed from {_quarter(where)}",
+                f"{who} lay in wait {leg}",
+                f"{leg} it was the turn of {who} to find the convoy",
+            )
+        elif kinds == {Type.AIRCRAFT}:
+            ways = (
+                f"{leg} {who} came in from {_quarter(where)}",
+                f"the convoy was found from the air {leg}, by {who}",
+                f"{leg} the alarm was for aircraft: {listed(ship.name for ship in raiders)}",
+            )
+        else:
+            ways = (
+                f"{leg} the enemy was sighted {where}: {who}",
+                f"{who} came up from {_quarter(where)} {leg}",
+                f"{leg} the convoy was intercepted by {who}, from {_quarter(where)}",
+            )
+        contact = throws_in(steps, "convoy.contact")[:1]
+        square = state.at_sea.route[-1]
+        odds = next(
+            (Odds(f"being found in {square}", s.chance_of(), (s.n,)) for s in contact), None
+        )
+        text = self._voice.vary(f"sighting {min(kinds).is_surface_ship or min(kinds)}", *ways)
+        yield say(text, contact, cited, main=True, odds=odds)
+
+    def _arrival(self, steps: Steps) -> Chapter:
+        step, ended = facts_in(steps, facts.VoyageEnded)[0]
+        port, result = self._scenario.destination, ended.result
+        told = list(self._landfall(step, result.home, result.sailed))
+        for refit, fact in facts_in(steps, facts.Refitted):
+            new = [ship for ship in fact.ships if not refit.before.ships[ship.name].afloat]
+            work = (
+                new
+                and f"{some(len(new), 'new ship')} took the {agreeing(new, 'name', 'names')} "
+                f"of the lost",
+                len(new) < len(fact.ships) and "the damaged were repaired",
+            )
+            told.append(say(f"before the next sailing, {listed(filter(None, work))}", refit))
+        for end, _ in facts_in(steps, facts.CampaignEnded):
+            home, sailed = victory.ships_home(end.after)
+            winner = side_name(end.after.winner or AXIS)
+            share = "more than half" if 2 * home > sailed else "no more than half"
+            count = f", {home:,} of {sailed:,} in all," * (self._count > 1)
+            text = (
+                f"with {share} of the merchantmen home{count or ','} the campaign went to {winner}"
+            )
+            told.append(say(text, end, main=True))
+        title = f"Landfall at {port}" if result.home else "The end of the convoy"
+        passages = (Passage(step.n, tuple(told)),)
+        return Chapter(title, step.n, passages, self._part, pictured=step.n, tracks=False)
+
+    def _landfall(self, step: Step[State], home: int, sailed: int) -> Iterator[Sentence]:
+        port = self._scenario.destination
+        if not home:
+            text = f"not one merchantman was left to reach {port}"
+        elif home == sailed:
+            text = f"the convoy made {port} without the loss of a merchantman"
+        else:
+            text = self._voice.vary(
+                "landfall",
+                f"of the {_merchantmen(sailed)} that had sailed, {number(home)} reached {port}",
+                f"{port} received {_merchantmen(home)}, out of {number(sailed)}",
+                f"the convoy came into {port} {some(sailed - home, 'merchantman', 'merchantmen')} "
+                f"short, with {number(home)}",
+            )
+        yield say(text, step, main=True)
+        if hurt := [s.name for s in step.after.fleet(ALLIES) if s.afloat and lasting_damage(s)]:
+            text = self._voice.vary(
+                "scars",
+                f"{named(hurt, 'ships')} came in damaged",
+                f"{named(hurt, 'ships')} bore the marks of the crossing",
+            )
+            yield say(text, step)
+
+
+def _title(state: State) -> str:
+    raiders, square = state.fleet(AXIS), (state.at_sea.route or ("mid-ocean",))[-1]
+    if not raiders:
+        return f"Action in {square}"
+    kind = raiders[0].type
+    if kind is Type.AIRCRAFT:
+        return f"Air attack in {square}"
+    if [ship.type for ship in raiders].count(kind) == 1:
+        return f"{raiders[0].name}{' and her consorts' * (len(raiders) > 2)} in {square}"
+    kinds = plural(kind)
+    return f"{kinds[0].upper()}{kinds[1:]} in {square}"
+
+
+def _quarter(bearing: str) -> str:
+    return bearing.removeprefix("on ")
+
+
+def _toll(losses: list[tuple[Step[State], facts.Lost]]) -> Iterator[Sentence]:
+    def side(loss: tuple[Step[State], facts.Lost]) -> str:
+        return loss[0].before.ships[loss[1].ship].side
+
+    for whose, group in groupby(sorted(losses, key=side), side):
+        lost = list(group)
+        ships = [step.before.ships[fact.ship] for step, fact in lost]
+        traders, tons = sum(ship.is_merchant for ship in ships), sum(f.tons for _, f in lost)
+        warships = [ship for ship in ships if not ship.is_merchant]
+        parts = (
+            traders and _merchantmen(traders) + f" of {tons:,} tons" * bool(tons),
+            warships and (squadron(warships) if len(warships) < 4 else _by_class(warships)),
+        )
+        text = f"{side_name(whose)} lost {', with '.join(part for part in parts if part)}"
+        yield say(text, (step for step, _ in lost))
+
+
+def _by_class(ships: list[Ship]) -> str:
+    kinds = Counter(ship.type for ship in ships)
+    return listed(a_or_some(n, singular(kind), plural(kind)) for kind, n in kinds.items())
+
+
+def _worst_action(steps: Steps) -> Iterator[Sentence]:
+    actions = list(cut(steps, lambda step: isinstance(step.event, facts.EnemySighted)))
+    tolls = [[step for step, fact in facts_in(a, facts.Lost) if fact.tons] for a in actions]
+    *lesser, worst = sorted(tolls, key=len)
+    if any(lesser) and len(worst) > len(lesser[-1]) and worst[0].before.voyage:
+        state = worst[0].before
+        raiders, square = named([s.name for s in state.fleet(AXIS)], "raiders"), state.at_sea.route
+        text = f"the worst of it came in {square[-1]}, where {raiders} accounted for "
+        yield say(text + _merchantmen(len(worst)), worst)
+
+
+def _standing(ship: Ship) -> str:
+    if not ship.afloat:
+        return "shot down" if ship.type is Type.AIRCRAFT else _FATES[ship.fate]
+    passing = (
+        "on fire" * (ship.damage.fire is not Fire.OUT),
+        "sinking" * bool(ship.damage.sinks_after),
+    )
+    return ", ".join(filter(None, (lasting_damage(ship), *passing)))
+
+
+def _merchantmen(count: int) -> str:
+    return some(count, "merchantman", "merchantmen")

@@ -1,0 +1,130 @@
+"""What must hold of every system's story, on games played at random."""
+
+import re
+from collections import Counter
+from itertools import pairwise
+from math import prod
+
+import pytest
+
+import decklog
+from decklog.domain.log.lanes import belongs_to
+from decklog.reports.gathering import Wanted, gather
+from decklog.store.logbook import Logbook
+from decklog.story.composing import compose
+from decklog.story.plain import teller_of
+from decklog.story.reading import Reading
+from tests.contract.games import SYSTEMS, sample
+
+SLIPS = re.compile(
+    r"  | [,.;]|[,;]\.|,,|\.\.|[{}_]|\bNone\b|\b(\w+) \1\b|\b[Aa] [aeio]|\b[Aa]n [bcdfgj-np-tv-z]"
+    r"|\b(one|1) (?!of\b|was\b|has\b|is\b)[a-z]+[^su\W]s\b"
+    r"|\b(?<!a )(two|three|no) (man|ship|hit|move|day)\b(?! )"
+)
+
+
+def told(story):
+    chapters = (each for chapter in story.chapters for each in chapter.sentences())
+    return [*story.summary.sentences, *chapters]
+
+
+def report_of(campaign, **wanted):
+    return gather(campaign, campaign._log, Wanted(**wanted))
+
+
+def losses_in(views):
+    """Each time that a unit comes to be lost. A battle's losses go back to its campaign."""
+    losses, before = Counter(), set()
+    for view in views:
+        games = filter(None, (view.game, view.game.battle))
+        now = {u.name for g in games for u in teller_of(g.system).forces(g.state) if u.lost}
+        losses.update(now - before)
+        before = now | before if view.game.battle or not view.game.to_move() else now
+    return losses
+
+
+def test_each_loss_is_told_exactly_once(played):
+    for seat, campaign in played.seats.items():
+        story = campaign.story(hindsight=False)
+        mentions = [(loss.unit, each) for each in told(story) for loss in each.losses]
+        assert Counter(unit for unit, _ in mentions) == losses_in(played.folds(seat))
+        assert all(unit in each.text for unit, each in mentions)
+
+
+def test_every_loss_on_the_timeline_is_in_the_story(played):
+    umpire = played.seats["umpire"]
+    cited = {n for each in told(umpire.story()) for n in each.entries}
+    assert {line.n for line in umpire.log() if line.mark == "loss"} <= cited
+
+
+def test_every_sentence_cites_entries_that_its_viewpoint_had(played):
+    for seat, campaign in played.seats.items():
+        report = report_of(campaign, hindsight=False)
+        assert all(each.entries for p in report.passages() for each in p.sentences)
+        assert all(belongs_to(seat, played.entries[n - 1].lane) for n in report.cited())
+        assert report.cited() <= {line.n for line in report.appendix()}
+
+
+def test_a_sides_story_is_the_same_with_every_other_lane_sealed(played, tmp_path):
+    middle = played.seen[len(played.seen) // 2]["umpire"].n
+    opened = played.folds("umpire")[middle - 1].opened
+    for seat in played.seats.keys() - {"umpire"}:
+        lines = (
+            entry
+            if belongs_to(seat, entry.lane) or entry.n <= opened.get(entry.lane, 0)
+            else entry.sealed()
+            for entry in played.entries[:middle]
+        )
+        (tmp_path / "own.jsonl").write_bytes(b"".join(e.line() + b"\n" for e in lines))
+        (tmp_path / "all.jsonl").write_bytes(
+            b"".join(e.line() + b"\n" for e in played.entries[:middle])
+        )
+        reports = []
+        for file in ("own", "all"):
+            with decklog.Store(tmp_path / f"{seat}-{file}.db", SYSTEMS) as store:
+                store.import_log(tmp_path / f"{file}.jsonl", "copy")
+                copy = store.open("copy", None if seat == "player" else seat)
+                reports.append(report_of(copy, hindsight=False).but(receipt=""))
+        assert reports[0] == reports[1]
+
+
+def test_a_story_can_stop_anywhere_and_its_passages_keep_their_keys(played):
+    log: Logbook = played.seats["umpire"]._log
+
+    def keys(n):
+        chapters = compose(Reading(log, "umpire", n))
+        assert all(a.first < b.first for a, b in pairwise(chapters))
+        return {part.key for chapter in chapters for part in (chapter, *chapter.passages)}
+
+    at_the_end = keys(None)
+    for seen in sample([s["umpire"] for s in played.seen if not s["umpire"].waiting], 8):
+        assert keys(seen.n) <= at_the_end
+    for entry in sample(played.entries, 4):
+        assert keys(entry.n)
+
+
+def test_a_branch_is_told_from_where_it_begins(played):
+    umpire = played.seats["umpire"]
+    for i, seen in enumerate(sample([s["umpire"] for s in played.seen[1:-1]], 2)):
+        branch = umpire.branch(f"told-{i}", seen.n, seed=i)
+        if branch.about.has_automaton:
+            branch.play(orders=6, dice="fair")
+        views = (branch._log.view("umpire", n) for n in range(1, branch.head + 1))
+        losses = Counter(loss.unit for each in told(branch.story()) for loss in each.losses)
+        assert losses == losses_in(views)
+
+
+def test_the_odds_are_those_of_the_dispute_sheet(played):
+    umpire = played.seats["umpire"]
+    for each in sample([each for each in told(umpire.story()) if each.odds], 5):
+        sheets = [umpire.explain(n) for n in each.odds.throws]
+        exactly_so = prod(sheet.odds[sheet.outcome] for sheet in sheets)
+        assert exactly_so <= each.odds.chance <= 1
+
+
+def test_the_english_has_no_slips(played):
+    if not all(view.game.current.system.storyteller for view in played.folds("umpire")):
+        pytest.skip("it is told in the words of its log")
+    for campaign in played.seats.values():
+        for each in told(campaign.story(hindsight=False)):
+            assert not SLIPS.search(each.text), each.text
