@@ -5,10 +5,23 @@ from collections.abc import Sequence
 
 from decklog.domain.words import listed
 
-_NUMBERS = "no one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
-_ORDINALS = (  # noqa: SIM905
-    "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth"
-).split()
+_UNITS = (
+    *("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"),
+    *("eleven", "twelve", "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen"),
+    "nineteen",
+)
+_TENS = ("twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety")
+_ORDINAL_ENDINGS = {
+    "one": "first",
+    "two": "second",
+    "three": "third",
+    "five": "fifth",
+    "eight": "eighth",
+    "nine": "ninth",
+    "twelve": "twelfth",
+    "y": "ieth",
+    "": "th",
+}
 _MOST_NAMES = 5
 
 
@@ -24,8 +37,11 @@ class Voice:
 
 
 def number(value: int) -> str:
-    """`no`, `one`, `twelve`, `13`, `1,200`."""
-    return _NUMBERS[value] if 0 <= value < len(_NUMBERS) else f"{value:,}"
+    """`no`, `one`, `thirty-eight`, `1,200`."""
+    if 20 <= value < 100:
+        tens, units = divmod(value, 10)
+        return _TENS[tens - 2] + f"-{_UNITS[units]}" * bool(units)
+    return _UNITS[value] if 0 <= value < 20 else f"{value:,}"
 
 
 def some(value: int, singular: str, plural: str | None = None) -> str:
@@ -51,9 +67,11 @@ def an(noun: str) -> str:
 
 
 def ordinal(value: int) -> str:
-    """`first`, `twelfth`, `13th`, `21st`."""
-    if 1 <= value <= len(_ORDINALS):
-        return _ORDINALS[value - 1]
+    """`first`, `twenty-second`, `101st`."""
+    if 1 <= value < 100:
+        spelt = number(value)
+        end = next(end for end in _ORDINAL_ENDINGS if spelt.endswith(end))
+        return spelt.removesuffix(end) + _ORDINAL_ENDINGS[end]
     ending = "th" if 10 < value % 100 < 14 else {1: "st", 2: "nd", 3: "rd"}.get(value % 10, "th")
     return f"{value:,}{ending}"
 

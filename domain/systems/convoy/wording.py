@@ -5,7 +5,7 @@ from decimal import Decimal
 from fractions import Fraction
 
 from decklog.domain.boards.open_table import octant
-from decklog.domain.story.voice import clauses
+from decklog.domain.story.voice import clauses, some
 from decklog.domain.systems.convoy.ships import ALLIES, Ship, Type
 from decklog.domain.words import listed, spoken
 
@@ -20,6 +20,10 @@ def plural(kind: Type) -> str:
 
 def title_of(kind: Type) -> str:
     return singular(kind)[0].upper() + singular(kind)[1:]
+
+
+def merchantmen(count: int) -> str:
+    return some(count, "merchantman", "merchantmen")
 
 
 def squadron(ships: Iterable[Ship]) -> str:

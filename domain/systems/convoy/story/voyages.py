@@ -1,88 +1,29 @@
-"""A convoy campaign as a story: a part for each voyage, and a chapter for each action."""
+"""One voyage: the sailing, each sighting, the quiet between, and the landfall."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import groupby
+from collections.abc import Iterator
 
-from decklog.domain.story.parts import Chapter, Combatant, Odds, Passage, Sentence, say
+from decklog.domain.story.parts import Chapter, Odds, Passage, Sentence, say
 from decklog.domain.story.steps import Step, cut, facts_in, throws_in
-from decklog.domain.story.teller import Storyteller
-from decklog.domain.story.voice import Voice, a_or_some, agreeing, named, number, ordinal, some
+from decklog.domain.story.voice import Voice, agreeing, named, number, ordinal, some
 from decklog.domain.systems.convoy import facts, victory
 from decklog.domain.systems.convoy.narration import lasting_damage
-from decklog.domain.systems.convoy.ships import ALLIES, AXIS, Fate, Fire, Ship, Type
+from decklog.domain.systems.convoy.ships import ALLIES, AXIS, Type
 from decklog.domain.systems.convoy.state import State
-from decklog.domain.systems.convoy.story_of_action import ActionStory
+from decklog.domain.systems.convoy.story.actions import ActionStory
+from decklog.domain.systems.convoy.story.hits import Steps
 from decklog.domain.systems.convoy.voyage import CONTACT
 from decklog.domain.systems.convoy.wording import (
     bearing_in_words,
-    figure,
+    merchantmen,
     plural,
     side_name,
-    singular,
     squadron,
 )
-from decklog.domain.words import counted, listed
-
-Steps = Sequence[Step[State]]
-
-_FATES = {Fate.SUNK: "sunk", Fate.BLOWN_UP: "blown up", Fate.ABANDONED: "abandoned"}
+from decklog.domain.words import listed
 
 
-class ConvoyTeller(Storyteller[State]):
-    def chapters(self, steps: Steps) -> Iterator[Chapter]:
-        voice = Voice()
-        for voyage in cut(steps, lambda step: isinstance(step.event, facts.Sailed)):
-            if any(step.after.voyage for step in voyage):
-                yield from _Voyage(voyage, voice).chapters()
-
-    def summary(self, steps: Steps) -> Iterator[Sentence]:
-        now, scenario = steps[-1].after, steps[-1].after.scenario
-        sailings, sightings = facts_in(steps, facts.Sailed), facts_in(steps, facts.EnemySighted)
-        if sailings:
-            fleet = _merchantmen(sailings[0][1].merchants)
-            who = f"{number(len(sailings))} convoys" if sailings[1:] else f"a convoy of {fleet}"
-            met = f"and fought {a_or_some(len(sightings), 'action')} on the way"
-            quiet = "and never met the enemy" if now.winner else "and had yet to meet the enemy"
-            yield say(
-                f"{who} sailed from {scenario.home_port} for {scenario.destination}, "
-                f"{met if sightings else quiet}",
-                (step for step, _ in (*sailings, *sightings)),
-            )
-        yield from _toll(facts_in(steps, facts.Lost))
-        yield from _worst_action(steps)
-
-    def forces(self, view: State) -> Iterator[Combatant]:
-        listings = {listing.name: listing for listing in view.scenario.ships}
-        for ship in view.ships.values():
-            listing = listings.get(ship.name)
-            particulars = (
-                listing and listing.flag,
-                ship.tons and counted(ship.tons, "ton"),
-                listing and listing.cargo,
-                not ship.is_merchant
-                and ship.type.is_surface_ship
-                and f"{figure(ship.knots)} knots",
-                ship.turrets and counted(ship.turrets, "turret"),
-            )
-            yield Combatant(
-                ship.name,
-                ship.side,
-                singular(ship.type),
-                ", ".join(each for each in particulars if each),
-                _standing(ship),
-                lost=not ship.afloat,
-                vessel=ship.type is not Type.AIRCRAFT,
-            )
-
-    def points(self, view: State) -> Mapping[str, int]:
-        return victory.points(view)
-
-    def side_name(self, view: State, side: str) -> str:
-        return side_name(side)
-
-
-class _Voyage:
+class VoyageStory:
     def __init__(self, steps: Steps, voice: Voice) -> None:
         self._steps, self._voice = steps, voice
         state = next(step.after for step in steps if step.after.voyage)
@@ -116,7 +57,7 @@ class _Voyage:
 
     def _sailing(self, step: Step[State]) -> Iterator[Sentence]:
         state, port = step.after, self._scenario.home_port
-        fleet = _merchantmen(len(state.merchants()))
+        fleet = merchantmen(len(state.merchants()))
         if not isinstance(step.event, facts.Sailed):
             yield say(f"the convoy was on the {self._track} track, with {fleet}", step, main=True)
             return
@@ -157,12 +98,12 @@ class _Voyage:
         fighting = [step for step in steps if step.before.action or step.after.action]
         state = next(step.after for step in steps if step.after.action)
         title = _title(state)
-        opening = Passage(steps[0].n, tuple(self._sighting(steps, state)))
-        passages = list(ActionStory(fighting, self._steps, self._voice).passages())
-        if quiet := tuple(self._quiet_legs(steps)):
-            passages[-1] = passages[-1].but(sentences=passages[-1].sentences + quiet)
+        sighting = tuple(self._sighting(steps, state))
+        first, *middle, last = ActionStory(fighting, self._steps, self._voice).passages()
+        first = Passage(steps[0].n, sighting + first.sentences)
+        last = last.but(sentences=(*last.sentences, *self._quiet_legs(steps)))
         pictured = [step.n for step in fighting if step.after.action][-1]
-        return Chapter(title, steps[0].n, (opening, *passages), self._part, title, pictured)
+        return Chapter(title, steps[0].n, (first, *middle, last), self._part, title, pictured)
 
     def _sighting(self, steps: Steps, state: State) -> Iterator[Sentence]:
         raiders, leg = state.fleet(AXIS), f"on the {ordinal(len(state.at_sea.route))} leg"
@@ -233,9 +174,9 @@ class _Voyage:
         else:
             text = self._voice.vary(
                 "landfall",
-                f"of the {_merchantmen(sailed)} that had sailed, {number(home)} reached {port}",
-                f"{port} received {_merchantmen(home)}, out of {number(sailed)}",
-                f"the convoy came into {port} {some(sailed - home, 'merchantman', 'merchantmen')} "
+                f"of the {merchantmen(sailed)} that had sailed, {number(home)} reached {port}",
+                f"{port} received {merchantmen(home)}, out of {number(sailed)}",
+                f"the convoy came into {port} {merchantmen(sailed - home)} "
                 f"short, with {number(home)}",
             )
         yield say(text, step, main=True)
@@ -252,61 +193,15 @@ def _title(state: State) -> str:
     raiders, square = state.fleet(AXIS), (state.at_sea.route or ("mid-ocean",))[-1]
     if not raiders:
         return f"Action in {square}"
-    kind = raiders[0].type
+    kind, classes = raiders[0].type, Counter(ship.type for ship in raiders)
     if kind is Type.AIRCRAFT:
         return f"Air attack in {square}"
-    if [ship.type for ship in raiders].count(kind) == 1:
-        return f"{raiders[0].name}{' and her consorts' * (len(raiders) > 2)} in {square}"
+    kind = Type.DESTROYER if kind is Type.FRIGATE and Type.DESTROYER in classes else kind
+    if classes[kind] == 1 and kind is raiders[0].type:
+        return f"{raiders[0].name} in {square}"
     kinds = plural(kind)
     return f"{kinds[0].upper()}{kinds[1:]} in {square}"
 
 
 def _quarter(bearing: str) -> str:
     return bearing.removeprefix("on ")
-
-
-def _toll(losses: list[tuple[Step[State], facts.Lost]]) -> Iterator[Sentence]:
-    def side(loss: tuple[Step[State], facts.Lost]) -> str:
-        return loss[0].before.ships[loss[1].ship].side
-
-    for whose, group in groupby(sorted(losses, key=side), side):
-        lost = list(group)
-        ships = [step.before.ships[fact.ship] for step, fact in lost]
-        traders, tons = sum(ship.is_merchant for ship in ships), sum(f.tons for _, f in lost)
-        warships = [ship for ship in ships if not ship.is_merchant]
-        parts = (
-            traders and _merchantmen(traders) + f" of {tons:,} tons" * bool(tons),
-            warships and (squadron(warships) if len(warships) < 4 else _by_class(warships)),
-        )
-        text = f"{side_name(whose)} lost {', with '.join(part for part in parts if part)}"
-        yield say(text, (step for step, _ in lost))
-
-
-def _by_class(ships: list[Ship]) -> str:
-    kinds = Counter(ship.type for ship in ships)
-    return listed(a_or_some(n, singular(kind), plural(kind)) for kind, n in kinds.items())
-
-
-def _worst_action(steps: Steps) -> Iterator[Sentence]:
-    actions = list(cut(steps, lambda step: isinstance(step.event, facts.EnemySighted)))
-    tolls = [[step for step, fact in facts_in(a, facts.Lost) if fact.tons] for a in actions]
-    *lesser, worst = sorted(tolls, key=len)
-    if any(lesser) and len(worst) > len(lesser[-1]) and worst[0].before.voyage:
-        state = worst[0].before
-        raiders, square = named([s.name for s in state.fleet(AXIS)], "raiders"), state.at_sea.route
-        text = f"the worst of it came in {square[-1]}, where {raiders} accounted for "
-        yield say(text + _merchantmen(len(worst)), worst)
-
-
-def _standing(ship: Ship) -> str:
-    if not ship.afloat:
-        return "shot down" if ship.type is Type.AIRCRAFT else _FATES[ship.fate]
-    passing = (
-        "on fire" * (ship.damage.fire is not Fire.OUT),
-        "sinking" * bool(ship.damage.sinks_after),
-    )
-    return ", ".join(filter(None, (lasting_damage(ship), *passing)))
-
-
-def _merchantmen(count: int) -> str:
-    return some(count, "merchantman", "merchantmen")
