@@ -22,34 +22,35 @@ def with_notes(chapters: Sequence[Chapter], notes: Iterable[Note]) -> list[Chapt
 
 
 def edited(passage: Passage, edits: Iterable[Edit]) -> Passage:
-    return _passage(passage, _standing(edits).get(passage.key, {}))
+    return _passage(passage, standing(edits).get(passage.key, {}))
 
 
 def with_edits(chapters: Sequence[Chapter], edits: Iterable[Edit]) -> list[Chapter]:
-    standing = _standing(edits)
-    changed = [_chapter(chapter, standing) for chapter in chapters]
+    changes_by_key = standing(edits)
+    changed = [_chapter(chapter, changes_by_key) for chapter in chapters]
     known = {key for chapter in chapters for key in chapter.keys}
-    orphans = (_orphan(changes) for key, changes in standing.items() if key not in known)
+    orphans = (_orphan(changes) for key, changes in changes_by_key.items() if key not in known)
     changed = with_passages(changed, filter(None, orphans))
-    return [c for c in changed if c.passages or "hide" not in standing.get(c.key, {})]
+    return [c for c in changed if c.passages or "hide" not in changes_by_key.get(c.key, {})]
 
 
 Changes = dict[str, Edit]
 """Those that stand for one key, by their kind."""
 
 
-def _standing(edits: Iterable[Edit]) -> dict[str, Changes]:
-    standing: dict[str, Changes] = {}
+def standing(edits: Iterable[Edit]) -> dict[str, Changes]:
+    """Any edit brings a hidden passage back."""
+    found: dict[str, Changes] = {}
     for edit in edits:
-        kept = {} if edit.alteration == "restore" else standing.get(edit.key, {})
-        kept.pop("hide", None)
-        standing[edit.key] = kept | {edit.alteration: edit}
-    return standing
+        kept = {how: each for how, each in found.pop(edit.key, {}).items() if how != "hide"}
+        if edit.alteration != "restore":
+            found[edit.key] = kept | {edit.alteration: edit}
+    return found
 
 
-def _chapter(chapter: Chapter, standing: dict[str, Changes]) -> Chapter:
-    changes = standing.get(chapter.key, {})
-    passages = [_passage(p, standing.get(p.key, {})) for p in chapter.passages]
+def _chapter(chapter: Chapter, by_key: dict[str, Changes]) -> Chapter:
+    changes = by_key.get(chapter.key, {})
+    passages = [_passage(p, by_key.get(p.key, {})) for p in chapter.passages]
     if edit := changes.get("hide"):
         passages = [_since(edit, passage) for passage in passages]
     elif edit := changes.get("rewrite"):

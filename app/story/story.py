@@ -37,6 +37,8 @@ class Story(Presentable):
     turning_points: tuple[TurningPoint, ...]
     keys: frozenset[str]
     """Those of all that can be edited, hidden or not."""
+    changed: tuple[str, ...]
+    """The keys of all that the player has changed."""
 
     @property
     def battles(self) -> list[Battle]:
@@ -75,6 +77,7 @@ class Story(Presentable):
             "title": self.title,
             "summary": passage(self.summary),
             "chapters": list(map(chapter, self.chapters)),
+            "changed": self.changed,
             "battles": [battle._asdict() for battle in self.battles],
         }
 
@@ -84,11 +87,14 @@ class Story(Presentable):
     def _blocks(self) -> Iterator[Block]:
         if text := in_words(self.summary):
             yield Text(f"[{SUMMARY}] {text}", "lead")
-        for chapter in self.chapters:
-            yield Heading(
-                f"[{chapter.key}] {': '.join(filter(None, (chapter.part, chapter.title)))}"
-            )
-            yield from (Text(f"[{p.key}] {in_words(p)}") for p in chapter.passages)
+        for part, chapters in groupby(self.chapters, lambda chapter: chapter.part):
+            yield from [Heading(part)] * bool(part)
+            for chapter in chapters:
+                yield Heading(f"[{chapter.key}] {chapter.title}")
+                yield from (Text(f"[{p.key}] {in_words(p)}") for p in chapter.passages)
+        if self.changed:
+            yield Heading("Changed by you")
+            yield Text(" ".join(f"[{key}]" for key in self.changed))
 
 
 SUMMARY = "summary"
@@ -111,6 +117,7 @@ def tell(log: Logbook, reading: Reading, *, private: bool = True) -> Story:
     own = [edit for edit in edits if edit.by in (seat, PLAYER)]
     woven = editing.with_notes(told, shown)
     keys = (key for chapter in woven for key in chapter.keys)
+    changed = tuple(editing.standing(own))
     summary = tuple(thread.teller.summary(thread.steps) if thread.steps else ())
     return Story(
         title=reading.now.title,
@@ -120,5 +127,6 @@ def tell(log: Logbook, reading: Reading, *, private: bool = True) -> Story:
         forces=histories.forces(reading, told),
         scores=tuple(scores),
         turning_points=tuple(points),
-        keys=frozenset((SUMMARY, *keys, *(edit.key for edit in own))),
+        keys=frozenset((SUMMARY, *keys, *changed)),
+        changed=changed,
     )

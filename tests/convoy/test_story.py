@@ -1,0 +1,66 @@
+"""An action with one raider, in which every die and card is typed in."""
+
+from fractions import Fraction
+
+import pytest
+
+RAIDER = [{"faces": [1, 2, 3, 4, 5, 6], "name": "a raider", "groups": [{"class": "battleship"}]}]
+SCENARIO = """
+system = "convoy"
+title = "Test"
+automaton = []
+ships = [{ name = "Maidan", tons = 7908, knots = 9 }, { name = "Puck", tons = 1065, knots = 9 }]
+enemy_names = { battleship = ["Bismarck"] }
+options = { one_die_a_ship = true }
+tracks = [{ name = "Clubs", squares = [12, 0] }]
+"""
+
+
+@pytest.fixture
+def fight(store, tmp_path):
+    """Bismarck fires once a move at Maidan, with each script in turn."""
+
+    def fight(*scripts):
+        (tmp_path / "test.toml").write_text(SCENARIO)
+        settings = {"enemy": RAIDER, "house.moves": len(scripts)}
+        campaign = store.new("test.toml", "test", dice="table", settings=settings)
+        campaign.order("sail")
+        campaign.order("advance")
+        for answer in ("1 1", "1", "1"):
+            campaign.answer(answer)
+        campaign.order("fight")
+        for script in scripts:
+            while "aim" not in {offer.order.kind for offer in campaign.orders()}:
+                campaign.order("move")
+            campaign.order("aim", ship="Bismarck", target="Maidan")
+            campaign.order("fire")
+            for answer in script.split(", "):
+                campaign.answer(answer)
+        assert not campaign.waiting
+        return [each for c in campaign.story().chapters[1:] for each in c.sentences()]
+
+    return fight
+
+
+def test_routine_is_merged(fight):
+    assert "Three salvoes from Bismarck fell short." in [s.text for s in fight("1", "2", "1")]
+
+
+def test_a_loss_is_traced_to_the_hit_that_started_the_fire(fight):
+    told = fight("3, QH, 2H", *["1, 3D"] * 5)
+    (end,) = (each for each in told if each.losses)
+    assert end.text == (
+        "The fire that Bismarck had started in the 7,908-ton Maidan was never put out, "
+        "and after five moves of it she blew up."
+    )
+    assert end.losses[0].by == ("Bismarck",)
+
+
+@pytest.mark.parametrize("ace", ["AS", "AH"])
+def test_a_magazine_explosion_is_a_1_in_53_chance(fight, ace):
+    told = fight(f"4, {ace}, 2H, 3D")
+    (end,) = (each for each in told if each.losses)
+    assert end.odds.chance == Fraction(25, 1326)
+    assert told[told.index(end) + 1].text == (
+        "A magazine explosion from one hit was a 1-in-53 chance."
+    )
