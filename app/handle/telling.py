@@ -5,7 +5,7 @@ from decklog.domain.notes import Alteration
 from decklog.handle.results import Written
 from decklog.handle.seat import Seat
 from decklog.store import commands
-from decklog.story.reading import Reading
+from decklog.story.reading import Reading, is_all_known
 from decklog.story.story import SUMMARY, Story, tell
 
 
@@ -32,7 +32,7 @@ class Telling(Seat):
 
     def _alter(self, passage: str | int, how: Alteration, text: str, key: str | None) -> Written:
         passage = str(passage).strip().strip("[]").lower()
-        hindsight = self._log.knows_all(self._seat, self.head) or None
+        hindsight = is_all_known(self._log, self._seat, self.head) or None
         if not any(passage in self.story(hindsight=each).keys for each in {None, hindsight}):
             raise NotFound(
                 f'The story has no passage "{passage[:40]}". Each has its key before it in '

@@ -10,7 +10,7 @@ from decklog.domain.chance.cards import cards_left
 from decklog.domain.errors import Refused
 from decklog.domain.game import Game
 from decklog.domain.log import events
-from decklog.domain.log.lanes import PLAYER, UMPIRE
+from decklog.domain.log.lanes import PLAYER, UMPIRE, holds_only_notes
 from decklog.domain.play import free
 from decklog.domain.play.automaton import WHIM
 from decklog.domain.story.steps import Step
@@ -106,10 +106,18 @@ def _pack(chance: events.Chance, lane: str, before: Campaign) -> tuple[str, ...]
     return cards_left(() if chance.shuffled else before.cards_out.get(lane, ()))
 
 
+def is_all_known(log: Logbook, seat: str, last: int) -> bool:
+    """Whether the seat may read all the play so far. After the end there are only notes."""
+    now = log.view(seat, last)
+    ended = max(now.opened.values(), default=last) if now.finished else last
+    entries = log.entries_for(seat, 0, ended) if now.secret_lanes else ()
+    return not any(entry.is_sealed and not holds_only_notes(entry.lane) for entry in entries)
+
+
 def _viewpoint(log: Logbook, seat: str, last: int, hindsight: bool | None) -> str:
     if hindsight is False or (hindsight is None and seat not in (PLAYER, UMPIRE)):
         return seat
-    if log.knows_all(seat, last):
+    if is_all_known(log, seat, last):
         return UMPIRE
     if hindsight:
         raise Refused(

@@ -34,9 +34,8 @@ def test_a_rewritten_passage_survives_more_play_and_the_new_play_is_still_told(v
     voyage.rewrite(key, "We slipped out *at dawn*.")
     assert passages(voyage) == {key: "We slipped out *at dawn*."}
     quiet_leg(voyage)
-    assert passages(voyage) == {
-        key: "We slipped out *at dawn*. The first two legs of the crossing passed without a sighting."
-    }
+    since = "The first two legs of the crossing passed without a sighting."
+    assert passages(voyage) == {key: f"We slipped out *at dawn*. {since}"}
 
 
 def test_rewritten_words_still_cite_the_play_that_they_replace(voyage):

@@ -54,6 +54,7 @@ def test_hindsight_waits_for_the_secrets_to_be_opened(secretive):
     with pytest.raises(decklog.Refused, match="still secret"):
         red.story(hindsight=True)
     red.order("end")
+    red.seen_by("umpire").note("Afterwards.", private=True)
     assert not any("scouts" in each.text for each in sentences(red))
     assert any("scouts" in each.text for each in sentences(red, hindsight=True))
 
