@@ -7,6 +7,11 @@ from collections.abc import Iterable
 from decklog.domain.errors import BadField, NotFound, Path
 
 _SHORT_LIST = 8
+_PLAIN_LETTERS = str.maketrans(
+    {"ł": "l", "ø": "o", "đ": "d", "ð": "d", "ħ": "h", "ı": "i", "æ": "ae", "œ": "oe", "þ": "th"}
+    | {"’": "'"}
+)
+"""Those that Unicode does not take apart into a letter and an accent."""
 
 
 def counted(number: int, singular: str, plural: str | None = None) -> str:
@@ -33,6 +38,19 @@ def spoken(identifier: str) -> str:
 def loosely(name: str) -> str:
     """A name without the case, spacing and hyphens that people vary as they type."""
     return " ".join(spoken(unicodedata.normalize("NFKC", name)).casefold().split())
+
+
+def has_words(text: str, words: str) -> bool:
+    """Whether each of the words is in the text, whatever the case and accents of either."""
+    plain = _unaccented(text)
+    return all(word in plain for word in _unaccented(words).split())
+
+
+def _unaccented(text: str) -> str:
+    if text.isascii():
+        return text.lower()
+    letters = unicodedata.normalize("NFKD", text).casefold().translate(_PLAIN_LETTERS)
+    return "".join(letter for letter in letters if not unicodedata.combining(letter))
 
 
 def suggestion(typed: str, names: Iterable[str]) -> str:

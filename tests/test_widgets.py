@@ -139,7 +139,7 @@ def test_clicks_at_random_are_obeyed_or_refused_in_words(store, scenario):
 
 
 @pytest.mark.parametrize(
-    "part", ["Briefing", "Timeline", "Chart", "Orders", "Diary", "Inquiries", "Sheets"]
+    "part", ["Briefing", "Timeline", "Chart", "Orders", "Diary", "Journal", "Inquiries", "Sheets"]
 )
 def test_each_part_stands_alone(store, part):
     shown = getattr(widgets, part)(store.new("coronel", "game"))

@@ -6,6 +6,7 @@ from decklog.widgets.console import Console
 from decklog.widgets.cursor import Cursor
 from decklog.widgets.diary import Diary
 from decklog.widgets.inquiries import Inquiries
+from decklog.widgets.journal import Journal
 from decklog.widgets.library import Library
 from decklog.widgets.orders import Orders
 from decklog.widgets.planner import Planner
@@ -20,6 +21,7 @@ __all__ = [
     "Cursor",
     "Diary",
     "Inquiries",
+    "Journal",
     "Library",
     "Orders",
     "Planner",

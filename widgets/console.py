@@ -4,11 +4,13 @@ import ipywidgets as w
 
 from decklog.domain.boards.open_table import Point
 from decklog.handle.campaign import Campaign
+from decklog.widgets.board import unit_at
 from decklog.widgets.briefing import Briefing, Sheets
 from decklog.widgets.chart import Chart
 from decklog.widgets.cursor import Cursor
 from decklog.widgets.diary import Diary
 from decklog.widgets.inquiries import Inquiries
+from decklog.widgets.journal import Journal
 from decklog.widgets.orders import Orders
 from decklog.widgets.shown import Shown
 from decklog.widgets.timeline import Timeline
@@ -22,8 +24,9 @@ class Console(Shown):
         self.orders = Orders(cursor)
         self.chart = Chart(cursor, self.orders.marks)
         self.chart.board.on_click(self._clicked)
+        self.journal = Journal(cursor, drawer=True)
         beside = w.VBox(
-            [self.orders.widget, Diary(cursor).widget],
+            [self.orders.widget, Diary(cursor, self.journal.open).widget],
             layout=w.Layout(flex="2 1 300px", min_width="0", height="515px", margin="0 0 0 8px"),
         )
         table = w.HBox([self.chart.widget, beside], layout=w.Layout(flex_flow="row wrap-reverse"))
@@ -32,6 +35,7 @@ class Console(Shown):
             *(part(cursor).widget for part in above),
             table,
             *(p(cursor).widget for p in below),
+            self.journal.widget,
         ]
         self.widget = w.VBox(parts)
         self.widget.add_class("decklog-console")
@@ -50,4 +54,7 @@ class Console(Shown):
 
     def _clicked(self, at: Point, reach: float) -> None:
         with self.cursor.acting():
-            self.orders.clicked(at, reach)
+            if self.journal.is_open:
+                self.journal.composer.select(unit_at(self.cursor.moment.scene, at, reach))
+            else:
+                self.orders.clicked(at, reach)

@@ -1,5 +1,7 @@
 """The log in plain words, up to the entry on show. It can be searched, and written in."""
 
+from collections.abc import Callable
+
 import ipywidgets as w
 
 from decklog.domain.chance.cards import PACK
@@ -16,8 +18,12 @@ _ROUTINE = ("order.paused", "order.resumed", "answer.given", "chance.requested")
 
 
 class Diary(Part):
-    def __init__(self, source: Cursor | Campaign) -> None:
+    def __init__(
+        self, source: Cursor | Campaign, journal: Callable[[], None] | None = None
+    ) -> None:
+        """`journal` opens the journal, if there is one beside it."""
         super().__init__(source)
+        self._journal = journal
         act, self._words = self.cursor.handler(self._act), ""
         self._told: dict[int, str] = {}
         self._told_for: object = None
@@ -25,7 +31,8 @@ class Diary(Part):
         search = f"{entry('words', '', hint='Search the log')}{button('search', 'Find')}"
         private = tick("private", "Private") * bool(self.cursor.seat.side)
         note = f"{entry('text', '', hint='Write a note')}{button('note', 'Add')}{private}"
-        forms = row(search) + row(note, clears=True)
+        opener = button("journal", "Journal") * bool(journal)
+        forms = row(search, opener) + row(note, clears=True)
         self._show(
             w.VBox(
                 [self._lines, Surface(act, forms)],
@@ -59,6 +66,8 @@ class Diary(Part):
             case ["note"]:
                 cursor.seat.note(values["text"], private=bool(values.get("private")))
                 cursor.go_to(None)
+            case ["journal"] if self._journal:
+                self._journal()
             case ["explain", n]:
                 cursor.explain(int(n))
             case ["go", n]:

@@ -2,12 +2,15 @@
 
 import threading
 from bisect import bisect_left, bisect_right
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from itertools import islice
 
 from decklog.audit import Audit
+from decklog.domain import notes
 from decklog.domain.errors import DecklogError, Unreachable
 from decklog.domain.narration import Line
+from decklog.domain.words import has_words
 from decklog.handle.campaign import Campaign
 
 STEPS = ("entry", "order", "turn", "battle")
@@ -25,9 +28,12 @@ class Index:
         self.marks: list[tuple[int, str]] = []
         self.audit: Audit | None = None
         self.fault = ""
+        self.last_note = 0
+        """The latest entry that has changed the journal."""
         self.caught_up = threading.Event()
         self._campaign, self._changed = campaign.alongside(), changed
         self._texts: list[str] = []
+        self._of_note: defaultdict[int, list[int]] = defaultdict(list)
         self._starts: dict[str, list[int]] = {step: [1] for step in STEPS[1:]}
         self._last: Line | None = None
         self._stop, self._wanted = threading.Event(), threading.Event()
@@ -58,9 +64,8 @@ class Index:
 
     def search(self, words: str, most: int) -> list[int]:
         """The latest entries that have all of the words."""
-        wanted = words.casefold().split()
         numbers = range(len(self._texts), 0, -1)
-        found = (n for n in numbers if all(map(self._texts[n - 1].casefold().__contains__, wanted)))
+        found = (n for n in numbers if has_words(self._texts[n - 1], words))
         return list(islice(found, most))[::-1]
 
     def _run(self) -> None:
@@ -104,3 +109,14 @@ class Index:
         if mark := line.mark or _MARKS.get(line.kind):
             self.marks.append((line.n, mark))
         self._texts.append(line.text)
+        if line.event and line.kind in notes.KINDS:
+            self._revise(line, line.event.get("note", line.n))
+
+    def _revise(self, line: Line, note: int) -> None:
+        """An edit or a withdrawal changes how the note's earlier entries are told."""
+        for n in self._of_note[note] if line.kind in notes.REVISIONS else ():
+            self._texts[n - 1] = next(self._campaign.log(n, n)).text
+        if line.kind == "note.withdrawn":
+            self.marks = [mark for mark in self.marks if mark[0] != note]
+        self._of_note[note].append(line.n)
+        self.last_note = line.n

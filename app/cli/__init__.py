@@ -14,6 +14,7 @@ from decklog.cli import (
     disputing,
     distant,
     hosting,
+    journal,
     keeping,
     playing,
     reading,
@@ -36,6 +37,7 @@ app = typer.Typer(
 for group in (
     starting,
     playing,
+    journal,
     reading,
     telling,
     asking,

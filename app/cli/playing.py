@@ -1,4 +1,4 @@
-"""Commands that play: orders, answers, the automaton, free rolls and notes."""
+"""Commands that play: orders, answers, the automaton, and free rolls and cards."""
 
 from typing import Annotated
 
@@ -125,18 +125,3 @@ def draw(
     campaign = opened(context, name, side)
     drawn = campaign.draw(purpose, shuffle=shuffle, secret=secret, dice=mode(dice), key=key)
     print_written(campaign, drawn, as_json, status=False)
-
-
-@commands.command(context_settings={"ignore_unknown_options": True})
-def note(
-    context: typer.Context,
-    name: Name,
-    text: Annotated[str, typer.Argument(help="Put quotation marks round it.")],
-    private: Annotated[bool, typer.Option("--private", help="For your side alone.")] = False,
-    key: Key = None,
-    side: As = None,
-    as_json: Json = False,
-) -> None:
-    """Write in the campaign's journal."""
-    campaign = opened(context, name, side)
-    print_written(campaign, campaign.note(text, private=private, key=key), as_json, status=False)

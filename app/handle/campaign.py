@@ -14,18 +14,18 @@ from decklog.domain.log.lanes import PLAYER
 from decklog.domain.log.receipts import Receipt
 from decklog.domain.system import Order
 from decklog.domain.words import find_name
+from decklog.handle.journal import Journalling
 from decklog.handle.pointing import Pointing
 from decklog.handle.results import Drawn, Rolled, Written
 from decklog.handle.seat import as_typed, checked_dice, spoken_answer
 from decklog.handle.settling import Settling
 from decklog.handle.sharing import Sharing
 from decklog.handle.supposing import Supposing
-from decklog.handle.telling import Telling
 from decklog.store import commands
 from decklog.store.output import write_file
 
 
-class Campaign(Pointing, Settling, Sharing, Supposing, Telling):
+class Campaign(Journalling, Pointing, Settling, Sharing, Supposing):
     """A stored campaign, seen from one seat. It is always up to date with the store.
 
     Where a method takes them, `key` makes it safe to send again, and `expect` refuses it unless
@@ -95,9 +95,6 @@ class Campaign(Pointing, Settling, Sharing, Supposing, Telling):
         """A free card, from the cards left unless `shuffle`."""
         typed = {"kind": "draw", "purpose": purpose, "shuffle": shuffle, "secret": secret}
         return Drawn.of(self.order(typed, dice=dice, key=key))
-
-    def note(self, text: str, *, private: bool = False, key: str | None = None) -> Written:
-        return self._submit(commands.Note(text, private), key, None)
 
     def take_over(self) -> Written:
         """Makes this store the host of an imported campaign, or of one whose key is lost."""

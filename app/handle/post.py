@@ -15,7 +15,7 @@ from decklog.domain.log.canonical import canonical
 from decklog.domain.log.lanes import PLAYER, UMPIRE
 from decklog.domain.play import orders
 from decklog.domain.play.history import heading
-from decklog.intake.files import read_text
+from decklog.intake.files import LARGEST, read_text
 from decklog.store import commands
 from decklog.store.desk import Desk
 from decklog.store.host import Host
@@ -67,8 +67,10 @@ class Outbox(Host):
             order = orders.read_order(view.game, command.order)
             if not any(isinstance(each, commands.Give | commands.Answer) for each in earlier):
                 orders.check(view, seat, view.game.dated(seat, order, date.today().isoformat()))
-        lines = (canonical(line) + b"\n" for line in (cover, *earlier, command))
-        write_file(self.path, list(lines), keep_old=True)
+        lines = [canonical(line) + b"\n" for line in (cover, *earlier, command)]
+        if sum(map(len, lines)) > LARGEST:
+            raise Refused(f"{self.path} has no room for that. Send it, and start another file.")
+        write_file(self.path, lines, keep_old=True)
         return Deed(view.head + 1, view.head)
 
 

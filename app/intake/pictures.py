@@ -1,29 +1,88 @@
-"""A scanned map, made ready to be kept in a campaign's first entry."""
+"""Scans and photographs, drawn afresh as JPEG, which leaves the camera's notes behind."""
 
 import io
+import warnings
 from base64 import b64encode
+from contextlib import suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from decklog.domain.errors import BadInput
+from decklog.intake.files import unreadable
+from decklog.store import photographs
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
 
 LONGEST_SIDE = 2_400
+"""Of a map."""
+
+_FORMATS = ("JPEG", "PNG", "WEBP", "GIF", "BMP", "TIFF", "AVIF")
+_HEIC = (b"ftypheic", b"ftypheix", b"ftyphevc", b"ftypmif1", b"ftypmsf1")
 
 
 def read_picture(path: Path) -> tuple[str, float]:
-    """A data URL, and the picture's height for a width of 1.
+    """A scanned map as a data URL, and its height for a width of 1."""
+    scan, shape = _redrawn(path, LONGEST_SIDE)
+    return "data:image/jpeg;base64," + b64encode(_jpeg(scan, 75)).decode(), shape
 
-    It is drawn afresh as a JPEG, which keeps it small and leaves the camera's notes behind.
-    """
+
+def read_photograph(path: Path) -> bytes:
+    """The right way up, and small enough for a log."""
+    picture, _ = _redrawn(path, photographs.LONGEST_SIDE)
+    while len(jpeg := _jpeg(picture, 82)) > photographs.LARGEST:
+        picture.thumbnail((max(picture.size) * 7 // 8,) * 2)
+    return jpeg
+
+
+def _redrawn(path: Path, longest: int) -> tuple["Image", float]:
     from PIL import Image, ImageOps
 
     try:
-        with Image.open(path, formats=("PNG", "JPEG", "GIF", "BMP", "TIFF", "WEBP")) as opened:
-            scan = ImageOps.exif_transpose(opened).convert("RGBA")
-    except (OSError, ValueError, SyntaxError, Image.DecompressionBombError):
-        raise BadInput(f"{path} cannot be read as a picture. Save it as PNG or JPEG.") from None
-    shape = scan.height / scan.width
-    scan.thumbnail((LONGEST_SIDE, LONGEST_SIDE))
-    paper, saved = Image.new("RGB", scan.size, "white"), io.BytesIO()
-    paper.paste(scan, mask=scan)
-    paper.save(saved, "JPEG", quality=75)
-    return "data:image/jpeg;base64," + b64encode(saved.getvalue()).decode(), shape
+        file = path.open("rb")
+    except OSError as fault:
+        raise unreadable(path, fault) from None
+    with file, warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # Of large pictures, and of faults in a camera's notes.
+        try:
+            with Image.open(file, formats=_FORMATS) as opened:
+                opened.draft(None, (longest, longest))
+                picture = _in_screen_colours(ImageOps.exif_transpose(opened))
+        except Image.DecompressionBombError:
+            raise BadInput(f"{path} has too many pixels. Save a smaller copy.") from None
+        except (OSError, ValueError, SyntaxError):
+            raise BadInput(_why_not(path)) from None
+    shape = picture.height / picture.width
+    picture.thumbnail((longest, longest))
+    paper = Image.new("RGB", picture.size, "white")
+    paper.paste(picture, mask=picture)
+    return paper, shape
+
+
+def _in_screen_colours(picture: "Image") -> "Image":
+    """A scanner's 16 bits would be clipped to white, and a phone's wide colours would fade."""
+    from PIL import ImageCms
+
+    if picture.mode.startswith("I"):
+        picture = picture.convert("I").point(lambda shade: shade / 256)
+    elif picture.mode in ("RGB", "CMYK") and (profile := picture.info.get("icc_profile")):
+        with suppress(OSError, ImageCms.PyCMSError):
+            profiles = io.BytesIO(profile), ImageCms.createProfile("sRGB")
+            picture = ImageCms.profileToProfile(picture, *profiles, outputMode="RGB") or picture
+    return picture.convert("RGBA")
+
+
+def _why_not(path: Path) -> str:
+    with path.open("rb") as file:
+        if file.read(12)[4:] in _HEIC:
+            return (
+                f"{path} is in HEIC format, which Decklog cannot read. Export it as JPEG from your "
+                "photo app, or on an iPhone choose Settings, Camera, Formats, Most Compatible."
+            )
+    return f"{path} cannot be read as a picture. Save it as PNG or JPEG."
+
+
+def _jpeg(picture: "Image", quality: int) -> bytes:
+    saved = io.BytesIO()
+    picture.save(saved, "JPEG", quality=quality)
+    return saved.getvalue()

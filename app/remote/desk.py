@@ -6,7 +6,7 @@ from decklog.domain.errors import Refused
 from decklog.domain.log.receipts import Receipt
 from decklog.remote.mirror import Mirror
 from decklog.remote.wire import CommandRequest, Done, Invitation, Token
-from decklog.store.commands import Command
+from decklog.store.commands import Command, Journalling
 from decklog.store.rows import Deed, Pass
 
 
@@ -29,7 +29,8 @@ class ServerDesk:
         a request whose answer is lost can be sent again."""
         self._mirror.refresh()
         request = CommandRequest(command=command, key=key or uuid.uuid4().hex, expect=expect)
-        done = self._http.send("POST", f"{self._route}/commands", Done, request, **{"as": seat})
+        route = "journal" if isinstance(command, Journalling) else "commands"
+        done = self._http.send("POST", f"{self._route}/{route}", Done, request, **{"as": seat})
         self._mirror.refresh()
         return Deed(done.first, done.last)
 

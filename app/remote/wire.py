@@ -7,7 +7,7 @@ from msgspec import Meta
 from decklog.domain.frozen import Frozen
 from decklog.domain.log.entries import Entry
 from decklog.domain.log.events import DiceMode
-from decklog.store.commands import Command
+from decklog.store.commands import Command, Journalling
 
 API = "/v1"
 LONGEST_PAGE = 1_000
@@ -61,6 +61,10 @@ class NoteRequest(Request, kw_only=True):
 
 class CommandRequest(Request, kw_only=True):
     command: Command
+
+
+class JournalRequest(Request, kw_only=True):
+    command: Journalling
 
 
 class Done(Frozen):

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from decklog.domain.frozen import Frozen
 from decklog.domain.scene import Scene, Sheet
-from decklog.render import charts, html, svg
+from decklog.render import charts, html, prose, svg
 from decklog.render.charts import Chart
 from decklog.render.text import escaped, printable
 
@@ -30,7 +30,13 @@ _STYLE = """
 .decklog-page tr.marked td { background: #f08a0033; font-weight: 600; }
 .decklog-page figure { display: inline-block; width: 25rem; max-width: 100%;
   margin: .4rem .6rem .4rem 0; vertical-align: top; break-inside: avoid; }
-.decklog-page figcaption { color: #5f7180; font: .8rem system-ui, "DejaVu Sans", sans-serif; }
+.decklog-page figure img { display: block; max-width: 100%; }
+.decklog-page .byline { margin-top: 1.2rem; }
+.decklog-page .prose p { white-space: normal; }
+.decklog-page .prose :is(h1, h2, h3) { margin: .6rem 0 .2rem; padding: 0; border: 0; color: inherit;
+  font: bold 1.1rem Georgia, "DejaVu Serif", serif; letter-spacing: 0; text-transform: none; }
+.decklog-page figcaption, .decklog-page .byline {
+  color: #5f7180; font: .8rem system-ui, "DejaVu Sans", sans-serif; }
 """
 
 
@@ -57,7 +63,22 @@ class Drawing(Frozen):
     caption: str
 
 
-Block = Heading | Text | Grid | Drawing | Chart
+class Prose(Frozen):
+    """A player's own words."""
+
+    byline: str
+    markdown: str
+
+
+class Photo(Frozen):
+    """A terminal shows only its number and caption."""
+
+    n: int
+    jpeg: bytes
+    caption: str
+
+
+Block = Heading | Text | Grid | Drawing | Chart | Prose | Photo
 
 
 class Document(Frozen):
@@ -95,6 +116,11 @@ def _html(block: Block) -> str:
             return f'<p class="{block.style}">{escaped(block.text)}</p>'
         case Grid():
             return html.table(block.sheet, block.marked)
+        case Prose():
+            words = f'<div class="prose">{prose.as_html(block.markdown)}</div>'
+            return f'<p class="byline">{escaped(block.byline)}</p>{words}'
+        case Photo():
+            picture, caption = html.photograph(block.jpeg, block.caption), block.caption
         case Drawing():
             picture, caption = svg.picture(block.scene, block.caption), block.caption
         case Chart():
@@ -111,6 +137,13 @@ def _lines(block: Block) -> Iterator[str]:
         case Text():
             for paragraph in block.text.split("\n"):
                 yield from textwrap.wrap(paragraph, _COLUMNS, break_long_words=False)
+        case Prose():
+            yield from ("", block.byline)
+            for line in block.markdown.splitlines():
+                wrapped = textwrap.wrap(line, _COLUMNS - 4, break_long_words=False)
+                yield from [f"    {part}" for part in wrapped] or [""]
+        case Photo():
+            yield f"    [Photograph {block.n}{f': {block.caption}' * bool(block.caption)}]"
         case Grid():
             yield from _grid(block.sheet.without_blank_columns(), block.marked)
         case Chart():

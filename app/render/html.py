@@ -1,5 +1,8 @@
 """Sheets and still pictures as HTML."""
 
+import io
+from base64 import b64encode
+
 from decklog.domain.scene import Sheet
 from decklog.render.text import escaped
 
@@ -14,6 +17,19 @@ def table(sheet: Sheet, marked: tuple[int, ...] = ()) -> str:
         f"<table><caption>{escaped(sheet.title)}</caption>"
         f"<thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>"
     )
+
+
+def photograph(jpeg: bytes, description: str, longest: int | None = None) -> str:
+    """With a `longest` side, in pixels, it is a smaller copy."""
+    if longest:
+        from PIL import Image
+
+        with Image.open(io.BytesIO(jpeg), formats=("JPEG",)) as picture:
+            picture.thumbnail((longest, longest))
+            picture.save(smaller := io.BytesIO(), "JPEG")
+        jpeg = smaller.getvalue()
+    source = f"data:image/jpeg;base64,{b64encode(jpeg).decode()}"
+    return f'<img src="{source}" alt="{escaped(description)}">'
 
 
 def in_notebook(inner: str) -> str:

@@ -22,6 +22,8 @@ from decklog.store.passes import SPECTATOR
 from decklog.store.rows import Pass
 
 LARGEST_BODY = 1_000_000
+LARGEST_NOTE = 10_000_000
+"""Room for the longest note, with all of its photographs."""
 LARGEST_UPLOAD = 50_000_000
 """For an organiser's scenario or import."""
 
@@ -113,6 +115,17 @@ def write_note(visit: Visiting, data: wire.NoteRequest) -> wire.Done:
 
 
 @post(
+    "/journal",
+    sync_to_thread=True,
+    status_code=200,
+    request_max_body_size=LARGEST_NOTE,
+    summary="Write a note with ties and photographs, edit it, or withdraw it",
+)
+def keep_journal(visit: Visiting, data: wire.JournalRequest) -> wire.Done:
+    return _submit(visit, data.command, data)
+
+
+@post(
     "/commands",
     sync_to_thread=True,
     status_code=200,
@@ -188,10 +201,10 @@ def guarded() -> list[Any]:
         read_audit,
         read_report,
     )
-    writing = (give_order, give_answer, write_note, give_command, read_seats, invite, revoke)
+    writing = (give_order, give_answer, write_note, keep_journal, give_command)
     one = Router(
         "/campaigns/{campaign:str}",
-        route_handlers=[*reading, *writing],
+        route_handlers=[*reading, *writing, read_seats, invite, revoke],
         dependencies={"visit": Provide(_visit)},
     )
     return [list_campaigns, start_campaign, import_log, one]

@@ -65,8 +65,9 @@ def _failure(request: Request[Any, Any, Any], fault: Exception) -> Response[Fail
 
 def _explained(fault: HTTPException) -> str:
     if fault.status_code == 413:
-        limits = routes.LARGEST_BODY, routes.LARGEST_UPLOAD
-        return "A request may have {:,} bytes, and an organiser's upload {:,}.".format(*limits)
+        limits = routes.LARGEST_BODY, routes.LARGEST_NOTE, routes.LARGEST_UPLOAD
+        why = "A request may have {:,} bytes, one to /journal {:,}, and an organiser's upload {:,}."
+        return why.format(*limits)
     details = fault.extra if isinstance(fault.extra, list) else []
     return (
         "; ".join(f"{each.get('key')}: {each.get('message')}" for each in details) or fault.detail
