@@ -20,6 +20,7 @@ from decklog.domain.log.events import Fact
 from decklog.domain.log.lanes import OPEN
 from decklog.domain.scene import Scene, Sheet
 from decklog.domain.schema import plain
+from decklog.domain.stationery import Stationery
 from decklog.domain.story.teller import Storyteller
 from decklog.domain.words import find_name
 
@@ -181,6 +182,7 @@ class System(ABC, Generic[C, S]):
     odds_cases: ClassVar[Mapping[str, OddsCase]] = {}
     enquiries: ClassVar[Mapping[str, Enquiry]] = {}
     aids: ClassVar[Aids] = Aids()
+    stationery: ClassVar[Stationery] = Stationery()
     storyteller: ClassVar[Storyteller[Any] | None] = None
     has_automaton: ClassVar[bool] = True
     sealed_orders_show: ClassVar[bool] = False

@@ -19,6 +19,7 @@ from decklog.cli import (
     playing,
     reading,
     starting,
+    stationery,
     supposing,
     telling,
 )
@@ -40,6 +41,7 @@ for group in (
     journal,
     reading,
     telling,
+    stationery,
     asking,
     supposing,
     disputing,

@@ -20,6 +20,7 @@ from decklog.handle.results import Drawn, Rolled, Written
 from decklog.handle.seat import as_typed, checked_dice, spoken_answer
 from decklog.handle.settling import Settling
 from decklog.handle.sharing import Sharing
+from decklog.handle.stationery import Wanted, print_game
 from decklog.handle.supposing import Supposing
 from decklog.store import commands
 from decklog.store.output import write_file
@@ -129,6 +130,19 @@ class Campaign(Journalling, Pointing, Settling, Sharing, Supposing):
         if Path(path).suffix.lower() not in (".html", ".htm"):
             raise BadInput(f"A report is a web page, so its name must end in .html, unlike {path}.")
         return write_file(path, [after_action.as_html(self).encode()])
+
+    def sheets(
+        self,
+        path: str | Path,
+        *,
+        blank: bool = False,
+        at: int | None = None,
+        only: str | None = None,
+        paper: str = "a4",
+    ) -> Path:
+        """Writes a PDF for the table: the `charts`, and a page of the `rules` in force."""
+        view, wanted = self._log.view(self._seat, at), Wanted(blank, only, paper)
+        return print_game(view.game, self._seat, f"entry {view.head} of {self.name}", path, wanted)
 
     def __repr__(self) -> str:
         return f"<Campaign {self.name!r} at entry {self.head}: {self.at().situation}>"

@@ -38,6 +38,7 @@ from decklog.domain.systems.approaches.state import (
     Step,
     set_out,
 )
+from decklog.domain.systems.approaches.stationery import ApproachesStationery
 
 POSITION_VERSION = 1
 
@@ -46,6 +47,7 @@ class Approaches(System[ApproachesScenario, State]):
     name = "approaches"
     version = 1
     aids = ApproachesAids()
+    stationery = ApproachesStationery()
     scenario_type = ApproachesScenario
     state_type = State
     roster = "vessels"

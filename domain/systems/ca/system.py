@@ -35,12 +35,14 @@ from decklog.domain.systems.ca import orders as o
 from decklog.domain.systems.ca.aids import CaAids
 from decklog.domain.systems.ca.scenario import SIDES, CaScenario
 from decklog.domain.systems.ca.state import Aim, Phase, Plot, SeaTable, State
+from decklog.domain.systems.ca.stationery import CaStationery
 
 
 class Ca(System[CaScenario, State]):
     name = "ca"
     version = 1
     aids = CaAids()
+    stationery = CaStationery()
     scenario_type = CaScenario
     state_type = State
     roster = "ships"

@@ -35,7 +35,7 @@ def sheets(state: State) -> Iterator[Sheet]:
         ("Escorts", WARSHIP, [ship for ship in convoy if not ship.is_merchant]),
         ("Merchantmen", MERCHANT, [ship for ship in convoy if ship.is_merchant]),
     ):
-        if charts := [_chart(ship, move) for ship in ships]:
+        if charts := [record(ship, move) for ship in ships]:
             rows = tuple(tuple(chart.get(column, "") for column in columns) for chart in charts)
             yield Sheet(title, columns, rows)
     if state.action:
@@ -45,7 +45,8 @@ def sheets(state: State) -> Iterator[Sheet]:
         yield Sheet("Voyages", ("Track", "Sailed", "Got home"), rows)
 
 
-def _chart(ship: Ship, move: int) -> dict[str, str]:
+def record(ship: Ship, move: int) -> dict[str, str]:
+    """Her chart in words, by column."""
     hurt = ship.damage
     chart = {"Name": ship.name, "Type": singular(ship.type), "Other": ", ".join(_other(ship))}
     if not ship.type.is_surface_ship:

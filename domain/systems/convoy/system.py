@@ -33,6 +33,7 @@ from decklog.domain.systems.convoy.aids import ConvoyAids
 from decklog.domain.systems.convoy.scenario import ConvoyScenario
 from decklog.domain.systems.convoy.ships import ALLIES, AXIS
 from decklog.domain.systems.convoy.state import ConvoyTable, Phase, State, in_port
+from decklog.domain.systems.convoy.stationery import ConvoyStationery
 from decklog.domain.systems.convoy.story import ConvoyTeller
 
 
@@ -40,6 +41,7 @@ class Convoy(System[ConvoyScenario, State]):
     name = "convoy"
     version = 1
     aids = ConvoyAids()
+    stationery = ConvoyStationery()
     storyteller = ConvoyTeller()
     scenario_type = ConvoyScenario
     state_type = State

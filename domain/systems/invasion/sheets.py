@@ -28,13 +28,17 @@ def sheets(state: State) -> Iterator[Sheet]:
         yield Sheet("Proof of the latest marches, in miles", PROOF, tuple(map(_proof, proof)))
 
 
-def _column(force: Force, state: State) -> tuple[str, ...]:
+def orders_of(force: Force, state: State) -> str:
     orders = "in contact" if force.engaged else "halted"
     if force.route and not force.engaged:
         to, left = state.land.places[force.route[-1].place].name, sum(s.length for s in force.route)
         orders = f"to {to}, {miles(left)} miles" + ", forced" * force.forced
         orders += f", after {counted(force.wait, 'day')}" * bool(force.wait)
-    tired = counted(force.tired, "day") * bool(force.tired)
+    return orders
+
+
+def _column(force: Force, state: State) -> tuple[str, ...]:
+    orders, tired = orders_of(force, state), counted(force.tired, "day") * bool(force.tired)
     return force.side, force.name, t.in_words(force.troops), state.where(force), orders, tired
 
 

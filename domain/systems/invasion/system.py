@@ -45,6 +45,7 @@ from decklog.domain.systems.invasion import orders as o
 from decklog.domain.systems.invasion.aids import InvasionAids
 from decklog.domain.systems.invasion.scenario import DEFENDER, SIDES, InvasionScenario
 from decklog.domain.systems.invasion.state import InvasionTable, Stage, State
+from decklog.domain.systems.invasion.stationery import InvasionStationery
 
 
 class Fleet(Frozen):
@@ -59,6 +60,7 @@ class Invasion(System[InvasionScenario, State]):
     name = "invasion"
     version = 1
     aids = InvasionAids()
+    stationery = InvasionStationery()
     scenario_type = InvasionScenario
     state_type = State
     orders = o.ORDERS

@@ -13,6 +13,7 @@ from decklog.domain.systems.journal import map as journal_map
 from decklog.domain.systems.journal import model, narration, preparation
 from decklog.domain.systems.journal.aids import JournalAids
 from decklog.domain.systems.journal.model import Counter, JournalScenario, State
+from decklog.domain.systems.journal.stationery import JournalStationery
 from decklog.domain.words import counted, find_name, match_name, sentence
 
 POSITION_VERSION = 1
@@ -22,6 +23,7 @@ class Journal(System[JournalScenario, State]):
     name = "journal"
     version = 1
     aids = JournalAids()
+    stationery = JournalStationery()
     has_automaton = False
     scenario_type = JournalScenario
     state_type = State

@@ -24,6 +24,7 @@ from decklog.domain.systems.landing.aids import LandingAids
 from decklog.domain.systems.landing.facts import PositionTaken, evolve
 from decklog.domain.systems.landing.scenario import LandingScenario
 from decklog.domain.systems.landing.state import LandingTable, State, set_out
+from decklog.domain.systems.landing.stationery import LandingStationery
 
 POSITION_VERSION = 1
 
@@ -32,6 +33,7 @@ class Landing(System[LandingScenario, State]):
     name = "landing"
     version = 1
     aids = LandingAids()
+    stationery = LandingStationery()
     scenario_type = LandingScenario
     state_type = State
     roster = "units"

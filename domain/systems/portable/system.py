@@ -28,6 +28,7 @@ from decklog.domain.systems.portable import orders as o
 from decklog.domain.systems.portable.aids import PortableAids
 from decklog.domain.systems.portable.scenario import Loss, PortableScenario
 from decklog.domain.systems.portable.state import SeaTable, State, Step, Turn
+from decklog.domain.systems.portable.stationery import PortableStationery
 
 POSITION_VERSION = 1
 
@@ -36,6 +37,7 @@ class Portable(System[PortableScenario, State]):
     name = "portable"
     version = 1
     aids = PortableAids()
+    stationery = PortableStationery()
     scenario_type = PortableScenario
     state_type = State
     roster = "ships"

@@ -1,0 +1,40 @@
+"""The command that prints sheets for the table."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from decklog.cli.options import As, Json, stored
+from decklog.cli.printing import print_json, say
+from decklog.domain.errors import BadInput
+from decklog.handle.stationery import Wanted, print_scenario
+
+commands = typer.Typer()
+
+
+@commands.command()
+def sheets(
+    context: typer.Context,
+    target: Annotated[str, typer.Argument(metavar="NAME|SCENARIO")],
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="A .pdf file.")],
+    blank: Annotated[bool, typer.Option("--blank", help="Leave the charts unmarked.")] = False,
+    at: Annotated[
+        int | None, typer.Option(metavar="N", help="An entry. Default: the latest.")
+    ] = None,
+    only: Annotated[str | None, typer.Option(metavar="charts|rules", help="Default: both.")] = None,
+    paper: Annotated[str, typer.Option(metavar="a4|letter", help="The page size.")] = "a4",
+    side: As = None,
+    as_json: Json = False,
+) -> None:
+    """Make damage charts and a page of the rules in force, to print for the table."""
+    if campaign := stored(context, target, side):
+        path = campaign.sheets(output, blank=blank, at=at, only=only, paper=paper)
+    elif at is not None:
+        raise BadInput(f'--at is for a campaign, and there is none called "{target}".')
+    else:
+        path = print_scenario(target, side, output, Wanted(blank, only, paper))
+    if as_json:
+        print_json({"path": str(path)})
+    else:
+        say(f"The sheets are in {path}")
