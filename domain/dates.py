@@ -1,6 +1,6 @@
 """Calendar arithmetic on dates written as year-month-day. It never reads the clock."""
 
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 
 from decklog.domain.errors import BadInput
 
@@ -23,6 +23,11 @@ def spelt_out(day: str) -> str:
     """`14 October 2026`, in English whatever the machine's language."""
     when = date.fromisoformat(day)
     return f"{when.day} {MONTHS[when.month - 1]} {when.year}"
+
+
+def date_of(time: str) -> str:
+    """The date in an ISO 8601 time, however that is spelt."""
+    return datetime.fromisoformat(time).date().isoformat()
 
 
 def days_between(first: str, last: str) -> int:

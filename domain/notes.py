@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import Self
 
 from decklog.domain.campaign import read_event
+from decklog.domain.dates import date_of
 from decklog.domain.frozen import Frozen
 from decklog.domain.log import events
 from decklog.domain.log.entries import Entry
@@ -72,7 +73,8 @@ class Notebook:
     def add(self, n: int, lane: str, event: events.Event) -> None:
         match event:
             case events.NoteWritten(by=by, player=player):
-                blank = Note(n=n, by=by, date=event.time[:10], text="", player=player)
+                date = event.date or date_of(event.time)
+                blank = Note(n=n, by=by, date=date, text="", player=player)
                 self.notes[n] = _restated(blank, event).but(private=lane != OPEN)
             case events.NoteWithdrawn():
                 self.notes.pop(event.note, None)

@@ -24,10 +24,7 @@ class Evening(Frozen):
 
     @property
     def title(self) -> str:
-        try:
-            day = date.fromisoformat(self.date)
-        except ValueError:  # A note with no date has its entry's time, which may be anything.
-            return "Undated"
+        day = date.fromisoformat(self.date)
         played = f", entries {self.first} to {self.last}" * (self.first < self.last)
         return f"{day:%A} {day.day} {day:%B} {day.year}{played}"
 

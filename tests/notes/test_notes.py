@@ -209,10 +209,9 @@ def test_a_note_sent_again_with_its_key_the_next_day_is_written_once(game):
 def test_a_note_with_no_date_has_that_of_its_entry(game):
     log = Forgery(game.export("log.jsonl"))
     log.add("note.written", by="player", text="Plain")
-    log.add("note.written", by="player", text="Timeless", time="once")
+    log.add("note.written", by="player", text="Terse", time="20260102T120000Z")
     journal = decklog.read(log.relink().save()).journal()
-    assert (journal.notes[0].text, journal.notes[0].date) == ("Plain", "2026-01-01")
-    assert journal.evenings[-1].title == "Undated"
+    assert [note.date for note in journal.notes] == ["2026-01-01", "2026-01-02"]
 
 
 def test_a_passage_edit_goes_in_its_writers_most_private_lane(secretive):
@@ -278,3 +277,9 @@ def test_the_command_line_writes_edits_reads_and_withdraws(game, run):
     assert [(x.text, x.entry, x.photographs) for x in game.journal().notes] == [("- rain", 0, ())]
     run("withdraw-note", "club", n)
     assert "No note was found." in run("journal", "club", "--search", "rain").out
+
+
+def test_a_note_with_no_proper_time_fails_the_audit(game):
+    log = Forgery(game.export("log.jsonl"))
+    log.add("note.written", by="player", text="Timeless", time="once")
+    assert "no time" in log.relink().problems()[3]
