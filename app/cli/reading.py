@@ -1,7 +1,6 @@
-"""Commands that only look: the state, the log, the report, and the odds."""
+"""Commands that only look: the state, the log, and the odds."""
 
 from itertools import groupby
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -57,22 +56,6 @@ def log(
     for number, (chapter, group) in enumerate(groupby(lines, key=lambda line: line.chapter)):
         say("\n" * bool(number) + chapter)
         print_lines(group)
-
-
-@commands.command()
-def report(
-    context: typer.Context,
-    name: Name,
-    output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="An .html file.")],
-    side: As = None,
-    as_json: Json = False,
-) -> None:
-    """Write the after-action report."""
-    path = opened(context, name, side).report(output)
-    if as_json:
-        print_json({"path": str(path)})
-    else:
-        say(f"The report is {path}")
 
 
 @commands.command()

@@ -1,4 +1,4 @@
-"""Commands that tell the story, and change it."""
+"""Commands that tell the story, change it, and publish it."""
 
 from pathlib import Path
 from typing import Annotated
@@ -69,3 +69,62 @@ def edit(
     else:
         written = (campaign.hide if hide else campaign.unedit)(passage, key=key)
     print_written(campaign, written, as_json, status=False)
+
+
+@commands.command()
+def report(
+    context: typer.Context,
+    name: Target,
+    output: Annotated[
+        Path,
+        typer.Option("--output", "-o", metavar="FILE", help=".html, .pdf, .md, .bbcode or .csv"),
+    ],
+    battle: Annotated[
+        str | None, typer.Option(metavar="N|NAME", help="One battle. decklog story lists them.")
+    ] = None,
+    since: Annotated[
+        str | None, typer.Option("--from", metavar="DATE", help="The first day of play to cover.")
+    ] = None,
+    until: Annotated[str | None, typer.Option("--to", metavar="DATE", help="The last.")] = None,
+    brief: Annotated[bool, typer.Option("--brief", help="Only the main events.")] = False,
+    hindsight: Hindsight = None,
+    no_private: Annotated[
+        bool, typer.Option("--no-private", help="Leave out your private notes.")
+    ] = False,
+    templates: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Your own templates.")
+    ] = None,
+    side: As = None,
+    as_json: Json = False,
+) -> None:
+    """Write the after-action report."""
+    path = readable(context, name, side).report(
+        output,
+        battle=battle,
+        since=since,
+        until=until,
+        brief=brief,
+        hindsight=hindsight,
+        private=not no_private,
+        templates=templates,
+    )
+    if as_json:
+        print_json({"path": str(path)})
+    else:
+        say(f"The report is {path}")
+
+
+@commands.command("templates")
+def copy_templates(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="Where they go.")],
+    as_json: Json = False,
+) -> None:
+    """Copy out the report's templates, to edit. Any that are there already are kept."""
+    from decklog.reports.templating import copy_out
+
+    copied = [str(path) for path in copy_out(folder)]
+    if as_json:
+        print_json({"copied": copied})
+    else:
+        hint = f'To use them: decklog report NAME -o FILE --templates "{folder}"'
+        say(*(copied or [f"{folder} has every template already."]), hint)

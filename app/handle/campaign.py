@@ -123,13 +123,27 @@ class Campaign(Journalling, Pointing, Settling, Sharing, Supposing):
         rows = ({**(line.event or {}), **msgspec.structs.asdict(line)} for line in self.log())
         return pandas.DataFrame(rows).drop(columns="event").set_index("n")
 
-    def report(self, path: str | Path) -> Path:
-        """Writes the after-action report, as one HTML file that needs no other."""
-        from decklog.reports import after_action
+    def report(
+        self,
+        path: str | Path,
+        *,
+        battle: str | int | None = None,
+        since: str | None = None,
+        until: str | None = None,
+        brief: bool = False,
+        hindsight: bool | None = None,
+        private: bool = True,
+        templates: str | Path | None = None,
+    ) -> Path:
+        """Writes the after-action report, as `.html`, `.pdf`, `.md`, `.bbcode` or `.csv`.
 
-        if Path(path).suffix.lower() not in (".html", ".htm"):
-            raise BadInput(f"A report is a web page, so its name must end in .html, unlike {path}.")
-        return write_file(path, [after_action.as_html(self).encode()])
+        It covers the whole campaign, one `battle`, or the play between two dates.
+        """
+        from decklog.reports import gathering, publishing
+
+        scope = gathering.Wanted(battle=battle, since=since, until=until)
+        wanted = scope.but(brief=brief, hindsight=hindsight, private=private)
+        return publishing.publish(self, self._log, path, wanted, templates)
 
     def sheets(
         self,

@@ -1,7 +1,9 @@
 """One renderer for every system's scenes, on the live map and in reports alike."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from hashlib import sha256
 from typing import NamedTuple
 
 from decklog.domain.boards.open_table import Point
@@ -58,15 +60,31 @@ class Frame(NamedTuple):
 
 def picture(scene: Scene, description: str) -> str:
     """The whole scene in one picture, closed in on its focus."""
-    return _document(Frame.focused(scene), (*scene.board, *scene.units), description, sea=True)
+    return "".join(pieces(scene, description, Frame.focused(scene)))
+
+
+def pieces(scene: Scene, description: str, frame: Frame, *, linked: bool = False) -> Iterator[str]:
+    """A picture, shape by shape. If `linked`, it takes a scanned map from the page's `scans`."""
+    return _document(frame, (*scene.board, *scene.units), description, sea=True, linked=linked)
+
+
+def scans(scenes: Iterable[Scene]) -> str:
+    """Each scanned map once, for all the linked pictures on a page."""
+    found = dict.fromkeys(s for scene in scenes for s in scene.board if isinstance(s, Picture))
+    images = "".join(
+        f'<image id="{_anchor(scan)}" width="1" height="1" preserveAspectRatio="none" '
+        f'href="{_address(scan)}"/>'
+        for scan in found
+    )
+    return f'<svg class="scans" aria-hidden="true"><defs>{images}</defs></svg>' * bool(images)
 
 
 def board_layer(scene: Scene, pixels: int) -> str:
-    return _document(Frame.whole(scene, pixels), scene.board, "The board", sea=True)
+    return "".join(_document(Frame.whole(scene, pixels), scene.board, "The board", sea=True))
 
 
 def units_layer(scene: Scene, pixels: int) -> str:
-    return _document(Frame.whole(scene, pixels), scene.units, "The units", sea=False)
+    return "".join(_document(Frame.whole(scene, pixels), scene.units, "The units", sea=False))
 
 
 def specimen(side: int) -> str:
@@ -75,21 +93,21 @@ def specimen(side: int) -> str:
     return f'<svg viewBox="0 0 40 16" aria-hidden="true">{ship}</svg>'
 
 
-def _document(frame: Frame, shapes: Sequence[Shape], description: str, *, sea: bool) -> str:
+def _document(
+    frame: Frame, shapes: Sequence[Shape], description: str, *, sea: bool, linked: bool = False
+) -> Iterator[str]:
     width, height = frame.pixels, frame.height * frame.scale
-    return "".join(
-        (
-            f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height:.1f}" '
-            f'role="img" aria-label="{escaped(description)}" font-family="{style.FONT}">',
-            f'<rect width="{width}" height="{height:.1f}" fill="{style.SEA}"/>' if sea else "",
-            *(_shape(shape, frame) for shape in shapes),
-            *_labels(shapes, frame),
-            "</svg>",
-        )
+    yield (
+        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height:.1f}" '
+        f'role="img" aria-label="{escaped(description)}" font-family="{style.FONT}">'
     )
+    yield f'<rect width="{width}" height="{height:.1f}" fill="{style.SEA}"/>' * sea
+    yield from (_shape(shape, frame, linked) for shape in shapes)
+    yield from _labels(shapes, frame)
+    yield "</svg>"
 
 
-def _shape(shape: Shape, frame: Frame) -> str:
+def _shape(shape: Shape, frame: Frame, linked: bool) -> str:
     match shape:
         case Line():
             colour, width, dashes = style.LINES[shape.style]
@@ -110,9 +128,12 @@ def _shape(shape: Shape, frame: Frame) -> str:
         case Picture():
             x, y = frame.pixel(Point(0, shape.corner.y))
             width, height = (side * frame.scale for side in shape.corner)
+            if linked:
+                placed = f"matrix({width:.1f} 0 0 {height:.1f} {x:.1f} {y:.1f})"
+                return f'<use href="#{_anchor(shape)}" transform="{placed}"/>'
             return (
                 f'<image x="{x:.1f}" y="{y:.1f}" width="{width:.1f}" height="{height:.1f}" '
-                f'href="{shape.url if _JPEG.fullmatch(shape.url) else ""}"/>'
+                f'href="{_address(shape)}"/>'
             )
         case Pin():
             x, y = frame.pixel(shape.at)
@@ -131,6 +152,15 @@ def _shape(shape: Shape, frame: Frame) -> str:
             return _text(*frame.pixel(shape.at), shape.text, size, ink, shape.align)
         case Unit():
             return _unit(shape, frame)
+
+
+def _address(scan: Picture) -> str:
+    return scan.url if _JPEG.fullmatch(scan.url) else ""
+
+
+@lru_cache(maxsize=2)
+def _anchor(scan: Picture) -> str:
+    return f"scan-{sha256(scan.url.encode()).hexdigest()[:8]}"
 
 
 def _unit(unit: Unit, frame: Frame) -> str:

@@ -14,8 +14,9 @@ from decklog.domain.story.parts import Chapter, Passage, Sentence
 from decklog.domain.story.voice import named, some
 from decklog.domain.words import listed, sentence
 from decklog.handle.campaign import Campaign
+from decklog.render.scores import Series
 from decklog.reports import maps
-from decklog.reports.report import Report, Series
+from decklog.reports.report import Report
 from decklog.store.logbook import Logbook
 from decklog.story import histories
 from decklog.story.evenings import Sitting, sittings
@@ -76,8 +77,16 @@ def gather(campaign: Campaign, log: Logbook, wanted: Wanted) -> Report:
         vessels=_any_of(h.unit.name for f in story.forces for h in f.units if h.unit.vessel),
     )
     cited = report.cited()
-    lines = (line for line in campaign.log(1, reading.last) if _has(reading, wanted, line))
-    return report.but(log=tuple(ln for ln in lines if first <= ln.n <= last or ln.n in cited))
+    lines = [line for line in campaign.log(1, reading.last) if _has(reading, wanted, line)]
+    kept = tuple(line for line in lines if first <= line.n <= last or line.n in cited)
+    return report.but(
+        log=kept,
+        private_notes=sum(ln.kind == "note.written" and _is_sealed(reading, ln) for ln in kept),
+        has_secrets=any(
+            line.n <= last and not line.kind.startswith(_WRITING) and _is_sealed(reading, line)
+            for line in lines
+        ),
+    )
 
 
 def _scope(wanted: Wanted, story: Story, evenings: list[Sitting], head: int) -> Scope:
@@ -198,6 +207,11 @@ def _has(reading: Reading, wanted: Wanted, line: narration.Line) -> bool:
 
 
 _WRITING = ("note.", "photograph.", "passage.")
+
+
+def _is_sealed(reading: Reading, line: narration.Line) -> bool:
+    """From others, that is."""
+    return line.lane != OPEN and reading.now.opened.get(line.lane, 0) < line.n
 
 
 def _receipt(campaign: Campaign) -> str:

@@ -11,6 +11,7 @@ from decklog.domain.scene import Scene
 from decklog.domain.story.parts import Chapter, Passage
 from decklog.inquiry.luck import Luck
 from decklog.inquiry.rolls import CHANCES
+from decklog.render.scores import Series
 from decklog.story.histories import Force
 from decklog.story.turning import TurningPoint
 
@@ -21,14 +22,6 @@ class Map(Frozen):
     n: int
     scene: Scene
     caption: str
-
-
-class Series(Frozen):
-    """One side's score from each entry on. `colour` is its place among the sides on the map."""
-
-    title: str
-    colour: int
-    points: tuple[tuple[int, int], ...]
 
 
 class Span(NamedTuple):
@@ -68,6 +61,14 @@ class Report(Frozen, kw_only=True):
     receipt: str
     """Blank where this copy of the campaign cannot sign one."""
     vessels: re.Pattern[str]
+    private_notes: int = 0
+    has_secrets: bool = False
+    """Whether it draws on play that someone else may not yet read."""
+
+    def chapter_at(self, n: int) -> int:
+        """The number of the chapter that tells of an entry, counting from 1, or 0 if none does."""
+        numbered = enumerate(self.chapters, start=1)
+        return next((i for i, chapter in numbered if chapter.first <= n <= chapter.last), 0)
 
     def passages(self) -> Iterator[Passage]:
         yield self.summary

@@ -13,7 +13,7 @@ from decklog.audit import Audit
 from decklog.domain.log.lanes import PLAYER, UMPIRE
 from decklog.domain.words import find_name
 from decklog.remote import wire
-from decklog.reports import after_action
+from decklog.reports import publishing
 from decklog.server.club import Club, Forbidden
 from decklog.server.door import token_in
 from decklog.server.live import MOST_STREAMS, Live
@@ -142,7 +142,7 @@ def read_audit(visit: Visiting) -> Audit:
 
 @get("/report", sync_to_thread=True, media_type=MediaType.HTML, summary="The after-action report")
 def read_report(visit: Visiting) -> Response[str]:
-    page = after_action.as_html(visit.club.seen_by(visit.seat, visit.key))
+    page = publishing.web_page(visit.club.seen_by(visit.seat, visit.key))
     return Response(page, media_type=MediaType.HTML)
 
 

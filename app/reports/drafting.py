@@ -1,0 +1,196 @@
+"""Makes a report's manuscript, and sets aside the pictures that it calls for."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+
+from decklog.domain.dates import spelt_out
+from decklog.domain.log.lanes import PLAYER, seat_title
+from decklog.domain.notes import Note, Photograph
+from decklog.domain.story import parts
+from decklog.domain.words import counted, side_title
+from decklog.inquiry.luck import UNUSUAL
+from decklog.inquiry.presenting import one_in
+from decklog.inquiry.rolls import CHANCES
+from decklog.render import prose
+from decklog.render.scores import ScoreChart
+from decklog.render.text import printable
+from decklog.reports import manuscript as ms
+from decklog.reports.plates import Plates
+from decklog.reports.report import Report
+from decklog.story.histories import Force, History
+
+_MOMENTS_IN_BRIEF = 2
+
+
+class Draft:
+    """Sources are numbered as they are met, so the sections are drafted in reading order."""
+
+    def __init__(self, report: Report) -> None:
+        self._report = report
+        self._sources: list[ms.Source] = []
+        self.plates = Plates()
+        self.manuscript = ms.Manuscript(
+            title=report.title,
+            subtitle=report.subtitle,
+            dateline=report.dateline,
+            brief=report.brief,
+            result=tuple(map(self._words, report.result)),
+            summary=self._passage(report.summary),
+            description=tuple(map(self._words, _paragraphs(report.description))),
+            parts=tuple(self._parts()),
+            chart=self._chart(),
+            turning_points=tuple(
+                self._statements((point.what, point.remark)) for point in report.turning_points
+            ),
+            forces=tuple(map(self._force, report.forces)),
+            luck=self._luck(),
+            audit=ms.Audit(
+                report.audit.ok, report.audit.verdict, tuple(report.audit.details()), report.receipt
+            ),
+            sources=tuple(self._sources),
+            appendix=tuple(self._appendix()),
+            credits=(
+                *_paragraphs(report.credit),
+                f"Written by Decklog from entries {report.first:,} to {report.last:,} "
+                f"of campaign {report.campaign}.",
+            ),
+        )
+
+    def _words(self, text: str) -> ms.Words:
+        return tuple(ms.Span(*span) for span in self._report.spans(text))
+
+    def _source(self, entries: Iterable[int]) -> ms.Source:
+        entries = tuple(sorted(set(entries)))
+        runs = tuple(_runs(entries))
+        label = ", ".join(run.label for run in runs)
+        self._sources.append(ms.Source(len(self._sources) + 1, entries, runs, label))
+        return self._sources[-1]
+
+    def _statements(self, told: Iterable[parts.Sentence]) -> tuple[ms.Statement, ...]:
+        return tuple(ms.Statement(self._words(s.text), self._source(s.entries)) for s in told)
+
+    # The story
+
+    def _parts(self) -> Iterator[ms.Part]:
+        numbered = enumerate(self._report.chapters, start=1)
+        for title, run in groupby(numbered, key=lambda pair: pair[1].part):
+            yield ms.Part(title, tuple(self._chapter(*pair) for pair in run))
+
+    def _chapter(self, number: int, chapter: parts.Chapter) -> ms.Chapter:
+        figure = None
+        if chart := self._report.maps.get(chapter.key):
+            file = self.plates.add(f"map-{number:02}", chart)
+            figure = ms.Figure(file, chart.caption, self._source([chart.n]))
+        passages = tuple(map(self._passage, chapter.passages))
+        return ms.Chapter(number, self._words(chapter.title), figure, passages)
+
+    def _passage(self, passage: parts.Passage) -> ms.Passage:
+        own = None
+        if note := passage.note:
+            own = self._own(note.text, _byline(note), note.photographs, [note.n])
+        elif passage.rewritten:
+            own = self._own(passage.rewritten, "", (), passage.stands_for)
+        return ms.Passage(passage.title, passage.aside, own, self._statements(passage.sentences))
+
+    def _own(
+        self, text: str, byline: str, photographs: Iterable[Photograph], entries: Iterable[int]
+    ) -> ms.OwnWords:
+        figures = tuple(
+            ms.Figure(self.plates.add(f"photograph-{each.n}", each.jpeg), each.caption)
+            for each in photographs
+        )
+        return ms.OwnWords(text, prose.as_tree(text), byline, figures, self._source(entries))
+
+    # What follows it
+
+    def _chart(self) -> ms.Figure | None:
+        report = self._report
+        if not (report.scores and report.chapters):
+            return None
+        starts = (report.first, *(chapter.first for chapter in report.chapters[1:]))
+        turns = tuple(point.what.n for point in report.turning_points)
+        chart = ScoreChart(report.measure, report.scores, (*starts, report.last + 1), turns)
+        marks = " The numbered marks are the turning points." * bool(turns)
+        caption = f"The score in {report.measure}, chapter by chapter.{marks}"
+        return ms.Figure(self.plates.add("score", chart), caption)
+
+    def _force(self, force: Force) -> ms.Force:
+        alike: defaultdict[tuple[str, str], list[ms.Span]] = defaultdict(list)
+        for unit in (history.unit for history in force.units if not history.marks):
+            fate = "lost" if unit.lost else "" if self._report.brief else unit.standing
+            alike[unit.kind, fate].append(ms.Span(unit.name, unit.vessel))
+        others = tuple(
+            ms.Group(_joined(kind[:1].upper() + kind[1:], fate) or "Others", tuple(names))
+            for (kind, fate), names in alike.items()
+        )
+        lost = sum(history.unit.lost for history in force.units)
+        strength = f"{counted(len(force.units), 'unit')}, {lost or 'none'} lost"
+        units = tuple(self._unit(history) for history in force.units if history.marks)
+        return ms.Force(force.title, strength, units, others)
+
+    def _unit(self, history: History) -> ms.Unit:
+        unit, marks = history.unit, (told for _, told in history.marks)
+        episodes = tuple(
+            ms.Episode(chapter, self._statements(told))
+            for chapter, told in groupby(marks, key=lambda told: self._report.chapter_at(told.n))
+        )
+        description = _joined(unit.kind, unit.particulars)
+        return ms.Unit(ms.Span(unit.name, unit.vessel), description, unit.lost, episodes)
+
+    def _luck(self) -> ms.Luck:
+        report, luck = self._report, self._report.luck
+        throws = {line.n for line in report.log if line.kind in CHANCES}
+        moments = [
+            parts.Sentence(
+                f"{one_in(run.chance)}, for {side_title(run.side)}. {run.text}",
+                tuple(n for n in range(run.first, run.last + 1) if n in throws),
+            )
+            for run in luck.luckiest
+            if {run.first, run.last} <= throws
+        ]
+        remarks = [group.sentence for group in luck.groups if group.verdict == UNUSUAL]
+        if report.subtitle:
+            remarks.append("The verdict is on the dice of the whole campaign.")
+        tested = (group.sentence for group in luck.groups if group.p is not None)
+        return ms.Luck(
+            luck.summary,
+            tuple(remarks),
+            self._statements(moments[: _MOMENTS_IN_BRIEF if report.brief else None]),
+            () if report.brief else tuple(tested),
+        )
+
+    def _appendix(self) -> Iterator[ms.Stretch]:
+        """A note is not printed again here, where it would be as first written."""
+        report, cited_by = self._report, defaultdict[int, list[int]](list)
+        for source in self._sources:
+            for n in source.entries:
+                cited_by[n].append(source.number)
+        notes = {p.note.n: f"A note: {_byline(p.note)}." for p in report.passages() if p.note}
+        kept = {*cited_by, *(line.n for line in report.appendix())}
+        lines = (line for line in report.log if line.n in kept)
+        for title, run in groupby(lines, key=lambda line: line.chapter):
+            entries = (
+                ms.Entry(ln.n, notes.get(ln.n, ln.text), ln.undone, tuple(cited_by[ln.n]))
+                for ln in run
+            )
+            yield ms.Stretch(title, tuple(entries))
+
+
+def _runs(entries: tuple[int, ...]) -> Iterator[ms.Run]:
+    for _, pairs in groupby(enumerate(entries), key=lambda pair: pair[1] - pair[0]):
+        first, *rest = (n for _, n in pairs)
+        yield ms.Run(first, f"{first}–{rest[-1]}" if rest else str(first))
+
+
+def _byline(note: Note) -> str:
+    writer = note.player or ("" if note.by == PLAYER else seat_title(note.by))
+    return _joined(writer, spelt_out(note.date), "private" * note.private)
+
+
+def _joined(*pieces: str) -> str:
+    return ", ".join(filter(None, pieces))
+
+
+def _paragraphs(text: str) -> list[str]:
+    return [" ".join(each.split()) for each in printable(text).split("\n\n") if each.strip()]

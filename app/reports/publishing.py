@@ -1,0 +1,57 @@
+"""Writes a report in the format that its file's name asks for."""
+
+from collections.abc import Callable
+from pathlib import Path
+from warnings import warn
+
+from decklog.domain.errors import Advice, BadInput
+from decklog.domain.words import counted, listed
+from decklog.handle.campaign import Campaign
+from decklog.reports import web
+from decklog.reports.gathering import Wanted, gather
+from decklog.reports.report import Report
+from decklog.reports.templating import Templates
+from decklog.store.logbook import Logbook
+from decklog.store.output import write_file
+
+Writer = Callable[[Report, Templates, Path], Path]
+
+
+def _page(report: Report, templates: Templates, path: Path) -> Path:
+    return write_file(path, [web.as_html(report, templates).encode()])
+
+
+_WRITERS: dict[str, Writer] = {".html": _page}
+
+
+def publish(
+    campaign: Campaign, log: Logbook, path: str | Path, wanted: Wanted, folder: str | Path | None
+) -> Path:
+    path, templates = Path(path).expanduser(), Templates(folder)
+    suffix = path.suffix.lower()
+    if not (write := _WRITERS.get(".html" if suffix == ".htm" else suffix)):
+        raise BadInput(f"A report's name must end in {listed(_WRITERS, 'or')}, unlike {path}.")
+    report = gather(campaign, log, wanted)
+    written = write(report, templates, path)
+    if caution := _caution(report):
+        warn(Advice(caution), stacklevel=3)
+    return written
+
+
+def web_page(campaign: Campaign) -> str:
+    """The whole report, for a server to send."""
+    return web.as_html(gather(campaign, campaign._log, Wanted()), Templates())
+
+
+def _caution(report: Report) -> str:
+    """Whoever makes a report is about to publish it."""
+    held, remedies = [], []
+    if report.private_notes:
+        held.append(counted(report.private_notes, "private note"))
+        remedies.append("--no-private leaves private notes out.")
+    if report.has_secrets:
+        held.append("secrets that are still sealed from others")
+        remedies.append("A report made as no side has only what is open to all.")
+    if not held:
+        return ""
+    return f"Before you share it: this report holds {listed(held)}. {' '.join(remedies)}"
