@@ -12,7 +12,8 @@ from decklog.domain.systems.invasion.scenario import DEFENDER, INVADER, SIDES, e
 from decklog.domain.systems.invasion.state import Battle, Force, InvasionTable, State, strength
 from decklog.domain.systems.invasion.troops import Troops
 
-FORTUNE = Total("invasion.battle", 2, 6).modified({"steadiness": 3})
+STEADINESS = 3
+FORTUNE = Total("invasion.battle", 2, 6).modified({"steadiness": STEADINESS})
 
 
 def next_battle(state: State) -> Battle | None:

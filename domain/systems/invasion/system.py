@@ -46,6 +46,7 @@ from decklog.domain.systems.invasion.aids import InvasionAids
 from decklog.domain.systems.invasion.scenario import DEFENDER, SIDES, InvasionScenario
 from decklog.domain.systems.invasion.state import InvasionTable, Stage, State
 from decklog.domain.systems.invasion.stationery import InvasionStationery
+from decklog.domain.systems.invasion.story import InvasionTeller
 
 
 class Fleet(Frozen):
@@ -61,6 +62,7 @@ class Invasion(System[InvasionScenario, State]):
     version = 1
     aids = InvasionAids()
     stationery = InvasionStationery()
+    storyteller = InvasionTeller()
     scenario_type = InvasionScenario
     state_type = State
     orders = o.ORDERS

@@ -1,0 +1,139 @@
+"""The crossing as a story: who sailed, what the sea let through, and who came ashore."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from itertools import product
+from math import prod
+
+from decklog.domain.story.parts import Odds, Sentence, say
+from decklog.domain.story.steps import Step, facts_in
+from decklog.domain.story.voice import Voice, a_or_some, agreeing, named, number, ordinal, some
+from decklog.domain.systems.invasion import facts
+from decklog.domain.systems.invasion import troops as t
+from decklog.domain.systems.invasion.battles import enemies_near
+from decklog.domain.systems.invasion.scenario import INVADER
+from decklog.domain.systems.invasion.state import Stage, State
+from decklog.domain.systems.invasion.wording import horse_and_foot, host, men
+
+Steps = Sequence[Step[State]]
+
+_D6 = range(1, 7)
+
+
+def crossing(steps: Steps, earlier: Steps, voice: Voice) -> Iterator[Sentence]:
+    yield from _embarkation(steps)
+    for step, sought in facts_in(steps, facts.ReinforcementsSought):
+        yield _reinforcements(step, earlier, voice, coming=sought.coming)
+    beaches = [step for step, _ in facts_in(steps, facts.BeachNamed)]
+    arrivals = facts_in(steps, facts.FleetArrived)
+    if beaches and not arrivals:
+        yield say(f"the fleet steered for {beaches[-1].after.now.beach}", beaches, main=True)
+    for step, arrived in arrivals:
+        text = _passage(arrived, step.after.now.beach, voice)
+        yield say(text, beaches, step.throws, step, main=True, odds=_luck_at_sea(step, arrived))
+    for step, landed in facts_in(steps, facts.Landed):
+        yield _ashore(step, landed, voice)
+
+
+def _embarkation(steps: Steps) -> Iterator[Sentence]:
+    if not (embarked := facts_in(steps, facts.Embarked)):
+        return
+    cited, last = [step for step, _ in embarked], embarked[-1][0].after
+    towns = list(dict.fromkeys(fact.garrison.name for _, fact in embarked))
+    troops, fleet = t.total(fact.troops for _, fact in embarked), embarked[-1][1].fleet
+    at_home = [force for force in last.of(INVADER) if force.garrison]
+    verb = "drew on" if any(force.name in towns for force in at_home) else "emptied"
+    garrisons = f"the {agreeing(towns, 'garrison', 'garrisons')} of {named(towns, 'towns')}"
+    if last.now.stage is Stage.DEPARTURE:
+        text = f"the invader {verb} {garrisons}, and put {horse_and_foot(troops)} aboard "
+        yield say(text + a_or_some(fleet, "ship"), cited, main=True)
+    else:
+        text = f"at home the invader {verb} {garrisons}, to send another {men(t.men(troops))}"
+        yield say(f"{text} to sea", cited, main=True)
+
+
+def _reinforcements(step: Step[State], earlier: Steps, voice: Voice, *, coming: bool) -> Sentence:
+    waits: list[Step[State]] = []
+    for before, sought in facts_in(earlier, facts.ReinforcementsSought):
+        waits = [] if sought.coming else [*waits, before]
+    afloat = t.men(step.before.now.at_sea)
+    who = f"the {men(afloat) if afloat > 1 else 'man'} still at sea"
+    if coming:
+        text = voice.vary(
+            "coming", f"now {who} made for the coast", f"the turn of {who} had now come"
+        )
+        text = f"at the {ordinal(len(waits) + 1)} asking, {who} came on" if waits else text
+        return say(text, waits, step.throws, step)
+    if not waits:
+        ways = (f"the invader looked in vain for {who}", f"nothing was seen of {who}")
+        return say(voice.vary("not coming", *ways), step.throws, step)
+    throws = [throw for each in (*waits, step) for throw in each.throws]
+    chance = prod((throw.chance_of() for throw in throws), start=Fraction(1))
+    odds = Odds("so long a wait for reinforcements", chance, tuple(throw.n for throw in throws))
+    text = f"for the {ordinal(len(waits) + 1)} time running, no reinforcements came"
+    return say(text, waits, step.throws, step, odds=odds)
+
+
+def _passage(arrived: facts.FleetArrived, beach: str, voice: Voice) -> str:
+    ships, fleet = arrived.ships, arrived.fleet
+    if fleet == 1:
+        return f"the one ship came safely to {beach}"
+    if ships == fleet:
+        every = "both ships" if fleet == 2 else f"all {some(fleet, 'ship')}"
+        return voice.vary(
+            "whole fleet",
+            f"{every} made the crossing to {beach}",
+            f"the fleet steered for {beach}, and {every} came in",
+        )
+    only = "only " * (2 * ships < fleet)
+    return voice.vary(
+        "part of the fleet",
+        f"the fleet steered for {beach}, where {only}{number(ships)} of its {some(fleet, 'ship')} "
+        "arrived",
+        f"of {some(fleet, 'ship')} bound for {beach}, {only}{number(ships)} came in",
+    )
+
+
+def _luck_at_sea(step: Step[State], arrived: facts.FleetArrived) -> Odds | None:
+    """The two throws are one piece of luck, so neither's own chance will do."""
+    if not step.throws:
+        return None
+    chances, throws = _chances_of_ships(), tuple(throw.n for throw in step.throws)
+    as_many = sum((p for ships, p in chances.items() if ships >= arrived.ships), Fraction(0))
+    as_few = 1 - as_many + chances[arrived.ships]
+    if arrived.ships < arrived.fleet and as_few < as_many:
+        return Odds("so poor a crossing", as_few, throws)
+    return Odds("so good a crossing", as_many, throws)
+
+
+def _chances_of_ships() -> dict[int, Fraction]:
+    """`invasion.arrival`: a d6, and then that many d6."""
+    chances, ways = dict.fromkeys(range(1, 37), Fraction(0)), Counter({0: 1})
+    for dice in _D6:
+        fewer, ways = ways, Counter()
+        for total, face in product(fewer, _D6):
+            ways[total + face] += fewer[total]
+        for total, count in ways.items():
+            chances[total] += Fraction(count, 6 ** (dice + 1))
+    return chances
+
+
+def _ashore(step: Step[State], landed: facts.Landed, voice: Voice) -> Sentence:
+    column, state = landed.column, step.after
+    if not column.troops:
+        return say(f"not a man was put ashore at {state.now.beach}", step, main=True)
+    who, strength = host(column, state), horse_and_foot(column.troops)
+    text = voice.vary(
+        "ashore",
+        f"{who} came ashore with {strength}",
+        f"the invader landed {strength}, to form {who}",
+        f"{who} landed there, {men(t.men(column.troops))} strong",
+    )
+    if enemies_near(column, state):
+        text = f"{who} made for the beach with {strength}"
+    if left := t.men(state.now.at_sea):
+        text += voice.vary(
+            "left", f", leaving {men(left)} at sea", f"; {men(left)} had yet to cross"
+        )
+    return say(text, step, main=True)
