@@ -25,6 +25,7 @@ from decklog.domain.systems.landing.facts import PositionTaken, evolve
 from decklog.domain.systems.landing.scenario import LandingScenario
 from decklog.domain.systems.landing.state import LandingTable, State, set_out
 from decklog.domain.systems.landing.stationery import LandingStationery
+from decklog.domain.systems.landing.story import LandingTeller
 
 POSITION_VERSION = 1
 
@@ -33,6 +34,7 @@ class Landing(System[LandingScenario, State]):
     name = "landing"
     version = 1
     aids = LandingAids()
+    storyteller = LandingTeller()
     stationery = LandingStationery()
     scenario_type = LandingScenario
     state_type = State

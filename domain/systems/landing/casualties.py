@@ -1,0 +1,44 @@
+"""What a stretch of a landing cost, in men and in units."""
+
+from collections.abc import Iterable, Sequence
+
+from decklog.domain.story.parts import Loss
+from decklog.domain.story.steps import Step
+from decklog.domain.systems.landing.state import State, set_out
+
+Steps = Sequence[Step[State]]
+
+
+def toll(side: str, steps: Iterable[Step[State]]) -> int:
+    """Men killed, lost with their ship, or taken."""
+    return sum(step.before.men(side) - step.after.men(side) for step in steps)
+
+
+def lost_units(state: State) -> set[str]:
+    """Ships sunk or in the enemy's hands, and batteries that are gone.
+
+    Other troops leave the state alike whether they fall or join their comrades.
+    """
+    units = {unit.name: unit for unit in state.units}
+    return {
+        listed.name
+        for listed in set_out(state.scenario).units
+        for unit in [units.get(listed.name)]
+        if (unit.sunk or unit.side != listed.side if unit else listed.cannon)
+    }
+
+
+class Roll:
+    """Marks each loss as it is told. In a campaign's battle a unit can be lost only once."""
+
+    def __init__(self, start: State) -> None:
+        self._told = lost_units(start)
+
+    def losses(self, step: Step[State], *fighters: str) -> list[Loss]:
+        names = sorted(lost_units(step.after) - lost_units(step.before))
+        again = () if step.after.scenario.drawn_from else self._told
+        by = tuple(name for name in fighters if name not in names)
+        losses = [Loss(name, by) for name in names if name not in self._told]
+        losses += (Loss(name) for name in names if name in again)
+        self._told.update(names)
+        return losses

@@ -1,0 +1,156 @@
+"""Hand-to-hand fighting as a story. Ships that change hands again and again make one struggle."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from decklog.domain.story.parts import Loss, Sentence, say
+from decklog.domain.story.steps import Step, facts_in
+from decklog.domain.story.voice import Voice, clauses, number, times
+from decklog.domain.systems.landing import facts
+from decklog.domain.systems.landing.casualties import Roll, Steps, toll
+from decklog.domain.systems.landing.state import State, Unit
+from decklog.domain.systems.landing.wording import all_called, called, figure, men, side_name
+from decklog.domain.words import listed
+
+_LONG = 5
+"""Rounds that make a fight worth calling long."""
+
+
+class Bout(NamedTuple):
+    """Two units fight until one yields or is dead. They are as they were at the start."""
+
+    attacker: Unit
+    defender: Unit
+    steps: list[Step[State]]
+
+    @property
+    def yielding(self) -> facts.Yielded | None:
+        last = self.steps[-1].event
+        return last if isinstance(last, facts.Yielded) else None
+
+    @property
+    def prize(self) -> Unit | None:
+        return self.yielding.loser if self.yielding and self.yielding.loser.ship else None
+
+    def wiped_out(self) -> list[Unit]:
+        """Troops that are no more, whether they fell or yielded."""
+        left = {unit.name for unit in self.steps[-1].after.units}
+        return [unit for unit in (self.attacker, self.defender) if unit.name not in left]
+
+    def losses(self, roll: Roll) -> list[Loss]:
+        names = (self.attacker.name, self.defender.name)
+        return [loss for step in self.steps for loss in roll.losses(step, *names)]
+
+
+def melee(steps: Steps, roll: Roll, voice: Voice) -> Iterator[Sentence]:
+    bouts = _bouts(steps)
+    prizes = Counter(bout.prize.name for bout in bouts if bout.prize)
+    if any(count > 1 for count in prizes.values()):
+        yield from _struggle(bouts, prizes, roll, voice)
+    else:
+        yield from (_bout(bout, roll, voice) for bout in bouts)
+
+
+def _bouts(steps: Steps) -> list[Bout]:
+    bouts: list[Bout] = []
+    for step in steps:
+        match step.event:
+            case (
+                facts.Fought(attacker=one, defender=other) | facts.Yielded(winner=one, loser=other)
+            ):
+                pair = step.before[one.name], step.before[other.name]
+                last = bouts[-1] if bouts and not bouts[-1].yielding else None
+                if not last or {last.attacker.name, last.defender.name} != {one.name, other.name}:
+                    ours, theirs = sorted(pair, key=lambda unit: unit.side != step.before.side)
+                    bouts.append(Bout(ours, theirs, []))
+                bouts[-1].steps.append(step)
+    return bouts
+
+
+def _bout(bout: Bout, roll: Roll, voice: Voice) -> Sentence:
+    rounds = [step for step, _ in facts_in(bout.steps, facts.Fought)]
+    if yielding := bout.yielding:
+        winner, loser = (bout.steps[0].before[u.name] for u in (yielding.winner, yielding.loser))
+        text = _surrender(winner, loser, toll(loser.side, bout.steps[-1:]), rounds, voice)
+    else:
+        text = _to_the_death(bout, rounds)
+    ended = bool(yielding or bout.wiped_out())
+    return say(text, bout.steps, main=ended, losses=bout.losses(roll))
+
+
+def _surrender(winner: Unit, loser: Unit, taken: int, rounds: Steps, voice: Voice) -> str:
+    victor, beaten = called(winner), called(loser)
+    if not rounds:
+        if loser.ship:
+            return voice.vary(
+                "struck",
+                f"{beaten}, with {men(taken)} aboard, struck to {victor} without a fight",
+                f"{victor} boarded {beaten}, and took her and {men(taken)} without a blow",
+            )
+        return voice.vary(
+            "overawed",
+            f"{beaten}, with only {men(taken)}, yielded to {victor} without a blow",
+            f"the {men(taken)} of {beaten} laid down their arms to {victor}"
+            if taken > 1
+            else f"the last man of {beaten} gave himself up to {victor}",
+        )
+    ours, theirs = toll(winner.side, rounds), toll(loser.side, rounds)
+    price = f"for the loss of {men(ours)}" if ours else "without loss"
+    deeds = listed(filter(None, (theirs and f"killing {number(theirs)}", _taking(taken))))
+    fight = "a long fight" if len(rounds) >= _LONG else "a short fight"
+    if loser.ship:
+        return f"{victor} carried {beaten} by boarding {price}, {deeds}"
+    return voice.vary(
+        "overcome",
+        f"{victor} overcame {beaten} hand to hand {price}, {deeds}",
+        f"{victor} broke {beaten} in {fight} {price}, {deeds}",
+    )
+
+
+def _taking(taken: int) -> str:
+    return f"taking {number(taken)} prisoner" if taken else ""
+
+
+def _to_the_death(bout: Bout, rounds: Steps) -> str:
+    ours, theirs = (toll(unit.side, rounds) for unit in (bout.attacker, bout.defender))
+    text = f"{called(bout.attacker)} closed with {called(bout.defender)}, "
+    text += f"killing {men(theirs)} and losing {figure(ours)}"
+    gone = bout.wiped_out()
+    return text + f", and nothing was left of {all_called(gone)}" * bool(gone)
+
+
+def _struggle(
+    bouts: list[Bout], prizes: Counter[str], roll: Roll, voice: Voice
+) -> Iterator[Sentence]:
+    steps = [step for bout in bouts for step in bout.steps]
+    state = steps[-1].after
+    changes = listed(
+        f"{name}{' changed hands' * (i == 0)} {times(count)}"
+        for i, (name, count) in enumerate(prizes.most_common())
+    )
+    holders: dict[str, list[str]] = {}
+    for prize in prizes:
+        holders.setdefault(state[prize].side, []).append(prize)
+    kept = clauses([f"{listed(ships)} with {side_name(side)}" for side, ships in holders.items()])
+    if len(holders) == 1:
+        ships = {1: "her", 2: "both"}.get(len(prizes), "them all")
+        kept = f"{ships} with {side_name(next(iter(holders)))}"
+    boardings = [bout for bout in bouts if bout.prize]
+    text = voice.vary(
+        "struggle",
+        f"boarders went to and fro, and {changes}, in a struggle that left {kept}",
+        f"{changes} in the melee, which left {kept}",
+    )
+    taken = (loss for bout in boardings for loss in bout.losses(roll))
+    yield say(text, (bout.steps[-1] for bout in boardings), main=True, losses=taken)
+    if broken := [bout for bout in bouts if bout.wiped_out()]:
+        who = all_called(unit for bout in broken for unit in bout.wiped_out())
+        gone = (loss for bout in broken for loss in bout.losses(roll))
+        cited = (bout.steps[-1] for bout in broken)
+        yield say(f"nothing was left of {who}", cited, main=True, losses=gone)
+    worse, better = sorted(state.scenario.sides, key=lambda side: -toll(side, steps))
+    most, fewer = toll(worse, steps), toll(better, steps)
+    cost = f"{side_name(worse)} {men(most)}, and {side_name(better)} {figure(fewer)}"
+    cost = f"each side {men(most)}" if most == fewer else cost
+    yield say(f"in killed and prisoners the fighting cost {cost}", steps)
