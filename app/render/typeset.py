@@ -1,17 +1,64 @@
 """PDF pages, set by Typst. Users' text reaches a template as data, and so is never markup."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import msgspec
-import typst
+
+from decklog.render import style
+
+_MAIN = "main.typ"
+_TYPEFACE = "Libertinus Serif"
+"""It is built into Typst, so it is on every machine."""
+_PLATES = """
+#set page(width: auto, height: auto, margin: 0pt)
+#for name in json("data.json") { page(image(name, width: 7.5in)) }
+"""
+_PIXELS_TO_THE_INCH = 144
+
+
+class TemplateError(Exception):
+    def __init__(self, why: str, line: int | None) -> None:
+        super().__init__(why)
+        self.line = line
 
 
 def as_pdf(template: str, data: object, files: Mapping[str, bytes] | None = None) -> bytes:
     """The template reads `data.json` and the `files`, and can reach nothing else on the disk."""
-    given = {"main.typ": template.encode(), "data.json": msgspec.json.encode(data), **(files or {})}
+    import typst
+
+    with _project(template, data, files or {}) as main:
+        try:
+            return typst.compile(main, root=main.parent, format="pdf", timestamp=0)
+        except typst.TypstError as fault:
+            line = re.search(rf"{_MAIN}:(\d+)", fault.diagnostic)
+            raise TemplateError(fault.message, int(line[1]) if line else None) from None
+
+
+def as_pngs(drawings: Sequence[str]) -> list[bytes]:
+    """Each SVG as a picture 1,080 pixels wide."""
+    import typst
+
+    if not drawings:
+        return []
+    files = {f"{i}.svg": lettered(svg) for i, svg in enumerate(drawings)}
+    with _project(_PLATES, list(files), files) as main:
+        pages = typst.compile(main, root=main.parent, format="png", ppi=_PIXELS_TO_THE_INCH)
+    return pages if isinstance(pages, list) else [pages]
+
+
+def lettered(svg: str) -> bytes:
+    """One of Decklog's drawings, as a file that Typst can letter with no font installed."""
+    return svg.replace(style.FONT, _TYPEFACE, 1).encode()
+
+
+@contextmanager
+def _project(template: str, data: object, files: Mapping[str, bytes]) -> Iterator[Path]:
+    given = {_MAIN: template.encode(), "data.json": msgspec.json.encode(data), **files}
     with TemporaryDirectory() as folder:
         for name, contents in given.items():
             (Path(folder) / name).write_bytes(contents)
-        return typst.compile(Path(folder) / "main.typ", root=Path(folder), format="pdf")
+        yield Path(folder) / _MAIN

@@ -120,10 +120,7 @@ class Draft:
         for unit in (history.unit for history in force.units if not history.marks):
             fate = "lost" if unit.lost else "" if self._report.brief else unit.standing
             alike[unit.kind, fate].append(ms.Span(unit.name, unit.vessel))
-        others = tuple(
-            ms.Group(_joined(kind[:1].upper() + kind[1:], fate) or "Others", tuple(names))
-            for (kind, fate), names in alike.items()
-        )
+        others = tuple(_group(kind, fate, names) for (kind, fate), names in alike.items())
         lost = sum(history.unit.lost for history in force.units)
         strength = f"{counted(len(force.units), 'unit')}, {lost or 'none'} lost"
         units = tuple(self._unit(history) for history in force.units if history.marks)
@@ -175,6 +172,11 @@ class Draft:
                 for ln in run
             )
             yield ms.Stretch(title, tuple(entries))
+
+
+def _group(kind: str, fate: str, names: list[ms.Span]) -> ms.Group:
+    """`12 × merchantman, lost`, as a rule set does not say what the plural of a kind is."""
+    return ms.Group(_joined(f"{len(names)} × {kind or 'unit'}", fate), tuple(names))
 
 
 def _runs(entries: tuple[int, ...]) -> Iterator[ms.Run]:

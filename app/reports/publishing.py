@@ -1,13 +1,14 @@
 """Writes a report in the format that its file's name asks for."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from warnings import warn
 
 from decklog.domain.errors import Advice, BadInput
 from decklog.domain.words import counted, listed
 from decklog.handle.campaign import Campaign
-from decklog.reports import web
+from decklog.reports import paper, posts, spreadsheet, web
 from decklog.reports.gathering import Wanted, gather
 from decklog.reports.report import Report
 from decklog.reports.templating import Templates
@@ -17,11 +18,17 @@ from decklog.store.output import write_file
 Writer = Callable[[Report, Templates, Path], Path]
 
 
-def _page(report: Report, templates: Templates, path: Path) -> Path:
-    return write_file(path, [web.as_html(report, templates).encode()])
+def _one_file(contents: Callable[[Report, Templates], bytes]) -> Writer:
+    return lambda report, templates, path: write_file(path, [contents(report, templates)])
 
 
-_WRITERS: dict[str, Writer] = {".html": _page}
+_WRITERS: dict[str, Writer] = {
+    ".html": _one_file(web.as_html),
+    ".pdf": _one_file(paper.as_pdf),
+    ".md": partial(posts.write, posts.MARKDOWN),
+    ".bbcode": partial(posts.write, posts.BBCODE),
+    ".csv": _one_file(lambda report, _: spreadsheet.as_csv(report)),
+}
 
 
 def publish(
@@ -40,7 +47,7 @@ def publish(
 
 def web_page(campaign: Campaign) -> str:
     """The whole report, for a server to send."""
-    return web.as_html(gather(campaign, campaign._log, Wanted()), Templates())
+    return web.as_html(gather(campaign, campaign._log, Wanted()), Templates()).decode()
 
 
 def _caution(report: Report) -> str:

@@ -14,7 +14,7 @@ from decklog.reports.report import Report
 from decklog.reports.templating import Templates
 
 
-def as_html(report: Report, templates: Templates) -> str:
+def as_html(report: Report, templates: Templates) -> bytes:
     draft, script = Draft(report), templates.text("report.js")
     drawings = draft.plates.drawings(linked=True)
 
@@ -25,7 +25,7 @@ def as_html(report: Report, templates: Templates) -> str:
         alt = escaped(figure.caption or "A photograph")
         return Markup(f'<img src="data:image/jpeg;base64,{jpeg}" alt="{alt}">')
 
-    return templates.fill(
+    page = templates.fill(
         "report.html.j2",
         escaped,
         {"picture": picture, "prose": _prose},
@@ -36,6 +36,7 @@ def as_html(report: Report, templates: Templates) -> str:
         scans=Markup(svg.scans(each.scene for each in (*report.maps.values(), *report.replay))),
         replay=replay.packed(report),
     )
+    return page.encode()
 
 
 def _prose(own: OwnWords) -> Markup:

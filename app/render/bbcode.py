@@ -1,0 +1,41 @@
+"""Writes forum BBCode in which users' text stays text."""
+
+import re
+from urllib.parse import quote
+
+from decklog.render.prose import Node
+from decklog.render.text import printable
+
+_TAGS = {"em": "i", "strong": "b", "s": "s", "heading": "b", "th": "b", "blockquote": "quote"}
+_BLOCKS = ("root", "list_item", "blockquote")
+_SUPERSCRIPT = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+def escaped(text: str) -> str:
+    """BBCode has no escape that every forum knows, so an invisible character breaks each tag."""
+    return re.sub(r"[\[<]", "\\g<0>\N{WORD JOINER}", printable(text))
+
+
+def superscript(number: int) -> str:
+    """In characters, since not every forum has a tag for it."""
+    return str(number).translate(_SUPERSCRIPT)
+
+
+def written(node: Node) -> str:
+    pieces = [written(child) for child in node.children]
+    inner = ("\n\n" if node.kind in _BLOCKS else "").join(pieces) or escaped(node.text)
+    match node.kind:
+        case "softbreak" | "hardbreak":
+            return "\n"
+        case "link":
+            return f"[url={quote(node.text, safe='%/:?#=&@+,;')}]{inner}[/url]"
+        case "bullet_list" | "ordered_list":
+            items = "".join(f"[*]{item}\n" for item in pieces)
+            return f"[list{'=1' * (node.kind == 'ordered_list')}]\n{items}[/list]"
+        case "fence" | "code_block":
+            return f"[code]{inner.rstrip()}[/code]"
+        case "hr":
+            return "* * *"
+        case "tr":
+            return f"{' | '.join(pieces)}\n"
+    return f"[{tag}]{inner}[/{tag}]" if (tag := _TAGS.get(node.kind)) else inner
