@@ -18,7 +18,7 @@ from tests.contract.games import SYSTEMS, sample
 
 SLIPS = re.compile(
     r"  | [,.;]|[,;]\.|,,|\.\.|[{}_]|\bNone\b|\b(\w+) \1\b|\b[Aa] [aeio]|\b[Aa]n [bcdfgj-np-tv-z]"
-    r"|\b(one|1) (?!of\b|was\b|has\b|is\b)[a-z]+[^su\W]s\b"
+    r"|\b(?<!-)(one|1) (?!of\b|was\b|has\b|is\b)[a-z]+[^su\W]s\b"
     r"|\b(?<!a )(two|three|no) (man|ship|hit|move|day)\b(?! )"
 )
 

@@ -1,0 +1,233 @@
+"""The frame of the story. A chapter gives the shape of its phase, and then what came of it."""
+
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import takewhile
+from typing import ClassVar, Generic
+
+from decklog.domain.log.events import Fact
+from decklog.domain.play.history import SET_UP
+from decklog.domain.story.parts import Chapter, Passage, Sentence, say
+from decklog.domain.story.sea_fight import courses
+from decklog.domain.story.sea_fight.fire import Fire
+from decklog.domain.story.sea_fight.record import (
+    TORPEDOES,
+    Attack,
+    Chart,
+    Navy,
+    Phase,
+    Turn,
+    by_target,
+    hits_of,
+    in_turn,
+    phases,
+)
+from decklog.domain.story.steps import S, Step, cut
+from decklog.domain.story.voice import Voice, a_or_some, named, number, some
+from decklog.domain.words import listed
+
+_INCIDENTS_TO_A_PASSAGE = 5
+
+
+class Account(ABC, Generic[S]):
+    """One telling of one fight. A rule set reads its own facts, and words its own incidents."""
+
+    moves: ClassVar[tuple[type[Fact], ...]]
+    """The facts that tell where ships are."""
+
+    def __init__(self, steps: Sequence[Step[S]]) -> None:
+        self.steps, self.voice = steps, Voice()
+        self.set_up = list(takewhile(lambda step: step.event.cause == SET_UP, steps)) or steps[:1]
+        self.turns = list(self._turns())
+        self.attacks = [attack for turn in self.turns for attack in turn.attacks]
+
+    @abstractmethod
+    def turn_of(self, state: S) -> int: ...
+
+    @abstractmethod
+    def chart(self, state: S) -> Chart: ...
+
+    @abstractmethod
+    def strengths(self, state: S) -> Mapping[Navy, int]:
+        """How many ships each has in the action, seen or not."""
+
+    @abstractmethod
+    def attacks_in(self, steps: Sequence[Step[S]]) -> Iterable[Attack[S]]: ...
+
+    @abstractmethod
+    def injuries(self, attacks: Sequence[Attack[S]], /) -> str:
+        """What they did to the ship that they were all aimed at, such as `was slowed`."""
+
+    @abstractmethod
+    def is_casualty(self, step: Step[S]) -> bool:
+        """Whether it puts a ship out of the fight."""
+
+    @abstractmethod
+    def is_incident(self, step: Step[S]) -> bool:
+        """Whether it changes enough to be told by itself. Every casualty does."""
+
+    @abstractmethod
+    def incidents(self, steps: Sequence[Step[S]]) -> Iterable[Sentence]:
+        """At least one sentence, for some steps that are all incidents."""
+
+    @abstractmethod
+    def meeting(self) -> Sentence:
+        """Who fought whom."""
+
+    @abstractmethod
+    def verdict(self) -> Sequence[Sentence]:
+        """Nothing, until the game has ended."""
+
+    def conditions(self) -> Iterable[Sentence]:
+        """What else the reader should know at the outset."""
+        return ()
+
+    def sightings(self, phase: Phase[S]) -> Iterable[Sentence]:
+        return ()
+
+    def remarks(self, phase: Phase[S]) -> Iterable[Sentence]:
+        """To follow the sum of its fire."""
+        return ()
+
+    def headline(self, phase: Phase[S]) -> str:
+        """A title, if something short of a sinking deserves it."""
+        return ""
+
+    def chapters(self, battle: str) -> Iterator[Chapter]:
+        for phase in phases(self.turns):
+            steps = phase.steps
+            shape = self._fight(phase) if phase.earlier else self._approach(phase)
+            passages = [*shape, *self._incidents(phase)]
+            if steps[-1] is self.steps[-1] and (verdict := self.verdict()):
+                passages.append(Passage(steps[-1].n, tuple(verdict)))
+            title, first, last = self._title(phase), steps[0].n, steps[-1].n
+            yield Chapter(title, first, tuple(passages), battle=battle, pictured=last)
+
+    def summary(self) -> Iterator[Sentence]:
+        strengths = self.strengths(self.set_up[-1].after)
+        (ours, many), (theirs, others) = strengths.items()
+        text = (
+            f"{some(many, f'{ours.adjective} ship')} met {some(others, f'{theirs.adjective} ship')}"
+        )
+        if hits := hits_of(self.attacks):
+            span = a_or_some(len({attack.turn for attack in self.attacks}), "turn")
+            text += f", and {span} of firing brought {some(hits, 'hit')}"
+        yield say(text, self.set_up, (attack.step for attack in self.attacks))
+        if sinkings := [attack for attack in self.attacks if attack.sank]:
+            tolls = []
+            for navy, strength in strengths.items():
+                if ships := [attack.target for attack in sinkings if attack.navy != navy]:
+                    toll = "every ship" if 1 < len(ships) == strength else named(ships, "ships")
+                    tolls.append(f"{navy.name} lost {toll}")
+            yield say("; ".join(tolls), (attack.effects[-1] for attack in sinkings))
+        yield from (told for told in self.verdict() if told.main)
+
+    def cause_of(self, step: Step[S]) -> Attack[S]:
+        return next(a for a in self.attacks if any(step is effect for effect in a.effects))
+
+    def _turns(self) -> Iterator[Turn[S]]:
+        def begins(step: Step[S]) -> bool:
+            return 0 < self.turn_of(step.before) < self.turn_of(step.after)
+
+        moves = self.set_up
+        for i, steps in enumerate(cut(self.steps, begins)):
+            state = (steps[0] if i else self.set_up[-1]).after
+            attacks, casualties = list(self.attacks_in(steps)), sum(map(self.is_casualty, steps))
+            turn = max(self.turn_of(state), 1)
+            yield Turn(turn, steps, attacks, casualties, self.chart(state), moves)
+            moves = [step for step in steps if isinstance(step.event, self.moves)] or moves
+
+    def _approach(self, phase: Phase[S]) -> Iterator[Passage]:
+        scene = (
+            self.meeting(),
+            *self.conditions(),
+            *courses.disposition(phase.turns[0]),
+            *self.sightings(phase),
+            *courses.manoeuvres(phase, self.voice),
+        )
+        yield Passage(self.steps[0].n, scene)
+        if attacks := [attack for attack in phase.attacks if attack.by]:
+            first, fire = attacks[0], Fire(phase.attacks, self.injuries, self.voice)
+            rest = (*fire.following(first), *fire.torpedoes(told=first), *self.remarks(phase))
+            yield Passage(first.step.n, (self._first_shot(first), *rest))
+
+    def _first_shot(self, attack: Attack[S]) -> Sentence:
+        verb = "opened fire on" if self.turns[0].number == 1 else "fired on"
+        verb = "fired torpedoes at" if attack.weapon == TORPEDOES else verb
+        text = f"{in_turn(attack.turn)} {attack.navy.ships(attack.by)} {verb} {attack.target}"
+        text += f"{attack.at_range}, and "
+        if not attack.hits:
+            return say(f"{text}missed", attack.step, main=True)
+        text += f"scored {a_or_some(attack.hits, 'hit')}"
+        if attack.sank or not attack.harm:
+            return say(text + " that did no harm" * (not attack.harm), attack.step, main=True)
+        text += f" straight away: {attack.target} {self.injuries([attack])}"
+        return say(text, attack.step, attack.effects, main=True)
+
+    def _fight(self, phase: Phase[S]) -> Iterator[Passage]:
+        fire = Fire(phase.attacks, self.injuries, self.voice)
+        told = (
+            *courses.manoeuvres(phase, self.voice),
+            *self.sightings(phase),
+            *self._lull(phase),
+            *fire.gunnery(),
+            *fire.torpedoes(),
+            *self.remarks(phase),
+        )
+        yield Passage(phase.steps[0].n, told or (self._turn_begun(phase.turns[0]),))
+
+    def _turn_begun(self, turn: Turn[S]) -> Sentence:
+        return say(f"the action went on into turn {turn.number}", turn.steps[0])
+
+    def _lull(self, phase: Phase[S]) -> Iterator[Sentence]:
+        over = [t for t in phase.turns if t is not self.turns[-1] or self.verdict()]
+        quiet = list(takewhile(lambda turn: not turn.attacks, over))
+        if quiet[1:] or (quiet and not phase.attacks):
+            span = a_or_some(len(quiet), "turn")
+            ways = f"for {span} not a gun was fired", f"{span} went by without a shot"
+            yield say(self.voice.vary("lull", *ways), (turn.steps[0] for turn in quiet))
+
+    def _incidents(self, phase: Phase[S]) -> Iterator[Passage]:
+        group: list[Step[S]] = []
+        for turn in phase.turns:
+            group += filter(self.is_incident, turn.steps)
+            if group and (len(group) >= _INCIDENTS_TO_A_PASSAGE or turn is phase.turns[-1]):
+                yield Passage(group[0].n, tuple(self.incidents(group)))
+                group = []
+
+    def _title(self, phase: Phase[S]) -> str:
+        attacks = phase.attacks
+        if sinkings := [attack for attack in attacks if attack.sank]:
+            return self._title_for(sinkings)
+        if headline := self.headline(phase):
+            return headline
+        if not phase.earlier:
+            opener = next((attack.by[0] for attack in attacks if attack.by), "")
+            return f"{opener} opens fire" if opener else "The approach"
+        if hits_of(attacks):
+            target = max(by_target(attacks), key=hits_of)[0].target
+            ways = f"{target} under fire", f"{target} bears the brunt", f"The guns find {target}"
+            return self.voice.vary("under fire", *ways)
+        if phase.turns[-1] is self.turns[-1]:
+            return "The reckoning" if self.verdict() else "The fight goes on"
+        return "Wasted shot" if attacks else "A lull"
+
+    def _title_for(self, sinkings: Sequence[Attack[S]]) -> str:
+        ships = [attack.target for attack in sinkings]
+        if not ships[1:]:
+            ways = f"The end of {ships[0]}", f"{ships[0]} goes down", f"The sinking of {ships[0]}"
+            return self.voice.vary("one sunk", *ways)
+        if not ships[2:]:
+            return f"{listed(ships)} {self.voice.vary('two sunk', 'go down', 'are sunk')}"
+        victors, count = Counter(attack.navy for attack in sinkings).most_common(1)[0]
+        losers = next(navy for navy in self.turns[0].chart if navy != victors)
+        if 2 * count == len(ships):
+            return "Ship for ship"
+        return self.voice.vary(
+            "many sunk",
+            f"{number(count).capitalize()} {losers.adjective} ships go down",
+            f"The worst of it for {losers.name}",
+            f"The loss of {ships[0]} and {number(len(ships) - 1)} others",
+            f"A heavy price for {losers.name}",
+        )

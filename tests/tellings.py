@@ -1,0 +1,18 @@
+"""For tests of what a story says, in a campaign whose dice are thrown at the table."""
+
+
+def thrown(campaign, script):
+    """Answers its pauses, which must take the script exactly: `5 1, 6, speed`."""
+    for call in filter(None, map(str.strip, script.split(","))):
+        seat = campaign.seen_by(campaign.waiting.side)
+        seat.answer([int(face) for face in call.split()] if call[0].isdigit() else call)
+    assert not campaign.waiting
+
+
+def sentences(campaign):
+    chapters = campaign.story(hindsight=False).chapters
+    return [each for chapter in chapters for each in chapter.sentences()]
+
+
+def words(campaign):
+    return [each.text for each in sentences(campaign)]
