@@ -29,6 +29,7 @@ from decklog.domain.systems.portable.aids import PortableAids
 from decklog.domain.systems.portable.scenario import Loss, PortableScenario
 from decklog.domain.systems.portable.state import SeaTable, State, Step, Turn
 from decklog.domain.systems.portable.stationery import PortableStationery
+from decklog.domain.systems.portable.story import PortableTeller
 
 POSITION_VERSION = 1
 
@@ -37,6 +38,7 @@ class Portable(System[PortableScenario, State]):
     name = "portable"
     version = 1
     aids = PortableAids()
+    storyteller = PortableTeller()
     stationery = PortableStationery()
     scenario_type = PortableScenario
     state_type = State
