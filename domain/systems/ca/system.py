@@ -36,12 +36,14 @@ from decklog.domain.systems.ca.aids import CaAids
 from decklog.domain.systems.ca.scenario import SIDES, CaScenario
 from decklog.domain.systems.ca.state import Aim, Phase, Plot, SeaTable, State
 from decklog.domain.systems.ca.stationery import CaStationery
+from decklog.domain.systems.ca.story import CaTeller
 
 
 class Ca(System[CaScenario, State]):
     name = "ca"
     version = 1
     aids = CaAids()
+    storyteller = CaTeller()
     stationery = CaStationery()
     scenario_type = CaScenario
     state_type = State
