@@ -16,7 +16,7 @@ from decklog.domain.systems.invasion.state import Force, Stage, State, strength
 from decklog.domain.systems.invasion.story_of_battles import battle, fallen, field_of
 from decklog.domain.systems.invasion.story_of_fleet import crossing
 from decklog.domain.systems.invasion.story_of_orders import dispositions
-from decklog.domain.systems.invasion.wording import men, roughly
+from decklog.domain.systems.invasion.wording import destination, men, roughly
 from decklog.domain.words import sentence
 
 Steps = Sequence[Step[State]]
@@ -121,7 +121,7 @@ class InvasionTeller(Storyteller[State]):
 
 
 def _standing(force: Force, state: State) -> str:
-    place = "on the march" if force.route else roughly(state.where(force))
+    place = f"bound for {destination(force, state)}" if force.route else roughly(state.where(force))
     return f"{men(t.men(force.troops))}, {place}"
 
 
@@ -217,8 +217,8 @@ def _opening(steps: Steps) -> Iterator[Sentence]:
         afloat = f" and {number(t.men(state.now.at_sea))} at sea" * bool(state.now.at_sea)
         yield say(
             f"when this account begins, the invader had {men(afield)} ashore{afloat}, the defender "
-            f"had {men(t.men(strength(state.of(DEFENDER))))}, and the {state.now.holder} held "
-            f"{state.scenario.capital}",
+            f"had {men(t.men(strength(state.of(DEFENDER))))}, and {state.scenario.capital} was in "
+            f"the {state.now.holder}'s hands",
             step,
             main=True,
         )
@@ -271,19 +271,21 @@ def _battles_in_brief(
     (leader, won), *others = wins.most_common()
     step, worst = max(fought, key=lambda each: sum(map(t.men, each[1].lost.values())))
     ours, theirs = (t.men(worst.lost.get(side, {})) for side in SIDES)
-    cost = f"the invader lost {men(ours)} and the defender {number(theirs) if theirs else 'none'}"
+    cost = f"cost the invader {men(ours)} and the defender {number(theirs) if theirs else 'none'}"
     town = field_of(step.before)
     who = "he" if leader == INVADER and named_before else f"the {leader}"
     if len(fought) == 1:
-        yield say(f"{who} won the only battle, that of {town}, in which {cost}", cited)
+        yield say(f"{who} won the only battle, that of {town}, which {cost}", cited)
         return
-    if others:
+    if others and others[0][1] == won:
+        yield say(f"each side won {a_or_some(won, 'battle')}", cited)
+    elif others:
         tally = f"{who} won {a_or_some(won, 'battle')}, and the {enemy_of(leader)} "
         yield say(tally + number(others[0][1]), cited)
     else:
         yield say(f"{who} won {'both' if won == 2 else f'all {number(won)}'} battles", cited)
     if ours or theirs:
-        yield say(f"in the bloodiest, that of {town}, {cost}", step)
+        yield say(f"the bloodiest, that of {town}, {cost}", step)
 
 
 def _numbered(title: str, titles: Counter[str]) -> str:
@@ -301,7 +303,7 @@ def _title(subject: Subject, steps: Steps) -> str:
         return story_of_marches.title(steps)
     if subject is Subject.BATTLE:
         state = next(s for step in steps for s in (step.after, step.before) if s.now.battle)
-        what = "fight for the beach at" if state.fight.on_the_beach else "battle of"
+        what = "opposed landing at" if state.fight.on_the_beach else "battle of"
         return f"The {what} {field_of(state)}"
     beaches = [fact.beach for _, fact in facts_in(steps, facts.BeachNamed)]
     if subject is Subject.FLEET:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from decklog.domain.story.parts import Loss
 from decklog.domain.story.steps import Step
-from decklog.domain.systems.landing.state import State, set_out
+from decklog.domain.systems.landing.state import State, Unit, set_out
 
 Steps = Sequence[Step[State]]
 
@@ -15,17 +15,19 @@ def toll(side: str, steps: Iterable[Step[State]]) -> int:
 
 
 def lost_units(state: State) -> set[str]:
-    """Ships sunk or in the enemy's hands, and batteries that are gone.
+    """Ships sunk or in the enemy's hands, and troops that are gone and had no one to join.
 
     Other troops leave the state alike whether they fall or join their comrades.
     """
-    units = {unit.name: unit for unit in state.units}
-    return {
-        listed.name
-        for listed in set_out(state.scenario).units
-        for unit in [units.get(listed.name)]
-        if (unit.sunk or unit.side != listed.side if unit else listed.cannon)
-    }
+    start, units = set_out(state.scenario), {unit.name: unit for unit in state.units}
+
+    def is_lost(at_first: Unit) -> bool:
+        if unit := units.get(at_first.name):
+            return unit.sunk or unit.side != at_first.side
+        alone = start.of(at_first.side) == [at_first] and not state.men(at_first.side)
+        return alone or bool(at_first.cannon)
+
+    return {unit.name for unit in start.units if is_lost(unit)}
 
 
 class Roll:

@@ -32,7 +32,7 @@ from decklog.domain.systems.landing.wording import (
     objective,
     side_name,
 )
-from decklog.domain.words import counted, listed
+from decklog.domain.words import counted
 
 _LONGEST_PASSAGE = 3
 """In moves, when nothing happens to end it sooner."""
@@ -66,7 +66,7 @@ class LandingTeller(Storyteller[State]):
                 unit.side,
                 kind,
                 counted(unit.men, "man", "men") + guns,
-                _standing(unit, units.get(unit.name)),
+                _standing(unit, units.get(unit.name), view),
                 lost=unit.name in lost,
                 vessel=unit.ship,
             )
@@ -91,6 +91,8 @@ class _Action:
         steps, goal = self._steps, objective(self._start)
         landings = (s for s, f in facts_in(steps, facts.Landed) if f.ship.side == self._attacker)
         ashore = next((step.n for step in landings), steps[-1].n + 1)
+        # A campaign's landing has been introduced by its campaign, and is short.
+        ashore = 0 if self._start.scenario.drawn_from else ashore
         phases = (
             (f"The approach to {goal}", [step for step in steps if step.n < ashore]),
             (f"The fight for {goal}", [step for step in steps if step.n >= ashore]),
@@ -322,9 +324,10 @@ def _cost(steps: Steps) -> Iterator[Sentence]:
         yield say(text + figure(theirs), costly)
 
 
-def _standing(at_first: Unit, unit: Unit | None) -> str:
+def _standing(at_first: Unit, unit: Unit | None, state: State) -> str:
     if unit is None:
-        return "silenced" if at_first.cannon else "no longer a separate body"
+        fallen = at_first.cannon or not state.men(at_first.side)
+        return "all killed or taken" if fallen else "no longer a separate body"
     if unit.sunk:
         return "sunk"
     left = f"{men(unit.men)} {'aboard' if unit.ship else 'in the ranks'}"
@@ -333,4 +336,4 @@ def _standing(at_first: Unit, unit: Unit | None) -> str:
         f"holed {times(unit.holes)}" * bool(unit.holes),
         left * (unit.men != at_first.men),
     )
-    return listed(filter(None, marks))
+    return ", ".join(filter(None, marks))

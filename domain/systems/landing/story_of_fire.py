@@ -45,12 +45,12 @@ def _exchange(shots: list[Shot], voice: Voice) -> Sentence:
     if not fewer:
         killers, dead = _few([shot.firer for _, shot in deadly]), _victims(deadly)
         fire = fire_of((shot.weapon for _, shot in deadly), state)
-        ways = (f"{fire} from {killers} killed {dead}", f"{killers} brought down {dead}")
-        text = voice.vary("fire", *ways)
-        if any(shot.firer.side == worse for _, shot in shots):
-            text += voice.vary(
-                "reply", ", and the reply did no harm", ", and took no hurt in return"
-            )
+        answered = any(shot.firer.side == worse for _, shot in shots)
+        text = voice.vary(
+            "fire",
+            f"{fire} from {killers} killed {dead}" + ", and the reply did no harm" * answered,
+            f"{killers} brought down {dead}" + ", and took no hurt in return" * answered,
+        )
         return say(text, cited)
     fire = fire_of((shot.weapon for _, shot in shots), state)
     if most == fewer:
@@ -74,7 +74,7 @@ def _few(units: list[Unit]) -> str:
 def _victims(shots: list[Shot]) -> str:
     dead, target = sum(map(_dead, shots)), shots[0][1].target
     if any(shot.target.name != target.name for _, shot in shots):
-        return f"{men(dead)} among {_few([shot.target for _, shot in shots])}"
+        return men(dead) + _chiefly(shots)
     return (
         f"{men(dead)} aboard {target.name}"
         if target.ship
