@@ -106,3 +106,11 @@ def test_a_landing_in_a_campaign_calls_the_sides_what_the_campaign_does(store):
 )
 def test_a_side_is_named_as_a_people_if_it_is_one(side, name):
     assert side_name(side) == name
+
+
+def test_a_battery_that_the_umpire_empties_is_lost_there_and_then(store):
+    store.new("schwein-lake", "test", seed=1)
+    umpire = store.open("test", "umpire")
+    umpire.correct({"Point battery.men": 0}, "It was overrun last week")
+    store.open("test", "british").order("done")
+    assert [each.text for each in told(umpire) if each.losses] == ["Point battery was ruled lost."]

@@ -214,7 +214,7 @@ def _contacts(steps: Steps, voice: Voice) -> Iterator[Sentence]:
                 f"{who} ran up against {whom} {on_day(day)}",
             )
         elif any(force.key in moved for _, force in met):
-            text = f"{on_day(day)} {whom} came upon {who}"
+            text = f"{on_day(day)} {who} stood confronted by {whom}"
         else:
             text = f"{on_day(day)} {who} still lay within reach of {whom}, and that meant a battle"
         yield say(text, (step for step, _ in met))

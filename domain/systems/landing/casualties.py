@@ -22,7 +22,8 @@ def lost_units(state: State) -> set[str]:
     start, units = set_out(state.scenario), {unit.name: unit for unit in state.units}
 
     def is_lost(at_first: Unit) -> bool:
-        if unit := units.get(at_first.name):
+        unit = units.get(at_first.name)
+        if unit and (unit.ship or unit.men):
             return unit.sunk or unit.side != at_first.side
         alone = start.of(at_first.side) == [at_first] and not state.men(at_first.side)
         return alone or bool(at_first.cannon)

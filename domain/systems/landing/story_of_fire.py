@@ -60,7 +60,7 @@ def _exchange(shots: list[Shot], voice: Voice) -> Sentence:
         f"an exchange of {fire} cost {loser} {men(most)}{_chiefly(deadly)}, and {other} "
         f"{number(fewer)}",
         f"{loser} had the worse of the shooting, and lost {men(most)} to {number(fewer)}",
-        f"{other} lost {men(fewer)} to {fire}, and {loser} {number(most)}",
+        f"{fire} between the two sides cost {other} {men(fewer)}, and {loser} {number(most)}",
     )
     return say(text, cited)
 
