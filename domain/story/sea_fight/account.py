@@ -224,10 +224,10 @@ class Account(ABC, Generic[S]):
         losers = next(navy for navy in self.turns[0].chart if navy != victors)
         if 2 * count == len(ships):
             return "Ship for ship"
+        toll = f"{number(count).capitalize()} {losers.adjective} ships go down"
         return self.voice.vary(
             "many sunk",
-            f"{number(count).capitalize()} {losers.adjective} ships go down",
-            f"The worst of it for {losers.name}",
+            toll if count == len(ships) else f"The worst of it for {losers.name}",
             f"The loss of {ships[0]} and {number(len(ships) - 1)} others",
             f"A heavy price for {losers.name}",
         )

@@ -60,9 +60,9 @@ def _courses(turns: Sequence[Turn[S]], earlier: Sequence[Turn[S]], voice: Voice)
 
 def _closing(turns: Sequence[Turn[S]], voice: Voice) -> str:
     first, last, least = (_gap(turn.chart) for turn in (turns[0], turns[-1], _closest(turns)))
-    by = f"by the {ordinal(turns[-1].number)} turn"
+    by = f"by the start of the {ordinal(turns[-1].number)} turn"
     if not (first and last):
-        return ""
+        return f"{by} the range was {hexes(last)}" * bool(last)
     if least < min(first, last) - 1:
         return f"the range came down to {hexes(least)} before it opened again to {number(last)}"
     if last < first - 1:

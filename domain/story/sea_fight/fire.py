@@ -47,9 +47,8 @@ class Fire(Generic[S]):
 
     def following(self, first: Attack[S]) -> Iterator[Sentence]:
         """The rest of the gunfire, in the turn of a first shot that has been told."""
-        for side in _by_navy(
-            [a for a in self._attacks if a.weapon != TORPEDOES and a is not first]
-        ):
+        rest = [a for a in self._attacks if a.weapon != TORPEDOES and a is not first]
+        for side in _by_navy(rest):
             navy, hits, worst = side[0].navy, hits_of(side), max(by_target(side), key=harm_of)
             text = f"the rest of the {navy.adjective} fire"
             if navy != first.navy:
@@ -78,9 +77,8 @@ class Fire(Generic[S]):
         text = self._vary("torpedoes", f"{who} made {made}", f"{made} came from {who}")
         text += f", {_success(most)}"
         for other in others:
-            result = (
-                "with the same result" if _success(other) == _success(most) else _success(other)
-            )
+            alike = _success(other) == _success(most)
+            result = "with the same result" if alike else _success(other)
             text += f"; {_who(other)} made {number(len(other))}, {result}"
         return text
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from decklog.domain.story.parts import Sentence, say
 from decklog.domain.story.sea_fight.record import Phase, hexes, in_turn
 from decklog.domain.story.steps import Step, facts_in
-from decklog.domain.story.voice import Voice, named, number
+from decklog.domain.story.voice import Voice, named, number, ordinal
 from decklog.domain.systems.ca.facts import Sighted
 from decklog.domain.systems.ca.scenario import SIDES, enemy_of
 from decklog.domain.systems.ca.state import State
@@ -25,7 +25,7 @@ def contacts(phase: Phase[State]) -> Iterator[Sentence]:
             and bool(step.before.in_sight(side)) != bool(step.after.in_sight(side))
         ]
         if gained := next((step for step in changes if step.after.in_sight(side)), None):
-            told.append(_found(gained, side))
+            told.append(_found(gained, side, lost=None if gained is changes[0] else changes[0]))
         if changes and not changes[-1].after.in_sight(side):
             state = changes[-1].after
             text = f"{navy(side, state).name} lost all contact {in_turn(state.turn.number)}"
@@ -33,7 +33,7 @@ def contacts(phase: Phase[State]) -> Iterator[Sentence]:
     yield from sorted(told, key=lambda sentence: sentence.n)
 
 
-def _found(step: Step[State], side: str) -> Sentence:
+def _found(step: Step[State], side: str, lost: Step[State] | None) -> Sentence:
     state, seen = step.after, step.after.in_sight(side)
     ours, theirs = navy(side, state), navy(enemy_of(side), state)
     lookouts = [state.berths[ship.name].at for ship in state.fleet(side)]
@@ -42,8 +42,13 @@ def _found(step: Step[State], side: str) -> Sentence:
     what = f"{number(len(seen))} {theirs.adjective} ships" if len(seen) > 2 else " and ".join(seen)
     again = " again" * any(name in step.before.last_seen for name in seen)
     at = f"{', the nearest' * (len(seen) > 1)} at {hexes(nearest)}"
-    when = in_turn(max(state.turn.number, 1))
-    return say(f"{when} {ours.adjective} {how} {what}{again}{at}", step, main=not again)
+    turn, sighting = max(state.turn.number, 1), f"{how} {what}{again}{at}"
+    text = f"{in_turn(turn)} {ours.adjective} {sighting}"
+    if lost:
+        then = lost.after.turn.number
+        when = "before it was out" if then == turn else f"in the {ordinal(turn)}"
+        text = f"{ours.name} lost touch {in_turn(then)}, but {when} their {sighting}"
+    return say(text, lost, step, main=not again)
 
 
 def unseen_fire(phase: Phase[State], voice: Voice) -> Iterator[Sentence]:

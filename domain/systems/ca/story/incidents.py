@@ -143,7 +143,7 @@ class Incidents:
         if stopped:
             return self._vary(
                 "finished",
-                f"{ship} had lain still since {by} stopped her {then}, and {later} "
+                f"{ship} had lain stopped since {by} hit her {then}, and {later} "
                 f"{blow.source} put an end to her",
                 f"stopped by {by} {then}, {name} was a sitting target, and {who} sank her {now}",
                 f"{name}, dead in the water since the {ordinal(cause.turn)} turn, went down "

@@ -37,9 +37,7 @@ class Fates:
         taken: set[int] = set()
         for i, step in enumerate(self._steps):
             name = _subject(step)
-            sequel = next(
-                (later for later in self._steps[i + 1 :] if _subject(later) == name), None
-            )
+            sequel = next((s for s in self._steps[i + 1 :] if _subject(s) == name), None)
             if escaping_in(step):
                 yield from () if step.n in taken else [self._escape(step, name)]
             elif not step.after[name].present:
@@ -83,8 +81,14 @@ class Fates:
         if beating and salvo.step.before[name].breaking_off:
             text = self._overtaken(salvo, beating, slowing)
         elif slowing and slowing.by == salvo.by:
-            text = f"{salvo.by[0]} slowed {name} {in_turn(slowing.turn)}, and"
-            text += f" {_later(slowing, salvo)} sank her with {salvo.weapon}{salvo.at_range}"
+            who, then = salvo.by[0], in_turn(slowing.turn)
+            text = self._vary(
+                "pursued",
+                f"{who} slowed {name} {then}, and {_later(slowing, salvo)} sank her with "
+                f"{salvo.weapon}{salvo.at_range}",
+                f"{name} fell to {who}, which lamed her {then} and finished her in the "
+                f"{ordinal(salvo.turn)}",
+            )
         elif slowing:
             lamed = f"{slowing.by[0]} {in_turn(slowing.turn)}"
             text = self._vary(
@@ -103,7 +107,8 @@ class Fates:
             )
         if causes := [_grounds(cause) for cause in (slowing, beating) if cause]:
             self._clock.forget()
-        return say(text, causes, salvo.step, salvo.effects, losses=[Loss(name, salvo.by)])
+        losses = [Loss(name, salvo.by)]
+        return say(text, causes, salvo.step, salvo.effects, losses=losses, odds=salvo.odds)
 
     def _overtaken(self, salvo: Salvo, beating: Salvo, slowing: Salvo | None) -> str:
         name, then, later = salvo.target, in_turn(beating.turn), _later(beating, salvo)
