@@ -5,6 +5,7 @@ from decklog.domain.scene import LineStyle, RegionStyle, Silhouette, SpotStyle
 SEA = "#e4edf2"
 INK = "#1d2a35"
 FAINT = "#7b8d9a"
+WRECK = "#55646f"
 FIRE = "#f08a00"
 FONT = "'DejaVu Sans', 'Segoe UI', Helvetica, Arial, sans-serif"
 

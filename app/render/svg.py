@@ -221,7 +221,7 @@ def _points(points: Sequence[Point], frame: Frame) -> str:
 
 
 def _colour(unit: Unit) -> str:
-    return style.FAINT if unit.condition == "lost" else style.SIDES[unit.side % len(style.SIDES)]
+    return style.WRECK if unit.condition == "lost" else style.SIDES[unit.side % len(style.SIDES)]
 
 
 def _text(

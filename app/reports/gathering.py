@@ -81,7 +81,6 @@ def gather(campaign: Campaign, log: Logbook, wanted: Wanted) -> Report:
     kept = tuple(line for line in lines if first <= line.n <= last or line.n in cited)
     return report.but(
         log=kept,
-        private_notes=sum(ln.kind == "note.written" and _is_sealed(reading, ln) for ln in kept),
         has_secrets=any(
             line.n <= last and not line.kind.startswith(_WRITING) and _is_sealed(reading, line)
             for line in lines

@@ -1,7 +1,9 @@
 """A report's pictures: a map for each chapter, and the frames of its replay."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import groupby
+from math import dist
 
 from decklog.domain.boards.open_table import Point
 from decklog.domain.scene import Line, Scene, Unit, around
@@ -12,6 +14,11 @@ from decklog.story.reading import Reading
 MOST_FRAMES = 500
 _MOST_FIXES = 120
 """The times in one chapter at which each unit's position is plotted."""
+_A_CROWD = 10
+"""So many units of one sort would hide the map under their tracks."""
+
+Key = tuple[int, str]
+"""A unit's side and name."""
 
 
 def chapter_map(reading: Reading, chapter: Chapter) -> Map:
@@ -30,15 +37,18 @@ def chapter_map(reading: Reading, chapter: Chapter) -> Map:
         for key, unit in last_seen.items()
         if unit.name in lost and key not in fixes[-1]
     ]
-    tracks = [track for key in last_seen for track in _tracks(key, fixes)]
+    plotted = _worth_plotting(last_seen)
+    tracks = [track for key in plotted for track in _tracks(key, fixes)]
     units = (
         shape.but(label=shape.name) if isinstance(shape, Unit) and shape.name in lost else shape
         for shape in (*wrecks, *scene.units)
+        if not (tracks and isinstance(shape, Line) and shape.style == "wake")
     )
     points = (*(scene.focus or ()), *(u.at for u in wrecks), *(p for t in tracks for p in t.points))
     drawn = scene.but(units=(*tracks, *units), focus=scene.focus and around(points))
-    caption = f"{'Thin lines are tracks. ' * bool(tracks)}{scene.key}".strip()
-    return Map(chapter.pictured, drawn, caption)
+    crowd = ", with one for the main body" * (len(plotted) < len(last_seen))
+    caption = f"Fine dashes are tracks{crowd}. " * bool(tracks) + scene.key
+    return Map(chapter.pictured, drawn, caption.strip())
 
 
 def replay(reading: Reading, chapters: Sequence[Chapter], first: int, last: int) -> Iterator[Map]:
@@ -77,7 +87,21 @@ def _thinned(entries: list[int], most: int) -> list[int]:
     return [entries[i * (len(entries) - 1) // (most - 1)] for i in range(most)]
 
 
-def _tracks(key: tuple[int, str], fixes: list[dict[tuple[int, str], Unit]]) -> Iterator[Line]:
+def _worth_plotting(units: dict[Key, Unit]) -> list[Key]:
+    """Of a crowd, such as a convoy, only the survivor that is nearest to the middle of it."""
+    sorts: defaultdict[tuple[int, str], list[Unit]] = defaultdict(list)
+    for unit in units.values():
+        sorts[unit.side, unit.silhouette].append(unit)
+    chosen = (sort if len(sort) < _A_CROWD else [_guide(sort)] for sort in sorts.values())
+    return [(unit.side, unit.name) for sort in chosen for unit in sort]
+
+
+def _guide(crowd: list[Unit]) -> Unit:
+    survivors = [unit for unit in crowd if unit.condition != "lost"] or crowd
+    return min(survivors, key=lambda unit: sum(dist(unit.at, other.at) for other in survivors))
+
+
+def _tracks(key: Key, fixes: list[dict[Key, Unit]]) -> Iterator[Line]:
     """A track breaks off wherever she was out of sight. An aircraft leaves none."""
     for seen, run in groupby((fix.get(key) for fix in fixes), key=bool):
         units = [unit for unit in run if seen and unit and unit.silhouette != "aircraft"]

@@ -6,6 +6,7 @@ from pathlib import Path
 from warnings import warn
 
 from decklog.domain.errors import Advice, BadInput
+from decklog.domain.log.lanes import OPEN
 from decklog.domain.words import counted, listed
 from decklog.handle.campaign import Campaign
 from decklog.reports import paper, posts, spreadsheet, web
@@ -40,7 +41,7 @@ def publish(
         raise BadInput(f"A report's name must end in {listed(_WRITERS, 'or')}, unlike {path}.")
     report = gather(campaign, log, wanted)
     written = write(report, templates, path)
-    if caution := _caution(report):
+    if caution := _caution(report, whole_log=suffix == ".csv"):
         warn(Advice(caution), stacklevel=3)
     return written
 
@@ -50,11 +51,13 @@ def web_page(campaign: Campaign) -> str:
     return web.as_html(gather(campaign, campaign._log, Wanted()), Templates()).decode()
 
 
-def _caution(report: Report) -> str:
+def _caution(report: Report, *, whole_log: bool) -> str:
     """Whoever makes a report is about to publish it."""
     held, remedies = [], []
-    if report.private_notes:
-        held.append(counted(report.private_notes, "private note"))
+    logged = sum(line.kind == "note.written" and line.lane != OPEN for line in report.log)
+    shown = sum(passage.note.private for passage in report.passages() if passage.note)
+    if private := logged if whole_log else shown:
+        held.append(counted(private, "private note"))
         remedies.append("--no-private leaves private notes out.")
     if report.has_secrets:
         held.append("secrets that are still sealed from others")

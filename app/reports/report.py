@@ -61,7 +61,6 @@ class Report(Frozen, kw_only=True):
     receipt: str
     """Blank where this copy of the campaign cannot sign one."""
     vessels: re.Pattern[str]
-    private_notes: int = 0
     has_secrets: bool = False
     """Whether it draws on play that someone else may not yet read."""
 

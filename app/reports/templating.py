@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any
 
 from jinja2 import FunctionLoader, StrictUndefined, TemplateNotFound, TemplateSyntaxError
-from jinja2.loaders import split_template_path
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 from markupsafe import Markup
 
@@ -32,9 +31,10 @@ class Templates:
         self._filled: set[str] = set()
 
     def path(self, name: str) -> Path:
+        """Only a file of the folder itself, so that a template can include nothing else."""
         for folder in self._folders:
-            if (path := folder.joinpath(*split_template_path(name))).is_file():
-                return path
+            if Path(name).name == name and (folder / name).is_file():
+                return folder / name
         raise TemplateNotFound(name, f"there is no template called {name}")
 
     def text(self, name: str) -> str:

@@ -39,18 +39,20 @@
 }
 #let told(statements) = statements.map(each => cited(each.source, words(each.words))).join(" ")
 
-#let plate(figure, ..size) = block(width: 100%, breakable: false, above: 1em, below: 1.1em, {
+#let plate(figure, width) = block(width: width, breakable: false, above: 1em, below: 1.1em, {
   set par(justify: false, spacing: 0.5em, leading: 0.45em)
-  align(center, image(figure.file, alt: figure.caption, ..size))
-  if "title" in figure { quiet(strong(figure.title) + " ") }
-  if figure.source != none { quiet(cited(figure.source, [At entry #figure.source.label.]) + " ") }
-  quiet(figure.caption)
+  image(figure.file, alt: figure.caption, width: 100%)
+  set align(left)
+  set text(8.5pt, faint)
+  if "title" in figure { strong(figure.title) + " " }
+  if figure.source != none { cited(figure.source, [At entry #figure.source.label.]) + " " }
+  figure.caption
 })
 
 // As wide as there is room for, unless it would then be taller than `tallest`.
 #let fitted(figure, tallest) = layout(room => {
   let natural = measure(image(figure.file, width: room.width))
-  plate(figure, width: room.width * calc.min(1, tallest / natural.height))
+  align(center, plate(figure, room.width * calc.min(1, tallest / natural.height)))
 })
 
 // A player's own words
@@ -143,13 +145,11 @@
       heading(title)
     }
     anchor("c", chapter.number)
-    for each in chapter.passages.slice(0, calc.min(1, chapter.passages.len())) { passage(each) }
     if chapter.map != none {
-      let title = [#chapter.number. #words(chapter.title).]
-      let map = chapter.map + (title: title)
-      place(auto, scope: "parent", float: true, clearance: 5mm, fitted(map, 92mm))
+      let map = chapter.map + (title: [#chapter.number. #words(chapter.title).])
+      place(auto, scope: "parent", float: true, clearance: 5mm, fitted(map, 100mm))
     }
-    for each in chapter.passages.slice(calc.min(1, chapter.passages.len())) { passage(each) }
+    for each in chapter.passages { passage(each) }
   }
 }
 
@@ -188,14 +188,13 @@
 = Luck
 #report.luck.verdict #report.luck.remarks.join(" ")
 #text(9pt, list(..report.luck.moments.map(moment => told((moment,)))))
-#if report.luck.details != () { text(7.5pt, faint, report.luck.details.join(" ")) }
 
 = Audit <audit>
 #report.audit.verdict
 #text(9pt, list(..report.audit.details))
 #if report.audit.receipt != "" [
   #quiet[Whoever keeps this receipt can prove any later change to the log:]
-  #block(width: 100%, fill: tint, inset: 2mm, text(font: "DejaVu Sans Mono", 6.5pt, {
+  #block(width: 100%, breakable: false, fill: tint, inset: 2mm, text(font: "DejaVu Sans Mono", 6.5pt, {
     report.audit.receipt.clusters().chunks(54).map(array.join).join(linebreak())
   }))
 ]
@@ -217,6 +216,11 @@
   sym.space.nobreak
   source.runs.map(run => to("e", run.first, run.label)).join(", ")
 }).join("  ")
+
+#if report.luck.details != () [
+  = Luck, in full
+  #report.luck.details.join(linebreak())
+]
 
 = The log
 #emph[The entries that are cited#if not report.brief [, and every roll and card]. A blue number leads back.]

@@ -1,0 +1,115 @@
+"""What a report covers, whose view it takes, and a user's own templates."""
+
+import csv
+from pathlib import Path
+
+import pytest
+
+from decklog.domain.scene import Line, Unit
+from decklog.reports.gathering import Wanted, gather
+
+
+@pytest.fixture
+def convoy(store):
+    convoy = store.new("hx84", "hx", seed=1)
+    convoy.play(orders=40)
+    return convoy
+
+
+def page(run, *words):
+    ran = run("report", *words, "-o", "r.html")
+    assert ran.status == 0, ran.err
+    return Path("r.html").read_text("utf-8"), ran.err
+
+
+def test_one_battle_or_a_brief_report_says_less(run, convoy):
+    whole, brief, first = (page(run, "hx", *o)[0] for o in ((), ["--brief"], ["--battle", 1]))
+    assert "cleared Halifax" in whole
+    assert "cleared Halifax" not in first
+    assert first.count('class="chapter"') == 1
+    for counted in ('class="cited"', '<p id="e'):
+        assert brief.count(counted) < whole.count(counted) * 0.7
+    assert "There is no battle called" in run("report", "hx", "-o", "r.pdf", "--battle", 9).err
+
+
+def test_the_csv_of_a_battle_has_its_entries(convoy):
+    battle = convoy.story().battles[0]
+    with convoy.report("r.csv", battle=1).open(encoding="utf-8-sig") as file:
+        entries = [int(row["entry"]) for row in csv.DictReader(file)]
+    assert entries == list(range(battle.first, battle.last + 1))
+
+
+def test_dates_choose_the_play(run, store):
+    store.new("journal", "j").roll("d6", "Fog?")
+    text, _ = page(run, "j", "--from", "2000-01-01")
+    assert '<p class="subtitle">Play on' in text
+    assert "Fog?" in text
+    assert "Nothing was played" in run("report", "j", "-o", "r.md", "--to", "2000-01-01").err
+    assert list(Path().glob("r*md*")) == []
+
+
+def test_an_export_can_be_reported_on(run, convoy):
+    assert "cleared Halifax" in page(run, convoy.export("hx.jsonl"))[0]
+
+
+def test_the_command_says_when_a_report_holds_what_others_may_not_read(run, secretive):
+    red, _, _ = secretive
+    red.note("Feint left", private=True)
+    text, said = page(run, "fog", "--as", "red")
+    assert ("Feint" in text, "1 private note" in said, "secrets" in said) == (True, True, False)
+    red.order("place", counter="Ambush", at="C3", hidden=True)
+    text, said = page(run, "fog", "--as", "red", "--no-private")
+    assert ("Feint" in text, "private note" in said, "secrets" in said) == (False, False, True)
+    text, said = page(run, "fog")
+    assert ("Ambush" in text, said) == (False, "")
+
+
+def test_a_convoy_leaves_one_track_and_its_wrecks_are_named(convoy):
+    convoy.play(orders=60)
+    report = gather(convoy, convoy._log, Wanted(battle=2))
+    (shapes,) = (each.scene.units for each in report.maps.values())
+    tracks = [s for s in shapes if isinstance(s, Line) and s.style == "track" and s.side == 0]
+    assert 1 < len(tracks) <= 4
+    lost = {loss.unit for told in report.chapters[0].sentences() for loss in told.losses}
+    assert lost
+    assert lost <= {s.label for s in shapes if isinstance(s, Unit) and s.condition == "lost"}
+
+
+def test_any_one_template_can_be_replaced(run, store):
+    store.new("journal", "j")
+    bundled, _ = page(run, "j")
+    assert len(run("templates", "mine", "--json").json["copied"]) == 6
+    assert page(run, "j", "--templates", "mine")[0] == bundled
+    Path("mine/report.html.j2").unlink()
+    Path("mine/report.css").write_text("body { color: hotpink }")
+    assert "hotpink" in page(run, "j", "--templates", "mine")[0]
+    assert run("templates", "mine", "--json").json["copied"] == [str(Path("mine/report.html.j2"))]
+    assert "hotpink" in Path("mine/report.css").read_text()
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "output", "why"),
+    [
+        ("report.html.j2", "{% for %}", "r.html", "Expected an expression"),
+        ("report.md.j2", "{{ report.titel }}", "r.md", "titel"),
+        ("report.bbcode.j2", "{{ report.__class__.__mro__ }}", "r.bbcode", "unsafe"),
+        ("report.md.j2", '{% include "../club.db" %}', "r.md", "no template called"),
+        ("report.md.j2", "{{ report.title | picture }}", "r.md", "file"),
+        ("report.typ", "#nothing", "r.pdf", "Unknown variable"),
+    ],
+)
+def test_a_broken_template_gets_one_message_with_its_line(run, store, name, text, output, why):
+    store.new("journal", "j")
+    Path("mine").mkdir()
+    Path("mine", name).write_text(f"\n\n{text}")
+    ran = run("report", "j", "-o", output, "--templates", "mine")
+    assert ran.status == 2
+    assert ran.err.startswith(f"{Path('mine', name)}, line 3: ")
+    assert why in ran.err
+    assert list(Path().glob("r[.-]*")) == []
+
+
+def test_a_folder_without_templates_is_refused(run, store):
+    store.new("journal", "j")
+    assert "no folder" in run("report", "j", "-o", "r.html", "--templates", "mine").err
+    assert "has no template" in run("report", "j", "-o", "r.html", "--templates", ".").err
