@@ -14,7 +14,7 @@ from decklog.domain.log.lanes import PLAYER
 from decklog.domain.log.receipts import Receipt
 from decklog.domain.system import Order
 from decklog.domain.words import find_name
-from decklog.handle.journal import Journalling
+from decklog.handle.journal import Day, Journalling
 from decklog.handle.pointing import Pointing
 from decklog.handle.results import Drawn, Rolled, Written
 from decklog.handle.seat import as_typed, checked_dice, spoken_answer
@@ -128,8 +128,8 @@ class Campaign(Journalling, Pointing, Settling, Sharing, Supposing):
         path: str | Path,
         *,
         battle: str | int | None = None,
-        since: str | None = None,
-        until: str | None = None,
+        since: Day | None = None,
+        until: Day | None = None,
         brief: bool = False,
         hindsight: bool | None = None,
         private: bool = True,
@@ -141,8 +141,14 @@ class Campaign(Journalling, Pointing, Settling, Sharing, Supposing):
         """
         from decklog.reports import gathering, publishing
 
-        scope = gathering.Wanted(battle=battle, since=since, until=until)
-        wanted = scope.but(brief=brief, hindsight=hindsight, private=private)
+        wanted = gathering.Wanted(
+            battle=battle,
+            since=since,
+            until=until,
+            brief=brief,
+            hindsight=hindsight,
+            private=private,
+        )
         return publishing.publish(self, self._log, path, wanted, templates)
 
     def sheets(

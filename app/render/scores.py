@@ -10,7 +10,7 @@ from decklog.render import style
 from decklog.render.text import escaped
 
 _WIDTH, _HEIGHT = 640, 250
-_LEFT, _RIGHT, _TOP, _BOTTOM = 64, 626, 34, 206
+_LEFT, _RIGHT, _TOP, _BOTTOM = 72, 626, 34, 206
 _SIZE = 13
 _KEY_ROW = 20
 _MARK = 9

@@ -1,5 +1,6 @@
 """Makes a report's manuscript, and sets aside the pictures that it calls for."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import groupby
@@ -29,6 +30,7 @@ class Draft:
     def __init__(self, report: Report) -> None:
         self._report = report
         self._sources: list[ms.Source] = []
+        self._explained: set[str] = set()
         self.plates = Plates()
         self.manuscript = ms.Manuscript(
             title=report.title,
@@ -81,9 +83,15 @@ class Draft:
         figure = None
         if chart := self._report.maps.get(chapter.key):
             file = self.plates.add(f"map-{number:02}", chart)
-            figure = ms.Figure(file, chart.caption, self._source([chart.n]))
+            figure = ms.Figure(file, self._unexplained(chart.caption), self._source([chart.n]))
         passages = tuple(map(self._passage, chapter.passages))
         return ms.Chapter(number, self._words(chapter.title), figure, passages)
+
+    def _unexplained(self, key: str) -> str:
+        """A map's key, without what an earlier map has said."""
+        new = [each for each in re.split(r"(?<=\.) ", key) if each not in self._explained]
+        self._explained.update(new)
+        return " ".join(new)
 
     def _passage(self, passage: parts.Passage) -> ms.Passage:
         own = None

@@ -14,6 +14,7 @@ from decklog.domain.story.parts import Chapter, Passage, Sentence
 from decklog.domain.story.voice import named, some
 from decklog.domain.words import listed, sentence
 from decklog.handle.campaign import Campaign
+from decklog.handle.journal import Day
 from decklog.render.scores import Series
 from decklog.reports import maps
 from decklog.reports.report import Report
@@ -29,8 +30,8 @@ class Wanted(Frozen, kw_only=True):
     """What a player has asked for. `private` lets in his own private notes."""
 
     battle: str | int | None = None
-    since: str | None = None
-    until: str | None = None
+    since: Day | None = None
+    until: Day | None = None
     brief: bool = False
     hindsight: bool | None = None
     private: bool = True
@@ -51,6 +52,8 @@ def gather(campaign: Campaign, log: Logbook, wanted: Wanted) -> Report:
     forces = histories.forces(reading, told, first)
     shown = {chapter.key for chapter in chapters}
     still_told = {each for chapter in chapters for each in chapter.sentences()}
+    lines = [line for line in campaign.log(1, reading.last) if _has(reading, wanted, line)]
+    pictured = (_pictured_at_own(c, lines) for c in told if c.pictured and c.key in shown)
     report = Report(
         title=reading.now.title,
         subtitle=subtitle,
@@ -64,7 +67,7 @@ def gather(campaign: Campaign, log: Logbook, wanted: Wanted) -> Report:
         result=tuple(_result(reading, scope)),
         summary=_summary(reading, scope, told, forces) if subtitle else story.summary,
         chapters=tuple(_in_brief(chapters) if wanted.brief else chapters),
-        maps={c.key: maps.chapter_map(reading, c) for c in told if c.pictured and c.key in shown},
+        maps={c.key: maps.chapter_map(reading, c) for c in pictured},
         replay=tuple(maps.replay(reading, chapters, first, last)),
         forces=tuple(map(_without_histories, forces)) if wanted.brief else forces,
         measure=reading.campaign.teller.measure,
@@ -77,7 +80,6 @@ def gather(campaign: Campaign, log: Logbook, wanted: Wanted) -> Report:
         vessels=_any_of(h.unit.name for f in story.forces for h in f.units if h.unit.vessel),
     )
     cited = report.cited()
-    lines = [line for line in campaign.log(1, reading.last) if _has(reading, wanted, line)]
     kept = tuple(line for line in lines if first <= line.n <= last or line.n in cited)
     return report.but(
         log=kept,
@@ -97,8 +99,8 @@ def _scope(wanted: Wanted, story: Story, evenings: list[Sitting], head: int) -> 
         return Scope(battle.first, battle.last, battle.title)
     if not dated:
         return Scope(1, head)
-    since = "0" if wanted.since is None else read_date(wanted.since)
-    until = "9999-12-31" if wanted.until is None else read_date(wanted.until)
+    since = "0" if wanted.since is None else read_date(str(wanted.since))
+    until = "9999-12-31" if wanted.until is None else read_date(str(wanted.until))
     if not (within := [evening for evening in evenings if since <= evening.date <= until]):
         raise NotFound(f"Nothing was played between those dates. Play was {_when(evenings)}.")
     return Scope(within[0].first, within[-1].last, sentence(f"play {_when(within)}")[:-1])
@@ -128,6 +130,11 @@ def _within(scope: Scope, chapters: Iterable[Chapter]) -> list[Chapter]:
         for chapter in chapters
         if chapter.first <= last and chapter.last >= first
     ]
+
+
+def _pictured_at_own(chapter: Chapter, lines: Sequence[narration.Line]) -> Chapter:
+    """An evening may end on someone else's secret, which a map's caption cannot cite."""
+    return chapter.but(pictured=max(line.n for line in lines if line.n <= chapter.pictured))
 
 
 def _in_brief(chapters: Iterable[Chapter]) -> Iterator[Chapter]:

@@ -55,13 +55,17 @@ def test_an_export_can_be_reported_on(run, convoy):
 def test_the_command_says_when_a_report_holds_what_others_may_not_read(run, secretive):
     red, _, _ = secretive
     red.note("Feint left", private=True)
-    text, said = page(run, "fog", "--as", "red")
-    assert ("Feint" in text, "1 private note" in said, "secrets" in said) == (True, True, False)
     red.order("place", counter="Ambush", at="C3", hidden=True)
-    text, said = page(run, "fog", "--as", "red", "--no-private")
-    assert ("Feint" in text, "private note" in said, "secrets" in said) == (False, False, True)
-    text, said = page(run, "fog")
-    assert ("Ambush" in text, said) == (False, "")
+
+    def held_and_said(*options):
+        both = "".join(page(run, "fog", *options))
+        return [s for s in ("Feint", "1 private note", "Ambush", "still sealed") if s in both]
+
+    assert held_and_said("--as", "red") == ["Feint", "1 private note", "Ambush", "still sealed"]
+    assert held_and_said("--as", "red", "--no-private") == ["Ambush", "still sealed"]
+    assert held_and_said() == []
+    red.order("end")
+    assert held_and_said("--as", "red", "--no-private") == ["Ambush"]
 
 
 def test_a_convoy_leaves_one_track_and_its_wrecks_are_named(convoy):

@@ -126,11 +126,12 @@
 
 #for paragraph in report.description { par(text(9.5pt, faint, words(paragraph))) }
 
-#if report.parts.map(part => part.chapters.len()).sum(default: 0) > 2 {
-  block(width: 100%, stroke: (y: rule), inset: (y: 2.5mm), above: 1.2em, {
+#let chapters = report.parts.map(part => part.chapters.len()).sum(default: 0)
+#if chapters > 2 {
+  block(width: 100%, breakable: chapters > 20, stroke: (y: rule), inset: (y: 2.5mm), above: 1.2em, {
     set text(9pt)
     set par(justify: false)
-    outline(title: none, indent: 0pt)
+    outline(title: none, indent: 1em)
   })
 }
 
@@ -153,8 +154,9 @@
   }
 }
 
-// What follows the story
+// What follows the story, once its last map has found a place
 
+#place.flush()
 #if report.chart != none or report.turning_points != () [
   = How it turned
   #if report.chart != none { fitted(report.chart, 80mm) }
@@ -218,7 +220,7 @@
 }).join("  ")
 
 #if report.luck.details != () [
-  = Luck, in full
+  #heading(outlined: false, bookmarked: true)[Luck, in full]
   #report.luck.details.join(linebreak())
 ]
 
