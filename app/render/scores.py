@@ -9,13 +9,13 @@ from decklog.domain.frozen import Frozen
 from decklog.render import style
 from decklog.render.text import escaped
 
-_WIDTH, _HEIGHT = 640, 250
-_LEFT, _RIGHT, _TOP, _BOTTOM = 72, 626, 34, 206
+_WIDTH, _HEIGHT = 520, 250
+_LEFT, _RIGHT, _TOP, _BOTTOM = 70, 508, 34, 206
 _SIZE = 13
 _KEY_ROW = 20
 _MARK = 9
 """The radius of a turning point's mark."""
-_MOST_STEPS, _MOST_NUMBERS = 5, 18
+_MOST_STEPS, _MOST_NUMBERS = 5, 16
 _DASHES = ("none", "7 3", "2 3", "9 3 2 3", "12 5", "2 6")
 
 

@@ -116,6 +116,7 @@ def test_a_note_of_any_shape_can_be_printed(store):
         f"{'> ' * 40}deep\n\n{'*a ' * 200}b{'*' * 200}\n\n-\n\n#\n\n|a|\n|-|\n\n```\n```\0"
     )
     journal.note("[](https://example.org) 0. x\n\n0. nought\n\n" + "- " * 9 + "listed")
+    journal.note(f"[far](https://example.org/{'é' * 1500})")
     assert "listed" in pdf_text(journal.report("r.pdf"))
 
 

@@ -1,12 +1,15 @@
 """What a report covers, whose view it takes, and a user's own templates."""
 
 import csv
+import re
+from datetime import date, datetime
 from pathlib import Path
 
 import pytest
 
 from decklog.domain.scene import Line, Unit
 from decklog.reports.gathering import Wanted, gather
+from decklog.store import host
 
 
 @pytest.fixture
@@ -39,12 +42,29 @@ def test_the_csv_of_a_battle_has_its_entries(convoy):
     assert entries == list(range(battle.first, battle.last + 1))
 
 
-def test_dates_choose_the_play(run, store):
-    store.new("journal", "j").roll("d6", "Fog?")
-    text, _ = page(run, "j", "--from", "2000-01-01")
-    assert '<p class="subtitle">Play on' in text
-    assert "Fog?" in text
-    assert "Nothing was played" in run("report", "j", "-o", "r.md", "--to", "2000-01-01").err
+def test_dates_choose_the_play_even_where_an_evening_ends_on_a_secret(run, store, monkeypatch):
+    def on(day):
+        class Clock(datetime):
+            @classmethod
+            def now(cls, zone):
+                return datetime(2026, 11, day, 19).astimezone(zone)
+
+        monkeypatch.setattr(host, "datetime", Clock)
+
+    on(5)
+    fog = store.new("journal", "fog", settings={"sides": "red,blue"}, side="red")
+    fog.order("place", counter="Vanguard", at="B2")
+    fog.seen_by("blue").note("Wait for it", private=True)
+    on(12)
+    fog.order("place", counter="Rearguard", at="C3")
+    fog.roll("d6", "Fog?")
+    later, _ = page(run, "fog", "--from", "2026-11-06")
+    assert '<p class="subtitle">Play on 12 November 2026' in later
+    assert "Fog?" in later
+    earlier = fog.seen_by("umpire").report("r.html", until=date(2026, 11, 5)).read_text("utf-8")
+    assert ("Vanguard" in earlier, "Rearguard" in earlier) == (True, False)
+    assert set(re.findall(r'href="#(\w+)"', earlier)) <= set(re.findall(r' id="(\w+)"', earlier))
+    assert "Nothing was played" in run("report", "fog", "-o", "r.md", "--to", "2000-01-01").err
     assert list(Path().glob("r*md*")) == []
 
 

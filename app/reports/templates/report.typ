@@ -66,7 +66,7 @@
   else if kind == "em" { emph(inner) }
   else if kind == "strong" { strong(inner) }
   else if kind == "s" { strike(inner) }
-  else if kind == "link" { link(node.text, underline(inner)) }
+  else if kind == "link" and node.text.len() < 8000 { link(node.text, underline(inner)) }
   else if kind == "heading" { block(sticky: true, strong(inner)) }
   else if kind == "blockquote" { pad(left: 1em, emph(inner)) }
   else if kind == "bullet_list" { list(..pieces) }
