@@ -12,6 +12,7 @@ from decklog.widgets.diary import Diary
 from decklog.widgets.inquiries import Inquiries
 from decklog.widgets.journal import Journal
 from decklog.widgets.orders import Orders
+from decklog.widgets.publishing import Publishing
 from decklog.widgets.shown import Shown
 from decklog.widgets.timeline import Timeline
 
@@ -30,7 +31,7 @@ class Console(Shown):
             layout=w.Layout(flex="2 1 300px", min_width="0", height="515px", margin="0 0 0 8px"),
         )
         table = w.HBox([self.chart.widget, beside], layout=w.Layout(flex_flow="row wrap-reverse"))
-        above, below = (Briefing, Timeline), (Inquiries, Sheets)
+        above, below = (Briefing, Timeline), (Inquiries, Publishing, Sheets)
         parts = [
             *(part(cursor).widget for part in above),
             table,

@@ -5,7 +5,7 @@ import ipywidgets as w
 from decklog.domain.errors import BadInput
 from decklog.handle.campaign import Campaign
 from decklog.widgets.cursor import Cursor, Part
-from decklog.widgets.surface import Surface, Values, button, entry, row
+from decklog.widgets.surface import Surface, Values, button, entry, paper, row
 
 
 class Inquiries(Part):
@@ -63,4 +63,4 @@ class Inquiries(Part):
         self._present(found.document().fragment())
 
     def _present(self, page: str) -> None:
-        self._page.html = f'<div class="paper">{button("close", "Close", kind="close")}{page}</div>'
+        self._page.html = paper(page)

@@ -17,7 +17,9 @@ function render({ model, el }) {
   el.classList.add("decklog", "tex2jax_ignore", "mathjax_ignore");
   const draw = () => {
     const open = el.querySelector("details[open]");
+    const read = el.querySelector(".paper .story")?.closest(".paper").scrollTop;
     el.innerHTML = model.get("html");
+    if (read && !el.querySelector(".refused")) el.querySelector(".paper")?.scrollTo(0, read);
     const same = [...el.querySelectorAll("details")].find(d => d.textContent === open?.textContent);
     if (same && el.querySelector(".refused")) same.replaceWith(open);  // With what was typed in it.
   };
@@ -67,6 +69,11 @@ def entry(name: str, label: str, value: object = "", *, hint: str = "", kind: st
     return _labelled(label, f'<input type="{kind}" name="{escaped(name)}" {contents}>')
 
 
+def text_box(name: str, label: str, text: str) -> str:
+    attributes = f'name="{escaped(name)}" aria-label="{escaped(label)}" rows="8"'
+    return f"<textarea {attributes}>{escaped(text)}</textarea>"
+
+
 def tick(name: str, label: str, on: bool = False) -> str:
     box = f'<input type="checkbox" name="{escaped(name)}"{" checked" * on}>'
     return f'<label class="tick">{box}{escaped(label)}</label>'
@@ -98,6 +105,11 @@ def row(*controls: str, clears: bool = False) -> str:
 
 def fold(summary: str, html: str) -> str:
     return f"<details><summary>{escaped(summary)}</summary>{html}</details>"
+
+
+def paper(html: str) -> str:
+    """A page that lies over the console, until its button sends `close`."""
+    return f'<div class="paper">{button("close", "Close", kind="close")}{html}</div>'
 
 
 def _labelled(label: str, control: str) -> str:

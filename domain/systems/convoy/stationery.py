@@ -59,7 +59,7 @@ _HITS = {
     Part.ENGINE_ROOM: "Engines: stopped for a count, then half speed.",
     Part.FIRE: "Fire: draw. Black, out; diamond, controllable; heart, major: no guns, half speed, "
     f"and she blows up after {MOVES_TO_BLOW_UP} moves.",
-    Part.WATERLINE: "Holed: stopped, firing, and sinks after a count.",
+    Part.WATERLINE: "Holed: she stops, can still fire, and sinks after a count.",
     Part.MAGAZINE: "Magazine: draw two. Both red, she blows up.",
 }
 

@@ -1,0 +1,161 @@
+"""The story, to read and to change, and the report made from it."""
+
+from collections.abc import Iterator
+
+import ipywidgets as w
+
+from decklog.domain.story.parts import Passage
+from decklog.handle.campaign import Campaign
+from decklog.render import prose
+from decklog.render.text import escaped
+from decklog.story.story import Story, in_words
+from decklog.widgets.cursor import Cursor, Part
+from decklog.widgets.downloads import download
+from decklog.widgets.surface import (
+    Surface,
+    Values,
+    button,
+    entry,
+    menu,
+    paper,
+    paragraphs,
+    row,
+    text_box,
+    tick,
+)
+
+_FORMATS = {
+    "html": "A web page",
+    "pdf": "PDF",
+    "md": "Markdown",
+    "bbcode": "BBCode, for a forum",
+    "csv": "The log, for a spreadsheet",
+}
+_SHEETS = {"filled": "As they stand", "blank": "Blank"}
+
+
+class Publishing(Part):
+    """It works from the player's own seat, whichever viewpoint the map has."""
+
+    def __init__(self, source: Cursor | Campaign) -> None:
+        super().__init__(source)
+        act = self.cursor.handler(self._act)
+        self._page = Surface(act)
+        self._editing, self._file = "", ""
+        self._asked: Values = {}
+        self._show(w.VBox([Surface(act, row(button("open", "Story and report"))), self._page]))
+
+    def draw(self) -> None:
+        """The page hides the console's own line for a message, so it shows that at its head."""
+        if self._page.html and self.cursor.message:
+            self._present()
+
+    def _act(self, act: str, values: Values) -> None:
+        seat, (verb, _, key) = self.cursor.seat, act.partition(" ")
+        self._file = ""
+        match verb:
+            case "close":
+                self._page.html, self._editing = "", ""
+                return
+            case "save":
+                self._save(key, values)
+            case "hide":
+                seat.hide(key)
+            case "restore":
+                seat.unedit(key)
+            case "report":
+                self._asked = values
+                self._file = self._report(values)
+            case "sheets":
+                blank = values["sheets"] == "blank"
+                self._file = download(
+                    f"{seat.name} sheets.pdf", lambda p: seat.sheets(p, blank=blank)
+                )
+        self._editing = key if verb == "edit" else ""
+        self._present()
+
+    def _save(self, key: str, values: Values) -> None:
+        """Only what he has changed is written, so that the rest goes on following the play."""
+        seat, (title, text) = self.cursor.seat, _wording(self.cursor.seat.story(), key)
+        if values.get("title", title).strip() != title:
+            seat.retitle(key, values["title"].strip())
+        if values.get("text", text).strip() != text:
+            seat.rewrite(key, values["text"].strip())
+
+    def _report(self, values: Values) -> str:
+        seat = self.cursor.seat
+        return download(
+            f"{seat.name}.{values['format']}",
+            lambda path: seat.report(
+                path,
+                battle=values.get("battle") or None,
+                brief=values["brief"],
+                hindsight=values.get("hindsight") or None,
+                private=values.get("private", False),
+            ),
+        )
+
+    def _present(self) -> None:
+        story = self.cursor.seat.story()
+        message = paragraphs(
+            self.cursor.message, kind="refused" if self.cursor.refused else "advice"
+        )
+        page = f"<h2>{escaped(story.title)}</h2>{message}{self._forms(story)}{self._file}"
+        self._page.html = paper(
+            f'{page}<div class="story prose">{"".join(self._text(story))}</div>'
+        )
+
+    def _forms(self, story: Story) -> str:
+        asked, battles = self._asked, enumerate(story.battles, start=1)
+        scopes = {"": "The whole campaign"} | {str(i): battle.title for i, battle in battles}
+        choices = menu("format", "", _FORMATS, asked.get("format"))
+        choices += menu("battle", "", scopes, asked.get("battle"))
+        ticks = {"brief": "Brief"}
+        if self.cursor.seat.side:
+            ticks |= {"hindsight": "As it really was", "private": "With my private notes"}
+        choices += "".join(tick(name, text, asked.get(name, False)) for name, text in ticks.items())
+        return row(choices, button("report", "Make the report", kind="main")) + row(
+            menu("sheets", "Damage charts and rules", _SHEETS), button("sheets", "Make the sheets")
+        )
+
+    def _text(self, story: Story) -> Iterator[str]:
+        shown = {story.summary.key}
+        yield self._passage(story, story.summary)
+        for chapter in story.chapters:
+            shown.update(chapter.keys)
+            heading = f"<h3>{escaped(chapter.title)} {button(f'edit {chapter.key}', 'Edit')}</h3>"
+            editing = self._editing == chapter.key
+            yield (
+                self._form(story, chapter.key, entry("title", "", chapter.title))
+                if editing
+                else heading
+            )
+            yield from (self._passage(story, passage) for passage in chapter.passages)
+        if hidden := [key for key in story.changed if key not in shown]:
+            yield row("Hidden:", *(button(f"restore {key}", f"Bring back {key}") for key in hidden))
+
+    def _passage(self, story: Story, passage: Passage) -> str:
+        if passage.note:
+            leave_out = button(f"hide {passage.key}", "Leave it out")
+            return f"<blockquote>{prose.as_html(passage.note.text)}{leave_out}</blockquote>"
+        if self._editing == passage.key:
+            title, text = _wording(story, passage.key)
+            box = text_box("text", "Your words", text)
+            return self._form(story, passage.key, entry("title", "", title, hint="A heading") + box)
+        told = escaped(" ".join(each.text for each in passage.sentences))
+        heading = f"<h4>{escaped(passage.title)}</h4>" * bool(passage.title)
+        edit = button(f"edit {passage.key}", "Edit")
+        return f"{heading}{prose.as_html(passage.rewritten)}<p>{told} {edit}</p>"
+
+    def _form(self, story: Story, key: str, fields: str) -> str:
+        restore = button(f"restore {key}", "Use Decklog's words") * (key in story.changed)
+        buttons = button(f"save {key}", "Save", kind="main") + button(f"hide {key}", "Hide it")
+        return row(fields, buttons, restore, button("open", "Cancel"))
+
+
+def _wording(story: Story, key: str) -> tuple[str, str]:
+    """The title and the text that an editor starts from. A rewritten chapter has both."""
+    passages = (story.summary, *(p for chapter in story.chapters for p in chapter.passages))
+    passage = next((each for each in passages if each.key == key), Passage(0))
+    title = next((each.title for each in story.chapters if each.key == key), passage.title)
+    return title, in_words(passage.but(title=""))
