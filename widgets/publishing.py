@@ -1,6 +1,7 @@
 """The story, to read and to change, and the report made from it."""
 
 from collections.abc import Iterator
+from textwrap import shorten
 
 import ipywidgets as w
 
@@ -132,7 +133,10 @@ class Publishing(Part):
             )
             yield from (self._passage(story, passage) for passage in chapter.passages)
         if hidden := [key for key in story.changed if key not in shown]:
-            yield row("Hidden:", *(button(f"restore {key}", f"Bring back {key}") for key in hidden))
+            titles = {chapter.key: chapter.title for chapter in story.as_told}
+            told = (passage for chapter in story.as_told for passage in chapter.passages)
+            titles |= {p.key: shorten(in_words(p), 50, placeholder="…") for p in told}
+            yield row(*(button(f"restore {k}", f"Bring back: {titles.get(k, k)}") for k in hidden))
 
     def _passage(self, story: Story, passage: Passage) -> str:
         if passage.note:

@@ -162,9 +162,9 @@ def _dateline(reading: Reading, scope: Scope, evenings: list[Sitting]) -> Iterat
         count = f"over {some(len(within), 'evening')}, " * bool(within[1:])
         yield f"Played {count}{_when(within)}"
     if now.secret_lanes:
-        side = reading.campaign.teller.side_name(now.game.state, reading.viewpoint)
         others = {UMPIRE: "As it really was", PLAYER: "As far as it is open to all"}
-        yield others.get(reading.viewpoint, f"As known to {side}")
+        seat, teller = reading.viewpoint, reading.campaign.teller
+        yield others.get(seat) or f"As known to {teller.side_name(now.game.state, seat)}"
     yield f"With {narration.dice_mode(now)}"
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from decklog.domain.frozen import Frozen
 from decklog.domain.game import Game
 from decklog.domain.story.parts import Chapter, Combatant, Sentence
-from decklog.domain.words import sentence
+from decklog.domain.words import listed, sentence
 from decklog.story.plain import teller_of
 from decklog.story.reading import Reading
 
@@ -36,6 +36,7 @@ def forces(reading: Reading, chapters: Sequence[Chapter], first: int = 1) -> tup
     gone = {key for key, unit in _units(reading.game_at(first - 1)) if unit.lost and first > 1}
     for chapter in chapters:
         changes: dict[Key, Sentence] = {}
+        hurt = {key for key, unit in units.items() if unit.standing}
         moments = {chapter.first, chapter.pictured, *(told.n for told in chapter.sentences())}
         for n in sorted(n for n in moments if n >= first):
             for key, unit in _units(reading.game_at(n)):
@@ -44,8 +45,10 @@ def forces(reading: Reading, chapters: Sequence[Chapter], first: int = 1) -> tup
                 gone.discard(key)
                 known = units.get(key) or unit.but(standing="")
                 if unit.standing != known.standing:
-                    mended = "replaced" if known.lost else "made good"
+                    mended = "replaced" if known.lost else "repaired"
                     changes[key] = Sentence(sentence(unit.standing or mended), (n,))
+                if not (unit.standing or known.lost or key in hurt):
+                    changes.pop(key, None)  # Whatever befell her here has passed.
                 units[key] = known.but(standing=unit.standing, lost=unit.lost)
         for key, unit in units.items():
             told = (*_victories(unit, chapter), *filter(None, [changes.get(key)]))
@@ -74,8 +77,10 @@ def _units(game: Game) -> Iterator[tuple[Key, Combatant]]:
 
 
 def _victories(unit: Combatant, chapter: Chapter) -> Iterator[Sentence]:
-    for told in chapter.sentences():
-        for loss in told.losses:
-            if unit.name in loss.by:
-                deed = "Had a share in the loss of" if loss.by[1:] else "Accounted for"
-                yield Sentence(f"{deed} {loss.unit}.", told.entries)
+    credited = [
+        (told, loss) for told in chapter.sentences() for loss in told.losses if unit.name in loss.by
+    ]
+    for shared, deed in ((False, "Accounted for"), (True, "Had a share in the loss of")):
+        if own := [(told.n, loss.unit) for told, loss in credited if bool(loss.by[1:]) is shared]:
+            entries, victims = zip(*own, strict=True)
+            yield Sentence(f"{deed} {listed(victims)}.", tuple(sorted({*entries})))

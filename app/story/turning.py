@@ -96,7 +96,8 @@ def _by_score(
     causes = _causes(sentences)
     taken = max((i + 1 for i, lead in enumerate(leads) if lead <= 0), default=0)
     decisive = None
-    if leads[-1] > 0 and min(leads) < 0 and (decisive := causes.get(scores[taken].n)):
+    in_vain = reading.now.game.system.score(state).outcome == behind
+    if min(leads) < 0 < leads[-1] and not in_vain and (decisive := causes.get(scores[taken].n)):
         n, points = scores[taken]
         how_long = "for good" if reading.now.finished else "as things stand"
         margin = f"{points[ahead]:,} {teller.measure} to {points[behind]:,}"
@@ -108,13 +109,13 @@ def _by_score(
         if score.n in causes:
             swings[causes[score.n]] += lead - before
     blows = sorted(swings, key=lambda told: -abs(swings[told]))
-    if len(blows) >= _FEWEST_BLOWS and blows[0] is not decisive:
+    if len(blows) >= _FEWEST_BLOWS and blows[0].losses and blows[0] is not decisive:
         swing = swings[blows[0]]
         if abs(swing) > abs(swings[blows[1]]):
             gainer = teller.side_name(state, ahead if swing > 0 else behind)
             did = "did" if reading.now.finished else "has done"
-            text = f"nothing else {did} so much for the score, which moved by {abs(swing):,}"
-            yield _remark(blows[0], f"{text} in favour of {gainer}")
+            text = f"no other blow {did} as much for {gainer}"
+            yield _remark(blows[0], text)
 
 
 def _causes(sentences: Sequence[Sentence]) -> dict[int, Sentence]:

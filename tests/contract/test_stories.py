@@ -34,12 +34,18 @@ def report_of(campaign, **wanted):
 
 def losses_in(views):
     """Each time that a unit comes to be lost. A battle's losses go back to its campaign."""
-    losses, before = Counter(), set()
+
+    def lost(game):
+        return (
+            {u.name for u in teller_of(game.system).forces(game.state) if u.lost} if game else set()
+        )
+
+    losses, in_campaign, in_battle, going_back = Counter(), set(), set(), set()
     for view in views:
-        games = filter(None, (view.game, view.game.battle))
-        now = {u.name for g in games for u in teller_of(g.system).forces(g.state) if u.lost}
-        losses.update(now - before)
-        before = now | before if view.game.battle or not view.game.to_move() else now
+        campaign, battle = lost(view.game), lost(view.game.battle)
+        losses.update([*(battle - in_battle), *(campaign - in_campaign - going_back)])
+        going_back = (battle if view.game.battle else going_back) - campaign
+        in_campaign, in_battle = campaign, battle
     return losses
 
 

@@ -10,8 +10,9 @@ import decklog
 @pytest.fixture(scope="module")
 def played(tmp_path_factory):
     with decklog.connect(tmp_path_factory.mktemp("turning") / "club.db") as store:
-        campaign = store.new("atlantic", "atlantic", seed=3, settings={"voyages": 1})
-        campaign.play()
+        campaign = store.new("atlantic", "atlantic", seed=3)
+        while "in port" not in campaign.at().situation or campaign.head < 10:
+            campaign.play(orders=1)
         yield campaign
 
 
@@ -20,11 +21,14 @@ def points(campaign, n):
     return int(allies), int(axis)
 
 
-def test_the_lead_changes_for_good_where_the_story_says(played):
-    (turn,) = (p for p in played.story().turning_points if "for good" in p.remark.text)
+def test_the_lead_last_changes_where_the_story_says(played):
+    (turn,) = (p for p in played.story().turning_points if "ahead" in p.remark.text)
     n = turn.what.n
     (allies_before, axis_before), (allies, axis) = points(played, n - 1), points(played, n)
-    assert turn.remark.text == f"That put the Axis ahead for good, by {axis} points to {allies}."
+    assert (
+        turn.remark.text
+        == f"That put the Axis ahead as things stand, by {axis} points to {allies}."
+    )
     assert allies_before >= axis_before
     later = (points(played, score.n) for score in played.story().scores if score.n >= n)
     assert all(axis > allies for allies, axis in later)

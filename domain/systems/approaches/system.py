@@ -39,6 +39,7 @@ from decklog.domain.systems.approaches.state import (
     set_out,
 )
 from decklog.domain.systems.approaches.stationery import ApproachesStationery
+from decklog.domain.systems.approaches.story import ApproachesTeller
 
 POSITION_VERSION = 1
 
@@ -47,6 +48,7 @@ class Approaches(System[ApproachesScenario, State]):
     name = "approaches"
     version = 1
     aids = ApproachesAids()
+    storyteller = ApproachesTeller()
     stationery = ApproachesStationery()
     scenario_type = ApproachesScenario
     state_type = State

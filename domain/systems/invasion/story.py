@@ -16,7 +16,7 @@ from decklog.domain.systems.invasion.state import Force, Stage, State, strength
 from decklog.domain.systems.invasion.story_of_battles import battle, fallen, field_of
 from decklog.domain.systems.invasion.story_of_fleet import crossing
 from decklog.domain.systems.invasion.story_of_orders import dispositions
-from decklog.domain.systems.invasion.wording import destination, men, roughly
+from decklog.domain.systems.invasion.wording import men, roughly
 from decklog.domain.words import sentence
 
 Steps = Sequence[Step[State]]
@@ -104,7 +104,9 @@ class InvasionTeller(Storyteller[State]):
         for side, town in sorted(homes.keys() - {force.key for force in view.forces}):
             if side == INVADER and view.now.meeting and (side, town) not in fallen(view):
                 troops = homes[side, town].troops
-                yield Combatant(town, side, "garrison", troops, "marked absent", vessel=False)
+                yield Combatant(
+                    town, side, "garrison", troops, "sailed with the invasion", vessel=False
+                )
         for side, name in fallen(view):
             on_the_beach = side == INVADER and view.now.stage is Stage.LANDING
             end = "broken on the beach" if on_the_beach else "destroyed"
@@ -121,8 +123,7 @@ class InvasionTeller(Storyteller[State]):
 
 
 def _standing(force: Force, state: State) -> str:
-    place = f"bound for {destination(force, state)}" if force.route else roughly(state.where(force))
-    return f"{men(t.men(force.troops))}, {place}"
+    return f"{men(t.men(force.troops))}, {roughly(state.where(force))}"
 
 
 def _episodes(steps: Steps) -> list[Episode]:

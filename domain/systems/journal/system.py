@@ -14,6 +14,7 @@ from decklog.domain.systems.journal import model, narration, preparation
 from decklog.domain.systems.journal.aids import JournalAids
 from decklog.domain.systems.journal.model import Counter, JournalScenario, State
 from decklog.domain.systems.journal.stationery import JournalStationery
+from decklog.domain.systems.journal.story import JournalTeller
 from decklog.domain.words import counted, find_name, match_name, sentence
 
 POSITION_VERSION = 1
@@ -23,6 +24,7 @@ class Journal(System[JournalScenario, State]):
     name = "journal"
     version = 1
     aids = JournalAids()
+    storyteller = JournalTeller()
     stationery = JournalStationery()
     has_automaton = False
     scenario_type = JournalScenario

@@ -7,7 +7,8 @@ from decklog.domain.system import Order, Score, Telling, Weight
 from decklog.domain.systems.landing import facts, orders
 from decklog.domain.systems.landing.fighting import weapon_name
 from decklog.domain.systems.landing.state import INCH, SHIP_LENGTH, State, Unit, place, set_out
-from decklog.domain.words import counted
+from decklog.domain.systems.landing.wording import objective
+from decklog.domain.words import counted, side_title
 
 _FOOT = 12 * INCH
 
@@ -19,8 +20,10 @@ def situation(state: State) -> str:
 
 
 def score(state: State) -> Score:
-    name = state.scenario.objective.name
-    counts = ", ".join(f"{side} {state.at_the_objective(side)}" for side in state.scenario.sides)
+    name = objective(state)
+    counts = ", ".join(
+        f"{side_title(side)} {state.at_the_objective(side)}" for side in state.scenario.sides
+    )
     start = set_out(state.scenario)
     losses = {
         f"{side} men lost": start.men(side) - state.men(side) for side in state.scenario.sides
@@ -28,7 +31,7 @@ def score(state: State) -> Score:
     if not state.over:
         line = f"Men at {name}: {counts}. The side with more there at the end wins."
         return Score((line,), None, losses)
-    verdict = f"The {state.winner} side wins." if state.winner else "It is a draw."
+    verdict = f"The {side_title(state.winner)} side wins." if state.winner else "It is a draw."
     return Score((f"{verdict} Men at {name}: {counts}.",), state.winner or "draw", losses)
 
 

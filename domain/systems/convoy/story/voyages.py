@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from decklog.domain.story.parts import Chapter, Odds, Passage, Sentence, say
 from decklog.domain.story.steps import Step, cut, facts_in, throws_in
-from decklog.domain.story.voice import Voice, agreeing, named, number, ordinal, some
+from decklog.domain.story.voice import Voice, agreeing, an, named, number, ordinal, some
 from decklog.domain.systems.convoy import facts, victory
 from decklog.domain.systems.convoy.narration import lasting_damage
 from decklog.domain.systems.convoy.ships import ALLIES, AXIS, Type
@@ -18,7 +18,9 @@ from decklog.domain.systems.convoy.wording import (
     merchantmen,
     plural,
     side_name,
+    singular,
     squadron,
+    title_of,
 )
 from decklog.domain.words import listed
 
@@ -89,10 +91,7 @@ class VoyageStory:
         else:
             following = f"the next {legs if clear[1:] else 'leg'}"
             ways = (f"{following} brought no alarm", f"for {following} the sea was empty")
-        escape = min(clear, key=Step.chance_of)
-        square = escape.after.at_sea.route[-1]
-        odds = Odds(f"slipping through {square} unseen", escape.chance_of(), (escape.n,))
-        yield say(self._voice.vary(f"quiet {first}", *ways), clear, odds=odds)
+        yield say(self._voice.vary(f"quiet {first}", *ways), clear)
 
     def _action(self, steps: Steps) -> Chapter:
         fighting = [step for step in steps if step.before.action or step.after.action]
@@ -198,7 +197,9 @@ def _title(state: State) -> str:
         return f"Air attack in {square}"
     kind = Type.DESTROYER if kind is Type.FRIGATE and Type.DESTROYER in classes else kind
     if classes[kind] == 1 and kind is raiders[0].type:
-        return f"{raiders[0].name} in {square}"
+        name = raiders[0].name
+        nameless = f"A{an(singular(kind))[1:]}"
+        return f"{nameless if name.startswith(title_of(kind)) else name} in {square}"
     kinds = plural(kind)
     return f"{kinds[0].upper()}{kinds[1:]} in {square}"
 

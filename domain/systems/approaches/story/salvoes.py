@@ -1,0 +1,171 @@
+"""Torpedoes, followed from the tube to the ship that they struck."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from decklog.domain.boards.square_grid import distance
+from decklog.domain.story.parts import Sentence
+from decklog.domain.story.steps import facts_in
+from decklog.domain.story.voice import clauses, number, some
+from decklog.domain.systems.approaches.facts import Launched
+from decklog.domain.systems.approaches.story.narrator import (
+    Beat,
+    Narrator,
+    aftermath,
+    by_victim,
+    verb,
+)
+from decklog.domain.systems.approaches.story.record import (
+    Blow,
+    Encounter,
+    Moment,
+    Steps,
+    launched_in,
+    turn_of,
+)
+from decklog.domain.systems.approaches.story.wording import ships, torpedoes, yards
+from decklog.domain.words import listed
+
+Launches = Sequence[tuple[Moment, Launched]]
+
+
+def beats(steps: Steps, narrator: Narrator) -> Iterator[Beat]:
+    """All that a vessel fires in a turn is one salvo. Those that came to nothing are merged."""
+    salvoes: defaultdict[tuple[str, int], list[tuple[Moment, Launched]]] = defaultdict(list)
+    for step, fact in facts_in(steps, Launched):
+        salvoes[fact.vessel.name, turn_of(step)].append((step, fact))
+    strikes: defaultdict[tuple[str, int], list[Encounter]] = defaultdict(list)
+    for met in narrator.encounters:
+        if met.hit and steps[0].n <= met.step.n <= steps[-1].n:
+            strikes[met.torpedo.firer, met.fired].append(met)
+    wasted: defaultdict[str, list[tuple[Moment, Launched]]] = defaultdict(list)
+    for (firer, turn), salvo in salvoes.items():
+        first, hits = salvo[0][0], [met for met in _fate(salvo, narrator) if met.hit]
+        if hits and _follow_directly(first, hits, narrator):
+            del strikes[firer, turn]
+            yield Beat(first, partial(_scored, salvo, hits, narrator))
+        elif hits or _still_run(firer, turn, narrator.steps[-1]):
+            yield Beat(first, partial(_fired, salvo, narrator))
+        else:
+            wasted[firer] += salvo
+    yield from (Beat(each[0][0], partial(_missed, each, narrator)) for each in wasted.values())
+    for hits in strikes.values():
+        for turn in sorted({turn_of(met.step) for met in hits}):
+            now = [met for met in hits if turn_of(met.step) == turn]
+            yield Beat(now[-1].step, partial(_arrived, now, narrator))
+
+
+def _fate(salvo: Launches, narrator: Narrator) -> list[Encounter]:
+    launches = {(fact.vessel.name, turn_of(step)) for step, fact in salvo}
+    return [met for met in narrator.encounters if (met.torpedo.firer, met.fired) in launches]
+
+
+def _follow_directly(launch: Moment, hits: Sequence[Encounter], narrator: Narrator) -> bool:
+    """Whether they struck in the same turn, with nothing else befalling those ships between."""
+    names, own = {met.ship.name for met in hits}, _blows(hits, narrator)
+    between = (b for b in narrator.blows if launch.n < b.step.n < hits[-1].step.n)
+    undisturbed = all(blow in own or blow.ship.name not in names for blow in between)
+    return undisturbed and turn_of(hits[-1].step) == turn_of(launch)
+
+
+def _still_run(firer: str, turn: int, last: Moment) -> bool:
+    state = last.after
+    hers = (torpedo for torpedo in state.torpedoes if torpedo.firer == firer)
+    return not state.outcome and any(launched_in(each, state) <= turn for each in hers)
+
+
+def _blows(hits: Sequence[Encounter], narrator: Narrator) -> list[Blow]:
+    throws = {met.step.n for met in hits}
+    return [blow for blow in narrator.blows if blow.cause.n in throws]
+
+
+def _count(salvo: Launches) -> int:
+    return sum(len(fact.torpedoes) for _, fact in salvo)
+
+
+def _spent(salvo: Launches) -> str:
+    """`two torpedoes`, `two more torpedoes`, `her last torpedo`."""
+    (step, first), count = salvo[0], _count(salvo)
+    if step.before[first.vessel.name].tubes == step.before.class_of(first.vessel).tubes:
+        return torpedoes(count)
+    if not salvo[-1][1].vessel.tubes:
+        return "her last torpedo" if count == 1 else f"her last {torpedoes(count)}"
+    return "another torpedo" if count == 1 else f"{number(count)} more torpedoes"
+
+
+def _fired(salvo: Launches, narrator: Narrator) -> Sentence:
+    step, name = salvo[0][0], salvo[0][1].vessel.name
+    fired = narrator.vary("fired", "fired", "loosed", "got away")
+    text = f"{narrator.when(step, main=False)}{narrator.she(name)} {fired} {_spent(salvo)}"
+    return narrator.say(text, (step for step, _ in salvo))
+
+
+def _missed(salvo: Launches, narrator: Narrator) -> Sentence:
+    (step, fact), near = salvo[0], _fate(salvo, narrator)
+    she, spent = narrator.she(fact.vessel.name), _spent(salvo)
+    if passed := ships(met.ship.name for met in near if met.ship.afloat):
+        ways = [f"{she} fired {spent}, but missed {passed}", f"{she} missed {passed} with {spent}"]
+    else:
+        ways = [f"{she} fired {spent} and hit nothing", f"{she} spent {spent} on empty water"]
+    at_once = turn_of(step) == turn_of(salvo[-1][0])
+    text = (narrator.when(step, main=False) if at_once else "") + narrator.vary("missed", *ways)
+    return narrator.say(text, (step for step, _ in salvo), (met.step for met in near))
+
+
+def _scored(salvo: Launches, hits: Sequence[Encounter], narrator: Narrator) -> Sentence:
+    (step, fact), blows = salvo[0], _blows(hits, narrator)
+    when, she = narrator.when(step, main=bool(blows)), narrator.she(fact.vessel.name)
+    spent, count = _spent(salvo), _count(salvo)
+    if len({met.ship.name for met in hits}) > 1 and blows:
+        text = f"{she} fired {spent}, and with them {_toll(blows, narrator)}"
+    elif not blows:
+        text = f"{she} fired {spent} and struck {_unharmed(hits)}"
+    else:
+        whom, did = narrator.victim(blows[0]), f"{verb(blows)} her{aftermath(blows)}"
+        share = "it" if count == 1 else "both" if len(hits) == count == 2 else number(len(hits))
+        apart = yards(distance(hits[0].torpedo.origin, hits[0].ship.at))
+        used = spent if count == len(hits) else f"{share} of {spent}"
+        text = narrator.vary(
+            "scored",
+            f"{she} fired {spent}; {share} struck {whom} and {did}",
+            f"{she} {verb(blows)} {whom} with {used}, fired from {apart}{aftermath(blows)}",
+            f"{she} loosed {spent} at a range of {apart}, and {share} ran into {whom} and {did}",
+        )
+    cited = (step for step, _ in salvo), (met.step for met in hits)
+    return narrator.say(when + text, cited, main=bool(blows), blows=blows)
+
+
+def _arrived(hits: Sequence[Encounter], narrator: Narrator) -> Sentence:
+    """Told where they struck, some while after their launch."""
+    met, blows = hits[0], _blows(hits, narrator)
+    firer, ran = met.torpedo.firer, turn_of(met.step) - met.fired
+    launches = facts_in(narrator.steps, Launched)
+    launch = [s for s, fact in launches if (fact.vessel.name, turn_of(s)) == (firer, met.fired)]
+    which = f"{torpedoes(len(hits))} from {firer}"
+    if not met.step.before[firer].afloat:
+        which = f"{torpedoes(len(hits))} that had outlived {firer}"
+    elif ran:
+        ago = "the turn before" if ran == 1 else f"{some(ran, 'turn')} before"
+        which = f"{torpedoes(len(hits))} that {firer} had fired {ago}"
+    if len(by_victim(blows)) == 1:
+        did = f"found {narrator.victim(blows[0])} and {verb(blows)} her{aftermath(blows)}"
+    else:
+        did = _toll(blows, narrator) or f"struck {_unharmed(hits)}"
+    text = f"{narrator.when(met.step, main=bool(blows)) or 'then '}{which} {did}"
+    return narrator.say(text, launch, (met.step for met in hits), main=bool(blows), blows=blows)
+
+
+def _toll(blows: Sequence[Blow], narrator: Narrator) -> str:
+    """`sank Maidan and Cetus, and crippled Puck`."""
+    victims: defaultdict[str, list[str]] = defaultdict(list)
+    for hers in by_victim(blows):
+        victims[verb(hers)].append(narrator.victim(hers[0]))
+    return clauses([f"{did} {listed(names)}" for did, names in victims.items()])
+
+
+def _unharmed(hits: Sequence[Encounter]) -> str:
+    names = ships(met.ship.name for met in hits)
+    if any(met.ship.afloat for met in hits):
+        return f"{names}, to no effect"
+    return f"only the sinking {names}"

@@ -1,0 +1,91 @@
+"""The storyteller, with the summary of a battle and its orders of battle."""
+
+from collections.abc import Iterator, Mapping
+
+from decklog.domain.story.parts import Chapter, Combatant, Sentence, say
+from decklog.domain.story.steps import facts_in
+from decklog.domain.story.teller import Storyteller
+from decklog.domain.story.voice import a_or_some
+from decklog.domain.systems.approaches import victory
+from decklog.domain.systems.approaches.facts import Ended
+from decklog.domain.systems.approaches.scenario import ALLIES, AXIS, Listing
+from decklog.domain.systems.approaches.state import Harm, State, Vessel
+from decklog.domain.systems.approaches.story import phases, reckoning
+from decklog.domain.systems.approaches.story.record import Steps
+from decklog.domain.systems.approaches.story.wording import (
+    SIDE_NAMES,
+    by_kind,
+    gear,
+    is_stopped,
+    kind_of,
+    merchantmen,
+)
+from decklog.domain.words import counted
+
+
+class ApproachesTeller(Storyteller[State]):
+    measure = "per cent of the task"
+
+    def chapters(self, steps: Steps) -> Iterator[Chapter]:
+        return phases.chapters(steps)
+
+    def summary(self, steps: Steps) -> Iterator[Sentence]:
+        state = steps[0].after
+        listings = state.scenario.vessels
+        convoy = [ship for ship in listings if state.class_of(ship).cargo]
+        escorts = sum(ship.side == ALLIES for ship in listings) - len(convoy)
+        screen = f"with {a_or_some(escorts, 'escort')}" if escorts else "unescorted"
+        pack = by_kind(ship for ship in listings if ship.side == AXIS)
+        text = f"a convoy of {merchantmen(len(convoy))}, {screen}, had to get past {pack}"
+        yield say(text, steps[0])
+        yield from reckoning.toll(steps)
+        yield from (reckoning.verdict(end) for end, _ in facts_in(steps, Ended)[-1:])
+
+    def forces(self, view: State) -> Iterator[Combatant]:
+        known = {vessel.name: vessel for vessel in view.vessels}
+        for listing in view.scenario.vessels:
+            ship = known.get(listing.name)
+            yield Combatant(
+                listing.name,
+                listing.side,
+                kind_of(listing),
+                _armament(listing, view),
+                _standing(ship, view) if ship else "",
+                lost=ship is not None and ship.harm is Harm.SINKING,
+                vessel=not view.class_of(listing).aircraft,
+            )
+
+    def points(self, view: State) -> Mapping[str, int]:
+        """The sides need different numbers of ships, so a bare count could flatter the loser."""
+        return {
+            side: 100 * has // needs if has < needs else 100
+            for side, (has, needs) in victory.tasks(view).items()
+        }
+
+    def side_name(self, view: State, side: str) -> str:
+        return SIDE_NAMES[side]
+
+
+def _armament(listing: Listing, state: State) -> str:
+    kind = state.class_of(listing)
+    parts = (
+        kind.guns and counted(len(kind.guns), "gun"),
+        kind.tubes and counted(len(kind.tubes), "torpedo", "torpedoes"),
+        kind.asdic and "ASDIC",
+        kind.depth_charges and "depth charges",
+    )
+    return ", ".join(part for part in parts if part)
+
+
+def _standing(ship: Vessel, state: State) -> str:
+    kind = state.class_of(ship)
+    if ship.harm is Harm.SINKING:
+        return "shot down" if kind.aircraft else "sunk"
+    parts = (
+        {Harm.DAMAGED: "damaged", Harm.WRECKED: "crippled"}.get(ship.harm),
+        is_stopped(ship, state) and "stopped",
+        ship.knocked_out and f"{gear(ship.knocked_out, ship, state)} knocked out",
+        ship.broken and "crew broken",
+        ship.gone and ("got through" if kind.cargo else "dived out of the battle"),
+    )
+    return ", ".join(part for part in parts if part)
