@@ -130,7 +130,7 @@ class Draft:
             alike[unit.kind, fate].append(ms.Span(unit.name, unit.vessel))
         others = tuple(_group(kind, fate, names) for (kind, fate), names in alike.items())
         lost = sum(history.unit.lost for history in force.units)
-        strength = f"{counted(len(force.units), 'unit')}, {lost or 'none'} lost"
+        strength = counted(len(force.units), "unit") + f", {lost} lost" * bool(lost)
         units = tuple(self._unit(history) for history in force.units if history.marks)
         return ms.Force(force.title, strength, units, others)
 
@@ -184,7 +184,8 @@ class Draft:
 
 def _group(kind: str, fate: str, names: list[ms.Span]) -> ms.Group:
     """`12 × merchantman, lost`, as a rule set does not say what the plural of a kind is."""
-    return ms.Group(_joined(f"{len(names)} × {kind or 'unit'}", fate), tuple(names))
+    count = f"{len(names)} × " * (len(names) > 1)
+    return ms.Group(_joined(f"{count}{kind or 'unit'}", fate), tuple(names))
 
 
 def _runs(entries: tuple[int, ...]) -> Iterator[ms.Run]:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from decklog.audit import Audit
 from decklog.domain.frozen import Frozen
 from decklog.domain.narration import Line
+from decklog.domain.play.automaton import WHIM
 from decklog.domain.scene import Scene
 from decklog.domain.story.parts import Chapter, Passage
 from decklog.inquiry.luck import Luck
@@ -87,10 +88,15 @@ class Report(Frozen, kw_only=True):
 
     def appendix(self) -> list[Line]:
         """The entries that are cited, and in a full report every roll and card, undone or not."""
-        cited, rolls = self.cited(), () if self.brief else CHANCES
-        return [line for line in self.log if line.n in cited or line.kind in rolls]
+        cited = self.cited()
+        return [line for line in self.log if line.n in cited or (_is_roll(line) and not self.brief)]
 
     def spans(self, text: str) -> list[Span]:
         """A sentence in pieces, so that ships' names can be set in italics."""
         pieces = enumerate(self.vessels.split(text))
         return [Span(piece, bool(i % 2)) for i, piece in pieces if piece]
+
+
+def _is_roll(line: Line) -> bool:
+    """The automaton's throws to make up its mind would tell a reader nothing."""
+    return line.kind in CHANCES and (line.event or {}).get("rule") != WHIM.rule

@@ -33,6 +33,7 @@ def forces(reading: Reading, chapters: Sequence[Chapter], first: int = 1) -> tup
     """Every unit that took part in these chapters, from that entry on."""
     units: dict[Key, Combatant] = {}
     marks: defaultdict[Key, list[tuple[str, Sentence]]] = defaultdict(list)
+    destroyed: set[Key] = set()
     gone = {key for key, unit in _units(reading.game_at(first - 1)) if unit.lost and first > 1}
     for chapter in chapters:
         changes: dict[Key, Sentence] = {}
@@ -50,12 +51,20 @@ def forces(reading: Reading, chapters: Sequence[Chapter], first: int = 1) -> tup
                 if not (unit.standing or known.lost or key in hurt):
                     changes.pop(key, None)  # Whatever befell her here has passed.
                 units[key] = known.but(standing=unit.standing, lost=unit.lost)
+        for told, loss in ((t, loss) for t in chapter.sentences() for loss in t.losses):
+            for key, unit in _units(reading.game_at(told.n)):
+                if unit.name == loss.unit and not (unit.lost or unit.vessel):
+                    destroyed.add(key)
+                    changes[key] = Sentence("Destroyed.", (told.n,))
         for key, unit in units.items():
-            told = (*_victories(unit, chapter), *filter(None, [changes.get(key)]))
-            marks[key] += ((chapter.title, each) for each in told)
+            ours = {name for side, name in units if side == key[0]}
+            news = (*_victories(unit, chapter, ours), *filter(None, [changes.get(key)]))
+            marks[key] += ((chapter.title, each) for each in news)
     by_side: dict[str, list[History]] = {side: [] for side in reading.now.sides}
     for key, unit in units.items():
-        by_side.setdefault(key[0], []).append(History(unit, tuple(marks[key])))
+        by_side.setdefault(key[0], []).append(
+            History(unit.but(lost=unit.lost or key in destroyed), tuple(marks[key]))
+        )
     return tuple(
         Force(side, side_heading(reading.now.game, side), tuple(histories))
         for side, histories in by_side.items()
@@ -64,7 +73,7 @@ def forces(reading: Reading, chapters: Sequence[Chapter], first: int = 1) -> tup
 
 
 def side_heading(game: Game, side: str) -> str:
-    name = teller_of(game.system).side_name(game.state, side) if side else "of no side"
+    name = teller_of(game.system).side_name(game.state, side) if side else "units"
     return name[:1].upper() + name[1:]
 
 
@@ -76,9 +85,13 @@ def _units(game: Game) -> Iterator[tuple[Key, Combatant]]:
         yield (side, unit.name), unit.but(side=side)
 
 
-def _victories(unit: Combatant, chapter: Chapter) -> Iterator[Sentence]:
+def _victories(unit: Combatant, chapter: Chapter, ours: set[str]) -> Iterator[Sentence]:
+    """A prize that is turned on her own side gets no credit for it."""
     credited = [
-        (told, loss) for told in chapter.sentences() for loss in told.losses if unit.name in loss.by
+        (told, loss)
+        for told in chapter.sentences()
+        for loss in told.losses
+        if unit.name in loss.by and loss.unit not in ours
     ]
     for shared, deed in ((False, "Accounted for"), (True, "Had a share in the loss of")):
         if own := [(told.n, loss.unit) for told, loss in credited if bool(loss.by[1:]) is shared]:

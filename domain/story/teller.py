@@ -22,7 +22,8 @@ class Storyteller(ABC, Generic[S]):
 
     @abstractmethod
     def chapters(self, steps: Sequence[Step[S]]) -> Iterable[Chapter]:
-        """In the past tense. Each time that a unit comes to be `lost`, one sentence tells it."""
+        """In the past tense. Each time that a unit comes to be `lost`, or is destroyed and so
+        leaves the state, one sentence has a `Loss` for it."""
 
     def summary(self, steps: Sequence[Step[S]]) -> Iterable[Sentence]:
         """The whole in two to four sentences, for a reader who will go no further."""

@@ -32,6 +32,23 @@ def report_of(campaign, **wanted):
     return gather(campaign, campaign._log, Wanted(**wanted))
 
 
+def wiped_out(before, after):
+    """A landing's troops leave its state, and are lost unless their men have joined others."""
+    if not before or not before.system.name == after.system.name == "landing":
+        return set()
+    left = {unit.name for unit in after.state.units}
+    listed = {unit.name for unit in teller_of(after.system).forces(after.state)}
+    return {
+        unit.name
+        for unit in before.state.units
+        if unit.name in listed - left and after.state.men(unit.side) < before.state.men(unit.side)
+    }
+
+
+def losses_told(story):
+    return Counter(loss.unit for each in told(story) for loss in each.losses)
+
+
 def losses_in(views):
     """Each time that a unit comes to be lost. A battle's losses go back to its campaign."""
 
@@ -41,7 +58,10 @@ def losses_in(views):
         )
 
     losses, in_campaign, in_battle, going_back = Counter(), set(), set(), set()
+    before = None
     for view in views:
+        losses.update(wiped_out(before, view.game.current) - lost(view.game.current))
+        before = view.game.current
         campaign, battle = lost(view.game), lost(view.game.battle)
         losses.update([*(battle - in_battle), *(campaign - in_campaign - going_back)])
         going_back = (battle if view.game.battle else going_back) - campaign
@@ -53,7 +73,7 @@ def test_each_loss_is_told_exactly_once(played):
     for seat, campaign in played.seats.items():
         story = campaign.story(hindsight=False)
         mentions = [(loss.unit, each) for each in told(story) for loss in each.losses]
-        assert Counter(unit for unit, _ in mentions) == losses_in(played.folds(seat))
+        assert losses_told(story) == losses_in(played.folds(seat))
         assert all(unit in each.text for unit, each in mentions)
 
 
@@ -116,8 +136,7 @@ def test_a_branch_is_told_from_where_it_begins(played):
         if branch.about.has_automaton:
             branch.play(orders=6, dice="fair")
         views = (branch._log.view("umpire", n) for n in range(1, branch.head + 1))
-        losses = Counter(loss.unit for each in told(branch.story()) for loss in each.losses)
-        assert losses == losses_in(views)
+        assert losses_told(branch.story()) == losses_in(views)
 
 
 def test_the_odds_are_those_of_the_dispute_sheet(played):

@@ -167,7 +167,7 @@
 
 #if report.forces != () [
   = Orders of battle
-  #if not report.brief { quiet[A dagger marks a loss.] }
+  #if report.forces.any(force => force.units.any(unit => unit.lost)) { quiet[A dagger marks a loss.] }
   #for force in report.forces {
     heading(level: 2, outlined: false, bookmarked: true)[#force.title #h(0.4em) #text(weight: "regular", quiet(force.strength))]
     set text(9pt)

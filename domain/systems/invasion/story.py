@@ -286,7 +286,7 @@ def _battles_in_brief(
     else:
         yield say(f"{who} won {'both' if won == 2 else f'all {number(won)}'} battles", cited)
     if ours or theirs:
-        yield say(f"the bloodiest, that of {town}, {cost}", step)
+        yield say(f"the heaviest fighting, at {town}, {cost}", step)
 
 
 def _numbered(title: str, titles: Counter[str]) -> str:
@@ -323,9 +323,9 @@ def _part(subject: Subject, steps: Steps) -> str:
 
 
 def _pictured(subject: Subject, steps: Steps) -> int:
-    """A march's map serves for the battle that it leads to, and a lull needs none."""
+    """A battle is shown as it was joined, and a lull needs no map."""
     if subject is Subject.BATTLE:
-        return 0
+        return steps[0].n
     marched = subject in (Subject.ORDERS, Subject.MARCH)
     if marched and facts_in(steps, facts.MarchingEnded) and not story_of_marches.marches_in(steps):
         return 0

@@ -24,8 +24,8 @@ class JournalTeller(Storyteller[State]):
             yield Chapter(title, first.n, passages, pictured=last.n if last.after.counters else 0)
 
     def summary(self, steps: Steps) -> Iterator[Sentence]:
-        for step, fact in facts_in(steps, model.Ended):
-            yield _ending(f"the campaign lasted {some(step.after.turn, 'turn')}", fact, step)
+        for step, _ in facts_in(steps, model.Ended):
+            yield say(f"the campaign lasted {some(step.after.turn, 'turn')}", step)
 
     def forces(self, view: State) -> Iterator[Combatant]:
         """None is ever `lost`: a counter may leave the map for any reason."""
@@ -56,7 +56,8 @@ def _told(steps: Steps) -> Iterator[Sentence]:
             case model.Moved():
                 yield say(_moves(run), run, main=True)
             case model.Ended() as end:
-                yield _ending("there the campaign ended", end, run[0])
+                result = f" {sentence(end.result)}" * bool(end.result)
+                yield say(f"there the campaign ended.{result}", run, main=True)
             case model.Marked() | model.Revealed() | model.Removed():
                 yield say(clauses([_change(step) for step in run]), run, main=True)
 
@@ -94,10 +95,6 @@ def _change(step: Step[State]) -> str:
         return f"{name} took the mark “{mark}”" if mark else f"the mark on {name} was rubbed out"
     did = "came to light" if isinstance(fact, model.Revealed) else "left the map"
     return f"{name} {did} at {at}"
-
-
-def _ending(text: str, end: model.Ended, step: Step[State]) -> Sentence:
-    return say(text + f". {sentence(end.result)}" * bool(end.result), step, main=True)
 
 
 def _name(counter: Counter, state: State) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from decklog.domain.story.parts import Loss
 from decklog.domain.story.steps import Step
+from decklog.domain.systems.landing.facts import Joined
 from decklog.domain.systems.landing.state import State, Unit, set_out
 
 Steps = Sequence[Step[State]]
@@ -44,4 +45,17 @@ class Roll:
         losses = [Loss(name, by) for name in names if name not in self._told]
         losses += (Loss(name) for name in names if name in again)
         self._told.update(names)
+        for name in sorted(wiped_out(step) - {*names}):
+            losses.append(Loss(name, tuple(each for each in fighters if each != name)))
         return losses
+
+
+def wiped_out(step: Step[State]) -> set[str]:
+    """Those of the troops that began the game who fell or were taken at this step."""
+
+    def standing(state: State) -> set[str]:
+        return {unit.name for unit in state.units if unit.men and not unit.ship}
+
+    if isinstance(step.event, Joined):
+        return set()
+    return (standing(step.before) - standing(step.after)) & standing(set_out(step.before.scenario))

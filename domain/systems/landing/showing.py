@@ -16,7 +16,7 @@ _FOOT = 12 * INCH
 def situation(state: State) -> str:
     if state.over:
         return "The action is over."
-    return f"Move {state.move} of {state.house.moves}: the {state.side} side's turn."
+    return f"Move {state.move} of {state.house.moves}: the {side_title(state.side)} side's turn."
 
 
 def score(state: State) -> Score:
@@ -105,7 +105,7 @@ def scene(state: State) -> s.Scene:
     )
     focus = s.around([*ring, *(unit.at for unit in state.units if unit.men)])
     first, second = state.scenario.sides
-    key = f"Each square is a foot. Blue is {first}, and red {second}. "
+    key = f"Each square is a foot. Blue is {side_title(first)}, and red {side_title(second)}. "
     key += f"The wind is from {state.scenario.wind_from:03}°."
     return s.Scene(width, depth, board, units, focus, key)
 

@@ -1,4 +1,4 @@
-"""One action: a passage for every few moves of fire, and one for what it had cost."""
+"""One action: every few moves of fire, then the ships that it sank, and at last the cost."""
 
 from collections.abc import Iterator
 
@@ -39,12 +39,13 @@ class ActionStory:
                     else self._first_shots(steps, count)
                 ),
                 *fire,
-                *self._reports(steps),
-                *losses.tell(ends, steps[0].n, self._voice),
                 *self._fires_put_out(steps),
                 *self._departures(steps),
+                *self._reports(steps),
             )
             yield Passage(steps[0].n, told)
+            if ends:
+                yield Passage(ends[0].step.n, tuple(losses.tell(ends, steps[0].n, self._voice)))
         over = facts_in(self._steps, facts.ActionEnded)
         told = (
             *(each for step, ended in over for each in self._ending(step, ended.why)),
