@@ -20,8 +20,9 @@ from decklog.reports import maps
 from decklog.reports.report import Report
 from decklog.store.logbook import Logbook
 from decklog.story import histories
+from decklog.story.composing import index_of
 from decklog.story.evenings import Sitting, sittings
-from decklog.story.histories import Force
+from decklog.story.histories import Force, History
 from decklog.story.reading import Reading
 from decklog.story.story import SUMMARY, Story, tell
 
@@ -49,8 +50,10 @@ def gather(campaign: Campaign, log: Logbook, wanted: Wanted) -> Report:
     story, evenings = tell(log, reading, private=wanted.private), sittings(log, seat)
     first, last, subtitle = scope = _scope(wanted, story, evenings, reading.last)
     told, chapters = _within(scope, story.as_told), _within(scope, story.chapters)
-    forces = histories.forces(reading, told, first)
+    if wanted.battle is not None and not chapters:
+        raise Refused(f"You have hidden {subtitle}. Bring it back with decklog edit --restore.")
     shown = {chapter.key for chapter in chapters}
+    forces = _without_marks(histories.forces(reading, told, first), told, shown)
     still_told = {each for chapter in chapters for each in chapter.sentences()}
     lines = [line for line in campaign.log(1, reading.last) if _has(reading, wanted, line)]
     pictured = (_pictured_at_own(c, lines) for c in told if c.pictured and c.key in shown)
@@ -69,7 +72,7 @@ def gather(campaign: Campaign, log: Logbook, wanted: Wanted) -> Report:
         chapters=tuple(_in_brief(chapters) if wanted.brief else chapters),
         maps={c.key: maps.chapter_map(reading, c) for c in pictured},
         replay=tuple(maps.replay(reading, chapters, first, last)),
-        forces=tuple(map(_without_histories, forces)) if wanted.brief else forces,
+        forces=_without_marks(forces, told, set()) if wanted.brief else forces,
         measure=reading.campaign.teller.measure,
         scores=tuple(_scores(reading, story, scope)),
         turning_points=tuple(point for point in story.turning_points if point.what in still_told),
@@ -80,13 +83,19 @@ def gather(campaign: Campaign, log: Logbook, wanted: Wanted) -> Report:
         vessels=_any_of(h.unit.name for f in story.forces for h in f.units if h.unit.vessel),
     )
     cited = report.cited()
-    kept = tuple(line for line in lines if first <= line.n <= last or line.n in cited)
+    kept = tuple(
+        line
+        for line in lines
+        if line.n in cited or (first <= line.n <= last and line.kind != "passage.edited")
+    )
     return report.but(
         log=kept,
         has_secrets=any(
             line.n <= last and not line.kind.startswith(_WRITING) and _is_sealed(reading, line)
             for line in lines
         ),
+        has_private_edits=not reading.now.finished
+        and any(line.kind == "passage.edited" and line.lane != OPEN for line in lines),
     )
 
 
@@ -101,6 +110,8 @@ def _scope(wanted: Wanted, story: Story, evenings: list[Sitting], head: int) -> 
         return Scope(1, head)
     since = "0" if wanted.since is None else read_date(str(wanted.since))
     until = "9999-12-31" if wanted.until is None else read_date(str(wanted.until))
+    if since > until:
+        raise BadInput(f"The dates are the wrong way round: {since} is after {until}.")
     if not (within := [evening for evening in evenings if since <= evening.date <= until]):
         raise NotFound(f"Nothing was played between those dates. Play was {_when(evenings)}.")
     return Scope(within[0].first, within[-1].last, sentence(f"play {_when(within)}")[:-1])
@@ -152,8 +163,16 @@ def _in_brief(chapters: Iterable[Chapter]) -> Iterator[Chapter]:
             yield chapter.but(passages=tuple(passages))
 
 
-def _without_histories(force: Force) -> Force:
-    return force.but(units=tuple(history.but(marks=()) for history in force.units))
+def _without_marks(
+    forces: Iterable[Force], chapters: Sequence[Chapter], kept: set[str]
+) -> tuple[Force, ...]:
+    """Each unit's history keeps only what it has from the chapters with these keys."""
+
+    def trimmed(history: History) -> History:
+        marks = (m for m in history.marks if chapters[index_of(chapters, m[1].n)].key in kept)
+        return history.but(marks=tuple(marks))
+
+    return tuple(force.but(units=tuple(map(trimmed, force.units))) for force in forces)
 
 
 def _dateline(reading: Reading, scope: Scope, evenings: list[Sitting]) -> Iterator[str]:

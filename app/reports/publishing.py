@@ -62,6 +62,8 @@ def _caution(report: Report, *, whole_log: bool) -> str:
     if report.has_secrets:
         held.append("secrets that are still sealed from others")
         remedies.append("A report made as no side has only what is open to all.")
+    if report.has_private_edits:
+        held.append("your own changes to the story, which the others have not seen")
     if not held:
         return ""
-    return f"Before you share it: this report holds {listed(held)}. {' '.join(remedies)}"
+    return " ".join((f"Before you share it: this report holds {listed(held)}.", *remedies))

@@ -64,6 +64,8 @@ class Report(Frozen, kw_only=True):
     vessels: re.Pattern[str]
     has_secrets: bool = False
     """Whether it draws on play that someone else may not yet read."""
+    has_private_edits: bool = False
+    """Whether, with play unfinished, it has changes that others have not seen."""
 
     def chapter_at(self, n: int) -> int:
         """The number of the chapter that tells of an entry, counting from 1, or 0 if none does."""

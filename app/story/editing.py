@@ -31,7 +31,9 @@ def with_edits(chapters: Sequence[Chapter], edits: Iterable[Edit]) -> list[Chapt
     known = {key for chapter in chapters for key in chapter.keys}
     orphans = (_orphan(changes) for key, changes in changes_by_key.items() if key not in known)
     changed = with_passages(changed, filter(None, orphans))
-    return [c for c in changed if c.passages or "hide" not in changes_by_key.get(c.key, {})]
+    hidden = {key for key, changes in changes_by_key.items() if "hide" in changes}
+    wordless = {chapter.key for chapter in chapters if not chapter.passages} - hidden
+    return [chapter for chapter in changed if chapter.passages or chapter.key in wordless]
 
 
 Changes = dict[str, Edit]
@@ -52,7 +54,7 @@ def _chapter(chapter: Chapter, by_key: dict[str, Changes]) -> Chapter:
     changes = by_key.get(chapter.key, {})
     passages = [_passage(p, by_key.get(p.key, {})) for p in chapter.passages]
     if edit := changes.get("hide"):
-        passages = [_since(edit, passage) for passage in passages]
+        passages = [p if p.note else _since(edit, p) for p in passages]
     elif edit := changes.get("rewrite"):
         whole = Passage(chapter.first, tuple(chapter.sentences()), key=chapter.key)
         own = _rewritten(edit, whole).but(sentences=())

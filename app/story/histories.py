@@ -53,9 +53,10 @@ def forces(reading: Reading, chapters: Sequence[Chapter], first: int = 1) -> tup
                 units[key] = known.but(standing=unit.standing, lost=unit.lost)
         for told, loss in ((t, loss) for t in chapter.sentences() for loss in t.losses):
             for key, unit in _units(reading.game_at(told.n)):
-                if unit.name == loss.unit and not (unit.lost or unit.vessel):
+                if unit.name == loss.unit and not unit.vessel:
                     destroyed.add(key)
-                    changes[key] = Sentence("Destroyed.", (told.n,))
+                    if not unit.lost:
+                        changes[key] = Sentence("Destroyed.", (told.n,))
         for key, unit in units.items():
             ours = {name for side, name in units if side == key[0]}
             news = (*_victories(unit, chapter, ours), *filter(None, [changes.get(key)]))

@@ -105,3 +105,18 @@ def test_the_commands(voyage, run, tmp_path):
     assert run("edit", "hx", key, "--file", "mine.md").status == 0
     assert f"[{key}] Från Ålesund." in run("story", "hx").out
     assert "Give one of" in run("edit", "hx", key, "--hide", "--restore").err
+
+
+def test_a_chapter_with_every_passage_hidden_leaves_no_bare_heading(voyage):
+    voyage.hide(sailing(voyage))
+    assert voyage.story().chapters == ()
+
+
+def test_hidden_words_are_in_no_report_and_a_sides_edits_bring_a_warning(secretive):
+    red = secretive[0]
+    key = red.roll("d6", "Weather").n
+    red.rewrite(key, "An ambush.")
+    with pytest.warns(decklog.Advice, match="your own changes to the story"):
+        assert "An ambush" in red.report("shown.csv").read_text("utf-8")
+    red.hide(key)
+    assert "An ambush" not in red.report("hidden.csv").read_text("utf-8")
