@@ -6,12 +6,11 @@ from itertools import groupby
 
 from decklog.domain.story.parts import Sentence
 from decklog.domain.story.steps import facts_in
-from decklog.domain.story.voice import agreeing, clauses
+from decklog.domain.story.voice import agreeing, an, clauses, ordinal
 from decklog.domain.systems.approaches.facts import Fired, Rammed
 from decklog.domain.systems.approaches.story.narrator import (
     Beat,
     Narrator,
-    aftermath,
     by_victim,
     verb,
 )
@@ -56,12 +55,14 @@ def _shelled(blows: Sequence[Blow], shots: Shots, narrator: Narrator) -> Sentenc
             f"{whom} drew the fire of {who}",
             f"the guns of {who} were turned on {whom}",
         )
-        text = f"{opening}: {clauses(_shares(blows, within))}"
+        shares = _shares(blows, within)
+        text = f"{opening}{':' if shares[1:] else ', and'} {clauses(shares)}"
+        text += narrator.aftermath([blow for blow in blows if blow.by == last.by][-1:])
     else:
-        she, did, rest = narrator.she(last.by), verb(blows), aftermath(blows)
+        she, did, rest = narrator.she(last.by, main=True), verb(blows), narrator.aftermath(blows)
         text = narrator.vary(
             "shelled",
-            f"{she} opened fire on {whom} and {within}{did} her{rest}",
+            f"{she} engaged {whom} with gunfire and {within}{did} her{rest}",
             f"{within}gunfire from {last.by} {did} {whom}{rest}",
             f"{she} turned her guns on {whom}, and {within}{did} her{rest}",
         )
@@ -73,7 +74,9 @@ def _shares(blows: Sequence[Blow], when: str) -> list[str]:
     telling = [blow for blow in blows if blow.ship.harm is not blow.was.harm] or blows[-1:]
     *earlier, last = (list(run) for _, run in groupby(telling, lambda blow: blow.by))
     told = [f"{run[0].by} {verb(run)} her" for run in earlier]
-    return [*told, f"{when}{last[0].by} {verb(last)} her{aftermath(last)}"]
+    hits = sum(blow.by == last[0].by for blow in blows)
+    often = f" with {an(ordinal(hits))} damaging hit" * (hits > 2 and last[-1] is blows[-1])
+    return [*told, f"{when}{last[0].by} {verb(last)} her{often}"]
 
 
 def _in_vain(shots: Shots, narrator: Narrator) -> Sentence:
@@ -108,5 +111,5 @@ def _rammed(step: Moment, fact: Rammed, blows: Sequence[Blow], narrator: Narrato
         elif blow.fatal:
             text += ", but did not survive the shock"
         else:
-            text += f", and was {verb([blow])} herself"
+            text += f", but was {verb([blow])} herself"
     return narrator.say(text, step, main=True, blows=blows)

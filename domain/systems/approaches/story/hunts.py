@@ -6,7 +6,7 @@ from functools import partial
 
 from decklog.domain.story.parts import Sentence
 from decklog.domain.story.steps import facts_in, throws_in
-from decklog.domain.story.voice import a_or_some, number, ordinal, some, times
+from decklog.domain.story.voice import a_or_some, an, number, ordinal, some, times
 from decklog.domain.systems.approaches.facts import DecoyFound, DepthChanged, Revealed
 from decklog.domain.systems.approaches.state import DEEP
 from decklog.domain.systems.approaches.story.narrator import Beat, Narrator
@@ -19,7 +19,6 @@ from decklog.domain.systems.approaches.story.record import (
 from decklog.domain.systems.approaches.story.wording import kind_of, ships, whereabouts
 from decklog.domain.systems.approaches.submarines import CONTACT, SONAR
 from decklog.domain.systems.approaches.submarines import Pattern as Result
-from decklog.domain.words import listed
 
 Changes = Sequence[tuple[Moment, DepthChanged]]
 
@@ -41,11 +40,13 @@ def false_echoes(steps: Steps, narrator: Narrator) -> Iterator[Sentence]:
     who = ships(searchers) if len(searchers) < 3 else "the escorts"
     if any(step.n < found[0][0].n for step, _ in facts_in(narrator.steps, DecoyFound)):
         contacts = "another contact" if count == 1 else f"{number(count)} more contacts"
+        echoes = a_or_some(count, "false echo", "false echoes")
         text = narrator.vary(
             "more echoes",
             f"meanwhile {who} had run down {contacts}, and found nothing there",
             f"elsewhere {contacts} proved false",
-            f"the search went on, and cost {who} {a_or_some(count, 'false echo', 'false echoes')}",
+            f"the search went on, and brought {who} {echoes}",
+            f"ASDIC disposed of {contacts}",
         )
     else:
         verdict = {1: "it", 2: "both"}.get(count, "every one")
@@ -70,8 +71,8 @@ def escapes(steps: Steps, narrator: Narrator) -> Iterator[Sentence]:
         often = f" {times(len(sweeps))}" * bool(sweeps[1:])
         text = narrator.vary(
             "escape",
-            f"{who} had{often} searched the very water where {boat} lay, and got no echo",
-            f"{boat} had been lucky, for {who} had{often} swept over her and heard nothing",
+            f"{who} had{often} searched the very water where {boat} lay hidden, and got no echo",
+            f"while {boat} was still in hiding, {who} had{often} swept over her and heard nothing",
         )
         yield narrator.say(text, sweeps)
 
@@ -84,7 +85,7 @@ def _revealed(step: Moment, fact: Revealed, narrator: Narrator) -> Sentence:
         depth = " at periscope depth" * bool(boat.markers)
         text = narrator.vary(
             "found",
-            f"{by} got a true echo: it was {boat.name},{depth} {where}",
+            f"{by} got a true echo: it was {boat.name}{depth}, {where}",
             f"the ASDIC of {by} found {boat.name}{depth}, {where}",
         )
     elif by:
@@ -97,9 +98,9 @@ def _revealed(step: Moment, fact: Revealed, narrator: Narrator) -> Sentence:
     elif boat.markers:
         text = narrator.vary(
             "periscope",
-            f"{boat.name}, undetected until then, showed her periscope {where}",
+            f"{boat.name} showed her periscope {where}",
             f"{boat.name} gave herself away, at periscope depth {where}",
-            f"it was {boat.name} that came out of hiding, {where}",
+            f"{boat.name}, undetected until then, came out of hiding {where}",
         )
     else:
         text = narrator.vary(
@@ -112,25 +113,18 @@ def _revealed(step: Moment, fact: Revealed, narrator: Narrator) -> Sentence:
 def _hunt(patterns: Sequence[Pattern], changes: Changes, narrator: Narrator) -> Iterator[Beat]:
     """A sentence for each pattern that told, with all that led up to it, and one for the rest."""
     since = 0
-    for pattern in (p for p in patterns if _told(p)):
+    for pattern in (p for p in patterns if p.told):
         span = range(since + 1, pattern.step.n)
         lead = [p for p in patterns if p.step.n in span], [c for c in changes if c[0].n in span]
         yield Beat(pattern.step, partial(_caught, pattern, *lead, narrator))
         since = pattern.step.n
-    failed = [p for p in patterns if p.step.n > since]
+    failed = [p for p in patterns if p.step.n > since and not p.step.before[p.boat].broken]
     rest = [(step, fact) for step, fact in changes if step.n > since]
-    if failed or _holders(rest) or _dive(rest):
-        first = min((*(p.step for p in failed), *(step for step, _ in rest)), key=lambda s: s.n)
-        yield Beat(_dive(rest) or first, partial(_eluded, failed, rest, narrator))
+    if first := _dive(rest) or next((pattern.step for pattern in failed), None):
+        yield Beat(first, partial(_eluded, failed, rest, narrator))
     for step, fact in changes:
         if not fact.by and not fact.vessel.markers:
             yield Beat(step, partial(_surfaced, step, fact, narrator))
-
-
-def _told(pattern: Pattern) -> bool:
-    """A crew can be broken only once."""
-    result, broken = pattern.step.throw.result, pattern.step.before[pattern.boat].broken
-    return result != Result.NOTHING and not (broken and result == Result.DEMORALISED)
 
 
 def _dive(changes: Changes) -> Moment | None:
@@ -158,9 +152,9 @@ def _caught(
 ) -> Sentence:
     step, by, boat = pattern
     dive, holders = _dive(changes), ships(_holders(changes))
-    charges = narrator.vary("charges", f"depth charges from {by}", f"a pattern dropped by {by}")
-    if failed:
-        charges = f"the {ordinal(len(failed) + 1)} pattern of depth charges, dropped by {by},"
+    charges = f"depth charges from {by}"
+    if earlier := sum(p.boat == boat and p.step.n < step.n for p in patterns_in(narrator.steps)):
+        charges = f"{an(ordinal(earlier + 1))} pattern of depth charges, from {by},"
     her = "her" if dive or holders else boat
     did = {
         Result.SUNK: f"destroyed {her}",
@@ -181,22 +175,30 @@ def _caught(
 
 
 def _eluded(failed: Sequence[Pattern], changes: Changes, narrator: Narrator) -> Sentence:
-    boat = failed[0].boat if failed else changes[0][1].vessel.name
-    dive, holders = _dive(changes), ships(_holders(changes))
-    patterns = f"{a_or_some(len(failed), 'pattern')} of depth charges"
-    did = (
-        dive and _dived(dive, boat),
-        holders and f"was tracked on ASDIC by {holders}",
-        failed and f"came through {patterns} from {ships(p.by for p in failed)}",
-    )
-    last = max((*(p.step for p in failed), *(step for step, _ in changes)), key=lambda s: s.n)
-    alone = dive and not (holders or failed)
-    when = narrator.when(dive, main=False) or "then " if dive and alone else ""
-    text = f"{when}{narrator.she(boat)} {listed(str(each) for each in did if each)}"
-    cited = (p.step for p in failed), (s for s, _ in changes if not alone or s is dive)
-    return narrator.say(text, cited, main=last.after[boat].gone)
+    boat, dive = failed[0].boat if failed else changes[0][1].vessel.name, _dive(changes)
+    gone = dive is not None and dive.after[boat].gone
+    she = narrator.she(boat, main=gone)
+    if dive and not failed:
+        when = narrator.when(dive, main=gone) or "then "
+        return narrator.say(f"{when}{she} {_dived(dive, boat)}", dive, main=gone)
+    who = ships(pattern.by for pattern in failed)
+    charges = f"{a_or_some(len(failed), 'pattern')} of depth charges"
+    if dive:
+        text = f"{she} {_dived(dive, boat)}, " + narrator.vary(
+            "eluded",
+            f"and came through {charges} from {who}",
+            f"and {who} dropped {charges} on her without result",
+            f"and {charges} from {who} did her no harm",
+        )
+    else:
+        text = narrator.vary(
+            "hunted",
+            f"{who} kept up the hunt for {boat}, but got nothing for {charges}",
+            f"{she} rode out {charges} from {who}",
+        )
+    return narrator.say(text, dive, (pattern.step for pattern in failed), main=gone)
 
 
 def _surfaced(step: Moment, fact: DepthChanged, narrator: Narrator) -> Sentence:
-    when = narrator.when(step, main=False)
-    return narrator.say(f"{when}{narrator.she(fact.vessel.name)} came to the surface", step)
+    when, she = narrator.when(step, main=False), narrator.she(fact.vessel.name, main=False)
+    return narrator.say(f"{when}{she} came to the surface", step, then={fact.vessel.name: "she"})

@@ -8,7 +8,7 @@ from decklog.domain.story.parts import Loss, Odds, Sentence, say
 from decklog.domain.story.steps import Cited, entries_of, throws_in
 from decklog.domain.story.voice import Voice, ordinal, some
 from decklog.domain.systems.approaches import damage
-from decklog.domain.systems.approaches.state import Harm
+from decklog.domain.systems.approaches.state import Harm, Vessel
 from decklog.domain.systems.approaches.story.record import (
     Blow,
     Means,
@@ -34,6 +34,7 @@ class Narrator(Voice):
         self.steps, self.blows, self.encounters = steps, blows_in(steps), encounters_in(steps)
         self._met: set[str] = set()
         self._pronouns: dict[str, str] = {}
+        self._last_was_main = False
         self._turn = self._main_turn = 0
 
     def new_paragraph(self) -> None:
@@ -52,11 +53,17 @@ class Narrator(Voice):
         if not counts_on:
             return f"on the {ordinal(turn)} turn "
         if turn == last + 1:
-            return self.vary("next", "on the next turn ", "a turn later ", "the turn after, ")
+            return self.vary("next", "on the next turn ", "a turn later ", "on the following turn ")
         return f"{some(turn - last, 'turn')} later "
 
-    def she(self, name: str) -> str:
-        return self._pronouns.get(name, name)
+    def she(self, name: str, *, main: bool) -> str:
+        """A main sentence never leans on one that a brief report leaves out."""
+        return name if main and not self._last_was_main else self._pronouns.get(name, name)
+
+    def again(self, ship: Vessel) -> dict[str, str]:
+        """For after a sentence that also named her victims: her kind and her name by turns."""
+        kind = f"the {kind_of(ship)}"
+        return {} if self._pronouns.get(ship.name) == kind else {ship.name: kind}
 
     def say(
         self,
@@ -67,7 +74,7 @@ class Narrator(Voice):
         then: dict[str, str] | None = None,
     ) -> Sentence:
         """It tells these `blows`. The next sentence may call a vessel as `then` has her."""
-        self._pronouns = then or {}
+        self._pronouns, self._last_was_main = then or {}, main
         odds = min(filter(None, map(_odds, blows)), key=lambda odds: odds.chance, default=None)
         losses = [self._loss(blow) for blow in blows if blow.fatal]
         struck = [(blow.cause, blow.step) for blow in blows]
@@ -75,15 +82,30 @@ class Narrator(Voice):
 
     def victim(self, blow: Blow) -> str:
         """Her name, with how she stood before the blow, or what she was if that is news."""
-        ship, known = blow.was, blow.was.name in self._met
-        self._met.add(ship.name)
+        ship, kind = blow.was, kind_of(blow.was)
+        news = not {ship.name, kind} & self._met and ship.type != "freighter"
+        self._met |= {ship.name} if "tanker" in kind else {ship.name, kind}
         if blow.step.before[blow.by].side == ship.side and blow.means is Means.TORPEDO:
             return f"her own consort {ship.name}"
-        if ship.harm is not Harm.SOUND:
-            return f"the {'crippled' if ship.harm is Harm.WRECKED else 'damaged'} {ship.name}"
-        if known or not blow.step.before.class_of(ship).cargo or ship.type == "freighter":
-            return ship.name
-        return f"the {kind_of(ship)} {ship.name}"
+        if ship.harm is Harm.WRECKED:
+            return f"the crippled {ship.name}"
+        if ship.harm is Harm.DAMAGED and blow.fatal:
+            return f"the damaged {ship.name}"
+        is_merchant = blow.step.before.class_of(ship).cargo
+        return f"the {kind} {ship.name}" if news and is_merchant else ship.name
+
+    def aftermath(self, blows: Sequence[Blow]) -> str:
+        """What else some blows did to one vessel, as a phrase to end a clause with."""
+        was, ship, state = blows[0].was, blows[-1].ship, blows[-1].step.after
+        if not ship.afloat:
+            return ""
+        if lost := [part for part in ship.knocked_out if part not in was.knocked_out]:
+            return f", knocking out {gear(lost, ship, state)}"
+        if is_stopped(ship, state) and not is_stopped(was, state):
+            return self.vary(
+                "stopped", ", leaving her dead in the water", ", bringing her to a stop"
+            )
+        return ""
 
     def _loss(self, last: Blow) -> Loss:
         ship, state = last.ship, last.step.before
@@ -107,17 +129,6 @@ def verb(blows: Sequence[Blow]) -> str:
     if was.harm is Harm.WRECKED:
         return "battered"
     return "crippled" if last.ship.harm is Harm.WRECKED else "damaged"
-
-
-def aftermath(blows: Sequence[Blow]) -> str:
-    """What else they did to her, as a phrase to end a clause with."""
-    was, ship, state = blows[0].was, blows[-1].ship, blows[-1].step.after
-    if not ship.afloat:
-        return ""
-    if lost := [part for part in ship.knocked_out if part not in was.knocked_out]:
-        return f", knocking out {gear(lost, ship, state)}"
-    halted = is_stopped(ship, state) and not is_stopped(was, state)
-    return ", leaving her dead in the water" * halted
 
 
 def _odds(blow: Blow) -> Odds | None:

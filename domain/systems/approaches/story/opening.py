@@ -56,9 +56,9 @@ def _convoy(step: Moment) -> Sentence:
     columns = Counter(ship.at.y for ship in ships)
     order = f" in {some(len(columns), 'column')}" * (1 < len(columns) <= (len(ships) + 1) // 2)
     tankers = sum("tanker" in kind_of(ship) for ship in ships)
-    among = f", {number(tankers)} of them {'tankers' if tankers > 1 else 'a tanker'},"
+    among = f", {number(tankers)} of them {'tankers' if tankers > 1 else 'a tanker'}"
     fleet = merchantmen(len(ships)) + among * (0 < tankers < len(ships))
-    text = f"{fleet} {agreeing(ships, 'was', 'were')} steaming east{order}"
+    text = f"the convoy numbered {fleet}{',' * bool(order)}{order}"
     return say(text, step, main=True)
 
 
@@ -86,7 +86,7 @@ def _attackers(steps: Steps, first: Moment) -> Iterator[Sentence]:
         return
     cards = (laid[-1] if laid else first).after.cards
     among = f", somewhere among {some(len(cards), 'possible contact')}" * (len(cards) > len(unseen))
-    text = f"in wait for the convoy lay {by_name(unseen)}{among}"
+    text = f"{by_name(unseen)} lay in wait{among}"
     yield say(text, first, laid, main=True)
     if state.hidden and len(state.hidden) <= _MOST_PLACED:
         places = [

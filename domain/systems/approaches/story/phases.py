@@ -9,7 +9,7 @@ from itertools import chain
 
 from decklog.domain.story.parts import Chapter, Passage, Sentence
 from decklog.domain.story.steps import cut, facts_in
-from decklog.domain.story.voice import some
+from decklog.domain.story.voice import agreeing, some
 from decklog.domain.systems.approaches import facts as f
 from decklog.domain.systems.approaches.scenario import ALLIES, AXIS
 from decklog.domain.systems.approaches.story import gunfire, hunts, opening, reckoning, salvoes
@@ -23,7 +23,7 @@ from decklog.domain.systems.approaches.story.record import (
     patterns_in,
     turn_of,
 )
-from decklog.domain.systems.approaches.story.wording import INSIDE, kind_of, plural, station
+from decklog.domain.systems.approaches.story.wording import INSIDE, station
 from decklog.domain.words import listed
 
 _MOST_CHAPTERS = 5
@@ -33,15 +33,13 @@ _PARAGRAPHS_IN_A_CHAPTER = 3
 Phase = list[list[Moment]]
 """The steps of each paragraph of a chapter."""
 
-_PRICES = ("{deed}, and pays for it", "The attack and death of {boat}", "{deed} before the end")
-
 
 def chapters(steps: Steps) -> Iterator[Chapter]:
     narrator, titles = Narrator(steps), list[str]()
     battle = steps[0].after.scenario.title
     for phase in _phases(steps):
         whole = list(chain(*phase))
-        titles.append(next(title for title in _titles(whole, steps) if title not in titles))
+        titles.append(next(title for title in _titles(whole, narrator) if title not in titles))
         passages = tuple(_passages(phase, narrator))
         title = titles[-1][0].upper() + titles[-1][1:]
         yield Chapter(title, whole[0].n, passages, battle=battle, pictured=whole[-1].n)
@@ -88,7 +86,7 @@ def _news(steps: Steps) -> int:
     salvo = {(fact.vessel.name, turn_of(step)) for step, fact in facts_in(steps, f.Launched)}
     struck = {(b.ship.name, b.means) for b in blows_in(steps) if b.means is not Means.TORPEDO}
     torpedoed = {b.by for b in blows_in(steps) if b.means is Means.TORPEDO}
-    hunted = {pattern.boat for pattern in patterns_in(steps)}
+    hunted = {p.boat for p in patterns_in(steps) if p.told}
     events = (shown, salvo or torpedoed, struck, hunted, crossings_in(steps)[:1])
     return sum(map(len, events))
 
@@ -118,14 +116,14 @@ def _sentences(steps: Steps, narrator: Narrator) -> Iterator[Sentence]:
         yield from reckoning.ending(steps[0])
 
 
-def _titles(steps: Steps, battle: Steps) -> Iterator[str]:
+def _titles(steps: Steps, narrator: Narrator) -> Iterator[str]:
     """The most telling first."""
     state, blows = steps[-1].after, blows_in(steps)
     shown = facts_in(steps, f.Revealed)
     sunk = [blow for blow in blows if blow.fatal]
     killed = [blow.ship.name for blow in sunk if blow.ship.side == AXIS]
     prey = [blow for blow in sunk if blow.ship.side == ALLIES]
-    if steps[0] is battle[0] and not _news(steps):
+    if steps[0] is narrator.steps[0] and not _news(steps):
         yield (
             "The screen and the search"
             if facts_in(steps, f.DecoyFound)
@@ -138,22 +136,25 @@ def _titles(steps: Steps, battle: Steps) -> Iterator[str]:
         if killed == [boat.name] and not prey:
             yield f"{boat.name} is run to earth"
         if victims := [blow.ship.name for blow in prey if blow.by == boat.name]:
-            deed = f"{boat.name} sinks {_few(victims, 'ship')}"
-            earlier = facts_in([each for each in battle if each.n < step.n], f.Revealed)
-            price = _PRICES[len(earlier) % len(_PRICES)]
-            yield price.format(deed=deed, boat=boat.name) if boat.name in killed else deed
+            whom = _few(victims, "ship")
+            if boat.name in killed:
+                yield narrator.vary(
+                    "price",
+                    f"{boat.name} sinks {whom}, and pays for it",
+                    f"{whom} for {boat.name}",
+                    f"The last attack of {boat.name}",
+                )
+            yield narrator.vary("prey", f"{boat.name} sinks {whom}", f"{boat.name} claims {whom}")
         if any(fact.vessel.name == boat.name for _, fact in facts_in(steps, f.Launched)):
             yield f"{boat.name} attacks"
         yield f"Contact with {boat.name}"
     elif shown:
-        kinds = {kind_of(fact.vessel) for _, fact in shown}
-        many = plural(kinds.pop()) if len(kinds) == 1 else "attackers"
-        yield f"{_few([fact.vessel.name for _, fact in shown], many.removesuffix('s'))} close in"
+        yield f"{_few([fact.vessel.name for _, fact in shown], 'attacker')} close in"
     if killed:
         yield f"The end of {_few(killed, 'attacker')}"
     if across := crossings_in(steps):
-        who = _few([ship.name for _, ship in across], "ship")
-        yield f"{who} {'get' if across[1:] else 'gets'} through"
+        names = [ship.name for _, ship in across]
+        yield f"{_few(names, 'ship')} {agreeing(names, 'gets', 'get')} through"
     if prey:
         yield f"The loss of {_few([blow.ship.name for blow in prey], 'ship')}"
     if patterns := patterns_in(steps):

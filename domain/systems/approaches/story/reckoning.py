@@ -65,9 +65,9 @@ def ending(end: Moment) -> Iterator[Sentence]:
     (across, to_cross), (sunk, to_sink) = victory.tasks(state).values()
     as_two = ", counting a tanker as two," * state.scenario.options.tankers_count_two
     text = (
-        f"the escort had to bring {merchantmen(to_cross)} through{as_two} "
-        f"and {_made(across, to_cross, 'brought')}; "
-        f"the attackers had to sink {number(to_sink)}, and {_made(sunk, to_sink, 'sank')}"
+        f"the escort had to bring {merchantmen(to_cross)} through{as_two or ','} and "
+        f"{_made(across, to_cross, 'brought')}; the attackers had to sink {number(to_sink)}, and "
+        f"{_made(sunk, to_sink, 'sank')}"
     )
     yield say(text, end, main=True)
     yield verdict(end)
@@ -88,23 +88,29 @@ def verdict(end: Moment) -> Sentence:
 
 
 def toll(steps: Steps) -> Iterator[Sentence]:
-    """For the summary."""
-    state, across = steps[-1].after, crossings_in(steps)
-    fatal = [blow for blow in blows_in(steps) if blow.fatal]
-    lost = [blow.ship for blow in fatal if state[blow.ship.name].harm is Harm.SINKING]
-    traders = [ship for ship in lost if state.class_of(ship).cargo]
+    """For the summary. It counts from the start of the battle, even in a branch."""
+    state = steps[-1].after
+    convoy = [ship for ship in state.vessels if state.class_of(ship).cargo]
+    lost = [ship for ship in state.vessels if ship.harm is Harm.SINKING]
+
+    def evidence(fallen: Sequence[Vessel]) -> list[Moment]:
+        blows = {blow.ship.name: blow.step for blow in blows_in(steps) if blow.fatal}
+        ends = blows | {ship.name: step for step, ship in crossings_in(steps)}
+        return [ends.get(ship.name, steps[-1]) for ship in fallen]
+
+    sunk = [ship for ship in convoy if ship in lost]
+    across = [ship for ship in convoy if ship.gone and ship not in lost]
     fates = (
-        traders and f"{merchantmen(len(traders))} {agreeing(traders, 'was', 'were')} sunk",
-        across and f"{(number if traders else merchantmen)(len(across))} got through",
+        sunk and f"{merchantmen(len(sunk))} {agreeing(sunk, 'was', 'were')} sunk",
+        across and f"{(number if sunk else merchantmen)(len(across))} got through",
     )
-    if traders or across:
-        sinkings = (blow.step for blow in fatal if blow.ship in traders)
-        yield say(listed(each for each in fates if each), sinkings, (step for step, _ in across))
-    warships = [ship for ship in lost if ship not in traders]
+    if sunk or across:
+        yield say(listed(each for each in fates if each), evidence(sunk + across))
+    warships = [ship for ship in lost if ship not in convoy]
     losses = [
         f"{who} lost {by_name(theirs)}"
         for side, who in ((ALLIES, "the escort"), (AXIS, "the attackers"))
         if (theirs := [ship for ship in warships if ship.side == side])
     ]
     if losses:
-        yield say("; ".join(losses), (blow.step for blow in fatal if blow.ship in warships))
+        yield say("; ".join(losses), evidence(warships))

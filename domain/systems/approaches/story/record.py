@@ -9,6 +9,7 @@ from decklog.domain.log.events import Chance
 from decklog.domain.story.steps import Step, cut, facts_in, throws_in
 from decklog.domain.systems.approaches import facts, gunnery, torpedoes
 from decklog.domain.systems.approaches.state import Harm, State, Torpedo, Vessel
+from decklog.domain.systems.approaches.submarines import Pattern as Result
 
 Moment = Step[State]
 Steps = Sequence[Moment]
@@ -57,6 +58,12 @@ class Pattern(NamedTuple):
     step: Moment
     by: str
     boat: str
+
+    @property
+    def told(self) -> bool:
+        """Whether it had any effect. A crew can be broken only once."""
+        result, broken = self.step.throw.result, self.step.before[self.boat].broken
+        return result != Result.NOTHING and not (broken and result == Result.DEMORALISED)
 
 
 def turn_of(step: Moment) -> int:

@@ -7,12 +7,11 @@ from functools import partial
 from decklog.domain.boards.square_grid import distance
 from decklog.domain.story.parts import Sentence
 from decklog.domain.story.steps import facts_in
-from decklog.domain.story.voice import clauses, number, some
+from decklog.domain.story.voice import clauses, number
 from decklog.domain.systems.approaches.facts import Launched
 from decklog.domain.systems.approaches.story.narrator import (
     Beat,
     Narrator,
-    aftermath,
     by_victim,
     verb,
 )
@@ -96,14 +95,14 @@ def _spent(salvo: Launches) -> str:
 
 def _fired(salvo: Launches, narrator: Narrator) -> Sentence:
     step, name = salvo[0][0], salvo[0][1].vessel.name
-    fired = narrator.vary("fired", "fired", "loosed", "got away")
-    text = f"{narrator.when(step, main=False)}{narrator.she(name)} {fired} {_spent(salvo)}"
-    return narrator.say(text, (step for step, _ in salvo))
+    when, she = narrator.when(step, main=False), narrator.she(name, main=False)
+    text = f"{when}{she} {narrator.vary('fired', 'fired', 'loosed')} {_spent(salvo)}"
+    return narrator.say(text, (step for step, _ in salvo), then={name: "she"})
 
 
 def _missed(salvo: Launches, narrator: Narrator) -> Sentence:
     (step, fact), near = salvo[0], _fate(salvo, narrator)
-    she, spent = narrator.she(fact.vessel.name), _spent(salvo)
+    she, spent = narrator.she(fact.vessel.name, main=False), _spent(salvo)
     if passed := ships(met.ship.name for met in near if met.ship.afloat):
         ways = [f"{she} fired {spent}, but missed {passed}", f"{she} missed {passed} with {spent}"]
     else:
@@ -115,41 +114,47 @@ def _missed(salvo: Launches, narrator: Narrator) -> Sentence:
 
 def _scored(salvo: Launches, hits: Sequence[Encounter], narrator: Narrator) -> Sentence:
     (step, fact), blows = salvo[0], _blows(hits, narrator)
-    when, she = narrator.when(step, main=bool(blows)), narrator.she(fact.vessel.name)
-    spent, count = _spent(salvo), _count(salvo)
-    if len({met.ship.name for met in hits}) > 1 and blows:
-        text = f"{she} fired {spent}, and with them {_toll(blows, narrator)}"
-    elif not blows:
+    main, spent = bool(blows), _spent(salvo)
+    when, she = narrator.when(step, main=main), narrator.she(fact.vessel.name, main=main)
+    if not blows:
         text = f"{she} fired {spent} and struck {_unharmed(hits)}"
+    elif len({met.ship.name for met in hits}) > 1:
+        toll = _toll(blows, narrator)
+        text = narrator.vary(
+            "spread", f"{she} fired {spent}, and with them {toll}", f"with {spent} {she} {toll}"
+        )
     else:
-        whom, did = narrator.victim(blows[0]), f"{verb(blows)} her{aftermath(blows)}"
-        share = "it" if count == 1 else "both" if len(hits) == count == 2 else number(len(hits))
+        whom, did, rest = narrator.victim(blows[0]), verb(blows), narrator.aftermath(blows)
+        every = len(hits) == _count(salvo)
+        share = {1: "it", 2: "both"}.get(len(hits), "all") if every else number(len(hits))
         apart = yards(distance(hits[0].torpedo.origin, hits[0].ship.at))
-        used = spent if count == len(hits) else f"{share} of {spent}"
         text = narrator.vary(
             "scored",
-            f"{she} fired {spent}; {share} struck {whom} and {did}",
-            f"{she} {verb(blows)} {whom} with {used}, fired from {apart}{aftermath(blows)}",
-            f"{she} loosed {spent} at a range of {apart}, and {share} ran into {whom} and {did}",
+            f"{she} fired {spent}; {share} struck {whom} and {did} her{rest}",
+            f"{she} {did} {whom} with {'' if every else f'{share} of '}{spent}, at {apart}{rest}",
+            f"{she} loosed {spent} at a range of {apart}, and {share} {did} {whom}{rest}"
+            if len(hits) == 1
+            else f"{she} loosed {spent} at {apart}; {share} found {whom} and {did} her{rest}",
         )
     cited = (step for step, _ in salvo), (met.step for met in hits)
-    return narrator.say(when + text, cited, main=bool(blows), blows=blows)
+    return narrator.say(
+        when + text, cited, main=main, blows=blows, then=narrator.again(fact.vessel)
+    )
 
 
 def _arrived(hits: Sequence[Encounter], narrator: Narrator) -> Sentence:
     """Told where they struck, some while after their launch."""
     met, blows = hits[0], _blows(hits, narrator)
-    firer, ran = met.torpedo.firer, turn_of(met.step) - met.fired
+    firer = met.torpedo.firer
     launches = facts_in(narrator.steps, Launched)
     launch = [s for s, fact in launches if (fact.vessel.name, turn_of(s)) == (firer, met.fired)]
     which = f"{torpedoes(len(hits))} from {firer}"
     if not met.step.before[firer].afloat:
         which = f"{torpedoes(len(hits))} that had outlived {firer}"
-    elif ran:
-        ago = "the turn before" if ran == 1 else f"{some(ran, 'turn')} before"
-        which = f"{torpedoes(len(hits))} that {firer} had fired {ago}"
+    elif turn_of(met.step) > met.fired and len({each.ship.name for each in hits}) == 1:
+        which += f", after a run of {yards(distance(met.torpedo.origin, met.ship.at))},"
     if len(by_victim(blows)) == 1:
-        did = f"found {narrator.victim(blows[0])} and {verb(blows)} her{aftermath(blows)}"
+        did = f"found {narrator.victim(blows[0])} and {verb(blows)} her{narrator.aftermath(blows)}"
     else:
         did = _toll(blows, narrator) or f"struck {_unharmed(hits)}"
     text = f"{narrator.when(met.step, main=bool(blows)) or 'then '}{which} {did}"

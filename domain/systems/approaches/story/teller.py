@@ -63,7 +63,7 @@ class ApproachesTeller(Storyteller[State]):
         }
 
     def side_name(self, view: State, side: str) -> str:
-        return SIDE_NAMES[side]
+        return SIDE_NAMES.get(side) or super().side_name(view, side)
 
 
 def _armament(listing: Listing, state: State) -> str:

@@ -61,9 +61,13 @@ def by_name(units: Sequence[Unit]) -> str:
     if len(units) > _MOST_INTRODUCED:
         return by_kind(units)
     kinds = {kind: [u.name for u in units if kind_of(u) == kind] for kind in map(kind_of, units)}
-    return clauses(
-        [f"the {plural(k) if names[1:] else k} {listed(names)}" for k, names in kinds.items()]
-    )
+    return clauses([_titled(kind, names) for kind, names in kinds.items()])
+
+
+def _titled(kind: str, names: Sequence[str]) -> str:
+    """A U-boat's name says what she is."""
+    title = f"the {plural(kind) if names[1:] else kind} " * (kind != "U-boat")
+    return title + listed(names)
 
 
 def ships(names: Iterable[str]) -> str:
