@@ -1,7 +1,7 @@
 """The journal as a story: a chapter for each turn. Only the players know why a thing was done."""
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import chain, groupby, pairwise, repeat
 
 from decklog.domain.story.parts import Chapter, Combatant, Passage, Sentence, say
 from decklog.domain.story.steps import Step, cut, facts_in
@@ -36,9 +36,9 @@ class JournalTeller(Storyteller[State]):
 
 
 def _paragraphs(turn: Steps) -> Iterator[Steps]:
-    """A gap in the entries may be a roll or a note, which goes between paragraphs."""
-    ends = {step.n + 2 for step in turn} | {step.n + 1 for step in turn}
-    return cut(turn, lambda step: step.n not in ends)
+    """An order and its fact are two entries. A longer gap may hold a roll, which goes between."""
+    after_a_gap = {step.n for last, step in pairwise(turn) if step.n - last.n > 2}
+    return cut(turn, lambda step: step.n in after_a_gap)
 
 
 def _told(steps: Steps) -> Iterator[Sentence]:
@@ -48,48 +48,51 @@ def _told(steps: Steps) -> Iterator[Sentence]:
         match run[0].event:
             case model.PositionTaken():
                 if counters := run[-1].after.counters:
-                    text = f"the map began with {_standing(counters, run[-1].after)}"
-                    yield say(text, run, main=True)
+                    yield say(_standing(counters, "began", run[-1].after), run, main=True)
             case model.Placed():
                 placed = [fact.counter for _, fact in facts_in(run, model.Placed)]
-                yield say(f"on to the map came {_standing(placed, run[-1].after)}", run, main=True)
+                yield say(_standing(placed, "entered play", run[-1].after), run, main=True)
             case model.Moved():
                 yield say(_moves(run), run, main=True)
             case model.Ended() as end:
                 result = f" {sentence(end.result)}" * bool(end.result)
                 yield say(f"there the campaign ended.{result}", run, main=True)
             case model.Marked() | model.Revealed() | model.Removed():
-                yield say(clauses([_change(step) for step in run]), run, main=True)
+                yield say(clauses([_change(step, run[0].before) for step in run]), run, main=True)
 
 
-def _standing(counters: Sequence[Counter], state: State) -> str:
-    """`Guns and Guards at Bridge, and Scouts hidden at B2`."""
-    groups: dict[str, list[str]] = {}
-    for counter in counters:
-        where = f"{'hidden ' * counter.hidden}at {_place(counter.at, state)}"
-        groups.setdefault(where, []).append(_name(counter, state))
-    return clauses([f"{listed(names)} {where}" for where, names in groups.items()])
+def _standing(counters: Sequence[Counter], verb: str, state: State) -> str:
+    def where(counter: Counter) -> str:
+        return f"{'hidden ' * counter.hidden}at {_place(counter.at, state)}"
+
+    return _together(verb, {_name(counter, state): where(counter) for counter in counters})
 
 
 def _moves(run: Steps) -> str:
-    """Each counter's moves are one march, and those that marched alike are told together."""
+    """Each counter's moves are one march."""
     routes: dict[str, list[str]] = {}
     for step, fact in facts_in(run, model.Moved):
         route = routes.setdefault(_name(fact.counter, step.after), [_place(fact.start, step.after)])
         route.append(_place(fact.counter.at, step.after))
-    marches: dict[str, list[str]] = {}
-    for name, (start, *between, end) in routes.items():
-        way = f" by way of {listed(between)}" * bool(between)
-        marches.setdefault(f"from {start} to {end}{way}", []).append(name)
-    parts = enumerate(marches.items())
-    return clauses([f"{listed(names)} {'moved ' * (not i)}{way}" for i, (way, names) in parts])
+    marches = {
+        name: f"from {start} to {end}" + f" by way of {listed(between)}" * bool(between)
+        for name, (start, *between, end) in routes.items()
+    }
+    return _together("moved", marches)
 
 
-def _change(step: Step[State]) -> str:
+def _together(verb: str, phrases: dict[str, str]) -> str:
+    """`Guns and Guards began at Bridge, and Scouts at B2`."""
+    alike = {p: [name for name in phrases if phrases[name] == p] for p in phrases.values()}
+    verbs = chain([f"{verb} "], repeat(""))
+    return clauses([f"{listed(names)} {next(verbs)}{phrase}" for phrase, names in alike.items()])
+
+
+def _change(step: Step[State], state: State) -> str:
     """No verb here has to agree with a name, which may be `Guards` as well as `Bismarck`."""
     fact = step.event
     assert isinstance(fact, model.Marked | model.Revealed | model.Removed)
-    name, at = _name(fact.counter, step.before), _place(fact.counter.at, step.before)
+    name, at = _name(fact.counter, state), _place(fact.counter.at, state)
     if isinstance(fact, model.Marked):
         mark = fact.counter.remarks
         return f"{name} took the mark “{mark}”" if mark else f"the mark on {name} was rubbed out"
