@@ -67,14 +67,17 @@ def import_log(
     context: typer.Context,
     file: Annotated[Path, typer.Argument(metavar="FILE", help="An exported log.")],
     name: Annotated[str | None, typer.Option(help="Default: its scenario's title.")] = None,
+    salvage: Annotated[
+        bool, typer.Option("--salvage", help="If it is damaged, take it as far as it is sound.")
+    ] = False,
     as_json: Json = False,
 ) -> None:
     """Audit an exported log, and store it."""
-    campaign = store_of(context).import_log(file, name)
+    campaign = store_of(context).import_log(file, name, salvage=salvage)
     if as_json:
         print_json({"name": campaign.name, "system": campaign.about.system, "head": campaign.head})
     else:
-        say(f'The log passes its audit. "{campaign.name}" is at entry {campaign.head}.')
+        say(f'"{campaign.name}" passes its audit, and is at entry {campaign.head}.')
 
 
 @commands.command()

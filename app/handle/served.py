@@ -9,6 +9,7 @@ from decklog.domain.schema import plain
 from decklog.domain.system import AnySystem, Scenario, Systems
 from decklog.domain.words import find_name
 from decklog.handle.campaign import Campaign
+from decklog.handle.salvaging import sound_part
 from decklog.handle.store import Store, Stored
 from decklog.intake.exports import read_export
 from decklog.remote.connection import Connection
@@ -40,8 +41,12 @@ class Served(Store):
             for c in self._summaries()
         ]
 
-    def import_log(self, path: str | Path, name: str | None = None) -> Campaign:
-        lines = b"".join(entry.line() + b"\n" for entry in read_export(Path(path).expanduser()))
+    def import_log(
+        self, path: str | Path, name: str | None = None, *, salvage: bool = False
+    ) -> Campaign:
+        path = Path(path).expanduser()
+        entries = sound_part(path, self.systems) if salvage else read_export(path)
+        lines = b"".join(entry.line() + b"\n" for entry in entries)
         return self._campaign(self._http.send("POST", "/imports", Summary, lines, name=name), None)
 
     def close(self) -> None:

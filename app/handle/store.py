@@ -22,6 +22,7 @@ from decklog.domain.words import find_name
 from decklog.handle.campaign import Campaign, parsed
 from decklog.handle.drafts import Draft
 from decklog.handle.importing import take_in
+from decklog.handle.salvaging import sound_part
 from decklog.handle.seat import checked_dice
 from decklog.handle.sharing import Invited, invited
 from decklog.intake import scenarios
@@ -40,8 +41,9 @@ class FailedAudit(BadInput):
 
     def __init__(self, path: Path, findings: Audit) -> None:
         first = findings.problems[0]
+        remedy = " To take it as far as it is sound, import it with --salvage." * (first.n > 2)
         super().__init__(
-            f"{path} fails its audit, so it was not imported. Entry {first.n}: {first.why}"
+            f"{path} fails its audit, so it was not imported. Entry {first.n}: {first.why}{remedy}"
         )
         self.audit = findings
 
@@ -112,22 +114,16 @@ class Store:
         """In the order in which they were stored."""
         return [self._stored(listing) for listing in self._listings()]
 
-    def import_log(self, path: str | Path, name: str | None = None) -> Campaign:
-        """Audits an export and stores it whole. A longer copy of a stored log extends it."""
+    def import_log(
+        self, path: str | Path, name: str | None = None, *, salvage: bool = False
+    ) -> Campaign:
+        """Audits an export and stores it whole. A longer copy of a stored log extends it.
+
+        With `salvage`, a damaged one is taken as far as it is sound, and `Advice` states the loss.
+        """
         path = Path(path).expanduser()
         name = None if name is None else catalogue.checked_name(name)
-        read = reader(path)
-        entries: list[Entry] = []
-
-        def kept() -> Iterable[Entry]:
-            entries.clear()
-            for entry in read():
-                entries.append(entry)
-                yield entry
-
-        findings = audit(kept, self.systems)
-        if not findings.ok:
-            raise FailedAudit(path, findings)
+        entries = (sound_part if salvage else _audited)(path, self.systems)
         Aggregate.begin(entries[0], self.systems)
         return Campaign(self._logbook(take_in(self.database(), entries, name, self.systems)))
 
@@ -193,6 +189,23 @@ class Store:
 
     def _logbook(self, listing: Listing) -> Logbook:
         return Logbook(self.database(), listing, self.systems)
+
+
+def _audited(path: Path, systems: Systems) -> list[Entry]:
+    """The very entries that passed, in case the file changes meanwhile."""
+    read = reader(path)
+    entries: list[Entry] = []
+
+    def kept() -> Iterable[Entry]:
+        entries.clear()
+        for entry in read():
+            entries.append(entry)
+            yield entry
+
+    findings = audit(kept, systems)
+    if not findings.ok:
+        raise FailedAudit(path, findings)
+    return entries
 
 
 def connect(target: str | Path | None = None, token: str | None = None) -> Store:

@@ -1,5 +1,6 @@
 """An exported log: JSON Lines, from Decklog or from any program that keeps to the format."""
 
+import io
 import json
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
@@ -13,21 +14,40 @@ from decklog.domain.log.canonical import canonical
 from decklog.domain.log.entries import Entry
 from decklog.intake.files import encoding_marked, unreadable
 
+LONGEST_LINE = 50_000_000
+"""The first entry holds the whole scenario, with any map."""
+
 _FIELDS = {"n": int, "lane": str, "link": str, "salt": str, "digest": str, "event": dict}
 
 
 def read_export(path: Path) -> Iterator[Entry]:
-    """The entries, one at a time. A byte-order mark, CR LF and blank lines change no link."""
+    """The entries, one at a time. A byte-order mark, line ends and blank lines change no link."""
     n = 1
     try:
-        with path.open("rb") as start:
-            encoding = encoding_marked(start.read(4)) or "utf-8-sig"
-        with path.open(encoding=encoding, errors="surrogateescape", newline="\n") as file:
-            for line in filter(str.strip, file):
-                yield _entry(line, n)
-                n += 1
+        for line in _lines(path):
+            if len(line) > LONGEST_LINE:
+                raise BadEntry(
+                    n, f"It is over {LONGEST_LINE // 1_000_000} MB long, as no entry is."
+                )
+            yield _entry(line, n)
+            n += 1
     except UnicodeError:
         raise BadEntry(n, "It is not UTF-8 text.") from None
+
+
+def count_lines(path: Path) -> int:
+    """Those that are not blank, whether or not they are entries."""
+    return sum(1 for _ in _lines(path, errors="replace"))
+
+
+def _lines(path: Path, errors: str = "surrogateescape") -> Iterator[str]:
+    """JSON has no raw CR in it, so that may end a line too. Old programs end a file with Ctrl-Z."""
+    try:
+        with path.open("rb") as file:
+            encoding = encoding_marked(file.peek(4)) or "utf-8-sig"
+            with io.TextIOWrapper(file, encoding, errors) as text:
+                lines = iter(lambda: text.readline(LONGEST_LINE + 1), "")
+                yield from (line for line in lines if line.strip().strip("\x1a"))
     except OSError as fault:
         raise unreadable(path, fault) from None
 

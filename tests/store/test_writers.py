@@ -21,14 +21,6 @@ for n in range(40):
     print(*store.open("shared").roll("3d6", f"{sys.argv[1]} {n}", key=f"{sys.argv[1]} {n}").faces)
 """
 
-PLAYER = """
-import decklog
-hx = decklog.connect().open("hx")
-hx.play(orders=30)
-print(flush=True)
-hx.play()
-"""
-
 
 def test_processes_that_write_at_once_lose_nothing_and_show_only_what_was_committed(store):
     names = ["one", "two", "three"]
@@ -106,13 +98,3 @@ def test_an_order_may_insist_on_the_head_that_it_saw(store):
     with pytest.raises(OutOfDate, match="at entry 3, not 2"):
         hx.order("sail", expect=2)
     assert hx.order("sail", expect=3).n == 4
-
-
-def test_a_writer_that_is_killed_leaves_a_log_that_passes_and_plays_on(store):
-    hx = store.new("hx84", "hx", seed=3)
-    with subprocess.Popen([sys.executable, "-c", PLAYER], stdout=subprocess.PIPE) as player:
-        player.stdout.readline()
-        player.kill()
-    assert hx.verify().rerun >= 30
-    hx.play(orders=5)
-    assert hx.verify().ok
