@@ -1,5 +1,8 @@
-"""Calendar arithmetic on dates written as year-month-day. It never reads the clock."""
+"""Dates as people type them, and arithmetic on year-month-day. It never reads the clock."""
 
+import re
+from collections.abc import Iterator
+from contextlib import suppress
 from datetime import date, datetime, timedelta
 
 from decklog.domain.errors import BadInput
@@ -8,15 +11,48 @@ MONTHS = (
     *("January", "February", "March", "April", "May", "June"),
     *("July", "August", "September", "October", "November", "December"),
 )
+_WEEKDAY = r"(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*"
+_TIME = r"[t ]\d\d?:\d\d(?::\d\d(?:\.\d+)?)? ?(?:[ap]m|z|utc|[+-]\d\d:?\d\d)?$"
+_PADDING = re.compile(rf"^{_WEEKDAY}|{_TIME}|(?<=\d)(?:st|nd|rd|th)\b|\b(?:the|of)\b")
+_LONGEST = 60
 
 
 def read_date(text: str) -> str:
-    """The usual spelling of a date."""
-    try:
-        return date.fromisoformat(text.strip().replace("/", "-")).isoformat()
-    except ValueError:
-        why = f'"{text[:40]}" is not a date. Write year-month-day, as in 2026-10-14.'
-        raise BadInput(why) from None
+    """Year-month-day, from any usual spelling of a date that can mean only one day."""
+    typed = " ".join(text.split())
+    with suppress(ValueError):
+        return date.fromisoformat(typed).isoformat()
+    days = sorted(set(_readings(typed))) if len(typed) <= _LONGEST else []
+    if not days:
+        raise BadInput(
+            f'"{typed[:40]}" is not a date. Write year-month-day, as in 2026-10-14, '
+            "or 14 October 2026, with the year in full."
+        )
+    if days[1:]:
+        either = " or ".join(map(spelt_out, days))
+        raise BadInput(
+            f'"{typed}" could be {either}. Name the month, or write {" or ".join(days)}.'
+        )
+    return days[0]
+
+
+def _readings(typed: str) -> Iterator[str]:
+    """Each day that it could mean. A year of two figures could be in any century, so is none."""
+    match re.findall(r"[0-9]+|[^\W\d]+|[^\s,./–-]", _PADDING.sub(" ", typed.lower())):
+        case [year, month, day] if year.isdigit() and len(year) > 2:
+            orders = [(month, day)]
+        case [first, second, year] if len(year) > 2:
+            orders = [(first, second), (second, first)]
+        case _:
+            orders = []
+    for month, day in orders:
+        with suppress(ValueError, OverflowError):
+            yield date(int(year), _month(month), int(day)).isoformat()
+
+
+def _month(word: str) -> int:
+    named = (n for n, name in enumerate(MONTHS, 1) if word[2:] and name.lower().startswith(word))
+    return next(named, 0) or int(word)
 
 
 def spelt_out(day: str) -> str:

@@ -6,7 +6,7 @@ suggest the key that was meant, and name the field that is wrong.
 """
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from decimal import Decimal
 from enum import Enum
 from functools import cache
@@ -45,6 +45,12 @@ def fields_of(kind: type[msgspec.Struct]) -> list[str]:
     return [field.encode_name for field in msgspec.structs.fields(kind)]
 
 
+def unknown_key(typed: str, keys: Collection[str], path: Path) -> BadField:
+    """Offers the nearest key, or else all of them."""
+    every = f" The keys are {listed(keys)}." if keys else " None is needed here."
+    return BadField(path, f'"{typed[:60]}" is not a known key.{suggestion(typed, keys) or every}')
+
+
 def _conform(value: object, kind: inspect.Type, path: Path) -> object:
     match kind:
         case inspect.UnionType(types=(inner, inspect.NoneType())):
@@ -81,7 +87,7 @@ def _record(value: object, kind: inspect.StructType, path: Path) -> object:
     for typed, item in _table(value, path).items():
         key = match_name(typed, fields)
         if key is None:
-            raise BadField(path, f'"{typed}" is not a known key.{suggestion(typed, fields)}')
+            raise unknown_key(typed, fields, path)
         if fields[key].name in given:
             raise BadField((*path, key), "this is given twice.")
         given[fields[key].name] = _conform(item, fields[key].type, (*path, key))

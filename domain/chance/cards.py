@@ -26,7 +26,10 @@ _RANK_NAMES = {
     "A": "ace",
 }
 _SUIT_NAMES = {"C": "clubs", "D": "diamonds", "H": "hearts", "S": "spades"}
-_SYMBOLS = str.maketrans("♣♧♦♢♥♡♠♤", "ccddhhss", "\N{VARIATION SELECTOR-16}")
+_SYMBOLS = str.maketrans(
+    "♣♧♦♢♥♡♠♤", "ccddhhss", "\N{VARIATION SELECTOR-15}\N{VARIATION SELECTOR-16}"
+)
+_OTHER_NAMES = {"10": ("t",), "J": ("knave",)}
 
 RANKS = tuple(_RANK_NAMES)
 """From low to high: the ace is high."""
@@ -35,11 +38,12 @@ PACK = tuple(rank + suit for suit in SUITS for rank in RANKS)
 """In the order that fair draws index."""
 
 _SPELLINGS = {
-    rank_word + suit_word: rank + suit
+    spelling: rank + suit
     for rank, rank_name in _RANK_NAMES.items()
     for suit, suit_name in _SUIT_NAMES.items()
-    for rank_word in (rank.lower(), rank_name, *(["t"] if rank == "10" else []))
+    for rank_word in (rank.lower(), rank_name, *_OTHER_NAMES.get(rank, ()))
     for suit_word in (suit.lower(), suit_name, suit_name[:-1])
+    for spelling in (rank_word + suit_word, suit_word + rank_word)
 }
 
 
@@ -106,7 +110,7 @@ def card_name(card: str) -> str:
 
 def parse_card(text: str, left: Collection[str] = PACK) -> str:
     """A physical card, as a player types it: `QH`, `q♥` or `queen of hearts`."""
-    spelling = re.sub(r"\b(the|of)\b|\s", "", text.lower().translate(_SYMBOLS))
+    spelling = re.sub(r"\b(the|of)\b|[\s.,-]", "", text.lower().translate(_SYMBOLS))
     card = _SPELLINGS.get(spelling)
     if card is None:
         raise BadInput(

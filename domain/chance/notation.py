@@ -10,6 +10,7 @@ from decklog.domain.log.events import Modifier
 MOST_DICE = 1_000
 MOST_SIDES = 1_000_000
 
+_DASHES = str.maketrans("−–—", "---")
 _NOTATION = re.compile(
     r"""\s*(?P<count>\d{1,9})?\s*d\s*(?P<sides>\d{1,9}|%)
         \s*(?:(?P<select>kh|kl|k|dh|dl)\s*(?P<number>\d{1,9})?)?
@@ -23,7 +24,7 @@ class Notation(Throw[int]):
     """A throw as a player wrote it. It reads as its total."""
 
     def __init__(self, rule: str, text: str) -> None:
-        parts = _NOTATION.fullmatch(text.replace("−", "-"))
+        parts = _NOTATION.fullmatch(" ".join(text.translate(_DASHES).split()))
         if parts is None:
             raise BadInput(
                 f'"{text[:40]}" is not a roll that Decklog understands. Write one kind of die, '
