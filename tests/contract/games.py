@@ -89,14 +89,18 @@ def play_at_random(seats, seed, each_turn=lambda: None):
     random = Random(seed)
     for _ in range(MOST_TURNS):
         each_turn()
-        now = seats["umpire"].at()
-        if now.finished:
+        if seats["umpire"].finished:
             return
-        if now.waiting:
-            _answer(seats[now.waiting.side], random)
-        else:
-            _act(seats[random.choice(now.to_move)], random)
+        take_a_turn(seats, random)
     raise AssertionError(f"Random play had not ended after {MOST_TURNS} turns")
+
+
+def take_a_turn(seats, random):
+    now = seats["umpire"].at()
+    if now.waiting:
+        _answer(seats[now.waiting.side], random)
+    else:
+        _act(seats[random.choice(now.to_move)], random)
 
 
 def _answer(seat, random):
