@@ -13,6 +13,7 @@ from decklog.cli import (
     correcting,
     disputing,
     distant,
+    drafting,
     hosting,
     journal,
     keeping,
@@ -37,6 +38,7 @@ app = typer.Typer(
 )
 for group in (
     starting,
+    drafting,
     playing,
     journal,
     reading,

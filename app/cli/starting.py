@@ -97,7 +97,7 @@ def scenarios(as_json: Json = False) -> None:
         print_json([dict(zip(("name", "system", "title", "path"), r, strict=True)) for r in rows])
     else:
         print_sheet(Sheet("", ("Name", "System", "Title"), tuple(row[:3] for row in rows)))
-        say("", f"To write your own, copy a folder from {bundled()[0].path.parents[1]}")
+        say("", "To write your own, begin with a copy: decklog copy-scenario NAME FOLDER")
 
 
 @commands.command()

@@ -2,14 +2,21 @@
 
 import json
 import math
+import re
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from decklog.domain.errors import BadInput
-from decklog.intake.files import read_text
+from decklog.intake.files import DEEPEST, read_text
+
+MOST_POINTS = 500_000
+MOST_SHAPES = 20_000
+"""Of the kind that is being read."""
 
 _DEPTHS = {"Point": 0, "LineString": 1, "Polygon": 2}
+_MARK = re.compile(r'"(?:\\.|[^"\\])*+"?|(?P<opens>[\[{])|(?P<closes>[\]}])')
 _LEAST_POINTS = {"LineString": 2, "Polygon": 3}
 
 
@@ -23,14 +30,31 @@ class Feature(NamedTuple):
 
 def read_features(path: Path, kind: str) -> list[Feature]:
     """Every Point, LineString or Polygon in the file. One file may hold all three."""
-    try:
-        document = json.loads(read_text(path))
-        features = list(_features(document, kind, str(path), ""))
-    except (ValueError, RecursionError) as fault:
-        raise BadInput(f"{path} is not valid JSON: {fault}.") from None
+    features = list(islice(_features(_document(path), kind, str(path), ""), MOST_SHAPES + 1))
+    if len(features) > MOST_SHAPES:
+        raise BadInput(f"{path} has more than {MOST_SHAPES:,} shapes. Keep to the campaign's area.")
     if not features:
         raise BadInput(f"{path} has no {kind} in it. Is it the right GeoJSON file?")
     return features
+
+
+def _document(path: Path) -> Any:
+    """It is measured before it is parsed, as each bracket costs fifty times its size in memory."""
+    text = read_text(path)
+    depth = opened = 0
+    for mark in _MARK.finditer(text):
+        opened += bool(mark["opens"])
+        depth += bool(mark["opens"]) - bool(mark["closes"])
+        if depth > DEEPEST:
+            raise BadInput(f"{path} is nested more than {DEEPEST} deep.")
+        if opened > MOST_POINTS:
+            raise BadInput(f"{path} has more than {MOST_POINTS:,} points. Simplify it, or clip it.")
+        if depth < 0:
+            break
+    try:
+        return json.loads(text)
+    except ValueError as fault:
+        raise BadInput(f"{path} is not valid JSON: {fault}.") from None
 
 
 def _features(node: Any, kind: str, source: str, name: str) -> Iterator[Feature]:

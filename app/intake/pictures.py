@@ -1,6 +1,7 @@
 """Scans and photographs, drawn afresh as JPEG, which leaves the camera's notes behind."""
 
 import io
+import os
 import warnings
 from base64 import b64encode
 from contextlib import suppress
@@ -16,6 +17,9 @@ if TYPE_CHECKING:
 
 LONGEST_SIDE = 2_400
 """Of a map."""
+LARGEST = 200_000_000
+MOST_PIXELS = 75_000_000
+"""To be held in memory. A large JPEG is read at a fraction of its size, and counts as that."""
 
 _FORMATS = ("JPEG", "PNG", "WEBP", "GIF", "BMP", "TIFF", "AVIF")
 _HEIC = (b"ftypheic", b"ftypheix", b"ftyphevc", b"ftypmif1", b"ftypmsf1")
@@ -44,12 +48,17 @@ def _redrawn(path: Path, longest: int) -> tuple["Image", float]:
         raise unreadable(path, fault) from None
     with file, warnings.catch_warnings():
         warnings.simplefilter("ignore")  # Of large pictures, and of faults in a camera's notes.
+        if os.fstat(file.fileno()).st_size > LARGEST:
+            raise BadInput(f"{path} is over {LARGEST // 1_000_000} MB. Save a smaller copy.")
         try:
             with Image.open(file, formats=_FORMATS) as opened:
                 opened.draft(None, (longest, longest))
+                if opened.width * opened.height > MOST_PIXELS:
+                    raise Image.DecompressionBombError
                 picture = _in_screen_colours(ImageOps.exif_transpose(opened))
         except Image.DecompressionBombError:
-            raise BadInput(f"{path} has too many pixels. Save a smaller copy.") from None
+            why = f"{path} has too many pixels. Save a copy with {MOST_PIXELS:,} or fewer."
+            raise BadInput(why) from None
         except (OSError, ValueError, SyntaxError):
             raise BadInput(_why_not(path)) from None
     shape = picture.height / picture.width

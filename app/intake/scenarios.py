@@ -1,7 +1,7 @@
 """Scenarios: a TOML file, with perhaps a roster and a map beside it."""
 
-import tomllib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from difflib import get_close_matches
 from importlib import resources
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -11,12 +11,13 @@ from msgspec import inspect
 
 from decklog.domain.errors import Advice, BadField, BadInput, NotFound
 from decklog.domain.errors import Path as FieldPath
-from decklog.domain.schema import conform, fields_of
+from decklog.domain.schema import conform, fields_of, unknown_key
 from decklog.domain.system import AnySystem, Scenario, Systems
 from decklog.domain.words import field_name, find_name, listed, match_name, suggestion
-from decklog.intake.files import beside, read_text
+from decklog.intake.files import beside, unreadable
 from decklog.intake.rosters import read_roster
 from decklog.intake.tables import TableRow, read_grid
+from decklog.intake.toml_files import read_toml, see_line
 
 FILE = "scenario.toml"
 TABLES = "tables"
@@ -30,7 +31,7 @@ class Bundled(NamedTuple):
 
 
 def bundled() -> list[Bundled]:
-    files = ((name, path, _read_toml(path)) for name, path in _bundled_files().items())
+    files = ((name, path, read_toml(path)) for name, path in _bundled_files().items())
     return [Bundled(name, toml["system"], toml["title"], path) for name, path, toml in files]
 
 
@@ -76,12 +77,12 @@ def load(
     `roster` and `tables` are files to use in place of the scenario's own.
     """
     path = _find(scenario)
-    toml = _read_toml(path)
+    toml = read_toml(path)
     for key, value in (settings or {}).items():
         _override(toml, key, value)
     parts: list[_Part] = []
     try:
-        system = _system(toml.pop("system", None), systems)
+        system = _system(toml, systems)
         parts += _with_roster(toml, system, roster, path)
         parts += _with_tables(toml, system, tables or {}, path)
         if "map" in toml and "map" in fields_of(system.scenario_type):
@@ -92,8 +93,9 @@ def load(
     except BadField as fault:
         for part in parts:
             fault = part.blame(fault)
-        where = f"{path}, with the settings given" if settings else str(path)
-        raise BadInput(f"{where}: {fault}") from None
+        if settings:
+            raise BadInput(f"{path}, with the settings given: {fault}") from None
+        raise BadInput(f"{path}: {fault}{see_line(path, fault)}") from None
     for part in parts:
         unused = dict.fromkeys(f'"{heading}"' for row in part.rows for heading in row.unused)
         if unused and not part.file.is_relative_to(_bundled_folder()):
@@ -139,7 +141,8 @@ def _table(system: AnySystem, name: str, file: Path) -> tuple[object, list[Table
     if file.suffix.lower() != ".toml":
         rows = read_grid(file, system.tables[name])
         return [row.fields for row in rows], rows
-    if table := _read_toml(file).get(name):
+    toml = read_toml(file)
+    if table := toml.get(match_name(name, toml) or name):
         return table, []
     raise BadInput(f'{file} has no list of rows called "{name}".')
 
@@ -150,10 +153,19 @@ def table_settings(system: AnySystem, files: Mapping[str, Path]) -> dict[str, ob
     return {f"{TABLES}.{name}": _table(system, name, file)[0] for name, file in names.items()}
 
 
-def _system(name: object, systems: Systems) -> AnySystem:
-    if name is None:
+def _system(toml: dict[str, Any], systems: Systems) -> AnySystem:
+    """Takes its name out of the scenario, and checks the keys that are left at the top."""
+    _respell(toml, ["system"])
+    if "system" not in toml:
+        if misspelt := get_close_matches("system", toml, n=1, cutoff=0.8):
+            raise unknown_key(misspelt[0], ["system"], ())
         raise BadField(("system",), f"this is needed. Try {listed(systems.names(), 'or')}.")
-    return systems[field_name(str(name), systems.names(), "system", ("system",))]
+    system = systems[field_name(str(toml.pop("system")), systems.names(), "system", ("system",))]
+    keys = [*fields_of(system.scenario_type), "roster"]
+    _respell(toml, keys)
+    if unknown := [key for key in toml if key not in keys]:
+        raise unknown_key(unknown[0], keys if system.roster else keys[:-1], ())
+    return system
 
 
 def _find(scenario: str | Path) -> Path:
@@ -161,18 +173,25 @@ def _find(scenario: str | Path) -> Path:
     if isinstance(scenario, str) and (name := match_name(scenario, known)):
         return known[name]
     path = Path(scenario).expanduser()
-    if path.suffix or len(path.parts) > 1 or path.exists():
-        return path / FILE if path.is_dir() else path
-    raise NotFound(
-        f'There is no scenario or file called "{scenario}".{suggestion(str(scenario), known)}'
-    )
-
-
-def _read_toml(path: Path) -> dict[str, Any]:
     try:
-        return tomllib.loads(read_text(path))
-    except (tomllib.TOMLDecodeError, RecursionError) as fault:
-        raise BadInput(f"{path} is not valid TOML: {fault}.") from None
+        if not (path.suffix or len(path.parts) > 1 or path.exists()):
+            hint = suggestion(str(scenario), known)
+            raise NotFound(f'There is no scenario or file called "{scenario}".{hint}')
+        path = path / FILE if path.is_dir() else path
+        if path.exists() and not path.is_file():
+            raise BadInput(f"{path} is not an ordinary file.")
+    except OSError as fault:
+        raise unreadable(path, fault) from None
+    return path
+
+
+def _respell(toml: dict[str, Any], keys: Sequence[str]) -> None:
+    """Gives these keys their own spelling, so that they can be looked up before `conform`."""
+    for typed in list(toml):
+        if (key := match_name(typed, keys)) and key != typed:
+            if key in toml:
+                raise BadField((key,), "this is given twice.")
+            toml[key] = toml.pop(typed)
 
 
 def _override(toml: dict[str, Any], key: str, value: object) -> None:

@@ -1,0 +1,62 @@
+"""Commands for writing a scenario of your own."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from decklog.cli.options import Json
+from decklog.cli.printing import print_json, quoted, say
+from decklog.domain.log.canonical import canonical
+from decklog.domain.schema import plain
+from decklog.domain.words import listed
+from decklog.handle.drafts import Draft
+from decklog.intake.copying import copy_out
+
+commands = typer.Typer()
+
+
+@commands.command()
+def copy_scenario(
+    name: Annotated[str, typer.Argument(metavar="NAME", help="A bundled scenario.")],
+    folder: Annotated[Path, typer.Argument(metavar="FOLDER", help="It is made if need be.")],
+    as_json: Json = False,
+) -> None:
+    """Copy a bundled scenario and its files, to edit. Nothing is overwritten."""
+    copied = copy_out(name, folder.expanduser())
+    scenario = str(copied[-1])
+    if as_json:
+        print_json({"path": scenario, "copied": [str(path) for path in copied]})
+    else:
+        say(f"Copied {listed(path.name for path in copied)} to {folder}")
+        say(f"When you have edited it: decklog check {quoted(scenario)}")
+
+
+@commands.command()
+def check(
+    file: Annotated[str, typer.Argument(metavar="FILE", help="A TOML file, or its folder.")],
+    as_json: Json = False,
+) -> None:
+    """Read a scenario and set it up, without starting a campaign."""
+    draft = Draft.of(file)
+    canonical(draft.scenario)  # As a log will have to hold it.
+    system, title, values = draft.system.name, draft.scenario.title, plain(draft.scenario)
+    counts = dict(_counts(values))
+    if as_json:
+        about = {"system": system, "title": title, "sides": draft.sides}
+        print_json(about | {"counts": counts, "scenario": values})
+    else:
+        say(f'"{title}" is ready to play, under the {system} rules.')
+        say(f"  sides: {listed(draft.sides) or 'none'}")
+        say(*(f"  {key}: {count:,}" for key, count in counts.items()))
+        say(f"To start it: decklog new {quoted(file)} --name NAME")
+
+
+def _counts(table: dict[str, object], within: str = "") -> Iterator[tuple[str, int]]:
+    """The length of each list of records, such as `ships` or `map.towns`."""
+    for key, value in table.items():
+        if isinstance(value, dict):
+            yield from _counts(value, f"{within}{key}.")
+        elif isinstance(value, list) and value and isinstance(value[0], dict):
+            yield within + key, len(value)
