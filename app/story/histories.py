@@ -46,7 +46,7 @@ def forces(reading: Reading, chapters: Sequence[Chapter], first: int = 1) -> tup
                 gone.discard(key)
                 known = units.get(key) or unit.but(standing="")
                 if unit.standing != known.standing:
-                    mended = "replaced" if known.lost else "repaired"
+                    mended = "replaced" if known.lost else "as at first"
                     changes[key] = Sentence(sentence(unit.standing or mended), (n,))
                 if not (unit.standing or known.lost or key in hurt):
                     changes.pop(key, None)  # Whatever befell her here has passed.

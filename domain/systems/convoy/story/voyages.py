@@ -114,7 +114,7 @@ class VoyageStory:
         kinds = {ship.type for ship in raiders}
         if kinds == {Type.U_BOAT}:
             ways = (
-                f"{leg} the convoy ran into {who}, which closed from {_quarter(where)}",
+                f"{leg} the convoy ran into {who}",
                 f"{who} lay in wait {leg}",
                 f"{leg} it was the turn of {who} to find the convoy",
             )
