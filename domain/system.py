@@ -18,6 +18,7 @@ from decklog.domain.errors import Refused
 from decklog.domain.frozen import Frozen
 from decklog.domain.log.events import Fact
 from decklog.domain.log.lanes import OPEN
+from decklog.domain.muster import Muster
 from decklog.domain.scene import Scene, Sheet
 from decklog.domain.schema import plain
 from decklog.domain.stationery import Stationery
@@ -172,6 +173,7 @@ class System(ABC, Generic[C, S]):
     state_type: type[S]
     roster: ClassVar[str] = ""
     """The scenario's list of units, which a roster file may fill."""
+    muster: ClassVar[Muster] = Muster()
     tables: ClassVar[Mapping[str, str]] = {}
     """The scenario's `tables` that a file may fill, each with the heading of its first column."""
     orders: ClassVar[tuple[type[Order], ...]]

@@ -13,6 +13,7 @@ from decklog.handle.campaign import Campaign
 from decklog.handle.drafts import Draft
 from decklog.handle.store import Store
 from decklog.intake.scenarios import bundled
+from decklog.intake.sheets import SUFFIXES
 from decklog.widgets.board import BoardMap, unit_at
 from decklog.widgets.shown import Shown
 from decklog.widgets.surface import Surface, Values, button, entry, fold, menu, paragraphs, tick
@@ -27,7 +28,9 @@ class SettingUp(Shown):
         self._scenarios = {each.name: f"{each.title} ({each.system})" for each in bundled()}
         self._name, self._unit = next(iter(self._scenarios)), ""
         self._form, self._said = Surface(self._act), Surface()
-        self._upload = w.FileUpload(description="Upload a roster", accept=".csv,.tsv,.txt", icon="")
+        self._upload = w.FileUpload(
+            description="Upload a roster", accept=",".join(SUFFIXES), icon=""
+        )
         self._upload.observe(lambda _: self._try(self._take_roster), "value")
         self.board = BoardMap(height=420)
         self.board.on_click(lambda at, reach: self._try(lambda: self._place(at, reach)))

@@ -19,6 +19,7 @@ from decklog.cli import (
     keeping,
     playing,
     reading,
+    rosters,
     starting,
     stationery,
     supposing,
@@ -39,6 +40,7 @@ app = typer.Typer(
 for group in (
     starting,
     drafting,
+    rosters,
     playing,
     journal,
     reading,

@@ -61,7 +61,7 @@ Settings = Annotated[
 ]
 Tables = Annotated[
     list[str] | None,
-    typer.Option("--table", metavar="NAME=FILE", help="Your own table, in CSV or TOML."),
+    typer.Option("--table", metavar="NAME=FILE", help="Your own: CSV, a workbook or TOML."),
 ]
 
 

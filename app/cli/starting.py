@@ -107,7 +107,9 @@ def new(
     name: Annotated[str, typer.Option(help="What to call the campaign.")],
     seed: Seed = None,
     dice: Annotated[Dice, typer.Option(help="With table, you type in your own.")] = Dice.FAIR,
-    roster: Annotated[Path | None, typer.Option(metavar="FILE", help="A CSV roster.")] = None,
+    roster: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Your own units, as a table.")
+    ] = None,
     settings: Settings = None,
     tables: Tables = None,
     side: As = None,

@@ -1,4 +1,4 @@
-"""A scenario's `[map]`: towns, roads and a coast, written in it or in CSV or GeoJSON files."""
+"""A scenario's `[map]`: towns, roads and a coast, written in it or in table or GeoJSON files."""
 
 import re
 import unicodedata
@@ -6,30 +6,33 @@ from collections.abc import Callable, Iterator, Mapping
 from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
-from warnings import warn
 
 from decklog.domain.boards.land import MILE, Land
 from decklog.domain.boards.projection import Projection
 from decklog.domain.boards.survey import XY, Highway, Survey, surveyed
-from decklog.domain.errors import Advice, BadField, BadInput, NotFound
+from decklog.domain.errors import BadField, BadInput, NotFound
 from decklog.domain.frozen import Frozen
 from decklog.domain.schema import conform
-from decklog.domain.words import find_name, listed, loosely
-from decklog.intake.files import beside
+from decklog.domain.words import find_name, loosely
+from decklog.intake.figures import Figure, read_figures
 from decklog.intake.geojson import Feature, read_features
 from decklog.intake.pictures import read_picture
+from decklog.intake.sheets import table_beside
 from decklog.intake.tables import read_table
 
 _TOWN_KEYS = ("name", "lat", "lon", "x", "y")
 _ROAD_KEYS = ("from", "to", "miles", "name", "towns")
 _ALIASES = {
-    **dict.fromkeys(("town", "place", "city"), "name"),
+    **dict.fromkeys(("town", "town name", "place", "place name", "city", "settlement"), "name"),
     **dict.fromkeys(("longitude", "long", "lng"), "lon"),
     **dict.fromkeys(("distance", "length", "mile", "mileage"), "miles"),
     "latitude": "lat",
     "east": "x",
     "north": "y",
+    "start": "from",
+    "end": "to",
 }
+_IN_MILES = dict.fromkeys(("x", "y", "miles"), Figure(units="mi|miles?"))
 _NUMBER = re.compile(r"([+-]?(?:\d+[.,]?\d*|[.,]\d+)(?:e[+-]?\d{1,2})?)\s*°?\s*([nsew]?)")
 _FARTHEST = 20_000
 
@@ -160,16 +163,19 @@ class _Reader:
             elif (path := self._file(key, item)).suffix.lower() in (".geojson", ".json"):
                 yield from read_features(path, shape)
             else:
-                rows = read_table(path, keys, _ALIASES)
-                if unused := dict.fromkeys(f'"{h}"' for row in rows for h in row.unused):
-                    warn(
-                        Advice(f"{path}: these columns are not used: {listed(unused)}."),
-                        stacklevel=1,
-                    )
-                yield from (_Record(f"{path}, line {row.line}", row.fields) for row in rows)
+                yield from _records(path, key, keys)
 
     def _file(self, key: str, name: object) -> Path:
-        return beside(self._scenario, name, ("map", key))
+        return table_beside(self._scenario, name, ("map", key))
+
+
+def _records(path: Path, subject: str, keys: tuple[str, ...]) -> list[_Record]:
+    synonyms = {key: [other for other in _ALIASES if _ALIASES[other] == key] for key in keys}
+    table = read_table(path, subject, synonyms)
+    read_figures(table, _IN_MILES)
+    table.leave_other_columns()
+    table.advise()
+    return [_Record(f"{path}, {row.place}", row.fields) for row in table.rows]
 
 
 def _highways(road: _Record, towns: Mapping[str, XY]) -> Iterator[Highway]:

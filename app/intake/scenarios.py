@@ -5,18 +5,16 @@ from difflib import get_close_matches
 from importlib import resources
 from pathlib import Path
 from typing import Any, NamedTuple
-from warnings import warn
 
-from msgspec import inspect
-
-from decklog.domain.errors import Advice, BadField, BadInput, NotFound
+from decklog.domain.errors import BadField, BadInput, NotFound
 from decklog.domain.errors import Path as FieldPath
 from decklog.domain.schema import conform, fields_of, unknown_key
 from decklog.domain.system import AnySystem, Scenario, Systems
 from decklog.domain.words import field_name, find_name, listed, match_name, suggestion
-from decklog.intake.files import beside, unreadable
-from decklog.intake.rosters import read_roster
-from decklog.intake.tables import TableRow, read_grid
+from decklog.intake.enlisting import enlist
+from decklog.intake.files import unreadable
+from decklog.intake.sheets import table_beside
+from decklog.intake.tables import Table, read_grid
 from decklog.intake.toml_files import read_toml, see_line
 
 FILE = "scenario.toml"
@@ -44,24 +42,23 @@ def _bundled_files() -> dict[str, Path]:
 
 
 class _Part(NamedTuple):
-    """A list in a scenario whose first `rows` came from another file."""
+    """A list in a scenario whose first rows came from another file."""
 
     field: FieldPath
-    file: Path
-    rows: list[TableRow]
+    table: Table
 
     def blame(self, fault: BadField) -> BadField:
         """Raises a fault that lies in this file. One in the scenario's own rows is renumbered."""
         if fault.path[: len(self.field)] != self.field:
             return fault
+        rows = self.table.rows
         match fault.path[len(self.field) :]:
-            case (int(place), *rest) if place < len(self.rows):
-                column = f', column "{rest[0]}"' if rest else ""
-                raise BadInput(f"{self.file}, line {self.rows[place].line}{column}: {fault.why}")
-            case (int(place), *rest) if self.rows:
-                return BadField((*self.field, place - len(self.rows), *rest), fault.why)
+            case (int(place), *rest) if place < len(rows):
+                raise self.table.fault(rows[place], str(rest[0]) if rest else "", fault.why)
+            case (int(place), *rest) if rows:
+                return BadField((*self.field, place - len(rows), *rest), fault.why)
             case rest if self.field[0] == TABLES or not rest:
-                raise BadInput(f"{self.file}: {BadField((self.field[-1], *rest), fault.why)}")
+                raise BadInput(f"{self.table.path}: {BadField((self.field[-1], *rest), fault.why)}")
         return fault
 
 
@@ -83,8 +80,8 @@ def load(
     parts: list[_Part] = []
     try:
         system = _system(toml, systems)
-        parts += _with_roster(toml, system, roster, path)
         parts += _with_tables(toml, system, tables or {}, path)
+        parts += _with_roster(toml, system, roster, path)
         if "map" in toml and "map" in fields_of(system.scenario_type):
             from decklog.intake.maps import read_map  # It brings in shapely and networkx.
 
@@ -97,10 +94,11 @@ def load(
             raise BadInput(f"{path}, with the settings given: {fault}") from None
         raise BadInput(f"{path}: {fault}{see_line(path, fault)}") from None
     for part in parts:
-        unused = dict.fromkeys(f'"{heading}"' for row in part.rows for heading in row.unused)
-        if unused and not part.file.is_relative_to(_bundled_folder()):
-            advice = f"{part.file}: kept as remarks, with no effect on play: {listed(unused)}."
-            warn(Advice(advice), stacklevel=1)
+        if part.field == (system.roster,):
+            units = toml[system.roster][: len(part.table.rows)]
+            part.table.assumed += system.muster.supplied(prepared, units)
+        if not part.table.path.is_relative_to(_bundled_folder()):
+            part.table.advise()
     return system, prepared
 
 
@@ -109,48 +107,52 @@ def _with_roster(
 ) -> Iterator[_Part]:
     own = toml.pop("roster", None)
     if roster is None and own is not None:
-        roster = beside(scenario, own, ("roster",))
+        roster = table_beside(scenario, own, ("roster",))
     if roster is not None:
         if not system.roster:
             raise BadField(("roster",), f"the {system.name} rules have no use for one.")
-        rows = read_roster(roster, _roster_keys(system))
-        toml[system.roster] = _merged(toml.get(system.roster, []), rows, system)
-        yield _Part((system.roster,), roster, rows)
+        yield _Part((system.roster,), enlist(roster, system, toml))
 
 
 def _with_tables(
     toml: dict[str, Any], system: AnySystem, given: Mapping[str, Path], scenario: Path
 ) -> Iterator[_Part]:
-    """A table's file is CSV, or TOML with a list of rows under the table's name."""
+    """A table's file is a grid of cells, or TOML with a list of rows under the table's name."""
     if given and not system.tables:
         raise BadInput(f"The {system.name} rules have no table that a file can replace.")
     own = toml.setdefault(TABLES, {}) if system.tables else {}
     if not isinstance(own, dict):
         raise BadField((TABLES,), "expected a table of keys and values.")
     files = {
-        field_name(key, system.tables, "table", (TABLES,)): beside(scenario, name, (TABLES, key))
+        field_name(key, system.tables, "table", (TABLES,)): table_beside(
+            scenario, name, (TABLES, key)
+        )
         for key, name in own.items()
         if isinstance(name, str)
     } | {find_name(key, system.tables, "table"): file for key, file in given.items()}
     for name, file in files.items():
-        own[match_name(name, own) or name], rows = _table(system, name, file)
-        yield _Part((TABLES, name), file, rows)
+        own[match_name(name, own) or name], table = _table(system, name, file)
+        yield _Part((TABLES, name), table)
 
 
-def _table(system: AnySystem, name: str, file: Path) -> tuple[object, list[TableRow]]:
+def _table(system: AnySystem, name: str, file: Path) -> tuple[object, Table]:
     if file.suffix.lower() != ".toml":
-        rows = read_grid(file, system.tables[name])
-        return [row.fields for row in rows], rows
+        grid = read_grid(file, name, system.tables[name])
+        return [row.fields for row in grid.rows], grid
     toml = read_toml(file)
     if table := toml.get(match_name(name, toml) or name):
-        return table, []
+        return table, Table(file)
     raise BadInput(f'{file} has no list of rows called "{name}".')
 
 
 def table_settings(system: AnySystem, files: Mapping[str, Path]) -> dict[str, object]:
     """The same tables, as the keys and values of an amendment."""
     names = {find_name(name, system.tables, "table"): file for name, file in files.items()}
-    return {f"{TABLES}.{name}": _table(system, name, file)[0] for name, file in names.items()}
+    settings = {}
+    for name, file in names.items():
+        settings[f"{TABLES}.{name}"], table = _table(system, name, file)
+        table.advise()
+    return settings
 
 
 def _system(toml: dict[str, Any], systems: Systems) -> AnySystem:
@@ -201,18 +203,3 @@ def _override(toml: dict[str, Any], key: str, value: object) -> None:
         if not isinstance(toml, dict):
             raise BadInput(f'"{key}" cannot be set, because "{name}" is not a table of settings.')
     toml[match_name(last, toml) or last] = value
-
-
-def _roster_keys(system: AnySystem) -> list[str]:
-    record: Any = inspect.type_info(system.scenario_type)
-    units = next(field.type for field in record.fields if field.name == system.roster)
-    return [field.encode_name for field in units.item_type.fields]
-
-
-def _merged(own: object, rows: list[TableRow], system: AnySystem) -> list[object]:
-    """The roster's units and then the scenario's, except those that the roster names again."""
-    if not isinstance(own, list):
-        raise BadField((system.roster,), "expected a list.")
-    names = [row.fields.get("name", "") for row in rows]
-    kept = (u for u in own if not (isinstance(u, dict) and match_name(str(u.get("name")), names)))
-    return [*(row.fields for row in rows), *kept]

@@ -212,5 +212,5 @@ def test_the_player_is_told_of_columns_and_roads_that_were_not_used(run):
         "--name",
         "mine",
     )
-    assert ran.err == 'r.csv: these columns are not used: "km".\n'
+    assert ran.err == 'r.csv: These columns are not used: "km".\n'
     assert "1 road cut short or left out" in ran.out

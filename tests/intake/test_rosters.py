@@ -40,10 +40,8 @@ def test_fuller_headings_are_understood_and_the_player_is_told_of_the_rest(run, 
         "Ship name,shipType,Tons,Speed (knots),Draught\nA,,9,,1\nB,destroyer,,34,"
     )
     ran = run("new", "hx84", "--name", "hx", "--roster", "r.csv")
-    assert (ran.status, ran.err) == (
-        0,
-        'r.csv: kept as remarks, with no effect on play: "Draught".\n',
-    )
+    assert ran.status == 0
+    assert 'r.csv: Kept as remarks, with no effect on play: "Draught".\n' in ran.err
     walker = store.open("hx").at().state["ships"]["B"]
     assert (walker["class"], walker["knots"]) == ("destroyer", "34")
 
@@ -65,13 +63,12 @@ def test_a_roster_row_replaces_the_scenarios_ship_of_that_name(store):
             "name,tons\nPuck,1065\n\nCetus,heavy\n",
             'roster.csv, line 4, column "tons": expected a whole',
         ),
-        ("name,tons\nPuck,1.065\n", 'line 2, column "tons": expected a whole'),
+        ("name,tons\nPuck,1.065\n", 'line 2, column "tons": "1.065" could be read two ways.* 1065'),
         ("name,tons\nPuck,1,065\n", "line 2: there are 3 cells"),
-        ("name,tons\nPuck,1065\nTotal,1065\n", "line 3: this looks like a row of totals"),
         ("name,tons\n,1065\n", 'line 2, column "name": this is needed'),
         ("name,tons\nPuck,1\npuck,2\n", 'line 3, column "name": there is already a ship'),
         ('name,tons\n"Puck,1065\nCetus,2614\n', "line 2: check the quotation marks"),
-        (b"PK\x03\x04\x00\x00", "not a text file"),
+        (b"PK\x03\x04\x00\x00", "is damaged, or is not a workbook"),
     ],
 )
 def test_a_bad_roster_names_its_line_and_column_and_nothing_is_written(store, data, why):

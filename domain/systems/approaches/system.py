@@ -28,6 +28,7 @@ from decklog.domain.systems.approaches import (
 from decklog.domain.systems.approaches import facts as f
 from decklog.domain.systems.approaches import orders as o
 from decklog.domain.systems.approaches.aids import ApproachesAids
+from decklog.domain.systems.approaches.muster import ApproachesMuster
 from decklog.domain.systems.approaches.scenario import AXIS, SIDES, ApproachesScenario
 from decklog.domain.systems.approaches.state import (
     LETTERS,
@@ -53,6 +54,7 @@ class Approaches(System[ApproachesScenario, State]):
     scenario_type = ApproachesScenario
     state_type = State
     roster = "vessels"
+    muster = ApproachesMuster()
     orders = o.ORDERS
     facts = f.FACTS
     rules = citations.RULES

@@ -33,6 +33,7 @@ from decklog.domain.systems.ca import (
 from decklog.domain.systems.ca import facts as f
 from decklog.domain.systems.ca import orders as o
 from decklog.domain.systems.ca.aids import CaAids
+from decklog.domain.systems.ca.muster import CaMuster
 from decklog.domain.systems.ca.scenario import SIDES, CaScenario
 from decklog.domain.systems.ca.state import Aim, Phase, Plot, SeaTable, State
 from decklog.domain.systems.ca.stationery import CaStationery
@@ -48,6 +49,7 @@ class Ca(System[CaScenario, State]):
     scenario_type = CaScenario
     state_type = State
     roster = "ships"
+    muster = CaMuster()
     tables = rulebook.FIRST_COLUMNS
     orders = o.ORDERS
     facts = f.FACTS

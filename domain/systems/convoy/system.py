@@ -30,6 +30,7 @@ from decklog.domain.systems.convoy import (
 )
 from decklog.domain.systems.convoy import orders as o
 from decklog.domain.systems.convoy.aids import ConvoyAids
+from decklog.domain.systems.convoy.muster import ConvoyMuster
 from decklog.domain.systems.convoy.scenario import ConvoyScenario
 from decklog.domain.systems.convoy.ships import ALLIES, AXIS
 from decklog.domain.systems.convoy.state import ConvoyTable, Phase, State, in_port
@@ -46,6 +47,7 @@ class Convoy(System[ConvoyScenario, State]):
     scenario_type = ConvoyScenario
     state_type = State
     roster = "ships"
+    muster = ConvoyMuster()
     orders = o.ORDERS
     facts = facts.FACTS
     rules = citations.RULES

@@ -43,6 +43,7 @@ from decklog.domain.systems.invasion import (
 )
 from decklog.domain.systems.invasion import orders as o
 from decklog.domain.systems.invasion.aids import InvasionAids
+from decklog.domain.systems.invasion.muster import InvasionMuster
 from decklog.domain.systems.invasion.scenario import DEFENDER, SIDES, InvasionScenario
 from decklog.domain.systems.invasion.state import InvasionTable, Stage, State
 from decklog.domain.systems.invasion.stationery import InvasionStationery
@@ -65,6 +66,8 @@ class Invasion(System[InvasionScenario, State]):
     storyteller = InvasionTeller()
     scenario_type = InvasionScenario
     state_type = State
+    roster = "garrisons"
+    muster = InvasionMuster()
     orders = o.ORDERS
     facts = facts.FACTS
     rules = citations.RULES

@@ -1,0 +1,79 @@
+"""Cells in rows, which is what every kind of table file comes down to."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from decklog.domain.errors import BadInput
+from decklog.domain.words import listed
+
+MOST_ROWS = 10_000
+MOST_COLUMNS = 256
+MOST_CELLS = 200_000
+LONGEST_CELL = 10_000
+
+_FEW = 6
+_INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u2060\ufeff]")
+
+
+class Cells(NamedTuple):
+    n: int
+    """The number that an editor or a spreadsheet shows beside the row."""
+    texts: list[str]
+
+
+class Grid(NamedTuple):
+    """A text file, a sheet of a workbook, or one table in a Markdown page."""
+
+    name: str
+    rows: list[Cells]
+    row_word: str = "line"
+    separator: str = ""
+
+    def place(self, n: int) -> str:
+        sheet = f'sheet "{self.name}", ' if self.row_word == "row" else ""
+        return f"{sheet}{self.row_word} {n}"
+
+
+def tidied(rows: Iterable[tuple[int, list[str]]], source: object) -> list[Cells]:
+    """The rows without stray spaces, read no further than the limits."""
+    kept: list[Cells] = []
+    cells = 0
+    for n, texts in rows:
+        while texts and not texts[-1]:
+            texts.pop()
+        cells += len(texts)
+        check_size(source, len(kept) + 1, len(texts), cells)
+        if any(len(text) > LONGEST_CELL for text in texts):
+            raise BadInput(f"{source}, row {n}: a cell has over {LONGEST_CELL:,} characters.")
+        kept.append(Cells(n, [tidy(text) for text in texts]))
+    return kept
+
+
+def tidy(text: str) -> str:
+    return unicodedata.normalize("NFC", " ".join(_INVISIBLE.sub("", text).split()))
+
+
+def check_size(source: object, rows: int, columns: int, cells: int) -> None:
+    for count, most, what in (
+        (rows, MOST_ROWS, "rows"),
+        (columns, MOST_COLUMNS, "columns"),
+        (cells, MOST_CELLS, "cells"),
+    ):
+        if count > most:
+            raise BadInput(
+                f"{source} spreads over more than {most:,} {what}. "
+                "Copy the table alone into a new file."
+            )
+
+
+def few(items: Iterable[object]) -> str:
+    """A list for a message: each item once, and a long one cut short."""
+    every = list(dict.fromkeys(items))
+    more = len(every) - _FEW
+    return listed([*every[:_FEW], f"{more:,} more"] if more > 1 else every)
+
+
+def quoted(texts: Iterable[str]) -> str:
+    return few(f'"{text[:60]}"' for text in texts)

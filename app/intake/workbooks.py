@@ -1,0 +1,42 @@
+"""The sheets of an xlsx or ods workbook."""
+
+import datetime
+from pathlib import Path
+
+from python_calamine import CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
+
+from decklog.domain.errors import BadInput
+from decklog.intake.grids import Grid, tidied
+from decklog.intake.unpacking import damaged, measured
+
+
+def read_workbook(path: Path) -> tuple[list[Grid], list[str]]:
+    """Its visible sheets, and the names of the hidden ones."""
+    archive = measured(path)
+    try:
+        with CalamineWorkbook.from_filelike(archive) as book:
+            sheets = [s for s in book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
+            hidden = [s.name for s in sheets if s.visible != SheetVisibleEnum.Visible]
+            grids = [_grid(book, s.name, path) for s in sheets if s.name not in hidden]
+    except PasswordError:
+        raise BadInput(f"{path} has a password. Save a copy without one.") from None
+    except (BadInput, KeyboardInterrupt, SystemExit):
+        raise
+    except BaseException:  # A panic in calamine's Rust is not an `Exception`.
+        raise damaged(path) from None
+    return grids, hidden
+
+
+def _grid(book: CalamineWorkbook, name: str, path: Path) -> Grid:
+    values = book.get_sheet_by_name(name).to_python(skip_empty_area=False)
+    rows = ((n, [_text(value) for value in row]) for n, row in enumerate(values, start=1))
+    return Grid(name, tidied(rows, path), "row")
+
+
+def _text(value: object) -> str:
+    """A number as the spreadsheet shows it, without the noise in its last binary places."""
+    if isinstance(value, float):
+        return f"{value:.15g}"
+    if isinstance(value, datetime.datetime) and value.time() == datetime.time():
+        return str(value.date())
+    return str(value)
