@@ -1,25 +1,22 @@
 """The `eventsourcing` application: streams of rows, appended to all at once or not at all."""
 
 import re
-import sqlite3
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
 from threading import Event
 from typing import Any, cast
 
 from eventsourcing.application import Application
 from eventsourcing.persistence import (
-    ConnectionPoolClosedError,
     EventStore,
     InfrastructureFactory,
     IntegrityError,
     Mapper,
-    PersistenceError,
 )
 from eventsourcing.utils import Environment, EnvType
 
-from decklog.domain.errors import StoreError, Unreachable
+from decklog.store.faults import explained
 from decklog.store.folders import user_folder
 from decklog.store.rows import Row, RowMapper
 from decklog.store.sqlite import DurableFactory
@@ -92,6 +89,15 @@ class Database(Application[str]):
         with explained(self.where):
             return cast(DurableFactory, self.factory).streams()
 
+    def discard_snapshot(self, stream: str, n: int) -> None:
+        with explained(self.where):
+            cast(DurableFactory, self.factory).discard_snapshot(stream, n)
+
+    def clear_snapshots(self, under: str, sparing: str) -> None:
+        """Those of every stream whose name begins with `under`, but not with `sparing`."""
+        with explained(self.where):
+            cast(DurableFactory, self.factory).clear_snapshots(under, sparing)
+
     def changes(self, stop: Event) -> Iterator[str | None]:
         """Each stream that gains entries, until told to `stop`. None means that any may have."""
         return cast(DurableFactory, self.factory).changes(stop)
@@ -116,16 +122,3 @@ def name_of(target: Path | str) -> Path | str:
     return (
         target if isinstance(target, Path) else re.sub(r"(?<=://).*@", "", target).partition("?")[0]
     )
-
-
-@contextmanager
-def explained(name: Path | str) -> Iterator[None]:
-    try:
-        yield
-    except ConnectionPoolClosedError:
-        raise StoreError(f"The store {name} has been closed. Open the campaign again.") from None
-    except (PersistenceError, sqlite3.Error, OSError) as fault:
-        is_folder = isinstance(name, Path) and name.is_dir()
-        cause = "it is a folder" if is_folder else getattr(fault, "strerror", None) or fault
-        kind = StoreError if isinstance(name, Path) else Unreachable
-        raise kind(f"The store {name} cannot be used: {cause}.") from None

@@ -14,6 +14,7 @@ from decklog.domain.play.history import heading
 from decklog.domain.play.views import Views
 from decklog.domain.system import Systems
 from decklog.store.database import Database
+from decklog.store.faults import RESTORE
 from decklog.store.revisions import REVISABLE, Revisions
 from decklog.store.rows import Listing
 from decklog.store.snapshots import INTERVAL, Snapshots
@@ -35,7 +36,7 @@ class Logbook:
         self.database = database
         self.listing = listing
         self.systems = systems
-        self._edition = ""
+        self._edition = 0
         self._written: Views | None = None
         self._revisions = Revisions(self.entries)
         self._recalled: dict[tuple[str, int], Campaign] = {}
@@ -207,8 +208,7 @@ class Logbook:
         recent = max(near, key=lambda view: view.head, default=None)
         if recent and self._is_in_log(recent):
             return recent
-        saved = snapshots.latest(seat, at)
-        return next(filter(self._is_in_log, saved), None) or self._beginning()
+        return snapshots.latest(seat, at, self._is_in_log) or self._beginning()
 
     def _is_in_log(self, view: Campaign) -> bool:
         return any(entry.link == view.link for entry in self.entries(view.head - 1, view.head))
@@ -220,15 +220,16 @@ class Logbook:
 
     def _snapshots(self) -> Snapshots:
         opening = self.database.record.last(self.openings)
-        edition = f"{self.listing.stream}/{opening.originator_version if opening else 0}"
+        edition = opening.originator_version if opening else 0
         if edition != self._edition:
             self._edition = edition
             self._recent.clear()
             self._recalled.clear()
             self._revisions = Revisions(self.entries)
-        return Snapshots(
-            self.database.cache, edition, self.systems, self.systems[self.listing.system]
-        )
+        system = self.systems[self.listing.system]
+        return Snapshots(self.database, self.listing.stream, edition, self.systems, system)
 
     def _missing(self, n: int) -> StoreError:
-        return StoreError(f'The store is damaged: entry {n} of "{self.listing.name}" is missing.')
+        return StoreError(
+            f'The store is damaged: entry {n} of "{self.listing.name}" is missing. {RESTORE}'
+        )

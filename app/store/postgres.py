@@ -84,6 +84,14 @@ class SharedFactory(PostgresFactory):
             rows = database.execute("SELECT DISTINCT originator_id FROM decklog.stored_events")
             return [stream for (stream,) in rows]
 
+    def discard_snapshot(self, stream: str, n: int) -> None:
+        self._delete_snapshots("originator_id = %s AND originator_version = %s", stream, n)
+
+    def clear_snapshots(self, under: str, sparing: str) -> None:
+        self._delete_snapshots(
+            "starts_with(originator_id, %s) AND NOT starts_with(originator_id, %s)", under, sparing
+        )
+
     def changes(self, stop: Event) -> Iterator[str | None]:
         """Each stream that gains entries, from any process. None means that any may have."""
         while not stop.is_set():
@@ -95,6 +103,10 @@ class SharedFactory(PostgresFactory):
                         yield from (notice.payload for notice in database.notifies(timeout=0.25))
             except OperationalError:
                 stop.wait(0.5)
+
+    def _delete_snapshots(self, condition: str, *values: object) -> None:
+        with self.datastore.transaction(commit=True) as cursor:
+            cursor.execute(f"DELETE FROM decklog.stored_snapshots WHERE {condition}", values)
 
     def _probe(self) -> None:
         """If the database is down, it raises a fault that the library does not try again."""

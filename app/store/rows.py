@@ -10,6 +10,7 @@ from decklog.domain.frozen import Frozen
 from decklog.domain.log.entries import Entry
 from decklog.domain.log.events import Share
 from decklog.domain.log.receipts import Receipt
+from decklog.store.faults import RESTORE
 
 T_co = TypeVar("T_co", covariant=True)
 
@@ -68,7 +69,10 @@ class Pledge(Frozen):
 
 
 class Snapshot(Frozen):
+    """`seal` is a hash of its contents and of where it is filed."""
+
     packed: bytes
+    seal: str = ""
 
 
 class Row(Frozen, Generic[T_co]):
@@ -117,5 +121,5 @@ class RowMapper(Mapper[str]):
 
 class DamagedRow(StoreError):
     def __init__(self, number: int, topic: str) -> None:
-        super().__init__(f"The store is damaged: {topic} {number} cannot be read.")
+        super().__init__(f"The store is damaged: {topic} {number} cannot be read. {RESTORE}")
         self.number = number

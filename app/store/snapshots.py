@@ -2,7 +2,7 @@
 
 import inspect
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 from hashlib import sha256
@@ -14,8 +14,8 @@ from decklog.domain.campaign import Campaign
 from decklog.domain.errors import DecklogError
 from decklog.domain.game import Game
 from decklog.domain.system import AnySystem, System, Systems
-from decklog.store.database import Conflict, Streams
-from decklog.store.rows import Row, Snapshot
+from decklog.store.database import Conflict, Database
+from decklog.store.rows import DamagedRow, Row, Snapshot
 
 INTERVAL = 200
 _EVERYONE = "*"
@@ -24,25 +24,50 @@ _EVERYONE = "*"
 class Snapshots:
     """They are filed by view and by the code that folded them, so a new release makes its own."""
 
-    def __init__(self, rows: Streams, stream: str, systems: Systems, system: AnySystem) -> None:
-        self._rows = rows
-        self._prefix = f"{stream}/{_code_version(type(system))}"
+    def __init__(
+        self, database: Database, campaign: str, edition: int, systems: Systems, system: AnySystem
+    ) -> None:
+        self._database = database
+        self._campaign = f"{campaign}/"
+        self._prefix = f"{campaign}/{edition}/{_code_version(type(system))}/"
         self._systems = systems
 
     def save(self, view: Campaign, seat: str) -> None:
-        stream = f"{self._prefix}/{seat if view.secret_lanes else _EVERYONE}"
+        stream, packed = self._prefix + (seat if view.secret_lanes else _EVERYONE), pack(view)
+        snapshot = Snapshot(packed, _seal(stream, view.head, packed))
         with suppress(Conflict, DecklogError):
-            self._rows.append([Row(stream, view.head, Snapshot(pack(view)))])
+            self._database.cache.append([Row(stream, view.head, snapshot)])
+            if view.head == INTERVAL:  # The first of a new set, which supersedes every other.
+                self._database.clear_snapshots(self._campaign, sparing=self._prefix)
 
-    def latest(self, seat: str, through: int) -> Iterator[Campaign]:
-        """The seat's snapshots up to an entry, latest first, without any that cannot be read."""
-        for view in (seat, _EVERYONE):
+    def latest(self, seat: str, through: int, fits: Callable[[Campaign], bool]) -> Campaign | None:
+        """The seat's last good one up to an entry. Bad ones are dropped, to be made again."""
+        for stream in (self._prefix + seat, self._prefix + _EVERYONE):
             limit = through
-            with suppress(DecklogError):
-                while row := self._rows.last(f"{self._prefix}/{view}", limit):
-                    with suppress(zlib.error, msgspec.MsgspecError):
-                        yield unpack(row.value.packed, self._systems)
-                    limit = row.originator_version - 1
+            while found := self._last(stream, limit):
+                n, view = found
+                if view and fits(view):
+                    return view
+                with suppress(DecklogError):
+                    self._database.discard_snapshot(stream, n)
+                limit = n - 1
+        return None
+
+    def _last(self, stream: str, through: int) -> tuple[int, Campaign | None] | None:
+        """Its number, and its view unless it is damaged."""
+        try:
+            row = self._database.cache.last(stream, through)
+        except DamagedRow as damaged:
+            return damaged.number, None
+        except DecklogError:
+            return None
+        if row is None:
+            return None
+        n, kept = row.originator_version, row.value
+        if isinstance(kept, Snapshot) and kept.seal == _seal(stream, n, kept.packed):
+            with suppress(zlib.error, msgspec.MsgspecError):
+                return n, unpack(kept.packed, self._systems)
+        return n, None
 
 
 def pack(view: Campaign) -> bytes:
@@ -62,6 +87,10 @@ def unpack(packed: bytes, systems: Systems) -> Campaign:
 
     view = msgspec.json.decode(zlib.decompress(packed), type=Campaign, dec_hook=by_name)
     return view.but(game=typed(view.game))
+
+
+def _seal(stream: str, n: int, packed: bytes) -> str:
+    return sha256(f"{stream}/{n}/".encode() + packed).hexdigest()
 
 
 @cache

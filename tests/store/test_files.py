@@ -1,3 +1,5 @@
+import base64
+import json
 import os
 import shutil
 import sqlite3
@@ -11,8 +13,11 @@ import pytest
 import decklog
 from decklog import BadInput, Refused, StoreError
 from decklog.domain.campaign import Campaign
+from decklog.store import catalogue, snapshots
 from decklog.store.database import Database
-from decklog.store.snapshots import INTERVAL
+from decklog.store.snapshots import INTERVAL, pack, unpack
+
+SNAPSHOTS = "SELECT * FROM stored_snapshots WHERE originator_version <= 600"
 
 
 def sql(path, statement):
@@ -52,8 +57,42 @@ def test_seeking_folds_no_more_late_in_a_log_than_early(long, store, monkeypatch
 def test_snapshots_are_only_a_cache(long, store, harm):
     expected = long.at(650)
     assert sql(store.path, "SELECT count(*) FROM stored_snapshots")[0][0] >= 4
+    good = sql(store.path, SNAPSHOTS)
     sql(store.path, harm)
     assert store.open("hx").at(650) == expected
+    assert sql(store.path, SNAPSHOTS) == good
+
+
+def test_a_snapshot_that_reads_well_but_is_wrong_is_rebuilt(long, store):
+    expected, good = long.at(650), sql(store.path, SNAPSHOTS)
+    kept = json.loads(good[-1][-1])
+    view = unpack(base64.b64decode(kept["packed"]), store.systems)
+    kept["packed"] = base64.b64encode(pack(view.but(title="Wrong"))).decode()
+    wrong = json.dumps(kept).encode().hex()
+    sql(
+        store.path, f"UPDATE stored_snapshots SET state = x'{wrong}' WHERE originator_version = 600"
+    )
+    assert store.open("hx").at(650) == expected
+    assert sql(store.path, SNAPSHOTS) == good
+
+
+def test_snapshots_left_by_other_code_are_cleared(either, store, monkeypatch):
+    for name in ("hx", "other"):
+        store.new("hx84", name, seed=3).play(orders=80)
+    release = snapshots._code_version(type(store.systems["convoy"]))
+    database = store.database()
+
+    def kept():
+        return [
+            database.cache.last(f"{listing.stream}/0/{code}/*") is not None
+            for listing in catalogue.listings(database)
+            for code in (release, "next")
+        ]
+
+    assert kept() == [True, False, True, False]
+    monkeypatch.setattr(snapshots, "_code_version", lambda _: "next")
+    store.open("hx").at()
+    assert kept() == [False, True, True, False]
 
 
 def test_a_gap_or_a_garbled_row_is_reported_and_never_skipped(store):
