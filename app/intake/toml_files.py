@@ -41,15 +41,16 @@ _PIECE = re.compile(
     re.VERBOSE | re.MULTILINE,
 )
 _NESTING = {"[": 1, "{": 1, "]": -1, "}": -1}
+_FENCES = ("```", "```toml")
+"""They come with a scenario that is copied from a forum or a manual."""
 _DASHES = str.maketrans("−–", "--")
 
 
 def read_toml(path: Path) -> dict[str, Any]:
     """A file that is good TOML is read as it stands. Only one that is not is mended."""
     text = read_text(path, largest=LARGEST)
-    _check_size(text, path)
     try:
-        toml = _parsed(text)
+        toml = _parsed(text, path)
     except tomllib.TOMLDecodeError as fault:
         raise BadInput(f"{path} is not valid TOML: {fault}.{_advice(str(fault), text)}") from None
     if fault_in_list := next(_long_lists(toml, ()), None):
@@ -78,15 +79,15 @@ def see_line(path: Path, fault: BadField) -> str:
     return f" See line {line}." if line else ""
 
 
-def _parsed(text: str) -> dict[str, Any]:
+def _parsed(text: str, path: Path) -> dict[str, Any]:
     try:
-        return tomllib.loads(text)
+        return tomllib.loads(_bounded(text, path))
     except tomllib.TOMLDecodeError:
-        return tomllib.loads(_mended(text))
+        return tomllib.loads(_bounded(_mended(text), path))
 
 
-def _check_size(text: str, path: Path) -> None:
-    """Before parsing, as tomllib's memory grows with the square of a dotted key's length."""
+def _bounded(text: str, path: Path) -> str:
+    """The text, if it is safe to parse: tomllib's memory grows as a dotted key's length squared."""
     brackets = dots = parts = 0
     for piece in _PIECE.finditer(text):
         if mark := piece["mark"]:
@@ -103,6 +104,7 @@ def _check_size(text: str, path: Path) -> None:
             continue
         line = text.count("\n", 0, piece.start()) + 1
         raise BadInput(f"{path}, line {line}: {why}")
+    return text
 
 
 def _long_lists(node: object, field: FieldPath) -> Iterator[BadField]:
@@ -122,6 +124,8 @@ def _mended_piece(piece: re.Match[str]) -> str:
     if piece["space"]:
         return " " * len(piece[0])
     if word := piece["bare"]:
+        if word in _FENCES:
+            return ""
         return word.lower() if word.lower() in ("true", "false") else word.translate(_DASHES)
     if not piece["curled"] or piece["unclosed"] is not None or piece["endless"] is not None:
         return piece[0]
@@ -133,7 +137,7 @@ def _mended_piece(piece: re.Match[str]) -> str:
 
 def _advice(fault: str, text: str) -> str:
     """The line itself, and the likeliest cause."""
-    place = re.search(r"at line (\d+)", fault)
+    place = re.search(r"at line (\d+), column \d+\)$", fault)
     line = text.split("\n")[int(place[1]) - 1].strip() if place else ""
     if not line:
         return ""

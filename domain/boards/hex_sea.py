@@ -14,6 +14,8 @@ from decklog.domain.errors import BadField, BadInput, Path, Refused
 from decklog.domain.frozen import Frozen
 
 Size = Annotated[int, Meta(ge=6, le=99)]
+MOST_LAND = 100_000
+"""Hexes, counting those of pieces that overlap each time."""
 
 
 class Edge(StrEnum):
@@ -69,9 +71,14 @@ class Sea(Frozen):
                 yield f"{other} and {name} are both in {at}."
 
     def check(self, path: Path) -> None:
+        covered = 0
         for i, piece in enumerate(self.land):
             try:
-                if any(map(self.edge_crossed, _block(piece))):
+                block = list(_block(piece))
+                covered += len(block)
+                if covered > MOST_LAND:
+                    raise BadInput(f"the pieces add up to more than {MOST_LAND:,} hexes.")
+                if any(map(self.edge_crossed, block)):
                     raise BadInput(f"{piece} is not all on the map, which ends at {self._last}.")
             except BadInput as fault:
                 raise BadField((*path, "land", i), str(fault)) from None

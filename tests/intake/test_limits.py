@@ -22,6 +22,7 @@ for words in json.load(sys.stdin):
     except SystemExit as exit:
         print(exit.code)
 """
+JOURNAL = 'system = "journal"\ntitle = "Big"\n'
 MAP = """system = "invasion"
 [map]
 towns = [{ name = "A", x = 1, y = 1 }, { name = "B", x = 9, y = 9 }]
@@ -62,6 +63,11 @@ def test_what_is_too_big_is_refused_under_a_cap_on_memory(store):
         (checking("list.toml", "a = [" + "1," * 10_001 + "]"), "a: this may have at most 10,000"),
         (checking("many.toml", "[a.b.c.d]\n" * 30_000), "at most 100,000 keys and values"),
         (checking("quotes.toml", "a = " + "“x" * 100_000), "not valid TOML"),
+        (checking("places.toml", JOURNAL + "[[places]]\nname = 1\nat = 1\n" * 1_001), "most 1,000"),
+        (
+            ["new", "coronel", "--name=c", "--set", "sea.land=" + "0101-2620," * 200],
+            "100,000 hexes",
+        ),
         (mapping("coast", "deep.json", b"[" * 100_000), "nested more than 20 deep"),
         (mapping("coast", "many.json", b"[" + b"[]," * 5_000_000), "more than 500,000 points"),
         (mapping("roads", "roads.json", b"[" + line * 20_001 + b"0]"), "more than 20,000 shapes"),

@@ -53,12 +53,22 @@ def curled(text):
         (CLEAN.replace("\n", "\r\n"), "utf-8-sig"),
         (CLEAN.replace("\n", "\r\n"), "utf-16"),
         (curled(CLEAN), "cp1252"),
+        (f"```toml\n{CLEAN}```\n", "utf-8"),
         (CLEAN.replace('"Puck"', "‘Puck’").replace('ow"', "ow”"), "utf-8"),
         (CLEAN.replace(" = ", "\N{NO-BREAK SPACE}= ").replace("true", "True"), "utf-8"),
         (re.sub(r"(?m)^(\[+\w+|\w+ =)", lambda key: key[0].upper(), CLEAN), "utf-8"),
         (CLEAN.replace('"lists/ships.csv"', r"'lists\Ships.CSV'"), "utf-8"),
     ],
-    ids=["bom", "utf-16", "curly", "half-curly", "autocorrected", "capitals", "windows-path"],
+    ids=[
+        "bom",
+        "utf-16",
+        "curly",
+        "fenced",
+        "half-curly",
+        "autocorrected",
+        "capitals",
+        "windows-path",
+    ],
 )
 def test_a_messy_file_is_the_same_scenario(text, encoding):
     assert Draft.of(written(text, encoding)).scenario == Draft.of(written(CLEAN)).scenario

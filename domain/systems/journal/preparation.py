@@ -6,8 +6,14 @@ from decklog.domain.systems.journal.map import square_at
 from decklog.domain.systems.journal.model import Counter, JournalScenario
 from decklog.domain.words import field_name, loosely
 
+MOST_LISTED = 1_000
+"""Places, and counters."""
+
 
 def prepare(scenario: JournalScenario) -> JournalScenario:
+    for key, count in (("places", len(scenario.places)), ("counters", len(scenario.counters))):
+        if count > MOST_LISTED:
+            raise BadField((key,), f"this may have at most {MOST_LISTED:,}, but has {count:,}.")
     scenario = scenario.but(
         sides=tuple(side_name(s, ("sides", i)) for i, s in enumerate(scenario.sides))
     )
