@@ -8,11 +8,14 @@ import typer
 
 from decklog.cli.options import Json
 from decklog.cli.printing import print_json, quoted, say
+from decklog.domain.boards.land import Land
 from decklog.domain.log.canonical import canonical
 from decklog.domain.schema import plain
 from decklog.domain.words import listed
 from decklog.handle.drafts import Draft
 from decklog.intake.copying import copy_out
+from decklog.intake.files import expanded
+from decklog.intake.scenarios import is_shadowed
 
 commands = typer.Typer()
 
@@ -24,7 +27,7 @@ def copy_scenario(
     as_json: Json = False,
 ) -> None:
     """Copy a bundled scenario and its files, to edit. Nothing is overwritten."""
-    copied = copy_out(name, folder.expanduser())
+    copied = copy_out(name, expanded(folder))
     scenario = str(copied[-1])
     if as_json:
         print_json({"path": scenario, "copied": [str(path) for path in copied]})
@@ -39,10 +42,13 @@ def check(
     as_json: Json = False,
 ) -> None:
     """Read a scenario and set it up, without starting a campaign."""
+    file = f"./{file}" if is_shadowed(file) else file
     draft = Draft.of(file)
     canonical(draft.scenario)  # As a log will have to hold it.
     system, title, values = draft.system.name, draft.scenario.title, plain(draft.scenario)
     counts = dict(_counts(values))
+    if isinstance(land := getattr(draft.scenario, "map", None), Land):
+        counts["map.towns"] = len(land.towns())
     if as_json:
         about = {"system": system, "title": title, "sides": draft.sides}
         print_json(about | {"counts": counts, "scenario": values})
@@ -54,7 +60,7 @@ def check(
 
 
 def _counts(table: dict[str, object], within: str = "") -> Iterator[tuple[str, int]]:
-    """The length of each list of records, such as `ships` or `map.towns`."""
+    """The length of each list of records, such as `ships` or `start.voyages`."""
     for key, value in table.items():
         if isinstance(value, dict):
             yield from _counts(value, f"{within}{key}.")

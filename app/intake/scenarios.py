@@ -5,14 +5,15 @@ from difflib import get_close_matches
 from importlib import resources
 from pathlib import Path
 from typing import Any, NamedTuple
+from warnings import warn
 
-from decklog.domain.errors import BadField, BadInput, NotFound
+from decklog.domain.errors import Advice, BadField, BadInput, NotFound
 from decklog.domain.errors import Path as FieldPath
 from decklog.domain.schema import conform, fields_of, unknown_key
 from decklog.domain.system import AnySystem, Scenario, Systems
 from decklog.domain.words import field_name, find_name, listed, match_name, suggestion
 from decklog.intake.enlisting import enlist
-from decklog.intake.files import unreadable
+from decklog.intake.files import expanded, unreadable
 from decklog.intake.sheets import table_beside
 from decklog.intake.tables import Table, read_grid
 from decklog.intake.toml_files import read_toml, see_line
@@ -31,6 +32,11 @@ class Bundled(NamedTuple):
 def bundled() -> list[Bundled]:
     files = ((name, path, read_toml(path)) for name, path in _bundled_files().items())
     return [Bundled(name, toml["system"], toml["title"], path) for name, path, toml in files]
+
+
+def is_shadowed(typed: str) -> bool:
+    """Whether a bundled scenario's name is also that of a scenario's folder here."""
+    return bool(match_name(typed, _bundled_files())) and Path(typed, FILE).is_file()
 
 
 def _bundled_folder() -> Path:
@@ -173,8 +179,11 @@ def _system(toml: dict[str, Any], systems: Systems) -> AnySystem:
 def _find(scenario: str | Path) -> Path:
     known = _bundled_files()
     if isinstance(scenario, str) and (name := match_name(scenario, known)):
+        if is_shadowed(scenario):
+            advice = f'This is the bundled "{name}". For your own folder, write ./{scenario}'
+            warn(Advice(advice), stacklevel=1)
         return known[name]
-    path = Path(scenario).expanduser()
+    path = expanded(scenario)
     try:
         if not (path.suffix or len(path.parts) > 1 or path.exists()):
             hint = suggestion(str(scenario), known)

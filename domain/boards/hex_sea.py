@@ -74,7 +74,7 @@ class Sea(Frozen):
         covered = 0
         for i, piece in enumerate(self.land):
             try:
-                block = list(_block(piece))
+                block = _block(piece)
                 covered += len(block)
                 if covered > MOST_LAND:
                     raise BadInput(f"the pieces add up to more than {MOST_LAND:,} hexes.")

@@ -111,12 +111,24 @@ def test_check_says_what_it_found_and_stores_nothing(run, tmp_path):
     found = run("check", written(CLEAN), "--json").json
     assert (found["system"], found["counts"]["ships"]) == ("convoy", 3)
     assert "ships: 3" in run("check", "mine").out
+    assert "map.towns: 46" in run("check", "hastings").out
     assert list(tmp_path.iterdir()) == [tmp_path / "mine"]
 
 
 def test_a_copy_is_the_bundled_scenario(run):
     path = run("copy-scenario", "Coronel", "games/mine", "--json").json["path"]
     assert Draft.of(path).scenario == Draft.of("coronel").scenario
+
+
+def test_a_copy_under_its_bundled_name_is_not_mistaken_for_it(run):
+    run("copy-scenario", "journal", "journal")
+    Path("journal/scenario.toml").write_text('system = "journal"\ntitle = "Mine"')
+    assert run("check", "journal", "--json").json["title"] == "Mine"
+    assert "write ./journal" in run("new", "journal", "--name", "j").err
+
+
+def test_a_tilde_that_names_no_home_is_part_of_the_name(run):
+    assert "There is no file ~$mine.toml" in run("check", "~$mine.toml").err
 
 
 def test_a_copy_that_would_overwrite_copies_nothing(run):
