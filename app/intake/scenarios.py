@@ -52,6 +52,8 @@ class _Part(NamedTuple):
 
     field: FieldPath
     table: Table
+    kept: Sequence[int] = ()
+    """Where each of the later rows stands in the scenario's own list."""
 
     def blame(self, fault: BadField) -> BadField:
         """Raises a fault that lies in this file. One in the scenario's own rows is renumbered."""
@@ -61,8 +63,8 @@ class _Part(NamedTuple):
         match fault.path[len(self.field) :]:
             case (int(place), *rest) if place < len(rows):
                 raise self.table.fault(rows[place], str(rest[0]) if rest else "", fault.why)
-            case (int(place), *rest) if rows:
-                return BadField((*self.field, place - len(rows), *rest), fault.why)
+            case (int(place), *rest) if self.kept:
+                return BadField((*self.field, self.kept[place - len(rows)], *rest), fault.why)
             case rest if self.field[0] == TABLES or not rest:
                 raise BadInput(f"{self.table.path}: {BadField((self.field[-1], *rest), fault.why)}")
         return fault
@@ -117,7 +119,11 @@ def _with_roster(
     if roster is not None:
         if not system.roster:
             raise BadField(("roster",), f"the {system.name} rules have no use for one.")
-        yield _Part((system.roster,), enlist(roster, system, toml))
+        before = toml.get(system.roster, [])
+        table = enlist(roster, system, toml)
+        after = {id(unit) for unit in toml[system.roster]}
+        kept = [place for place, unit in enumerate(before) if id(unit) in after]
+        yield _Part((system.roster,), table, kept)
 
 
 def _with_tables(

@@ -107,6 +107,11 @@ def test_check_says_where_a_fault_is(run, right, wrong, why):
     assert why in " ".join(ran.err.split())
 
 
+def test_a_ship_that_the_roster_replaces_still_counts_in_finding_a_fault(run):
+    ran = run("check", written(CLEAN.replace("Lützow", "Maidan").replace("900", '"many"')))
+    assert 'ships[2].tons: expected a whole number, but found "many". See line 17.' in ran.err
+
+
 def test_check_says_what_it_found_and_stores_nothing(run, tmp_path):
     found = run("check", written(CLEAN), "--json").json
     assert (found["system"], found["counts"]["ships"]) == ("convoy", 3)
