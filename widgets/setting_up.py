@@ -1,13 +1,14 @@
 """Starts a campaign: its scenario, roster, options, and where its units begin."""
 
 import tempfile
+import warnings
 from collections.abc import Callable
 from pathlib import Path
 
 import ipywidgets as w
 
 from decklog.domain.boards.open_table import Point
-from decklog.domain.errors import BadInput, DecklogError
+from decklog.domain.errors import Advice, BadInput, DecklogError
 from decklog.domain.words import side_title, spoken
 from decklog.handle.campaign import Campaign
 from decklog.handle.drafts import Draft
@@ -44,7 +45,7 @@ class SettingUp(Shown):
 
     def _try(self, work: Callable[[], str]) -> None:
         try:
-            self._said.html = paragraphs(work(), kind="faint")
+            self._said.html = paragraphs(*work().splitlines(), kind="faint")
         except DecklogError as error:
             self._said.html = paragraphs(str(error), kind="refused")
         self.board.show(self._draft.scene)
@@ -81,14 +82,21 @@ class SettingUp(Shown):
 
     def _take_roster(self) -> str:
         for file in self._upload.value[:1]:
-            with tempfile.TemporaryDirectory() as folder:
-                path = Path(folder) / "roster.csv"
+            with (
+                tempfile.TemporaryDirectory() as folder,
+                warnings.catch_warnings(record=True) as caught,
+            ):
+                warnings.simplefilter("always", Advice)
+                path = Path(folder) / "upload"
                 path.write_bytes(file["content"])
                 try:
                     self._draft = Draft.of(self._name, path)
                 except BadInput as fault:
-                    raise BadInput(str(fault).replace(str(path), file["name"])) from None
-            return f"{file['name']} is the roster. {_PLACING}"
+                    why = str(fault).replace(str(path), file["name"])
+                    raise BadInput(why.replace(f'"{path.name}#', f'"{file["name"]}#')) from None
+            advice = (str(each.message) for each in caught if each.category is Advice)
+            said = "\n".join((f"{file['name']} is the roster.", *advice, _PLACING))
+            return said.replace(f"{path}: ", "")
         return _PLACING
 
     def _place(self, at: Point, reach: float) -> str:

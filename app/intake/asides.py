@@ -12,6 +12,10 @@ _TOTAL = re.compile(
     re.IGNORECASE,
 )
 _FOOTNOTE = re.compile(r"(#|//|[*†] |(sources?|notes?|n\.?b\.?) ?:).*|.*:", re.IGNORECASE)
+_FURNITURE = re.compile(
+    r"[-–=:+]+|(```|~~~)\w*|[(\[]?(t|tons|grt|kn|kts|knots|°)[)\]]?", re.IGNORECASE
+)
+"""Rules, the fence round a block of code, and units under the headings."""
 
 
 class Aside(StrEnum):
@@ -55,6 +59,8 @@ def _aside(row: Cells, headings: Cells, key: int) -> Aside | None:
         return Aside.TOTAL
     if filled == _filled(headings):
         return Aside.HEADINGS
+    if all(map(_FURNITURE.fullmatch, filled)):
+        return Aside.NOTE
     prose = not name and any(map(str.isalpha, filled[0])) and not any(row.texts[key:])
     if len(filled) == 1 and (prose or _FOOTNOTE.fullmatch(filled[0])):
         return Aside.NOTE

@@ -14,7 +14,7 @@ MOST_CELLS = 200_000
 LONGEST_CELL = 10_000
 
 _FEW = 6
-_INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u2060\ufeff]")
+_INVISIBLE = re.compile(r"\x1b\[[0-9;]*m|[\u00ad\u200b\u200e\u200f\u2060\ufeff]")
 
 
 class Cells(NamedTuple):

@@ -85,6 +85,7 @@ def read_roster(path: Path, keys: Keys, classes: Collection[str] = ()) -> Table:
     read_figures(table, figures)
     _names(table, "flag" in keys)
     if "class" in keys:
+        _sections(table)
         _classes(table, classes)
     _doubt_knots(table)
     for row in table.rows:
@@ -138,6 +139,23 @@ def _names(table: Table, has_flags: bool) -> None:
             row.fields.setdefault("flag", flag)
     if flagged:
         table.assumed.append(f"A flag is taken from {counted(len(flagged), 'name')}: {flagged[0]}.")
+
+
+def _sections(table: Table) -> None:
+    """A row that says only `Tankers` gives that class to those below it that have none."""
+    section, units = None, []
+    for row in table.rows:
+        name = row.fields.get("name", "")
+        alone = len(row.fields) == 1 and not row.others
+        if alone and name.lower().endswith(("s", "men")) and (kind := usual_class(name)):
+            section = kind
+            table.assumed.append(f'"{name}" ({row.place}) is taken as the class of those below.')
+        else:
+            row.fields = ({"class": section} if section else {}) | row.fields
+            units.append(row)
+    if not units:
+        raise table.fault(table.rows[0], "name", "this is a class, with no ship under it.")
+    table.rows = units
 
 
 def _classes(table: Table, classes: Collection[str]) -> None:

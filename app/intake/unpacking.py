@@ -47,7 +47,8 @@ def measured(path: Path) -> io.BytesIO:
     copy = io.BytesIO()
     with ZipFile(copy, "w") as archive:
         for name, content in parts.items():
-            archive.writestr(name, content)
+            # calamine would give an error, such as #REF!, as an empty cell.
+            archive.writestr(name, content.replace(b' t="e"', b' t="str"'))
     copy.seek(0)
     return copy
 

@@ -6,8 +6,11 @@ from pathlib import Path
 from python_calamine import CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
 
 from decklog.domain.errors import BadInput
-from decklog.intake.grids import Grid, tidied
+from decklog.intake.grids import Grid, check_size, tidied
 from decklog.intake.unpacking import damaged, measured
+
+_LONGEST_LABEL = 100
+"""Anything longer in cells that are merged down a column is a note, and is not repeated."""
 
 
 def read_workbook(path: Path) -> tuple[list[Grid], list[str]]:
@@ -28,7 +31,19 @@ def read_workbook(path: Path) -> tuple[list[Grid], list[str]]:
 
 
 def _grid(book: CalamineWorkbook, name: str, path: Path) -> Grid:
-    values = book.get_sheet_by_name(name).to_python(skip_empty_area=False)
+    """Cells that are merged down a column, such as a side or a class, count for each row."""
+    sheet = book.get_sheet_by_name(name)
+    values = sheet.to_python(skip_empty_area=False)
+    merged = [
+        (top, min(bottom + 1, len(values)), left)
+        for (top, left), (bottom, _) in sheet.merged_cell_ranges or ()
+        if top < len(values) and left < len(values[top])
+    ]
+    check_size(path, 0, 0, sum(max(0, end - top) for top, end, _ in merged))
+    for top, end, left in merged:
+        if len(str(values[top][left])) <= _LONGEST_LABEL:
+            for row in values[top:end]:
+                row[left] = values[top][left]
     rows = ((n, [_text(value) for value in row]) for n, row in enumerate(values, start=1))
     return Grid(name, tidied(rows, path), "row")
 
