@@ -16,7 +16,6 @@ class Figure(NamedTuple):
 
 
 _UNKNOWN = re.compile(r"[-–—?]+|n/?a|unknown|n\.a\.", re.IGNORECASE)
-_EXPONENT = re.compile(r"[-+]?[0-9](\.[0-9]{1,15})?e[-+]?0?[0-9]", re.IGNORECASE)
 _NUMBER = re.compile(r"([-+−]?[0-9.,][0-9.,'’ ]{0,24}?)\s*([^0-9.,'’ ].*)?")
 _TWO_WAYS = re.compile(r"[-+]?[1-9]\d{0,2}([.,])\d{3}")
 _WITH_MARK = {
@@ -32,8 +31,6 @@ def read_figures(table: Table, figures: Mapping[str, Figure]) -> None:
         for key in [key for key in figures if key in row.fields]:
             if _UNKNOWN.fullmatch(row.fields[key]):
                 del row.fields[key]
-            elif _EXPONENT.fullmatch(row.fields[key]):
-                row.fields[key] = _plain(row.fields[key])
             elif digits := _digits(row.fields[key], figures[key]):
                 cells.append((row, key, digits))
     shown = {marks[0] for *_, digits in cells if len(marks := _possible_marks(digits)) == 1}
@@ -43,17 +40,14 @@ def read_figures(table: Table, figures: Mapping[str, Figure]) -> None:
         mark = _possible_marks(digits)[0]
         if two_ways := _TWO_WAYS.fullmatch(digits):
             mark = _decimal_mark(two_ways[1], usual, figures[key]) or _refuse(table, row, key)
-        row.fields[key] = _plain(re.sub(rf"[^-0-9{mark}]", "", digits).replace(",", "."))
+        number = Decimal(re.sub(rf"[^-0-9{mark}]", "", digits).replace(",", "."))
+        row.fields[key] = f"{number.normalize():f}"
         if two_ways and usual == ",":
             settled.setdefault(key, f'"{digits}" is read as {row.fields[key]}')
     table.assumed += (
         f"The file seems to use decimal commas. Under {key}, {how}, and others likewise."
         for key, how in settled.items()
     )
-
-
-def _plain(number: str) -> str:
-    return f"{Decimal(number).normalize():f}"
 
 
 def _digits(text: str, figure: Figure) -> str:

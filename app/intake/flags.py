@@ -36,7 +36,8 @@ _FLAGS = {
     for flag, others in _SPELLINGS.items()
     for spelling in (flag.lower(), *others.split(", "))
 }
-_BRACKETED = re.compile(r"(.+?) ?[(\[]([^()\[\]]{2,20})[)\]]")
+_LONGEST = 30
+_BRACKETED = re.compile(r"(?<=.)[(\[]([^()\[\]]{2,20})[)\]]$")
 _EMOJI = re.compile("[\U0001f1e6-\U0001f1ff]{2}")
 _EMOJI_TO_LETTERS = {0x1F1E6 + i: ord("a") + i for i in range(26)}
 
@@ -50,6 +51,6 @@ def without_flag(name: str) -> tuple[str, str | None]:
     """`Cetus` and `Norwegian`, for `Cetus (Nor)`. Anything else in brackets is part of the name."""
     if (emoji := _EMOJI.search(name)) and (flag := usual_flag(emoji[0])):
         return name.replace(emoji[0], "").strip(), flag
-    if (parts := _BRACKETED.fullmatch(name)) and (flag := usual_flag(parts[2])):
-        return parts[1], flag
+    if (ending := _BRACKETED.search(name[-_LONGEST:])) and (flag := usual_flag(ending[1])):
+        return name.removesuffix(ending[0]).strip(), flag
     return name, None

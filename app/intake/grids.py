@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from decimal import Decimal
 from typing import NamedTuple
 
 from decklog.domain.errors import BadInput
@@ -14,6 +15,8 @@ MOST_CELLS = 200_000
 LONGEST_CELL = 10_000
 
 _FEW = 6
+_SCIENTIFIC = re.compile(r"-?[0-9](\.[0-9]{1,15})?[Ee][-+]0[0-9]")
+_BOLD = re.compile(r"\*\*([^*]+)\*\*")
 _INVISIBLE = re.compile(r"\x1b\[[0-9;]*m|[\u00ad\u200b\u200e\u200f\u2060\ufeff]")
 
 
@@ -52,7 +55,11 @@ def tidied(rows: Iterable[tuple[int, list[str]]], source: object) -> list[Cells]
 
 
 def tidy(text: str) -> str:
-    return unicodedata.normalize("NFC", " ".join(_INVISIBLE.sub("", text).split()))
+    """A cell without what only dresses it: spacing, bold type, or a format such as `1.5E+03`."""
+    text = " ".join(_BOLD.sub(r"\1", _INVISIBLE.sub("", text)).split())
+    if _SCIENTIFIC.fullmatch(text):
+        return f"{Decimal(text).normalize():f}"
+    return unicodedata.normalize("NFC", text)
 
 
 def check_size(source: object, rows: int, columns: int, cells: int) -> None:

@@ -9,7 +9,7 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from decklog.domain.errors import BadInput
-from decklog.intake.grids import Grid, tidied
+from decklog.intake.grids import LONGEST_CELL, Grid, tidied
 
 LONGEST_PAGE = 200_000
 
@@ -20,6 +20,9 @@ def read_markdown(text: str, path: Path) -> list[Grid]:
     """Each table is named by the heading above it."""
     if len(text) > LONGEST_PAGE:
         raise BadInput(f"{path} has over {LONGEST_PAGE:,} characters. Save its table as CSV.")
+    for n, line in enumerate(text.split("\n"), start=1):
+        if len(line) > LONGEST_CELL:
+            raise BadInput(f"{path}, line {n}: this has over {LONGEST_CELL:,} characters.")
     return [Grid(name, tidied(rows, path)) for name, rows in _tables(text)]
 
 

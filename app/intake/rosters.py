@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -23,7 +23,7 @@ _SYNONYMS = {
         "vessel, unit, ships, vessels, counter, garrison, town",
         "class": "ship type, vessel type, type of ship, type, ship class, kind, category",
         "tons": "gross tons, gross tonnage, grt, tonnage, gross register tons, brt, gt, "
-        "displacement, displ, tonnes",
+        "g r t, tonnage grt, tons grt, displacement, displ, tonnes",
         "knots": "kts, kn, kt, speed, max speed, top speed, spd",
         "station": "pdt, pendant, convoy position, position, pos",
         "flag": "nationality, nation, country",
@@ -50,9 +50,11 @@ _ANY_SHIP: Keys = {
     "flag": None,
     REMARKS: None,
 }
+_NUMBER = re.compile(r"[0-9]{1,15}(\.[0-9]+)?")
 _EMPHASIS = re.compile(r"(?<!\w)(\*{1,3}|_{1,3}|`)(?=\S)([^*_`]+)(?<=\S)\1(?!\w)")
 _LEAST_WARSHIP_KNOTS = 8
 _LEAST_KNOTS = 4
+_LEAST_TONS = 30
 _MOST_KNOTS = 60
 _MOST_MOVES = 12
 """No game moves a ship further in a turn, and few warships made less in knots."""
@@ -88,6 +90,7 @@ def read_roster(path: Path, keys: Keys, classes: Collection[str] = ()) -> Table:
         _sections(table)
         _classes(table, classes)
     _doubt_knots(table)
+    _doubt_tons(table)
     for row in table.rows:
         for key in row.fields.keys() & {"guns", "belt"}:
             row.fields[key] = _in_inches(row.fields[key])
@@ -106,7 +109,7 @@ def _ship(table: Table, row: Row) -> Ship:
     def number(key: str) -> float | None:
         if (text := row.fields.get(key)) is None:
             return None
-        if not re.fullmatch(r"[0-9]{1,15}(\.[0-9]+)?", text):
+        if not _NUMBER.fullmatch(text):
             why = (
                 f'expected a number of {key}, but found "{text[:60]}". Give one, or leave it blank.'
             )
@@ -200,16 +203,25 @@ def _speed_as_knots(table: Table) -> None:
 
 
 def _doubt_knots(table: Table) -> None:
-    odd = []
-    for row in table.rows:
-        knots, kind = row.fields.get("knots", ""), row.fields.get("class", "")
+    def likely(row: Row, knots: float) -> bool:
+        kind = row.fields.get("class", "")
         least = _LEAST_WARSHIP_KNOTS if is_fast(kind) else _LEAST_KNOTS
-        is_number = re.fullmatch(r"[0-9]+(\.[0-9]+)?", knots)
-        if is_number and kind != "aircraft" and not least <= float(knots) <= _MOST_KNOTS:
-            odd.append(f"{row.fields.get('name', 'a ship')} ({row.place}) has {knots}")
-    if odd:
-        more = f", and {len(odd) - 1:,} more are as unlikely" if odd[1:] else ""
-        table.assumed.append(f"Speeds are read as knots, but may not be in knots: {odd[0]}{more}.")
+        return usual_class(kind) == "aircraft" or least <= knots <= _MOST_KNOTS
+
+    _doubt(table, "knots", likely, "Speeds are read as knots, but may not be in knots")
+
+
+def _doubt_tons(table: Table) -> None:
+    why = "Tons may be in thousands, or cut in two by a comma"
+    _doubt(table, "tons", lambda _, tons: tons >= _LEAST_TONS, why)
+
+
+def _doubt(table: Table, key: str, likely: Callable[[Row, float], bool], why: str) -> None:
+    numbered = (row for row in table.rows if _NUMBER.fullmatch(row.fields.get(key, "")))
+    if odd := [row for row in numbered if not likely(row, float(row.fields[key]))]:
+        name, number = odd[0].fields.get("name", "a ship"), odd[0].fields[key]
+        more = f", and so on for {len(odd) - 1:,} more" if odd[1:] else ""
+        table.assumed.append(f"{why}: {name} ({odd[0].place}) has {number}{more}.")
 
 
 def _in_inches(text: str) -> str:

@@ -18,7 +18,7 @@ _SPELLINGS = {
     "destroyer": "dd, tbd, torpedo boat destroyer, destroyer leader, flotilla leader",
     "frigate": "ff, pf, de, destroyer escort",
     "sloop": "",
-    "corvette": "flower, flower class, flower class corvette",
+    "corvette": "flower, flower class",
     "trawler": "armed trawler, naval trawler",
     ESCORT: "escort vessel, escort ship",
     "submarine": "sub, u boat, u boot",
@@ -57,8 +57,8 @@ _USUAL = {
 
 
 def usual_class(typed: str) -> str | None:
-    """`destroyer`, for `DD` or `Destroyers`."""
-    letters = _letters(typed)
+    """`destroyer`, for `DD`, `Destroyers` or `Town-class destroyer`."""
+    letters = _letters(loosely(typed).rpartition(" class ")[2])
     return _USUAL.get(letters) or (_USUAL.get(letters.removesuffix("s")) if letters[3:] else None)
 
 

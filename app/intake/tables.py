@@ -21,7 +21,9 @@ Synonyms = Mapping[str, Sequence[str]]
 REMARKS = "remarks"
 REMARK_HEADINGS = ("notes", "note", "comments", "comment", "remark")
 
-_UNIT = re.compile(r"[(\[](knots|kn|kts?|t|tons|grt|miles|mi|degrees|deg|°|in|inch(es)?)[)\]]")
+_UNIT = re.compile(
+    r"[(\[](knots|kn|kts?|t|(long |gross )?tons|gross|grt|miles|mi|deg(rees)?|°|in(ch|ches)?)[)\]]"
+)
 
 
 @dataclass

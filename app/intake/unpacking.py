@@ -7,6 +7,7 @@ is not enough. A file of 2 kB can ask for 500 GB, so the asking has to be found 
 import io
 import re
 import zlib
+from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -17,12 +18,21 @@ from decklog.domain.errors import BadInput
 from decklog.intake.files import LARGEST
 from decklog.intake.grids import check_size
 
-MOST_SHEETS = 100
-
+_MOST_SHEETS = 100
 _MOST_PARTS = 2_000
+_DEEPEST = 40
 _MOST_TAGS = 1_000_000
 _REFERENCE = re.compile(r"([A-Z]{1,7})(\d+)")
-_FAULTS = (BadZipFile, EOFError, LookupError, OSError, ParseError, RuntimeError, ValueError)
+_FAULTS = (
+    BadZipFile,
+    EOFError,
+    LookupError,
+    OSError,
+    ParseError,
+    RuntimeError,
+    ValueError,
+    zlib.error,
+)
 
 
 class _Block(NamedTuple):
@@ -42,7 +52,7 @@ def measured(path: Path) -> io.BytesIO:
     try:
         parts = _unpacked(path)
         _measure([fromstring(xml) for name, xml in parts.items() if xml and "." in name], path)
-    except (*_FAULTS, zlib.error):
+    except _FAULTS:
         raise damaged(path) from None
     copy = io.BytesIO()
     with ZipFile(copy, "w") as archive:
@@ -82,16 +92,14 @@ def _unpacked(path: Path) -> dict[str, bytes]:
 
 
 def _measure(parts: list[Element], path: Path) -> None:
-    def every(tag: str) -> list[Element]:
-        return [found for part in parts for found in part.iterfind(f".//{{*}}{tag}")]
-
-    shared = [_length(text) for text in every("si")]
+    found = _by_tag(parts, path)
+    shared = [_length(text) for text in found["si"]]
     sheets = [
-        *(_xlsx_blocks(sheet, shared) for sheet in every("sheetData")),
-        *(_ods_blocks(sheet) for sheet in every("table")),
+        *(_xlsx_blocks(sheet, shared) for sheet in found["sheetData"]),
+        *(_ods_blocks(sheet) for sheet in found["table"]),
     ]
-    if max(len(sheets), len(every("sheet"))) > MOST_SHEETS:
-        raise BadInput(f"{path} has over {MOST_SHEETS} sheets. Copy the table into a new file.")
+    if max(len(sheets), len(found["sheet"])) > _MOST_SHEETS:
+        raise BadInput(f"{path} has over {_MOST_SHEETS} sheets. Copy the table into a new file.")
     cells = characters = 0
     for sheet in sheets:
         rows = columns = 0
@@ -100,9 +108,20 @@ def _measure(parts: list[Element], path: Path) -> None:
             characters += block.characters
         cells += rows * columns
         check_size(path, rows, columns, cells)
-    promised = sum(int(part.get("uniqueCount", 0)) for part in parts)
+    promised = sum(int(part.get("uniqueCount", 0)) for part in found["sst"])
     if characters > LARGEST or promised > _MOST_TAGS:
         raise _too_big(path)
+
+
+def _by_tag(level: list[Element], path: Path) -> dict[str, list[Element]]:
+    found = defaultdict(list)
+    for _ in range(_DEEPEST):
+        for element in level:
+            found[_tag(element)].append(element)
+        level = [child for element in level for child in element]
+    if level:
+        raise damaged(path)
+    return found
 
 
 def _xlsx_blocks(sheet: Element, shared: list[int]) -> Iterator[_Block]:

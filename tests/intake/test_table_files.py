@@ -105,6 +105,7 @@ def test_the_scenario_supplies_what_a_convoy_list_leaves_out(run, store):
         ),
         ("Ships\nName,Class,Type\nA,Flower II,Corvettes", [("A", "corvette", None, None)]),
         ("name,shipClass,shipType \nA,Lion,B.C.", [("A", "battlecruiser", None, None)]),
+        ("Ship,Tons (gross),Type\nA,9,Town-class DD\n**Total**,9", [("A", "destroyer", 9, None)]),
         ("name,class\nHood (51),monitor", [("Hood (51)", "monitor", None, None)]),
         (
             "name\n🇳🇴 Cetus\nTotal Eclipse",
@@ -152,6 +153,11 @@ def test_a_speed_in_a_games_own_units_is_doubted(run):
     ran = run("roster", saved("r.csv", [["name", "type", "speed"], ["A", "BB", 5]]), "--json")
     assert ran.json[0]["knots"] == 5
     assert "may not be in knots: A (line 2) has 5" in ran.err
+
+
+def test_a_tonnage_that_a_comma_has_cut_in_two_is_doubted(run):
+    Path("r.csv").write_text("name,tons,notes\nBeaverford,10,042,\n")
+    assert "cut in two by a comma: Beaverford (line 2) has 10." in run("roster", "r.csv").out
 
 
 @pytest.mark.parametrize("kind", ["xlsx", "ods", "md"])
