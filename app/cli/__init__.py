@@ -10,6 +10,7 @@ import typer
 
 from decklog.cli import (
     asking,
+    backups,
     correcting,
     disputing,
     distant,
@@ -51,6 +52,7 @@ for group in (
     disputing,
     correcting,
     keeping,
+    backups,
     distant,
     hosting,
 ):

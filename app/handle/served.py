@@ -18,6 +18,9 @@ from decklog.remote.mirror import Mirror
 from decklog.remote.wire import Founding, Summary
 from decklog.store.database import Database
 from decklog.store.passes import SPECTATOR
+from decklog.store.restoring import Restored
+
+_NOT_FROM_AFAR = "That is done on the server's own machine, with its own --store."
 
 
 class Served(Store):
@@ -55,7 +58,10 @@ class Served(Store):
             self._mirrors.popitem()[1].database.close()
 
     def database(self) -> Database:
-        raise Refused("That is done on the server's own machine, with its own --store.")
+        raise Refused(_NOT_FROM_AFAR)
+
+    def restore(self, path: str | Path) -> Restored:
+        raise Refused(_NOT_FROM_AFAR)
 
     def _begin(
         self, system: AnySystem, scenario: Scenario, name: str, dice: DiceMode, seed: str | None

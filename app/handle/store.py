@@ -28,10 +28,12 @@ from decklog.handle.sharing import Invited, invited
 from decklog.intake import scenarios
 from decklog.intake.exports import read_export, reader
 from decklog.store import catalogue, host, passes
+from decklog.store.backups import back_up
 from decklog.store.database import Database, name_of
 from decklog.store.folders import default_store
 from decklog.store.logbook import Logbook
 from decklog.store.moving import copy_store
+from decklog.store.restoring import Restored, restore
 from decklog.store.rows import Listing
 from decklog.systems import installed
 
@@ -144,6 +146,19 @@ class Store:
         with connect(target) as other:
             copy_store(self.database(), other.database())
             return other.campaigns()
+
+    def backup(self, path: str | Path) -> Path:
+        """Every campaign and seat, and the key, in one private file. Others may go on writing."""
+        path = Path(path).expanduser()
+        if not self._listings():
+            raise NotFound(f"There is no campaign in {self.path} to back up.")
+        back_up(self.database(), path, self.systems)
+        return path
+
+    def restore(self, path: str | Path) -> Restored:
+        """Puts the store back as it was in a backup. Its campaigns must then be opened again."""
+        self.close()
+        return restore(Path(path).expanduser(), self._target, self.systems)
 
     def environment(self) -> dict[str, str]:
         """What another process needs in order to `connect` to the same store."""

@@ -1,11 +1,12 @@
 """The `eventsourcing` application: streams of rows, appended to all at once or not at all."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 from threading import Event
 from typing import Any, cast
+from warnings import warn
 
 from eventsourcing.application import Application
 from eventsourcing.persistence import (
@@ -13,11 +14,15 @@ from eventsourcing.persistence import (
     InfrastructureFactory,
     IntegrityError,
     Mapper,
+    StoredEvent,
 )
 from eventsourcing.utils import Environment, EnvType
 
+from decklog.domain.errors import Advice, BadInput, StoreError
+from decklog.store import archive, migrations
 from decklog.store.faults import explained
 from decklog.store.folders import user_folder
+from decklog.store.keys import KeyFile
 from decklog.store.rows import Row, RowMapper
 from decklog.store.sqlite import DurableFactory
 
@@ -72,11 +77,13 @@ class Streams:
 class Database(Application[str]):
     """A SQLite file, or a PostgreSQL database. Its `where` has no password in it."""
 
-    def __init__(self, target: Path | str) -> None:
+    def __init__(
+        self, target: Path | str, *, keys: KeyFile | None = None, schema: int | None = None
+    ) -> None:
+        """It is brought up to the latest `schema`, unless it is to hold an older backup."""
         self._target, self.where = target, name_of(target)
-        self.key_file = (
-            Path(f"{target}.key") if isinstance(target, Path) else user_folder() / "postgresql.key"
-        )
+        self.key_file = key_file_of(target)
+        self.keys = keys or KeyFile(self.key_file)
         with explained(self.where):
             if isinstance(target, Path):
                 target.parent.mkdir(parents=True, exist_ok=True)
@@ -84,23 +91,45 @@ class Database(Application[str]):
         assert self.snapshots is not None
         self.record = Streams(self.events, self.where)
         self.cache = Streams(self.snapshots, self.where)
+        self._engine = cast(DurableFactory, self.factory)
+        self.migrate(schema or migrations.latest())
 
     def streams(self) -> list[str]:
         with explained(self.where):
-            return cast(DurableFactory, self.factory).streams()
+            return self._engine.streams()
+
+    def rows(self) -> Iterator[StoredEvent]:
+        """Every row of the record as it was at one moment, whoever is writing."""
+        with explained(self.where):
+            yield from self._engine.rows()
+
+    def load(self, rows: Iterable[StoredEvent]) -> None:
+        """All of them, or none."""
+        with explained(self.where):
+            self._engine.load(rows)
+
+    def archive(self, path: Path) -> None:
+        archive.write(path, self._engine.schema, self.keys.secret(), self.rows())
+
+    def migrate(self, schema: int, *, back_up: bool = True) -> None:
+        """In one transaction, which keeps writers out from before the backup is made."""
+        if self._engine.schema < schema:
+            with explained(self.where), self._engine.migrating(schema):
+                if back_up and self._engine.schema < schema and self.streams():
+                    self._back_up_before_migration()
 
     def discard_snapshot(self, stream: str, n: int) -> None:
         with explained(self.where):
-            cast(DurableFactory, self.factory).discard_snapshot(stream, n)
+            self._engine.discard_snapshot(stream, n)
 
     def clear_snapshots(self, under: str, sparing: str) -> None:
         """Those of every stream whose name begins with `under`, but not with `sparing`."""
         with explained(self.where):
-            cast(DurableFactory, self.factory).clear_snapshots(under, sparing)
+            self._engine.clear_snapshots(under, sparing)
 
     def changes(self, stop: Event) -> Iterator[str | None]:
         """Each stream that gains entries, until told to `stop`. None means that any may have."""
-        return cast(DurableFactory, self.factory).changes(stop)
+        return self._engine.changes(stop)
 
     def construct_env(self, name: str, env: EnvType | None = None) -> Environment:
         """Empty, so that no variable meant for another program can redirect a campaign."""
@@ -115,6 +144,25 @@ class Database(Application[str]):
 
     def construct_mapper(self) -> Mapper[str]:
         return RowMapper(self.construct_transcoder())
+
+    def _back_up_before_migration(self) -> None:
+        store = self.where
+        if isinstance(store, str):
+            store = user_folder() / re.sub(r"\W+", "-", store)
+            store.parent.mkdir(parents=True, exist_ok=True)
+        path = Path(f"{store}.schema-{self._engine.schema}.backup")
+        try:
+            self.archive(path)
+        except BadInput as fault:
+            raise StoreError(
+                f"The store {self.where} must be backed up before this release can use it. {fault}"
+            ) from None
+        warn(Advice(f"The store is being upgraded. It is backed up in {path}."), stacklevel=1)
+
+
+def key_file_of(target: Path | str) -> Path:
+    """Where its key is, unless the environment says otherwise."""
+    return Path(f"{target}.key") if isinstance(target, Path) else user_folder() / "postgresql.key"
 
 
 def name_of(target: Path | str) -> Path | str:

@@ -47,7 +47,7 @@ def begin(
 ) -> Listing:
     campaign = str(uuid.uuid4())
     if seed is None:
-        keys = KeyFile(database.key_file)
+        keys = database.keys
         if not keys.exists() and (keyed := [c for c in catalogue.listings(database) if c.keyed]):
             raise StoreError(_lost_key(keys, keyed[0]))
         keys.create()
@@ -75,7 +75,7 @@ class Host:
 
     def __init__(self, logbook: Logbook) -> None:
         self._log = logbook
-        self._keys = KeyFile(logbook.database.key_file)
+        self._keys = logbook.database.keys
         self._whole_log = False
 
     def submit(
@@ -123,6 +123,10 @@ class Host:
         self._check_whole(now)
         link = now.link if n is None else next(self._log.entries(n - 1, n)).link
         return Receipt.issue(self._keeper(now), now.id, n or now.head, link)
+
+    def keeps_dice(self) -> bool:
+        """Whether the key file is the one that the campaign's fair dice come from."""
+        return self._keys.secret() is not None and bool(self._own_keeper(self._log.view(UMPIRE)))
 
     def alongside(self) -> "Host":
         return Host(self._log.fresh())
@@ -202,10 +206,8 @@ class Host:
         listing = self._log.listing
         if whole.seed is not None:
             return Keeper.for_practice(whole.seed)
-        if whole.host and self._keys.exists():
-            keeper = self._keys.keeper(listing.stream, whole.id, whole.host.nonce)
-            if keeper.made(whole.host):
-                return keeper
+        if keeper := self._own_keeper(whole):
+            return keeper
         if listing.keyed:
             raise StoreError(_lost_key(self._keys, listing))
         raise Refused(
@@ -213,6 +215,12 @@ class Host:
             "Or, to become its host, with fresh dice and no more imports from the old one, run: "
             f'decklog take-over "{listing.name}"'
         )
+
+    def _own_keeper(self, whole: Campaign) -> Keeper | None:
+        if not (whole.host and self._keys.exists()):
+            return None
+        keeper = self._keys.keeper(self._log.listing.stream, whole.id, whole.host.nonce)
+        return keeper if keeper.made(whole.host) else None
 
     def _new_keeper(self, whole: Campaign) -> Keeper:
         if whole.seed is not None:
@@ -259,7 +267,8 @@ def _repeated(deed: Deed, fingerprint: str, key: str) -> Deed:
 def _lost_key(keys: KeyFile, listing: Listing) -> str:
     fault = "is not the one that holds" if keys.exists() else "is missing, and it holds"
     return (
-        f'The key file {keys.path} {fault} the dice of "{listing.name}". Put that file back, or '
+        f'The key file {keys.path} {fault} the dice of "{listing.name}". Put that file back, '
+        "restore a backup, which has it, or "
         f'go on with fresh dice by running: decklog take-over "{listing.name}"'
     )
 

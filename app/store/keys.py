@@ -15,6 +15,10 @@ HEADING = b"decklog-key-1 "
 _KEY = re.compile(re.escape(HEADING) + rb"([0-9a-f]{64})\s*")
 
 
+class _Damaged(StoreError):
+    pass
+
+
 class KeyFile:
     def __init__(self, usual: Path, *, fixed: bool = False) -> None:
         """Unless it is `fixed`, the environment may name another place for it."""
@@ -23,6 +27,12 @@ class KeyFile:
     def exists(self) -> bool:
         return self.path.exists()
 
+    def secret(self) -> bytes | None:
+        """None if the file is missing or damaged."""
+        with suppress(_Damaged):
+            return self._read() if self.exists() else None
+        return None
+
     def keeper(self, stream: str, campaign: str, nonce: str) -> Keeper:
         """A copy of a campaign is in another stream, so it can never spend the original's dice."""
         return Keeper.derived(hmac.digest(self._read(), stream.encode(), "sha256"), campaign, nonce)
@@ -30,8 +40,11 @@ class KeyFile:
     def copy_to(self, other: "KeyFile") -> None:
         if self.exists():
             other.create(self._read())
-            if other._read() != self._read():
-                raise StoreError(f"{other.path} already holds another key. Move it away first.")
+            if other.secret() != self._read():
+                raise StoreError(
+                    f"{other.path} already holds another key. Move it away first, "
+                    "or if another store needs it, name a new file in DECKLOG_KEY_FILE."
+                )
 
     def create(self, secret: bytes | None = None) -> None:
         """Makes a key, readable by its owner alone, unless there is one already."""
@@ -59,7 +72,10 @@ class KeyFile:
                 f"The key file {self.path} cannot be read: {fault.strerror}."
             ) from None
         if key is None:
-            raise StoreError(f"{self.path} is damaged, or is not a Decklog key file.")
+            raise _Damaged(
+                f"{self.path} is damaged, or is not a Decklog key file. Put a copy back, or move "
+                "it away and go on with fresh dice by running: decklog take-over NAME"
+            )
         return bytes.fromhex(key[1].decode())
 
 

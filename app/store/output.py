@@ -1,8 +1,11 @@
 """Writes a file whole, or leaves what was there."""
 
+import errno
 import os
 import secrets
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from functools import partial
 from itertools import count
 from pathlib import Path
 from warnings import warn
@@ -16,44 +19,62 @@ _PRECIOUS = (b"SQLite format 3\0", HEADING)
 def write_file(path: str | Path, chunks: Iterable[bytes], *, keep_old: bool = False) -> Path:
     """With `keep_old`, a file that the new one does not simply extend is set aside first."""
     path = Path(path).expanduser()
-    try:
-        if path.is_dir():
-            raise BadInput(f"{path} is a folder. Give the name of a file.")
-        if path.exists() and not path.is_file():
+    with _explained(path):
+        if _is_device(path):
             with path.open("wb") as device:
                 device.writelines(chunks)
         else:
-            _replace(path.resolve(), chunks, keep_old=keep_old)
-    except OSError as fault:
-        raise BadInput(f"{path} cannot be written: {fault.strerror}.") from None
+            with drafted(path, chunks) as draft:
+                if keep_old and path.exists() and not _extends(draft, path):
+                    set_aside(path)
     return path
 
 
-def _replace(path: Path, chunks: Iterable[bytes], *, keep_old: bool) -> None:
-    if _is_precious(path):
-        raise BadInput(f"{path} belongs to a store or is its key, so it is not replaced.")
-    draft = path.with_name(f".decklog-{secrets.token_hex(6)}")
+@contextmanager
+def drafted(path: Path, chunks: Iterable[bytes], mode: int = 0o666) -> Iterator[Path]:
+    """A file, safely on disk, which takes the place of `path` if the block ends well."""
+    with _explained(path):
+        if path.is_dir() or _is_device(path):
+            kind = "folder" if path.is_dir() else "device"
+            raise BadInput(f"{path} is a {kind}. Give the name of a file.")
+        path = path.resolve()
+        if _is_precious(path):
+            raise BadInput(f"{path} belongs to a store or is its key, so it is not replaced.")
+        draft = path.with_name(f".decklog-{secrets.token_hex(6)}")
+        try:
+            with open(draft, "xb", opener=partial(os.open, mode=mode)) as file:
+                file.writelines(chunks)
+                file.flush()
+                os.fsync(file.fileno())
+            yield draft
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+
+
+def set_aside(path: Path) -> None:
+    path = path.resolve()
+    names = (path.with_name(f"{path.name}.{n}.bak") for n in count(1))
+    kept = path.rename(next(name for name in names if not name.exists()))
+    warn(Advice(f"{path.name} held something else, which is kept as {kept.name}."), stacklevel=1)
+
+
+@contextmanager
+def _explained(path: Path) -> Iterator[None]:
     try:
-        with draft.open("xb") as file:
-            file.writelines(chunks)
-            file.flush()
-            os.fsync(file.fileno())
-        if keep_old and path.exists() and not _extends(draft, path):
-            _set_aside(path)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+        yield
+    except OSError as fault:
+        remedy = " Make room, or choose another disk." * (fault.errno == errno.ENOSPC)
+        raise BadInput(f"{path} cannot be written: {fault.strerror}.{remedy}") from None
+
+
+def _is_device(path: Path) -> bool:
+    return path.exists() and not (path.is_file() or path.is_dir())
 
 
 def _extends(new: Path, old: Path) -> bool:
     with new.open("rb") as longer, old.open("rb") as shorter:
         return all(longer.read(len(line)) == line for line in shorter)
-
-
-def _set_aside(path: Path) -> None:
-    names = (path.with_name(f"{path.name}.{n}.bak") for n in count(1))
-    kept = path.rename(next(name for name in names if not name.exists()))
-    warn(Advice(f"{path.name} held something else, which is kept as {kept.name}."), stacklevel=1)
 
 
 def _is_precious(path: Path) -> bool:

@@ -1,20 +1,26 @@
 """PostgreSQL, for several server processes on one database. All is kept in the schema `decklog`."""
 
 import logging
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from itertools import starmap
 from threading import Event
 from typing import Any, cast
 
 import psycopg
-from eventsourcing.persistence import ApplicationRecorder, OperationalError, PersistenceError
+from eventsourcing.persistence import (
+    ApplicationRecorder,
+    OperationalError,
+    PersistenceError,
+    StoredEvent,
+)
 from eventsourcing.postgres import ConnectionPool, PostgresFactory
 from eventsourcing.utils import Environment
 from psycopg.rows import dict_row
 
 from decklog.domain.errors import StoreError
+from decklog.store import migrations
 
-SCHEMA = 1
 CONNECTIONS = 10
 _LOCK = int.from_bytes(b"DKLG")
 _TIMEOUT = 3
@@ -25,8 +31,9 @@ _FINISH = f"""
         $$ BEGIN PERFORM pg_notify('decklog', NEW.originator_id); RETURN NULL; END $$;
     CREATE TRIGGER announce AFTER INSERT ON decklog.stored_events
         FOR EACH ROW WHEN (NEW.topic = 'entry') EXECUTE FUNCTION decklog.announce();
-    CREATE TABLE decklog.version AS SELECT {SCHEMA} AS number;
+    CREATE TABLE decklog.version AS SELECT {migrations.FIRST} AS number;
 """
+_COLUMNS = "originator_id, originator_version, topic, state"
 
 logging.getLogger("psycopg").addHandler(logging.NullHandler())
 
@@ -84,6 +91,36 @@ class SharedFactory(PostgresFactory):
             rows = database.execute("SELECT DISTINCT originator_id FROM decklog.stored_events")
             return [stream for (stream,) in rows]
 
+    def rows(self) -> Iterator[StoredEvent]:
+        with (
+            self._connection() as database,
+            database.transaction(),
+            database.cursor("all") as found,
+        ):
+            found.execute(f"SELECT {_COLUMNS} FROM decklog.stored_events ORDER BY 1, 2")
+            yield from starmap(StoredEvent, found)
+
+    def load(self, rows: Iterable[StoredEvent]) -> None:
+        with (
+            self._connection() as database,
+            database.cursor().copy(f"COPY decklog.stored_events ({_COLUMNS}) FROM STDIN") as copy,
+        ):
+            for row in rows:
+                copy.write_row((row.originator_id, row.originator_version, row.topic, row.state))
+
+    @contextmanager
+    def migrating(self, schema: int) -> Iterator[None]:
+        """Keeps writers out during the block, and migrates if it ends well."""
+        with self._connection() as database, database.transaction():
+            database.execute("LOCK decklog.stored_events IN EXCLUSIVE MODE")
+            self.schema = _schema_of(database)
+            yield
+            for migration in migrations.between(self.schema, schema):
+                for statement in migration.postgresql:
+                    database.execute(statement)
+            database.execute("UPDATE decklog.version SET number = %s", (max(self.schema, schema),))
+        self.schema = max(self.schema, schema)
+
     def discard_snapshot(self, stream: str, n: int) -> None:
         self._delete_snapshots("originator_id = %s AND originator_version = %s", stream, n)
 
@@ -124,7 +161,8 @@ class SharedFactory(PostgresFactory):
                 for purpose in ("events", "snapshots"):
                     cast(Any, self.aggregate_recorder(purpose)).create_table()
                 database.execute(_FINISH)
-            if database.execute("SELECT number FROM decklog.version").fetchall()[0][0] > SCHEMA:
+            self.schema = _schema_of(database)
+            if self.schema > migrations.latest():
                 raise StoreError(
                     "This database was written by a newer Decklog. Upgrade to open it."
                 )
@@ -139,3 +177,7 @@ class SharedFactory(PostgresFactory):
             raise OperationalError(fault if fault.sqlstate else "its URL is malformed") from None
         except psycopg.Error as fault:
             raise OperationalError(str(fault).strip().splitlines()[0]) from None
+
+
+def _schema_of(database: psycopg.Connection[Any]) -> int:
+    return int(database.execute("SELECT number FROM decklog.version").fetchall()[0][0])

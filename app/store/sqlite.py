@@ -2,18 +2,20 @@
 
 import sqlite3
 import time
-from collections.abc import Iterator
-from contextlib import closing
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager
+from itertools import starmap
 from pathlib import Path
 from threading import Event
 
+from eventsourcing.persistence import StoredEvent
 from eventsourcing.sqlite import SQLiteConnection, SQLiteConnectionPool, SQLiteFactory
 
 from decklog.domain.errors import StoreError
+from decklog.store import migrations
 from decklog.store.faults import DAMAGED, RESTORE, is_writable
 
 APPLICATION_ID = int.from_bytes(b"DKLG")
-SCHEMA = 1
 LOCK_TIMEOUT = 60
 POLL = 0.05
 _HEADER = 100
@@ -36,7 +38,8 @@ class _DurablePool(SQLiteConnectionPool):
 
 class DurableFactory(SQLiteFactory):
     def __init__(self, path: Path) -> None:
-        self._uri = uri = _open(path.resolve())
+        uri, self.schema = _open(path.resolve())
+        self._uri = uri
         super().__init__(
             {
                 self.SQLITE_DBNAME: uri,
@@ -51,6 +54,36 @@ class DurableFactory(SQLiteFactory):
         with closing(_connect(self._uri)) as database:
             rows = database.execute("SELECT DISTINCT originator_id FROM stored_events")
             return [stream for (stream,) in rows]
+
+    def rows(self) -> Iterator[StoredEvent]:
+        with closing(_connect(self._uri)) as database:
+            found = database.execute(
+                "SELECT originator_id, originator_version, ifnull(topic, ''),"
+                " CAST(ifnull(state, '') AS BLOB) FROM stored_events ORDER BY 1, 2"
+            )
+            yield from starmap(StoredEvent, found)
+
+    def load(self, rows: Iterable[StoredEvent]) -> None:
+        with self.datastore.transaction(commit=True) as cursor:
+            cursor.executemany(
+                "INSERT INTO stored_events (originator_id, originator_version, topic, state)"
+                " VALUES (?, ?, ?, ?)",
+                ((row.originator_id, row.originator_version, row.topic, row.state) for row in rows),
+            )
+
+    @contextmanager
+    def migrating(self, schema: int) -> Iterator[None]:
+        """Keeps writers out during the block, and migrates if it ends well."""
+        with closing(_connect(self._uri)) as database:
+            database.execute("BEGIN IMMEDIATE")
+            (self.schema,) = database.execute("PRAGMA user_version").fetchone()
+            yield
+            for migration in migrations.between(self.schema, schema):
+                for statement in migration.sqlite:
+                    database.execute(statement)
+            database.execute(f"PRAGMA user_version={max(self.schema, schema)}")
+            database.execute("COMMIT")
+        self.schema = max(self.schema, schema)
 
     def discard_snapshot(self, stream: str, n: int) -> None:
         self._delete_snapshots("originator_id = ? AND originator_version = ?", stream, n)
@@ -74,21 +107,34 @@ class DurableFactory(SQLiteFactory):
             cursor.execute(f"DELETE FROM stored_snapshots WHERE {condition}", values)
 
 
+def is_in_use(path: Path) -> bool:
+    """Whoever has a store open holds a shared lock on it, even while idle."""
+    if not _size(path) or not Path(f"{path}-wal").exists():
+        return False
+    try:
+        with closing(sqlite3.connect(path, timeout=_GRACE, isolation_level=None)) as database:
+            database.executescript("PRAGMA locking_mode=EXCLUSIVE; BEGIN EXCLUSIVE; ROLLBACK")
+    except sqlite3.Error as fault:
+        return fault.sqlite_errorcode & 0xFF == sqlite3.SQLITE_BUSY
+    return False
+
+
 def _connect(uri: str) -> sqlite3.Connection:
     return sqlite3.connect(uri, uri=True, timeout=LOCK_TIMEOUT, isolation_level=None)
 
 
-def _open(path: Path) -> str:
-    """The URI of a sound store. Where SQLite cannot make its side files, it is for reading only."""
+def _open(path: Path) -> tuple[str, int]:
+    """A sound store's URI and schema. Without room or leave for side files, it is only read."""
     _check_not_emptied(path)
     if is_writable(path) or not path.exists():
         try:
-            return _claim(path, path.as_uri())
+            return path.as_uri(), _claim(path, path.as_uri())
         except sqlite3.OperationalError as fault:
             if fault.sqlite_errorcode != sqlite3.SQLITE_IOERR_SHMSIZE:
                 raise
     # `immutable` needs no side files, but would overlook the entries in a write-ahead log.
-    return _claim(path, f"{path.as_uri()}?mode=ro{'' if _size(path, '-wal') else '&immutable=1'}")
+    uri = f"{path.as_uri()}?mode=ro{'' if _size(path, '-wal') else '&immutable=1'}"
+    return uri, _claim(path, uri)
 
 
 def _check_not_emptied(path: Path) -> None:
@@ -105,7 +151,7 @@ def _check_not_emptied(path: Path) -> None:
         time.sleep(POLL)
 
 
-def _claim(path: Path, uri: str) -> str:
+def _claim(path: Path, uri: str) -> int:
     """Marks a new file as a store, and refuses any file that belongs to another program."""
     size, is_settled = _size(path), not _size(path, "-wal")
     if 0 < size < _HEADER and path.is_file():
@@ -120,17 +166,23 @@ def _claim(path: Path, uri: str) -> str:
                 raise StoreError(
                     f"{path} is a database, but not a Decklog store. Name another with --store."
                 )
-            database.executescript(
-                f"BEGIN IMMEDIATE; PRAGMA application_id={APPLICATION_ID};"
-                f" PRAGMA user_version={SCHEMA}; COMMIT"
-            )
-        elif schema > SCHEMA:
+            _mark(database)
+        elif schema > migrations.latest():
             raise StoreError(f"{path} was written by a newer Decklog. Upgrade to open it.")
         elif is_settled and size % page:  # SQLite would pad the last page with zeros.
             raise StoreError(f"The store {path} cannot be used: {DAMAGED}.")
         if uri == path.as_uri():
             _use_write_ahead_log(database)
-    return uri
+    return int(schema) or migrations.FIRST
+
+
+def _mark(database: sqlite3.Connection) -> None:
+    """Unless another process has just done so, and perhaps migrated it too."""
+    database.execute("BEGIN IMMEDIATE")
+    if database.execute("PRAGMA application_id").fetchone() == (0,):
+        database.execute(f"PRAGMA application_id={APPLICATION_ID}")
+        database.execute(f"PRAGMA user_version={migrations.FIRST}")
+    database.execute("COMMIT")
 
 
 def _size(path: Path, suffix: str = "") -> int:

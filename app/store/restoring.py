@@ -1,0 +1,125 @@
+"""Restores a backup. The store is built apart, and takes its place only when it is whole."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
+from itertools import count
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+from warnings import warn
+
+from decklog.domain.errors import Advice, DecklogError, Refused, StoreError
+from decklog.domain.log.lanes import UMPIRE
+from decklog.domain.system import Systems
+from decklog.store import archive, catalogue, commands, migrations, passes, sqlite
+from decklog.store.database import Database, key_file_of, name_of
+from decklog.store.faults import explained
+from decklog.store.host import Host
+from decklog.store.keys import KeyFile
+from decklog.store.logbook import Logbook
+
+_PARTS = ("-shm", "-wal", "")
+
+
+class Restored(NamedTuple):
+    made: str
+    campaigns: tuple[str, ...]
+    fresh_dice: tuple[str, ...]
+    """The campaigns with several players, who may have seen the rolls that have been lost."""
+    set_aside: Path | None = None
+    """Where the store that was there is now."""
+
+
+def restore(backup: Path, target: Path | str, systems: Systems) -> Restored:
+    about = archive.check(backup)
+    keys = KeyFile(key_file_of(target))
+    with explained(name_of(target)), _workshop(target) as folder:
+        draft = folder / "store"
+        draft_keys = KeyFile(key_file_of(draft), fixed=True)
+        with closing(Database(draft, keys=draft_keys, schema=about.schema)) as database:
+            database.load(archive.rows(backup))
+            database.migrate(migrations.latest(), back_up=False)
+            if secret := about.secret or keys.secret():
+                draft_keys.create(secret)
+            logs = [Logbook(database, listing, systems) for listing in catalogue.listings(database)]
+            restored = Restored(
+                about.made,
+                tuple(log.listing.name for log in logs),
+                tuple(log.listing.name for log in logs if _rejoin(log)),
+            )
+            if isinstance(target, str):
+                _fill(target, database)
+                return restored
+        return restored._replace(set_aside=_replace(target, draft, draft_keys))
+
+
+@contextmanager
+def _workshop(target: Path | str) -> Iterator[Path]:
+    """On the same disk as a SQLite store, so that what is built there has only to be renamed."""
+    near = target.resolve().parent if isinstance(target, Path) else None
+    if near:
+        near.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(prefix=".decklog-", dir=near, ignore_cleanup_errors=True) as folder:
+        try:
+            yield Path(folder)
+        except StoreError as fault:
+            named = str(fault).replace(str(Path(folder, "store")), str(name_of(target)))
+            raise type(fault)(f"Nothing was restored. {named}") from None
+
+
+def _rejoin(log: Logbook) -> bool:
+    """Commits the host to fresh dice, if anyone else may have seen the old ones."""
+    try:
+        now = log.view(UMPIRE)
+    except DecklogError as fault:
+        warn(Advice(f'"{log.listing.name}" is restored as it was, but: {fault}'), stacklevel=1)
+        return False
+    host = Host(log)
+    organisers = passes.issued(log.database, passes.EVERY_CAMPAIGN)
+    shared = len(now.players) > 1 or now.witnesses or host.seats() or organisers
+    if not shared or now.seed is not None or now.finished or not host.keeps_dice():
+        return False
+    host.submit(UMPIRE, commands.TakeOver())
+    return True
+
+
+def _fill(url: str, draft: Database) -> None:
+    with closing(Database(url)) as database:
+        if database.streams():
+            raise Refused(
+                f"{database.where} is not empty, so nothing was restored. "
+                "Make a new database with createdb, and restore into that."
+            )
+        draft.keys.copy_to(database.keys)
+        database.load(draft.rows())
+
+
+def _replace(target: Path, draft: Path, draft_keys: KeyFile) -> Path | None:
+    """What was there goes aside, with its key, under a name that opens as a store."""
+    store, keys = target.resolve(), KeyFile(key_file_of(target))
+    if store.exists() and not store.is_file():
+        raise Refused(f"{target} is not a file, so nothing was restored. Name another store.")
+    if sqlite.is_in_use(store):
+        raise Refused(
+            f"{target} is in use, so nothing was restored. "
+            "Stop its server, close its notebooks, and try again."
+        )
+    aside = _free_name(store)
+    moves = [(Path(f"{store}{part}"), Path(f"{aside}{part}")) for part in _PARTS]
+    if keys.path == key_file_of(target):
+        moves += [(keys.path, key_file_of(aside)), (draft_keys.path, keys.path)]
+    else:
+        draft_keys.copy_to(keys)  # Other stores may share it, so it is never moved.
+    moves += [(Path(f"{draft}{part}"), Path(f"{store}{part}")) for part in _PARTS]
+    with ExitStack() as undo:
+        for old, new in moves:
+            with suppress(FileNotFoundError):
+                undo.callback(old.rename(new).rename, old)
+        undo.pop_all()
+    return next((kept for kept in (aside, key_file_of(aside)) if kept.exists()), None)
+
+
+def _free_name(store: Path) -> Path:
+    names = (store.with_name(f"{store.name}.{n}.old") for n in count(1))
+    parts = (*_PARTS, ".key")
+    return next(name for name in names if not any(Path(f"{name}{p}").exists() for p in parts))
