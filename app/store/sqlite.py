@@ -145,8 +145,8 @@ def _check_not_emptied(path: Path) -> None:
     while not _size(path):
         if time.monotonic() > deadline:
             raise StoreError(
-                f"{path} is empty, though the files beside it show that it was a store. To start "
-                f"afresh, move it away with its .key and any -wal file. {RESTORE}"
+                f"{path} is empty or missing, though the files beside it show that it was a "
+                f"store. To start afresh, move away its .key and any -wal file. {RESTORE}"
             )
         time.sleep(POLL)
 
