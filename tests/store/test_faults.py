@@ -117,7 +117,8 @@ def test_a_read_only_folder_can_be_read_and_backed_up(kept, in_use):
         finally:
             kept.parent.chmod(0o700)
         assert read == f"{4 + in_use} True"
-        assert "read-only" in refused and "Change the permissions" in refused
+        assert "read-only" in refused
+        assert "Change the permissions" in refused
         assert (kept.read_bytes(), sorted(kept.parent.iterdir())) == before
 
 
@@ -148,7 +149,8 @@ def test_a_store_cut_short_is_refused_and_left_as_it_is(kept, run, monkeypatch, 
     before = files(kept.parent)
     for command in (("list",), NOTE, ("new", "journal", "--name", "next"), ("backup", "b")):
         told = refusal(run(*command))
-        assert why in told and "decklog restore FILE" in told
+        assert why in told
+        assert "decklog restore FILE" in told
     assert files(kept.parent) == before
 
 
