@@ -64,7 +64,9 @@ def _explained(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as fault:
-        remedy = " Make room, or choose another disk." * (fault.errno == errno.ENOSPC)
+        remedy = " Make room, or choose another disk." * (
+            fault.errno in (errno.ENOSPC, errno.EFBIG)
+        )
         raise BadInput(f"{path} cannot be written: {fault.strerror}.{remedy}") from None
 
 

@@ -30,9 +30,12 @@ class _DurablePool(SQLiteConnectionPool):
         return connection
 
     def close(self) -> None:
-        """Closing a connection that another thread is using would crash the interpreter."""
+        """Closing a connection that another thread is using would crash the interpreter.
+
+        One that was taken as the pool closed is never put back, so a second close must not wait.
+        """
         with self._put_condition:
-            self._put_condition.wait_for(lambda: not self._in_use, LOCK_TIMEOUT)
+            self._put_condition.wait_for(lambda: self._closed or not self._in_use, LOCK_TIMEOUT)
             super().close()
 
 
