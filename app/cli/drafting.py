@@ -14,8 +14,8 @@ from decklog.domain.schema import plain
 from decklog.domain.words import listed
 from decklog.handle.drafts import Draft
 from decklog.intake.copying import copy_out
-from decklog.intake.files import expanded
 from decklog.intake.scenarios import is_shadowed
+from decklog.store.folders import expanded
 
 commands = typer.Typer()
 

@@ -11,6 +11,7 @@ import typer
 
 from decklog.domain.errors import BadInput
 from decklog.handle.store import Store
+from decklog.store.folders import expanded
 
 FOLDER = Path("decklog-notebooks")
 FIRST = "console.ipynb"
@@ -53,7 +54,7 @@ def _become(module: Sequence[str], store: Store, campaign: str | None, folder: P
         folders = (os.environ.get(variable), str(resources.files("decklog.notebooks")))
         settings[variable] = os.pathsep.join(filter(None, folders))
     if key_file := os.environ.get("DECKLOG_KEY_FILE"):
-        settings["DECKLOG_KEY_FILE"] = str(Path(key_file).expanduser().absolute())
+        settings["DECKLOG_KEY_FILE"] = str(expanded(key_file).absolute())
     sys.stdout.flush()
     os.chdir(folder)
     if os.name == "posix":

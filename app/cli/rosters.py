@@ -10,6 +10,7 @@ from decklog.cli.printing import print_json, print_sheet, say
 from decklog.domain.scene import Sheet
 from decklog.domain.words import counted, listed
 from decklog.intake.rosters import Ship, read_ships
+from decklog.store.folders import expanded
 
 commands = typer.Typer()
 
@@ -20,7 +21,7 @@ def roster(
     as_json: Json = False,
 ) -> None:
     """Show how a roster is read, and what is assumed or skipped."""
-    ships, table = read_ships(file.expanduser())
+    ships, table = read_ships(expanded(file))
     if as_json:
         print_json(
             [{"name": s.name, "class": s.type, "tons": s.tons, "knots": s.knots} for s in ships]

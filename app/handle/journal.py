@@ -18,6 +18,7 @@ from decklog.handle.telling import Telling
 from decklog.inquiry.journal import Evening, Journal
 from decklog.intake.pictures import read_photograph
 from decklog.store import commands
+from decklog.store.folders import expanded
 from decklog.story.evenings import evenings
 
 T = TypeVar("T")
@@ -180,6 +181,6 @@ def _pictures(photos: Photos) -> tuple[commands.Picture, ...]:
         raise noting.too_many_photographs()
     captions = photos.values() if isinstance(photos, Mapping) else [""] * len(files)
     return tuple(
-        commands.Picture(read_photograph(Path(file).expanduser()), caption)
+        commands.Picture(read_photograph(expanded(file)), caption)
         for file, caption in zip(files, captions, strict=True)
     )

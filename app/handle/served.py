@@ -17,6 +17,7 @@ from decklog.remote.desk import ServerDesk
 from decklog.remote.mirror import Mirror
 from decklog.remote.wire import Founding, Summary
 from decklog.store.database import Database
+from decklog.store.folders import expanded
 from decklog.store.passes import SPECTATOR
 from decklog.store.restoring import Restored
 
@@ -47,7 +48,7 @@ class Served(Store):
     def import_log(
         self, path: str | Path, name: str | None = None, *, salvage: bool = False
     ) -> Campaign:
-        path = Path(path).expanduser()
+        path = expanded(path)
         entries = sound_part(path, self.systems) if salvage else read_export(path)
         lines = b"".join(entry.line() + b"\n" for entry in entries)
         return self._campaign(self._http.send("POST", "/imports", Summary, lines, name=name), None)

@@ -17,6 +17,7 @@ from decklog.inquiry.luck import Luck
 from decklog.inquiry.rolls import find_rolls
 from decklog.intake import scenarios
 from decklog.store import commands
+from decklog.store.folders import expanded
 
 _DECISIONS = ("order.given", "state.corrected", "rules.amended")
 
@@ -100,7 +101,7 @@ class Settling(Seat):
     ) -> Written:
         """Changes house rules from here on, as in `{"house.moves": 8}`, or whole `tables`."""
         system = self._log.view(self._seat).game.current.system
-        files = {name: Path(file).expanduser() for name, file in (tables or {}).items()}
+        files = {name: expanded(file) for name, file in (tables or {}).items()}
         every = {**changes, **scenarios.table_settings(system, files)}
         return self._submit(commands.Amend(every, reason), key, None)
 

@@ -16,6 +16,7 @@ from decklog.handle.results import Written
 from decklog.handle.seat import Seat
 from decklog.handle.witness import Witness, dismissal
 from decklog.store import commands
+from decklog.store.folders import expanded
 from decklog.store.rows import Deed, Pass
 
 W = TypeVar("W", bound=Written)
@@ -138,7 +139,7 @@ class Sharing(Seat):
 
     def by_post(self, path: str | Path) -> Self:
         """The same seat, but what it orders is added to a file for the host to `receive`."""
-        return type(self)(self._log, self.side, post.Outbox(self._log, Path(path).expanduser()))
+        return type(self)(self._log, self.side, post.Outbox(self._log, expanded(path)))
 
     @property
     def posting(self) -> Path | None:
@@ -152,7 +153,7 @@ class Sharing(Seat):
             raise Refused(f"You are {sender}, so these cannot be from another side.")
         deeds: list[Deed] = []
         try:
-            for deed in post.receive(self._log, self._desk, Path(path).expanduser(), sender):
+            for deed in post.receive(self._log, self._desk, expanded(path), sender):
                 deeds.append(deed)  # noqa: PERF402 (those before a refusal are needed)
         except Refused as refusal:
             if not deeds:

@@ -30,7 +30,7 @@ from decklog.intake.exports import read_export, reader
 from decklog.store import catalogue, host, passes
 from decklog.store.backups import back_up
 from decklog.store.database import Database, name_of
-from decklog.store.folders import default_store
+from decklog.store.folders import default_store, expanded
 from decklog.store.logbook import Logbook
 from decklog.store.moving import copy_store
 from decklog.store.restoring import Restored, restore
@@ -92,8 +92,8 @@ class Store:
     ) -> Campaign:
         """Starts a campaign from a bundled scenario or a TOML file. A `seed` makes it practice."""
         name = catalogue.checked_name(name)
-        roster = None if roster is None else Path(roster).expanduser()
-        files = {key: Path(file).expanduser() for key, file in (tables or {}).items()}
+        roster = None if roster is None else expanded(roster)
+        files = {key: expanded(file) for key, file in (tables or {}).items()}
         system, prepared = scenarios.load(scenario, self.systems, roster, settings, files)
         seed, dice = None if seed is None else str(seed), checked_dice(dice) or "fair"
         canonical([seed, prepared])
@@ -123,7 +123,7 @@ class Store:
 
         With `salvage`, a damaged one is taken as far as it is sound, and `Advice` states the loss.
         """
-        path = Path(path).expanduser()
+        path = expanded(path)
         name = None if name is None else catalogue.checked_name(name)
         entries = (sound_part if salvage else _audited)(path, self.systems)
         Aggregate.begin(entries[0], self.systems)
@@ -149,7 +149,7 @@ class Store:
 
     def backup(self, path: str | Path) -> Path:
         """Every campaign and seat, and the key, in one private file. Others may go on writing."""
-        path = Path(path).expanduser()
+        path = expanded(path)
         if not self._listings():
             raise NotFound(f"There is no campaign in {self.path} to back up.")
         back_up(self.database(), path, self.systems)
@@ -158,7 +158,7 @@ class Store:
     def restore(self, path: str | Path) -> Restored:
         """Puts the store back as it was in a backup. Its campaigns must then be opened again."""
         self.close()
-        return restore(Path(path).expanduser(), self._target, self.systems)
+        return restore(expanded(path), self._target, self.systems)
 
     def environment(self) -> dict[str, str]:
         """What another process needs in order to `connect` to the same store."""
@@ -228,7 +228,7 @@ def connect(target: str | Path | None = None, token: str | None = None) -> Store
     target = target or os.environ.get("DECKLOG_STORE") or default_store()
     url = re.match(r"(\w{2,})://", target) if isinstance(target, str) else None
     if url is None:
-        return Store(Path(target).expanduser().absolute(), installed())
+        return Store(expanded(target).absolute(), installed())
     if url[1] in ("postgresql", "postgres"):
         return Store(target, installed())
     if url[1].lower() not in ("http", "https"):
@@ -242,7 +242,7 @@ def connect(target: str | Path | None = None, token: str | None = None) -> Store
 
 def verify(path: str | Path, receipts: Iterable[str] | str = ()) -> Audit:
     """Audits an exported log. It needs no store."""
-    return audit(reader(Path(path).expanduser()), installed(), parsed(receipts))
+    return audit(reader(expanded(path)), installed(), parsed(receipts))
 
 
 def read(path: str | Path) -> Campaign:
@@ -253,7 +253,7 @@ def read(path: str | Path) -> Campaign:
 def compare(first: str | Path | Campaign, second: str | Path | Campaign) -> Comparison:
     """Where two logs part. Each is a campaign or an export."""
     ours, theirs = (
-        each.entries() if isinstance(each, Campaign) else read_export(Path(each).expanduser())
+        each.entries() if isinstance(each, Campaign) else read_export(expanded(each))
         for each in (first, second)
     )
     return comparison.compare(ours, theirs)

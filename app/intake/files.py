@@ -1,7 +1,6 @@
 """Text files, in whatever encoding an editor or a spreadsheet saved them."""
 
 import codecs
-import os.path
 import re
 import unicodedata
 from pathlib import Path
@@ -24,11 +23,6 @@ def unreadable(path: Path, fault: OSError) -> BadInput:
     if isinstance(fault, FileNotFoundError):
         return NotFound(f"There is no file {path}.")
     return BadInput(f"{path} cannot be read: {fault.strerror}.")
-
-
-def expanded(typed: str | Path) -> Path:
-    """`~` is the home folder. Unlike `Path.expanduser`, it leaves `~no-such-user` as it is."""
-    return Path(os.path.expanduser(typed))  # noqa: PTH111
 
 
 def beside(scenario: Path, name: object, field: tuple[str, ...]) -> Path:

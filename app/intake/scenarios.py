@@ -13,10 +13,11 @@ from decklog.domain.schema import conform, fields_of, unknown_key
 from decklog.domain.system import AnySystem, Scenario, Systems
 from decklog.domain.words import field_name, find_name, listed, match_name, suggestion
 from decklog.intake.enlisting import enlist
-from decklog.intake.files import expanded, unreadable
+from decklog.intake.files import unreadable
 from decklog.intake.sheets import table_beside
 from decklog.intake.tables import Table, read_grid
 from decklog.intake.toml_files import read_toml, see_line
+from decklog.store.folders import expanded
 
 FILE = "scenario.toml"
 TABLES = "tables"

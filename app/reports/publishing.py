@@ -13,6 +13,7 @@ from decklog.reports import paper, posts, spreadsheet, web
 from decklog.reports.gathering import Wanted, gather
 from decklog.reports.report import Report
 from decklog.reports.templating import Templates
+from decklog.store.folders import expanded
 from decklog.store.logbook import Logbook
 from decklog.store.output import write_file
 
@@ -35,7 +36,7 @@ _WRITERS: dict[str, Writer] = {
 def publish(
     campaign: Campaign, log: Logbook, path: str | Path, wanted: Wanted, folder: str | Path | None
 ) -> Path:
-    path, templates = Path(path).expanduser(), Templates(folder)
+    path, templates = expanded(path), Templates(folder)
     suffix = path.suffix.lower()
     if not (write := _WRITERS.get(".html" if suffix == ".htm" else suffix)):
         raise BadInput(f"A report's name must end in {listed(_WRITERS, 'or')}, unlike {path}.")

@@ -12,6 +12,7 @@ from markupsafe import Markup
 from decklog.domain.errors import BadInput, NotFound
 from decklog.domain.words import listed, sentence
 from decklog.intake.files import read_text
+from decklog.store.folders import expanded
 from decklog.store.output import write_file
 
 NAMES = (
@@ -84,7 +85,7 @@ def broken(template: str | Path, line: int | None, why: str) -> BadInput:
 
 def copy_out(folder: str | Path) -> list[Path]:
     """Copies those of the bundled templates that are not there already."""
-    folder = Path(folder).expanduser()
+    folder = expanded(folder)
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as fault:
@@ -94,7 +95,7 @@ def copy_out(folder: str | Path) -> list[Path]:
 
 
 def _checked(folder: str | Path) -> Path:
-    folder = Path(folder).expanduser()
+    folder = expanded(folder)
     if not folder.is_dir():
         raise NotFound(
             f"There is no folder of templates called {folder}. "

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from decklog.domain.errors import StoreError
 from decklog.domain.log.shares import Keeper
+from decklog.store.folders import expanded
 
 HEADING = b"decklog-key-1 "
 _KEY = re.compile(re.escape(HEADING) + rb"([0-9a-f]{64})\s*")
@@ -22,7 +23,7 @@ class _Damaged(StoreError):
 class KeyFile:
     def __init__(self, usual: Path, *, fixed: bool = False) -> None:
         """Unless it is `fixed`, the environment may name another place for it."""
-        self.path = Path((not fixed and os.environ.get("DECKLOG_KEY_FILE")) or usual).expanduser()
+        self.path = expanded((not fixed and os.environ.get("DECKLOG_KEY_FILE")) or usual)
 
     def exists(self) -> bool:
         return self.path.exists()

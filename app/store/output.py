@@ -11,6 +11,7 @@ from pathlib import Path
 from warnings import warn
 
 from decklog.domain.errors import Advice, BadInput
+from decklog.store.folders import expanded
 from decklog.store.keys import HEADING
 
 _PRECIOUS = (b"SQLite format 3\0", HEADING)
@@ -18,7 +19,7 @@ _PRECIOUS = (b"SQLite format 3\0", HEADING)
 
 def write_file(path: str | Path, chunks: Iterable[bytes], *, keep_old: bool = False) -> Path:
     """With `keep_old`, a file that the new one does not simply extend is set aside first."""
-    path = Path(path).expanduser()
+    path = expanded(path)
     with _explained(path):
         if _is_device(path):
             with path.open("wb") as device:

@@ -28,7 +28,7 @@ def test_a_pause_survives_a_restart_at_every_throw(paused, store):
         with decklog.connect() as again:
             written = again.open("hx").answer(answer)
     assert written.waiting is None
-    assert written.lines[-1].text.startswith("Enemy ahead: the battleship Gneisenau; the aircraft")
+    assert written.lines[-1].text.startswith("Enemy ahead: the battleship Gneisenau, and the")
     assert store.open("hx").verify().typed == 4
 
 

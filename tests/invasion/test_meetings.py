@@ -35,7 +35,7 @@ def test_a_meeting_dated_before_the_last_is_refused_with_the_figures():
 
 @pytest.mark.parametrize("date", ["01/02/2026", "2026-02-30", "soon"])
 def test_a_date_is_never_guessed_at(date):
-    with pytest.raises(BadInput, match="Write year-month-day"):
+    with pytest.raises(BadInput, match=r"2026-\d\d-\d\d"):
         Realm().between().order("meet", date=date)
 
 

@@ -143,7 +143,7 @@ def test_units_and_battles_are_found_as_people_type_them(store):
     [
         ({"text": " \n"}, "empty"),
         ({"text": "x" * 100_001}, "100,000 characters"),
-        ({"date": "03/04/2026"}, "year-month-day"),
+        ({"date": "03/04/2026"}, "Name the month"),
         ({"date": "2026-02-30"}, "not a date"),
         ({"entry": 99}, "no entry 99"),
         ({"entry": -1}, "no entry -1"),

@@ -210,3 +210,11 @@ def test_a_store_closed_under_a_reading_thread_refuses_it_in_words(tmp_path):
         store.close()
         with pytest.raises(decklog.StoreError, match="has been closed"):
             reader.result(60)
+
+
+@pytest.mark.parametrize(
+    "words", [("import", "~nobody-here/log"), ("new", "hx84", "--name", "a", "--roster", "~$a.csv")]
+)
+def test_a_tilde_that_names_no_user_is_part_of_the_files_name(run, words):
+    ran = run(*words)
+    assert (ran.status, "There is no file ~" in ran.err) == (2, True)
