@@ -23,7 +23,7 @@ T = TypeVar("T")
 
 _WHOLE = re.compile(r"[+-]?(\d{1,16}|[1-9]\d{0,2}(,\d{3}){1,4})(\.0{1,2})?", re.ASCII)
 _DECIMAL = re.compile(r"[+-]?\d{1,9}([.,]\d{1,2})?", re.ASCII)
-_TRUTH = dict.fromkeys(("true", "yes", "y", "on", "1"), True) | dict.fromkeys(
+_TRUTH = dict.fromkeys(("true", "yes", "y", "on", "1", "x", "✓"), True) | dict.fromkeys(
     ("false", "no", "n", "off", "0"), False
 )
 

@@ -38,6 +38,7 @@ def list_campaigns(context: typer.Context, as_json: Json = False) -> None:
         print_sheet(Sheet("", columns, rows))
     else:
         say(f"There is no campaign in {store.path} yet. Try: decklog new hx84 --name first")
+        say("If there should be, look for the store elsewhere, or use decklog restore.")
 
 
 @commands.command()
@@ -78,6 +79,8 @@ def import_log(
         print_json({"name": campaign.name, "system": campaign.about.system, "head": campaign.head})
     else:
         say(f'"{campaign.name}" passes its audit, and is at entry {campaign.head}.')
+        if salvage:
+            say("If the file was cut between two orders, only a receipt can show what is missing.")
 
 
 @commands.command()

@@ -5,10 +5,12 @@ from collections.abc import Iterator
 from enum import StrEnum
 
 from decklog.intake.grids import Cells
+from decklog.intake.ship_classes import usual_class
 
 _TOTAL = re.compile(
-    r"((grand|sub|convoy|fleet)[ -]?)?(totals?|totaal|totale|sum|summe|gesamt)"
-    r"( (of )?(all )?(ships|vessels|tons|tonnage|grt|men))?\s*([:=(].*|\d.*)?",
+    r"((grand|sub|convoy|fleet)[ -]?)?(totals?|totaal|totale|sum|summe|gesamt|average|mean)"
+    r"( (of )?(all )?(ships|vessels|tons|tonnage|grt|men))?\s*([:=(].*|\d.*)?"
+    r"|\d+ (ships|vessels|merchantmen|units)( in all)?",
     re.IGNORECASE,
 )
 _FOOTNOTE = re.compile(r"(#|//|[*†] |(sources?|notes?|n\.?b\.?) ?:).*|.*:", re.IGNORECASE)
@@ -23,6 +25,7 @@ class Aside(StrEnum):
     BLANK = "blank"
     TOTAL = "totals"
     HEADINGS = "the headings again"
+    STRUCK = "struck out"
     NOTE = "not part of the table"
 
 
@@ -57,6 +60,10 @@ def _aside(row: Cells, headings: Cells, key: int) -> Aside | None:
         return Aside.BLANK
     if _TOTAL.fullmatch(name) or (not any(map(str.isalpha, name)) and _TOTAL.fullmatch(filled[0])):
         return Aside.TOTAL
+    if re.fullmatch(r"~~[^~]+~~", name):
+        return Aside.STRUCK
+    if name.endswith(":") and usual_class(name[:-1]):
+        return None
     if filled == _filled(headings):
         return Aside.HEADINGS
     if all(map(_FURNITURE.fullmatch, filled)):

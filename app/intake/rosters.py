@@ -30,7 +30,7 @@ _SYNONYMS = {
         "side": "fleet, navy, force, army, team",
         "at": "hex, square, position, location",
         "facing": "heading",
-        "guns": "armament, main armament",
+        "guns": "armament, main armament, main guns, main battery",
         "belt": "belt armour, belt armor, armour belt, armor belt",
         "armour": "armor",
         "tubes": "torpedo tubes, tt",
@@ -41,6 +41,12 @@ _SYNONYMS = {
     }.items()
 }
 _UNITS = {"tons": "t|tons?|tonnes?|grt|brt|gt|gross tons", "knots": "kn|kts?|knots?"}
+_SECONDARIES = ("secondary", "secondary guns", "secondary armament", "secondary battery")
+_COMPASS = {
+    ahead + abeam: (ahead[:1] + abeam[:1]).upper()
+    for ahead in ("north", "south", "")
+    for abeam in ("east", "west", "")
+}
 _ANY_SHIP: Keys = {
     "name": None,
     "class": None,
@@ -92,8 +98,12 @@ def read_roster(path: Path, keys: Keys, classes: Collection[str] = ()) -> Table:
     _doubt_knots(table)
     _doubt_tons(table)
     for row in table.rows:
+        if "guns" in keys:
+            _mount_secondaries(row)
         for key in row.fields.keys() & {"guns", "belt"}:
             row.fields[key] = _in_inches(row.fields[key])
+        if point := _COMPASS.get(loosely(row.fields.get("facing", "")).replace(" ", "")):
+            row.fields["facing"] = point
     return table
 
 
@@ -147,15 +157,22 @@ def _names(table: Table, has_flags: bool) -> None:
 def _sections(table: Table) -> None:
     """A row that says only `Tankers` gives that class to those below it that have none."""
     section, units = None, []
+    classed: dict[str, list[str]] = {}
     for row in table.rows:
-        name = row.fields.get("name", "")
+        name = row.fields.get("name", "").removesuffix(":")
         alone = len(row.fields) == 1 and not row.others
-        if alone and name.lower().endswith(("s", "men")) and (kind := usual_class(name)):
-            section = kind
-            table.assumed.append(f'"{name}" ({row.place}) is taken as the class of those below.')
-        else:
-            row.fields = ({"class": section} if section else {}) | row.fields
-            units.append(row)
+        heads = name.lower().endswith(("s", "men")) or name != row.fields.get("name")
+        if alone and heads and (kind := usual_class(name)):
+            section = kind, classed.setdefault(f'"{name}" ({row.place})', [])
+            continue
+        if section and "class" not in row.fields:
+            row.fields["class"] = section[0]
+            section[1].append(name)
+        units.append(row)
+    table.assumed += (
+        f"{heading} is taken as the class of {few(names) if names else 'no ship'}."
+        for heading, names in classed.items()
+    )
     if not units:
         raise table.fault(table.rows[0], "name", "this is a class, with no ship under it.")
     table.rows = units
@@ -222,6 +239,12 @@ def _doubt(table: Table, key: str, likely: Callable[[Row, float], bool], why: st
         name, number = odd[0].fields.get("name", "a ship"), odd[0].fields[key]
         more = f", and so on for {len(odd) - 1:,} more" if odd[1:] else ""
         table.assumed.append(f"{why}: {name} ({odd[0].place}) has {number}{more}.")
+
+
+def _mount_secondaries(row: Row) -> None:
+    for heading in [heading for heading in row.others if gist(heading) in _SECONDARIES]:
+        guns = row.fields.get("guns"), row.others.pop(heading)
+        row.fields["guns"] = ", ".join(filter(None, guns))
 
 
 def _in_inches(text: str) -> str:

@@ -75,6 +75,9 @@ def _rejoin(log: Logbook) -> bool:
         warn(Advice(f'"{log.listing.name}" is restored as it was, but: {fault}'), stacklevel=1)
         return False
     host = Host(log)
+    if log.listing.keyed and not host.keeps_dice():
+        remedy = "Restore an older backup, or run decklog take-over."
+        warn(Advice(f'This backup lacks the key of "{log.listing.name}". {remedy}'), stacklevel=1)
     organisers = passes.issued(log.database, passes.EVERY_CAMPAIGN)
     shared = len(now.players) > 1 or now.witnesses or host.seats() or organisers
     if not shared or now.seed is not None or now.finished or not host.keeps_dice():

@@ -116,7 +116,7 @@ def test_the_scenario_supplies_what_a_convoy_list_leaves_out(run, store):
             [(f"Delhi ({f})", None, None, None) for f in ("Sw", "Br")],
         ),
         ("name,tons\nA,1\nname,tons\nB,2\n,3", [("A", None, 1, None), ("B", None, 2, None)]),
-        ("name,tons\nTankers:\nA,1\nSource: a book", [("A", None, 1, None)]),
+        ("name,tons\nTankers:\nA,1\nSource: a book", [("A", "tanker", 1, None)]),
         ("```csv\nname,tons\n,(GRT)\n\x1b[1mA\x1b[0m,1.5E+03\n```", [("A", None, 1500, None)]),
         (
             "name,tons\nTankers\nA,1\nSloops\nB",

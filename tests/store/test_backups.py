@@ -169,6 +169,7 @@ def test_a_backup_replaces_only_an_earlier_one_that_it_includes(club, store, run
     told = run("backup", "b").err
     assert ("kept as b.1.bak" in told, "lacks the key" in told) == (True, True)
     assert Path("b.1.bak").read_bytes() == with_key
+    assert "lacks the key" in run("--store", "spare.db", "restore", "b").err
     with pytest.raises(BadInput, match="not replaced"):
         store.backup(store.path)
 

@@ -26,6 +26,7 @@ from decklog.domain.systems.portable import (
 from decklog.domain.systems.portable import facts as f
 from decklog.domain.systems.portable import orders as o
 from decklog.domain.systems.portable.aids import PortableAids
+from decklog.domain.systems.portable.muster import PortableMuster
 from decklog.domain.systems.portable.scenario import Loss, PortableScenario
 from decklog.domain.systems.portable.state import SeaTable, State, Step, Turn
 from decklog.domain.systems.portable.stationery import PortableStationery
@@ -40,6 +41,7 @@ class Portable(System[PortableScenario, State]):
     aids = PortableAids()
     storyteller = PortableTeller()
     stationery = PortableStationery()
+    muster = PortableMuster()
     scenario_type = PortableScenario
     state_type = State
     roster = "ships"
