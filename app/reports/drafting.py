@@ -184,8 +184,9 @@ class Draft:
 
 def _group(kind: str, fate: str, names: list[ms.Span]) -> ms.Group:
     """`12 × merchantman, lost`, as a rule set does not say what the plural of a kind is."""
-    count = f"{len(names)} × " * (len(names) > 1)
-    return ms.Group(_joined(f"{count}{kind or 'unit'}", fate), tuple(names))
+    kind = kind or "unit"
+    heading = f"{len(names)} × {kind}" if names[1:] else kind[0].upper() + kind[1:]
+    return ms.Group(_joined(heading, fate), tuple(names))
 
 
 def _runs(entries: tuple[int, ...]) -> Iterator[ms.Run]:

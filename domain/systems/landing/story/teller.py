@@ -21,8 +21,8 @@ from decklog.domain.story.voice import (
 from decklog.domain.systems.landing import facts
 from decklog.domain.systems.landing.casualties import Roll, Steps, lost_units, toll
 from decklog.domain.systems.landing.state import INCH, State, Unit, set_out
-from decklog.domain.systems.landing.story_of_fire import shooting
-from decklog.domain.systems.landing.story_of_melee import melee
+from decklog.domain.systems.landing.story.fire import shooting
+from decklog.domain.systems.landing.story.melee import melee
 from decklog.domain.systems.landing.wording import (
     all_called,
     called,

@@ -9,13 +9,14 @@ from decklog.domain.story.parts import Chapter, Combatant, Passage, Sentence, sa
 from decklog.domain.story.steps import Step, facts_in
 from decklog.domain.story.teller import Storyteller
 from decklog.domain.story.voice import Voice, a_or_some, named, number, ordinal, some
-from decklog.domain.systems.invasion import facts, story_of_marches
+from decklog.domain.systems.invasion import facts
 from decklog.domain.systems.invasion import troops as t
 from decklog.domain.systems.invasion.scenario import DEFENDER, INVADER, SIDES, enemy_of
 from decklog.domain.systems.invasion.state import Force, Stage, State, strength
-from decklog.domain.systems.invasion.story_of_battles import battle, fallen, field_of
-from decklog.domain.systems.invasion.story_of_fleet import crossing
-from decklog.domain.systems.invasion.story_of_orders import dispositions
+from decklog.domain.systems.invasion.story.battles import battle, fallen, field_of
+from decklog.domain.systems.invasion.story.fleet import crossing
+from decklog.domain.systems.invasion.story.marches import marches_in, marching, title_of_march
+from decklog.domain.systems.invasion.story.orders import dispositions
 from decklog.domain.systems.invasion.wording import men, roughly
 from decklog.domain.words import sentence
 
@@ -187,7 +188,7 @@ def _tell(episode: Episode, voice: Voice) -> Iterator[Sentence]:
         case Subject.ORDERS:
             return dispositions(steps, voice)
         case Subject.MARCH:
-            return story_of_marches.marching(steps, voice)
+            return marching(steps, voice)
         case Subject.BATTLE:
             return battle(steps, earlier, voice)
         case Subject.END:
@@ -301,7 +302,7 @@ def _title(subject: Subject, steps: Steps) -> str:
     if subject is Subject.END:
         return "The reckoning"
     if subject in (Subject.ORDERS, Subject.MARCH):
-        return story_of_marches.title(steps)
+        return title_of_march(steps)
     if subject is Subject.BATTLE:
         state = next(s for step in steps for s in (step.after, step.before) if s.now.battle)
         what = "opposed landing at" if state.fight.on_the_beach else "battle of"
@@ -327,6 +328,6 @@ def _pictured(subject: Subject, steps: Steps) -> int:
     if subject is Subject.BATTLE:
         return steps[0].n
     marched = subject in (Subject.ORDERS, Subject.MARCH)
-    if marched and facts_in(steps, facts.MarchingEnded) and not story_of_marches.marches_in(steps):
+    if marched and facts_in(steps, facts.MarchingEnded) and not marches_in(steps):
         return 0
     return steps[-1].n

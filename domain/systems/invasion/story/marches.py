@@ -92,7 +92,7 @@ def marching(steps: Steps, voice: Voice) -> Iterator[Sentence]:
     yield from _contacts(steps, voice)
 
 
-def title(steps: Steps) -> str:
+def title_of_march(steps: Steps) -> str:
     """After the march with the most men in it, and the invader's before the defender's."""
     state, marches = steps[-1].after, marches_in(steps).values()
     capital = state.scenario.capital

@@ -11,7 +11,7 @@ from decklog.domain.systems.invasion import battles, facts
 from decklog.domain.systems.invasion import troops as t
 from decklog.domain.systems.invasion.scenario import DEFENDER, INVADER, SIDES, enemy_of
 from decklog.domain.systems.invasion.state import Key, Stage, State, strength
-from decklog.domain.systems.invasion.story_of_marches import marches_in
+from decklog.domain.systems.invasion.story.marches import marches_in
 from decklog.domain.systems.invasion.wording import (
     horse_and_foot,
     hosts,
