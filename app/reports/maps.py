@@ -58,7 +58,8 @@ def replay(reading: Reading, chapters: Sequence[Chapter], first: int, last: int)
         for each in chapter.sentences():
             told.setdefault(each.n, []).append(each.text)
     moments = [n for n in _moments(reading, chapters) if first <= n <= last]
-    moments = sorted({first, *moments, last})
+    set_up = min(reading.order_ends, default=last)  # Before then there is an empty board.
+    moments = sorted({min(max(n, set_up), last) for n in (first, *moments, last)})
     main = {each.n for chapter in chapters for each in chapter.sentences() if each.main}
     kept = set(_thinned([n for n in moments if n in main], MOST_FRAMES // 2))
     kept.update(_thinned([n for n in moments if n not in kept], MOST_FRAMES - len(kept)))
