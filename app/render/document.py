@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from decklog.domain.frozen import Frozen
 from decklog.domain.scene import Scene, Sheet
-from decklog.render import charts, html, prose, svg
+from decklog.render import charts, html, svg
 from decklog.render.charts import Chart
 from decklog.render.text import escaped, printable
 
@@ -117,6 +117,8 @@ def _html(block: Block) -> str:
         case Grid():
             return html.table(block.sheet, block.marked)
         case Prose():
+            from decklog.render import prose  # Its parser would slow the start of every command.
+
             words = f'<div class="prose">{prose.as_html(block.markdown)}</div>'
             return f'<p class="byline">{escaped(block.byline)}</p>{words}'
         case Photo():

@@ -135,7 +135,7 @@ class Draft:
         return ms.Force(force.title, strength, units, others)
 
     def _unit(self, history: History) -> ms.Unit:
-        unit, marks = history.unit, (told for _, told in history.marks)
+        unit, marks = history.unit, history.marks
         episodes = tuple(
             ms.Episode(chapter, self._statements(told))
             for chapter, told in groupby(marks, key=lambda told: self._report.chapter_at(told.n))

@@ -53,7 +53,8 @@ def gather(campaign: Campaign, log: Logbook, wanted: Wanted) -> Report:
     if wanted.battle is not None and not chapters:
         raise Refused(f"You have hidden {subtitle}. Bring it back with decklog edit --restore.")
     shown = {chapter.key for chapter in chapters}
-    forces = _without_marks(histories.forces(reading, told, first), told, shown)
+    took_part = histories.forces(reading, told, first) if subtitle else story.forces
+    forces = _without_marks(took_part, told, shown)
     still_told = {each for chapter in chapters for each in chapter.sentences()}
     lines = [line for line in campaign.log(1, reading.last) if _has(reading, wanted, line)]
     pictured = (_pictured_at_own(c, lines) for c in told if c.pictured and c.key in shown)
@@ -169,7 +170,7 @@ def _without_marks(
     """Each unit's history keeps only what it has from the chapters with these keys."""
 
     def trimmed(history: History) -> History:
-        marks = (m for m in history.marks if chapters[index_of(chapters, m[1].n)].key in kept)
+        marks = (m for m in history.marks if chapters[index_of(chapters, m.n)].key in kept)
         return history.but(marks=tuple(marks))
 
     return tuple(force.but(units=tuple(map(trimmed, force.units))) for force in forces)

@@ -78,7 +78,7 @@ class Report(Frozen, kw_only=True):
 
     def cited(self) -> set[int]:
         passages = list(self.passages())
-        marks = (told for force in self.forces for h in force.units for _, told in h.marks)
+        marks = (told for force in self.forces for h in force.units for told in h.marks)
         turns = (told for point in self.turning_points for told in (point.what, point.remark))
         sentences = (*(told for p in passages for told in p.sentences), *marks, *turns)
         return {

@@ -15,10 +15,10 @@ Key = tuple[str, str]
 
 
 class History(Frozen):
-    """`unit` is as she was last seen. Each of her `marks` is headed by its chapter's title."""
+    """`unit` is as she was last seen. Her `marks` are what she did and suffered, in order."""
 
     unit: Combatant
-    marks: tuple[tuple[str, Sentence], ...] = ()
+    marks: tuple[Sentence, ...] = ()
 
 
 class Force(Frozen):
@@ -32,7 +32,7 @@ class Force(Frozen):
 def forces(reading: Reading, chapters: Sequence[Chapter], first: int = 1) -> tuple[Force, ...]:
     """Every unit that took part in these chapters, from that entry on."""
     units: dict[Key, Combatant] = {}
-    marks: defaultdict[Key, list[tuple[str, Sentence]]] = defaultdict(list)
+    marks: defaultdict[Key, list[Sentence]] = defaultdict(list)
     destroyed: set[Key] = set()
     gone = {key for key, unit in _units(reading.game_at(first - 1)) if unit.lost and first > 1}
     for chapter in chapters:
@@ -59,8 +59,7 @@ def forces(reading: Reading, chapters: Sequence[Chapter], first: int = 1) -> tup
                         changes[key] = Sentence("Destroyed.", (told.n,))
         for key, unit in units.items():
             ours = {name for side, name in units if side == key[0]}
-            news = (*_victories(unit, chapter, ours), *filter(None, [changes.get(key)]))
-            marks[key] += ((chapter.title, each) for each in news)
+            marks[key] += (*_victories(unit, chapter, ours), *filter(None, [changes.get(key)]))
     by_side: dict[str, list[History]] = {side: [] for side in reading.now.sides}
     for key, unit in units.items():
         by_side.setdefault(key[0], []).append(
