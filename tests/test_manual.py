@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from decklog.cli import app
+from decklog.cli import program
 
 ROOT = Path(__file__).parents[1]
 PAGES = {page.name: page for page in (ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md")))}
@@ -51,8 +51,5 @@ def test_links(page):
 
 def test_the_reference_has_every_command():
     reference = PAGES["reference.md"].read_text("utf-8")
-    commands = (
-        c for group in app.registered_groups for c in group.typer_instance.registered_commands
-    )
-    names = [c.name or c.callback.__name__.replace("_", "-") for c in commands]
+    names = program.list_commands(None)
     assert [name for name in names if not re.search(rf"\| `{name}[ `]", reference)] == []

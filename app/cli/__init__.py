@@ -6,7 +6,7 @@ import warnings
 from pathlib import Path
 from typing import Annotated
 
-import typer
+from click import Context, version_option
 
 from decklog.cli import (
     asking,
@@ -26,19 +26,12 @@ from decklog.cli import (
     supposing,
     telling,
 )
+from decklog.cli.declaring import Option, Program
 from decklog.cli.options import Where
 from decklog.cli.printing import say
 from decklog.domain.errors import Advice, DecklogError
 
-app = typer.Typer(
-    name="decklog",
-    help="Keeps a wargame campaign as a log of every order, die and card. Try: decklog demo",
-    no_args_is_help=True,
-    add_completion=False,
-    rich_markup_mode=None,
-    pretty_exceptions_enable=False,
-)
-for group in (
+_GROUPS = (
     starting,
     drafting,
     rosters,
@@ -55,39 +48,31 @@ for group in (
     backups,
     distant,
     hosting,
-):
-    app.add_typer(group.commands)
+)
 
 
-def _print_version(wanted: bool) -> None:
-    if wanted:
-        from importlib.metadata import version
-
-        print(f"decklog {version('decklog')}")
-        raise typer.Exit
-
-
-@app.callback()
 def choose_store(
-    context: typer.Context,
+    context: Context,
     store: Annotated[
         str | None,
-        typer.Option(
+        Option(
             metavar="TARGET",
             help="A file, a postgresql:// URL or a server. Default: DECKLOG_STORE, or your own.",
         ),
     ] = None,
     token: Annotated[
-        str | None, typer.Option(metavar="T", help="For a server. Default: DECKLOG_TOKEN.")
+        str | None, Option(metavar="T", help="For a server. Default: DECKLOG_TOKEN.")
     ] = None,
     post: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Add the order to a file for your host.")
+        Path | None, Option(metavar="FILE", help="Add the order to a file for your host.")
     ] = None,
-    version: Annotated[
-        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
-    ] = False,
 ) -> None:
+    """Keeps a wargame campaign as a log of every order, die and card. Try: decklog demo"""
     context.obj = Where(store, token, post)
+
+
+program = Program("decklog", choose_store, (group.commands for group in _GROUPS))
+version_option(package_name="decklog", message="decklog %(version)s")(program)
 
 
 def main(arguments: list[str] | None = None) -> None:
@@ -98,7 +83,7 @@ def main(arguments: list[str] | None = None) -> None:
         with warnings.catch_warnings():
             warnings.simplefilter("always", Advice)
             warnings.showwarning = lambda message, *_, **__: say(str(message), to=sys.stderr)
-            app(arguments, prog_name="decklog")
+            program(arguments, prog_name="decklog")
     except DecklogError as error:
         say(str(error), to=sys.stderr)
         sys.exit(2)

@@ -2,31 +2,32 @@
 
 from typing import Annotated
 
-import typer
+from click import Context
 
+from decklog.cli.declaring import Argument, Commands, Option
 from decklog.cli.options import As, Json, Name, Pairs, opened, pairs, stored
 from decklog.cli.printing import print_json, print_sheet, say
 from decklog.domain.scene import Sheet
 from decklog.handle import enquiries
 
-commands = typer.Typer()
+commands = Commands()
 
 
 @commands.command()
 def route(
-    context: typer.Context,
-    scenario: Annotated[str, typer.Argument(help="A scenario, or one of your campaigns.")],
-    start: Annotated[str, typer.Argument(metavar="FROM", help="A town, or a campaign's column.")],
-    to: Annotated[str, typer.Argument(metavar="TO", help="A town.")],
+    context: Context,
+    scenario: Annotated[str, Argument(help="A scenario, or one of your campaigns.")],
+    start: Annotated[str, Argument(metavar="FROM", help="A town, or a campaign's column.")],
+    to: Annotated[str, Argument(metavar="TO", help="A town.")],
     troops: Annotated[
         str | None,
-        typer.Option(metavar="TYPE", help="Default: those there, or else heavy infantry."),
+        Option(metavar="TYPE", help="Default: those there, or else heavy infantry."),
     ] = None,
     measure: Annotated[
-        str | None, typer.Option(metavar="airline|roads", help="Default: the scenario's.")
+        str | None, Option(metavar="airline|roads", help="Default: the scenario's.")
     ] = None,
-    via: Annotated[list[str] | None, typer.Option(metavar="TOWN", help="May be repeated.")] = None,
-    forced: Annotated[bool, typer.Option("--forced", help="By forced marches.")] = False,
+    via: Annotated[list[str] | None, Option(metavar="TOWN", help="May be repeated.")] = None,
+    forced: Annotated[bool, Option("--forced", help="By forced marches.")] = False,
     side: As = None,
     as_json: Json = False,
 ) -> None:
@@ -41,9 +42,9 @@ def route(
 
 @commands.command()
 def ask(
-    context: typer.Context,
+    context: Context,
     name: Name,
-    question: Annotated[str | None, typer.Argument(help="Leave it out to list them.")] = None,
+    question: Annotated[str | None, Argument(help="Leave it out to list them.")] = None,
     given: Pairs = None,
     side: As = None,
     as_json: Json = False,

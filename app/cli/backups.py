@@ -3,19 +3,20 @@
 from pathlib import Path
 from typing import Annotated
 
-import typer
+from click import Context
 
+from decklog.cli.declaring import Argument, Commands
 from decklog.cli.options import Json, store_of
 from decklog.cli.printing import print_json, say
 from decklog.domain.words import counted, listed
 
-commands = typer.Typer()
+commands = Commands()
 
-File = Annotated[Path, typer.Argument(metavar="FILE", help="The backup.")]
+File = Annotated[Path, Argument(metavar="FILE", help="The backup.")]
 
 
 @commands.command()
-def backup(context: typer.Context, file: File, as_json: Json = False) -> None:
+def backup(context: Context, file: File, as_json: Json = False) -> None:
     """Write every campaign and seat, and the key, to one file. A server may go on running."""
     store = store_of(context)
     path, campaigns = store.backup(file), len(store.campaigns())
@@ -27,7 +28,7 @@ def backup(context: typer.Context, file: File, as_json: Json = False) -> None:
 
 
 @commands.command()
-def restore(context: typer.Context, file: File, as_json: Json = False) -> None:
+def restore(context: Context, file: File, as_json: Json = False) -> None:
     """Put the store back as it was in a backup. What is there now is kept."""
     restored = store_of(context).restore(file)
     if as_json:

@@ -2,8 +2,9 @@
 
 from typing import Annotated
 
-import typer
+from click import Context
 
+from decklog.cli.declaring import Argument, Commands, Option
 from decklog.cli.options import As, Json, Key, Name, Pairs, Tables, opened, pairs
 from decklog.cli.printing import print_json, print_sheet, print_written, say
 from decklog.domain.errors import BadInput
@@ -11,16 +12,16 @@ from decklog.domain.scene import Sheet
 from decklog.domain.words import loosely
 from decklog.handle.campaign import Campaign
 
-commands = typer.Typer()
+commands = Commands()
 
-Reason = Annotated[str, typer.Option(metavar="TEXT", help="Why. It goes on the record.")]
+Reason = Annotated[str, Option(metavar="TEXT", help="Why. It goes on the record.")]
 
 
 @commands.command()
 def rewind(
-    context: typer.Context,
+    context: Context,
     name: Name,
-    to: Annotated[int, typer.Option(metavar="N", help="An entry between orders.")],
+    to: Annotated[int, Option(metavar="N", help="An entry between orders.")],
     reason: Reason,
     key: Key = None,
     side: As = None,
@@ -31,14 +32,12 @@ def rewind(
     print_written(campaign, campaign.rewind(to, reason, key=key), as_json)
 
 
-@commands.command(context_settings={"ignore_unknown_options": True})
+@commands.command(dashes=True)
 def retype(
-    context: typer.Context,
+    context: Context,
     name: Name,
-    value: Annotated[list[str], typer.Argument(help="The right faces (3 4), or card (QH).")],
-    entry: Annotated[
-        int | None, typer.Option(metavar="N", help="Default: the latest typed.")
-    ] = None,
+    value: Annotated[list[str], Argument(help="The right faces (3 4), or card (QH).")],
+    entry: Annotated[int | None, Option(metavar="N", help="Default: the latest typed.")] = None,
     reason: Reason = "mistyped",
     key: Key = None,
     side: As = None,
@@ -51,7 +50,7 @@ def retype(
 
 @commands.command()
 def correct(
-    context: typer.Context,
+    context: Context,
     name: Name,
     changes: Pairs = None,
     reason: Reason = "",
@@ -67,7 +66,7 @@ def correct(
 
 @commands.command()
 def amend(
-    context: typer.Context,
+    context: Context,
     name: Name,
     changes: Pairs = None,
     tables: Tables = None,
@@ -86,9 +85,9 @@ def amend(
 
 @commands.command()
 def consent(
-    context: typer.Context,
+    context: Context,
     name: Name,
-    no: Annotated[bool, typer.Option("--no", help="Decline it, or withdraw your own.")] = False,
+    no: Annotated[bool, Option("--no", help="Decline it, or withdraw your own.")] = False,
     key: Key = None,
     side: As = None,
     as_json: Json = False,

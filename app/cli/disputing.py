@@ -1,12 +1,13 @@
 """Commands that settle disputes: the sheet, the luck report, rulings, and two logs compared."""
 
-from enum import StrEnum
+import sys
 from importlib import resources
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
-import typer
+from click import Context
 
+from decklog.cli.declaring import Argument, Commands, Option
 from decklog.cli.options import (
     As,
     Json,
@@ -23,19 +24,14 @@ from decklog.domain.errors import BadInput
 from decklog.handle import store as stores
 from decklog.store.output import write_file
 
-commands = typer.Typer()
-
-
-class Verdict(StrEnum):
-    UPHELD = "upheld"
-    DISMISSED = "dismissed"
+commands = Commands()
 
 
 @commands.command()
 def explain(
-    context: typer.Context,
+    context: Context,
     target: Target,
-    n: Annotated[int, typer.Argument(metavar="N", help="The entry. `rolls` finds its number.")],
+    n: Annotated[int, Argument(metavar="N", help="The entry. `rolls` finds its number.")],
     output: Page = None,
     side: As = None,
     as_json: Json = False,
@@ -43,21 +39,19 @@ def explain(
     """Print the dispute sheet for a roll, a card or a result."""
     sheet = readable(context, target, side).explain(n)
     present(sheet, output, as_json)
-    raise typer.Exit(0 if sheet.sound else 1)
+    sys.exit(0 if sheet.sound else 1)
 
 
 @commands.command()
 def rolls(
-    context: typer.Context,
+    context: Context,
     target: Target,
-    ship: Annotated[str | None, typer.Option(metavar="NAME", help="Any unit's name.")] = None,
-    rule: Annotated[str | None, typer.Option(help="Such as portable.hit, or just hit.")] = None,
-    thrower: Annotated[
-        str | None, typer.Option("--side", metavar="SIDE", help="Whose throw.")
-    ] = None,
-    turn: Annotated[int | None, typer.Option(metavar="T")] = None,
+    ship: Annotated[str | None, Option(metavar="NAME", help="Any unit's name.")] = None,
+    rule: Annotated[str | None, Option(help="Such as portable.hit, or just hit.")] = None,
+    thrower: Annotated[str | None, Option("--side", metavar="SIDE", help="Whose throw.")] = None,
+    turn: Annotated[int | None, Option(metavar="T")] = None,
     date: Annotated[
-        str | None, typer.Option(metavar="YYYY-MM-DD", help="Of play (UTC), or of a meeting.")
+        str | None, Option(metavar="YYYY-MM-DD", help="Of play (UTC), or of a meeting.")
     ] = None,
     side: As = None,
     as_json: Json = False,
@@ -74,7 +68,7 @@ def rolls(
 
 @commands.command()
 def luck(
-    context: typer.Context,
+    context: Context,
     target: Target,
     output: Page = None,
     side: As = None,
@@ -86,10 +80,10 @@ def luck(
 
 @commands.command()
 def dispute(
-    context: typer.Context,
+    context: Context,
     name: Name,
-    n: Annotated[int | None, typer.Argument(metavar="N", help="Leave it out to list them.")] = None,
-    text: Annotated[str | None, typer.Argument(help="What you object to.")] = None,
+    n: Annotated[int | None, Argument(metavar="N", help="Leave it out to list them.")] = None,
+    text: Annotated[str | None, Argument(help="What you object to.")] = None,
     key: Key = None,
     side: As = None,
     as_json: Json = False,
@@ -110,34 +104,34 @@ def dispute(
 
 @commands.command()
 def ruling(
-    context: typer.Context,
+    context: Context,
     name: Name,
-    n: Annotated[int, typer.Argument(metavar="N", help="The entry that raised the dispute.")],
-    verdict: Verdict,
-    text: Annotated[str, typer.Argument(help="Why.")],
+    n: Annotated[int, Argument(metavar="N", help="The entry that raised the dispute.")],
+    verdict: Annotated[Literal["upheld", "dismissed"], Argument()],
+    text: Annotated[str, Argument(help="Why.")],
     key: Key = None,
     side: As = None,
     as_json: Json = False,
 ) -> None:
     """End a dispute. The umpire may rule either way, and a side only against itself."""
     campaign = opened(context, name, side)
-    written = campaign.ruling(n, text, upheld=verdict is Verdict.UPHELD, key=key)
+    written = campaign.ruling(n, text, upheld=verdict == "upheld", key=key)
     print_written(campaign, written, as_json, status=False)
 
 
 @commands.command()
 def compare(
-    context: typer.Context, first: Target, second: Target, side: As = None, as_json: Json = False
+    context: Context, first: Target, second: Target, side: As = None, as_json: Json = False
 ) -> None:
     """Say where two copies of a log part."""
     found = stores.compare(*(campaign_or_file(context, each, side) for each in (first, second)))
     print_json(found) if as_json else say(str(found))
-    raise typer.Exit(1 if found.parts_at else 0)
+    sys.exit(1 if found.parts_at else 0)
 
 
 @commands.command()
 def verifier(
-    output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE")] = Path("verifier.py"),
+    output: Annotated[Path, Option("--output", "-o", metavar="FILE")] = Path("verifier.py"),
     as_json: Json = False,
 ) -> None:
     """Write out a short program that checks an export's chain and dice without Decklog."""

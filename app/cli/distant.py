@@ -5,24 +5,23 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
-import typer
+from click import Context
 
+from decklog.cli.declaring import Argument, Commands, Option
 from decklog.cli.options import As, Json, Name, opened
 from decklog.cli.printing import next_steps, print_json, print_lines, print_written, say
 from decklog.handle.sharing import StoppedShort
 
-commands = typer.Typer()
+commands = Commands()
 
 
 @commands.command()
 def watch(
-    context: typer.Context,
+    context: Context,
     name: Name,
-    after: Annotated[
-        int | None, typer.Option(metavar="N", help="Default: the latest entry.")
-    ] = None,
+    after: Annotated[int | None, Option(metavar="N", help="Default: the latest entry.")] = None,
     timeout: Annotated[
-        float | None, typer.Option(metavar="SECONDS", help="Stop after so long a lull.")
+        float | None, Option(metavar="SECONDS", help="Stop after so long a lull.")
     ] = None,
     side: As = None,
     as_json: Json = False,
@@ -38,14 +37,12 @@ def watch(
 
 @commands.command()
 def witness(
-    context: typer.Context,
+    context: Context,
     name: Name,
-    called: Annotated[
-        str | None, typer.Option("--name", help="Default: that on your token.")
-    ] = None,
-    once: Annotated[bool, typer.Option("--once", help="Answer what is waiting, and stop.")] = False,
+    called: Annotated[str | None, Option("--name", help="Default: that on your token.")] = None,
+    once: Annotated[bool, Option("--once", help="Answer what is waiting, and stop.")] = False,
     dismiss: Annotated[
-        str | None, typer.Option(metavar="WITNESS", help="Go on without this one.")
+        str | None, Option(metavar="WITNESS", help="Go on without this one.")
     ] = None,
     side: As = None,
     as_json: Json = False,
@@ -71,10 +68,10 @@ def witness(
 
 @commands.command()
 def receive(
-    context: typer.Context,
+    context: Context,
     name: Name,
-    file: Annotated[Path, typer.Argument(metavar="FILE", help="Made with --post.")],
-    sender: Annotated[str, typer.Option("--from", metavar="SIDE", help="Whose player sent it.")],
+    file: Annotated[Path, Argument(metavar="FILE", help="Made with --post.")],
+    sender: Annotated[str, Option("--from", metavar="SIDE", help="Whose player sent it.")],
     side: As = None,
     as_json: Json = False,
 ) -> None:

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated
 
-import typer
-
+from decklog.cli.declaring import Argument, Commands
 from decklog.cli.options import Json
 from decklog.cli.printing import print_json, quoted, say
 from decklog.domain.boards.land import Land
@@ -17,13 +16,13 @@ from decklog.intake.copying import copy_out
 from decklog.intake.scenarios import is_shadowed
 from decklog.store.folders import expanded
 
-commands = typer.Typer()
+commands = Commands()
 
 
 @commands.command()
 def copy_scenario(
-    name: Annotated[str, typer.Argument(metavar="NAME", help="A bundled scenario.")],
-    folder: Annotated[Path, typer.Argument(metavar="FOLDER", help="It is made if need be.")],
+    name: Annotated[str, Argument(metavar="NAME", help="A bundled scenario.")],
+    folder: Annotated[Path, Argument(metavar="FOLDER", help="It is made if need be.")],
     as_json: Json = False,
 ) -> None:
     """Copy a bundled scenario and its files, to edit. Nothing is overwritten."""
@@ -38,7 +37,7 @@ def copy_scenario(
 
 @commands.command()
 def check(
-    file: Annotated[str, typer.Argument(metavar="FILE", help="A TOML file, or its folder.")],
+    file: Annotated[str, Argument(metavar="FILE", help="A TOML file, or its folder.")],
     as_json: Json = False,
 ) -> None:
     """Read a scenario and set it up, without starting a campaign."""

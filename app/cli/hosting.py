@@ -3,8 +3,9 @@
 import sys
 from typing import Annotated
 
-import typer
+from click import Context, IntRange
 
+from decklog.cli.declaring import Argument, Commands, Option
 from decklog.cli.options import Json, Name, opened, store_of
 from decklog.cli.printing import print_json, print_sheet, quoted, say
 from decklog.domain.scene import Sheet
@@ -12,17 +13,19 @@ from decklog.domain.words import counted
 from decklog.handle.sharing import Invited, shut_out, warn_of_witness
 from decklog.handle.store import Store
 
-commands = typer.Typer()
+commands = Commands()
 
-Either = Annotated[str | None, typer.Argument(metavar="NAME", help="Leave it out for organisers.")]
+Either = Annotated[str | None, Argument(metavar="NAME", help="Leave it out for organisers.")]
 
 
 @commands.command()
 def serve(
-    context: typer.Context,
-    host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
-    port: Annotated[int, typer.Option(help="0 takes any that is free.")] = 8484,
-    rate: Annotated[int, typer.Option(min=1, help="Requests a second, for each token.")] = 100,
+    context: Context,
+    host: Annotated[str, Option(help="The address to listen on.")] = "127.0.0.1",
+    port: Annotated[int, Option(help="0 takes any that is free.")] = 8484,
+    rate: Annotated[
+        int, Option(type=IntRange(min=1), metavar="N", help="Requests a second, for each token.")
+    ] = 100,
 ) -> None:
     """Serve this store's campaigns to those who have been invited."""
     from decklog.server import serving
@@ -37,12 +40,10 @@ def serve(
 
 @commands.command()
 def invite(
-    context: typer.Context,
+    context: Context,
     name: Name,
-    seat: Annotated[str, typer.Argument(metavar="SIDE", help="A side, umpire or spectator.")],
-    player: Annotated[
-        str | None, typer.Option(help="Whose it is. Default: the side's name.")
-    ] = None,
+    seat: Annotated[str, Argument(metavar="SIDE", help="A side, umpire or spectator.")],
+    player: Annotated[str | None, Option(help="Whose it is. Default: the side's name.")] = None,
     as_json: Json = False,
 ) -> None:
     """Make a token for one seat in one campaign. It is shown only once."""
@@ -51,18 +52,16 @@ def invite(
 
 
 @commands.command()
-def organiser(context: typer.Context, player: str, as_json: Json = False) -> None:
+def organiser(context: Context, player: Annotated[str, Argument()], as_json: Json = False) -> None:
     """Make a token that umpires every campaign, and may start and import them."""
     _print_token(store_of(context).invite_organiser(player), "list", as_json)
 
 
 @commands.command()
 def seats(
-    context: typer.Context,
+    context: Context,
     name: Either = None,
-    revoke: Annotated[
-        str | None, typer.Option(metavar="ID|PLAYER", help="Stop it working.")
-    ] = None,
+    revoke: Annotated[str | None, Option(metavar="ID|PLAYER", help="Stop it working.")] = None,
     as_json: Json = False,
 ) -> None:
     """List who has been invited, or revoke a token."""
@@ -88,9 +87,9 @@ def seats(
 
 @commands.command()
 def webhook(
-    context: typer.Context,
+    context: Context,
     name: Name,
-    url: Annotated[str, typer.Argument(help="From your chat's settings, or: off")],
+    url: Annotated[str, Argument(help="From your chat's settings, or: off")],
     as_json: Json = False,
 ) -> None:
     """Have the server say "your move" in a chat."""
@@ -101,8 +100,8 @@ def webhook(
 
 @commands.command()
 def copy_store(
-    context: typer.Context,
-    target: Annotated[str, typer.Argument(help="An empty store: a file, or a postgresql:// URL.")],
+    context: Context,
+    target: Annotated[str, Argument(help="An empty store: a file, or a postgresql:// URL.")],
     as_json: Json = False,
 ) -> None:
     """Copy every campaign and seat, and the key, to another store."""

@@ -4,45 +4,44 @@ import os.path
 from pathlib import Path
 from typing import Annotated
 
-import typer
+from click import Context
 
+from decklog.cli.declaring import Argument, Commands, Option
 from decklog.cli.options import As, Json, Key, Name, Page, Target, opened, readable
 from decklog.cli.printing import present, print_written
 from decklog.domain.errors import BadInput
 from decklog.domain.words import counted
 from decklog.intake.files import read_text
 
-commands = typer.Typer()
+commands = Commands()
 
-Number = Annotated[int, typer.Argument(metavar="N", help="The note's number.")]
-Text = Annotated[str | None, typer.Argument(help="Markdown. Put quotation marks round it.")]
+Number = Annotated[int, Argument(metavar="N", help="The note's number.")]
+Text = Annotated[str | None, Argument(help="Markdown. Put quotation marks round it.")]
 TextFile = Annotated[
-    Path | None, typer.Option("--file", metavar="FILE", help="Take the text from a file.")
+    Path | None, Option("--file", metavar="FILE", help="Take the text from a file.")
 ]
 Date = Annotated[
-    str | None, typer.Option("--date", metavar="DATE", help="The evening, as in 2026-10-14.")
+    str | None, Option("--date", metavar="DATE", help="The evening, as in 2026-10-14.")
 ]
-Entry = Annotated[int | None, typer.Option(metavar="N", help="The entry that it is about.")]
-Unit = Annotated[str | None, typer.Option(metavar="NAME", help="The unit that it is about.")]
-Battle = Annotated[str | None, typer.Option(metavar="NAME|N", help="The battle that it is about.")]
+Entry = Annotated[int | None, Option(metavar="N", help="The entry that it is about.")]
+Unit = Annotated[str | None, Option(metavar="NAME", help="The unit that it is about.")]
+Battle = Annotated[str | None, Option(metavar="NAME|N", help="The battle that it is about.")]
 Photos = Annotated[
-    list[Path] | None, typer.Option("--photo", metavar="FILE", help="A photograph. Repeatable.")
+    list[Path] | None, Option("--photo", metavar="FILE", help="A photograph. Repeatable.")
 ]
 Captions = Annotated[
     list[str] | None,
-    typer.Option("--caption", metavar="TEXT", help="One for each --photo, in the same order."),
+    Option("--caption", metavar="TEXT", help="One for each --photo, in the same order."),
 ]
 
-_DASHES_ARE_TEXT = {"ignore_unknown_options": True}
 
-
-@commands.command(context_settings=_DASHES_ARE_TEXT)
+@commands.command(dashes=True)
 def note(
-    context: typer.Context,
+    context: Context,
     name: Name,
     text: Text = None,
     file: TextFile = None,
-    private: Annotated[bool, typer.Option("--private", help="For your side alone.")] = False,
+    private: Annotated[bool, Option("--private", help="For your side alone.")] = False,
     date: Date = None,
     entry: Entry = None,
     unit: Unit = None,
@@ -68,9 +67,9 @@ def note(
     print_written(campaign, written, as_json, status=False)
 
 
-@commands.command(context_settings=_DASHES_ARE_TEXT)
+@commands.command(dashes=True)
 def edit_note(
-    context: typer.Context,
+    context: Context,
     name: Name,
     n: Number,
     text: Text = None,
@@ -79,12 +78,12 @@ def edit_note(
     entry: Entry = None,
     unit: Unit = None,
     battle: Battle = None,
-    untie: Annotated[bool, typer.Option("--untie", help="Drop the ties that it had.")] = False,
+    untie: Annotated[bool, Option("--untie", help="Drop the ties that it had.")] = False,
     photos: Photos = None,
     captions: Captions = None,
     remove: Annotated[
         list[int] | None,
-        typer.Option("--remove-photo", metavar="N", help="A photograph's number. Repeatable."),
+        Option("--remove-photo", metavar="N", help="A photograph's number. Repeatable."),
     ] = None,
     key: Key = None,
     side: As = None,
@@ -110,7 +109,7 @@ def edit_note(
 
 @commands.command()
 def withdraw_note(
-    context: typer.Context,
+    context: Context,
     name: Name,
     n: Number,
     key: Key = None,
@@ -124,10 +123,10 @@ def withdraw_note(
 
 @commands.command()
 def journal(
-    context: typer.Context,
+    context: Context,
     target: Target,
-    search: Annotated[str, typer.Option(metavar="WORDS", help="Notes with all of these.")] = "",
-    unit: Annotated[str | None, typer.Option(metavar="NAME", help="Notes tied to it.")] = None,
+    search: Annotated[str, Option(metavar="WORDS", help="Notes with all of these.")] = "",
+    unit: Annotated[str | None, Option(metavar="NAME", help="Notes tied to it.")] = None,
     date: Date = None,
     page: Page = None,
     side: As = None,

@@ -7,8 +7,6 @@ from collections.abc import Sequence
 from importlib import resources
 from pathlib import Path
 
-import typer
-
 from decklog.domain.errors import BadInput
 from decklog.handle.store import Store
 from decklog.store.folders import expanded
@@ -59,7 +57,7 @@ def _become(module: Sequence[str], store: Store, campaign: str | None, folder: P
     os.chdir(folder)
     if os.name == "posix":
         os.execve(sys.executable, command, os.environ | settings)
-    raise typer.Exit(subprocess.call(command, env=os.environ | settings))
+    sys.exit(subprocess.call(command, env=os.environ | settings))
 
 
 def copy_notebooks(folder: Path) -> None:

@@ -4,19 +4,20 @@ import sys
 from pathlib import Path
 from typing import Annotated
 
-import typer
+from click import Context
 
+from decklog.cli.declaring import Argument, Commands, Option
 from decklog.cli.options import As, Json, Name, Target, campaign_or_file, opened, store_of
 from decklog.cli.printing import is_tied, print_json, print_sheet, print_written, say
 from decklog.domain.scene import Sheet
 from decklog.domain.words import counted, listed
 from decklog.handle import store as stores
 
-commands = typer.Typer()
+commands = Commands()
 
 
 @commands.command("list")
-def list_campaigns(context: typer.Context, as_json: Json = False) -> None:
+def list_campaigns(context: Context, as_json: Json = False) -> None:
     """List the stored campaigns."""
     store = store_of(context)
     stored = store.campaigns()
@@ -43,9 +44,9 @@ def list_campaigns(context: typer.Context, as_json: Json = False) -> None:
 
 @commands.command()
 def export(
-    context: typer.Context,
+    context: Context,
     name: Name,
-    output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE")],
+    output: Annotated[Path, Option("--output", "-o", metavar="FILE")],
     side: As = None,
     as_json: Json = False,
 ) -> None:
@@ -65,11 +66,11 @@ def export(
 
 @commands.command("import")
 def import_log(
-    context: typer.Context,
-    file: Annotated[Path, typer.Argument(metavar="FILE", help="An exported log.")],
-    name: Annotated[str | None, typer.Option(help="Default: its scenario's title.")] = None,
+    context: Context,
+    file: Annotated[Path, Argument(metavar="FILE", help="An exported log.")],
+    name: Annotated[str | None, Option(help="Default: its scenario's title.")] = None,
     salvage: Annotated[
-        bool, typer.Option("--salvage", help="If it is damaged, take it as far as it is sound.")
+        bool, Option("--salvage", help="If it is damaged, take it as far as it is sound.")
     ] = False,
     as_json: Json = False,
 ) -> None:
@@ -84,7 +85,7 @@ def import_log(
 
 
 @commands.command()
-def take_over(context: typer.Context, name: Name, side: As = None, as_json: Json = False) -> None:
+def take_over(context: Context, name: Name, side: As = None, as_json: Json = False) -> None:
     """Go on with a campaign whose key is elsewhere or lost. Every audit will mention it."""
     campaign = opened(context, name, side)
     print_written(campaign, campaign.take_over(), as_json)
@@ -92,10 +93,10 @@ def take_over(context: typer.Context, name: Name, side: As = None, as_json: Json
 
 @commands.command()
 def verify(
-    context: typer.Context,
+    context: Context,
     target: Target,
     receipts: Annotated[
-        list[str] | None, typer.Option("--receipt", metavar="R", help="One to hold the log to.")
+        list[str] | None, Option("--receipt", metavar="R", help="One to hold the log to.")
     ] = None,
     side: As = None,
     as_json: Json = False,
@@ -111,11 +112,11 @@ def verify(
         print_json(audit)
     else:
         say(str(audit))
-    raise typer.Exit(0 if audit.ok else 1)
+    sys.exit(0 if audit.ok else 1)
 
 
 @commands.command()
-def receipt(context: typer.Context, name: Name, side: As = None, as_json: Json = False) -> None:
+def receipt(context: Context, name: Name, side: As = None, as_json: Json = False) -> None:
     """Print a receipt for the log so far, for someone else to keep."""
     line = opened(context, name, side).receipt()
     if as_json:

@@ -2,12 +2,12 @@
 
 import os.path
 from collections.abc import Iterable
-from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, NamedTuple
 
-import typer
+from click import Context
 
+from decklog.cli.declaring import Argument, Option
 from decklog.domain.errors import BadInput, NotFound
 from decklog.domain.log.events import DiceMode
 from decklog.domain.words import match_name
@@ -23,66 +23,61 @@ class Where(NamedTuple):
     post: Path | None
 
 
-class Dice(StrEnum):
-    FAIR = "fair"
-    TABLE = "table"
-
-
-Name = Annotated[str, typer.Argument(metavar="NAME", help="The campaign.")]
-Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+Name = Annotated[str, Argument(metavar="NAME", help="The campaign.")]
+Json = Annotated[bool, Option("--json", help="Print JSON.")]
 As = Annotated[
     str | None,
-    typer.Option("--as", metavar="SIDE", help="Your side, or umpire. Without it, no secret shows."),
+    Option("--as", metavar="SIDE", help="Your side, or umpire. Without it, no secret shows."),
 ]
 OwnDice = Annotated[
-    Dice | None,
-    typer.Option("--dice", help="For this once: table to type in your own dice, or fair."),
+    DiceMode | None,
+    Option("--dice", help="For this once: table to type in your own dice, or fair."),
 ]
 Key = Annotated[
     str | None,
-    typer.Option("--key", help="Any label. Sent again with the same one, it is done only once."),
+    Option("--key", help="Any label. Sent again with the same one, it is done only once."),
 ]
 Expect = Annotated[
-    int | None, typer.Option(metavar="N", help="Refuse unless the log is still at entry N.")
+    int | None, Option(metavar="N", help="Refuse unless the log is still at entry N.")
 ]
-Pairs = Annotated[list[str] | None, typer.Argument(metavar="KEY=VALUE")]
+Pairs = Annotated[list[str] | None, Argument(metavar="KEY=VALUE")]
 
 
-Target = Annotated[str, typer.Argument(metavar="NAME|FILE", help="A campaign, or an export.")]
+Target = Annotated[str, Argument(metavar="NAME|FILE", help="A campaign, or an export.")]
 Page = Annotated[
-    Path | None, typer.Option("--output", "-o", metavar="FILE", help="Save it as an .html page.")
+    Path | None, Option("--output", "-o", metavar="FILE", help="Save it as an .html page.")
 ]
 Seed = Annotated[
-    str | None, typer.Option(help="Makes it practice: the same seed and orders give the same dice.")
+    str | None, Option(help="Makes it practice: the same seed and orders give the same dice.")
 ]
 Settings = Annotated[
     list[str] | None,
-    typer.Option("--set", metavar="KEY=VALUE", help="Change a key, as in house.moves=8."),
+    Option("--set", metavar="KEY=VALUE", help="Change a key, as in house.moves=8."),
 ]
 Tables = Annotated[
     list[str] | None,
-    typer.Option("--table", metavar="NAME=FILE", help="Your own: CSV, a workbook or TOML."),
+    Option("--table", metavar="NAME=FILE", help="Your own: CSV, a workbook or TOML."),
 ]
 
 
-def store_of(context: typer.Context) -> Store:
+def store_of(context: Context) -> Store:
     store = connect(context.obj.store, context.obj.token)
     context.call_on_close(store.close)
     return store
 
 
-def opened(context: typer.Context, name: str, side: str | None) -> Campaign:
+def opened(context: Context, name: str, side: str | None) -> Campaign:
     campaign = store_of(context).open(name, side)
     return campaign.by_post(context.obj.post) if context.obj.post else campaign
 
 
-def stored(context: typer.Context, name: str, side: str | None) -> Campaign | None:
+def stored(context: Context, name: str, side: str | None) -> Campaign | None:
     store = store_of(context)
     known = match_name(name, (each.name for each in store.campaigns()))
     return store.open(name, side) if known else None
 
 
-def campaign_or_file(context: typer.Context, target: str, side: str | None) -> Campaign | Path:
+def campaign_or_file(context: Context, target: str, side: str | None) -> Campaign | Path:
     """Where both exist, a name with a suffix means the file, and a bare name the campaign."""
     is_file = os.path.exists(target) and not os.path.isdir(target)  # noqa: PTH110, PTH112
     suffix = Path(target).suffix
@@ -93,13 +88,9 @@ def campaign_or_file(context: typer.Context, target: str, side: str | None) -> C
     return Path(target) if is_file else opened(context, target, side)
 
 
-def readable(context: typer.Context, target: str, side: str | None) -> Campaign:
+def readable(context: Context, target: str, side: str | None) -> Campaign:
     found = campaign_or_file(context, target, side)
     return read(found).seen_by(side or "umpire") if isinstance(found, Path) else found
-
-
-def mode(dice: Dice | None) -> DiceMode | None:
-    return None if dice is None else "fair" if dice is Dice.FAIR else "table"
 
 
 def pairs(typed: Iterable[str] | None) -> dict[str, object]:

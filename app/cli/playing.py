@@ -2,20 +2,21 @@
 
 from typing import Annotated
 
-import typer
+from click import Context
 
-from decklog.cli.options import As, Expect, Json, Key, Name, OwnDice, Pairs, mode, opened, pairs
+from decklog.cli.declaring import Argument, Commands, Option
+from decklog.cli.options import As, Expect, Json, Key, Name, OwnDice, Pairs, opened, pairs
 from decklog.cli.printing import next_steps, present, print_json, print_offers, print_written, say
 from decklog.domain.errors import BadInput
 
-commands = typer.Typer()
+commands = Commands()
 
-Purpose = Annotated[str, typer.Option("--for", metavar="TEXT", help="What it is to decide.")]
-Secret = Annotated[bool, typer.Option("--secret", help="Keep it in your side's own lane.")]
+Purpose = Annotated[str, Option("--for", metavar="TEXT", help="What it is to decide.")]
+Secret = Annotated[bool, Option("--secret", help="Keep it in your side's own lane.")]
 
 
 @commands.command()
-def orders(context: typer.Context, name: Name, side: As = None, as_json: Json = False) -> None:
+def orders(context: Context, name: Name, side: As = None, as_json: Json = False) -> None:
     """List the orders that are legal now."""
     campaign = opened(context, name, side)
     offers = campaign.orders()
@@ -30,11 +31,11 @@ def orders(context: typer.Context, name: Name, side: As = None, as_json: Json = 
 
 @commands.command()
 def order(
-    context: typer.Context,
+    context: Context,
     name: Name,
-    kind: Annotated[str, typer.Argument(help="One of those that `orders` lists.")],
+    kind: Annotated[str, Argument(help="One of those that `orders` lists.")],
     fields: Pairs = None,
-    odds: Annotated[bool, typer.Option("--odds", help="Only say what it might lead to.")] = False,
+    odds: Annotated[bool, Option("--odds", help="Only say what it might lead to.")] = False,
     dice: OwnDice = None,
     key: Key = None,
     expect: Expect = None,
@@ -48,17 +49,15 @@ def order(
     if odds:
         present(campaign.odds({"kind": kind, **typed}), None, as_json)
         return
-    written = campaign.order({"kind": kind, **typed}, dice=mode(dice), key=key, expect=expect)
+    written = campaign.order({"kind": kind, **typed}, dice=dice, key=key, expect=expect)
     print_written(campaign, written, as_json)
 
 
-@commands.command(context_settings={"ignore_unknown_options": True})
+@commands.command(dashes=True)
 def answer(
-    context: typer.Context,
+    context: Context,
     name: Name,
-    value: Annotated[
-        list[str], typer.Argument(help="Faces (3 4), a card (QH), a choice, or fair.")
-    ],
+    value: Annotated[list[str], Argument(help="Faces (3 4), a card (QH), a choice, or fair.")],
     key: Key = None,
     expect: Expect = None,
     side: As = None,
@@ -71,13 +70,13 @@ def answer(
 
 @commands.command()
 def play(
-    context: typer.Context,
+    context: Context,
     name: Name,
     orders: Annotated[
-        int | None, typer.Option(metavar="K", help="How many. Default: to the end.")
+        int | None, Option(metavar="K", help="How many. Default: to the end.")
     ] = None,
     plays: Annotated[
-        str | None, typer.Option("--side", metavar="SIDE", help="Default: every side.")
+        str | None, Option("--side", metavar="SIDE", help="Default: every side.")
     ] = None,
     dice: OwnDice = None,
     side: As = None,
@@ -85,7 +84,7 @@ def play(
 ) -> None:
     """Let the automaton play. It stops at a pause that it cannot answer."""
     campaign = opened(context, name, side)
-    written = campaign.play(orders, plays, dice=mode(dice))
+    written = campaign.play(orders, plays, dice=dice)
     if not (written.lines or as_json):
         say("The automaton has no order to give.")
     print_written(campaign, written, as_json)
@@ -93,9 +92,9 @@ def play(
 
 @commands.command()
 def roll(
-    context: typer.Context,
+    context: Context,
     name: Name,
-    notation: Annotated[str, typer.Argument(metavar="DICE", help="Such as 2d6+1, 4d6kh3 or d%.")],
+    notation: Annotated[str, Argument(metavar="DICE", help="Such as 2d6+1, 4d6kh3 or d%.")],
     purpose: Purpose,
     secret: Secret = False,
     dice: OwnDice = None,
@@ -105,16 +104,16 @@ def roll(
 ) -> None:
     """Throw dice for any purpose, in any campaign."""
     campaign = opened(context, name, side)
-    rolled = campaign.roll(notation, purpose, secret=secret, dice=mode(dice), key=key)
+    rolled = campaign.roll(notation, purpose, secret=secret, dice=dice, key=key)
     print_written(campaign, rolled, as_json, status=False)
 
 
 @commands.command()
 def draw(
-    context: typer.Context,
+    context: Context,
     name: Name,
     purpose: Purpose,
-    shuffle: Annotated[bool, typer.Option("--shuffle", help="Make the pack whole first.")] = False,
+    shuffle: Annotated[bool, Option("--shuffle", help="Make the pack whole first.")] = False,
     secret: Secret = False,
     dice: OwnDice = None,
     key: Key = None,
@@ -123,5 +122,5 @@ def draw(
 ) -> None:
     """Turn a card for any purpose, in any campaign."""
     campaign = opened(context, name, side)
-    drawn = campaign.draw(purpose, shuffle=shuffle, secret=secret, dice=mode(dice), key=key)
+    drawn = campaign.draw(purpose, shuffle=shuffle, secret=secret, dice=dice, key=key)
     print_written(campaign, drawn, as_json, status=False)

@@ -3,8 +3,9 @@
 from itertools import groupby
 from typing import Annotated
 
-import typer
+from click import Context
 
+from decklog.cli.declaring import Argument, Commands, Option
 from decklog.cli.options import As, Json, Name, Pairs, opened, pairs
 from decklog.cli.printing import next_steps, print_json, print_lines, print_sheet, say
 from decklog.domain.scene import Sheet
@@ -12,14 +13,14 @@ from decklog.domain.schema import fields_of
 from decklog.domain.system import Weight
 from decklog.handle import odds as chances
 
-commands = typer.Typer()
+commands = Commands()
 
 
 @commands.command()
 def show(
-    context: typer.Context,
+    context: Context,
     name: Name,
-    at: Annotated[int | None, typer.Option(metavar="N", help="An earlier entry.")] = None,
+    at: Annotated[int | None, Option(metavar="N", help="An earlier entry.")] = None,
     side: As = None,
     as_json: Json = False,
 ) -> None:
@@ -37,11 +38,11 @@ def show(
 
 @commands.command()
 def log(
-    context: typer.Context,
+    context: Context,
     name: Name,
-    first: Annotated[int, typer.Option("--from", metavar="N", help="The first entry.")] = 1,
-    last: Annotated[int | None, typer.Option("--to", metavar="N", help="The last entry.")] = None,
-    brief: Annotated[bool, typer.Option("--brief", help="Only the main events.")] = False,
+    first: Annotated[int, Option("--from", metavar="N", help="The first entry.")] = 1,
+    last: Annotated[int | None, Option("--to", metavar="N", help="The last entry.")] = None,
+    brief: Annotated[bool, Option("--brief", help="Only the main events.")] = False,
     side: As = None,
     as_json: Json = False,
 ) -> None:
@@ -60,7 +61,7 @@ def log(
 
 @commands.command()
 def odds(
-    rule: Annotated[str | None, typer.Argument(help="Leave it out to list the rules.")] = None,
+    rule: Annotated[str | None, Argument(help="Leave it out to list the rules.")] = None,
     given: Pairs = None,
     as_json: Json = False,
 ) -> None:

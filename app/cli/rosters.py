@@ -3,8 +3,7 @@
 from pathlib import Path
 from typing import Annotated
 
-import typer
-
+from decklog.cli.declaring import Argument, Commands
 from decklog.cli.options import Json
 from decklog.cli.printing import print_json, print_sheet, say
 from decklog.domain.scene import Sheet
@@ -12,12 +11,12 @@ from decklog.domain.words import counted, listed
 from decklog.intake.rosters import Ship, read_ships
 from decklog.store.folders import expanded
 
-commands = typer.Typer()
+commands = Commands()
 
 
 @commands.command()
 def roster(
-    file: Annotated[Path, typer.Argument(help="CSV, TSV, xlsx, ods or Markdown, or FILE#SHEET.")],
+    file: Annotated[Path, Argument(help="CSV, TSV, xlsx, ods or Markdown, or FILE#SHEET.")],
     as_json: Json = False,
 ) -> None:
     """Show how a roster is read, and what is assumed or skipped."""

@@ -5,27 +5,30 @@ from itertools import count
 from pathlib import Path
 from typing import Annotated
 
-import typer
+import click
+from click import Context
 
 from decklog.cli import jupyter
-from decklog.cli.options import As, Dice, Json, Seed, Settings, Tables, mode, pairs, store_of
+from decklog.cli.declaring import Argument, Commands, Option
+from decklog.cli.options import As, Json, Seed, Settings, Tables, pairs, store_of
 from decklog.cli.printing import next_steps, print_json, print_lines, print_sheet, quoted, say
 from decklog.domain.errors import BadInput
+from decklog.domain.log.events import DiceMode
 from decklog.domain.scene import Sheet
 from decklog.domain.system import Weight
 from decklog.domain.words import match_name
 from decklog.handle.store import Store
 from decklog.intake.scenarios import bundled
 
-commands = typer.Typer()
+commands = Commands()
 
 DEMO_SCENARIO = "hx84"
 
 
 @commands.command()
 def demo(
-    context: typer.Context,
-    out: Annotated[Path, typer.Option(metavar="DIR", help="Where the report goes.")] = Path(
+    context: Context,
+    out: Annotated[Path, Option(metavar="DIR", help="Where the report goes.")] = Path(
         "decklog-demo"
     ),
     seed: Seed = None,
@@ -52,21 +55,21 @@ def demo(
         say("", str(audit), "", f'The campaign is stored as "{name}", in {store.path}')
         say(f"The report is {report}", f"To replay it in a notebook: decklog{elsewhere} lab {name}")
     if not audit.ok:
-        raise typer.Exit(1)
+        sys.exit(1)
     at_a_terminal = sys.stdin.isatty() and sys.stdout.isatty() and not as_json
-    if at_a_terminal and typer.confirm("Open it in JupyterLab now?", default=True):
+    if at_a_terminal and click.confirm("Open it in JupyterLab now?", default=True):
         jupyter.open_lab(store, name, jupyter.FOLDER)
 
 
-@commands.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})
+@commands.command(dashes=True)
 def lab(
-    context: typer.Context,
+    context: Context,
     words: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[NAME] [JUPYTER OPTIONS]", help="Default: the start page."),
+        Argument(metavar="NAME JUPYTER-OPTIONS", help="Default: the start page."),
     ] = None,
     folder: Annotated[
-        Path, typer.Option("--dir", metavar="DIR", help="Where your notebooks are kept.")
+        Path, Option("--dir", metavar="DIR", help="Where your notebooks are kept.")
     ] = jupyter.FOLDER,
 ) -> None:
     """Open the notebooks in JupyterLab. Options such as --no-browser are passed on to it."""
@@ -74,10 +77,10 @@ def lab(
     jupyter.open_lab(store, _named(store, options), folder, options)
 
 
-@commands.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})
+@commands.command(dashes=True)
 def app(
-    context: typer.Context,
-    words: Annotated[list[str] | None, typer.Argument(metavar="[NAME] [VOILA OPTIONS]")] = None,
+    context: Context,
+    words: Annotated[list[str] | None, Argument(metavar="NAME VOILA-OPTIONS")] = None,
 ) -> None:
     """Play in your browser, with no code in sight. Options such as --port=8866 go to Voila."""
     store, options = store_of(context), words or []
@@ -102,13 +105,13 @@ def scenarios(as_json: Json = False) -> None:
 
 @commands.command()
 def new(
-    context: typer.Context,
-    scenario: Annotated[str, typer.Argument(help="A bundled name, or the path of a TOML file.")],
-    name: Annotated[str, typer.Option(help="What to call the campaign.")],
+    context: Context,
+    scenario: Annotated[str, Argument(help="A bundled name, or the path of a TOML file.")],
+    name: Annotated[str, Option(help="What to call the campaign.")],
     seed: Seed = None,
-    dice: Annotated[Dice, typer.Option(help="With table, you type in your own.")] = Dice.FAIR,
+    dice: Annotated[DiceMode, Option(help="With table, you type in your own.")] = "fair",
     roster: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Your own units, as a table.")
+        Path | None, Option(metavar="FILE", help="Your own units, as a table.")
     ] = None,
     settings: Settings = None,
     tables: Tables = None,
@@ -120,7 +123,7 @@ def new(
         scenario,
         name,
         seed=seed,
-        dice=mode(dice) or "fair",
+        dice=dice,
         roster=roster,
         settings=pairs(settings),
         tables={key: str(file) for key, file in pairs(tables).items()},

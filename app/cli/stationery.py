@@ -3,27 +3,26 @@
 from pathlib import Path
 from typing import Annotated
 
-import typer
+from click import Context
 
+from decklog.cli.declaring import Argument, Commands, Option
 from decklog.cli.options import As, Json, stored
 from decklog.cli.printing import print_json, say
 from decklog.domain.errors import BadInput
 from decklog.handle.stationery import Wanted, print_scenario
 
-commands = typer.Typer()
+commands = Commands()
 
 
 @commands.command()
 def sheets(
-    context: typer.Context,
-    target: Annotated[str, typer.Argument(metavar="NAME|SCENARIO")],
-    output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="A .pdf file.")],
-    blank: Annotated[bool, typer.Option("--blank", help="Leave the charts unmarked.")] = False,
-    at: Annotated[
-        int | None, typer.Option(metavar="N", help="An entry. Default: the latest.")
-    ] = None,
-    only: Annotated[str | None, typer.Option(metavar="charts|rules", help="Default: both.")] = None,
-    paper: Annotated[str, typer.Option(metavar="a4|letter", help="The page size.")] = "a4",
+    context: Context,
+    target: Annotated[str, Argument(metavar="NAME|SCENARIO")],
+    output: Annotated[Path, Option("--output", "-o", metavar="FILE", help="A .pdf file.")],
+    blank: Annotated[bool, Option("--blank", help="Leave the charts unmarked.")] = False,
+    at: Annotated[int | None, Option(metavar="N", help="An entry. Default: the latest.")] = None,
+    only: Annotated[str | None, Option(metavar="charts|rules", help="Default: both.")] = None,
+    paper: Annotated[str, Option(metavar="a4|letter", help="The page size.")] = "a4",
     side: As = None,
     as_json: Json = False,
 ) -> None:

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Annotated
 
-import typer
+from click import Context
 
+from decklog.cli.declaring import Argument, Commands, Option
 from decklog.cli.options import (
     As,
     Json,
@@ -15,7 +16,6 @@ from decklog.cli.options import (
     Page,
     Seed,
     Settings,
-    mode,
     opened,
     pairs,
     stored,
@@ -26,16 +26,16 @@ from decklog.handle import supposing
 from decklog.inquiry.forecast import Progress
 from decklog.store.folders import default_store
 
-commands = typer.Typer()
+commands = Commands()
 
-At = Annotated[int | None, typer.Option(metavar="N", help="An entry. Default: the latest.")]
+At = Annotated[int | None, Option(metavar="N", help="An entry. Default: the latest.")]
 
 
 @commands.command()
 def branch(
-    context: typer.Context,
+    context: Context,
     parent: Name,
-    name: Annotated[str, typer.Option(help="What to call the new campaign.")],
+    name: Annotated[str, Option(help="What to call the new campaign.")],
     at: At = None,
     seed: Seed = None,
     dice: OwnDice = None,
@@ -44,7 +44,7 @@ def branch(
 ) -> None:
     """Start a new campaign from any entry of another, with dice of its own."""
     original = opened(context, parent, side)
-    campaign = original.branch(name, at, seed=seed, dice=mode(dice))
+    campaign = original.branch(name, at, seed=seed, dice=dice)
     own = str(default_store()) if original.token_seat else None
     about = campaign.about
     if as_json:
@@ -67,13 +67,13 @@ def branch(
 
 @commands.command()
 def forecast(
-    context: typer.Context,
-    target: Annotated[str, typer.Argument(metavar="NAME|SCENARIO")],
-    runs: Annotated[int, typer.Option(metavar="K", help="How many games.")] = 200,
+    context: Context,
+    target: Annotated[str, Argument(metavar="NAME|SCENARIO")],
+    runs: Annotated[int, Option(metavar="K", help="How many games.")] = 200,
     at: At = None,
-    seed: Annotated[str | None, typer.Option(help="The same one gives the same figures.")] = None,
+    seed: Annotated[str | None, Option(help="The same one gives the same figures.")] = None,
     settings: Settings = None,
-    workers: Annotated[int | None, typer.Option(metavar="W", help="Default: every core.")] = None,
+    workers: Annotated[int | None, Option(metavar="W", help="Default: every core.")] = None,
     output: Page = None,
     side: As = None,
     as_json: Json = False,

@@ -3,28 +3,28 @@
 from pathlib import Path
 from typing import Annotated
 
-import typer
+from click import Context
 
+from decklog.cli.declaring import Argument, Commands, Option
 from decklog.cli.options import As, Json, Key, Name, Target, opened, readable
 from decklog.cli.printing import print_json, print_written, say
 from decklog.domain.errors import BadInput
 from decklog.intake.files import read_text
 
-commands = typer.Typer()
+commands = Commands()
 
 Hindsight = Annotated[
     bool | None,
-    typer.Option(
+    Option(
         "--hindsight/--no-hindsight",
         help="As it really was, once the secrets are open; or only as you knew it then.",
-        show_default=False,
     ),
 ]
 
 
 @commands.command()
 def story(
-    context: typer.Context,
+    context: Context,
     name: Target,
     hindsight: Hindsight = None,
     side: As = None,
@@ -41,18 +41,18 @@ def story(
 
 @commands.command()
 def edit(
-    context: typer.Context,
+    context: Context,
     name: Name,
-    passage: Annotated[str, typer.Argument(help="Its key, as decklog story shows it.")],
-    title: Annotated[str | None, typer.Option(metavar="TEXT", help="A new title.")] = None,
+    passage: Annotated[str, Argument(help="Its key, as decklog story shows it.")],
+    title: Annotated[str | None, Option(metavar="TEXT", help="A new title.")] = None,
     text: Annotated[
-        str | None, typer.Option("--text", metavar="TEXT", help="Your own words, in Markdown.")
+        str | None, Option("--text", metavar="TEXT", help="Your own words, in Markdown.")
     ] = None,
     file: Annotated[
-        Path | None, typer.Option("--file", metavar="FILE", help="The same, from a file.")
+        Path | None, Option("--file", metavar="FILE", help="The same, from a file.")
     ] = None,
-    hide: Annotated[bool, typer.Option("--hide", help="Leave it out.")] = False,
-    restore: Annotated[bool, typer.Option("--restore", help="Undo your changes to it.")] = False,
+    hide: Annotated[bool, Option("--hide", help="Leave it out.")] = False,
+    restore: Annotated[bool, Option("--restore", help="Undo your changes to it.")] = False,
     key: Key = None,
     side: As = None,
     as_json: Json = False,
@@ -73,27 +73,25 @@ def edit(
 
 @commands.command()
 def report(
-    context: typer.Context,
+    context: Context,
     name: Target,
     output: Annotated[
         Path,
-        typer.Option("--output", "-o", metavar="FILE", help=".html, .pdf, .md, .bbcode or .csv"),
+        Option("--output", "-o", metavar="FILE", help=".html, .pdf, .md, .bbcode or .csv"),
     ],
     battle: Annotated[
-        str | None, typer.Option(metavar="N|NAME", help="One battle. decklog story lists them.")
+        str | None, Option(metavar="N|NAME", help="One battle. decklog story lists them.")
     ] = None,
     since: Annotated[
-        str | None, typer.Option("--from", metavar="DATE", help="The first day of play to cover.")
+        str | None, Option("--from", metavar="DATE", help="The first day of play to cover.")
     ] = None,
-    until: Annotated[str | None, typer.Option("--to", metavar="DATE", help="The last.")] = None,
-    brief: Annotated[bool, typer.Option("--brief", help="Only the main events.")] = False,
+    until: Annotated[str | None, Option("--to", metavar="DATE", help="The last.")] = None,
+    brief: Annotated[bool, Option("--brief", help="Only the main events.")] = False,
     hindsight: Hindsight = None,
     no_private: Annotated[
-        bool, typer.Option("--no-private", help="Leave out your private notes.")
+        bool, Option("--no-private", help="Leave out your private notes.")
     ] = False,
-    templates: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="Your own templates.")
-    ] = None,
+    templates: Annotated[Path | None, Option(metavar="DIR", help="Your own templates.")] = None,
     side: As = None,
     as_json: Json = False,
 ) -> None:
@@ -116,7 +114,7 @@ def report(
 
 @commands.command("templates")
 def copy_templates(
-    folder: Annotated[Path, typer.Argument(metavar="DIR", help="Where they go.")],
+    folder: Annotated[Path, Argument(metavar="DIR", help="Where they go.")],
     as_json: Json = False,
 ) -> None:
     """Copy out the report's templates, to edit. Any that are there already are kept."""

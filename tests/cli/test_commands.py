@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from decklog.cli import jupyter
+from decklog.cli import jupyter, program
 
 
 def test_the_demo_plays_audits_and_reports(run):
@@ -21,7 +21,7 @@ def test_the_demo_plays_audits_and_reports(run):
 def test_at_a_terminal_the_demo_offers_the_notebook(run, monkeypatch):
     opened = []
     monkeypatch.setattr(jupyter, "open_lab", lambda store, name, folder: opened.append(name))
-    monkeypatch.setattr("typer.confirm", lambda question, default: "JupyterLab" in question)
+    monkeypatch.setattr("click.confirm", lambda question, default: "JupyterLab" in question)
     for stream in (sys.stdin, sys.stdout):
         monkeypatch.setattr(stream, "isatty", lambda: True)
     run("demo", "--seed", "8")
@@ -158,3 +158,34 @@ def test_a_bare_name_means_the_campaign_even_if_a_file_has_it_too(run):
     run("new", "journal", "--name", "club")
     Path("club").write_text("Minutes of the last meeting")
     assert run("verify", "club").status == 0
+
+
+def test_every_command_has_help(run):
+    for name in program.list_commands(None):
+        ran = run(name, "--help")
+        assert (ran.status, ran.out.split()[:3]) == (0, ["Usage:", "decklog", name])
+    assert "The campaign." in run("show", "--help").out
+
+
+@pytest.mark.parametrize(
+    ("words", "why"),
+    [
+        (["shw"], "No such command"),
+        (["show"], "Missing argument 'NAME'"),
+        (["new", "hx84"], "Missing option '--name'"),
+        (["show", "hx", "--at", "noon"], "'noon' is not a valid integer"),
+        (["new", "hx84", "--name", "hx", "--dice", "loaded"], "'fair', 'table'"),
+    ],
+)
+def test_a_mistyped_command_exits_2(run, words, why):
+    ran = run(*words)
+    assert (ran.status, ran.out) == (2, "")
+    assert why in ran.err
+
+
+def test_an_interruption_is_not_taken_for_a_failed_check(run, monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("decklog.Store.campaigns", interrupt)
+    assert run("list").status == 130
