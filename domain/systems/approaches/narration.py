@@ -11,24 +11,24 @@ from decklog.domain.systems.approaches.state import Card, Harm, State, Step, Ves
 from decklog.domain.words import counted, listed
 
 
-def chapter(state: State) -> str:
-    if state.turn.step is Step.SET_UP:
-        return f"{state.scenario.title}: the sea cards"
-    first = (state.turn.number - 1) // 6 * 6 + 1
-    return f"{state.scenario.title}: turns {first} to {min(first + 5, state.scenario.turns)}"
+def chapter(view: State) -> str:
+    if view.turn.step is Step.SET_UP:
+        return f"{view.scenario.title}: the sea cards"
+    first = (view.turn.number - 1) // 6 * 6 + 1
+    return f"{view.scenario.title}: turns {first} to {min(first + 5, view.scenario.turns)}"
 
 
-def situation(state: State) -> str:
-    turn = state.turn
+def situation(view: State) -> str:
+    turn = view.turn
     if turn.step in (Step.SET_UP, Step.OVER):
-        return "The battle is over." if state.outcome else "The attacker is to lay cards and hide."
+        return "The battle is over." if view.outcome else "The attacker is to lay cards and hide."
     side = "the Allies" if turn.side == ALLIES else "the Axis"
     doing = {Step.CONVOY: "the convoy moves", Step.CARDS: "the sea cards move"}.get(
         turn.step, f"{side} to activate a vessel"
     )
     doing = f"{turn.active.vessel} is active" if turn.active else doing
     spotting = max(turn.spotting, 1)
-    return f"Turn {turn.number} of {state.scenario.turns}, spotting range {spotting}: {doing}."
+    return f"Turn {turn.number} of {view.scenario.turns}, spotting range {spotting}: {doing}."
 
 
 def depth(vessel: Vessel) -> str:

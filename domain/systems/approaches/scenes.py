@@ -1,9 +1,9 @@
-"""The board as one side knows it, and its record sheets."""
+"""The board, as one side knows it."""
 
 from collections.abc import Iterator
 
 from decklog.domain.boards.open_table import Point
-from decklog.domain.boards.square_grid import COMPASS, step
+from decklog.domain.boards.square_grid import step
 from decklog.domain.scene import (
     Condition,
     Line,
@@ -11,16 +11,14 @@ from decklog.domain.scene import (
     RegionStyle,
     Scene,
     Shape,
-    Sheet,
     Silhouette,
     Spot,
     Text,
     Unit,
 )
-from decklog.domain.systems.approaches import narration, seeing, torpedoes
+from decklog.domain.systems.approaches import seeing, torpedoes
 from decklog.domain.systems.approaches.scenario import ALLIES, SIDES
-from decklog.domain.systems.approaches.state import Harm, State, Step, Vessel, square_name
-from decklog.domain.words import listed
+from decklog.domain.systems.approaches.state import Harm, State, Step, Vessel
 
 CELL = 100
 _MARGIN = 100
@@ -32,9 +30,9 @@ KEY = (
 )
 
 
-def scene(state: State) -> Scene:
-    size = (side * CELL + _MARGIN for side in (state.scenario.length, state.scenario.width))
-    return Scene(next(size), next(size), tuple(_board(state)), tuple(_units(state)), key=KEY)
+def scene(view: State) -> Scene:
+    size = (side * CELL + _MARGIN for side in (view.scenario.length, view.scenario.width))
+    return Scene(next(size), next(size), tuple(_board(view)), tuple(_units(view)), key=KEY)
 
 
 def square_at(point: Point) -> Point:
@@ -125,27 +123,3 @@ def _unit(vessel: Vessel, state: State) -> Unit:
         vessel.heading,
         next(name for name, applies in conditions.items() if applies),
     )
-
-
-def sheets(state: State) -> Iterator[Sheet]:
-    columns = ("Name", "Class", "Square", "Heading", "Speed", "State", "Torpedoes", "Knocked out")
-    for side, title in zip(SIDES, ("The convoy", "Attackers seen"), strict=True):
-        if rows := tuple(_row(vessel, state) for vessel in state.vessels if vessel.side == side):
-            yield Sheet(title, columns, rows)
-    under = {h.card: h.vessel + ", submerged" * h.submerged for h in state.hidden}
-    cards = tuple(
-        (c.letter, square_name(c.at), "nothing" * c.blank, under.get(c.letter, ""))
-        for c in state.cards
-    )
-    if cards:
-        yield Sheet("Sea cards", ("Card", "Square", "Has shown", "Under it"), cards)
-
-
-def _row(vessel: Vessel, state: State) -> tuple[str, ...]:
-    notes = [vessel.harm.value] * (vessel.harm is not Harm.SOUND) + ["evading"] * vessel.evading
-    notes += [narration.depth(vessel)] * bool(vessel.markers) + ["crew broken"] * vessel.broken
-    place = (square_name(vessel.at), COMPASS[vessel.heading // 45], str(vessel.speed))
-    if vessel.gone:
-        place, notes = ("", "", ""), [*notes, "across" if state.class_of(vessel).cargo else "gone"]
-    tubes = ", ".join(f"{vessel.tubes.count(arc)} {arc}" for arc in dict.fromkeys(vessel.tubes))
-    return vessel.name, vessel.type, *place, ", ".join(notes), tubes, listed(vessel.knocked_out)

@@ -6,8 +6,7 @@ from random import Random
 from decklog.domain.boards.square_grid import heading_of, step
 from decklog.domain.log.events import Fact
 from decklog.domain.log.lanes import OPEN
-from decklog.domain.scene import Scene, Sheet
-from decklog.domain.system import Aftermath, Engagement, Offer, Order, Score, SetUp, System, Telling
+from decklog.domain.system import Offer, Order, Score, System
 from decklog.domain.systems.approaches import (
     activations,
     attackers,
@@ -15,12 +14,15 @@ from decklog.domain.systems.approaches import (
     citations,
     escorts,
     evolve,
+    knowledge,
     legality,
     movement,
     narration,
     odds,
     offers,
+    preparation,
     scenes,
+    sheets,
     staging,
     turns,
     victory,
@@ -42,8 +44,6 @@ from decklog.domain.systems.approaches.state import (
 from decklog.domain.systems.approaches.stationery import ApproachesStationery
 from decklog.domain.systems.approaches.story import ApproachesTeller
 
-POSITION_VERSION = 1
-
 
 class Approaches(System[ApproachesScenario, State]):
     name = "approaches"
@@ -61,24 +61,23 @@ class Approaches(System[ApproachesScenario, State]):
     amendable = ("automaton", "options", "classes", "guns", "visibility", "turns")
     odds_cases = odds.CASES
 
-    def prepare(self, scenario: ApproachesScenario) -> ApproachesScenario:
-        return staging.prepare(scenario)
+    prepare = staticmethod(preparation.prepare)
+    position = staticmethod(knowledge.position)
+    blank = staticmethod(set_out)
+    breaches = staticmethod(breaches.breaches)
+    deal = staticmethod(knowledge.deal)
+    stage = staticmethod(staging.stage)
+    aftermath = staticmethod(staging.aftermath)
+
+    chapter = staticmethod(narration.chapter)
+    situation = staticmethod(narration.situation)
+    describe = staticmethod(narration.order_in_words)
+    narrate = staticmethod(narration.tell)
+    scene = staticmethod(scenes.scene)
+    sheets = staticmethod(sheets.sheets)
 
     def sides(self, scenario: ApproachesScenario) -> tuple[str, ...]:
         return SIDES
-
-    def position(self, state: State) -> SetUp:
-        public = (state.turn, state.vessels, state.cards, state.torpedoes, state.outcome)
-        return [
-            (
-                OPEN,
-                f.PositionTaken(POSITION_VERSION, state.hidden if state.outcome else (), *public),
-            ),
-            (AXIS, f.PositionTaken(POSITION_VERSION, state.hidden)),
-        ]
-
-    def blank(self, scenario: ApproachesScenario) -> State:
-        return set_out(scenario)
 
     def evolve(self, state: State, fact: Fact) -> State:
         return evolve.apply(fact, state)
@@ -88,18 +87,6 @@ class Approaches(System[ApproachesScenario, State]):
 
     def keeps_secrets(self, view: State) -> bool:
         return True
-
-    def deal(self, view: State, side: str, random: Random) -> State:
-        """A card that has shown nothing can hide only a submerged boat."""
-        if side == AXIS:
-            return view
-        cards, dealt = random.sample(view.cards, len(view.cards)), []
-        for listing in sorted(view.unseen(), key=lambda v: view.class_of(v).submarine):
-            submerged = view.class_of(listing).submarine
-            if card := next((card for card in cards if submerged or not card.blank), None):
-                cards.remove(card)
-                dealt.append(Hidden(listing.name, card.letter, submerged))
-        return view.but(hidden=tuple(dealt))
 
     def offers(self, view: State, side: str) -> Iterable[Offer]:
         return offers.offers(view, side)
@@ -138,9 +125,6 @@ class Approaches(System[ApproachesScenario, State]):
             case _ if isinstance(order, o.VesselOrder):
                 activations.act(side, order, table)
 
-    def breaches(self, view: State) -> Iterable[str]:
-        return breaches.breaches(view)
-
     def automatic_sides(self, view: State) -> tuple[str, ...]:
         return view.scenario.automaton
 
@@ -150,32 +134,8 @@ class Approaches(System[ApproachesScenario, State]):
     def decide(self, view: State, side: str, random: Random) -> Order:
         return attackers.decide(view, random) if side == AXIS else escorts.decide(view)
 
-    def stage(self, engagement: Engagement) -> ApproachesScenario:
-        return staging.stage(engagement)
-
-    def aftermath(self, state: State) -> Aftermath:
-        return staging.aftermath(state)
-
-    def chapter(self, view: State) -> str:
-        return narration.chapter(view)
-
     def turn(self, view: State) -> int:
         return view.turn.number
-
-    def situation(self, view: State) -> str:
-        return narration.situation(view)
-
-    def describe(self, order: Order) -> str:
-        return narration.order_in_words(order)
-
-    def narrate(self, before: State, fact: Fact) -> Telling:
-        return narration.tell(before, fact)
-
-    def scene(self, view: State) -> Scene:
-        return scenes.scene(view)
-
-    def sheets(self, view: State) -> Iterable[Sheet]:
-        return scenes.sheets(view)
 
     def score(self, view: State) -> Score:
         return victory.score(view)

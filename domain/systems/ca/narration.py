@@ -23,26 +23,24 @@ _EFFECTS = {
 }
 
 
-def chapter(state: State) -> str:
-    first = max(state.turn.number - 1, 0) // _TURNS_A_CHAPTER * _TURNS_A_CHAPTER + 1
-    last = min(first + _TURNS_A_CHAPTER - 1, state.scenario.turns)
-    return f"{state.scenario.title}: " + (
+def chapter(view: State) -> str:
+    first = max(view.turn.number - 1, 0) // _TURNS_A_CHAPTER * _TURNS_A_CHAPTER + 1
+    last = min(first + _TURNS_A_CHAPTER - 1, view.scenario.turns)
+    return f"{view.scenario.title}: " + (
         f"turns {first} to {last}" if last > first else f"turn {last}"
     )
 
 
-def situation(state: State) -> str:
-    turn, side = state.turn, state.turn.side.upper()
-    if state.outcome:
+def situation(view: State) -> str:
+    turn, side = view.turn, view.turn.side.upper()
+    if view.outcome:
         return f"The action ended in turn {turn.number}."
     if turn.phase is Phase.PLOT:
         return f"The {side} is to plot its submarine."
     doing = f"the {side} {turn.phase} phase"
     if turn.phase is Phase.PT_BOAT:
         doing = "before the IJN fires, the USN may send its PT boat"
-    return (
-        f"Turn {turn.number} of {state.scenario.turns}{', night' * state.scenario.night}: {doing}."
-    )
+    return f"Turn {turn.number} of {view.scenario.turns}{', night' * view.scenario.night}: {doing}."
 
 
 def order_in_words(order: Order) -> str:

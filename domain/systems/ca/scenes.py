@@ -17,20 +17,20 @@ NIGHT_KEY = " Dashed ships are unspotted, and a ? is where an enemy was last see
 _LENGTHS = {Type.DD: 78, Type.CL: 95, Type.CA: 100, Type.BC: 112, Type.BB: 112}
 
 
-def scene(state: State, marks: Iterable[Shape] | None = None, near: Iterable[Hex] = ()) -> Scene:
+def scene(view: State, marks: Iterable[Shape] | None = None, near: Iterable[Hex] = ()) -> Scene:
     """`marks` take the place of the turn's fire, and the picture takes in the hexes `near`."""
-    chart, known = Chart(state.scenario.sea), state.contacts | state.berths
-    shown = [known[s.name] for s in state.ships.values() if s.name in known and not s.left]
-    afloat = [berth for berth in shown if not state[berth.ship].sunk]
-    lost = (s for n, s in state.last_seen.items() if n not in known and state[n].present)
+    chart, known = Chart(view.scenario.sea), view.contacts | view.berths
+    shown = [known[s.name] for s in view.ships.values() if s.name in known and not s.left]
+    afloat = [berth for berth in shown if not view[berth.ship].sunk]
+    lost = (s for n, s in view.last_seen.items() if n not in known and view[n].present)
     shapes = (
         *(chart.line(berth.wake, "wake") for berth in afloat if berth.wake[1:]),
-        *(_fire(state, known, chart) if marks is None else marks),
+        *(_fire(view, known, chart) if marks is None else marks),
         *(Spot(chart.centre(sighting.at), 36, "blank", "?") for sighting in lost),
-        *_submarines(state, chart),
-        *(_unit(b, state, chart) for b in sorted(shown, key=lambda b: not state[b.ship].sunk)),
+        *_submarines(view, chart),
+        *(_unit(b, view, chart) for b in sorted(shown, key=lambda b: not view[b.ship].sunk)),
     )
-    key = KEY + NIGHT_KEY * state.scenario.night
+    key = KEY + NIGHT_KEY * view.scenario.night
     return chart.scene(shapes, [*(berth.at for berth in afloat or shown), *near], key)
 
 

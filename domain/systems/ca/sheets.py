@@ -24,15 +24,15 @@ _COLUMNS = (
 )
 
 
-def sheets(state: State) -> Iterator[Sheet]:
-    source = state.scenario.source_of("counters")
+def sheets(view: State) -> Iterator[Sheet]:
+    source = view.scenario.source_of("counters")
     for side in SIDES:
-        rows = tuple(_row(ship, state) for ship in state.ships.values() if ship.side == side)
+        rows = tuple(_row(ship, view) for ship in view.ships.values() if ship.side == side)
         yield Sheet(f"{side.upper()} ships (strengths from {source})", _COLUMNS, rows)
-    plots = tuple((s.upper(), str(p.at), str(p.turn)) for s, p in sorted(state.plots.items()))
+    plots = tuple((s.upper(), str(p.at), str(p.turn)) for s, p in sorted(view.plots.items()))
     if plots:
         yield Sheet("Submarines", ("Side", "Hex", "Turn"), plots)
-    yield from _tables(state)
+    yield from _tables(view)
 
 
 def _row(ship: Ship, state: State) -> tuple[str, ...]:

@@ -6,8 +6,7 @@ from random import Random
 from decklog.domain.boards.hex_grid import Hex
 from decklog.domain.log.events import Fact
 from decklog.domain.log.lanes import OPEN
-from decklog.domain.scene import Scene, Sheet
-from decklog.domain.system import Offer, Order, Score, SetUp, System, Telling
+from decklog.domain.system import Offer, Order, Score, System
 from decklog.domain.systems.ca import (
     breaches,
     citations,
@@ -58,23 +57,23 @@ class Ca(System[CaScenario, State]):
     odds_cases = odds.CASES
     enquiries = enquiries.ENQUIRIES
 
-    def prepare(self, scenario: CaScenario) -> CaScenario:
-        return preparation.prepare(scenario)
+    prepare = staticmethod(preparation.prepare)
+    public = staticmethod(preparation.public)
+    set_up = staticmethod(preparation.set_up)
+    amended = staticmethod(preparation.with_tables)
+    position = staticmethod(knowledge.position)
+    blank = staticmethod(preparation.blank)
+    breaches = staticmethod(breaches.breaches)
 
-    def public(self, scenario: CaScenario) -> CaScenario:
-        return preparation.public(scenario)
+    chapter = staticmethod(narration.chapter)
+    situation = staticmethod(narration.situation)
+    describe = staticmethod(narration.order_in_words)
+    narrate = staticmethod(narration.tell)
+    scene = staticmethod(scenes.scene)
+    sheets = staticmethod(sheets.sheets)
 
     def sides(self, scenario: CaScenario) -> tuple[str, ...]:
         return SIDES
-
-    def set_up(self, scenario: CaScenario) -> SetUp:
-        return preparation.set_up(scenario)
-
-    def position(self, state: State) -> SetUp:
-        return knowledge.position(state)
-
-    def blank(self, scenario: CaScenario) -> State:
-        return preparation.blank(scenario)
 
     def evolve(self, state: State, fact: Fact) -> State:
         return evolve.apply(fact, state)
@@ -132,12 +131,6 @@ class Ca(System[CaScenario, State]):
         if isinstance(order, o.Fire):
             gunnery.resolve(table, only=legality.aim_of(order).targets)
 
-    def amended(self, scenario: CaScenario) -> CaScenario:
-        return preparation.with_tables(scenario)
-
-    def breaches(self, view: State) -> Iterable[str]:
-        return breaches.breaches(view)
-
     def automatic_sides(self, view: State) -> tuple[str, ...]:
         return view.scenario.automaton
 
@@ -147,26 +140,8 @@ class Ca(System[CaScenario, State]):
     def decide(self, view: State, side: str, random: Random) -> Order:
         return tactics.decide(view, side, random)
 
-    def chapter(self, view: State) -> str:
-        return narration.chapter(view)
-
     def turn(self, view: State) -> int:
         return view.turn.number
-
-    def situation(self, view: State) -> str:
-        return narration.situation(view)
-
-    def describe(self, order: Order) -> str:
-        return narration.order_in_words(order)
-
-    def narrate(self, before: State, fact: Fact) -> Telling:
-        return narration.tell(before, fact)
-
-    def scene(self, view: State) -> Scene:
-        return scenes.scene(view)
-
-    def sheets(self, view: State) -> Iterable[Sheet]:
-        return sheets.sheets(view)
 
     def score(self, view: State) -> Score:
         return victory.score(view)

@@ -44,31 +44,31 @@ _RECOVERIES = {
 }
 
 
-def chapter(state: State) -> str:
-    if state.voyage is None:
-        return "The reckoning" if state.winner else "In port"
-    track = state.voyage.track
-    if state.action:
-        return f"Action in {state.voyage.route[-1]}: {state.action.enemy}"
+def chapter(view: State) -> str:
+    if view.voyage is None:
+        return "The reckoning" if view.winner else "In port"
+    track = view.voyage.track
+    if view.action:
+        return f"Action in {view.voyage.route[-1]}: {view.action.enemy}"
     return f"At sea on the {track} track"
 
 
-def situation(state: State) -> str:
-    if state.winner:
+def situation(view: State) -> str:
+    if view.winner:
         return "The campaign is over."
-    if state.voyage is None:
-        return f"The convoy is in port, with {_merchantmen(len(state.merchants()))}."
-    if state.action is None:
-        route = state.voyage.route
-        where = f"is in {route[-1]}" if route else f"has sailed by the {state.voyage.track} track"
-        return f"The convoy {where}, with {_merchantmen(len(state.merchants()))}."
-    action = state.action
+    if view.voyage is None:
+        return f"The convoy is in port, with {_merchantmen(len(view.merchants()))}."
+    if view.action is None:
+        route = view.voyage.route
+        where = f"is in {route[-1]}" if route else f"has sailed by the {view.voyage.track} track"
+        return f"The convoy {where}, with {_merchantmen(len(view.merchants()))}."
+    action = view.action
     if action.phase in (Phase.CONTACT, Phase.ELSEWHERE):
         return f"Contact with {action.enemy}, {bearing_in_words(action.bearing)}."
     if action.phase is Phase.OWN_TABLE:
         return f"The action with {action.enemy} is being fought on the player's own table."
     doing = "to move" if action.phase is Phase.MOVEMENT else "to fire"
-    moves = state.scenario.house.moves
+    moves = view.scenario.house.moves
     return (
         f"Move {action.move} of {moves} against {action.enemy}: {side_name(action.side)} {doing}."
     )

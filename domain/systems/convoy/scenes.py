@@ -27,8 +27,8 @@ _SILHOUETTES: dict[Type, tuple[Silhouette, int]] = {
 """Lengths are in yards of table: far over scale, as models are."""
 
 
-def scene(state: State) -> Scene:
-    return _table(state) if state.action else _chart(state)
+def scene(view: State) -> Scene:
+    return _table(view) if view.action else _chart(view)
 
 
 def _chart(state: State) -> Scene:

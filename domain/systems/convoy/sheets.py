@@ -27,21 +27,21 @@ WARSHIP = (
 )
 
 
-def sheets(state: State) -> Iterator[Sheet]:
-    move = state.action.move if state.action else 0
-    convoy = state.fleet(ALLIES)
+def sheets(view: State) -> Iterator[Sheet]:
+    move = view.action.move if view.action else 0
+    convoy = view.fleet(ALLIES)
     for title, columns, ships in (
-        ("Enemy", WARSHIP, state.fleet(AXIS)),
+        ("Enemy", WARSHIP, view.fleet(AXIS)),
         ("Escorts", WARSHIP, [ship for ship in convoy if not ship.is_merchant]),
         ("Merchantmen", MERCHANT, [ship for ship in convoy if ship.is_merchant]),
     ):
         if charts := [record(ship, move) for ship in ships]:
             rows = tuple(tuple(chart.get(column, "") for column in columns) for chart in charts)
             yield Sheet(title, columns, rows)
-    if state.action:
-        yield plot(state)
-    if state.results:
-        rows = tuple((r.track, str(r.sailed), str(r.home)) for r in state.results)
+    if view.action:
+        yield plot(view)
+    if view.results:
+        rows = tuple((r.track, str(r.sailed), str(r.home)) for r in view.results)
         yield Sheet("Voyages", ("Track", "Sailed", "Got home"), rows)
 
 

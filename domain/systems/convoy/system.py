@@ -5,8 +5,7 @@ from random import Random
 
 from decklog.domain.log.events import Fact
 from decklog.domain.log.lanes import OPEN
-from decklog.domain.scene import Scene, Sheet
-from decklog.domain.system import Aftermath, Engagement, Offer, Order, Score, SetUp, System, Telling
+from decklog.domain.system import Aftermath, Engagement, Offer, Order, Score, SetUp, System
 from decklog.domain.systems.convoy import (
     action,
     breaches,
@@ -54,6 +53,16 @@ class Convoy(System[ConvoyScenario, State]):
     amendable = ("automaton", "house", "options", "enemy", "classes", "ranges", "points", "damage")
     odds_cases = odds.CASES
 
+    blank = staticmethod(in_port)
+    breaches = staticmethod(breaches.breaches)
+
+    chapter = staticmethod(narration.chapter)
+    situation = staticmethod(narration.situation)
+    describe = staticmethod(narration.order_in_words)
+    narrate = staticmethod(narration.tell)
+    scene = staticmethod(scenes.scene)
+    sheets = staticmethod(sheets.sheets)
+
     def prepare(self, scenario: ConvoyScenario) -> ConvoyScenario:
         scenario = preparation.prepare(scenario)
         self.set_up(scenario)
@@ -69,9 +78,6 @@ class Convoy(System[ConvoyScenario, State]):
 
     def position(self, state: State) -> SetUp:
         return [(OPEN, takeover.position_of(state))]
-
-    def blank(self, scenario: ConvoyScenario) -> State:
-        return in_port(scenario)
 
     def evolve(self, state: State, fact: Fact) -> State:
         return evolve.apply(fact, state)
@@ -130,9 +136,6 @@ class Convoy(System[ConvoyScenario, State]):
         if order.kind == "aim":
             action.make_attacks([aim for aim in table.state.fight.aims if aim not in before], table)
 
-    def breaches(self, view: State) -> Iterable[str]:
-        return breaches.breaches(view)
-
     def automatic_sides(self, view: State) -> tuple[str, ...]:
         return (*view.scenario.automaton, *(view.action.handed_over if view.action else ()))
 
@@ -143,26 +146,8 @@ class Convoy(System[ConvoyScenario, State]):
     def choose(self, view: State, side: str, prompt: str, options: Sequence[str]) -> str:
         return tactics.safest(list(options), view)
 
-    def chapter(self, view: State) -> str:
-        return narration.chapter(view)
-
     def turn(self, view: State) -> int:
         return view.action.move if view.action else len(view.voyage.route if view.voyage else ())
-
-    def situation(self, view: State) -> str:
-        return narration.situation(view)
-
-    def describe(self, order: Order) -> str:
-        return narration.order_in_words(order)
-
-    def narrate(self, before: State, fact: Fact) -> Telling:
-        return narration.tell(before, fact)
-
-    def scene(self, view: State) -> Scene:
-        return scenes.scene(view)
-
-    def sheets(self, view: State) -> Iterable[Sheet]:
-        return sheets.sheets(view)
 
     def score(self, view: State) -> Score:
         return victory.score(view)

@@ -13,8 +13,8 @@ from decklog.domain.words import counted, listed, sentence
 _WAYS = {"dice": "by dice", "landing": "with the landing rules"}
 
 
-def chapter(state: State) -> str:
-    now = state.now
+def chapter(view: State) -> str:
+    now = view.now
     if now.stage in (Stage.CAUSE, Stage.OVER):
         return "The reckoning" if now.winner else "Preparation"
     if now.stage is Stage.BETWEEN:
@@ -22,8 +22,8 @@ def chapter(state: State) -> str:
     return f"Meeting {now.meeting}, {now.date}"
 
 
-def situation(state: State) -> str:
-    now = state.now
+def situation(view: State) -> str:
+    now = view.now
     text = {
         Stage.CAUSE: "The invader is to declare his cause.",
         Stage.DEPARTURE: "The invader is to embark his garrisons, and name his beach.",
@@ -37,8 +37,8 @@ def situation(state: State) -> str:
         Stage.BETWEEN: f"Between meetings, since {now.date}. The defender's orders are sealed.",
         Stage.OVER: "The campaign is over.",
     }[now.stage]
-    if now.stage is Stage.BATTLE and state.fight.reported:
-        return f"{text} The {enemy_of(next(iter(state.fight.reported)))}'s survivors are awaited."
+    if now.stage is Stage.BATTLE and view.fight.reported:
+        return f"{text} The {enemy_of(next(iter(view.fight.reported)))}'s survivors are awaited."
     return f"{text} {_proposal(now.proposal)}" if now.proposal else text
 
 

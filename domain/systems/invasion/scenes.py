@@ -16,20 +16,20 @@ KEY = (
 )
 
 
-def scene(state: State) -> Scene:
-    units: list[Shape] = [route_line(force) for force in state.forces if force.route]
-    units += _pins(state.scenario)
-    units += map(_unit, sorted(state.forces, key=lambda force: not force.garrison))
-    capital = state.at(state.scenario.capital).at
-    near = [force.position.at for force in state.of(INVADER) if not force.garrison]
-    near = near or [state.at(beach).at for beach in state.scenario.beaches]
+def scene(view: State) -> Scene:
+    units: list[Shape] = [route_line(force) for force in view.forces if force.route]
+    units += _pins(view.scenario)
+    units += map(_unit, sorted(view.forces, key=lambda force: not force.garrison))
+    capital = view.at(view.scenario.capital).at
+    near = [force.position.at for force in view.of(INVADER) if not force.garrison]
+    near = near or [view.at(beach).at for beach in view.scenario.beaches]
     near += [
         capital,
         capital.moved(0, 25 * MILE),
-        *(f.position.at for f in state.forces if f.engaged),
+        *(f.position.at for f in view.forces if f.engaged),
     ]
-    land = state.land
-    board = _board(state.scenario)
+    land = view.land
+    board = _board(view.scenario)
     return Scene(land.width, land.height, board, tuple(units), around(near), KEY, large=True)
 
 

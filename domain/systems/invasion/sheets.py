@@ -14,17 +14,15 @@ GARRISONS = ("Side", "Town", "As disclosed", "Now", "Is")
 PROOF = ("Side", "Column", "Day", "Road", "Open", "Counts as", "Allowed", "Pace", "Ends")
 
 
-def sheets(state: State) -> Iterator[Sheet]:
-    rows = [_column(force, state) for force in state.forces if not force.garrison]
-    if at_sea := state.now.at_sea:
-        ships = counted(t.ships_for(at_sea, state.arms), "ship")
+def sheets(view: State) -> Iterator[Sheet]:
+    rows = [_column(force, view) for force in view.forces if not force.garrison]
+    if at_sea := view.now.at_sea:
+        ships = counted(t.ships_for(at_sea, view.arms), "ship")
         rows.append((INVADER, "The fleet", t.in_words(at_sea), f"at sea, in {ships}", "", ""))
     if rows:
         yield Sheet("Columns", COLUMNS, tuple(rows))
-    yield Sheet(
-        "Garrisons", GARRISONS, tuple(_garrison(g, state) for g in state.scenario.garrisons)
-    )
-    if proof := sorted(state.now.proof, key=lambda row: (row.side, row.name, row.day)):
+    yield Sheet("Garrisons", GARRISONS, tuple(_garrison(g, view) for g in view.scenario.garrisons))
+    if proof := sorted(view.now.proof, key=lambda row: (row.side, row.name, row.day)):
         yield Sheet("Proof of the latest marches, in miles", PROOF, tuple(map(_proof, proof)))
 
 

@@ -2,26 +2,10 @@
 
 from collections.abc import Iterable
 from random import Random
-from typing import Annotated
 
-from msgspec import Meta
-
-from decklog.domain.chance.table import Source, bare_table
-from decklog.domain.frozen import Frozen
 from decklog.domain.log.events import Fact
 from decklog.domain.log.lanes import OPEN
-from decklog.domain.scene import Scene, Sheet
-from decklog.domain.system import (
-    Aftermath,
-    Engagement,
-    OddsCase,
-    Offer,
-    Order,
-    Score,
-    SetUp,
-    System,
-    Telling,
-)
+from decklog.domain.system import Aftermath, Engagement, Offer, Order, Score, System
 from decklog.domain.systems.invasion import (
     battles,
     breaches,
@@ -34,6 +18,7 @@ from decklog.domain.systems.invasion import (
     legality,
     meetings,
     narration,
+    odds,
     offers,
     preparation,
     scenes,
@@ -50,14 +35,6 @@ from decklog.domain.systems.invasion.stationery import InvasionStationery
 from decklog.domain.systems.invasion.story import InvasionTeller
 
 
-class Fleet(Frozen):
-    ships: Annotated[int, Meta(ge=1, le=100_000)]
-
-
-def _arrival(given: Fleet, source: Source) -> int:
-    return fleet.ships_arriving(given.ships, bare_table(source))
-
-
 class Invasion(System[InvasionScenario, State]):
     name = "invasion"
     version = 1
@@ -72,23 +49,24 @@ class Invasion(System[InvasionScenario, State]):
     facts = facts.FACTS
     rules = citations.RULES
     amendable = ("automaton", "house", "troop_types", "measure")
-    odds_cases = {fleet.ARRIVAL: OddsCase("How many of a fleet arrive", Fleet, _arrival)}
+    odds_cases = odds.CASES
     enquiries = enquiries.ENQUIRIES
 
-    def prepare(self, scenario: InvasionScenario) -> InvasionScenario:
-        return preparation.prepare(scenario)
+    prepare = staticmethod(preparation.prepare)
+    set_up = staticmethod(preparation.set_up)
+    position = staticmethod(preparation.position)
+    blank = staticmethod(preparation.blank)
+    breaches = staticmethod(breaches.breaches)
+
+    chapter = staticmethod(narration.chapter)
+    situation = staticmethod(narration.situation)
+    describe = staticmethod(narration.order_in_words)
+    narrate = staticmethod(narration.tell)
+    scene = staticmethod(scenes.scene)
+    sheets = staticmethod(sheets.sheets)
 
     def sides(self, scenario: InvasionScenario) -> tuple[str, ...]:
         return SIDES
-
-    def set_up(self, scenario: InvasionScenario) -> SetUp:
-        return preparation.set_up(scenario)
-
-    def position(self, state: State) -> SetUp:
-        return preparation.position(state)
-
-    def blank(self, scenario: InvasionScenario) -> State:
-        return preparation.blank(scenario)
 
     def evolve(self, state: State, fact: Fact) -> State:
         return evolve.apply(fact, state)
@@ -153,35 +131,14 @@ class Invasion(System[InvasionScenario, State]):
     def overridden(self, view: State, path: tuple[str, ...], text: str) -> State | None:
         return breaches.put_in_town(view, path, text)
 
-    def breaches(self, view: State) -> Iterable[str]:
-        return breaches.breaches(view)
-
     def automatic_sides(self, view: State) -> tuple[str, ...]:
         return view.scenario.automaton
 
     def decide(self, view: State, side: str, random: Random) -> Order | None:
         return tactics.decide(view, side)
 
-    def chapter(self, view: State) -> str:
-        return narration.chapter(view)
-
     def turn(self, view: State) -> int:
         return view.now.meeting
-
-    def situation(self, view: State) -> str:
-        return narration.situation(view)
-
-    def describe(self, order: Order) -> str:
-        return narration.order_in_words(order)
-
-    def narrate(self, before: State, fact: Fact) -> Telling:
-        return narration.tell(before, fact)
-
-    def scene(self, view: State) -> Scene:
-        return scenes.scene(view)
-
-    def sheets(self, view: State) -> Iterable[Sheet]:
-        return sheets.sheets(view)
 
     def score(self, view: State) -> Score:
         return victory.score(view)

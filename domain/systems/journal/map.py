@@ -41,10 +41,10 @@ def in_words(square: str, scenario: JournalScenario) -> str:
     return next((f"{p.name} ({square})" for p in scenario.places if p.at == square), square)
 
 
-def scene(state: State) -> Scene:
-    scenario = state.scenario
+def scene(view: State) -> Scene:
+    scenario = view.scenario
     stacks: defaultdict[str, list[Counter]] = defaultdict(list)
-    for counter in state.counters:
+    for counter in view.counters:
         stacks[counter.at].append(counter)
     return Scene(
         scenario.columns * _CELL + 2 * _MARGIN,

@@ -7,8 +7,8 @@ from decklog.domain.chance.table import Table
 from decklog.domain.errors import Refused
 from decklog.domain.log.events import Fact
 from decklog.domain.log.lanes import OPEN, PLAYER
-from decklog.domain.scene import Scene, Sheet
-from decklog.domain.system import Offer, Order, Score, SetUp, System, Telling
+from decklog.domain.scene import Sheet
+from decklog.domain.system import Offer, Order, Score, SetUp, System
 from decklog.domain.systems.journal import map as journal_map
 from decklog.domain.systems.journal import model, narration, preparation
 from decklog.domain.systems.journal.aids import JournalAids
@@ -33,8 +33,11 @@ class Journal(System[JournalScenario, State]):
     orders = model.ORDERS
     facts = model.FACTS
 
-    def prepare(self, scenario: JournalScenario) -> JournalScenario:
-        return preparation.prepare(scenario)
+    prepare = staticmethod(preparation.prepare)
+
+    describe = staticmethod(narration.order_in_words)
+    narrate = staticmethod(narration.tell)
+    scene = staticmethod(journal_map.scene)
 
     def public(self, scenario: JournalScenario) -> JournalScenario:
         return scenario.but(counters=tuple(c for c in scenario.counters if not c.hidden))
@@ -160,15 +163,6 @@ class Journal(System[JournalScenario, State]):
         if view.result is not None:
             return "The campaign is over."
         return f"Turn {view.turn}, with {counted(len(view.counters), 'counter')} on the map."
-
-    def describe(self, order: Order) -> str:
-        return narration.order_in_words(order)
-
-    def narrate(self, before: State, fact: Fact) -> Telling:
-        return narration.tell(before, fact)
-
-    def scene(self, view: State) -> Scene:
-        return journal_map.scene(view)
 
     def sheets(self, view: State) -> Iterable[Sheet]:
         rows = tuple(

@@ -5,8 +5,7 @@ from random import Random
 
 from decklog.domain.log.events import Fact
 from decklog.domain.log.lanes import OPEN
-from decklog.domain.scene import Scene, Sheet
-from decklog.domain.system import Aftermath, Engagement, Offer, Order, Score, SetUp, System, Telling
+from decklog.domain.system import Offer, Order, Score, SetUp, System
 from decklog.domain.systems.landing import (
     breaches,
     citations,
@@ -14,10 +13,14 @@ from decklog.domain.systems.landing import (
     fighting,
     legality,
     movement,
-    showing,
+    narration,
+    preparation,
+    scenes,
+    sheets,
     staging,
     tactics,
     turns,
+    victory,
 )
 from decklog.domain.systems.landing import orders as o
 from decklog.domain.systems.landing.aids import LandingAids
@@ -44,8 +47,17 @@ class Landing(System[LandingScenario, State]):
     rules = citations.RULES
     amendable = ("automaton", "house", "wind_from")
 
-    def prepare(self, scenario: LandingScenario) -> LandingScenario:
-        return staging.prepare(scenario)
+    prepare = staticmethod(preparation.prepare)
+    blank = staticmethod(set_out)
+    breaches = staticmethod(breaches.breaches)
+    stage = staticmethod(staging.stage)
+    aftermath = staticmethod(staging.aftermath)
+
+    situation = staticmethod(narration.situation)
+    describe = staticmethod(narration.order_in_words)
+    narrate = staticmethod(narration.tell)
+    scene = staticmethod(scenes.scene)
+    sheets = staticmethod(sheets.sheets)
 
     def sides(self, scenario: LandingScenario) -> tuple[str, ...]:
         return scenario.sides
@@ -53,9 +65,6 @@ class Landing(System[LandingScenario, State]):
     def position(self, state: State) -> SetUp:
         now = (state.units, state.side, state.move, state.shots, state.over, state.winner)
         return [(OPEN, PositionTaken(POSITION_VERSION, *now))]
-
-    def blank(self, scenario: LandingScenario) -> State:
-        return set_out(scenario)
 
     def evolve(self, state: State, fact: Fact) -> State:
         return evolve(state, fact)
@@ -82,20 +91,11 @@ class Landing(System[LandingScenario, State]):
             case o.Done():
                 turns.finish(side, table)
 
-    def breaches(self, view: State) -> Iterable[str]:
-        return breaches.breaches(view)
-
     def automatic_sides(self, view: State) -> tuple[str, ...]:
         return view.scenario.automaton
 
     def decide(self, view: State, side: str, random: Random) -> Order:
         return tactics.decide(view, side)
-
-    def stage(self, engagement: Engagement) -> LandingScenario:
-        return staging.stage(engagement)
-
-    def aftermath(self, state: State) -> Aftermath:
-        return staging.aftermath(state)
 
     def chapter(self, view: State) -> str:
         return view.scenario.title
@@ -103,20 +103,5 @@ class Landing(System[LandingScenario, State]):
     def turn(self, view: State) -> int:
         return view.move
 
-    def situation(self, view: State) -> str:
-        return showing.situation(view)
-
-    def describe(self, order: Order) -> str:
-        return showing.order_in_words(order)
-
-    def narrate(self, before: State, fact: Fact) -> Telling:
-        return showing.tell(before, fact)
-
-    def scene(self, view: State) -> Scene:
-        return showing.scene(view)
-
-    def sheets(self, view: State) -> Iterable[Sheet]:
-        return [showing.sheet(view)]
-
     def score(self, view: State) -> Score:
-        return showing.score(view)
+        return victory.score(view)

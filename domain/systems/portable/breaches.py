@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from decklog.domain.systems.portable.state import State
 
 
-def breaches(state: State) -> Iterator[str]:
-    yield from state.scenario.sea.misplaced({n: s.at for n, s in state.ships.items() if s.present})
-    for ship in state.ships.values():
+def breaches(view: State) -> Iterator[str]:
+    yield from view.scenario.sea.misplaced({n: s.at for n, s in view.ships.items() if s.present})
+    for ship in view.ships.values():
         if ship.flotation > ship.full_flotation:
             yield f"{ship.name} has more than her full flotation of {ship.full_flotation}."

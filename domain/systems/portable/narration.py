@@ -11,22 +11,22 @@ from decklog.domain.words import counted, listed, side_title
 _TURNS_A_CHAPTER = 3
 
 
-def chapter(state: State) -> str:
-    first = max(state.turn.number - 1, 0) // _TURNS_A_CHAPTER * _TURNS_A_CHAPTER + 1
-    return f"{state.scenario.title}: turns {first} to {first + _TURNS_A_CHAPTER - 1}"
+def chapter(view: State) -> str:
+    first = max(view.turn.number - 1, 0) // _TURNS_A_CHAPTER * _TURNS_A_CHAPTER + 1
+    return f"{view.scenario.title}: turns {first} to {first + _TURNS_A_CHAPTER - 1}"
 
 
-def situation(state: State) -> str:
-    turn = state.turn
-    if state.outcome:
+def situation(view: State) -> str:
+    turn = view.turn
+    if view.outcome:
         return f"The action ended in turn {turn.number}."
     side = side_title(turn.sides[0])
-    text = f"Turn {turn.number} of {state.scenario.house.turns}: the {side} side to {turn.step}"
+    text = f"Turn {turn.number} of {view.scenario.house.turns}: the {side} side to {turn.step}"
     if turn.step is Step.FIRE:
         return text + (
-            "." if any(gunnery.possible(turn.sides[0], state)) else ", with no shot left."
+            "." if any(gunnery.possible(turn.sides[0], view)) else ", with no shot left."
         )
-    waiting = [ship.name for ship in movement.yet_to_move(turn.sides[0], state)]
+    waiting = [ship.name for ship in movement.yet_to_move(turn.sides[0], view)]
     return f"{text} {listed(waiting)}." if waiting else f"{text}, and all of its ships have."
 
 

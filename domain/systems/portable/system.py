@@ -5,8 +5,7 @@ from random import Random
 
 from decklog.domain.log.events import Fact
 from decklog.domain.log.lanes import OPEN
-from decklog.domain.scene import Scene, Sheet
-from decklog.domain.system import Offer, Order, Score, SetUp, System, Telling
+from decklog.domain.system import Offer, Order, Score, SetUp, System
 from decklog.domain.systems.portable import (
     breaches,
     citations,
@@ -19,6 +18,7 @@ from decklog.domain.systems.portable import (
     odds,
     preparation,
     scenes,
+    sheets,
     tactics,
     turns,
     victory,
@@ -52,8 +52,15 @@ class Portable(System[PortableScenario, State]):
     odds_cases = odds.CASES
     enquiries = enquiries.ENQUIRIES
 
-    def prepare(self, scenario: PortableScenario) -> PortableScenario:
-        return preparation.prepare(scenario)
+    prepare = staticmethod(preparation.prepare)
+    breaches = staticmethod(breaches.breaches)
+
+    chapter = staticmethod(narration.chapter)
+    situation = staticmethod(narration.situation)
+    describe = staticmethod(narration.order_in_words)
+    narrate = staticmethod(narration.tell)
+    scene = staticmethod(scenes.scene)
+    sheets = staticmethod(sheets.sheets)
 
     def sides(self, scenario: PortableScenario) -> tuple[str, ...]:
         return scenario.sides
@@ -99,9 +106,6 @@ class Portable(System[PortableScenario, State]):
             case o.Done():
                 turns.finish_step(table)
 
-    def breaches(self, view: State) -> Iterable[str]:
-        return breaches.breaches(view)
-
     def automatic_sides(self, view: State) -> tuple[str, ...]:
         return view.scenario.automaton
 
@@ -111,26 +115,8 @@ class Portable(System[PortableScenario, State]):
     def choose(self, view: State, side: str, prompt: str, options: Sequence[str]) -> str:
         return tactics.choose(view, options)
 
-    def chapter(self, view: State) -> str:
-        return narration.chapter(view)
-
     def turn(self, view: State) -> int:
         return view.turn.number
-
-    def situation(self, view: State) -> str:
-        return narration.situation(view)
-
-    def describe(self, order: Order) -> str:
-        return narration.order_in_words(order)
-
-    def narrate(self, before: State, fact: Fact) -> Telling:
-        return narration.tell(before, fact)
-
-    def scene(self, view: State) -> Scene:
-        return scenes.scene(view)
-
-    def sheets(self, view: State) -> Iterable[Sheet]:
-        return scenes.sheets(view)
 
     def score(self, view: State) -> Score:
         return victory.score(view)

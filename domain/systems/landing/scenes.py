@@ -1,0 +1,45 @@
+"""The table, with its water, its objective and its units."""
+
+from decklog.domain import scene as s
+from decklog.domain.boards.open_table import Point
+from decklog.domain.systems.landing.state import INCH, SHIP_LENGTH, State, Unit
+from decklog.domain.words import side_title
+
+_FOOT = 12 * INCH
+
+
+def scene(view: State) -> s.Scene:
+    (width, depth), objective = view.area, view.scenario.objective
+    ring = tuple(view.goal.moved(bearing, objective.radius * INCH) for bearing in range(0, 360, 10))
+    board: tuple[s.Shape, ...] = (
+        s.Region(((Point(0, 0), Point(width, 0), Point(width, depth), Point(0, depth)),), "land"),
+        s.Region((view.water.corners,), "water"),
+        *(s.Line((Point(x, 0), Point(x, depth)), "grid") for x in range(_FOOT, width, _FOOT)),
+        *(s.Line((Point(0, y), Point(width, y)), "grid") for y in range(_FOOT, depth, _FOOT)),
+        s.Region((ring,), "objective"),
+        s.Text(view.goal.moved(0, (objective.radius + 2) * INCH), objective.name),
+    )
+    units: tuple[s.Shape, ...] = (
+        *(s.Line(shot, "gunfire") for shot in view.shots),
+        *(_shape(u, view) for u in view.units),
+    )
+    focus = s.around([*ring, *(unit.at for unit in view.units if unit.men)])
+    first, second = view.scenario.sides
+    key = f"Each square is a foot. Blue is {side_title(first)}, and red {side_title(second)}. "
+    key += f"The wind is from {view.scenario.wind_from:03}°."
+    return s.Scene(width, depth, board, units, focus, key)
+
+
+def _shape(unit: Unit, state: State) -> s.Unit:
+    side, label = (
+        state.scenario.sides.index(unit.side),
+        f"{unit.name} ({unit.men})" * bool(unit.men),
+    )
+    if not unit.ship:
+        return s.Unit(
+            unit.at, 2 * INCH, "garrison" if unit.cannon else "counter", side, unit.name, label
+        )
+    hurt: s.Condition = (
+        "lost" if unit.sunk else "damaged" if unit.holes or not unit.men else "sound"
+    )
+    return s.Unit(unit.at, SHIP_LENGTH, "capital-ship", side, unit.name, label, unit.heading, hurt)
