@@ -2,11 +2,14 @@
 
 import re
 import shlex
+import shutil
+import tomllib
 from pathlib import Path
 
 import pytest
 
 from decklog.cli import program
+from decklog.systems import installed
 
 ROOT = Path(__file__).parents[1]
 PAGES = {page.name: page for page in (ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md")))}
@@ -20,8 +23,24 @@ def with_examples(language):
     return pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, language)])
 
 
+@pytest.fixture
+def blockade(tmp_path, monkeypatch):
+    """The example rule set, as if it had been installed with the entry point that it declares."""
+    example = shutil.copytree(ROOT / "examples" / "blockade", tmp_path / "examples" / "blockade")
+    project = tomllib.loads((example / "pyproject.toml").read_text("utf-8"))["project"]
+    points = (f"{k} = {v}\n" for k, v in project["entry-points"]["decklog.systems"].items())
+    (record := example / "blockade-1.dist-info").mkdir()
+    (record / "entry_points.txt").write_text("".join(("[decklog.systems]\n", *points)), "utf-8")
+    monkeypatch.syspath_prepend(example)
+    installed.cache_clear()
+    yield
+    installed.cache_clear()
+
+
 @with_examples("console")
-def test_commands(page, run):
+def test_commands(page, run, request):
+    if page == "adding-a-system.md":
+        request.getfixturevalue("blockade")
     for line in "".join(blocks(page, "console")).splitlines():
         ran = run(*shlex.split(line.removeprefix("$ decklog ")))
         assert (line, ran.status, ran.err) == (line, 0, "")

@@ -1,15 +1,19 @@
 """The games that the contract is checked on, and a player who gives legal orders at random."""
 
+from pathlib import Path
 from random import Random
 
 import msgspec
 
 import decklog
+from blockade.system import Blockade
 from decklog.domain.chance.cards import PACK
 from decklog.domain.schema import plain
 from tests.toys import scenario_file, with_toys
 
-SYSTEMS = with_toys()
+SYSTEMS = with_toys(blockade=Blockade)
+EXAMPLE = Path(__file__).parents[2] / "examples" / "blockade"
+MOONLESS = EXAMPLE / "moonless.toml"
 SHORT = {"house.moves": 3}
 FORKS = [{"from": "Clubs 2", "to": "Night 5"}, {"from": "Night 2", "to": "Spades 7"}]
 OPTIONS = {f"options.{o}": True for o in ("survivors_sail_on", "one_die_a_ship", "estimate_range")}
@@ -51,6 +55,8 @@ GAMES = {
     "guadalcanal for one": ("guadalcanal", {"turns": 4, "automaton": "ijn"}, "table"),
     "journal": ("journal", {}, "fair"),
     "journal with sides": ("journal", {"sides": "red,blue", "counters": COUNTERS}, "fair"),
+    "blockade": (MOONLESS, {"watches": 8, "hull": 3}, "fair"),
+    "blockade for one": (MOONLESS, {"watches": 8, "automaton": "runner"}, "table"),
     "duel": ("duel.toml", {}, "table"),
     "war": ("war.toml", {}, "fair"),
 }
@@ -74,7 +80,7 @@ def seats_of(store, name):
 
 def start(folder, game, name, seed):
     scenario, settings, dice = GAMES[game]
-    if scenario.endswith(".toml"):
+    if scenario in ("duel.toml", "war.toml"):
         scenario = scenario_file(folder, scenario.removesuffix(".toml"))
     store = decklog.Store(folder / "club.db", SYSTEMS)
     store.new(scenario, name, seed=seed, dice=dice, settings=settings)

@@ -147,7 +147,7 @@ def _change(umpire, random):
         event = typed[-1].event
         return umpire.retype([face % event["sides"] + 1 for face in event["faces"]], n=typed[-1].n)
     rules = random.random() < 0.5
-    keys = ("speed", "knots", "men", "flotation", "turns", "moves", "meetings", "turn")
+    keys = ("speed", "knots", "men", "flotation", "turns", "moves", "meetings", "turn", "watches")
     values = umpire.at().values(rules=rules).items()
     numbers = [(k, int(v)) for k, v in values if k.rpartition(".")[2] in keys and v.isdigit()]
     key, value = random.choice(numbers or [("nothing", 0)])

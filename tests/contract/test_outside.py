@@ -1,0 +1,137 @@
+"""The promise made to rule sets outside the package, and the example that is built on it."""
+
+import ast
+import inspect
+import re
+from importlib import import_module
+from random import Random
+
+import msgspec
+import pytest
+
+import decklog
+from blockade.rules import State
+from decklog.domain.system import System
+from tests.contract.games import EXAMPLE, MOONLESS, SYSTEMS
+
+GUIDE = (EXAMPLE.parents[1] / "docs" / "adding-a-system.md").read_text("utf-8")
+SOURCES = [path.read_text("utf-8") for path in (EXAMPLE / "blockade").glob("*.py")]
+
+# Other people's code relies on these. Add to them, but never take away.
+PROMISED = {
+    "system": "System Scenario Order Offer Rule Score SetUp Telling Weight",
+    "frozen": "Frozen",
+    "errors": "Refused BadField",
+    "log.events": "Fact",
+    "log.lanes": "OPEN",
+    "chance.table": "Table",
+    "chance.dice": "Roll Total",
+    "chance.cards": "Draw",
+    "scene": "Scene Shape Line Region Spot Text Unit Condition Sheet",
+    "boards.open_table": "Point",
+}
+REQUIRED = (
+    "sides blank to_move offers check carry_out evolve position decide "
+    "chapter situation narrate scene sheets score"
+)
+OPTIONAL = (
+    "rules prepare public set_up roster describe amendable breaches has_automaton automatic_sides "
+    "throws_to_decide choose turn keeps_secrets lane_of sealed_orders_show deal"
+)
+PARAMETERS = {
+    "Scenario": "title description credit",
+    "Offer": "order text choices",
+    "Rule": "title published parent ruling house failures",
+    "Score": "lines outcome losses",
+    "Telling": "text weight closes",
+    "Frozen.but": "self changes",
+    "BadField": "path why",
+    "Table.roll": "self throw purpose lane",
+    "Table.draw": "self draw purpose shuffle lane",
+    "Table.choose": "self side prompt options lane",
+    "Table.declare": "self fact lane",
+    "Table.open_lanes": "self lanes",
+    "Roll": "rule count sides table",
+    "Roll.modified": "self modifiers",
+    "Total": "rule count sides",
+    "Draw": "rule read",
+    "Scene": "width height board units focus key",
+    "Line": "points style side",
+    "Region": "rings style",
+    "Spot": "at radius style text",
+    "Text": "at text align faint",
+    "Unit": "at length silhouette side name label heading condition",
+    "Sheet": "title columns rows",
+    "Point": "x y",
+}
+NAMES = {(f"decklog.domain.{m}", name) for m, names in PROMISED.items() for name in names.split()}
+
+
+def test_every_promised_name_is_there_and_takes_its_arguments_in_order():
+    found = {name: getattr(import_module(module), name) for module, name in NAMES}
+    for called, promised in PARAMETERS.items():
+        name, _, method = called.partition(".")
+        signature = inspect.signature(getattr(found[name], method) if method else found[name])
+        assert list(signature.parameters)[: len(promised.split())] == promised.split(), called
+
+
+def test_a_system_is_never_asked_for_more_than_it_was():
+    assert System.__abstractmethods__ == set(REQUIRED.split())
+    assert [name for name in OPTIONAL.split() if not hasattr(System, name)] == []
+
+
+def test_the_guide_lists_exactly_what_is_promised():
+    rows = re.findall(r"^\| `(decklog\S+)` \| (.*) \|$", GUIDE, re.MULTILINE)
+    assert {(m, name) for m, names in rows for name in re.findall(r"\w+", names)} == NAMES
+    assert [name for name in f"{REQUIRED} {OPTIONAL}".split() if f"`{name}`" not in GUIDE] == []
+
+
+def test_the_example_imports_only_what_is_promised():
+    imported = {
+        (getattr(node, "module", alias.name), alias.name)
+        for source in SOURCES
+        for node in ast.walk(ast.parse(source))
+        if isinstance(node, ast.Import | ast.ImportFrom)
+        for alias in node.names
+    }
+    assert set() < {each for each in imported if each[0].startswith("decklog")} <= NAMES
+
+
+def test_the_guides_code_is_the_examples():
+    excerpts = re.findall(r"```py\n(.*?)```", GUIDE, re.DOTALL)
+    assert excerpts
+    assert [each for each in excerpts if not any(each in source for source in SOURCES)] == []
+
+
+@pytest.fixture
+def club(tmp_path):
+    with decklog.Store(tmp_path / "club.db", SYSTEMS) as store:
+        yield store
+
+
+def test_the_cruiser_sees_the_same_whichever_channel_the_runner_takes(club):
+    def seen(channel):
+        club.new(MOONLESS, channel, side="runner").order("steer", channel=channel)
+        cruiser = club.open(channel, "cruiser")
+        return cruiser.at().state, cruiser.at().svg(), [line.text for line in cruiser.log()]
+
+    assert seen("Swash") == seen("Fairway")
+
+
+def test_a_raking_shot_sinks_her(club):
+    club.new(MOONLESS, "night", dice="table", side="runner").order("steer", channel="Fairway")
+    cruiser = club.open("night", "cruiser")
+    cruiser.order("search", channel="Fairway")
+    cruiser.answer(4, 5)
+    assert (cruiser.at().situation, cruiser.at().score.outcome) == ("Petrel is sunk.", "cruiser")
+
+
+def test_a_dealt_course_agrees_with_what_the_searches_found(club):
+    runner = club.new(MOONLESS, "night", settings={"hull": 9}, side="runner")
+    cruiser = club.open("night", "cruiser")
+    for searched in ("Swash", "Narrows"):
+        runner.order("steer", channel="Swash")
+        cruiser.order("search", channel=searched)
+    view, system = msgspec.convert(cruiser.at().state, State), SYSTEMS["blockade"]
+    courses = {system.deal(view, "cruiser", Random(seed)).course for seed in range(20)}
+    assert courses == {("Swash", "Swash"), ("Swash", "Fairway")}
