@@ -4,52 +4,22 @@
     hx = store.new("hx84", name="november")
     hx.play(orders=20)
 
-The names below are the public interface. Everything else may change between releases.
+The names in `__all__` are the public interface. They are loaded when the first is wanted, so that
+a process which needs only the rules, such as a forecast's, loads no database.
 """
 
-from decklog.audit import Audit, Problem
-from decklog.domain.errors import (
-    Advice,
-    BadInput,
-    DecklogError,
-    NotFound,
-    OutOfDate,
-    Refused,
-    StoreError,
-    Unreachable,
-)
-from decklog.handle.campaign import Campaign
-from decklog.handle.enquiries import ask
-from decklog.handle.moment import Moment
-from decklog.handle.odds import odds
-from decklog.handle.results import Drawn, Rolled, Written
-from decklog.handle.store import Store, compare, connect, read, verify
-from decklog.handle.supposing import forecast
-from decklog.intake.scenarios import bundled as scenarios
+import importlib as _importlib
+import typing as _typing
 
-__all__ = [
-    "Advice",
-    "Audit",
-    "BadInput",
-    "Campaign",
-    "DecklogError",
-    "Drawn",
-    "Moment",
-    "NotFound",
-    "OutOfDate",
-    "Problem",
-    "Refused",
-    "Rolled",
-    "Store",
-    "StoreError",
-    "Unreachable",
-    "Written",
-    "ask",
-    "compare",
-    "connect",
-    "forecast",
-    "odds",
-    "read",
-    "scenarios",
-    "verify",
-]
+if _typing.TYPE_CHECKING:
+    from decklog.interface import *  # noqa: F403
+else:
+
+    def __getattr__(name: str) -> object:
+        interface = _importlib.import_module("decklog.interface")
+        if name != "__all__" and name not in interface.__all__:
+            raise AttributeError(f"module 'decklog' has no attribute '{name}'")
+        return getattr(interface, name)
+
+    def __dir__() -> list[str]:
+        return [*globals(), *__getattr__("__all__")]

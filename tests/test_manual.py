@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from decklog.cli import program
+from decklog.cli.program import program
 from decklog.systems import installed
 
 ROOT = Path(__file__).parents[1]

@@ -1,89 +1,18 @@
 """The `decklog` command. It exits with 0 when done, 1 if a check failed, and 2 on a refusal."""
 
-import io
-import sys
-import warnings
-from pathlib import Path
-from typing import Annotated
+import atexit
+import gc
 
-from click import Context, version_option
-
-from decklog.cli import (
-    asking,
-    backups,
-    correcting,
-    disputing,
-    distant,
-    drafting,
-    hosting,
-    journal,
-    keeping,
-    playing,
-    reading,
-    rosters,
-    starting,
-    stationery,
-    supposing,
-    telling,
-)
-from decklog.cli.declaring import Option, Program
-from decklog.cli.options import Where
-from decklog.cli.printing import say
-from decklog.domain.errors import Advice, DecklogError
-
-_GROUPS = (
-    starting,
-    drafting,
-    rosters,
-    playing,
-    journal,
-    reading,
-    telling,
-    stationery,
-    asking,
-    supposing,
-    disputing,
-    correcting,
-    keeping,
-    backups,
-    distant,
-    hosting,
-)
-
-
-def choose_store(
-    context: Context,
-    store: Annotated[
-        str | None,
-        Option(
-            metavar="TARGET",
-            help="A file, a postgresql:// URL or a server. Default: DECKLOG_STORE, or your own.",
-        ),
-    ] = None,
-    token: Annotated[
-        str | None, Option(metavar="T", help="For a server. Default: DECKLOG_TOKEN.")
-    ] = None,
-    post: Annotated[
-        Path | None, Option(metavar="FILE", help="Add the order to a file for your host.")
-    ] = None,
-) -> None:
-    """Keeps a wargame campaign as a log of every order, die and card. Try: decklog demo"""
-    context.obj = Where(store, token, post)
-
-
-program = Program("decklog", choose_store, (group.commands for group in _GROUPS))
-version_option(package_name="decklog", message="decklog %(version)s")(program)
+_BETWEEN_COLLECTIONS = 200_000
 
 
 def main(arguments: list[str] | None = None) -> None:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
-    try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("always", Advice)
-            warnings.showwarning = lambda message, *_, **__: say(str(message), to=sys.stderr)
-            program(arguments, prog_name="decklog")
-    except DecklogError as error:
-        say(str(error), to=sys.stderr)
-        sys.exit(2)
+    """With no `arguments` it takes the process's, and treats the process as its own."""
+    if arguments is None:
+        # A short command would spend a quarter of its time in looking for garbage among the
+        # modules, as they are loaded and again at the exit.
+        gc.set_threshold(_BETWEEN_COLLECTIONS)
+        atexit.register(gc.freeze)
+    from decklog.cli.program import run
+
+    run(arguments)

@@ -20,6 +20,7 @@ from decklog.handle.campaign import Campaign
 from decklog.handle.moment import Moment
 from decklog.handle.results import Written
 from decklog.inquiry.presenting import Presentable
+from decklog.render.columns import in_columns
 from decklog.render.text import printable
 from decklog.store.passes import SPECTATOR
 
@@ -52,21 +53,11 @@ def print_lines(lines: Iterable[Line]) -> None:
 
 
 def print_sheet(sheet: Sheet) -> None:
-    from rich.console import Console
-    from rich.table import Column, Table
-    from rich.text import Text
-
     sheet = sheet.without_blank_columns()
-    table = Table(
-        *(Column(Text(name), overflow="fold") for name in sheet.columns),
-        box=None,
-        pad_edge=False,
-        header_style="dim",
-    )
-    for row in sheet.rows:
-        table.add_row(*(Text(printable(cell)) for cell in row))
+    width = shutil.get_terminal_size().columns if sys.stdout.isatty() else None
+    rows = in_columns((sheet.columns, *sheet.rows), width)
     say(*(["", sheet.title] if sheet.title else []))
-    Console(width=shutil.get_terminal_size().columns if sys.stdout.isatty() else 400).print(table)
+    say(*(line.rstrip() for row in rows for line in row))
 
 
 def print_written(

@@ -7,6 +7,7 @@ from decklog.domain.frozen import Frozen
 from decklog.domain.scene import Scene, Sheet
 from decklog.render import charts, html, svg
 from decklog.render.charts import Chart
+from decklog.render.columns import in_columns
 from decklog.render.text import escaped, printable
 
 _COLUMNS = 100
@@ -153,9 +154,6 @@ def _lines(block: Block) -> Iterator[str]:
 
 
 def _grid(sheet: Sheet, marked: tuple[int, ...]) -> Iterator[str]:
-    rows = (sheet.columns, *sheet.rows)
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     yield from [sheet.title] * bool(sheet.title)
-    for i, row in enumerate(rows, start=-1):
-        cells = (cell.ljust(width) for cell, width in zip(row, widths, strict=True))
-        yield f"  {'  '.join(cells)}  {_MARK * (i in marked)}".rstrip()
+    for i, row in enumerate(in_columns((sheet.columns, *sheet.rows)), start=-1):
+        yield from (f"  {line}  {_MARK * (i in marked)}".rstrip() for line in row)

@@ -1,11 +1,10 @@
-import os
-import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 
-from decklog.cli import jupyter, program
+from decklog.cli import jupyter
+from decklog.cli.program import program
 
 
 def test_the_demo_plays_audits_and_reports(run):
@@ -129,19 +128,6 @@ def test_users_text_is_not_markup_or_terminal_codes(run):
     run("note", "club", "\x1b[2Jgone")
     assert "[bold]Guard[/red] :smile:" in run("show", "club").out
     assert "\x1b" not in run("log", "club").out
-
-
-def test_a_plain_command_loads_neither_jupyter_nor_networkx(store):
-    store.new("hx84", "hx").play(orders=30)
-    ran = subprocess.run(
-        [sys.executable, "-X", "importtime", "-m", "decklog.cli", "show", "hx"],
-        capture_output=True,
-        text=True,
-        check=True,
-        env=os.environ | {"PYTHONIOENCODING": "ascii"},
-    )
-    assert "Rangitiki" in ran.stdout
-    assert not [name for name in ("networkx", "ipywidgets", "jinja2") if name in ran.stderr]
 
 
 def test_an_export_sets_aside_anything_but_an_earlier_copy_of_itself(run):

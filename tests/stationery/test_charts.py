@@ -128,5 +128,5 @@ def test_bad_input_is_named_and_nothing_is_written(run, words, cause):
 
 
 def test_other_commands_do_not_load_the_typesetter():
-    check = "import sys, decklog.cli; sys.exit('typst' in sys.modules)"
+    check = "import sys, decklog.cli.program; sys.exit('typst' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", check]).returncode == 0
