@@ -6,7 +6,7 @@ from fractions import Fraction
 import pytest
 
 from decklog.domain.story.voice import number
-from decklog.domain.systems.landing.casualties import toll
+from decklog.domain.systems.landing.story.casualties import toll
 from decklog.domain.systems.landing.wording import side_name
 from decklog.story.reading import Reading
 

@@ -1,6 +1,6 @@
 """A battle as a story: who stood where, how it went, and what it cost."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from fractions import Fraction
 from itertools import product
 
@@ -11,7 +11,7 @@ from decklog.domain.systems.invasion import battles, facts
 from decklog.domain.systems.invasion import troops as t
 from decklog.domain.systems.invasion.scenario import DEFENDER, INVADER, SIDES, enemy_of
 from decklog.domain.systems.invasion.state import Key, Stage, State, strength
-from decklog.domain.systems.invasion.story.marches import marches_in
+from decklog.domain.systems.invasion.story.record import Steps, marches_in
 from decklog.domain.systems.invasion.wording import (
     horse_and_foot,
     hosts,
@@ -21,8 +21,6 @@ from decklog.domain.systems.invasion.wording import (
     roughly,
     several,
 )
-
-Steps = Sequence[Step[State]]
 
 
 def battle(steps: Steps, earlier: Steps, voice: Voice) -> Iterator[Sentence]:

@@ -1,7 +1,7 @@
 """The crossing as a story: who sailed, what the sea let through, and who came ashore."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from fractions import Fraction
 from itertools import product
 from math import prod
@@ -14,9 +14,8 @@ from decklog.domain.systems.invasion import troops as t
 from decklog.domain.systems.invasion.battles import enemies_near
 from decklog.domain.systems.invasion.scenario import INVADER
 from decklog.domain.systems.invasion.state import Stage, State
+from decklog.domain.systems.invasion.story.record import Steps
 from decklog.domain.systems.invasion.wording import horse_and_foot, host, men
-
-Steps = Sequence[Step[State]]
 
 _D6 = range(1, 7)
 

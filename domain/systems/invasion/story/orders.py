@@ -1,7 +1,7 @@
 """What each side meant to do before a march: hosts joined and divided, and where they were sent."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from decklog.domain.dates import spelt_out
 from decklog.domain.story.parts import Sentence, say
@@ -11,6 +11,7 @@ from decklog.domain.systems.invasion import facts
 from decklog.domain.systems.invasion import troops as t
 from decklog.domain.systems.invasion.scenario import DEFENDER, INVADER, SIDES
 from decklog.domain.systems.invasion.state import Force, Key, Stage, State, strength
+from decklog.domain.systems.invasion.story.record import Steps
 from decklog.domain.systems.invasion.wording import (
     destination,
     horse_and_foot,
@@ -20,8 +21,6 @@ from decklog.domain.systems.invasion.wording import (
     roughly,
 )
 from decklog.domain.words import listed
-
-Steps = Sequence[Step[State]]
 
 _MOST_NAMED = 3
 

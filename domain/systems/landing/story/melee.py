@@ -8,8 +8,8 @@ from decklog.domain.story.parts import Loss, Sentence, say
 from decklog.domain.story.steps import Step, facts_in
 from decklog.domain.story.voice import Voice, clauses, number, times
 from decklog.domain.systems.landing import facts
-from decklog.domain.systems.landing.casualties import Roll, Steps, toll
 from decklog.domain.systems.landing.state import State, Unit
+from decklog.domain.systems.landing.story.casualties import Roll, Steps, toll
 from decklog.domain.systems.landing.wording import all_called, called, figure, men, side_name
 from decklog.domain.words import listed
 
@@ -41,6 +41,10 @@ class Bout(NamedTuple):
     def losses(self, roll: Roll) -> list[Loss]:
         names = (self.attacker.name, self.defender.name)
         return [loss for step in self.steps for loss in roll.losses(step, *names)]
+
+
+def is_melee(step: Step[State]) -> bool:
+    return isinstance(step.event, facts.Fought | facts.Yielded)
 
 
 def melee(steps: Steps, roll: Roll, voice: Voice) -> Iterator[Sentence]:
