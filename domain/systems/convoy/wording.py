@@ -6,7 +6,8 @@ from fractions import Fraction
 
 from decklog.domain.boards.open_table import octant
 from decklog.domain.story.voice import clauses, some
-from decklog.domain.systems.convoy.ships import ALLIES, Ship, Type
+from decklog.domain.systems.convoy.ships import ALLIES, YARDS_TO_THE_INCH, Ship, Type
+from decklog.domain.systems.convoy.tables import WHOLE_TABLE
 from decklog.domain.words import listed, spoken
 
 
@@ -48,6 +49,15 @@ def side_name(side: str) -> str:
 def figure(number: Fraction | Decimal) -> str:
     """`9`, `6.75`, `3.38`."""
     return f"{Decimal(round(number * 100)) / 100:f}"
+
+
+def reach(yards: int) -> str:
+    """At sea, and on the table."""
+    return "any range" if yards >= WHOLE_TABLE else f"{yards:,} yd ({inches(yards)})"
+
+
+def inches(yards: int) -> str:
+    return f"{figure(Fraction(yards, YARDS_TO_THE_INCH))}″"
 
 
 def turn_in_words(turn: int) -> str:

@@ -19,6 +19,10 @@ def men(count: int) -> str:
     return some(count, "man", "men")
 
 
+def troop_title(kind: str) -> str:
+    return spoken(kind).capitalize()
+
+
 def horse_and_foot(troops: Troops) -> str:
     """`80 foot and 20 horse`. A scenario's own types keep their names."""
     arms: Counter[tuple[str, str]] = Counter()
