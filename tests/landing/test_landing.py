@@ -118,6 +118,13 @@ def test_a_boarded_ship_changes_hands():
     assert (shore["Red"].side, shore["Red"].men, shore["Brig"].men) == ("blue", 15, 15)
 
 
+def test_a_prize_is_not_retaken_in_the_turn_that_she_is_taken():
+    shore = Shore(unit("Brig", 20, 20), unit("Red", 24, 20, 14), unit("Raider", 28, 20, 40))
+    assert (shore.order("done")["Red"].side, shore["Red"].men) == ("blue", 15)
+    assert (shore.order("done")["Red"].side, shore["Red"].men) == ("red", 20)
+    assert (shore["Brig"].side, shore["Brig"].men) == ("blue", 15)
+
+
 def test_a_ship_touching_the_shore_lands_15_men_a_move():
     with pytest.raises(Refused, match="not touching the shore"):
         Shore(unit("Brig", 20, 33)).order("land", unit="Brig")

@@ -57,15 +57,21 @@ def weapon_name(weapon: Weapon, state: State) -> str:
 
 
 def fight_melees(side: str, table: LandingTable) -> None:
-    """Each of the side's units fights the enemies that it touches, one after another."""
-    while pair := _touching(side, table.state):
+    """Each of the side's units fights the enemies that it touches, one after another.
+
+    House: a ship that has changed hands is out of the fight for the rest of the turn.
+    """
+    at_first = {unit.name: unit.side for unit in table.state.units}
+
+    def fighters(of: str) -> list[Unit]:
+        return [unit for unit in table.state.of(of) if at_first[unit.name] == of]
+
+    while pair := _touching(fighters(side), fighters(table.state.enemy_of(side))):
         _melee(*pair, table)
 
 
-def _touching(side: str, state: State) -> tuple[Unit, Unit] | None:
-    enemies = state.of(state.enemy_of(side))
-    pairs = ((ours, theirs) for ours in state.of(side) for theirs in enemies)
-    return next(((a, b) for a, b in pairs if not a.range_to(b)), None)
+def _touching(ours: list[Unit], theirs: list[Unit]) -> tuple[Unit, Unit] | None:
+    return next(((a, b) for a in ours for b in theirs if not a.range_to(b)), None)
 
 
 def _melee(attacker: Unit, defender: Unit, table: LandingTable) -> None:
