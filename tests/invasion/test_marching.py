@@ -53,6 +53,21 @@ def test_a_column_moves_at_its_slowest_type_and_may_split():
     assert miles_a_day(marching("1 heavy infantry, 99 light cavalry").meet(1)) == [12]
 
 
+@pytest.mark.parametrize(
+    ("parent", "names"),
+    [
+        ("Army 2", {"Army 2", "Army 3", "Army 4"}),
+        ("Levy of 1066", {"Levy of 1066", "Levy of 1066 2", "Levy of 1066 3"}),
+    ],
+)
+def test_the_parts_of_a_part_are_numbered_in_one_series(parent, names):
+    realm = marching("80 heavy infantry")
+    realm.order("split", column="Army", troops="40 heavy infantry", name=parent)
+    for _ in range(2):
+        realm.order("split", column=parent, troops="10 heavy infantry")
+    assert {f.name for f in realm.state.of("invader") if not f.garrison} == {"Army", *names}
+
+
 def test_on_merging_a_column_keeps_the_more_tired_count():
     realm = Realm("20 light infantry, 20 light cavalry").between()
     realm.order("split", column="Army", troops="20 light cavalry", name="Horse")

@@ -1,7 +1,8 @@
 """Orders to columns. Each declares exactly one fact, so that a sealed one betrays nothing."""
 
-from collections.abc import Iterator, Sequence
-from itertools import count
+import re
+from collections.abc import Sequence
+from itertools import chain, count
 
 from decklog.domain.boards.land import Step, miles, towns_along
 from decklog.domain.boards.marching import Route
@@ -74,9 +75,12 @@ def _march(force: Force, order: orders.March, state: State) -> RouteSet:
     return RouteSet(force.but(route=route.steps), days)
 
 
-def free_name(stem: str, side: str, state: State) -> str:
-    names: Iterator[str] = (f"{stem[:90]} {n}" if n > 1 else stem for n in count(1))
-    return next(name for name in names if not match_name(name, taken_names(side, state)))
+def free_name(parent: str, side: str, state: State) -> str:
+    """The first in the series `York`, `York 2`, `York 3` that is free, from any name in it."""
+    stem, taken = re.sub(r"(?<=\S) [0-9]{1,2}$", "", parent), taken_names(side, state)
+    first = [stem] if stem == parent else []
+    names = chain(first, (f"{stem[:90]} {n}" for n in count(2)))
+    return next(name for name in names if not match_name(name, taken))
 
 
 def taken_names(side: str, state: State) -> list[str]:
