@@ -1,13 +1,21 @@
+from random import Random
+
 import pytest
 
+from decklog.domain.game import Game
+from decklog.domain.play.sandbox import Sandbox
 from decklog.domain.schema import plain
 from decklog.domain.system import Aftermath, Force
 from decklog.domain.systems.approaches import staging
+from decklog.domain.systems.approaches.facts import Rammed
 from decklog.domain.systems.approaches.state import set_out
 from decklog.domain.systems.convoy import victory, wolf_packs
-from tests.approaches.board import APPROACHES, Board, under, vessel
+from decklog.intake import scenarios
+from decklog.systems import installed
+from tests.approaches.board import APPROACHES, Board, side_of, under, vessel
 from tests.contract.games import WOLVES
 from tests.convoy.sea import Sea, merchant, ship
+from tests.scripts import Called
 
 
 def obeyed(board, script=""):
@@ -38,6 +46,24 @@ def test_an_escort_runs_in_over_a_submerged_boat():
         vessel("U-1", "submarine", 11, 13, markers=1),
     )
     assert obeyed(board, "6").last.rules == ["approaches.depth-charge"]
+
+
+class Collisions(Sandbox):
+    seen = ()
+
+    def write(self, event, lane):
+        if isinstance(event, Rammed):
+            self.seen += ((side_of(event.rammer), side_of(event.rammed)),)
+        super().write(event, lane)
+
+
+@pytest.mark.parametrize("seed", [4, 6, 14, 18, 28, 34])
+def test_escorts_hunting_close_to_the_convoy_ram_neither_it_nor_each_other(seed):
+    system, scenario = scenarios.load("western-approaches", installed(), settings={"turns": 9})
+    game = Game.blank(system, plain(system.public(scenario))).set_up(scenario, Called(""))
+    sandbox = Collisions(game.cleared(), game.position(), installed(), Random(f"s/{seed}"))
+    assert sandbox.play_out().state.outcome
+    assert ("allies", "allies") not in sandbox.seen
 
 
 @pytest.mark.parametrize(("automaton", "player"), [("axis", "allies"), ("allies", "axis")])
