@@ -79,7 +79,7 @@ def test_every_casualty_is_counted_once(store):
             cited = [steps[n] for n in each.entries if toll(side, [steps[n]])]
             if cited and states(each.text, toll(side, cited), cited):
                 counted.update(step.n for step in cited)
-        lost = 90 - steps[max(steps)].after.men(side)
+        lost = steps[min(steps)].after.men(side) - steps[max(steps)].after.men(side)
         assert sum(toll(side, [steps[n]]) * times for n, times in counted.items()) == lost
         assert number(lost) in total.text
 
