@@ -12,11 +12,30 @@ _PLAIN_LETTERS = str.maketrans(
     | {"’": "'"}
 )
 """Those that Unicode does not take apart into a letter and an accent."""
+_PLURALS = {
+    "aircraft": "aircraft",
+    "company": "companies",
+    "die": "dice",
+    "echo": "echoes",
+    "hex": "hexes",
+    "man": "men",
+    "merchantman": "merchantmen",
+    "miss": "misses",
+    "pass": "passes",
+    "salvo": "salvoes",
+    "torpedo": "torpedoes",
+}
+
+
+def plural_of(noun: str) -> str:
+    """`ships`, `men`, `torpedo dice`."""
+    lead, space, last = noun.rpartition(" ")
+    return lead + space + _PLURALS.get(last, f"{last}s")
 
 
 def counted(number: int, singular: str, plural: str | None = None) -> str:
     """`1 ship`, `2 ships`, `1,200 ships`."""
-    return f"{number:,} {singular if number == 1 else plural or singular + 's'}"
+    return f"{number:,} {singular if number == 1 else plural or plural_of(singular)}"
 
 
 def listed(items: Iterable[object], last: str = "and") -> str:
@@ -25,9 +44,19 @@ def listed(items: Iterable[object], last: str = "and") -> str:
     return f"{', '.join(most)} {last} {final}" if most else final
 
 
+def commas(parts: Iterable[object]) -> str:
+    """`damaged, on fire`. A part that is blank, or false, is left out."""
+    return ", ".join(str(part) for part in parts if part)
+
+
+def capitalised(text: str) -> str:
+    """Unlike `str.capitalize`, it leaves the other letters as they were."""
+    return text[:1].upper() + text[1:]
+
+
 def sentence(text: str) -> str:
     """The text with a capital and a full stop, and otherwise as it was."""
-    return text[:1].upper() + text[1:] + ("" if text.endswith((".", "?", "!")) else ".")
+    return capitalised(text) + ("" if text.endswith((".", "?", "!")) else ".")
 
 
 def spoken(identifier: str) -> str:

@@ -1,11 +1,12 @@
 """What a story is made of: chapters, passages, and sentences that each cite their entries."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
-from typing import TYPE_CHECKING
+from math import prod
+from typing import TYPE_CHECKING, Any, Self
 
 from decklog.domain.frozen import Frozen
-from decklog.domain.story.steps import Cited, entries_of
+from decklog.domain.story.steps import Cited, Step, entries_of
 from decklog.domain.words import sentence
 
 if TYPE_CHECKING:
@@ -25,6 +26,12 @@ class Odds(Frozen):
     what: str
     chance: Fraction
     throws: tuple[int, ...]
+
+    @classmethod
+    def of(cls, what: str, throws: Sequence[Step[Any]]) -> Self:
+        """That each of these throws comes out as it did."""
+        chance = prod((throw.chance_of() for throw in throws), start=Fraction(1))
+        return cls(what, chance, tuple(throw.n for throw in throws))
 
 
 class Sentence(Frozen):

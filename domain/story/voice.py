@@ -1,9 +1,9 @@
 """The turns of phrase that every story needs."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
-from decklog.domain.words import listed
+from decklog.domain.words import listed, plural_of
 
 _UNITS = (
     *("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"),
@@ -44,14 +44,32 @@ def number(value: int) -> str:
     return _UNITS[value] if 0 <= value < 20 else f"{value:,}"
 
 
+def number_or_none(value: int) -> str:
+    """For a number that stands without its noun."""
+    return number(value) if value else "none"
+
+
 def some(value: int, singular: str, plural: str | None = None) -> str:
     """`no hits`, `one hit`, `two hits`, `1,200 men`."""
-    return f"{number(value)} {singular if value == 1 else plural or singular + 's'}"
+    return f"{number(value)} {singular if value == 1 else plural or plural_of(singular)}"
 
 
 def a_or_some(value: int, singular: str, plural: str | None = None) -> str:
     """`a hit`, `two hits`."""
     return an(singular) if value == 1 else some(value, singular, plural)
+
+
+def men(count: int) -> str:
+    return some(count, "man")
+
+
+def merchantmen(count: int) -> str:
+    return some(count, "merchantman")
+
+
+def tally(nouns: Iterable[str]) -> str:
+    """`a sloop and two corvettes`, given a noun for each of them."""
+    return listed(a_or_some(count, noun) for noun, count in Counter(nouns).items())
 
 
 def an(noun: str) -> str:

@@ -5,16 +5,13 @@ from math import atan2, hypot, pi, sqrt
 from statistics import fmean
 
 from decklog.domain.boards.hex_grid import Hex
+from decklog.domain.boards.land import COMPASS
 from decklog.domain.story.parts import Sentence, say
 from decklog.domain.story.sea_fight.record import Chart, Navy, Phase, Turn, hexes
 from decklog.domain.story.steps import S
 from decklog.domain.story.voice import Voice, number, ordinal
 from decklog.domain.words import listed
 
-_POINTS = (
-    *("north", "north-east", "east", "south-east"),
-    *("south", "south-west", "west", "north-west"),
-)
 _HEADWAY = 2.5
 """In hexes. A squadron that has made good less than this has gone nowhere."""
 _CLOSE_QUARTERS = 3
@@ -47,7 +44,7 @@ def _courses(turns: Sequence[Turn[S]], earlier: Sequence[Turn[S]], voice: Voice)
     parts = []
     for navy, point in points.items():
         ships, was = list(turns[-1].chart[navy]), _made_good(navy, earlier) if earlier else ""
-        swing = (_POINTS.index(point) - _POINTS.index(was)) % len(_POINTS) if was else None
+        swing = (COMPASS.index(point) - COMPASS.index(was)) % len(COMPASS) if was else None
         if swing == 0:
             verb = voice.vary("holding", "held on to the", "kept on to the")
         elif swing in (3, 4, 5):
@@ -113,4 +110,4 @@ def _point(start: Collection[Hex], end: Collection[Hex]) -> str:
         for axis in (0, 1)
     )
     east, north = x / sqrt(12), -y / 2  # A hex's centre is given on a squashed plane.
-    return _POINTS[round(atan2(east, north) * 4 / pi)] if hypot(east, north) >= _HEADWAY else ""
+    return COMPASS[round(atan2(east, north) * 4 / pi)] if hypot(east, north) >= _HEADWAY else ""

@@ -14,7 +14,15 @@ from decklog.domain.story.sea_fight.record import (
     in_turn,
 )
 from decklog.domain.story.steps import S, Step
-from decklog.domain.story.voice import Voice, a_or_some, number, ordinal, some, times
+from decklog.domain.story.voice import (
+    Voice,
+    a_or_some,
+    number,
+    number_or_none,
+    ordinal,
+    some,
+    times,
+)
 
 Injuries = Callable[[Sequence[Attack[S]]], str]
 """What some attacks did to one ship, as a predicate such as `was slowed`."""
@@ -85,7 +93,7 @@ class Fire(Generic[S]):
     def _balance(self, best: list[Attack[S]], other: list[Attack[S]]) -> str:
         more, fewer, span = hits_of(best), hits_of(other), _span([*best, *other])
         ours, theirs = best[0].navy, other[0].navy
-        tally = f"{some(more, 'hit')} to {number(fewer) if fewer else 'none'}"
+        tally = f"{some(more, 'hit')} to {number_or_none(fewer)}"
         if more == fewer:
             return f"{span} the gunnery was even, at {some(more, 'hit')} each"
         if harm_of(other) > harm_of(best):

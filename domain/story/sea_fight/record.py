@@ -128,7 +128,7 @@ def in_turn(turn: int) -> str:
 
 
 def hexes(count: int) -> str:
-    return some(count, "hex", "hexes")
+    return some(count, "hex")
 
 
 def firers(attacks: Iterable[Attack[S]]) -> list[str]:

@@ -115,7 +115,7 @@ def _news(before: State, fact: Fact) -> str:
             return f"{how} under card {fact.card}, on {square_name(v.at)}."
         case f.Launched(vessel=v, torpedoes=salvo):
             way = COMPASS[salvo[0].heading // 45]
-            return f"{v.name} fires {counted(len(salvo), 'torpedo', 'torpedoes')}, heading {way}."
+            return f"{v.name} fires {counted(len(salvo), 'torpedo')}, heading {way}."
         case f.Rammed():
             return f"{fact.rammer} rams {fact.rammed}."
         case f.Harmed(vessel=v):

@@ -12,7 +12,7 @@ from decklog.domain.systems.ca import gunnery, hits, legality, scenes, torpedoes
 from decklog.domain.systems.ca.movement import Helm, limits
 from decklog.domain.systems.ca.orders import OFF
 from decklog.domain.systems.ca.state import Ship, State
-from decklog.domain.words import sentence
+from decklog.domain.words import commas, sentence
 
 
 class About(Frozen):
@@ -41,9 +41,7 @@ def targets(state: State, given: About) -> Finding:
                 marks.append(
                     chart.line((berth.at, enemy.at), "gunfire" if weapon == "guns" else "torpedo")
                 )
-        where = ", ".join(
-            filter(None, (f"range {berth.at.range_to(enemy.at)}", berth.arc_of(enemy.at)))
-        )
+        where = commas((f"range {berth.at.range_to(enemy.at)}", berth.arc_of(enemy.at)))
         lines.append(f"{enemy.ship} ({where}): {'; '.join(parts) or 'no shot'}.")
     lines = lines or [f"{ship.name} has no enemy in sight."]
     return Finding({"shots": shots}, tuple(lines), scenes.scene(state, marks))

@@ -133,7 +133,7 @@ def _night(state: State) -> Section:
         f"By radar, {radar}. One set spots for the whole side, and is never damaged."
         if radar
         else "Neither side has radar yet.",
-        house(f"Lookouts see {counted(scenario.eyes, 'hex', 'hexes')}."),
+        house(f"Lookouts see {counted(scenario.eyes, 'hex')}."),
     )
 
 

@@ -19,11 +19,12 @@ from decklog.domain.systems.convoy.state import Attack, Phase, State
 from decklog.domain.systems.convoy.wording import (
     bearing_in_words,
     figure,
+    lasting_damage,
     side_name,
     squadron,
     turn_in_words,
 )
-from decklog.domain.words import counted, listed, spoken
+from decklog.domain.words import counted, spoken
 
 _ENDINGS = {
     Ending.ENEMY_GONE: "The action is over: the enemy has gone.",
@@ -56,12 +57,13 @@ def chapter(view: State) -> str:
 def situation(view: State) -> str:
     if view.winner:
         return "The campaign is over."
+    fleet = counted(len(view.merchants()), "merchantman")
     if view.voyage is None:
-        return f"The convoy is in port, with {_merchantmen(len(view.merchants()))}."
+        return f"The convoy is in port, with {fleet}."
     if view.action is None:
         route = view.voyage.route
         where = f"is in {route[-1]}" if route else f"has sailed by the {view.voyage.track} track"
-        return f"The convoy {where}, with {_merchantmen(len(view.merchants()))}."
+        return f"The convoy {where}, with {fleet}."
     action = view.action
     if action.phase in (Phase.CONTACT, Phase.ELSEWHERE):
         return f"Contact with {action.enemy}, {bearing_in_words(action.bearing)}."
@@ -145,7 +147,7 @@ def _of_the_voyage(before: State, fact: Fact) -> Telling:
         case facts.Sailed():
             text = (
                 f"The convoy sails from {scenario.home_port} by the {fact.track} track, "
-                f"with {_merchantmen(fact.merchants)}."
+                f"with {counted(fact.merchants, 'merchantman')}."
             )
         case facts.EnemySighted():
             text = f"Enemy {bearing_in_words(fact.bearing)}: {squadron(fact.ships)}."
@@ -153,7 +155,7 @@ def _of_the_voyage(before: State, fact: Fact) -> Telling:
             text = _ENDINGS[fact.why]
         case facts.VoyageEnded(result=result):
             text = f"The convoy reaches {scenario.destination} with {result.home} of its "
-            text += f"{_merchantmen(result.sailed)}."
+            text += f"{counted(result.sailed, 'merchantman')}."
             text = text if result.home else "No merchantman is left, and the voyage is over."
         case facts.Refitted():
             text = (
@@ -221,18 +223,6 @@ def _harm(ship: Ship, effect: Effect, move: int) -> str:
     }[effect]
 
 
-def lasting_damage(ship: Ship) -> str:
-    hurt = ship.damage
-    items = (
-        hurt.hull and counted(hurt.hull, "hull hit"),
-        hurt.turrets and f"{counted(hurt.turrets, 'turret')} lost",
-        hurt.tubes and "no tubes",
-        hurt.flight_deck and "no flight deck",
-        hurt.engines and "damaged engines",
-    )
-    return listed(filter(None, items))
-
-
 def _casualty(before: State, fact: facts.Lost | facts.Disabled) -> str:
     ship = before.ships[fact.ship]
     scored = f": {counted(fact.points, 'point')} to {side_name(enemy_of(ship.side))}"
@@ -255,7 +245,3 @@ def _departure(ship: Ship, fact: facts.Withdrew) -> Telling:
     if ship.side == AXIS:
         return Telling(f"{ship.name} leaves the action.", Weight.NEWS)
     return Telling(f"{ship.name} gets clear of the action.", Weight.RESULT)
-
-
-def _merchantmen(number: int) -> str:
-    return counted(number, "merchantman", "merchantmen")

@@ -191,7 +191,7 @@ def _raids(scenario: ConvoyScenario) -> Section:
         ruling("Each hunter tries once, after the boat fires. Only the target’s own AA counts."),
         house(
             f"A boat leaves after {counted(numbers.uboat_attacks, 'attack')}, and an aircraft "
-            f"after {counted(numbers.aircraft_passes, 'pass', 'passes')}."
+            f"after {counted(numbers.aircraft_passes, 'pass')}."
         ),
     )
 

@@ -72,8 +72,7 @@ def record(ship: Ship, move: int) -> dict[str, str]:
         "Port tubes": _tubes(ship, Weapon.PORT_TUBES),
         "Starboard tubes": _tubes(ship, Weapon.STARBOARD_TUBES),
         "Rudder": _rudder(ship),
-        "Magazine": counted(hurt.near_magazine, "near miss", "near misses")
-        * (hurt.near_magazine > 0),
+        "Magazine": counted(hurt.near_magazine, "near miss") * (hurt.near_magazine > 0),
         "Flight deck": ("out" if hurt.flight_deck else "ready") * (ship.type is Type.CARRIER),
         "Conning tower": left(hurt.conning_until),
         "Stopped": left(hurt.stopped_until),

@@ -19,7 +19,7 @@ from decklog.domain.systems.convoy.ships import (
 )
 from decklog.domain.systems.convoy.state import State, launch
 from decklog.domain.systems.convoy.wording import figure, plural, reach, title_of
-from decklog.domain.words import counted, sentence, spoken
+from decklog.domain.words import capitalised, commas, counted, spoken
 
 _KEY = (
     "Under a hull box is her speed once it is crossed. Cross a fire box for each move that it "
@@ -64,7 +64,7 @@ def _chart(ship: Ship, state: State) -> Chart:
     blanks = {label: record.get(label, "") for label in ("Stopped", "Sinks in")}
     if not ship.is_merchant:
         rudder = f"rudder {record.get('Rudder')}" * (hurt.rudder is not None)
-        other = ", ".join(filter(None, (rudder, "tubes destroyed" * hurt.tubes, record["Other"])))
+        other = commas((rudder, "tubes destroyed" * hurt.tubes, record["Other"]))
         blanks |= {"Conning tower": record.get("Conning tower", ""), "Other": other * ship.afloat}
     return Chart(
         ship.name,
@@ -115,7 +115,7 @@ def _spares(state: State) -> Iterator[Chart]:
         elif most:
             boxes = [*range(1, _attacks(kind, state) + 1), "driven off"]
             tracks = (Track.of(f"No. {n + 1}", boxes, 0, grave=1) for n in range(most))
-            yield Chart(sentence(plural(kind))[:-1], ("A box for each attack",), tuple(tracks))
+            yield Chart(capitalised(plural(kind)), ("A box for each attack",), tuple(tracks))
 
 
 def _attacks(kind: Type, state: State) -> int:

@@ -5,10 +5,10 @@ from decimal import Decimal
 from fractions import Fraction
 
 from decklog.domain.boards.open_table import octant
-from decklog.domain.story.voice import clauses, some
+from decklog.domain.story.voice import clauses
 from decklog.domain.systems.convoy.ships import ALLIES, YARDS_TO_THE_INCH, Ship, Type
 from decklog.domain.systems.convoy.tables import WHOLE_TABLE
-from decklog.domain.words import listed, spoken
+from decklog.domain.words import capitalised, counted, listed, plural_of, spoken
 
 
 def singular(kind: Type) -> str:
@@ -16,15 +16,11 @@ def singular(kind: Type) -> str:
 
 
 def plural(kind: Type) -> str:
-    return {Type.AIRCRAFT: "aircraft", Type.MERCHANT: "merchantmen"}.get(kind, singular(kind) + "s")
+    return plural_of(singular(kind))
 
 
 def title_of(kind: Type) -> str:
-    return singular(kind)[0].upper() + singular(kind)[1:]
-
-
-def merchantmen(count: int) -> str:
-    return some(count, "merchantman", "merchantmen")
+    return capitalised(singular(kind))
 
 
 def squadron(ships: Iterable[Ship]) -> str:
@@ -40,6 +36,18 @@ def squadron(ships: Iterable[Ship]) -> str:
     for ship in ships:
         classes.setdefault(ship.type, []).append(ship.name)
     return clauses([of_a_class(*each) for each in classes.items()])
+
+
+def lasting_damage(ship: Ship) -> str:
+    hurt = ship.damage
+    items = (
+        hurt.hull and counted(hurt.hull, "hull hit"),
+        hurt.turrets and f"{counted(hurt.turrets, 'turret')} lost",
+        hurt.tubes and "no tubes",
+        hurt.flight_deck and "no flight deck",
+        hurt.engines and "damaged engines",
+    )
+    return listed(filter(None, items))
 
 
 def side_name(side: str) -> str:

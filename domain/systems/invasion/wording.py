@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from decklog.domain.boards.land import MILE
-from decklog.domain.story.voice import a_or_some, number, ordinal, some
+from decklog.domain.story.voice import a_or_some, men, number, number_or_none, ordinal, some
 from decklog.domain.systems.invasion.state import Force, State
 from decklog.domain.systems.invasion.troops import Troops
 from decklog.domain.words import listed, spoken
@@ -13,10 +13,6 @@ from decklog.domain.words import listed, spoken
 _ARMS = {"infantry": ("foot soldier", "foot"), "cavalry": ("horseman", "horse")}
 _MOST_NAMED = 3
 _AWAY = re.compile(r"([\d,.]+) miles? (\S+) of (.*)", re.DOTALL)
-
-
-def men(count: int) -> str:
-    return some(count, "man", "men")
 
 
 def troop_title(kind: str) -> str:
@@ -80,4 +76,4 @@ def out_of(part: int, whole: int) -> str:
     """`30 of his 80 men`, `all 80 of his men`."""
     if part == whole:
         return {1: "his one man", 2: "both his men"}.get(whole, f"all {number(whole)} of his men")
-    return f"{number(part) if part else 'none'} of his {men(whole)}" if whole > 1 else men(part)
+    return f"{number_or_none(part)} of his {men(whole)}" if whole > 1 else men(part)

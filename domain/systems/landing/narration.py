@@ -30,7 +30,7 @@ def order_in_words(order: Order) -> str:
 
 def tell(before: State, fact: Fact) -> Telling:
     def dead(unit: Unit) -> str:
-        return _men(before[unit.name].men - unit.men)
+        return counted(before[unit.name].men - unit.men, "man")
 
     match fact:
         case facts.Moved(unit=unit):
@@ -42,7 +42,9 @@ def tell(before: State, fact: Fact) -> Telling:
             text = f"{fact.ship.name} lands {dead(fact.ship)}."
             return Telling(text, Weight.NEWS if first else Weight.RESULT)
         case facts.Joined(unit=unit):
-            return Telling(f"{fact.joiner} joins {unit.name}: {_men(unit.men)}.", Weight.RESULT)
+            return Telling(
+                f"{fact.joiner} joins {unit.name}: {counted(unit.men, 'man')}.", Weight.RESULT
+            )
         case facts.Fired(target=target):
             holes = target.holes - before[target.name].holes
             end = "and she sinks" if target.sunk else f"leaving {target.men or 'none'}"
@@ -56,7 +58,7 @@ def tell(before: State, fact: Fact) -> Telling:
             return Telling(text, Weight.RESULT if ours.men and theirs.men else Weight.NEWS)
         case facts.Yielded(winner=winner, loser=loser):
             prize = f", and changes hands with a prize crew of {loser.men}" * bool(loser.men)
-            taken = f" with {_men(before[loser.name].men)}" * bool(before[loser.name].men)
+            taken = f" with {counted(before[loser.name].men, 'man')}" * bool(before[loser.name].men)
             text = f"{loser.name} yields to {winner.name}{taken}{prize}."
             return Telling(text, Weight.NEWS)
         case facts.TurnBegun():
@@ -64,7 +66,3 @@ def tell(before: State, fact: Fact) -> Telling:
         case facts.Ended():
             return Telling(score(before.but(over=True, winner=fact.winner)).lines[0], Weight.NEWS)
     return Telling("The action is taken up part-way.", Weight.RESULT)
-
-
-def _men(number: int) -> str:
-    return counted(number, "man", "men")

@@ -38,7 +38,7 @@ def _moving(state: State) -> Section:
         (f"A ship within {CLOSE_TO_THE_WIND}° of the wind’s eye", numbers.into_the_wind),
         ("Troops, unless they have cannon or have just landed", numbers.troop_move),
     )
-    landed = counted(numbers.men_landed * numbers.men_to_a_figure, "man", "men")
+    landed = counted(numbers.men_landed * numbers.men_to_a_figure, "man")
     return Section.of(
         "Moving and landing",
         house(f"A move is in a straight line. The wind is from {state.scenario.wind_from}°."),
@@ -51,7 +51,7 @@ def _fighting(state: State) -> Section:
     numbers, figure = state.house, state.house.men_to_a_figure
 
     def men(figures: int) -> str:
-        return counted(figures * figure, "man", "men")
+        return counted(figures * figure, "man")
 
     def row(weapon: Weapon, die_for: str, needs: int, kills: object) -> tuple[object, ...]:
         name, reach = fighting.weapon_name(weapon, state), fighting.reach(weapon, state)

@@ -35,7 +35,7 @@ class LandingStationery(Stationery):
 def _chart(unit: Unit, at_first: Unit, state: State) -> Chart:
     particulars = (
         "Ship" if unit.ship else "Troops",
-        counted(at_first.men, "man", "men"),
+        counted(at_first.men, "man"),
         *[f"{unit.cannon} cannon"] * bool(unit.cannon),
     )
     tracks = (

@@ -3,22 +3,13 @@
 import re
 from collections.abc import Iterable
 
-from decklog.domain.story.voice import named, number, ordinal, some
+from decklog.domain.story.voice import named, ordinal, some
 from decklog.domain.systems.landing.scenario import Weapon
 from decklog.domain.systems.landing.state import State, Unit
 from decklog.domain.words import listed, side_title, spoken
 
 _PARTY = re.compile(r"Party (\d+) from (.*)")
 _ROLES = ("invader", "defender", "attacker", "raider")
-
-
-def men(count: int) -> str:
-    return some(count, "man", "men")
-
-
-def figure(count: int) -> str:
-    """For a number that stands without its noun."""
-    return number(count) if count else "none"
 
 
 def side_name(side: str) -> str:

@@ -49,7 +49,7 @@ def _prospects(salvoes: Sequence[Salvo], enemy: Ship, state: State) -> Iterator[
             aim, blow = gunnery.aim(salvo, enemy, state), gunnery.blow(salvo, enemy, state)
             yield (
                 f"{enemy.name}, range {aim.distance}: the {gunnery.weapon_name(salvo)} throw "
-                f"{counted(salvo.dice, 'die', 'dice')} needing {aim.needs}, "
+                f"{counted(salvo.dice, 'die')} needing {aim.needs}, "
                 f"with {sum(blow.values()):+} to damage."
             )
 

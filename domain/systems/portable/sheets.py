@@ -40,7 +40,7 @@ def _row(ship: Ship) -> tuple[str, ...]:
         ship.armour,
         "; ".join(map(_battery, ship.batteries)),
         ship.batteries[damage.next_battery(ship)].name if armed and ship.batteries[1:] else "",
-        counted(ship.torpedo_dice, "die", "dice") if ship.torpedo_dice else "",
+        counted(ship.torpedo_dice, "die") if ship.torpedo_dice else "",
         ship.standing or "",
         next((note for note, applies in notes.items() if applies), ""),
     )

@@ -44,7 +44,7 @@ def _chart(ship: Ship, as_built: Ship) -> Chart:
         f"flotation {ship.full_flotation}",
         f"speed {as_built.speed}",
         *map(rating, ship.batteries),
-        *[counted(torpedo_dice, "torpedo die", "torpedo dice")] * bool(torpedo_dice),
+        *[counted(torpedo_dice, "torpedo die")] * bool(torpedo_dice),
     )
     armed = ship.present and any(battery.dice for battery in ship.batteries)
     blanks = {

@@ -10,12 +10,7 @@ from decklog.domain.story.voice import a_or_some, an, number, ordinal, some, tim
 from decklog.domain.systems.approaches.facts import DecoyFound, DepthChanged, Revealed
 from decklog.domain.systems.approaches.state import DEEP
 from decklog.domain.systems.approaches.story.narrator import Beat, Narrator
-from decklog.domain.systems.approaches.story.record import (
-    Moment,
-    Pattern,
-    Steps,
-    patterns_in,
-)
+from decklog.domain.systems.approaches.story.record import Moment, Pattern, Steps, patterns_in
 from decklog.domain.systems.approaches.story.wording import kind_of, ships, whereabouts
 from decklog.domain.systems.approaches.submarines import CONTACT, SONAR
 from decklog.domain.systems.approaches.submarines import Pattern as Result
@@ -40,7 +35,7 @@ def false_echoes(steps: Steps, narrator: Narrator) -> Iterator[Sentence]:
     who = ships(searchers) if len(searchers) < 3 else "the escorts"
     if any(step.n < found[0][0].n for step, _ in facts_in(narrator.steps, DecoyFound)):
         contacts = "another contact" if count == 1 else f"{number(count)} more contacts"
-        echoes = a_or_some(count, "false echo", "false echoes")
+        echoes = a_or_some(count, "false echo")
         text = narrator.vary(
             "more echoes",
             f"meanwhile {who} had run down {contacts}, and found nothing there",

@@ -136,9 +136,7 @@ def _odds(blow: Blow) -> Odds | None:
     if blow.means is Means.COLLISION:
         return None
     if blow.means is Means.DEPTH_CHARGES:
-        return Odds(
-            "a kill with one pattern at that depth", blow.cause.chance_of(), (blow.cause.n,)
-        )
+        return Odds.of("a kill with one pattern at that depth", [blow.cause])
     since = [step for step in blow.step.throws if step.n > blow.cause.n]
     harm = throws_in(since, damage.RULE)[0]
     results = [result for _, result in damage.RESULTS]

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from decklog.domain.story.parts import Sentence, say
 from decklog.domain.story.steps import facts_in
-from decklog.domain.story.voice import agreeing, clauses, number, ordinal, some
+from decklog.domain.story.voice import agreeing, clauses, merchantmen, number, ordinal, some
 from decklog.domain.systems.approaches.facts import Assigned, CardsLaid, PositionTaken, TurnBegun
 from decklog.domain.systems.approaches.scenario import ALLIES, AXIS
 from decklog.domain.systems.approaches.story.record import Moment, Steps
@@ -15,7 +15,6 @@ from decklog.domain.systems.approaches.story.wording import (
     by_kind,
     by_name,
     kind_of,
-    merchantmen,
     station,
     whereabouts,
     yards,

@@ -24,7 +24,7 @@ from decklog.domain.systems.approaches.story.record import (
     turn_of,
 )
 from decklog.domain.systems.approaches.story.wording import INSIDE, station
-from decklog.domain.words import listed
+from decklog.domain.words import capitalised, listed
 
 _MOST_CHAPTERS = 5
 _NEWS_IN_A_PARAGRAPH = 4
@@ -41,7 +41,7 @@ def chapters(steps: Steps) -> Iterator[Chapter]:
         whole = list(chain(*phase))
         titles.append(next(title for title in _titles(whole, narrator) if title not in titles))
         passages = tuple(_passages(phase, narrator))
-        title = titles[-1][0].upper() + titles[-1][1:]
+        title = capitalised(titles[-1])
         yield Chapter(title, whole[0].n, passages, battle=battle, pictured=whole[-1].n)
 
 

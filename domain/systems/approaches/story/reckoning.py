@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from decklog.domain.story.parts import Sentence, say
-from decklog.domain.story.voice import agreeing, clauses, number
+from decklog.domain.story.voice import agreeing, clauses, merchantmen, number
 from decklog.domain.systems.approaches import victory
 from decklog.domain.systems.approaches.scenario import ALLIES, AXIS
 from decklog.domain.systems.approaches.state import Harm, Vessel
@@ -20,7 +20,6 @@ from decklog.domain.systems.approaches.story.wording import (
     SIDE_NAMES,
     by_name,
     is_stopped,
-    merchantmen,
     ships,
     whereabouts,
 )

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from decklog.domain.story.parts import Chapter, Combatant, Sentence, say
 from decklog.domain.story.steps import facts_in
 from decklog.domain.story.teller import Storyteller
-from decklog.domain.story.voice import a_or_some
+from decklog.domain.story.voice import a_or_some, merchantmen
 from decklog.domain.systems.approaches import victory
 from decklog.domain.systems.approaches.facts import Ended
 from decklog.domain.systems.approaches.scenario import ALLIES, AXIS, Listing
@@ -18,9 +18,8 @@ from decklog.domain.systems.approaches.story.wording import (
     gear,
     is_stopped,
     kind_of,
-    merchantmen,
 )
-from decklog.domain.words import counted
+from decklog.domain.words import commas, counted
 
 
 class ApproachesTeller(Storyteller[State]):
@@ -70,11 +69,11 @@ def _armament(listing: Listing, state: State) -> str:
     kind = state.class_of(listing)
     parts = (
         kind.guns and counted(len(kind.guns), "gun"),
-        kind.tubes and counted(len(kind.tubes), "torpedo", "torpedoes"),
+        kind.tubes and counted(len(kind.tubes), "torpedo"),
         kind.asdic and "ASDIC",
         kind.depth_charges and "depth charges",
     )
-    return ", ".join(part for part in parts if part)
+    return commas(parts)
 
 
 def _standing(ship: Vessel, state: State) -> str:
@@ -88,4 +87,4 @@ def _standing(ship: Vessel, state: State) -> str:
         ship.broken and "crew broken",
         ship.gone and ("got through" if kind.cargo else "dived out of the battle"),
     )
-    return ", ".join(part for part in parts if part)
+    return commas(parts)

@@ -1,15 +1,14 @@
 """The period's words for vessels, and for where a thing lay from the convoy."""
 
 import re
-from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from decklog.domain.boards.open_table import Point
 from decklog.domain.boards.square_grid import distance
-from decklog.domain.story.voice import a_or_some, clauses, named, number, some
+from decklog.domain.story.voice import a_or_some, clauses, named, number, tally
 from decklog.domain.systems.approaches.scenario import ALLIES, AXIS, Listing
 from decklog.domain.systems.approaches.state import ASDIC, THROWER, Harm, State, Vessel, top_speed
-from decklog.domain.words import listed, spoken
+from decklog.domain.words import listed, plural_of, spoken
 
 YARDS_A_SQUARE = 500
 SIDE_NAMES = {ALLIES: "the Allies", AXIS: "the Axis"}
@@ -24,7 +23,6 @@ _KINDS = {
     "mas": "MAS boat",
     "fairmile": "motor gunboat",
 }
-_PLURALS = {"merchantman": "merchantmen", "aircraft": "aircraft"}
 _MOST_INTRODUCED = 6
 
 Unit = Vessel | Listing
@@ -38,22 +36,12 @@ def kind_of(unit: Unit) -> str:
     return _KINDS.get(kind, spoken(kind))
 
 
-def plural(kind: str) -> str:
-    return _PLURALS.get(kind, f"{kind}s")
-
-
-def merchantmen(count: int) -> str:
-    return some(count, "merchantman", "merchantmen")
-
-
 def torpedoes(count: int) -> str:
-    return a_or_some(count, "torpedo", "torpedoes")
+    return a_or_some(count, "torpedo")
 
 
 def by_kind(units: Iterable[Unit]) -> str:
-    """`a sloop and two corvettes`."""
-    kinds = Counter(map(kind_of, units))
-    return listed(a_or_some(count, kind, plural(kind)) for kind, count in kinds.items())
+    return tally(map(kind_of, units))
 
 
 def by_name(units: Sequence[Unit]) -> str:
@@ -66,7 +54,7 @@ def by_name(units: Sequence[Unit]) -> str:
 
 def _titled(kind: str, names: Sequence[str]) -> str:
     """A U-boat's name says what she is."""
-    title = f"the {plural(kind) if names[1:] else kind} " * (kind != "U-boat")
+    title = f"the {plural_of(kind) if names[1:] else kind} " * (kind != "U-boat")
     return title + listed(names)
 
 

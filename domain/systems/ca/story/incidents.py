@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator
 from enum import Enum, auto
-from fractions import Fraction
-from math import prod
 
 from decklog.domain.story.parts import Loss, Odds, Sentence, say
 from decklog.domain.story.sea_fight.account import Account
@@ -220,8 +218,7 @@ def _freak(step: Step[State], fact: f.FreakHit) -> Sentence:
     text = f"{deed} {fact.ship}" if deed else f"struck {fact.ship} ({freak.name})"
     if effects := [_EFFECTS[each] for each in dict.fromkeys(freak.effects) if each in _EFFECTS]:
         text += f", {listed(effects)} for a turn"
-    chance = prod((throw.chance_of() for throw in throws), start=Fraction(1))
-    odds = Odds("that particular mishap", chance, tuple(throw.n for throw in throws))
+    odds = Odds.of("that particular mishap", throws)
     return say(f"a freak hit {text}", throws, step, odds=odds)
 
 

@@ -11,6 +11,7 @@ from decklog.domain.systems.ca.state import Ship, State
 from decklog.domain.systems.ca.story.action import Action
 from decklog.domain.systems.ca.story.attacks import Steps
 from decklog.domain.systems.ca.story.wording import kind, navy
+from decklog.domain.words import commas
 
 
 class CaTeller(Storyteller[State]):
@@ -48,4 +49,4 @@ def _standing(ship: Ship) -> str:
         ship.p and ("dead in the water" if stopped else some(ship.p, "propulsion hit")),
         ship.w and some(ship.w, "weapons hit"),
     )
-    return ", ".join(part for part in parts if part)
+    return commas(parts)

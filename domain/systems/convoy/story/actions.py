@@ -4,17 +4,25 @@ from collections.abc import Iterator
 
 from decklog.domain.story.parts import Passage, Sentence, say
 from decklog.domain.story.steps import Step, facts_in
-from decklog.domain.story.voice import Voice, agreeing, clauses, named, number, ordinal, some
+from decklog.domain.story.voice import (
+    Voice,
+    agreeing,
+    clauses,
+    merchantmen,
+    named,
+    number,
+    ordinal,
+    some,
+)
 from decklog.domain.systems.convoy import facts
 from decklog.domain.systems.convoy.facts import Departure, Effect, Ending
-from decklog.domain.systems.convoy.narration import lasting_damage
 from decklog.domain.systems.convoy.ships import AXIS, Type, Weapon
 from decklog.domain.systems.convoy.state import Phase, State
 from decklog.domain.systems.convoy.story import losses
 from decklog.domain.systems.convoy.story.fire import FireStory
 from decklog.domain.systems.convoy.story.hits import Steps
 from decklog.domain.systems.convoy.story.losses import Cause, End
-from decklog.domain.systems.convoy.wording import merchantmen
+from decklog.domain.systems.convoy.wording import lasting_damage
 from decklog.domain.words import listed
 
 _MOVES_TO_A_PASSAGE = 5

@@ -54,7 +54,7 @@ class FireStory:
             text = f"{raiders[0]} {verb} {runs[0][1].target}, and missed"
         elif kind is Type.U_BOAT:
             who = "the boats" if raiders[1:] else raiders[0]
-            torpedoes = some(len(runs), "torpedo", "torpedoes")
+            torpedoes = some(len(runs), "torpedo")
             text = self._voice.vary(
                 "torpedoes",
                 f"{who} fired {torpedoes}, and {share} struck home",
@@ -111,7 +111,7 @@ class FireStory:
         if not ships or any(hit.by in ships for hit in self._hits):
             return
         falls = {fall for step in throws for fall in step.throw.result.split(", ")}
-        who, fired = named(ships, "ships"), a_or_some(len(salvoes), "salvo", "salvoes")
+        who, fired = named(ships, "ships"), a_or_some(len(salvoes), "salvo")
         guns = all(attack.weapon is Weapon.GUNS for _, attack in salvoes)
         if guns and len(throws) == len(salvoes) and falls in ({Fall.UNDER}, {Fall.OVER}):
             text = f"{fired} from {who} {'fell short' if falls == {Fall.UNDER} else 'went over'}"

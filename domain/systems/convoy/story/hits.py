@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from decklog.domain.log.events import CardDrawn
 from decklog.domain.story.steps import Step, facts_in
-from decklog.domain.story.voice import a_or_some, an, times
+from decklog.domain.story.voice import a_or_some, an, tally, times
 from decklog.domain.systems.convoy.facts import ChartMarked, Effect
 from decklog.domain.systems.convoy.ships import Ship, Type
 from decklog.domain.systems.convoy.state import State
@@ -14,7 +14,6 @@ from decklog.domain.words import listed
 
 Steps = Sequence[Step[State]]
 
-MISSILES = {"shell": "shells", "torpedo": "torpedoes", "bomb": "bombs"}
 
 _HARMS = {
     Effect.SINKING: ("left", "leaving", "her sinking"),
@@ -80,8 +79,7 @@ def worst_hit_first(hits: Iterable[Hit]) -> list[list[Hit]]:
 
 def counted_hits(hits: Iterable[Hit]) -> str:
     """`three shells and a torpedo`."""
-    counts = Counter(hit.missile for hit in hits)
-    return listed(a_or_some(count, each, MISSILES[each]) for each, count in counts.items())
+    return tally(hit.missile for hit in hits)
 
 
 def firers(hits: Iterable[Hit]) -> list[str]:

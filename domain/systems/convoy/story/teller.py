@@ -1,28 +1,25 @@
 """The storyteller, with the summary of a whole campaign and its orders of battle."""
 
-from collections import Counter
 from collections.abc import Iterator, Mapping
 from itertools import groupby
 
 from decklog.domain.story.parts import Chapter, Combatant, Sentence, say
 from decklog.domain.story.steps import Step, cut, facts_in
 from decklog.domain.story.teller import Storyteller
-from decklog.domain.story.voice import Voice, a_or_some, named, number
+from decklog.domain.story.voice import Voice, a_or_some, merchantmen, named, number, tally
 from decklog.domain.systems.convoy import facts, victory
-from decklog.domain.systems.convoy.narration import lasting_damage
 from decklog.domain.systems.convoy.ships import AXIS, Fate, Fire, Ship, Type
 from decklog.domain.systems.convoy.state import State
 from decklog.domain.systems.convoy.story.hits import Steps
 from decklog.domain.systems.convoy.story.voyages import VoyageStory
 from decklog.domain.systems.convoy.wording import (
     figure,
-    merchantmen,
-    plural,
+    lasting_damage,
     side_name,
     singular,
     squadron,
 )
-from decklog.domain.words import counted, listed
+from decklog.domain.words import commas, counted
 
 _FATES = {Fate.SUNK: "sunk", Fate.BLOWN_UP: "blown up", Fate.ABANDONED: "abandoned"}
 
@@ -67,7 +64,7 @@ class ConvoyTeller(Storyteller[State]):
                 ship.name,
                 ship.side,
                 singular(ship.type),
-                ", ".join(each for each in particulars if each),
+                commas(particulars),
                 _standing(ship),
                 lost=not ship.afloat,
                 vessel=ship.type is not Type.AIRCRAFT,
@@ -98,8 +95,7 @@ def _toll(losses: list[tuple[Step[State], facts.Lost]]) -> Iterator[Sentence]:
 
 
 def _by_class(ships: list[Ship]) -> str:
-    kinds = Counter(ship.type for ship in ships)
-    return listed(a_or_some(n, singular(kind), plural(kind)) for kind, n in kinds.items())
+    return tally(singular(ship.type) for ship in ships)
 
 
 def _worst_action(steps: Steps) -> Iterator[Sentence]:
@@ -120,4 +116,4 @@ def _standing(ship: Ship) -> str:
         "on fire" * (ship.damage.fire is not Fire.OUT),
         "sinking" * bool(ship.damage.sinks_after),
     )
-    return ", ".join(filter(None, (lasting_damage(ship), *passing)))
+    return commas((lasting_damage(ship), *passing))

@@ -5,9 +5,17 @@ from collections.abc import Iterator
 
 from decklog.domain.story.parts import Chapter, Odds, Passage, Sentence, say
 from decklog.domain.story.steps import Step, cut, facts_in, throws_in
-from decklog.domain.story.voice import Voice, agreeing, an, named, number, ordinal, some
+from decklog.domain.story.voice import (
+    Voice,
+    agreeing,
+    an,
+    merchantmen,
+    named,
+    number,
+    ordinal,
+    some,
+)
 from decklog.domain.systems.convoy import facts, victory
-from decklog.domain.systems.convoy.narration import lasting_damage
 from decklog.domain.systems.convoy.ships import ALLIES, AXIS, Type
 from decklog.domain.systems.convoy.state import State
 from decklog.domain.systems.convoy.story.actions import ActionStory
@@ -15,14 +23,14 @@ from decklog.domain.systems.convoy.story.hits import Steps
 from decklog.domain.systems.convoy.voyage import CONTACT
 from decklog.domain.systems.convoy.wording import (
     bearing_in_words,
-    merchantmen,
+    lasting_damage,
     plural,
     side_name,
     singular,
     squadron,
     title_of,
 )
-from decklog.domain.words import listed
+from decklog.domain.words import capitalised, listed
 
 
 class VoyageStory:
@@ -132,9 +140,7 @@ class VoyageStory:
             )
         contact = throws_in(steps, "convoy.contact")[:1]
         square = state.at_sea.route[-1]
-        odds = next(
-            (Odds(f"being found in {square}", s.chance_of(), (s.n,)) for s in contact), None
-        )
+        odds = Odds.of(f"being found in {square}", contact) if contact else None
         text = self._voice.vary(f"sighting {min(kinds).is_surface_ship or min(kinds)}", *ways)
         yield say(text, contact, cited, main=True, odds=odds)
 
@@ -198,10 +204,9 @@ def _title(state: State) -> str:
     kind = Type.DESTROYER if kind is Type.FRIGATE and Type.DESTROYER in classes else kind
     if classes[kind] == 1 and kind is raiders[0].type:
         name = raiders[0].name
-        nameless = f"A{an(singular(kind))[1:]}"
+        nameless = capitalised(an(singular(kind)))
         return f"{nameless if name.startswith(title_of(kind)) else name} in {square}"
-    kinds = plural(kind)
-    return f"{kinds[0].upper()}{kinds[1:]} in {square}"
+    return f"{capitalised(plural(kind))} in {square}"
 
 
 def _quarter(bearing: str) -> str:

@@ -6,7 +6,7 @@ from itertools import product
 
 from decklog.domain.story.parts import Loss, Odds, Sentence, say
 from decklog.domain.story.steps import Step, facts_in
-from decklog.domain.story.voice import Voice, number
+from decklog.domain.story.voice import Voice, men, number
 from decklog.domain.systems.invasion import battles, facts
 from decklog.domain.systems.invasion import troops as t
 from decklog.domain.systems.invasion.scenario import DEFENDER, INVADER, SIDES, enemy_of
@@ -15,7 +15,6 @@ from decklog.domain.systems.invasion.story.record import Steps, marches_in
 from decklog.domain.systems.invasion.wording import (
     horse_and_foot,
     hosts,
-    men,
     nearest_town,
     out_of,
     roughly,

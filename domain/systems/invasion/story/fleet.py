@@ -4,18 +4,17 @@ from collections import Counter
 from collections.abc import Iterator
 from fractions import Fraction
 from itertools import product
-from math import prod
 
 from decklog.domain.story.parts import Odds, Sentence, say
 from decklog.domain.story.steps import Step, facts_in
-from decklog.domain.story.voice import Voice, a_or_some, agreeing, named, number, ordinal, some
+from decklog.domain.story.voice import Voice, a_or_some, agreeing, men, named, number, ordinal, some
 from decklog.domain.systems.invasion import facts
 from decklog.domain.systems.invasion import troops as t
 from decklog.domain.systems.invasion.battles import enemies_near
 from decklog.domain.systems.invasion.scenario import INVADER
 from decklog.domain.systems.invasion.state import Stage, State
 from decklog.domain.systems.invasion.story.record import Steps
-from decklog.domain.systems.invasion.wording import horse_and_foot, host, men
+from decklog.domain.systems.invasion.wording import horse_and_foot, host
 
 _D6 = range(1, 7)
 
@@ -68,8 +67,7 @@ def _reinforcements(step: Step[State], earlier: Steps, voice: Voice, *, coming: 
         ways = (f"the invader looked in vain for {who}", f"nothing was seen of {who}")
         return say(voice.vary("not coming", *ways), step.throws, step)
     throws = [throw for each in (*waits, step) for throw in each.throws]
-    chance = prod((throw.chance_of() for throw in throws), start=Fraction(1))
-    odds = Odds("so long a wait for reinforcements", chance, tuple(throw.n for throw in throws))
+    odds = Odds.of("so long a wait for reinforcements", throws)
     text = f"for the {ordinal(len(waits) + 1)} time running, no reinforcements came"
     return say(text, waits, step.throws, step, odds=odds)
 

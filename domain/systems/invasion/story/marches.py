@@ -5,13 +5,13 @@ from collections.abc import Iterator
 
 from decklog.domain.story.parts import Sentence, say
 from decklog.domain.story.steps import Step, facts_in
-from decklog.domain.story.voice import Voice, a_or_some, ordinal
+from decklog.domain.story.voice import Voice, a_or_some, men, ordinal
 from decklog.domain.systems.invasion import facts
 from decklog.domain.systems.invasion import troops as t
 from decklog.domain.systems.invasion.scenario import INVADER, SIDES
 from decklog.domain.systems.invasion.state import Force, Key, State
 from decklog.domain.systems.invasion.story.record import March, Steps, marches_in
-from decklog.domain.systems.invasion.wording import host, hosts, men, on_day, roughly, several
+from decklog.domain.systems.invasion.wording import host, hosts, on_day, roughly, several
 from decklog.domain.words import listed
 
 _MOST_IN_FULL = 2

@@ -4,13 +4,12 @@ from collections.abc import Iterator
 
 from decklog.domain.story.parts import Sentence, say
 from decklog.domain.story.steps import facts_in
-from decklog.domain.story.voice import number, some
+from decklog.domain.story.voice import men, number, number_or_none, some
 from decklog.domain.systems.invasion import facts
 from decklog.domain.systems.invasion import troops as t
 from decklog.domain.systems.invasion.scenario import DEFENDER, INVADER, SIDES
 from decklog.domain.systems.invasion.state import strength
 from decklog.domain.systems.invasion.story.record import Steps
-from decklog.domain.systems.invasion.wording import men
 from decklog.domain.words import sentence
 
 
@@ -25,7 +24,7 @@ def opening(steps: Steps) -> Iterator[Sentence]:
         yield say(
             f"the invader could call on {men(t.men(strength(ours)))} in "
             f"{some(len(ours), 'garrison')}, and the defender on {men(t.men(strength(theirs)))} in "
-            f"{number(len(theirs)) if theirs else 'none'}",
+            f"{number_or_none(len(theirs))}",
             step,
             main=True,
         )

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from decklog.domain.dates import spelt_out
 from decklog.domain.story.parts import Sentence, say
 from decklog.domain.story.steps import Step, facts_in
-from decklog.domain.story.voice import Voice, clauses, number, ordinal, some
+from decklog.domain.story.voice import Voice, clauses, men, number, ordinal, some
 from decklog.domain.systems.invasion import facts
 from decklog.domain.systems.invasion import troops as t
 from decklog.domain.systems.invasion.scenario import DEFENDER, INVADER, SIDES
@@ -17,7 +17,6 @@ from decklog.domain.systems.invasion.wording import (
     horse_and_foot,
     host,
     hosts,
-    men,
     roughly,
 )
 from decklog.domain.words import listed

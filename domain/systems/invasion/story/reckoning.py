@@ -5,14 +5,13 @@ from collections.abc import Iterator
 
 from decklog.domain.story.parts import Sentence, say
 from decklog.domain.story.steps import Step, facts_in
-from decklog.domain.story.voice import a_or_some, number, some
+from decklog.domain.story.voice import a_or_some, men, number, number_or_none, some
 from decklog.domain.systems.invasion import facts
 from decklog.domain.systems.invasion import troops as t
 from decklog.domain.systems.invasion.scenario import INVADER, SIDES, enemy_of
 from decklog.domain.systems.invasion.state import State
 from decklog.domain.systems.invasion.story.battles import field_of
 from decklog.domain.systems.invasion.story.record import Steps
-from decklog.domain.systems.invasion.wording import men
 
 
 def capital_taken(steps: Steps) -> Iterator[Sentence]:
@@ -62,7 +61,7 @@ def battles_in_brief(
     (leader, won), *others = wins.most_common()
     step, worst = max(fought, key=lambda each: sum(map(t.men, each[1].lost.values())))
     ours, theirs = (t.men(worst.lost.get(side, {})) for side in SIDES)
-    cost = f"cost the invader {men(ours)} and the defender {number(theirs) if theirs else 'none'}"
+    cost = f"cost the invader {men(ours)} and the defender {number_or_none(theirs)}"
     town = field_of(step.before)
     who = "he" if leader == INVADER and named_before else f"the {leader}"
     if len(fought) == 1:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from decklog.domain.story.parts import Chapter, Combatant, Sentence, say
 from decklog.domain.story.steps import facts_in
 from decklog.domain.story.teller import Storyteller
-from decklog.domain.story.voice import named, some
+from decklog.domain.story.voice import men, named, some
 from decklog.domain.systems.invasion import facts
 from decklog.domain.systems.invasion import troops as t
 from decklog.domain.systems.invasion.scenario import DEFENDER, INVADER, SIDES
@@ -14,7 +14,7 @@ from decklog.domain.systems.invasion.story.battles import fallen
 from decklog.domain.systems.invasion.story.chapters import chronicle
 from decklog.domain.systems.invasion.story.reckoning import battles_in_brief, verdict
 from decklog.domain.systems.invasion.story.record import Steps
-from decklog.domain.systems.invasion.wording import men, roughly
+from decklog.domain.systems.invasion.wording import roughly
 
 
 class InvasionTeller(Storyteller[State]):

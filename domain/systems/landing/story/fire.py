@@ -5,13 +5,13 @@ from collections.abc import Iterator
 
 from decklog.domain.story.parts import Odds, Sentence, say
 from decklog.domain.story.steps import Step, facts_in
-from decklog.domain.story.voice import Voice, clauses, number, ordinal, times
+from decklog.domain.story.voice import Voice, clauses, men, number, ordinal, times
 from decklog.domain.systems.landing import facts
 from decklog.domain.systems.landing.fighting import HIT
 from decklog.domain.systems.landing.scenario import Weapon
 from decklog.domain.systems.landing.state import State, Unit
 from decklog.domain.systems.landing.story.casualties import Roll, Steps, toll
-from decklog.domain.systems.landing.wording import all_called, called, fire_of, men, side_name
+from decklog.domain.systems.landing.wording import all_called, called, fire_of, side_name
 
 Shot = tuple[Step[State], facts.Fired]
 

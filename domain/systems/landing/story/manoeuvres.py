@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from decklog.domain.story.parts import Sentence, say
 from decklog.domain.story.steps import Step, facts_in
-from decklog.domain.story.voice import Voice, some
+from decklog.domain.story.voice import Voice, men, some
 from decklog.domain.systems.landing import facts
 from decklog.domain.systems.landing.state import INCH, State, Unit
 from decklog.domain.systems.landing.story.casualties import Steps
@@ -12,7 +12,6 @@ from decklog.domain.systems.landing.wording import (
     all_called,
     called,
     flotilla,
-    men,
     objective,
     side_name,
 )
@@ -63,7 +62,7 @@ class Manoeuvres:
             self._ashore.add(side)
             text = f"{side_name(side)} put {men(count)} ashore from {ships}"
             if not first:
-                more = some(count, "more man", "more men")
+                more = some(count, "more man")
                 ways = (f"{ships} landed {more}", f"{more} came ashore from {ships}")
                 text = self._voice.vary("landed", *ways)
             yield say(text, (step for step, _ in landed), main=first)

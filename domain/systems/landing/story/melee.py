@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from decklog.domain.story.parts import Loss, Sentence, say
 from decklog.domain.story.steps import Step, facts_in
-from decklog.domain.story.voice import Voice, clauses, number, times
+from decklog.domain.story.voice import Voice, clauses, men, number, number_or_none, times
 from decklog.domain.systems.landing import facts
 from decklog.domain.systems.landing.state import State, Unit
 from decklog.domain.systems.landing.story.casualties import Roll, Steps, toll
-from decklog.domain.systems.landing.wording import all_called, called, figure, men, side_name
+from decklog.domain.systems.landing.wording import all_called, called, side_name
 from decklog.domain.words import listed
 
 _LONG = 5
@@ -119,7 +119,7 @@ def _taking(taken: int) -> str:
 def _to_the_death(bout: Bout, rounds: Steps) -> str:
     ours, theirs = (toll(unit.side, rounds) for unit in (bout.attacker, bout.defender))
     text = f"{called(bout.attacker)} closed with {called(bout.defender)}, "
-    text += f"killing {men(theirs)} and losing {figure(ours)}"
+    text += f"killing {men(theirs)} and losing {number_or_none(ours)}"
     gone = bout.wiped_out()
     return text + f", and nothing was left of {all_called(gone)}" * bool(gone)
 
@@ -155,6 +155,6 @@ def _struggle(
         yield say(f"nothing was left of {who}", cited, main=True, losses=gone)
     worse, better = sorted(state.scenario.sides, key=lambda side: -toll(side, steps))
     most, fewer = toll(worse, steps), toll(better, steps)
-    cost = f"{side_name(worse)} {men(most)}, and {side_name(better)} {figure(fewer)}"
+    cost = f"{side_name(worse)} {men(most)}, and {side_name(better)} {number_or_none(fewer)}"
     cost = f"each side {men(most)}" if most == fewer else cost
     yield say(f"in killed and prisoners the fighting cost {cost}", steps)

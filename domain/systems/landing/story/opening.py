@@ -6,11 +6,11 @@ from decklog.domain.boards.land import COMPASS
 from decklog.domain.boards.open_table import octant
 from decklog.domain.story.parts import Sentence, say
 from decklog.domain.story.steps import Step
-from decklog.domain.story.voice import a_or_some, clauses, named, ordinal, some
+from decklog.domain.story.voice import a_or_some, clauses, men, named, ordinal, some
 from decklog.domain.systems.landing import facts
 from decklog.domain.systems.landing.state import State, set_out
 from decklog.domain.systems.landing.story.casualties import Steps
-from decklog.domain.systems.landing.wording import called, flotilla, men, objective, side_name
+from decklog.domain.systems.landing.wording import called, flotilla, objective, side_name
 
 
 def start_of(steps: Steps) -> State:
@@ -43,9 +43,7 @@ def _muster(side: str, state: State) -> str:
     units = state.of(side)
     ships, troops = [u for u in units if u.ship], [u for u in units if not u.ship]
     if state.scenario.drawn_from:
-        bodies = (
-            a_or_some(len(ships), "ship") if ships else some(len(troops), "company", "companies")
-        )
+        bodies = a_or_some(len(ships), "ship") if ships else some(len(troops), "company")
         return f"{men(state.men(side))} in {bodies}"
     guns = sum(unit.cannon for unit in units)
     where = (

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 
 from decklog.domain.story.parts import Sentence, say
-from decklog.domain.story.voice import ordinal
+from decklog.domain.story.voice import men, number_or_none, ordinal
 from decklog.domain.systems.landing import facts
 from decklog.domain.systems.landing.state import State
 from decklog.domain.systems.landing.story.casualties import Steps, toll
 from decklog.domain.systems.landing.story.melee import is_melee
 from decklog.domain.systems.landing.story.opening import attacker_first
-from decklog.domain.systems.landing.wording import figure, men, objective, side_name
+from decklog.domain.systems.landing.wording import objective, side_name
 
 
 def verdict(state: State, ended: facts.Ended) -> str:
@@ -29,7 +29,7 @@ def verdict(state: State, ended: facts.Ended) -> str:
     ours, theirs = state.at_the_objective(winner), state.at_the_objective(loser)
     return (
         f"when time ran out {side_name(winner)} held {goal}, with {men(ours)} there against "
-        f"{figure(theirs)}, and so had won"
+        f"{number_or_none(theirs)}, and so had won"
     )
 
 
@@ -39,4 +39,4 @@ def cost(steps: Steps) -> Iterator[Sentence]:
     if costly := [step for step in fighting if any(toll(side, [step]) for side in sides)]:
         ours, theirs = (toll(side, costly) for side in sides)
         text = f"in all {side_name(sides[0])} had lost {men(ours)}, and {side_name(sides[1])} "
-        yield say(text + figure(theirs), costly)
+        yield say(text + number_or_none(theirs), costly)

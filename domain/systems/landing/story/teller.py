@@ -5,15 +5,15 @@ from collections.abc import Iterator, Mapping
 from decklog.domain.story.parts import Chapter, Combatant, Sentence, say
 from decklog.domain.story.steps import facts_in
 from decklog.domain.story.teller import Storyteller
-from decklog.domain.story.voice import times
+from decklog.domain.story.voice import men, number_or_none, times
 from decklog.domain.systems.landing import facts
 from decklog.domain.systems.landing.state import State, Unit, set_out
 from decklog.domain.systems.landing.story.action import Action
 from decklog.domain.systems.landing.story.casualties import Steps, lost_units
 from decklog.domain.systems.landing.story.opening import attacker_first, start_of
 from decklog.domain.systems.landing.story.reckoning import cost, verdict
-from decklog.domain.systems.landing.wording import figure, men, objective, side_name
-from decklog.domain.words import counted
+from decklog.domain.systems.landing.wording import objective, side_name
+from decklog.domain.words import commas, counted
 
 
 class LandingTeller(Storyteller[State]):
@@ -27,7 +27,7 @@ class LandingTeller(Storyteller[State]):
         ours, theirs = attacker_first(start)
         yield say(
             f"{side_name(ours)} brought {men(start.men(ours))} to the fight for {objective(now)}, "
-            f"and {side_name(theirs)} {figure(start.men(theirs))}",
+            f"and {side_name(theirs)} {number_or_none(start.men(theirs))}",
             steps[0],
         )
         for step, ended in facts_in(steps, facts.Ended)[-1:]:
@@ -43,7 +43,7 @@ class LandingTeller(Storyteller[State]):
                 unit.name,
                 unit.side,
                 kind,
-                counted(unit.men, "man", "men") + guns,
+                counted(unit.men, "man") + guns,
                 _standing(unit, units.get(unit.name), view),
                 lost=unit.name in lost,
                 vessel=unit.ship,
@@ -68,4 +68,4 @@ def _standing(at_first: Unit, unit: Unit | None, state: State) -> str:
         f"holed {times(unit.holes)}" * bool(unit.holes),
         left * (unit.men != at_first.men),
     )
-    return ", ".join(filter(None, marks))
+    return commas(marks)

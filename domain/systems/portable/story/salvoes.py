@@ -2,9 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from fractions import Fraction
 from itertools import groupby
-from math import prod
 
 from decklog.domain.story.parts import Odds
 from decklog.domain.story.sea_fight.record import Attack, Navy, hexes
@@ -63,9 +61,7 @@ def _luck(stretch: Steps, fired: Fired) -> Iterator[Odds]:
             yield Odds("such good shooting", throw.chance_of(gunnery.HIT), (throw.n,))
     for harm, group in groupby(throws_in(stretch, damage.RULE), lambda step: step.throw.result):
         if harm == damage.Harm.SIX and len(run := list(group)) > 1:
-            chance = prod((throw.chance_of() for throw in run), start=Fraction(1))
-            what = f"a run of {number(len(run))} sixes for damage"
-            yield Odds(what, chance, tuple(throw.n for throw in run))
+            yield Odds.of(f"a run of {number(len(run))} sixes for damage", run)
 
 
 def injuries(salvoes: Sequence[Salvo], voice: Voice) -> str:

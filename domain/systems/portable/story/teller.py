@@ -8,7 +8,7 @@ from decklog.domain.systems.portable.scenario import Listing
 from decklog.domain.systems.portable.state import Ship, State
 from decklog.domain.systems.portable.story.action import Action, percent_lost
 from decklog.domain.systems.portable.story.salvoes import Steps, navy
-from decklog.domain.words import counted, listed
+from decklog.domain.words import commas, counted, listed
 
 
 class PortableTeller(Storyteller[State]):
@@ -47,7 +47,7 @@ def _particulars(listing: Listing, ship: Ship) -> str:
         ship.batteries and f"{listed(battery.name for battery in ship.batteries)} guns",
         f"{ship.armour} armour",
     )
-    return ", ".join(part for part in parts if part)
+    return commas(parts)
 
 
 def _standing(ship: Ship) -> str:
@@ -59,4 +59,4 @@ def _standing(ship: Ship) -> str:
         * (ship.flotation < ship.full_flotation),
         *(f"{battery.name} guns silenced" for battery in ship.batteries if not battery.dice),
     )
-    return ", ".join(filter(None, parts))
+    return commas(parts)
