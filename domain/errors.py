@@ -1,5 +1,8 @@
 """What can go wrong. Each message is one sentence or two, written for a player."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 Path = tuple[str | int, ...]
 
 
@@ -59,3 +62,12 @@ class Unreachable(StoreError):
 
 class Advice(UserWarning):
     """The command was done, but there is something about it that the player should know."""
+
+
+@contextmanager
+def at_field(*path: str | int) -> Iterator[None]:
+    """Any `BadInput` within it is reported as a fault in the field at `path`."""
+    try:
+        yield
+    except BadInput as fault:
+        raise BadField(path, str(fault)) from None

@@ -3,7 +3,7 @@
 x runs east and y north. Shapes name a style, never a colour, so that every game looks alike.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal
 
 from decklog.domain.boards.open_table import Point
@@ -127,6 +127,21 @@ def by_colour(sides: Sequence[str]) -> tuple[str, ...]:
     """The first side is drawn blue and the second red, unless that would belie their names."""
     belied = any(side == colour for side, colour in zip(sides, ("red", "blue"), strict=False))
     return (*sides[1::-1], *sides[2:]) if belied else tuple(sides)
+
+
+def rectangle(south_west: Point, north_east: Point) -> tuple[Point, ...]:
+    """Its corners, as the ring of a `Region`."""
+    (west, south), (east, north) = south_west, north_east
+    return south_west, Point(east, south), north_east, Point(west, north)
+
+
+def grid(south_west: Point, north_east: Point, pitch: int) -> Iterator[Line]:
+    """The lines of a squared board, with its edges."""
+    (west, south), (east, north) = south_west, north_east
+    for x in (*range(west, east, pitch), east):
+        yield Line((Point(x, south), Point(x, north)), "grid")
+    for y in (*range(south, north, pitch), north):
+        yield Line((Point(west, y), Point(east, y)), "grid")
 
 
 def around(points: Iterable[Point]) -> tuple[Point, Point] | None:

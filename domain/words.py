@@ -2,7 +2,7 @@
 
 import difflib
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from decklog.domain.errors import BadField, NotFound, Path
 
@@ -118,19 +118,26 @@ def field_name(typed: str, names: Iterable[str], what: str, path: Path) -> str:
         raise BadField(path, "t" + str(fault)[1:]) from None
 
 
-def field_names(typed: Iterable[str], names: Iterable[str], what: str, key: str) -> tuple[str, ...]:
-    """The same for a list of names, each kept once."""
-    known = list(names)
-    return tuple(dict.fromkeys(field_name(name, known, what, (key,)) for name in typed))
+def automaton_sides(typed: Iterable[str], sides: Collection[str]) -> tuple[str, ...]:
+    """The sides that a scenario's `automaton` names, each once."""
+    return tuple(dict.fromkeys(field_name(side, sides, "side", ("automaton",)) for side in typed))
+
+
+def repeats(names: Iterable[str], taken: Iterable[str] = ()) -> list[int]:
+    """The place of each name that could be typed like an earlier one, or like one `taken`."""
+    seen, places = set(map(loosely, taken)), []
+    for i, name in enumerate(map(loosely, names)):
+        if name in seen:
+            places.append(i)
+        seen.add(name)
+    return places
 
 
 def check_unique(names: Iterable[str], what: str, path: Path) -> None:
     """Refuses a list of records in which two names could be typed alike."""
-    seen = set()
-    for i, name in enumerate(names):
-        if loosely(name) in seen:
-            raise BadField((*path, i, "name"), f'there is already a {what} called "{name}".')
-        seen.add(loosely(name))
+    names = list(names)
+    for i in repeats(names):
+        raise BadField((*path, i, "name"), f'there is already a {what} called "{names[i]}".')
 
 
 def side_title(side: str) -> str:

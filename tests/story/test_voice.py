@@ -1,6 +1,7 @@
 import pytest
 
-from decklog.domain.story.voice import Voice, a_or_some, an, clauses, number, ordinal
+from decklog.domain.story.voice import Voice, a_or_some, an, clauses, number, ordinal, tally
+from decklog.domain.words import plural_of
 
 
 @pytest.mark.parametrize(
@@ -46,3 +47,18 @@ def test_the_ways_of_saying_a_thing_are_taken_in_turn():
     voice = Voice()
     said = [voice.vary(topic, "x", "y") for topic in ("hit", "miss", "hit", "hit")]
     assert said == ["x", "x", "y", "x"]
+
+
+def test_an_irregular_plural_is_known_by_the_last_word():
+    nouns = ("ship", "merchantman", "torpedo die", "false echo", "aircraft")
+    assert [*map(plural_of, nouns)] == [
+        "ships",
+        "merchantmen",
+        "torpedo dice",
+        "false echoes",
+        "aircraft",
+    ]
+
+
+def test_a_tally_keeps_the_order_of_first_mention():
+    assert tally(["torpedo", "shell", "torpedo"]) == "two torpedoes and a shell"

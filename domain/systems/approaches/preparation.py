@@ -6,7 +6,7 @@ from decklog.domain.systems.approaches import movement, tables
 from decklog.domain.systems.approaches.offers import open_water
 from decklog.domain.systems.approaches.scenario import AXIS, SIDES, ApproachesScenario, Listing
 from decklog.domain.systems.approaches.state import LETTERS, State, set_out
-from decklog.domain.words import field_name, field_names, loosely
+from decklog.domain.words import automaton_sides, field_name, loosely, repeats
 
 
 def prepare(scenario: ApproachesScenario) -> ApproachesScenario:
@@ -24,13 +24,12 @@ def prepare(scenario: ApproachesScenario) -> ApproachesScenario:
         )
         for i, v in enumerate(scenario.vessels)
     )
-    automaton = field_names(scenario.automaton, SIDES, "side", "automaton")
+    automaton = automaton_sides(scenario.automaton, SIDES)
     scenario = scenario.but(guns=guns, classes=classes, vessels=vessels, automaton=automaton)
-    state, names = set_out(scenario), set(map(loosely, LETTERS))
+    state, repeated = set_out(scenario), repeats((v.name for v in vessels), taken=LETTERS)
     for i, vessel in enumerate(vessels):
-        if loosely(vessel.name) in names:
+        if i in repeated:
             raise BadField(("vessels", i, "name"), f'"{vessel.name}" is another vessel or a card.')
-        names.add(loosely(vessel.name))
         _check_vessel(vessel, state, ("vessels", i))
     if not state.merchants():
         raise BadField(("vessels",), "the convoy needs a merchantman.")

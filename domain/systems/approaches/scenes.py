@@ -15,6 +15,8 @@ from decklog.domain.scene import (
     Spot,
     Text,
     Unit,
+    grid,
+    rectangle,
 )
 from decklog.domain.systems.approaches import seeing, torpedoes
 from decklog.domain.systems.approaches.scenario import ALLIES, SIDES
@@ -47,20 +49,13 @@ def block(state: State, limits: tuple[int, ...], style: RegionStyle) -> Region:
     west, south = (_MARGIN + CELL * max(limit, 0) for limit in limits[:2])
     sides = zip(limits[2:], (state.scenario.length, state.scenario.width), strict=True)
     east, north = (_MARGIN + CELL * min(limit + 1, side) for limit, side in sides)
-    return Region(
-        ((Point(west, south), Point(east, south), Point(east, north), Point(west, north)),), style
-    )
+    return Region((rectangle(Point(west, south), Point(east, north)),), style)
 
 
 def _board(state: State) -> Iterator[Shape]:
     length, width = state.scenario.length, state.scenario.width
     right, top = _MARGIN + length * CELL, _MARGIN + width * CELL
-    yield from (
-        Line((Point(x, _MARGIN), Point(x, top)), "grid") for x in range(_MARGIN, right + 1, CELL)
-    )
-    yield from (
-        Line((Point(_MARGIN, y), Point(right, y)), "grid") for y in range(_MARGIN, top + 1, CELL)
-    )
+    yield from grid(Point(_MARGIN, _MARGIN), Point(right, top), CELL)
     yield from (Text(_centre(Point(x, -1)), str(x)) for x in range(0, length, 3))
     yield from (Text(_centre(Point(-1, y)), str(y)) for y in range(0, width, 3))
     yield from (block(state, limits, "land") for limits in state.scenario.land)

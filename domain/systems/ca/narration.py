@@ -181,7 +181,6 @@ def _sighted(before: State, fact: f.Sighted) -> str:
     was = before.in_sight(fact.side)
     now = {berth.ship: berth for berth in fact.contacts if before[berth.ship].present}
     found, lost = [b for n, b in now.items() if n not in was], [n for n in was if n not in now]
-    news = [f"spots {_places(found)}"] * bool(found) + [f"loses sight of {listed(lost)}"] * bool(
-        lost
-    )
+    news = [f"spots {_places(found)}"] * bool(found)
+    news += [f"loses sight of {listed(lost)}"] * bool(lost)
     return f"The {fact.side.upper()} {'; it '.join(news)}." if news else ""

@@ -4,14 +4,14 @@ from collections.abc import Iterator
 
 from decklog.domain.boards.hex_grid import Facing, Hex
 from decklog.domain.dates import read_date
-from decklog.domain.errors import BadField, BadInput
+from decklog.domain.errors import BadField, at_field
 from decklog.domain.log.events import Fact
 from decklog.domain.log.lanes import OPEN
 from decklog.domain.systems.ca import auxiliaries, evolve, night, rulebook, torpedoes, turns
 from decklog.domain.systems.ca.facts import Formed, Placed
 from decklog.domain.systems.ca.scenario import SIDES, CaScenario, Listing
 from decklog.domain.systems.ca.state import Berth, Phase, Ship, State, Turn
-from decklog.domain.words import check_unique, field_name, field_names
+from decklog.domain.words import automaton_sides, check_unique, field_name
 
 
 def prepare(scenario: CaScenario) -> CaScenario:
@@ -35,7 +35,7 @@ def with_tables(scenario: CaScenario) -> CaScenario:
         tables=tables,
         house_tables=rulebook.house_tables(tables),
         first=field_name(scenario.first, SIDES, "side", ("first",)),
-        automaton=field_names(scenario.automaton, SIDES, "side", "automaton"),
+        automaton=automaton_sides(scenario.automaton, SIDES),
         exits=tuple(exits),
         date=_date(scenario.date),
     )
@@ -45,10 +45,8 @@ def with_tables(scenario: CaScenario) -> CaScenario:
 
 
 def _date(text: str) -> str:
-    try:
+    with at_field("date"):
         return read_date(text)
-    except BadInput as fault:
-        raise BadField(("date",), str(fault)) from None
 
 
 def _listing(i: int, scenario: CaScenario) -> Listing:

@@ -39,13 +39,12 @@ def _row(ship: Ship, state: State) -> tuple[str, ...]:
     counter = state.profile(ship).counter
     berth = (state.contacts | state.berths).get(ship.name) if ship.present else None
     last = state.last_seen.get(ship.name)
+    last_seen = f"last seen in {last.at}, turn {last.turn}" if last else ""
     notes = {
         "sunk": ship.sunk,
         "left the map": ship.left,
         "dead in the water": ship.present and not state.top_speed(ship),
-        f"last seen in {last and last.at}, turn {last and last.turn}": last
-        and ship.present
-        and not berth,
+        last_seen: last and ship.present and not berth,
     } | {freak.name: ship.present for freak in ship.freaks}
     return (
         ship.name,

@@ -32,13 +32,9 @@ class ConvoyAids(Aids):
                 yield from [f"{ship.name} {what} after move {move}."] * bool(move)
 
     def mark(self, before: State, fact: Fact) -> Mark:
-        return (
-            "contact"
-            if isinstance(fact, f.EnemySighted)
-            else "loss"
-            if isinstance(fact, f.Lost)
-            else ""
-        )
+        if isinstance(fact, f.EnemySighted):
+            return "contact"
+        return "loss" if isinstance(fact, f.Lost) else ""
 
     def reach(self, view: State, side: str, unit: str) -> Iterator[Shape]:
         ship = view.ships.get(unit)

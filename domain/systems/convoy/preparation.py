@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterator
 
 from decklog.domain.chance.cards import RANKS
-from decklog.domain.errors import BadField, BadInput, Path
+from decklog.domain.errors import BadField, Path, at_field
 from decklog.domain.systems.convoy import chart, formation, tables
 from decklog.domain.systems.convoy.damage import DAMAGE
 from decklog.domain.systems.convoy.orders import CONVOY
 from decklog.domain.systems.convoy.scenario import ConvoyScenario, Encounter, Fit, Fork, Listing
 from decklog.domain.systems.convoy.ships import ALLIES, AXIS, Type
 from decklog.domain.systems.convoy.state import refitted
-from decklog.domain.words import check_unique, field_name, field_names, listed, loosely
+from decklog.domain.words import automaton_sides, check_unique, field_name, listed, loosely
 
 MOST_KNOTS = 60
 _NUMBER = re.compile(r"[1-9]|1[0-2]|d([2-9]|1[0-2])")
@@ -36,7 +36,7 @@ def prepare(scenario: ConvoyScenario) -> ConvoyScenario:
         and field_name(
             scenario.wolf_packs, ["approaches"], "rule set for wolf packs", ("wolf_packs",)
         ),
-        automaton=field_names(scenario.automaton, (ALLIES, AXIS), "side", "automaton"),
+        automaton=automaton_sides(scenario.automaton, (ALLIES, AXIS)),
         enemy=tuple(_enemy_chart(scenario.enemy or tables.ENEMY)),
         classes={
             kind: refitted(usual, scenario.classes.get(kind, Fit()))
@@ -55,10 +55,8 @@ def _mustered(scenario: ConvoyScenario) -> tuple[Listing, ...]:
     for i, ship in enumerate(scenario.ships):
         _check_ship(ship, scenario, ("ships", i))
         if ship.station:
-            try:
+            with at_field("ships", i, "station"):
                 station = formation.read_station(ship.station)
-            except BadInput as fault:
-                raise BadField(("ships", i, "station"), str(fault)) from None
             if station in holders:
                 raise BadField(("ships", i, "station"), f"{holders[station]} is at {station} too.")
             holders[station] = ship.name

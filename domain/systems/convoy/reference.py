@@ -85,15 +85,14 @@ def _enemy(scenario: ConvoyScenario) -> Section:
     rows = ((", ".join(map(str, row.faces)), force(row)) for row in scenario.enemy)
     bearings = scenario.house.bearings
     elsewhere = f" Wolf packs are fought under the {scenario.wolf_packs} rules."
+    elsewhere *= bool(scenario.wolf_packs)
     return Section.of(
         "The enemy",
         Clause("The chart is the players’." * (scenario.enemy != tables.ENEMY), "changed"),
         Lookup.of(("d6", "The convoy meets"), rows),
         house(
             f"The dice for how many. A d{len(bearings)} gives their bearing: "
-            f"{listed((f'{b}°' for b in bearings), 'or')} from ahead."
-            + elsewhere
-            * bool(scenario.wolf_packs)
+            f"{listed((f'{b}°' for b in bearings), 'or')} from ahead.{elsewhere}"
         ),
     )
 

@@ -4,7 +4,18 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from decklog.domain.boards.open_table import Point
-from decklog.domain.scene import Condition, Line, Scene, Shape, Silhouette, Spot, Text, Unit, around
+from decklog.domain.scene import (
+    Condition,
+    Line,
+    Scene,
+    Shape,
+    Silhouette,
+    Spot,
+    Text,
+    Unit,
+    around,
+    grid,
+)
 from decklog.domain.systems.convoy import chart, formation
 from decklog.domain.systems.convoy.ships import ALLIES, Damage, Fire, Ship, Type, Weapon
 from decklog.domain.systems.convoy.state import State
@@ -112,10 +123,7 @@ def _order_of_march(state: State, middle: Point, height: int) -> Iterator[Shape]
 
 def _table(state: State) -> Scene:
     width, height = state.area
-    board: list[Shape] = [
-        *(Line((Point(x, 0), Point(x, height)), "grid") for x in (*range(0, width, _GRID), width)),
-        *(Line((Point(0, y), Point(width, y)), "grid") for y in (*range(0, height, _GRID), height)),
-    ]
+    board = tuple(grid(Point(0, 0), Point(width, height), _GRID))
     shown = [s for s in state.ships.values() if s.at and state.area.holds(s.at)]
     shooting = state.fight.shooting
     busy = {name for attack in shooting for name in (attack.firer, attack.target)}
@@ -133,7 +141,7 @@ def _table(state: State) -> Scene:
         units.append(unit.but(label=ship.name if not ship.is_merchant or ship.name in busy else ""))
     focus = around(ship.position for ship in shown)
     key = f"Each square is {_GRID:,} yards, or one foot of table. {_KEY}"
-    return Scene(width, height, tuple(board), tuple(units), focus, key)
+    return Scene(width, height, board, tuple(units), focus, key)
 
 
 def _unit(ship: Ship, at: Point, length: int, heading: int) -> Unit:

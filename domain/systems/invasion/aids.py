@@ -13,6 +13,7 @@ from decklog.domain.systems.invasion import enquiries
 from decklog.domain.systems.invasion import facts as f
 from decklog.domain.systems.invasion import orders as o
 from decklog.domain.systems.invasion.state import Stage, State
+from decklog.domain.systems.invasion.wording import destination
 
 _DAYS_SHOWN = 7
 
@@ -23,8 +24,8 @@ class InvasionAids(Aids):
 
     def clocks(self, view: State) -> Iterator[str]:
         for force in view.forces:
-            if force.route and (place := force.route[-1].place) is not None:
-                yield f"{force.name} is marching on {view.land.places[place].name}."
+            if force.route:
+                yield f"{force.name} is marching on {destination(force, view)}."
 
     def mark(self, before: State, fact: Fact) -> Mark:
         if isinstance(fact, f.ContactMade | f.Landed):

@@ -8,6 +8,7 @@ from decklog.domain.systems.invasion import troops as t
 from decklog.domain.systems.invasion.columns import by_way_of
 from decklog.domain.systems.invasion.scenario import SIDES, enemy_of
 from decklog.domain.systems.invasion.state import Force, Proof, Proposal, Stage, State, strength
+from decklog.domain.systems.invasion.wording import destination
 from decklog.domain.words import counted, listed, sentence
 
 _WAYS = {"dice": "by dice", "landing": "with the landing rules"}
@@ -135,8 +136,8 @@ def _news(before: State, fact: Fact) -> str:
             return f"{what} {battle.where}: {' against '.join(sides)}."
         case facts.BattleFought():
             costs = (f"the {side} loses {t.men_in_words(fact.lost[side])}" for side in SIDES)
-            afloat = f" The fleet stands off with {t.men_in_words(fact.at_sea)}." * bool(
-                fact.at_sea
+            afloat = (
+                f" The fleet stands off with {t.men_in_words(fact.at_sea)}." if fact.at_sea else ""
             )
             return f"The {fact.winner} wins {before.fight.where}: {listed(costs)}.{afloat}"
         case facts.CapitalTaken():
@@ -158,7 +159,7 @@ def _news(before: State, fact: Fact) -> str:
 def _route(column: Force, days: int, state: State) -> str:
     if not column.route:
         return f"{column.name} stays {state.where(column)}."
-    via, to = by_way_of(column, state), state.land.places[column.route[-1].place].name
+    via, to = by_way_of(column, state), destination(column, state)
     length = miles(sum(step.length for step in column.route))
     return (
         f"{column.name} is to march to {to}{' by ' + listed(via) if via else ''}: {length} miles, "

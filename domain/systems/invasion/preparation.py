@@ -2,10 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
 
 from decklog.domain.dates import read_date
-from decklog.domain.errors import BadField, BadInput
+from decklog.domain.errors import BadField, at_field
 from decklog.domain.log.events import Fact
 from decklog.domain.log.lanes import OPEN
 from decklog.domain.systems.invasion import troops as t
@@ -19,7 +18,7 @@ from decklog.domain.systems.invasion.scenario import (
     Start,
 )
 from decklog.domain.systems.invasion.state import Force, Progress, Stage, State
-from decklog.domain.words import field_name, field_names, match_name
+from decklog.domain.words import automaton_sides, field_name, match_name
 
 POSITION_VERSION = 1
 
@@ -34,7 +33,7 @@ def prepare(scenario: InvasionScenario) -> InvasionScenario:
     scenario = scenario.but(
         troop_types=arms,
         capital=field_name(scenario.capital, towns, "town", ("capital",)),
-        automaton=field_names(scenario.automaton, SIDES, "side", "automaton"),
+        automaton=automaton_sides(scenario.automaton, SIDES),
     )
     scenario = scenario.but(garrisons=tuple(_garrisons(scenario)), beaches=_beaches(scenario))
     if not any(g.side == INVADER and g.troops != t.NONE for g in scenario.garrisons):
@@ -59,7 +58,7 @@ def _garrisons(scenario: InvasionScenario) -> Iterator[Garrison]:
         if town in seen:
             raise BadField(("garrisons", i, "town"), f"{town} has a garrison already.")
         seen.add(town)
-        with _field("garrisons", i, "troops"):
+        with at_field("garrisons", i, "troops"):
             troops = t.in_words(t.read(garrison.troops, scenario.troop_types))
         yield garrison.but(town=town, side=side, troops=troops)
 
@@ -124,12 +123,12 @@ def _taken_over(state: State, start: Start) -> State:
             raise BadField(
                 (*path, "name"), f'the {side} already has a force called "{column.name}".'
             )
-        with _field(*path, "troops"):
+        with at_field(*path, "troops"):
             troops = t.read(column.troops, state.arms)
         state = state.with_forces(Force(side, column.name, troops, at, tired=column.days_marched))
-    with _field("start", "date"):
+    with at_field("start", "date"):
         date = read_date(start.date)
-    with _field("start", "at_sea"):
+    with at_field("start", "at_sea"):
         at_sea = t.read(start.at_sea, state.arms)
     return state.then(
         stage=Stage.BETWEEN,
@@ -140,11 +139,3 @@ def _taken_over(state: State, start: Start) -> State:
         holder=INVADER if start.capital_fallen else DEFENDER,
         told=tuple(state.of(DEFENDER)),
     )
-
-
-@contextmanager
-def _field(*path: str | int) -> Iterator[None]:
-    try:
-        yield
-    except BadInput as fault:
-        raise BadField(path, str(fault)) from None

@@ -64,6 +64,7 @@ def _marching(state: State) -> Section:
         for kind, arm in state.arms.items()
     )
     by_road = state.scenario.measure is Measure.ROADS
+    slow_day = " A slow day in open country is half, not a quarter." * by_road
     return Section.of(
         "Marching",
         "Every third day is at half speed. Measure "
@@ -73,8 +74,7 @@ def _marching(state: State) -> Section:
         ruling(
             "A column goes at its slowest type’s pace. The count of days carries over between "
             "meetings, and a day’s halt resets it. Columns that merge keep the more tired count."
-            + " A slow day in open country is half, not a quarter."
-            * by_road
+            + slow_day
         ),
         house("A forced march keeps full speed on the slow day, and loses d6% of each type."),
     )

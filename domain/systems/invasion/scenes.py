@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from decklog.domain.boards.land import MILE
 from decklog.domain.boards.open_table import Point
 from decklog.domain.frozen import remembering_last
-from decklog.domain.scene import Line, Picture, Pin, Region, Scene, Shape, Unit, around
+from decklog.domain.scene import Line, Picture, Pin, Region, Scene, Shape, Unit, around, rectangle
 from decklog.domain.systems.invasion import troops as t
 from decklog.domain.systems.invasion.scenario import INVADER, SIDES, InvasionScenario
 from decklog.domain.systems.invasion.state import Force, State
@@ -45,16 +45,12 @@ def _board(scenario: InvasionScenario) -> tuple[Shape, ...]:
 
 def _features(scenario: InvasionScenario) -> Iterator[Shape]:
     land = scenario.map
-    corners = (
-        Point(0, 0),
-        Point(land.width, 0),
-        Point(land.width, land.height),
-        Point(0, land.height),
-    )
+    corner = Point(land.width, land.height)
     if land.picture:
-        yield Picture(land.picture, corners[2])
+        yield Picture(land.picture, corner)
     else:
-        yield from (Region(rings, "land") for rings in land.shore or ((corners,),))
+        shore = land.shore or ((rectangle(Point(0, 0), corner),),)
+        yield from (Region(rings, "land") for rings in shore)
     for leg in land.legs:
         if leg.road:
             yield Line((land.places[leg.start].at, land.places[leg.end].at), "road")

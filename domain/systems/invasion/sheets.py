@@ -7,6 +7,7 @@ from decklog.domain.scene import Sheet
 from decklog.domain.systems.invasion import troops as t
 from decklog.domain.systems.invasion.scenario import INVADER, Garrison
 from decklog.domain.systems.invasion.state import Force, Proof, State
+from decklog.domain.systems.invasion.wording import destination
 from decklog.domain.words import counted
 
 COLUMNS = ("Side", "Name", "Troops", "Where", "Orders", "Since a rest or slow day")
@@ -29,10 +30,20 @@ def sheets(view: State) -> Iterator[Sheet]:
 def orders_of(force: Force, state: State) -> str:
     orders = "in contact" if force.engaged else "halted"
     if force.route and not force.engaged:
-        to, left = state.land.places[force.route[-1].place].name, sum(s.length for s in force.route)
+        to, left = destination(force, state), sum(s.length for s in force.route)
         orders = f"to {to}, {miles(left)} miles" + ", forced" * force.forced
         orders += f", after {counted(force.wait, 'day')}" * bool(force.wait)
     return orders
+
+
+def present_in(garrison: Garrison, state: State) -> t.Troops:
+    """Those who still hold its town, and have not taken the field."""
+    present = (f.troops for f in state.of(garrison.side) if f.garrison and f.name == garrison.town)
+    return next(present, {})
+
+
+def ranks_of(garrison: Garrison, state: State) -> list[str]:
+    return ["capital"] * (garrison.town == state.scenario.capital) + ["citadel"] * garrison.citadel
 
 
 def _column(force: Force, state: State) -> tuple[str, ...]:
@@ -41,11 +52,9 @@ def _column(force: Force, state: State) -> tuple[str, ...]:
 
 
 def _garrison(garrison: Garrison, state: State) -> tuple[str, ...]:
-    present = (f.troops for f in state.of(garrison.side) if f.garrison and f.name == garrison.town)
-    now = t.in_words(next(present, {}))
+    now = t.in_words(present_in(garrison, state))
     now = "present" if now == garrison.troops else "absent" if now == t.NONE else now
-    ranks = ["capital"] * (garrison.town == state.scenario.capital) + ["citadel"] * garrison.citadel
-    return garrison.side, garrison.town, garrison.troops, now, ", ".join(ranks)
+    return garrison.side, garrison.town, garrison.troops, now, ", ".join(ranks_of(garrison, state))
 
 
 def _proof(row: Proof) -> tuple[str, ...]:

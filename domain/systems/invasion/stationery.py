@@ -40,9 +40,8 @@ def _muster(troops: t.Troops, state: State) -> dict[str, str]:
 
 def _garrison(garrison: Garrison, state: State) -> Chart:
     disclosed = t.read(garrison.troops, state.arms)
-    present = (f.troops for f in state.of(garrison.side) if f.garrison and f.name == garrison.town)
-    now = next(present, {})
-    ranks = ["Capital"] * (garrison.town == state.scenario.capital) + ["Citadel"] * garrison.citadel
+    now = sheets.present_in(garrison, state)
+    ranks = map(str.capitalize, sheets.ranks_of(garrison, state))
     return Chart(
         garrison.town,
         (*ranks, t.in_words(disclosed)),

@@ -11,13 +11,9 @@ from decklog.domain.systems.journal.model import JournalScenario, State
 
 class JournalAids(Aids):
     def mark(self, before: State, fact: Fact) -> Mark:
-        return (
-            "contact"
-            if isinstance(fact, model.Revealed)
-            else "loss"
-            if isinstance(fact, model.Removed)
-            else ""
-        )
+        if isinstance(fact, model.Revealed):
+            return "contact"
+        return "loss" if isinstance(fact, model.Removed) else ""
 
     def pointed(self, view: State, side: str, unit: str, at: Point) -> Order:
         square = journal_map.nearest_square(at, view.scenario)

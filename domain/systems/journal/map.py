@@ -8,7 +8,7 @@ from string import ascii_uppercase
 
 from decklog.domain.boards.open_table import Point
 from decklog.domain.errors import NotFound
-from decklog.domain.scene import Line, Scene, Shape, Spot, Text, Unit
+from decklog.domain.scene import Scene, Shape, Spot, Text, Unit, grid
 from decklog.domain.systems.journal.model import Counter, JournalScenario, State
 from decklog.domain.words import match_name, suggestion
 
@@ -66,10 +66,7 @@ def _centre(square: str, scenario: JournalScenario) -> Point:
 
 def _board(scenario: JournalScenario) -> Iterator[Shape]:
     right, top = _MARGIN + scenario.columns * _CELL, _MARGIN + scenario.rows * _CELL
-    for x in range(_MARGIN, right + 1, _CELL):
-        yield Line((Point(x, _MARGIN), Point(x, top)), "grid")
-    for y in range(_MARGIN, top + 1, _CELL):
-        yield Line((Point(_MARGIN, y), Point(right, y)), "grid")
+    yield from grid(Point(_MARGIN, _MARGIN), Point(right, top), _CELL)
     for letter in _LETTERS[: scenario.columns]:
         yield Text(Point(_centre(f"{letter}1", scenario).x, top + _MARGIN // 2), letter)
     for row in range(1, scenario.rows + 1):

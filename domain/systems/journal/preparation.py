@@ -1,6 +1,6 @@
 """Checks a journal scenario."""
 
-from decklog.domain.errors import BadField, NotFound, Path
+from decklog.domain.errors import BadField, Path, at_field
 from decklog.domain.log.lanes import side_name
 from decklog.domain.systems.journal.map import square_at
 from decklog.domain.systems.journal.model import Counter, JournalScenario
@@ -38,10 +38,8 @@ def _counter(counter: Counter, scenario: JournalScenario, path: Path) -> Counter
 
 
 def _square(typed: str, scenario: JournalScenario, path: Path) -> str:
-    try:
+    with at_field(*path):
         return square_at(typed, scenario)
-    except NotFound as fault:
-        raise BadField(path, str(fault)) from None
 
 
 def _check_unique(names: list[tuple[str, str]], key: str) -> None:

@@ -12,7 +12,7 @@ def scene(view: State) -> s.Scene:
     (width, depth), objective = view.area, view.scenario.objective
     ring = tuple(view.goal.moved(bearing, objective.radius * INCH) for bearing in range(0, 360, 10))
     board: tuple[s.Shape, ...] = (
-        s.Region(((Point(0, 0), Point(width, 0), Point(width, depth), Point(0, depth)),), "land"),
+        s.Region((s.rectangle(Point(0, 0), Point(width, depth)),), "land"),
         s.Region((view.water.corners,), "water"),
         *(s.Line((Point(x, 0), Point(x, depth)), "grid") for x in range(_FOOT, width, _FOOT)),
         *(s.Line((Point(0, y), Point(width, y)), "grid") for y in range(_FOOT, depth, _FOOT)),

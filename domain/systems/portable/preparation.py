@@ -6,7 +6,7 @@ from decklog.domain.systems.portable.rating import rate
 from decklog.domain.systems.portable.scenario import PortableScenario
 from decklog.domain.systems.portable.state import Ship
 from decklog.domain.systems.portable.victory import DRAW
-from decklog.domain.words import check_unique, field_name, field_names
+from decklog.domain.words import automaton_sides, check_unique, field_name
 
 
 def prepare(scenario: PortableScenario) -> PortableScenario:
@@ -23,7 +23,7 @@ def prepare(scenario: PortableScenario) -> PortableScenario:
     for side in sides:
         if not any(ship.side == side for ship in ships):
             raise BadField(("ships",), f"{side} has no ship.")
-    automaton = field_names(scenario.automaton, sides, "side", "automaton")
+    automaton = automaton_sides(scenario.automaton, sides)
     scenario = scenario.but(sides=sides, ships=ships, automaton=automaton)
     fleets(scenario)
     return scenario
