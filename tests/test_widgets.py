@@ -14,6 +14,7 @@ import pytest
 import decklog
 from decklog import widgets
 from decklog.domain.boards.open_table import Point
+from decklog.handle.pointing import point
 from decklog.widgets import Console, Library, Start
 from decklog.widgets.board import units_in
 from decklog.widgets.forms import _typed
@@ -186,14 +187,18 @@ def test_a_campaign_shows_as_a_widget_with_a_still_picture_to_fall_back_on(store
 def test_a_side_called_red_is_drawn_red(store, sides):
     red = store.new("journal", "game", settings={"sides": sides}, side="red")
     red.order("place", counter="Ours", at="A1")
-    assert [unit.side for unit in units_in(red.at().scene)] == [red.at().sides.index("red")] == [1]
+    assert (
+        [unit.side for unit in units_in(red.at().scene)]
+        == [red.at()._sides_by_colour.index("red")]
+        == [1]
+    )
 
 
 def test_choosing_the_same_order_keeps_the_place_that_was_clicked(store):
     ijn = store.new("guadalcanal", "night", seed=1, side="ijn")
     scene = ijn.at().scene
     at = Point(scene.width * 3 // 4, scene.height // 2)
-    meant = ijn.point("", at)
+    meant = point(ijn, "", at)
     with opened(ijn) as console:
         console._clicked(at, 1)
         click(console, "kind plot")

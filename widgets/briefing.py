@@ -25,7 +25,8 @@ class Briefing(Part):
         move = f"{listed(map(side_title, awaited), 'or')} to act. " * bool(awaited and about.sides)
         self.widget.html = (
             f'<form class="row masthead"><h3>{escaped(about.title)}</h3>'
-            f'<span class="badge">{escaped(moment.dice)}</span>{self._audit()}{viewpoint}</form>'
+            f'<span class="badge">{escaped(moment._whose_dice)}</span>'
+            f"{self._audit()}{viewpoint}</form>"
             f'<div class="briefing"><p><b>{escaped(move)}</b>{escaped(moment.situation)} '
             f'<span class="faint">{escaped(" ".join(moment.score.lines))}</span></p>'
             f"{_clocks(moment.clocks)}</div>"

@@ -38,12 +38,13 @@ class Chart(Part):
 
     def _draw_key(self) -> None:
         moment, scale = self.cursor.moment, ""
-        if moment.ruler:
-            length, label = moment.ruler
+        if moment._ruler:
+            length, label = moment._ruler
             width = length * self.board.scale
             scale = f'<span class="ruler" style="width:{width:.0f}px">{escaped(label)}</span>'
         sides = (
-            f"{svg.specimen(i)} {escaped(side_title(side))}" for i, side in enumerate(moment.sides)
+            f"{svg.specimen(i)} {escaped(side_title(side))}"
+            for i, side in enumerate(moment._sides_by_colour)
         )
         self._key.html = (
             f'<div class="row key">{scale}{" ".join(sides)}{button("fit", "Fit the map")}'

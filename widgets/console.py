@@ -47,8 +47,7 @@ class Console(Shown):
 
     @n.setter
     def n(self, n: int) -> None:
-        with self.cursor.acting():
-            self.cursor.go_to(n)
+        self.cursor.n = n
 
     def close(self) -> None:
         self.cursor.close()

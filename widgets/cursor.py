@@ -35,7 +35,13 @@ class Cursor:
 
     @property
     def n(self) -> int:
+        """The entry on show. Setting it moves every part."""
         return self.moment.n
+
+    @n.setter
+    def n(self, n: int) -> None:
+        with self.acting():
+            self.go_to(n)
 
     @property
     def is_now(self) -> bool:

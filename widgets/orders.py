@@ -9,7 +9,7 @@ from decklog.domain.schema import plain
 from decklog.domain.system import Offer
 from decklog.domain.words import listed, side_title, spoken
 from decklog.handle.campaign import Campaign
-from decklog.handle.pointing import Picked
+from decklog.handle.pointing import Picked, pick, point
 from decklog.render.text import escaped
 from decklog.widgets import forms
 from decklog.widgets.board import unit_at, units_in
@@ -47,12 +47,12 @@ class Orders(Part):
         target = next((each for each in self._picked.targets if each.name == name), None)
         if target:
             self._order, self._spot = target.order, None
-        elif name and name != self._unit and (picked := cursor.campaign.pick(name)).offers:
+        elif name and name != self._unit and (picked := pick(cursor.campaign, name)).offers:
             self._clear()
             self._unit, self._picked = name, picked
         elif name and name == self._unit:
             self._clear()
-        elif order := cursor.campaign.point(self._unit, at):
+        elif order := point(cursor.campaign, self._unit, at):
             self._order, self._spot = order, at
         else:
             cursor.message = (

@@ -113,7 +113,7 @@ class SettingUp(Shown):
             changes["automaton"] = [
                 side for side in draft.sides if side != seat and seat in draft.sides
             ]
-        campaign = self._store.start(draft.changed(changes), values["name"], dice=values["dice"])
+        campaign = self._store._start(draft.changed(changes), values["name"], dice=values["dice"])
         self._started(campaign.seen_by(seat.strip()))
         return _PLACING
 

@@ -59,8 +59,7 @@ class Timeline(Part):
 
     def _slid(self, change: dict[str, int]) -> None:
         if not self._drawing:
-            with self.cursor.acting():
-                self.cursor.go_to(change["new"])
+            self.cursor.n = change["new"]
 
     def _act(self, act: str, values: Values) -> None:
         cursor = self.cursor

@@ -45,7 +45,7 @@ def retype(
 ) -> None:
     """Put right a die or card that was typed in wrongly."""
     campaign = opened(context, name, side)
-    print_written(campaign, campaign.retype(*value, n=entry, reason=reason, key=key), as_json)
+    print_written(campaign, campaign.retype(*value, entry=entry, reason=reason, key=key), as_json)
 
 
 @commands.command()

@@ -47,7 +47,7 @@ def open_app(store: Store, campaign: str | None, options: Sequence[str] = ()) ->
 def _become(module: Sequence[str], store: Store, campaign: str | None, folder: Path) -> None:
     store.close()
     command = [sys.executable, "-m", *module]
-    settings = store.environment() | {"DECKLOG_CAMPAIGN": campaign or ""}
+    settings = store._environment() | {"DECKLOG_CAMPAIGN": campaign or ""}
     for variable in ("JUPYTER_CONFIG_PATH", "JUPYTER_PATH"):
         folders = (os.environ.get(variable), str(resources.files("decklog.notebooks")))
         settings[variable] = os.pathsep.join(filter(None, folders))

@@ -28,7 +28,7 @@ def show(
     campaign = opened(context, name, side)
     moment = campaign.at(at)
     if as_json:
-        print_json(moment.summary())
+        print_json(moment.data())
         return
     say(f"{campaign.about.title}, at entry {moment.n} of {campaign.head}", *moment.score.lines)
     for sheet in moment.sheets:

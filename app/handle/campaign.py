@@ -15,7 +15,6 @@ from decklog.domain.log.receipts import Receipt
 from decklog.domain.system import Order
 from decklog.domain.words import find_name
 from decklog.handle.journal import Day, Journalling
-from decklog.handle.pointing import Pointing
 from decklog.handle.results import Drawn, Rolled, Written
 from decklog.handle.seat import as_typed, checked_dice, spoken_answer
 from decklog.handle.settling import Settling
@@ -26,7 +25,7 @@ from decklog.store import commands
 from decklog.store.output import write_file
 
 
-class Campaign(Journalling, Pointing, Settling, Sharing, Supposing):
+class Campaign(Journalling, Settling, Sharing, Supposing):
     """A stored campaign, seen from one seat. It is always up to date with the store.
 
     Where a method takes them, `key` makes it safe to send again, and `expect` refuses it unless
@@ -82,7 +81,7 @@ class Campaign(Journalling, Pointing, Settling, Sharing, Supposing):
     ) -> Rolled:
         """A free roll, such as `2d6+1`, `4d6kh3` or `d%`."""
         typed = {"kind": "roll", "dice": notation, "purpose": purpose, "secret": secret}
-        return Rolled.of(self.order(typed, dice=dice, key=key))
+        return Rolled._of(self.order(typed, dice=dice, key=key))
 
     def draw(
         self,
@@ -95,7 +94,7 @@ class Campaign(Journalling, Pointing, Settling, Sharing, Supposing):
     ) -> Drawn:
         """A free card, from the cards left unless `shuffle`."""
         typed = {"kind": "draw", "purpose": purpose, "shuffle": shuffle, "secret": secret}
-        return Drawn.of(self.order(typed, dice=dice, key=key))
+        return Drawn._of(self.order(typed, dice=dice, key=key))
 
     def take_over(self) -> Written:
         """Makes this store the host of an imported campaign, or of one whose key is lost."""

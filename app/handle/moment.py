@@ -109,13 +109,11 @@ class Moment:
         return self._game.system.turn(self._game.state)
 
     @property
-    def sides(self) -> tuple[str, ...]:
-        """In the order of their colours on the map."""
+    def _sides_by_colour(self) -> tuple[str, ...]:
         return by_colour(tuple(self._game.seats.values()))
 
     @property
-    def dice(self) -> str:
-        """Whose dice they are, in words."""
+    def _whose_dice(self) -> str:
         witnesses = listed(sorted(self._view.witnesses))
         return narration.dice_mode(self._view) + f", witnessed by {witnesses}" * bool(witnesses)
 
@@ -125,7 +123,7 @@ class Moment:
         return () if self.finished else tuple(self._game.system.aids.clocks(self._game.state))
 
     @property
-    def ruler(self) -> tuple[int, str] | None:
+    def _ruler(self) -> tuple[int, str] | None:
         return self._game.system.aids.ruler(self._game.state)
 
     @cached_property
@@ -144,7 +142,7 @@ class Moment:
         """Puts one of the `questions` to the map, from what this seat knows."""
         return enquiries.answer(self._view.game, question, given)
 
-    def summary(self) -> dict[str, Any]:
+    def data(self) -> dict[str, Any]:
         """As plain data, for `show --json` and the server."""
         keys = ("finished", "waiting", "state", "to_move", "situation", "score", "proposal")
         return {"head": self.n} | {key: plain(getattr(self, key)) for key in keys}

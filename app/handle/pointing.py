@@ -1,4 +1,4 @@
-"""The part of the handle that turns clicks on a map into orders."""
+"""Turns clicks on a map into orders."""
 
 from datetime import date
 from typing import Any, NamedTuple
@@ -29,39 +29,38 @@ class Picked(NamedTuple):
     targets: list[Target]
 
 
-class Pointing(Seat):
-    def pick(self, unit: str) -> Picked:
-        view, seat = self._acting()
-        offers = [mine for offer in orders.offers(view, seat) if (mine := _for_unit(offer, unit))]
-        if not offers:
-            return Picked([], (), [])
-        aims = [
-            plain(o.order) | {"target": name}
-            for o in offers
-            for name in o.choices.get("target", ())
-        ]
-        today = date.today().isoformat()
-        targets = [
-            Target(a["target"], a, at_a_glance(view, seat, a, today)) for a in aims[:_MOST_TARGETS]
-        ]
-        game = view.game.current
-        return Picked(
-            offers, tuple(game.system.aids.reach(game.state, game.side_of(seat), unit)), targets
-        )
+def pick(handle: Seat, unit: str) -> Picked:
+    view, seat = _acting(handle)
+    offers = [mine for offer in orders.offers(view, seat) if (mine := _for_unit(offer, unit))]
+    if not offers:
+        return Picked([], (), [])
+    aims = [
+        plain(o.order) | {"target": name} for o in offers for name in o.choices.get("target", ())
+    ]
+    today = date.today().isoformat()
+    targets = [
+        Target(a["target"], a, at_a_glance(view, seat, a, today)) for a in aims[:_MOST_TARGETS]
+    ]
+    game = view.game.current
+    return Picked(
+        offers, tuple(game.system.aids.reach(game.state, game.side_of(seat), unit)), targets
+    )
 
-    def point(self, unit: str, at: Point) -> dict[str, Any] | None:
-        """The order that a click means, for that unit or for none."""
-        view, seat = self._acting()
-        game = view.game.current
-        if view.waiting or seat not in view.game.to_move():
-            return None
-        order = game.system.aids.pointed(game.state, game.side_of(seat), unit, at)
-        return dict(plain(order)) if order else None
 
-    def _acting(self) -> tuple[Campaign, str]:
-        view = self._log.view(self._seat)
-        seat = orders.acting_seat(view, self._seat)
-        return self._log.view(seat, view.head), seat
+def point(handle: Seat, unit: str, at: Point) -> dict[str, Any] | None:
+    """The order that a click means, for that unit or for none."""
+    view, seat = _acting(handle)
+    game = view.game.current
+    if view.waiting or seat not in view.game.to_move():
+        return None
+    order = game.system.aids.pointed(game.state, game.side_of(seat), unit, at)
+    return dict(plain(order)) if order else None
+
+
+def _acting(handle: Seat) -> tuple[Campaign, str]:
+    view = handle._log.view(handle._seat)
+    seat = orders.acting_seat(view, handle._seat)
+    return handle._log.view(seat, view.head), seat
 
 
 def _for_unit(offer: Offer, unit: str) -> Offer | None:

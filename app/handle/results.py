@@ -19,7 +19,7 @@ class Written(Frozen):
     lines: tuple[Line, ...]
 
     @classmethod
-    def of(cls, written: "Written") -> Self:
+    def _of(cls, written: "Written") -> Self:
         """The same entries, as this kind of result."""
         return cls(*astuple(written))
 
@@ -36,8 +36,8 @@ class Rolled(Written):
     total: int | None = None
 
     @classmethod
-    def of(cls, written: Written) -> Self:
-        rolled = super().of(written)
+    def _of(cls, written: Written) -> Self:
+        rolled = super()._of(written)
         for line in rolled.lines:
             if line.event and line.kind == "dice.rolled":
                 faces, total = tuple(line.event["faces"]), int(line.event["result"])
@@ -51,8 +51,8 @@ class Drawn(Written):
     card: str | None = None
 
     @classmethod
-    def of(cls, written: Written) -> Self:
-        drawn = super().of(written)
+    def _of(cls, written: Written) -> Self:
+        drawn = super()._of(written)
         for line in drawn.lines:
             if line.event and line.kind == "card.drawn":
                 return drawn.but(n=line.n, card=line.event["card"])

@@ -68,9 +68,9 @@ class Seat:
         """The same seat, for another thread."""
         return type(self)(self._log.fresh(), self.side, self._desk.alongside())
 
-    def wait(self, beyond: int, seconds: float) -> None:
-        """Until the log has gone past that entry, or for so long."""
-        self._log.wait(beyond, seconds)
+    def wait(self, after: int, timeout: float) -> None:
+        """Until the log has gone past that entry, or for so many seconds."""
+        self._log.wait(after, timeout)
 
     @property
     def head(self) -> int:

@@ -32,7 +32,7 @@ class Served(Store):
         super().__init__(self._http.url, systems)
         self._mirrors: dict[str, Mirror] = {}
 
-    def environment(self) -> dict[str, str]:
+    def _environment(self) -> dict[str, str]:
         return {"DECKLOG_STORE": self._http.url, "DECKLOG_TOKEN": self._http.token}
 
     def open(self, name: str, side: str | None = None) -> Campaign:
@@ -49,7 +49,7 @@ class Served(Store):
         self, path: str | Path, name: str | None = None, *, salvage: bool = False
     ) -> Campaign:
         path = expanded(path)
-        entries = sound_part(path, self.systems) if salvage else read_export(path)
+        entries = sound_part(path, self._systems) if salvage else read_export(path)
         lines = b"".join(entry.line() + b"\n" for entry in entries)
         return self._campaign(self._http.send("POST", "/imports", Summary, lines, name=name), None)
 
@@ -58,7 +58,7 @@ class Served(Store):
         while self._mirrors:
             self._mirrors.popitem()[1].database.close()
 
-    def database(self) -> Database:
+    def _database(self) -> Database:
         raise Refused(_NOT_FROM_AFAR)
 
     def restore(self, path: str | Path) -> Restored:
@@ -75,7 +75,7 @@ class Served(Store):
 
     def _campaign(self, summary: Summary, side: str | None) -> Campaign:
         if summary.key not in self._mirrors:
-            self._mirrors[summary.key] = Mirror(self._http, summary, self.systems)
+            self._mirrors[summary.key] = Mirror(self._http, summary, self._systems)
         mirror = self._mirrors[summary.key]
         mirror.refresh()
         own = None if summary.seat in (SPECTATOR, PLAYER) else summary.seat

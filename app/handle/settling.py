@@ -53,9 +53,9 @@ class Settling(Seat):
     def dispute(self, n: int, text: str, *, key: str | None = None) -> Written:
         return self._submit(commands.Dispute(n, text), key, None)
 
-    def ruling(self, dispute: int, text: str, *, upheld: bool, key: str | None = None) -> Written:
-        """Ends the dispute that was raised at that entry. It corrects nothing by itself."""
-        return self._submit(commands.Rule(dispute, upheld, text), key, None)
+    def ruling(self, n: int, text: str, *, upheld: bool, key: str | None = None) -> Written:
+        """Ends the dispute that was raised at entry `n`. It corrects nothing by itself."""
+        return self._submit(commands.Rule(n, upheld, text), key, None)
 
     def rewind(self, to: int, reason: str, *, key: str | None = None) -> Written:
         """Puts the game back to an entry between orders. What is undone stays in the log."""
@@ -66,10 +66,14 @@ class Settling(Seat):
         return written
 
     def retype(
-        self, *value: object, n: int | None = None, reason: str = "mistyped", key: str | None = None
+        self,
+        *value: object,
+        entry: int | None = None,
+        reason: str = "mistyped",
+        key: str | None = None,
     ) -> Written:
-        """Puts right the die or card that was typed in at entry `n`, or else the latest."""
-        written = self._submit(commands.Retype(spoken_answer(value), reason, n), key, None)
+        """Puts right the die or card that was typed in at that entry, or else the latest."""
+        written = self._submit(commands.Retype(spoken_answer(value), reason, entry), key, None)
         for line in written.lines:
             if line.event and line.kind == "campaign.rewound":
                 after = self.log(line.event["mistyped"], line.n)

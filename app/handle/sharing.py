@@ -130,7 +130,7 @@ class Sharing(Seat):
             later = self._log.lines(self._seat, written.head + 1, self.head)
             if not (more := list(takewhile(_follows_on, later))):
                 break
-            written = written.of(self._written(written.lines[0].n, more[-1].n))
+            written = written._of(self._written(written.lines[0].n, more[-1].n))
         return written
 
     def dismiss_witness(self, name: str) -> Written:

@@ -67,15 +67,15 @@ class Store:
     def __init__(self, target: Path | str, systems: Systems) -> None:
         self.path = name_of(target)
         self._target = target
-        self.systems = systems
+        self._systems = systems
         self._opened: Database | None = None
 
     @classmethod
-    def temporary(cls) -> Self:
+    def _temporary(cls) -> Self:
         """One that is deleted once nothing uses it."""
         folder = tempfile.mkdtemp(prefix="decklog-")
         store = cls(Path(folder) / "decklog.db", installed())
-        weakref.finalize(store.database(), shutil.rmtree, folder, ignore_errors=True)
+        weakref.finalize(store._database(), shutil.rmtree, folder, ignore_errors=True)
         return store
 
     def new(
@@ -94,14 +94,14 @@ class Store:
         name = catalogue.checked_name(name)
         roster = None if roster is None else expanded(roster)
         files = {key: expanded(file) for key, file in (tables or {}).items()}
-        system, prepared = scenarios.load(scenario, self.systems, roster, settings, files)
+        system, prepared = scenarios.load(scenario, self._systems, roster, settings, files)
         seed, dice = None if seed is None else str(seed), checked_dice(dice) or "fair"
         canonical([seed, prepared])
         if side is not None:
             find_name(side, (*system.sides(prepared), "umpire"), "side")
         return self._begin(system, prepared, name, dice, seed).seen_by(side)
 
-    def start(self, draft: Draft, name: str, *, dice: DiceMode = "fair") -> Campaign:
+    def _start(self, draft: Draft, name: str, *, dice: DiceMode = "fair") -> Campaign:
         name = catalogue.checked_name(name)
         return self._begin(draft.system, draft.scenario, name, checked_dice(dice) or "fair", None)
 
@@ -125,26 +125,26 @@ class Store:
         """
         path = expanded(path)
         name = None if name is None else catalogue.checked_name(name)
-        entries = (sound_part if salvage else _audited)(path, self.systems)
-        Aggregate.begin(entries[0], self.systems)
-        return Campaign(self._logbook(take_in(self.database(), entries, name, self.systems)))
+        entries = (sound_part if salvage else _audited)(path, self._systems)
+        Aggregate.begin(entries[0], self._systems)
+        return Campaign(self._logbook(take_in(self._database(), entries, name, self._systems)))
 
     def invite_organiser(self, player: str) -> str:
         """A token that umpires every campaign on a server, and may start and import them."""
-        return passes.issue(self.database(), passes.EVERY_CAMPAIGN, UMPIRE, player)
+        return passes.issue(self._database(), passes.EVERY_CAMPAIGN, UMPIRE, player)
 
     def organisers(self) -> list[Invited]:
-        return invited(passes.issued(self.database(), passes.EVERY_CAMPAIGN))
+        return invited(passes.issued(self._database(), passes.EVERY_CAMPAIGN))
 
     def revoke_organiser(self, which: str) -> list[Invited]:
-        return invited(passes.revoke(self.database(), passes.EVERY_CAMPAIGN, which))
+        return invited(passes.revoke(self._database(), passes.EVERY_CAMPAIGN, which))
 
     def copy_to(self, target: str | Path) -> list[Stored]:
         """Every campaign and seat, and the key, into an empty store."""
         if not self.campaigns():
             raise NotFound(f"There is no campaign in {self.path} to copy.")
         with connect(target) as other:
-            copy_store(self.database(), other.database())
+            copy_store(self._database(), other._database())
             return other.campaigns()
 
     def backup(self, path: str | Path) -> Path:
@@ -152,15 +152,15 @@ class Store:
         path = expanded(path)
         if not self._listings():
             raise NotFound(f"There is no campaign in {self.path} to back up.")
-        back_up(self.database(), path, self.systems)
+        back_up(self._database(), path, self._systems)
         return path
 
     def restore(self, path: str | Path) -> Restored:
         """Puts the store back as it was in a backup. Its campaigns must then be opened again."""
         self.close()
-        return restore(expanded(path), self._target, self.systems)
+        return restore(expanded(path), self._target, self._systems)
 
-    def environment(self) -> dict[str, str]:
+    def _environment(self) -> dict[str, str]:
         """What another process needs in order to `connect` to the same store."""
         return {"DECKLOG_STORE": str(self._target)}
 
@@ -178,7 +178,7 @@ class Store:
     def __repr__(self) -> str:
         return f"<Store {self.path}>"
 
-    def database(self) -> Database:
+    def _database(self) -> Database:
         self._opened = self._opened or Database(self._target)
         return self._opened
 
@@ -186,7 +186,7 @@ class Store:
         self, system: AnySystem, scenario: Scenario, name: str, dice: DiceMode, seed: str | None
     ) -> Campaign:
         listing = host.begin(
-            self.database(), self.systems, system, scenario, name=name, dice=dice, seed=seed
+            self._database(), self._systems, system, scenario, name=name, dice=dice, seed=seed
         )
         return Campaign(self._logbook(listing))
 
@@ -200,10 +200,10 @@ class Store:
 
     def _listings(self) -> list[Listing]:
         unmade = isinstance(self._target, Path) and not os.path.exists(self._target)  # noqa: PTH110
-        return [] if unmade else catalogue.listings(self.database())
+        return [] if unmade else catalogue.listings(self._database())
 
     def _logbook(self, listing: Listing) -> Logbook:
-        return Logbook(self.database(), listing, self.systems)
+        return Logbook(self._database(), listing, self._systems)
 
 
 def _audited(path: Path, systems: Systems) -> list[Entry]:
@@ -247,7 +247,7 @@ def verify(path: str | Path, receipts: Iterable[str] | str = ()) -> Audit:
 
 def read(path: str | Path) -> Campaign:
     """An export that passes its audit, opened with all that it holds. It needs no store."""
-    return Store.temporary().import_log(path, "export").seen_by(UMPIRE)
+    return Store._temporary().import_log(path, "export").seen_by(UMPIRE)
 
 
 def compare(first: str | Path | Campaign, second: str | Path | Campaign) -> Comparison:

@@ -5,7 +5,7 @@ import uuid
 from decklog.domain.errors import Refused
 from decklog.domain.log.receipts import Receipt
 from decklog.remote.mirror import Mirror
-from decklog.remote.wire import CommandRequest, Done, Invitation, Token
+from decklog.remote.wire import CommandRequest, Done, Invitation, Seat, Token
 from decklog.store.commands import Command, Journalling
 from decklog.store.rows import Deed, Pass
 
@@ -49,10 +49,16 @@ class ServerDesk:
         ).token
 
     def seats(self) -> list[Pass]:
-        return self._http.get(f"{self._route}/seats", list[Pass])
+        return self._passes(self._http.get(f"{self._route}/seats", list[Seat]))
 
     def revoke(self, which: str) -> list[Pass]:
-        return self._http.send("DELETE", f"{self._route}/seats", list[Pass], None, which=which)
+        revoked = self._http.send("DELETE", f"{self._route}/seats", list[Seat], None, which=which)
+        return self._passes(revoked)
 
     def set_webhook(self, url: str | None) -> None:
         raise Refused("A webhook is set on the server's own machine, with its own --store.")
+
+    def _passes(self, seats: list[Seat]) -> list[Pass]:
+        """Of a token's digest, a server sends only as much as makes its id."""
+        campaign = self._mirror.summary.key
+        return [Pass(each.id, campaign, each.seat, each.player, each.revoked) for each in seats]

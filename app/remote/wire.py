@@ -79,6 +79,15 @@ class Invitation(Frozen, forbid_unknown_fields=True):
     player: str | None = None
 
 
+class Seat(Frozen):
+    """Someone who has been invited. His token is revoked by its `id`, or by his name."""
+
+    id: str
+    seat: str
+    player: str
+    revoked: bool
+
+
 class Token(Frozen):
     token: str
 

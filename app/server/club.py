@@ -38,7 +38,7 @@ class Room:
 
 class Club:
     def __init__(self, store: Store) -> None:
-        self.store, self.database = store, store.database()
+        self._store, self._systems, self.database = store, store._systems, store._database()
         self.webhooks = Webhooks()
         self._rooms: dict[str, Room] = {}
 
@@ -98,12 +98,12 @@ class Club:
         return Host(self._room(key).log.fresh())
 
     def found(self, who: Pass, founding: wire.Founding) -> wire.Summary:
-        system, name = self.store.systems[founding.system], catalogue.checked_name(founding.name)
+        system, name = self._systems[founding.system], catalogue.checked_name(founding.name)
         try:
             scenario = system.prepare(msgspec.convert(founding.scenario, system.scenario_type))
         except (msgspec.ValidationError, BadField) as fault:
             raise BadInput(f"In the scenario, {fault}") from None
-        terms = (self.database, self.store.systems, system, scenario)
+        terms = (self.database, self._systems, system, scenario)
         return self.summary(
             who, host.begin(*terms, name=name, dice=founding.dice, seed=founding.seed).stream
         )
@@ -113,7 +113,7 @@ class Club:
             path = Path(folder) / "export"
             path.write_bytes(lines)
             try:
-                name = self.store.import_log(path, name).name
+                name = self._store.import_log(path, name).name
             except BadInput as fault:
                 raise BadInput(str(fault).replace(str(path), "The log")) from None
         return next(summary for summary in self.summaries(who) if summary.name == name)
@@ -127,7 +127,7 @@ class Club:
     def _room(self, key: str) -> Room:
         if key not in self._rooms:
             self._rooms.setdefault(
-                key, Room(Logbook(self.database, self._listing(key), self.store.systems))
+                key, Room(Logbook(self.database, self._listing(key), self._systems))
             )
         return self._rooms[key]
 

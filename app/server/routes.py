@@ -90,7 +90,7 @@ async def follow_entries(
 
 @get("/state", sync_to_thread=True, summary="The state as this seat knows it, now or at an entry")
 def read_state(visit: Visiting, at: int | None = None) -> dict[str, Any]:
-    return visit.club.seen_by(visit.seat, visit.key).at(at).summary()
+    return visit.club.seen_by(visit.seat, visit.key).at(at).data()
 
 
 @get("/orders", sync_to_thread=True, summary="The orders that are legal now")
@@ -147,8 +147,8 @@ def read_report(visit: Visiting) -> Response[str]:
 
 
 @get("/seats", sync_to_thread=True, summary="Who has been invited (umpire only)")
-def read_seats(visit: Visiting) -> list[Pass]:
-    return visit.club.as_umpire(visit.who, visit.key).seats()
+def read_seats(visit: Visiting) -> list[wire.Seat]:
+    return _seats(visit.club.as_umpire(visit.who, visit.key).seats())
 
 
 @post("/seats", sync_to_thread=True, summary="Invite a player (umpire only)")
@@ -157,8 +157,12 @@ def invite(visit: Visiting, data: wire.Invitation) -> wire.Token:
 
 
 @delete("/seats", sync_to_thread=True, status_code=200, summary="Revoke a token (umpire only)")
-def revoke(visit: Visiting, which: str) -> list[Pass]:
-    return visit.club.as_umpire(visit.who, visit.key).revoke(which)
+def revoke(visit: Visiting, which: str) -> list[wire.Seat]:
+    return _seats(visit.club.as_umpire(visit.who, visit.key).revoke(which))
+
+
+def _seats(passes: list[Pass]) -> list[wire.Seat]:
+    return [wire.Seat(each.id, each.seat, each.player, each.revoked) for each in passes]
 
 
 @get("/campaigns", sync_to_thread=True, summary="The campaigns that this token is for")

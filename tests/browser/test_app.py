@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 
 from decklog.domain.boards.open_table import Point
 from decklog.handle.drafts import Draft
+from decklog.handle.pointing import pick, point
 from decklog.widgets.board import unit_at, units_in
 from tests.browser.screen import (
     HOSTILE,
@@ -59,14 +60,14 @@ def choices(game):
     scene = game.at().scene
     units = {unit.name: unit for unit in units_in(scene)}
     for name, unit in units.items():
-        picked = game.pick(name)
+        picked = pick(game, name)
         yield from ((unit, units[t.name].at) for t in picked.targets[:1] if t.name in units)
         for shape in picked.reach:
             for ring in getattr(shape, "rings", ())[-1:]:
                 middle = Point(*(sum(each) // len(ring) for each in zip(*ring, strict=True)))
                 halfway = Point((middle.x + ring[0].x) // 2, (middle.y + ring[0].y) // 2)
                 for at in (middle, halfway):
-                    if not unit_at(scene, at, scene.width / 80) and game.point(name, at):
+                    if not unit_at(scene, at, scene.width / 80) and point(game, name, at):
                         yield unit, at
 
 

@@ -145,7 +145,9 @@ def _change(umpire, random):
     typed = [x for x in umpire.rolls() if x.event["source"] == "table" and not x.undone]
     if typed and "faces" in typed[-1].event:
         event = typed[-1].event
-        return umpire.retype([face % event["sides"] + 1 for face in event["faces"]], n=typed[-1].n)
+        return umpire.retype(
+            [face % event["sides"] + 1 for face in event["faces"]], entry=typed[-1].n
+        )
     rules = random.random() < 0.5
     keys = ("speed", "knots", "men", "flotation", "turns", "moves", "meetings", "turn", "watches")
     values = umpire.at().values(rules=rules).items()

@@ -64,7 +64,7 @@ def test_a_mistyped_die_is_put_right_in_one_step_and_the_others_stand(bank):
     british, _, umpire = bank
     _, mistyped, _ = salvo(british, "6 6 1 1", "1", "4")
     assert flotation(british) == 11
-    umpire.retype(5, n=mistyped)
+    umpire.retype(5, entry=mistyped)
     assert (flotation(british), british.waiting) == (10, None)
     assert next(british.log(mistyped)).undone
     assert british.luck().size == 6
@@ -75,7 +75,7 @@ def test_retyping_keeps_a_fair_throw_as_it_fell_and_asks_for_any_new_one(bank):
     british, _, umpire = bank
     hit, damage = salvo(british, "6 1 1 1", "fair")
     face = next(british.log(damage)).event["faces"]
-    lines = umpire.retype(6, 6, 1, 1, n=hit).lines
+    lines = umpire.retype(6, 6, 1, 1, entry=hit).lines
     assert [x.event["faces"] for x in lines if x.kind == "dice.rolled"] == [[6, 6, 1, 1], face]
     assert british.waiting
 
@@ -83,7 +83,7 @@ def test_retyping_keeps_a_fair_throw_as_it_fell_and_asks_for_any_new_one(bank):
 def test_a_fair_die_cannot_be_retyped(bank):
     (roll,) = salvo(bank[0], "fair")
     with pytest.raises(Refused, match="not a die or card that was typed in"):
-        bank[2].retype(6, 6, 6, 6, n=roll)
+        bank[2].retype(6, 6, 6, 6, entry=roll)
 
 
 def test_a_solo_player_needs_no_one_and_is_told_what_else_was_undone(store, run):

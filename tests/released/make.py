@@ -74,7 +74,7 @@ def nudge(change, values):
 
 
 def summary(campaign):
-    now = campaign.at().summary()
+    now = campaign.at().data()
     return {key: now[key] for key in ("head", "finished", "to_move", "state")}
 
 

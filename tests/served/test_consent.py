@@ -30,7 +30,7 @@ def chat(store, monkeypatch):
     game, club, heard = store.new("hastings", "ha"), Club(store), Queue()
     monkeypatch.setattr(webhooks, "_post", lambda url, text: heard.put(text))
     game.set_webhook("http://127.0.0.1/never-called")
-    who = passes.holder(store.database(), game.invite("invader"))
+    who = passes.holder(store._database(), game.invite("invader"))
     with closing(club.webhooks):
         yield (
             game,

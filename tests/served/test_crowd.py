@@ -110,7 +110,7 @@ def test_a_database_that_is_down_is_not_waited_for_over_and_over(cluster, start,
     with decklog.connect() as store:
         token, server = store.new("journal", "j").invite("player"), start()
         own = ("--store", server.url, "--token", token)
-        pool = store.database().factory.datastore.pool
+        pool = store._database().factory.datastore.pool
         cluster.stop()
         try:
             with pytest.raises(decklog.Unreachable, match="Connection refused"):

@@ -96,7 +96,7 @@ def test_a_token_is_kept_hashed_out_of_the_log_and_can_be_revoked_from_afar(stor
     assert "for german, and not for british" in run(*ann, "show", "bank", "--as", "british").err
     assert "revoked" in run(*umpire, "seats", "bank", "--revoke", "Ann").out
     assert "revoked" in run(*ann, "show", "bank").err
-    database = store.database()
+    database = store._database()
     rows = repr([row for stream in database.streams() for row in database.record.read(stream)])
     for secret in (token[3:], "hunter2"):
         assert secret not in rows + server.log() + server.banner

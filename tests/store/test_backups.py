@@ -55,7 +55,7 @@ def test_a_backup_is_all_that_another_machine_needs(either, club, store, elsewhe
     assert elsewhere.restore(backup)[1:] == (("club", "league"), ("league",), None)
     again = elsewhere.open("club")
     assert list(again.entries()) == list(club.entries())
-    assert passes.holder(elsewhere.database(), token).player == "Ann"
+    assert passes.holder(elsewhere._database(), token).player == "Ann"
     assert again.roll("9d20", "A").faces == club.roll("9d20", "B").faces
 
 

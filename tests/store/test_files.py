@@ -66,7 +66,7 @@ def test_snapshots_are_only_a_cache(long, store, harm):
 def test_a_snapshot_that_reads_well_but_is_wrong_is_rebuilt(long, store):
     expected, good = long.at(650), sql(store.path, SNAPSHOTS)
     kept = json.loads(good[-1][-1])
-    view = unpack(base64.b64decode(kept["packed"]), store.systems)
+    view = unpack(base64.b64decode(kept["packed"]), store._systems)
     kept["packed"] = base64.b64encode(pack(view.but(title="Wrong"))).decode()
     wrong = json.dumps(kept).encode().hex()
     sql(
@@ -79,8 +79,8 @@ def test_a_snapshot_that_reads_well_but_is_wrong_is_rebuilt(long, store):
 def test_snapshots_left_by_other_code_are_cleared(either, store, monkeypatch):
     for name in ("hx", "other"):
         store.new("hx84", name, seed=3).play(orders=80)
-    release = snapshots._code_version(type(store.systems["convoy"]))
-    database = store.database()
+    release = snapshots._code_version(type(store._systems["convoy"]))
+    database = store._database()
 
     def kept():
         return [

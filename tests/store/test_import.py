@@ -30,7 +30,7 @@ def test_without_the_key_it_continues_only_after_an_explicit_join(hx, elsewhere)
 
 
 def test_with_the_key_it_simply_continues(hx, store, elsewhere, monkeypatch):
-    monkeypatch.setenv("DECKLOG_KEY_FILE", str(store.database().key_file))
+    monkeypatch.setenv("DECKLOG_KEY_FILE", str(store._database().key_file))
     assert (
         elsewhere.import_log(hx.export("log")).roll("9d20", "A").faces == hx.roll("9d20", "B").faces
     )

@@ -93,7 +93,7 @@ def test_any_damage_is_refused_or_salvaged_and_never_half_stored(log, data, salv
     at = data.draw(st.integers(0, len(log)))
     gap, scrap = data.draw(st.sampled_from([0, 1, 40, len(log)])), data.draw(SCRAPS | st.binary())
     Path("damaged").write_bytes(log[:at] + scrap + log[at + gap :])
-    with decklog.Store.temporary() as store:
+    with decklog.Store._temporary() as store:
         imported = []
         with suppress(decklog.DecklogError):
             imported.append(store.import_log("damaged", salvage=salvage))
