@@ -48,8 +48,8 @@ VESSELS = [
 class Night:
     """A small battle with typed dice. U-47 is under card A, and B is a decoy."""
 
-    def __init__(self, store, lair):
-        settings = {"vessels": VESSELS, "cards": 2, "visibility": 20}
+    def __init__(self, store, lair, vessels=VESSELS):
+        settings = {"vessels": vessels, "cards": 2, "visibility": 20}
         store.new("western-approaches", "night", dice="table", settings=settings)
         self.seats = {seat: store.open("night", seat) for seat in ("allies", "axis")}
         self.order("axis", "lay", at=[lair, "8-15"])
@@ -132,4 +132,17 @@ def test_a_torpedo_that_runs_on_is_traced_to_the_boat_that_fired_it(store):
         "She fired a torpedo.",
         "On the next turn a torpedo from U-47, after a run of 4,500 yards, found the tanker "
         "Erodona and sank her.",
+    ]
+
+
+def test_a_change_of_lead_is_given_as_two_percentages(store):
+    erodona, puck, aubretia, boat = VESSELS
+    stork = {"name": "Stork", "class": "sloop", "at": [0, 22]}
+    night = Night(store, "8-10", [erodona, puck | {"at": [35, 2]}, aubretia, stork, boat])
+    night.to_activations("axis")
+    night.order("axis", "torpedo", vessel="U-47", direction="W", count=2)
+    night.order("axis", "done")
+    night.order("allies", "done", "1, 6, 6 1, 1", all=True)
+    assert night.text("ahead as") == [
+        "That put the Axis ahead as things stand, by 100 per cent to 50."
     ]

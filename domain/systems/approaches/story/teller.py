@@ -23,7 +23,7 @@ from decklog.domain.words import commas, counted
 
 
 class ApproachesTeller(Storyteller[State]):
-    measure = "per cent of the task"
+    measure = "per cent"
 
     def chapters(self, steps: Steps) -> Iterator[Chapter]:
         return phases.chapters(steps)
