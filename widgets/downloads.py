@@ -10,10 +10,15 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 from decklog.render.text import escaped
 
+_REFUSED = re.compile(r"(con|prn|aux|nul|com\d|lpt\d|)(\.|$)", re.IGNORECASE)
+"""No name at all, or one that Windows keeps for a device."""
+
 
 def download(name: str, write: Callable[[Path], object]) -> str:
     """A link to what `write` puts at the path that it is given. Several files make a zip."""
-    name = re.sub(r"[^\w.-]+", "-", name).strip(".-")[-80:]
+    stem, _, suffix = re.sub(r"[^\w.-]+", "-", name)[-80:].rpartition(".")
+    stem = stem.strip(".-")
+    name = f"{'_' * bool(_REFUSED.match(stem))}{stem}.{suffix}"
     with TemporaryDirectory() as folder:
         write(Path(folder) / name)
         files = sorted(path for path in Path(folder).rglob("*") if path.is_file())

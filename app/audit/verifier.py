@@ -213,7 +213,7 @@ def main(path: str, *receipts: str) -> int:
             where = "A receipt"
             log.hold_to(receipt)
     except (ValueError, LookupError, TypeError, AttributeError, OSError) as fault:
-        print(f"FAILS. {where}: {fault}.")
+        print(f"FAILS. {where}: {fault}.".encode("ascii", "backslashreplace").decode())
         return 1
     fair, typed, sealed = log.count.values()
     print(

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from decklog.cli.declaring import Argument, Commands
 from decklog.cli.options import Json
-from decklog.cli.printing import print_json, quoted, say
+from decklog.cli.printing import print_json, say
 from decklog.domain.boards.land import Land
 from decklog.domain.log.canonical import canonical
 from decklog.domain.schema import plain
@@ -14,6 +14,7 @@ from decklog.domain.words import listed
 from decklog.handle.drafts import Draft
 from decklog.intake.copying import copy_out
 from decklog.intake.scenarios import is_shadowed
+from decklog.render.text import quoted
 from decklog.store.folders import expanded
 
 commands = Commands()

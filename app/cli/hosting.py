@@ -7,11 +7,12 @@ from click import Context, IntRange
 
 from decklog.cli.declaring import Argument, Commands, Option
 from decklog.cli.options import Json, Name, opened, store_of
-from decklog.cli.printing import print_json, print_sheet, quoted, say
+from decklog.cli.printing import print_json, print_sheet, say
 from decklog.domain.scene import Sheet
 from decklog.domain.words import counted
 from decklog.handle.sharing import Invited, shut_out, warn_of_witness
 from decklog.handle.store import Store
+from decklog.render.text import quoted
 
 commands = Commands()
 

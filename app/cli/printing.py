@@ -1,8 +1,6 @@
 """What the command line prints. Users' text is never read as markup or as terminal codes."""
 
 import json
-import re
-import shlex
 import shutil
 import sys
 from collections.abc import Iterable
@@ -21,7 +19,7 @@ from decklog.handle.moment import Moment
 from decklog.handle.results import Written
 from decklog.inquiry.presenting import Presentable
 from decklog.render.columns import in_columns
-from decklog.render.text import printable
+from decklog.render.text import printable, quoted
 from decklog.store.passes import SPECTATOR
 
 _FEW_LINES = 4
@@ -161,10 +159,3 @@ def command_for(campaign: Campaign) -> str:
 def is_tied(campaign: Campaign) -> bool:
     """Whether the reader has a token for one seat, and so no use for --as."""
     return campaign.token_seat not in (None, UMPIRE)
-
-
-def quoted(word: str) -> str:
-    """In double quotation marks, which every shell knows, unless it needs stronger ones."""
-    if re.fullmatch(r"[\w.,:/+-]+", word):
-        return word
-    return shlex.quote(word) if re.search(r'["$`\\!]', word) else f'"{word}"'

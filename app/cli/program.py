@@ -1,6 +1,5 @@
 """Gathers the commands, and turns their refusals and advice into messages."""
 
-import io
 import sys
 import warnings
 from pathlib import Path
@@ -27,6 +26,7 @@ from decklog.cli import (
     telling,
 )
 from decklog.cli.declaring import Option, Program
+from decklog.cli.encodings import print_the_nearest
 from decklog.cli.options import Where
 from decklog.cli.printing import say
 from decklog.domain.errors import Advice, DecklogError
@@ -76,9 +76,7 @@ version_option(package_name="decklog", message="decklog %(version)s")(program)
 
 
 def run(arguments: list[str] | None) -> None:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
+    print_the_nearest()
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("always", Advice)

@@ -11,7 +11,7 @@ from click import Context
 from decklog.cli import jupyter
 from decklog.cli.declaring import Argument, Commands, Option
 from decklog.cli.options import As, Json, Seed, Settings, Tables, pairs, store_of
-from decklog.cli.printing import next_steps, print_json, print_lines, print_sheet, quoted, say
+from decklog.cli.printing import next_steps, print_json, print_lines, print_sheet, say
 from decklog.domain.errors import BadInput
 from decklog.domain.log.events import DiceMode
 from decklog.domain.scene import Sheet
@@ -19,6 +19,7 @@ from decklog.domain.system import Weight
 from decklog.domain.words import match_name
 from decklog.handle.store import Store
 from decklog.intake.scenarios import bundled
+from decklog.render.text import quoted
 
 commands = Commands()
 

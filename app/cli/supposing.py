@@ -20,10 +20,11 @@ from decklog.cli.options import (
     pairs,
     stored,
 )
-from decklog.cli.printing import next_steps, present, print_json, quoted, say
+from decklog.cli.printing import next_steps, present, print_json, say
 from decklog.domain.errors import BadInput
 from decklog.handle import supposing
 from decklog.inquiry.forecast import Progress
+from decklog.render.text import quoted
 from decklog.store.folders import default_store
 
 commands = Commands()

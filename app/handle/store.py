@@ -5,7 +5,7 @@ import re
 import shutil
 import tempfile
 import weakref
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple, Self
@@ -75,7 +75,7 @@ class Store:
         """One that is deleted once nothing uses it."""
         folder = tempfile.mkdtemp(prefix="decklog-")
         store = cls(Path(folder) / "decklog.db", installed())
-        weakref.finalize(store._database(), shutil.rmtree, folder, ignore_errors=True)
+        weakref.finalize(store._database(), _discard, store._database().factory.close, folder)
         return store
 
     def new(
@@ -204,6 +204,11 @@ class Store:
 
     def _logbook(self, listing: Listing) -> Logbook:
         return Logbook(self._database(), listing, self._systems)
+
+
+def _discard(close: Callable[[], None], folder: str) -> None:
+    close()  # Windows deletes no file that is open.
+    shutil.rmtree(folder, ignore_errors=True)
 
 
 def _audited(path: Path, systems: Systems) -> list[Entry]:

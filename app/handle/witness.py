@@ -1,7 +1,6 @@
 """A witness: a second keeper, without whose share no fair die can be thrown."""
 
 import secrets
-import shlex
 import threading
 from collections.abc import Callable
 from contextlib import suppress
@@ -15,6 +14,7 @@ from decklog.domain.log.lanes import PLAYER
 from decklog.domain.log.shares import Keeper, witnessed_message
 from decklog.domain.play.history import heading
 from decklog.domain.play.witnessing import check_name
+from decklog.render.text import quoted
 from decklog.store import commands
 from decklog.store.database import Conflict, Database
 from decklog.store.desk import Desk
@@ -197,4 +197,4 @@ class Witness:
 
 
 def dismissal(campaign: str, witness: str) -> str:
-    return shlex.join(("decklog", "witness", campaign, "--dismiss", witness))
+    return f"decklog witness {quoted(campaign)} --dismiss {quoted(witness)}"

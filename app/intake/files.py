@@ -36,7 +36,7 @@ def beside(scenario: Path, name: object, field: tuple[str, ...]) -> Path:
             raise BadField(field, "the file must be in the scenario's own folder.")
         if not path.exists():
             raise BadField(field, f"there is no file {path}.")
-    except (OSError, RuntimeError):  # A name too long, or links that go round in a circle.
+    except (OSError, RuntimeError, UnicodeError):  # Too long, a circle of links, or unspellable.
         raise BadField(field, f'no file can be reached by the name "{name[:60]}".') from None
     if not path.is_file():
         raise BadField(field, f"{path} is not an ordinary file.")

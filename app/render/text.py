@@ -2,6 +2,8 @@
 
 import html
 import re
+import shlex
+import sys
 
 _UNPRINTABLE = re.compile(
     "[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
@@ -16,3 +18,12 @@ def printable(text: str) -> str:
 def escaped(text: str) -> str:
     """For HTML and SVG."""
     return html.escape(printable(text))
+
+
+def quoted(word: str) -> str:
+    """For a command: in the double quotation marks that every shell knows, if they are enough."""
+    if re.fullmatch(r"[\w.,:/+-]+", word):
+        return word
+    if sys.platform != "win32" and re.search(r'["$`\\!]', word):
+        return shlex.quote(word)
+    return '"{}"'.format(word.replace('"', '""'))

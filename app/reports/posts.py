@@ -1,5 +1,6 @@
 """The report as a post for a blog or a forum: Markdown or BBCode, with a folder of pictures."""
 
+import os
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -31,7 +32,7 @@ def write(dialect: Dialect, report: Report, templates: Templates, path: Path) ->
     pngs = dict(zip(drawings, typeset.as_pngs(list(drawings.values())), strict=True))
     pictures = pngs | draft.plates.photographs
     names = {file: album.name_for(file.replace(".svg", ".png"), p) for file, p in pictures.items()}
-    folder = quote(album.folder_for(path).name)
+    folder = quote(os.fsencode(album.folder_for(path).name))
     filters: Mapping[str, Callable[[Any], str]] = {
         "picture": lambda figure: Markup(f"{folder}/{names[figure.file]}"),
         "prose": lambda own: Markup(dialect.written(own.tree)),

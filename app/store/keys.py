@@ -4,7 +4,6 @@ import hmac
 import os
 import re
 import secrets
-import tempfile
 from contextlib import suppress
 from pathlib import Path
 
@@ -53,13 +52,14 @@ class KeyFile:
             return
         try:
             self.path.parent.mkdir(parents=True, exist_ok=True)
-            with tempfile.NamedTemporaryFile(dir=self.path.parent, prefix=".key-") as draft:
-                key = HEADING + (secret or secrets.token_bytes(32)).hex().encode() + b"\n"
-                draft.write(key)
-                draft.flush()
-                os.fsync(draft.fileno())
+            key = HEADING + (secret or secrets.token_bytes(32)).hex().encode() + b"\n"
+            draft = self.path.with_name(f".key-{secrets.token_hex(6)}")
+            try:
+                _write(draft, key)
                 with suppress(FileExistsError):
-                    _publish(Path(draft.name), self.path, key)
+                    _publish(draft, self.path, key)
+            finally:
+                draft.unlink(missing_ok=True)
         except OSError as fault:
             raise StoreError(
                 f"The key file {self.path} cannot be made: {fault.strerror}."
@@ -87,7 +87,11 @@ def _publish(draft: Path, path: Path, key: bytes) -> None:
     except FileExistsError:
         raise
     except OSError:
-        with open(path, "xb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
-            file.write(key)
-            file.flush()
-            os.fsync(file.fileno())
+        _write(path, key)
+
+
+def _write(path: Path, key: bytes) -> None:
+    with open(path, "xb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+        file.write(key)
+        file.flush()
+        os.fsync(file.fileno())

@@ -5,7 +5,7 @@ import time
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from itertools import starmap
-from pathlib import Path
+from pathlib import Path, PurePath
 from threading import Event
 
 from eventsourcing.persistence import StoredEvent
@@ -122,6 +122,12 @@ def is_in_use(path: Path) -> bool:
     return False
 
 
+def uri_of(path: PurePath) -> str:
+    """SQLite refuses a host's name, so that of a Windows share goes in the path."""
+    uri = path.as_uri()
+    return uri if uri.startswith("file:///") else uri.replace("file://", "file:////", 1)
+
+
 def _connect(uri: str) -> sqlite3.Connection:
     return sqlite3.connect(uri, uri=True, timeout=LOCK_TIMEOUT, isolation_level=None)
 
@@ -131,12 +137,12 @@ def _open(path: Path) -> tuple[str, int]:
     _check_not_emptied(path)
     if is_writable(path) or not path.exists():
         try:
-            return path.as_uri(), _claim(path, path.as_uri())
+            return uri_of(path), _claim(path, uri_of(path))
         except sqlite3.OperationalError as fault:
             if fault.sqlite_errorcode != sqlite3.SQLITE_IOERR_SHMSIZE:
                 raise
     # `immutable` needs no side files, but would overlook the entries in a write-ahead log.
-    uri = f"{path.as_uri()}?mode=ro{'' if _size(path, '-wal') else '&immutable=1'}"
+    uri = f"{uri_of(path)}?mode=ro{'' if _size(path, '-wal') else '&immutable=1'}"
     return uri, _claim(path, uri)
 
 
@@ -174,7 +180,7 @@ def _claim(path: Path, uri: str) -> int:
             raise StoreError(f"{path} was written by a newer Decklog. Upgrade to open it.")
         elif is_settled and size % page:  # SQLite would pad the last page with zeros.
             raise StoreError(f"The store {path} cannot be used: {DAMAGED}.")
-        if uri == path.as_uri():
+        if uri == uri_of(path):
             _use_write_ahead_log(database)
     return int(schema) or migrations.FIRST
 

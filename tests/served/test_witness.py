@@ -226,4 +226,4 @@ def test_revoking_a_witnesss_last_token_says_how_to_free_the_dice(store, run):
         "",
     ]
     assert "decklog witness h3 --dismiss L\n" in run("seats", "h3", "--revoke", "L").err
-    assert "decklog witness h3 --dismiss 'Old Cat'" in run("seats", "--revoke", "Old Cat").err
+    assert 'decklog witness h3 --dismiss "Old Cat"' in run("seats", "--revoke", "Old Cat").err
