@@ -5,16 +5,22 @@ from decklog.domain.notes import Alteration
 from decklog.handle.results import Written
 from decklog.handle.seat import Seat
 from decklog.store import commands
-from decklog.story.reading import Reading, is_all_known
-from decklog.story.story import SUMMARY, Story, tell
+from decklog.story.reading import Reading
+from decklog.story.story import SUMMARY, Story, has_passage, tell
 
 
 class Telling(Seat):
     """A `passage` is the key that `story` shows before a chapter or a paragraph."""
 
+    _told: tuple[int, frozenset[str]] = (0, frozenset())
+    """The keys of the story last told, and the head at which they hold."""
+
     def story(self, *, hindsight: bool | None = None) -> Story:
         """The narrative alone. With `hindsight` it is as it really was, once that may be known."""
-        return tell(self._log, Reading(self._log, self._seat, hindsight=hindsight))
+        reading = Reading(self._log, self._seat, hindsight=hindsight)
+        story = tell(self._log, reading)
+        self._told = reading.last, story.keys
+        return story
 
     def retitle(self, passage: str | int, title: str, *, key: str | None = None) -> Written:
         return self._alter(passage, "retitle", title, key)
@@ -32,10 +38,14 @@ class Telling(Seat):
 
     def _alter(self, passage: str | int, how: Alteration, text: str, key: str | None) -> Written:
         passage = str(passage).strip().strip("[]").lower()
-        hindsight = is_all_known(self._log, self._seat, self.head) or None
-        if not any(passage in self.story(hindsight=each).keys for each in {None, hindsight}):
+        head, keys = self._told
+        is_known = head == self.head and passage in keys
+        if not (is_known or has_passage(self._log, self._seat, passage)):
             raise NotFound(
                 f'The story has no passage "{passage[:40]}". Each has its key before it in '
                 f'brackets, such as [{SUMMARY}], in: decklog story "{self.name}"'
             )
-        return self._submit(commands.EditPassage(passage, how, text), key, None)
+        written = self._submit(commands.EditPassage(passage, how, text), key, None)
+        if written.head == head + 1:
+            self._told = written.head, keys
+        return written

@@ -17,8 +17,12 @@ def with_notes(chapters: Sequence[Chapter], notes: Iterable[Note]) -> list[Chapt
     def place(note: Note) -> int:
         return note.entry or (note.battle and chapters[index_of(chapters, note.battle)].last)
 
-    passages = (Passage(place(note) or note.n, key=f"n{note.n}", note=note) for note in notes)
+    passages = (Passage(place(note) or note.n, key=key_of(note), note=note) for note in notes)
     return with_passages(chapters, passages)
+
+
+def key_of(note: Note) -> str:
+    return f"n{note.n}"
 
 
 def edited(passage: Passage, edits: Iterable[Edit]) -> Passage:

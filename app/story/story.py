@@ -1,12 +1,13 @@
 """The story as a player meets it: told, woven with his notes, and changed as he has asked."""
 
+import re
 from collections.abc import Iterator
 from itertools import groupby
 from typing import Any, NamedTuple
 
 from decklog.domain import notes
 from decklog.domain.errors import NotFound
-from decklog.domain.log.lanes import PLAYER
+from decklog.domain.log.lanes import PLAYER, UMPIRE
 from decklog.domain.story.parts import Chapter, Passage
 from decklog.domain.words import find_name, listed, loosely
 from decklog.inquiry.presenting import Presentable
@@ -15,7 +16,7 @@ from decklog.store.logbook import Logbook
 from decklog.story import editing, histories, turning
 from decklog.story.composing import compose
 from decklog.story.histories import Force
-from decklog.story.reading import Reading
+from decklog.story.reading import Reading, is_all_known
 from decklog.story.turning import Reckoning, TurningPoint
 
 
@@ -98,6 +99,8 @@ class Story(Presentable):
 
 
 SUMMARY = "summary"
+_TOLD = re.compile(r"c[0-9]+|[0-9]+[a-z]*")
+"""The key of a chapter, or of a passage that tells of play."""
 
 
 def in_words(passage: Passage) -> str:
@@ -112,9 +115,7 @@ def tell(log: Logbook, reading: Reading, *, private: bool = True) -> Story:
     told, scores = compose(reading), turning.reckonings(reading)
     points = turning.turning_points(reading, told, scores)
     told = turning.with_remarks(told, points)
-    written, edits = notes.standing(log.of_kinds(seat, *notes.KINDS))
-    shown = (note for note in written if not note.private or (private and note.by == seat))
-    own = [edit for edit in edits if edit.by in (seat, PLAYER)]
+    shown, own = _own_voice(log, seat, private=private)
     woven = editing.with_notes(told, shown)
     keys = (key for chapter in woven for key in chapter.keys)
     changed = tuple(editing.standing(own))
@@ -130,3 +131,29 @@ def tell(log: Logbook, reading: Reading, *, private: bool = True) -> Story:
         keys=frozenset((SUMMARY, *keys, *changed)),
         changed=changed,
     )
+
+
+def has_passage(log: Logbook, seat: str, key: str) -> bool:
+    """The play is read only for a passage of Decklog's own that has yet to be changed."""
+    shown, own = _own_voice(log, seat, private=True)
+    if key in (SUMMARY, *editing.standing(own), *map(editing.key_of, shown)):
+        return True
+
+    def keys(reading: Reading) -> set[str]:
+        return {each for chapter in compose(reading) for each in chapter.keys}
+
+    if not _TOLD.fullmatch(key):
+        return False
+    reading = Reading(log, seat)
+    if key in keys(reading):
+        return True
+    has_hindsight = reading.viewpoint != UMPIRE and is_all_known(log, seat, reading.last)
+    return has_hindsight and key in keys(Reading(log, seat, hindsight=True))
+
+
+def _own_voice(
+    log: Logbook, seat: str, *, private: bool
+) -> tuple[list[notes.Note], list[notes.Edit]]:
+    written, edits = notes.standing(log.of_kinds(seat, *notes.KINDS))
+    shown = [note for note in written if not note.private or (private and note.by == seat)]
+    return shown, [edit for edit in edits if edit.by in (seat, PLAYER)]

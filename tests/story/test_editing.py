@@ -3,6 +3,7 @@
 import pytest
 
 import decklog
+from decklog.story.reading import Reading
 from decklog.story.story import in_words
 
 
@@ -120,3 +121,24 @@ def test_hidden_words_are_in_no_report_and_a_sides_edits_bring_a_warning(secreti
         assert "An ambush" in red.report("shown.csv").read_text("utf-8")
     red.hide(key)
     assert "An ambush" not in red.report("hidden.csv").read_text("utf-8")
+
+
+def test_an_edit_reads_the_play_only_if_it_must(store, monkeypatch):
+    hx = store.new("hx84", "hx", seed=1)
+    hx.play(orders=20)
+    note = hx.note("Uneasy.").n
+    first, second, *_ = (p.key for c in hx.story().chapters for p in c.passages if not p.note)
+    readings, read = [], Reading.__init__
+    monkeypatch.setattr(Reading, "__init__", lambda *a, **k: readings.append(read(*a, **k)))
+
+    hx.retitle("c1", "Halifax")
+    hx.rewrite(first, "We sailed.")
+    afresh = store.open("hx")
+    for key in ("summary", f"n{note}", first):
+        assert len(afresh.hide(key).lines) == 1
+    with pytest.raises(decklog.NotFound):
+        afresh.hide("the beginning")
+    assert readings == []
+
+    afresh.hide(second)
+    assert len(readings) == 1
