@@ -161,7 +161,10 @@ class Campaign(Journalling, Settling, Sharing, Supposing):
     ) -> Path:
         """Writes a PDF for the table: the `charts`, and a page of the `rules` in force."""
         view, wanted = self._log.view(self._seat, at), Wanted(blank, only, paper)
-        return print_game(view.game, self._seat, f"entry {view.head} of {self.name}", path, wanted)
+        is_open = self.side is None or self.finished
+        public = view if is_open else self._log.view(PLAYER, view.head)
+        when = f"entry {view.head} of {self.name}"
+        return print_game(view.game, public.game, self._seat, when, path, wanted)
 
     def __repr__(self) -> str:
         return f"<Campaign {self.name!r} at entry {self.head}: {self.at().situation}>"

@@ -2,8 +2,9 @@
 
 from pathlib import Path
 from typing import NamedTuple
+from warnings import warn
 
-from decklog.domain.errors import BadInput, Refused
+from decklog.domain.errors import Advice, BadInput, Refused
 from decklog.domain.game import Game
 from decklog.domain.log.lanes import PLAYER, UMPIRE, belongs_to
 from decklog.domain.schema import plain
@@ -15,6 +16,11 @@ from decklog.systems import installed
 PARTS = ("charts", "rules")
 PAPERS = ("a4", "letter")
 
+_CAUTION = (
+    "Before you share them: these sheets hold secrets that are still sealed from others. "
+    "Sheets made as no side have only what is open to all."
+)
+
 
 class Wanted(NamedTuple):
     blank: bool
@@ -22,8 +28,10 @@ class Wanted(NamedTuple):
     paper: str
 
 
-def print_game(game: Game, seat: str, when: str, path: str | Path, wanted: Wanted) -> Path:
-    """`game` is as the seat knows it. A battle that is going on within it comes first."""
+def print_game(
+    game: Game, public: Game, seat: str, when: str, path: str | Path, wanted: Wanted
+) -> Path:
+    """`game` is as the seat knows it, and `public` as anyone may."""
     from decklog.render.stationery import Booklet, pages
 
     if Path(path).suffix.lower() != ".pdf":
@@ -46,10 +54,17 @@ def print_game(game: Game, seat: str, when: str, path: str | Path, wanted: Wante
             sections=list(stationery.reference(system, view)) if "rules" in parts else [],
         )
 
-    booklets = [booklet(each) for each in (game.battle, game) if each]
-    if not any(each.groups or each.sections for each in booklets):
+    def booklets(game: Game) -> list[Booklet]:
+        """A battle that is going on within it comes first."""
+        return [booklet(each) for each in (game.battle, game) if each]
+
+    printed = booklets(game)
+    if not any(each.groups or each.sections for each in printed):
         raise Refused(f"The {game.system.name} system has no {listed(parts, 'or')} to print.")
-    return write_file(path, [pages(booklets, paper)])
+    written = write_file(path, [pages(printed, paper)])
+    if public is not game and printed != booklets(public):
+        warn(Advice(_CAUTION), stacklevel=3)
+    return written
 
 
 def print_scenario(
@@ -58,11 +73,15 @@ def print_scenario(
     """It needs no campaign. The set-up's secrets show only to the side that they belong to."""
     system, prepared = scenarios.load(scenario, installed())
     seat = PLAYER if side is None else find_name(side, (*system.sides(prepared), UMPIRE), "side")
-    game = Game.blank(system, plain(system.public(prepared)))
-    for lane, fact in system.set_up(prepared):
-        if belongs_to(seat, lane):
-            game = game.evolved(fact, installed())
-    return print_game(game, seat, "the start", path, wanted)
+
+    def known_to(reader: str) -> Game:
+        game = Game.blank(system, plain(system.public(prepared)))
+        for lane, fact in system.set_up(prepared):
+            if belongs_to(reader, lane):
+                game = game.evolved(fact, installed())
+        return game
+
+    return print_game(known_to(seat), known_to(PLAYER), seat, "the start", path, wanted)
 
 
 def _one_of(choices: tuple[str, ...], typed: str, subject: str) -> str:

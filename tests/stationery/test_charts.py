@@ -130,3 +130,14 @@ def test_bad_input_is_named_and_nothing_is_written(run, words, cause):
 def test_other_commands_do_not_load_the_typesetter():
     check = "import sys, decklog.cli.program; sys.exit('typst' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", check]).returncode == 0
+
+
+def test_sheets_that_hold_a_sides_secrets_come_with_a_warning(run, store):
+    savo = store.new("guadalcanal", "savo", seed=3)
+    for target in ("savo", "guadalcanal"):
+        assert "hold secrets" in run("sheets", target, "-o", "s.pdf", "--as", "ijn").err
+    assert run("sheets", "savo", "-o", "s.pdf").err == ""
+    assert run("sheets", "savo", "-o", "s.pdf", "--as", "ijn", "--only", "rules").err == ""
+    assert run("sheets", "coronel", "-o", "s.pdf", "--as", "german").err == ""
+    savo.play()
+    assert run("sheets", "savo", "-o", "s.pdf", "--as", "ijn").err == ""
