@@ -104,7 +104,11 @@ class Ledger:
         what = {RESULTS: "results", CARDS: "cards", HALVES: "dice, as high or low"}.get(
             key.of, f"× {key.of}"
         )
-        whose = ", ".join(filter(None, (side_title(key.side), key.rule))) or "Everyone"
+        rule = rule_named(key.rule, self._systems)
+        title = rule.title if rule else key.rule
+        whose = (side_title(key.side) or "Everyone") + f", for {luck.in_passing(title)}" * bool(
+            title
+        )
         lead = f"{whose}: {len(tally):,} {what}{', typed in' * (key.source == 'table')}"
         wanted = [o for o in tally.outcomes() if o not in self._failures(key.rule)]
         if key.of == RESULTS and len(wanted) < len(counts):
@@ -124,7 +128,7 @@ class Ledger:
                     f'"{outcome}" came up {seen}, where {expected:,.1f} were expected. '
                     f"The chance of so odd a count in an honest log is at most {one_in(p)}."
                 )
-        return Group(*key, len(tally), counts, p, verdict, f"{lead}. {end}")
+        return Group(*key, len(tally), counts, p, verdict, f"{lead}. {end}", title)
 
     def _follow(self, n: int, chance: events.Chance, side: str, fortune: Fraction | None) -> None:
         """A streak is one side's successes, one after another, in one order."""

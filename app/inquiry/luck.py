@@ -40,6 +40,8 @@ class Group(Frozen):
     p: float | None
     verdict: str
     sentence: str
+    title: str = ""
+    """The rule's name in words."""
 
 
 class Streak(Frozen):
@@ -97,10 +99,10 @@ class Luck(Presentable):
                 f"{one_in(run.chance)}, for {side_title(run.side)}, at {entries}. {run.text}"
             )
         for source, side in dict.fromkeys((group.source, group.side) for group in self.groups):
-            yield Heading(f"{_SOURCES[source]}: {side or 'everyone'}")
+            yield Heading(f"{_SOURCES[source]}: {side_title(side) or 'everyone'}")
             groups = [g for g in self.groups if (g.source, g.side) == (source, side)]
             yield from (Text(group.sentence) for group in groups if group.p is not None)
-            if few := dict.fromkeys(g.rule or g.of for g in groups if g.p is None):
+            if few := dict.fromkeys(in_passing(g.title) or g.of for g in groups if g.p is None):
                 yield Text(f"Too few to tell, in whole or in part: {listed(few)}.")
             yield from (
                 _chart(g) for g in groups if g.p is not None and len(g.counts) <= _MOST_BARS
@@ -114,9 +116,14 @@ class Luck(Presentable):
             )
 
 
+def in_passing(title: str) -> str:
+    """A rule's title within a sentence. One such as ASDIC keeps its capitals."""
+    return title if title[1:2].isupper() else title[:1].lower() + title[1:]
+
+
 def _chart(group: Group) -> Chart:
     bars = (
         Bar(c.outcome, c.seen, c.expected, c.expected, f"{c.seen:,} (expect {c.expected:,.1f})")
         for c in group.counts
     )
-    return Chart(f"{group.rule or 'All rules'}: {group.of}", tuple(bars))
+    return Chart(f"{group.title or 'All rules'}: {group.of}", tuple(bars))

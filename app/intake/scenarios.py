@@ -100,7 +100,8 @@ def load(
         for part in parts:
             fault = part.blame(fault)
         if settings:
-            raise BadInput(f"{path}, with the settings given: {fault}") from None
+            named = path.parent.name if path.is_relative_to(_bundled_folder()) else path
+            raise BadInput(f"{named}, with the settings given: {fault}") from None
         raise BadInput(f"{path}: {fault}{see_line(path, fault)}") from None
     for part in parts:
         if part.field == (system.roster,):

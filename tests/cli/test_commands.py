@@ -175,3 +175,8 @@ def test_an_interruption_is_not_taken_for_a_failed_check(run, monkeypatch):
 
     monkeypatch.setattr("decklog.Store.campaigns", interrupt)
     assert run("list").status == 130
+
+
+def test_a_bad_setting_names_a_bundled_scenario_and_not_its_file(run):
+    ran = run("new", "hx84", "--name", "hx", "--set", "house.moves=many")
+    assert ran.err.startswith("hx84, with the settings given: house.moves: ")

@@ -71,3 +71,12 @@ def test_few_honest_logs_are_accused_and_nearly_every_loaded_die_is_caught():
 
 def test_the_study_counts_a_whole_game():
     assert study.game(0, "coronel").report("").size > 100
+
+
+def test_the_report_names_rules_in_words_and_keeps_their_ids_for_programs(store):
+    coronel = store.new("coronel", "coronel", seed=1)
+    coronel.play()
+    luck = coronel.luck()
+    assert "British, for hitting: " in repr(luck)
+    assert "portable." not in repr(luck) + luck.document().page()
+    assert ("portable.hit", "Hitting") in {(group.rule, group.title) for group in luck.groups}
