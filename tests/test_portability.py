@@ -118,11 +118,10 @@ def deleted_while_open(monkeypatch):
     return found
 
 
-def test_a_temporary_store_is_closed_before_it_is_deleted(deleted_while_open):
-    store = decklog.Store.temporary()
-    store.new("journal", "j").note("A thought")
-    path = store.path
-    del store
+def test_the_store_behind_an_export_is_closed_before_it_is_deleted(store, deleted_while_open):
+    copy = decklog.read(store.new("journal", "j").export("j.jsonl"))
+    path = copy._log.database.where
+    del copy
     gc.collect()
     assert (path.parent.exists(), deleted_while_open) == (False, [])
 
