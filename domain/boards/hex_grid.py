@@ -5,9 +5,8 @@ All of it is worked in whole numbers, on a plane squashed so that a hex's corner
 """
 
 import re
-from collections.abc import Callable
 from enum import StrEnum
-from functools import cache
+from functools import lru_cache
 from typing import NamedTuple
 
 from decklog.domain.errors import BadInput
@@ -50,7 +49,10 @@ class Arc(StrEnum):
 
     @property
     def end_on(self) -> bool:
-        return self in (Arc.BOW, Arc.STERN)
+        return self in _ENDS
+
+
+_ENDS = (Arc.BOW, Arc.STERN)
 
 
 class Hex(NamedTuple):
@@ -77,17 +79,23 @@ class Hex(NamedTuple):
         return 3 * self.column, 2 * self.row + 1 - self.column % 2
 
     def ahead(self, facing: Facing, hexes: int = 1) -> "Hex":
-        (x, y), (east, south) = self.centre, _STEPS[facing]
-        return Hex((x + east * hexes) // 3, (y + south * hexes) // 2)
+        return _ahead(self, facing, hexes)
 
     def offset_to(self, other: "Hex") -> tuple[int, int]:
-        (x, y), (to_x, to_y) = self.centre, other.centre
-        return to_x - x, to_y - y
+        """From centre to centre."""
+        (column, row), (to_column, to_row) = self, other
+        return 3 * (to_column - column), 2 * (to_row - row) + column % 2 - to_column % 2
 
     def range_to(self, other: "Hex") -> int:
         x, y = self.offset_to(other)
-        columns = abs(x) // 3
-        return columns + max(abs(y) - columns, 0) // 2
+        columns, half_rows = abs(x) // 3, abs(y)
+        return (columns + half_rows) // 2 if half_rows > columns else columns
+
+
+@lru_cache(maxsize=32_768)
+def _ahead(start: Hex, facing: Facing, hexes: int) -> Hex:
+    (x, y), (east, south) = start.centre, _STEPS[facing]
+    return Hex.centred_on(x + east * hexes, y + south * hexes)
 
 
 class Pose(NamedTuple):
@@ -137,18 +145,17 @@ def line_of_fire(start: Hex, end: Hex) -> list[Passage]:
     ]
 
 
-def obstruction(start: Hex, end: Hex, blocks: Callable[[Hex], bool]) -> Passage | None:
+def obstruction(start: Hex, end: Hex, obstacles: set[Hex] | frozenset[Hex]) -> Passage | None:
     """The first thing to stop the line. A side needs both its hexes, and a corner never does."""
     x, y = start.centre
     for contact, centres in _passages(*start.offset_to(end)):
-        if contact is not Contact.CORNER:
-            hexes = tuple([Hex.centred_on(x + east, y + south) for east, south in centres])
-            if all(map(blocks, hexes)):
-                return Passage(contact, hexes)
+        hexes = [((x + east) // 3, (y + south) // 2) for east, south in centres]
+        if obstacles.issuperset(hexes) and contact is not Contact.CORNER:
+            return Passage(contact, tuple(map(Hex._make, hexes)))
     return None
 
 
-@cache
+@lru_cache(maxsize=4_096)
 def _passages(east: int, south: int) -> tuple[tuple[Contact, tuple[tuple[int, int], ...]], ...]:
     """The same for the line from (0, 0), which serves for every line of that length and slope."""
     found: dict[tuple[int, Contact, object], list[tuple[int, int]]] = {}

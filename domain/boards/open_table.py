@@ -6,6 +6,7 @@ and bearings go clockwise from north.
 
 from bisect import bisect_left
 from collections.abc import Sequence
+from functools import lru_cache
 from math import isqrt
 from typing import NamedTuple
 
@@ -32,13 +33,13 @@ class Point(NamedTuple):
     y: int
 
     def moved(self, bearing: int, yards: int) -> "Point":
-        return Point(
-            self.x + _scaled(yards, _sine(bearing)), self.y + _scaled(yards, _sine(bearing + 90))
-        )
+        east, north = _run(bearing, yards)
+        return Point(self.x + east, self.y + north)
 
     def range_to(self, other: "Point") -> int:
         """Rounded up, so that `range_to(...) <= limit` is exactly "within the limit"."""
-        square = (other.x - self.x) ** 2 + (other.y - self.y) ** 2
+        east, north = other.x - self.x, other.y - self.y
+        square = east * east + north * north
         return isqrt(square - 1) + 1 if square else 0
 
     def bearing_to(self, other: "Point") -> int:
@@ -88,6 +89,12 @@ def octant(bearing: int) -> int:
 def turn_between(heading: int, bearing: int) -> int:
     """The shorter turn from one to the other: negative to port, positive to starboard."""
     return 180 - (heading - bearing + 180) % 360
+
+
+@lru_cache(maxsize=8_192)
+def _run(bearing: int, yards: int) -> tuple[int, int]:
+    """How far east and north a move goes."""
+    return _scaled(yards, _sine(bearing)), _scaled(yards, _sine(bearing + 90))
 
 
 def _sine(degrees: int) -> int:

@@ -1,7 +1,7 @@
 """A grid of squares, where a diagonal step is as long as any other. Headings go by 45°."""
 
-from collections.abc import Iterator
 from enum import StrEnum
+from functools import lru_cache
 from itertools import product
 
 from decklog.domain.boards.open_table import Point, octant
@@ -19,14 +19,18 @@ class Arc(StrEnum):
 
     def headings(self, heading: int) -> tuple[int, ...]:
         """The three directions in this arc, for something with that heading."""
-        middle = heading + 90 * list(Arc).index(self)
-        return tuple((middle + turn) % 360 for turn in (0, -45, 45))
+        middle = (heading + _MIDDLES[self]) % 360
+        return middle, (middle - 45) % 360, (middle + 45) % 360
+
+
+_MIDDLES = {Arc.FORE: 0, Arc.STARBOARD: 90, Arc.REAR: 180, Arc.PORT: 270}
 
 
 def distance(a: Point, b: Point) -> int:
     return max(abs(a.x - b.x), abs(a.y - b.y))
 
 
+@lru_cache(maxsize=32_768)
 def step(at: Point, heading: int, squares: int = 1) -> Point:
     east, north = _STEPS[heading % 360 // 45]
     return Point(at.x + east * squares, at.y + north * squares)
@@ -47,14 +51,17 @@ def arcs_of(at: Point, heading: int, target: Point) -> set[Arc]:
     x, y = target.x - at.x, target.y - at.y
     ahead, right = x * east + y * north, x * north - y * east
     limits = (ahead - abs(right), right - abs(ahead), -ahead - abs(right), -right - abs(ahead))
-    return {arc for arc, limit in zip(Arc, limits, strict=True) if limit >= 0}
+    return {arc for arc, limit in zip(_MIDDLES, limits, strict=True) if limit >= 0}
 
 
-def squares_between(start: Point, end: Point) -> Iterator[Point]:
+@lru_cache(maxsize=16_384)
+def squares_between(start: Point, end: Point) -> tuple[Point, ...]:
     """Those whose inside the line crosses: not the two ends, nor any that it only touches."""
     east, north = end.x - start.x, end.y - start.y
     xs, ys = (range(min(pair), max(pair) + 1) for pair in zip(start, end, strict=True))
-    for square in map(Point._make, product(xs, ys)):
-        aside = east * (square.y - start.y) - north * (square.x - start.x)
-        if 2 * abs(aside) < abs(east) + abs(north) and square not in (start, end):
-            yield square
+    return tuple(
+        Point(x, y)
+        for x, y in product(xs, ys)
+        if 2 * abs(east * (y - start.y) - north * (x - start.x)) < abs(east) + abs(north)
+        and (x, y) not in (start, end)
+    )

@@ -47,7 +47,7 @@ def test_the_line_of_fire_is_the_same_from_either_end(start, end):
 
 @given(hexes, hexes, st.sets(hexes, max_size=200))
 def test_a_line_is_blocked_from_both_ends_or_neither(start, end, ships):
-    there, back = (obstruction(*ends, ships.__contains__) for ends in ((start, end), (end, start)))
+    there, back = (obstruction(*ends, ships) for ends in ((start, end), (end, start)))
     assert (there is None) == (back is None)
 
 
@@ -80,7 +80,7 @@ def test_a_line_tells_crossing_from_a_side_and_a_corner():
         "runs between 2810 and 2911",
     ]
     corner = next(p for p in line_of_fire(H("1010"), H("1115")) if p.contact is Contact.CORNER)
-    assert obstruction(H("1010"), H("1115"), lambda at: at in corner.hexes) is None
+    assert obstruction(H("1010"), H("1115"), set(corner.hexes)) is None
 
 
 @given(hexes, st.sampled_from(FACINGS), hexes)

@@ -57,7 +57,7 @@ def _moves(state: State, side: str, name: str) -> dict[Point, Move]:
         every = product(range(-sharpest, sharpest + 1, 45), repeat=min(speed, 3))
         for turns in sorted(every, key=lambda turns: sum(map(abs, turns))):
             move = Move(name, speed, turns)
-            way = movement.passage(vessel, move, state)
+            way = movement.Waters(vessel, state).passage(move)
             if not (way.rams or way.stopped_short):
                 found.setdefault(way.vessel.at, move)
     return found

@@ -4,10 +4,13 @@ It picks its real cards by lot, and then moves every card as if it were real, so
 the open betrays them. Its boats lie hidden until they have a good shot, which is usually abeam.
 """
 
+from collections import Counter
+from collections.abc import Callable
+from functools import lru_cache
 from random import Random
 
 from decklog.domain.boards.open_table import Point
-from decklog.domain.boards.square_grid import COMPASS, HEADINGS, distance, step
+from decklog.domain.boards.square_grid import COMPASS, distance, step
 from decklog.domain.system import Order
 from decklog.domain.systems.approaches import activations, helm, offers, torpedoes
 from decklog.domain.systems.approaches import orders as o
@@ -33,10 +36,7 @@ def decide(state: State, random: Random) -> Order:
     if state.turn.step is Step.SET_UP:
         return _set_up(state, random)
     if state.turn.step is Step.CARDS:
-        waiting = [card for card in state.cards if card.letter not in state.turn.drifted]
-        ways = {card.letter: way for card in waiting if (way := _drift(card, state))}
-        first = next(iter(ways.values()), None)
-        return o.Drift(tuple(c for c in ways if ways[c] == first), first) if first else o.Ready()
+        return _drift(state)
     for vessel in offers.actors(AXIS, state):
         hidden = vessel not in state.vessels
         if order := _action(vessel, state.with_vessels(vessel), hidden=hidden):
@@ -62,23 +62,31 @@ def _set_up(state: State, random: Random) -> Order:
     return o.Hide(name, random.choice(free)) if name else o.Ready()
 
 
-def _drift(card: Card, state: State) -> str | None:
-    """Towards a place two squares abeam of the convoy's path, and away from the escorts."""
-    ships, escorts = state.merchants(), state.warships(ALLIES)
-    others = {other.at for other in state.cards if other is not card}
+def _drift(state: State) -> Order:
+    """All the cards that should go the same way as the first that should move at all."""
+    convoy = tuple(ship.at for ship in state.merchants())
+    escorts = tuple(escort.at for escort in state.warships(ALLIES))
+    cards = Counter(card.at for card in state.cards)
 
-    def cost(at: Point) -> int:
-        abeam = min(
-            (3 * abs(abs(at.y - s.at.y) - 2) + 4 * max(s.at.x - at.x + 2, 0) for s in ships),
-            default=0,
-        )
-        return abeam + 4 * any(distance(at, e.at) <= DANGER for e in escorts) + 9 * (at in others)
+    def best_way(card: Card) -> str:
+        ways = {"": card.at} if state.is_water(card.at) else {}
+        costs = {
+            way: _drawback(at, convoy, escorts) + 9 * (cards[at] > (at == card.at))
+            for way, at in (ways | offers.drifts(card, state)).items()
+        }
+        return min(costs, key=costs.__getitem__, default="")
 
-    ways = {None: card.at} | {
-        way: step(card.at, h) for way, h in zip(COMPASS, HEADINGS, strict=True)
-    }
-    afloat = (way for way, at in ways.items() if state.is_on_board(at) and not state.is_land(at))
-    return min(afloat, key=lambda way: cost(ways[way]))
+    waiting = (card for card in state.cards if card.letter not in state.turn.drifted)
+    ways = {card.letter: way for card in waiting if (way := best_way(card))}
+    first = next(iter(ways.values()), None)
+    return o.Drift(tuple(c for c in ways if ways[c] == first), first) if first else o.Ready()
+
+
+@lru_cache(maxsize=1_024)
+def _drawback(at: Point, convoy: tuple[Point, ...], escorts: tuple[Point, ...]) -> int:
+    """A card is best two squares abeam of the convoy's path, and away from the escorts."""
+    abeam = (3 * abs(abs(at.y - y) - 2) + 4 * max(x - at.x + 2, 0) for x, y in convoy)
+    return min(abeam, default=0) + 4 * any(distance(at, escort) <= DANGER for escort in escorts)
 
 
 def _best_shot(vessel: Vessel, state: State) -> tuple[int, int]:
@@ -125,20 +133,24 @@ def _action(vessel: Vessel, state: State, *, hidden: bool) -> Order | None:
             return o.Dive(name)
         if vessel.markers > PERISCOPE and vessel.tubes and not hunted:
             return o.Rise(name)
-    move = helm.best_move(vessel, lambda way: _stalking(way, state), state)
+    move = helm.best_move(vessel, _stalking(state), state)
     return move.but(
         dive=kind.submarine and not vessel.markers and vessel.harm is Harm.SOUND and hunted
     )
 
 
-def _stalking(way: Passage, state: State) -> int:
+def _stalking(state: State) -> Callable[[Passage], int]:
     """With torpedoes she seeks a shot, and without them the open sea."""
-    end = way.vessel
-    to_escort = min((distance(end.at, e.at) for e in state.warships(ALLIES)), default=0)
-    to_prey = min(
-        (distance(end.at, step(s.at, s.heading, 3)) for s in state.merchants()), default=0
-    )
-    if not end.tubes:
-        return -3 * to_escort
-    chance = _best_shot(end, state.with_vessels(end))[0] if to_prey <= 8 else 0
-    return 4 * abs(to_prey - 3) - chance - min(to_escort, DANGER) - end.speed
+    escorts = [escort.at for escort in state.warships(ALLIES)]
+    prey = [step(ship.at, ship.heading, 3) for ship in state.merchants()]
+
+    def cost(way: Passage) -> int:
+        end = way.vessel
+        to_escort = min((distance(end.at, at) for at in escorts), default=0)
+        if not end.tubes:
+            return -3 * to_escort
+        to_prey = min((distance(end.at, at) for at in prey), default=0)
+        chance = _best_shot(end, state.with_vessels(end))[0] if to_prey <= 8 else 0
+        return 4 * abs(to_prey - 3) - chance - min(to_escort, DANGER) - end.speed
+
+    return cost

@@ -18,33 +18,31 @@ _LEASH = 8
 def decide(state: State) -> Order:
     if state.turn.step is Step.CONVOY:
         return o.Steam()
-    escort = offers.actors(ALLIES, state)[0]
+    escort, convoy = offers.actors(ALLIES, state)[0], [ship.at for ship in state.merchants()]
     if not activations.so_far(escort, state).moved:
-        return helm.best_move(escort, _errand(escort, state), state)
+        return helm.best_move(escort, _errand(escort, convoy, state), state)
     if targets := activations.targets(escort, state):
         return o.Fire(escort.name, next(iter(targets)))
     if echoes := activations.searchable(escort, state):
         places = {card.letter: card.at for card in state.cards}
-        return o.Search(
-            escort.name, min(echoes, key=lambda e: _menace(places[e], state) if e in places else 0)
-        )
+        worst = min(echoes, key=lambda e: _menace(places[e], convoy) if e in places else 0)
+        return o.Search(escort.name, worst)
     return o.Done()
 
 
-def _menace(at: Point, state: State) -> int:
+def _menace(at: Point, convoy: list[Point]) -> int:
     """Lower is worse: near the convoy, and not yet left astern."""
-    ships = state.merchants()
-    return min((distance(at, ship.at) + 2 * max(ship.at.x - at.x, 0) for ship in ships), default=0)
+    return min((distance(at, ship) + 2 * max(ship.x - at.x, 0) for ship in convoy), default=0)
 
 
-def _errand(escort: Vessel, state: State) -> Callable[[Passage], int]:
+def _errand(escort: Vessel, convoy: list[Point], state: State) -> Callable[[Passage], int]:
     armed = damage.has_working(THROWER, escort, state)
     enemies = [
         enemy
         for enemy in state.afloat(AXIS)
         if not enemy.broken
         and (armed or not enemy.markers)
-        and _menace(enemy.at, state) <= _LEASH + 8 * (not enemy.markers)
+        and _menace(enemy.at, convoy) <= _LEASH + 8 * (not enemy.markers)
     ]
     quarry = min(enemies, key=lambda enemy: distance(escort.at, enemy.at), default=None)
     if quarry and distance(escort.at, quarry.at) <= _LEASH:
@@ -53,10 +51,10 @@ def _errand(escort: Vessel, state: State) -> Callable[[Passage], int]:
 
     def worry(at: Point) -> int:
         covered = any(distance(at, other) < distance(at, escort.at) for other in others)
-        return 2 * _menace(at, state) + distance(at, escort.at) + 6 * covered
+        return 2 * _menace(at, convoy) + distance(at, escort.at) + 6 * covered
 
-    cards = [card.at for card in state.cards if _menace(card.at, state) <= _LEASH]
-    lead = max((ship.at for ship in state.merchants()), default=escort.at)
+    cards = [card.at for card in state.cards if _menace(card.at, convoy) <= _LEASH]
+    lead = max(convoy, default=escort.at)
     goal = min(cards, key=worry, default=Point(lead.x + 3, (lead.y + escort.at.y) // 2))
     pings = bool(cards) and damage.has_working(ASDIC, escort, state)
 

@@ -74,7 +74,7 @@ def read_direction(text: str) -> str:
 
 
 def _check_water(at: Point, state: State) -> None:
-    if not state.is_on_board(at) or state.is_land(at):
+    if not state.is_water(at):
         raise Refused(
             f"{square_name(at)} is {'land' if state.is_on_board(at) else 'off the board'}."
         )

@@ -10,7 +10,7 @@ from decklog.domain.errors import DecklogError
 from decklog.domain.system import Offer, Order
 from decklog.domain.systems.approaches import activations, legality, movement, seeing, turns
 from decklog.domain.systems.approaches import orders as o
-from decklog.domain.systems.approaches.state import State, Step, Vessel, square_name
+from decklog.domain.systems.approaches.state import Card, State, Step, Vessel, square_name
 
 Example = tuple[Order, dict[str, list[Any]]]
 
@@ -31,6 +31,12 @@ def open_water(state: State) -> list[Point]:
     return [
         at for at in map(Point._make, product(xs, ys)) if not (state.is_land(at) or at in taken)
     ]
+
+
+def drifts(card: Card, state: State) -> dict[str, Point]:
+    """The ways that a card may go, and where each takes it."""
+    squares = zip(COMPASS, (step(card.at, heading) for heading in HEADINGS), strict=True)
+    return {way: at for way, at in squares if state.is_water(at)}
 
 
 def actors(side: str, state: State) -> list[Vessel]:
@@ -56,12 +62,7 @@ def _examples(state: State, side: str) -> Iterator[Example]:
         case Step.CARDS:
             yield o.Ready(), {}
             for card in [card for card in state.cards if card.letter not in state.turn.drifted][:1]:
-                squares = zip(
-                    COMPASS, (step(card.at, heading) for heading in HEADINGS), strict=True
-                )
-                ways = [
-                    way for way, at in squares if state.is_on_board(at) and not state.is_land(at)
-                ]
+                ways = list(drifts(card, state))
                 yield from ((o.Drift((card.letter,), way), {"direction": ways}) for way in ways[:1])
         case _:
             for vessel in actors(side, state):

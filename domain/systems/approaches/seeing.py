@@ -27,9 +27,10 @@ def range_of_sight(target: Vessel | None, state: State) -> int:
 
 def is_in_line_of_sight(start: Point, end: Point, state: State) -> bool:
     """Ruling: ships, land and smoke block a line that crosses the inside of their square."""
-    ships = {vessel.at for vessel in state.on_the_surface()}
     between = squares_between(start, end)
-    return not any(at in ships or state.is_land(at) or state.is_smoke(at) for at in between)
+    if any(v.at in between and state.takes_up_room(v) for v in state.vessels):
+        return False
+    return not any(state.is_land(at) or state.is_smoke(at) for at in between)
 
 
 def sees(vessel: Vessel, target: Vessel, state: State) -> bool:

@@ -1,6 +1,7 @@
 """Where a battle stands, as one side knows it. Only `hidden` differs between the sides."""
 
 from enum import StrEnum
+from functools import lru_cache
 from string import ascii_uppercase
 
 from decklog.domain.boards.open_table import Point
@@ -143,13 +144,23 @@ class State(Frozen):
 
     def on_the_surface(self) -> list[Vessel]:
         """All that takes up room on the water, sinking ships included."""
-        return [v for v in self.vessels if not (v.gone or v.markers or self.class_of(v).aircraft)]
+        return list(filter(self.takes_up_room, self.vessels))
+
+    def in_square(self, at: Point) -> list[Vessel]:
+        """Those of them that are here."""
+        return [v for v in self.vessels if v.at == at and self.takes_up_room(v)]
+
+    def takes_up_room(self, vessel: Vessel) -> bool:
+        return not (vessel.gone or vessel.markers or self.class_of(vessel).aircraft)
 
     def is_on_board(self, at: Point) -> bool:
         return 0 <= at.x < self.scenario.length and 0 <= at.y < self.scenario.width
 
     def is_land(self, at: Point) -> bool:
         return _within(at, self.scenario.land)
+
+    def is_water(self, at: Point) -> bool:
+        return self.is_on_board(at) and not self.is_land(at)
 
     def is_smoke(self, at: Point) -> bool:
         return _within(at, self.scenario.smoke)
@@ -190,7 +201,7 @@ def square_name(at: Point) -> str:
     return f"{at.x}-{at.y}"
 
 
+@lru_cache(maxsize=4_096)
 def _within(at: Point, blocks: tuple[Block, ...]) -> bool:
-    return any(
-        west <= at.x <= east and south <= at.y <= north for west, south, east, north in blocks
-    )
+    x, y = at
+    return any(west <= x <= east and south <= y <= north for west, south, east, north in blocks)

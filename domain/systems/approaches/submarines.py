@@ -37,8 +37,10 @@ class DepthCharges(Throw[Pattern]):
 
 
 def can_reach(vessel: Vessel, at: Point) -> bool:
-    astern = at != vessel.at and Arc.REAR in arcs_of(vessel.at, vessel.heading, at)
-    return distance(vessel.at, at) <= SONAR_RANGE and not astern
+    """It does not reach astern."""
+    if distance(vessel.at, at) > SONAR_RANGE:
+        return False
+    return at == vessel.at or Arc.REAR not in arcs_of(vessel.at, vessel.heading, at)
 
 
 def echoes(vessel: Vessel, state: State) -> list[str]:

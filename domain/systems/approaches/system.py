@@ -24,6 +24,7 @@ from decklog.domain.systems.approaches import (
     scenes,
     sheets,
     staging,
+    steaming,
     turns,
     victory,
 )
@@ -115,7 +116,7 @@ class Approaches(System[ApproachesScenario, State]):
             case o.Ready():
                 (turns.begin if state.turn.step is Step.SET_UP else turns.after_the_cards)(table)
             case o.Steam():
-                movement.steam(table)
+                steaming.steam(table)
                 turns.after_the_convoy(table)
             case o.Move() if state.turn.step is Step.CONVOY:
                 movement.move(order, table)

@@ -61,7 +61,7 @@ def track(torpedo: Torpedo, state: State) -> Iterator[Point]:
     """This turn's squares. Ruling: a new one also tries the square in which it was placed."""
     for squares in range(not torpedo.fresh, RUN + 1):
         at = step(torpedo.at, torpedo.heading, squares)
-        if not state.is_on_board(at) or state.is_land(at):
+        if not state.is_water(at):
             return
         yield at
 
@@ -69,7 +69,7 @@ def track(torpedo: Torpedo, state: State) -> Iterator[Point]:
 def in_its_way(torpedo: Torpedo, at: Point, state: State) -> list[Vessel]:
     """Ruling: friends and sinking ships can be hit. Fast boats and submerged ones cannot, nor
     the vessel that has just launched it."""
-    ships = (v for v in state.on_the_surface() if v.at == at and not state.class_of(v).fast)
+    ships = (v for v in state.in_square(at) if not state.class_of(v).fast)
     return [ship for ship in ships if not (torpedo.fresh and ship.name == torpedo.firer)]
 
 

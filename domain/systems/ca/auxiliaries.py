@@ -52,7 +52,7 @@ def _largest(at: Hex, side: str, state: State) -> dict[str, str]:
     struck: dict[Ship, Ship] = {}
     for where, ship in ships.items():
         if is_prey(ship) and at.range_to(where) <= RANGE:
-            passage = obstruction(at, where, lambda place: place in ships or place in shore)
+            passage = obstruction(at, where, shore.union(ships))
             in_the_way = [ships[h] for h in passage.hexes if h in ships] if passage else [ship]
             if prey := list(filter(is_prey, in_the_way)):
                 struck[ship] = max(prey, key=size)

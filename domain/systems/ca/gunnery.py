@@ -48,7 +48,7 @@ def objection(ship: Ship, target: Berth, state: State) -> str | None:
     if (distance := at.range_to(target.at)) > (reach := profile.performance.extended):
         return f"{target.ship} is {distance} hexes from {ship.name}, whose guns reach {reach}."
     shore = state.scenario.sea.shore
-    if shore and (passage := obstruction(at, target.at, shore.__contains__)):
+    if shore and (passage := obstruction(at, target.at, shore)):
         return (
             f"{ship.name} cannot fire at {target.ship}: the line to {target.at} {passage}, on land."
         )

@@ -29,7 +29,7 @@ class Helm:
         self._exit = way_out.edge if way_out else None
         self.turns = (0,) if ship.suffering(Effect.NO_TURNS) else (0, 1, -1)
         self.speed = self.steps = max(berth.speed - ship.suffering(Effect.SLOWER), 0)
-        while self.find() is None and not self.leaving():
+        while not (self.is_whole(self.following(())) or self.find() or self.leaving()):
             self.steps -= 1
 
     def find(self, to: Hex | None = None, facing: Facing | None = None) -> Course | None:

@@ -5,6 +5,7 @@ enemy's. Opening the broadside, crossing the T and keeping the range all follow 
 """
 
 from collections.abc import Iterator
+from functools import cache
 from itertools import product
 from random import Random
 from typing import NamedTuple
@@ -12,7 +13,7 @@ from typing import NamedTuple
 from decklog.domain.boards.hex_grid import Hex, Pose
 from decklog.domain.systems.ca import auxiliaries, torpedoes
 from decklog.domain.systems.ca import orders as o
-from decklog.domain.systems.ca.movement import Course, Helm
+from decklog.domain.systems.ca.movement import Helm
 from decklog.domain.systems.ca.rulebook import Profile
 from decklog.domain.systems.ca.scenario import enemy_of
 from decklog.domain.systems.ca.state import Ship, State
@@ -36,23 +37,18 @@ class _Armament(NamedTuple):
 
     def against(self, target: Profile, pose: Pose, at: Hex) -> int:
         """The odds that she could bring to bear, weighted by what a hit scores."""
-        guns, tubes, distance = (
-            self.profile.performance,
-            self.profile.torpedoes,
-            pose.at.range_to(at),
-        )
-        if distance > max(guns.extended, tubes.extended):
+        guns, tubes = self.profile.performance, self.profile.torpedoes
+        distance, defence = pose.at.range_to(at), target.counter.defence
+        if distance > guns.extended and distance > tubes.extended:
             return 0
-        end_on = pose.arc_of(at).end_on
-        gunfire = (100 * self.guns >> end_on + (distance > guns.normal)) * (
-            distance <= guns.extended
-        )
-        run = (100 * self.tubes >> (distance > tubes.normal)) * (
-            distance <= tubes.extended and not end_on
-        )
-        odds = (min(fire // target.counter.defence, _BEST_ODDS) for fire in (gunfire, run))
+        end_on, gunfire, run = pose.arc_of(at).end_on, 0, 0
+        if distance <= guns.extended:
+            halvings = end_on + (distance > guns.normal)
+            gunfire = min((100 * self.guns >> halvings) // defence, _BEST_ODDS)
+        if self.tubes and distance <= tubes.extended and not end_on:
+            run = min((100 * self.tubes >> (distance > tubes.normal)) // defence, _BEST_ODDS)
         # Tubes fire once, and guns every turn.
-        return target.points.hit * (2 * next(odds) + next(odds)) // 2
+        return target.points.hit * (2 * gunfire + run) // 2
 
     @property
     def best_range(self) -> int:
@@ -63,7 +59,7 @@ class _Armament(NamedTuple):
 
 
 def move(ship: Ship, state: State) -> o.Move:
-    helm, sea = Helm(ship, state), state.scenario.sea
+    helm, sea, water = Helm(ship, state), state.scenario.sea, state.scenario.sea.water
     way_out = state.scenario.exit_of(ship.side)
     own = _Armament.of(ship, state)
     hurry = way_out is not None and _must_go(ship, helm, own, state)
@@ -74,44 +70,43 @@ def move(ship: Ship, state: State) -> o.Move:
     enemies = [(berth, _Armament.of(state[berth.ship], state)) for berth in near]
     quarry = near[0].at if near else _likely_place(ship.side, state)
     sharing = max(len(state.fleet(ship.side)) // 2, 1)
+    targets = [(b.at.ahead(b.facing, b.speed // 2), theirs.profile) for b, theirs in enemies]
+    threats = [(berth.pose, theirs) for berth, theirs in enemies]
+    best_range = own.best_range if near else 0
 
-    def worth(course: Course) -> int:
-        pose = course[-1]
-        reckoned = ((b.at.ahead(b.facing, b.speed // 2), theirs) for b, theirs in enemies)
-        gain = max((own.against(e.profile, pose, at) for at, e in reckoned), default=0)
-        risk = sum(theirs.against(own.profile, b.pose, pose.at) for b, theirs in enemies) // sharing
-        next_turn = pose.at.ahead(pose.facing, 2)
+    @cache
+    def risk(at: Hex) -> int:
+        return sum(theirs.against(own.profile, pose, at) for pose, theirs in threats) // sharing
+
+    def astray(now: Hex, next_turn: Hex) -> int:
+        to_the_edge = sea.hexes_to(way_out.edge, now) if way_out else 0
         if hurry and way_out:
-            astray = 400 * sea.hexes_to(way_out.edge, pose.at) + 100 * sea.hexes_to(
-                way_out.edge, next_turn
-            )
-        else:
-            off = (
-                abs(at.range_to(quarry) - own.best_range * bool(near))
-                for at in (pose.at, next_turn)
-            )
-            astray = 30 * next(off) + 8 * next(off)
-            astray += (
-                60 * sea.hexes_to(way_out.edge, pose.at) if way_out and way_out.required else 0
-            )
-        ahead = (pose.at.ahead(pose.facing, hexes) for hexes in (1, 2, 3))
-        hazards = sum(at not in sea.water for at in ahead) * (not hurry or bool(sea.land))
-        return 3 * gain - 2 * risk - astray - 300 * hazards
+            return 400 * to_the_edge + 100 * sea.hexes_to(way_out.edge, next_turn)
+        off = 30 * abs(now.range_to(quarry) - best_range)
+        off += 8 * abs(next_turn.range_to(quarry) - best_range)
+        return off + 60 * to_the_edge * bool(way_out and way_out.required)
 
-    best = max((c for c in _plain_courses(helm) if c[-1].at in sea.water), key=worth, default=None)
-    return o.Move(ship.name, str(best[-1].at), best[-1].facing) if best else o.Move(ship.name)
+    def worth(pose: Pose) -> int:
+        gain = max([own.against(profile, pose, at) for at, profile in targets], default=0)
+        ahead = [pose.at.ahead(pose.facing, hexes) for hexes in (1, 2, 3)]
+        hazards = (3 - len(water.intersection(ahead))) * (not hurry or bool(sea.land))
+        return 3 * gain - 2 * risk(pose.at) - astray(pose.at, ahead[1]) - 300 * hazards
+
+    ends = dict.fromkeys(pose for pose in _plain_ends(helm) if pose.at in water)
+    best = max(ends, key=worth, default=None)
+    return o.Move(ship.name, str(best.at), best.facing) if best else o.Move(ship.name)
 
 
-def _plain_courses(helm: Helm) -> Iterator[Course]:
-    """Up to half a circle at once, a straight run, and perhaps a last turn."""
+def _plain_ends(helm: Helm) -> Iterator[Pose]:
+    """After up to half a circle at once, a straight run, and perhaps a last turn."""
     for start, first in product(helm.starts(), range(-3, 4) if helm.turns[1:] else (0,)):
         turns = ([1 if first > 0 else -1] * abs(first) + [0] * helm.steps)[: helm.steps]
         course = helm.following(turns, start)
         if helm.is_whole(course):
-            yield course
+            yield course[-1]
             if course[1:] and not turns[-1]:
                 at, facing = course[-1]
-                yield from ((*course[:-1], Pose(at, facing.turned(t))) for t in helm.turns[1:])
+                yield from (Pose(at, facing.turned(turn)) for turn in helm.turns[1:])
 
 
 def _must_go(ship: Ship, helm: Helm, own: _Armament, state: State) -> bool:

@@ -168,7 +168,7 @@ class State(Frozen):
         return {name: chart[name] for name in enemies if name in chart}
 
     def occupied(self, side: str) -> set[Hex]:
-        return {berth.at for name, berth in self.chart(side).items() if self[name].present}
+        return {berth.at for name, berth in self.chart(side).items() if self.ships[name].present}
 
     def with_ships(self, *ships: Ship) -> "State":
         return self.but(ships=self.ships | {ship.name: ship for ship in ships})

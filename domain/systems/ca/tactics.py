@@ -1,5 +1,6 @@
 """The automaton's fire. It weighs each attack by the points that it expects from it."""
 
+from contextlib import suppress
 from decimal import Decimal
 from functools import lru_cache
 from itertools import combinations
@@ -74,14 +75,15 @@ def _torpedo(state: State, side: str) -> Order | None:
     """Tubes are kept for a shot worth a point or two, unless time or the ship is running out."""
     for ship in state.fleet(side):
         singles = torpedoes.targets(ship, state)
+        if not singles:
+            continue
         options = {o.Torpedo(ship.name, name): launch for name, launch in singles.items()}
-        for pair in combinations(singles, 2):
-            try:
-                options[o.Torpedo(ship.name, *pair)] = torpedoes.plan(
-                    o.Torpedo(ship.name, *pair), state
-                )
-            except Refused:
-                continue
+        chart = state.chart(side)
+        for first, second in combinations(singles, 2):
+            if torpedoes.are_adjacent(chart[first], chart[second]):
+                spread = o.Torpedo(ship.name, first, second)
+                with suppress(Refused):
+                    options[spread] = torpedoes.plan(spread, state)
         worths = {
             order: sum(
                 _worth(state[n], s, state, torpedo=True) for n, s in launch.strengths.items()
@@ -89,7 +91,7 @@ def _torpedo(state: State, side: str) -> Order | None:
             for order, launch in options.items()
         }
         last_chance = ship.p + ship.w > 1 or state.turn.number >= state.scenario.turns - 1
-        if worths and max(worths.values()) > (0 if last_chance else _POINT * 3 // 2):
+        if max(worths.values()) > (0 if last_chance else _POINT * 3 // 2):
             return max(worths, key=worths.__getitem__)
     return None
 

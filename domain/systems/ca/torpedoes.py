@@ -1,5 +1,6 @@
 """Torpedoes: their sides and reloads, what blocks them, and spreads."""
 
+from contextlib import suppress
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -83,16 +84,20 @@ def _check_line(ship: Ship, berth: Berth, target: Berth, state: State) -> None:
     if arc and arc.end_on:
         fault: object = f"passes through {gunnery.end_hex(berth, arc)}"
     else:
-        fault = obstruction(berth.at, target.at, obstacles(ship.side, state).__contains__)
+        fault = obstruction(berth.at, target.at, obstacles(ship.side, state))
     if fault:
         raise Refused(
             f"{ship.name} cannot fire torpedoes at {target.ship}: the line to {target.at} {fault}."
         )
 
 
+def are_adjacent(first: Berth, second: Berth) -> bool:
+    return first.at.range_to(second.at) == 1
+
+
 def _check_spread(targets: list[Berth], far: list[Berth], normal: int) -> None:
     first, second = targets
-    if first.at.range_to(second.at) != 1:
+    if not are_adjacent(first, second):
         raise Refused(
             f"A spread needs two adjacent ships, and {first.at} is not next to {second.at}."
         )
@@ -122,14 +127,14 @@ def _tubes(ship: Ship, arcs: set[Arc | None], chosen: Arc | None, state: State) 
 
 def targets(ship: Ship, state: State) -> dict[str, Launch]:
     """The ships that she could attack singly."""
+    if not loaded(ship, state.turn.number):
+        return {}
     found = {}
     at, reach = state.berths[ship.name].at, state.profile(ship).torpedoes.extended
-    for name, berth in state.in_sight(ship.side).items() if loaded(ship, state.turn.number) else ():
-        try:
-            if at.range_to(berth.at) <= reach:
+    for name, berth in state.in_sight(ship.side).items():
+        if at.range_to(berth.at) <= reach:
+            with suppress(Refused):
                 found[name] = plan(Torpedo(ship.name, name), state)
-        except Refused:
-            continue
     return found
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from decimal import Decimal
 from itertools import product
 
 from decklog.domain.boards.open_table import Point
@@ -87,7 +88,7 @@ def layout(taken: Iterable[str], house: House) -> dict[str, Point]:
 
 def convoy_pace(state: State) -> int:
     """The convoy keeps to its slowest merchantman's speed, and damaged ships fall astern."""
-    return min((yards_at(ship.knots) for ship in state.merchants()), default=0)
+    return yards_at(min((ship.knots for ship in state.merchants()), default=Decimal()))
 
 
 def starting_point(state: State) -> Point:

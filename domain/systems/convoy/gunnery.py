@@ -17,13 +17,16 @@ class Fall(StrEnum):
 RANGING = Roll("convoy.ranging", 1, 6, {1: Fall.UNDER, 3: Fall.HIT, 5: Fall.OVER})
 
 
+def can_fire_at(ship: Ship, target: Ship, state: State) -> bool:
+    return bool(ship.working_turrets) and ship.range_to(target) <= state.gun_range(ship)
+
+
 def gun_targets(ship: Ship, state: State) -> list[Ship]:
     """The enemy ships within her range, nearest first."""
     if not ship.working_turrets:
         return []
     enemies = state.on_table(enemy_of(ship.side))
-    reach = state.gun_range(ship)
-    return sorted((enemy for enemy in enemies if ship.range_to(enemy) <= reach), key=ship.range_to)
+    return sorted((e for e in enemies if can_fire_at(ship, e, state)), key=ship.range_to)
 
 
 def lay_guns(ship: Ship, target: Ship, state: State, estimate: int | None = None) -> Attack:

@@ -153,10 +153,11 @@ def _steer(order: orders.Steer, state: State, side: str) -> Order:
         order, ships = order.but(ship=ship.name), [ship]
     if abs(turn) > (most := state.scenario.house.greatest_turn):
         raise Refused(f"A ship turns up to {most}° in a move, and this is {turn_in_words(turn)}.")
-    best = max(ship.best_knots for ship in ships)
-    if order.knots is not None and order.knots * 100 > round(best * 100):
-        who = "The convoy" if order.ship == orders.CONVOY else order.ship
-        raise Refused(f"{who} can make only {figure(best)} knots.")
+    if order.knots is not None:
+        best = max(ship.best_knots for ship in ships)
+        if order.knots * 100 > round(best * 100):
+            who = "The convoy" if order.ship == orders.CONVOY else order.ship
+            raise Refused(f"{who} can make only {figure(best)} knots.")
     return order
 
 

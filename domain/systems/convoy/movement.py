@@ -12,7 +12,7 @@ from decklog.domain.systems.convoy.state import ConvoyTable, State
 
 def yet_to_move(side: str, state: State) -> list[Ship]:
     steered = state.fight.steered
-    return [ship for ship in state.on_table(side) if ship.best_pace and ship.name not in steered]
+    return [ship for ship in state.on_table(side) if ship.name not in steered and ship.best_pace]
 
 
 def run_of(ship: Ship, turn: int, pace: int) -> Run:

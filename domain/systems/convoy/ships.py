@@ -3,6 +3,7 @@
 from decimal import Decimal
 from enum import StrEnum
 from fractions import Fraction
+from functools import lru_cache
 
 from msgspec import field
 
@@ -35,7 +36,10 @@ class Type(StrEnum):
 
     @property
     def is_surface_ship(self) -> bool:
-        return self not in (Type.U_BOAT, Type.AIRCRAFT)
+        return self not in _ABOVE_OR_BELOW
+
+
+_ABOVE_OR_BELOW = (Type.AIRCRAFT, Type.U_BOAT)
 
 
 class Part(StrEnum):
@@ -127,7 +131,7 @@ class Ship(Frozen, omit_defaults=True):
 
     @property
     def in_action(self) -> bool:
-        return self.afloat and not self.withdrawn
+        return self.fate is Fate.AFLOAT and not self.withdrawn
 
     @property
     def is_merchant(self) -> bool:
@@ -142,18 +146,22 @@ class Ship(Frozen, omit_defaults=True):
         return self.position.range_to(other.position)
 
     @property
-    def best_knots(self) -> Fraction:
+    def eighths_of_speed(self) -> int:
         """Ruling: a hull hit costs a quarter of her original speed. Halving comes after, once."""
         hurt = self.damage
         if hurt.stopped_until or hurt.sinks_after or hurt.hull >= HULL_HITS_TO_STOP:
-            return Fraction(0)
-        knots = Fraction(self.knots) * (HULL_HITS_TO_STOP - hurt.hull) / HULL_HITS_TO_STOP
+            return 0
+        eighths = 8 - 2 * hurt.hull
         halved = hurt.engines or hurt.conning_until or hurt.fire is Fire.MAJOR
-        return knots / 2 if halved else knots
+        return eighths // 2 if halved else eighths
+
+    @property
+    def best_knots(self) -> Fraction:
+        return Fraction(self.knots) * self.eighths_of_speed / 8
 
     @property
     def best_pace(self) -> int:
-        return yards_at(self.best_knots)
+        return yards_at(self.knots, self.eighths_of_speed)
 
     @property
     def forced_turn(self) -> int | None:
@@ -191,9 +199,13 @@ class Ship(Frozen, omit_defaults=True):
         return bool(self.damage.sinks_after) or self.damage.hull >= HULL_HITS_TO_STOP
 
 
-def yards_at(knots: Fraction | Decimal) -> int:
-    """A move at this speed. Ruling: fractions of an inch are kept, to the nearest yard."""
-    return round(Fraction(knots) * YARDS_TO_THE_INCH / KNOTS_TO_THE_INCH)
+@lru_cache(maxsize=1_024)
+def yards_at(knots: Decimal, eighths: int = 8) -> int:
+    """A move at so many eighths of this speed.
+
+    Ruling: fractions of an inch are kept, to the nearest yard.
+    """
+    return round(Fraction(knots) * eighths / 8 * YARDS_TO_THE_INCH / KNOTS_TO_THE_INCH)
 
 
 def enemy_of(side: str) -> str:

@@ -95,7 +95,7 @@ class State(Frozen):
 
     def engaged(self, side: str) -> list[Ship]:
         """A side's ships, boats and aircraft that are still in the action."""
-        return [ship for ship in self.fleet(side) if ship.in_action]
+        return [ship for ship in self.ships.values() if ship.side == side and ship.in_action]
 
     def on_table(self, side: str) -> list[Ship]:
         """Those of them that move on the table and can be fired at."""

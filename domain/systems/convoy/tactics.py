@@ -13,7 +13,7 @@ from decklog.domain.boards.open_table import Point, centre_of, turn_between
 from decklog.domain.system import Order
 from decklog.domain.systems.convoy import action, chart, orders
 from decklog.domain.systems.convoy.formation import convoy_pace
-from decklog.domain.systems.convoy.gunnery import gun_targets
+from decklog.domain.systems.convoy.gunnery import can_fire_at, gun_targets
 from decklog.domain.systems.convoy.movement import yet_to_move
 from decklog.domain.systems.convoy.ships import ALLIES, AXIS, Ship, Weapon, yards_at
 from decklog.domain.systems.convoy.state import Phase, State
@@ -115,10 +115,11 @@ def _stalking(raider: Ship, prey: list[Ship], state: State) -> Cost:
     """Keeps the nearest merchantman at her own range, and shuns escorts that she outranges."""
     quarry = min(prey, key=lambda ship: (not ship.is_merchant, raider.range_to(ship)))
     wanted = _fighting_range(raider, state)
-    dangers = [s for s in prey if s.turrets_left and state.gun_range(s) < state.gun_range(raider)]
+    guns = ((ship.position, state.gun_range(ship)) for ship in prey if ship.turrets_left)
+    dangers = [(place, reach) for place, reach in guns if reach < state.gun_range(raider)]
 
     def cost(at: Point) -> int:
-        exposed = sum(at.range_to(ship.position) <= state.gun_range(ship) for ship in dangers)
+        exposed = sum(at.range_to(place) <= reach for place, reach in dangers)
         return abs(at.range_to(quarry.position) - wanted) + 1_000 * exposed
 
     return cost
@@ -148,21 +149,29 @@ def _covering(escort: Ship, charges: list[Ship], state: State) -> Cost:
 
 
 def _helm(ship: Ship, cost: Cost, state: State, *, may_leave: bool = False) -> orders.Steer:
-    """The best of a few turns and speeds. Ties go to the gentler turn and the higher speed."""
+    """The best of a few turns and speeds that keeps her on the table and clear of other ships.
+
+    Ties go to the gentler turn and the higher speed.
+    """
     most = state.scenario.house.greatest_turn
     turns = sorted((t for t in range(-180, 180, 15) if abs(t) <= most), key=abs)
     best = int(ship.best_knots)
     speeds = [None, *(Decimal(knots) for knots in (best * 2 // 3, best // 3) if knots)]
     paces = {knots: ship.best_pace if knots is None else yards_at(knots) for knots in speeds}
-    others = [s.position for s in state.ships.values() if s.at and s.in_action and s is not ship]
-    berth = state.scenario.house.spacing // 2
+    ends = {
+        (turn, knots): ship.position.moved(ship.heading + turn, pace)
+        for turn in turns
+        for knots, pace in paces.items()
+    }
+    others = [s.at for s in state.ships.values() if s.at and s.in_action and s is not ship]
+    area, berth = state.area, state.scenario.house.spacing // 2
 
-    def badness(helm: tuple[int, Decimal | None]) -> tuple[bool, bool, int]:
-        at = ship.position.moved(ship.heading + helm[0], paces[helm[1]])
-        crowded = any(abs(at.x - p.x) < berth and abs(at.y - p.y) < berth for p in others)
-        return not (may_leave or state.area.holds(at)), crowded, cost(at)
+    def is_crowded(at: Point) -> bool:
+        return any(abs(at.x - x) < berth and abs(at.y - y) < berth for x, y in others)
 
-    turn, knots = min(((turn, knots) for turn in turns for knots in speeds), key=badness)
+    helms = [helm for helm, at in ends.items() if may_leave or area.holds(at)] or list(ends)
+    helms.sort(key=lambda helm: cost(ends[helm]))
+    turn, knots = next((helm for helm in helms if not is_crowded(ends[helm])), helms[0])
     return orders.Steer(ship.name, turn, knots=knots)
 
 
@@ -175,7 +184,7 @@ def _lay_next(side: str, state: State) -> Order | None:
     for ship in state.on_table(side):
 
         def appeal(target: Ship, ship: Ship = ship) -> tuple[int, ...]:
-            shoots_back = ship in gun_targets(target, state)
+            shoots_back = can_fire_at(target, ship, state)
             wasted = target.is_doomed or coming[target.name] >= 3 * (4 - target.damage.hull)
             return not wasted, shoots_back, target.is_merchant, target.damage.hull, target.tons
 

@@ -85,21 +85,25 @@ def contacts_on(day: int, state: State) -> tuple[dict[Key, int], list[tuple[Key,
     """The tick at which each force is halted, and the pairs that meet, earliest first."""
     halts = {force.key: 0 for force in state.forces if force.engaged}
     pairs = [
-        (ours, theirs)
+        (ours.key, theirs.key)
         for ours, theirs in product(state.of(INVADER), state.of(DEFENDER))
         if not (ours.fought == theirs.fought and day <= min(ours.respite, theirs.respite))
         and ours.range_to(theirs)
         <= state.contact_range + _reach(ours, state) + _reach(theirs, state)
     ]
-    near = {force.key: force for pair in pairs for force in pair}
+    near = {key: state[key] for key in {key for pair in pairs for key in pair}}
+    at = {key: force.position.at for key, force in near.items()}
+    marching = {key: force for key, force in near.items() if _is_marching(force)}
     contacts = []
     for tick in range(TICKS + 1):
-        at = {key: _stint(f, halts.get(key, tick), state).position.at for key, f in near.items()}
+        at |= {k: _stint(f, tick, state).position.at for k, f in marching.items() if k not in halts}
         for ours, theirs in pairs:
-            both_halted = ours.key in halts and theirs.key in halts
-            if not both_halted and at[ours.key].range_to(at[theirs.key]) <= state.contact_range:
-                contacts.append((ours.key, theirs.key))
-                halts = {ours.key: tick, theirs.key: tick} | halts
+            both_halted = ours in halts and theirs in halts
+            if not both_halted and at[ours].range_to(at[theirs]) <= state.contact_range:
+                contacts.append((ours, theirs))
+                halts = {ours: tick, theirs: tick} | halts
+        if marching.keys() <= halts.keys():
+            break
     return halts, contacts
 
 

@@ -37,12 +37,14 @@ def obstacle(unit: Unit, to: Point, state: State) -> str | None:
 
 def best_move(unit: Unit, cost: Callable[[Point], int], state: State) -> Point:
     """The least costly of the places on a fan of bearings that it can reach."""
-    places = [unit.at]
-    for bearing in range(0, 360, 15):
-        steps = range(INCH, allowance(unit, bearing, state) + 1, INCH)
-        places += (unit.at.moved(bearing, step - 2) for step in steps)
-    places = [Point(round(x, -1), round(y, -1)) for x, y in places[1:]]
-    better = sorted((at for at in places if cost(at) < cost(unit.at)), key=cost)
+    places = (
+        unit.at.moved(bearing, step - 2)
+        for bearing in range(0, 360, 15)
+        for step in range(INCH, allowance(unit, bearing, state) + 1, INCH)
+    )
+    costs = {at: cost(at) for at in (Point(round(x, -1), round(y, -1)) for x, y in places)}
+    staying = cost(unit.at)
+    better = sorted((at for at in costs if costs[at] < staying), key=costs.__getitem__)
     return next((at for at in better if not obstacle(unit, at, state)), unit.at)
 
 

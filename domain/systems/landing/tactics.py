@@ -40,14 +40,25 @@ def _is_a_good_beach(at: Point, state: State) -> bool:
 def _cost(unit: Unit, enemies: list[Unit], state: State) -> Callable[[Point], int]:
     goal, radius = state.goal, state.scenario.objective.radius * INCH
     friends = [u for u in state.of(unit.side) if u != unit and u.ship == unit.ship]
+    contested = [
+        (e.at, unit.radius + e.radius, -INCH * 3 if 4 * unit.men > 5 * e.men else _SHUN)
+        for e in enemies
+        if _might_touch(unit, e, state)
+    ]
+    crowded = [(f.at, unit.radius + f.radius) for f in friends if _might_touch(unit, f, state)]
+    # Ships keep clear of each other, and troops draw together.
+    crowding, near_enough = (2 * INCH, 0) if unit.ship else (-2 * INCH, radius - INCH)
 
     def cost(at: Point) -> int:
-        def touches(other: Unit) -> bool:
-            return at.range_to(other.at) <= unit.radius + other.radius
-
-        melee = sum(-INCH * 3 if 4 * unit.men > 5 * e.men else _SHUN for e in enemies if touches(e))
-        # Ships keep clear of each other, and troops draw together.
-        crowding = (2 if unit.ship else -2) * INCH * any(map(touches, friends))
-        return max(at.range_to(goal), 0 if unit.ship else radius - INCH) + melee + crowding
+        melee = sum(risk for enemy, touch, risk in contested if at.range_to(enemy) <= touch)
+        touches_a_friend = any(at.range_to(friend) <= touch for friend, touch in crowded)
+        return max(at.range_to(goal), near_enough) + melee + crowding * touches_a_friend
 
     return cost
+
+
+def _might_touch(unit: Unit, other: Unit, state: State) -> bool:
+    """After a move, with an inch to spare for rounding."""
+    house = state.house
+    move = max(house.ship_move, house.into_the_wind) if unit.ship else house.troop_move
+    return unit.range_to(other) <= (move + 1) * INCH

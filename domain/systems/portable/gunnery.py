@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from decklog.domain.boards.hex_grid import obstruction
+from decklog.domain.boards.hex_grid import Hex, obstruction
 from decklog.domain.chance.dice import Handful, Roll
 from decklog.domain.frozen import Frozen
 from decklog.domain.systems.portable import damage
@@ -45,15 +45,21 @@ class Aim(Frozen):
         return Roll(RULE, 1, 6, {1: MISS, self.score: HIT}).modified(self.modifiers)
 
 
+def reach(salvo: Salvo, state: State) -> int:
+    if salvo.weapon == TORPEDOES:
+        return state.scenario.house.torpedo_range
+    return RANGES[state[salvo.ship].battery(salvo.weapon).grade]
+
+
 def aim(salvo: Salvo, target: Ship, state: State) -> Aim:
     """Ruling: the +1 belongs to the battery, needs fire and not a hit, and does not build up."""
     firer = state[salvo.ship]
     distance = firer.at.range_to(target.at)
     if salvo.weapon == TORPEDOES:
-        return Aim(distance, state.scenario.house.torpedo_range)
+        return Aim(distance, reach(salvo, state))
     battery = firer.battery(salvo.weapon)
     same = (battery.target, battery.fired) == (target.name, state.turn.number - 1)
-    return Aim(distance, RANGES[battery.grade], battery.grade, same, target.destroyer)
+    return Aim(distance, reach(salvo, state), battery.grade, same, target.destroyer)
 
 
 def blow(salvo: Salvo, target: Ship, state: State) -> dict[str, int]:
@@ -72,10 +78,13 @@ def objection(salvo: Salvo, target: Ship, state: State) -> str | None:
             f"{target.name} is {shot.distance} hexes from {firer.name}, "
             f"whose {weapon_name(salvo)} reach {shot.reach}."
         )
-    obstacles = state.occupied() | state.scenario.sea.shore
-    if passage := obstruction(firer.at, target.at, obstacles.__contains__):
+    if passage := obstruction(firer.at, target.at, _obstacles(state)):
         return f"{firer.name} cannot fire at {target.name}: the line to {target.at} {passage}."
     return None
+
+
+def _obstacles(state: State) -> set[Hex]:
+    return state.occupied() | state.scenario.sea.shore
 
 
 def weapon_name(salvo: Salvo) -> str:
@@ -84,10 +93,15 @@ def weapon_name(salvo: Salvo) -> str:
 
 def possible(side: str, state: State) -> Iterator[Shot]:
     """Every shot that the side could take now."""
-    enemies = state.enemies(side)
+    enemies, obstacles = state.enemies(side), _obstacles(state)
     for salvo in state.turn.ready:
-        if state[salvo.ship].side == side:
-            yield from (Shot(salvo, e.name) for e in enemies if not objection(salvo, e, state))
+        firer = state[salvo.ship]
+        if firer.side == side:
+            most = reach(salvo, state)
+            for enemy in enemies:
+                in_range = firer.at.range_to(enemy.at) <= most
+                if in_range and not obstruction(firer.at, enemy.at, obstacles):
+                    yield Shot(salvo, enemy.name)
 
 
 def repeats(side: str, state: State) -> list[Shot]:

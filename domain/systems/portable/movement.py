@@ -1,9 +1,12 @@
 """`portable.move`: a point for each hex, and one for each 60° turn."""
 
 from collections import deque
+from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
-from decklog.domain.boards.hex_grid import Facing, Hex, Pose
+from decklog.domain.boards.hex_grid import Facing, Hex
+from decklog.domain.boards.hex_sea import Sea
 from decklog.domain.errors import Refused
 from decklog.domain.systems.portable.facts import Moved
 from decklog.domain.systems.portable.orders import OFF, Move
@@ -23,13 +26,14 @@ class Course(NamedTuple):
         return self.path[-1]
 
 
-def courses(ship: Ship, state: State) -> list[Course]:
+def courses(ship: Ship, state: State) -> Sequence[Course]:
     """The cheapest way to each hex and facing that she may end on, cheapest first.
 
     Parent: at her critical point she must break off. Ruling: she must then leave the map, or end
     further from the nearest enemy, if she can. No other ship may leave.
     """
-    every = _within_reach(ship, state)
+    others, free_turn = frozenset(state.occupied()), state.scenario.options.first_turn_free
+    every = _within_reach(ship, others, state.scenario.sea, free_turn=free_turn)
     enemies = [enemy.at for enemy in state.enemies(ship.side)]
     if not (ship.breaking_off and enemies):
         return every
@@ -41,32 +45,40 @@ def clearance(at: Hex, enemies: list[Hex]) -> int:
     return min(map(at.range_to, enemies), default=0)
 
 
-def _within_reach(ship: Ship, state: State) -> list[Course]:
+@lru_cache(maxsize=8)
+def _within_reach(
+    ship: Ship, occupied: frozenset[Hex], sea: Sea, *, free_turn: bool
+) -> tuple[Course, ...]:
     """Option: her first turn is free. House: she cannot pass through a ship."""
-    sea = state.scenario.sea
-    water, ships = sea.water, state.occupied() - {ship.at}
-    queue = deque([(Course((ship.at,), ship.facing, 0), state.scenario.options.first_turn_free)])
-    found: dict[Pose, Course] = {}
+    water, ships = sea.water, occupied - {ship.at}
+    start: tuple[Hex, ...] = (ship.at,)
+    queue = deque([(start, ship.facing, 0, free_turn)])
+    found: dict[tuple[Hex, Facing], Course] = {}
     tried = set()
     while queue:
-        course, free = queue.popleft()
-        pose = Pose(course.end, course.facing)
-        if course.cost > ship.speed or (pose, free) in tried:
+        path, facing, cost, free = queue.popleft()
+        at = path[-1]
+        if (at, facing, free) in tried:
             continue
-        tried.add((pose, free))
-        found.setdefault(pose, course)
-        if course.leaving:
+        tried.add((at, facing, free))
+        leaving = len(path) > 1 and at not in water
+        found.setdefault((at, facing), Course(path, facing, cost, leaving))
+        if leaving:
             continue
-        ahead = pose.at.ahead(pose.facing)
-        leaving = ship.breaking_off and sea.edge_crossed(ahead) is not None
-        if leaving or (ahead in water and ahead not in ships):
-            queue.append(
-                (Course((*course.path, ahead), pose.facing, course.cost + 1, leaving), free)
-            )
+        if cost < ship.speed:
+            ahead = at.ahead(facing)
+            if (ahead in water and ahead not in ships) or _may_leave_by(ahead, ship, sea):
+                queue.append(((*path, ahead), facing, cost + 1, free))
         for turn in (1, -1):
-            turned = Course(course.path, pose.facing.turned(turn), course.cost + (not free))
-            (queue.appendleft if free else queue.append)((turned, False))
-    return list(found.values())
+            if free:
+                queue.appendleft((path, facing.turned(turn), cost, False))
+            elif cost < ship.speed:
+                queue.append((path, facing.turned(turn), cost + 1, False))
+    return tuple(found.values())
+
+
+def _may_leave_by(at: Hex, ship: Ship, sea: Sea) -> bool:
+    return ship.breaking_off and sea.edge_crossed(at) is not None
 
 
 def course_for(order: Move, state: State) -> Course:
@@ -85,7 +97,7 @@ def course_for(order: Move, state: State) -> Course:
     return fitting[0]
 
 
-def _straight_on(ship: Ship, facing: Facing, legal: list[Course]) -> list[Course]:
+def _straight_on(ship: Ship, facing: Facing, legal: Sequence[Course]) -> list[Course]:
     line = [ship.at.ahead(facing, hexes) for hexes in range(ship.speed + 1)]
     straight = (c for c in legal if c.facing is facing and list(c.path) == line[: len(c.path)])
     return sorted(straight, key=lambda course: -len(course.path))

@@ -4,7 +4,6 @@ Fire is all round in these rules, so its seamanship is in the range and in keepi
 """
 
 from collections.abc import Sequence
-from functools import cache
 
 from decklog.domain.boards.hex_grid import Hex, Pose, obstruction
 from decklog.domain.system import Order
@@ -78,14 +77,12 @@ def _best_course(ship: Ship, state: State) -> Course:
     margins = [6 * a - 5 * b for a, b in zip(given[nearest.name], taken[nearest.name], strict=True)]
     best_range = max(range(1, len(margins) - 1), key=lambda r: (margins[r], r))
 
-    @cache
     def worth(at: Hex) -> int:
         ranges = {e.name: min(at.range_to(e.at), len(margins) - 1) for e in enemies}
         clear = [
             e.name
             for e in enemies
-            if ranges[e.name] < len(margins) - 1
-            and not obstruction(at, e.at, obstacles.__contains__)
+            if ranges[e.name] < len(margins) - 1 and not obstruction(at, e.at, obstacles)
         ]
         gain = max((given[name][ranges[name]] for name in clear), default=0)
         threats = [taken[name][ranges[name]] for name in clear]
@@ -98,7 +95,10 @@ def _best_course(ship: Ship, state: State) -> Course:
         off = course.end.range_to(nearest.at) - best_range
         return max(min(off, 1), -1) * ahead - abs(course.facing.turn_to(nearest.facing))
 
-    return max(movement.courses(ship, state), key=lambda course: (worth(course.end), poise(course)))
+    courses = movement.courses(ship, state)
+    worths = {at: worth(at) for at in {course.end for course in courses}}
+    best = max(worths.values())
+    return max((course for course in courses if worths[course.end] == best), key=poise)
 
 
 def _fire_by_range(firer: Ship, target: Ship, state: State) -> list[int]:
