@@ -85,6 +85,8 @@ class Campaign(Frozen):
     opened: dict[str, int] = {}
     secret_lanes: tuple[str, ...] = ()
     """The closed lanes that hold any play. While there are none, every seat has the same view."""
+    sealed_lanes: tuple[str, ...] = ()
+    """Those of them with an entry that was sealed from whoever did the folding."""
     parent: events.Parent | None = None
     undone: tuple[tuple[int, int], ...] = ()
     """The first and last entries of each stretch of play that a rewind has put aside."""
@@ -157,17 +159,19 @@ class Campaign(Frozen):
         """The campaign after an entry, whose event is None if this view does not fold it."""
         campaign = self.but(head=entry.n, link=entry.link)
         lane = entry.lane
-        if lane != OPEN and lane not in self.secret_lanes and not holds_only_notes(lane):
-            campaign = campaign.but(secret_lanes=(*self.secret_lanes, lane))
+        if lane != OPEN and not holds_only_notes(lane):
+            campaign = campaign._with_secret(entry)
         if self.proposal and isinstance(event, _MOVES_ON):
             campaign = campaign.but(proposal=None)
         match event:
+            case events.Fact():
+                pass
+            case events.DiceRolled():
+                return campaign._spend(event, lane)
             case None | events.OrderGiven():
                 return campaign
             case events.NoteWritten() | events.NoteChanged() | events.PassageEdited():
                 return campaign
-            case events.DiceRolled():
-                return campaign._spend(event, lane)
             case events.CardDrawn(card=card, shuffled=shuffled):
                 out = (card,) if shuffled else (*self.cards_out.get(lane, ()), card)
                 return campaign._spend(event, lane).but(cards_out=self.cards_out | {lane: out})
@@ -198,6 +202,14 @@ class Campaign(Frozen):
             case _ if isinstance(event, _TALK):
                 return campaign._hear(event, entry.n)
         return campaign.but(game=self.game.evolved(event, self.systems))
+
+    def _with_secret(self, entry: Entry) -> "Campaign":
+        campaign, lane = self, entry.lane
+        if lane not in self.secret_lanes:
+            campaign = campaign.but(secret_lanes=(*self.secret_lanes, lane))
+        if entry.is_sealed and lane not in self.sealed_lanes:
+            campaign = campaign.but(sealed_lanes=(*self.sealed_lanes, lane))
+        return campaign
 
     def _hear(self, event: Event, n: int) -> "Campaign":
         match event:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import wraps
-from typing import Any, Self, TypeVar, dataclass_transform
+from typing import TYPE_CHECKING, Any, Self, TypeVar, dataclass_transform
 
 import msgspec
 
@@ -14,9 +14,13 @@ R = TypeVar("R")
 class Frozen(msgspec.Struct, frozen=True):
     """An immutable record that converts to and from JSON."""
 
-    def but(self, **changes: Any) -> Self:
-        """A copy with some fields changed."""
-        return msgspec.structs.replace(self, **changes)
+    if TYPE_CHECKING:
+
+        def but(self, **changes: Any) -> Self:
+            """A copy with some fields changed."""
+
+    else:
+        but = msgspec.Struct.__replace__  # Nothing is called more often, and this is in C.
 
 
 def remembering_last(work: Callable[[T], R]) -> Callable[[T], R]:

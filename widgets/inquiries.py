@@ -56,7 +56,7 @@ class Inquiries(Part):
             found = self.cursor.campaign.forecast(
                 bar.max,
                 at=self.cursor.n,
-                progress=lambda games: setattr(bar, "value", bar.value + games),
+                progress=lambda stage, games, total: setattr(bar, "value", games),
             )
         finally:
             bar.layout.display = "none"

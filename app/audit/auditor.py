@@ -108,7 +108,7 @@ class _Auditor:
             if entry and isinstance(event, events.CampaignStarted):
                 self._rules = self._rules_for(entry, event)
             elif self._rules and entry:
-                self._rules.check(entry)
+                self._rules.check(entry, event)
             elif self._rules:
                 self._rules.finish()
             elif isinstance(event, events.OrderGiven):

@@ -1,20 +1,18 @@
 """The first check: every entry is well formed, in its place, and linked to the one before."""
 
 from datetime import datetime, timedelta
-from typing import Any
-
-import msgspec
 
 from decklog.audit.findings import Fault, Findings
 from decklog.domain.campaign import read_event
 from decklog.domain.errors import BadEntry
 from decklog.domain.log import events
-from decklog.domain.log.canonical import canonical
+from decklog.domain.log.canonical import canonical_fields
 from decklog.domain.log.entries import FIRST_LINK, FORMAT, SALT_BYTES, Entry, next_link
 from decklog.domain.log.lanes import OPEN
 from decklog.domain.log.shares import is_hex
 
 _CORE_KINDS = {event.__struct_config__.tag for event in events.CORE_EVENTS}
+_UTC = timedelta(0)
 
 
 class ChainCheck:
@@ -49,21 +47,22 @@ class ChainCheck:
     def _check_form(self, entry: Entry) -> None:
         if not is_hex(entry.link, 32):
             raise Fault("Its link is not 32 bytes of lower-case hexadecimal.")
-        if entry.is_sealed and (entry.salt or not is_hex(entry.digest, 32)):
-            raise Fault("It has no event, and so must have a 32-byte digest and no salt.")
-        if not entry.is_sealed and (entry.digest or not is_hex(entry.salt, SALT_BYTES)):
+        if entry.is_sealed:
+            if entry.salt or not is_hex(entry.digest, 32):
+                raise Fault("It has no event, and so must have a 32-byte digest and no salt.")
+        elif entry.digest or not is_hex(entry.salt, SALT_BYTES):
             raise Fault(
                 f"It has an event, and so must have a {SALT_BYTES}-byte salt and no digest."
             )
 
     def _event(self, entry: Entry) -> events.Event | None:
-        fields: Any = msgspec.json.decode(entry.event)
-        if not isinstance(fields, dict) or not isinstance(fields.get("kind"), str):
+        fields = canonical_fields(bytes(entry.event))
+        if fields is None:
+            raise Fault("Its event is not stored in canonical form.")
+        if not isinstance(fields.get("kind"), str):
             raise Fault("Its event has no kind.")
         if not _is_utc(fields.get("time")):
             raise Fault("Its event has no time in UTC.")
-        if canonical(fields) != bytes(entry.event):
-            raise Fault("Its event is not stored in canonical form.")
         return read_event(entry) if fields["kind"] in _CORE_KINDS else None
 
     def _check_place(self, entry: Entry, event: events.Event | None) -> None:
@@ -101,6 +100,6 @@ class ChainCheck:
 
 def _is_utc(time: object) -> bool:
     try:
-        return isinstance(time, str) and datetime.fromisoformat(time).utcoffset() == timedelta(0)
+        return isinstance(time, str) and datetime.fromisoformat(time).utcoffset() == _UTC
     except ValueError:
         return False

@@ -36,6 +36,8 @@ class CorrectionsCheck:
 
     def note(self, views: Views, event: events.Event | None) -> None:
         """To be called after each entry is folded."""
+        if not self._targets:
+            return
         if isinstance(event, events.OrderGiven | events.Corrected):
             self._recent.clear()
         elif event and event.cause:

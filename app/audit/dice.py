@@ -1,6 +1,7 @@
 """The second check: each fair die and card follows from its shares, and each typed one from an
 answer. It needs to know nothing about the game."""
 
+from array import array
 from collections import defaultdict
 from dataclasses import dataclass
 
@@ -30,13 +31,17 @@ class DiceCheck:
         self.keepers = Keepers(started.lanes, started.seed)
         self._findings = findings
         self._lanes: defaultdict[str, _Lane] = defaultdict(_Lane)
-        self._witnessed: defaultdict[tuple[str, str], list[int]] = defaultdict(list)
+        self._witnessed: defaultdict[tuple[str, str], array[int]] = defaultdict(lambda: array("q"))
 
     def check(self, entry: Entry, event: events.Event | None) -> None:
         lane = self._lanes[entry.lane]
-        lane.blind |= entry.is_sealed
+        if event is None:
+            lane.blind |= entry.is_sealed
+            return
         try:
             match event:
+                case DiceRolled() | CardDrawn():
+                    self._check_chance(entry, event, lane)
                 case events.KeeperJoined() | events.KeeperLeft():
                     self._change_keepers(entry, event)
                 case events.CampaignRewound():
@@ -47,8 +52,6 @@ class DiceCheck:
                     earlier, lane.request = lane.request, (entry, event)
                     if earlier:
                         raise Fault(f"The request at entry {earlier[0].n} has not been answered.")
-                case DiceRolled() | CardDrawn():
-                    self._check_chance(entry, event, lane)
         except Fault as fault:
             self._findings.fail(entry.n, fault)
 

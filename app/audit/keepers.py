@@ -30,7 +30,7 @@ class Keepers:
         self._lanes = lanes
         self._seed = seed
         self._keepers: dict[str, _Chains] = {}
-        self._seen: set[str] = set()
+        self._seen: set[int] = set()
 
     def __contains__(self, name: str) -> bool:
         return name in self._keepers
@@ -95,6 +95,7 @@ class Keepers:
     def _first_use(self, value: str, what: str) -> None:
         if not is_hex(value, 32):
             raise Fault(f"A {what} in it is not 32 bytes.")
-        if value in self._seen:
+        number = int(value, 16)  # It takes half the memory of the text.
+        if number in self._seen:
             raise Fault(f"A {what} in it has appeared before.")
-        self._seen.add(value)
+        self._seen.add(number)

@@ -2,12 +2,15 @@
 
 from array import array
 from bisect import bisect_right
+from typing import get_args
 
 from decklog.audit.findings import Findings, entries_named
 from decklog.domain import overrides
 from decklog.domain.log import events
 from decklog.domain.log.entries import Entry
 from decklog.domain.words import counted, listed, sentence
+
+_LISTED = {events.KeeperJoined, events.KeeperLeft, *get_args(events.Corrected)}
 
 
 class Listing:
@@ -17,20 +20,23 @@ class Listing:
         self._disputes: dict[int, int] = {}
 
     def note(self, entry: Entry, event: events.Event | None) -> None:
+        if event is None:
+            return
         findings, n = self._findings, entry.n
         if isinstance(event, events.Chance):
             self._chances.append(n)
-            findings.listed["typed"] += [n] * (event.source == "table")
+            if event.source == "table":
+                findings.listed["typed"].append(n)
         elif remark := self._remark(n, event):
             findings.remarks.append(remark)
-        if isinstance(event, events.KeeperJoined | events.KeeperLeft | events.Corrected):
+        if type(event) in _LISTED:
             findings.listed[event.kind].append(n)
 
     def finish(self) -> None:
         for n, about in self._disputes.items():
             self._findings.remarks.append(f"The dispute at entry {n}, over entry {about}, is open.")
 
-    def _remark(self, n: int, event: events.Event | None) -> str:
+    def _remark(self, n: int, event: events.Event) -> str:
         match event:
             case events.CampaignStarted(parent=events.Parent() as parent):
                 return (

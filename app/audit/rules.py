@@ -20,9 +20,10 @@ from decklog.domain.play.automaton import WHIM
 from decklog.domain.play.history import SET_UP
 from decklog.domain.play.transcript import Diverged, OrderRecord, Recorded, Transcript
 from decklog.domain.play.views import Views
-from decklog.domain.system import Systems
+from decklog.domain.system import Order, Systems
 
 _OUTSIDE_THE_RULES = (events.KeeperJoined, events.KeeperLeft)
+_OF_AN_ORDER = (events.Fact, events.DiceRolled, events.CardDrawn)
 _PAUSES = (events.OrderPaused, events.OrderResumed)
 
 
@@ -39,19 +40,23 @@ class RulesCheck:
         self._views = Views.load(campaign)
         self._versions: dict[str, int] = {}
         self._order: OrderRecord | None = None
-        self._rerunnable = False
+        self._rerunnable: Order | None = None
         self._sealed_since: set[int] = set()
         self._shown: set[int] = set()
         self._partial = False
         self._set_up = self._opening_facts(started)
 
-    def check(self, entry: Entry) -> None:
-        event = None if entry.is_sealed else self._views.whole.read(entry)
+    def check(self, entry: Entry, event: events.Event | None) -> None:
+        """The `event` is given if it is one of the core's. A system's own is read here."""
+        if event is None and not entry.is_sealed:
+            event = self._views.whole.read(entry)
         try:
             if event is None:
                 if not holds_only_notes(entry.lane):
                     self._sealed_since.add(entry.n)
                     self._partial = True
+            elif isinstance(event, _OF_AN_ORDER):
+                self._place(entry, event)
             elif isinstance(event, events.OrderGiven):
                 self.finish()
                 self._open(entry, event)
@@ -74,10 +79,10 @@ class RulesCheck:
             self._findings.fail(SET_UP, "The scenario calls for a set-up that the log lacks.")
         record, self._order, self._set_up = self._order, None, []
         if record is not None:
-            rerun = self._rerunnable and not self._may_need_secrets(record)
-            self._findings.count["rerun" if rerun else "not rerun"] += 1
-            if rerun:
-                self._rerun(record)
+            order = None if self._may_need_secrets(record) else self._rerunnable
+            self._findings.count["rerun" if order else "not rerun"] += 1
+            if order:
+                self._rerun(record, order)
         self._sealed_since.clear()
 
     def _opening_facts(self, started: events.CampaignStarted) -> list[events.Fact] | None:
@@ -105,7 +110,7 @@ class RulesCheck:
     def _open(self, entry: Entry, given: events.OrderGiven) -> None:
         before = self._views.whole
         self._order = OrderRecord(before, entry.n, entry.lane, given, [])
-        self._rerunnable = False
+        self._rerunnable = None
         system = before.game.current.system
         rules = ("free", free.VERSION) if _is_free(given) else (system.name, system.version)
         if not self._is_current(rules[0], given.version, rules[1]):
@@ -121,19 +126,19 @@ class RulesCheck:
             raise Fault(f"The rules refuse this order. {refusal}") from None
         if (legal.order, legal.lane) != (order, entry.lane):
             raise Fault("It is not recorded in the words, or the lane, that the rules give it.")
-        self._rerunnable = True
+        self._rerunnable = order
 
     def _place(self, entry: Entry, event: events.Event) -> None:
         """Files an entry under its order, or makes sure that it needs none."""
-        ours = self._order is not None and event.cause == self._order.n
-        if isinstance(event, _OUTSIDE_THE_RULES) or (events.is_witnessing(event) and not ours):
+        if isinstance(event, _OUTSIDE_THE_RULES):
             return
-        game = self._views.whole.game
         if self._order and event.cause == self._order.n:
             self._order.caused.append(Recorded(entry.n, entry.lane, event))
-        elif event.cause in self._sealed_since and isinstance(event, _PAUSES):
             return
-        elif event.cause in self._sealed_since and game.current.system.sealed_orders_show:
+        of_a_sealed_order = event.cause in self._sealed_since
+        if events.is_witnessing(event) or (of_a_sealed_order and isinstance(event, _PAUSES)):
+            return
+        if of_a_sealed_order and self._views.whole.game.current.system.sealed_orders_show:
             self._findings.count["not rerun"] += event.cause not in self._shown
             self._shown.add(event.cause)
         elif event.cause == SET_UP and isinstance(event, events.Fact | events.BattleBegun):
@@ -161,14 +166,13 @@ class RulesCheck:
         return False
 
     def _may_need_secrets(self, record: OrderRecord) -> bool:
-        secretive = record.before.game.keeps_secrets() or self._views.whole.game.keeps_secrets()
-        return self._partial and secretive and not _is_free(record.given)
+        if not self._partial or _is_free(record.given):
+            return False
+        return record.before.game.keeps_secrets() or self._views.whole.game.keeps_secrets()
 
-    def _rerun(self, record: OrderRecord) -> None:
+    def _rerun(self, record: OrderRecord, order: Order) -> None:
         if record.caused and isinstance(record.caused[-1].event, events.OrderAbandoned):
             record = record._replace(caused=record.caused[:-1])
-        order = orders.recorded_order(record.before.game, record.given)
-        assert order is not None
         transcript = Transcript(record)
         try:
             orders.run(record.before, record.given.by, order, record.lane, transcript)

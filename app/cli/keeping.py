@@ -1,6 +1,7 @@
 """Commands that keep campaigns safe and honest: lists, exports, audits and receipts."""
 
 import sys
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -9,6 +10,7 @@ from click import Context
 from decklog.cli.declaring import Argument, Commands, Option
 from decklog.cli.options import As, Json, Name, Target, campaign_or_file, opened, store_of
 from decklog.cli.printing import is_tied, print_json, print_sheet, print_written, say
+from decklog.cli.progress import progress_bar
 from decklog.domain.scene import Sheet
 from decklog.domain.words import counted, listed
 from decklog.handle import store as stores
@@ -52,8 +54,9 @@ def export(
 ) -> None:
     """Write the log as JSON Lines. Use --as umpire for a copy with nothing sealed."""
     campaign = opened(context, name, side)
-    head, sealed = campaign.head, campaign.sealed()
-    path = campaign.export(output)
+    with progress_bar() as progress:
+        head, path = campaign.head, campaign.export(output, progress=progress)
+        sealed = campaign.sealed()
     if as_json:
         print_json({"path": str(path), "head": head, "sealed": sealed})
     else:
@@ -75,7 +78,8 @@ def import_log(
     as_json: Json = False,
 ) -> None:
     """Audit an exported log, and store it."""
-    campaign = store_of(context).import_log(file, name, salvage=salvage)
+    with progress_bar() as progress:
+        campaign = store_of(context).import_log(file, name, salvage=salvage, progress=progress)
     if as_json:
         print_json({"name": campaign.name, "system": campaign.about.system, "head": campaign.head})
     else:
@@ -103,11 +107,9 @@ def verify(
 ) -> None:
     """Audit a log: its chain, its dice and its rules."""
     found = campaign_or_file(context, target, side)
-    audit = (
-        stores.verify(found, receipts or ())
-        if isinstance(found, Path)
-        else found.verify(receipts or ())
-    )
+    check = partial(stores.verify, found) if isinstance(found, Path) else found.verify
+    with progress_bar() as progress:
+        audit = check(receipts or (), progress=progress)
     if as_json:
         print_json(audit)
     else:

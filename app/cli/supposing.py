@@ -1,8 +1,5 @@
 """Commands that ask "what if": branches and forecasts."""
 
-import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Annotated
 
 from click import Context
@@ -21,9 +18,9 @@ from decklog.cli.options import (
     stored,
 )
 from decklog.cli.printing import next_steps, present, print_json, say
+from decklog.cli.progress import progress_bar
 from decklog.domain.errors import BadInput
 from decklog.handle import supposing
-from decklog.inquiry.forecast import Progress
 from decklog.render.text import quoted
 from decklog.store.folders import default_store
 
@@ -83,7 +80,7 @@ def forecast(
     campaign = stored(context, target, side)
     if (settings and campaign) or (at is not None and not campaign):
         raise BadInput("--set is for a scenario, and --at is for a campaign.")
-    with _progress_bar(runs) as progress:
+    with progress_bar() as progress:
         if campaign:
             found = campaign.forecast(runs, at=at, seed=seed, workers=workers, progress=progress)
         else:
@@ -96,14 +93,3 @@ def forecast(
                 progress=progress,
             )
     present(found, output, as_json)
-
-
-@contextmanager
-def _progress_bar(total: int) -> Iterator[Progress]:
-    from rich import progress
-    from rich.console import Console
-
-    console, hidden = Console(stderr=True), not sys.stderr.isatty()
-    with progress.Progress(console=console, transient=True, disable=hidden) as bar:
-        task = bar.add_task("Playing", total=total)
-        yield lambda games: bar.advance(task, games)

@@ -1,6 +1,7 @@
 """The handle on one campaign."""
 
 from collections.abc import Iterable, Mapping
+from functools import partial
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -9,11 +10,14 @@ import msgspec
 
 from decklog.audit import Audit, audit
 from decklog.domain.errors import BadInput, Refused
+from decklog.domain.log.entries import Entry
 from decklog.domain.log.events import DiceMode
 from decklog.domain.log.lanes import PLAYER
 from decklog.domain.log.receipts import Receipt
+from decklog.domain.progress import Progress, tracked
 from decklog.domain.system import Order
 from decklog.domain.words import find_name
+from decklog.handle.auditing import AUDITING
 from decklog.handle.journal import Day, Journalling
 from decklog.handle.results import Drawn, Rolled, Written
 from decklog.handle.seat import as_typed, checked_dice, spoken_answer
@@ -102,17 +106,20 @@ class Campaign(Journalling, Settling, Sharing, Supposing):
 
     # Proving and publishing
 
-    def verify(self, receipts: Iterable[str] | str = ()) -> Audit:
+    def verify(
+        self, receipts: Iterable[str] | str = (), *, progress: Progress | None = None
+    ) -> Audit:
         """Audits the log as this seat can read it."""
-        return audit(self.entries, self._log.systems, parsed(receipts))
+        read = partial(self._tracked, AUDITING, progress)
+        return audit(read, self._log.systems, parsed(receipts))
 
     def receipt(self) -> str:
         """One line for someone else to keep. It proves any later change to the log so far."""
         return str(self._desk.receipt())
 
-    def export(self, path: str | Path) -> Path:
+    def export(self, path: str | Path, *, progress: Progress | None = None) -> Path:
         """Writes the log as JSON Lines, with the lanes that this seat may not read sealed."""
-        lines = (entry.line() + b"\n" for entry in self.entries())
+        lines = (entry.line() + b"\n" for entry in self._tracked("Writing", progress))
         return write_file(path, lines, keep_old=True)
 
     def table(self) -> Any:
@@ -178,6 +185,10 @@ class Campaign(Journalling, Settling, Sharing, Supposing):
             "text/html": self.at()._repr_html_(),
             "text/plain": repr(self),
         }
+
+    def _tracked(self, stage: str, progress: Progress | None) -> Iterable[Entry]:
+        head = self.head
+        return tracked(self._log.entries_for(self._seat, 0, head), stage, head, progress)
 
     def _playable(self, side: str | None) -> tuple[str, ...]:
         sides = self.about.sides

@@ -1,54 +1,50 @@
 """Finds how much of a torn or damaged export is sound."""
 
 from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 from warnings import warn
 
-from decklog.audit import Audit, audit
-from decklog.domain.errors import Advice, BadEntry, BadInput
-from decklog.domain.log.entries import Entry
+from decklog.domain.errors import Advice, BadInput
 from decklog.domain.play.history import heading
+from decklog.domain.progress import Progress
 from decklog.domain.system import Systems
 from decklog.domain.words import counted
-from decklog.intake.exports import count_lines, read_export
+from decklog.handle.auditing import audit_spool
+from decklog.intake.exports import count_lines
+from decklog.intake.spool import Spool
 
 _MOST_STEPS_BACK = 25
 
 
-def sound_part(path: Path, systems: Systems) -> list[Entry]:
-    """The longest start of the log that passes its audit. Any loss is stated, as `Advice`."""
-    entries: list[Entry] = []
-    unread: BadEntry | None = None
-    try:
-        entries.extend(read_export(path))
-    except BadEntry as fault:
-        unread = fault
-    lines = max(count_lines(path), len(entries) + bool(unread)) if path.is_file() else len(entries)
-    findings = _audited(entries, systems)
+def cut_to_sound_part(
+    spool: Spool, path: Path, systems: Systems, progress: Progress | None
+) -> None:
+    """Leaves the longest start of the log that passes its audit. Any loss is stated, as advice."""
+    unread, read = spool.fault, spool.count
+    spool.cut(read)
+    findings = audit_spool(spool, systems, progress)
     if findings.ok and not unread:
-        return entries
+        return
+    lines = max(count_lines(path), read + bool(unread)) if path.is_file() else read
     n, why = (findings.problems[0].n, findings.problems[0].why) if findings.problems else (0, "")
-    if unread and (findings.ok or not entries):
+    if unread and (findings.ok or not read):
         n, why = unread.n, unread.why
     for _ in range(_MOST_STEPS_BACK):
-        if findings.ok and len(entries) > 1:
-            warn(Advice(_loss(path, len(entries), lines, n, why)), stacklevel=3)
-            return entries
-        if not entries[1:]:
+        if spool.count <= 1:
             break
-        del entries[_before_its_order(entries, min(findings.problems[0].n, len(entries))) :]
-        findings = _audited(entries, systems)
+        if findings.ok:
+            warn(Advice(_loss(path, spool.count, lines, n, why)), stacklevel=3)
+            return
+        spool.cut(_before_its_order(spool, min(findings.problems[0].n, spool.count)))
+        findings = audit_spool(spool, systems, progress)
     raise BadInput(f"No part of {path} is sound, so nothing was imported. Entry {n}: {why}")
 
 
-def _audited(entries: list[Entry], systems: Systems) -> Audit:
-    return audit(lambda: entries, systems)
-
-
-def _before_its_order(entries: list[Entry], n: int) -> int:
+def _before_its_order(spool: Spool, n: int) -> int:
     """How many entries to keep so that entry `n` is gone, with the rest of any order it is in."""
     with suppress(ValueError):
-        cause = heading(entries[n - 1]).cause
+        cause = heading(next(islice(spool, n - 1, None))).cause
         return (cause if 1 < cause < n else n) - 1
     return n - 1
 

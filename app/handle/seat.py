@@ -114,9 +114,9 @@ class Seat:
         return self._written(deed.first, deed.last)
 
     def _written(self, first: int, last: int) -> Written:
-        lines = tuple(self._log.lines(self._seat, first, last))
-        after = self.at(last)
-        return Written(min(first, last), last, after.finished, after.waiting, lines)
+        lines, view = self._log.outcome(self._seat, first, last)
+        after = Moment(view)
+        return Written(min(first, last), last, after.finished, after.waiting, tuple(lines))
 
 
 def as_typed(order: Order | Mapping[str, Any] | str, fields: Mapping[str, Any]) -> dict[str, Any]:

@@ -5,13 +5,14 @@ from pathlib import Path
 from decklog.domain.errors import Refused
 from decklog.domain.log.events import DiceMode
 from decklog.domain.log.lanes import PLAYER, UMPIRE
+from decklog.domain.progress import Progress
 from decklog.domain.schema import plain
 from decklog.domain.system import AnySystem, Scenario, Systems
 from decklog.domain.words import find_name
+from decklog.handle.auditing import spooled
 from decklog.handle.campaign import Campaign
-from decklog.handle.salvaging import sound_part
+from decklog.handle.salvaging import cut_to_sound_part
 from decklog.handle.store import Store, Stored
-from decklog.intake.exports import read_export
 from decklog.remote.connection import Connection
 from decklog.remote.desk import ServerDesk
 from decklog.remote.mirror import Mirror
@@ -46,11 +47,18 @@ class Served(Store):
         ]
 
     def import_log(
-        self, path: str | Path, name: str | None = None, *, salvage: bool = False
+        self,
+        path: str | Path,
+        name: str | None = None,
+        *,
+        salvage: bool = False,
+        progress: Progress | None = None,
     ) -> Campaign:
         path = expanded(path)
-        entries = sound_part(path, self._systems) if salvage else read_export(path)
-        lines = b"".join(entry.line() + b"\n" for entry in entries)
+        with spooled(path, progress) as spool:
+            if salvage:
+                cut_to_sound_part(spool, path, self._systems, progress)
+            lines = b"".join(entry.line() + b"\n" for entry in spool)
         return self._campaign(self._http.send("POST", "/imports", Summary, lines, name=name), None)
 
     def close(self) -> None:

@@ -10,23 +10,24 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple, Self
 
-from decklog.audit import Audit, Comparison, audit, comparison
+from decklog.audit import Audit, Comparison, comparison
 from decklog.domain.campaign import Campaign as Aggregate
 from decklog.domain.errors import BadInput, DecklogError, NotFound
 from decklog.domain.log.canonical import canonical
-from decklog.domain.log.entries import Entry
 from decklog.domain.log.events import DiceMode
 from decklog.domain.log.lanes import PLAYER, UMPIRE
+from decklog.domain.progress import Progress
 from decklog.domain.system import AnySystem, Scenario, Systems
 from decklog.domain.words import find_name
+from decklog.handle.auditing import FailedAudit, audit_file, audit_spool, spooled
 from decklog.handle.campaign import Campaign, parsed
 from decklog.handle.drafts import Draft
 from decklog.handle.importing import take_in
-from decklog.handle.salvaging import sound_part
+from decklog.handle.salvaging import cut_to_sound_part
 from decklog.handle.seat import checked_dice
 from decklog.handle.sharing import Invited, invited
 from decklog.intake import scenarios
-from decklog.intake.exports import read_export, reader
+from decklog.intake.exports import read_export
 from decklog.store import catalogue, host, passes
 from decklog.store.backups import back_up
 from decklog.store.database import Database, name_of
@@ -36,18 +37,6 @@ from decklog.store.moving import copy_store
 from decklog.store.restoring import Restored, restore
 from decklog.store.rows import Listing
 from decklog.systems import installed
-
-
-class FailedAudit(BadInput):
-    """A log was not imported, because it does not pass its audit."""
-
-    def __init__(self, path: Path, findings: Audit) -> None:
-        first = findings.problems[0]
-        remedy = " To take it as far as it is sound, import it with --salvage." * (first.n > 2)
-        super().__init__(
-            f"{path} fails its audit, so it was not imported. Entry {first.n}: {first.why}{remedy}"
-        )
-        self.audit = findings
 
 
 class Stored(NamedTuple):
@@ -117,7 +106,12 @@ class Store:
         return [self._stored(listing) for listing in self._listings()]
 
     def import_log(
-        self, path: str | Path, name: str | None = None, *, salvage: bool = False
+        self,
+        path: str | Path,
+        name: str | None = None,
+        *,
+        salvage: bool = False,
+        progress: Progress | None = None,
     ) -> Campaign:
         """Audits an export and stores it whole. A longer copy of a stored log extends it.
 
@@ -125,9 +119,13 @@ class Store:
         """
         path = expanded(path)
         name = None if name is None else catalogue.checked_name(name)
-        entries = (sound_part if salvage else _audited)(path, self._systems)
-        Aggregate.begin(entries[0], self._systems)
-        return Campaign(self._logbook(take_in(self._database(), entries, name, self._systems)))
+        with spooled(path, progress) as spool:
+            if salvage:
+                cut_to_sound_part(spool, path, self._systems, progress)
+            elif not (findings := audit_spool(spool, self._systems, progress)):
+                raise FailedAudit(path, findings)
+            campaign = Aggregate.begin(next(iter(spool)), self._systems)
+            return Campaign(take_in(self._database(), spool, campaign, name, progress))
 
     def invite_organiser(self, player: str) -> str:
         """A token that umpires every campaign on a server, and may start and import them."""
@@ -211,23 +209,6 @@ def _discard(close: Callable[[], None], folder: str) -> None:
     shutil.rmtree(folder, ignore_errors=True)
 
 
-def _audited(path: Path, systems: Systems) -> list[Entry]:
-    """The very entries that passed, in case the file changes meanwhile."""
-    read = reader(path)
-    entries: list[Entry] = []
-
-    def kept() -> Iterable[Entry]:
-        entries.clear()
-        for entry in read():
-            entries.append(entry)
-            yield entry
-
-    findings = audit(kept, systems)
-    if not findings.ok:
-        raise FailedAudit(path, findings)
-    return entries
-
-
 def connect(target: str | Path | None = None, token: str | None = None) -> Store:
     """A file, a PostgreSQL database or a server. Default: `DECKLOG_STORE`, or the user's own."""
     target = target or os.environ.get("DECKLOG_STORE") or default_store()
@@ -245,9 +226,11 @@ def connect(target: str | Path | None = None, token: str | None = None) -> Store
     return Served(str(target), token or os.environ.get("DECKLOG_TOKEN"), installed())
 
 
-def verify(path: str | Path, receipts: Iterable[str] | str = ()) -> Audit:
+def verify(
+    path: str | Path, receipts: Iterable[str] | str = (), *, progress: Progress | None = None
+) -> Audit:
     """Audits an exported log. It needs no store."""
-    return audit(reader(expanded(path)), installed(), parsed(receipts))
+    return audit_file(expanded(path), installed(), progress, parsed(receipts))
 
 
 def read(path: str | Path) -> Campaign:

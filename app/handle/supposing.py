@@ -12,11 +12,12 @@ from decklog.domain.log.canonical import canonical
 from decklog.domain.log.events import DiceMode, Parent
 from decklog.domain.log.lanes import UMPIRE
 from decklog.domain.play.referee import Branch
+from decklog.domain.progress import Progress
 from decklog.domain.schema import plain
 from decklog.domain.system import Order
 from decklog.handle.seat import Seat, as_typed, checked_dice
 from decklog.inquiry import forecast as forecasts
-from decklog.inquiry.forecast import Forecast, Progress
+from decklog.inquiry.forecast import Forecast
 from decklog.inquiry.preview import Preview, preview
 from decklog.inquiry.supposing import Supposition, suppose
 from decklog.intake import scenarios

@@ -2,13 +2,14 @@
 
 import secrets
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from random import Random
 from statistics import fmean, stdev
 
 from decklog.domain.errors import BadInput, Refused
 from decklog.domain.frozen import Frozen
 from decklog.domain.play.sandbox import Sandbox
+from decklog.domain.progress import Progress
 from decklog.domain.system import Score, Systems
 from decklog.domain.words import counted
 from decklog.inquiry.presenting import Presentable, per_cent
@@ -22,9 +23,6 @@ _CONFIDENCE = 0.95
 _WORTH_MORE_CORES = 16
 _BATCHES = 100
 _ENOUGH_FOR_A_RANGE = 20
-
-Progress = Callable[[int], None]
-"""It is told how many more games have ended."""
 
 
 class Loss(Frozen):
@@ -97,7 +95,7 @@ def forecast(
     for batch in _batches(position, systems, seed, runs, workers):
         scores += batch
         if progress:
-            progress(len(batch))
+            progress("Playing", len(scores), runs)
     outcomes = dict(Counter(score.outcome or UNFINISHED for score in scores).most_common())
     intervals = {outcome: _interval(count, runs) for outcome, count in outcomes.items()}
     losses = {name: _loss([s.losses.get(name, 0) for s in scores]) for name in scores[0].losses}

@@ -2,15 +2,15 @@
 
 import io
 import json
-from collections.abc import Callable, Iterable, Iterator
-from functools import cache
+from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import msgspec
 
 from decklog.domain.errors import BadEntry, BadInput
-from decklog.domain.log.canonical import canonical
+from decklog.domain.log.canonical import LARGEST_INTEGER, canonical, canonical_fields
 from decklog.domain.log.entries import Entry
 from decklog.intake.files import encoding_marked, unreadable
 
@@ -18,6 +18,7 @@ LONGEST_LINE = 50_000_000
 """The first entry holds the whole scenario, with any map."""
 
 _FIELDS = {"n": int, "lane": str, "link": str, "salt": str, "digest": str, "event": dict}
+_decode = msgspec.json.Decoder(Entry).decode
 
 
 def read_export(path: Path) -> Iterator[Entry]:
@@ -29,7 +30,7 @@ def read_export(path: Path) -> Iterator[Entry]:
                 raise BadEntry(
                     n, f"It is over {LONGEST_LINE // 1_000_000} MB long, as no entry is."
                 )
-            yield _entry(line, n)
+            yield _as_we_write_it(line.encode()) or _entry(line, n)
             n += 1
     except UnicodeError:
         raise BadEntry(n, "It is not UTF-8 text.") from None
@@ -52,15 +53,17 @@ def _lines(path: Path, errors: str = "surrogateescape") -> Iterator[str]:
         raise unreadable(path, fault) from None
 
 
-def reader(path: Path) -> Callable[[], Iterable[Entry]]:
-    """Reads the export as often as it is called, even from a pipe."""
-    if path.exists() and not (path.is_file() or path.is_dir()):
-        return cache(lambda: list(read_export(path)))
-    return lambda: read_export(path)
+def _as_we_write_it(line: bytes) -> Entry | None:
+    """The quick way to read a line, which is good only if writing it again gives the same bytes."""
+    with suppress(ValueError, RecursionError, BadInput):
+        entry = _decode(line)
+        plain = entry.is_sealed or canonical_fields(bytes(entry.event)) is not None
+        if plain and abs(entry.n) <= LARGEST_INTEGER and entry.line() == line.rstrip():
+            return entry
+    return None
 
 
 def _entry(line: str, n: int) -> Entry:
-    line.encode()
     try:
         fields = json.loads(line, object_pairs_hook=_without_repeats)
         if not isinstance(fields, dict) or not {"n", "lane", "link"} <= fields.keys():

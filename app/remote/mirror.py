@@ -85,7 +85,7 @@ class Mirror(Logbook):
         if page.receipt:
             yield Row("receipts", n, self._checked(page.receipt, n, link))
         if through:
-            yield from self._openings(min(through, stored))
+            yield from self.rows_to_open(self._now_readable(min(through, stored)))
 
     def _checked(self, text: str, n: int, link: str) -> Receipt:
         try:
@@ -96,19 +96,16 @@ class Mirror(Logbook):
             raise self._false(f"its receipt for entry {n} is false")
         return receipt
 
-    def _openings(self, through: int) -> Iterator[Row[object]]:
+    def _now_readable(self, through: int) -> Iterator[Entry]:
         """The contents of entries that were first sent sealed."""
         sealed = {entry.n: entry for entry in self.entries(0, through) if entry.is_sealed}
-        last = self.database.record.last(self.openings)
-        number = last.originator_version if last else 0
         while sealed:
             first = next(iter(sealed))
             for entry in self._page(first - 1).entries:
                 if (was := sealed.pop(entry.n, None)) and not entry.is_sealed:
                     if _sealed(entry) != was:
                         raise self._false(f"entry {entry.n}, now opened, is not what was sealed")
-                    number += 1
-                    yield Row(self.openings, number, entry)
+                    yield entry
             sealed.pop(first, None)
 
     def _false(self, why: str) -> StoreError:

@@ -1,7 +1,8 @@
 """The names of a store's campaigns, which are a stream like any other."""
 
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from itertools import chain
 
 from decklog.domain.errors import BadInput, Refused
 from decklog.domain.log.entries import Entry
@@ -26,16 +27,16 @@ def checked_name(name: str) -> str:
     return name
 
 
-def add(database: Database, listing: Listing, entries: Iterable[Entry]) -> None:
+def add(database: Database, listing: Listing, entries: Callable[[], Iterable[Entry]]) -> None:
     """Stores a campaign's name and its entries together, so that neither exists alone."""
-    rows = [Row(listing.stream, entry.n, entry) for entry in entries]
     while True:
         known = listings(database)
         if taken := match_name(listing.name, (other.name for other in known)):
             raise Refused(f'There is already a campaign called "{taken}". Choose another name.')
         if database.record.last(listing.stream):
             raise Refused("Another process has just stored this campaign.")
+        rows = (Row(listing.stream, entry.n, entry) for entry in entries())
         try:
-            return database.record.append([Row(STREAM, len(known) + 1, listing), *rows])
+            return database.pour(chain([Row(STREAM, len(known) + 1, listing)], rows))
         except Conflict:
             continue

@@ -106,7 +106,14 @@ class Database(Application[str]):
     def load(self, rows: Iterable[StoredEvent]) -> None:
         """All of them, or none."""
         with explained(self.where):
-            self._engine.load(rows)
+            try:
+                self._engine.load(rows)
+            except IntegrityError:
+                raise Conflict from None
+
+    def pour(self, rows: Iterable[Row[object]]) -> None:
+        """Appends them to the record in one transaction, without holding them in memory."""
+        self.load(map(self.mapper.to_stored_event, rows))
 
     def archive(self, path: Path) -> None:
         archive.write(path, self._engine.schema, self.keys.secret(), self.rows())

@@ -25,7 +25,7 @@ from decklog.domain.words import find_name
 from decklog.store import catalogue, commands, passes, shares
 from decklog.store.database import Conflict, Database
 from decklog.store.keys import KeyFile
-from decklog.store.logbook import Logbook
+from decklog.store.logbook import Committed, Logbook
 from decklog.store.rows import Deed, Listing, Pass, Row, Webhook
 from decklog.store.scribe import Scribe
 
@@ -66,7 +66,7 @@ def begin(
         branch=branch,
     )
     listing = Listing(name, system.name, scenario.title, campaign, keyed=seed is None)
-    catalogue.add(database, listing, referee.entries)
+    catalogue.add(database, listing, lambda: referee.entries)
     return listing
 
 
@@ -76,7 +76,7 @@ class Host:
     def __init__(self, logbook: Logbook) -> None:
         self._log = logbook
         self._keys = logbook.database.keys
-        self._whole_log = False
+        self._derived: tuple[object, Keeper | None] = None, None
 
     def submit(
         self,
@@ -114,7 +114,7 @@ class Host:
                     raise
                 time.sleep(random.uniform(0, 0.02))
             else:
-                self._log.remember(referee.views, before.head)
+                self._log.remember(Committed(views, referee.entries, referee.views))
                 return deed.but(news=_called_on(before) != _called_on(referee.views.whole))
         raise StoreError("Other writers are keeping this campaign busy. Nothing was written.")
 
@@ -193,14 +193,11 @@ class Host:
         return referee
 
     def _check_whole(self, whole: Campaign) -> None:
-        if self._whole_log:
-            return
-        if self._log.sealed_lanes(whole.secret_lanes):
+        if whole.sealed_lanes:
             raise Refused(
                 f'"{self._log.listing.name}" is one side\'s copy, with other lanes sealed, '
                 f"so it can be read but not played or signed for. {_BY_POST}"
             )
-        self._whole_log = True
 
     def _keeper(self, whole: Campaign) -> Keeper:
         listing = self._log.listing
@@ -217,6 +214,12 @@ class Host:
         )
 
     def _own_keeper(self, whole: Campaign) -> Keeper | None:
+        grounds = whole.host, self._keys.stamp()
+        if self._derived[0] != grounds:
+            self._derived = grounds, self._derive_keeper(whole)
+        return self._derived[1]
+
+    def _derive_keeper(self, whole: Campaign) -> Keeper | None:
         if not (whole.host and self._keys.exists()):
             return None
         keeper = self._keys.keeper(self._log.listing.stream, whole.id, whole.host.nonce)

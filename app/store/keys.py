@@ -27,6 +27,14 @@ class KeyFile:
     def exists(self) -> bool:
         return self.path.exists()
 
+    def stamp(self) -> object:
+        """It changes whenever the file does, and is quicker to get than the key."""
+        try:
+            found = self.path.stat()
+        except OSError:
+            return None
+        return found.st_ino, found.st_size, found.st_mtime_ns, found.st_ctime_ns
+
     def secret(self) -> bytes | None:
         """None if the file is missing or damaged."""
         with suppress(_Damaged):

@@ -1,13 +1,13 @@
-"""Reads one stored campaign: its entries, and any seat's view of it at any entry."""
+"""Any seat's view of a stored campaign at any entry, and its entries as that seat reads them."""
 
-import time
 from collections import defaultdict, deque
-from collections.abc import Collection, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
+from typing import NamedTuple
 
 from decklog.domain import narration, notes
 from decklog.domain.campaign import Campaign
-from decklog.domain.errors import BadEntry, BadInput, StoreError
+from decklog.domain.errors import BadEntry, StoreError
 from decklog.domain.log.entries import Entry
 from decklog.domain.log.lanes import PLAYER, UMPIRE, belongs_to
 from decklog.domain.play.history import heading
@@ -18,7 +18,7 @@ from decklog.store.faults import RESTORE
 from decklog.store.revisions import REVISABLE, Revisions
 from decklog.store.rows import Listing
 from decklog.store.snapshots import INTERVAL, Snapshots
-from decklog.store.sqlite import POLL
+from decklog.store.stored_log import StoredLog
 
 _NEVER_UNDONE = (
     *notes.KINDS,
@@ -31,70 +31,32 @@ _NEVER_UNDONE = (
 )
 
 
-class Logbook:
+class Committed(NamedTuple):
+    """A command's entries, and every seat's view on each side of them."""
+
+    before: Views
+    entries: Sequence[Entry]
+    after: Views
+
+
+class Logbook(StoredLog):
     def __init__(self, database: Database, listing: Listing, systems: Systems) -> None:
-        self.database = database
-        self.listing = listing
+        super().__init__(database, listing)
         self.systems = systems
         self._edition = 0
         self._written: Views | None = None
+        self._committed: Committed | None = None
         self._revisions = Revisions(self.entries)
         self._recalled: dict[tuple[str, int], Campaign] = {}
         self._recent: defaultdict[str, deque[Campaign]] = defaultdict(lambda: deque(maxlen=6))
-
-    @property
-    def openings(self) -> str:
-        """The stream that holds the contents of entries which were first stored sealed."""
-        return f"{self.listing.stream}/openings"
 
     def home(self) -> Database:
         """Where a branch of this campaign is to be kept."""
         return self.database
 
-    @property
-    def webhook(self) -> str:
-        return f"{self.listing.stream}/webhook"
-
     def fresh(self) -> "Logbook":
         """With caches of its own, for another thread."""
         return Logbook(self.database, self.listing, self.systems)
-
-    def refresh(self) -> None:
-        """A copy of a server's log catches up here. A store's own log is always up to date."""
-
-    def wait(self, beyond: int, seconds: float) -> None:
-        """Until the log has gone past that entry, or for so long."""
-        deadline = time.monotonic() + seconds
-        while self.head() <= beyond and time.monotonic() < deadline:
-            time.sleep(POLL)
-
-    def head(self) -> int:
-        self.refresh()
-        return self._stored_head()
-
-    def _stored_head(self) -> int:
-        row = self.database.record.last(self.listing.stream)
-        return row.originator_version if row else 0
-
-    def entry_number(self, n: int | None) -> int:
-        """`n` if the log has such an entry, or with None the head."""
-        if n is not None and 1 <= n <= self._stored_head():
-            return n
-        head = self.head()
-        if n is not None and not 1 <= n <= head:
-            raise BadInput(f"There is no entry {n}: this log runs from 1 to {head}.")
-        return head if n is None else n
-
-    def entries(self, after: int = 0, through: int | None = None) -> Iterator[Entry]:
-        """The entries as they are stored, with every lane that this store can read."""
-        opened: dict[int, Entry] | None = None
-        for row in self.database.record.read(self.listing.stream, after, through):
-            entry: Entry = row.value
-            if entry.is_sealed:
-                if opened is None:
-                    opened = {r.value.n: r.value for r in self.database.record.read(self.openings)}
-                entry = opened.get(entry.n, entry)
-            yield entry
 
     def entries_for(self, seat: str, after: int = 0, through: int | None = None) -> Iterator[Entry]:
         """The entries, with those that the seat may not read sealed."""
@@ -110,10 +72,7 @@ class Logbook:
         at = self.entry_number(at)
         snapshots = self._snapshots()
         view = self._nearest(seat, at, snapshots)
-        for entry in self.entries(view.head, at):
-            view = self._after(view, entry, seat)
-            if entry.n % INTERVAL == 0:
-                snapshots.save(view, seat)
+        view = self._fold(view, self.entries(view.head, at), seat, snapshots)
         if view.head != at:
             raise self._missing(view.head + 1)
         self._keep(seat, view)
@@ -122,13 +81,9 @@ class Logbook:
     def views(self) -> Views:
         """Every seat's, as they are now. Those last written are still good if their link is."""
         last = self.database.record.last(self.listing.stream)
-        if (
-            self._written
-            and self.listing.keyed
-            and last
-            and last.value.link == self._written.whole.link
-        ):
-            return self._written
+        kept = self._written
+        if kept and last and last.value.link == kept.whole.link and not kept.whole.sealed_lanes:
+            return kept
         whole = self.view(UMPIRE)
         return Views.load(whole, lambda seat: self.view(seat, whole.head))
 
@@ -140,11 +95,18 @@ class Logbook:
         view = self.view(seat, max(first - 1, 1))
         if first == 1:
             yield narration.opening_line(next(entries), view)
-        for line in narration.tell(view, entries, seat, self.recalled):
-            if line.kind in REVISABLE:
-                line = self._revisions.applied(line, now, seat)
-            undone = now.undone and now.is_undone(line.n) and line.kind not in _NEVER_UNDONE
-            yield line.but(undone=True) if undone else line
+        yield from self._told(seat, view, entries, now)
+
+    def outcome(
+        self, seat: str, first: int, last: int
+    ) -> tuple[Iterable[narration.Line], Campaign]:
+        """A command's lines, and the view after them. If it has just been done, nothing is read."""
+        done, self._committed = self._committed, None
+        if not done or (done.before.whole.head + 1, done.after.whole.head) != (first, last):
+            return self.lines(seat, first, last), self.view(seat, last)
+        now = done.after[seat]
+        entries = (e if now.discloses(e, seat) else e.sealed() for e in done.entries)
+        return self._told(seat, done.before[seat], entries, now), now
 
     def of_kinds(self, seat: str, *kinds: str) -> Iterator[Entry]:
         """Those that the seat may read."""
@@ -161,37 +123,56 @@ class Logbook:
 
     def knows_all(self, seat: str, n: int) -> bool:
         """Whether the seat may read all the play up to that entry, and this store has it."""
-        lanes, opened = self.view(seat, n).secret_lanes, self.view(seat).opened
-        unopened = [lane for lane in lanes if opened.get(lane, 0) < n]
-        return all(belongs_to(seat, lane) for lane in unopened) and not self.sealed_lanes(unopened)
+        now = self.view(seat)
+        unopened = (lane for lane in self.view(seat, n).secret_lanes if now.opened.get(lane, 0) < n)
+        return all(belongs_to(seat, lane) and lane not in now.sealed_lanes for lane in unopened)
 
     def best_informed(self) -> str:
         """The umpire, or in one side's copy of a campaign, that side."""
         now = self.view(UMPIRE)
-        sealed = self.sealed_lanes(now.secret_lanes)
-        readable = (lane for lane in now.secret_lanes if lane in now.sides and lane not in sealed)
-        return next(readable, PLAYER) if sealed else UMPIRE
+        readable = (lane for lane in now.secret_lanes if lane not in now.sealed_lanes)
+        return next((s for s in readable if s in now.sides), PLAYER) if now.sealed_lanes else UMPIRE
 
-    def sealed_lanes(self, lanes: Collection[str]) -> set[str]:
-        """Those of these lanes that have an entry sealed from the store itself."""
-        if self.listing.keyed or not lanes:
-            return set()
-        return {entry.lane for entry in self.entries() if entry.is_sealed and entry.lane in lanes}
-
-    def remember(self, views: Views, since: int) -> None:
+    def remember(self, done: Committed) -> None:
         """Takes note of what a writer has just committed, and of any snapshot that is now due."""
-        whole, self._written = views.whole, views
-        seats = views.seats() if whole.secret_lanes else (UMPIRE,)
-        due = whole.head - whole.head % INTERVAL
-        for seat in seats if due > since else ():
-            self.view(seat, due)
-        for seat in views.seats():
-            self._keep(seat, views[seat])
+        self._committed, self._written = done, done.after
+        if done.after.whole.head // INTERVAL > done.before.whole.head // INTERVAL:
+            self._snap(done)
+        for seat in done.after.seats():
+            self._keep(seat, done.after[seat])
+
+    def take_snapshots(self, through: int) -> None:
+        """Any that are missing, for every seat."""
+        Views.load(self.view(UMPIRE, through), lambda seat: self.view(seat, through))
+
+    def _snap(self, done: Committed) -> None:
+        snapshots = self._snapshots()
+        for seat in done.after.seats() if done.after.whole.secret_lanes else (UMPIRE,):
+            self._fold(done.before[seat], done.entries, seat, snapshots)
+
+    def _fold(
+        self, view: Campaign, entries: Iterable[Entry], seat: str, snapshots: Snapshots
+    ) -> Campaign:
+        for entry in entries:
+            view = self._after(view, entry, seat)
+            if entry.n % INTERVAL == 0:
+                snapshots.save(view, seat)
+        return view
+
+    def _told(
+        self, seat: str, before: Campaign, entries: Iterable[Entry], now: Campaign
+    ) -> Iterator[narration.Line]:
+        for line in narration.tell(before, entries, seat, self.recalled):
+            if line.kind in REVISABLE:
+                line = self._revisions.applied(line, now, seat)
+            undone = now.undone and now.is_undone(line.n) and line.kind not in _NEVER_UNDONE
+            yield line.but(undone=True) if undone else line
 
     def _keep(self, seat: str, view: Campaign) -> None:
         """A few are kept, since telling the latest entries starts from the view before them."""
-        if not any(view is kept for kept in self._recent[seat]):
-            self._recent[seat].append(view)
+        recent = self._recent[seat]
+        if id(view) not in map(id, recent):
+            recent.append(view)
 
     def _after(self, view: Campaign, entry: Entry, seat: str) -> Campaign:
         if entry.n != view.head + 1:
@@ -219,8 +200,7 @@ class Logbook:
         raise self._missing(1)
 
     def _snapshots(self) -> Snapshots:
-        opening = self.database.record.last(self.openings)
-        edition = opening.originator_version if opening else 0
+        edition = self._stored_edition()
         if edition != self._edition:
             self._edition = edition
             self._recent.clear()

@@ -10,6 +10,7 @@ from typing import Any, cast
 import psycopg
 from eventsourcing.persistence import (
     ApplicationRecorder,
+    IntegrityError,
     OperationalError,
     PersistenceError,
     StoredEvent,
@@ -172,6 +173,8 @@ class SharedFactory(PostgresFactory):
         try:
             with psycopg.connect(self._url, autocommit=True, connect_timeout=_TIMEOUT) as database:
                 yield database
+        except psycopg.IntegrityError as fault:
+            raise IntegrityError(fault) from None
         except psycopg.ProgrammingError as fault:
             # One that comes of parsing the URL may quote its password.
             raise OperationalError(fault if fault.sqlstate else "its URL is malformed") from None

@@ -37,6 +37,12 @@ class Deed(Frozen):
     news: bool = False
 
 
+class Opening(Frozen):
+    """So many entries that were stored sealed can now be read."""
+
+    entries: int
+
+
 class Pass(Frozen):
     """A seat on a server. `digest` is its token's SHA-256, and `campaign` a stream."""
 
@@ -87,6 +93,7 @@ _TOPICS: dict[str, type] = {
     "entry": Entry,
     "listing": Listing,
     "deed": Deed,
+    "opening": Opening,
     "snapshot": Snapshot,
     "pass": Pass,
     "webhook": Webhook,

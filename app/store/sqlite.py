@@ -9,11 +9,12 @@ from pathlib import Path, PurePath
 from threading import Event
 
 from eventsourcing.persistence import StoredEvent
-from eventsourcing.sqlite import SQLiteConnection, SQLiteConnectionPool, SQLiteFactory
+from eventsourcing.sqlite import SQLiteFactory
 
 from decklog.domain.errors import StoreError
 from decklog.store import migrations
 from decklog.store.faults import DAMAGED, RESTORE, is_writable
+from decklog.store.recorders import ApplicationRecorder, Connections, Recorder
 
 APPLICATION_ID = int.from_bytes(b"DKLG")
 LOCK_TIMEOUT = 60
@@ -23,23 +24,10 @@ _GRACE = 0.5
 """The seconds for which an empty file may be one that another process is making."""
 
 
-class _DurablePool(SQLiteConnectionPool):
-    def _create_connection(self) -> SQLiteConnection:
-        connection = super()._create_connection()
-        connection.cursor().execute("PRAGMA synchronous=FULL")
-        return connection
-
-    def close(self) -> None:
-        """Closing a connection that another thread is using would crash the interpreter.
-
-        One that was taken as the pool closed is never put back, so a second close must not wait.
-        """
-        with self._put_condition:
-            self._put_condition.wait_for(lambda: self._closed or not self._in_use, LOCK_TIMEOUT)
-            super().close()
-
-
 class DurableFactory(SQLiteFactory):
+    aggregate_recorder_class = Recorder
+    application_recorder_class = ApplicationRecorder
+
     def __init__(self, path: Path) -> None:
         uri, self.schema = _open(path.resolve())
         self._uri = uri
@@ -50,8 +38,7 @@ class DurableFactory(SQLiteFactory):
                 self.IS_SNAPSHOTTING_ENABLED: "y",
             }
         )
-        self.datastore.pool = _DurablePool(db_name=uri, lock_timeout=LOCK_TIMEOUT, max_overflow=60)
-        self.datastore.pool.is_journal_mode_wal = True
+        self.datastore = Connections(uri, _connect_durably, LOCK_TIMEOUT)
 
     def streams(self) -> list[str]:
         with closing(_connect(self._uri)) as database:
@@ -67,12 +54,7 @@ class DurableFactory(SQLiteFactory):
             yield from starmap(StoredEvent, found)
 
     def load(self, rows: Iterable[StoredEvent]) -> None:
-        with self.datastore.transaction(commit=True) as cursor:
-            cursor.executemany(
-                "INSERT INTO stored_events (originator_id, originator_version, topic, state)"
-                " VALUES (?, ?, ?, ?)",
-                ((row.originator_id, row.originator_version, row.topic, row.state) for row in rows),
-            )
+        Recorder(self.datastore).insert_events(rows)
 
     @contextmanager
     def migrating(self, schema: int) -> Iterator[None]:
@@ -129,7 +111,15 @@ def uri_of(path: PurePath) -> str:
 
 
 def _connect(uri: str) -> sqlite3.Connection:
-    return sqlite3.connect(uri, uri=True, timeout=LOCK_TIMEOUT, isolation_level=None)
+    return sqlite3.connect(
+        uri, uri=True, timeout=LOCK_TIMEOUT, isolation_level=None, check_same_thread=False
+    )
+
+
+def _connect_durably(uri: str) -> sqlite3.Connection:
+    database = _connect(uri)
+    database.execute("PRAGMA synchronous=FULL")
+    return database
 
 
 def _open(path: Path) -> tuple[str, int]:

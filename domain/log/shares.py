@@ -15,6 +15,8 @@ from decklog.domain.log.lanes import OPEN
 HOST = "host"
 CHAIN_LENGTH = 1024
 
+_HEX = re.compile("[0-9a-f]*")
+
 
 class Keeper(Frozen):
     """A keeper's secret for one campaign, and everything that follows from it."""
@@ -76,15 +78,16 @@ def _chain(keeper: Keeper, lane: str, number: int) -> Sequence[bytes]:
 
 def is_hex(text: str, size: int) -> bool:
     """Whether it is so many bytes, in lower-case hexadecimal."""
-    return len(text) == 2 * size and re.fullmatch(r"[0-9a-f]*", text) is not None
+    return len(text) == 2 * size and _HEX.fullmatch(text) is not None
 
 
 def commitment_to(share: bytes) -> str:
     return sha256(share).hexdigest()
 
 
-def fair_faces(shares: Iterable[Share], count: int, sides: int) -> tuple[int, ...]:
-    """The dice that these shares throw."""
+@lru_cache(maxsize=256)
+def fair_faces(shares: tuple[Share, ...], count: int, sides: int) -> tuple[int, ...]:
+    """The dice that these shares throw. An audit asks twice: for the dice, and for the rules."""
     seed = seed_of(shares)
     return tuple(value_of(seed, k, sides) + 1 for k in range(count))
 

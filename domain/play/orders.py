@@ -1,6 +1,7 @@
 """An order, from the check that it is legal to the running of its rules."""
 
 from collections.abc import Mapping
+from functools import cache
 
 import msgspec
 
@@ -42,11 +43,15 @@ def read_order(game: Game, typed: Mapping[str, object]) -> Order:
 
 def recorded_order(game: Game, given: OrderGiven) -> Order | None:
     """The order in an entry, or None if today's rules have no order of that shape."""
-    kinds = {o.__struct_config__.tag: o for o in game.current.system.orders} | {**free.FREE_ORDERS}
     try:
-        return msgspec.convert(given.order, kinds[given.order["kind"]])
+        return msgspec.convert(given.order, _kinds(game.current.system.orders)[given.order["kind"]])
     except (KeyError, TypeError, msgspec.ValidationError):
         return None
+
+
+@cache
+def _kinds(orders: tuple[type[Order], ...]) -> dict[object, type[Order]]:
+    return {order.__struct_config__.tag: order for order in (*orders, *free.FREE_ORDERS.values())}
 
 
 def offers(view: Campaign, seat: str) -> list[Offer]:

@@ -6,7 +6,7 @@ from functools import partial
 from decklog.domain.campaign import Campaign, folds
 from decklog.domain.log.entries import Entry
 from decklog.domain.log.events import Event
-from decklog.domain.log.lanes import PLAYER, UMPIRE
+from decklog.domain.log.lanes import OPEN, PLAYER, UMPIRE
 
 ViewAt = Callable[[str, int], Campaign]
 """A seat's view at an earlier entry."""
@@ -38,6 +38,9 @@ class Views:
         return self._views[seat]
 
     def after(self, entry: Entry, event: Event | None, view_at: ViewAt) -> "Views":
+        if entry.lane == OPEN and not self.whole.secret_lanes:
+            shared = self.whole.apply(entry, event, partial(view_at, UMPIRE))
+            return Views(dict.fromkeys(self._views, shared))
         folded: dict[tuple[int, bool], Campaign] = {}
         views = {}
         for seat, view in self._views.items():

@@ -2,6 +2,7 @@
 
 import warnings
 from contextlib import suppress
+from functools import partial
 from random import Random
 
 import pytest
@@ -9,7 +10,7 @@ import pytest
 from decklog import DecklogError
 from decklog.audit import audit, verifier
 from decklog.domain.log.receipts import Receipt
-from decklog.intake.exports import reader
+from decklog.intake.exports import read_export
 from tests.audit.forgery import Forgery
 from tests.audit.tampering import TAMPERINGS
 from tests.contract.games import GAMES, SYSTEMS, play_at_random, sample, seats_of, start
@@ -59,7 +60,7 @@ def test_tampering_is_caught_at_its_entry_even_with_the_links_made_good(played):
         caused = (e for e in log.entries if e["event"].get("cause", 0) > 1 and e["lane"] == "open")
         if entry := next((entry for entry in caused if field in entry["event"]), None):
             culprits = tamper(log, entry, entry["n"])
-            blamed = audit(reader(log.relink().save()), SYSTEMS).problems
+            blamed = audit(partial(read_export, log.relink().save()), SYSTEMS).problems
             assert blamed[0].n in culprits, tamper.__name__
             if tamper.__name__ in ("die", "card", "repeated", "sealed"):
                 assert verifier.main("forged.jsonl") == 1, tamper.__name__
@@ -69,8 +70,10 @@ def test_a_cut_tail_is_caught_by_a_receipt(played):
     log, umpire = Forgery(played.folder / "whole.jsonl"), played.seats["umpire"]
     del log.entries[between_orders(played)[-2] :]
     receipt = [Receipt.parse(umpire.receipt())]
-    assert audit(reader(log.save()), SYSTEMS).ok
-    assert [p.n for p in audit(reader(log.save()), SYSTEMS, receipt).problems] == [umpire.head]
+    assert audit(partial(read_export, log.save()), SYSTEMS).ok
+    assert [p.n for p in audit(partial(read_export, log.save()), SYSTEMS, receipt).problems] == [
+        umpire.head
+    ]
     assert verifier.main("forged.jsonl", umpire.receipt()) == 1
 
 

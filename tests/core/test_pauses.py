@@ -1,3 +1,5 @@
+from functools import partial
+
 import pytest
 
 import decklog
@@ -5,7 +7,7 @@ from decklog import BadInput, Refused
 from decklog.audit import audit
 from decklog.domain.chance.dice import Total
 from decklog.domain.systems.convoy import Convoy
-from decklog.intake.exports import reader
+from decklog.intake.exports import read_export
 from tests.toys import scenario_file, with_toys
 
 
@@ -127,4 +129,4 @@ def test_a_battle_under_another_system_is_in_the_one_log_and_its_result_comes_ba
         assert war.at().score.outcome == ("blue" if hands["left"] >= hands["right"] else "red")
         whims = [x.lane for x in lines if x.event.get("rule") == "automaton.whim"]
         assert whims == ["blue", "red", "blue", "red"]
-        assert audit(reader(war.export("war.jsonl")), with_toys()).rerun == 5
+        assert audit(partial(read_export, war.export("war.jsonl")), with_toys()).rerun == 5

@@ -55,8 +55,8 @@ def test_a_seed_gives_the_same_figures_on_any_number_of_workers(run):
 
 def test_progress_is_told_of_every_game():
     told = []
-    decklog.forecast("schwein-lake", 3, progress=told.append)
-    assert told == [1, 1, 1]
+    decklog.forecast("schwein-lake", 3, progress=lambda *news: told.append(news))
+    assert told == [("Playing", n, 3) for n in (1, 2, 3)]
 
 
 def ambush(store, name, cards):

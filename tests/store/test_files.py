@@ -115,9 +115,8 @@ def test_an_entry_past_the_head_is_an_error_and_not_the_head(store):
 def test_commits_are_durable_and_the_environment_cannot_redirect_them(tmp_path, monkeypatch):
     monkeypatch.setenv("PERSISTENCE_MODULE", "eventsourcing.popo")
     database = Database(tmp_path / "a #1?.db")
-    with database.factory.datastore.transaction(commit=False) as cursor:
-        cursor.execute("SELECT * FROM pragma_synchronous, pragma_journal_mode")
-        assert tuple(cursor.fetchone()) == (2, "wal")
+    settings = "SELECT * FROM pragma_synchronous, pragma_journal_mode"
+    assert database.factory.datastore.query(settings) == [(2, "wal")]
     database.close()
     assert sql(tmp_path / "a #1?.db", "SELECT count(*) FROM stored_events") == [(0,)]
 

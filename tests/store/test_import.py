@@ -72,3 +72,32 @@ def test_a_sides_import_is_read_only_and_takes_in_later_openings(secretive, else
     elsewhere.import_log(blue.export("log"))
     assert next(copy.log(n)).text == "Ambush is placed at C3, hidden."
     assert copy.verify().sealed == 0
+
+
+def test_lanes_opened_by_two_imports_are_each_read_at_their_own_entries(secretive, store):
+    red, blue, _ = secretive
+    for seat, name in ((red, "Ambush"), (blue, "Mine"), (red, "Trap")):
+        seat.order("place", counter=name, at="C3", hidden=True)
+    copy = store.import_log(store.open("fog").export("none"), "copy").seen_by("umpire")
+    assert (copy.sealed(), "Trap" in str(copy.at().state)) == (8, False)
+    store.import_log(blue.export("blue"), "copy")
+    assert (copy.sealed(), "Mine" in str(copy.at().state)) == (5, True)
+    store.import_log(red.export("red"), "copy")
+    whole = store.open("fog", "umpire")
+    assert list(copy.entries()) == list(whole.entries())
+    assert [copy.at(n) for n in range(1, whole.head + 1)] == [
+        whole.at(n) for n in range(1, whole.head + 1)
+    ]
+
+
+def test_a_refusal_late_in_an_import_takes_back_what_it_had_opened(secretive, store):
+    red, blue, nobody = secretive
+    red.order("place", counter="Ambush", at="C3", hidden=True)
+    copy = store.import_log(nobody.export("none"), "copy").seen_by("umpire")
+    fork = store.import_log(red.seen_by("umpire").export("all"), "fork")
+    fork.take_over()
+    blue.note("The original goes on")
+    store.import_log(nobody.export("none"), "copy")
+    with pytest.raises(Refused, match="differ from entry"):
+        store.import_log(fork.seen_by("umpire").export("fork"), "copy")
+    assert (copy.sealed(), copy.head) == (4, blue.head)

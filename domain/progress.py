@@ -1,0 +1,26 @@
+"""How long work says how far it has got."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import TypeVar
+
+T = TypeVar("T")
+
+Progress = Callable[[str, int, int], None]
+"""It is told the stage of the work, how much of that is done, and of how much: 0 if not known."""
+
+_STRIDE = 1_000
+
+
+def tracked(items: Iterable[T], stage: str, total: int, progress: Progress | None) -> Iterable[T]:
+    """The same items, with `progress` told now and then how many have been taken."""
+    return _telling(items, stage, total, progress) if progress else items
+
+
+def _telling(items: Iterable[T], stage: str, total: int, progress: Progress) -> Iterator[T]:
+    done = 0
+    for item in items:
+        if done % _STRIDE == 0:
+            progress(stage, done, total)
+        yield item
+        done += 1
+    progress(stage, done, total)
