@@ -4,12 +4,14 @@ The bare search has the same places and legs, with open country at twice its len
 time is that of the whole question, from the towns' names to the days, as `decklog route` asks it.
 """
 
-import time
-from collections.abc import Callable
+from collections.abc import Iterator
+from functools import partial
 from random import Random
 
 import networkx
 
+from benchmarks.bench import Bench
+from benchmarks.figures import Figure, timed
 from decklog.domain.boards.land import MILE, Land
 from decklog.domain.boards.survey import Highway, Survey, surveyed
 from decklog.domain.game import Game
@@ -33,19 +35,13 @@ def country(random: Random) -> Land:
     return surveyed(Survey(towns, random.sample(roads, len(roads) // 2), coast=coast))
 
 
-def timed(search: Callable[..., object], *arguments: object) -> float:
-    start = time.perf_counter()
-    search(*arguments)
-    return time.perf_counter() - start
-
-
-def main() -> None:
+def measure(bench: Bench) -> Iterator[Figure]:
     random, system = Random(1), installed()["invasion"]
     land = country(random)
     garrisons = [{"side": "invader", "town": "Town 1", "troops": "1 heavy infantry"}]
     scenario = {"title": "Large", "map": land, "capital": "Town 0", "garrisons": garrisons}
     game = Game.blank(system, plain(system.prepare(conform(scenario, system.scenario_type))))
-    graph = networkx.Graph()
+    graph: networkx.Graph[int] = networkx.Graph()
     for leg in sorted(land.legs, key=lambda leg: leg.road):
         graph.add_edge(leg.start, leg.end, weight=leg.length * (1 if leg.road else 2))
 
@@ -57,11 +53,6 @@ def main() -> None:
 
     ours(0, 1)
     pairs = [random.sample(range(TOWNS), 2) for _ in range(ROUTES)]
-    times = [(timed(bare, *pair), timed(ours, *pair)) for pair in pairs]
-    theirs, whole = map(sum, zip(*times, strict=True))
-    print(f"networkx: {theirs / ROUTES * 1000:.1f} ms a route")
-    print(f"Decklog: {whole / theirs:.2f} times that")
-
-
-if __name__ == "__main__":
-    main()
+    times = [(timed(partial(bare, *pair)), timed(partial(ours, *pair))) for pair in pairs]
+    theirs, whole = (sum(each) / ROUTES for each in zip(*times, strict=True))
+    yield Figure(f"A route among {TOWNS:,} towns", whole, "a bare networkx search", theirs)

@@ -1,28 +1,27 @@
-"""Orders a second through a server, beside a bare route that makes one insert.
-
-python -m benchmarks.server
-"""
+"""Orders a second through a server, beside a bare route that makes one insert."""
 
 import json
 import os
 import socket
 import sqlite3
 import statistics
-import tempfile
 import threading
 import time
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from http.client import HTTPConnection
 from multiprocessing import get_context
-from pathlib import Path
+from unittest.mock import patch
 
 import psycopg
 import uvicorn
 from litestar import Litestar, post
 
 import decklog
-from tests.postgres import Cluster
+from benchmarks.bench import Bench, Missing
+from benchmarks.figures import Figure
+from tests.postgres import Cluster, programs
 from tests.served.servers import Server
 
 CLIENTS, ORDERS, ROUNDS = 8, 150, 3
@@ -51,8 +50,8 @@ def _connect(target: str) -> sqlite3.Connection | psycopg.Connection:
     return database
 
 
-def load(port: int, seats: list[tuple[str, str]]) -> tuple[float, float, float]:
-    """Orders a second, and the median and 99th percentile of their latency in milliseconds."""
+def load(port: int, seats: list[tuple[str, str]]) -> tuple[float, float]:
+    """Orders a second, and the 99th percentile of their latency."""
 
     def client(seat: tuple[str, str]) -> list[float]:
         times, (route, token) = [], seat
@@ -66,20 +65,16 @@ def load(port: int, seats: list[tuple[str, str]]) -> tuple[float, float, float]:
                 http.request("POST", route, body.encode(), {"Authorization": f"Bearer {token}"})
                 answer = http.getresponse()
                 assert (answer.status, b"last" in answer.read()) == (200, True)
-                times.append(1_000 * (time.perf_counter() - began))
+                times.append(time.perf_counter() - began)
         return times
 
     began = time.perf_counter()
     with ThreadPoolExecutor(CLIENTS) as pool:
         times = [took for each in pool.map(client, seats) for took in each]
-    return (
-        len(times) / (time.perf_counter() - began),
-        statistics.median(times),
-        statistics.quantiles(times, n=100)[-1],
-    )
+    return len(times) / (time.perf_counter() - began), statistics.quantiles(times, n=100)[-1]
 
 
-def compare(label: str, ours: str, bare: str) -> None:
+def compare(label: str, ours: str, bare: str) -> Iterator[Figure]:
     with decklog.connect(ours) as store:
         games = [store.new("journal", f"game {n}") for n in range(CLIENTS)]
         seats = [(f"/v1/campaigns/{game.about.id}/orders", game.invite("player")) for game in games]
@@ -94,21 +89,15 @@ def compare(label: str, ours: str, bare: str) -> None:
         ]
     baseline.terminate()
     served, plain = sorted(rounds[1:], key=lambda pair: pair[0][0] / pair[1][0])[ROUNDS // 2]
-    for name, figures in ((label, served), ("  a bare route", plain)):
-        print(
-            "{}: {:.0f} a second; median {:.1f} ms; 99th percentile {:.1f} ms".format(
-                name, *figures
-            )
-        )
-    print(f"  ratio {served[0] / plain[0]:.2f}")
+    work, baseline_is = f"Orders through a server on {label}", "a bare route"
+    yield Figure(work, served[0], baseline_is, plain[0], least=1 / 3, unit="a second")
+    yield Figure("The slowest in a hundred of those", served[1], baseline_is, plain[1])
 
 
-def main() -> None:
-    with tempfile.TemporaryDirectory() as folder, closing(Cluster()) as cluster:
-        os.environ["DECKLOG_KEY_FILE"] = str(Path(folder) / "key")
-        compare("SQLite", str(Path(folder) / "club.db"), str(Path(folder) / "bare.db"))
-        compare("PostgreSQL", cluster.new_database(), cluster.new_database())
-
-
-if __name__ == "__main__":
-    main()
+def measure(bench: Bench) -> Iterator[Figure]:
+    with patch.dict(os.environ, DECKLOG_KEY_FILE=str(bench.folder / "club.key")):
+        yield from compare("SQLite", str(bench.folder / "club.db"), str(bench.folder / "bare.db"))
+        if not programs():
+            raise Missing("PostgreSQL")
+        with closing(Cluster()) as cluster:
+            yield from compare("PostgreSQL", cluster.new_database(), cluster.new_database())

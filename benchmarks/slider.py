@@ -11,13 +11,15 @@ import socket
 import statistics
 import subprocess
 import sys
-import tempfile
+from collections.abc import Iterator
 from pathlib import Path
 
 import nbformat
 from playwright.sync_api import Page, sync_playwright
 
 import decklog
+from benchmarks.bench import Bench, Missing
+from benchmarks.figures import Figure
 
 ORDERS, STEPS, ROUNDS = 62, 30, 2
 
@@ -64,10 +66,10 @@ def played(folder: Path) -> int:
         for n in range(30)
     )
     (folder / "roster.csv").write_text(
-        "\n".join(("name,side,tons,belt,guns,knots,at,facing", *ships))
+        "\n".join(("name,side,tons,belt,guns,knots,at,facing", *ships)), encoding="utf-8"
     )
-    (folder / "scenario.toml").write_text(SCENARIO)
-    with decklog.connect() as store:
+    (folder / "scenario.toml").write_text(SCENARIO, encoding="utf-8")
+    with decklog.connect(folder / "store.db") as store:
         game = store.new(folder / "scenario.toml", "sixty", seed=1)
         game.play(orders=ORDERS)
         return next(line.n for line in game.log() if line.kind == "portable.moved")
@@ -82,7 +84,7 @@ def steps(page: Page) -> list[float]:
     return [time for time in times if time]
 
 
-def measure(address: str) -> dict[str, float]:
+def in_browser(address: str) -> dict[str, float]:
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         pages = {name: browser.new_page(viewport={"width": 1366, "height": 768}) for name in PAGES}
@@ -96,27 +98,24 @@ def measure(address: str) -> dict[str, float]:
     return {name: statistics.median(each) for name, each in times.items()}
 
 
-def main() -> None:
-    with tempfile.TemporaryDirectory() as name, socket.create_server(("127.0.0.1", 0)) as free:
-        folder, port = Path(name), free.getsockname()[1]
-        free.close()
-        os.environ["DECKLOG_STORE"] = str(folder / "store.db")
-        first = played(folder)
-        for page, code in PAGES.items():
-            cell = nbformat.v4.new_code_cell(
-                OPENING + code.format(first=first, last=first + STEPS + 1)
-            )
-            nbformat.write(nbformat.v4.new_notebook(cells=[cell]), folder / f"{page}.ipynb")
-        command = [sys.executable, "-m", "voila", name, "--no-browser", f"--port={port}"]
-        with subprocess.Popen([*command, "--Voila.ip=127.0.0.1"], stderr=subprocess.PIPE) as voila:
-            try:
-                next(line for line in voila.stderr or () if b"http://" in line)
-                median = measure(f"http://127.0.0.1:{port}")
-            finally:
-                voila.terminate()
-    print(f"Median bare overlay swap: {median['bare']:.0f} ms")
-    print(f"Median step of the console: {median['console'] / median['bare']:.2f} times that")
-
-
-if __name__ == "__main__":
-    main()
+def measure(bench: Bench) -> Iterator[Figure]:
+    if not shutil.which("chromium"):
+        raise Missing("Chromium")
+    folder = bench.folder / "slider"
+    folder.mkdir()
+    first = played(folder)
+    for page, code in PAGES.items():
+        cell = nbformat.v4.new_code_cell(OPENING + code.format(first=first, last=first + STEPS + 1))
+        nbformat.write(nbformat.v4.new_notebook(cells=[cell]), folder / f"{page}.ipynb")
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    voila = [sys.executable, "-m", "voila", str(folder), "--no-browser", "--Voila.ip=127.0.0.1"]
+    settings = os.environ | {"DECKLOG_STORE": str(folder / "store.db")}
+    with subprocess.Popen([*voila, f"--port={port}"], stderr=subprocess.PIPE, env=settings) as app:
+        try:
+            next(line for line in app.stderr or () if b"http://" in line)
+            median = in_browser(f"http://127.0.0.1:{port}")
+        finally:
+            app.terminate()
+    ours, theirs = median["console"] / 1_000, median["bare"] / 1_000
+    yield Figure("A step of the console's slider", ours, "a bare overlay swap", theirs, most=1.5)

@@ -1,6 +1,6 @@
 """How often the hex games' automata beat random play, with equal fleets.
 
-python -m benchmarks.automata GAMES
+python -m benchmarks.studies.automata GAMES
 """
 
 import sys

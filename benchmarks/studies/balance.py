@@ -1,6 +1,6 @@
 """How often each side wins each scenario when the automaton plays both.
 
-python benchmarks/balance.py GAMES [SCENARIO ...]
+python -m benchmarks.studies.balance GAMES [SCENARIO ...]
 """
 
 import sys

@@ -1,6 +1,6 @@
 """How often the luck report accuses honest dice, and how often it catches a loaded die.
 
-python -m benchmarks.luck LOGS
+python -m benchmarks.studies.luck LOGS
 """
 
 import sys
