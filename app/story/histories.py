@@ -35,11 +35,20 @@ def forces(reading: Reading, chapters: Sequence[Chapter], first: int = 1) -> tup
     marks: defaultdict[Key, list[Sentence]] = defaultdict(list)
     destroyed: set[Key] = set()
     gone = {key for key, unit in _units(reading.game_at(first - 1)) if unit.lost and first > 1}
+    thread = reading.campaign
+    mergers = {step.n: ends for step in thread.steps if (ends := thread.teller.merged(step))}
     for chapter in chapters:
         changes: dict[Key, Sentence] = {}
         hurt = {key for key, unit in units.items() if unit.standing}
         moments = {chapter.first, chapter.pictured, *(told.n for told in chapter.sentences())}
+        moments |= {n for n in mergers if chapter.first <= n <= chapter.last}
         for n in sorted(n for n in moments if n >= first):
+            for key, end in mergers.get(n, {}).items():
+                if key in units:
+                    units[key] = units[key].but(standing=end)
+                    # It is marked at once, since a new unit may take its name in this chapter.
+                    marks[key] += filter(None, [changes.pop(key, None)])
+                    marks[key].append(Sentence(sentence(end), (n,)))
             for key, unit in _units(reading.game_at(n)):
                 if key in gone and unit.lost:
                     continue

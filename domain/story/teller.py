@@ -32,6 +32,13 @@ class Storyteller(ABC, Generic[S]):
     def forces(self, view: S) -> Iterable[Combatant]:
         return ()
 
+    def merged(self, step: Step[S]) -> Mapping[tuple[str, str], str]:
+        """The units that become part of another at this step, and so leave the state unharmed.
+
+        For each, by its side and name, a last `standing` such as `joined the Army`.
+        """
+        return {}
+
     def points(self, view: S) -> Mapping[str, int]:
         """Each side's, for the chart and the turning points. More is better."""
         return {}

@@ -40,6 +40,10 @@ class England:
     def text(self, seat="umpire"):
         return " ".join(each.text for each in self.told(seat))
 
+    def history(self, name, seat="umpire"):
+        histories = (h for force in self.story(seat).forces for h in force.units)
+        return next([mark.text for mark in h.marks] for h in histories if h.unit.name == name)
+
 
 @pytest.fixture
 def england(store):
@@ -100,6 +104,31 @@ def test_a_column_that_joins_another_is_not_lost_and_is_a_secret_until_the_meeti
     assert "showed that the men of Canterbury had been taken into other forces" in news
     assert "joined" not in before
     assert not any(each.losses for each in england.told())
+
+
+def test_the_history_of_a_column_ends_with_its_joining_another(england):
+    england.ashore().order("ready").order("march", column="Canterbury", to="London")
+    england.order("ready").order("adjourn")
+    england.order("merge", side="defender", column="Canterbury", into="London")
+    marched = "Twenty men, at London."
+    assert england.history("Canterbury", "defender") == [marched, "Joined the men of London."]
+    assert england.history("London", "defender") == ["Ninety men, at London."]
+    assert england.history("Canterbury", "invader") == [marched]
+    england.order("meet", side="invader", date="2026-01-03").order("meet", side="defender")
+    assert england.history("Canterbury", "invader") == [marched, "Taken into another force."]
+    assert england.history("Canterbury") == [marched, "Joined the men of London."]
+
+
+def test_a_merger_stays_in_the_history_when_the_name_is_used_again(england):
+    england.ashore().order("split", column="Army", troops="5 heavy cavalry", name="Scouts")
+    england.order("ready").order("ready").order("adjourn")
+    england.order("merge", side="invader", column="Scouts", into="Army")
+    england.order("split", side="invader", column="Army", troops="8 heavy cavalry", name="Scouts")
+    assert england.history("Scouts") == [
+        "Five men, at Pevensey.",
+        "Joined the Army.",
+        "Eight men, at Pevensey.",
+    ]
 
 
 def test_the_men_told_of_as_lost_add_up_to_the_state(store):

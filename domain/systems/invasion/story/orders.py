@@ -102,10 +102,16 @@ def _detachments(side: str, steps: Steps) -> Iterator[Sentence]:
         yield say(f"{text}{host(first.rest, step.after)}, to form {first.column.name}", cited)
 
 
+def merged_unseen(meeting: Step[State]) -> list[Force]:
+    """The defender's forces that are found to be no more when his sealed orders are opened."""
+    shown = {force.key for force in meeting.after.of(DEFENDER)}
+    return [force for force in meeting.before.of(DEFENDER) if force.key not in shown]
+
+
 def _revealed(step: Step[State]) -> Iterator[Sentence]:
     """For a reader who never saw the sealed orders, what they are now seen to have done."""
     known, shown = step.before.of(DEFENDER), step.after.of(DEFENDER)
-    gone = [force for force in known if force.key not in {each.key for each in shown}]
+    gone = merged_unseen(step)
     new = [force.name for force in shown if force.key not in {each.key for each in known}]
     changes = (
         gone and f"{hosts(gone, step.after)} had been taken into other forces",

@@ -3,18 +3,19 @@
 from collections.abc import Iterator, Mapping
 
 from decklog.domain.story.parts import Chapter, Combatant, Sentence, say
-from decklog.domain.story.steps import facts_in
+from decklog.domain.story.steps import Step, facts_in
 from decklog.domain.story.teller import Storyteller
 from decklog.domain.story.voice import men, named, some
 from decklog.domain.systems.invasion import facts
 from decklog.domain.systems.invasion import troops as t
 from decklog.domain.systems.invasion.scenario import DEFENDER, INVADER, SIDES
-from decklog.domain.systems.invasion.state import Force, Stage, State, strength
+from decklog.domain.systems.invasion.state import Force, Key, Stage, State, strength
 from decklog.domain.systems.invasion.story.battles import fallen
 from decklog.domain.systems.invasion.story.chapters import chronicle
+from decklog.domain.systems.invasion.story.orders import merged_unseen
 from decklog.domain.systems.invasion.story.reckoning import battles_in_brief, verdict
 from decklog.domain.systems.invasion.story.record import Steps
-from decklog.domain.systems.invasion.wording import roughly
+from decklog.domain.systems.invasion.wording import host, roughly
 
 
 class InvasionTeller(Storyteller[State]):
@@ -56,6 +57,14 @@ class InvasionTeller(Storyteller[State]):
             on_the_beach = side == INVADER and view.now.stage is Stage.LANDING
             end = "broken on the beach" if on_the_beach else "destroyed"
             yield Combatant(name, side, "column", standing=end, lost=True, vessel=False)
+
+    def merged(self, step: Step[State]) -> Mapping[Key, str]:
+        match step.event:
+            case facts.Merged(column=whole, joined=name):
+                return {(whole.side, name): f"joined {host(whole, step.after)}"}
+            case facts.Met():
+                return {force.key: "taken into another force" for force in merged_unseen(step)}
+        return {}
 
     def points(self, view: State) -> Mapping[str, int]:
         if not view.forces and not view.now.meeting:
