@@ -100,9 +100,8 @@ def _by_score(
     if min(leads) < 0 < leads[-1] and not in_vain and (decisive := causes.get(scores[taken].n)):
         n, points = scores[taken]
         how_long = "for good" if reading.now.finished else "as things stand"
-        margin = f"{points[ahead]:,} {teller.measure} to {points[behind]:,}"
-        margin = margin if points[ahead] != 1 else f"1 to {points[behind]:,}"
-        text = f"that put {teller.side_name(state, ahead)} ahead {how_long}, by {margin}"
+        margin = teller.lead(points[ahead], points[behind])
+        text = f"that put {teller.side_name(state, ahead)} ahead {how_long}, {margin}"
         yield _remark(decisive, text, n)
     swings: defaultdict[Sentence, int] = defaultdict(int)
     for score, lead, before in zip(scores[1:], leads[1:], leads, strict=False):

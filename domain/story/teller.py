@@ -43,6 +43,10 @@ class Storyteller(ABC, Generic[S]):
         """Each side's, for the chart and the turning points. More is better."""
         return {}
 
+    def lead(self, ours: int, theirs: int) -> str:
+        """How far a side is ahead, as a phrase to end a sentence with."""
+        return f"by {ours:,}{f' {self.measure}' * (ours != 1)} to {theirs:,}"
+
     def side_name(self, view: S, side: str) -> str:
         """As it is written within a sentence, such as `the Allies`."""
         return side_title(side)

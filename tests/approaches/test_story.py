@@ -144,5 +144,6 @@ def test_a_change_of_lead_is_given_as_two_percentages(store):
     night.order("axis", "done")
     night.order("allies", "done", "1, 6, 6 1, 1", all=True)
     assert night.text("ahead as") == [
-        "That put the Axis ahead as things stand, by 100 per cent to 50."
+        "That put the Axis ahead as things stand, with 100 per cent of their task done, "
+        "against 50 per cent."
     ]

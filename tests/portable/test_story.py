@@ -4,6 +4,7 @@ from fractions import Fraction
 
 import pytest
 
+from decklog.domain.systems.portable.story import PortableTeller
 from decklog.domain.systems.portable.story.salvoes import navy
 from tests.tellings import sentences, thrown, words
 
@@ -77,3 +78,9 @@ def test_a_run_of_sixes_has_its_exact_odds(action):
 )
 def test_a_side_has_a_plural_name_whatever_it_is_called(side, name, adjective):
     assert (navy(side).name, navy(side).adjective) == (name, adjective)
+
+
+def test_a_lead_is_given_as_the_flotation_that_each_side_has_lost():
+    assert PortableTeller().lead(27, 20) == (
+        "with 20 per cent of their flotation lost, against 27 per cent"
+    )

@@ -23,7 +23,7 @@ from decklog.domain.words import commas, counted
 
 
 class ApproachesTeller(Storyteller[State]):
-    measure = "per cent"
+    measure = "per cent of the task"
 
     def chapters(self, steps: Steps) -> Iterator[Chapter]:
         return phases.chapters(steps)
@@ -60,6 +60,9 @@ class ApproachesTeller(Storyteller[State]):
             side: 100 * has // needs if has < needs else 100
             for side, (has, needs) in victory.tasks(view).items()
         }
+
+    def lead(self, ours: int, theirs: int) -> str:
+        return f"with {ours} per cent of their task done, against {theirs} per cent"
 
     def side_name(self, view: State, side: str) -> str:
         return SIDE_NAMES.get(side) or super().side_name(view, side)

@@ -36,6 +36,9 @@ class PortableTeller(Storyteller[State]):
         first, second = view.scenario.sides
         return {first: percent_lost(second, view), second: percent_lost(first, view)}
 
+    def lead(self, ours: int, theirs: int) -> str:
+        return f"with {theirs} per cent of their flotation lost, against {ours} per cent"
+
     def side_name(self, view: State, side: str) -> str:
         return navy(side).name
 
