@@ -109,6 +109,11 @@ class Pose(NamedTuple):
         (x, y), (east, south) = self.at.offset_to(target), _STEPS[self.facing]
         return x * east + 3 * y * south, 3 * (y * east - x * south)
 
+    @property
+    def lag(self) -> int:
+        """Of ships on one heading, it is least for the leader."""
+        return self.bearing_of(Hex(0, 0))[0]
+
     def arc_of(self, target: Hex) -> Arc:
         """A line exactly along a side of the bow or stern hex is on the broadside."""
         ahead, starboard = self.bearing_of(target)
@@ -124,7 +129,7 @@ class Contact(StrEnum):
 
 
 class Passage(NamedTuple):
-    """A line's meeting with one hex, or with the two that share a side."""
+    """A line's way through one hex, or between the two that share a side."""
 
     contact: Contact
     hexes: tuple[Hex, ...]
@@ -132,23 +137,13 @@ class Passage(NamedTuple):
     def __str__(self) -> str:
         if self.contact is Contact.SIDE:
             return "runs between {} and {}".format(*self.hexes)
-        verb = "passes through" if self.contact is Contact.CROSSES else "touches"
-        return f"{verb} {self.hexes[0]}"
-
-
-def line_of_fire(start: Hex, end: Hex) -> list[Passage]:
-    """All that lies between the two centres, in order from `start`."""
-    x, y = start.centre
-    return [
-        Passage(contact, tuple(Hex.centred_on(x + east, y + south) for east, south in centres))
-        for contact, centres in _passages(*start.offset_to(end))
-    ]
+        return f"passes through {self.hexes[0]}"
 
 
 def obstruction(start: Hex, end: Hex, obstacles: set[Hex] | frozenset[Hex]) -> Passage | None:
     """The first thing to stop the line. A side needs both its hexes, and a corner never does."""
     x, y = start.centre
-    for contact, centres in _passages(*start.offset_to(end)):
+    for contact, centres in meetings(*start.offset_to(end)):
         hexes = [((x + east) // 3, (y + south) // 2) for east, south in centres]
         if obstacles.issuperset(hexes) and contact is not Contact.CORNER:
             return Passage(contact, tuple(map(Hex._make, hexes)))
@@ -156,8 +151,11 @@ def obstruction(start: Hex, end: Hex, obstacles: set[Hex] | frozenset[Hex]) -> P
 
 
 @lru_cache(maxsize=4_096)
-def _passages(east: int, south: int) -> tuple[tuple[Contact, tuple[tuple[int, int], ...]], ...]:
-    """The same for the line from (0, 0), which serves for every line of that length and slope."""
+def meetings(east: int, south: int) -> tuple[tuple[Contact, tuple[tuple[int, int], ...]], ...]:
+    """How a line from (0, 0) meets the hexes between its ends, in order, with their centres.
+
+    It serves for every line of that length and slope.
+    """
     found: dict[tuple[int, Contact, object], list[tuple[int, int]]] = {}
     for x in range(min(east, 0) - 3, max(east, 0) + 4, 3):
         for y in range(min(south, 0) - 2, max(south, 0) + 3):

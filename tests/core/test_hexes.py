@@ -14,7 +14,7 @@ from decklog.domain.boards.hex_grid import (
     Facing,
     Hex,
     Pose,
-    line_of_fire,
+    meetings,
     obstruction,
 )
 from decklog.domain.boards.hex_sea import Edge, Sea
@@ -23,8 +23,13 @@ hexes = st.builds(Hex, st.integers(3, 24), st.integers(3, 24))
 H = Hex.named
 
 
-def meetings(start, end):
-    return {(at, p.contact) for p in line_of_fire(start, end) for at in p.hexes}
+def met(start, end):
+    x, y = start.centre
+    return {
+        (Hex.centred_on(x + east, y + south), contact)
+        for contact, centres in meetings(*start.offset_to(end))
+        for east, south in centres
+    }
 
 
 def test_the_neighbours_of_2810_clockwise_from_north():
@@ -42,7 +47,7 @@ def test_range_is_the_fewest_steps(start, end):
 
 @given(hexes, hexes)
 def test_the_line_of_fire_is_the_same_from_either_end(start, end):
-    assert meetings(start, end) == meetings(end, start)
+    assert met(start, end) == met(end, start)
 
 
 @given(hexes, hexes, st.sets(hexes, max_size=200))
@@ -64,7 +69,7 @@ def test_the_line_of_fire_agrees_with_shapely(start, end):
                 expected.add(
                     (at, Contact.SIDE if line.intersection(shape).length else Contact.CORNER)
                 )
-    assert meetings(start, end) == expected
+    assert met(start, end) == expected
 
 
 def test_the_squashed_plane_stretches_back_to_regular_hexes():
@@ -74,18 +79,21 @@ def test_the_squashed_plane_stretches_back_to_regular_hexes():
 
 
 def test_a_line_tells_crossing_from_a_side_and_a_corner():
-    assert list(map(str, line_of_fire(H("3008"), H("2811")))) == [
-        "runs between 2909 and 3009",
-        "passes through 2910",
-        "runs between 2810 and 2911",
-    ]
-    corner = next(p for p in line_of_fire(H("1010"), H("1115")) if p.contact is Contact.CORNER)
-    assert obstruction(H("1010"), H("1115"), set(corner.hexes)) is None
+    def stopped_by(*names):
+        return obstruction(H("3008"), H("2811"), set(map(H, names)))
+
+    assert stopped_by("2909", "2810") is None
+    assert str(stopped_by("2909", "3009", "2910")) == "runs between 2909 and 3009"
+    assert str(stopped_by("2910", "2810", "2911")) == "passes through 2910"
+    assert str(stopped_by("2810", "2911")) == "runs between 2810 and 2911"
+    corners = {at for at, contact in met(H("1010"), H("1115")) if contact is Contact.CORNER}
+    assert corners
+    assert obstruction(H("1010"), H("1115"), corners) is None
 
 
 @given(hexes, st.sampled_from(FACINGS), hexes)
 def test_a_target_is_end_on_just_when_the_line_crosses_the_bow_or_stern_hex(at, facing, target):
-    crossed = {h for h, contact in meetings(at, target) if contact is Contact.CROSSES} | {target}
+    crossed = {h for h, contact in met(at, target) if contact is Contact.CROSSES} | {target}
     arc = Pose(at, facing).arc_of(target)
     assert (arc is Arc.BOW) == (at.ahead(facing) in crossed)
     assert (arc is Arc.STERN) == (at.ahead(facing, -1) in crossed)

@@ -17,6 +17,16 @@ from decklog.domain.systems.approaches.state import ASDIC, DEEP, Activation, Sea
 TUBES = "tubes"
 
 
+def actors(side: str, state: State) -> list[Vessel]:
+    """The vessels that could act now. Hidden ones are as they would appear."""
+    if state.turn.active:
+        return [state[state.turn.active.vessel]]
+    hidden = (
+        [seeing.uncovered(h, state) for h in state.hidden] if turns.lurkers(side, state) else []
+    )
+    return turns.yet_to_act(side, state) + hidden
+
+
 def so_far(vessel: Vessel, state: State) -> Activation:
     active = state.turn.active
     return active if active and active.vessel == vessel.name else Activation(vessel.name)

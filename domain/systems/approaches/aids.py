@@ -8,8 +8,8 @@ from decklog.domain.boards.open_table import Point
 from decklog.domain.log.events import Fact
 from decklog.domain.scene import Shape
 from decklog.domain.system import Order
+from decklog.domain.systems.approaches import activations, movement, scenes
 from decklog.domain.systems.approaches import facts as f
-from decklog.domain.systems.approaches import movement, offers, scenes
 from decklog.domain.systems.approaches.orders import Lay, Move
 from decklog.domain.systems.approaches.scenario import ApproachesScenario
 from decklog.domain.systems.approaches.state import Harm, State, Step, square_name
@@ -47,7 +47,7 @@ class ApproachesAids(Aids):
 
 def _moves(state: State, side: str, name: str) -> dict[Point, Move]:
     """For each square, the plainest safe move that ends there, of at most three turns."""
-    ready = state.merchants() if state.turn.step is Step.CONVOY else offers.actors(side, state)
+    ready = state.merchants() if state.turn.step is Step.CONVOY else activations.actors(side, state)
     vessel = next((each for each in ready if each.name == name), None)
     if vessel is None or vessel.markers or (state.turn.active and state.turn.active.moved):
         return {}

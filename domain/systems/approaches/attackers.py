@@ -37,7 +37,7 @@ def decide(state: State, random: Random) -> Order:
         return _set_up(state, random)
     if state.turn.step is Step.CARDS:
         return _drift(state)
-    for vessel in offers.actors(AXIS, state):
+    for vessel in activations.actors(AXIS, state):
         hidden = vessel not in state.vessels
         if order := _action(vessel, state.with_vessels(vessel), hidden=hidden):
             return order

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from decklog.domain.boards.open_table import Point, turn_between
 from decklog.domain.boards.square_grid import distance, step
 from decklog.domain.system import Order
-from decklog.domain.systems.approaches import activations, damage, helm, offers, submarines
+from decklog.domain.systems.approaches import activations, damage, helm, submarines
 from decklog.domain.systems.approaches import orders as o
 from decklog.domain.systems.approaches.movement import Passage
 from decklog.domain.systems.approaches.scenario import ALLIES, AXIS
@@ -18,7 +18,7 @@ _LEASH = 8
 def decide(state: State) -> Order:
     if state.turn.step is Step.CONVOY:
         return o.Steam()
-    escort, convoy = offers.actors(ALLIES, state)[0], [ship.at for ship in state.merchants()]
+    escort, convoy = activations.actors(ALLIES, state)[0], [ship.at for ship in state.merchants()]
     if not activations.so_far(escort, state).moved:
         return helm.best_move(escort, _errand(escort, convoy, state), state)
     if targets := activations.targets(escort, state):

@@ -2,26 +2,18 @@
 
 from collections.abc import Iterator
 from itertools import product
-from typing import Any
 
 from decklog.domain.boards.open_table import Point
 from decklog.domain.boards.square_grid import COMPASS, HEADINGS, step
-from decklog.domain.errors import DecklogError
-from decklog.domain.system import Offer, Order
-from decklog.domain.systems.approaches import activations, legality, movement, seeing, turns
+from decklog.domain.procedures.offering import allowed_by, offer
+from decklog.domain.system import Offer
+from decklog.domain.systems.approaches import activations, legality, movement
 from decklog.domain.systems.approaches import orders as o
 from decklog.domain.systems.approaches.state import Card, State, Step, Vessel, square_name
 
-Example = tuple[Order, dict[str, list[Any]]]
-
 
 def offers(state: State, side: str) -> Iterator[Offer]:
-    for order, choices in _examples(state, side):
-        try:
-            legality.check(state, side, order)
-        except DecklogError:
-            continue
-        yield Offer(order, order.__doc__ or "", choices)
+    return allowed_by(lambda order: legality.check(state, side, order), _examples(state, side))
 
 
 def open_water(state: State) -> list[Point]:
@@ -39,60 +31,46 @@ def drifts(card: Card, state: State) -> dict[str, Point]:
     return {way: at for way, at in squares if state.is_water(at)}
 
 
-def actors(side: str, state: State) -> list[Vessel]:
-    """The vessels that could act now. Hidden ones are as they would appear."""
-    if state.turn.active:
-        return [state[state.turn.active.vessel]]
-    hidden = (
-        [seeing.uncovered(h, state) for h in state.hidden] if turns.lurkers(side, state) else []
-    )
-    return turns.yet_to_act(side, state) + hidden
-
-
-def _examples(state: State, side: str) -> Iterator[Example]:
+def _examples(state: State, side: str) -> Iterator[Offer]:
     match state.turn.step:
         case Step.SET_UP:
             yield from _setting_up(state)
         case Step.CONVOY:
-            yield o.Steam(), {}
-            if names := [
-                ship.name for ship in state.merchants() if ship.name not in state.turn.acted
-            ]:
-                yield o.Move(names[0]), {"vessel": names}
+            yield offer(o.Steam())
+            if names := [m.name for m in state.merchants() if m.name not in state.turn.acted]:
+                yield offer(o.Move(names[0]), vessel=names)
         case Step.CARDS:
-            yield o.Ready(), {}
-            for card in [card for card in state.cards if card.letter not in state.turn.drifted][:1]:
-                ways = list(drifts(card, state))
-                yield from ((o.Drift((card.letter,), way), {"direction": ways}) for way in ways[:1])
+            yield offer(o.Ready())
+            waiting = [card for card in state.cards if card.letter not in state.turn.drifted]
+            if waiting and (ways := list(drifts(waiting[0], state))):
+                yield offer(o.Drift((waiting[0].letter,), ways[0]), direction=ways)
         case _:
-            for vessel in actors(side, state):
+            for vessel in activations.actors(side, state):
                 yield from _actions(vessel, state.with_vessels(vessel))
-            yield o.Done(), {}
+            yield offer(o.Done())
 
 
-def _setting_up(state: State) -> Iterator[Example]:
+def _setting_up(state: State) -> Iterator[Offer]:
     water = open_water(state)
     spread = water[len(water) // 3 :: 37][: min(6, state.scenario.cards - len(state.cards))]
     if spread := spread or water[:1]:
-        yield o.Lay(tuple(map(square_name, spread))), {}
+        yield offer(o.Lay(tuple(map(square_name, spread))))
     used = {hidden.card for hidden in state.hidden}
     free = [card.letter for card in state.cards if card.letter not in used]
     placed = {hidden.vessel for hidden in state.hidden}
     names = sorted((listing.name for listing in state.unseen()), key=placed.__contains__)
     if free:
-        yield o.Hide(names[0], free[0]), {"vessel": names, "card": free, "surfaced": [False, True]}
-    yield o.Ready(), {}
+        yield offer(o.Hide(names[0], free[0]), vessel=names, card=free, surfaced=[False, True])
+    yield offer(o.Ready())
 
 
-def _actions(vessel: Vessel, state: State) -> Iterator[Example]:
+def _actions(vessel: Vessel, state: State) -> Iterator[Offer]:
     name = vessel.name
-    yield o.Move(name), {"speed": list(movement.speeds(vessel, state)), "turns": ["0", "-45", "45"]}
-    yield from (
-        (order, {}) for order in (o.Move(name, dive=True), o.Dive(name), o.Rise(name), o.Spot(name))
-    )
+    yield offer(o.Move(name), speed=list(movement.speeds(vessel, state)), turns=["0", "-45", "45"])
+    yield from map(offer, (o.Move(name, dive=True), o.Dive(name), o.Rise(name), o.Spot(name)))
     if targets := list(activations.targets(vessel, state)):
-        yield o.Fire(name, targets[0]), {"target": targets}
+        yield offer(o.Fire(name, targets[0]), target=targets)
     if ways := [COMPASS[heading // 45] for heading in activations.torpedo_headings(vessel, state)]:
-        yield o.Torpedo(name, ways[0]), {"direction": ways}
+        yield offer(o.Torpedo(name, ways[0]), direction=ways)
     if echoes := activations.searchable(vessel, state):
-        yield o.Search(name, echoes[0]), {"target": echoes}
+        yield offer(o.Search(name, echoes[0]), target=echoes)

@@ -9,6 +9,7 @@ from decklog.domain.boards.open_table import Point
 from decklog.domain.boards.square_grid import Arc, arcs_of, distance, step
 from decklog.domain.chance.dice import Roll
 from decklog.domain.frozen import Frozen
+from decklog.domain.procedures.lots import by_lot
 from decklog.domain.systems.approaches import damage
 from decklog.domain.systems.approaches.facts import Launched, TorpedoesRan
 from decklog.domain.systems.approaches.state import PERISCOPE, SeaTable, State, Torpedo, Vessel
@@ -93,11 +94,7 @@ def _run(torpedo: Torpedo, table: SeaTable) -> Torpedo | None:
     for at in squares:
         names = [ship.name for ship in in_its_way(torpedo, at, table.state)]
         while names:
-            name = (
-                table.roll(Roll.among(RULE, names), f"Next in the way of a {source}")
-                if names[1:]
-                else names[0]
-            )
+            name = by_lot(RULE, names, f"Next in the way of a {source}", table)
             names.remove(name)
             ship = table.state[name]
             if table.roll(meeting(torpedo, ship).roll(), f"A {source} at {name}") == HIT:

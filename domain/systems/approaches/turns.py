@@ -1,6 +1,7 @@
 """The turn: visibility, the convoy, the sea cards, activations, and the torpedoes."""
 
 from decklog.domain.chance.dice import Total
+from decklog.domain.procedures.lots import dice_off
 from decklog.domain.systems.approaches import seeing, torpedoes, victory
 from decklog.domain.systems.approaches.facts import Ended, StepBegun, TurnBegun
 from decklog.domain.systems.approaches.scenario import ALLIES, AXIS, SIDES
@@ -27,12 +28,8 @@ def after_the_cards(table: SeaTable) -> None:
     """Ruling: initiative is a d6 each, and ties are thrown again."""
     for ship in table.state.merchants():
         seeing.spot_cards(ship, table)
-    allies = axis = 0
-    while allies == axis:
-        allies, axis = (
-            table.roll_for(side, INITIATIVE, f"Initiative for the {side.title()}") for side in SIDES
-        )
-    pass_to(ALLIES if allies > axis else AXIS, table)
+    purposes = {side: f"Initiative for the {side.title()}" for side in SIDES}
+    pass_to(dice_off(INITIATIVE, purposes, table)[0], table)
 
 
 def pass_to(side: str, table: SeaTable) -> None:

@@ -3,7 +3,7 @@
 from decimal import Decimal
 
 from decklog.domain.boards.hex_grid import Hex, obstruction
-from decklog.domain.chance.dice import Roll
+from decklog.domain.procedures.lots import by_lot
 from decklog.domain.systems.ca import hits, movement
 from decklog.domain.systems.ca.facts import SubmarineFired, SubmarineWaited
 from decklog.domain.systems.ca.scenario import IJN, USN, Type, enemy_of
@@ -27,9 +27,8 @@ def submarine(side: str, table: SeaTable) -> None:
     if not choices:
         table.declare(SubmarineWaited(side, due), lane=side)
         return
-    names = list(choices)
     purpose = "Which of equal targets the submarine picks"
-    picked = table.roll(Roll.among("ca.submarine", names), purpose) if names[1:] else names[0]
+    picked = by_lot("ca.submarine", list(choices), purpose, table)
     table.declare(SubmarineFired(plot.but(fired=True), choices[picked]))
     hits.attack((), choices[picked], Decimal(STRENGTH), table, torpedo=True)
 

@@ -175,7 +175,7 @@ def limits(helm: Helm) -> str:
 def yet_to_act(side: str, state: State) -> list[Ship]:
     """Leaders first, so that a line does not get in its own way."""
     ships = [ship for ship in state.fleet(side) if ship.name not in state.acted]
-    return sorted(ships, key=lambda ship: state.berths[ship.name].pose.bearing_of(Hex(0, 0))[0])
+    return sorted(ships, key=lambda ship: state.berths[ship.name].pose.lag)
 
 
 def follow(name: str, course: Course, table: SeaTable) -> None:

@@ -26,7 +26,8 @@ def gun_targets(ship: Ship, state: State) -> list[Ship]:
     if not ship.working_turrets:
         return []
     enemies = state.on_table(enemy_of(ship.side))
-    return sorted((e for e in enemies if can_fire_at(ship, e, state)), key=ship.range_to)
+    at, reach = ship.position, state.gun_range(ship)
+    return sorted((e for e in enemies if at.range_to(e.position) <= reach), key=ship.range_to)
 
 
 def lay_guns(ship: Ship, target: Ship, state: State, estimate: int | None = None) -> Attack:

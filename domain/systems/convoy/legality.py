@@ -1,76 +1,20 @@
-"""Which orders may be given now, and why the others may not."""
+"""Why an order may not be given."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 from decklog.domain.boards.open_table import turn_between
 from decklog.domain.errors import Refused
-from decklog.domain.system import Offer, Order
+from decklog.domain.system import Order
 from decklog.domain.systems.convoy import action, formation, orders, own_table
-from decklog.domain.systems.convoy.gunnery import gun_targets
 from decklog.domain.systems.convoy.movement import yet_to_move
+from decklog.domain.systems.convoy.offers import kinds_now, offers
 from decklog.domain.systems.convoy.ships import ALLIES, AXIS, Ship, Weapon, enemy_of
 from decklog.domain.systems.convoy.state import Phase, State
 from decklog.domain.systems.convoy.tables import TORPEDO_RANGE
-from decklog.domain.systems.convoy.torpedoes import torpedo_targets, tubes_facing
+from decklog.domain.systems.convoy.torpedoes import tubes_facing
 from decklog.domain.systems.convoy.voyage import tracks_left
 from decklog.domain.systems.convoy.wording import figure, side_name, turn_in_words
 from decklog.domain.words import find_name, listed, loosely, spoken
-
-_IN_PHASE: dict[Phase, tuple[type[Order], ...]] = {
-    Phase.CONTACT: (orders.Fight, orders.HandOver, orders.OwnTable),
-    Phase.MOVEMENT: (orders.Move, orders.Steer, orders.HandOver, orders.BreakOff),
-    Phase.FIRE: (orders.OpenFire, orders.Aim, orders.HandOver),
-    Phase.ELSEWHERE: (),
-    Phase.OWN_TABLE: (orders.EndAction, orders.ReportDamage),
-}
-
-
-def kinds_now(state: State) -> tuple[type[Order], ...]:
-    if state.action:
-        return _IN_PHASE[state.action.phase]
-    return (orders.Advance if state.voyage else orders.Sail, orders.Station)
-
-
-def offers(state: State, side: str) -> Iterator[Offer]:
-    for kind in kinds_now(state):
-        text = (kind.__doc__ or "").partition("\n")[0]
-        for order, choices in _examples(kind, state, side):
-            yield Offer(order, text, choices)
-
-
-def _examples(
-    kind: type[Order], state: State, side: str
-) -> Iterator[tuple[Order, dict[str, list[str] | list[int]]]]:
-    match kind:
-        case orders.Sail:
-            yield orders.Sail(tracks_left(state)[0]), {"track": tracks_left(state)}
-        case orders.Station:
-            names = [ship.name for ship in state.fleet(ALLIES) if ship.afloat]
-            places = sorted({ship.station for ship in state.fleet(ALLIES)} | set(formation.POSTS))
-            yield orders.Station(names[0], "ahead"), {"ship": names, "at": places}
-        case orders.Steer:
-            most = state.scenario.house.greatest_turn // 15 * 15
-            movers = yet_to_move(side, state)
-            names = [orders.CONVOY] * any(ship.is_merchant for ship in movers)
-            free = (ship for ship in movers if ship.forced_turn is None)
-            names += [ship.name for ship in sorted(free, key=lambda ship: ship.is_merchant)]
-            if names:
-                turns = list(range(-most, most + 1, 15))
-                yield orders.Steer(names[0]), {"ship": names, "turn": turns}
-        case orders.Aim:
-            for ship in state.on_table(side):
-                for tubes, find in ((False, gun_targets), (True, torpedo_targets)):
-                    if names := [target.name for target in find(ship, state)]:
-                        yield orders.Aim(ship.name, names[0], tubes), {"target": names}
-        case orders.ReportDamage:
-            names = [ship.name for ship in (*state.on_table(ALLIES), *state.on_table(AXIS))]
-            yield orders.ReportDamage(names[0], hull=1), {"ship": names, "hull": [0, 1, 2, 3, 4]}
-        case orders.BreakOff if side == ALLIES and action.pursuer(state):
-            return
-        case orders.HandOver if side in state.fight.handed_over:
-            return
-        case _:
-            yield kind(), {}
 
 
 def check(state: State, side: str, order: Order) -> Order:

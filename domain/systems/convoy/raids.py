@@ -1,6 +1,6 @@
 """What U-boats and aircraft have in common: a target picked by lot, and a run in on her."""
 
-from decklog.domain.chance.dice import Roll
+from decklog.domain.procedures.lots import by_lot
 from decklog.domain.systems.convoy.facts import Departure, RunIn, Withdrew
 from decklog.domain.systems.convoy.formation import CONVOY_COURSE
 from decklog.domain.systems.convoy.ships import ALLIES, AXIS, Ship, Type
@@ -21,8 +21,7 @@ def run_in(rule: str, raider: Ship, yards: int, table: ConvoyTable) -> Ship | No
     names = [ship.name for ship in state.on_table(ALLIES)]
     if not names:
         return None
-    purpose = f"The target of {raider.name}"
-    target = state.ships[table.roll(Roll.among(rule, names), purpose) if names[1:] else names[0]]
+    target = state.ships[by_lot(rule, names, f"The target of {raider.name}", table)]
     fan = _FAN * [ship.name for ship in state.fleet(AXIS)].index(raider.name)
     at = state.area.nearest(target.position.moved(CONVOY_COURSE + state.fight.bearing + fan, yards))
     table.declare(RunIn(raider.name, target.name, at, at.bearing_to(target.position)))

@@ -17,6 +17,7 @@ from decklog.domain.systems.convoy import (
     movement,
     narration,
     odds,
+    offers,
     own_table,
     preparation,
     scenes,
@@ -88,7 +89,7 @@ class Convoy(System[ConvoyScenario, State]):
         return (view.action.side if view.action else ALLIES,)
 
     def offers(self, view: State, side: str) -> Iterable[Offer]:
-        return legality.offers(view, side)
+        return offers.offers(view, side)
 
     def check(self, view: State, side: str, order: Order) -> Order:
         return legality.check(view, side, order)

@@ -13,7 +13,7 @@ from decklog.domain.chance.table import Table
 from decklog.domain.frozen import Frozen
 from decklog.domain.scene import Line, Region, Scene, around
 from decklog.domain.system import Enquiry, Finding, Name
-from decklog.domain.systems.invasion import columns, legality, marching, offers, scenes
+from decklog.domain.systems.invasion import columns, legality, marching, scenes
 from decklog.domain.systems.invasion.evolve import apply
 from decklog.domain.systems.invasion.pace import Gait
 from decklog.domain.systems.invasion.scenario import DEFENDER, INVADER, SIDES, Days, Measure
@@ -209,7 +209,7 @@ def _setting_choices(state: State) -> dict[str, list[str]]:
 
 def _pair_choices(state: State) -> dict[str, list[str]]:
     towns = ["", *sorted(state.land.towns())]
-    forces = {side: [force.name for force in offers.in_the_war(side, state)] for side in SIDES}
+    forces = {side: [force.name for force in state.in_the_war(side)] for side in SIDES}
     return forces | {"invader_to": towns, "defender_to": towns}
 
 

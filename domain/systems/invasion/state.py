@@ -150,6 +150,10 @@ class State(Frozen):
     def of(self, side: str) -> list[Force]:
         return [force for force in self.forces if force.side == side]
 
+    def in_the_war(self, side: str) -> list[Force]:
+        """The forces that can be ordered to march."""
+        return [force for force in self.of(side) if side == DEFENDER or not force.garrison]
+
     def in_battle(self, side: str) -> list[Force]:
         return [force for force in self.of(side) if force.key in self.fight.forces]
 

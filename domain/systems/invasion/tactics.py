@@ -10,15 +10,13 @@ from decklog.domain.systems.invasion import battles, legality, meetings, offers,
 from decklog.domain.systems.invasion.scenario import DEFENDER, INVADER, enemy_of
 from decklog.domain.systems.invasion.state import Force, Stage, State, strength
 
-CAUSE = "The crown is ours by right."
-
 
 def decide(state: State, side: str) -> Order | None:
     now, proposal = state.now, meetings.put_to(side, state)
     at_home = [force.name for force in state.of(INVADER) if force.garrison]
     match now.stage:
         case Stage.CAUSE:
-            return orders.Declare(CAUSE)
+            return orders.Declare(offers.CAUSE)
         case Stage.DEPARTURE | Stage.REINFORCEMENT if at_home:
             return orders.Embark(at_home[0])
         case Stage.DEPARTURE | Stage.BEACH:
@@ -47,7 +45,7 @@ def _convener(state: State) -> str:
 
 def _best_beach(state: State) -> str:
     capital = state.at(state.scenario.capital).at
-    ashore = offers.in_the_war(INVADER, state)
+    ashore = state.in_the_war(INVADER)
 
     def drawback(beach: str) -> int:
         at = state.at(beach).at
@@ -61,7 +59,7 @@ def _best_beach(state: State) -> str:
 
 
 def _column_order(side: str, state: State) -> Order | None:
-    forces = offers.in_the_war(side, state)
+    forces = state.in_the_war(side)
     for force in forces:
         for other in forces:
             together = force.range_to(other) <= legality.MERGING_RANGE
@@ -80,7 +78,7 @@ def _column_order(side: str, state: State) -> Order | None:
 
 def _goal(force: Force, state: State) -> str:
     capital = state.scenario.capital
-    ours, theirs = (offers.in_the_war(side, state) for side in (force.side, enemy_of(force.side)))
+    ours, theirs = (state.in_the_war(side) for side in (force.side, enemy_of(force.side)))
     if force.side == DEFENDER:
         confident = theirs and 2 * _worth([force], state) > 3 * _worth(theirs, state)
         if confident and state.now.holder == DEFENDER and len(ours) > 1:

@@ -26,26 +26,26 @@ def weapons_ready(unit: Unit, state: State) -> list[Weapon]:
     return ready
 
 
+def targets(unit: Unit, weapon: Weapon, state: State) -> list[Unit]:
+    most = reach(weapon, state)
+    return [enemy for enemy in state.of(state.enemy_of(unit.side)) if unit.range_to(enemy) <= most]
+
+
 def fire(name: str, at: str, weapon: Weapon, table: LandingTable) -> None:
     state, house = table.state, table.state.house
     firer, target = state[name], state[at]
     rule, purpose = f"landing.{weapon}", f"{name}, with {weapon_name(weapon, state)}, at {at}"
-    if weapon is Weapon.CANNON:
-        hits = _hits(rule, firer.cannon, house.cannon_hit, purpose, table)
-        dead = table.roll(Total(rule, hits, 3), f"Men killed in {at}") if hits else 0
-        target = target.but(holes=target.holes + hits * target.ship)
-    elif weapon is Weapon.MUSKETS:
-        dead = _hits(
-            rule, _dice(firer, house.men_to_a_musket_die, state), house.musket_kill, purpose, table
-        )
-    else:
-        dead = 2 * _hits(
-            rule,
-            _dice(firer, house.men_to_a_grenade_die, state),
-            house.grenade_kill,
-            purpose,
-            table,
-        )
+    match weapon:
+        case Weapon.CANNON:
+            hits = _hits(rule, firer.cannon, house.cannon_hit, purpose, table)
+            dead = table.roll(Total(rule, hits, 3), f"Men killed in {at}") if hits else 0
+            target = target.but(holes=target.holes + hits * target.ship)
+        case Weapon.MUSKETS:
+            dice = _dice(firer, house.men_to_a_musket_die, state)
+            dead = _hits(rule, dice, house.musket_kill, purpose, table)
+        case Weapon.GRENADES:
+            dice = _dice(firer, house.men_to_a_grenade_die, state)
+            dead = 2 * _hits(rule, dice, house.grenade_kill, purpose, table)
     target = _losing(target, dead, state)
     if target.holes >= house.holes_to_sink:
         target = target.but(sunk=True, men=0)

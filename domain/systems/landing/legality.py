@@ -1,12 +1,11 @@
-"""Which orders may be given now, and why the others may not."""
+"""Why an order may not be given."""
 
 import re
-from collections.abc import Iterator
 from decimal import Decimal
 
 from decklog.domain.boards.open_table import Point
 from decklog.domain.errors import Refused
-from decklog.domain.system import Offer, Order
+from decklog.domain.system import Order
 from decklog.domain.systems.landing import fighting, movement, orders
 from decklog.domain.systems.landing.state import INCH, State, Unit, inches, place
 from decklog.domain.words import find_name
@@ -17,39 +16,6 @@ _PLACE = re.compile(r"\(?(-?\d{1,4}(?:\.\d{1,2})?)\s*[, ]\s*(-?\d{1,4}(?:\.\d{1,
 def read_place(text: str) -> Point | None:
     parts = _PLACE.fullmatch(text)
     return Point(*(int(Decimal(part) * INCH) for part in parts.groups())) if parts else None
-
-
-def offers(state: State, side: str) -> Iterator[Offer]:
-    def offer(order: Order, **choices: list[str]) -> Offer:
-        return Offer(order, order.__doc__ or "", choices)
-
-    ours, enemies = state.of(side), state.of(state.enemy_of(side))
-    if movers := [unit.name for unit in ours if can_move(unit)]:
-        goals = [state.scenario.objective.name, *(unit.name for unit in enemies)]
-        yield offer(orders.Move(movers[0], goals[0]), unit=movers, to=goals)
-    for unit in ours:
-        for weapon in fighting.weapons_ready(unit, state):
-            near = [e.name for e in enemies if unit.range_to(e) <= fighting.reach(weapon, state)]
-            if near:
-                yield offer(orders.Fire(unit.name, near[0], weapon), target=near)
-    if ships := [unit.name for unit in ours if can_land(unit, state)]:
-        yield offer(orders.PutAshore(ships[0]), unit=ships)
-    for unit in ours:
-        if others := [other.name for other in movement.comrades(unit, state)]:
-            yield offer(orders.Join(unit.name, others[0]), into=others)
-    yield offer(orders.Done())
-
-
-def can_move(unit: Unit) -> bool:
-    return movement.MOVED not in unit.done and (unit.ship or not unit.cannon)
-
-
-def can_land(unit: Unit, state: State) -> bool:
-    return (
-        unit.ship
-        and movement.LANDED not in unit.done
-        and bool(movement.beach_beside(unit.at, state))
-    )
 
 
 def check(state: State, side: str, order: Order) -> Order:
@@ -79,7 +45,7 @@ def _unit(typed: str, side: str, state: State) -> Unit:
 
 
 def _move(unit: Unit, to: str, state: State) -> Order:
-    if not can_move(unit):
+    if not movement.can_move(unit):
         why = "has moved in this turn" if movement.MOVED in unit.done else "is a fixed battery"
         raise Refused(f"{unit.name} {why}.")
     at = read_place(to)
@@ -108,7 +74,7 @@ def _fire(unit: Unit, target: Unit, order: orders.Fire, state: State) -> Order:
 
 
 def _land(ship: Unit, men: int | None, state: State) -> Order:
-    if not can_land(ship, state):
+    if not movement.can_land(ship, state):
         why = (
             "has landed men in this turn"
             if movement.LANDED in ship.done

@@ -13,6 +13,10 @@ MOVED, LANDED = "moved", "landed"
 CLOSE_TO_THE_WIND = 45
 
 
+def can_move(unit: Unit) -> bool:
+    return MOVED not in unit.done and (unit.ship or not unit.cannon)
+
+
 def allowance(unit: Unit, bearing: int, state: State) -> int:
     house = state.house
     if not unit.ship:
@@ -78,6 +82,10 @@ def beach_beside(at: Point, state: State) -> Point | None:
             if state.area.holds(ashore) and not water.holds(ashore):
                 return ashore
     return None
+
+
+def can_land(unit: Unit, state: State) -> bool:
+    return unit.ship and LANDED not in unit.done and bool(beach_beside(unit.at, state))
 
 
 def boatload(ship: Unit, state: State) -> int:

@@ -9,11 +9,13 @@ from decklog.domain.system import Offer, Order, Score, SetUp, System
 from decklog.domain.systems.landing import (
     breaches,
     citations,
+    evolve,
     facts,
     fighting,
     legality,
     movement,
     narration,
+    offers,
     preparation,
     scenes,
     sheets,
@@ -24,7 +26,7 @@ from decklog.domain.systems.landing import (
 )
 from decklog.domain.systems.landing import orders as o
 from decklog.domain.systems.landing.aids import LandingAids
-from decklog.domain.systems.landing.facts import PositionTaken, evolve
+from decklog.domain.systems.landing.facts import PositionTaken
 from decklog.domain.systems.landing.scenario import LandingScenario
 from decklog.domain.systems.landing.state import LandingTable, State, set_out
 from decklog.domain.systems.landing.stationery import LandingStationery
@@ -67,13 +69,13 @@ class Landing(System[LandingScenario, State]):
         return [(OPEN, PositionTaken(POSITION_VERSION, *now))]
 
     def evolve(self, state: State, fact: Fact) -> State:
-        return evolve(state, fact)
+        return evolve.apply(fact, state)
 
     def to_move(self, view: State) -> tuple[str, ...]:
         return () if view.over else (view.side,)
 
     def offers(self, view: State, side: str) -> Iterable[Offer]:
-        return legality.offers(view, side)
+        return offers.offers(view, side)
 
     def check(self, view: State, side: str, order: Order) -> Order:
         return legality.check(view, side, order)

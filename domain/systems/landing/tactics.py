@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from decklog.domain.boards.open_table import Point
 from decklog.domain.system import Order
-from decklog.domain.systems.landing import fighting, legality, movement, orders
+from decklog.domain.systems.landing import fighting, movement, orders
 from decklog.domain.systems.landing.state import INCH, State, Unit, place
 
 _SHUN = 50 * INCH
@@ -16,18 +16,16 @@ def decide(state: State, side: str) -> Order:
     for unit in state.of(side):
         if larger := [other for other in movement.comrades(unit, state) if other.men >= unit.men]:
             return orders.Join(unit.name, larger[0].name)
-        if legality.can_land(unit, state) and _is_a_good_beach(unit.at, state):
+        if movement.can_land(unit, state) and _is_a_good_beach(unit.at, state):
             return orders.PutAshore(unit.name)
-        if legality.can_move(unit) and movement.LANDED not in unit.done:
+        if movement.can_move(unit) and movement.LANDED not in unit.done:
             to = movement.best_move(unit, _cost(unit, enemies, state), state)
             if to != unit.at:
                 return orders.Move(unit.name, place(to))
         for weapon in fighting.weapons_ready(unit, state):
-            near = [e for e in enemies if unit.range_to(e) <= fighting.reach(weapon, state)]
-            if near:
-                return orders.Fire(
-                    unit.name, max(near, key=lambda e: (e.holes, -unit.range_to(e))).name, weapon
-                )
+            if near := fighting.targets(unit, weapon, state):
+                target = max(near, key=lambda enemy: (enemy.holes, -unit.range_to(enemy)))
+                return orders.Fire(unit.name, target.name, weapon)
     return orders.Done()
 
 

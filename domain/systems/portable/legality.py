@@ -1,10 +1,8 @@
-"""Which orders are legal, and an example of each."""
+"""Why an order may not be given."""
 
-from collections.abc import Iterator
-
-from decklog.domain.boards.hex_grid import FACINGS, Facing, Hex
+from decklog.domain.boards.hex_grid import Hex
 from decklog.domain.errors import Refused
-from decklog.domain.system import Offer, Order
+from decklog.domain.system import Order
 from decklog.domain.systems.portable import gunnery, movement
 from decklog.domain.systems.portable import orders as o
 from decklog.domain.systems.portable.state import TORPEDOES, Ship, Shot, State, Step
@@ -38,7 +36,7 @@ def check(state: State, side: str, order: Order) -> Order:
             to = order.to and (match_name(order.to, [o.OFF]) or str(Hex.named(order.to)))
             order = order.but(ship=ship.name, to=to)
             movement.course_for(order, state)
-        case o.Steam() if not _can_steam(side, order.facing, state):
+        case o.Steam() if not movement.can_steam(side, order.facing, state):
             raise Refused("No ship that has yet to move can steam that way.")
         case o.Standing() if order.ship:
             order = order.but(ship=_own(order.ship, side, state).name)
@@ -60,10 +58,6 @@ def shots_for(order: o.Fire | o.Torpedo, state: State) -> list[Shot]:
     if all(objections):
         raise Refused(objections[0])
     return [Shot(s, target.name) for s, why in zip(salvoes, objections, strict=True) if not why]
-
-
-def _can_steam(side: str, facing: Facing | None, state: State) -> bool:
-    return any(movement.steaming(ship, facing, state) for ship in movement.yet_to_move(side, state))
 
 
 def _own(name: str, side: str, state: State) -> Ship:
@@ -89,34 +83,3 @@ def _battery(typed: str, ship: Ship) -> str:
 
 def _whereabouts(ship: Ship) -> str:
     return "" if ship.present else "left the action" if ship.gone else "sunk"
-
-
-def offers(state: State, side: str) -> Iterator[Offer]:
-    examples = _firing(state, side) if state.turn.step is Step.FIRE else _moving(state, side)
-    rest: list[tuple[Order, dict[str, list[str]]]] = [
-        (o.Standing(o.Habit.GUN), {"lose": list(o.Habit)}),
-        (o.Done(), {}),
-    ]
-    return (Offer(order, order.__doc__ or "", choices) for order, choices in (*examples, *rest))
-
-
-def _firing(state: State, side: str) -> Iterator[tuple[Order, dict[str, list[str]]]]:
-    targets: dict[tuple[str, bool], dict[str, None]] = {}
-    for shot in gunnery.possible(side, state):
-        targets.setdefault((shot.salvo.ship, shot.salvo.weapon == TORPEDOES), {})[shot.target] = (
-            None
-        )
-    for (ship, torpedo), names in targets.items():
-        yield (o.Torpedo if torpedo else o.Fire)(ship, next(iter(names))), {"target": [*names]}
-    if gunnery.repeats(side, state):
-        yield o.Again(), {}
-
-
-def _moving(state: State, side: str) -> Iterator[tuple[Order, dict[str, list[str]]]]:
-    ships = movement.yet_to_move(side, state)
-    for ship in ships:
-        ends = (o.OFF if c.leaving else str(c.end) for c in movement.courses(ship, state))
-        hexes = sorted(set(ends))
-        yield o.Move(ship.name, hexes[0]), {"to": hexes}
-    if facings := [facing for facing in FACINGS if _can_steam(side, facing, state)]:
-        yield o.Steam(None if _can_steam(side, None, state) else facings[0]), {"facing": [*facings]}

@@ -125,7 +125,7 @@ def flight(ship: Ship, state: State) -> Course:
 def yet_to_move(side: str, state: State) -> list[Ship]:
     """Leaders first, so that a line does not get in its own way."""
     ships = [s for s in state.fleet(side) if s.present and s.name not in state.turn.moved]
-    return sorted(ships, key=lambda ship: ship.pose.bearing_of(Hex(0, 0))[0])
+    return sorted(ships, key=lambda ship: ship.pose.lag)
 
 
 def follow(name: str, course: Course, table: SeaTable) -> None:
@@ -141,6 +141,10 @@ def steam(side: str, facing: Facing | None, table: SeaTable) -> None:
 
 def steaming(ship: Ship, facing: Facing | None, state: State) -> Course | None:
     return next(iter(_straight_on(ship, facing or ship.facing, courses(ship, state))), None)
+
+
+def can_steam(side: str, facing: Facing | None, state: State) -> bool:
+    return any(steaming(ship, facing, state) for ship in yet_to_move(side, state))
 
 
 def finish(side: str, table: SeaTable) -> None:

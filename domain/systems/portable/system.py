@@ -16,6 +16,7 @@ from decklog.domain.systems.portable import (
     movement,
     narration,
     odds,
+    offers,
     preparation,
     scenes,
     sheets,
@@ -83,7 +84,7 @@ class Portable(System[PortableScenario, State]):
         return () if view.outcome else view.turn.sides[:1]
 
     def offers(self, view: State, side: str) -> Iterable[Offer]:
-        return legality.offers(view, side)
+        return offers.offers(view, side)
 
     def check(self, view: State, side: str, order: Order) -> Order:
         return legality.check(view, side, order)

@@ -1,6 +1,7 @@
 """House: fire is simultaneous, and then come the initiative and movement."""
 
 from decklog.domain.chance.dice import Total
+from decklog.domain.procedures.lots import dice_off
 from decklog.domain.systems.portable import gunnery, movement, victory
 from decklog.domain.systems.portable.facts import Ended, FireDeclared, StepBegun
 from decklog.domain.systems.portable.state import TORPEDOES, Salvo, SeaTable, Ship, Step
@@ -50,7 +51,5 @@ def _pass_the_fire(sides: tuple[str, ...], table: SeaTable) -> None:
 
 def _order_of_moving(sides: tuple[str, ...], table: SeaTable) -> tuple[str, ...]:
     """The higher die moves last. Ties are thrown again."""
-    first = second = 0
-    while first == second:
-        first, second = (table.roll_for(s, INITIATIVE, f"Initiative for {s}") for s in sides)
-    return sides if first < second else sides[::-1]
+    higher, lower = dice_off(INITIATIVE, {side: f"Initiative for {side}" for side in sides}, table)
+    return lower, higher

@@ -1,0 +1,1 @@
+"""What several rule sets do in the same way."""
