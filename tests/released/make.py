@@ -1,4 +1,6 @@
-"""Makes a release's fixtures: `uv run python -m tests.released.make`.
+"""Makes a release's fixtures.
+
+    PYTHONPATH=examples/blockade uv run python -m tests.released.make
 
 Each system has a finished campaign and a paused one, as exports and in one SQLite store, with the
 key and every seat's state. Once a release is out, its folder is never made again.
@@ -95,6 +97,22 @@ def make(folder):
         (Path(scratch) / "expected.json").write_text(json.dumps(expected), "utf-8")
         for name in ("store.db", "store.db.key", "expected.json"):
             keep(Path(scratch) / name, folder)
+    back_up_a_club(folder)
+
+
+def back_up_a_club(folder):
+    """It has the kinds of row that the other store lacks, and the token of its one seat."""
+    with tempfile.TemporaryDirectory() as name, decklog.connect(Path(name, "club.db")) as store:
+        scratch = Path(name)
+        red = store.new("journal", "fog", settings={"sides": "red,blue"}, side="red")
+        red.order("place", counter="Ambush", at="C3", hidden=True, key="once")
+        red.seen_by("umpire").set_webhook("http://127.0.0.1:9/moves")
+        (scratch / "token").write_text(red.seen_by("umpire").invite("blue", "Blue"), "utf-8")
+        store.import_log(red.seen_by("blue").export(scratch / "early"), "blue's copy")
+        red.order("end")
+        store.import_log(red.seen_by("blue").export(scratch / "late"), "blue's copy")
+        keep(scratch / "token", folder)
+        store.backup(folder / "club.backup")
 
 
 def keep(file, folder):

@@ -5,6 +5,7 @@ If one fails its audit after a change to the rules, that system's `version` must
 
 import gzip
 import json
+from hashlib import sha256
 from pathlib import Path
 from random import Random
 
@@ -77,3 +78,15 @@ def test_it_opens_whole_and_goes_on(release, name, source):
         assert not paused or umpire.waiting != paused
         assert umpire.note("Read again.").n > EXPECTED[release][name]["umpire"]["head"]
         assert umpire.verify([umpire.receipt()]).ok
+
+
+@pytest.mark.parametrize("release", RELEASES, ids=lambda release: release.name)
+def test_a_backup_restores_with_its_seats_keys_and_opened_lanes(release, store):
+    store.restore(release / "club.backup")
+    red, copy = store.open("fog", "red"), store.open("blue's copy", "blue")
+    assert [entry.link for entry in copy.entries()] == [entry.link for entry in red.entries()]
+    assert (copy.verify().ok, copy.verify().sealed) == (True, 0)
+    again = red.order("place", counter="Ambush", at="C3", hidden=True, key="once")
+    assert again.lines[-1].text == "Ambush is placed at C3, hidden."
+    (seat,) = red.seen_by("umpire").seats()
+    assert seat.id == sha256(unpacked(release, "token").read_bytes()).hexdigest()[:8]
