@@ -38,6 +38,13 @@ def counted(number: int, singular: str, plural: str | None = None) -> str:
     return f"{number:,} {singular if number == 1 else plural or plural_of(singular)}"
 
 
+def turns_around(turn: int, span: int, limit: int) -> str:
+    """The run of so many turns that this one falls in, cut short at the game's `limit`."""
+    first = max(turn - 1, 0) // span * span + 1
+    last = min(first + span - 1, limit)
+    return f"turns {first} to {last}" if last > first else f"turn {first}"
+
+
 def listed(items: Iterable[object], last: str = "and") -> str:
     """`A`, `A and B`, `A, B and C`."""
     *most, final = [str(item) for item in items] or [""]

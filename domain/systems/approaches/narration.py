@@ -8,14 +8,13 @@ from decklog.domain.systems.approaches import orders as o
 from decklog.domain.systems.approaches import victory
 from decklog.domain.systems.approaches.scenario import ALLIES
 from decklog.domain.systems.approaches.state import Card, Harm, State, Step, Vessel, square_name
-from decklog.domain.words import counted, listed
+from decklog.domain.words import counted, listed, turns_around
 
 
 def chapter(view: State) -> str:
     if view.turn.step is Step.SET_UP:
         return f"{view.scenario.title}: the sea cards"
-    first = (view.turn.number - 1) // 6 * 6 + 1
-    return f"{view.scenario.title}: turns {first} to {min(first + 5, view.scenario.turns)}"
+    return f"{view.scenario.title}: {turns_around(view.turn.number, 6, view.scenario.turns)}"
 
 
 def situation(view: State) -> str:

@@ -11,7 +11,7 @@ from decklog.domain.systems.ca import orders as o
 from decklog.domain.systems.ca.results import COMBINED, NONE
 from decklog.domain.systems.ca.scenario import SIDES, Effect, Freak
 from decklog.domain.systems.ca.state import Berth, Phase, Ship, State
-from decklog.domain.words import listed
+from decklog.domain.words import listed, turns_around
 
 _TURNS_A_CHAPTER = 3
 _EFFECTS = {
@@ -24,11 +24,8 @@ _EFFECTS = {
 
 
 def chapter(view: State) -> str:
-    first = max(view.turn.number - 1, 0) // _TURNS_A_CHAPTER * _TURNS_A_CHAPTER + 1
-    last = min(first + _TURNS_A_CHAPTER - 1, view.scenario.turns)
-    return f"{view.scenario.title}: " + (
-        f"turns {first} to {last}" if last > first else f"turn {last}"
-    )
+    turns = turns_around(view.turn.number, _TURNS_A_CHAPTER, view.scenario.turns)
+    return f"{view.scenario.title}: {turns}"
 
 
 def situation(view: State) -> str:

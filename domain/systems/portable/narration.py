@@ -6,14 +6,14 @@ from decklog.domain.systems.portable import facts as f
 from decklog.domain.systems.portable import gunnery, movement, victory
 from decklog.domain.systems.portable import orders as o
 from decklog.domain.systems.portable.state import TORPEDOES, State, Step
-from decklog.domain.words import counted, listed, side_title
+from decklog.domain.words import counted, listed, side_title, turns_around
 
 _TURNS_A_CHAPTER = 3
 
 
 def chapter(view: State) -> str:
-    first = max(view.turn.number - 1, 0) // _TURNS_A_CHAPTER * _TURNS_A_CHAPTER + 1
-    return f"{view.scenario.title}: turns {first} to {first + _TURNS_A_CHAPTER - 1}"
+    turns = turns_around(view.turn.number, _TURNS_A_CHAPTER, view.scenario.house.turns)
+    return f"{view.scenario.title}: {turns}"
 
 
 def situation(view: State) -> str:
