@@ -133,7 +133,7 @@ class Campaign(Frozen):
     def to_consent(self) -> tuple[str, ...]:
         """The players who have yet to answer a request for a correction."""
         asked = self.proposal
-        return tuple(side for side in self.players if asked and side not in asked.agreed)
+        return tuple(side for side in self.players if side not in asked.agreed) if asked else ()
 
     @property
     def players(self) -> tuple[str, ...]:

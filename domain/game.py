@@ -49,11 +49,14 @@ class Game(Frozen):
 
     def side_of(self, seat: str) -> str:
         """This game's name for one of the campaign's seats."""
-        return next((side for side, name in self.seats.items() if name == seat), PLAYER)
+        for side, name in self.seats.items():
+            if name == seat:
+                return side
+        return PLAYER
 
     def to_move(self) -> tuple[str, ...]:
         game = self.current
-        return tuple(game.seats.get(side, side) for side in game.system.to_move(game.state))
+        return tuple([game.seats.get(side, side) for side in game.system.to_move(game.state)])
 
     def automatic_seats(self) -> tuple[str, ...]:
         return tuple(

@@ -141,6 +141,8 @@ class GiveShare(Frozen, tag="share"):
 
 
 Witnessing = Join | Leave | GiveShare
+Resuming = Answer | Play | TakeOver | Witnessing
+"""Those that may set a paused order going again."""
 Correct = Rewind | Retype | Override | Amend | Consent
 Journalling = Note | EditNote | WithdrawNote | EditPassage
 Command = Give | Answer | Journalling | Play | TakeOver | Dispute | Rule | Correct | Witnessing

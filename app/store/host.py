@@ -93,8 +93,10 @@ class Host:
         head. A command that comes with a `key` is done once, however often it is sent. Each
         `owner` has keys of its own.
         """
-        deeds = f"{self._log.listing.stream}/key/{_hash(key and owner + key)}"
-        fingerprint = _hash((seat, commands.gist(command)))
+        deeds = fingerprint = ""
+        if key is not None:
+            deeds = f"{self._log.listing.stream}/key/{_hash(key and owner + key)}"
+            fingerprint = _hash((seat, commands.gist(command)))
         deadline = time.monotonic() + PATIENCE
         first_seen: Campaign | None = None
         while time.monotonic() < deadline:
@@ -164,8 +166,7 @@ class Host:
         whole = views.whole
         self._check_whole(whole)
         paused = None
-        resumes = commands.Answer | commands.Play | commands.TakeOver | commands.Witnessing
-        if whole.waiting and whole.waiting.order and isinstance(command, resumes):
+        if whole.waiting and whole.waiting.order and isinstance(command, commands.Resuming):
             paused = record_of(self._log, whole.waiting.order)
         taking_over = isinstance(command, commands.TakeOver)
         keeper = self._new_keeper(whole) if taking_over else self._keeper(whole)
@@ -251,7 +252,7 @@ def _check_fresh(
 ) -> None:
     if expect is not None and expect != now.head:
         raise OutOfDate(f"The log is at entry {now.head}, not {expect}. Look again, then order.")
-    if isinstance(command, commands.Correct) and now.head != first_seen.head:
+    if now.head != first_seen.head and isinstance(command, commands.Correct):
         raise OutOfDate("Someone else has just written to the log. Look again, then correct it.")
     if isinstance(command, commands.Answer) and now.waiting != first_seen.waiting:
         raise OutOfDate("Someone else has just answered that question.")

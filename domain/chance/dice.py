@@ -70,7 +70,10 @@ class Throw(ABC, Generic[T]):
         return ((faces, 1) for faces in product(range(1, self.sides + 1), repeat=self.count))
 
     def _score(self, faces: Faces) -> int:
-        return sum(faces) + sum(modifier.value for modifier in self.modifiers)
+        score = sum(faces)
+        for modifier in self.modifiers:
+            score += modifier.value
+        return score
 
 
 class _Added(Throw[T]):
