@@ -165,7 +165,9 @@ def _photograph():
 
 
 def _python(store):
-    found = specimens(store)
+    found, told = specimens(store), []
+    found["Campaign"].verify(progress=lambda *values: told.append(values))
+    yield f"python progress is told {', '.join(map(_kind, told[0]))}"
     for owner, name, parameters in documented():
         if not hasattr(found[owner], name):
             continue
