@@ -18,7 +18,7 @@ from decklog.handle.odds import odds
 from decklog.handle.results import Drawn, Rolled, Written
 from decklog.handle.store import Store, compare, connect, read, verify
 from decklog.handle.supposing import forecast
-from decklog.intake.scenarios import bundled as scenarios
+from decklog.intake.finding import bundled as scenarios
 
 __all__ = [
     "Advice",

@@ -1,6 +1,6 @@
 """The notebook front end. It holds no rules, and reads campaigns only through their handles."""
 
-from decklog.widgets.briefing import Briefing, Sheets
+from decklog.widgets.briefing import Briefing
 from decklog.widgets.chart import Chart
 from decklog.widgets.console import Console
 from decklog.widgets.cursor import Cursor
@@ -10,6 +10,7 @@ from decklog.widgets.journal import Journal
 from decklog.widgets.library import Library
 from decklog.widgets.orders import Orders
 from decklog.widgets.planner import Planner
+from decklog.widgets.sheets import Sheets
 from decklog.widgets.sides import Sides
 from decklog.widgets.start import Start
 from decklog.widgets.timeline import Timeline

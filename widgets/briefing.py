@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from decklog.domain.words import listed, side_title
 from decklog.handle.campaign import Campaign
-from decklog.render import html
 from decklog.render.text import escaped
+from decklog.widgets.controls import button, fold, menu, paragraphs
 from decklog.widgets.cursor import Cursor, Part
-from decklog.widgets.surface import Surface, Values, button, fold, menu, paragraphs
+from decklog.widgets.surface import Surface, Values
 
 _MOST_CLOCKS = 6
 
@@ -56,15 +56,3 @@ def _clocks(clocks: Sequence[str]) -> str:
     first, rest = clocks[:_MOST_CLOCKS], clocks[_MOST_CLOCKS:]
     more = fold(f"{len(rest)} more", paragraphs(" ".join(rest)))
     return paragraphs(" ".join(first), kind="clocks") + more * bool(rest)
-
-
-class Sheets(Part):
-    """The damage charts and record sheets, at the entry on show."""
-
-    def __init__(self, source: Cursor | Campaign) -> None:
-        super().__init__(source)
-        self._show(Surface(overflow="auto"))
-
-    def draw(self) -> None:
-        tables = map(html.table, self.cursor.moment.sheets)
-        self.widget.html = "".join(f'<div class="sheet">{table}</div>' for table in tables)

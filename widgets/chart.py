@@ -10,8 +10,9 @@ from decklog.handle.campaign import Campaign
 from decklog.render import svg
 from decklog.render.text import escaped
 from decklog.widgets.board import BoardMap
+from decklog.widgets.controls import button, fold
 from decklog.widgets.cursor import Cursor, Part
-from decklog.widgets.surface import Surface, button, fold
+from decklog.widgets.surface import Surface
 
 
 class Chart(Part):

@@ -10,15 +10,17 @@ from pathlib import Path
 
 import ipywidgets as w
 
-from decklog.domain.errors import BadInput, DecklogError
+from decklog.domain.errors import DecklogError
 from decklog.domain.notes import Note
 from decklog.domain.play import noting
 from decklog.intake.pictures import read_photograph
 from decklog.render import html
 from decklog.render.text import escaped, printable
 from decklog.widgets.board import units_in
+from decklog.widgets.controls import button, paragraphs, row
 from decklog.widgets.cursor import Cursor
-from decklog.widgets.surface import Surface, Values, button, paragraphs, row
+from decklog.widgets.surface import Surface, Values
+from decklog.widgets.uploads import uploaded
 
 _PICTURES = ".jpg,.jpeg,.png,.webp,.gif,.bmp,.tif,.tiff,.avif"
 """Asked for these, an iPhone converts its photographs as it sends them."""
@@ -178,10 +180,5 @@ class Composer:
 
 
 def _redrawn(name: str, content: bytes) -> bytes:
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder) / "upload"
-        path.write_bytes(content)
-        try:
-            return read_photograph(path)
-        except BadInput as fault:
-            raise BadInput(str(fault).replace(str(path), name)) from None
+    with uploaded(name, content) as path:
+        return read_photograph(path)

@@ -5,7 +5,7 @@ import ipywidgets as w
 from decklog.domain.boards.open_table import Point
 from decklog.handle.campaign import Campaign
 from decklog.widgets.board import unit_at
-from decklog.widgets.briefing import Briefing, Sheets
+from decklog.widgets.briefing import Briefing
 from decklog.widgets.chart import Chart
 from decklog.widgets.cursor import Cursor
 from decklog.widgets.diary import Diary
@@ -13,6 +13,7 @@ from decklog.widgets.inquiries import Inquiries
 from decklog.widgets.journal import Journal
 from decklog.widgets.orders import Orders
 from decklog.widgets.publishing import Publishing
+from decklog.widgets.sheets import Sheets
 from decklog.widgets.shown import Shown
 from decklog.widgets.timeline import Timeline
 

@@ -1,14 +1,14 @@
 """What the parts of a console share: a campaign, a viewpoint, and the entry that is on show."""
 
 import threading
-import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
-from decklog.domain.errors import Advice, DecklogError, StoreError
+from decklog.domain.errors import DecklogError, StoreError
 from decklog.domain.log.lanes import UMPIRE
 from decklog.handle.campaign import Campaign
+from decklog.widgets.advice import collected_advice
 from decklog.widgets.index import Index
 from decklog.widgets.shown import Shown
 from decklog.widgets.surface import Handler, Values
@@ -75,11 +75,9 @@ class Cursor:
             if not quietly:
                 self.message, self.refused = "", False
             try:
-                with warnings.catch_warnings(record=True) as advice:
-                    warnings.simplefilter("always", Advice)
+                with collected_advice() as advice:
                     yield
-                if said := [str(each.message) for each in advice if each.category is Advice]:
-                    self.message = " ".join(filter(None, (self.message, *said)))
+                self.message = " ".join(filter(None, (self.message, *advice)))
             except DecklogError as error:
                 self.message, self.refused = str(error), True
             for listener in self.listeners:

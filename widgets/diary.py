@@ -7,14 +7,15 @@ import ipywidgets as w
 from decklog.domain.chance.cards import PACK
 from decklog.domain.narration import Line
 from decklog.handle.campaign import Campaign
+from decklog.inquiry.rolls import ROUTINE
 from decklog.render.text import escaped
 from decklog.widgets import tokens
+from decklog.widgets.controls import button, entry, paragraphs, row, tick
 from decklog.widgets.cursor import Cursor, Part
-from decklog.widgets.surface import Surface, Values, button, entry, paragraphs, row, tick
+from decklog.widgets.surface import Surface, Values
 
 LINES_SHOWN = 30
 _MOST_DICE = 12
-_ROUTINE = ("order.paused", "order.resumed", "answer.given", "chance.requested")
 
 
 class Diary(Part):
@@ -75,7 +76,7 @@ class Diary(Part):
 
 
 def _row(line: Line) -> str:
-    if line.kind in _ROUTINE:
+    if line.kind in ROUTINE:
         return ""
     event, drawn, act, title = line.event or {}, "", "go", "Go to this entry"
     if line.kind == "dice.rolled":

@@ -11,7 +11,8 @@ from decklog.domain.words import spoken
 from decklog.handle.moment import Pause
 from decklog.render.text import escaped
 from decklog.widgets import tokens
-from decklog.widgets.surface import Values, button, entry, menu, paragraphs, row, tick
+from decklog.widgets.controls import button, entry, menu, paragraphs, row, tick
+from decklog.widgets.surface import Values
 
 FIELD = "field:"
 _LONGEST_MENU = 200

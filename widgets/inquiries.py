@@ -4,8 +4,9 @@ import ipywidgets as w
 
 from decklog.domain.errors import BadInput
 from decklog.handle.campaign import Campaign
+from decklog.widgets.controls import button, entry, paper, row
 from decklog.widgets.cursor import Cursor, Part
-from decklog.widgets.surface import Surface, Values, button, entry, paper, row
+from decklog.widgets.surface import Surface, Values
 
 
 class Inquiries(Part):

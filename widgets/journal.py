@@ -9,8 +9,9 @@ from decklog.inquiry.journal import Journal as Pages
 from decklog.render import html, prose
 from decklog.render.text import escaped
 from decklog.widgets.composer import Composer
+from decklog.widgets.controls import button, entry, fold, paragraphs, row
 from decklog.widgets.cursor import Cursor, Part
-from decklog.widgets.surface import Surface, Values, button, entry, fold, paragraphs, row
+from decklog.widgets.surface import Surface, Values
 
 EVENINGS_SHOWN = 3
 _PREVIEW = 640

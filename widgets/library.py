@@ -10,8 +10,9 @@ from decklog.domain.words import match_name
 from decklog.handle.campaign import Campaign
 from decklog.handle.store import Store
 from decklog.widgets.console import Console
+from decklog.widgets.controls import paragraphs
 from decklog.widgets.shown import Shown
-from decklog.widgets.surface import Surface, paragraphs
+from decklog.widgets.surface import Surface
 
 
 class Library(Shown):

@@ -13,8 +13,9 @@ from decklog.handle.pointing import Picked, pick, point
 from decklog.render.text import escaped
 from decklog.widgets import forms
 from decklog.widgets.board import unit_at, units_in
+from decklog.widgets.controls import button, entry, fold, paragraphs, row, tick
 from decklog.widgets.cursor import Cursor, Part
-from decklog.widgets.surface import Surface, Values, button, entry, fold, paragraphs, row, tick
+from decklog.widgets.surface import Surface, Values
 
 _NOTHING = Picked([], (), [])
 _RETYPE = row(entry("value", "", hint="What it really showed"), button("retype", "Retype the last"))

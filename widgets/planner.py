@@ -8,8 +8,9 @@ from decklog.domain.errors import DecklogError
 from decklog.domain.words import spoken
 from decklog.handle.campaign import Campaign
 from decklog.widgets.board import BoardMap
+from decklog.widgets.controls import paragraphs
 from decklog.widgets.shown import Shown
-from decklog.widgets.surface import Surface, paragraphs
+from decklog.widgets.surface import Surface
 
 
 class Planner(Shown):

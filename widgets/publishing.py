@@ -10,20 +10,10 @@ from decklog.handle.campaign import Campaign
 from decklog.render import prose
 from decklog.render.text import escaped
 from decklog.story.story import Story, in_words
+from decklog.widgets.controls import button, entry, menu, paper, paragraphs, row, text_box, tick
 from decklog.widgets.cursor import Cursor, Part
 from decklog.widgets.downloads import download
-from decklog.widgets.surface import (
-    Surface,
-    Values,
-    button,
-    entry,
-    menu,
-    paper,
-    paragraphs,
-    row,
-    text_box,
-    tick,
-)
+from decklog.widgets.surface import Surface, Values
 
 _FORMATS = {
     "html": "A web page",

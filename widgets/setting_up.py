@@ -1,23 +1,23 @@
 """Starts a campaign: its scenario, roster, options, and where its units begin."""
 
-import tempfile
-import warnings
 from collections.abc import Callable
-from pathlib import Path
 
 import ipywidgets as w
 
 from decklog.domain.boards.open_table import Point
-from decklog.domain.errors import Advice, BadInput, DecklogError
+from decklog.domain.errors import DecklogError
 from decklog.domain.words import side_title, spoken
 from decklog.handle.campaign import Campaign
 from decklog.handle.drafts import Draft
 from decklog.handle.store import Store
-from decklog.intake.scenarios import bundled
+from decklog.intake.finding import bundled
 from decklog.intake.sheets import SUFFIXES
+from decklog.widgets.advice import collected_advice
 from decklog.widgets.board import BoardMap, unit_at
+from decklog.widgets.controls import button, entry, fold, menu, paragraphs, tick
 from decklog.widgets.shown import Shown
-from decklog.widgets.surface import Surface, Values, button, entry, fold, menu, paragraphs, tick
+from decklog.widgets.surface import Surface, Values
+from decklog.widgets.uploads import uploaded
 
 _OPTION = "option:"
 _PLACING = "To place a unit, click it, and then where it is to start."
@@ -82,19 +82,8 @@ class SettingUp(Shown):
 
     def _take_roster(self) -> str:
         for file in self._upload.value[:1]:
-            with (
-                tempfile.TemporaryDirectory() as folder,
-                warnings.catch_warnings(record=True) as caught,
-            ):
-                warnings.simplefilter("always", Advice)
-                path = Path(folder) / "upload"
-                path.write_bytes(file["content"])
-                try:
-                    self._draft = Draft.of(self._name, path)
-                except BadInput as fault:
-                    why = str(fault).replace(str(path), file["name"])
-                    raise BadInput(why.replace(f'"{path.name}#', f'"{file["name"]}#')) from None
-            advice = (str(each.message) for each in caught if each.category is Advice)
+            with uploaded(file["name"], file["content"]) as path, collected_advice() as advice:
+                self._draft = Draft.of(self._name, path)
             said = "\n".join((f"{file['name']} is the roster.", *advice, _PLACING))
             return said.replace(f"{path}: ", "")
         return _PLACING

@@ -6,8 +6,9 @@ from decklog.domain.log.lanes import UMPIRE
 from decklog.handle.campaign import Campaign
 from decklog.render.text import escaped
 from decklog.widgets.board import BoardMap
+from decklog.widgets.controls import paragraphs
 from decklog.widgets.shown import Shown
-from decklog.widgets.surface import Surface, paragraphs
+from decklog.widgets.surface import Surface
 
 
 class Sides(Shown):

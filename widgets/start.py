@@ -11,9 +11,10 @@ from decklog.handle.campaign import Campaign
 from decklog.handle.store import Store, connect
 from decklog.render.text import escaped
 from decklog.widgets.console import Console
+from decklog.widgets.controls import button, entry, paragraphs, row
 from decklog.widgets.setting_up import SettingUp
 from decklog.widgets.shown import Shown
-from decklog.widgets.surface import Surface, Values, button, entry, paragraphs, row
+from decklog.widgets.surface import Surface, Values
 
 
 class Start(Shown):

@@ -4,9 +4,10 @@ import ipywidgets as w
 
 from decklog.handle.campaign import Campaign
 from decklog.render.text import escaped
+from decklog.widgets.controls import button, entry, fold, menu, row
 from decklog.widgets.cursor import Cursor, Part
 from decklog.widgets.index import STEPS
-from decklog.widgets.surface import Surface, Values, button, entry, fold, menu, row
+from decklog.widgets.surface import Surface, Values
 
 _SIGNS = {"contact": "▲", "loss": "✕", "note": "✎", "dispute": "⚑", "correction": "↺"}
 _SLOTS = 160

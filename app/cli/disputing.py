@@ -8,6 +8,7 @@ from typing import Annotated, Literal
 from click import Context
 
 from decklog.cli.declaring import Argument, Commands, Option
+from decklog.cli.hints import command_for
 from decklog.cli.options import (
     As,
     Json,
@@ -19,7 +20,7 @@ from decklog.cli.options import (
     opened,
     readable,
 )
-from decklog.cli.printing import command_for, present, print_json, print_lines, print_written, say
+from decklog.cli.printing import present, print_json, print_lines, print_written, say
 from decklog.domain.errors import BadInput
 from decklog.handle import store as stores
 from decklog.store.output import write_file

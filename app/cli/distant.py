@@ -8,8 +8,9 @@ from typing import Annotated
 from click import Context
 
 from decklog.cli.declaring import Argument, Commands, Option
+from decklog.cli.hints import next_steps
 from decklog.cli.options import As, Json, Name, opened
-from decklog.cli.printing import next_steps, print_json, print_lines, print_written, say
+from decklog.cli.printing import print_json, print_lines, print_written, say
 from decklog.handle.sharing import StoppedShort
 
 commands = Commands()

@@ -13,7 +13,7 @@ from decklog.domain.schema import plain
 from decklog.domain.words import listed
 from decklog.handle.drafts import Draft
 from decklog.intake.copying import copy_out
-from decklog.intake.scenarios import is_shadowed
+from decklog.intake.finding import is_shadowed
 from decklog.render.text import quoted
 from decklog.store.folders import expanded
 

@@ -6,10 +6,17 @@ import sys
 from collections.abc import Sequence
 from importlib import resources
 from pathlib import Path
+from typing import Annotated
 
+from click import Context
+
+from decklog.cli.declaring import Argument, Commands, Option
+from decklog.cli.options import store_of
 from decklog.domain.errors import BadInput
 from decklog.handle.store import Store
 from decklog.store.folders import expanded
+
+commands = Commands()
 
 FOLDER = Path("decklog-notebooks")
 FIRST = "console.ipynb"
@@ -18,6 +25,37 @@ _OFFLINE = (
     "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
     "--LabApp.extension_manager=readonly",
 )
+
+
+@commands.command(dashes=True)
+def lab(
+    context: Context,
+    words: Annotated[
+        list[str] | None,
+        Argument(metavar="NAME JUPYTER-OPTIONS", help="Default: the start page."),
+    ] = None,
+    folder: Annotated[
+        Path, Option("--dir", metavar="DIR", help="Where your notebooks are kept.")
+    ] = FOLDER,
+) -> None:
+    """Open the notebooks in JupyterLab. Options such as --no-browser are passed on to it."""
+    store, options = store_of(context), words or []
+    open_lab(store, _named(store, options), folder, options)
+
+
+@commands.command(dashes=True)
+def app(
+    context: Context,
+    words: Annotated[list[str] | None, Argument(metavar="NAME VOILA-OPTIONS")] = None,
+) -> None:
+    """Play in your browser, with no code in sight. Options such as --port=8866 go to Voila."""
+    store, options = store_of(context), words or []
+    open_app(store, _named(store, options), options)
+
+
+def _named(store: Store, words: list[str]) -> str | None:
+    """Takes the campaign's name, if there is one, from the front of the words."""
+    return store.open(words.pop(0)).name if words and words[0][:1] != "-" else None
 
 
 def open_lab(store: Store, campaign: str | None, folder: Path, options: Sequence[str] = ()) -> None:

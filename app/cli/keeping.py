@@ -8,8 +8,9 @@ from typing import Annotated
 from click import Context
 
 from decklog.cli.declaring import Argument, Commands, Option
+from decklog.cli.hints import is_tied
 from decklog.cli.options import As, Json, Name, Target, campaign_or_file, opened, store_of
-from decklog.cli.printing import is_tied, print_json, print_sheet, print_written, say
+from decklog.cli.printing import print_json, print_sheet, print_written, say
 from decklog.cli.progress import progress_bar
 from decklog.domain.scene import Sheet
 from decklog.domain.words import counted, listed

@@ -40,6 +40,7 @@ Key = Annotated[
 Expect = Annotated[
     int | None, Option(metavar="N", help="Refuse unless the log is still at entry N.")
 ]
+At = Annotated[int | None, Option(metavar="N", help="An entry. Default: the latest.")]
 Pairs = Annotated[list[str] | None, Argument(metavar="KEY=VALUE")]
 
 

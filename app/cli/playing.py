@@ -5,8 +5,9 @@ from typing import Annotated
 from click import Context
 
 from decklog.cli.declaring import Argument, Commands, Option
+from decklog.cli.hints import next_steps
 from decklog.cli.options import As, Expect, Json, Key, Name, OwnDice, Pairs, opened, pairs
-from decklog.cli.printing import next_steps, present, print_json, print_offers, print_written, say
+from decklog.cli.printing import present, print_json, print_offers, print_written, say
 from decklog.domain.errors import BadInput
 
 commands = Commands()

@@ -16,6 +16,7 @@ from decklog.cli import (
     drafting,
     hosting,
     journal,
+    jupyter,
     keeping,
     playing,
     reading,
@@ -33,6 +34,7 @@ from decklog.domain.errors import Advice, DecklogError
 
 _GROUPS = (
     starting,
+    jupyter,
     drafting,
     rosters,
     playing,

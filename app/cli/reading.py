@@ -6,8 +6,9 @@ from typing import Annotated
 from click import Context
 
 from decklog.cli.declaring import Argument, Commands, Option
-from decklog.cli.options import As, Json, Name, Pairs, opened, pairs
-from decklog.cli.printing import next_steps, print_json, print_lines, print_sheet, say
+from decklog.cli.hints import next_steps
+from decklog.cli.options import As, At, Json, Name, Pairs, opened, pairs
+from decklog.cli.printing import print_json, print_lines, print_sheet, say
 from decklog.domain.scene import Sheet
 from decklog.domain.schema import fields_of
 from decklog.domain.system import Weight
@@ -20,7 +21,7 @@ commands = Commands()
 def show(
     context: Context,
     name: Name,
-    at: Annotated[int | None, Option(metavar="N", help="An earlier entry.")] = None,
+    at: At = None,
     side: As = None,
     as_json: Json = False,
 ) -> None:

@@ -1,4 +1,4 @@
-"""Commands for getting started: the demo, the notebooks, and new campaigns."""
+"""Commands for getting started: the demo, the scenarios, and new campaigns."""
 
 import sys
 from itertools import count
@@ -10,16 +10,16 @@ from click import Context
 
 from decklog.cli import jupyter
 from decklog.cli.declaring import Argument, Commands, Option
+from decklog.cli.hints import next_steps
 from decklog.cli.options import As, Json, Seed, Settings, Tables, pairs, store_of
-from decklog.cli.printing import next_steps, print_json, print_lines, print_sheet, say
-from decklog.domain.errors import BadInput
+from decklog.cli.printing import print_json, print_lines, print_sheet, say
 from decklog.domain.log.events import DiceMode
 from decklog.domain.scene import Sheet
 from decklog.domain.system import Weight
 from decklog.domain.words import match_name
-from decklog.handle.store import Store
-from decklog.intake.scenarios import bundled
+from decklog.intake.finding import bundled
 from decklog.render.text import quoted
+from decklog.store.folders import make_folder
 
 commands = Commands()
 
@@ -40,10 +40,7 @@ def demo(
     taken = [stored.name for stored in store.campaigns()]
     names = (f"demo-{n}" if n > 1 else "demo" for n in count(1))
     name = next(name for name in names if not match_name(name, taken))
-    try:
-        out.mkdir(parents=True, exist_ok=True)
-    except OSError as fault:
-        raise BadInput(f"The folder {out} cannot be made: {fault.strerror}.") from None
+    make_folder(out)
     campaign = store.new(DEMO_SCENARIO, name, seed=seed)
     while not campaign.finished:
         news = [line for line in campaign.play(orders=50).lines if line.weight is Weight.NEWS]
@@ -60,37 +57,6 @@ def demo(
     at_a_terminal = sys.stdin.isatty() and sys.stdout.isatty() and not as_json
     if at_a_terminal and click.confirm("Open it in JupyterLab now?", default=True):
         jupyter.open_lab(store, name, jupyter.FOLDER)
-
-
-@commands.command(dashes=True)
-def lab(
-    context: Context,
-    words: Annotated[
-        list[str] | None,
-        Argument(metavar="NAME JUPYTER-OPTIONS", help="Default: the start page."),
-    ] = None,
-    folder: Annotated[
-        Path, Option("--dir", metavar="DIR", help="Where your notebooks are kept.")
-    ] = jupyter.FOLDER,
-) -> None:
-    """Open the notebooks in JupyterLab. Options such as --no-browser are passed on to it."""
-    store, options = store_of(context), words or []
-    jupyter.open_lab(store, _named(store, options), folder, options)
-
-
-@commands.command(dashes=True)
-def app(
-    context: Context,
-    words: Annotated[list[str] | None, Argument(metavar="NAME VOILA-OPTIONS")] = None,
-) -> None:
-    """Play in your browser, with no code in sight. Options such as --port=8866 go to Voila."""
-    store, options = store_of(context), words or []
-    jupyter.open_app(store, _named(store, options), options)
-
-
-def _named(store: Store, words: list[str]) -> str | None:
-    """Takes the campaign's name, if there is one, from the front of the words."""
-    return store.open(words.pop(0)).name if words and words[0][:1] != "-" else None
 
 
 @commands.command()

@@ -6,7 +6,7 @@ from typing import Annotated
 from click import Context
 
 from decklog.cli.declaring import Argument, Commands, Option
-from decklog.cli.options import As, Json, stored
+from decklog.cli.options import As, At, Json, stored
 from decklog.cli.printing import print_json, say
 from decklog.domain.errors import BadInput
 from decklog.handle.stationery import Wanted, print_scenario
@@ -20,7 +20,7 @@ def sheets(
     target: Annotated[str, Argument(metavar="NAME|SCENARIO")],
     output: Annotated[Path, Option("--output", "-o", metavar="FILE", help="A .pdf file.")],
     blank: Annotated[bool, Option("--blank", help="Leave the charts unmarked.")] = False,
-    at: Annotated[int | None, Option(metavar="N", help="An entry. Default: the latest.")] = None,
+    at: At = None,
     only: Annotated[str | None, Option(metavar="charts|rules", help="Default: both.")] = None,
     paper: Annotated[str, Option(metavar="a4|letter", help="The page size.")] = "a4",
     side: As = None,

@@ -5,8 +5,10 @@ from typing import Annotated
 from click import Context
 
 from decklog.cli.declaring import Argument, Commands, Option
+from decklog.cli.hints import next_steps
 from decklog.cli.options import (
     As,
+    At,
     Json,
     Name,
     OwnDice,
@@ -17,7 +19,7 @@ from decklog.cli.options import (
     pairs,
     stored,
 )
-from decklog.cli.printing import next_steps, present, print_json, say
+from decklog.cli.printing import present, print_json, say
 from decklog.cli.progress import progress_bar
 from decklog.domain.errors import BadInput
 from decklog.handle import supposing
@@ -25,8 +27,6 @@ from decklog.render.text import quoted
 from decklog.store.folders import default_store
 
 commands = Commands()
-
-At = Annotated[int | None, Option(metavar="N", help="An entry. Default: the latest.")]
 
 
 @commands.command()

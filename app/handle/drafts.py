@@ -21,7 +21,7 @@ class Draft:
 
     def __init__(self, system: AnySystem, scenario: Scenario) -> None:
         self.system, self.scenario = system, scenario
-        self._game = Game.blank(system, plain(scenario)).set_up(scenario, Script(()))
+        self.game = Game.blank(system, plain(scenario)).set_up(scenario, Script(()))
 
     @classmethod
     def of(cls, scenario: str | Path, roster: Path | None = None) -> "Draft":
@@ -29,20 +29,20 @@ class Draft:
 
     @property
     def sides(self) -> tuple[str, ...]:
-        return tuple(self._game.seats)
+        return tuple(self.game.seats)
 
     @property
     def scene(self) -> Scene:
-        return self._game.scene()
+        return self.game.scene()
 
     def options(self) -> dict[str, object]:
         """Its options, and those of its house rules that are one value each."""
-        nodes = changes.rule_keys(self._game).items()
+        nodes = changes.rule_keys(self.game).items()
         wanted = ((p, n.value) for p, n in nodes if p[0] in ("options", "house") or not p[1:])
         return {overrides.key_for(path): value for path, value in wanted if isinstance(value, int)}
 
     def changed(self, typed: Mapping[str, object]) -> "Draft":
-        scenario = changes.with_rules(self._game, typed) if typed else self.scenario
+        scenario = changes.with_rules(self.game, typed) if typed else self.scenario
         return Draft(self.system, self.system.prepare(scenario))
 
     def placed(self, unit: str, at: Point) -> "Draft":

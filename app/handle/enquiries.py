@@ -6,17 +6,15 @@ from typing import Any
 
 import msgspec
 
-from decklog.domain.chance.sources import Script
 from decklog.domain.errors import BadField, BadInput, Refused
 from decklog.domain.frozen import Frozen
 from decklog.domain.game import Game
-from decklog.domain.schema import conform, plain
+from decklog.domain.schema import conform
 from decklog.domain.system import Finding
 from decklog.domain.words import find_name
-from decklog.intake import scenarios
+from decklog.handle.drafts import Draft
 from decklog.render import html, svg
 from decklog.render.text import escaped
-from decklog.systems import installed
 
 
 class Answer(Finding):
@@ -65,6 +63,4 @@ def answer(game: Game, question: str, given: Mapping[str, object]) -> Answer:
 
 def ask(scenario: str | Path, question: str, /, **given: object) -> Answer:
     """Puts a question to a scenario as it starts. It needs no campaign."""
-    system, prepared = scenarios.load(scenario, installed())
-    game = Game.blank(system, plain(prepared)).set_up(prepared, Script(()))
-    return answer(game, question, given)
+    return answer(Draft.of(scenario).game, question, given)

@@ -3,7 +3,7 @@
 import datetime
 import textwrap
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Self, TypeVar
 
@@ -99,12 +99,9 @@ class Journalling(Telling):
             tied = (note.unit for note in standing.values())
             unit = match_name(unit, tied) or self._unit_named(unit)
             found = [note for note in found if note.unit == unit]
-        played = (
-            Evening(e.date, e.first, e.last, e.so_far) for e in evenings(self._log, self._seat)
-        )
         shown = tuple(
             evening
-            for evening in _grouped(found, list(played))
+            for evening in _grouped(found, evenings(self._log, self._seat))
             if day in (None, evening.date) and (evening.notes or not (search or unit))
         )
         return Journal(self.about.title, shown, self._subjects(found))
@@ -152,7 +149,7 @@ class Journalling(Telling):
         return {note.n: " · ".join(ties(note)) for note in found}
 
 
-def _grouped(found: list[notes.Note], played: list[Evening]) -> Iterator[Evening]:
+def _grouped(found: list[notes.Note], played: Sequence[Evening]) -> Iterator[Evening]:
     """A note that was written after midnight stays with the evening that was still going on."""
     by_date: defaultdict[str, list[notes.Note]] = defaultdict(list)
     for note in found:

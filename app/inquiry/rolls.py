@@ -15,6 +15,8 @@ from decklog.domain.words import find_name, loosely
 from decklog.store.logbook import Logbook
 
 CHANCES = ("dice.rolled", "card.drawn")
+ROUTINE = ("order.paused", "order.resumed", "answer.given", "chance.requested")
+"""The entries round a throw or a choice that tell a player nothing."""
 
 _FREE = "No rule called for this. A player asked for it, and said first what it was for."
 _CORE_RULES = {

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from decklog.domain.errors import BadInput
 from decklog.domain.words import find_name
-from decklog.intake.scenarios import bundled
+from decklog.intake.finding import bundled
 
 
 def copy_out(name: str, folder: Path) -> list[Path]:

@@ -2,50 +2,21 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from difflib import get_close_matches
-from importlib import resources
 from pathlib import Path
 from typing import Any, NamedTuple
-from warnings import warn
 
-from decklog.domain.errors import Advice, BadField, BadInput, NotFound
+from decklog.domain.errors import BadField, BadInput
 from decklog.domain.errors import Path as FieldPath
 from decklog.domain.schema import conform, fields_of, unknown_key
 from decklog.domain.system import AnySystem, Scenario, Systems
-from decklog.domain.words import field_name, find_name, listed, match_name, suggestion
+from decklog.domain.words import field_name, find_name, listed, match_name
 from decklog.intake.enlisting import enlist
-from decklog.intake.files import unreadable
+from decklog.intake.finding import find, is_bundled
 from decklog.intake.sheets import table_beside
 from decklog.intake.tables import Table, read_grid
 from decklog.intake.toml_files import read_toml, see_line
-from decklog.store.folders import expanded
 
-FILE = "scenario.toml"
 TABLES = "tables"
-
-
-class Bundled(NamedTuple):
-    name: str
-    system: str
-    title: str
-    path: Path
-
-
-def bundled() -> list[Bundled]:
-    files = ((name, path, read_toml(path)) for name, path in _bundled_files().items())
-    return [Bundled(name, toml["system"], toml["title"], path) for name, path, toml in files]
-
-
-def is_shadowed(typed: str) -> bool:
-    """Whether a bundled scenario's name is also that of a scenario's folder here."""
-    return bool(match_name(typed, _bundled_files())) and Path(typed, FILE).is_file()
-
-
-def _bundled_folder() -> Path:
-    return Path(str(resources.files("decklog.campaigns")))
-
-
-def _bundled_files() -> dict[str, Path]:
-    return {path.parent.name: path for path in sorted(_bundled_folder().glob(f"*/{FILE}"))}
 
 
 class _Part(NamedTuple):
@@ -82,7 +53,7 @@ def load(
 
     `roster` and `tables` are files to use in place of the scenario's own.
     """
-    path = _find(scenario)
+    path = find(scenario)
     toml = read_toml(path)
     for key, value in (settings or {}).items():
         _override(toml, key, value)
@@ -100,14 +71,14 @@ def load(
         for part in parts:
             fault = part.blame(fault)
         if settings:
-            named = path.parent.name if path.is_relative_to(_bundled_folder()) else path
+            named = path.parent.name if is_bundled(path) else path
             raise BadInput(f"{named}, with the settings given: {fault}") from None
         raise BadInput(f"{path}: {fault}{see_line(path, fault)}") from None
     for part in parts:
         if part.field == (system.roster,):
             units = toml[system.roster][: len(part.table.rows)]
             part.table.assumed += system.muster.supplied(prepared, units)
-        if not part.table.path.is_relative_to(_bundled_folder()):
+        if not is_bundled(part.table.path):
             part.table.advise()
     return system, prepared
 
@@ -182,26 +153,6 @@ def _system(toml: dict[str, Any], systems: Systems) -> AnySystem:
     if unknown := [key for key in toml if key not in keys]:
         raise unknown_key(unknown[0], keys if system.roster else keys[:-1], ())
     return system
-
-
-def _find(scenario: str | Path) -> Path:
-    known = _bundled_files()
-    if isinstance(scenario, str) and (name := match_name(scenario, known)):
-        if is_shadowed(scenario):
-            advice = f'This is the bundled "{name}". For your own folder, write ./{scenario}'
-            warn(Advice(advice), stacklevel=1)
-        return known[name]
-    path = expanded(scenario)
-    try:
-        if not (path.suffix or len(path.parts) > 1 or path.exists()):
-            hint = suggestion(str(scenario), known)
-            raise NotFound(f'There is no scenario or file called "{scenario}".{hint}')
-        path = path / FILE if path.is_dir() else path
-        if path.exists() and not path.is_file():
-            raise BadInput(f"{path} is not an ordinary file.")
-    except OSError as fault:
-        raise unreadable(path, fault) from None
-    return path
 
 
 def _respell(toml: dict[str, Any], keys: Sequence[str]) -> None:

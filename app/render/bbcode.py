@@ -1,7 +1,6 @@
 """Writes forum BBCode in which users' text stays text."""
 
 import re
-from urllib.parse import quote
 
 from decklog.render.prose import Node
 from decklog.render.text import printable
@@ -28,7 +27,7 @@ def written(node: Node) -> str:
         case "softbreak" | "hardbreak":
             return "\n"
         case "link":
-            return f"[url={quote(node.text, safe='%/:?#=&@+,;')}]{inner}[/url]"
+            return f"[url={node.address}]{inner}[/url]"
         case "bullet_list" | "ordered_list":
             items = "".join(f"[*]{item}\n" for item in pieces)
             return f"[list{'=1' * (node.kind == 'ordered_list')}]\n{items}[/list]"

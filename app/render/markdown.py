@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from itertools import count
 from textwrap import indent
-from urllib.parse import quote
 
 from decklog.render.prose import Node
 from decklog.render.text import printable
@@ -32,7 +31,7 @@ def written(node: Node) -> str:
         case "em" | "strong" | "s":
             return "".join((_AROUND[node.kind], *inner, _AROUND[node.kind]))
         case "link":
-            return f"[{''.join(inner)}]({quote(node.text, safe='%/:?#=&@+,;')})"
+            return f"[{''.join(inner)}]({node.address})"
         case "heading":
             return f"#### {''.join(inner)}"
         case "blockquote":

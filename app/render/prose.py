@@ -1,5 +1,7 @@
 """Players' Markdown as HTML that runs nothing and loads nothing, or as a tree for other formats."""
 
+from urllib.parse import quote
+
 from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 
@@ -37,6 +39,11 @@ class Node(Frozen):
     kind: str
     text: str
     children: tuple["Node", ...]
+
+    @property
+    def address(self) -> str:
+        """A link's, with no character that could end the markup round it."""
+        return quote(self.text, safe="%/:?#=&@+,;")
 
 
 def as_tree(markdown: str) -> Node:

@@ -1,23 +1,21 @@
-"""Gathers a report from a campaign: all of it, one battle, or the play between two dates."""
+"""Gathers a report from a campaign: its story, maps, luck and audit."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
 
 from decklog.domain import narration
-from decklog.domain.dates import read_date, spelt_out
-from decklog.domain.errors import BadInput, NotFound, Refused, StoreError
+from decklog.domain.errors import Refused, StoreError
 from decklog.domain.frozen import Frozen
 from decklog.domain.log.lanes import OPEN, PLAYER, UMPIRE, belongs_to, holds_only_notes, notes_lane
 from decklog.domain.scene import by_colour
 from decklog.domain.story.parts import Chapter, Passage, Sentence
 from decklog.domain.story.voice import named, some
-from decklog.domain.words import listed, sentence
 from decklog.handle.campaign import Campaign
 from decklog.handle.journal import Day
 from decklog.render.scores import Series
 from decklog.reports import maps
 from decklog.reports.report import Report
+from decklog.reports.scopes import Scope, clipped_to, scope_of, when
 from decklog.store.logbook import Logbook
 from decklog.story import histories
 from decklog.story.composing import index_of
@@ -38,18 +36,13 @@ class Wanted(Frozen, kw_only=True):
     private: bool = True
 
 
-class Scope(NamedTuple):
-    first: int
-    last: int
-    title: str = ""
-
-
 def gather(campaign: Campaign, log: Logbook, wanted: Wanted) -> Report:
     seat = campaign.side or PLAYER
     reading = Reading(log, seat, hindsight=wanted.hindsight)
     story, evenings = tell(log, reading, private=wanted.private), sittings(log, seat)
-    first, last, subtitle = scope = _scope(wanted, story, evenings, reading.last)
-    told, chapters = _within(scope, story.as_told), _within(scope, story.chapters)
+    scope = scope_of(story, evenings, reading.last, wanted.battle, wanted.since, wanted.until)
+    first, last, subtitle = scope
+    told, chapters = clipped_to(scope, story.as_told), clipped_to(scope, story.chapters)
     if wanted.battle is not None and not chapters:
         raise Refused(f"You have hidden {subtitle}. Bring it back with decklog edit --restore.")
     shown = {chapter.key for chapter in chapters}
@@ -100,50 +93,6 @@ def gather(campaign: Campaign, log: Logbook, wanted: Wanted) -> Report:
     )
 
 
-def _scope(wanted: Wanted, story: Story, evenings: list[Sitting], head: int) -> Scope:
-    dated = wanted.since is not None or wanted.until is not None
-    if wanted.battle is not None:
-        if dated:
-            raise BadInput("A report covers one battle or a span of dates, but not both.")
-        battle = story.battle(wanted.battle)
-        return Scope(battle.first, battle.last, battle.title)
-    if not dated:
-        return Scope(1, head)
-    since = "0" if wanted.since is None else read_date(str(wanted.since))
-    until = "9999-12-31" if wanted.until is None else read_date(str(wanted.until))
-    if since > until:
-        raise BadInput(f"The dates are the wrong way round: {since} is after {until}.")
-    if not (within := [evening for evening in evenings if since <= evening.date <= until]):
-        raise NotFound(f"Nothing was played between those dates. Play was {_when(evenings)}.")
-    return Scope(within[0].first, within[-1].last, sentence(f"play {_when(within)}")[:-1])
-
-
-def _when(evenings: Sequence[Sitting]) -> str:
-    dates = [spelt_out(evening.date) for evening in evenings]
-    return f"from {dates[0]} to {dates[-1]}" if dates[1:] else f"on {listed(dates)}"
-
-
-def _within(scope: Scope, chapters: Iterable[Chapter]) -> list[Chapter]:
-    first, last, _ = scope
-
-    def clipped(passages: Iterable[Passage]) -> Iterator[Passage]:
-        for passage in passages:
-            told = tuple(each for each in passage.sentences if first <= each.n <= last)
-            if first <= passage.n <= last and (told or passage.note or passage.rewritten):
-                yield passage.but(sentences=told)
-            elif told:
-                yield passage.but(sentences=told, rewritten="", stands_for=())
-
-    return [
-        chapter.but(
-            passages=tuple(clipped(chapter.passages)),
-            pictured=min(chapter.pictured, last) * (chapter.pictured >= first),
-        )
-        for chapter in chapters
-        if chapter.first <= last and chapter.last >= first
-    ]
-
-
 def _pictured_at_own(chapter: Chapter, lines: Sequence[narration.Line]) -> Chapter:
     """An evening may end on someone else's secret, which a map's caption cannot cite."""
     return chapter.but(pictured=max(line.n for line in lines if line.n <= chapter.pictured))
@@ -180,7 +129,7 @@ def _dateline(reading: Reading, scope: Scope, evenings: list[Sitting]) -> Iterat
     now = reading.now
     if within := [e for e in evenings if e.first <= scope.last and e.last >= scope.first]:
         count = f"over {some(len(within), 'evening')}, " * bool(within[1:])
-        yield f"Played {count}{_when(within)}"
+        yield f"Played {count}{when(within)}"
     if now.secret_lanes:
         others = {UMPIRE: "As it really was", PLAYER: "As far as it is open to all"}
         seat, teller = reading.viewpoint, reading.campaign.teller

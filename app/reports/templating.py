@@ -12,7 +12,7 @@ from markupsafe import Markup
 from decklog.domain.errors import BadInput, NotFound
 from decklog.domain.words import listed, sentence
 from decklog.intake.files import read_text
-from decklog.store.folders import expanded
+from decklog.store.folders import expanded, make_folder
 from decklog.store.output import write_file
 
 NAMES = (
@@ -86,10 +86,7 @@ def broken(template: str | Path, line: int | None, why: str) -> BadInput:
 def copy_out(folder: str | Path) -> list[Path]:
     """Copies those of the bundled templates that are not there already."""
     folder = expanded(folder)
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as fault:
-        raise BadInput(f"The folder {folder} cannot be made: {fault.strerror}.") from None
+    make_folder(folder)
     missing = (name for name in NAMES if not (folder / name).exists())
     return [write_file(folder / name, [(_BUNDLED / name).read_bytes()]) for name in missing]
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import msgspec
 
 from decklog.domain.frozen import Frozen
+from decklog.inquiry.journal import Evening
 from decklog.store.logbook import Logbook
 from decklog.story.composing import compose
 from decklog.story.reading import Reading
@@ -22,13 +23,6 @@ class Sitting(NamedTuple):
     date: str
     first: int
     last: int
-
-
-class Evening(Frozen):
-    date: str
-    first: int
-    last: int
-    so_far: tuple[str, ...]
 
 
 class _Stamp(Frozen):

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from decklog import BadInput, DecklogError
 from decklog.handle.drafts import Draft
 from decklog.intake.copying import copy_out
-from decklog.intake.scenarios import bundled
+from decklog.intake.finding import bundled
 from decklog.intake.toml_files import read_toml
 
 CLEAN = '''\
