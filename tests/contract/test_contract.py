@@ -119,7 +119,8 @@ def test_no_view_holds_another_lanes_facts(played):
         view = Campaign.begin(played.entries[0], SYSTEMS)
         for entry, seen in zip(played.entries[1:], played.folds(seat)[1:], strict=True):
             view = view.after(entry if belongs_to(seat, entry.lane) else entry.sealed(), "umpire")
-            assert view == seen
+            # `sealed_lanes` only records that this fold went without them.
+            assert view.but(sealed_lanes=()) == seen
 
 
 def test_every_seats_export_passes_with_the_same_links(played):

@@ -44,7 +44,6 @@ PARAMETERS = {
     "Rule": "title published parent ruling house failures",
     "Score": "lines outcome losses",
     "Telling": "text weight closes",
-    "Frozen.but": "self changes",
     "BadField": "path why",
     "Table.roll": "self throw purpose lane",
     "Table.draw": "self draw purpose shuffle lane",
@@ -73,6 +72,7 @@ def test_every_promised_name_is_there_and_takes_its_arguments_in_order():
         name, _, method = called.partition(".")
         signature = inspect.signature(getattr(found[name], method) if method else found[name])
         assert list(signature.parameters)[: len(promised.split())] == promised.split(), called
+    assert found["Sheet"]("Old", (), ()).but(title="New") == found["Sheet"]("New", (), ())
 
 
 def test_a_system_is_never_asked_for_more_than_it_was():
