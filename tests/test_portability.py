@@ -40,7 +40,7 @@ def test_names_and_paths_keep_their_accents_in_an_ascii_locale():
     club("note", "Großer Tag", "--file", "/dev/stdin", piped="Цусима ♥".encode())
     club("order", "Großer Tag", "standing", "lose=gun", "--as", "british")
     shown = club("order", "Großer Tag", "fire", "ship=Lion", "target=Blücher", "--as", "british")
-    assert b"Blucher" in shown
+    assert "Blücher" in shown.decode()
     club("report", "Großer Tag", "-o", "Bericht für.md")
     (report,) = Path().glob("*.md")
     assert os.fsencode(report.name) == "Bericht für.md".encode()

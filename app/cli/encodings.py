@@ -12,7 +12,6 @@ _NEAREST = dict(zip("–—−‘’“”„″×·•…°█◀■□✓♣�
 def leave_an_ascii_locale() -> None:
     """Python can name no accented ship or file in one, so it starts again in its UTF-8 mode."""
     if sys.getfilesystemencoding() == "ascii" and not sys.flags.utf8_mode:
-        os.environ.setdefault("PYTHONIOENCODING", "ascii")
         os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
 
 
