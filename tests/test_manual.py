@@ -4,12 +4,19 @@ import re
 import shlex
 import shutil
 import tomllib
+from contextlib import closing, contextmanager
+from itertools import pairwise
 from pathlib import Path
+from urllib.parse import unquote
 
 import pytest
+from markdown_it import MarkdownIt
+from PIL import Image
 
+import decklog
 from decklog.cli.program import program
 from decklog.systems import installed
+from tests.served.servers import Server
 
 ROOT = Path(__file__).parents[1]
 PAGES = {page.name: page for page in (ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md")))}
@@ -37,13 +44,43 @@ def blockade(tmp_path, monkeypatch):
     installed.cache_clear()
 
 
+def lay_out_files(page):
+    """The reader's own: each table under the name last given before it, and any photograph."""
+    text = PAGES[page].read_text("utf-8")
+    for name, table in re.findall(r"`(\w+\.csv)`[^`]*```csv\n(.*?)```", text, re.DOTALL):
+        Path(name).write_text(table, "utf-8")
+    for name in re.findall(r"--photo (\w+\.jpg)", text):
+        Image.new("RGB", (8, 8)).save(name)
+
+
+@contextmanager
+def invited():
+    """A real server and token, in place of those that a page makes up."""
+    with decklog.connect() as store:
+        wolves = store.new("western-approaches", "wolves", settings={"automaton": "axis"})
+        token = wolves.invite("allies", "Ann")
+    with closing(Server()) as server, pytest.MonkeyPatch.context() as patch:
+        patch.setenv("DECKLOG_STORE", server.url)
+        patch.setenv("DECKLOG_TOKEN", token)
+        yield
+
+
 @with_examples("console")
 def test_commands(page, run, request):
+    def type_in(lines):
+        for line in lines:
+            ran = run(*shlex.split(line.removeprefix("$ decklog ")))
+            assert (line, ran.status, ran.err) == (line, 0, "")
+
     if page == "adding-a-system.md":
         request.getfixturevalue("blockade")
-    for line in "".join(blocks(page, "console")).splitlines():
-        ran = run(*shlex.split(line.removeprefix("$ decklog ")))
-        assert (line, ran.status, ran.err) == (line, 0, "")
+    lay_out_files(page)
+    for lines in map(str.splitlines, blocks(page, "console")):
+        if lines[0].startswith("$ export DECKLOG_STORE=https:"):
+            with invited():
+                type_in(lines[1:])
+        else:
+            type_in(lines)
 
 
 @with_examples("toml")
@@ -62,10 +99,28 @@ def test_python(page, capsys):
     assert capsys.readouterr().out
 
 
+def tokens(path):
+    return MarkdownIt().enable("table").parse(path.read_text("utf-8"))
+
+
+def anchors(path):
+    """Those that GitHub makes of a page's headings."""
+    titles = (b.content for a, b in pairwise(tokens(path)) if a.type == "heading_open")
+    return {re.sub(r"[^\w -]", "", title).lower().replace(" ", "-") for title in titles}
+
+
+def leads_somewhere(link, page):
+    file, _, anchor = unquote(link).partition("#")
+    target = page.parent / file if file else page
+    return target.exists() and (not anchor or anchor in anchors(target))
+
+
 @pytest.mark.parametrize("page", PAGES)
 def test_links(page):
-    targets = re.findall(r"\]\(([^)#]+)", PAGES[page].read_text("utf-8"))
-    assert [target for target in targets if not (PAGES[page].parent / target).exists()] == []
+    spans = (span for token in tokens(PAGES[page]) for span in token.children or ())
+    links = filter(None, (span.attrs.get("href") or span.attrs.get("src") for span in spans))
+    relative = (link for link in links if "://" not in link)
+    assert [link for link in relative if not leads_somewhere(link, PAGES[page])] == []
 
 
 def test_the_reference_has_every_command():
