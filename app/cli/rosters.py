@@ -8,7 +8,6 @@ from decklog.cli.options import Json
 from decklog.cli.printing import print_json, print_sheet, say
 from decklog.domain.scene import Sheet
 from decklog.domain.words import counted, listed
-from decklog.intake.rosters import Ship, read_ships
 from decklog.store.folders import expanded
 
 commands = Commands()
@@ -20,6 +19,8 @@ def roster(
     as_json: Json = False,
 ) -> None:
     """Show how a roster is read, and what is assumed or skipped."""
+    from decklog.intake.rosters import read_ships
+
     ships, table = read_ships(expanded(file))
     if as_json:
         print_json(
@@ -27,7 +28,8 @@ def roster(
         )
         table.advise()
         return
-    print_sheet(Sheet("", ("Name", "Class", "Tons", "Knots", "Flag"), tuple(map(_cells, ships))))
+    rows = ((s.name, s.type or "", _figure(s.tons), _figure(s.knots), s.flag or "") for s in ships)
+    print_sheet(Sheet("", ("Name", "Class", "Tons", "Knots", "Flag"), tuple(rows)))
     tons = sum(ship.tons or 0 for ship in ships)
     columns = (
         key if heading.lower() == key else f'{key} from "{heading}"'
@@ -38,6 +40,5 @@ def roster(
     say(*table.assumed, *table.skipped)
 
 
-def _cells(ship: Ship) -> tuple[str, ...]:
-    tons, knots = ("" if number is None else f"{number:,}" for number in (ship.tons, ship.knots))
-    return ship.name, ship.type or "", tons, knots, ship.flag or ""
+def _figure(number: float | None) -> str:
+    return "" if number is None else f"{number:,}"

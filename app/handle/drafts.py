@@ -11,9 +11,20 @@ from decklog.domain.game import Game
 from decklog.domain.play import changes
 from decklog.domain.scene import Scene
 from decklog.domain.schema import plain
-from decklog.domain.system import AnySystem, Scenario
-from decklog.intake import scenarios
+from decklog.domain.system import AnySystem, Scenario, Systems
 from decklog.systems import installed
+
+
+def load_scenario(
+    scenario: str | Path,
+    systems: Systems,
+    roster: Path | None = None,
+    settings: Mapping[str, object] | None = None,
+    tables: Mapping[str, Path] | None = None,
+) -> tuple[AnySystem, Scenario]:
+    from decklog.intake import scenarios  # Its readers would slow the start of every command.
+
+    return scenarios.load(scenario, systems, roster, settings, tables)
 
 
 class Draft:
@@ -25,7 +36,7 @@ class Draft:
 
     @classmethod
     def of(cls, scenario: str | Path, roster: Path | None = None) -> "Draft":
-        return cls(*scenarios.load(scenario, installed(), roster))
+        return cls(*load_scenario(scenario, installed(), roster))
 
     @property
     def sides(self) -> tuple[str, ...]:

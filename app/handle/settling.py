@@ -15,7 +15,6 @@ from decklog.inquiry.explanation import Explanation
 from decklog.inquiry.ledger import luck_of
 from decklog.inquiry.luck import Luck
 from decklog.inquiry.rolls import find_rolls
-from decklog.intake import scenarios
 from decklog.store import commands
 from decklog.store.folders import expanded
 
@@ -104,6 +103,8 @@ class Settling(Seat):
         key: str | None = None,
     ) -> Written:
         """Changes house rules from here on, as in `{"house.moves": 8}`, or whole `tables`."""
+        from decklog.intake import scenarios
+
         system = self._log.view(self._seat).game.current.system
         files = {name: expanded(file) for name, file in (tables or {}).items()}
         every = {**changes, **scenarios.table_settings(system, files)}

@@ -9,7 +9,7 @@ from decklog.domain.game import Game
 from decklog.domain.log.lanes import PLAYER, UMPIRE, belongs_to
 from decklog.domain.schema import plain
 from decklog.domain.words import find_name, listed, loosely, side_title
-from decklog.intake import scenarios
+from decklog.handle.drafts import load_scenario
 from decklog.store.output import write_file
 from decklog.systems import installed
 
@@ -71,7 +71,7 @@ def print_scenario(
     scenario: str | Path, side: str | None, path: str | Path, wanted: Wanted
 ) -> Path:
     """It needs no campaign. The set-up's secrets show only to the side that they belong to."""
-    system, prepared = scenarios.load(scenario, installed())
+    system, prepared = load_scenario(scenario, installed())
     seat = PLAYER if side is None else find_name(side, (*system.sides(prepared), UMPIRE), "side")
 
     def known_to(reader: str) -> Game:

@@ -21,12 +21,11 @@ from decklog.domain.system import AnySystem, Scenario, Systems
 from decklog.domain.words import find_name
 from decklog.handle.auditing import FailedAudit, audit_file, audit_spool, spooled
 from decklog.handle.campaign import Campaign, parsed
-from decklog.handle.drafts import Draft
+from decklog.handle.drafts import Draft, load_scenario
 from decklog.handle.importing import take_in
 from decklog.handle.salvaging import cut_to_sound_part
 from decklog.handle.seat import checked_dice
 from decklog.handle.sharing import Invited, invited
-from decklog.intake import scenarios
 from decklog.intake.exports import read_export
 from decklog.store import catalogue, host, passes
 from decklog.store.backups import back_up
@@ -83,7 +82,7 @@ class Store:
         name = catalogue.checked_name(name)
         roster = None if roster is None else expanded(roster)
         files = {key: expanded(file) for key, file in (tables or {}).items()}
-        system, prepared = scenarios.load(scenario, self._systems, roster, settings, files)
+        system, prepared = load_scenario(scenario, self._systems, roster, settings, files)
         seed, dice = None if seed is None else str(seed), checked_dice(dice) or "fair"
         canonical([seed, prepared])
         if side is not None:

@@ -15,12 +15,12 @@ from decklog.domain.play.referee import Branch
 from decklog.domain.progress import Progress
 from decklog.domain.schema import plain
 from decklog.domain.system import Order
+from decklog.handle.drafts import load_scenario
 from decklog.handle.seat import Seat, as_typed, checked_dice
 from decklog.inquiry import forecast as forecasts
 from decklog.inquiry.forecast import Forecast
 from decklog.inquiry.preview import Preview, preview
 from decklog.inquiry.supposing import Supposition, suppose
-from decklog.intake import scenarios
 from decklog.store import catalogue, host
 from decklog.store.logbook import Logbook
 from decklog.systems import installed
@@ -84,7 +84,7 @@ def forecast(
     progress: Progress | None = None,
 ) -> Forecast:
     """The automaton plays so many games of a scenario. It needs no campaign."""
-    system, prepared = scenarios.load(scenario, installed(), settings=settings)
+    system, prepared = load_scenario(scenario, installed(), settings=settings)
     game = Game.blank(system, plain(system.public(prepared))).set_up(prepared, Script(()))
     return forecasts.forecast(
         prepared.title, Supposition(game), installed(), runs, seed, workers, progress

@@ -8,7 +8,6 @@ from warnings import warn
 from decklog.domain.errors import Advice, BadInput, NotFound
 from decklog.domain.words import match_name, suggestion
 from decklog.intake.files import unreadable
-from decklog.intake.toml_files import read_toml
 from decklog.store.folders import expanded
 
 FILE = "scenario.toml"
@@ -22,6 +21,8 @@ class Bundled(NamedTuple):
 
 
 def bundled() -> list[Bundled]:
+    from decklog.intake.toml_files import read_toml  # Few commands read any TOML.
+
     files = ((name, path, read_toml(path)) for name, path in _bundled_files().items())
     return [Bundled(name, toml["system"], toml["title"], path) for name, path, toml in files]
 

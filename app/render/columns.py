@@ -11,15 +11,23 @@ _NARROWEST = 2
 
 
 def in_columns(rows: Sequence[Sequence[str]], width: int | None = None) -> list[list[str]]:
-    """The lines of each row. To fit a `width`, the widest columns are folded."""
+    """The lines of each row. To fit a `width` it folds the widest, breaking words if it must."""
     cells = [[printable(cell).expandtabs().split("\n") for cell in row] for row in rows]
-    widths = [
-        max(_width(line) for cell in column for line in cell) for column in zip(*cells, strict=True)
-    ]
-    room = sum(widths) if width is None else width - len(_GAP) * (len(widths) - 1)
-    while sum(widths) > room and max(widths, default=0) > _NARROWEST:
-        widths[widths.index(max(widths))] -= 1
+    columns = [[line for cell in column for line in cell] for column in zip(*cells, strict=True)]
+    widths = [max(map(_width, column)) for column in columns]
+    if width is not None:
+        words = [max(map(_width, " ".join(column).split(" "))) for column in columns]
+        for least in (words, [_NARROWEST] * len(widths)):
+            _narrow(widths, least, width - len(_GAP) * (len(widths) - 1))
     return [list(_lines(row, widths)) for row in cells]
+
+
+def _narrow(widths: list[int], least: Sequence[int], room: int) -> None:
+    while sum(widths) > room:
+        spare = [i for i, width in enumerate(widths) if width > max(least[i], _NARROWEST)]
+        if not spare:
+            return
+        widths[max(spare, key=widths.__getitem__)] -= 1
 
 
 def _lines(row: Sequence[list[str]], widths: Sequence[int]) -> Iterator[str]:

@@ -1,6 +1,7 @@
 """Snapshots of a campaign's views: a cache that may be thrown away at any time."""
 
 import inspect
+import os
 import zlib
 from collections.abc import Callable
 from contextlib import suppress
@@ -96,6 +97,11 @@ def _seal(stream: str, n: int, packed: bytes) -> str:
 @cache
 def _code_version(system: type) -> str:
     """A hash of the domain's source, and of the system's if it comes from another package."""
-    files = {*Path(inspect.getfile(Campaign)).parent.rglob("*.py")}
-    files |= {*Path(inspect.getfile(system)).parent.glob("*.py")}
-    return sha256(b"".join(file.read_bytes() for file in sorted(files))).hexdigest()[:16]
+    domain, own = (Path(inspect.getfile(each)).parent for each in (Campaign, system))
+    # Every command does this, and with Path objects it takes three times as long.
+    files = {f"{folder}{os.sep}{name}" for folder, _, names in os.walk(domain) for name in names}
+    digest = sha256()
+    for name in sorted(name for name in {*files, *map(str, own.iterdir())} if name.endswith(".py")):
+        with open(name, "rb", buffering=0) as file:  # noqa: PTH123
+            digest.update(file.read())
+    return digest.hexdigest()[:16]

@@ -14,6 +14,9 @@ def test_the_widest_column_is_folded_to_fit_and_loses_nothing():
     assert in_columns([("Jervis Bay", "armed merchant cruiser")], 22) == [
         ["Jervis Bay  armed     ", "            merchant  ", "            cruiser   "]
     ]
+    assert in_columns([("Scharnhorst", "on fire")], 17) == [
+        ["Scharnhorst  on  ", "             fire"]
+    ]
     assert in_columns([("Scharnhorst", "31")], 8) == [["Scha  31", "rnho    ", "rst     "]]
 
 

@@ -13,6 +13,8 @@ from decklog.systems import installed
 LIBRARIES = {"click", "decklog", "eventsourcing", "msgspec", "platformdirs", "typing_extensions"}
 UNWANTED = (
     "asyncio",
+    "decklog.intake.scenarios",
+    "decklog.intake.tables",
     "decklog.remote",
     "decklog.reports",
     "decklog.server",
@@ -21,6 +23,7 @@ UNWANTED = (
     "importlib.metadata",
     "multiprocessing",
     "ssl",
+    "tomllib",
 )
 A_SCENARIO_OF = {each.system: each.name for each in decklog.scenarios()}
 
