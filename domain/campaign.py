@@ -64,7 +64,7 @@ Recall = Callable[[int], "Campaign"]
 
 
 class Campaign(Frozen):
-    """A campaign as one seat knows it. It holds no history, so its size does not grow with play."""
+    """A campaign as one seat knows it. It holds no history of play, so it stays small."""
 
     systems: Systems
     id: str
@@ -92,6 +92,8 @@ class Campaign(Frozen):
     """The first and last entries of each stretch of play that a rewind has put aside."""
     proposal: Proposal | None = None
     disputes: tuple[Dispute, ...] = ()
+    hearings: tuple[int, ...] = ()
+    """Each entry that raises a dispute or rules on one, so that they are found without a search."""
 
     @classmethod
     def begin(cls, entry: Entry, systems: Systems) -> "Campaign":
@@ -220,9 +222,11 @@ class Campaign(Frozen):
                     proposal=self.proposal.but(agreed=(*self.proposal.agreed, event.by))
                 )
             case events.DisputeRaised():
-                return self.but(disputes=(*self.disputes, Dispute(n, event.by, event.entry)))
+                disputes = (*self.disputes, Dispute(n, event.by, event.entry))
+                return self.but(disputes=disputes, hearings=(*self.hearings, n))
             case events.DisputeRuled():
-                return self.but(disputes=tuple(d for d in self.disputes if d.n != event.dispute))
+                disputes = tuple(each for each in self.disputes if each.n != event.dispute)
+                return self.but(disputes=disputes, hearings=(*self.hearings, n))
         return self.but(proposal=None)
 
     def _spend(self, chance: events.Chance, lane: str) -> "Campaign":

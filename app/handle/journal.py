@@ -71,7 +71,7 @@ class Journalling(Telling):
         key: str | None = None,
     ) -> Written:
         """Changes only what is given. An `entry` of 0, or a blank `unit` or `battle`, unties it."""
-        note = self._notes().get(n)
+        note = self._notes(since=n).get(n)
         private = note is None or note.private  # The host says what is wrong with a missing one.
         command = commands.EditNote(
             n,
@@ -110,8 +110,10 @@ class Journalling(Telling):
         """Whether this seat could edit or withdraw it."""
         return noting.may_change(note, self._seat, self._desk.player)
 
-    def _notes(self) -> dict[int, notes.Note]:
-        return notes.Notebook.of(self.entries()).notes
+    def _notes(self, since: int = 1) -> dict[int, notes.Note]:
+        head = self.head
+        entries = self._log.entries_for(self._seat, min(max(since - 1, 0), head), head)
+        return notes.Notebook.of(entries).notes
 
     def _unit(self, typed: str, *, private: bool) -> str:
         return typed and self._known(lambda seat: seat._unit_named(typed), typed, private)

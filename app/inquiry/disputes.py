@@ -30,7 +30,7 @@ class Dispute(Frozen):
 
 def disputes_in(log: Logbook, seat: str) -> list[Dispute]:
     found: dict[int, Dispute] = {}
-    for entry in log.of_kinds(seat, "dispute.raised", "dispute.ruled"):
+    for entry in (next(log.entries(n - 1, n)) for n in log.view(seat).hearings):
         match read_event(entry):
             case DisputeRaised(by=by, entry=about, text=text):
                 found[entry.n] = Dispute(entry.n, by, about, text)

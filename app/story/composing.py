@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate
 from string import ascii_lowercase
 
 from decklog.domain.story.parts import Chapter, Passage
@@ -21,12 +22,17 @@ def compose(reading: Reading) -> list[Chapter]:
 
 def with_passages(chapters: Sequence[Chapter], extra: Iterable[Passage]) -> list[Chapter]:
     """Each goes after the passage that tells of its entry, and any put there before it."""
-    passages = [list(chapter.passages) for chapter in chapters]
-    for passage in extra:
-        within = passages[index_of(chapters, passage.n)]
-        place = max((i for i, p in enumerate(within, start=1) if p.n <= passage.n), default=0)
-        within.insert(place, passage)
-    return [c.but(passages=tuple(p)) for c, p in zip(chapters, passages, strict=True)]
+    added: list[list[Passage]] = [[] for _ in chapters]
+    for passage in sorted(extra, key=lambda passage: passage.n):
+        added[index_of(chapters, passage.n)].append(passage)
+    return [c.but(passages=_merged(c.passages, a)) for c, a in zip(chapters, added, strict=True)]
+
+
+def _merged(own: Sequence[Passage], added: Sequence[Passage]) -> tuple[Passage, ...]:
+    """A chapter's own may be out of the log's order, so each counts as the earliest from it on."""
+    begins = [*accumulate((passage.n for passage in reversed(own)), min)][::-1]
+    placed = [*zip(begins, own, strict=True), *((passage.n, passage) for passage in added)]
+    return tuple(passage for _, passage in sorted(placed, key=lambda pair: pair[0]))
 
 
 def index_of(chapters: Sequence[Chapter], n: int) -> int:

@@ -1,5 +1,6 @@
 """Groups a log into evenings of play, each with the story so far."""
 
+from bisect import bisect_left
 from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
@@ -51,7 +52,9 @@ def evenings(log: Logbook, seat: str) -> tuple[Evening, ...]:
         if first == 1:
             return (f"{reading.now.title} begins.",)
         whole = reading.game_at(first - 1)
-        game, latest = whole.current, [told.text for told in news if told.n < first][-_RECALLED:]
+        before = bisect_left(news, first, key=lambda told: told.n)
+        latest = (told.text for told in news[max(before - _RECALLED, 0) : before])
+        game = whole.current
         score = whole.system.score(whole.state).lines
         return (*latest, game.system.situation(game.state), *score)
 

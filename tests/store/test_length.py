@@ -48,6 +48,15 @@ def test_a_practice_game_with_secrets_is_not_read_through_to_give_an_order(long,
     assert sum(queries) < INTERVAL
 
 
+def test_a_dispute_sheet_and_a_late_note_read_only_what_is_near_them(long, store, queries):
+    long.dispute(6, "An old grudge")
+    note = long.note("A slip").n
+    queries.clear()
+    assert "An old grudge" in str(long.explain(6).remarks)
+    long.edit_note(note, "Mended")
+    assert sum(queries) < INTERVAL
+
+
 def test_an_import_leaves_snapshots_and_is_not_held_in_memory(
     long, elsewhere, queries, monkeypatch
 ):
