@@ -16,6 +16,7 @@ from decklog.domain.log.entries import Entry
 from decklog.domain.log.lanes import PLAYER, seat_title
 from decklog.domain.log.shares import HOST
 from decklog.domain.play import free
+from decklog.domain.play.automaton import WHIM
 from decklog.domain.play.orders import recorded_order
 from decklog.domain.play.views import ViewAt
 from decklog.domain.system import Telling, Weight
@@ -136,6 +137,8 @@ def _telling(before: Campaign, event: events.Event, lane: str) -> Telling:
             return game.system.narrate(game.state, event).but(mark=mark)
         case events.OrderGiven():
             return _order(before, event)
+        case events.DiceRolled(rule=WHIM.rule):
+            return Telling("The automaton throws a fair die to make up its mind.")
         case events.DiceRolled() | events.CardDrawn():
             weight = Weight.NEWS if event.rule in (free.ROLL, free.DRAW) else Weight.DETAIL
             return Telling(chance_text(event), weight)

@@ -82,7 +82,7 @@ def check(view: Campaign, seat: str, order: Order) -> Checked:
             f"({view.waiting.kind}). Answer that first."
         )
     if view.finished:
-        raise Refused("This campaign has ended. Only notes can be added to it.")
+        raise Refused("This campaign has ended. It takes notes and disputes, but no more play.")
     if isinstance(order, free.FreeOrder):
         if order.secret and seat == PLAYER:
             raise Refused(f"A secret {order.kind} belongs to a side. Say which, with --as SIDE.")

@@ -142,7 +142,7 @@ def test_no_refusal_gives_away_a_range_that_is_to_be_estimated():
 
 
 def test_an_estimate_needs_its_option():
-    with pytest.raises(Refused, match="estimate_range option is off"):
+    with pytest.raises(Refused, match="dice find the range, so leave out the estimate"):
         duel().order("aim", ship="Ours", target="Raider", estimate=3_000)
 
 

@@ -124,7 +124,7 @@ def _aim(order: orders.Aim, state: State, side: str) -> Order:
     if not target.type.is_surface_ship:
         raise Refused(f"{target.name} cannot be fired at. She is fought off when she attacks.")
     if order.estimate is not None and not state.scenario.options.estimate_range:
-        raise Refused("This campaign throws for range: its estimate_range option is off.")
+        raise Refused("In this campaign the dice find the range, so leave out the estimate.")
     if order.torpedoes:
         _check_tubes(ship, tubes_facing(ship, target))
     elif not ship.working_turrets:

@@ -7,6 +7,7 @@ from decklog.domain.chance.table import Table
 from decklog.domain.errors import Refused
 from decklog.domain.log.events import Fact
 from decklog.domain.log.lanes import OPEN, PLAYER
+from decklog.domain.procedures.offering import offer
 from decklog.domain.scene import Sheet
 from decklog.domain.system import Offer, Order, Score, SetUp, System
 from decklog.domain.systems.journal import map as journal_map
@@ -96,15 +97,15 @@ class Journal(System[JournalScenario, State]):
         new = next(
             name for n in range(1, len(seen) + 2) if not match_name(name := f"Counter {n}", seen)
         )
-        yield _offer(model.PlaceCounter(new, squares[0]), at=squares)
+        yield offer(model.PlaceCounter(new, squares[0]), at=squares)
         if names := list(seen):
-            yield _offer(model.MoveCounter(names[0], squares[0]), counter=names, to=squares)
-            yield _offer(model.MarkCounter(names[0], "damaged"), counter=names)
-            yield _offer(model.RemoveCounter(names[0]), counter=names)
+            yield offer(model.MoveCounter(names[0], squares[0]), counter=names, to=squares)
+            yield offer(model.MarkCounter(names[0], "damaged"), counter=names)
+            yield offer(model.RemoveCounter(names[0]), counter=names)
         if hidden := [name for name, counter in seen.items() if counter.hidden]:
-            yield _offer(model.RevealCounter(hidden[0]), counter=hidden)
-        yield _offer(model.NextTurn())
-        yield _offer(model.End())
+            yield offer(model.RevealCounter(hidden[0]), counter=hidden)
+        yield offer(model.NextTurn())
+        yield offer(model.End())
 
     def check(self, view: State, side: str, order: Order) -> Order:
         seen = _seen_by(side, view)
@@ -187,7 +188,3 @@ def _seen_by(side: str, state: State) -> dict[str, Counter]:
     """The counters that a side can see, by name. Where two share a name, it means its own."""
     visible = (c for c in state.counters if c.side == side or not c.hidden)
     return {c.name: c for c in sorted(visible, key=lambda counter: counter.side == side)}
-
-
-def _offer(order: Order, **choices: list[str]) -> Offer:
-    return Offer(order, order.__doc__ or "", choices)

@@ -5,6 +5,7 @@ from decklog.domain.procedures.lots import dice_off
 from decklog.domain.systems.portable import gunnery, movement, victory
 from decklog.domain.systems.portable.facts import Ended, FireDeclared, StepBegun
 from decklog.domain.systems.portable.state import TORPEDOES, Salvo, SeaTable, Ship, Step
+from decklog.domain.words import side_title
 
 INITIATIVE = Total("portable.initiative", 1, 6)
 
@@ -51,5 +52,6 @@ def _pass_the_fire(sides: tuple[str, ...], table: SeaTable) -> None:
 
 def _order_of_moving(sides: tuple[str, ...], table: SeaTable) -> tuple[str, ...]:
     """The higher die moves last. Ties are thrown again."""
-    higher, lower = dice_off(INITIATIVE, {side: f"Initiative for {side}" for side in sides}, table)
+    purposes = {side: f"{side_title(side)} initiative" for side in sides}
+    higher, lower = dice_off(INITIATIVE, purposes, table)
     return lower, higher

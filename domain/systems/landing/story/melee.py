@@ -1,16 +1,15 @@
-"""Hand-to-hand fighting as a story. Ships that change hands again and again make one struggle."""
+"""Hand-to-hand fighting as a story."""
 
-from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from decklog.domain.story.parts import Loss, Sentence, say
 from decklog.domain.story.steps import Step, facts_in
-from decklog.domain.story.voice import Voice, clauses, men, number, number_or_none, times
+from decklog.domain.story.voice import Voice, men, number, number_or_none
 from decklog.domain.systems.landing import facts
 from decklog.domain.systems.landing.state import State, Unit
 from decklog.domain.systems.landing.story.casualties import Roll, Steps, toll
-from decklog.domain.systems.landing.wording import all_called, called, side_name
+from decklog.domain.systems.landing.wording import all_called, called
 from decklog.domain.words import listed
 
 _LONG = 5
@@ -48,12 +47,7 @@ def is_melee(step: Step[State]) -> bool:
 
 
 def melee(steps: Steps, roll: Roll, voice: Voice) -> Iterator[Sentence]:
-    bouts = _bouts(steps)
-    prizes = Counter(bout.prize.name for bout in bouts if bout.prize)
-    if any(count > 1 for count in prizes.values()):
-        yield from _struggle(bouts, prizes, roll, voice)
-    else:
-        yield from (_bout(bout, roll, voice) for bout in bouts)
+    return (_bout(bout, roll, voice) for bout in _bouts(steps))
 
 
 def _bouts(steps: Steps) -> list[Bout]:
@@ -122,39 +116,3 @@ def _to_the_death(bout: Bout, rounds: Steps) -> str:
     text += f"killing {men(theirs)} and losing {number_or_none(ours)}"
     gone = bout.wiped_out()
     return text + f", and nothing was left of {all_called(gone)}" * bool(gone)
-
-
-def _struggle(
-    bouts: list[Bout], prizes: Counter[str], roll: Roll, voice: Voice
-) -> Iterator[Sentence]:
-    steps = [step for bout in bouts for step in bout.steps]
-    state = steps[-1].after
-    changes = listed(
-        f"{name}{' changed hands' * (i == 0)} {times(count)}"
-        for i, (name, count) in enumerate(prizes.most_common())
-    )
-    holders: dict[str, list[str]] = {}
-    for prize in prizes:
-        holders.setdefault(state[prize].side, []).append(prize)
-    kept = clauses([f"{listed(ships)} with {side_name(side)}" for side, ships in holders.items()])
-    if len(holders) == 1:
-        ships = {1: "her", 2: "both"}.get(len(prizes), "them all")
-        kept = f"{ships} with {side_name(next(iter(holders)))}"
-    boardings = [bout for bout in bouts if bout.prize]
-    text = voice.vary(
-        "struggle",
-        f"boarders went to and fro, and {changes}, in a struggle that left {kept}",
-        f"{changes} in the melee, which left {kept}",
-    )
-    taken = (loss for bout in boardings for loss in bout.losses(roll))
-    yield say(text, (bout.steps[-1] for bout in boardings), main=True, losses=taken)
-    if broken := [bout for bout in bouts if bout.wiped_out()]:
-        who = all_called(unit for bout in broken for unit in bout.wiped_out())
-        gone = (loss for bout in broken for loss in bout.losses(roll))
-        cited = (bout.steps[-1] for bout in broken)
-        yield say(f"nothing was left of {who}", cited, main=True, losses=gone)
-    worse, better = sorted(state.scenario.sides, key=lambda side: -toll(side, steps))
-    most, fewer = toll(worse, steps), toll(better, steps)
-    cost = f"{side_name(worse)} {men(most)}, and {side_name(better)} {number_or_none(fewer)}"
-    cost = f"each side {men(most)}" if most == fewer else cost
-    yield say(f"in killed and prisoners the fighting cost {cost}", steps)
