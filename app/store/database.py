@@ -27,6 +27,7 @@ from decklog.store.rows import Row, RowMapper
 from decklog.store.sqlite import DurableFactory
 
 PAGE = 2_000
+_FIRST_PAGE = 32
 
 
 class Conflict(Exception):
@@ -41,16 +42,18 @@ class Streams:
         self._name = name
 
     def read(self, stream: str, after: int = 0, through: int | None = None) -> Iterator[Row[Any]]:
-        """In order, a page at a time."""
+        """In order, a page at a time. With no end given, the reader may want only the next few."""
+        size = _FIRST_PAGE if through is None else PAGE
         while True:
             with explained(self._name):
-                page = self._rows.get(stream, gt=after, lte=through, limit=PAGE)
+                page = self._rows.get(stream, gt=after, lte=through, limit=size)
             count = 0
             for count, row in enumerate(page, start=1):  # noqa: B007
                 after = row.originator_version
                 yield cast(Row[Any], row)
-            if count < PAGE:
+            if count < size:
                 return
+            size = min(4 * size, PAGE)
 
     def last(self, stream: str, through: int | None = None) -> Row[Any] | None:
         with explained(self._name):
