@@ -15,6 +15,7 @@ from decklog.cli.progress import progress_bar
 from decklog.domain.scene import Sheet
 from decklog.domain.words import counted, listed
 from decklog.handle import store as stores
+from decklog.render.text import quoted
 
 commands = Commands()
 
@@ -33,13 +34,16 @@ def list_campaigns(context: Context, as_json: Json = False) -> None:
                 c.system,
                 c.title,
                 f"{c.head:,}",
-                listed(c.to_move, "or"),
+                c.played,
+                "(ended)" if c.finished else listed(c.to_move, "or"),
                 listed(c.to_consent),
             )
             for c in stored
         )
-        columns = ("Name", "System", "Title", "Entries", "Whose move", "Whose consent")
+        columns = ("Name", "System", "Title", "Entries", "Played", "Whose move", "Whose consent")
         print_sheet(Sheet("", columns, rows))
+        latest = max(reversed(stored), key=lambda c: (not c.finished, c.played))
+        say("", f"To see where one stands: decklog show {quoted(latest.name)}")
     else:
         say(f"There is no campaign in {store.path} yet. Try: decklog new hx84 --name first")
         say("If there should be, look for the store elsewhere, or use decklog restore.")

@@ -42,7 +42,9 @@ class Served(Store):
 
     def campaigns(self) -> list[Stored]:
         return [
-            Stored(c.name, c.system, c.title, c.head, c.to_move, to_consent=c.to_consent)
+            Stored(
+                c.name, c.system, c.title, c.head, c.to_move, (), c.to_consent, c.finished, c.played
+            )
             for c in self._summaries()
         ]
 

@@ -47,6 +47,9 @@ class Stored(NamedTuple):
     sides: tuple[str, ...] = ()
     """Those that it may be opened as. On a server the token decides, so there are none."""
     to_consent: tuple[str, ...] = ()
+    finished: bool = False
+    played: str = ""
+    """The date, in UTC, of its last entry."""
 
 
 class Store:
@@ -192,7 +195,10 @@ class Store:
         stored = Stored(listing.name, listing.system, listing.title, log.head())
         with suppress(DecklogError):  # One damaged campaign must not hide the rest.
             now = log.view(PLAYER, stored.head)
-            return stored._replace(to_move=now.awaited, sides=now.sides, to_consent=now.to_consent)
+            stored = stored._replace(
+                to_move=now.awaited, sides=now.sides, to_consent=now.to_consent
+            )
+            return stored._replace(finished=now.finished, played=log.last_played())
         return stored
 
     def _listings(self) -> list[Listing]:

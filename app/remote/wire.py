@@ -27,6 +27,8 @@ class Summary(Frozen):
     seat: str
     player: str
     to_consent: tuple[str, ...] = ()
+    finished: bool = False
+    played: str = ""
 
 
 class Page(Frozen):

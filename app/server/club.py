@@ -53,8 +53,9 @@ class Club:
     def summary(self, who: Pass, key: str) -> wire.Summary:
         with self._entered(key) as room:
             listing, now = room.log.listing, room.log.view(PLAYER)
+            played = room.log.last_played()
         about = (listing.name, listing.system, listing.title, now.head, now.awaited)
-        return wire.Summary(key, *about, who.seat, who.player, now.to_consent)
+        return wire.Summary(key, *about, who.seat, who.player, now.to_consent, now.finished, played)
 
     def page(
         self, seat: str, key: str, after: int, limit: int, *, signed: bool = True

@@ -2,9 +2,12 @@
 
 import time
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 
+from decklog.domain.dates import date_of
 from decklog.domain.errors import BadInput
 from decklog.domain.log.entries import Entry
+from decklog.domain.play.history import heading
 from decklog.store.database import Database
 from decklog.store.rows import Listing, Opening, Row
 from decklog.store.sqlite import POLL
@@ -59,6 +62,14 @@ class StoredLog:
                 if nearest and nearest.n == entry.n:
                     entry = nearest
             yield entry
+
+    def last_played(self) -> str:
+        """The date of the last entry in UTC, or of the nearest before it that has one to read."""
+        for n in range(self._stored_head(), 0, -1):
+            for entry in self.entries(n - 1, n):
+                with suppress(ValueError):
+                    return date_of(heading(entry).time)
+        return ""
 
     def rows_to_open(self, entries: Iterable[Entry]) -> Iterator[Row[object]]:
         """What must be stored, in one transaction, for these to be read in place of sealed ones."""

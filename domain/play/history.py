@@ -27,6 +27,7 @@ class Heading(Frozen):
 
     kind: str = ""
     cause: int = 0
+    time: str = ""
 
 
 _HEADING = msgspec.json.Decoder(Heading)

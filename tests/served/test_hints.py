@@ -55,4 +55,4 @@ def test_the_list_says_whose_consent_is_awaited(table, run):
     assert "consent" not in ann("list").out
     ann(f"rewind ha --to {game.roll('d6', 'x').n - 2} --reason y")
     for ran in (ann("list"), run("list")):
-        assert [line.split()[-1] for line in ran.out.splitlines()] == ["consent", "defender"]
+        assert [line.split()[-1] for line in ran.out.splitlines()[:2]] == ["consent", "defender"]
