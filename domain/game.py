@@ -78,7 +78,9 @@ class Game(Frozen):
         try:
             return conform(fields, kinds[kind])
         except BadField as fault:
-            raise BadInput(f'In the "{kind}" order, {fault}') from None
+            raise BadInput(
+                f'In the "{kind}" order, {fault} For examples, run decklog orders.'
+            ) from None
 
     def dated(self, seat: str, order: Order, today: str) -> Order:
         game = self.current

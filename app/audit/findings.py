@@ -69,6 +69,8 @@ class Audit(Frozen):
         subject = "This practice log" if self.practice else "The log"
         if self.ok:
             return f"{subject} passes its audit."
+        if not self.entries:
+            return "This FAILS an audit, since it does not begin as a Decklog log does."
         return f"{subject} FAILS its audit, with {counted(len(self.problems), 'problem')}."
 
     def details(self) -> Iterator[str]:

@@ -1,15 +1,17 @@
 """Commands that put mistakes right. Each is an entry, and deletes nothing."""
 
+import sys
 from typing import Annotated
 
-from click import Context
+from click import Context, confirm
 
 from decklog.cli.declaring import Argument, Commands, Option
-from decklog.cli.options import As, Json, Key, Name, Pairs, Tables, opened, pairs
+from decklog.cli.options import As, Json, Key, Name, Pairs, Tables, no_options, opened, pairs
 from decklog.cli.printing import print_json, print_sheet, print_written, say
-from decklog.domain.errors import BadInput
+from decklog.domain.errors import BadInput, Refused
+from decklog.domain.play.corrections import LOOK_BACK
 from decklog.domain.scene import Sheet
-from decklog.domain.words import loosely
+from decklog.domain.words import counted, loosely
 from decklog.handle.campaign import Campaign
 
 commands = Commands()
@@ -43,8 +45,13 @@ def retype(
     side: As = None,
     as_json: Json = False,
 ) -> None:
-    """Put right a die or card that was typed in wrongly."""
-    campaign = opened(context, name, side)
+    """Put right a die or card that was typed in wrongly. All play after it is undone."""
+    campaign, value = opened(context, name, side), no_options(value)
+    if sys.stdin.isatty() and sys.stdout.isatty() and (later := _played_since(campaign, entry)):
+        say(f"This will undo {counted(later, 'later order')}, up to entry {campaign.head}.")
+        say("To keep that play and only change the position, use decklog correct instead.")
+        if not confirm("Undo it?"):
+            raise Refused("Nothing was changed.")
     print_written(campaign, campaign.retype(*value, entry=entry, reason=reason, key=key), as_json)
 
 
@@ -95,6 +102,16 @@ def consent(
     """Agree to the correction that another player has asked for."""
     campaign = opened(context, name, side)
     print_written(campaign, campaign.consent(agree=not no, key=key), as_json)
+
+
+def _played_since(campaign: Campaign, entry: int | None) -> int:
+    """How many orders stand after that typed die or card, or after the latest."""
+    first = max(campaign.head - LOOK_BACK, 1) if entry is None else entry
+    lines = [line for line in campaign.log(first) if line.event and not line.undone]
+    typed = [x.n for x in lines if x.event and x.event.get("source") == "table"]
+    if not typed or entry not in (None, *typed):
+        return 0
+    return sum(line.kind == "order.given" and line.n > (entry or typed[-1]) for line in lines)
 
 
 def _given(reason: str) -> str:

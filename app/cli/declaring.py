@@ -5,7 +5,7 @@ Typer does the same, but it loads Pydantic, which takes longer than most command
 
 import inspect
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from types import NoneType, UnionType
 from typing import Any, Literal, TypeVar, Union, get_args, get_origin
 
@@ -47,10 +47,17 @@ class Commands:
 
 
 class Program(click.Group):
-    """`first` takes the options that come before a command."""
+    """`first` takes the options that come before a command. `redirections` answer guesses."""
 
-    def __init__(self, name: str, first: Callable[..., None], groups: Iterable[Commands]) -> None:
+    def __init__(
+        self,
+        name: str,
+        first: Callable[..., None],
+        groups: Iterable[Commands],
+        redirections: Mapping[str, str],
+    ) -> None:
         super().__init__(name, **_parts(first))
+        self._redirections = redirections
         self._makers = {name: make for group in groups for name, make in group.makers.items()}
 
     def list_commands(self, ctx: click.Context) -> list[str]:
@@ -59,6 +66,8 @@ class Program(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name in self._makers:
             return self._makers[cmd_name]()
+        if cmd_name in self._redirections:
+            ctx.fail(f'There is no command "{cmd_name}". {self._redirections[cmd_name]}')
         # Click suggests the nearest of those that it holds.
         self.commands = {name: make() for name, make in self._makers.items()}
         return None
@@ -75,6 +84,15 @@ class _Argument(click.Argument):
 
 
 class _Command(click.Command):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        ctx.allow_extra_args = True
+        if extra := super().parse_args(ctx, args):
+            ctx.fail(
+                f'"{" ".join(extra)[:60]}" is more than this command takes. '
+                "Put quotation marks round any name or text that has spaces in it."
+            )
+        return extra
+
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         arguments = (each for each in self.params if isinstance(each, _Argument) and each.about)
         if rows := [(each.human_readable_name, each.about) for each in arguments]:

@@ -100,14 +100,19 @@ def dispute(
         raise BadInput(
             f'Say what you object to: decklog dispute {command_for(campaign)} {n} "TEXT"'
         )
-    print_written(campaign, campaign.dispute(n, text, key=key), as_json, status=False)
+    written = campaign.dispute(n, text, key=key)
+    print_written(campaign, written, as_json, status=False)
+    if not (as_json or campaign.posting):
+        name = command_for(campaign)
+        say("", f"For the evidence: decklog explain {name} {n}")
+        say(f'To end it: decklog ruling {name} {written.n} dismissed "WHY"   (or: upheld)')
 
 
 @commands.command()
 def ruling(
     context: Context,
     name: Name,
-    n: Annotated[int, Argument(metavar="N", help="The entry that raised the dispute.")],
+    n: Annotated[int, Argument(metavar="N", help="The dispute's entry, or the disputed one.")],
     verdict: Annotated[Literal["upheld", "dismissed"], Argument()],
     text: Annotated[str, Argument(help="Why.")],
     key: Key = None,
@@ -118,6 +123,8 @@ def ruling(
     campaign = opened(context, name, side)
     written = campaign.ruling(n, text, upheld=verdict == "upheld", key=key)
     print_written(campaign, written, as_json, status=False)
+    if verdict == "upheld" and not as_json:
+        say("", "The game is as it was. To change it, use decklog retype, correct or rewind.")
 
 
 @commands.command()

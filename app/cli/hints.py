@@ -1,11 +1,17 @@
 """What a player can do next, and the command that does it."""
 
+from collections.abc import Iterator
+
 from decklog.domain.log.lanes import PLAYER, UMPIRE
+from decklog.domain.schema import plain
+from decklog.domain.system import Offer, Order
 from decklog.domain.words import listed
 from decklog.handle.campaign import Campaign
 from decklog.handle.moment import Moment
 from decklog.render.text import quoted
 from decklog.store.passes import SPECTATOR
+
+_DICE_THAT_PEOPLE_OWN = (2, 3, 4, 6, 8, 10, 12, 20, 100)
 
 
 def next_steps(campaign: Campaign) -> list[str]:
@@ -47,6 +53,9 @@ def _to_play(campaign: Campaign, now: Moment) -> list[str]:
             ]
         if campaign.side in campaign.about.sides and waiting.side not in (campaign.side, PLAYER):
             return [waiting.prompt, f"That is for {waiting.side} to answer."]
+        if waiting.kind == "dice" and waiting.sides not in _DICE_THAT_PEOPLE_OWN:
+            own = f"Or, if you have a way to throw it: decklog answer {name} FACES"
+            return [waiting.prompt, f"Next: decklog answer {name} fair", own]
         example = {"dice": "FACES", "card": "CARD"}.get(waiting.kind, "CHOICE")
         or_fair = "" if waiting.kind == "choice" else "   (or: fair)"
         return [waiting.prompt, f"Next: decklog answer {name} {example}{or_fair}"]
@@ -56,11 +65,33 @@ def _to_play(campaign: Campaign, now: Moment) -> list[str]:
         return [now.situation, f"Next: decklog watch {name}"]
     if set(now.to_move) <= set(now.automatic):
         return [now.situation, f"Next: decklog play {name} --side {now.to_move[0]}"]
-    if kinds := list(dict.fromkeys(offer.order.kind for offer in campaign.orders())):
-        return [now.situation, f"Next: decklog order {name} {' | '.join(kinds)}"]
+    if offers := campaign.orders():
+        return [now.situation, *_to_order(name, offers)]
     if campaign.side in campaign.about.sides:
         return [now.situation, f"It is the turn of {listed(now.to_move, 'or')}."]
     return [now.situation, f"Orders come from {listed(now.to_move, 'or')}: say which with --as."]
+
+
+def _to_order(name: str, offers: list[Offer]) -> Iterator[str]:
+    """One whole command, which is safe to paste, and the names of the others."""
+    first, *others = dict.fromkeys(offer.order.kind for offer in offers)
+    yield f"Next: decklog order {name} {as_typed(offers[0].order)}"
+    if others:
+        yield f"Other orders: {', '.join(others)}. For the details: decklog orders {name}"
+    elif offers[1:] or offers[0].choices:
+        yield f"For other ways to {first}: decklog orders {name}"
+
+
+def as_typed(order: Order) -> str:
+    fields = plain(order)
+    kind = fields.pop("kind")
+    return " ".join((kind, *(f"{key}={quoted(_spelt(value))}" for key, value in fields.items())))
+
+
+def _spelt(value: object) -> str:
+    if isinstance(value, list):
+        return ",".join(map(str, value))
+    return "yes" if value is True else str(value)
 
 
 def command_for(campaign: Campaign) -> str:

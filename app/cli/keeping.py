@@ -1,5 +1,6 @@
 """Commands that keep campaigns safe and honest: lists, exports, audits and receipts."""
 
+import os.path
 import sys
 from functools import partial
 from pathlib import Path
@@ -10,11 +11,12 @@ from click import Context
 from decklog.cli.declaring import Argument, Commands, Option
 from decklog.cli.hints import is_tied
 from decklog.cli.options import As, Json, Name, Target, campaign_or_file, opened, store_of
-from decklog.cli.printing import print_json, print_sheet, print_written, say
+from decklog.cli.printing import aside, print_json, print_sheet, print_written, say
 from decklog.cli.progress import progress_bar
 from decklog.domain.scene import Sheet
 from decklog.domain.words import counted, listed
 from decklog.handle import store as stores
+from decklog.intake.files import read_text
 from decklog.render.text import quoted
 
 commands = Commands()
@@ -70,6 +72,7 @@ def export(
         if sealed:
             needs = "the umpire's token" if is_tied(campaign) else "--as umpire"
             say(f"{sealed:,} of them sealed. A full copy needs {needs}.", to=told)
+        aside(f"Anyone can check it with: decklog verify {quoted(path.name)}")
 
 
 @commands.command("import")
@@ -89,6 +92,7 @@ def import_log(
         print_json({"name": campaign.name, "system": campaign.about.system, "head": campaign.head})
     else:
         say(f'"{campaign.name}" passes its audit, and is at entry {campaign.head}.')
+        aside(f"Next: decklog show {quoted(campaign.name)}")
         if salvage:
             say("If the file was cut between two orders, only a receipt can show what is missing.")
 
@@ -105,7 +109,8 @@ def verify(
     context: Context,
     target: Target,
     receipts: Annotated[
-        list[str] | None, Option("--receipt", metavar="R", help="One to hold the log to.")
+        list[str] | None,
+        Option("--receipt", metavar="R", help="One to hold the log to, or a file with one."),
     ] = None,
     side: As = None,
     as_json: Json = False,
@@ -114,7 +119,7 @@ def verify(
     found = campaign_or_file(context, target, side)
     check = partial(stores.verify, found) if isinstance(found, Path) else found.verify
     with progress_bar() as progress:
-        audit = check(receipts or (), progress=progress)
+        audit = check([*map(_receipt_in, receipts or ())], progress=progress)
     if as_json:
         print_json(audit)
     else:
@@ -130,3 +135,10 @@ def receipt(context: Context, name: Name, side: As = None, as_json: Json = False
         print_json({"receipt": line})
     else:
         say(line)
+        aside("Send that line to another player now. With it, and any later export, they can run:")
+        aside("decklog verify FILE --receipt THAT-LINE")
+
+
+def _receipt_in(given: str) -> str:
+    is_file = not given.lstrip().startswith("decklog:") and os.path.isfile(given)  # noqa: PTH113
+    return read_text(Path(given)) if is_file else given

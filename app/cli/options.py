@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated, NamedTuple
 
-from click import Context
+from click import Context, NoSuchOption, get_current_context
 
 from decklog.cli.declaring import Argument, Option
 from decklog.domain.errors import BadInput, NotFound
@@ -92,6 +92,14 @@ def campaign_or_file(context: Context, target: str, side: str | None) -> Campaig
 def readable(context: Context, target: str, side: str | None) -> Campaign:
     found = campaign_or_file(context, target, side)
     return read(found).seen_by(side or "umpire") if isinstance(found, Path) else found
+
+
+def no_options(words: list[str]) -> list[str]:
+    """For a command that lets `-1` through as a value, and so a misspelt option too."""
+    for word in words:
+        if word.startswith("--"):
+            raise NoSuchOption(word, ctx=get_current_context())
+    return words
 
 
 def pairs(typed: Iterable[str] | None) -> dict[str, object]:

@@ -5,10 +5,22 @@ from typing import Annotated
 from click import Context
 
 from decklog.cli.declaring import Argument, Commands, Option
-from decklog.cli.hints import next_steps
-from decklog.cli.options import As, Expect, Json, Key, Name, OwnDice, Pairs, opened, pairs
+from decklog.cli.hints import command_for, next_steps
+from decklog.cli.options import (
+    As,
+    Expect,
+    Json,
+    Key,
+    Name,
+    OwnDice,
+    Pairs,
+    no_options,
+    opened,
+    pairs,
+)
 from decklog.cli.printing import present, print_json, print_offers, print_written, say
 from decklog.domain.errors import BadInput
+from decklog.domain.log.events import DiceMode
 
 commands = Commands()
 
@@ -66,7 +78,7 @@ def answer(
 ) -> None:
     """Answer an order that has paused."""
     campaign = opened(context, name, side)
-    print_written(campaign, campaign.answer(*value, key=key, expect=expect), as_json)
+    print_written(campaign, campaign.answer(*no_options(value), key=key, expect=expect), as_json)
 
 
 @commands.command()
@@ -79,16 +91,23 @@ def play(
     plays: Annotated[
         str | None, Option("--side", metavar="SIDE", help="Default: every side.")
     ] = None,
-    dice: OwnDice = None,
+    dice: Annotated[
+        DiceMode | None, Option(help="fair to have Decklog throw for it, or table to type them in.")
+    ] = None,
     side: As = None,
     as_json: Json = False,
 ) -> None:
     """Let the automaton play. It stops at a pause that it cannot answer."""
     campaign = opened(context, name, side)
     written = campaign.play(orders, plays, dice=dice)
-    if not (written.lines or as_json):
+    for_your_dice = written.waiting and written.waiting.kind in ("dice", "card")
+    if not (written.lines or for_your_dice or as_json):
         say("The automaton has no order to give.")
     print_written(campaign, written, as_json)
+    if for_your_dice and dice != "fair" and not as_json:
+        again = f"decklog play {command_for(campaign)} --dice fair"
+        again += f" --side {plays}" * bool(plays) + f" --orders {orders}" * bool(orders)
+        say(f"Or, for the automaton to go on with Decklog's dice: {again}")
 
 
 @commands.command()

@@ -9,7 +9,7 @@ from typing import TextIO
 
 import msgspec
 
-from decklog.cli.hints import next_steps
+from decklog.cli.hints import as_typed, next_steps
 from decklog.domain.narration import Line
 from decklog.domain.scene import Sheet
 from decklog.domain.system import Offer, Weight
@@ -18,7 +18,7 @@ from decklog.handle.results import Written
 from decklog.inquiry.presenting import Presentable
 from decklog.inquiry.rolls import CHANCES, ROUTINE
 from decklog.render.columns import in_columns
-from decklog.render.text import printable, quoted
+from decklog.render.text import printable
 
 _FEW_LINES = 4
 _MOST_LINES = 80
@@ -28,6 +28,12 @@ _MOST_CHOICES = 14
 def say(*lines: str, to: TextIO | None = None) -> None:
     for line in lines:
         print(printable(line), file=to)
+
+
+def aside(line: str) -> None:
+    """For a person at a terminal. A script is given the command's result alone."""
+    if sys.stderr.isatty():
+        say(line, to=sys.stderr)
 
 
 def print_json(value: object) -> None:
@@ -80,9 +86,7 @@ def print_written(
 def print_offers(offers: Iterable[Offer]) -> None:
     for offer in offers:
         fields = msgspec.to_builtins(offer.order)
-        kind = fields.pop("kind")
-        typed = (f"{k}={'yes' if v is True else quoted(str(v))}" for k, v in fields.items())
-        say("", " ".join((kind, *typed)), f"    {offer.text}")
+        say("", as_typed(offer.order), f"    {offer.text}")
         for key, choices in offer.choices.items():
             more = len(choices) - _MOST_CHOICES
             shown = ", ".join(map(str, choices[:_MOST_CHOICES])) + f" and {more} more" * (more > 0)

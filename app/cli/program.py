@@ -51,6 +51,15 @@ _GROUPS = (
     distant,
     hosting,
 )
+_GUESSES = {
+    "help": "Try decklog --help, or decklog COMMAND --help.",
+    "undo": "Use retype for a mistyped die, or rewind to take back orders.",
+    "save": "Every order is saved as it is given. For a copy, use backup or export.",
+    **dict.fromkeys(
+        ("continue", "load", "open", "resume", "status"),
+        "Use list to find a campaign, and show to see where it stands.",
+    ),
+}
 
 
 def choose_store(
@@ -73,7 +82,7 @@ def choose_store(
     context.obj = Where(store, token, post)
 
 
-program = Program("decklog", choose_store, (group.commands for group in _GROUPS))
+program = Program("decklog", choose_store, (group.commands for group in _GROUPS), _GUESSES)
 version_option(package_name="decklog", message="decklog %(version)s")(program)
 
 

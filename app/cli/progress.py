@@ -4,7 +4,6 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from functools import cache
 
 from decklog.domain.progress import Progress
 
@@ -15,17 +14,18 @@ UNNOTICED = 0.3
 @contextmanager
 def progress_bar() -> Iterator[Progress | None]:
     """It is drawn only on a terminal, and is gone when the work ends."""
-    if not sys.stderr.isatty():
-        yield None
-        return
+    due = time.monotonic() + UNNOTICED
+    show: Progress | None = None
+
+    def told(stage: str, done: int, total: int) -> None:
+        nonlocal show
+        if show is None and done != total and time.monotonic() >= due:
+            show = shown.enter_context(_bar())
+        if show:
+            show(stage, done, total)
+
     with ExitStack() as shown:
-        began, bar = time.monotonic(), cache(lambda: shown.enter_context(_bar()))
-
-        def told(stage: str, done: int, total: int) -> None:
-            if time.monotonic() - began >= UNNOTICED:
-                bar()(stage, done, total)
-
-        yield told
+        yield told if sys.stderr.isatty() else None
 
 
 @contextmanager
@@ -37,10 +37,9 @@ def _bar() -> Iterator[Progress]:
 
         def show(stage: str, done: int, total: int) -> None:
             for task in bar.tasks:
-                if task.description == stage and done >= task.completed:
-                    return bar.update(task.id, completed=done)
-                bar.remove_task(task.id)
-            bar.add_task(stage, total=total or None, completed=done)
-            return None
+                if task.description != stage or done < task.completed:
+                    bar.remove_task(task.id)
+            current = bar.task_ids or [bar.add_task(stage, total=total or None)]
+            bar.update(current[0], completed=done)
 
         yield show

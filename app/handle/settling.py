@@ -53,7 +53,7 @@ class Settling(Seat):
         return self._submit(commands.Dispute(n, text), key, None)
 
     def ruling(self, n: int, text: str, *, upheld: bool, key: str | None = None) -> Written:
-        """Ends the dispute that was raised at entry `n`. It corrects nothing by itself."""
+        """Ends the dispute that was raised at entry `n`, or over it. It corrects nothing."""
         return self._submit(commands.Rule(n, upheld, text), key, None)
 
     def rewind(self, to: int, reason: str, *, key: str | None = None) -> Written:
@@ -78,7 +78,8 @@ class Settling(Seat):
                 after = self.log(line.event["mistyped"], line.n)
                 if later := [each.n for each in after if each.kind in _DECISIONS]:
                     undone = f"Later orders and corrections are undone too: {entries_named(later)}."
-                    warn(Advice(undone), stacklevel=2)
+                    back = f" To bring them back, rewind to entry {line.n - 1}."
+                    warn(Advice(undone + back * (not self.at(line.n - 1).waiting)), stacklevel=2)
         return written
 
     def correct(

@@ -186,6 +186,8 @@ class Host:
             case commands.Join() | commands.Leave() | commands.GiveShare():
                 shares.hear(command, referee, self._log)
             case commands.Dispute() | commands.Rule():
+                if isinstance(command, commands.Rule):
+                    command = command.but(dispute=disputes.meant_by(whole, command.dispute))
                 event = command.event(seat)
                 disputes.check(whole, event)
                 referee.write(event, OPEN)

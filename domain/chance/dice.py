@@ -160,7 +160,8 @@ def parse_faces(text: str, count: int, sides: int) -> Faces:
     words = re.findall(r"[^\s,+]+", text)
     for word in words:
         if not (re.fullmatch(r"[0-9]{1,9}", word) and 1 <= int(word) <= sides):
-            raise BadInput(f"A d{sides} cannot show {word[:20]}: its faces are 1 to {sides}.")
+            each = " Type each die, and not their total." * (len(words) == 1 < count)
+            raise BadInput(f"A d{sides} cannot show {word[:20]}: its faces are 1 to {sides}.{each}")
     if len(words) != count:
         raise BadInput(
             f"This throw is {count}d{sides}, so it needs {counted(count, 'face')}, "

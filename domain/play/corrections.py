@@ -9,7 +9,7 @@ from decklog.domain import proceedings
 from decklog.domain.campaign import Campaign
 from decklog.domain.chance.cards import parse_card
 from decklog.domain.chance.dice import parse_faces
-from decklog.domain.errors import Refused
+from decklog.domain.errors import BadInput, Refused
 from decklog.domain.log import events
 from decklog.domain.log.entries import Entry
 from decklog.domain.log.events import AnswerGiven, Correction, Question
@@ -21,7 +21,8 @@ from decklog.domain.play.transcript import OrderRecord, spelling
 from decklog.domain.words import listed
 
 _CHANCES = ("dice.rolled", "card.drawn")
-_LOOK_BACK = 2_000
+LOOK_BACK = 2_000
+"""So many entries are searched for the latest die or card that was typed in."""
 
 
 def has_authority(campaign: Campaign, seat: str) -> bool:
@@ -63,10 +64,11 @@ class Corrections:
             raise Refused(f"Entry {entry.n} is not a die or card that was typed in.")
         if self._whole.is_undone(entry.n):
             raise Refused(f"Entry {entry.n} has already been undone.")
-        if isinstance(chance, events.DiceRolled):
-            value = spelling(parse_faces(text, len(chance.faces), chance.sides))
-        else:
-            value = parse_card(text)
+        try:
+            value = _read(text, chance)
+        except BadInput as fault:
+            which = f" That is for entry {entry.n}, the latest typed. For another, add --entry N."
+            raise BadInput(f"{fault}{which * (n is None)}") from None
         if value == _as_typed(chance):
             raise Refused(f"Entry {entry.n} already shows {value}.")
         correction = Correction(reason, to=chance.cause - 1, mistyped=entry.n, value=value)
@@ -155,7 +157,7 @@ class Corrections:
         head = self._whole.head
         if n is not None and not 1 <= n <= head:
             raise Refused(f"There is no entry {n}: this log runs from 1 to {head}.")
-        near = self._history.entries(*((n - 1, n) if n else (max(head - _LOOK_BACK, 0), head)))
+        near = self._history.entries(*((n - 1, n) if n else (max(head - LOOK_BACK, 0), head)))
         for entry in reversed([e for e in near if self._view.discloses(e, self._seat)]):
             if n or (heading(entry).kind in _CHANCES and self._is_typed(entry)):
                 return entry
@@ -191,6 +193,12 @@ def _answers(record: OrderRecord, mend: Correction) -> Iterator[tuple[Question, 
         elif isinstance(event, events.Chance) and question and answer:
             again = AnswerGiven(answer.by, _as_typed(event), repeats=n)
             yield question, AnswerGiven(answer.by, mend.value) if n == mend.mistyped else again
+
+
+def _read(text: str, chance: events.Chance) -> str:
+    if isinstance(chance, events.DiceRolled):
+        return spelling(parse_faces(text, len(chance.faces), chance.sides))
+    return parse_card(text)
 
 
 def _as_typed(chance: events.Chance) -> str:

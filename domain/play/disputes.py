@@ -9,6 +9,13 @@ from decklog.domain.play.referee import check_text
 from decklog.domain.words import listed
 
 
+def meant_by(campaign: Campaign, n: int) -> int:
+    """A dispute is known by its own entry, or by the disputed one if it is the only one open."""
+    over_it = [dispute.n for dispute in campaign.disputes if dispute.entry == n]
+    is_its_own = any(dispute.n == n for dispute in campaign.disputes)
+    return over_it[0] if len(over_it) == 1 and not is_its_own else n
+
+
 def check(campaign: Campaign, event: DisputeRaised | DisputeRuled) -> None:
     """With no umpire, a side may rule only against itself."""
     check_text(event.text, "dispute" if isinstance(event, DisputeRaised) else "ruling")

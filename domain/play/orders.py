@@ -77,9 +77,11 @@ def check(view: Campaign, seat: str, order: Order) -> Checked:
     if view.waiting and view.waiting.request:
         raise Refused(f"The dice are waiting for {view.waiting.seat} to witness them.")
     if view.waiting:
+        asked = view.waiting.question
         raise Refused(
             f"The order at entry {view.waiting.order} is still waiting for an answer "
-            f"({view.waiting.kind}). Answer that first."
+            f"({asked.prompt if asked else view.waiting.kind}). "
+            "Give that first, with decklog answer."
         )
     if view.finished:
         raise Refused("This campaign has ended. It takes notes and disputes, but no more play.")

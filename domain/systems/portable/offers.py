@@ -12,8 +12,8 @@ from decklog.domain.systems.portable.state import TORPEDOES, State, Step
 
 def offers(state: State, side: str) -> Iterator[Offer]:
     yield from _firing(state, side) if state.turn.step is Step.FIRE else _moving(state, side)
-    yield offer(o.Standing(o.Habit.GUN), lose=list(o.Habit))
     yield offer(o.Done())
+    yield offer(o.Standing(o.Habit.GUN), lose=list(o.Habit))
 
 
 def _firing(state: State, side: str) -> Iterator[Offer]:
