@@ -38,7 +38,7 @@ class BoardMap:
             zoom=3,
             min_zoom=1,
             max_zoom=7,
-            layout=Layout(width="100%", height=f"{height}px"),
+            layout=Layout(width="100%", height=f"{height}px", margin="0"),
         )
         self.widget.add(ZoomControl(position="bottomleft"))
         self.widget.add(FullScreenControl(position="bottomright"))

@@ -31,7 +31,8 @@ class Console(Shown):
             [self.orders.widget, Diary(cursor, self.journal.open).widget],
             layout=w.Layout(flex="2 1 300px", min_width="0", height="515px", margin="0 0 0 8px"),
         )
-        table = w.HBox([self.chart.widget, beside], layout=w.Layout(flex_flow="row wrap-reverse"))
+        tops_level = w.Layout(flex_flow="row wrap-reverse", align_items="flex-end")
+        table = w.HBox([self.chart.widget, beside], layout=tops_level)
         above, below = (Briefing, Timeline), (Inquiries, Publishing, Sheets)
         parts = [
             *(part(cursor).widget for part in above),

@@ -68,14 +68,21 @@ def open_lab(store: Store, campaign: str | None, folder: Path, options: Sequence
 
 
 def open_app(store: Store, campaign: str | None, options: Sequence[str] = ()) -> None:
-    """A page that is closed leaves its kernel running, so idle ones are stopped."""
+    """A browser that is killed leaves its kernel running, so idle ones are stopped."""
     notebook = str(resources.files("decklog.notebooks") / FIRST)
     culling = (
         f"--MappingKernelManager.cull_{each}" for each in ("idle_timeout=600", "interval=60")
     )
     print("Starting Decklog in your browser. Press Ctrl+C here to stop it.")
     _become(
-        ["voila", notebook, "--template=decklog", "--token", *culling, *options],
+        [
+            "decklog.notebooks.serving",
+            notebook,
+            "--template=decklog",
+            "--token",
+            *culling,
+            *options,
+        ],
         store,
         campaign,
         Path(),

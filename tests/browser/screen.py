@@ -15,7 +15,7 @@ HOSTILE = "<img src=x onerror=alert(1)> costs $5 and $6"
 
 
 @contextmanager
-def started(folder, *words):
+def started(folder, *words, never_says=()):
     """`decklog lab` or `decklog app`, on a free port. It yields the address, with its token."""
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
@@ -32,7 +32,8 @@ def started(folder, *words):
             yield next(filter(None, found))[0]
         finally:
             server.terminate()
-            server.communicate(timeout=60)
+            _, said = server.communicate(timeout=60)
+    assert not [line for line in said.splitlines() if any(each in line for each in never_says)]
 
 
 def shoot(page, name):

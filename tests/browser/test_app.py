@@ -33,6 +33,7 @@ OPENINGS = {
     "schwein-lake": 45,
 }
 """Orders played before the player sits down, so that the two sides are in contact."""
+ALARMS = ("403 POST", "is not trusted", "without encryption")
 
 
 @pytest.fixture
@@ -51,7 +52,7 @@ def app(store, page, tmp_path):
             expect(page.locator(".badge.good")).to_contain_text("audited")
         page.wait_for_timeout(700)  # The map glides into place.
 
-    with started(tmp_path, "app", "--Voila.ip=127.0.0.1") as address:
+    with started(tmp_path, "app", "--Voila.ip=127.0.0.1", never_says=ALARMS) as address:
         yield visit
 
 
@@ -220,7 +221,10 @@ def test_an_invited_player_picks_a_card_and_sees_the_other_side_move(app, page, 
 
 def test_a_large_map_opens_on_the_action_and_follows_it(app, page, store):
     game = store.new("hastings", "game", seed=3, side="invader")
+    app()  # Leaving this page stops its kernel, which must raise none of the ALARMS.
     app("game", "as Invader")
+    frame = page.locator(".widget-vbox:has(> .decklog-map)")
+    assert frame.evaluate("box => box.scrollWidth - box.clientWidth") == 0
     for _ in range(2):
         scene = game.at().scene
         assert all(on_screen(page, scene, corner) for corner in scene.focus)
