@@ -5,6 +5,7 @@ import gc
 import random
 import re
 from contextlib import closing
+from datetime import UTC, datetime
 from html import unescape
 from itertools import pairwise
 
@@ -218,5 +219,146 @@ def test_with_your_own_dice_one_can_be_retyped_mid_order_and_the_rest_handed_ove
         assert set(game.rolls()[-1].event["faces"]) == {1}
         while game.waiting:
             click(console, "answer fair")
+        click(console, "rest")
         click(console, "play rest")
     assert game.finished
+
+
+def explained(campaign, n):
+    part = widgets.Inquiries(campaign)
+    part.explain(n)
+    part.cursor.close()
+    return part
+
+
+def typed_roll(game, face):
+    game.roll("d6", "Fog", dice="table")
+    game.answer(face)
+    return game.rolls()[-1].n
+
+
+def test_each_seat_is_offered_the_rulings_that_it_may_give(secretive):
+    red, blue, onlooker = secretive
+    roll = typed_roll(red, 6)
+    raised = blue.dispute(roll, "<b>Cocked</b>").n
+    verdicts = {f"uphold {raised}", f"dismiss {raised}"}
+    seats = (red, blue, red.seen_by("umpire"), onlooker)
+    offered = [verdicts & {*buttons(explained(seat, roll))} for seat in seats]
+    assert offered == [{f"uphold {raised}"}, {f"dismiss {raised}"}, verdicts, set()]
+    sheet = explained(red, roll)
+    assert "<b>Cocked" not in sent(sheet)
+    click(sheet, f"uphold {raised}", text="")
+    assert 'class="refused"' in sent(sheet)
+    click(sheet, f"uphold {raised}", text="So it was")
+    assert "upheld it: So it was." in sent(sheet)
+    assert not verdicts & {*buttons(sheet)}
+
+
+def test_a_dispute_is_opened_from_the_log_and_dismissed(store):
+    game = store.new("journal", "game")
+    raised = game.dispute(typed_roll(game, 6), "Cocked").n
+    with opened(game) as console:
+        click(console, f"explain {raised}")
+        click(console, f"dismiss {raised}", text="It lay flat")
+    assert [(each.upheld, each.ruling) for each in game.disputes()] == [(False, "It lay flat")]
+
+
+def test_an_earlier_die_is_retyped_only_after_saying_what_that_undoes(store):
+    game = store.new("journal", "game")
+    first = typed_roll(game, 6)
+    game.roll("d6", "Rain")
+    assert not any("mend" in act for act in buttons(explained(game, game.rolls()[-1].n)))
+    sheet, head = explained(game, first), game.head
+    click(sheet, f"mend {first}", value="2")
+    assert "takes back 1 later order." in sent(sheet)
+    click(sheet, "keep")
+    click(sheet, f"mend {first}", value="2")
+    assert game.head == head
+    game.roll("d6", "Snow")
+    click(sheet, f"retype {first} {head}", value="2")
+    assert "takes back 2 later orders." in sent(sheet)
+    click(sheet, f"retype {first} {game.head}", value="2")
+    assert [list(x.event["faces"]) for x in game.rolls() if not x.undone] == [[2]]
+    assert f"mend {first}" not in buttons(explained(game, first))
+
+
+def test_a_side_is_told_that_its_retyping_needs_consent(secretive):
+    red, _, _ = secretive
+    roll = typed_roll(red, 6)
+    sheet = explained(red, roll)
+    click(sheet, f"mend {roll}", value="2")
+    assert "until the other players agree" in sent(sheet)
+    click(sheet, f"retype {roll} {red.head}", value="2")
+    assert red.at().proposal
+
+
+def exported(console, **values):
+    click(console, "export", **values)
+    return base64.b64decode(re.search(r"base64,([^\"]+)", buttons(console)["export"].html)[1])
+
+
+def checked(start, content, receipt=""):
+    file = {"name": "<i>.jsonl", "type": "", "size": len(content), "content": memoryview(content)}
+    start._checking.upload.value = [file | {"last_modified": datetime.now(UTC)}]
+    click(start, "check", receipt=receipt)
+    return start._checking._said.html
+
+
+def test_the_badge_shows_the_audit_and_an_export_keeps_secrets_unless_asked(secretive):
+    red, blue, _ = secretive
+    red.note("Strike at dawn", private=True)
+    blue.note("Run at dusk", private=True)
+    with opened(red) as console:
+        click(console, "audit")
+        assert "The log passes its audit." in sent(console)
+        sealed, unsealed = exported(console), exported(console, unsealed=True)
+    assert b"Strike at dawn" not in sealed
+    assert b"Strike at dawn" in unsealed
+    assert b"Run at dusk" not in sealed + unsealed
+
+
+def test_a_friends_export_is_checked_against_a_receipt(store, elsewhere):
+    game = elsewhere.new("journal", "game")
+    with opened(game) as console:
+        click(console, "proof")
+        early = exported(console)
+        game.roll("d6", "Fog")
+        click(console, "receipt")
+        receipt, whole = re.search(r"decklog:1:[^<]+", sent(console))[0], exported(console)
+    start = Start(store)
+    click(start, "check", receipt="")
+    assert "First choose the file" in sent(start)
+    assert "passes its audit" in checked(start, whole, receipt)
+    assert "passes its audit" in checked(start, early)
+    assert "FAILS its audit" in checked(start, early, receipt)
+    assert "is not a whole receipt" in checked(start, whole, "x")
+    refusal = checked(start, b"Dear Tom")
+    assert 'class="refused"' in refusal
+    assert "&lt;i&gt;.jsonl" in refusal
+    assert store.campaigns() == []
+
+
+@pytest.mark.parametrize("dice", ["fair", "table"])
+def test_the_rest_is_not_handed_over_without_asking(store, dice):
+    game = store.new("dogger-bank", "game", dice=dice, side="umpire")
+    while game.waiting:
+        game.answer("fair")
+    head = game.head
+    with opened(game) as console:
+        assert "play rest" not in buttons(console)
+        click(console, "rest")
+        assert ("in place of your own" in sent(console.orders)) == (dice == "table")
+        click(console.orders, "cancel")
+        assert "play rest" not in buttons(console)
+    assert game.head == head
+
+
+def test_the_header_names_the_campaign_and_its_scenario(store):
+    briefing = widgets.Briefing(store.new("coronel", "Tom & I"))
+    with closing(briefing.cursor):
+        assert re.search("<h3>Tom &amp; I .*Coronel.*</h3>", sent(briefing))
+
+
+def test_the_start_page_says_when_each_campaign_was_last_played(store):
+    day = list(store.new("coronel", "game").log())[-1].time[:10]
+    assert f"to act</td><td>last played {day}</td>" in sent(Start(store))

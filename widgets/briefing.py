@@ -2,11 +2,14 @@
 
 from collections.abc import Sequence
 
+import ipywidgets as w
+
 from decklog.domain.words import listed, side_title
 from decklog.handle.campaign import Campaign
 from decklog.render.text import escaped
 from decklog.widgets.controls import button, fold, menu, paragraphs
 from decklog.widgets.cursor import Cursor, Part
+from decklog.widgets.proof import Proof
 from decklog.widgets.surface import Surface, Values
 
 _MOST_CLOCKS = 6
@@ -15,7 +18,8 @@ _MOST_CLOCKS = 6
 class Briefing(Part):
     def __init__(self, source: Cursor | Campaign) -> None:
         super().__init__(source)
-        self._show(Surface(self.cursor.handler(self._act)))
+        self._surface, self._proof = Surface(self.cursor.handler(self._act)), Proof(self.cursor)
+        self._show(w.VBox([self._surface, self._proof.widget]))
 
     def draw(self) -> None:
         cursor, moment, about = self.cursor, self.cursor.moment, self.cursor.campaign.about
@@ -23,10 +27,12 @@ class Briefing(Part):
         viewpoint = menu("viewpoint", "", views, cursor.campaign.side or "", act="look")
         awaited = [moment.waiting.side] if moment.waiting else moment.to_move
         move = f"{listed(map(side_title, awaited), 'or')} to act. " * bool(awaited and about.sides)
-        self.widget.html = (
-            f'<form class="row masthead"><h3>{escaped(about.title)}</h3>'
+        name = cursor.campaign.name
+        title = f' <small class="faint">{escaped(about.title)}</small>' * (about.title != name)
+        self._surface.html = (
+            f'<form class="row masthead"><h3>{escaped(name)}{title}</h3>'
             f'<span class="badge">{escaped(moment._whose_dice)}</span>'
-            f"{self._audit()}{viewpoint}</form>"
+            f"{self._audit()}{button('proof', 'Proof for a friend')}{viewpoint}</form>"
             f'<div class="briefing"><p><b>{escaped(move)}</b>{escaped(moment.situation)} '
             f'<span class="faint">{escaped(" ".join(moment.score.lines))}</span></p>'
             f"{_clocks(moment.clocks)}</div>"
@@ -41,15 +47,13 @@ class Briefing(Part):
             if audit.ok
             else f"FAILS its audit at entry {audit.problems[0].n}"
         )
-        return button(
-            "audit", text, kind=f"badge {'good' if audit.ok else 'bad'}", title=str(audit)
-        )
+        return button("audit", text, kind=f"badge {'good' if audit.ok else 'bad'}")
 
     def _act(self, act: str, values: Values) -> None:
         if act == "look":
             self.cursor.look_as(values["viewpoint"] or None)
         else:
-            self.cursor.index.audit_again()
+            self._proof.open()
 
 
 def _clocks(clocks: Sequence[str]) -> str:

@@ -78,14 +78,16 @@ class Diary(Part):
 def _row(line: Line) -> str:
     if line.kind in ROUTINE:
         return ""
-    event, drawn, act, title = line.event or {}, "", "go", "Go to this entry"
+    event, drawn, act, title = line.event or {}, "", f"go {line.n}", "Go to this entry"
     if line.kind == "dice.rolled":
         drawn = "".join(tokens.die(face, event["sides"]) for face in event["faces"][:_MOST_DICE])
     elif line.kind == "card.drawn" and event["card"] in PACK:
         drawn = tokens.card(event["card"])
     if drawn:
-        act, title = "explain", "Open its dispute sheet"
+        act, title = f"explain {line.n}", "Open its dispute sheet"
+    elif line.kind == "dispute.raised":
+        act, title = f"explain {line.n}", "Open this dispute"
     return (
-        f'<div class="w{line.weight.value}{" undone" * line.undone}" data-act="{act} {line.n}" '
+        f'<div class="w{line.weight.value}{" undone" * line.undone}" data-act="{act}" '
         f'title="{title}"><i>{line.n}</i><span>{drawn}{escaped(line.text)}</span></div>'
     )

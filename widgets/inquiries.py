@@ -2,9 +2,10 @@
 
 import ipywidgets as w
 
-from decklog.domain.errors import BadInput
+from decklog.domain.errors import BadInput, DecklogError
 from decklog.handle.campaign import Campaign
-from decklog.widgets.controls import button, entry, paper, row
+from decklog.widgets import redress
+from decklog.widgets.controls import button, entry, paper, paragraphs, row
 from decklog.widgets.cursor import Cursor, Part
 from decklog.widgets.surface import Surface, Values
 
@@ -13,7 +14,8 @@ class Inquiries(Part):
     def __init__(self, source: Cursor | Campaign) -> None:
         super().__init__(source)
         act = self.cursor.handler(self._act)
-        self._page = Surface(act)
+        self._page = Surface(self.cursor.handler(self._act_on_page))
+        self._explained = 0
         self._progress = w.IntProgress(layout=w.Layout(display="none"))
         asks = button("explain", "Explain this entry") + button("luck", "Luck report")
         asks += button("forecast", "Forecast from here") + entry(
@@ -25,28 +27,54 @@ class Inquiries(Part):
     def draw(self) -> None:
         """What it shows is about one entry, and stays until something else is asked for."""
 
-    def explain(self, n: int) -> None:
-        objection = entry("text", "", hint="What do you object to?") + button(
-            f"dispute {n}", "Dispute it"
-        )
-        sheet = self.cursor.campaign.explain(n).document().fragment()
-        self._present(sheet + row(objection, clears=True))
+    def explain(self, n: int, said: str = "", question: str = "") -> None:
+        """`said` goes above the sheet's buttons, and a `question` in their place."""
+        sheet = self.cursor.campaign.explain(n)
+        foot = said + (question or redress.choices(self.cursor.seat, sheet))
+        self._explained = n
+        self._present(f'{sheet.document().fragment()}<div class="foot">{foot}</div>')
+
+    def _act_on_page(self, act: str, values: Values) -> None:
+        """The page hides the console's own line for a refusal, so it shows that itself."""
+        if act == "close":
+            self._page.html = ""
+            return
+        try:
+            self._redress(act, values)
+        except DecklogError as error:
+            self.explain(self._explained, paragraphs(str(error), kind="refused"))
+
+    def _redress(self, act: str, values: Values) -> None:
+        seat, said = self.cursor.seat, ""
+        match act.split():
+            case ["dispute", n]:
+                seat.dispute(int(n), values["text"])
+            case ["uphold" | "dismiss" as verdict, n]:
+                seat.ruling(int(n), values["text"], upheld=verdict == "uphold")
+                said = "The ruling is on the record. By itself it changes nothing in the game."
+            case ["retype", n, head] if int(head) == seat.head:
+                seat.retype(values["value"], entry=int(n))
+                self.cursor.go_to(None)
+                self._page.html = ""
+                return
+            case ["mend" | "retype", n, *_]:
+                if not (value := values["value"].strip()):
+                    raise BadInput("Type what it really showed.")
+                self.explain(self._explained, question=redress.retype_question(seat, int(n), value))
+                return
+        if act != "keep":
+            self.cursor.go_to(None)
+        self.explain(self._explained, paragraphs(said, kind="advice"))
 
     def _act(self, act: str, values: Values) -> None:
         cursor = self.cursor
         match act.split():
             case ["explain"]:
                 self.explain(cursor.n)
-            case ["dispute", n]:
-                cursor.seat.dispute(int(n), values["text"])
-                cursor.go_to(None)
-                self.explain(int(n))
             case ["luck"]:
                 self._present(cursor.campaign.luck().document().fragment())
             case ["forecast"]:
                 self._forecast(str(values["runs"]))
-            case _:
-                self._page.html = ""
 
     def _forecast(self, runs: str) -> None:
         if not (runs.isascii() and runs.isdigit()):

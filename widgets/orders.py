@@ -38,6 +38,7 @@ class Orders(Part):
         self._order: dict[str, Any] = {}
         self._spot: Point | None = None
         self._thrown: list[int] = []
+        self._handing_over = False
 
     def clicked(self, at: Point, reach: float) -> None:
         """`reach` is how far from a unit a click may be, and still be on it."""
@@ -88,6 +89,8 @@ class Orders(Part):
             )
         elif moment.waiting:
             body = forms.pause_form(moment.waiting, self._thrown) + fold("A mistyped die", _RETYPE)
+        elif self._handing_over:
+            body = self._hand_over()
         else:
             body = paragraphs("The campaign has ended.") if moment.finished else self._choosing()
         if moment.proposal and cursor.is_now:
@@ -141,14 +144,26 @@ class Orders(Part):
         )
 
     def _extras(self) -> str:
-        plays = (("one", "one order"), ("side", "this side's turn"), ("rest", "the rest"))
-        automaton = "".join(button(f"play {how}", text) for how, text in plays)
+        plays = {"play one": "one order", "play side": "this side's turn", "rest": "the rest"}
+        automaton = "".join(button(act, text) for act, text in plays.items())
         free = entry("notation", "", "2d6") + entry("purpose", "", hint="What is it for?")
         free += button("roll", "Roll") + button("draw", "Draw a card")
         more = fold("A free roll, or a mistyped die", row(free) + _RETYPE)
         if self.cursor.campaign.about.has_automaton:
             return f'<div class="faint">Automaton: {automaton}</div>{more}'
         return more
+
+    def _hand_over(self) -> str:
+        game = self.cursor.campaign
+        whose = side_title(game.side) if game.side in game.about.sides else "every side"
+        question = f"Let the automaton play {whose} from here on? That may finish the campaign."
+        dice = "Decklog will throw the dice for all of it, in place of your own."
+        own = self._own_dice or game.about.dice == "table"
+        return (
+            paragraphs(question, dice * own, kind="advice")
+            + button("play rest", "Play the rest", kind="main")
+            + button("cancel", "Cancel")
+        )
 
     def _act(self, act: str, values: Values) -> None:
         game, (verb, _, rest) = self.cursor.campaign, act.partition(" ")
@@ -164,6 +179,8 @@ class Orders(Part):
                 self._odds = game.odds(self._order).document().but(title="").fragment()
             case "cancel":
                 self._clear()
+            case "rest":
+                self._handing_over = True
             case "unthrow":
                 self._thrown = []
             case "face" if pause and len(self._thrown) + 1 < pause.count:
@@ -205,7 +222,7 @@ class Orders(Part):
         game, to_move = self.cursor.campaign, self.cursor.moment.to_move
         side = game.side if game.side in game.about.sides else to_move[0] if how == "side" else None
         done = game.play(None, side, dice="fair") if how == "rest" else game.play(1, side)
-        wrote = bool(done.lines)
+        wrote, self._handing_over = bool(done.lines), False
         while (
             how == "side"
             and _is_still(game, to_move, self.cursor.moment.turn)

@@ -1,4 +1,4 @@
-"""The start page: continue a campaign, start one, or join one by invitation."""
+"""The start page: continue a campaign, start one, join one, or check a friend's export."""
 
 import os
 
@@ -8,8 +8,9 @@ from decklog.domain.errors import BadInput, DecklogError
 from decklog.domain.log.lanes import UMPIRE
 from decklog.domain.words import listed, side_title
 from decklog.handle.campaign import Campaign
-from decklog.handle.store import Store, connect
+from decklog.handle.store import Store, Stored, connect
 from decklog.render.text import escaped
+from decklog.widgets.checking import Checking
 from decklog.widgets.console import Console
 from decklog.widgets.controls import button, entry, paragraphs, row
 from decklog.widgets.setting_up import SettingUp
@@ -35,12 +36,15 @@ class Start(Shown):
         )
         join = "<h3>Join by invitation</h3>" + row(invitation, button("join", "Join"))
         self._setting_up = SettingUp(self._store, self._open)
+        self._checking = Checking()
         self._page = [
             self._list,
             Surface(html="<h3>Start a campaign</h3>"),
             self._setting_up.widget,
             Surface(self._act, join),
             self._not_joined,
+            Surface(html="<h3>Check a friend's export</h3>"),
+            self._checking.widget,
         ]
         self.widget = w.VBox()
         self.widget.add_class("decklog-console")
@@ -107,9 +111,14 @@ class Start(Shown):
             buttons = "".join(
                 button(f"open {number} {seat}", f"as {side_title(seat)}") for seat in seats
             )
-            move = (
-                f"{listed(map(side_title, each.to_move), 'or')} to act" if each.to_move else "ended"
-            )
-            cells = "".join(f"<td>{escaped(text)}</td>" for text in (each.name, each.title, move))
+            played = f"last played {each.played}" * bool(each.played)
+            texts = (each.name, each.title, _standing(each), played)
+            cells = "".join(f"<td>{escaped(text)}</td>" for text in texts)
             rows.append(f"<tr>{cells}<td>{buttons or button(f'open {number}', 'Open')}</td></tr>")
         return "".join(rows)
+
+
+def _standing(campaign: Stored) -> str:
+    if campaign.finished:
+        return "ended"
+    return f"{listed(map(side_title, campaign.to_move), 'or')} to act" if campaign.to_move else ""
