@@ -1,5 +1,6 @@
 """Corrections and disputes in plain words."""
 
+import re
 from collections.abc import Iterable
 from typing import Any
 
@@ -7,20 +8,33 @@ from decklog.domain import overrides
 from decklog.domain.campaign import Campaign
 from decklog.domain.log import events
 from decklog.domain.log.events import Change, Correction
-from decklog.domain.log.lanes import seat_title
-from decklog.domain.words import listed, sentence
+from decklog.domain.log.lanes import PLAYER, UMPIRE
+from decklog.domain.words import listed, sentence, side_title
+
+_A_PEOPLE = re.compile(r"(allies|axis|ish|ese|french|dutch|ans|ers)$")
+
+
+def party(seat: str) -> str:
+    """`the umpire`, `the Allies`, `the Red side`. It may be plural, so no verb may hang on it."""
+    if seat in (PLAYER, UMPIRE):
+        return f"the {seat}"
+    return f"the {side_title(seat)}{'' if _A_PEOPLE.search(seat) else ' side'}"
 
 
 def in_words(before: Campaign, event: events.Event) -> str:
     """Blank for an event of any other kind."""
     match event:
         case events.CorrectionProposed(by=by, correction=asked):
-            return f"{seat_title(by)} asks to {action(before, asked)}. {_because(asked.reason)}"
+            return (
+                f"A request from {party(by)} to {action(before, asked)}. {_because(asked.reason)}"
+            )
         case events.CorrectionAgreed():
-            return f"{seat_title(event.by)} agrees."
+            return f"The request is agreed to by {party(event.by)}."
         case events.CorrectionDeclined():
             withdrawn = before.proposal and before.proposal.agreed[0] == event.by
-            return f"{seat_title(event.by)} {'withdraws the request' if withdrawn else 'declines'}."
+            return (
+                f"The request is {'withdrawn' if withdrawn else 'declined'} by {party(event.by)}."
+            )
         case events.CampaignRewound():
             mending = f", to put right entry {event.mistyped}" * bool(event.mistyped)
             return f"Play goes back to entry {event.to}{mending}. {_because(event.reason)}"
@@ -32,11 +46,13 @@ def in_words(before: Campaign, event: events.Event) -> str:
             changes = _changes(before.game.current.terms, event.changes)
             return f"The rules are amended: {changes}. {_because(event.reason)}"
         case events.DisputeRaised():
-            return f"{seat_title(event.by)} disputes entry {event.entry}: {event.text}"
+            return f"Entry {event.entry} is disputed by {party(event.by)}: {event.text}"
         case events.DisputeRuled():
-            verdict = "upholds" if event.upheld else "dismisses"
-            ruling = f"{verdict} the dispute at entry {event.dispute}: {event.text}"
-            return f"{seat_title(event.by)} {ruling}"
+            verdict = f"{'upheld' if event.upheld else 'dismissed'} by {party(event.by)}"
+            over = "".join(
+                f", over entry {d.entry}," for d in before.disputes if d.n == event.dispute
+            )
+            return f"The dispute at entry {event.dispute}{over} is {verdict}: {event.text}"
     return ""
 
 

@@ -82,7 +82,7 @@ class Audit(Frozen):
             skipped = f"; {self.not_rerun:,} not re-run" if self.not_rerun else ""
             yield f"Chain: {counted(self.entries, 'entry', 'entries')}{sealed}."
             typed = f" ({entries_named(self.typed_in)})" * bool(self.typed_in)
-            yield f"Dice and cards: {self.fair:,} fair, {self.typed:,} typed in{typed}."
+            yield f"Throws and cards: {self.fair:,} fair, {self.typed:,} typed in{typed}."
             yield f"Rules: {counted(self.rerun, 'order')} re-run{skipped}."
         yield from self.remarks
         yield from (f"Proved: {claim}" for claim in self.proved)

@@ -8,6 +8,7 @@ from decklog.audit.findings import Findings, entries_named
 from decklog.domain import overrides
 from decklog.domain.log import events
 from decklog.domain.log.entries import Entry
+from decklog.domain.proceedings import party
 from decklog.domain.words import counted, listed, sentence
 
 _LISTED = {events.KeeperJoined, events.KeeperLeft, *get_args(events.Corrected)}
@@ -53,19 +54,19 @@ class Listing:
                 rolls = f"{counted(len(undone), 'throw or card', 'throws or cards')}"
                 rolls += f" ({entries_named(undone)})" * bool(undone)
                 why = f" to retype entry {event.mistyped}," * bool(event.mistyped)
-                went = f"{event.by or 'someone'} went back to entry {event.to}"
+                went = f"{party(event.by) if event.by else 'someone'} went back to entry {event.to}"
                 return f"At entry {n}, {went},{why} undoing {rolls}. {_reason(event)}"
             case events.StateCorrected() | events.RulesAmended():
                 verb = "overrode" if isinstance(event, events.StateCorrected) else "amended"
                 keys = listed(overrides.key_for(change.path) for change in event.changes)
                 breaks = " That is against the rules." * bool(getattr(event, "breaches", ()))
-                return f"At entry {n}, {event.by} {verb} {keys}.{breaks} {_reason(event)}"
+                return f"At entry {n}, {party(event.by)} {verb} {keys}.{breaks} {_reason(event)}"
             case events.DisputeRaised():
                 self._disputes[n] = event.entry
             case events.DisputeRuled():
                 verdict = "upheld" if event.upheld else "dismissed"
                 about = self._disputes.pop(event.dispute, None)
-                return f"At entry {n}, {event.by} {verdict} the dispute over entry {about}."
+                return f"At entry {n}, {party(event.by)} {verdict} the dispute over entry {about}."
         return ""
 
 

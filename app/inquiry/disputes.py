@@ -3,7 +3,7 @@
 from decklog.domain.campaign import read_event
 from decklog.domain.frozen import Frozen
 from decklog.domain.log.events import DisputeRaised, DisputeRuled
-from decklog.domain.log.lanes import seat_title
+from decklog.domain.proceedings import party
 from decklog.domain.words import sentence
 from decklog.store.logbook import Logbook
 
@@ -21,11 +21,12 @@ class Dispute(Frozen):
     ruling: str = ""
 
     def __str__(self) -> str:
-        raised = f"At entry {self.n}, {self.by} disputed entry {self.entry}: {sentence(self.text)}"
+        raised = f"At entry {self.n}, {party(self.by)} disputed entry {self.entry}: "
+        raised += sentence(self.text)
         if self.upheld is None:
             return f"{raised} There is no ruling yet."
         verdict = "upheld" if self.upheld else "dismissed"
-        return f"{raised} {seat_title(self.ruled_by)} {verdict} it: {sentence(self.ruling)}"
+        return f"{raised} It was {verdict} by {party(self.ruled_by)}: {sentence(self.ruling)}"
 
 
 def disputes_in(log: Logbook, seat: str) -> list[Dispute]:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from decklog.domain.frozen import Frozen
+from decklog.domain.proceedings import party
 from decklog.domain.words import counted, listed, side_title
 from decklog.inquiry.presenting import Presentable, one_in
 from decklog.render.charts import Bar, Chart
@@ -14,6 +15,10 @@ FALSE_ALARMS = 0.04
 """The most often that an honest log may be called unusual, with all of its comparisons counted."""
 ENOUGH_FOR_A_VERDICT = 100
 ENOUGH_FOR_A_GROUP = 30
+COUNTING = (
+    "Each die is counted here, so a throw of three dice counts as three. "
+    "The audit counts it as one throw."
+)
 
 _MOST_BARS = 20
 _SOURCES = {"fair": "Thrown by Decklog", "table": "Typed in"}
@@ -82,6 +87,7 @@ class Luck(Presentable):
     def _blocks(self) -> Iterator[Block]:
         yield Text(self.summary, "alarm" if self.verdict == UNUSUAL else "lead")
         yield from (Text(group.sentence) for group in self.groups if group.verdict == UNUSUAL)
+        yield Text(COUNTING)
         if self.practice:
             yield Text("This is a practice campaign, whose dice anyone can foresee.")
         if self.sealed:
@@ -95,9 +101,7 @@ class Luck(Presentable):
                 if run.last > run.first
                 else f"entry {run.first}"
             )
-            yield Text(
-                f"{one_in(run.chance)}, for {side_title(run.side)}, at {entries}. {run.text}"
-            )
+            yield Text(f"{one_in(run.chance)}, for {party(run.side)}, at {entries}. {run.text}")
         for source, side in dict.fromkeys((group.source, group.side) for group in self.groups):
             yield Heading(f"{_SOURCES[source]}: {side_title(side) or 'everyone'}")
             groups = [g for g in self.groups if (g.source, g.side) == (source, side)]

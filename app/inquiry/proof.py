@@ -10,6 +10,7 @@ from decklog.domain.log.entries import FIRST_LINK, Entry, next_link
 from decklog.domain.log.signatures import is_signed
 from decklog.domain.play.history import heading
 from decklog.domain.play.transcript import spelling
+from decklog.domain.proceedings import party
 from decklog.inquiry.rolls import CHANCES, backwards
 from decklog.store.logbook import Logbook
 
@@ -73,8 +74,9 @@ def _commitment(log: Logbook, seat: str, entry: Entry, share: events.Share) -> S
             made = earlier.n
             break
     hashed = shares.commitment_to(bytes.fromhex(share.share))
+    keeper = "the host" if share.keeper == shares.HOST else f"the witness {share.keeper}"
     return Step(
-        f"The share from the keeper {share.keeper} was fixed beforehand, by entry {made}.",
+        f"The share from {keeper} was fixed beforehand, by entry {made}.",
         (f"share = {share.share}", f"SHA-256(share) = {hashed}", f"in entry {made} = {promise}"),
         hashed == promise,
     )
@@ -125,7 +127,7 @@ def _typing(log: Logbook, seat: str, entry: Entry, chance: events.Chance) -> Ste
         how = (
             f"carried over from entry {answer.repeats}"
             if answer.repeats
-            else f"typed in by {answer.by}"
+            else f"typed in by {party(answer.by)}"
         )
         claim = f"It was {how}, at entry {earlier.n}."
         return Step(

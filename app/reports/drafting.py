@@ -8,9 +8,10 @@ from itertools import groupby
 from decklog.domain.dates import spelt_out
 from decklog.domain.log.lanes import PLAYER, seat_title
 from decklog.domain.notes import Note, Photograph
+from decklog.domain.proceedings import party
 from decklog.domain.story import parts
-from decklog.domain.words import counted, side_title
-from decklog.inquiry.luck import UNUSUAL
+from decklog.domain.words import counted
+from decklog.inquiry.luck import COUNTING, UNUSUAL
 from decklog.inquiry.presenting import one_in
 from decklog.inquiry.rolls import CHANCES
 from decklog.render import prose
@@ -148,13 +149,14 @@ class Draft:
         throws = {line.n for line in report.log if line.kind in CHANCES}
         moments = [
             parts.Sentence(
-                f"{one_in(run.chance)}, for {side_title(run.side)}. {run.text}",
+                f"{one_in(run.chance)}, for {party(run.side)}. {run.text}",
                 tuple(n for n in range(run.first, run.last + 1) if n in throws),
             )
             for run in luck.luckiest
             if {run.first, run.last} <= throws
         ]
         remarks = [group.sentence for group in luck.groups if group.verdict == UNUSUAL]
+        remarks.append(COUNTING)
         if report.subtitle:
             remarks.append("The verdict is on the dice of the whole campaign.")
         tested = (group.sentence for group in luck.groups if group.p is not None)

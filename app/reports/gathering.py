@@ -1,6 +1,7 @@
 """Gathers a report from a campaign: its story, maps, luck and audit."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from decklog.domain import narration
@@ -10,8 +11,10 @@ from decklog.domain.log.lanes import OPEN, PLAYER, UMPIRE, belongs_to, holds_onl
 from decklog.domain.scene import by_colour
 from decklog.domain.story.parts import Chapter, Passage, Sentence
 from decklog.domain.story.voice import named, some
+from decklog.domain.words import counted
 from decklog.handle.campaign import Campaign
 from decklog.handle.journal import Day
+from decklog.inquiry.rolls import CHANCES
 from decklog.render.scores import Series
 from decklog.reports import maps
 from decklog.reports.report import Report
@@ -49,12 +52,13 @@ def gather(campaign: Campaign, log: Logbook, wanted: Wanted) -> Report:
     took_part = histories.forces(reading, told, first) if subtitle else story.forces
     forces = _without_marks(took_part, told, shown)
     still_told = {each for chapter in chapters for each in chapter.sentences()}
-    lines = [line for line in campaign.log(1, reading.last) if _has(reading, wanted, line)]
+    readable = list(campaign.log(1, reading.last))
+    lines = [line for line in readable if _has(reading, wanted, line)]
     pictured = (_pictured_at_own(c, lines) for c in told if c.pictured and c.key in shown)
     report = Report(
         title=reading.now.title,
         subtitle=subtitle,
-        dateline=tuple(_dateline(reading, scope, evenings)),
+        dateline=(*_dateline(reading, scope, evenings), _whose_dice(reading, scope, readable)),
         description=reading.now.description,
         credit=reading.now.credit,
         campaign=reading.now.id,
@@ -134,7 +138,21 @@ def _dateline(reading: Reading, scope: Scope, evenings: list[Sitting]) -> Iterat
         others = {UMPIRE: "As it really was", PLAYER: "As far as it is open to all"}
         seat, teller = reading.viewpoint, reading.campaign.teller
         yield others.get(seat) or f"As known to {teller.side_name(now.game.state, seat)}"
-    yield f"With {narration.dice_mode(now)}"
+
+
+def _whose_dice(reading: Reading, scope: Scope, lines: Iterable[narration.Line]) -> str:
+    """Any order may depart from the campaign's setting, so it goes by what was thrown."""
+    sources = Counter(
+        line.event["source"]
+        for line in lines
+        if line.event and line.kind in CHANCES and scope.first <= line.n <= scope.last
+    )
+    fair, own = (narration.dice_mode(reading.now.but(dice=mode)) for mode in ("fair", "table"))
+    if sources["fair"] and sources["table"]:
+        share = f"{sources['table']:,} of {counted(sources.total(), 'throw')} and cards"
+        return f"With the players' own dice for {share}, and otherwise {fair}"
+    typed = sources["table"] if sources else reading.now.dice == "table"
+    return f"With {own if typed else fair}"
 
 
 def _result(reading: Reading, scope: Scope) -> Iterator[str]:

@@ -223,7 +223,10 @@ def test_a_dispute_ends_with_a_ruling_and_a_side_rules_only_against_itself(bank)
             seat.ruling(raised, "I say so", upheld=upheld)
     umpire.rewind(4, "to throw it again")
     british.ruling(raised, "So it was", upheld=True)
-    assert "British upheld it: So it was." in british.explain(roll).remarks[-1]
+    assert "It was upheld by the British: So it was." in british.explain(roll).remarks[-1]
+    assert next(british.log(raised, raised)).text.startswith(
+        f"Entry {roll} is disputed by the German side: "
+    )
     with pytest.raises(Refused, match="No open dispute"):
         umpire.ruling(raised, "Again", upheld=False)
     assert ([d.upheld for d in german.disputes()], umpire.verify().ok) == ([True], True)

@@ -35,6 +35,35 @@ def test_one_battle_or_a_brief_report_says_less(run, convoy):
     assert "There is no battle called" in run("report", "hx", "-o", "r.pdf", "--battle", 9).err
 
 
+@pytest.mark.parametrize(
+    ("setting", "thrown", "heading"),
+    [
+        ("table", ["fair"], "With fair dice"),
+        ("fair", ["table"], "With the players' own dice"),
+        ("table", [], "With the players' own dice"),
+        (
+            "table",
+            ["fair", "table", "fair"],
+            "With the players' own dice for 1 of 3 throws and cards, and otherwise fair dice",
+        ),
+    ],
+)
+def test_the_heading_says_whose_dice_were_thrown(store, setting, thrown, heading):
+    game = store.new("journal", "j", dice=setting)
+    for dice in thrown:
+        game.roll("2d6", "Anything", dice=dice)
+        if dice == "table":
+            game.answer("1 2")
+    assert gather(game, game._log, Wanted()).dateline[-1] == heading
+
+
+def test_the_luck_report_and_the_audit_say_what_they_count(run, store):
+    store.new("journal", "j").roll("3d6", "Anything")
+    text, _ = page(run, "j")
+    for words in ("3 dice and cards", "three dice counts as three", "Throws and cards: 1 fair"):
+        assert words in text
+
+
 def test_the_csv_of_a_battle_has_its_entries(convoy):
     battle = convoy.story().battles[0]
     with convoy.report("r.csv", battle=1).open(encoding="utf-8-sig") as file:
