@@ -53,7 +53,12 @@ def clipped_to(scope: Scope, chapters: Iterable[Chapter]) -> list[Chapter]:
 
     def clipped(passages: Iterable[Passage]) -> Iterator[Passage]:
         for passage in passages:
-            told = tuple(each for each in passage.sentences if first <= each.n <= last)
+            # A dispute goes with the play that it is about, whenever it was raised or ruled on.
+            told = tuple(
+                each
+                for each in passage.sentences
+                if first <= (passage.n if passage.aside else each.n) <= last
+            )
             if first <= passage.n <= last and (told or passage.note or passage.rewritten):
                 yield passage.but(sentences=told)
             elif told:

@@ -1,17 +1,18 @@
-"""What a story must tell that no rule did: free rolls, corrections, and a start part-way."""
+"""What a story must tell that no rule did: free rolls, corrections, disputes, a late start."""
 
 from collections.abc import Iterator
 
 from decklog.domain.chance.cards import card_name
 from decklog.domain.game import Game
 from decklog.domain.log import events
-from decklog.domain.log.lanes import seat_title
 from decklog.domain.play.history import SET_UP
 from decklog.domain.story.parts import Loss, Passage, Sentence
-from decklog.domain.story.voice import agreeing
+from decklog.domain.story.voice import agreeing, quoted
 from decklog.domain.words import listed, sentence
+from decklog.story.disputes import disputes
 from decklog.story.plain import teller_of
-from decklog.story.reading import Aside, Reading
+from decklog.story.reading import Reading
+from decklog.story.retyping import retyping
 
 
 def asides(reading: Reading) -> Iterator[Passage]:
@@ -21,13 +22,20 @@ def asides(reading: Reading) -> Iterator[Passage]:
             text = f"{listed(lost)} had been lost before this account begins."
             yield Passage(opening[-1], (_telling_of(lost, text, *opening),))
     for n, event in reading.asides:
-        told = [Sentence(_in_words(event), (n,), main=isinstance(event, events.Chance))]
-        if isinstance(event, events.StateCorrected):
-            before, after = reading.game_at(n - 1), reading.game_at(n)
-            if lost := _lost_between(before.current, after):
-                text = f"{listed(lost)} {agreeing(lost, 'was', 'were')} ruled lost."
-                told.append(_telling_of(lost, text, n))
-        yield Passage(n, tuple(told), aside=True)
+        if isinstance(event, events.CampaignRewound) and event.mistyped:
+            yield retyping(reading, n, event)
+        elif isinstance(event, events.Chance | events.Corrected):
+            yield Passage(n, tuple(_told(reading, n, event)), aside=True)
+    yield from disputes(reading)
+
+
+def _told(reading: Reading, n: int, event: events.Chance | events.Corrected) -> Iterator[Sentence]:
+    yield Sentence(_in_words(event), (n,), main=isinstance(event, events.Chance))
+    if isinstance(event, events.StateCorrected):
+        before, after = reading.game_at(n - 1), reading.game_at(n)
+        if lost := _lost_between(before.current, after):
+            text = f"{listed(lost)} {agreeing(lost, 'was', 'were')} ruled lost."
+            yield _telling_of(lost, text, n)
 
 
 def _lost_between(before: Game, after: Game) -> list[str]:
@@ -41,7 +49,7 @@ def _telling_of(lost: list[str], text: str, *entries: int) -> Sentence:
     return Sentence(text, entries, main=True, losses=tuple(map(Loss, lost)))
 
 
-def _in_words(event: Aside) -> str:
+def _in_words(event: events.Chance | events.Corrected) -> str:
     match event:
         case events.DiceRolled():
             dice = "die" if len(event.faces) == 1 else "dice"
@@ -49,17 +57,8 @@ def _in_words(event: Aside) -> str:
         case events.CardDrawn():
             return f"{sentence(event.purpose)} The card was the {card_name(event.card)}."
         case events.CampaignRewound():
-            return f"Play was taken back to entry {event.to}: {_quoted(event.reason)}"
+            return f"Play was taken back to entry {event.to}: {quoted(event.reason)}"
         case events.StateCorrected():
-            return f"The position was altered by hand: {_quoted(event.reason)}"
+            return f"The position was altered by hand: {quoted(event.reason)}"
         case events.RulesAmended():
-            return f"The rules were amended: {_quoted(event.reason)}"
-        case events.DisputeRaised():
-            return f"{seat_title(event.by)} disputed entry {event.entry}: {_quoted(event.text)}"
-        case events.DisputeRuled():
-            verdict = "upheld" if event.upheld else "dismissed"
-            return f"The dispute at entry {event.dispute} was {verdict}: {_quoted(event.text)}"
-
-
-def _quoted(text: str) -> str:
-    return f"“{sentence(text.strip())}”"
+            return f"The rules were amended: {quoted(event.reason)}"

@@ -40,7 +40,7 @@ def forces(reading: Reading, chapters: Sequence[Chapter], first: int = 1) -> tup
     for chapter in chapters:
         changes: dict[Key, Sentence] = {}
         hurt = {key for key, unit in units.items() if unit.standing}
-        moments = {chapter.first, chapter.pictured, *(told.n for told in chapter.sentences())}
+        moments = {chapter.first, chapter.pictured, *(told.n for told in chapter.of_play())}
         moments |= {n for n in mergers if chapter.first <= n <= chapter.last}
         for n in sorted(n for n in moments if n >= first):
             for key, end in mergers.get(n, {}).items():
@@ -96,13 +96,14 @@ def _units(game: Game) -> Iterator[tuple[Key, Combatant]]:
 
 def _victories(unit: Combatant, chapter: Chapter, ours: set[str]) -> Iterator[Sentence]:
     """A prize that is turned on her own side gets no credit for it."""
-    credited = [
-        (told, loss)
-        for told in chapter.sentences()
-        for loss in told.losses
-        if unit.name in loss.by and loss.unit not in ours
-    ]
-    for shared, deed in ((False, "Accounted for"), (True, "Had a share in the loss of")):
-        if own := [(told.n, loss.unit) for told, loss in credited if bool(loss.by[1:]) is shared]:
-            entries, victims = zip(*own, strict=True)
-            yield Sentence(f"{deed} {listed(victims)}.", tuple(sorted({*entries})))
+    deeds: defaultdict[tuple[bool, bool], list[tuple[str, tuple[int, ...]]]] = defaultdict(list)
+    for told, loss in ((t, loss) for t in chapter.sentences() for loss in t.losses):
+        if unit.name in loss.by and loss.unit not in ours:
+            struck = loss.struck[loss.by.index(unit.name)] if loss.struck else chapter.first
+            earlier = struck < chapter.first
+            deeds[earlier, bool(loss.by[1:])].append((loss.unit, (told.n, *[struck] * earlier)))
+    for (earlier, shared), own in sorted(deeds.items()):
+        deed = "had a share in the loss of" if shared else "accounted for"
+        damage = f"damage that {'she' if unit.vessel else 'it'} had done earlier " * earlier
+        text = sentence(f"{damage}{deed} {listed(victim for victim, _ in own)}")
+        yield Sentence(text, tuple(sorted({n for _, entries in own for n in entries})))

@@ -1,18 +1,21 @@
 """Reads a log from one viewpoint, and sorts the play that stands into the games it belongs to."""
 
 from bisect import bisect_right
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
-from decklog.domain.campaign import Campaign, folds
+from decklog.domain.campaign import Campaign, folds, read_event
 from decklog.domain.chance.cards import cards_left
 from decklog.domain.errors import Refused
 from decklog.domain.game import Game
 from decklog.domain.log import events
-from decklog.domain.log.lanes import PLAYER, UMPIRE, holds_only_notes
+from decklog.domain.log.lanes import PLAYER, UMPIRE, belongs_to, holds_only_notes
+from decklog.domain.narration import Line
 from decklog.domain.play import free
 from decklog.domain.play.automaton import WHIM
+from decklog.domain.play.history import heading
 from decklog.domain.story.steps import Step
 from decklog.domain.story.teller import Storyteller
 from decklog.store.logbook import Logbook
@@ -45,6 +48,7 @@ class Reading:
     def __init__(
         self, log: Logbook, seat: str, last: int | None = None, *, hindsight: bool | None = None
     ) -> None:
+        self._log = log
         self.seat, self.last = seat, log.entry_number(last)
         self.viewpoint = _viewpoint(log, seat, self.last, hindsight)
         self.asides: list[tuple[int, Aside]] = []
@@ -70,6 +74,17 @@ class Reading:
     def game_at(self, n: int) -> Game:
         """Just after entry `n`, leaving out whatever was later undone."""
         return self._games[max(bisect_right(self._entries, n) - 1, 0)]
+
+    def line(self, n: int) -> Line | None:
+        """An entry in the log's words, if this viewpoint has it."""
+        lines = self._log.lines(self.seat, n, n)
+        return next((x for x in lines if x.event and belongs_to(self.viewpoint, x.lane)), None)
+
+    def events_from(self, n: int, *kinds: str) -> Iterator[tuple[int, events.Event]]:
+        """Those of the core's `kinds` that this viewpoint has, undone or not."""
+        for entry in self._log.entries_for(self.seat, n - 1, self.last):
+            if folds(self.viewpoint, entry) and heading(entry).kind in kinds:
+                yield entry.n, read_event(entry)
 
     def _take(self, n: int, lane: str, event: events.Event, before: Campaign, after: Game) -> None:
         if after is not before.game and not isinstance(event, events.CampaignRewound):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from decklog.domain.frozen import Frozen
 from decklog.domain.story.parts import Chapter, Odds, Sentence
-from decklog.domain.story.voice import Voice, an
+from decklog.domain.story.voice import Voice, an, number
 from decklog.domain.words import sentence
 from decklog.story.reading import Reading
 
@@ -47,7 +47,7 @@ def reckonings(reading: Reading) -> list[Reckoning]:
 def turning_points(
     reading: Reading, chapters: Sequence[Chapter], scores: Sequence[Reckoning]
 ) -> list[TurningPoint]:
-    sentences = [each for chapter in chapters for each in chapter.sentences()]
+    sentences = [each for chapter in chapters for each in chapter.of_play()]
     found = [*_by_odds(sentences), *_by_score(reading, sentences, scores)]
     return sorted(found, key=lambda point: point.what.n)
 
@@ -113,7 +113,9 @@ def _by_score(
         if abs(swing) > abs(swings[blows[1]]):
             gainer = teller.side_name(state, ahead if swing > 0 else behind)
             did = "did" if reading.now.finished else "has done"
-            text = f"no other blow {did} as much for {gainer}"
+            losses = len(blows[0].losses)
+            what = "that loss" if losses == 1 else f"those {number(losses)} losses"
+            text = f"nothing else {did} as much for {gainer} as {what}"
             yield _remark(blows[0], text)
 
 

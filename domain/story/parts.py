@@ -14,10 +14,14 @@ if TYPE_CHECKING:
 
 
 class Loss(Frozen):
-    """A unit whose end a sentence tells, and the units that the log credits with it."""
+    """A unit whose end a sentence tells, and the units that the log credits with it.
+
+    If their blows may lie in an earlier chapter, `struck` has the entry of each one's last.
+    """
 
     unit: str
     by: tuple[str, ...] = ()
+    struck: tuple[int, ...] = ()
 
 
 class Odds(Frozen):
@@ -111,6 +115,10 @@ class Chapter(Frozen):
 
     def sentences(self) -> Iterator[Sentence]:
         return (each for passage in self.passages for each in passage.sentences)
+
+    def of_play(self) -> Iterator[Sentence]:
+        """Its sentences, without the asides that look back on it from later in the log."""
+        return (s for p in self.passages for s in p.sentences if not (p.aside and s.n > p.n))
 
 
 class Combatant(Frozen):

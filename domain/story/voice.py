@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from decklog.domain.words import listed, plural_of
+from decklog.domain.words import listed, plural_of, sentence
 
 _UNITS = (
     *("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"),
@@ -107,6 +107,11 @@ def agreeing(subjects: Sequence[object], singular: str, plural: str) -> str:
 def named(names: Sequence[str], plural: str) -> str:
     """A few by name, and many by number: `Lion and Tiger`, or `seven ships`."""
     return listed(names) if len(names) <= _MOST_NAMES else f"{number(len(names))} {plural}"
+
+
+def quoted(text: str) -> str:
+    """Someone's own words, to end a sentence with."""
+    return f"“{sentence(text.strip())}”"
 
 
 def clauses(parts: Sequence[str]) -> str:

@@ -5,7 +5,6 @@ from fractions import Fraction
 import pytest
 
 import decklog
-from decklog.domain.story.parts import Loss
 
 
 @pytest.fixture(scope="module")
@@ -114,7 +113,7 @@ def test_a_salvo_that_strikes_at_once_is_one_sentence_with_its_odds(store):
     night.order("allies", "done", "1, 6, 6 1, 1")
     (sinking,) = night.telling("Erodona")
     assert sinking.text == "She fired two torpedoes; one struck the tanker Erodona and sank her."
-    assert sinking.losses == (Loss("Erodona", ("U-47",)),)
+    assert [(loss.unit, loss.by) for loss in sinking.losses] == [("Erodona", ("U-47",))]
     assert sinking.odds.chance == Fraction(1, 6) * Fraction(15, 36)
     assert night.seats["allies"].story().chapters[-1].title == "U-47 sinks Erodona"
 

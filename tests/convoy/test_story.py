@@ -1,5 +1,6 @@
 """An action with one raider, in which every die and card is typed in."""
 
+from bisect import bisect
 from fractions import Fraction
 
 import pytest
@@ -44,6 +45,29 @@ def fight(store, tmp_path):
 
 def test_routine_is_merged(fight):
     assert "Three salvoes from Bismarck fell short." in [s.text for s in fight("1", "2", "1")]
+
+
+def test_a_second_hit_on_the_same_part_is_told_as_one(fight):
+    told = " ".join(s.text for s in fight("3, JH, 2H", *["1"] * 5, "3, JS, 2H", "1"))
+    assert told.count("her engines") == told.count("her engine room again") == 1
+
+
+def test_raiders_are_counted_and_credited_truly(store):
+    campaign = store.new("hx84", "hx", seed=7)
+    campaign.play()
+    story = campaign.story()
+    told = " ".join(each.text for chapter in story.chapters for each in chapter.sentences())
+    assert "Condors" in told
+    assert "Condor 1, Condor 2" not in told
+    assert "as much for the Axis as that loss." in told
+    assert "Admiral Scheer and Friedrich Ihn cost nine" in story.summary.sentences[-1].text
+    starts, late = [chapter.first for chapter in story.chapters], []
+    for history in (history for force in story.forces for history in force.units):
+        for mark in history.marks:
+            is_old = bisect(starts, mark.entries[0]) < bisect(starts, mark.n)
+            assert is_old == mark.text.startswith("Damage that")
+            late += [mark.text] * is_old
+    assert "Damage that she had done earlier had a share in the loss of" in late[0]
 
 
 def test_a_loss_is_traced_to_the_hit_that_started_the_fire(fight):

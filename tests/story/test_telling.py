@@ -34,6 +34,58 @@ def test_play_that_was_rewound_is_not_told(store):
     assert sentences(campaign)[-1].text == f"Play was taken back to entry {sailed}: “Once more.”"
 
 
+def test_a_retyped_die_is_told_with_what_it_was_and_what_it_became(store):
+    campaign = store.new("hx84", "hx", dice="table")
+    campaign.order("sail")
+    campaign.order("advance")
+    for answer in ("1 1", "3"):
+        campaign.answer(answer)
+    campaign.retype(5, reason="I threw a 5")
+    assert (
+        "The throw for “The enemy” was retyped, from 3 (a cruiser and destroyers) to 5"
+    ) in sentences(campaign)[-1].text
+    assert sentences(campaign)[-1].text.endswith("The reason given: “I threw a 5.”")
+
+
+def test_a_secret_die_that_was_retyped_stays_secret(secretive):
+    red, blue, _ = secretive
+    blue.roll("d6", "Scouts", secret=True, dice="table")
+    blue.answer("2")
+    red.seen_by("umpire").retype(6)
+    assert not any("Scouts" in each.text for each in sentences(red))
+    assert any("“Scouts” was retyped, from 2 to 6," in each.text for each in sentences(blue))
+
+
+def test_a_dispute_is_told_with_its_ruling_beside_what_was_disputed(store):
+    campaign = store.new("hx84", "hx", seed=1, settings={"house.moves": 3})
+    campaign.play()
+    before = campaign.story()
+    roll = next(iter(campaign.rolls(rule="ranging")))
+    campaign.ruling(campaign.dispute(roll.n, "Cocked").n, "It lay flat", upheld=False)
+    story = campaign.story()
+    ((chapter, aside),) = ((c, p) for c in story.chapters for p in c.passages if p.aside)
+    assert chapter.first <= roll.n <= chapter.last < story.chapters[-1].first
+    assert [each.text for each in aside.sentences] == [
+        f"A throw, entry {roll.n}, was disputed: “{roll.text}”",
+        "The grounds given: “Cocked.”",
+        "The dispute was dismissed: “It lay flat.”",
+    ]
+    assert (story.forces, story.turning_points) == (before.forces, before.turning_points)
+    battle = campaign.report("r.md", battle=chapter.battle).read_text("utf-8")
+    assert "The dispute was dismissed" in battle
+
+
+def test_a_dispute_quotes_no_secret_and_no_note(secretive):
+    red, blue, _ = secretive
+    blue.dispute(blue.roll("d6", "Scouts", secret=True).head, "Cocked")
+    red.dispute(red.note("Rude words.").n, "Unfair")
+    told = " ".join(each.text for each in sentences(red))
+    assert "a secret one, was disputed. The grounds given by the Blue side: “Cocked.”" in told
+    assert "Scouts" not in told
+    assert "Rude" not in told
+    assert any("was disputed: “Scouts" in each.text for each in sentences(blue))
+
+
 @pytest.mark.filterwarnings("ignore")
 def test_a_loss_by_override_is_told_once(store):
     campaign = store.new("hx84", "hx")

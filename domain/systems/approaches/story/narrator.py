@@ -110,8 +110,8 @@ class Narrator(Voice):
     def _loss(self, last: Blow) -> Loss:
         ship, state = last.ship, last.step.before
         hers = (b for b in self.blows if b.ship.name == ship.name and b.step.n <= last.step.n)
-        enemies = (blow.by for blow in hers if state[blow.by].side != ship.side)
-        return Loss(ship.name, tuple(dict.fromkeys(enemies)))
+        latest = {blow.by: blow.step.n for blow in hers if state[blow.by].side != ship.side}
+        return Loss(ship.name, tuple(latest), tuple(latest.values()))
 
 
 def by_victim(blows: Sequence[Blow]) -> list[list[Blow]]:

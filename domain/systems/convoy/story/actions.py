@@ -20,8 +20,9 @@ from decklog.domain.systems.convoy.ships import AXIS, Type, Weapon
 from decklog.domain.systems.convoy.state import Phase, State
 from decklog.domain.systems.convoy.story import losses
 from decklog.domain.systems.convoy.story.fire import FireStory
-from decklog.domain.systems.convoy.story.hits import Steps
+from decklog.domain.systems.convoy.story.hits import Steps, hits_in
 from decklog.domain.systems.convoy.story.losses import Cause, End
+from decklog.domain.systems.convoy.story.raiders import recalled
 from decklog.domain.systems.convoy.wording import lasting_damage
 from decklog.domain.words import listed
 
@@ -35,11 +36,14 @@ class ActionStory:
 
     def passages(self) -> Iterator[Passage]:
         late = [end for end in self._ends if _after_the_action(end)]
+        hits = hits_in(self._steps)
         for count, steps in enumerate(self._stretches()):
             ends = [
                 e for e in self._ends if steps[0].n <= e.step.n <= steps[-1].n and e not in late
             ]
-            fire = list(FireStory(steps, {end.ship.name for end in ends}, self._voice).sentences())
+            earlier = [hit for hit in hits if hit.step.n < steps[0].n]
+            lost = {end.ship.name for end in ends}
+            fire = list(FireStory(steps, earlier, lost, self._voice).sentences())
             told = (
                 *(
                     self._where_we_were(steps)
@@ -168,7 +172,7 @@ class ActionStory:
 
     def _ending(self, step: Step[State], why: Ending) -> Iterator[Sentence]:
         state = step.before
-        raiders = named([ship.name for ship in state.engaged(AXIS)], "raiders") or "the enemy"
+        raiders = recalled(state.engaged(AXIS)) or "the enemy"
         moves = some(state.fight.move, "move")
         ways = {
             Ending.ENEMY_GONE: (f"it was over in {moves}", f"the attack had lasted {moves}"),
@@ -197,7 +201,7 @@ class ActionStory:
         if not traders:
             text = self._voice.vary(
                 "unscathed",
-                "not a merchantman had been lost to it",
+                "not one merchantman had been lost in the action",
                 f"the convoy steamed on, still with {merchantmen(left)}",
                 "the enemy had not sunk a single merchantman",
             )

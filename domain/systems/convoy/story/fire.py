@@ -23,8 +23,11 @@ from decklog.domain.words import listed
 class FireStory:
     """The ships in `lost` have sentences of their own, so their hits are only counted."""
 
-    def __init__(self, steps: Steps, lost: Collection[str], voice: Voice) -> None:
-        self._steps, self._lost, self._voice = steps, lost, voice
+    def __init__(
+        self, steps: Steps, earlier: list[Hit], lost: Collection[str], voice: Voice
+    ) -> None:
+        """`earlier` are the hits of the same action before these steps."""
+        self._steps, self._earlier, self._lost, self._voice = steps, earlier, lost, voice
         self._hits = hits_in(steps)
 
     def sentences(self) -> Iterator[Sentence]:
@@ -149,7 +152,8 @@ class FireStory:
     ) -> Iterator[Sentence]:
         ranked = worst_hit_first(hits)
         for taken in [each for each in ranked if each[0].ship.name not in self._lost][:most]:
-            target, what, (did, doing) = taken[0].ship.name, counted_hits(taken), harm(taken)
+            target, what = taken[0].ship.name, counted_hits(taken)
+            did, doing = harm(taken, {h.effect for h in self._earlier if h.ship.name == target})
             who = listed(firers(taken))
             if among and taken is ranked[0] and not self._lost:
                 ways = [
@@ -159,7 +163,7 @@ class FireStory:
             else:
                 ways = [
                     f"{who} put {what} into {target}, {doing}",
-                    f"{target} took {what} from {who}, which {did}",
+                    f"{target} was hit by {who}, taking {what} that {did}",
                     f"{what} from {who} struck {target}, {doing}",
                 ]
             yield say(self._voice.vary(f"struck {len(ways)}", *ways), (hit.step for hit in taken))

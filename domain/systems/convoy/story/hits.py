@@ -1,7 +1,7 @@
 """The hits of a voyage, and what they did."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 from decklog.domain.log.events import CardDrawn
@@ -29,6 +29,13 @@ _HARMS = {
     Effect.MAGAZINE_HOLDS: ("narrowly missed", "narrowly missing", "her magazine"),
 }
 """The worst first."""
+_REPEATED = {
+    Effect.SINKING: ("opened", "opening", "her side again"),
+    Effect.FIRE_MAJOR: ("started", "starting", "another blaze"),
+    Effect.ENGINE_ROOM: ("hit", "hitting", "her engine room again"),
+    Effect.CONNING_TOWER: ("hit", "hitting", "her conning tower again"),
+    Effect.RUDDER: ("hit", "hitting", "her rudder again"),
+}
 _MOST_HARMS = 3
 
 
@@ -87,7 +94,7 @@ def firers(hits: Iterable[Hit]) -> list[str]:
     return [name for name, _ in Counter(hit.by for hit in hits).most_common()]
 
 
-def harm(hits: Sequence[Hit]) -> tuple[str, str]:
+def harm(hits: Sequence[Hit], already: Collection[Effect]) -> tuple[str, str]:
     """`holed her and set her ablaze`, and `holing her and setting her ablaze`."""
     counts = Counter(hit.effect for hit in hits)
     if counts[Effect.FIRE_MAJOR]:
@@ -97,7 +104,8 @@ def harm(hits: Sequence[Hit]) -> tuple[str, str]:
         return "did no lasting harm", "but did no lasting harm"
     holes = f" {times(counts[Effect.HULL])}" * (counts[Effect.HULL] > 1)
     words = {"turrets": a_or_some(counts[Effect.TURRET], "turret"), "times": holes}
-    rising = [(*_HARMS[effect][:2], _HARMS[effect][2].format(**words)) for effect in worst[::-1]]
+    ways = _HARMS | {effect: way for effect, way in _REPEATED.items() if effect in already}
+    rising = [(*ways[effect][:2], ways[effect][2].format(**words)) for effect in worst[::-1]]
     return (
         listed(f"{did} {what}" for did, _, what in rising),
         listed(f"{doing} {what}" for _, doing, what in rising),

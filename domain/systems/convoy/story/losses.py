@@ -41,7 +41,8 @@ class End(NamedTuple):
 
     @property
     def loss(self) -> Loss:
-        return Loss(self.ship.name, tuple(firers(self.hits)))
+        by, latest = tuple(firers(self.hits)), {hit.by: hit.step.n for hit in self.hits}
+        return Loss(self.ship.name, by, tuple(latest[name] for name in by))
 
     @property
     def move(self) -> int:

@@ -6,18 +6,18 @@ from itertools import groupby
 from decklog.domain.story.parts import Chapter, Combatant, Sentence, say
 from decklog.domain.story.steps import Step, cut, facts_in
 from decklog.domain.story.teller import Storyteller
-from decklog.domain.story.voice import Voice, a_or_some, merchantmen, named, number, tally
+from decklog.domain.story.voice import Voice, a_or_some, merchantmen, number, tally
 from decklog.domain.systems.convoy import facts, victory
 from decklog.domain.systems.convoy.ships import AXIS, Fate, Fire, Ship, Type
 from decklog.domain.systems.convoy.state import State
 from decklog.domain.systems.convoy.story.hits import Steps
+from decklog.domain.systems.convoy.story.raiders import introduced, recalled
 from decklog.domain.systems.convoy.story.voyages import VoyageStory
 from decklog.domain.systems.convoy.wording import (
     figure,
     lasting_damage,
     side_name,
     singular,
-    squadron,
 )
 from decklog.domain.words import commas, counted
 
@@ -88,7 +88,7 @@ def _toll(losses: list[tuple[Step[State], facts.Lost]]) -> Iterator[Sentence]:
         warships = [ship for ship in ships if not ship.is_merchant]
         parts = (
             traders and merchantmen(traders) + f" of {tons:,} tons" * bool(tons),
-            warships and (squadron(warships) if len(warships) < 4 else _by_class(warships)),
+            warships and (introduced(warships) if len(warships) < 4 else _by_class(warships)),
         )
         text = f"{side_name(whose)} lost {', with '.join(part for part in parts if part)}"
         yield say(text, (step for step, _ in lost))
@@ -104,9 +104,11 @@ def _worst_action(steps: Steps) -> Iterator[Sentence]:
     *lesser, worst = sorted(tolls, key=len)
     if any(lesser) and len(worst) > len(lesser[-1]) and worst[0].before.voyage:
         state = worst[0].before
-        raiders, square = named([s.name for s in state.fleet(AXIS)], "raiders"), state.at_sea.route
-        text = f"the worst of it came in {square[-1]}, where {raiders} accounted for "
-        yield say(text + merchantmen(len(worst)), worst)
+        raiders, square = recalled(state.fleet(AXIS)) or "the enemy", state.at_sea.route[-1]
+        cost = merchantmen(len(worst))
+        yield say(
+            f"the worst of it came in {square}, where the action with {raiders} cost {cost}", worst
+        )
 
 
 def _standing(ship: Ship) -> str:

@@ -20,6 +20,7 @@ from decklog.domain.systems.convoy.ships import ALLIES, AXIS, Type
 from decklog.domain.systems.convoy.state import State
 from decklog.domain.systems.convoy.story.actions import ActionStory
 from decklog.domain.systems.convoy.story.hits import Steps
+from decklog.domain.systems.convoy.story.raiders import introduced, recalled
 from decklog.domain.systems.convoy.voyage import CONTACT
 from decklog.domain.systems.convoy.wording import (
     bearing_in_words,
@@ -114,7 +115,7 @@ class VoyageStory:
 
     def _sighting(self, steps: Steps, state: State) -> Iterator[Sentence]:
         raiders, leg = state.fleet(AXIS), f"on the {ordinal(len(state.at_sea.route))} leg"
-        who, where = squadron(raiders), bearing_in_words(state.fight.bearing)
+        who, where = introduced(raiders), bearing_in_words(state.fight.bearing)
         cited = [step for step, _ in facts_in(steps, facts.EnemySighted)]
         if not cited:
             yield say(f"the convoy was in action with {who}", steps[0], main=True)
@@ -130,7 +131,7 @@ class VoyageStory:
             ways = (
                 f"{leg} {who} came in from {_quarter(where)}",
                 f"the convoy was found from the air {leg}, by {who}",
-                f"{leg} the alarm was for aircraft: {listed(ship.name for ship in raiders)}",
+                f"{leg} the alarm was for aircraft: {recalled(raiders)}",
             )
         else:
             ways = (
