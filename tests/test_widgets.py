@@ -328,6 +328,7 @@ def test_a_friends_export_is_checked_against_a_receipt(store, elsewhere):
     start = Start(store)
     click(start, "check", receipt="")
     assert "First choose the file" in sent(start)
+    assert "over 10 MB" in sent(start)
     assert "passes its audit" in checked(start, whole, receipt)
     assert "passes its audit" in checked(start, early)
     assert "FAILS its audit" in checked(start, early, receipt)

@@ -10,6 +10,9 @@ from decklog.widgets.shown import Shown
 from decklog.widgets.surface import Surface, Values
 from decklog.widgets.uploads import uploaded
 
+_LIMIT = "A file of over 10 MB will not arrive here: check it with decklog verify."
+"""Jupyter drops a larger message without a word."""
+
 
 class Checking(Shown):
     def __init__(self) -> None:
@@ -20,7 +23,7 @@ class Checking(Shown):
         receipt = entry("receipt", "Receipt", hint="If you were sent one, paste it here")
         form = Surface(self._check, row(receipt, button("check", "Check")), flex="1 1 0")
         line = w.HBox([self.upload, form], layout=w.Layout(align_items="center"))
-        self.widget = w.VBox([line, self._said])
+        self.widget = w.VBox([line, Surface(html=paragraphs(_LIMIT, kind="faint")), self._said])
 
     def _chosen(self) -> None:
         chosen = (f"{file['name']} is chosen. Now press Check." for file in self.upload.value)
@@ -35,6 +38,6 @@ class Checking(Shown):
             self._said.html = paragraphs(f"{file['name']} is being audited.", kind="faint")
             with uploaded(file["name"], file["content"]) as path:
                 audit = verify(path, receipt or ())
-            self._said.html = paragraphs(file["name"], kind="faint") + findings(audit)
+            self._said.html = paragraphs(file["name"], kind="w2") + findings(audit)
         except DecklogError as error:
             self._said.html = paragraphs(str(error), kind="refused")
