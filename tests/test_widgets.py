@@ -250,7 +250,8 @@ def test_each_seat_is_offered_the_rulings_that_it_may_give(secretive):
     click(sheet, f"uphold {raised}", text="")
     assert 'class="refused"' in sent(sheet)
     click(sheet, f"uphold {raised}", text="So it was")
-    assert "upheld it: So it was." in sent(sheet)
+    assert red.disputes()[0].upheld
+    assert "So it was" in sent(sheet)
     assert not verdicts & {*buttons(sheet)}
 
 
