@@ -3,17 +3,18 @@
 from collections.abc import Iterable
 
 from decklog.domain.log import events
-from decklog.domain.log.lanes import OPEN, PLAYER, seat_title
+from decklog.domain.log.lanes import OPEN, PLAYER
+from decklog.domain.proceedings import party
 from decklog.domain.system import Telling, Weight
 from decklog.domain.words import sentence
 
-_ALTERED = {"retitle": "retitles", "rewrite": "rewrites", "hide": "hides", "restore": "restores"}
+_ALTERED = {"retitle": "retitled", "rewrite": "rewritten", "hide": "hidden", "restore": "restored"}
 
 
 def in_words(event: events.Journalled, lane: str) -> Telling:
     if isinstance(event, events.PassageEdited):
         verb = _ALTERED[event.alteration]
-        return Telling(f"{seat_title(event.by)} {verb} a part of the story, {event.key}.")
+        return Telling(f"A part of the story, {event.key}, is {verb} by {party(event.by)}.")
     writer = event.player or event.by
     by, label = f" by {writer}" * (writer != PLAYER), "Note" if lane == OPEN else "Private note"
     match event:

@@ -86,14 +86,14 @@ def _result(ship: Ship, part: Part, table: ConvoyTable) -> tuple[Effect, Damage]
         case Part.UPPERWORKS:
             return _in_upperworks(ship)
         case Part.CONNING_TOWER:
-            until = clock(f"Moves that {ship.name} is out of control")
+            until = clock(f"How many moves {ship.name} is out of control")
             return Effect.CONNING_TOWER, hurt.but(conning_until=max(until, hurt.conning_until))
         case Part.HULL:
             return Effect.HULL, hurt.but(hull=hurt.hull + 1)
         case Part.RUDDER:
             return Effect.RUDDER, hurt.but(rudder=ship.turning) if hurt.rudder is None else hurt
         case Part.ENGINE_ROOM:
-            until = max(clock(f"Moves that {ship.name} lies stopped"), hurt.stopped_until)
+            until = max(clock(f"How many moves {ship.name} lies stopped"), hurt.stopped_until)
             return Effect.ENGINE_ROOM, hurt.but(engines=True, stopped_until=until)
         case Part.FIRE:
             fire = table.draw(BLAZE, f"Fire in {ship.name}", shuffle=False)
