@@ -66,7 +66,10 @@ def _chart(state: State) -> Scene:
         floor + _STEP * rows,
         tuple(_tracks(state, places)),
         (*_progress(state, places), *convoy),
-        key=f"2d6 no higher than a square's number is a contact; red squares had one. {_KEY}",
+        key=(
+            "The squares are named in order, and each shows its contact number. "
+            f"2d6 no higher than that is a contact; red squares had one. {_KEY}"
+        ),
     )
 
 
