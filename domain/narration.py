@@ -69,6 +69,12 @@ def tell(view: Campaign, entries: Iterable[Entry], seat: str, view_at: ViewAt) -
             )
 
 
+def own_line(before: Campaign, entry: Entry, event: events.Event, after: Campaign) -> Line:
+    """For an entry that the seat's view folds, with that view on each side of it."""
+    telling = _telling(before, event, entry.lane)
+    return line_for(entry, event, telling, before if telling.closes else after)
+
+
 def opening_line(entry: Entry, view: Campaign) -> Line:
     source = f" from entry {view.parent.n} of another campaign" if view.parent else ""
     text = f"{view.title} begins{source}, with {dice_mode(view)}."

@@ -53,10 +53,14 @@ def unknown_key(typed: str, keys: Collection[str], path: Path) -> BadField:
 
 def _conform(value: object, kind: inspect.Type, path: Path) -> object:
     match kind:
-        case inspect.UnionType(types=(inner, inspect.NoneType())):
-            return None if value is None else _conform(value, inner, path)
         case inspect.StructType():
             return _record(value, kind, path)
+        case inspect.StrType():
+            return _text(value, kind, path)
+        case inspect.IntType():
+            return _whole_number(value, kind, path)
+        case inspect.UnionType(types=(inner, inspect.NoneType())):
+            return None if value is None else _conform(value, inner, path)
         case inspect.VarTupleType():
             return _several(value, kind, path)
         case inspect.DictType():
@@ -66,14 +70,10 @@ def _conform(value: object, kind: inspect.Type, path: Path) -> object:
             }
         case inspect.EnumType():
             return _member(value, kind.cls, path)
-        case inspect.IntType():
-            return _whole_number(value, kind, path)
         case inspect.DecimalType():
             return _decimal(value, path)
         case inspect.BoolType():
             return _truth(value, path)
-        case inspect.StrType():
-            return _text(value, kind, path)
         case inspect.AnyType():
             return value
     raise TypeError(f"{kind} is not supported in a scenario or an order")
@@ -127,15 +127,19 @@ def _member(value: object, kind: type[Enum], path: Path) -> Enum:
 
 
 def _whole_number(value: object, kind: inspect.IntType, path: Path) -> int:
-    text = re.sub(r"(?<=\d)\s(?=\d{3})", ",", str(value).strip())
-    if not _WHOLE.fullmatch(text):
-        raise _unexpected("a whole number", value, path)
-    number = int(text.replace(",", "").partition(".")[0])
+    number = value if type(value) is int else _typed_number(value, path)
     least = -LARGEST_INTEGER if kind.ge is None else kind.ge
     most = LARGEST_INTEGER if kind.le is None else kind.le
     if not least <= number <= most:
         raise _unexpected(f"a number from {least:,} to {most:,}", value, path)
     return number
+
+
+def _typed_number(value: object, path: Path) -> int:
+    text = re.sub(r"(?<=\d)\s(?=\d{3})", ",", str(value).strip())
+    if not _WHOLE.fullmatch(text):
+        raise _unexpected("a whole number", value, path)
+    return int(text.replace(",", "").partition(".")[0])
 
 
 def _decimal(value: object, path: Path) -> Decimal:

@@ -1,11 +1,13 @@
 """The host: begins campaigns, and carries out commands on them."""
 
+import os
 import random
 import re
 import secrets
 import time
 import uuid
 from datetime import UTC, date, datetime
+from functools import lru_cache
 from hashlib import sha256
 
 from decklog.domain.campaign import Campaign
@@ -116,7 +118,7 @@ class Host:
                     raise
                 time.sleep(random.uniform(0, 0.02))
             else:
-                self._log.remember(Committed(views, referee.entries, referee.views))
+                self._log.remember(Committed(views, referee.draft))
                 return deed.but(news=_called_on(before) != _called_on(referee.views.whole))
         raise StoreError("Other writers are keeping this campaign busy. Nothing was written.")
 
@@ -288,9 +290,11 @@ def _nonce() -> str:
 
 
 def _now(player: str = "") -> World:
-    return World(
-        datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ"),
-        date.today().isoformat(),
-        secrets.token_bytes,
-        player,
-    )
+    now = datetime.now(UTC).isoformat(timespec="seconds").replace("+00:00", "Z")
+    return World(now, _local_date(now), os.urandom, player)
+
+
+@lru_cache(maxsize=1)
+def _local_date(now: str) -> str:
+    """Once a second is enough, as each asking looks at the disk for the time zone."""
+    return date.today().isoformat()

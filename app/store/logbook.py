@@ -6,11 +6,12 @@ from functools import partial
 from typing import NamedTuple
 
 from decklog.domain import narration, notes
-from decklog.domain.campaign import Campaign
+from decklog.domain.campaign import Campaign, folds
 from decklog.domain.errors import BadEntry, StoreError
 from decklog.domain.log.entries import Entry
 from decklog.domain.log.lanes import PLAYER, UMPIRE, belongs_to
 from decklog.domain.play.history import heading
+from decklog.domain.play.referee import Drafted
 from decklog.domain.play.views import Views
 from decklog.domain.system import Systems
 from decklog.store.database import Database
@@ -32,11 +33,20 @@ _NEVER_UNDONE = (
 
 
 class Committed(NamedTuple):
-    """A command's entries, and every seat's view on each side of them."""
+    """Every seat's view before a command, and what it wrote."""
 
     before: Views
-    entries: Sequence[Entry]
-    after: Views
+    draft: Sequence[Drafted]
+
+    @property
+    def after(self) -> Views:
+        return self.draft[-1].views if self.draft else self.before
+
+    def lines(self, seat: str) -> Iterator[narration.Line]:
+        view = self.before[seat]
+        for entry, event, views in self.draft:
+            yield narration.own_line(view, entry, event, views[seat])
+            view = views[seat]
 
 
 class Logbook(StoredLog):
@@ -72,7 +82,10 @@ class Logbook(StoredLog):
         at = self.entry_number(at)
         snapshots = self._snapshots()
         view = self._nearest(seat, at, snapshots)
-        view = self._fold(view, self.entries(view.head, at), seat, snapshots)
+        for entry in self.entries(view.head, at):
+            view = self._after(view, entry, seat)
+            if entry.n % INTERVAL == 0:
+                snapshots.save(view, seat)
         if view.head != at:
             raise self._missing(view.head + 1)
         self._keep(seat, view)
@@ -95,18 +108,23 @@ class Logbook(StoredLog):
         view = self.view(seat, max(first - 1, 1))
         if first == 1:
             yield narration.opening_line(next(entries), view)
-        yield from self._told(seat, view, entries, now)
+        yield from self._as_they_stand(
+            narration.tell(view, entries, seat, self.recalled), seat, now
+        )
 
     def outcome(
         self, seat: str, first: int, last: int
     ) -> tuple[Iterable[narration.Line], Campaign]:
-        """A command's lines, and the view after them. If it has just been done, nothing is read."""
+        """A command's lines, and the view after them: from its own draft, if that will serve."""
         done, self._committed = self._committed, None
-        if not done or (done.before.whole.head + 1, done.after.whole.head) != (first, last):
-            return self.lines(seat, first, last), self.view(seat, last)
-        now = done.after[seat]
-        entries = (e if now.discloses(e, seat) else e.sealed() for e in done.entries)
-        return self._told(seat, done.before[seat], entries, now), now
+        if (
+            done
+            and (done.before.whole.head + 1, done.after.whole.head) == (first, last)
+            and all(folds(seat, drafted.entry) for drafted in done.draft)
+        ):
+            now = done.after[seat]
+            return self._as_they_stand(done.lines(seat), seat, now), now
+        return self.lines(seat, first, last), self.view(seat, last)
 
     def of_kinds(self, seat: str, *kinds: str) -> Iterator[Entry]:
         """Those that the seat may read."""
@@ -135,34 +153,24 @@ class Logbook(StoredLog):
 
     def remember(self, done: Committed) -> None:
         """Takes note of what a writer has just committed, and of any snapshot that is now due."""
-        self._committed, self._written = done, done.after
-        if done.after.whole.head // INTERVAL > done.before.whole.head // INTERVAL:
-            self._snap(done)
-        for seat in done.after.seats():
-            self._keep(seat, done.after[seat])
+        after = done.after
+        self._committed, self._written = done, after
+        for entry, _, views in done.draft:
+            if entry.n % INTERVAL == 0:
+                snapshots = self._snapshots()
+                for seat in views.seats() if views.whole.secret_lanes else (UMPIRE,):
+                    snapshots.save(views[seat], seat)
+        for seat in after.seats():
+            self._recent[seat].append(after[seat])
 
     def take_snapshots(self, through: int) -> None:
         """Any that are missing, for every seat."""
         Views.load(self.view(UMPIRE, through), lambda seat: self.view(seat, through))
 
-    def _snap(self, done: Committed) -> None:
-        snapshots = self._snapshots()
-        for seat in done.after.seats() if done.after.whole.secret_lanes else (UMPIRE,):
-            self._fold(done.before[seat], done.entries, seat, snapshots)
-
-    def _fold(
-        self, view: Campaign, entries: Iterable[Entry], seat: str, snapshots: Snapshots
-    ) -> Campaign:
-        for entry in entries:
-            view = self._after(view, entry, seat)
-            if entry.n % INTERVAL == 0:
-                snapshots.save(view, seat)
-        return view
-
-    def _told(
-        self, seat: str, before: Campaign, entries: Iterable[Entry], now: Campaign
+    def _as_they_stand(
+        self, lines: Iterable[narration.Line], seat: str, now: Campaign
     ) -> Iterator[narration.Line]:
-        for line in narration.tell(before, entries, seat, self.recalled):
+        for line in lines:
             if line.kind in REVISABLE:
                 line = self._revisions.applied(line, now, seat)
             undone = now.undone and now.is_undone(line.n) and line.kind not in _NEVER_UNDONE

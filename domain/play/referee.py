@@ -43,6 +43,14 @@ class Branch(NamedTuple):
     position: Iterable[tuple[str, Event]]
 
 
+class Drafted(NamedTuple):
+    """A new entry, its event, and every seat's view just after it."""
+
+    entry: Entry
+    event: Event
+    views: Views
+
+
 def _no_past(seat: str, n: int) -> Campaign:
     raise LookupError("a new campaign has no earlier entry")
 
@@ -58,7 +66,7 @@ class Referee:
     ) -> None:
         self._view_at = view_at
         self.views = views
-        self.entries: list[Entry] = []
+        self.draft: list[Drafted] = []
         self._keeper = keeper
         self._world = world
         self._order = paused
@@ -95,13 +103,17 @@ class Referee:
         salt = world.random_bytes(SALT_BYTES)
         first = Entry.after(0, FIRST_LINK, lane=OPEN, event=canonical(started), salt=salt)
         referee = cls(Views.load(Campaign.begin(first, systems)), keeper, world)
-        referee.entries.append(first)
+        referee.draft.append(Drafted(first, started, referee.views))
         referee.join()
         for lane, fact in branch.position if branch else system.set_up(scenario):
             referee.write(fact.but(cause=first.n), lane)
         if not branch:
             referee._reply(None)
         return referee
+
+    @property
+    def entries(self) -> list[Entry]:
+        return [drafted.entry for drafted in self.draft]
 
     def join(self, request: Entry | None = None) -> None:
         """Commits the host to its dice from here on."""
@@ -186,7 +198,7 @@ class Referee:
         salt = self._world.random_bytes(SALT_BYTES)
         entry = Entry.after(whole.head, whole.link, lane=lane, event=canonical(event), salt=salt)
         self.views = self.views.after(entry, event, self._view_at)
-        self.entries.append(entry)
+        self.draft.append(Drafted(entry, event, self.views))
         if self._order and event.cause == self._order.n:
             self._order.caused.append(Recorded(entry.n, lane, event))
         return entry.n

@@ -7,6 +7,7 @@ same run with nothing to write on.
 
 from collections import deque
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any, NamedTuple, Protocol, TypeVar
 
 from decklog.domain.campaign import Campaign
@@ -82,10 +83,11 @@ class Transcript(Source):
         self._answer = answer
 
     def faces(self, throw: Throw[Any], purpose: str, lane: str) -> Faces:
-        question = Question(purpose, throw.count, throw.sides, throw.needs)
-        faces = self._typed(
-            "dice", question, lane, lambda t: parse_faces(t, throw.count, throw.sides)
-        )
+        faces = None
+        if self._order.given.dice == "table":
+            question = Question(purpose, throw.count, throw.sides, throw.needs)
+            parse = partial(parse_faces, count=throw.count, sides=throw.sides)
+            faces = self._typed("dice", question, lane, parse)
         source: DiceMode = "fair" if faces is None else "table"
         shares: tuple[Share, ...] = ()
         if faces is None:
@@ -98,8 +100,10 @@ class Transcript(Source):
 
     def card(self, draw: Draw[Any], purpose: str, lane: str, left: Sequence[str]) -> str:
         shuffled = len(left) == len(PACK)
-        question = Question(purpose, shuffled=shuffled)
-        card = self._typed("card", question, lane, lambda text: parse_card(text, left))
+        card = None
+        if self._order.given.dice == "table":
+            question = Question(purpose, shuffled=shuffled)
+            card = self._typed("card", question, lane, lambda text: parse_card(text, left))
         source: DiceMode = "fair" if card is None else "table"
         shares: tuple[Share, ...] = ()
         if card is None:
@@ -151,10 +155,8 @@ class Transcript(Source):
     def _typed(
         self, wants: events.Wanted, question: Question, lane: str, parse: Callable[[str], T]
     ) -> T | None:
-        """What the physical dice or cards showed, or None if these are to be fair."""
+        """What the physical dice or cards showed, or None if this one is to be fair after all."""
         given = self._order.given
-        if given.dice == "fair":
-            return None
         # The automaton has no hands, so anyone at the table may throw for it.
         seat = lane if lane != OPEN else PLAYER if given.automaton else given.by
         return self._ask(
