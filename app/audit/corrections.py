@@ -1,5 +1,9 @@
 """Checks that each correction and ruling was made by someone who could, and was what it says."""
 
+from bisect import bisect_right
+from collections.abc import Iterator
+from itertools import takewhile
+
 from decklog.audit.findings import Fault
 from decklog.domain import overrides
 from decklog.domain.campaign import Campaign
@@ -9,6 +13,7 @@ from decklog.domain.log.entries import Entry
 from decklog.domain.log.events import Correction
 from decklog.domain.log.lanes import OPEN, PLAYER
 from decklog.domain.play import changes, corrections, disputes
+from decklog.domain.play.history import History, begins_later, check_rewind, heading
 from decklog.domain.play.views import Views
 from decklog.domain.schema import plain
 
@@ -22,47 +27,61 @@ Proceeding = (
 )
 
 
-class CorrectionsCheck:
-    """It keeps the views at the `targets` of the log's rewinds, and at no other entry."""
+class Targets:
+    """As much of a log's history as is needed to check and to follow its rewinds.
+
+    For each entry that a rewind goes to, that is the views, and the rest of any order it is in.
+    """
 
     def __init__(self, targets: frozenset[int]) -> None:
         self._targets = targets
-        self._past: dict[int, Views] = {}
-        self._recent: list[int] = []
-        self._part_way: set[int] = set()
+        self._views: dict[int, Views] = {}
+        self._entries: list[Entry] = []
+        self._latest = 0
 
-    def view_at(self, seat: str, n: int) -> Campaign:
-        return self._past[n][seat]
-
-    def note(self, views: Views, event: events.Event | None) -> None:
+    def note(self, entry: Entry, views: Views) -> None:
         """To be called after each entry is folded."""
-        if not self._targets:
-            return
-        if isinstance(event, events.OrderGiven | events.Corrected):
-            self._recent.clear()
-        elif event and event.cause:
-            self._part_way.update(n for n in self._recent if event.cause <= n)
-        if (n := views.whole.head) in self._targets:
-            self._past[n] = views
-            self._recent.append(n)
+        if self._latest:
+            head = heading(entry)
+            if begins_later(head, self._latest):
+                self._entries.append(entry)
+                self._latest = 0
+            elif head.cause:
+                self._entries.append(entry)
+        if entry.n in self._targets:
+            self._views[entry.n], self._latest = views, entry.n
+
+    def view(self, seat: str, at: int | None = None) -> Campaign:
+        return self._views[at or 0][seat]
+
+    def entries(self, after: int = 0, through: int | None = None) -> Iterator[Entry]:
+        later = self._entries[bisect_right(self._entries, after, key=lambda entry: entry.n) :]
+        return takewhile(lambda entry: through is None or entry.n <= through, later)
+
+
+class CorrectionsCheck:
+    def __init__(self, history: History) -> None:
+        self._history = history
 
     def check(self, entry: Entry, event: Proceeding, views: Views) -> None:
-        whole = views.whole
         if event.by not in views.seats() or event.cause:
             raise Fault("It does not come from any seat in this game.")
         if entry.lane != OPEN and not isinstance(event, events.StateCorrected):
             raise Fault("It must be in the open lane.")
+        try:
+            self._check(entry, event, views)
+        except DecklogError as refusal:
+            raise Fault(str(refusal)) from None
+
+    def _check(self, entry: Entry, event: Proceeding, views: Views) -> None:
+        whole = views.whole
         match event:
             case events.DisputeRaised() | events.DisputeRuled():
-                try:
-                    disputes.check(whole, event)
-                except DecklogError as refusal:
-                    raise Fault(str(refusal)) from None
+                disputes.check(whole, event)
             case events.CorrectionAgreed() | events.CorrectionDeclined() if not whole.proposal:
                 raise Fault("No correction was waiting for consent.")
             case events.CampaignRewound(to=to):
-                if to not in self._past or to in self._part_way or self._past[to].whole.waiting:
-                    raise Fault(f"Entry {to} is not an earlier point between orders.")
+                check_rewind(self._history, to, whole.head)
                 _check_authority(whole, event.by, Correction("", to, event.mistyped))
             case events.StateCorrected():
                 reader = views[PLAYER if entry.lane == OPEN else entry.lane]

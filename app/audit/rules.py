@@ -5,7 +5,7 @@ Only this shows that the rules called for those throws, and gave those results.
 
 import msgspec
 
-from decklog.audit.corrections import CorrectionsCheck, Proceeding
+from decklog.audit.corrections import CorrectionsCheck, Proceeding, Targets
 from decklog.audit.findings import Fault, Findings
 from decklog.audit.journal import JournalCheck
 from decklog.domain.campaign import Campaign
@@ -32,12 +32,14 @@ class RulesCheck:
         self, findings: Findings, first: Entry, systems: Systems, targets: frozenset[int]
     ) -> None:
         self._findings = findings
-        self._corrections = CorrectionsCheck(targets)
+        self._targets = Targets(targets)
+        self._corrections = CorrectionsCheck(self._targets)
         self._journal = JournalCheck()
         campaign = Campaign.begin(first, systems)
         started = campaign.read(first)
         assert isinstance(started, events.CampaignStarted)
         self._views = Views.load(campaign)
+        self._targets.note(first, self._views)
         self._versions: dict[str, int] = {}
         self._order: OrderRecord | None = None
         self._rerunnable: Order | None = None
@@ -70,8 +72,8 @@ class RulesCheck:
                 self._place(entry, event)
         except Fault as fault:
             self._findings.fail(entry.n, fault)
-        self._views = self._views.after(entry, event, self._corrections.view_at)
-        self._corrections.note(self._views, event)
+        self._views = self._views.after(entry, event, self._targets.view)
+        self._targets.note(entry, self._views)
 
     def finish(self) -> None:
         """Runs the latest order again, now that all of its entries are in."""

@@ -15,7 +15,7 @@ from decklog.domain.log.entries import Entry
 from decklog.domain.log.events import AnswerGiven, Correction, Question
 from decklog.domain.log.lanes import OPEN, PLAYER, UMPIRE
 from decklog.domain.play import changes
-from decklog.domain.play.history import SET_UP, History, heading, order_around, record_of
+from decklog.domain.play.history import History, check_rewind, heading, record_of
 from decklog.domain.play.referee import Referee, check_text
 from decklog.domain.play.transcript import OrderRecord, spelling
 from decklog.domain.words import listed
@@ -42,19 +42,7 @@ class Corrections:
         self._seat = whole.players[0] if seat == PLAYER and len(whole.players) == 1 else seat
 
     def rewind(self, to: int, reason: str) -> None:
-        if not 1 <= to < self._whole.head:
-            raise Refused(
-                f"A rewind goes to an entry before the last, which is {self._whole.head}."
-            )
-        if order := order_around(self._history, to):
-            first, last = order
-            if first == SET_UP:
-                raise Refused(f"The campaign is set up by entry {last}, so go back no further.")
-            keep = f", or to {last} to keep it" * (not self._history.view(UMPIRE, last).waiting)
-            raise Refused(
-                f"Entry {to} is part-way through the order at entry {first}. "
-                f"Rewind to {first - 1} to undo that order{keep}."
-            )
+        check_rewind(self._history, to, self._whole.head)
         self._request(Correction(reason, to=to))
 
     def retype(self, n: int | None, text: str, reason: str) -> None:

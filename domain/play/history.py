@@ -6,6 +6,7 @@ from typing import Protocol
 import msgspec
 
 from decklog.domain.campaign import Campaign
+from decklog.domain.errors import Refused
 from decklog.domain.frozen import Frozen
 from decklog.domain.log.entries import Entry
 from decklog.domain.log.lanes import UMPIRE
@@ -32,6 +33,7 @@ class Heading(Frozen):
 
 _HEADING = msgspec.json.Decoder(Heading)
 _FRESH_STARTS = ("order.given", "campaign.rewound", "state.corrected", "rules.amended")
+_WAITS = ("order.paused", "chance.requested")
 
 
 def heading(entry: Entry) -> Heading:
@@ -44,11 +46,32 @@ def order_around(history: History, n: int) -> tuple[int, int] | None:
     first, last = waiting.order if waiting else 0, n
     for entry in history.entries(n):
         head = heading(entry)
-        if head.kind in _FRESH_STARTS or head.cause > n:
+        if begins_later(head, n):
             break
         if head.cause:
             first, last = head.cause, entry.n
     return (first, last) if first else None
+
+
+def begins_later(head: Heading, n: int) -> bool:
+    """Whether this entry is part of an order or a correction that was begun after entry `n`."""
+    return head.kind in _FRESH_STARTS or head.cause > n
+
+
+def check_rewind(history: History, to: int, head: int) -> None:
+    """Refuses a rewind that may not follow entry `head`. The referee and the audit both ask."""
+    if not 1 <= to < head:
+        raise Refused(f"A rewind goes to an entry before the last, which is {head}.")
+    if order := order_around(history, to):
+        first, last = order
+        if first == SET_UP:
+            raise Refused(f"The campaign is set up by entry {last}, so go back no further.")
+        ends_waiting = any(heading(e).kind in _WAITS for e in history.entries(last - 1, last))
+        keep = "" if ends_waiting or last == to else f", or to {last} to keep it"
+        raise Refused(
+            f"Entry {to} is part-way through the order at entry {first}. "
+            f"Rewind to {first - 1} to undo that order{keep}."
+        )
 
 
 def between_orders(history: History, n: int) -> int:
