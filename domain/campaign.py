@@ -12,7 +12,7 @@ from decklog.domain.game import Game
 from decklog.domain.log import events
 from decklog.domain.log.entries import FORMAT, Entry
 from decklog.domain.log.events import CampaignStarted, DiceMode, Event, Question, Wanted
-from decklog.domain.log.lanes import OPEN, belongs_to, holds_only_notes
+from decklog.domain.log.lanes import OPEN, belongs_to, holds_only_notes, owner_of
 from decklog.domain.log.shares import HOST
 from decklog.domain.system import Systems
 from decklog.domain.words import listed
@@ -141,6 +141,14 @@ class Campaign(Frozen):
     def players(self) -> tuple[str, ...]:
         """The sides that people play."""
         return tuple(side for side in self.sides if side not in self.game.automatic_seats())
+
+    def lane_for(self, lane: str) -> str:
+        """The lane that takes what is meant for this one.
+
+        A campaign from release 0.1.0 has none for battles or for the umpire's notes, and keeps
+        those in their owners' own lanes.
+        """
+        return lane if lane in self.lanes else owner_of(lane)
 
     def is_undone(self, n: int) -> bool:
         return any(first <= n <= last for first, last in self.undone)

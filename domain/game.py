@@ -18,7 +18,7 @@ from decklog.domain.log.events import (
     RulesAmended,
     StateCorrected,
 )
-from decklog.domain.log.lanes import OPEN, PLAYER
+from decklog.domain.log.lanes import OPEN, PLAYER, battle_lane
 from decklog.domain.scene import Scene
 from decklog.domain.schema import conform, plain
 from decklog.domain.system import AnySystem, Order, Systems
@@ -32,6 +32,7 @@ class Game(Frozen):
     state: Any
     seats: dict[str, str]
     battle: "Game | None" = None
+    is_battle: bool = False
 
     @classmethod
     def blank(
@@ -53,6 +54,13 @@ class Game(Frozen):
             if name == seat:
                 return side
         return PLAYER
+
+    @property
+    def lanes(self) -> Mapping[str, str]:
+        """The campaign's lane for the secrets of each of this game's sides."""
+        if not self.is_battle:
+            return self.seats
+        return {side: battle_lane(seat) for side, seat in self.seats.items()}
 
     def to_move(self) -> tuple[str, ...]:
         game = self.current
@@ -105,13 +113,14 @@ class Game(Frozen):
                 )
             return self.but(battle=game) if self.battle else game
         if isinstance(event, BattleBegun):
-            return self.but(battle=Game.blank(systems[event.system], event.scenario, event.seats))
+            battle = Game.blank(systems[event.system], event.scenario, event.seats)
+            return self.but(battle=battle.but(is_battle=True))
         if isinstance(event, BattleEnded):
             return self.but(battle=None)
         return self
 
     def table(self, source: Source) -> Table[Any]:
-        return Table(self.state, self.system.evolve, source, self.seats)
+        return Table(self.state, self.system.evolve, source, self.seats, self.lanes)
 
     def conduct(self, seat: str, order: Order, source: Source, systems: Systems) -> "Game":
         """Runs the rules for a checked order, and ends or begins any battle that follows."""
@@ -122,7 +131,7 @@ class Game(Frozen):
         if self.battle:
             if game.to_move():
                 return self.but(battle=game)
-            source.write(BattleEnded(), OPEN)
+            source.end_battle()
             table = self.table(source)
             self.system.after_battle(game.system.aftermath(game.state), table)
             game = self.but(state=table.state, battle=None)
@@ -151,7 +160,7 @@ class Game(Frozen):
         """The events, each with its lane, that restate this game once it is `cleared`."""
         for lane, fact in self.system.position(self.state):
             if lane == OPEN or self.system.keeps_secrets(self.state):
-                yield self.seats.get(lane, lane), fact
+                yield self.lanes.get(lane, lane), fact
         if battle := self.battle:
             terms = plain(battle.terms)
             yield OPEN, BattleBegun(battle.system.name, battle.system.version, terms, battle.seats)

@@ -13,7 +13,7 @@ from decklog.domain.chance.cards import card_name
 from decklog.domain.frozen import Frozen
 from decklog.domain.log import events
 from decklog.domain.log.entries import Entry
-from decklog.domain.log.lanes import PLAYER, seat_title
+from decklog.domain.log.lanes import PLAYER, holds_only_notes, is_for_battles, owner_of, seat_title
 from decklog.domain.log.shares import HOST
 from decklog.domain.play import free
 from decklog.domain.play.automaton import WHIM
@@ -52,14 +52,14 @@ def tell(view: Campaign, entries: Iterable[Entry], seat: str, view_at: ViewAt) -
     others: dict[str, Campaign] = {}
     for entry in entries:
         event = None if entry.is_sealed else view.read(entry)
-        own = folds(seat, entry)
+        own, owner = folds(seat, entry), owner_of(entry.lane)
         if event is None:
-            telling = Telling(f"A sealed entry, which only {entry.lane.split('.')[0]} may read.")
-        elif own or entry.lane not in view.sides:
+            telling = Telling(f"A sealed entry, which only {owner} may read.")
+        elif own or holds_only_notes(entry.lane) or owner not in view.sides:
             telling = _telling(view, event, entry.lane)
         else:
-            others[entry.lane] = others.get(entry.lane) or view_at(entry.lane, entry.n - 1)
-            telling = _telling(others[entry.lane], event, entry.lane)
+            others[owner] = others.get(owner) or view_at(owner, entry.n - 1)
+            telling = _telling(others[owner], event, entry.lane)
         after = view.apply(entry, event if own else None, partial(view_at, seat))
         yield line_for(entry, event, telling, view if telling.closes else after)
         view = after
@@ -181,7 +181,9 @@ def _housekeeping(event: events.Event) -> str:
         case events.ChanceRequested(purpose=purpose):
             return sentence(f"The witnesses are asked for their shares: {purpose}")
         case events.LanesOpened(lanes=lanes, through=through):
-            return f"The secrets of {listed(lanes)} are opened, up to entry {through}."
+            owners = listed(dict.fromkeys(map(owner_of, lanes)))
+            where = " in the battle" if all(map(is_for_battles, lanes)) else ""
+            return f"The secrets of {owners}{where} are opened, up to entry {through}."
     return f"An event of the kind {event.kind}."
 
 

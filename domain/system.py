@@ -301,6 +301,10 @@ class System(ABC, Generic[C, S]):
         """A battle that another system must fight before this game can go on."""
         return None
 
+    @property
+    def calls_for_battles(self) -> bool:
+        return type(self).battle_due is not System.battle_due
+
     def after_battle(self, aftermath: Aftermath, table: Table[S]) -> None:
         """Takes the result back. Needed by any system that calls for battles."""
         raise NotImplementedError

@@ -11,7 +11,7 @@ from decklog.domain.errors import DecklogError
 from decklog.domain.log import events
 from decklog.domain.log.entries import Entry
 from decklog.domain.log.events import Correction
-from decklog.domain.log.lanes import OPEN, PLAYER
+from decklog.domain.log.lanes import OPEN, owner_of
 from decklog.domain.play import changes, corrections, disputes
 from decklog.domain.play.history import History, begins_later, check_rewind, heading
 from decklog.domain.play.views import Views
@@ -84,7 +84,7 @@ class CorrectionsCheck:
                 check_rewind(self._history, to, whole.head)
                 _check_authority(whole, event.by, Correction("", to, event.mistyped))
             case events.StateCorrected():
-                reader = views[PLAYER if entry.lane == OPEN else entry.lane]
+                reader = views[owner_of(entry.lane)]
                 _check_before(whole, all(changes.knows(reader, change) for change in event.changes))
                 _check_authority(whole, event.by, Correction("", state=event.changes))
             case events.RulesAmended():

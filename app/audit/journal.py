@@ -18,7 +18,7 @@ class JournalCheck:
         if event.cause or event.by not in views.seats():
             raise Fault(f"No seat in this game could have written this {event.kind}.")
         try:
-            noting.check(event, entry.lane, self._book, entry.n - 1)
+            noting.check(event, entry.lane, self._book, views.whole)
             if isinstance(event, events.PhotographAdded):
                 photographs.check(event.jpeg)
                 event = event.but(jpeg=b"")  # Or a long audit would hold every one in memory.

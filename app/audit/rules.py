@@ -13,7 +13,7 @@ from decklog.domain.chance.table import Pause
 from decklog.domain.errors import DecklogError
 from decklog.domain.log import events
 from decklog.domain.log.entries import Entry
-from decklog.domain.log.lanes import OPEN, holds_only_notes
+from decklog.domain.log.lanes import OPEN, holds_only_notes, owner_of
 from decklog.domain.narration import chance_text
 from decklog.domain.play import free, orders
 from decklog.domain.play.automaton import WHIM
@@ -140,7 +140,8 @@ class RulesCheck:
         of_a_sealed_order = event.cause in self._sealed_since
         if events.is_witnessing(event) or (of_a_sealed_order and isinstance(event, _PAUSES)):
             return
-        if of_a_sealed_order and self._views.whole.game.current.system.sealed_orders_show:
+        may_show = self._views.whole.game.current.system.sealed_orders_show
+        if of_a_sealed_order and (may_show or event.cause in self._shown):
             self._findings.count["not rerun"] += event.cause not in self._shown
             self._shown.add(event.cause)
         elif event.cause == SET_UP and isinstance(event, events.Fact | events.BattleBegun):
@@ -164,7 +165,7 @@ class RulesCheck:
             case events.LanesOpened():
                 return whole.finished
             case events.DiceRolled(rule=WHIM.rule, source="fair"):
-                return whole.game.throws_to_decide(entry.lane)
+                return whole.game.throws_to_decide(owner_of(entry.lane))
         return False
 
     def _may_need_secrets(self, record: OrderRecord) -> bool:

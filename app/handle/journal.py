@@ -55,7 +55,7 @@ class Journalling(Telling):
             photographs=_pictures(photos),
             today=datetime.date.today().isoformat(),
         )
-        return self._submit(command, key, None)
+        return self._write_journal(command, key)
 
     def edit_note(
         self,
@@ -83,7 +83,7 @@ class Journalling(Telling):
             photographs=_pictures(photos),
             remove=tuple(remove_photos),
         )
-        return self._submit(command, key, None)
+        return self._write_journal(command, key)
 
     def withdraw_note(self, n: int, *, key: str | None = None) -> Written:
         """It leaves every view and report, with its photographs, but stays in the log."""

@@ -1,12 +1,20 @@
 """The part of the handle that tells the story, and lets the player change it."""
 
-from decklog.domain.errors import NotFound
+from warnings import warn
+
+from decklog.domain.errors import Advice, NotFound
+from decklog.domain.log.lanes import UMPIRE
 from decklog.domain.notes import Alteration
 from decklog.handle.results import Written
 from decklog.handle.seat import Seat
 from decklog.store import commands
 from decklog.story.reading import Reading
 from decklog.story.story import SUMMARY, Story, has_passage, tell
+
+_OPENED_AT_THE_END = (
+    "Every player will be able to read this when the campaign ends. It was begun with "
+    "Decklog 0.1.0, which keeps the umpire's private writing with the secrets of the game."
+)
 
 
 class Telling(Seat):
@@ -45,7 +53,13 @@ class Telling(Seat):
                 f'The story has no passage "{passage[:40]}". Each has its key before it in '
                 f'brackets, such as [{SUMMARY}], in: decklog story "{self.name}"'
             )
-        written = self._submit(commands.EditPassage(passage, how, text), key, None)
+        written = self._write_journal(commands.EditPassage(passage, how, text), key)
         if written.head == head + 1:
             self._told = written.head, keys
+        return written
+
+    def _write_journal(self, command: commands.Journalling, key: str | None) -> Written:
+        written = self._submit(command, key, None)
+        if not written.finished and any(line.lane == UMPIRE for line in written.lines):
+            warn(Advice(_OPENED_AT_THE_END), stacklevel=3)
         return written

@@ -18,7 +18,7 @@ from decklog.domain.errors import DecklogError, Refused
 from decklog.domain.frozen import Frozen
 from decklog.domain.game import Game
 from decklog.domain.log.events import CardDrawn, Chance, DiceRolled, Event, Fact
-from decklog.domain.log.lanes import OPEN, UMPIRE
+from decklog.domain.log.lanes import UMPIRE, belongs_to
 from decklog.domain.play import automaton, free, orders
 from decklog.domain.scene import Sheet
 from decklog.domain.system import Order, Weight
@@ -209,7 +209,7 @@ def _rehearse(whole: Game, view: Campaign, giver: str, order: Order, dice: Sourc
 def _upshot(view: Campaign, seat: str, before: charted.Cells, rehearsal: _Rehearsal) -> Upshot:
     game, news = view.game, set()
     for lane, event in rehearsal.declared:
-        if isinstance(event, Fact) and (lane in (OPEN, seat) or seat == UMPIRE):
+        if isinstance(event, Fact) and belongs_to(seat, lane):
             telling = game.current.system.narrate(game.current.state, event)
             news |= {telling.text} if telling.weight is Weight.NEWS else set()
             game = game.evolved(event, view.systems)

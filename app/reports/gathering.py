@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from decklog.domain import narration
 from decklog.domain.errors import Refused, StoreError
 from decklog.domain.frozen import Frozen
-from decklog.domain.log.lanes import OPEN, PLAYER, UMPIRE, belongs_to, holds_only_notes, notes_lane
+from decklog.domain.log.lanes import OPEN, PLAYER, UMPIRE, belongs_to, holds_only_notes, owner_of
 from decklog.domain.scene import by_colour
 from decklog.domain.story.parts import Chapter, Passage, Sentence
 from decklog.domain.story.voice import named, some
@@ -194,7 +194,7 @@ def _scores(reading: Reading, story: Story, scope: Scope) -> Iterator[Series]:
 def _has(reading: Reading, wanted: Wanted, line: narration.Line) -> bool:
     """Of private writing, a report has only the seat's own, and none if he has asked for none."""
     if holds_only_notes(line.lane) or (line.lane != OPEN and line.kind.startswith(_WRITING)):
-        own = line.lane == notes_lane(reading.seat)
+        own = owner_of(line.lane) == reading.seat
         return own and (wanted.private or line.kind == "passage.edited")
     return line.event is not None and belongs_to(reading.viewpoint, line.lane)
 

@@ -9,7 +9,7 @@ from decklog.domain import narration, notes
 from decklog.domain.campaign import Campaign, folds
 from decklog.domain.errors import BadEntry, StoreError
 from decklog.domain.log.entries import Entry
-from decklog.domain.log.lanes import PLAYER, UMPIRE, belongs_to
+from decklog.domain.log.lanes import PLAYER, UMPIRE, belongs_to, owner_of
 from decklog.domain.play.history import heading
 from decklog.domain.play.referee import Drafted
 from decklog.domain.play.views import Views
@@ -148,7 +148,7 @@ class Logbook(StoredLog):
     def best_informed(self) -> str:
         """The umpire, or in one side's copy of a campaign, that side."""
         now = self.view(UMPIRE)
-        readable = (lane for lane in now.secret_lanes if lane not in now.sealed_lanes)
+        readable = (owner_of(lane) for lane in now.secret_lanes if lane not in now.sealed_lanes)
         return next((s for s in readable if s in now.sides), PLAYER) if now.sealed_lanes else UMPIRE
 
     def remember(self, done: Committed) -> None:

@@ -29,18 +29,18 @@ class Scribe:
             case commands.EditNote():
                 self._edit(command, self._find(command.note))
             case commands.WithdrawNote(note=n):
-                lane = noting.lane_of(self._find(n))
+                lane = noting.lane_of(self._before, self._find(n))
                 self._write(events.NoteWithdrawn(self._seat, n, self._player), lane)
             case commands.EditPassage(key=key, alteration=alteration, text=text):
                 edited = events.PassageEdited(self._seat, key, alteration, text.strip())
-                self._write(edited, noting.own_lane(self._seat))
+                self._write(edited, noting.own_lane(self._before, self._seat))
 
     def _note(self, command: commands.Note) -> None:
         if command.private and self._seat == PLAYER:
             raise Refused("A private note belongs to a side. Say which, with --as SIDE.")
         if not (command.text.strip() or command.photographs):
             raise BadInput("The note is empty.")
-        lane = noting.own_lane(self._seat) if command.private else OPEN
+        lane = noting.own_lane(self._before, self._seat) if command.private else OPEN
         date = read_date(command.date or command.today or self._today)
         ties = (command.entry, command.unit, command.battle)
         written = events.NoteWritten(self._seat, _words(command.text), self._player, date, *ties)
@@ -49,7 +49,7 @@ class Scribe:
         self._add(command.photographs, n, lane)
 
     def _edit(self, command: commands.EditNote, note: notes.Note) -> None:
-        lane, by = noting.lane_of(note), (self._seat, note.n, self._player)
+        lane, by = noting.lane_of(self._before, note), (self._seat, note.n, self._player)
         as_it_was = events.NoteEdited(*by, note.text, note.date, note.entry, note.unit, note.battle)
         edited = as_it_was.but(**command.changes())
         edited = edited.but(text=_words(edited.text), date=read_date(edited.date))
@@ -84,7 +84,7 @@ class Scribe:
             noting.check_tie(self._before, next(self._log.entries(n - 1, n)), self._seat, lane)
 
     def _write(self, event: events.Journalled, lane: str) -> int:
-        noting.check(event, lane, self._book, self._before.head)
+        noting.check(event, lane, self._book, self._before)
         n = self._referee.write(event, lane)
         self._book.add(n, lane, event)
         return n

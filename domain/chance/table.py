@@ -11,7 +11,7 @@ from typing import Any, Generic, TypeVar
 
 from decklog.domain.chance.cards import PACK, Draw, cards_left
 from decklog.domain.chance.dice import Faces, Throw
-from decklog.domain.log.events import Event, Fact
+from decklog.domain.log.events import BattleEnded, Event, Fact
 from decklog.domain.log.lanes import OPEN
 
 S = TypeVar("S")
@@ -48,6 +48,13 @@ class Source(ABC):
     def open_lanes(self, lanes: Sequence[str]) -> None:  # noqa: B027
         """Lets everyone read these lanes so far, if this source keeps a log."""
 
+    def end_battle(self) -> None:
+        self.write(BattleEnded(), OPEN)
+
+    def lane_for(self, lane: str) -> str:
+        """The lane in which this source keeps what is meant for that one."""
+        return lane
+
     def turn_card(self, draw: Draw[Any], purpose: str, lane: str, *, shuffle: bool) -> str:
         out = self._cards_out.get(lane, ())
         if shuffle or len(out) == len(PACK):
@@ -60,7 +67,7 @@ class Source(ABC):
 class Table(Generic[S]):
     """`state` is always up to date with the facts declared so far.
 
-    `seats` renames sides and their lanes, when this game is a battle inside another's campaign.
+    `seats` and `lanes` rename its sides, when this game is a battle inside another's campaign.
     """
 
     def __init__(
@@ -69,18 +76,20 @@ class Table(Generic[S]):
         evolve: Callable[[S, Any], S],
         source: Source,
         seats: Mapping[str, str] | None = None,
+        lanes: Mapping[str, str] | None = None,
     ) -> None:
         self.state = state
         self._evolve = evolve
         self._source = source
         self._seats = seats or {}
+        self._lanes = lanes or {}
 
     def roll(self, throw: Throw[T], purpose: str, *, lane: str = OPEN) -> T:
-        return throw.read(self._source.faces(throw, purpose, self._seat(lane)))
+        return throw.read(self._source.faces(throw, purpose, self._lane(lane)))
 
     def draw(self, draw: Draw[T], purpose: str, *, shuffle: bool, lane: str = OPEN) -> T:
         """Turns a card: from the whole pack if `shuffle`, and otherwise from the cards left."""
-        return draw.read(self._source.turn_card(draw, purpose, self._seat(lane), shuffle=shuffle))
+        return draw.read(self._source.turn_card(draw, purpose, self._lane(lane), shuffle=shuffle))
 
     @contextmanager
     def thrown_by(self, side: str) -> Iterator[None]:
@@ -96,18 +105,21 @@ class Table(Generic[S]):
             return self.roll(throw, purpose)
 
     def choose(self, side: str, prompt: str, options: Sequence[str], *, lane: str = OPEN) -> str:
-        return self._source.choice(self._seat(side), prompt, options, self._seat(lane))
+        return self._source.choice(self._seat(side), prompt, options, self._lane(lane))
 
     def declare(self, fact: Fact, *, lane: str = OPEN) -> None:
-        self._source.write(fact, self._seat(lane))
+        self._source.write(fact, self._lane(lane))
         self.state = self._evolve(self.state, fact)
 
     def open_lanes(self, *lanes: str) -> None:
         """Lets everyone read these lanes so far. It changes no one's view of the state."""
-        self._source.open_lanes([self._seat(lane) for lane in lanes])
+        self._source.open_lanes([self._lanes.get(lane, lane) for lane in lanes])
 
     def _seat(self, side: str) -> str:
         return self._seats.get(side, side)
+
+    def _lane(self, lane: str) -> str:
+        return lane if lane == OPEN else self._source.lane_for(self._lanes.get(lane, lane))
 
 
 def bare_table(source: Source) -> Table[None]:

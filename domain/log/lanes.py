@@ -1,7 +1,7 @@
 """Lanes say who may read an entry. A seat is a side, the umpire, or a player of no side."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 from decklog.domain.errors import BadField, Path
 from decklog.domain.words import listed, side_title
@@ -14,11 +14,13 @@ PLAYER = "player"
 RESERVED = (OPEN, UMPIRE, PLAYER)
 
 _NOTES = ".notes"
+_BATTLE = ".battle"
 
 
-def lanes_for(sides: Iterable[str]) -> tuple[str, ...]:
+def lanes_for(sides: Sequence[str], *, battles: bool) -> tuple[str, ...]:
     """Every lane that a campaign between these sides will ever have."""
-    return (OPEN, *(lane for side in sides for lane in (side, notes_lane(side))), UMPIRE)
+    own = (lane for seat in (*sides, UMPIRE) for lane in (seat, notes_lane(seat)))
+    return (OPEN, *own, *(map(battle_lane, sides) if battles else ()))
 
 
 def side_name(name: str, path: Path) -> str:
@@ -33,7 +35,21 @@ def side_name(name: str, path: Path) -> str:
 
 def notes_lane(seat: str) -> str:
     """Where a seat's private notes go."""
-    return UMPIRE if seat == UMPIRE else seat + _NOTES
+    return seat + _NOTES
+
+
+def battle_lane(side: str) -> str:
+    """Where a side's secrets go during a battle, so that they can be opened when it ends."""
+    return side + _BATTLE
+
+
+def is_for_battles(lane: str) -> bool:
+    return lane.endswith(_BATTLE)
+
+
+def owner_of(lane: str) -> str:
+    """The seat whose lane it is. The open lane belongs to the player of no side."""
+    return PLAYER if lane == OPEN else lane.removesuffix(_NOTES).removesuffix(_BATTLE)
 
 
 def holds_only_notes(lane: str) -> bool:
@@ -43,7 +59,7 @@ def holds_only_notes(lane: str) -> bool:
 
 def belongs_to(seat: str, lane: str) -> bool:
     """Whether the lane is one of the seat's own, which it reads without any opening."""
-    return lane in (OPEN, seat) or seat == UMPIRE or lane == seat + _NOTES
+    return lane in (OPEN, seat) or seat == UMPIRE or owner_of(lane) == seat
 
 
 def seat_title(seat: str) -> str:

@@ -12,7 +12,7 @@ from decklog.domain.campaign import Campaign
 from decklog.domain.errors import BadInput, DecklogError, Refused
 from decklog.domain.game import Game
 from decklog.domain.log.events import Change, Correction, RulesAmended, StateCorrected
-from decklog.domain.log.lanes import OPEN, PLAYER, belongs_to
+from decklog.domain.log.lanes import OPEN, PLAYER, belongs_to, owner_of
 from decklog.domain.overrides import Node, Path
 from decklog.domain.play.views import Views
 from decklog.domain.schema import plain
@@ -65,11 +65,12 @@ def by_lane(changes: Sequence[Change], views: Views, seat: str) -> dict[str, tup
     lanes: dict[str, tuple[Change, ...]] = {}
     for change in changes:
         with _tried([change]):
-            lane = _lane_of(change, views[seat].game.current)
+            lane = views.whole.lane_for(_lane_of(change, views[seat].game.current))
         if lane == OPEN and not knows(views[PLAYER], change):
             lane = seat
         if not belongs_to(seat, lane):
-            raise Refused(f"Only {lane} and the umpire know {overrides.key_for(change.path)} now.")
+            key = overrides.key_for(change.path)
+            raise Refused(f"Only {owner_of(lane)} and the umpire know {key} now.")
         lanes[lane] = (*lanes.get(lane, ()), change)
     return lanes
 
@@ -124,7 +125,7 @@ def checked(
         return [
             (lane, _with_breaches(event, views[reader].game.current, after(reader)))
             for lane, event in entries
-            for reader in [PLAYER if lane == OPEN else lane]
+            for reader in [owner_of(lane)]
         ]
 
 

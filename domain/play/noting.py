@@ -16,31 +16,31 @@ LONGEST_LINE = 300
 """A caption, a unit's name, or a passage's key."""
 
 
-def own_lane(seat: str) -> str:
+def own_lane(campaign: Campaign, seat: str) -> str:
     """The most private lane in which the seat can write."""
-    return OPEN if seat == PLAYER else notes_lane(seat)
+    return OPEN if seat == PLAYER else campaign.lane_for(notes_lane(seat))
 
 
-def check(event: events.Journalled, lane: str, book: Notebook, head: int) -> None:
-    """Refuses an event that may not follow entry `head`, in that lane."""
+def check(event: events.Journalled, lane: str, book: Notebook, campaign: Campaign) -> None:
+    """Refuses an event that may not come next in the campaign, in that lane."""
     match event:
         case events.PassageEdited():
             _check_passage(event)
-            lanes = [own_lane(event.by)]
+            lanes = [own_lane(campaign, event.by)]
         case events.NoteWritten():
-            lanes = [OPEN, own_lane(event.by)]
+            lanes = [OPEN, own_lane(campaign, event.by)]
         case _:
             note = own_note(book, event.note, event.by, event.player)
             _check_photographs(event, note)
-            lanes = [lane_of(note)]
+            lanes = [lane_of(campaign, note)]
     if lane not in lanes:
         raise Refused(f"It does not belong in the lane {lane}.")
     if isinstance(event, events.NoteWritten | events.NoteEdited):
-        _check_note(event, head)
+        _check_note(event, campaign.head)
 
 
-def lane_of(note: Note) -> str:
-    return notes_lane(note.by) if note.private else OPEN
+def lane_of(campaign: Campaign, note: Note) -> str:
+    return own_lane(campaign, note.by) if note.private else OPEN
 
 
 def may_change(note: Note, seat: str, player: str) -> bool:

@@ -98,7 +98,7 @@ def check(view: Campaign, seat: str, order: Order) -> Checked:
     side = game.side_of(seat)
     order = game.system.check(game.state, side, order)
     lane = game.system.lane_of(game.state, side, order)
-    return Checked(order, game.seats.get(lane, lane), game.system.version)
+    return Checked(order, view.lane_for(game.lanes.get(lane, lane)), game.system.version)
 
 
 def run(before: Campaign, seat: str, order: Order, lane: str, source: Source) -> None:

@@ -15,7 +15,7 @@ from decklog.domain.log import events
 from decklog.domain.log.canonical import canonical
 from decklog.domain.log.entries import FIRST_LINK, FORMAT, SALT_BYTES, Entry
 from decklog.domain.log.events import AnswerGiven, DiceMode, Event, Question, Share
-from decklog.domain.log.lanes import OPEN, PLAYER, lanes_for
+from decklog.domain.log.lanes import OPEN, PLAYER, battle_lane, lanes_for, owner_of
 from decklog.domain.log.shares import Keeper, fair_faces
 from decklog.domain.play import automaton, free, orders
 from decklog.domain.play.transcript import FAIR, Diverged, OrderRecord, Recorded, Transcript
@@ -90,7 +90,7 @@ class Referee:
         started = events.CampaignStarted(
             format=FORMAT,
             campaign=campaign,
-            lanes=lanes_for(system.sides(scenario)),
+            lanes=lanes_for(system.sides(scenario), battles=system.calls_for_battles),
             system=system.name,
             version=system.version,
             scenario=plain(system.public(scenario)),
@@ -222,7 +222,7 @@ class Referee:
         if self._order:
             self._run(None)
             self._reply_to_order()
-        elif self._decide_for(PLAYER if request.lane == OPEN else request.lane, None):
+        elif self._decide_for(owner_of(request.lane), None):
             self._reply(None)
 
     def _decide_for(self, seat: str, dice: DiceMode | None) -> bool:
@@ -299,8 +299,9 @@ class Referee:
 
     def _whim(self, seat: str) -> int:
         """One fair roll in the seat's own lane, whatever the dice mode and whatever is decided."""
-        throw = automaton.WHIM
-        lane = OPEN if seat == PLAYER else seat
+        throw, whole = automaton.WHIM, self.views.whole
+        own = battle_lane(seat) if whole.game.battle else seat
+        lane = OPEN if seat == PLAYER else whole.lane_for(own)
         purpose = "The automaton's decision"
         shares = self.next_shares(lane, events.ChanceRequested(throw.rule, purpose, throw.sides, 1))
         faces = fair_faces(shares, throw.count, throw.sides)

@@ -6,7 +6,7 @@ from random import Random
 from decklog.domain.chance.sources import Generator
 from decklog.domain.game import Game
 from decklog.domain.log.events import Event
-from decklog.domain.log.lanes import OPEN, PLAYER
+from decklog.domain.log.lanes import OPEN, PLAYER, belongs_to
 from decklog.domain.play import automaton
 from decklog.domain.system import Order, Systems
 
@@ -42,7 +42,7 @@ class Sandbox(Generator):
     def view(self, seat: str) -> Game:
         for lane, event in self._unfolded:
             for reader, view in self._views.items():
-                if lane in (OPEN, reader):
+                if belongs_to(reader, lane):
                     self._views[reader] = view.evolved(event, self._systems)
         self._unfolded.clear()
         return self._views[seat]

@@ -25,7 +25,7 @@ from decklog.domain.log.events import (
     Question,
     Share,
 )
-from decklog.domain.log.lanes import OPEN, PLAYER, UMPIRE
+from decklog.domain.log.lanes import OPEN, PLAYER, UMPIRE, is_for_battles, owner_of
 from decklog.domain.log.shares import fair_card, fair_faces
 from decklog.domain.words import listed, match_name
 
@@ -81,6 +81,7 @@ class Transcript(Source):
         self._last = record.n
         self._pen = pen
         self._answer = answer
+        self._unopened = {*record.before.secret_lanes, record.lane}
 
     def faces(self, throw: Throw[Any], purpose: str, lane: str) -> Faces:
         faces = None
@@ -123,9 +124,26 @@ class Transcript(Source):
         return self._ask(seat, "choice", Question(prompt, options=tuple(options)), lane, parse)
 
     def open_lanes(self, lanes: Sequence[str]) -> None:
-        self.write(events.LanesOpened(tuple(lanes), self._last), OPEN)
+        """A battle with no lanes of its own opens nothing, as that would open its campaign's too.
+
+        Release 0.1.0 did open them, so a record may have it.
+        """
+        kept_in = tuple(map(self.lane_for, lanes))
+        recorded = self._unread and isinstance(self._unread[0].event, events.LanesOpened)
+        if kept_in == tuple(lanes) or recorded:
+            self.write(events.LanesOpened(kept_in, self._last), OPEN)
+            self._unopened -= {*kept_in}
+
+    def end_battle(self) -> None:
+        super().end_battle()
+        if lanes := sorted(filter(is_for_battles, self._unopened)):
+            self.open_lanes(lanes)
+
+    def lane_for(self, lane: str) -> str:
+        return self._order.before.lane_for(lane)
 
     def write(self, event: Event, lane: str) -> None:
+        self._unopened.add(lane)
         if self._unread:
             recorded = self._unread.popleft()
             if recorded.lane != lane or recorded.event.but(time="", cause=0) != event:
@@ -158,7 +176,7 @@ class Transcript(Source):
         """What the physical dice or cards showed, or None if this one is to be fair after all."""
         given = self._order.given
         # The automaton has no hands, so anyone at the table may throw for it.
-        seat = lane if lane != OPEN else PLAYER if given.automaton else given.by
+        seat = owner_of(lane) if lane != OPEN else PLAYER if given.automaton else given.by
         return self._ask(
             seat, wants, question, lane, lambda t: None if t.strip().lower() == FAIR else parse(t)
         )

@@ -128,5 +128,5 @@ def test_a_battle_under_another_system_is_in_the_one_log_and_its_result_comes_ba
         ]
         assert war.at().score.outcome == ("blue" if hands["left"] >= hands["right"] else "red")
         whims = [x.lane for x in lines if x.event.get("rule") == "automaton.whim"]
-        assert whims == ["blue", "red", "blue", "red"]
+        assert whims == ["blue.battle", "red.battle"] * 2
         assert audit(partial(read_export, war.export("war.jsonl")), with_toys()).rerun == 5

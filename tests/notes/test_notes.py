@@ -218,7 +218,7 @@ def test_a_passage_edit_goes_in_its_writers_most_private_lane(secretive):
     red, blue, anyone = secretive
     for seat in (red, anyone, red.seen_by("umpire")):
         seat._submit(commands.EditPassage("c1", "retitle", f"By {seat.side}"), None, None)
-    assert [entry.lane for entry in red.entries()][-3:] == ["red.notes", "open", "umpire"]
+    assert [entry.lane for entry in red.entries()][-3:] == ["red.notes", "open", "umpire.notes"]
     assert [edit.text for edit in notes.standing(blue.entries())[1]] == ["By None"]
     assert red.seen_by("umpire").verify().ok
     for bad in (("c1", "retitle", "Two\nlines"), ("c1", "rewrite", " "), ("k" * 999, "hide")):
