@@ -22,7 +22,8 @@ class Waiting(Frozen):
     """The order at entry `order` has paused, at entry `since`, for an answer from `seat`.
 
     `question` is missing if the reader may not know it. A wait for witnesses is on the entry
-    `request`, and has their names for its `seat`. The automaton's own roll has no order.
+    `request`, and has their names for its `seat`. If that has been cancelled, it is for those who
+    must join `afresh` before it is made again. The automaton's own roll has no order.
     """
 
     kind: Wanted
@@ -31,6 +32,7 @@ class Waiting(Frozen):
     since: int
     question: Question | None
     request: int = 0
+    afresh: tuple[str, ...] = ()
 
 
 class Witness(Frozen):
@@ -186,11 +188,7 @@ class Campaign(Frozen):
                 out = (card,) if shuffled else (*self.cards_out.get(lane, ()), card)
                 return campaign._spend(event, lane).but(cards_out=self.cards_out | {lane: out})
             case events.OrderPaused():
-                request = entry.n + 1 if event.wants == "witness" else 0
-                waiting = Waiting(
-                    event.wants, event.awaits, event.cause, entry.n, event.question, request
-                )
-                return campaign.but(waiting=waiting)
+                return campaign._pause(event, entry.n)
             case events.ChanceRequested():
                 names, question = listed(sorted(self.witnesses)), Question(event.purpose)
                 return campaign.but(
@@ -220,6 +218,13 @@ class Campaign(Frozen):
         if entry.is_sealed and lane not in self.sealed_lanes:
             campaign = campaign.but(sealed_lanes=(*self.sealed_lanes, lane))
         return campaign
+
+    def _pause(self, pause: events.OrderPaused, n: int) -> "Campaign":
+        waiting = Waiting(pause.wants, pause.awaits, pause.cause, n, pause.question)
+        if pause.wants == "witness":
+            request = pause.cancelled if pause.afresh else n + 1
+            waiting = waiting.but(request=request, afresh=pause.afresh)
+        return self.but(waiting=waiting)
 
     def _hear(self, event: Event, n: int) -> "Campaign":
         match event:

@@ -20,7 +20,7 @@ from decklog.domain.play.automaton import WHIM
 from decklog.domain.play.orders import recorded_order
 from decklog.domain.play.views import ViewAt
 from decklog.domain.system import Telling, Weight
-from decklog.domain.words import listed, sentence
+from decklog.domain.words import counted, listed, sentence
 
 SEALED = "sealed"
 
@@ -114,7 +114,16 @@ def dice_mode(campaign: Campaign) -> str:
 
 def prompt(waiting: Waiting) -> str:
     """What a paused order wants, as far as the reader may know it."""
+    if waiting.afresh:
+        return _rejoining(waiting.seat, waiting.request)
     return _asking(waiting.seat, waiting.kind, waiting.question)
+
+
+def _rejoining(witnesses: str, request: int) -> str:
+    return (
+        f"The request at entry {request} was cancelled after it had taken a share from "
+        f"{witnesses}. Waiting for {witnesses} to join afresh, or to be dismissed."
+    )
 
 
 def _asking(seat: str, wants: events.Wanted, question: events.Question | None) -> str:
@@ -163,6 +172,8 @@ def _telling(before: Campaign, event: events.Event, lane: str) -> Telling:
 
 def _housekeeping(event: events.Event) -> str:
     match event:
+        case events.OrderPaused() if event.afresh:
+            return _rejoining(event.awaits, event.cancelled)
         case events.OrderPaused():
             return _asking(event.awaits, event.wants, event.question)
         case events.OrderResumed():
@@ -175,7 +186,10 @@ def _housekeeping(event: events.Event) -> str:
             return f"Answer{'' if by == PLAYER else f' from {by}'}: {value}."
         case events.KeeperJoined(keeper=keeper):
             who = "The host" if keeper == HOST else f"The witness {keeper}"
-            return f"{who} commits to every fair die and card from here on."
+            commits = f"{who} commits to every fair die and card from here on"
+            if wasted := counted(len(event.abandoned), "request") if event.abandoned else "":
+                return f"{commits}, and reports {wasted} that took a share and gave no throw."
+            return f"{commits}."
         case events.KeeperLeft(keeper=keeper):
             return f"The keeper {keeper} leaves."
         case events.ChanceRequested(purpose=purpose):

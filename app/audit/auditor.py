@@ -10,6 +10,7 @@ from decklog.audit.dice import DiceCheck
 from decklog.audit.findings import Audit, Findings
 from decklog.audit.listing import Listing
 from decklog.audit.rules import RulesCheck
+from decklog.audit.second_throws import SecondThrows
 from decklog.domain.campaign import read_event
 from decklog.domain.errors import BadEntry, DecklogError
 from decklog.domain.log import events
@@ -65,6 +66,7 @@ class _Auditor:
         self.findings = Findings()
         self._targets = targets
         self._listing = Listing(self.findings)
+        self._second_throws = SecondThrows()
         self._systems = systems
         self._receipts = receipts
         self._links = dict.fromkeys((receipt.n for receipt in receipts), "")
@@ -88,6 +90,7 @@ class _Auditor:
         if entry.is_sealed and entry.lane == OPEN:
             self._rules = None  # The game cannot be followed, and honest entries would be blamed.
         self._listing.note(entry, event)
+        self._second_throws.note(entry, event)
         assert self._dice is not None
         self._dice.check(entry, event)
         self._apply_rules(entry, event)
@@ -97,6 +100,7 @@ class _Auditor:
             raise BadEntry(1, "There is none: the log is empty.")
         self._dice.finish()
         self._listing.finish()
+        self.findings.remarks += self._second_throws.remarks()
         self._apply_rules(None, None)
         for receipt in self._receipts:
             if why := self._objection(receipt, self._dice.keepers.host_keys):
@@ -164,6 +168,8 @@ class _Auditor:
             overrides=tuple(listed["state.corrected"]),
             amendments=tuple(listed["rules.amended"]),
             keeper_changes=tuple(sorted(listed["keeper.joined"] + listed["keeper.left"])[1:]),
+            cancelled=tuple(request.n for request in self._second_throws.cancelled),
+            second_throws=tuple(self._second_throws.reasons),
         )
 
     def _strength(self, practice: bool) -> Iterator[tuple[str, str]]:
@@ -190,11 +196,8 @@ class _Auditor:
                     "A receipt held by someone else would rule out the last two."
                 ),
             )
-        if count["witnessed"] and not practice:
-            yield (
-                "no one could foresee or steer a witnessed die, unless every keeper colluded.",
-                "that the host did not read sealed lanes, or stop the game on seeing a result.",
-            )
+        if not practice:
+            yield from self._second_throws.strength()
         if count["sealed"]:
             yield "", "the dice in sealed entries, until they are opened."
         if count["table"]:

@@ -56,7 +56,6 @@ class DiceCheck:
             self._findings.fail(entry.n, fault)
 
     def finish(self) -> None:
-        self._drop_requests("has not been answered")
         for (name, key), ns in self._witnessed.items():
             chances = counted(len(ns), "throw or card", "throws and cards")
             self._findings.remarks.append(
@@ -67,7 +66,8 @@ class DiceCheck:
     def _change_keepers(self, entry: Entry, event: events.KeeperJoined | events.KeeperLeft) -> None:
         if entry.lane != OPEN:
             raise Fault("Keepers join and leave in the open lane.")
-        self._drop_requests(f"was cancelled by the change of keepers at entry {entry.n}")
+        for lane in self._lanes.values():
+            lane.request = None
         if isinstance(event, events.KeeperLeft):
             self._findings.remarks.append(f"The keeper {event.keeper} left at entry {entry.n}.")
             self.keepers.leave(event.keeper)
@@ -84,12 +84,6 @@ class DiceCheck:
             if lane.request:
                 raise Fault(f"The request at entry {lane.request[0].n} has not been answered.")
 
-    def _drop_requests(self, why: str) -> None:
-        for lane in self._lanes.values():
-            if lane.request:
-                self._findings.remarks.append(f"The request at entry {lane.request[0].n} {why}.")
-            lane.request = None
-
     def _check_chance(self, entry: Entry, chance: Chance, lane: _Lane) -> None:
         answer, request, out = lane.answer, lane.request, lane.cards_out
         lane.answer = lane.request = None
@@ -102,7 +96,6 @@ class DiceCheck:
             self.keepers.spend(chance.shares, entry.lane, link, blind=lane.blind)
             for witness in self.keepers.witnesses().items():
                 self._witnessed[witness].append(entry.n)
-                self._findings.count["witnessed"] += 1
         if request or (chance.source == "fair" and self.keepers.witnesses()):
             _check_request(request[1] if request else None, chance)
         _check_possible(chance, out, blind=lane.blind)

@@ -63,6 +63,8 @@ class Audit(Frozen):
     overrides: tuple[int, ...] = ()
     amendments: tuple[int, ...] = ()
     keeper_changes: tuple[int, ...] = ()
+    cancelled: tuple[int, ...] = ()
+    second_throws: tuple[int, ...] = ()
 
     @property
     def verdict(self) -> str:

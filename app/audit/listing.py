@@ -8,6 +8,7 @@ from decklog.audit.findings import Findings, entries_named
 from decklog.domain import overrides
 from decklog.domain.log import events
 from decklog.domain.log.entries import Entry
+from decklog.domain.log.lanes import holds_only_notes
 from decklog.domain.proceedings import party
 from decklog.domain.words import counted, listed, sentence
 
@@ -17,11 +18,13 @@ _LISTED = {events.KeeperJoined, events.KeeperLeft, *get_args(events.Corrected)}
 class Listing:
     def __init__(self, findings: Findings) -> None:
         self._findings = findings
-        self._chances = array("q")
+        self._chances, self._sealed = array("q"), array("q")
         self._disputes: dict[int, int] = {}
 
     def note(self, entry: Entry, event: events.Event | None) -> None:
         if event is None:
+            if entry.is_sealed and not holds_only_notes(entry.lane):
+                self._sealed.append(entry.n)
             return
         findings, n = self._findings, entry.n
         if isinstance(event, events.Chance):
@@ -53,6 +56,8 @@ class Listing:
                 self._findings.listed["undone"] += undone
                 rolls = f"{counted(len(undone), 'throw or card', 'throws or cards')}"
                 rolls += f" ({entries_named(undone)})" * bool(undone)
+                if sealed := len(self._sealed) - bisect_right(self._sealed, event.to):
+                    rolls += f", and any in {counted(sealed, 'sealed entry', 'sealed entries')}"
                 why = f" to retype entry {event.mistyped}," * bool(event.mistyped)
                 went = f"{party(event.by) if event.by else 'someone'} went back to entry {event.to}"
                 return f"At entry {n}, {went},{why} undoing {rolls}. {_reason(event)}"

@@ -60,13 +60,13 @@ class RulesCheck:
             elif isinstance(event, _OF_AN_ORDER):
                 self._place(entry, event)
             elif isinstance(event, events.OrderGiven):
-                self.finish()
+                self._move_on(entry)
                 self._open(entry, event)
             elif isinstance(event, events.Journalled):
                 self._journal.check(entry, event, self._views)
             elif isinstance(event, Proceeding):
                 if isinstance(event, events.Corrected):
-                    self.finish()
+                    self._move_on(entry)
                 self._corrections.check(entry, event, self._views)
             else:
                 self._place(entry, event)
@@ -86,6 +86,13 @@ class RulesCheck:
             if order:
                 self._rerun(record, order)
         self._sealed_since.clear()
+
+    def _move_on(self, entry: Entry) -> None:
+        """A throw that was asked of the witnesses must be made, whoever has joined or left."""
+        last = self._order.caused[-1] if self._order and self._order.caused else None
+        if last and events.is_witnessing(last.event) and not self._sealed_since:
+            self._findings.fail(entry.n, f"The throw that entry {last.n} waits for was never made.")
+        self.finish()
 
     def _opening_facts(self, started: events.CampaignStarted) -> list[events.Fact] | None:
         """The open set-up that the scenario calls for, or None for a branch or older rules."""

@@ -44,6 +44,8 @@ class Log:
         self.seen: set[str] = set()
         self.sealed: dict[str, int] = {}  # The first sealed entry of each lane.
         self.lanes: dict[str, Json] = {}  # Each lane's pack, last answer and open request.
+        self.waiting = 0  # The request that the witnesses have yet to answer, sealed or not.
+        self.doubts: list[int] = []  # Requests that were cancelled or lost.
         self.count = {"fair": 0, "table": 0, "sealed": 0}
 
     def add(self, entry: Json) -> None:
@@ -71,6 +73,7 @@ class Log:
 
     def read(self, event: Json, lane: str, mine: Json) -> None:
         kind = event["kind"]
+        self.watch(kind, event)
         if kind in ("keeper.joined", "keeper.left"):
             need(lane == "open", "keepers change in the open lane")
             self.change_keepers(event)
@@ -87,6 +90,18 @@ class Log:
             mine["request"] = (event, self.links[-1])
         elif kind in ("dice.rolled", "card.drawn"):
             self.chance(event, lane, mine)
+
+    def watch(self, kind: str, event: Json) -> None:
+        n = len(self.links) - 1
+        if kind == "chance.requested":
+            self.waiting = n
+        elif kind == "order.paused" and event.get("wants") == "witness" and not event.get("afresh"):
+            self.waiting = n + 1
+        elif kind in ("keeper.joined", "keeper.left"):
+            self.doubts += [self.waiting, *(each["n"] for each in event.get("abandoned", ()))]
+            self.waiting = 0
+        elif kind in ("order.resumed", "dice.rolled", "card.drawn"):
+            self.waiting = 0
 
     def change_keepers(self, event: Json) -> None:
         for lane in self.lanes.values():
@@ -219,6 +234,8 @@ def main(path: str, *receipts: str) -> int:
     print(
         f"Passes: {len(log.links) - 1} entries, {sealed} sealed; {fair} fair throws, {typed} typed."
     )
+    for n in sorted(set(log.doubts) - {0}):
+        print(f"The request at entry {n} was cancelled or lost: a throw may have been made twice.")
     if log.first.get("practice"):
         print("It is a practice campaign, whose dice anyone can foresee.")
     return 0

@@ -42,6 +42,9 @@ def witness(
     name: Name,
     called: Annotated[str | None, Option("--name", help="Default: that on your token.")] = None,
     once: Annotated[bool, Option("--once", help="Answer what is waiting, and stop.")] = False,
+    go_on: Annotated[
+        bool, Option("--go-on", help="Join afresh after a share of yours was wasted.")
+    ] = False,
     dismiss: Annotated[
         str | None, Option(metavar="WITNESS", help="Go on without this one.")
     ] = None,
@@ -60,8 +63,10 @@ def witness(
         return
     keeper = campaign.witness(called)
     with suppress(KeyboardInterrupt):
-        while done := keeper.step():
+        done = keeper.step(go_on=go_on)
+        while done:
             tell(done)
+            done = keeper.step()
         if not once:
             tell(f"{keeper.name} is watching. Press Ctrl+C to stop: fair dice will then wait.")
             keeper.run(tell)

@@ -1,6 +1,6 @@
 """What a player can do next, and the command that does it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from decklog.domain.log.lanes import PLAYER, UMPIRE
 from decklog.domain.schema import plain
@@ -8,6 +8,7 @@ from decklog.domain.system import Offer, Order
 from decklog.domain.words import listed
 from decklog.handle.campaign import Campaign
 from decklog.handle.moment import Moment
+from decklog.handle.witness import dismissal
 from decklog.render.text import quoted
 from decklog.store.passes import SPECTATOR
 
@@ -28,9 +29,14 @@ def _to_consent(campaign: Campaign) -> list[str]:
     return [f"To withdraw: decklog consent {command_for(campaign)} --no"] if campaign.side else []
 
 
-def _to_witness(campaign: Campaign) -> list[str]:
+def _to_witness(campaign: Campaign, afresh: Sequence[str]) -> list[str]:
     name = command_for(campaign)
     watch = f"decklog watch {name}"
+    if afresh:
+        return [
+            f"Next, for {listed(afresh)}: decklog witness {quoted(campaign.name)} --go-on",
+            f"Or, for the umpire: {dismissal(campaign.name, afresh[0])}",
+        ]
     if campaign.is_witness:
         others = [f"Then, for the other witnesses: {watch}"] * (len(campaign.witnesses) > 1)
         return [f"Next: decklog witness {name} --once", *others]
@@ -43,7 +49,7 @@ def _to_play(campaign: Campaign, now: Moment) -> list[str]:
     name = command_for(campaign)
     if waiting := now.waiting:
         if waiting.kind == "witness":
-            return [waiting.prompt, *_to_witness(campaign)]
+            return [waiting.prompt, *_to_witness(campaign, waiting.afresh)]
         if campaign.token_seat == SPECTATOR or (waiting.secret and is_tied(campaign)):
             return [waiting.prompt, f"Next: decklog watch {name}"]
         if waiting.secret:

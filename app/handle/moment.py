@@ -21,7 +21,8 @@ from decklog.render.text import escaped
 class Pause(Frozen):
     """What the order at entry `order` is waiting for, and from whom.
 
-    The details are blank if the question is a `secret` from the reader.
+    The details are blank if the question is a `secret` from the reader. After a cancelled request,
+    `afresh` has the witnesses who must join again.
     """
 
     kind: Wanted
@@ -32,6 +33,7 @@ class Pause(Frozen):
     sides: int = 0
     options: tuple[str, ...] = ()
     secret: bool = False
+    afresh: tuple[str, ...] = ()
 
 
 class Moment:
@@ -57,7 +59,7 @@ class Moment:
         pause = Pause(waiting.kind, waiting.seat, waiting.order, narration.prompt(waiting))
         if question := waiting.question:
             return pause.but(count=question.count, sides=question.sides, options=question.options)
-        return pause.but(secret=True)
+        return pause.but(secret=not waiting.afresh, afresh=waiting.afresh)
 
     @property
     def to_move(self) -> tuple[str, ...]:

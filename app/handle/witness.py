@@ -2,37 +2,32 @@
 
 import secrets
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from hashlib import sha256
+from warnings import warn
 
-from decklog.domain.campaign import read_event
-from decklog.domain.errors import DecklogError, OutOfDate, Refused, Unreachable
+from decklog.domain.campaign import Campaign
+from decklog.domain.errors import Advice, DecklogError, OutOfDate, Refused, Unreachable
 from decklog.domain.log import events
-from decklog.domain.log.entries import Entry
 from decklog.domain.log.lanes import PLAYER
 from decklog.domain.log.shares import Keeper, witnessed_message
-from decklog.domain.play.history import heading
-from decklog.domain.play.witnessing import check_name
+from decklog.domain.play.witnessing import MOST_ABANDONED, check_name
+from decklog.domain.words import counted
+from decklog.handle.pledges import Fate, Pledges, Wasted
 from decklog.render.text import quoted
 from decklog.store import commands
-from decklog.store.database import Conflict, Database
 from decklog.store.desk import Desk
 from decklog.store.folders import user_folder
 from decklog.store.keys import KeyFile
 from decklog.store.logbook import Logbook
-from decklog.store.rows import Pledge, Row
+from decklog.store.rows import Pledge
 
 _LOOK_EVERY = 2
-_WATCHED = (
-    "keeper.joined",
-    "keeper.left",
-    "order.resumed",
-    "chance.requested",
-    "dice.rolled",
-    "card.drawn",
-    "campaign.rewound",
-)
+_WHAT_HAPPENED: dict[Fate, str] = {
+    "cancelled": "and that request was then cancelled",
+    "lost": "and the log no longer has that request",
+    "unused": "and the log goes on without it",
+}
 
 
 class Witness:
@@ -45,51 +40,27 @@ class Witness:
         """What stopped it, if it was running in the background."""
         self._log, self._desk, self._seat = log, desk, seat
         self._campaign = log.view(PLAYER, 1)
-        # Not by the campaign's first link: a host that rebuilt the log would then start afresh.
-        self._stream = sha256(f"{self._campaign.id}/{name}".encode()).hexdigest()
-        self._pledges = Database(user_folder() / "witness.db")
+        self._pledges = Pledges(log, seat)
         self._keys = KeyFile(user_folder() / "witness.key", fixed=True)
         self._stop = threading.Event()
         self._thread: threading.Thread | None = None
 
-    def step(self) -> str | None:
-        """Joins, or answers the open request, if either is due. It says which it did."""
-        now = self._log.view(self._seat)
-        last = self._pledges.record.last(self._stream)
-        pledge: Pledge | None = last.value if last else None
-        number = last.originator_version + 1 if last else 1
-        fate = self._fate_of(pledge, now.head) if pledge else "kept"
-        if now.finished:
-            return None
-        joined = now.witnesses.get(self.name)
-        if not (pledge and joined and fate != "cancelled") or joined.key != self._key(pledge):
-            return self._join(number)
-        if not (now.waiting and now.waiting.kind == "witness"):
-            return None
-        request = next(self._log.entries(now.waiting.request - 1, now.waiting.request))
-        if request.link != pledge.link:
-            if fate == "open":
-                raise self._refusal(
-                    f"it asks again, at entry {request.n}, with my share unused since {pledge.n}"
-                )
-            spent = pledge.spent | {request.lane: pledge.spent.get(request.lane, 0) + 1}
-            pledge = Pledge(pledge.nonce, request.n, request.link, request.lane, spent)
-            if not self._record(number, pledge):
-                return None
-        with suppress(OutOfDate):
-            deed = self._desk.submit(
-                self._seat, commands.GiveShare(pledge.link, self._share(pledge))
-            )
-            if pledge is not (last and last.value) or deed.last >= deed.first:
-                return f"Gave a share for the request at entry {request.n}."
-        return None
+    def step(self, *, go_on: bool = False) -> str | None:
+        """Joins, or answers the open request, if either is due. It says which it did.
+
+        If a share of its has gone to a request that was cancelled or lost, it refuses, unless it
+        is told to `go_on`. It then joins afresh, and reports that request in the log.
+        """
+        return self._step(go_on=go_on, may_join=True)
 
     def run(self, tell: Callable[[str], object] = lambda text: None) -> None:
         """Until the campaign ends, or `stop`. It outlasts a server that is down for a while."""
+        may_join = True
         while not self._stop.is_set():
             try:
                 head = self._log.head()
-                if done := self.step():
+                done, may_join = self._step(go_on=False, may_join=may_join), False
+                if done:
                     tell(done)
                 elif self._log.view(self._seat, head).finished:
                     return
@@ -98,7 +69,7 @@ class Witness:
             except Unreachable:
                 self._stop.wait(_LOOK_EVERY)
 
-    def start(self) -> "Witness":
+    def start(self, *, go_on: bool = False) -> "Witness":
         """Joins now, and goes on in the background for as long as this notebook or program runs."""
 
         def run() -> None:
@@ -106,8 +77,10 @@ class Witness:
                 self.run()
             except DecklogError as fault:
                 self.fault = fault
+                warn(Advice(str(fault)), stacklevel=1)
 
-        self.step()
+        self.step(go_on=go_on)
+        self.fault = None
         self._stop.clear()
         self._thread = threading.Thread(target=run, daemon=True)
         self._thread.start()
@@ -127,50 +100,72 @@ class Witness:
         running = "running" if self._thread and self._thread.is_alive() else "not running"
         return f"<Witness {self.name!r}: {self.fault or running}>"
 
-    def _join(self, number: int) -> str | None:
+    def _step(self, *, go_on: bool, may_join: bool) -> str | None:
+        # The pledge is read first, so that the log cannot be older than it is.
+        made, pledge = self._pledges.last(self.name)
+        now = self._log.view(self._seat)
+        joined = now.witnesses.get(self.name)
+        if not (pledge and joined and joined.key == self._key(pledge)):
+            return self._join(now, made, self._pledges.unreported(now.head), go_on, may_join)
+        share = self._share(pledge) if pledge.n else None
+        fate = self._pledges.fate(self.name, pledge, now.head, share)
+        waiting = now.waiting
+        is_asked = bool(waiting and waiting.request and not waiting.afresh)
+        if fate == "open" and waiting and is_asked and waiting.request != pledge.n:
+            fate = "unused"
+        if fate not in ("kept", "open"):
+            own = Wasted(events.SignedRequest(pledge.n, pledge.link), self.name, fate)
+            others = [w for w in self._pledges.unreported(now.head) if w.request != own.request]
+            return self._join(now, made, [*others, own], go_on, may_join)
+        if waiting and self.name in waiting.afresh:
+            return self._join(now, made, self._pledges.unreported(now.head), go_on, may_join=True)
+        if not (waiting and is_asked):
+            return None
+        # Its joining may itself have cancelled a request, or been written without its report.
+        if not pledge.n and (wasted := self._pledges.unreported(now.head)):
+            return self._join(now, made, wasted, go_on, may_join)
+        return self._give_share(made, pledge, waiting.request)
+
+    def _give_share(self, made: int, last: Pledge, n: int) -> str | None:
+        request, pledge = next(self._log.entries(n - 1, n)), last
+        if request.link != last.link:
+            spent = last.spent | {request.lane: last.spent.get(request.lane, 0) + 1}
+            pledge = Pledge(last.nonce, request.n, request.link, request.lane, spent)
+            if not self._pledges.add(self.name, made + 1, pledge):
+                return None
+        with suppress(OutOfDate):
+            deed = self._desk.submit(
+                self._seat, commands.GiveShare(pledge.link, self._share(pledge))
+            )
+            if pledge is not last or deed.last >= deed.first:
+                return f"Gave a share for the request at entry {n}."
+        return None
+
+    def _join(
+        self, now: Campaign, made: int, wasted: Sequence[Wasted], go_on: bool, may_join: bool
+    ) -> str | None:
+        if wasted and not go_on:
+            raise self._stopped(wasted, ended=now.finished)
+        if now.finished:
+            return None
+        if not may_join:
+            raise Refused(
+                f"{self.name} has stopped, having been dismissed, or replaced by another witness "
+                f"of that name. To join again: {self._command}"
+            )
         pledge = Pledge(secrets.token_hex(16))
         self._keys.create()
-        if not self._record(number, pledge):
+        if not self._pledges.add(self.name, made + 1, pledge):
             return None
         join = self._keeper(pledge).joining(self._campaign.lanes)
-        deed = self._desk.submit(self._seat, commands.Join(self.name, join.key, join.commitments))
-        return f"{self.name} is a witness from entry {deed.first}."
-
-    def _record(self, number: int, pledge: Pledge) -> bool:
-        """On disk before it is sent. Of two processes that are the same witness, one wins."""
-        try:
-            self._pledges.record.append([Row(self._stream, number, pledge)])
-        except Conflict:
-            return False
-        return True
-
-    def _fate_of(self, pledge: Pledge, head: int) -> str:
-        """Whether the last request that it signed for is `kept`, `open` or `cancelled`."""
-        if not pledge.n:
-            return "kept"
-        entries = self._log.entries_for(self._seat, pledge.n - 1, head)
-        if next((entry.link for entry in entries), None) != pledge.link:
-            raise self._refusal(
-                f"its log no longer has the request that I signed, at entry {pledge.n}"
-            )
-        for entry in (entry for entry in entries if heading(entry).kind in _WATCHED):
-            event = read_event(entry)
-            if isinstance(event, events.KeeperJoined | events.KeeperLeft):
-                return "cancelled"
-            if self._uses(pledge, entry, event):
-                return "kept"
-            if not isinstance(event, events.OrderResumed):
-                raise self._refusal(
-                    f"entry {entry.n} goes on without my share for entry {pledge.n}"
-                )
-        return "open"
-
-    def _uses(self, pledge: Pledge, entry: Entry, event: events.Event) -> bool:
-        """In a lane that it cannot read, it has only the host's word."""
-        if isinstance(event, events.Chance):
-            return self._share(pledge) in event.shares
-        roll = next(self._log.entries_for(self._seat, entry.n, entry.n + 1), None)
-        return isinstance(event, events.OrderResumed) and roll is not None and roll.is_sealed
+        abandoned = tuple(sorted({w.request for w in wasted}, key=lambda r: r.n))[:MOST_ABANDONED]
+        command = commands.Join(self.name, join.key, join.commitments, abandoned)
+        joins = (
+            f"{self.name} is a witness from entry {self._desk.submit(self._seat, command).first}"
+        )
+        if abandoned:
+            return f"{joins}, and has reported {counted(len(abandoned), 'abandoned request')}."
+        return f"{joins}."
 
     def _share(self, pledge: Pledge) -> events.Share:
         keeper = self._keeper(pledge)
@@ -181,18 +176,30 @@ class Witness:
         return self._keeper(pledge).public_key() if self._keys.exists() else None
 
     def _keeper(self, pledge: Pledge) -> Keeper:
-        return self._keys.keeper(self._stream, self._campaign.id, pledge.nonce).but(name=self.name)
+        stream = self._pledges.stream(self.name)
+        return self._keys.keeper(stream, self._campaign.id, pledge.nonce).but(name=self.name)
 
-    def _refusal(self, why: str) -> Refused:
-        afresh = (
-            "ask the host for a new invitation under another name, and witness with that token"
-            if self._desk.player
-            else "witness under another name, with --name"
+    @property
+    def _command(self) -> str:
+        """How to run this witness from a terminal."""
+        named = "" if self.name == self._desk.player else f" --name {quoted(self.name)}"
+        return f"decklog witness {quoted(self._log.listing.name)}{named}"
+
+    def _stopped(self, wasted: Sequence[Wasted], *, ended: bool) -> Refused:
+        request, name, fate = wasted[0]
+        who = "It" if name == self.name else f"As {name}, this computer"
+        more = len({each.request for each in wasted}) - 1
+        others = f" So it was with {counted(more, 'other request')}." if more else ""
+        remedy = (
+            "The campaign has ended, so tell the other players yourself."
+            if ended
+            else "Ask the host what happened. To go on, and have every audit tell of it: "
+            f"{self._command} --go-on"
         )
         return Refused(
-            f"{self.name} refuses this host: {why}. It may have seen a die and gone back on it. "
-            f"If the players agree to go on, {afresh}. The host dismisses the old name: "
-            f"{dismissal(self._log.listing.name, self.name)}"
+            f"{self.name} has stopped. {who} gave a share for the request at entry {request.n}, "
+            f"{_WHAT_HAPPENED[fate]}.{others} Someone may have seen the throw, and gone back on "
+            f"it. {remedy}"
         )
 
 

@@ -132,7 +132,7 @@ def _with_chance(
         sheet = sheet.but(modifiers=chance.modifiers, each_die=each_die)
     rule = rule_named(chance.rule, log.systems)
     origins = ("published", "parent", "ruling", "house") if rule else ()
-    proved, not_proved = proof.strength(chance, practice=before.seed is not None)
+    proved, not_proved, warnings = proof.strength(log, seat, roll.n, chance)
     return sheet.but(
         roll=roll.n,
         thrown=roll.text,
@@ -145,8 +145,9 @@ def _with_chance(
         outcome=outcome,
         source=chance.source,
         proof=(*proof.steps(log, seat, entry, chance, left), *sheet.proof),
-        proved=tuple(proved),
-        not_proved=tuple(not_proved),
+        proved=proved,
+        not_proved=not_proved,
+        remarks=(*warnings, *sheet.remarks),
     )
 
 

@@ -1,7 +1,9 @@
 """Where a die or card came from, worked through so that anyone can repeat each step."""
 
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
+from decklog.audit.second_throws import SecondThrows
 from decklog.domain.campaign import read_event
 from decklog.domain.chance.cards import card_name
 from decklog.domain.frozen import Frozen
@@ -15,6 +17,11 @@ from decklog.inquiry.rolls import CHANCES, backwards
 from decklog.store.logbook import Logbook
 
 _DICE_SHOWN = 12
+_BEFORE_THE_ORDER = "before the order was given,"
+_REBUILT = (
+    "That the log was not rebuilt afterwards. A receipt that you kept, from this entry or "
+    "later, rules that out."
+)
 
 
 class Step(Frozen):
@@ -136,22 +143,39 @@ def _typing(log: Logbook, seat: str, entry: Entry, chance: events.Chance) -> Ste
     return Step("It was typed in.", ("no answer comes before it",), holds=False)
 
 
-def strength(chance: events.Chance, *, practice: bool) -> tuple[list[str], list[str]]:
-    """What the steps establish, and what they do not."""
-    rebuilt = (
-        "That the log was not rebuilt afterwards. A receipt that you kept, from this entry or "
-        "later, rules that out."
-    )
+class Strength(NamedTuple):
+    """What the steps establish, what they do not, and anything to put a reader on guard."""
+
+    proved: tuple[str, ...]
+    not_proved: tuple[str, ...]
+    warnings: tuple[str, ...] = ()
+
+
+def strength(log: Logbook, seat: str, n: int, chance: events.Chance) -> Strength:
     if chance.source == "table":
-        return ["The host recorded this as typed."], [
-            "That the die or card really showed it.",
-            rebuilt,
-        ]
-    fixed = "This result was fixed before the order was given, and was not changed after it."
-    if practice:
-        return [fixed], ["Anything about luck: anyone can foresee a practice campaign's dice."]
-    if chance.shares[1:]:
-        witnessed = "No one could foresee or steer it, unless every keeper colluded."
-        return [fixed, witnessed], ["That the host did not read sealed lanes.", rebuilt]
-    ahead = "That whoever keeps the store did not look ahead at the dice. A witness rules that out."
-    return [fixed], [ahead, rebuilt]
+        typed = "The host recorded this as typed."
+        return Strength((typed,), ("That the die or card really showed it.", _REBUILT))
+    since_the_order = log.entries_for(seat, chance.cause or n, n)
+    changes = [e.n for e in since_the_order if heading(e).kind.startswith("keeper.")]
+    fixed = f"when the keepers changed, at entry {changes[-1]}," if changes else _BEFORE_THE_ORDER
+    proved = (f"This result was fixed {fixed} and was not changed after it.",)
+    if log.view(seat, 1).seed is not None:
+        luck = "Anything about luck: anyone can foresee a practice campaign's dice."
+        return Strength(proved, (luck,))
+    is_witnessed = len(chance.shares) > 1
+    found = SecondThrows.of(log.entries_for(seat) if is_witnessed or changes else ())
+    if reason := found.reasons.get(n):
+        warning = f"This may be a second throw, made after someone saw the first: {reason}."
+        return Strength((), ("That no one foresaw it, or chose it over another.",), (warning,))
+    if not is_witnessed:
+        ahead = "That whoever keeps the store did not look ahead at the dice."
+        return Strength(proved, (f"{ahead} A witness rules that out.", _REBUILT))
+    doubts = ("That the host did not read sealed lanes.", _REBUILT)
+    if 0 < found.doubt_from < n:
+        return Strength(
+            (*proved, "No one could foresee it, unless every keeper colluded."),
+            ("That it does not stand in for an earlier throw that was lost or undone.", *doubts),
+        )
+    return Strength(
+        (*proved, "No one could foresee or steer it, unless every keeper colluded."), doubts
+    )

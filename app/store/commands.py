@@ -4,7 +4,14 @@ from typing import Any
 
 from decklog.domain.errors import Refused
 from decklog.domain.frozen import Frozen
-from decklog.domain.log.events import Alteration, DiceMode, DisputeRaised, DisputeRuled, Share
+from decklog.domain.log.events import (
+    Alteration,
+    DiceMode,
+    DisputeRaised,
+    DisputeRuled,
+    Share,
+    SignedRequest,
+)
 from decklog.domain.log.lanes import UMPIRE
 
 
@@ -118,11 +125,12 @@ class Consent(Frozen, tag="consent"):
 
 
 class Join(Frozen, tag="join"):
-    """A witness commits to its shares."""
+    """A witness commits to its shares, and reports any that it has given in vain."""
 
     keeper: str
     key: str
     commitments: dict[str, str]
+    abandoned: tuple[SignedRequest, ...] = ()
 
 
 class Leave(Frozen, tag="leave"):

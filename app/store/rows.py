@@ -74,6 +74,12 @@ class Pledge(Frozen):
     spent: dict[str, int] = {}
 
 
+class WitnessName(Frozen):
+    """A name under which this computer has witnessed a campaign."""
+
+    name: str
+
+
 class Snapshot(Frozen):
     """`seal` is a hash of its contents and of where it is filed."""
 
@@ -99,6 +105,7 @@ _TOPICS: dict[str, type] = {
     "webhook": Webhook,
     "share": Share,
     "pledge": Pledge,
+    "witness": WitnessName,
     "receipt": Receipt,
 }
 _TOPIC_OF = {kind: topic for topic, kind in _TOPICS.items()}

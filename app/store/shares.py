@@ -15,9 +15,12 @@ from decklog.store.logbook import Logbook
 from decklog.store.rows import Row
 
 
-def open_request(log: Logbook, whole: Campaign) -> Entry | None:
-    n = whole.waiting.request if whole.waiting else 0
-    return next(log.entries(n - 1, n)) if n else None
+def open_request(log: Logbook, whole: Campaign) -> witnessing.Request | None:
+    if not (whole.waiting and (n := whole.waiting.request)):
+        return None
+    entry = next(log.entries(n - 1, n))
+    signers = whole.waiting.afresh or tuple(share.keeper for share in _held(entry, log))
+    return witnessing.Request(entry, signers)
 
 
 def hear(command: commands.Witnessing, referee: Referee, log: Logbook) -> None:
@@ -26,28 +29,37 @@ def hear(command: commands.Witnessing, referee: Referee, log: Logbook) -> None:
     match command:
         case commands.Join():
             join = KeeperJoined(command.keeper, command.key, command.commitments)
+            join = join.but(abandoned=command.abandoned)
             witnessing.check_join(whole, join, lambda values: _any_in(log, values))
             referee.change_keepers(join, request)
         case commands.Leave():
             name = find_name(command.keeper, whole.witnesses, "witness")
             referee.change_keepers(KeeperLeft(name), request)
         case commands.GiveShare():
-            if request is None:
+            if request is None or (whole.waiting and whole.waiting.afresh):
                 raise OutOfDate("No request is open.")
-            witnessing.check_share(whole, request, command.request, command.share)
-            if shares := _with(command.share, request, whole, log):
-                referee.deliver(request, shares)
+            witnessing.check_share(whole, request.entry, command.request, command.share)
+            if shares := _with(command.share, request.entry, whole, log):
+                referee.deliver(request.entry, shares)
 
 
 def _with(share: Share, request: Entry, whole: Campaign, log: Logbook) -> list[Share] | None:
     """Every witness's, if this is the last. Until then they wait in the store, for any process."""
     if len(whole.witnesses) == 1:
         return [share]
-    stream, names = f"{log.listing.stream}/shares/{request.link}", sorted(whole.witnesses)
+    number = sorted(whole.witnesses).index(share.keeper) + 1
     with suppress(Conflict):
-        log.database.record.append([Row(stream, names.index(share.keeper) + 1, share)])
-    held: list[Share] = [row.value for row in log.database.record.read(stream)]
-    return held if len(held) == len(names) else None
+        log.database.record.append([Row(_stream(request, log), number, share)])
+    held = _held(request, log)
+    return held if len(held) == len(whole.witnesses) else None
+
+
+def _held(request: Entry, log: Logbook) -> list[Share]:
+    return [row.value for row in log.database.record.read(_stream(request, log))]
+
+
+def _stream(request: Entry, log: Logbook) -> str:
+    return f"{log.listing.stream}/shares/{request.link}"
 
 
 def _any_in(log: Logbook, values: list[str]) -> bool:

@@ -55,11 +55,21 @@ class CampaignStarted(Event, tag="campaign.started"):
     parent: Parent | None = None
 
 
+class SignedRequest(Frozen):
+    """The entry that asked for a witness's share. The log may no longer have it."""
+
+    n: int
+    link: str
+
+
 class KeeperJoined(Event, tag="keeper.joined"):
+    """A witness lists as `abandoned` the cancelled or lost requests that took a share of its."""
+
     keeper: str
     key: str
     commitments: dict[str, str]
     nonce: str = ""
+    abandoned: tuple[SignedRequest, ...] = ()
 
 
 class KeeperLeft(Event, tag="keeper.left"):
@@ -94,11 +104,17 @@ class Question(Frozen, omit_defaults=True):
 
 
 class OrderPaused(Event, tag="order.paused"):
-    """A secret question is preceded by an open copy that says only who is awaited."""
+    """A secret question is preceded by an open copy that says only who is awaited.
+
+    When the request at entry `cancelled` has taken shares from some witnesses, it waits for those
+    to join `afresh` or leave.
+    """
 
     awaits: str
     wants: Wanted
     question: Question | None = None
+    cancelled: int = 0
+    afresh: tuple[str, ...] = ()
 
 
 class OrderResumed(Event, tag="order.resumed"):

@@ -9,6 +9,7 @@ from random import Random
 from typing import NamedTuple
 
 from decklog.domain.campaign import Campaign
+from decklog.domain.chance.cards import cards_left
 from decklog.domain.chance.table import Pause
 from decklog.domain.errors import BadInput, Refused
 from decklog.domain.log import events
@@ -20,6 +21,7 @@ from decklog.domain.log.shares import Keeper, fair_faces
 from decklog.domain.play import automaton, free, orders
 from decklog.domain.play.transcript import FAIR, Diverged, OrderRecord, Recorded, Transcript
 from decklog.domain.play.views import ViewAt, Views
+from decklog.domain.play.witnessing import Delivery, Request, as_requested
 from decklog.domain.schema import plain
 from decklog.domain.system import AnySystem, Order, Scenario, Systems
 from decklog.domain.words import listed
@@ -70,7 +72,7 @@ class Referee:
         self._keeper = keeper
         self._world = world
         self._order = paused
-        self._delivered: tuple[Share, ...] = ()
+        self._delivered: Delivery | None = None
 
     @classmethod
     def start(
@@ -115,21 +117,27 @@ class Referee:
     def entries(self) -> list[Entry]:
         return [drafted.entry for drafted in self.draft]
 
-    def join(self, request: Entry | None = None) -> None:
+    def join(self, request: Request | None = None) -> None:
         """Commits the host to its dice from here on."""
         self.change_keepers(self._keeper.joining(self.views.whole.lanes), request)
 
     def change_keepers(
-        self, change: events.KeeperJoined | events.KeeperLeft, request: Entry | None
+        self, change: events.KeeperJoined | events.KeeperLeft, request: Request | None
     ) -> None:
-        """An open `request` is cancelled by it, and is made afresh of the keepers that remain."""
+        """It cancels any `request`. That is made again once each witness who gave a share for it
+        has joined afresh or left, so that one's joining does not cancel another's new share."""
         self.write(change, OPEN)
-        if request:
-            self._resume(request)
+        if request is None:
+            return
+        if afresh := tuple(sorted({*request.signers} - {change.keeper})):
+            pause = events.OrderPaused(listed(afresh), "witness", None, request.entry.n, afresh)
+            self.write(pause.but(cause=self._order.n if self._order else 0), OPEN)
+        else:
+            self._resume(request.entry)
 
     def deliver(self, request: Entry, shares: Iterable[Share]) -> None:
         """Every witness has given its share for the open request."""
-        self._delivered = tuple(shares)
+        self._delivered = Delivery(request, tuple(shares))
         self._resume(request)
 
     def give(self, seat: str, typed: Mapping[str, object], dice: DiceMode | None) -> None:
@@ -205,8 +213,10 @@ class Referee:
 
     def next_shares(self, lane: str, request: events.ChanceRequested) -> tuple[Share, ...]:
         """A wait in a closed lane is also marked in the open, so that everyone knows of it."""
-        whole = self.views.whole
-        theirs, self._delivered = self._delivered, ()
+        whole, delivery = self.views.whole, self._delivered
+        if delivery and not delivery.is_for(lane, request):
+            raise Diverged(delivery.entry.n, request, delivery.request)
+        theirs, self._delivered = delivery.shares if delivery else (), None
         if whole.witnesses and not theirs:
             if lane != OPEN:
                 names = listed(sorted(whole.witnesses))
@@ -287,9 +297,17 @@ class Referee:
         except Pause:
             return
         except Diverged as divergence:
+            self._use_up_delivery()
             reason = f"the rules have changed, and no longer give entry {divergence.n}"
             self.write(events.OrderAbandoned(reason, cause=record.n), OPEN)
         self.open_if_ended()
+
+    def _use_up_delivery(self) -> None:
+        """Makes the throw that the witnesses have given shares for, though no rule now wants it."""
+        if delivery := self._delivered:
+            lane, request = delivery.entry.lane, delivery.request
+            left = cards_left(self.views.whole.cards_out.get(lane, ()))
+            self.write(as_requested(request, self.next_shares(lane, request), left), lane)
 
     def _decision(self, seat: str) -> Order | None:
         game = self.views[seat].game

@@ -1,17 +1,72 @@
 """What the host asks of a witness's commitments and shares before it writes them down."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
-from decklog.domain.campaign import Campaign
+from decklog.domain.campaign import Campaign, read_event
+from decklog.domain.chance.cards import PACK
 from decklog.domain.errors import BadInput, OutOfDate, Refused
+from decklog.domain.log.canonical import LARGEST_INTEGER
 from decklog.domain.log.entries import Entry
-from decklog.domain.log.events import KeeperJoined, Share
-from decklog.domain.log.shares import CHAIN_LENGTH, HOST, commitment_to, is_hex, witnessed_message
+from decklog.domain.log.events import (
+    CardDrawn,
+    Chance,
+    ChanceRequested,
+    DiceRolled,
+    KeeperJoined,
+    Share,
+)
+from decklog.domain.log.shares import (
+    CHAIN_LENGTH,
+    HOST,
+    commitment_to,
+    fair_card,
+    fair_faces,
+    is_hex,
+    witnessed_message,
+)
 from decklog.domain.log.signatures import is_signed
 from decklog.domain.words import loosely
 
 MOST_WITNESSES = 8
 LONGEST_NAME = 60
+MOST_ABANDONED = 5_000
+"""For one join. A witness that has more to report joins again."""
+
+
+class Request(NamedTuple):
+    """The request that a campaign is waiting on, and the witnesses whose shares it has taken."""
+
+    entry: Entry
+    signers: tuple[str, ...]
+
+
+class Delivery(NamedTuple):
+    """A request, with every witness's share for it."""
+
+    entry: Entry
+    shares: tuple[Share, ...]
+
+    @property
+    def request(self) -> ChanceRequested:
+        request = read_event(self.entry)
+        assert isinstance(request, ChanceRequested)
+        return request.but(time="")
+
+    def is_for(self, lane: str, request: ChanceRequested) -> bool:
+        return (lane, request) == (self.entry.lane, self.request)
+
+
+def as_requested(
+    request: ChanceRequested, shares: tuple[Share, ...], left: Sequence[str]
+) -> Chance:
+    """The bare throw or card that answers a request. `left` is what is in the lane's pack."""
+    rule, purpose, cause = request.rule, request.purpose, request.cause
+    if request.count:
+        faces = fair_faces(shares, request.count, request.sides)
+        return DiceRolled(rule, purpose, request.sides, faces, "fair", shares, cause=cause)
+    card = fair_card(shares, PACK if request.shuffled else left)
+    return CardDrawn(rule, purpose, request.shuffled, card, "fair", shares, cause=cause)
 
 
 def check_name(name: str) -> None:
@@ -28,6 +83,13 @@ def check_join(campaign: Campaign, join: KeeperJoined, in_log: Callable[[list[st
         raise BadInput("A witness commits to dice in every lane, and no other.")
     if not all(is_hex(value, 32) for value in (join.key, *values)):
         raise BadInput("A witness's key and commitments are each 32 bytes, in hexadecimal.")
+    if len(join.abandoned) > MOST_ABANDONED or not all(
+        1 <= request.n <= LARGEST_INTEGER and is_hex(request.link, 32) for request in join.abandoned
+    ):
+        raise BadInput(
+            f"A witness may report {MOST_ABANDONED:,} abandoned requests at once, "
+            "each by the number and the link of its entry."
+        )
     if len(set(values)) < len(values) or in_log(values):
         raise Refused("A witness joins with a fresh secret, and this one has been used.")
     if join.keeper not in campaign.witnesses and len(campaign.witnesses) >= MOST_WITNESSES:

@@ -6,20 +6,14 @@ import pytest
 
 import decklog
 from decklog import Refused
-from decklog.audit import verifier
 from decklog.domain.log.events import Share
 from decklog.store import commands
+from tests.earlier import passes
 
 
 def settle(*witnesses):
     while [witness for witness in witnesses if witness.step()]:
         pass
-
-
-def passes(game):
-    return (
-        game.verify().problems == () and verifier.main(str(game.export(f"{game.side}.jsonl"))) == 0
-    )
 
 
 def test_a_witness_on_another_machine_answers_while_it_is_up(store, server):
@@ -86,26 +80,11 @@ def test_two_witnesses_see_a_whole_game_through_its_sealed_lanes(store, scenario
     seats[0].roll("d6", "In secret", secret=True)
     assert (seats[1].waiting.kind, passes(seats[1])) == ("witness", True)
     while not umpire.finished and umpire.head < 300:
-        settle(*witnesses)
-        umpire.play(orders=5)
+        if not [witness for witness in witnesses if witness.step()]:
+            umpire.play(orders=5)
     rolls = [*umpire.rolls(), *umpire.rolls(rule="whim")]
     assert {len(roll.event["shares"]) for roll in rolls} == {3}
     assert (all(map(passes, (umpire, *seats))), umpire.verify().keeper_changes[2:]) == (True, ())
-
-
-def test_a_witness_whose_request_is_cancelled_joins_afresh(store):
-    game = store.new("journal", "j")
-    ann, bob = game.witness("Ann"), game.witness("Bob")
-    settle(ann, bob)
-    game.roll("d6", "Fog?")
-    ann.step()
-    game.dismiss_witness("Bob")
-    settle(ann)
-    assert ("Ann joined again" in str(game.verify()), game.waiting, passes(game)) == (
-        True,
-        None,
-        True,
-    )
 
 
 @pytest.mark.parametrize("asks_again", [False, True])
@@ -128,21 +107,21 @@ def test_a_host_that_rolls_back_or_asks_twice_for_one_share_is_refused(
         if asks_again:
             backup.open("j").roll("d6", "Something that a 1 is good for")
         with pytest.raises(
-            Refused, match="no longer has the request that I signed, at entry 5"
+            Refused, match="at entry 5, and the log no longer has that request"
         ) as refusal:
             cheat.open("j").witness().step()
         assert backup.open("j").rolls() == []
-        assert "a new invitation under another name" in str(refusal.value)
-        assert str(refusal.value).endswith("decklog witness j --dismiss Ann")
+        assert str(refusal.value).endswith("decklog witness j --go-on")
         restored = backup.open("j")
         restored.take_over()
-        restored.dismiss_witness("Ann")
-        with decklog.connect(cheat.path, restored.invite("spectator", "Ann2")) as afresh:
-            ann = afresh.open("j").witness()
-            ann.step()
+        ann = cheat.open("j").witness()
+        assert ann.step(go_on=True).endswith("has reported 1 abandoned request.")
+        if not asks_again:
             restored.roll("d6", "Fog?")
-            ann.step()
-        assert [each["keeper"] for each in restored.rolls()[-1].event["shares"]] == ["Ann2", "host"]
+        ann.step()
+        (roll,) = restored.rolls()
+        assert [each["keeper"] for each in roll.event["shares"]] == ["Ann", "host"]
+        assert cheat.open("j").verify().second_throws == (roll.n,)
 
 
 def test_a_witness_goes_no_further_until_its_share_is_in_the_log(store, monkeypatch):
@@ -156,7 +135,7 @@ def test_a_witness_goes_no_further_until_its_share_is_in_the_log(store, monkeypa
         lambda self, request, shares: self._resume(request),
     )
     ann.step()
-    with pytest.raises(Refused, match="entry 6 goes on without my share for entry 5"):
+    with pytest.raises(Refused, match="at entry 5, and the log goes on without it"):
         ann.step()
 
 
