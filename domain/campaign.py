@@ -11,7 +11,7 @@ from decklog.domain.frozen import Frozen
 from decklog.domain.game import Game
 from decklog.domain.log import events
 from decklog.domain.log.entries import FORMAT, Entry
-from decklog.domain.log.events import CampaignStarted, DiceMode, Event, Question, Wanted
+from decklog.domain.log.events import CampaignDice, CampaignStarted, Event, Question, Wanted
 from decklog.domain.log.lanes import OPEN, belongs_to, holds_only_notes, owner_of
 from decklog.domain.log.shares import HOST
 from decklog.domain.system import Systems
@@ -53,6 +53,15 @@ class Proposal(Frozen):
     agreed: tuple[str, ...]
 
 
+class Typed(Frozen):
+    """How many throws and cards have been typed in, and how many sealed ones may have been."""
+
+    seen: int = 0
+    sealed: int = 0
+    latest: int = 0
+    """The entry of the last that was seen."""
+
+
 class Dispute(Frozen):
     """Raised at entry `n`, and not yet ruled on."""
 
@@ -74,7 +83,7 @@ class Campaign(Frozen):
     description: str
     credit: str
     lanes: tuple[str, ...]
-    dice: DiceMode
+    dice: CampaignDice
     seed: str | None
     game: Game
     head: int
@@ -83,6 +92,7 @@ class Campaign(Frozen):
     witnesses: dict[str, Witness] = {}
     shares_spent: dict[str, int] = {}
     cards_out: dict[str, tuple[str, ...]] = {}
+    typed: Typed = Typed()
     waiting: Waiting | None = None
     opened: dict[str, int] = {}
     secret_lanes: tuple[str, ...] = ()
@@ -188,7 +198,7 @@ class Campaign(Frozen):
                 out = (card,) if shuffled else (*self.cards_out.get(lane, ()), card)
                 return campaign._spend(event, lane).but(cards_out=self.cards_out | {lane: out})
             case events.OrderPaused():
-                return campaign._pause(event, entry.n)
+                return campaign._pause(event, entry)
             case events.ChanceRequested():
                 names, question = listed(sorted(self.witnesses)), Question(event.purpose)
                 return campaign.but(
@@ -219,12 +229,17 @@ class Campaign(Frozen):
             campaign = campaign.but(sealed_lanes=(*self.sealed_lanes, lane))
         return campaign
 
-    def _pause(self, pause: events.OrderPaused, n: int) -> "Campaign":
-        waiting = Waiting(pause.wants, pause.awaits, pause.cause, n, pause.question)
+    def _pause(self, pause: events.OrderPaused, entry: Entry) -> "Campaign":
+        waiting = Waiting(pause.wants, pause.awaits, pause.cause, entry.n, pause.question)
+        typed = self.typed
         if pause.wants == "witness":
-            request = pause.cancelled if pause.afresh else n + 1
+            request = pause.cancelled if pause.afresh else entry.n + 1
             waiting = waiting.but(request=request, afresh=pause.afresh)
-        return self.but(waiting=waiting)
+        elif pause.wants != "choice" and pause.question is None:
+            typed = typed.but(sealed=typed.sealed + 1)
+        elif pause.wants != "choice" and entry.lane != OPEN:
+            typed = typed.but(sealed=typed.sealed - 1)  # This view has the question after all.
+        return self.but(waiting=waiting, typed=typed)
 
     def _hear(self, event: Event, n: int) -> "Campaign":
         match event:
@@ -244,7 +259,7 @@ class Campaign(Frozen):
 
     def _spend(self, chance: events.Chance, lane: str) -> "Campaign":
         if chance.source != "fair":
-            return self
+            return self.but(typed=self.typed.but(seen=self.typed.seen + 1, latest=self.head))
         campaign = self.but(
             shares_spent=self.shares_spent | {lane: self.shares_spent.get(lane, 0) + 1}
         )

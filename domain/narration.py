@@ -17,7 +17,7 @@ from decklog.domain.log.lanes import PLAYER, holds_only_notes, is_for_battles, o
 from decklog.domain.log.shares import HOST
 from decklog.domain.play import free
 from decklog.domain.play.automaton import WHIM
-from decklog.domain.play.orders import recorded_order
+from decklog.domain.play.orders import order_in_words
 from decklog.domain.play.views import ViewAt
 from decklog.domain.system import Telling, Weight
 from decklog.domain.words import counted, listed, sentence
@@ -109,7 +109,18 @@ def _fields(entry: Entry, event: events.Event) -> dict[str, Any]:
 def dice_mode(campaign: Campaign) -> str:
     if campaign.dice == "table":
         return "the players' own dice" + ("" if campaign.seed is None else ", for practice")
-    return "fair dice" if campaign.seed is None else "practice dice, which anyone can foresee"
+    if campaign.seed is not None:
+        return "practice dice, which anyone can foresee"
+    return "fair dice only" if campaign.dice == events.FAIR_ONLY else "fair dice"
+
+
+def typed_in(campaign: Campaign) -> str:
+    """`2 typed in`, in a campaign whose dice are meant to be fair. It is blank if none were."""
+    seen, sealed = campaign.typed.seen, campaign.typed.sealed
+    if campaign.dice == "table":
+        return ""
+    counts = {f"{seen:,} typed in": seen, f"up to {sealed:,} typed in secret": sealed}
+    return listed(words for words, count in counts.items() if count)
 
 
 def prompt(waiting: Waiting) -> str:
@@ -155,8 +166,11 @@ def _telling(before: Campaign, event: events.Event, lane: str) -> Telling:
         case events.DiceRolled(rule=WHIM.rule):
             return Telling("The automaton throws a fair die to make up its mind.")
         case events.DiceRolled() | events.CardDrawn():
-            weight = Weight.NEWS if event.rule in (free.ROLL, free.DRAW) else Weight.DETAIL
-            return Telling(chance_text(event), weight)
+            is_unusual = event.source == "table" and before.dice != "table"
+            is_news = is_unusual or event.rule in (free.ROLL, free.DRAW)
+            return Telling(chance_text(event), Weight.NEWS if is_news else Weight.DETAIL)
+        case events.OrderPaused(wants="dice" | "card", question=None) if before.dice != "table":
+            return Telling(f"Waiting for {event.awaits} to type in a secret throw.", Weight.NEWS)
         case events.NoteWritten() | events.NoteChanged() | events.PassageEdited():
             return marginalia.in_words(event, lane)
         case events.OrderAbandoned(reason=reason):
@@ -202,17 +216,7 @@ def _housekeeping(event: events.Event) -> str:
 
 
 def _order(before: Campaign, given: events.OrderGiven) -> Telling:
-    order = recorded_order(before.game, given)
-    game = before.game.current
-    match order:
-        case None:
-            text = str(given.order.get("kind"))
-        case free.FreeRoll():
-            text = f"throw {order.dice}"
-        case free.FreeDraw():
-            text = "shuffle and draw a card" if order.shuffle else "draw a card"
-        case _:
-            text = game.system.describe(order)
+    text = order_in_words(before.game, given.order)
     hand = "automaton" if given.automaton else given.player * (given.player != given.by)
     who = "Order" if given.by == PLAYER else seat_title(given.by)
     return Telling(sentence(f"{who}{f' ({hand})' * bool(hand)}: {text}"))

@@ -9,6 +9,7 @@ from decklog.domain.campaign import Campaign
 from decklog.domain.log import events
 from decklog.domain.log.events import Change, Correction
 from decklog.domain.log.lanes import PLAYER, UMPIRE
+from decklog.domain.play.orders import order_in_words
 from decklog.domain.words import listed, sentence, side_title
 
 _A_PEOPLE = re.compile(r"(allies|axis|ish|ese|french|dutch|ans|ers)$")
@@ -25,9 +26,8 @@ def in_words(before: Campaign, event: events.Event) -> str:
     """Blank for an event of any other kind."""
     match event:
         case events.CorrectionProposed(by=by, correction=asked):
-            return (
-                f"A request from {party(by)} to {action(before, asked)}. {_because(asked.reason)}"
-            )
+            request = sentence(f"A request from {party(by)} to {action(before, asked)}")
+            return f"{request} {_because(asked.reason)}" if asked.reason else request
         case events.CorrectionAgreed():
             return f"The request is agreed to by {party(event.by)}."
         case events.CorrectionDeclined():
@@ -58,6 +58,11 @@ def in_words(before: Campaign, event: events.Event) -> str:
 
 def action(view: Campaign, correction: Correction) -> str:
     game = view.game.current
+    if correction.order:
+        order = order_in_words(view.game, correction.order)
+        if purpose := correction.order.get("purpose"):
+            order = f"{order}, for “{purpose}”"
+        return f"type in their own dice for one order ({order})"
     if correction.mistyped:
         return f"retype entry {correction.mistyped} as {correction.value}"
     if correction.state:

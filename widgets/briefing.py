@@ -29,25 +29,28 @@ class Briefing(Part):
         move = f"{listed(map(side_title, awaited), 'or')} to act. " * bool(awaited and about.sides)
         name = cursor.campaign.name
         title = f' <small class="faint">{escaped(about.title)}</small>' * (about.title != name)
+        badge = "badge wary" if moment._typed_in else "badge"
         self._surface.html = (
             f'<form class="row masthead"><h3>{escaped(name)}{title}</h3>'
-            f'<span class="badge">{escaped(moment._whose_dice)}</span>'
+            f'<span class="{badge}">{escaped(moment._whose_dice)}</span>'
             f"{self._audit()}{button('proof', 'Proof for a friend')}{viewpoint}</form>"
             f'<div class="briefing"><p><b>{escaped(move)}</b>{escaped(moment.situation)} '
             f'<span class="faint">{escaped(" ".join(moment.score.lines))}</span></p>'
-            f"{_clocks(moment.clocks)}</div>"
+            f"{paragraphs(moment._dice_notice, kind='clocks')}{_clocks(moment.clocks)}</div>"
         )
 
     def _audit(self) -> str:
         audit = self.cursor.index.audit
         if audit is None:
             return '<span class="badge">being audited</span>'
-        text = (
-            f"audited to entry {audit.entries:,}"
-            if audit.ok
-            else f"FAILS its audit at entry {audit.problems[0].n}"
-        )
-        return button("audit", text, kind=f"badge {'good' if audit.ok else 'bad'}")
+        text, tone = f"audited to entry {audit.entries:,}", "good"
+        if not audit.ok:
+            text, tone = f"FAILS its audit at entry {audit.problems[0].n}", "bad"
+        elif audit.cancelled or audit.second_throws:
+            text, tone = f"{text}, but a throw may have been made twice", "wary"
+        elif self.cursor.moment._typed_in:
+            tone = "wary"
+        return button("audit", text, kind=f"badge {tone}")
 
     def _act(self, act: str, values: Values) -> None:
         if act == "look":

@@ -3,12 +3,14 @@
 from typing import Any
 
 from decklog.domain.boards.open_table import Point
-from decklog.domain.log.events import DiceMode
+from decklog.domain.log.events import FAIR_ONLY, DiceMode
+from decklog.domain.log.lanes import PLAYER
 from decklog.domain.scene import Line, Shape, Spot
 from decklog.domain.schema import plain
 from decklog.domain.system import Offer
 from decklog.domain.words import listed, side_title, spoken
 from decklog.handle.campaign import Campaign
+from decklog.handle.moment import Pause
 from decklog.handle.pointing import Picked, pick, point
 from decklog.render.text import escaped
 from decklog.widgets import forms
@@ -32,6 +34,10 @@ class Orders(Part):
         self._made_for: object = None
         self._clear()
         self._show(self._surface)
+
+    @property
+    def _must_ask(self) -> bool:
+        return self.cursor.campaign.about.dice == FAIR_ONLY
 
     def _clear(self) -> None:
         self._unit, self._picked, self._odds = "", _NOTHING, ""
@@ -87,6 +93,9 @@ class Orders(Part):
             body = paragraphs("This is an earlier moment.") + button(
                 "now", "Return to now", kind="main"
             )
+        elif moment.waiting and self._is_for_another(moment.waiting):
+            whose = f"That is for {side_title(moment.waiting.side)} to answer."
+            body = paragraphs(moment.waiting.prompt, whose)
         elif moment.waiting:
             body = forms.pause_form(moment.waiting, self._thrown) + fold("A mistyped die", _RETYPE)
         elif self._handing_over:
@@ -99,6 +108,11 @@ class Orders(Part):
         tone = "refused" if cursor.refused else "advice"
         said = paragraphs(cursor.message or cursor.index.fault, kind=tone)
         self._surface.html = f'<div class="orders">{said}{body}</div>'
+
+    def _is_for_another(self, pause: Pause) -> bool:
+        game = self.cursor.campaign
+        is_asked = pause.kind != "witness" and not pause.secret
+        return is_asked and game.side in game.about.sides and pause.side not in (game.side, PLAYER)
 
     def _kinds(self) -> dict[str, Offer]:
         """The first offer of each kind, for the unit that is picked or else for the side."""
@@ -137,10 +151,11 @@ class Orders(Part):
         )
         aimed = next((t.odds for t in self._picked.targets if t.order == self._order), "")
         text = offer.text.replace("`", "")
+        own = "Ask to use my own dice" if self._must_ask else "My own dice"
         return (
             f'<form class="fields">{paragraphs(text, aimed, kind="faint")}'
             f"{forms.order_fields(offer, self._order)}"
-            f"<div>{buttons}{tick('own', 'My own dice', self._own_dice)}</div></form>{self._odds}"
+            f"<div>{buttons}{tick('own', own, self._own_dice)}</div></form>{self._odds}"
         )
 
     def _extras(self) -> str:
@@ -198,6 +213,7 @@ class Orders(Part):
     def _write(self, verb: str, rest: str, values: Values) -> None:
         game, seen = self.cursor.campaign, self.cursor.head
         dice: DiceMode = "table" if self._own_dice else "fair"
+        self._own_dice &= not self._must_ask  # Consent is for one order at a time.
         match verb:
             case "confirm" if self._order:
                 self._order = forms.order_from(self._order["kind"], values)

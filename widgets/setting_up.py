@@ -22,6 +22,12 @@ from decklog.widgets.uploads import uploaded
 _OPTION = "option:"
 _PLACING = "To place a unit, click it, and then where it is to start."
 
+_DICE = {
+    "fair": "Thrown by Decklog",
+    "fair-only": "Thrown by Decklog, unless every side agrees",
+    "table": "My own",
+}
+
 
 class SettingUp(Shown):
     def __init__(self, store: Store, started: Callable[[Campaign], None]) -> None:
@@ -73,7 +79,7 @@ class SettingUp(Shown):
             paragraphs(draft.scenario.description.partition("\n")[0], kind="faint"),
             entry("name", "Name", hint="What to call this campaign"),
             menu("seat", "You play", seats | {"umpire": "Every side, as the umpire"}),
-            menu("dice", "Dice", {"fair": "Thrown by Decklog", "table": "My own"}),
+            menu("dice", "Dice", _DICE),
             fold("Options and house rules", "".join(options)),
             button("start", "Start", kind="main"),
         )

@@ -6,6 +6,7 @@ Only this shows that the rules called for those throws, and gave those results.
 import msgspec
 
 from decklog.audit.corrections import CorrectionsCheck, Proceeding, Targets
+from decklog.audit.fair_only import FairOnlyCheck
 from decklog.audit.findings import Fault, Findings
 from decklog.audit.journal import JournalCheck
 from decklog.domain.campaign import Campaign
@@ -40,6 +41,7 @@ class RulesCheck:
         assert isinstance(started, events.CampaignStarted)
         self._views = Views.load(campaign)
         self._targets.note(first, self._views)
+        self._fair_only = FairOnlyCheck() if campaign.dice == events.FAIR_ONLY else None
         self._versions: dict[str, int] = {}
         self._order: OrderRecord | None = None
         self._rerunnable: Order | None = None
@@ -70,6 +72,8 @@ class RulesCheck:
                 self._corrections.check(entry, event, self._views)
             else:
                 self._place(entry, event)
+            if self._fair_only:
+                self._fair_only.check(entry.n, event, self._views.whole)
         except Fault as fault:
             self._findings.fail(entry.n, fault)
         self._views = self._views.after(entry, event, self._targets.view)

@@ -18,7 +18,8 @@ _DICE_THAT_PEOPLE_OWN = (2, 3, 4, 6, 8, 10, 12, 20, 100)
 def next_steps(campaign: Campaign) -> list[str]:
     now = campaign.at()
     asked = [now.proposal, *_to_consent(campaign)] if now.proposal else []
-    return [*_to_play(campaign, now), *asked]
+    notice = [now._dice_notice] if now._dice_notice else []
+    return [*notice, *_to_play(campaign, now), *asked]
 
 
 def _to_consent(campaign: Campaign) -> list[str]:

@@ -79,7 +79,8 @@ def print_written(
     print_lines(
         shown if len(shown) <= _MOST_LINES else (x for x in lines if x.weight is Weight.NEWS)
     )
-    if status or written.waiting:
+    asks = any(line.kind == "correction.proposed" for line in lines)
+    if status or written.waiting or asks:
         say("", *next_steps(campaign))
 
 

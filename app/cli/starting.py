@@ -13,7 +13,7 @@ from decklog.cli.declaring import Argument, Commands, Option
 from decklog.cli.hints import next_steps
 from decklog.cli.options import As, Json, Seed, Settings, Tables, pairs, store_of
 from decklog.cli.printing import print_json, print_lines, print_sheet, say
-from decklog.domain.log.events import DiceMode
+from decklog.domain.log.events import CampaignDice
 from decklog.domain.scene import Sheet
 from decklog.domain.system import Weight
 from decklog.domain.words import match_name
@@ -76,7 +76,10 @@ def new(
     scenario: Annotated[str, Argument(help="A bundled name, or the path of a TOML file.")],
     name: Annotated[str, Option(help="What to call the campaign.")],
     seed: Seed = None,
-    dice: Annotated[DiceMode, Option(help="With table, you type in your own.")] = "fair",
+    dice: Annotated[
+        CampaignDice,
+        Option(help="With table, you type in your own. With fair-only, that needs consent."),
+    ] = "fair",
     roster: Annotated[
         Path | None, Option(metavar="FILE", help="Your own units, as a table.")
     ] = None,

@@ -11,7 +11,6 @@ from decklog.cli.options import (
     At,
     Json,
     Name,
-    OwnDice,
     Page,
     Seed,
     Settings,
@@ -22,6 +21,7 @@ from decklog.cli.options import (
 from decklog.cli.printing import present, print_json, say
 from decklog.cli.progress import progress_bar
 from decklog.domain.errors import BadInput
+from decklog.domain.log.events import CampaignDice
 from decklog.handle import supposing
 from decklog.render.text import quoted
 from decklog.store.folders import default_store
@@ -36,7 +36,7 @@ def branch(
     name: Annotated[str, Option(help="What to call the new campaign.")],
     at: At = None,
     seed: Seed = None,
-    dice: OwnDice = None,
+    dice: Annotated[CampaignDice | None, Option(help="Default: the same as the other's.")] = None,
     side: As = None,
     as_json: Json = False,
 ) -> None:

@@ -116,8 +116,23 @@ class Moment:
 
     @property
     def _whose_dice(self) -> str:
-        witnesses = listed(sorted(self._view.witnesses))
-        return narration.dice_mode(self._view) + f", witnessed by {witnesses}" * bool(witnesses)
+        words = narration.dice_mode(self._view)
+        if witnesses := listed(sorted(self._view.witnesses)):
+            words += f", witnessed by {witnesses}"
+        return f"{words}, but {self._typed_in}" if self._typed_in else words
+
+    @property
+    def _typed_in(self) -> str:
+        return narration.typed_in(self._view)
+
+    @property
+    def _dice_notice(self) -> str:
+        """Tells the players of a fair game that one of them has been using other dice."""
+        if not (self._typed_in and self._view.players[1:]):
+            return ""
+        latest = self._view.typed.latest
+        where = f" The latest is entry {latest}." if latest else ""
+        return f"Players' own dice have been used in this game: {self._typed_in}.{where}"
 
     @property
     def clocks(self) -> tuple[str, ...]:

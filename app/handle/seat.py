@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
-from typing import Any, Self
+from typing import Any, Self, get_args
 
 import msgspec
 
 from decklog.domain.errors import BadInput
 from decklog.domain.log.entries import Entry
-from decklog.domain.log.events import DiceMode, Parent
+from decklog.domain.log.events import CampaignDice, DiceMode, Parent
 from decklog.domain.log.lanes import PLAYER, UMPIRE
 from decklog.domain.narration import Line
 from decklog.domain.play import orders
@@ -32,7 +32,7 @@ class About(msgspec.Struct, frozen=True):
     description: str
     credit: str
     sides: tuple[str, ...]
-    dice: DiceMode
+    dice: CampaignDice
     practice: bool
     parent: Parent | None = None
     has_automaton: bool = True
@@ -132,6 +132,16 @@ def spoken_answer(value: Iterable[object]) -> str:
 
 
 def checked_dice(dice: DiceMode | None) -> DiceMode | None:
-    if dice not in (None, "fair", "table"):
-        raise BadInput(f'The dice are {listed(("fair", "table"), "or")}, not "{dice}".')
+    """For one order."""
+    _check_among(dice, get_args(DiceMode))
     return dice
+
+
+def campaign_dice(dice: CampaignDice | None, usual: CampaignDice = "fair") -> CampaignDice:
+    _check_among(dice, get_args(CampaignDice))
+    return dice or usual
+
+
+def _check_among(dice: str | None, kinds: tuple[str, ...]) -> None:
+    if dice not in (None, *kinds):
+        raise BadInput(f'The dice are {listed(kinds, "or")}, not "{dice}".')

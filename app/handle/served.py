@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from decklog.domain.errors import Refused
-from decklog.domain.log.events import DiceMode
+from decklog.domain.log.events import CampaignDice
 from decklog.domain.log.lanes import PLAYER, UMPIRE
 from decklog.domain.progress import Progress
 from decklog.domain.schema import plain
@@ -75,7 +75,7 @@ class Served(Store):
         raise Refused(_NOT_FROM_AFAR)
 
     def _begin(
-        self, system: AnySystem, scenario: Scenario, name: str, dice: DiceMode, seed: str | None
+        self, system: AnySystem, scenario: Scenario, name: str, dice: CampaignDice, seed: str | None
     ) -> Campaign:
         founding = Founding(name, system.name, plain(scenario), dice, seed)
         return self._campaign(self._http.send("POST", "/campaigns", Summary, founding), None)

@@ -14,7 +14,7 @@ from decklog.audit import Audit, Comparison, comparison
 from decklog.domain.campaign import Campaign as Aggregate
 from decklog.domain.errors import BadInput, DecklogError, NotFound
 from decklog.domain.log.canonical import canonical
-from decklog.domain.log.events import DiceMode
+from decklog.domain.log.events import CampaignDice
 from decklog.domain.log.lanes import PLAYER, UMPIRE
 from decklog.domain.progress import Progress
 from decklog.domain.system import AnySystem, Scenario, Systems
@@ -24,7 +24,7 @@ from decklog.handle.campaign import Campaign, parsed
 from decklog.handle.drafts import Draft, load_scenario
 from decklog.handle.importing import take_in
 from decklog.handle.salvaging import cut_to_sound_part
-from decklog.handle.seat import checked_dice
+from decklog.handle.seat import campaign_dice
 from decklog.handle.sharing import Invited, invited
 from decklog.intake.exports import read_export
 from decklog.store import catalogue, host, passes
@@ -75,7 +75,7 @@ class Store:
         name: str,
         *,
         seed: str | int | None = None,
-        dice: DiceMode = "fair",
+        dice: CampaignDice = "fair",
         roster: str | Path | None = None,
         settings: Mapping[str, object] | None = None,
         tables: Mapping[str, str | Path] | None = None,
@@ -86,15 +86,15 @@ class Store:
         roster = None if roster is None else expanded(roster)
         files = {key: expanded(file) for key, file in (tables or {}).items()}
         system, prepared = load_scenario(scenario, self._systems, roster, settings, files)
-        seed, dice = None if seed is None else str(seed), checked_dice(dice) or "fair"
+        seed, dice = None if seed is None else str(seed), campaign_dice(dice)
         canonical([seed, prepared])
         if side is not None:
             find_name(side, (*system.sides(prepared), "umpire"), "side")
         return self._begin(system, prepared, name, dice, seed).seen_by(side)
 
-    def _start(self, draft: Draft, name: str, *, dice: DiceMode = "fair") -> Campaign:
+    def _start(self, draft: Draft, name: str, *, dice: CampaignDice = "fair") -> Campaign:
         name = catalogue.checked_name(name)
-        return self._begin(draft.system, draft.scenario, name, checked_dice(dice) or "fair", None)
+        return self._begin(draft.system, draft.scenario, name, campaign_dice(dice), None)
 
     def open(self, name: str, side: str | None = None) -> Campaign:
         """A stored campaign, as a side sees it, or `umpire`. With no side it shows no secret."""
@@ -183,7 +183,7 @@ class Store:
         return self._opened
 
     def _begin(
-        self, system: AnySystem, scenario: Scenario, name: str, dice: DiceMode, seed: str | None
+        self, system: AnySystem, scenario: Scenario, name: str, dice: CampaignDice, seed: str | None
     ) -> Campaign:
         listing = host.begin(
             self._database(), self._systems, system, scenario, name=name, dice=dice, seed=seed

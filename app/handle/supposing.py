@@ -9,14 +9,14 @@ from typing import Any, Self
 from decklog.domain.chance.sources import Script
 from decklog.domain.game import Game
 from decklog.domain.log.canonical import canonical
-from decklog.domain.log.events import DiceMode, Parent
+from decklog.domain.log.events import CampaignDice, Parent
 from decklog.domain.log.lanes import UMPIRE
 from decklog.domain.play.referee import Branch
 from decklog.domain.progress import Progress
 from decklog.domain.schema import plain
 from decklog.domain.system import Order
 from decklog.handle.drafts import load_scenario
-from decklog.handle.seat import Seat, as_typed, checked_dice
+from decklog.handle.seat import Seat, as_typed, campaign_dice
 from decklog.inquiry import forecast as forecasts
 from decklog.inquiry.forecast import Forecast
 from decklog.inquiry.preview import Preview, preview
@@ -54,7 +54,7 @@ class Supposing(Seat):
         at: int | None = None,
         *,
         seed: str | int | None = None,
-        dice: DiceMode | None = None,
+        dice: CampaignDice | None = None,
     ) -> Self:
         """A new campaign from an entry, with dice of its own. A `seed` makes it practice."""
         name, seed = catalogue.checked_name(name), None if seed is None else str(seed)
@@ -67,7 +67,7 @@ class Supposing(Seat):
             game.system,
             game.terms,
             name=name,
-            dice=checked_dice(dice) or view.dice,
+            dice=campaign_dice(dice, view.dice),
             seed=seed,
             branch=Branch(Parent(view.id, view.head, view.link), game.position()),
         )

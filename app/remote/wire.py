@@ -6,7 +6,7 @@ from msgspec import Meta
 
 from decklog.domain.frozen import Frozen
 from decklog.domain.log.entries import Entry
-from decklog.domain.log.events import DiceMode
+from decklog.domain.log.events import CampaignDice, DiceMode
 from decklog.store.commands import Command, Journalling
 
 API = "/v1"
@@ -100,7 +100,7 @@ class Founding(Frozen, forbid_unknown_fields=True):
     name: str
     system: str
     scenario: dict[str, Any]
-    dice: DiceMode = "fair"
+    dice: CampaignDice = "fair"
     seed: str | None = None
 
 

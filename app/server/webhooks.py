@@ -29,6 +29,8 @@ class Webhooks:
         row = log.database.record.last(log.webhook)
         if row and row.value.url:
             before, after = log.view(PLAYER, deed.first - 1), log.view(PLAYER, deed.last)
+            if typing := _typing(log, before, after):
+                self._courier.submit(_post, row.value.url, f"{log.listing.name}: {typing}")
             if reminder := self._reminders.pop(log.listing.stream, None):
                 reminder.cancel()
             if after.waiting and after.waiting.request:
@@ -59,10 +61,21 @@ def _remind(log: Logbook, url: str, request: int) -> None:
         _post(url, f"{log.listing.name}: the dice are waiting for {waiting.seat} to witness.")
 
 
+def _typing(log: Logbook, before: Campaign, after: Campaign) -> str:
+    """The other side is told at once of a die that is typed into a game of fair dice."""
+    if after.dice != "table" and after.typed.seen > before.typed.seen:
+        (line,) = log.lines(PLAYER, after.typed.latest, after.typed.latest)
+        return f"a player's own die or card was typed in, at entry {line.n}. {line.text}"
+    if after.dice != "table" and after.typed.sealed > before.typed.sealed and after.waiting:
+        return f"{after.waiting.seat} is typing in a secret throw."
+    return ""
+
+
 def _news(before: Campaign, after: Campaign) -> str:
     if after.proposal and after.to_consent:
         asker, others = after.proposal.agreed[0], listed(after.to_consent)
-        return f"{asker} asks for a correction, which waits for the consent of {others}."
+        wanted = "to type in dice" if after.proposal.correction.order else "for a correction"
+        return f"{asker} asks {wanted}, which waits for the consent of {others}."
     if after.finished:
         return "the campaign has ended." * (not before.finished)
     called = [

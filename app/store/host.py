@@ -13,7 +13,7 @@ from hashlib import sha256
 from decklog.domain.campaign import Campaign
 from decklog.domain.errors import BadInput, DecklogError, OutOfDate, Refused, StoreError
 from decklog.domain.log.entries import Entry
-from decklog.domain.log.events import DiceMode
+from decklog.domain.log.events import CampaignDice
 from decklog.domain.log.lanes import OPEN, PLAYER, UMPIRE
 from decklog.domain.log.receipts import Receipt
 from decklog.domain.log.shares import Keeper
@@ -43,7 +43,7 @@ def begin(
     scenario: Scenario,
     *,
     name: str,
-    dice: DiceMode,
+    dice: CampaignDice,
     seed: str | None,
     branch: Branch | None = None,
 ) -> Listing:
@@ -263,7 +263,8 @@ def _check_fresh(
 
 
 def _called_on(campaign: Campaign) -> object:
-    return campaign.awaited, campaign.to_consent, campaign.waiting and campaign.waiting.request
+    request = campaign.waiting and campaign.waiting.request
+    return campaign.awaited, campaign.to_consent, request, campaign.typed
 
 
 def _repeated(deed: Deed, fingerprint: str, key: str) -> Deed:

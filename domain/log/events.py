@@ -4,11 +4,14 @@ A field that has its default value is left out of the log, so the defaults here,
 are part of the stored format.
 """
 
-from typing import Any, Literal
+from typing import Any, Final, Literal
 
 from decklog.domain.frozen import Frozen
 
 DiceMode = Literal["fair", "table"]
+CampaignDice = Literal["fair", "table", "fair-only"]
+"""A campaign's usual dice. Any order may ask for the other kind, unless they are fair only."""
+FAIR_ONLY: Final = "fair-only"
 Wanted = Literal["dice", "card", "choice", "witness"]
 Reading = Literal["sum", "each", "highest", "difference"]
 """How a throw's faces make its score: added, one by one, the best alone, or first less second."""
@@ -49,7 +52,7 @@ class CampaignStarted(Event, tag="campaign.started"):
     system: str = ""
     version: int = 1
     scenario: dict[str, Any] | None = None
-    dice: DiceMode = "fair"
+    dice: CampaignDice = "fair"
     practice: bool = False
     seed: str | None = None
     parent: Parent | None = None
@@ -77,7 +80,10 @@ class KeeperLeft(Event, tag="keeper.left"):
 
 
 class OrderGiven(Event, tag="order.given"):
-    """`version` is that of the rules that carried it out. `player` is the name on a token."""
+    """`version` is that of the rules that carried it out. `player` is the name on a token.
+
+    With `own_dice_only`, its giver is not asked to type in a throw that is another side's.
+    """
 
     by: str
     order: dict[str, Any]
@@ -85,6 +91,7 @@ class OrderGiven(Event, tag="order.given"):
     dice: DiceMode = "fair"
     automaton: bool = False
     player: str = ""
+    own_dice_only: bool = False
 
 
 class Modifier(Frozen):
@@ -264,7 +271,8 @@ class Change(Frozen):
 
 class Correction(Frozen, omit_defaults=True):
     """A rewind `to` an entry, perhaps to give a `mistyped` roll its right `value`; or changes to
-    the `state`; or changes to the `rules`."""
+    the `state`; or changes to the `rules`; or an `order` with typed dice, where dice are fair only.
+    """
 
     reason: str
     to: int = 0
@@ -272,6 +280,7 @@ class Correction(Frozen, omit_defaults=True):
     value: str = ""
     state: tuple[Change, ...] = ()
     rules: tuple[Change, ...] = ()
+    order: dict[str, Any] | None = None
 
 
 class CorrectionProposed(Event, tag="correction.proposed"):

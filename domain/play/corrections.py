@@ -13,7 +13,7 @@ from decklog.domain.errors import BadInput, Refused
 from decklog.domain.log import events
 from decklog.domain.log.entries import Entry
 from decklog.domain.log.events import AnswerGiven, Correction, Question
-from decklog.domain.log.lanes import OPEN, PLAYER, UMPIRE
+from decklog.domain.log.lanes import OPEN, PLAYER, UMPIRE, owner_of
 from decklog.domain.play import changes
 from decklog.domain.play.history import History, check_rewind, heading, record_of
 from decklog.domain.play.referee import Referee, check_text
@@ -84,6 +84,11 @@ class Corrections:
         if not agree:
             self._referee.write(events.CorrectionDeclined(seat), OPEN)
             return
+        if seat == UMPIRE and proposal.correction.order:
+            raise Refused(
+                f"The umpire cannot allow typed dice here. It is for "
+                f"{listed(self._whole.to_consent)} to agree."
+            )
         if seat in proposal.agreed:
             raise Refused(
                 f"You have agreed already. It waits for {listed(self._whole.to_consent)}."
@@ -125,6 +130,9 @@ class Corrections:
 
     def _make(self, correction: Correction, by: str) -> None:
         referee = self._referee
+        if correction.order:
+            referee.give_as_agreed(by, correction.order)
+            return
         if correction.to:
             rewound = events.CampaignRewound(
                 correction.to, correction.reason, by, correction.mistyped
@@ -171,16 +179,24 @@ class Corrections:
 def _answers(record: OrderRecord, mend: Correction) -> Iterator[tuple[Question, AnswerGiven]]:
     """The order's questions and answers, with one put right. A fair throw stays as it fell."""
     question, answer = None, None
-    for n, _, event in record.caused:
+    for n, lane, event in record.caused:
         if isinstance(event, events.OrderPaused):
             question = event.question or question
         elif isinstance(event, AnswerGiven) and question and question.options:
             yield question, AnswerGiven(event.by, event.value, repeats=n)
         elif isinstance(event, AnswerGiven):
             answer = event
-        elif isinstance(event, events.Chance) and question and answer:
-            again = AnswerGiven(answer.by, _as_typed(event), repeats=n)
-            yield question, AnswerGiven(answer.by, mend.value) if n == mend.mistyped else again
+        elif isinstance(event, events.Chance):
+            by = answer.by if answer else record.given.by if lane == OPEN else owner_of(lane)
+            again = AnswerGiven(by, _as_typed(event), repeats=n)
+            yield _question(event), AnswerGiven(by, mend.value) if n == mend.mistyped else again
+            answer = None
+
+
+def _question(chance: events.Chance) -> Question:
+    if isinstance(chance, events.DiceRolled):
+        return Question(chance.purpose, len(chance.faces), chance.sides, chance.needs)
+    return Question(chance.purpose, shuffled=chance.shuffled)
 
 
 def _read(text: str, chance: events.Chance) -> str:

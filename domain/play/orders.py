@@ -43,8 +43,23 @@ def read_order(game: Game, typed: Mapping[str, object]) -> Order:
 
 def recorded_order(game: Game, given: OrderGiven) -> Order | None:
     """The order in an entry, or None if today's rules have no order of that shape."""
+    return _converted(game, given.order)
+
+
+def order_in_words(game: Game, fields: Mapping[str, object]) -> str:
+    match order := _converted(game, fields):
+        case None:
+            return str(fields.get("kind"))
+        case free.FreeRoll():
+            return f"throw {order.dice}"
+        case free.FreeDraw():
+            return "shuffle and draw a card" if order.shuffle else "draw a card"
+    return game.current.system.describe(order)
+
+
+def _converted(game: Game, fields: Mapping[str, object]) -> Order | None:
     try:
-        return msgspec.convert(given.order, _kinds(game.current.system.orders)[given.order["kind"]])
+        return msgspec.convert(fields, _kinds(game.current.system.orders)[fields["kind"]])
     except (KeyError, TypeError, msgspec.ValidationError):
         return None
 

@@ -15,10 +15,10 @@ from decklog.domain.errors import BadInput, Refused
 from decklog.domain.log import events
 from decklog.domain.log.canonical import canonical
 from decklog.domain.log.entries import FIRST_LINK, FORMAT, SALT_BYTES, Entry
-from decklog.domain.log.events import AnswerGiven, DiceMode, Event, Question, Share
+from decklog.domain.log.events import AnswerGiven, CampaignDice, DiceMode, Event, Question, Share
 from decklog.domain.log.lanes import OPEN, PLAYER, battle_lane, lanes_for, owner_of
 from decklog.domain.log.shares import Keeper, fair_faces
-from decklog.domain.play import automaton, free, orders
+from decklog.domain.play import automaton, free, orders, own_dice
 from decklog.domain.play.transcript import FAIR, Diverged, OrderRecord, Recorded, Transcript
 from decklog.domain.play.views import ViewAt, Views
 from decklog.domain.play.witnessing import Delivery, Request, as_requested
@@ -82,7 +82,7 @@ class Referee:
         scenario: Scenario,
         *,
         campaign: str,
-        dice: DiceMode,
+        dice: CampaignDice,
         seed: str | None,
         keeper: Keeper,
         world: World,
@@ -141,12 +141,28 @@ class Referee:
         self._resume(request)
 
     def give(self, seat: str, typed: Mapping[str, object], dice: DiceMode | None) -> None:
-        """Carries out a player's order, as far as it will go without an answer."""
+        """Carries out a player's order, as far as it will go without an answer.
+
+        If its dice need the other players' consent, it asks for that instead.
+        """
         order = orders.read_order(self.views[seat].game, typed)
         if not isinstance(order, free.FreeOrder):
             seat = orders.acting_seat(self.views[seat], seat)
             order = self.views[seat].game.dated(seat, order, self._world.today)
-        self._give(seat, order, dice, self._world.player, by_automaton=False)
+        if own_dice.needs_consent(self.views.whole, dice):
+            checked = orders.check(self.views[seat], seat, order)
+            own_dice.check_request(self.views.whole, seat, checked.lane)
+            request = events.Correction("", order=plain(checked.order))
+            self.write(events.CorrectionProposed(seat, request), OPEN)
+            return
+        self._give(order, self._blank_order(seat, dice).but(player=self._world.player))
+        self._reply_to_order()
+
+    def give_as_agreed(self, seat: str, typed: Mapping[str, object]) -> None:
+        """Carries out an order for which every player has allowed typed dice."""
+        self._give(
+            orders.read_order(self.views[seat].game, typed), self._blank_order(seat, "table")
+        )
         self._reply_to_order()
 
     def answer(self, seat: str, text: str) -> None:
@@ -160,7 +176,8 @@ class Referee:
         if waiting.question is None:
             how = f" Answer --as {waiting.seat}." * (seat == PLAYER)
             raise Refused(f"Only {waiting.seat} can see this question.{how}")
-        self._run(AnswerGiven(waiting.seat if seat == PLAYER else seat, text))
+        answer = AnswerGiven(waiting.seat if seat == PLAYER else seat, text)
+        self._run(answer, by_token=bool(self._world.player))
         self._reply_to_order()
 
     def play(self, seats: Collection[str], dice: DiceMode | None) -> None:
@@ -168,6 +185,7 @@ class Referee:
 
         If it is told to use fair dice, it also makes any throws that were to be typed in.
         """
+        own_dice.check_automaton(self.views.whole, dice)
         self._reply(dice, leaving=seats)
         throws = dice == "fair"
         self._act_for(seats, dice, throws=throws)
@@ -185,7 +203,9 @@ class Referee:
         order = orders.recorded_order(self.views.whole.game, given)
         if order is None:
             raise Refused("The rules have changed, and no longer have that order. Rewind instead.")
-        self._give(given.by, order, given.dice, given.player, by_automaton=given.automaton)
+        # In a fair game the other side's throws were not asked for, but they too must stand.
+        own_only = given.own_dice_only and self.views.whole.dice == "table"
+        self._give(order, given.but(own_dice_only=own_only))
         for question, answer in answers:
             waiting = self.views.whole.waiting
             if not waiting or waiting.question != question:
@@ -241,7 +261,7 @@ class Referee:
         except Pause:
             return False
         if order:
-            self._give(seat, order, dice, "", by_automaton=True)
+            self._give(order, self._blank_order(seat, dice).but(automaton=True))
         return order is not None
 
     def _act_for(
@@ -273,21 +293,24 @@ class Referee:
         while self._act_for({*self.views.whole.game.automatic_seats()} - {*leaving}, dice):
             pass
 
-    def _give(
-        self, seat: str, order: Order, dice: DiceMode | None, player: str, *, by_automaton: bool
-    ) -> None:
+    def _blank_order(self, seat: str, dice: DiceMode | None) -> events.OrderGiven:
+        """An order's entry, with whose it is and whose dice it has, but not yet the order."""
+        whole = self.views.whole
+        own_only = bool(self._world.player) or whole.dice == events.FAIR_ONLY
+        dice = own_dice.dice_for(whole, seat, dice, own_only=own_only)
+        return events.OrderGiven(seat, {}, 0, dice, own_dice_only=own_only and dice == "table")
+
+    def _give(self, order: Order, blank: events.OrderGiven) -> None:
         before = self.views.whole
-        checked = orders.check(self.views[seat], seat, order)
-        given = events.OrderGiven(
-            seat, plain(checked.order), checked.version, dice or before.dice, by_automaton, player
-        )
+        checked = orders.check(self.views[blank.by], blank.by, order)
+        given = blank.but(order=plain(checked.order), version=checked.version)
         self._order = OrderRecord(before, self.write(given, checked.lane), checked.lane, given, [])
         self._run(None)
 
-    def _run(self, answer: AnswerGiven | None) -> None:
+    def _run(self, answer: AnswerGiven | None, *, by_token: bool = False) -> None:
         record = self._order
         assert record is not None
-        transcript = Transcript(record, self, answer)
+        transcript = Transcript(record, self, answer, by_token=by_token)
         order = orders.recorded_order(record.before.game, record.given)
         try:
             if order is None:

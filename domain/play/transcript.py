@@ -27,6 +27,7 @@ from decklog.domain.log.events import (
 )
 from decklog.domain.log.lanes import OPEN, PLAYER, UMPIRE, is_for_battles, owner_of
 from decklog.domain.log.shares import fair_card, fair_faces
+from decklog.domain.play import own_dice
 from decklog.domain.words import listed, match_name
 
 T = TypeVar("T")
@@ -72,15 +73,21 @@ class Diverged(Exception):
 
 class Transcript(Source):
     def __init__(
-        self, record: OrderRecord, pen: Pen | None = None, answer: AnswerGiven | None = None
+        self,
+        record: OrderRecord,
+        pen: Pen | None = None,
+        answer: AnswerGiven | None = None,
+        *,
+        by_token: bool = False,
     ) -> None:
+        """The new `answer` may have come `by_token`, from a player on a server."""
         super().__init__(record.before.cards_out)
         self._order = record
         self._unread = deque(each for each in record.caused if not events.is_witnessing(each.event))
         self._requested = bool(record.caused) and events.is_witnessing(record.caused[-1].event)
         self._last = record.n
         self._pen = pen
-        self._answer = answer
+        self._answer, self._by_token = answer, by_token
         self._unopened = {*record.before.secret_lanes, record.lane}
 
     def faces(self, throw: Throw[Any], purpose: str, lane: str) -> Faces:
@@ -174,12 +181,24 @@ class Transcript(Source):
         self, wants: events.Wanted, question: Question, lane: str, parse: Callable[[str], T]
     ) -> T | None:
         """What the physical dice or cards showed, or None if this one is to be fair after all."""
-        given = self._order.given
-        # The automaton has no hands, so anyone at the table may throw for it.
-        seat = owner_of(lane) if lane != OPEN else PLAYER if given.automaton else given.by
-        return self._ask(
-            seat, wants, question, lane, lambda t: None if t.strip().lower() == FAIR else parse(t)
-        )
+        given, before = self._order.given, self._order.before
+        owner = owner_of(lane) if lane != OPEN else self.thrower or given.by
+        if given.own_dice_only and before.dice != "table" and owner != given.by:
+            return None
+        if lane != OPEN or (given.own_dice_only and owner in before.players):
+            seat = owner
+        else:  # The automaton has no hands, so anyone at the table may throw for it.
+            seat = PLAYER if given.automaton else given.by
+        new = self._answer
+
+        def read(text: str) -> T | None:
+            if text.strip().lower() == FAIR:
+                return None
+            if self._by_token and new and not self._answer:
+                own_dice.check_typist(before, new.by, owner)
+            return parse(text)
+
+        return self._ask(seat, wants, question, lane, read)
 
     def _ask(
         self,

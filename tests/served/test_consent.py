@@ -52,6 +52,19 @@ def test_the_webhook_and_the_api_say_whose_consent_is_awaited(chat, start):
     assert listed[0]["to_consent"] == ["defender"]
 
 
+def test_the_webhook_tells_at_once_of_a_die_that_is_typed_into_a_fair_game(chat):
+    _, send, heard = chat
+    send(commands.Give({"kind": "roll", "dice": "d6", "purpose": "Wind"}, "table"))
+    n = send(commands.Answer("6")).last
+    send(ROLL.but(dice="table"))
+    posts = iter(lambda: heard.get(timeout=30), None)
+    about_dice = (post for post in posts if "your move" not in post)
+    assert next(about_dice) == (
+        f"ha: a player's own die or card was typed in, at entry {n}. Wind: 1d6 shows 6 (typed in)."
+    )
+    assert next(about_dice) == "ha: invader is typing in a secret throw."
+
+
 def test_the_webhook_names_a_witness_only_while_the_dice_wait(chat, store, monkeypatch):
     monkeypatch.setattr(webhooks, "GRACE", 0)
     game, send, heard = chat
