@@ -13,6 +13,7 @@ from typing import Annotated, Any, ClassVar, Generic, TypeVar, cast
 from msgspec import Meta
 
 from decklog.domain.aids import Aids, Mark
+from decklog.domain.causes import Causes, PastEvent
 from decklog.domain.chance.table import Source, Table
 from decklog.domain.errors import Refused
 from decklog.domain.frozen import Frozen
@@ -316,6 +317,19 @@ class System(ABC, Generic[C, S]):
     def aftermath(self, state: S) -> Aftermath:
         """The result of a finished battle. Needed by any system that stages them."""
         raise NotImplementedError
+
+    # Tracing results to throws
+
+    def causes(self, event: PastEvent[S], /) -> Causes | None:
+        """The earlier entries that a fact or a throw directly follows from.
+
+        None means that this system does not say, so a dispute sheet names no cause.
+        """
+        return None
+
+    def causes_of_aftermath(self, end: PastEvent[S], unit: str, /) -> Causes | None:
+        """What left a unit as it was at the `end` of a battle. With no unit, it is all of them."""
+        return None
 
     # Showing
 

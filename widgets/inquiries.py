@@ -4,8 +4,10 @@ import ipywidgets as w
 
 from decklog.domain.errors import BadInput, DecklogError
 from decklog.handle.campaign import Campaign
+from decklog.inquiry.explanation import Explanation
+from decklog.inquiry.rolls import CHANCES
 from decklog.widgets import redress
-from decklog.widgets.controls import button, entry, paper, paragraphs, row
+from decklog.widgets.controls import button, entry, fold, paper, paragraphs, row
 from decklog.widgets.cursor import Cursor, Part
 from decklog.widgets.surface import Surface, Values
 
@@ -32,7 +34,8 @@ class Inquiries(Part):
         sheet = self.cursor.campaign.explain(n)
         foot = said + (question or redress.choices(self.cursor.seat, sheet))
         self._explained = n
-        self._present(f'{sheet.document().fragment()}<div class="foot">{foot}</div>')
+        page = sheet.document().fragment() + _other_throws(sheet)
+        self._present(f'{page}<div class="foot">{foot}</div>')
 
     def _act_on_page(self, act: str, values: Values) -> None:
         """The page hides the console's own line for a refusal, so it shows that itself."""
@@ -47,6 +50,9 @@ class Inquiries(Part):
     def _redress(self, act: str, values: Values) -> None:
         seat, said = self.cursor.seat, ""
         match act.split():
+            case ["explain", n]:
+                self.explain(int(n))
+                return
             case ["dispute", n]:
                 seat.dispute(int(n), values["text"])
             case ["uphold" | "dismiss" as verdict, n]:
@@ -93,3 +99,13 @@ class Inquiries(Part):
 
     def _present(self, page: str) -> None:
         self._page.html = paper(page)
+
+
+def _other_throws(sheet: Explanation) -> str:
+    """A button for each throw that led to the entry, so that it can be questioned in its turn."""
+    buttons = [
+        button(f"explain {cause.n}", f"Entry {cause.n}", title=cause.text)
+        for cause in sheet.chain
+        if cause.kind in CHANCES
+    ]
+    return fold("Open the sheet of a throw that led to it", row(*buttons)) if buttons else ""

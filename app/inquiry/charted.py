@@ -1,6 +1,6 @@
 """Compares record sheets, which say what has changed in the players' own terms."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from decklog.domain.game import Game
@@ -31,3 +31,16 @@ def differences(before: Cells, after: Cells) -> Iterator[Difference]:
     for key, cell in after.items():
         if cell != before.get(key, ""):
             yield Difference(*key, before.get(key) or "—", cell or "—")
+
+
+def changes(steps: Iterable[tuple[Game, Game]]) -> tuple[Difference, ...]:
+    """What some steps changed between them, leaving out whatever else happened in the gaps.
+
+    Each step is the game just before it and just after it.
+    """
+    found: dict[tuple[str, str], Difference] = {}
+    for before, after in steps:
+        for each in differences(cells(before), cells(after)):
+            first = found.get((each.of, each.what), each)
+            found[each.of, each.what] = each._replace(before=first.before)
+    return tuple(each for each in found.values() if each.before != each.after)

@@ -1,6 +1,7 @@
 """The dispute sheet: all that there is to say about one roll, card or result."""
 
-from collections.abc import Iterator
+import textwrap
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import Any
 
@@ -13,6 +14,8 @@ from decklog.inquiry.presenting import Presentable, exactly, one_in, per_cent
 from decklog.inquiry.proof import Step
 from decklog.render.document import Block, Document, Drawing, Grid, Heading, Text
 
+_MOST_CAUSES = 60
+_MOST_RESULTS = 12
 _MOST_CHANGES = 30
 
 
@@ -31,8 +34,25 @@ _ORIGINS = {
 }
 
 
+class Cause(Frozen):
+    """An entry that led to the one on the sheet, with the `order` that was running at the time."""
+
+    n: int
+    kind: str
+    text: str
+    order: str
+    remark: str = ""
+
+
 class Explanation(Presentable, kw_only=True):
-    """For a result, `roll` is the throw or card that led to it. With none, `rule` is blank.
+    """`chain` is all that led to the entry, and `roll` is the throw or card that decided it.
+
+    With no `roll`, `rule` is blank, and for a result the `reason` says why there is none.
+
+    `order` is the one that set it going. If another was running at the time, that is `during`.
+
+    It is not `traced` if the rule set declares no causes. Then `nearby` has the throws before a
+    result in the same order, or the results after a throw.
 
     `sound` says whether every step of the `proof` came out.
     """
@@ -43,6 +63,12 @@ class Explanation(Presentable, kw_only=True):
     time: str
     situation: str
     order: str = ""
+    during: str = ""
+    chain: tuple[Cause, ...] = ()
+    reason: str = ""
+    partly_hidden: bool = False
+    traced: bool = True
+    nearby: tuple[str, ...] = ()
     roll: int | None = None
     thrown: str = ""
     rule: str = ""
@@ -55,6 +81,7 @@ class Explanation(Presentable, kw_only=True):
     odds: dict[str, Fraction] = {}
     outcome: str = ""
     results: tuple[str, ...] = ()
+    later_results: tuple[str, ...] = ()
     changes: tuple[Difference, ...] = ()
     order_changes: tuple[Difference, ...] = ()
     source: str = ""
@@ -75,7 +102,8 @@ class Explanation(Presentable, kw_only=True):
         return data | {"table": list(rows)} | changes
 
     def document(self) -> Document:
-        blocks = (*self._summary(), *self._rule(), *self._odds(), *self._effects(), *self._proof())
+        parts = (self._summary, self._causes, self._rule, self._odds, self._effects, self._proof)
+        blocks = tuple(block for part in parts for block in part())
         return Document(f"{self.campaign}, entry {self.n}", blocks)
 
     def _summary(self) -> Iterator[Block]:
@@ -87,13 +115,54 @@ class Explanation(Presentable, kw_only=True):
         yield Text(
             f"{self.situation} Recorded at {self.time.replace('T', ' ').replace('Z', ' UTC')}."
         )
-        yield Text(self.order or "No order of the game led to this entry.")
-        if self.roll not in (None, self.n):
-            yield Text(f"It follows from entry {self.roll}. {self.thrown}")
+        if self.order:
+            yield Text(self.order)
+        elif self.partly_hidden:
+            yield Text("No order that you can see called for this.")
+        else:
+            yield Text("No order of the game called for this.")
+        if self.during:
+            yield Text(f"It came about while the rules were carrying out this order: {self.during}")
+
+    def _causes(self) -> Iterator[Block]:
+        blocks: list[Block] = []
+        if self.roll is not None and self.roll > self.n:
+            blocks.append(Text(f"It belongs to the throw at entry {self.roll}. {self.thrown}"))
+        elif self.roll not in (None, self.n):
+            blocks.append(Text(f"The decisive throw is entry {self.roll}. {self.thrown}"))
+        if self.reason:
+            blocks.append(Text(self.reason))
+        if self.nearby and self.roll is None:
+            blocks += (Text("Thrown before it, in the same order:"), *_some(self.nearby))
+        if any(cause.n != self.roll for cause in self.chain):
+            blocks += self._chain()
+        if self.partly_hidden:
+            blocks.append(
+                Text("Some entries before it are sealed, so a cause may be hidden from you.")
+            )
+        if blocks:
+            yield from (Heading("What led to it"), *blocks)
+
+    def _chain(self) -> Iterator[Block]:
+        """The cells are folded here, since a terminal would not fold them."""
+        shown = self.chain[-_MOST_CAUSES:]
+        if left_out := len(self.chain) - len(shown):
+            yield Text(f"These are the last {len(shown)}. With --json you get {left_out} more.")
+        orders = [cause.order.removeprefix("Entry ") or "None." for cause in shown]
+        rows = tuple(
+            (
+                str(cause.n),
+                _folded(f"{cause.text} {cause.remark}", 54),
+                "" if order == above else _folded(order, 32),
+            )
+            for cause, order, above in zip(shown, orders, ("", *orders), strict=False)
+        )
+        marked = tuple(i for i, cause in enumerate(shown) if cause.n == self.roll)
+        yield Grid(Sheet("", ("Entry", "What happened", "During the order"), rows), marked)
 
     def _rule(self) -> Iterator[Block]:
         if self.rule:
-            yield Heading("The rule")
+            yield Heading("The rule" if self.roll == self.n else f"The rule for entry {self.roll}")
             yield Text(f"{self.title} ({self.rule})" if self.title else self.rule)
             yield from (Text(f"{_ORIGINS[c.origin]}: {c.text}") for c in self.citations)
         if rows := tuple((f"{m.value:+}", m.name or "as typed") for m in self.modifiers if m.value):
@@ -123,16 +192,22 @@ class Explanation(Presentable, kw_only=True):
 
     def _effects(self) -> Iterator[Block]:
         yield Heading("Before and after")
-        yield from map(Text, self.results)
+        yield from _some(self.results)
+        if self.nearby and self.roll is not None:
+            yield from (Text("Written after it, in the same order:"), *_some(self.nearby))
         changes = self.changes or self.order_changes
         if not self.changes:
-            whole = " The whole order changed these:" * bool(changes)
-            yield Text(f"By itself it changed nothing on the record sheets.{whole}")
+            if self.traced or self.roll is None:
+                yield Text("By itself it changed nothing on the record sheets.")
+            if changes:
+                yield Text("The whole order, with everything else in it, changed these:")
         if changes:
             yield Grid(Sheet("", ("Of", "What", "Before", "After"), changes[:_MOST_CHANGES]))
         if more := len(changes[_MOST_CHANGES:]):
             yield Text(f"And {more} more changes.")
         yield from map(Drawing, self.scenes, ("Before", "After"))
+        if self.later_results:
+            yield from (Text("Later, it had a part in these:"), *_some(self.later_results))
 
     def _proof(self) -> Iterator[Block]:
         yield Heading("Where it came from")
@@ -140,7 +215,17 @@ class Explanation(Presentable, kw_only=True):
             yield Text(f"{number}. {step.claim} {'Checked.' if step.holds else 'THIS FAILS.'}")
             yield from (Text(line, "working") for line in step.working)
         yield Heading("What that shows")
-        yield from (Text(f"Established: {claim}") for claim in self.proved if self.sound)
+        yield from (Text(f"Established: {claim}") for claim in self.proved)
         yield from (Text(f"Not established: {claim}") for claim in self.not_proved)
         yield Text("To check this on your own machine, ask for an export of the log, and run:")
         yield Text(f"decklog explain FILE {self.n}", "working")
+
+
+def _some(lines: Sequence[str]) -> Iterator[Block]:
+    yield from map(Text, lines[:_MOST_RESULTS])
+    if more := len(lines[_MOST_RESULTS:]):
+        yield Text(f"And {more} more.")
+
+
+def _folded(text: str, width: int) -> str:
+    return textwrap.fill(text, width, break_long_words=False, break_on_hyphens=False)

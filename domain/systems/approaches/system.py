@@ -11,6 +11,7 @@ from decklog.domain.systems.approaches import (
     activations,
     attackers,
     breaches,
+    causes,
     citations,
     escorts,
     evolve,
@@ -74,6 +75,8 @@ class Approaches(System[ApproachesScenario, State]):
     situation = staticmethod(narration.situation)
     describe = staticmethod(narration.order_in_words)
     narrate = staticmethod(narration.tell)
+    causes_of_aftermath = staticmethod(causes.causes_of_aftermath)
+    causes = staticmethod(causes.causes)
     scene = staticmethod(scenes.scene)
     sheets = staticmethod(sheets.sheets)
 

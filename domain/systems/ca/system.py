@@ -9,6 +9,7 @@ from decklog.domain.log.lanes import OPEN
 from decklog.domain.system import Offer, Order, Score, System
 from decklog.domain.systems.ca import (
     breaches,
+    causes,
     citations,
     enquiries,
     evolve,
@@ -69,6 +70,7 @@ class Ca(System[CaScenario, State]):
     situation = staticmethod(narration.situation)
     describe = staticmethod(narration.order_in_words)
     narrate = staticmethod(narration.tell)
+    causes = staticmethod(causes.causes)
     scene = staticmethod(scenes.scene)
     sheets = staticmethod(sheets.sheets)
 

@@ -9,6 +9,7 @@ from decklog.domain.system import Aftermath, Engagement, Offer, Order, Score, Se
 from decklog.domain.systems.convoy import (
     action,
     breaches,
+    causes,
     citations,
     evolve,
     facts,
@@ -61,6 +62,7 @@ class Convoy(System[ConvoyScenario, State]):
     situation = staticmethod(narration.situation)
     describe = staticmethod(narration.order_in_words)
     narrate = staticmethod(narration.tell)
+    causes = staticmethod(causes.causes)
     scene = staticmethod(scenes.scene)
     sheets = staticmethod(sheets.sheets)
 

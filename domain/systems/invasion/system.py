@@ -9,6 +9,7 @@ from decklog.domain.system import Aftermath, Engagement, Offer, Order, Score, Sy
 from decklog.domain.systems.invasion import (
     battles,
     breaches,
+    causes,
     citations,
     columns,
     enquiries,
@@ -62,6 +63,7 @@ class Invasion(System[InvasionScenario, State]):
     situation = staticmethod(narration.situation)
     describe = staticmethod(narration.order_in_words)
     narrate = staticmethod(narration.tell)
+    causes = staticmethod(causes.causes)
     scene = staticmethod(scenes.scene)
     sheets = staticmethod(sheets.sheets)
 

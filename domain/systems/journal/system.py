@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from random import Random
 
+from decklog.domain.causes import Causes, PastEvent
 from decklog.domain.chance.table import Table
 from decklog.domain.errors import Refused
 from decklog.domain.log.events import Fact
@@ -153,6 +154,12 @@ class Journal(System[JournalScenario, State]):
 
     def decide(self, view: State, side: str, random: Random) -> None:
         """With no rules, there is nothing for an automaton to go by."""
+
+    def causes(self, event: PastEvent[State]) -> Causes:
+        return Causes(
+            why="A journal has no rules, so a player decided this. "
+            "The log does not say whether they went by a throw."
+        )
 
     def chapter(self, view: State) -> str:
         return narration.turn_title(view.turn, view.heading)

@@ -8,6 +8,7 @@ from decklog.domain.log.lanes import OPEN
 from decklog.domain.system import Offer, Order, Score, SetUp, System
 from decklog.domain.systems.landing import (
     breaches,
+    causes,
     citations,
     evolve,
     facts,
@@ -58,6 +59,8 @@ class Landing(System[LandingScenario, State]):
     situation = staticmethod(narration.situation)
     describe = staticmethod(narration.order_in_words)
     narrate = staticmethod(narration.tell)
+    causes_of_aftermath = staticmethod(causes.causes_of_aftermath)
+    causes = staticmethod(causes.causes)
     scene = staticmethod(scenes.scene)
     sheets = staticmethod(sheets.sheets)
 

@@ -8,6 +8,7 @@ from decklog.domain.log.lanes import OPEN
 from decklog.domain.system import Offer, Order, Score, SetUp, System
 from decklog.domain.systems.portable import (
     breaches,
+    causes,
     citations,
     enquiries,
     evolve,
@@ -60,6 +61,7 @@ class Portable(System[PortableScenario, State]):
     situation = staticmethod(narration.situation)
     describe = staticmethod(narration.order_in_words)
     narrate = staticmethod(narration.tell)
+    causes = staticmethod(causes.causes)
     scene = staticmethod(scenes.scene)
     sheets = staticmethod(sheets.sheets)
 
