@@ -29,6 +29,7 @@ _NO_THROW = (
     "which earlier throws may have shaped."
 )
 _NO_ONE_THROW = "No one throw decided this. These all had a part in it."
+_NONE_SEEN = "No throw that you can see decided this."
 _UNDECLARED = "The {} rules do not say which throws lead to which results, so none is named."
 _REBUILT = "That the log was not rebuilt afterwards. A receipt that you kept shows that."
 _UNDONE = "This entry has been undone by a rewind. It stays in the log, and no longer counts."
@@ -150,8 +151,10 @@ class _Inquiry:
         chain = [self._line_at(n) for n in sorted(trace.causes) if n != self._subject.n]
         reason = ""
         if roll is None:
-            usual = _NO_ONE_THROW if any(x.kind in CHANCES for x in chain) else _NO_THROW
-            reason = next(filter(None, (trace.causes[e.n].why for e in trace.line)), usual)
+            reason = next(filter(None, (trace.causes[each.n].why for each in trace.line)), "")
+        if roll is None and not reason:
+            has_throws = any(line.kind in CHANCES for line in chain)
+            reason = _NONE_SEEN if trace.hidden else _NO_ONE_THROW if has_throws else _NO_THROW
         orders = {n: self._order_text(n) for n in {_cause(line) for line in chain}}
         origin = trace.line[-1]
         order = 0 if trace.causes[origin.n].unordered else origin.event.cause

@@ -45,8 +45,10 @@ def causes(it: Past) -> Causes:
 def causes_of_aftermath(end: Past, name: str) -> Causes:
     """What left the vessel in her final state, and what cost her any guns."""
     last = next(end.changes(lambda state: _plight(name, state)), None)
-    if last is None or not isinstance(last.event, f.Harmed) or not last.event.vessel.afloat:
+    if last is None or not last.is_a(f.Harmed):
         return Causes(last, unordered=True)
+    if _plight(name, end.after)[0] is Harm.SINKING:
+        return Causes(last, tuple(_earlier_blows(last, name)))
     harms = (each for each in end.earlier() if _harms(each, name))
     dice = (die for each in harms for die in _knock_outs(each) if die.result == damage.KNOCKED_OUT)
     return Causes(_blow(last), (*_earlier_blows(last, name), *dice))

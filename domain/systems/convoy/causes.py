@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterator
 from typing import TypeVar
 
 from decklog.domain.causes import Causes, PastEvent
-from decklog.domain.log.events import CardDrawn, Chance
+from decklog.domain.log.events import BattleBegun, CardDrawn, Chance
 from decklog.domain.systems.convoy import facts as f
-from decklog.domain.systems.convoy import gunnery
+from decklog.domain.systems.convoy import gunnery, wolf_packs
 from decklog.domain.systems.convoy.facts import Effect
 from decklog.domain.systems.convoy.ships import HULL_HITS_TO_SINK, Damage, Fate, Weapon
 from decklog.domain.systems.convoy.state import Attack, State
@@ -62,13 +62,13 @@ def _of_loss(it: Past, lost: f.Lost) -> Causes:
         return Causes(blaze, (_last_attempt(it, ship, blaze),))
     if hurt.sinks_after:
         return Causes(it.setting(_chart(ship, lambda hurt: hurt.sinks_after)))
-    return it.from_battle(ship) or _OWN_TABLE
+    return _fought_elsewhere(it, ship)
 
 
 def _of_mark(it: Past, mark: f.ChartMarked) -> Causes:
     match mark.effect:
         case Effect.REPORTED:
-            return it.from_battle(mark.ship) or _OWN_TABLE
+            return _fought_elsewhere(it, mark.ship)
         case Effect.CONTROL_REGAINED:
             return _of_clock(it.setting(_chart(mark.ship, lambda hurt: hurt.conning_until)))
         case Effect.UNDER_WAY:
@@ -79,9 +79,21 @@ def _of_mark(it: Past, mark: f.ChartMarked) -> Causes:
             count = it.throw()
             return Causes(count and count.throw(), (count,))
         case Effect.MAGAZINE_HOLDS:
-            colours = it.throws()[:2]
+            colours = it.throws()[:2][::-1]
             return Causes(next((c for c in colours if c.result == "black"), None), tuple(colours))
     return Causes(it.throw())
+
+
+def _fought_elsewhere(it: Past, ship: str) -> Causes:
+    """The damage that she took into a battle counts if the battle's rules say that it told."""
+    battle = it.from_battle(ship)
+    if battle is None:
+        return _OWN_TABLE
+    if not any(cause.is_a(BattleBegun) for cause in battle.every):
+        return battle
+    if it.before.ships[ship].damage.hull >= wolf_packs.HULL_HITS["damaged"]:
+        return battle.but(also=(*battle.also, *_hits(it, ship, lambda hurt: hurt.hull)))
+    return battle.but(also=(*battle.also, it.setting(_chart(ship, lambda hurt: hurt.engines))))
 
 
 def _of_clock(hit: Past | None) -> Causes:
