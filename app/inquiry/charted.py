@@ -17,14 +17,18 @@ Cells = dict[tuple[str, str], str]
 
 
 def cells(view: Game) -> Cells:
-    """Each by the first cell of its row, and its column."""
-    game = view.current
-    return {
-        (row[0], column): cell
-        for sheet in game.system.sheets(game.state)
-        for row in sheet.rows
-        for column, cell in zip(sheet.columns[1:], row[1:], strict=True)
-    }
+    """Each by the name of its row, and its column.
+
+    A row is named by its first cell. If that is only its side, the second names it.
+    """
+    game, found = view.current, {}
+    for sheet in game.system.sheets(game.state):
+        naming = 2 if sheet.columns[0] == "Side" and sheet.columns[2:] else 1
+        for row in sheet.rows:
+            name = f"{row[1]} ({row[0]})" if naming == 2 else row[0]
+            for column, cell in zip(sheet.columns[naming:], row[naming:], strict=True):
+                found[name, column] = cell
+    return found
 
 
 def differences(before: Cells, after: Cells) -> Iterator[Difference]:
@@ -40,7 +44,9 @@ def changes(steps: Iterable[tuple[Game, Game]]) -> tuple[Difference, ...]:
     """
     found: dict[tuple[str, str], Difference] = {}
     for before, after in steps:
-        for each in differences(cells(before), cells(after)):
+        was, now = cells(before), cells(after)
+        struck_off = {key: "" for key in was if key not in now}
+        for each in differences(was, now | struck_off):
             first = found.get((each.of, each.what), each)
             found[each.of, each.what] = each._replace(before=first.before)
     return tuple(each for each in found.values() if each.before != each.after)

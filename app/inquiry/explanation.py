@@ -158,7 +158,9 @@ class Explanation(Presentable, kw_only=True):
             for cause, order, above in zip(shown, orders, ("", *orders), strict=False)
         )
         marked = tuple(i for i, cause in enumerate(shown) if cause.n == self.roll)
-        yield Grid(Sheet("", ("Entry", "What happened", "During the order"), rows), marked)
+        yield Grid(
+            Sheet("Step by step", ("Entry", "What happened", "During the order"), rows), marked
+        )
 
     def _rule(self) -> Iterator[Block]:
         if self.rule:

@@ -378,7 +378,7 @@ LEDGERS = {
 
 
 def blames(umpire):
-    """For the entry of each hit and loss that stands, the name of its rule set and what is to blame."""
+    """For the entry of each hit and loss that stands, its rule set and what is to blame."""
     log, found = umpire._log, {}
     system = umpire.about.system
     ledger = top = LEDGERS[system]()

@@ -40,6 +40,12 @@ def test_a_huge_roll_still_has_a_sheet(store, notation):
     assert (len(sheet.odds) <= 3, sheet.sound, sheet.data()["rule"]) == (True, True, "journal.roll")
 
 
+def test_no_rule_is_said_to_have_called_for_a_free_roll(store):
+    game = store.new("journal", "j")
+    sheet = game.explain(game.roll("d6", "Anything").n)
+    assert (len(sheet.proved), "rules" in " ".join(sheet.proved)) == (2, False)
+
+
 def test_a_card_has_the_odds_of_the_pack_as_it_was(store):
     game = store.new("journal", "j")
     first, second = game.draw("One"), game.draw("Two")
@@ -68,6 +74,19 @@ def test_a_result_leads_back_to_its_roll_with_the_row_marked_and_what_changed(st
     assert {c["origin"] for c in sheet["citations"]} == {"published", "parent", "ruling", "house"}
 
 
+def test_a_battle_shows_what_it_cost_each_force_even_one_that_is_wiped_out(store):
+    umpire = store.new(
+        "hastings", "h", seed=11, settings={"beaches": "Dover,New Romney"}, side="umpire"
+    )
+    umpire.play()
+    _, battle, *_ = (x for x in umpire.log() if x.kind == "invasion.battle-fought")
+    troops = {c.of: c.after for c in umpire.explain(battle.n).changes if c.what == "Troops"}
+    forces = {f"{force['name']} ({force['side']})": force for force in battle.event["forces"]}
+    wiped_out = {name for name, force in forces.items() if not force["troops"]}
+    assert {name for name, after in troops.items() if after == "—"} == wiped_out != set()
+    assert "Army (invader)" in troops
+
+
 def test_the_other_player_gets_the_same_sheet_from_an_export_with_no_store(store, run, tmp_path):
     game = store.new("hx84", "hx")
     game.play(orders=3)
@@ -90,6 +109,7 @@ def test_a_die_changed_in_the_store_fails_on_its_sheet(store, run):
     database.close()
     ran = run("explain", "j", roll.n)
     assert (ran.status, ran.out.count("THIS FAILS"), "Established:" in ran.out) == (1, 3, False)
+    assert run("explain", "j", roll.n, "--json").json["proved"] == []
 
 
 def test_a_sealed_roll_is_not_explained_found_or_counted(secretive):
