@@ -129,6 +129,7 @@ def specimens(store):
         "Comparison": decklog.compare(hx, fleet),
         "Dispute": hx.disputes()[0],
         "Explanation": sheet,
+        "Cause": sheet.chain[0],
         "Citation": sheet.citations[0],
         "Modifier": sheet.modifiers[0],
         "Row": sheet.table[0],
