@@ -10,7 +10,7 @@ from decklog.domain.errors import Refused
 from decklog.domain.game import Game
 from decklog.domain.log import events
 from decklog.domain.log.entries import Entry
-from decklog.domain.log.lanes import UMPIRE, belongs_to, holds_only_notes
+from decklog.domain.log.lanes import UMPIRE, belongs_to, holds_only_notes, owner_of
 from decklog.domain.narration import Line
 from decklog.domain.play import free
 from decklog.domain.play.history import SET_UP, heading, order_around
@@ -39,7 +39,7 @@ _NOT_RESULTS = ("order", "answer", "dice", "card", "chance")
 def explain(log: Logbook, seat: str, n: int) -> Explanation:
     entry = _entry(log, seat, log.entry_number(n))
     if entry.is_sealed:
-        raise Refused(f"Entry {n} is sealed: only {entry.lane.split('.')[0]} may read it.")
+        raise Refused(f"Entry {n} is sealed: only {owner_of(entry.lane)} may read it.")
     return _Inquiry(log, seat, entry).sheet()
 
 
@@ -113,7 +113,7 @@ class _Inquiry:
 
         That view is used only if all that goes into it has been opened.
         """
-        side, now = self._entry.lane.split(".")[0], self._now
+        side, now = owner_of(self._entry.lane), self._now
         if belongs_to(self._seat, self._entry.lane) or side not in now.sides:
             return None
         secret = self._log.view(self._seat, self._last).secret_lanes
@@ -207,10 +207,10 @@ class _Inquiry:
         rule = rule_named(chance.rule, log.systems)
         origins = ("published", "parent", "ruling", "house") if rule else ()
         steps = list(proof.steps(log, seat, entry, chance, left))
-        proved, not_proved = proof.strength(chance, practice=self._now.seed is not None)
+        proved, not_proved, warnings = proof.strength(log, seat, roll, chance)
         if roll != sheet.n:
             steps.append(proof.link(log, seat, entry))
-            proved = [f"As to entry {roll}, {each[0].lower()}{each[1:]}" for each in proved]
+            proved, warnings = _as_to(roll, proved), _as_to(roll, warnings)
         return sheet.but(
             thrown=self._line_at(roll).text,
             rule=chance.rule,
@@ -222,8 +222,9 @@ class _Inquiry:
             outcome=outcome,
             source=chance.source,
             proof=(*steps, *sheet.proof),
-            proved=tuple(proved),
-            not_proved=tuple(not_proved),
+            proved=proved,
+            not_proved=not_proved,
+            remarks=warnings,
         )
 
     def _notation(self, throw: events.DiceRolled) -> Notation | None:
@@ -235,6 +236,7 @@ class _Inquiry:
     # Reading the log
 
     def _remarks(self, sheet: Explanation) -> Iterator[str]:
+        yield from sheet.remarks
         if self._line.undone:
             yield _UNDONE
         about = {sheet.n, sheet.roll, *(cause.n for cause in sheet.chain)}
@@ -262,6 +264,10 @@ def _with_results(
     if not sheet.changes:
         return sheet
     return sheet.but(scenes=(steps[0][0].current.scene(), steps[-1][1].current.scene()))
+
+
+def _as_to(roll: int, sentences: Iterable[str]) -> tuple[str, ...]:
+    return tuple(f"As to entry {roll}, {each[0].lower()}{each[1:]}" for each in sentences)
 
 
 def _told(results: Iterable[Line]) -> tuple[str, ...]:
