@@ -1,12 +1,17 @@
 """English for messages and narration, and the matching of names as people type them."""
 
 import difflib
+import re
 import unicodedata
 from collections.abc import Collection, Iterable
+from typing import Literal
 
 from decklog.domain.errors import BadField, NotFound, Path
 
 _SHORT_LIST = 8
+_LONGEST_NAME = 100
+_PIECE = re.compile(r".{1,500}(?![^\x00-\x7f])|.{500}", re.DOTALL)
+"""Where it can, it ends before an ASCII character, and so keeps a letter with its accents."""
 _PLAIN_LETTERS = str.maketrans(
     {"ł": "l", "ø": "o", "đ": "d", "ð": "d", "ħ": "h", "ı": "i", "æ": "ae", "œ": "oe", "þ": "th"}
     | {"’": "'"}
@@ -71,9 +76,24 @@ def spoken(identifier: str) -> str:
     return identifier.replace("-", " ").replace("_", " ")
 
 
+def normalised(form: Literal["NFC", "NFKC", "NFKD"], text: str) -> str:
+    """One of Unicode's forms. It goes piece by piece, as a run of accents takes quadratic time."""
+    if text.isascii():
+        return text
+    return "".join(unicodedata.normalize(form, piece) for piece in _PIECE.findall(text))
+
+
+def shortened(text: str, longest: int) -> str:
+    """On one line, and cut after a whole word if it is longer than that."""
+    line = " ".join(text.split())
+    if len(line) <= longest:
+        return line
+    return (line[:longest].rpartition(" ")[0] or line[: longest - 1]) + "…"
+
+
 def loosely(name: str) -> str:
     """A name without the case, spacing and hyphens that people vary as they type."""
-    return " ".join(spoken(unicodedata.normalize("NFKC", name)).casefold().split())
+    return " ".join(spoken(normalised("NFKC", name)).casefold().split())
 
 
 def has_words(text: str, words: str) -> bool:
@@ -85,7 +105,7 @@ def has_words(text: str, words: str) -> bool:
 def _unaccented(text: str) -> str:
     if text.isascii():
         return text.lower()
-    letters = unicodedata.normalize("NFKD", text).casefold().translate(_PLAIN_LETTERS)
+    letters = normalised("NFKD", text).casefold().translate(_PLAIN_LETTERS)
     return "".join(letter for letter in letters if not unicodedata.combining(letter))
 
 
@@ -113,6 +133,7 @@ def find_name(typed: str, names: Iterable[str], what: str) -> str:
     candidates = list(names)
     found = match_name(typed, candidates)
     if found is None:
+        typed = typed[:_LONGEST_NAME]
         raise NotFound(f'There is no {what} called "{typed}".{suggestion(typed, candidates)}')
     return found
 

@@ -1,11 +1,11 @@
 """The story, to read and to change, and the report made from it."""
 
 from collections.abc import Iterator
-from textwrap import shorten
 
 import ipywidgets as w
 
 from decklog.domain.story.parts import Passage
+from decklog.domain.words import shortened
 from decklog.handle.campaign import Campaign
 from decklog.render import prose
 from decklog.render.text import escaped
@@ -125,7 +125,7 @@ class Publishing(Part):
         if hidden := [key for key in story.changed if key not in shown]:
             titles = {chapter.key: chapter.title for chapter in story.as_told}
             told = (passage for chapter in story.as_told for passage in chapter.passages)
-            titles |= {p.key: shorten(in_words(p), 50, placeholder="…") for p in told}
+            titles |= {p.key: shortened(in_words(p), 50) for p in told}
             yield row(*(button(f"restore {k}", f"Bring back: {titles.get(k, k)}") for k in hidden))
 
     def _passage(self, story: Story, passage: Passage) -> str:

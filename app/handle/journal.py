@@ -1,7 +1,6 @@
 """The part of the handle that writes and reads the journal."""
 
 import datetime
-import textwrap
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
@@ -12,7 +11,7 @@ from decklog.domain.dates import days_after, read_date
 from decklog.domain.errors import NotFound, Refused
 from decklog.domain.play import noting
 from decklog.domain.scene import Unit
-from decklog.domain.words import has_words, match_name
+from decklog.domain.words import has_words, match_name, shortened
 from decklog.handle.results import Written
 from decklog.handle.telling import Telling
 from decklog.inquiry.journal import Evening, Journal
@@ -145,7 +144,7 @@ class Journalling(Telling):
             yield from [note.unit] * bool(note.unit)
             yield from (each.title for each in battles if each.first <= note.battle <= each.last)
             for line in self.log(note.entry, note.entry) if note.entry else ():
-                words = textwrap.shorten(line.text, _LONGEST_QUOTATION, placeholder="…")
+                words = shortened(line.text, _LONGEST_QUOTATION)
                 yield f"entry {line.n}, “{words}”"
 
         return {note.n: " · ".join(ties(note)) for note in found}

@@ -2,10 +2,10 @@
 
 import codecs
 import re
-import unicodedata
 from pathlib import Path
 
 from decklog.domain.errors import BadField, BadInput, NotFound
+from decklog.domain.words import normalised
 
 LARGEST = 20_000_000
 DEEPEST = 20
@@ -71,7 +71,7 @@ def read_text(path: Path, *, exactly: bool = False, largest: int = LARGEST) -> s
     if text is None or "\0" in text:
         raise BadInput(f"{path} is not a text file. Save it as UTF-8 text, or a roster as CSV.")
     text = re.sub(r"\r\n?", "\n", text)
-    return text if exactly else unicodedata.normalize("NFC", text)
+    return text if exactly else normalised("NFC", text)
 
 
 def _decoded(data: bytes) -> str | None:

@@ -1,13 +1,12 @@
 """Cells in rows, which is what every kind of table file comes down to."""
 
 import re
-import unicodedata
 from collections.abc import Iterable
 from decimal import Decimal
 from typing import NamedTuple
 
 from decklog.domain.errors import BadInput
-from decklog.domain.words import listed
+from decklog.domain.words import listed, normalised
 
 MOST_ROWS = 10_000
 MOST_COLUMNS = 256
@@ -59,7 +58,7 @@ def tidy(text: str) -> str:
     text = " ".join(_BOLD.sub(r"\1", _INVISIBLE.sub("", text)).split())
     if _SCIENTIFIC.fullmatch(text):
         return f"{Decimal(text).normalize():f}"
-    return unicodedata.normalize("NFC", text)
+    return normalised("NFC", text)
 
 
 def check_size(source: object, rows: int, columns: int, cells: int) -> None:

@@ -1,7 +1,6 @@
 """A scenario's `[map]`: towns, roads and a coast, written in it or in table or GeoJSON files."""
 
 import re
-import unicodedata
 from collections.abc import Callable, Iterator, Mapping
 from itertools import pairwise
 from pathlib import Path
@@ -13,7 +12,7 @@ from decklog.domain.boards.survey import XY, Highway, Survey, surveyed
 from decklog.domain.errors import BadField, BadInput, NotFound
 from decklog.domain.frozen import Frozen
 from decklog.domain.schema import conform
-from decklog.domain.words import find_name, loosely
+from decklog.domain.words import find_name, loosely, normalised
 from decklog.intake.figures import Figure, read_figures
 from decklog.intake.geojson import Feature, read_features
 from decklog.intake.pictures import read_picture
@@ -33,7 +32,7 @@ _ALIASES = {
     "end": "to",
 }
 _IN_MILES = dict.fromkeys(("x", "y", "miles"), Figure(units="mi|miles?"))
-_NUMBER = re.compile(r"([+-]?(?:\d+[.,]?\d*|[.,]\d+)(?:e[+-]?\d{1,2})?)\s*°?\s*([nsew]?)")
+_NUMBER = re.compile(r"([+-]?(?:\d++[.,]?\d*|[.,]\d+)(?:e[+-]?\d{1,2})?)\s*+°?\s*([nsew]?)")
 _FARTHEST = 20_000
 
 
@@ -118,7 +117,7 @@ class _Reader:
                 if isinstance(town, Feature)
                 else self._town(town, first=n == 0)
             )
-            name = unicodedata.normalize("NFC", " ".join(name.split()))
+            name = normalised("NFC", " ".join(name.split()))
             if not 1 <= len(name) <= 100:
                 raise BadInput(f"{town.source}: a town needs a name, of up to 100 characters.")
             if loosely(name) in found:
@@ -204,9 +203,7 @@ def _number(value: object, source: str, least: float, most: float) -> float:
     """With a decimal point or comma, and perhaps a compass point, as in `1,33° W`."""
     if most > 1_000 and re.fullmatch(r"-?[1-9]\d{0,2},\d{3}", str(value).strip()):
         raise BadInput(f'{source}: "{value}" could be read two ways. Write it without a comma.')
-    parts = _NUMBER.fullmatch(
-        unicodedata.normalize("NFKC", str(value)).replace("−", "-").strip().lower()
-    )
+    parts = _NUMBER.fullmatch(normalised("NFKC", str(value)).replace("−", "-").strip().lower())
     number = (
         float(parts[1].replace(",", ".")) * (-1 if parts[2] in ("s", "w") else 1) if parts else None
     )

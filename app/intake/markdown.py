@@ -5,14 +5,15 @@ from collections.abc import Iterator
 from itertools import pairwise
 from pathlib import Path
 
-from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from decklog.domain.errors import BadInput
-from decklog.intake.grids import LONGEST_CELL, Grid, tidied
+from decklog.domain.markdown_work import LimitedParser, TooMuchWork
+from decklog.intake.grids import LONGEST_CELL, MOST_CELLS, Grid, tidied
 
 LONGEST_PAGE = 200_000
 
+_PARSER = LimitedParser(most_tokens=4 * MOST_CELLS)
 _CELL_BORDER = re.compile(r"(?<!\\)\|")
 
 
@@ -23,13 +24,19 @@ def read_markdown(text: str, path: Path) -> list[Grid]:
     for n, line in enumerate(text.split("\n"), start=1):
         if len(line) > LONGEST_CELL:
             raise BadInput(f"{path}, line {n}: this has over {LONGEST_CELL:,} characters.")
-    return [Grid(name, tidied(rows, path)) for name, rows in _tables(text)]
+    try:
+        return [Grid(name, tidied(rows, path)) for name, rows in _tables(text)]
+    except TooMuchWork:
+        raise BadInput(
+            f"{path} has too many quotations or missing cells to be read. "
+            "Copy the table alone into a new file, or save it as CSV."
+        ) from None
 
 
 def _tables(text: str) -> Iterator[tuple[str, list[tuple[int, list[str]]]]]:
     lines, title = text.split("\n"), ""
     rows: list[tuple[int, list[str]]] = []
-    for token, following in pairwise([*MarkdownIt().enable("table").parse(text), Token("", "", 0)]):
+    for token, following in pairwise([*_PARSER.tokens(text), Token("", "", 0)]):
         match token.type:
             case "heading_open":
                 title = _plain(following)

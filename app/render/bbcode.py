@@ -28,9 +28,13 @@ def written(node: Node) -> str:
             return "\n"
         case "link":
             return f"[url={node.address}]{inner}[/url]"
+        case "ordered_list" if node.text != "1":  # A forum's list can only count from 1.
+            numbered = enumerate(pieces, start=int(node.text))
+            return "\n".join(f"{number}. {item}" for number, item in numbered)
         case "bullet_list" | "ordered_list":
             items = "".join(f"[*]{item}\n" for item in pieces)
-            return f"[list{'=1' * (node.kind == 'ordered_list')}]\n{items}[/list]"
+            opening = "[list=1]" if node.kind == "ordered_list" else "[list]"
+            return f"{opening}\n{items}[/list]"
         case "fence" | "code_block":
             return f"[code]{inner.rstrip()}[/code]"
         case "hr":

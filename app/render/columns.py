@@ -1,20 +1,23 @@
 """A table as lines of plain text."""
 
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from itertools import zip_longest
+from itertools import accumulate, zip_longest
 from unicodedata import category, east_asian_width
 
 from decklog.render.text import printable
 
 _GAP = "  "
 _NARROWEST = 2
+_WIDEST = 400
+"""Every line is padded to the widest cell, so a wider one is folded even in a file."""
 
 
 def in_columns(rows: Sequence[Sequence[str]], width: int | None = None) -> list[list[str]]:
     """The lines of each row. To fit a `width` it folds the widest, breaking words if it must."""
     cells = [[printable(cell).expandtabs().split("\n") for cell in row] for row in rows]
     columns = [[line for cell in column for line in cell] for column in zip(*cells, strict=True)]
-    widths = [max(map(_width, column)) for column in columns]
+    widths = [min(max(map(_width, column)), _WIDEST) for column in columns]
     if width is not None:
         words = [max(map(_width, " ".join(column).split(" "))) for column in columns]
         for least in (words, [_NARROWEST] * len(widths)):
@@ -41,13 +44,15 @@ def _lines(row: Sequence[list[str]], widths: Sequence[int]) -> Iterator[str]:
 
 def _folded(line: str, width: int) -> Iterator[str]:
     """At a space, if there is one."""
-    while _width(line) > width:
-        fits = next(i for i in range(len(line)) if _width(line[: i + 1]) > width)
-        space = line.rfind(" ", 0, fits + 1)
-        end = space if space > 0 else fits
-        yield line[:end]
-        line = line[end:].lstrip(" ")
-    yield line
+    edges = [0, *accumulate(map(_width, line))]
+    start = 0
+    while edges[-1] - edges[start] > width:
+        fits = bisect_right(edges, edges[start] + width) - 1
+        space = line.rfind(" ", start, fits + 1)
+        end = space if space > start else fits
+        yield line[start:end]
+        start = next((i for i in range(end, len(line)) if line[i] != " "), len(line))
+    yield line[start:]
 
 
 def _width(text: str) -> int:

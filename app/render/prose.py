@@ -1,33 +1,19 @@
 """Players' Markdown as HTML that runs nothing and loads nothing, or as a tree for other formats."""
 
+from collections.abc import Iterator
 from urllib.parse import quote
 
-from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 
 from decklog.domain.frozen import Frozen
+from decklog.render.markdown_reader import PARSER, read
 from decklog.render.text import printable
-
-_SCHEMES = ("http://", "https://", "mailto:")
-_DEEPEST = 12
-"""Whatever is nested further is plain text, as Typst follows a tree only so far."""
-
-
-class _Reader(MarkdownIt):
-    def validateLink(self, url: str) -> bool:  # noqa: N802 (the library's name)
-        return url.strip().lower().startswith(_SCHEMES)
-
-
-_READER = (
-    _Reader("commonmark", {"html": False, "breaks": True})
-    .enable(["table", "strikethrough"])
-    .disable("image")
-)
 
 
 def as_html(markdown: str) -> str:
     """Raw HTML stays text, a picture from elsewhere is only a link, and line breaks are kept."""
-    return str(_READER.render(printable(markdown)))
+    page = PARSER.renderer.render(read(markdown), PARSER.options, {})
+    return printable(page)  # An entity such as `&#x202e;` can spell a control character.
 
 
 class Node(Frozen):
@@ -48,14 +34,14 @@ class Node(Frozen):
 
 def as_tree(markdown: str) -> Node:
     """Read just as it is for HTML."""
-    return Node("root", "", _nodes(SyntaxTreeNode(_READER.parse(printable(markdown)))))
+    return Node("root", "", tuple(_nodes(SyntaxTreeNode(read(markdown)))))
 
 
-def _nodes(parent: SyntaxTreeNode, depth: int = 0) -> tuple[Node, ...]:
-    if depth > _DEEPEST:
-        leaves = (token.content for token in parent.to_tokens())
-        return (Node("text", "".join(leaves), ()),)
-    return tuple(Node(node.type, _text(node), _nodes(node, depth + 1)) for node in parent.children)
+def _nodes(parent: SyntaxTreeNode) -> Iterator[Node]:
+    for node in parent.children:
+        yield Node(node.type, _text(node), tuple(_nodes(node)))
+        if node.type == "link" and (title := node.attrs.get("title")):
+            yield Node("text", f" ({title})", ())  # Only a web page can show it on the link.
 
 
 def _text(node: SyntaxTreeNode) -> str:

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from collections.abc import Iterator
 
 import msgspec
 
@@ -14,24 +15,43 @@ COLUMNS = ("entry", "time", "turn", "chapter", "lane", "kind", "text", "undone",
 _LONGEST_CELL = 32_000
 """Excel spills anything much longer into the rows below."""
 
-_FORMULA = re.compile(r"""(^|[;\t\n])(?=[\s"]*[-+=@＝＋－＠])""")
+_LEAD_IN = re.compile(r"""(?:^;?|[;\t\n])[\s"]*+(?P<formula>[-+=@＝＋－＠])?""")
+_CELL_START = re.compile(r"(?<=[;\t\n])")
 """A spreadsheet that parts its columns at semicolons or tabs begins a cell after each of those."""
 
 
 def as_csv(report: Report) -> bytes:
     """It opens with the mark by which Excel knows UTF-8."""
     text = io.StringIO()
-    csv.writer(text).writerows((COLUMNS, *(map(_cell, _row(line)) for line in report.log)))
+    rows = (map(_cell, row) for line in report.log for row in _rows(line))
+    csv.writer(text).writerows((COLUMNS, *rows))
     return text.getvalue().encode("utf-8-sig")
 
 
-def _row(line: Line) -> tuple[object, ...]:
+def _rows(line: Line) -> Iterator[tuple[object, ...]]:
+    """A text that is too long for a cell goes on in further rows, which have no event."""
     event = {key: value for key, value in (line.event or {}).items() if key != "jpeg"}
+    record = msgspec.json.encode(event).decode()
     time = line.time[:19].replace("T", " ")
     about = line.n, time, line.turn, line.chapter, line.lane, line.kind
-    return *about, line.text, "yes" * line.undone, msgspec.json.encode(event).decode()
+    text, room = _without_formulas(line.text), _LONGEST_CELL - 1  # A piece may gain an apostrophe.
+    for start in range(0, max(len(text), 1), room):
+        piece = text[start : start + room]
+        yield *about, piece, "yes" if line.undone else "", record if start == 0 else ""
 
 
 def _cell(value: object) -> str:
-    text = _FORMULA.sub(r"\1'", printable(str(value)))
+    text = _without_formulas(str(value))
     return text if len(text) <= _LONGEST_CELL else f"{text[:_LONGEST_CELL]}…"
+
+
+def _without_formulas(text: str) -> str:
+    """Puts an apostrophe wherever a cell could begin with a formula."""
+
+    def guarded(lead_in: re.Match[str]) -> str:
+        if not lead_in["formula"]:
+            return lead_in[0]
+        marked = _CELL_START.sub("'", lead_in[0])
+        return f"'{marked}" if lead_in.start() == 0 and text[0] != ";" else marked
+
+    return _LEAD_IN.sub(guarded, printable(text))

@@ -7,11 +7,14 @@ from decklog.domain.log.lanes import PLAYER
 from decklog.domain.proceedings import party
 from decklog.domain.story.parts import Passage, Sentence
 from decklog.domain.story.voice import quoted
+from decklog.domain.words import shortened
 from decklog.story.reading import Reading
 
 _SUBJECTS = {"dice.rolled": "A throw", "card.drawn": "A card", "order.given": "An order"}
 _WRITINGS = {"note": "A note", "photograph": "A photograph", "passage": "An edit of the story"}
 """These may since have been changed, withdrawn or hidden, so they are neither quoted nor cited."""
+_LONGEST_QUOTATION = 500
+"""One entry can be disputed many times. The report's appendix has all of its words, once."""
 
 
 def disputes(reading: Reading) -> Iterator[Passage]:
@@ -37,7 +40,7 @@ def _subject(reading: Reading, n: int, entry: int) -> Sentence:
         return Sentence(f"{writing}, entry {entry}, was disputed.", (n,))
     what = f"{_SUBJECTS[line.kind]}, entry {entry}," if line.kind in _SUBJECTS else f"Entry {entry}"
     undone = ", and no longer stands" * line.undone
-    words = quoted(" ".join(line.text.split()))
+    words = quoted(shortened(line.text, _LONGEST_QUOTATION))
     return Sentence(f"{what} was disputed{undone}: {words}", (entry, n))
 
 

@@ -57,16 +57,21 @@
 
 // A player's own words
 
+// A wider table is set as lines of text, since its cells would be printed over one another.
+#let most-columns = 20
+
 #let prose(node) = {
   let pieces = node.children.map(prose)
-  let inner = if pieces == () { node.text } else { pieces.join() }
   let kind = node.kind
+  if kind in ("thead", "tbody", "tr") { return pieces }
+  let inner = if pieces == () { node.text } else { pieces.join() }
   if kind == "paragraph" { inner + parbreak() }
   else if kind in ("softbreak", "hardbreak") { linebreak() }
   else if kind == "em" { emph(inner) }
   else if kind == "strong" { strong(inner) }
   else if kind == "s" { strike(inner) }
   else if kind == "link" and node.text.len() < 8000 { link(node.text, underline(inner)) }
+  else if kind == "link" { inner + " (" + node.text + ")" }
   else if kind == "heading" { block(sticky: true, strong(inner)) }
   else if kind == "blockquote" { pad(left: 1em, emph(inner)) }
   else if kind == "bullet_list" { list(..pieces) }
@@ -76,9 +81,10 @@
   else if kind == "hr" { line(length: 100%, stroke: rule) }
   else if kind == "th" { strong(inner) }
   else if kind == "table" {
-    let rows = node.children.map(part => part.children).join()
-    let cells = rows.map(row => row.children.map(prose)).join()
-    table(columns: rows.first().children.len(), stroke: (x: none, y: rule), inset: 3pt, ..cells)
+    let rows = pieces.join()
+    let width = rows.first().len()
+    if width > most-columns { for row in rows { par(row.join(" | ")) } }
+    else { table(columns: width, stroke: (x: none, y: rule), inset: 3pt, ..rows.join()) }
   } else { inner }
 }
 

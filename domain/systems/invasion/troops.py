@@ -36,6 +36,7 @@ ARMS = {
 
 NONE, ALL = "none", "all"
 _COUNT = re.compile(r"(?:(\d{1,7})\s*(?:x\s)?\s*(\D.*)|(\D.*?)[\s:=]*(\d{1,7}))", re.ASCII)
+_LONGEST_COUNT = 200
 
 
 def men(troops: Mapping[str, int]) -> int:
@@ -74,7 +75,7 @@ def read(text: str, kinds: Collection[str]) -> Troops:
         return {}
     troops: Troops = {}
     for item in re.split(r"[,;]| and ", re.sub(r"(?<=\d),(?=\d{3}\b(?:\s+\D|$|,))", "", text)):
-        parts = _COUNT.fullmatch(item.strip())
+        parts = _COUNT.fullmatch(item.strip()) if len(item.strip()) <= _LONGEST_COUNT else None
         if parts is None or "-" in (item.strip()[0], (parts[3] or " ")[-1]):
             raise BadInput(
                 f'"{item.strip()[:40]}" is not a number of men. Write troops as in '
