@@ -123,7 +123,8 @@ class Log:
         answer, request = mine.pop("answer", None), mine.pop("request", None)
         shown = event["faces"] if "faces" in event else [event["card"]]
         options = range(1, event["sides"] + 1) if "faces" in event else self.turn(event, lane, mine)
-        need(shown and all(each in options for each in shown), "it shows what it cannot")
+        possible = (type(each) is type(options[0]) and each in options for each in shown)
+        need(shown and all(possible), "it shows what it cannot")
         self.count[event["source"]] += 1
         if event["source"] == "table":
             need(not (event.get("shares") or request), "a typed throw has shares or a request")
@@ -227,7 +228,7 @@ def main(path: str, *receipts: str) -> int:
         for receipt in receipts:
             where = "A receipt"
             log.hold_to(receipt)
-    except (ValueError, LookupError, TypeError, AttributeError, OSError) as fault:
+    except Exception as fault:  # A file can be malformed in any way.
         print(f"FAILS. {where}: {fault}.".encode("ascii", "backslashreplace").decode())
         return 1
     fair, typed, sealed = log.count.values()

@@ -8,11 +8,11 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 from warnings import warn
 
-from decklog.domain.errors import Advice, DecklogError, Refused, StoreError
+from decklog.domain.errors import Advice, BadInput, DecklogError, Refused, StoreError
 from decklog.domain.log.lanes import UMPIRE
 from decklog.domain.system import Systems
 from decklog.store import archive, catalogue, commands, migrations, passes, sqlite
-from decklog.store.database import Database, key_file_of, name_of
+from decklog.store.database import Conflict, Database, key_file_of, name_of
 from decklog.store.faults import explained
 from decklog.store.host import Host
 from decklog.store.keys import KeyFile
@@ -37,7 +37,10 @@ def restore(backup: Path, target: Path | str, systems: Systems) -> Restored:
         draft = folder / "store"
         draft_keys = KeyFile(key_file_of(draft), fixed=True)
         with closing(Database(draft, keys=draft_keys, schema=about.schema)) as database:
-            database.load(archive.rows(backup))
+            try:
+                database.load(archive.rows(backup))
+            except Conflict:
+                raise BadInput(f"The backup {backup} has a row twice. Use another copy.") from None
             database.migrate(migrations.latest(), back_up=False)
             if secret := about.secret or keys.secret():
                 draft_keys.create(secret)
@@ -64,7 +67,8 @@ def _workshop(target: Path | str) -> Iterator[Path]:
             yield Path(folder)
         except StoreError as fault:
             named = str(fault).replace(str(Path(folder, "store")), str(name_of(target)))
-            raise type(fault)(f"Nothing was restored. {named}") from None
+            fault.args = (f"Nothing was restored. {named}",)
+            raise
 
 
 def _rejoin(log: Logbook) -> bool:
