@@ -2,11 +2,9 @@
 
 import os
 import re
-import shutil
-import tempfile
 import weakref
-from collections.abc import Callable, Iterable, Mapping
-from contextlib import suppress
+from collections.abc import Iterable, Mapping
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import NamedTuple, Self
 
@@ -35,6 +33,7 @@ from decklog.store.logbook import Logbook
 from decklog.store.moving import copy_store
 from decklog.store.restoring import Restored, restore
 from decklog.store.rows import Listing
+from decklog.store.scratch import scratch_folder
 from decklog.systems import installed
 
 
@@ -64,9 +63,10 @@ class Store:
     @classmethod
     def _temporary(cls) -> Self:
         """One that is deleted once nothing uses it."""
-        folder = tempfile.mkdtemp(prefix="decklog-")
-        store = cls(Path(folder) / "decklog.db", installed())
-        weakref.finalize(store._database(), _discard, store._database().factory.close, folder)
+        with ExitStack() as cleanup:
+            store = cls(cleanup.enter_context(scratch_folder()) / "decklog.db", installed())
+            cleanup.callback(store._database().factory.close)  # Windows deletes no open file.
+            weakref.finalize(store._database(), cleanup.pop_all().close)
         return store
 
     def new(
@@ -207,11 +207,6 @@ class Store:
 
     def _logbook(self, listing: Listing) -> Logbook:
         return Logbook(self._database(), listing, self._systems)
-
-
-def _discard(close: Callable[[], None], folder: str) -> None:
-    close()  # Windows deletes no file that is open.
-    shutil.rmtree(folder, ignore_errors=True)
 
 
 def connect(target: str | Path | None = None, token: str | None = None) -> Store:

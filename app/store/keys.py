@@ -9,10 +9,12 @@ from pathlib import Path
 
 from decklog.domain.errors import StoreError
 from decklog.domain.log.shares import Keeper
+from decklog.store.drafts import draft_file, publish_new
 from decklog.store.folders import expanded
 
 HEADING = b"decklog-key-1 "
 _KEY = re.compile(re.escape(HEADING) + rb"([0-9a-f]{64})\s*")
+_PRIVATE = 0o600
 
 
 class _Damaged(StoreError):
@@ -61,13 +63,8 @@ class KeyFile:
         try:
             self.path.parent.mkdir(parents=True, exist_ok=True)
             key = HEADING + (secret or secrets.token_bytes(32)).hex().encode() + b"\n"
-            draft = self.path.with_name(f".key-{secrets.token_hex(6)}")
-            try:
-                _write(draft, key)
-                with suppress(FileExistsError):
-                    _publish(draft, self.path, key)
-            finally:
-                draft.unlink(missing_ok=True)
+            with draft_file(self.path.parent, [key], _PRIVATE) as draft, suppress(FileExistsError):
+                publish_new(draft, self.path, _PRIVATE)
         except OSError as fault:
             raise StoreError(
                 f"The key file {self.path} cannot be made: {fault.strerror}."
@@ -88,18 +85,22 @@ class KeyFile:
         return bytes.fromhex(key[1].decode())
 
 
-def _publish(draft: Path, path: Path, key: bytes) -> None:
-    """A link appears whole, and never replaces another process's key. Memory sticks lack links."""
-    try:
-        path.hardlink_to(draft)
-    except FileExistsError:
-        raise
-    except OSError:
-        _write(path, key)
+class KeyInMemory(KeyFile):
+    """The key of a store that is being built, which is kept off the disk until that is whole."""
 
+    def __init__(self, path: Path, secret: bytes | None) -> None:
+        """Messages call it by `path`, where it is to be kept in the end."""
+        self.path, self._secret = path, secret
 
-def _write(path: Path, key: bytes) -> None:
-    with open(path, "xb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
-        file.write(key)
-        file.flush()
-        os.fsync(file.fileno())
+    def exists(self) -> bool:
+        return self._secret is not None
+
+    def create(self, secret: bytes | None = None) -> None:
+        self._secret = self._secret or secret or secrets.token_bytes(32)
+
+    def stamp(self) -> object:
+        return self._secret
+
+    def _read(self) -> bytes:
+        assert self._secret is not None
+        return self._secret

@@ -1,16 +1,14 @@
 """Writes a file whole, or leaves what was there."""
 
 import errno
-import os
-import secrets
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from functools import partial
 from itertools import count
 from pathlib import Path
 from warnings import warn
 
 from decklog.domain.errors import Advice, BadInput
+from decklog.store.drafts import draft_file, publish
 from decklog.store.folders import expanded
 from decklog.store.keys import HEADING
 
@@ -41,16 +39,9 @@ def drafted(path: Path, chunks: Iterable[bytes], mode: int = 0o666) -> Iterator[
         path = path.resolve()
         if _is_precious(path):
             raise BadInput(f"{path} belongs to a store or is its key, so it is not replaced.")
-        draft = path.with_name(f".decklog-{secrets.token_hex(6)}")
-        try:
-            with open(draft, "xb", opener=partial(os.open, mode=mode)) as file:
-                file.writelines(chunks)
-                file.flush()
-                os.fsync(file.fileno())
+        with draft_file(path.parent, chunks, mode) as draft:
             yield draft
-            draft.replace(path)
-        finally:
-            draft.unlink(missing_ok=True)
+            publish(draft, path)
 
 
 def set_aside(path: Path) -> None:
@@ -65,9 +56,8 @@ def _explained(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as fault:
-        remedy = " Make room, or choose another disk." * (
-            fault.errno in (errno.ENOSPC, errno.EFBIG)
-        )
+        is_full = fault.errno in (errno.ENOSPC, errno.EFBIG)
+        remedy = " Make room, or choose another disk." if is_full else ""
         raise BadInput(f"{path} cannot be written: {fault.strerror}.{remedy}") from None
 
 

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from itertools import count
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import NamedTuple
 from warnings import warn
 
@@ -15,8 +14,9 @@ from decklog.store import archive, catalogue, commands, migrations, passes, sqli
 from decklog.store.database import Conflict, Database, key_file_of, name_of
 from decklog.store.faults import explained
 from decklog.store.host import Host
-from decklog.store.keys import KeyFile
+from decklog.store.keys import KeyFile, KeyInMemory
 from decklog.store.logbook import Logbook
+from decklog.store.scratch import scratch_folder, uninterrupted
 
 _PARTS = ("-shm", "-wal", "")
 
@@ -33,17 +33,14 @@ class Restored(NamedTuple):
 def restore(backup: Path, target: Path | str, systems: Systems) -> Restored:
     about = archive.check(backup)
     keys = KeyFile(key_file_of(target))
-    with explained(name_of(target)), _workshop(target) as folder:
-        draft = folder / "store"
-        draft_keys = KeyFile(key_file_of(draft), fixed=True)
+    with explained(name_of(target)), workshop(target, "restored") as draft:
+        draft_keys = KeyInMemory(keys.path, about.secret or keys.secret())
         with closing(Database(draft, keys=draft_keys, schema=about.schema)) as database:
             try:
                 database.load(archive.rows(backup))
             except Conflict:
                 raise BadInput(f"The backup {backup} has a row twice. Use another copy.") from None
             database.migrate(migrations.latest(), back_up=False)
-            if secret := about.secret or keys.secret():
-                draft_keys.create(secret)
             logs = [Logbook(database, listing, systems) for listing in catalogue.listings(database)]
             restored = Restored(
                 about.made,
@@ -57,17 +54,21 @@ def restore(backup: Path, target: Path | str, systems: Systems) -> Restored:
 
 
 @contextmanager
-def _workshop(target: Path | str) -> Iterator[Path]:
-    """On the same disk as a SQLite store, so that what is built there has only to be renamed."""
+def workshop(target: Path | str, done: str) -> Iterator[Path]:
+    """Gives a path at which to build a store. A fault there is told as "Nothing was `done`."
+
+    It is on the same disk as a SQLite target, so that what is built has only to be renamed.
+    """
     near = target.resolve().parent if isinstance(target, Path) else None
     if near:
         near.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(prefix=".decklog-", dir=near, ignore_cleanup_errors=True) as folder:
+    with scratch_folder(near) as folder:
+        draft = folder / "store"
         try:
-            yield Path(folder)
+            yield draft
         except StoreError as fault:
-            named = str(fault).replace(str(Path(folder, "store")), str(name_of(target)))
-            fault.args = (f"Nothing was restored. {named}",)
+            named = str(fault).replace(str(draft), str(name_of(target)))
+            fault.args = (f"Nothing was {done}. {named}",)
             raise
 
 
@@ -112,16 +113,23 @@ def _replace(target: Path, draft: Path, draft_keys: KeyFile) -> Path | None:
             "Stop its server, close its notebooks, and try again."
         )
     aside = _free_name(store)
-    moves = [(Path(f"{store}{part}"), Path(f"{aside}{part}")) for part in _PARTS]
-    if keys.path == key_file_of(target):
-        moves += [(keys.path, key_file_of(aside)), (draft_keys.path, keys.path)]
-    else:
-        draft_keys.copy_to(keys)  # Other stores may share it, so it is never moved.
-    moves += [(Path(f"{draft}{part}"), Path(f"{store}{part}")) for part in _PARTS]
-    with ExitStack() as undo:
-        for old, new in moves:
+    with uninterrupted(), ExitStack() as undo:
+
+        def move(old: Path, new: Path) -> None:
             with suppress(FileNotFoundError):
                 undo.callback(old.rename(new).rename, old)
+
+        is_own_key = keys.path == key_file_of(target)
+        if not is_own_key:
+            draft_keys.copy_to(keys)  # Other stores may share it, so it is never moved.
+        for part in _PARTS:
+            move(Path(f"{store}{part}"), Path(f"{aside}{part}"))
+        if is_own_key:
+            move(keys.path, key_file_of(aside))
+            undo.callback(keys.path.unlink, missing_ok=True)
+            draft_keys.copy_to(keys)
+        for part in _PARTS:
+            move(Path(f"{draft}{part}"), Path(f"{store}{part}"))
         undo.pop_all()
     return next((kept for kept in (aside, key_file_of(aside)) if kept.exists()), None)
 
