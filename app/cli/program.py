@@ -1,5 +1,7 @@
 """Gathers the commands, and turns their refusals and advice into messages."""
 
+import errno
+import os
 import sys
 import warnings
 from pathlib import Path
@@ -60,6 +62,9 @@ _GUESSES = {
         "Use list to find a campaign, and show to see where it stands.",
     ),
 }
+_OF_OUTPUT = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO, errno.EBADF, errno.EPIPE)
+"""Stores and named files explain these faults for themselves, which leaves standard output."""
+_KEPT = "Anything that the command had done is saved, so look before you run it again."
 
 
 def choose_store(
@@ -92,7 +97,18 @@ def run(arguments: list[str] | None) -> None:
         with warnings.catch_warnings():
             warnings.simplefilter("always", Advice)
             warnings.showwarning = lambda message, *_, **__: say(str(message), to=sys.stderr)
-            program(arguments, prog_name="decklog")
+            try:
+                program(arguments, prog_name="decklog")
+            finally:
+                print(end="", flush=True)
     except DecklogError as error:
         say(str(error), to=sys.stderr)
+        sys.exit(2)
+    except OSError as fault:
+        if fault.errno not in _OF_OUTPUT or fault.filename:
+            raise
+        # Python would otherwise try the rest of the output again at its exit, and complain.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if fault.errno != errno.EPIPE:  # A program such as `head` has read all that it wanted.
+            say(f"The output cannot be written: {fault.strerror}. {_KEPT}", to=sys.stderr)
         sys.exit(2)
