@@ -1,5 +1,9 @@
 """What `decklog` exports. docs/reference.md says what is promised of each name."""
 
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from decklog.arguments import check_methods, checked
 from decklog.audit import Audit, Problem
 from decklog.domain.errors import (
     Advice,
@@ -18,7 +22,10 @@ from decklog.handle.odds import odds
 from decklog.handle.results import Drawn, Rolled, Written
 from decklog.handle.store import Store, compare, connect, read, verify
 from decklog.handle.supposing import forecast
+from decklog.handle.witness import Witness
+from decklog.inquiry.presenting import Presentable
 from decklog.intake.finding import bundled as scenarios
+from decklog.story.story import Story
 
 __all__ = [
     "Advice",
@@ -46,3 +53,23 @@ __all__ = [
     "scenarios",
     "verify",
 ]
+
+_Function = TypeVar("_Function", bound=Callable[..., Any])
+
+
+def _exported(function: _Function) -> _Function:
+    function = checked(function)
+    function.__module__ = "decklog"  # This is where pickle must look for it.
+    return function
+
+
+# The checks are added here, because the command line and the server have no need of them.
+ask = _exported(ask)
+compare = _exported(compare)
+connect = _exported(connect)
+forecast = _exported(forecast)
+odds = _exported(odds)
+read = _exported(read)
+verify = _exported(verify)
+for _class in (Store, Campaign, Moment, Witness, Presentable, Story):
+    check_methods(_class)

@@ -1,5 +1,6 @@
 """The notebook front end. It holds no rules, and reads campaigns only through their handles."""
 
+from decklog.arguments import check_methods as _check_methods
 from decklog.widgets.briefing import Briefing
 from decklog.widgets.chart import Chart
 from decklog.widgets.console import Console
@@ -31,3 +32,6 @@ __all__ = [
     "Start",
     "Timeline",
 ]
+
+for _name in __all__:
+    _check_methods(globals()[_name], constructor=True)

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from decklog.arguments import check_methods
 from decklog.domain.errors import Refused
 from decklog.domain.log.events import CampaignDice
 from decklog.domain.log.lanes import PLAYER, UMPIRE
@@ -93,3 +94,6 @@ class Served(Store):
         if campaign.side != own and own != UMPIRE:
             raise Refused(f"Your token is for {summary.seat}, and not for {campaign.side}.")
         return campaign
+
+
+check_methods(Served)

@@ -225,6 +225,7 @@ class Referee:
         event = event.but(time=self._world.time)
         salt = self._world.random_bytes(SALT_BYTES)
         entry = Entry.after(whole.head, whole.link, lane=lane, event=canonical(event), salt=salt)
+        whole.read(entry)  # An entry that cannot be read back would ruin the log for good.
         self.views = self.views.after(entry, event, self._view_at)
         self.draft.append(Drafted(entry, event, self.views))
         if self._order and event.cause == self._order.n:
