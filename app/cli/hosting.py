@@ -8,8 +8,9 @@ from click import Context, IntRange
 from decklog.cli.declaring import Argument, Commands, Option
 from decklog.cli.options import Json, Name, opened, store_of
 from decklog.cli.printing import print_json, print_sheet, say
+from decklog.cli.progress import progress_bar
 from decklog.domain.scene import Sheet
-from decklog.domain.words import counted
+from decklog.domain.words import counted, listed
 from decklog.handle.sharing import Invited, shut_out, warn_of_witness
 from decklog.handle.store import Store
 from decklog.render.text import quoted
@@ -103,14 +104,48 @@ def webhook(
 def copy_store(
     context: Context,
     target: Annotated[str, Argument(help="An empty store: a file, or a postgresql:// URL.")],
+    salvage: Annotated[
+        bool, Option("--salvage", help="If this store is damaged, copy all that can be read.")
+    ] = False,
     as_json: Json = False,
 ) -> None:
     """Copy every campaign and seat, and the key, to another store."""
+    if salvage:
+        _salvage(store_of(context), target, as_json)
+        return
     copied = len(store_of(context).copy_to(target))
     if as_json:
         print_json({"campaigns": copied})
     else:
         say(f"Copied {counted(copied, 'campaign')}. Play in one store only: their dice are alike.")
+
+
+def _salvage(store: Store, target: str, as_json: bool) -> None:
+    from decklog.handle.recovery import UNSEEN
+
+    with progress_bar() as progress:
+        recovered, fresh_dice, losses = store._salvage_to(target, progress)
+    if as_json:
+        print_json(
+            {
+                "campaigns": len(recovered),
+                "recovered": [each._asdict() for each in recovered],
+                "fresh_dice": fresh_dice,
+                "losses": losses,
+            }
+        )
+        return
+    say(f"Recovered {counted(len(recovered), 'campaign')}. {store.path} is left as it was.")
+    rows = tuple(
+        (c.name, f"{c.kept:,}", f"{c.had:,}" if c.certain else f"{c.had:,} or more")
+        for c in recovered
+    )
+    print_sheet(Sheet("", ("Name", "Entries kept", "Of"), rows))
+    say("", *(losses or ["No loss was found."]), UNSEEN)
+    if fresh_dice:
+        names = listed(f'"{name}"' for name in fresh_dice)
+        say(f"The dice start afresh in {names}, whose players may have seen later rolls.")
+    say("From now on use only the new store, by naming it in --store or DECKLOG_STORE.")
 
 
 def _revoke_organiser(store: Store, which: str) -> list[Invited]:

@@ -49,6 +49,7 @@ def list_campaigns(context: Context, as_json: Json = False) -> None:
     else:
         say(f"There is no campaign in {store.path} yet. Try: decklog new hx84 --name first")
         say("If there should be, look for the store elsewhere, or use decklog restore.")
+        say("If it is damaged, try: decklog copy-store NEW.db --salvage")
 
 
 @commands.command()

@@ -5,6 +5,7 @@ from itertools import islice
 from pathlib import Path
 from warnings import warn
 
+from decklog.audit import Audit
 from decklog.domain.errors import Advice, BadInput
 from decklog.domain.play.history import heading
 from decklog.domain.progress import Progress
@@ -30,15 +31,23 @@ def cut_to_sound_part(
     n, why = (findings.problems[0].n, findings.problems[0].why) if findings.problems else (0, "")
     if unread and (findings.ok or not read):
         n, why = unread.n, unread.why
+    if not cut_until_sound(spool, findings, systems, progress):
+        raise BadInput(f"No part of {path} is sound, so nothing was imported. Entry {n}: {why}")
+    warn(Advice(_loss(path, spool.count, lines, n, why)), stacklevel=3)
+
+
+def cut_until_sound(
+    spool: Spool, findings: Audit, systems: Systems, progress: Progress | None
+) -> bool:
+    """Given the log's audit, cuts it back until it passes. It says whether any of it does."""
     for _ in range(_MOST_STEPS_BACK):
         if spool.count <= 1:
             break
         if findings.ok:
-            warn(Advice(_loss(path, spool.count, lines, n, why)), stacklevel=3)
-            return
+            return True
         spool.cut(_before_its_order(spool, min(findings.problems[0].n, spool.count)))
         findings = audit_spool(spool, systems, progress)
-    raise BadInput(f"No part of {path} is sound, so nothing was imported. Entry {n}: {why}")
+    return False
 
 
 def _before_its_order(spool: Spool, n: int) -> int:

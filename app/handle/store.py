@@ -6,17 +6,21 @@ import weakref
 from collections.abc import Iterable, Mapping
 from contextlib import ExitStack, suppress
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import TYPE_CHECKING, NamedTuple, Self
+from warnings import warn
+
+import msgspec
 
 from decklog.audit import Audit, Comparison, comparison
 from decklog.domain.campaign import Campaign as Aggregate
-from decklog.domain.errors import BadInput, DecklogError, NotFound
+from decklog.domain.errors import Advice, BadInput, DecklogError, NotFound, Refused
 from decklog.domain.log.canonical import canonical
 from decklog.domain.log.events import CampaignDice
 from decklog.domain.log.lanes import PLAYER, UMPIRE
 from decklog.domain.progress import Progress
 from decklog.domain.system import AnySystem, Scenario, Systems
 from decklog.domain.words import find_name
+from decklog.handle.addresses import check_not_an_address
 from decklog.handle.auditing import FailedAudit, audit_file, audit_spool, spooled
 from decklog.handle.campaign import Campaign, parsed
 from decklog.handle.drafts import Draft, load_scenario
@@ -35,6 +39,9 @@ from decklog.store.restoring import Restored, restore
 from decklog.store.rows import Listing
 from decklog.store.scratch import scratch_folder
 from decklog.systems import installed
+
+if TYPE_CHECKING:
+    from decklog.handle.recovery import Salvaged
 
 
 class Stored(NamedTuple):
@@ -139,13 +146,39 @@ class Store:
     def revoke_organiser(self, which: str) -> list[Invited]:
         return invited(passes.revoke(self._database(), passes.EVERY_CAMPAIGN, which))
 
-    def copy_to(self, target: str | Path) -> list[Stored]:
-        """Every campaign and seat, and the key, into an empty store."""
+    def copy_to(self, target: str | Path | None, *, salvage: bool = False) -> list[Stored]:
+        """Every campaign and seat, and the key, into an empty store.
+
+        With `salvage`, a damaged store is copied as far as it can be read, and `Advice` states
+        each loss. Its campaigns must then be opened again.
+        """
+        if salvage:
+            from decklog.handle.recovery import UNSEEN
+
+            for loss in (*self._salvage_to(target).losses, UNSEEN):
+                warn(Advice(loss), stacklevel=1)
+            with connect(target) as other:
+                return other.campaigns()
         if not self.campaigns():
             raise NotFound(f"There is no campaign in {self.path} to copy.")
         with connect(target) as other:
             copy_store(self._database(), other._database())
             return other.campaigns()
+
+    def _salvage_to(
+        self, target: str | Path | None, progress: Progress | None = None
+    ) -> "Salvaged":
+        from decklog.handle.recovery import salvage
+
+        if not isinstance(self._target, Path):
+            raise Refused("Only a SQLite file can be salvaged. Name it with --store.")
+        if not (self._target.exists() or Path(f"{self._target}-wal").exists()):
+            raise NotFound(f"There is no store at {self.path} to salvage.")
+        with connect(target) as other:
+            if type(other) is not Store:
+                raise Refused("Salvage into a new file or a PostgreSQL database, not a server.")
+        self.close()  # Reading a file that SQLite has open would release its locks.
+        return salvage(self._target, other._target, self._systems, progress)
 
     def backup(self, path: str | Path) -> Path:
         """Every campaign and seat, and the key, in one private file. Others may go on writing."""
@@ -193,7 +226,8 @@ class Store:
     def _stored(self, listing: Listing) -> Stored:
         log = self._logbook(listing)
         stored = Stored(listing.name, listing.system, listing.title, log.head())
-        with suppress(DecklogError):  # One damaged campaign must not hide the rest.
+        # One damaged campaign must not hide the rest.
+        with suppress(DecklogError, msgspec.ValidationError):
             now = log.view(PLAYER, stored.head)
             stored = stored._replace(
                 to_move=now.awaited, sides=now.sides, to_consent=now.to_consent
@@ -214,6 +248,8 @@ def connect(target: str | Path | None = None, token: str | None = None) -> Store
     target = target or os.environ.get("DECKLOG_STORE") or default_store()
     url = re.match(r"(\w{2,})://", target) if isinstance(target, str) else None
     if url is None:
+        if isinstance(target, str):
+            check_not_an_address(target, token)
         return Store(expanded(target).absolute(), installed())
     if url[1] in ("postgresql", "postgres"):
         return Store(target, installed())

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import msgspec
 
 from decklog.render import style
+from decklog.store.scratch import scratch_folder
 
 _MAIN = "main.typ"
 _TYPEFACE = "Libertinus Serif"
@@ -58,7 +58,7 @@ def lettered(svg: str) -> bytes:
 @contextmanager
 def _project(template: str, data: object, files: Mapping[str, bytes]) -> Iterator[Path]:
     given = {_MAIN: template.encode(), "data.json": msgspec.json.encode(data), **files}
-    with TemporaryDirectory() as folder:
+    with scratch_folder() as folder:
         for name, contents in given.items():
-            (Path(folder) / name).write_bytes(contents)
-        yield Path(folder) / _MAIN
+            (folder / name).write_bytes(contents)
+        yield folder / _MAIN

@@ -11,7 +11,10 @@ from eventsourcing.persistence import ConnectionPoolClosedError, PersistenceErro
 
 from decklog.domain.errors import StoreError, Unreachable
 
-RESTORE = "To go back to a backup, run: decklog restore FILE"
+RESTORE = (
+    "To recover what can be read of a SQLite store, run: decklog copy-store NEW.db --salvage. "
+    "To go back to a backup, run: decklog restore FILE"
+)
 DAMAGED = f"it is damaged or cut short. {RESTORE}"
 
 _FULL = "its disk is full. Nothing already stored is lost. Make room, and try again"
@@ -25,10 +28,9 @@ _READ_ONLY = (
     "or copy the store with its .key and any -wal file to a folder of your own"
 )
 _LOCKED = "another program has kept it locked. Close that program, and try again"
-_UNKNOWN = (
-    "it is not a database, or its beginning is damaged. Check the file's name. "
-    "If it was your store, go back to a backup with: decklog restore FILE"
-)
+_UNKNOWN = f"it is not a database, or its beginning is damaged. Check the file's name. {RESTORE}"
+_GARBLED = ("Could not decode", "no such column", "unsupported file format")
+"""How SQLite's complaints begin when it meets damage that it does not know for what it is."""
 
 _SQLITE = {
     sqlite3.SQLITE_FULL: _FULL,
@@ -58,6 +60,8 @@ def explained(name: Path | str) -> Iterator[None]:
         yield
     except ConnectionPoolClosedError:
         raise StoreError(f"The store {name} has been closed. Open the campaign again.") from None
+    except UnicodeDecodeError:  # SQLite's own complaint quotes the garbled bytes.
+        raise StoreError(f"The store {name} cannot be used: {DAMAGED}.") from None
     except (PersistenceError, sqlite3.Error, OSError) as fault:
         kind = StoreError if isinstance(name, Path) else Unreachable
         raise kind(f"The store {name} cannot be used: {_cause(name, fault)}.") from None
@@ -81,4 +85,6 @@ def _cause(name: Path | str, fault: BaseException) -> str:
     code = getattr(origin, "sqlite_errorcode", 0) & 0xFF
     if code == sqlite3.SQLITE_READONLY and is_writable(name):
         return _WAS_FULL
+    if code not in _SQLITE and str(fault).startswith(_GARBLED):
+        return DAMAGED
     return _SQLITE.get(code, str(fault))

@@ -19,9 +19,15 @@ _INDEX = "passes"
 def issue(database: Database, campaign: str, seat: str, player: str) -> str:
     check_name(player)
     token = f"dk_{secrets.token_urlsafe(32)}"
-    issued = Pass(_digest(token), campaign, seat, player)
-    database.record.extend(_INDEX, issued, Row(_stream(issued.digest), 1, issued))
+    record(database, Pass(_digest(token), campaign, seat, player))
     return token
+
+
+def record(database: Database, seat: Pass) -> None:
+    """Stores a seat that is new to this store. A revoked one has a second row to say so."""
+    stream, first = stream_of(seat.digest), seat.but(revoked=False)
+    revocations = [Row(stream, 2, seat)] if seat.revoked else []
+    database.record.extend(_INDEX, first, Row(stream, 1, first), *revocations)
 
 
 def holder(database: Database, token: str) -> Pass | None:
@@ -42,16 +48,16 @@ def revoke(database: Database, campaign: str, which: str) -> list[Pass]:
     revoked = [each.but(revoked=True) for each in found]
     for each in revoked:
         with suppress(Conflict):
-            database.record.append([Row(_stream(each.digest), 2, each)])
+            database.record.append([Row(stream_of(each.digest), 2, each)])
     return revoked
 
 
 def _latest(database: Database, digest: str) -> Pass | None:
-    row = database.record.last(_stream(digest))
+    row = database.record.last(stream_of(digest))
     return row.value if row else None
 
 
-def _stream(digest: str) -> str:
+def stream_of(digest: str) -> str:
     return f"{_INDEX}/{digest}"
 
 
