@@ -22,7 +22,7 @@ from decklog.store.host import Host
 from decklog.store.keys import KeyFile, KeyInMemory
 from decklog.store.logbook import Logbook
 from decklog.store.remains import Remains, remains_of
-from decklog.store.restoring import _rejoin, workshop
+from decklog.store.restoring import rejoin, workshop
 from decklog.store.rows import Deed, Listing, Pass, Row
 
 UNSEEN = (
@@ -231,7 +231,7 @@ class _Recovery:
             return
         if Host(log).keeps_dice():
             try:
-                if _rejoin(log):
+                if rejoin(log):
                     self._result.fresh_dice.append(name)
             except DecklogError as fault:
                 self._say(f'The dice of "{name}" could not be started afresh: {fault}')

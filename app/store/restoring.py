@@ -45,7 +45,7 @@ def restore(backup: Path, target: Path | str, systems: Systems) -> Restored:
             restored = Restored(
                 about.made,
                 tuple(log.listing.name for log in logs),
-                tuple(log.listing.name for log in logs if _rejoin(log)),
+                tuple(log.listing.name for log in logs if rejoin(log)),
             )
             if isinstance(target, str):
                 _fill(target, database)
@@ -72,7 +72,7 @@ def workshop(target: Path | str, done: str) -> Iterator[Path]:
             raise
 
 
-def _rejoin(log: Logbook) -> bool:
+def rejoin(log: Logbook) -> bool:
     """Commits the host to fresh dice, if anyone else may have seen the old ones."""
     try:
         now = log.view(UMPIRE)

@@ -23,7 +23,7 @@ BEACHES = {"beaches": "Dover,New Romney"}
 
 GAMES = [
     ("hx84", {}, 5, 15, {"waterline", "five hull hits", "magazine", "fire", "abandoned"}),
-    ("hx84", WOLF_PACKS, 1, 2, {"wolf pack"}),
+    ("hx84", WOLF_PACKS, 8, 4, {"wolf pack"}),
     ("western-approaches", {}, 2, 2, {"torpedo", "depth charges"}),
     ("e-boat-alley", {}, 1, 4, {"torpedo", "gunfire"}),
     ("coronel", {"options.die_chooses": True}, 5, 2, {"holed"}),

@@ -104,7 +104,15 @@ def receipt(data):
 @cache
 def games():
     store = decklog.connect("games.db")
-    names = "hx84 e-boat-alley coronel komandorski hastings schwein-lake journal".split()
+    names = [
+        "hx84",
+        "e-boat-alley",
+        "coronel",
+        "komandorski",
+        "hastings",
+        "schwein-lake",
+        "journal",
+    ]
     return [store.new(name, name, seed=1)._log.view("umpire").game.current for name in names]
 
 
