@@ -156,4 +156,5 @@ def _lines(block: Block) -> Iterator[str]:
 def _grid(sheet: Sheet, marked: tuple[int, ...]) -> Iterator[str]:
     yield from [sheet.title] * bool(sheet.title)
     for i, row in enumerate(in_columns((sheet.columns, *sheet.rows)), start=-1):
-        yield from (f"  {line}  {_MARK * (i in marked)}".rstrip() for line in row)
+        for n, line in enumerate(row):
+            yield f"  {line}  {_MARK if i in marked and n == 0 else ''}".rstrip()
