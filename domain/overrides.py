@@ -6,7 +6,7 @@ of named things. So it means the same in every seat's view.
 
 import json
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from decimal import Decimal
 from functools import cache
 from types import NoneType, UnionType
@@ -32,7 +32,7 @@ class Node(NamedTuple):
     kind: Any
 
     def children(self) -> dict[str, "Node"]:
-        value, of = self.value, get_args(_bare(self.kind))
+        value, of = self.value, get_args(bare(self.kind))
         if isinstance(value, msgspec.Struct):
             return {
                 f.encode_name: Node(getattr(value, f.name), f.type) for f in _fields(type(value))
@@ -83,8 +83,9 @@ def find(typed: str, nodes: Mapping[Path, Node]) -> Path:
 
 def read(typed: object, node: Node, path: Path) -> Any:
     """What a player has typed for this value, as plain data. `none` removes a thing from a list."""
-    kind, text = _bare(node.kind), typed.strip() if isinstance(typed, str) else ""
-    removable = isinstance(node.value, msgspec.Struct) and path[-1] in _labels((node.value,))
+    kind, text = bare(node.kind), typed.strip() if isinstance(typed, str) else ""
+    in_a_list = path[-1].isdecimal() or path[-1] in _labels((node.value,))
+    removable = isinstance(node.value, msgspec.Struct) and in_a_list
     if typed is None or text.lower() == "none":
         if removable or kind is not _unannotated(node.kind):
             return None
@@ -116,12 +117,17 @@ def _typed(value: object, kind: Any) -> object:
 
 
 def applied(value: Any, path: Path, after: Any, kind: Any = None) -> Any:
-    """The value with plain data put at the path. If it has no such path, it is as it was."""
-    children = Node(value, kind or type(value)).children()
+    """The value with plain data put at the path.
+
+    A list or a dictionary that lacks only the last step gains it. Any other path that the value
+    lacks leaves it as it was.
+    """
+    node = Node(value, kind or type(value))
+    children = node.children()
     if not path:
-        return msgspec.convert(after, kind)
+        return _as_logged(after, kind)
     if (child := children.get(path[0])) is None:
-        return value
+        return value if path[1:] or after is None else _with_item(node, path[0], after)
     place = list(children).index(path[0])
     removed = after is None and not path[1:] and not isinstance(value, msgspec.Struct)
     new = [] if removed else [applied(child.value, path[1:], after, child.kind)]
@@ -133,6 +139,59 @@ def applied(value: Any, path: Path, after: Any, kind: Any = None) -> Any:
             [*items[:place], *((items[place][0], item) for item in new), *items[place + 1 :]]
         )
     return (*value[:place], *new, *value[place + 1 :])
+
+
+def _as_logged(data: Any, kind: Any) -> Any:
+    """The log sorts keys. So must this, or play would go on in another order than its replay."""
+    return msgspec.convert(msgspec.to_builtins(data, order="sorted"), kind)
+
+
+def _with_item(node: Node, label: str, item: Any) -> Any:
+    if isinstance(node.value, dict):
+        return node.value | _as_logged({label: item}, bare(node.kind))
+    if _is_by_name(node):
+        return node.value + _as_logged([item], bare(node.kind))
+    return node.value
+
+
+def changed(value: Any, changes: Iterable[Change]) -> Any:
+    for change in changes:
+        value = applied(value, change.path, change.after)
+    return value
+
+
+def fits(change: Change, value: Any) -> bool:
+    """Whether the value is as the change says it was before. What is added was None."""
+    node = root(value).at(change.path)
+    if node is None:
+        return change.before is None and root(value).at(change.path[:-1]) is not None
+    return bool(plain(node.value) == change.before)
+
+
+def differences_by_name(before: Any, after: Any) -> tuple[Change, ...]:
+    """Changes that turn one state into the other, apart from the order of named things.
+
+    Those are added and taken out one at a time, which leaves alone any others that a view holds.
+    """
+
+    def between(old: Node | None, new: Node | None, path: Path) -> Iterator[Change]:
+        if old is None or new is None:
+            yield Change(path, old and plain(old.value), new and plain(new.value))
+        elif old.value != new.value and _is_by_name(old) and _is_by_name(new):
+            olds, news = old.children(), new.children()
+            for label in olds | news:
+                yield from between(olds.get(label), news.get(label), (*path, label))
+        elif old.value != new.value:
+            yield Change(path, plain(old.value), plain(new.value))
+
+    return tuple(between(root(before), root(after), ()))
+
+
+def _is_by_name(node: Node) -> bool:
+    """Whether each of its parts has a key or a name of its own."""
+    if type(node.value) is tuple:
+        return _names(node.value) is not None
+    return isinstance(node.value, msgspec.Struct | dict)
 
 
 def differences(before: Node, after: Node, path: Path = ()) -> Iterator[Change]:
@@ -167,14 +226,16 @@ def shown(value: object) -> str:
 
 def _labels(items: tuple[Any, ...]) -> list[str]:
     """By side and name, or else by number if they cannot be told apart."""
+    return _names(items) or [str(n) for n in range(1, len(items) + 1)]
 
+
+def _names(items: tuple[Any, ...]) -> list[str] | None:
     def label(item: object) -> str:
         name = next((str(getattr(item, key)) for key in _NAMES if hasattr(item, key)), "")
         return ".".join(filter(None, (getattr(item, "side", ""), name)))
 
     labels = list(map(label, items))
-    distinct = all(labels) and len(set(labels)) == len(labels)
-    return labels if distinct else [str(n) for n in range(1, len(items) + 1)]
+    return labels if all(labels) and len(set(labels)) == len(labels) else None
 
 
 def _words(path: list[str] | Path) -> list[str]:
@@ -190,11 +251,11 @@ def _unannotated(kind: Any) -> Any:
     return get_args(kind)[0] if get_origin(kind) is Annotated else kind
 
 
-def _bare(kind: Any) -> Any:
+def bare(kind: Any) -> Any:
     """Without its constraints, and without its leave to be None."""
     kind = _unannotated(kind)
     if get_origin(kind) in (Union, UnionType):
-        return _bare(next(each for each in get_args(kind) if each is not NoneType))
+        return bare(next(each for each in get_args(kind) if each is not NoneType))
     return kind
 
 

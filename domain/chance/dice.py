@@ -10,7 +10,7 @@ from itertools import groupby, product
 from math import prod
 from typing import Generic, Self, TypeVar
 
-from decklog.domain.errors import BadInput
+from decklog.domain.errors import BadInput, Refused
 from decklog.domain.log.events import DiceMode, DiceRolled, Modifier, Reading, Row, Share
 from decklog.domain.words import counted
 
@@ -41,6 +41,14 @@ class Throw(ABC, Generic[T]):
     def result(self, faces: Faces) -> str:
         """The meaning in words, for the log."""
         return str(self.read(faces))
+
+    def check_possible(self, purpose: str) -> None:
+        """Refuses a throw of no dice, which only a position made by hand can call for."""
+        if self.count < 1 or self.sides < 1:
+            raise Refused(
+                f"The rules call for {self.count}d{self.sides}, which cannot be thrown "
+                f"({purpose}). Put the position right with decklog correct, or rewind."
+            )
 
     def recorded(
         self, purpose: str, faces: Faces, source: DiceMode, shares: tuple[Share, ...] = ()

@@ -1,8 +1,9 @@
 """Turns what a player types into changes to a state or its rules, and tries them out."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from decimal import Decimal
+from random import Random
 from typing import Any
 
 import msgspec
@@ -12,8 +13,9 @@ from decklog.domain.campaign import Campaign
 from decklog.domain.errors import BadInput, DecklogError, Refused
 from decklog.domain.game import Game
 from decklog.domain.log.events import Change, Correction, RulesAmended, StateCorrected
-from decklog.domain.log.lanes import OPEN, PLAYER, belongs_to, owner_of
+from decklog.domain.log.lanes import OPEN, UMPIRE, belongs_to
 from decklog.domain.overrides import Node, Path
+from decklog.domain.play import disclosure, soundness
 from decklog.domain.play.views import Views
 from decklog.domain.schema import plain
 from decklog.domain.words import listed
@@ -30,6 +32,7 @@ def rule_keys(game: Game) -> dict[Path, Node]:
 
 
 def to_state(game: Game, typed: Mapping[str, object]) -> tuple[Change, ...]:
+    """The changes that were typed, with any that the rule set says must go with them."""
     nodes, plain_keys = state_keys(game), {}
     state = game.state
     for key, value in typed.items():
@@ -42,62 +45,95 @@ def to_state(game: Game, typed: Mapping[str, object]) -> tuple[Change, ...]:
     for change in changes:
         if overrides.is_a_name(change.path, overrides.root(game.state)):
             raise Refused(f"{overrides.key_for(change.path)} is a name, which cannot be changed.")
-    return _some(tuple(change for change in changes if change.before != change.after))
+    changes = _some(tuple(change for change in changes if change.before != change.after))
+    with _tried(changes):
+        changes = _in_working_order(changes, game.state)
+        given = overrides.changed(game.state, changes)
+        state = game.system.after_override(game.state, given)
+        soundness.check_limits(game.state, state)
+    return changes if state == given else _some(overrides.differences_by_name(game.state, state))
+
+
+def _in_working_order(changes: tuple[Change, ...], state: Any) -> tuple[Change, ...]:
+    """A change of side alters a unit's key, and taking a thing out of a list renumbers the rest.
+
+    So those come after the other changes, and from the end of the state backwards.
+    """
+    places = {path: n for n, (path, _) in enumerate(overrides.root(state).walk())}
+
+    def turn(change: Change) -> int:
+        moves_keys = change.after is None or change.path[-1] in ("side", "type")
+        return len(places) - places[change.path] if moves_keys else 0
+
+    changes = tuple(sorted(changes, key=turn))
+    for change in changes:
+        if not overrides.fits(change, state):
+            raise Refused(f"Change {overrides.key_for(change.path)} in an override of its own.")
+        state = overrides.changed(state, [change])
+    return changes
 
 
 def to_rules(game: Game, typed: Mapping[str, object]) -> tuple[Change, ...]:
     if not game.system.amendable:
         raise Refused(f"The {game.system.name} rules have nothing that can be amended.")
     amended = game.system.amended(with_rules(game, typed))
-    return _some(tuple(overrides.differences(overrides.root(game.terms), overrides.root(amended))))
+    changes = tuple(overrides.differences(overrides.root(game.terms), overrides.root(amended)))
+    nodes = rule_keys(game)
+    for change in changes:
+        if isinstance(change.after, list) and change.path in nodes:
+            overrides.read(change.after, nodes[change.path], change.path)  # It may be too short.
+    return _some(changes)
 
 
 def with_rules(game: Game, typed: Mapping[str, object]) -> Any:
     """Its scenario with these changes, which have yet to be checked."""
-    terms = game.terms
-    for change in _read(typed, rule_keys(game)):
-        terms = overrides.applied(terms, change.path, change.after)
-    return terms
+    return overrides.changed(game.terms, _read(typed, rule_keys(game)))
 
 
-def by_lane(changes: Sequence[Change], views: Views, seat: str) -> dict[str, tuple[Change, ...]]:
-    """Each goes in the lane whose part of the position it alters."""
-    lanes: dict[str, tuple[Change, ...]] = {}
-    for change in changes:
-        with _tried([change]):
-            lane = views.whole.lane_for(_lane_of(change, views[seat].game.current))
-        if lane == OPEN and not knows(views[PLAYER], change):
-            lane = seat
+def is_secret(changes: Sequence[Change], views: Views, seat: str) -> bool:
+    """Whether they would change what only this side knows, judged from its own view alone.
+
+    It is refused if they would change what only another side knows.
+    """
+    view = views[seat]
+    if seat == UMPIRE or not view.game.keeps_secrets():
+        return False
+    with _tried(changes):
+        before = view.game.dealt(seat, Random(0))
+        after = disclosure.overridden(before, changes, view.systems)
+        old, new = list(before.position()), list(after.position())
+        lanes = [lane for lane, fact in new if (lane, fact) not in old and after.to_move()]
+    for lane in lanes:
         if not belongs_to(seat, lane):
-            key = overrides.key_for(change.path)
-            raise Refused(f"Only {owner_of(lane)} and the umpire know {key} now.")
-        lanes[lane] = (*lanes.get(lane, ()), change)
-    return lanes
-
-
-def _lane_of(change: Change, game: Game) -> str:
-    if not game.system.keeps_secrets(game.state):
-        return OPEN
-    after = game.but(state=overrides.applied(game.state, change.path, change.after))
-    before = dict(game.position())
-    altered = [lane for lane, fact in after.position() if fact != before.get(lane)]
-    return altered[0] if len(altered) == 1 else OPEN
+            keys = listed(overrides.key_for(change.path) for change in changes)
+            raise Refused(
+                f"Only {disclosure.reader_of(lane, views)} and the umpire know all that depends "
+                f"on {keys}. Ask the umpire."
+            )
+    return any(lane != OPEN for lane in lanes)
 
 
 @contextmanager
-def _tried(changes: Sequence[Change]) -> Iterator[None]:
-    """A state that is made by hand can break a system in any way."""
+def _tried(changes: Sequence[Change], *, hidden: bool = False) -> Iterator[None]:
+    """A state that is made by hand can break a system in any way.
+
+    If the fault may lie in something `hidden` from the player, the refusal says only that.
+    """
     try:
         yield
     except Exception as fault:
         keys = listed(overrides.key_for(change.path) for change in changes)
-        why = f" {fault}" if isinstance(fault, DecklogError) else ""
-        raise Refused(f"The game could not go on with that value for {keys}.{why}") from None
+        if hidden:
+            why = "It does not fit with something that is hidden from you. Ask the umpire."
+        elif isinstance(fault, DecklogError):
+            why = str(fault)
+        else:
+            why = "Tried off the record, the rules could not show or play that position."
+        raise Refused(f"The game could not go on with that value for {keys}. {why}") from fault
 
 
 def knows(view: Campaign, change: Change) -> bool:
-    node = overrides.root(view.game.current.state).at(change.path)
-    return node is not None and bool(plain(node.value) == change.before)
+    return overrides.fits(change, view.game.current.state)
 
 
 def checked(
@@ -105,58 +141,74 @@ def checked(
 ) -> list[tuple[str, StateCorrected | RulesAmended]]:
     """Its entries, each with its lane, unless it would leave a game that could not go on.
 
-    While a side is only `asking`, the answer depends on its own view alone.
+    It is tried first on what its maker knows, with any secrets made up. While a side is only
+    `asking`, that is all, so the answer gives nothing away, and there are no entries yet.
     """
-    entries: list[tuple[str, StateCorrected | RulesAmended]] = []
+    systems, every = views.whole.systems, (*correction.state, *correction.rules)
+    amended = RulesAmended(by, correction.reason, correction.rules)
+
+    def corrected(seat: str) -> Game:
+        return disclosure.overridden(
+            views[seat].game.evolved(amended, systems), correction.state, systems
+        )
+
+    hidden = by != UMPIRE and views[by].game.keeps_secrets()
+    if hidden or asking:
+        with _tried(every):
+            before, dealt = (game.dealt(by, Random(0)) for game in (views[by].game, corrected(by)))
+            soundness.check_whole(before, dealt, systems)
+            soundness.check_view(corrected(by), by)
+    if asking:
+        return []
+    with _tried(every, hidden=hidden):
+        soundness.check_whole(views.whole.game, corrected(UMPIRE), systems)
+        lanes = disclosure.divided(correction.state, views) if correction.state else {}
+        after = {seat: views[seat].game.evolved(amended, systems) for seat in views.seats()}
+        for seat in after:
+            for lane, changes in lanes.items():
+                if belongs_to(seat, lane):
+                    after[seat] = disclosure.overridden(after[seat], changes, systems)
+            soundness.check_view(after[seat], seat)
     if correction.rules:
-        entries.append((OPEN, RulesAmended(by, correction.reason, correction.rules)))
-    for lane, changes in by_lane(correction.state, views, by).items():
-        entries.append((lane, StateCorrected(by, correction.reason, changes)))
-
-    def after(seat: str) -> Game:
-        game = views[seat].game
-        for lane, event in entries:
-            game = game.evolved(event, views.whole.systems) if belongs_to(seat, lane) else game
-        return game.current
-
-    with _tried((*correction.state, *correction.rules)):
-        for seat in (by,) if asking else views.seats():
-            _try_out(after(seat), seat)
-        return [
-            (lane, _with_breaches(event, views[reader].game.current, after(reader)))
-            for lane, event in entries
-            for reader in [owner_of(lane)]
-        ]
+        return [(OPEN, amended)]
+    _check_may_write(lanes, correction, views.whole, by)
+    entries: list[tuple[str, StateCorrected | RulesAmended]] = []
+    told: list[tuple[str, str]] = []
+    for lane, changes in lanes.items():
+        reader = disclosure.reader_of(lane, views)
+        found = _breaches(changes, views[reader].game.current, after[reader].current)
+        known = {breach for where, breach in told if belongs_to(reader, where)}
+        breaches = tuple(breach for breach in found if breach not in known)
+        told += ((lane, breach) for breach in breaches)
+        entries.append((lane, StateCorrected(by, correction.reason, changes, breaches)))
+    return entries
 
 
-def _try_out(game: Game, seat: str) -> None:
-    system, state = game.system, game.state
-    msgspec.convert(plain(state), system.state_type)
-    for show in (system.chapter, system.situation, system.scene, system.score):
-        show(state)
-    list(system.sheets(state))
-    for side in system.to_move(state):
-        if side not in (*game.seats, PLAYER):
-            raise Refused(f'There is no side called "{side}".')
-        if seat == game.seats.get(side, PLAYER):
-            list(system.offers(state, side))
+def _check_may_write(
+    lanes: Mapping[str, tuple[Change, ...]], correction: Correction, whole: Campaign, by: str
+) -> None:
+    """Consent covers one open entry, exactly as it was asked for."""
+    _some(tuple(change for changes in lanes.values() for change in changes))
+    by_consent = by != UMPIRE and len(whole.players) > 1
+    beyond_consent = by_consent and lanes != {OPEN: correction.state}
+    if beyond_consent or not all(belongs_to(by, lane) for lane in lanes):
+        raise Refused("That would also change what only one side can see. Ask the umpire.")
 
 
-def _with_breaches(
-    event: StateCorrected | RulesAmended, before: Game, after: Game
-) -> StateCorrected | RulesAmended:
-    if isinstance(event, RulesAmended):
-        return event
-    old = set(before.system.breaches(before.state))
+def _breaches(changes: Sequence[Change], before: Game, after: Game) -> list[str]:
+    """The rules of the game that are newly broken."""
+    old: set[str] = set()
+    with suppress(Exception):  # The override may be the repair of a state that cannot be read.
+        old.update(before.system.breaches(before.state))
     below_zero = (
         f"{overrides.key_for(change.path)} is below zero."
-        for change in event.changes
+        for change in changes
         if _is_number(change.before)
         and _is_number(change.after)
         and change.after < 0 <= change.before
     )
     new = (breach for breach in after.system.breaches(after.state) if breach not in old)
-    return event.but(breaches=tuple(dict.fromkeys((*new, *below_zero))))
+    return list(dict.fromkeys((*new, *below_zero)))
 
 
 def _is_number(value: object) -> bool:

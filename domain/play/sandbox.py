@@ -2,7 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 from random import Random
+from typing import Any
 
+from decklog.domain.chance.dice import Faces, Throw
 from decklog.domain.chance.sources import Generator
 from decklog.domain.game import Game
 from decklog.domain.log.events import Event
@@ -32,6 +34,10 @@ class Sandbox(Generator):
             self.write(event, lane)
             self.whole = self.whole.evolved(event, systems)
 
+    def faces(self, throw: Throw[Any], purpose: str, lane: str) -> Faces:
+        throw.check_possible(purpose)
+        return super().faces(throw, purpose, lane)
+
     def write(self, event: Event, lane: str) -> None:
         self._unfolded.append((lane, event))
         self._secrets |= lane != OPEN
@@ -47,9 +53,9 @@ class Sandbox(Generator):
         self._unfolded.clear()
         return self._views[seat]
 
-    def play_out(self) -> Game:
-        """To the end, or until the automaton has no order to give."""
-        for _ in range(_MOST_ORDERS):
+    def play_out(self, most_orders: int = _MOST_ORDERS) -> Game:
+        """To the end, or for so many orders, or until the automaton has no order to give."""
+        for _ in range(most_orders):
             if not self._secrets:
                 self._views = dict.fromkeys(self._views, self.whole)
                 self._unfolded.clear()

@@ -3,14 +3,17 @@
 from enum import StrEnum
 from functools import lru_cache
 from string import ascii_uppercase
+from typing import Annotated
 
 from decklog.domain.boards.open_table import Point
 from decklog.domain.boards.square_grid import Arc
 from decklog.domain.chance.table import Table
 from decklog.domain.frozen import Frozen
+from decklog.domain.invariants import Count, between, distinct, one_of
 from decklog.domain.systems.approaches.scenario import (
     ALLIES,
     AXIS,
+    SIDES,
     ApproachesScenario,
     Block,
     Class,
@@ -21,6 +24,11 @@ EAST = 90
 PERISCOPE, DEEP = 1, 2
 LETTERS = (*ascii_uppercase, "AA")
 ASDIC, THROWER = "ASDIC", "depth-charge thrower"
+
+Side = Annotated[str, one_of("a side", lambda state: SIDES)]
+ClassName = Annotated[str, one_of("a class", lambda state: state.scenario.classes)]
+InSight = Annotated[str, one_of("a vessel in sight", lambda state: (v.name for v in state.vessels))]
+Letter = Annotated[str, one_of("a card's letter", lambda state: LETTERS)]
 
 
 class Harm(StrEnum):
@@ -42,18 +50,18 @@ class Vessel(Frozen, omit_defaults=True):
     """`markers` is a submarine's depth. `gone` is across, dived out of the game, or shot down."""
 
     name: str
-    side: str
-    type: str
+    side: Side
+    type: ClassName
     at: Point
-    heading: int
-    speed: int
+    heading: Annotated[int, between(0, 359)]
+    speed: Annotated[int, between(0, 30)]
     tubes: tuple[Arc, ...] = ()
     harm: Harm = Harm.SOUND
     weakened: bool = False
     """Whether she has had one Damaged result since she was Wrecked."""
     knocked_out: tuple[str, ...] = ()
     evading: bool = False
-    markers: int = 0
+    markers: Annotated[int, between(0, 30)] = 0
     broken: bool = False
     gone: bool = False
     wake: tuple[Point, ...] = ()
@@ -66,7 +74,7 @@ class Vessel(Frozen, omit_defaults=True):
 class Card(Frozen, omit_defaults=True):
     """`blank` once it has been spotted and has shown nothing."""
 
-    letter: str
+    letter: Letter
     at: Point
     blank: bool = False
 
@@ -78,7 +86,7 @@ class Hidden(Frozen):
 
 
 class Torpedo(Frozen, omit_defaults=True):
-    firer: str
+    firer: InSight
     origin: Point
     at: Point
     heading: int
@@ -90,7 +98,7 @@ class Torpedo(Frozen, omit_defaults=True):
 class Activation(Frozen, omit_defaults=True):
     """`used` is the guns that she has fired, and her ASDIC if she has searched."""
 
-    vessel: str
+    vessel: InSight
     moved: bool = False
     spotted: bool = False
     used: tuple[str, ...] = ()
@@ -99,10 +107,10 @@ class Activation(Frozen, omit_defaults=True):
 class Turn(Frozen):
     """`acted` is the vessels and cards that have had their go. `lurked` counts hidden ones'."""
 
-    number: int = 0
+    number: Count = 0
     step: Step = Step.SET_UP
-    side: str = AXIS
-    spotting: int = 0
+    side: Side = AXIS
+    spotting: Annotated[int, between(-200, 200)] = 0
     acted: tuple[str, ...] = ()
     drifted: tuple[str, ...] = ()
     lurked: int = 0
@@ -112,10 +120,10 @@ class Turn(Frozen):
 
 class State(Frozen):
     scenario: ApproachesScenario
-    vessels: tuple[Vessel, ...]
+    vessels: Annotated[tuple[Vessel, ...], distinct(lambda vessel: vessel.name)]
     turn: Turn = Turn()
-    cards: tuple[Card, ...] = ()
-    hidden: tuple[Hidden, ...] = ()
+    cards: Annotated[tuple[Card, ...], distinct(lambda card: card.letter)] = ()
+    hidden: Annotated[tuple[Hidden, ...], distinct(lambda hidden: hidden.vessel)] = ()
     torpedoes: tuple[Torpedo, ...] = ()
     outcome: str | None = None
 

@@ -147,8 +147,9 @@ def course_for(order: Move, state: State) -> Course:
             raise Refused(f"{ship.name} has no edge to leave by in this scenario.")
         course, goal = helm.leaving(), "leave the map"
     elif order.to:
-        at = state.scenario.sea.sea_hex(order.to)
-        if at != helm.berth.at and at in state.occupied(ship.side):
+        here = helm.berth.at
+        at = here if order.to == str(here) else state.scenario.sea.sea_hex(order.to)
+        if at != here and at in state.occupied(ship.side):
             raise Refused(f"{ship.name} cannot end in {at}: there is a ship in it.")
         course, goal = helm.find(at, order.facing), f"end in {at}"
     else:

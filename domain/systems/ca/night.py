@@ -17,7 +17,7 @@ def lane_for(side: str, state: State) -> str:
 
 def sight_of(ship: Ship, scenario: CaScenario) -> int:
     """Radar is never damaged. House: without it, she sees as far as the scenario's `eyes`."""
-    if ship.side == USN:
+    if ship.navy == USN:
         radar = USN_RADAR * (scenario.date >= USN_RADAR_FROM)
     else:
         fitted = ship.counter.upper() in IJN_RADAR_CLASSES and scenario.date >= IJN_RADAR_FROM

@@ -5,16 +5,23 @@ own, and `contacts` and `last_seen` only its enemy's.
 """
 
 from enum import StrEnum
+from typing import Annotated
 
 from decklog.domain.boards.hex_grid import Arc, Facing, Hex, Pose
 from decklog.domain.chance.table import Table
 from decklog.domain.frozen import Frozen
+from decklog.domain.invariants import Count, Limit, between, distinct, filed_by, one_of
 from decklog.domain.systems.ca.results import Results
 from decklog.domain.systems.ca.rulebook import Profile, rulebook
-from decklog.domain.systems.ca.scenario import USN, CaScenario, Effect, Freak
+from decklog.domain.systems.ca.scenario import SIDES, USN, CaScenario, Effect, Freak
+from decklog.domain.words import listed
 
 SPEED_LIMITS = {1: 4, 2: 2, 3: 0}
 """By her P hits."""
+
+Side = Annotated[str, one_of("a side", lambda state: SIDES)]
+ShipName = Annotated[str, one_of("a ship", lambda state: state.ships)]
+Hits = Annotated[int, between(0, 10)]
 
 
 class Phase(StrEnum):
@@ -29,23 +36,32 @@ class Phase(StrEnum):
 class Tubes(Frozen, omit_defaults=True):
     """A cruiser has a set on each `beam`. They have `loads` left, the next for the turn `ready`."""
 
-    loads: int
+    loads: Count
     beam: Arc | None = None
     ready: int = 0
 
 
 class Ship(Frozen, omit_defaults=True):
-    """`p` and `w` are her counted hits. `freaks` last to the end of her next player-turn."""
+    """`p` and `w` are her counted hits. `freaks` last to the end of her next player-turn.
+
+    A ship that has changed sides keeps the counter of the side that she was `built_for`.
+    """
 
     name: str
-    side: str
+    side: Side
     counter: str
     tubes: tuple[Tubes, ...] = ()
-    p: int = 0
-    w: int = 0
+    p: Hits = 0
+    w: Hits = 0
     freaks: tuple[Freak, ...] = ()
     sunk: bool = False
     left: bool = False
+    built_for: Annotated[str, one_of("a side", lambda state: SIDES, blank=True)] = ""
+
+    @property
+    def navy(self) -> str:
+        """The side whose counter, torpedoes and radar she has."""
+        return self.built_for or self.side
 
     @property
     def present(self) -> bool:
@@ -59,13 +75,20 @@ class Ship(Frozen, omit_defaults=True):
         return (printed * (3 - self.w) + 1) // 3
 
 
+def _objection_to_counter(ship: Ship, state: "State") -> str | None:
+    counters = [each.name for each in state.scenario.tables.counters if each.side == ship.navy]
+    if ship.counter in counters or not counters:
+        return None
+    return f"must have a counter of the {ship.navy.upper()}: {listed(counters, 'or')}."
+
+
 class Berth(Frozen, omit_defaults=True):
     """Where a ship is. She is `adrift` from when she is dead in the water until she next moves."""
 
-    ship: str
-    at: Hex
+    ship: ShipName
+    at: Annotated[Hex, between(0, 99)]
     facing: Facing
-    speed: int
+    speed: Annotated[int, between(0, 20)]
     adrift: bool = False
     wake: tuple[Hex, ...] = ()
 
@@ -84,37 +107,37 @@ class Berth(Frozen, omit_defaults=True):
 
 
 class Sighting(Frozen):
-    ship: str
+    ship: ShipName
     at: Hex
     turn: int
 
 
 class Plot(Frozen, omit_defaults=True):
-    side: str
+    side: Side
     at: Hex
     turn: int
     fired: bool = False
 
 
 class Aim(Frozen):
-    ship: str
-    targets: tuple[str, ...]
+    ship: ShipName
+    targets: tuple[ShipName, ...]
 
 
 class Shot(Frozen):
-    firer: str
-    target: str
+    firer: ShipName
+    target: ShipName
     torpedo: bool
 
 
 class Turn(Frozen):
     """`side` has the player-turn. `wrecks` were sunk by torpedo in it, and still block."""
 
-    number: int
-    side: str
+    number: Count
+    side: Side
     phase: Phase
     shots: tuple[Shot, ...] = ()
-    wrecks: tuple[str, ...] = ()
+    wrecks: tuple[ShipName, ...] = ()
     startled: str = ""
     """The destroyer that the PT boat has attacked."""
 
@@ -126,13 +149,15 @@ class Turn(Frozen):
 class State(Frozen):
     scenario: CaScenario
     turn: Turn
-    ships: dict[str, Ship] = {}
-    berths: dict[str, Berth] = {}
-    contacts: dict[str, Berth] = {}
-    last_seen: dict[str, Sighting] = {}
-    plots: dict[str, Plot] = {}
-    acted: tuple[str, ...] = ()
-    aims: tuple[Aim, ...] = ()
+    ships: Annotated[
+        dict[str, Annotated[Ship, Limit(_objection_to_counter)]], filed_by("name")
+    ] = {}
+    berths: Annotated[dict[str, Berth], filed_by("ship")] = {}
+    contacts: Annotated[dict[str, Berth], filed_by("ship")] = {}
+    last_seen: Annotated[dict[str, Sighting], filed_by("ship")] = {}
+    plots: Annotated[dict[str, Plot], filed_by("side")] = {}
+    acted: tuple[ShipName, ...] = ()
+    aims: Annotated[tuple[Aim, ...], distinct(lambda aim: aim.ship)] = ()
     pt_boat_used: bool = False
     outcome: str | None = None
 
@@ -144,7 +169,7 @@ class State(Frozen):
         return rulebook(self.scenario.tables).results
 
     def profile(self, ship: Ship) -> Profile:
-        return rulebook(self.scenario.tables).profiles[ship.side, ship.counter]
+        return rulebook(self.scenario.tables).profiles[ship.navy, ship.counter]
 
     def top_speed(self, ship: Ship) -> int:
         speed = self.profile(ship).performance.speed

@@ -116,6 +116,8 @@ def _tubes(ship: Ship, arcs: set[Arc | None], chosen: Arc | None, state: State) 
         where = "port or starboard" if chosen.end_on else f"the {beam} ones"
         raise Refused(f"The tubes that bear are {where}, not the {chosen}.")
     bearing = [tubes for tubes in ship.tubes if None in (beam, tubes.beam) or tubes.beam is beam]
+    if not bearing:
+        raise Refused(f"{ship.name} has no {beam} tubes.")
     for tubes in loaded(ship, state.turn.number):
         if tubes in bearing:
             return tubes

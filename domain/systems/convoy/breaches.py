@@ -13,7 +13,5 @@ def breaches(view: State) -> Iterator[str]:
     for ship in (ship for ship in view.ships.values() if ship.afloat):
         if ship.damage.hull >= HULL_HITS_TO_SINK:
             yield f"{ship.name} is afloat with {ship.damage.hull} hull hits."
-        if ship.damage.turrets > ship.turrets:
-            yield f"{ship.name} has lost more turrets than she has."
         if ship.at and not ship.withdrawn and not view.area.holds(ship.at):
             yield f"{ship.name} is off the table."

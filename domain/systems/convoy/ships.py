@@ -4,11 +4,13 @@ from decimal import Decimal
 from enum import StrEnum
 from fractions import Fraction
 from functools import lru_cache
+from typing import Annotated
 
 from msgspec import field
 
 from decklog.domain.boards.open_table import Point
 from decklog.domain.frozen import Frozen
+from decklog.domain.invariants import Count, between, one_of
 
 ALLIES = "allies"
 AXIS = "axis"
@@ -17,6 +19,10 @@ YARDS_TO_THE_INCH = 500
 KNOTS_TO_THE_INCH = 3
 HULL_HITS_TO_STOP = 4
 HULL_HITS_TO_SINK = 5
+
+SideName = Annotated[str, one_of("a side", lambda state: (ALLIES, AXIS))]
+MoveNumber = Annotated[int, between(0, 1_000)]
+Fittings = Annotated[int, between(0, 100)]
 
 
 class Type(StrEnum):
@@ -78,33 +84,33 @@ class Weapon(StrEnum):
 class Damage(Frozen, omit_defaults=True):
     """Each clock is the number of the last move that it runs for, or 0 if it is not running."""
 
-    hull: int = 0
-    turrets: int = 0
+    hull: Fittings = 0
+    turrets: Fittings = 0
     tubes: bool = False
     flight_deck: bool = False
     engines: bool = False
-    near_magazine: int = 0
-    superstructure: int = 0
+    near_magazine: Count = 0
+    superstructure: Count = 0
     rudder: int | None = None
     """The turn that a jammed rudder makes each move."""
     fire: Fire = Fire.OUT
-    fire_since: int = 0
-    blows_up_after: int = 0
-    conning_until: int = 0
-    stopped_until: int = 0
-    sinks_after: int = 0
+    fire_since: MoveNumber = 0
+    blows_up_after: MoveNumber = 0
+    conning_until: MoveNumber = 0
+    stopped_until: MoveNumber = 0
+    sinks_after: MoveNumber = 0
 
 
 class Ship(Frozen, omit_defaults=True):
     """A ship, U-boat or aircraft. `rating` is the class that she shoots and scores as."""
 
     name: str
-    side: str
+    side: SideName
     type: Type = field(name="class")
     rating: Type
-    knots: Decimal
+    knots: Annotated[Decimal, between(0, 1_000)]
     tons: int = 0
-    turrets: int = 0
+    turrets: Fittings = 0
     torpedoes: bool = False
     depth_charges: bool = False
     aa: bool = False

@@ -1,14 +1,21 @@
 """Where a convoy campaign stands."""
 
 from enum import StrEnum
+from typing import Annotated
 
 from msgspec import field
 
 from decklog.domain.boards.open_table import Area
 from decklog.domain.chance.table import Table
 from decklog.domain.frozen import Frozen
+from decklog.domain.invariants import SomeDice, filed_by, one_of
+from decklog.domain.systems.convoy.chart import numbers
 from decklog.domain.systems.convoy.scenario import ConvoyScenario, Fit, Listing, Result
-from decklog.domain.systems.convoy.ships import ALLIES, Ship, Type, Weapon
+from decklog.domain.systems.convoy.ships import ALLIES, MoveNumber, Ship, SideName, Type, Weapon
+
+ShipName = Annotated[str, one_of("a ship", lambda state: state.ships)]
+TrackName = Annotated[str, one_of("a track", lambda state: (t.name for t in state.scenario.tracks))]
+Square = Annotated[str, one_of("a square of the chart", lambda state: numbers(state.scenario))]
 
 
 class Phase(StrEnum):
@@ -22,10 +29,10 @@ class Phase(StrEnum):
 class Attack(Frozen, omit_defaults=True):
     """One ship's guns or tubes, laid on a target. `shots` is how many times they may hit."""
 
-    firer: str
-    target: str
+    firer: ShipName
+    target: ShipName
     weapon: Weapon
-    shots: int
+    shots: SomeDice
     yards: int
     estimate: int | None = None
 
@@ -36,9 +43,9 @@ class Action(Frozen):
     enemy: str
     bearing: int
     phase: Phase = Phase.CONTACT
-    side: str = ALLIES
-    move: int = 0
-    handed_over: tuple[str, ...] = ()
+    side: SideName = ALLIES
+    move: MoveNumber = 0
+    handed_over: tuple[SideName, ...] = ()
     steered: tuple[str, ...] = ()
     aims: tuple[Attack, ...] = ()
     shooting: tuple[Attack, ...] = ()
@@ -48,10 +55,10 @@ class Action(Frozen):
 class Voyage(Frozen):
     """`route` is the squares entered so far, and `contacts` those where the enemy was met."""
 
-    track: str
+    track: TrackName
     sailed: int
-    route: tuple[str, ...] = ()
-    contacts: tuple[str, ...] = ()
+    route: tuple[Square, ...] = ()
+    contacts: tuple[Square, ...] = ()
     raiders_hurt: tuple[str, ...] = ()
 
 
@@ -66,12 +73,12 @@ class Tally(Frozen):
 
 class State(Frozen):
     scenario: ConvoyScenario
-    ships: dict[str, Ship]
+    ships: Annotated[dict[str, Ship], filed_by("name")]
     results: tuple[Result, ...] = ()
     voyage: Voyage | None = None
     action: Action | None = None
     tally: Tally = field(default_factory=Tally)
-    winner: str | None = None
+    winner: SideName | None = None
     past: tuple[Voyage, ...] = ()
     """The finished voyages, whose routes stay on the chart."""
 

@@ -8,8 +8,6 @@ from decklog.domain.words import find_name
 
 def breaches(view: State) -> Iterator[str]:
     for force in view.forces:
-        if not any(force.troops.values()):
-            yield f"{force.name} has no men."
         if force.tired > 2:
             yield f"{force.name} has marched more than two days without a slow one."
         place = force.position.place

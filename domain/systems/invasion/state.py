@@ -1,17 +1,35 @@
 """Where an invasion stands."""
 
 from enum import StrEnum
+from typing import Annotated
 
 from decklog.domain.boards.land import MILE, Land, Position, Step, whereabouts
 from decklog.domain.boards.marching import Marches, marches_over
 from decklog.domain.chance.table import Table
 from decklog.domain.frozen import Frozen
+from decklog.domain.invariants import Count, Limit, between, distinct, one_of
 from decklog.domain.systems.invasion import troops as t
-from decklog.domain.systems.invasion.scenario import DEFENDER, InvasionScenario, Measure
+from decklog.domain.systems.invasion.scenario import DEFENDER, SIDES, InvasionScenario, Measure
 from decklog.domain.systems.invasion.troops import Arm, Troops
+from decklog.domain.words import listed
 
 Key = tuple[str, str]
 """A force's side and name."""
+
+
+def _objection_to_troops(troops: Troops, state: "State") -> str | None:
+    for kind, men in troops.items():
+        if kind not in state.arms:
+            return f'has "{kind}", but the troop types are {listed(state.arms)}.'
+        if not 0 <= men <= t.MOST_MEN:
+            return f"must have from 0 to {t.MOST_MEN:,} {kind}, not {men:,}."
+    return None
+
+
+Men = Annotated[Troops, Limit(_objection_to_troops)]
+Side = Annotated[str, one_of("a side", lambda state: SIDES)]
+SideOrBlank = Annotated[str, one_of("a side", lambda state: SIDES, blank=True)]
+Days = Annotated[int, between(0, 3_650)]
 
 
 class Stage(StrEnum):
@@ -31,16 +49,16 @@ class Stage(StrEnum):
 class Force(Frozen, omit_defaults=True):
     """A garrison in its town, or a column in the field."""
 
-    side: str
+    side: Side
     name: str
-    troops: Troops
+    troops: Men
     position: Position
     garrison: bool = False
     route: tuple[Step, ...] = ()
     forced: bool = False
-    wait: int = 0
+    wait: Days = 0
     """Days that it rests before it sets out."""
-    tired: int = 0
+    tired: Days = 0
     """Days marched since its last halt or slow day."""
     ordered: bool = False
     """Whether it has had an order since the last march."""
@@ -55,6 +73,9 @@ class Force(Frozen, omit_defaults=True):
 
     def range_to(self, other: "Force") -> int:
         return self.position.at.range_to(other.position.at)
+
+
+Forces = Annotated[tuple[Force, ...], distinct(lambda force: " ".join(force.key))]
 
 
 class Proof(Frozen, array_like=True):
@@ -78,16 +99,16 @@ class Battle(Frozen, omit_defaults=True):
     where: str
     forces: tuple[Key, ...]
     on_the_beach: bool = False
-    reported: dict[str, Troops] = {}
-    winner: str = ""
+    reported: dict[str, Men] = {}
+    winner: SideOrBlank = ""
 
 
 class Proposal(Frozen, omit_defaults=True):
     """What one side has put to the other: a way to fight, or a date and a cap."""
 
-    side: str
+    side: Side
     what: str
-    cap: int = 0
+    cap: Days = 0
 
 
 class Progress(Frozen):
@@ -97,12 +118,12 @@ class Progress(Frozen):
     cause: str = ""
     meeting: int = 0
     date: str = ""
-    cap: int = 0
+    cap: Days = 0
     day: int = 0
-    at_sea: Troops = {}
-    lost: dict[str, Troops] = {}
+    at_sea: Men = {}
+    lost: dict[str, Men] = {}
     beach: str = ""
-    ships_arrived: int = 0
+    ships_arrived: Count = 0
     marched: bool = False
     """Whether this meeting's marching has been done."""
     thrown: bool = False
@@ -110,18 +131,18 @@ class Progress(Frozen):
     battle: Battle | None = None
     battles_fought: int = 0
     proposal: Proposal | None = None
-    holder: str = DEFENDER
+    holder: Side = DEFENDER
     proof: tuple[Proof, ...] = ()
     """The latest marches only."""
-    told: tuple[Force, ...] = ()
+    told: Forces = ()
     """Between meetings, the defender's forces as the invader last saw them."""
-    winner: str | None = None
+    winner: Side | None = None
 
 
 class State(Frozen):
     scenario: InvasionScenario
     now: Progress
-    forces: tuple[Force, ...] = ()
+    forces: Forces = ()
 
     @property
     def land(self) -> Land:

@@ -15,6 +15,8 @@ Troops = dict[str, int]
 """No type is in it with no men."""
 
 SHIP_LOAD = 20
+MOST_MEN = 9_999_999
+"""Of one type in one force. It is as many as an order can name."""
 
 
 class Arm(Frozen, omit_defaults=True):

@@ -32,6 +32,12 @@ def square_at(typed: str, scenario: JournalScenario) -> str:
     )
 
 
+def can_be_drawn(square: str) -> bool:
+    """Whether it is written as a square is, even if it lies beyond the edge of the map."""
+    letters = square.rstrip("0123456789")
+    return letters in _LETTERS and 0 < len(square) - len(letters) < 4
+
+
 def squares(scenario: JournalScenario) -> list[str]:
     rows = range(1, scenario.rows + 1)
     return [f"{letter}{row}" for letter in _LETTERS[: scenario.columns] for row in rows]

@@ -5,10 +5,12 @@ from typing import Annotated
 from msgspec import Meta
 
 from decklog.domain.frozen import Frozen
+from decklog.domain.invariants import between, distinct, one_of
 from decklog.domain.log.events import Fact
 from decklog.domain.system import Name, Order, Scenario
 
 Remark = Annotated[str, Meta(max_length=1_000)]
+Side = Annotated[str, one_of("a side", lambda state: state.scenario.sides, blank=True)]
 
 
 class Place(Frozen):
@@ -21,7 +23,7 @@ class Counter(Frozen, omit_defaults=True):
 
     name: Name
     at: Name
-    side: str = ""
+    side: Side = ""
     hidden: bool = False
     remarks: Remark = ""
 
@@ -36,8 +38,8 @@ class JournalScenario(Scenario, kw_only=True):
 
 class State(Frozen):
     scenario: JournalScenario
-    counters: tuple[Counter, ...] = ()
-    turn: int = 1
+    counters: Annotated[tuple[Counter, ...], distinct(lambda c: f"{c.side} {c.name}".strip())] = ()
+    turn: Annotated[int, between(1, 1_000_000_000)] = 1
     heading: str = ""
     result: str | None = None
 

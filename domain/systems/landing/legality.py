@@ -82,6 +82,6 @@ def _land(ship: Unit, men: int | None, state: State) -> Order:
         )
         raise Refused(f"{ship.name} {why if ship.ship else 'is not a ship'}.")
     most = movement.boatload(ship, state)
-    if men is not None and not 1 <= men <= most:
+    if men is not None and men != most and not 1 <= men <= most:
         raise Refused(f"{ship.name} can land from 1 to {most} men in this turn, not {men}.")
     return orders.PutAshore(ship.name, men or most)

@@ -32,7 +32,7 @@ def obstacle(unit: Unit, to: Point, state: State) -> str | None:
         wind = " against the wind" * (unit.ship and most != state.house.ship_move * INCH)
         far = inches(unit.at.range_to(to))
         return f"That is {far} inches, and {unit.name} moves {inches(most)}{wind}."
-    if not state.area.holds(to):
+    if to != unit.at and not state.area.holds(to):
         return "That is off the table."
     if state.water.is_crossed(unit.at, to):
         return f"{unit.name} would {'run aground' if unit.ship else 'have to cross the water'}."

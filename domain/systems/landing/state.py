@@ -1,26 +1,30 @@
 """Where a landing stands. Distances are in hundredths of an inch."""
 
 from decimal import Decimal
+from typing import Annotated
 
 from decklog.domain.boards.open_table import Area, Point
 from decklog.domain.boards.outlines import Outline
 from decklog.domain.chance.table import Table
 from decklog.domain.frozen import Frozen
+from decklog.domain.invariants import Count, Dice, between, distinct, one_of
 from decklog.domain.systems.landing.scenario import House, LandingScenario
 
 INCH = 100
 SHIP_LENGTH = 8 * INCH
+
+Side = Annotated[str, one_of("a side", lambda state: state.scenario.sides)]
 
 
 class Unit(Frozen, omit_defaults=True):
     """`done` is what it has done in this turn: moved, landed, or fired each weapon."""
 
     name: str
-    side: str
-    at: Point
-    men: int
+    side: Side
+    at: Annotated[Point, between(-999 * INCH, 999 * INCH)]
+    men: Count
     ship: bool = False
-    cannon: int = 0
+    cannon: Dice = 0
     holes: int = 0
     heading: int = 90
     sunk: bool = False
@@ -37,12 +41,12 @@ class Unit(Frozen, omit_defaults=True):
 
 class State(Frozen):
     scenario: LandingScenario
-    units: tuple[Unit, ...]
-    side: str
+    units: Annotated[tuple[Unit, ...], distinct(lambda unit: unit.name)]
+    side: Side
     move: int = 1
     shots: tuple[tuple[Point, Point], ...] = ()
     over: bool = False
-    winner: str | None = None
+    winner: Side | None = None
 
     @property
     def house(self) -> House:

@@ -88,7 +88,7 @@ def course_for(order: Move, state: State) -> Course:
     if order.to == OFF:
         fitting = [course for course in legal if course.leaving]
     elif order.to:
-        at = state.scenario.sea.sea_hex(order.to)
+        at = ship.at if order.to == str(ship.at) else state.scenario.sea.sea_hex(order.to)
         fitting = [course for course in legal if course.end == at]
     else:
         fitting = _straight_on(ship, order.facing or ship.facing, legal)

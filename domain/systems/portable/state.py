@@ -1,13 +1,18 @@
 """Where an action stands. Nothing in it is secret."""
 
 from enum import StrEnum
+from typing import Annotated
 
 from decklog.domain.boards.hex_grid import Facing, Hex, Pose
 from decklog.domain.chance.table import Table
 from decklog.domain.frozen import Frozen
+from decklog.domain.invariants import Dice, SomeDice, between, distinct, filed_by, one_of
 from decklog.domain.systems.portable.scenario import Grade, Loss, PortableScenario
 
 TORPEDOES = "torpedoes"
+
+Side = Annotated[str, one_of("a side", lambda state: state.scenario.sides)]
+ShipName = Annotated[str, one_of("a ship", lambda state: state.ships)]
 
 
 class Step(StrEnum):
@@ -20,8 +25,8 @@ class Battery(Frozen, omit_defaults=True):
 
     name: str
     grade: Grade
-    dice: int
-    bonus: int = 0
+    dice: Dice
+    bonus: Annotated[int, between(-20, 20)] = 0
     target: str = ""
     fired: int = 0
 
@@ -30,16 +35,16 @@ class Ship(Frozen, omit_defaults=True):
     """`batteries` run from the heaviest, and `next_loss` is the place that the rotation is at."""
 
     name: str
-    side: str
-    at: Hex
+    side: Side
+    at: Annotated[Hex, between(0, 99)]
     facing: Facing
     armour: Grade
-    full_flotation: int
-    flotation: int
+    full_flotation: Annotated[int, between(1, 1_000)]
+    flotation: Annotated[int, between(-1_000, 1_000)]
     critical: int
-    speed: int
-    batteries: tuple[Battery, ...]
-    torpedo_dice: int = 0
+    speed: Annotated[int, between(0, 30)]
+    batteries: Annotated[tuple[Battery, ...], distinct(lambda battery: battery.name)]
+    torpedo_dice: Dice = 0
     destroyer: bool = False
     next_loss: int = 0
     standing: Loss | None = None
@@ -65,14 +70,14 @@ class Ship(Frozen, omit_defaults=True):
 class Salvo(Frozen):
     """A battery, or her torpedoes, as it was when the turn's fire was declared."""
 
-    ship: str
+    ship: ShipName
     weapon: str
-    dice: int
+    dice: SomeDice
 
 
 class Shot(Frozen):
     salvo: Salvo
-    target: str
+    target: ShipName
 
 
 class Turn(Frozen):
@@ -80,7 +85,7 @@ class Turn(Frozen):
 
     number: int
     step: Step
-    sides: tuple[str, ...]
+    sides: Annotated[tuple[Side, ...], distinct(str)]
     engaged: tuple[str, ...] = ()
     ready: tuple[Salvo, ...] = ()
     shots: tuple[Shot, ...] = ()
@@ -92,7 +97,7 @@ class Turn(Frozen):
 class State(Frozen):
     scenario: PortableScenario
     turn: Turn
-    ships: dict[str, Ship] = {}
+    ships: Annotated[dict[str, Ship], filed_by("name")] = {}
     outcome: str | None = None
 
     def __getitem__(self, name: str) -> Ship:

@@ -17,8 +17,14 @@ def outcome(state: State) -> str | None:
         return fighting[0]
     if fighting and state.turn.number < state.scenario.house.turns:
         return None
-    shares = {side: Fraction(*flotation_lost(side, state)) for side in sides}
+    shares = {side: _share_lost(side, state) for side in sides}
     return min(shares, key=shares.__getitem__) if len({*shares.values()}) == 2 else DRAW
+
+
+def _share_lost(side: str, state: State) -> Fraction:
+    """A side whose every ship has been captured has lost everything."""
+    lost, full = flotation_lost(side, state)
+    return Fraction(lost, full) if full else Fraction(1)
 
 
 def flotation_lost(side: str, state: State) -> tuple[int, int]:

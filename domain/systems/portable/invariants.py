@@ -1,0 +1,48 @@
+"""What must hold for an action to be playable, and what goes with an override."""
+
+from collections.abc import Iterator
+
+from decklog.domain.systems.portable.state import TORPEDOES, State, Step
+from decklog.domain.systems.portable.victory import DRAW
+from decklog.domain.words import listed
+
+
+def faults(state: State) -> Iterator[str]:
+    turn, outcomes = state.turn, (*state.scenario.sides, DRAW)
+    if state.outcome not in (None, *outcomes):
+        yield f"outcome must be {listed(outcomes, 'or')}."
+    if not turn.sides:
+        yield "turn.sides must name the side that is to play."
+    elif turn.step is Step.MOVE or turn.first:
+        sides = [s for s in state.scenario.sides if turn.step is Step.FIRE or s != turn.sides[-1]]
+        if turn.first not in sides:
+            yield f"turn.first must be the side that moves first, which is {listed(sides, 'or')}."
+    for salvo in (*turn.ready, *(shot.salvo for shot in turn.shots)):
+        weapons = [*(battery.name for battery in state[salvo.ship].batteries), TORPEDOES]
+        if salvo.weapon not in weapons:
+            yield f'{salvo.ship} has no "{salvo.weapon}" to fire, but only {listed(weapons)}.'
+    for salvo in turn.ready if turn.step is Step.FIRE else ():
+        if salvo.ship not in turn.engaged:
+            yield f"{salvo.ship} has a salvo in turn.ready, so she must be in turn.engaged."
+
+
+def after_override(before: State, view: State) -> State:
+    """The salvoes of a ship or a battery that has been taken out go with it."""
+    gone = _weapons(before) - _weapons(view)
+    removed, turn = before.ships.keys() - view.ships.keys(), view.turn
+    return view.then(
+        ready=tuple(salvo for salvo in turn.ready if (salvo.ship, salvo.weapon) not in gone),
+        shots=tuple(
+            shot
+            for shot in turn.shots
+            if (shot.salvo.ship, shot.salvo.weapon) not in gone and shot.target not in removed
+        ),
+    )
+
+
+def _weapons(state: State) -> set[tuple[str, str]]:
+    return {
+        (name, weapon)
+        for name, ship in state.ships.items()
+        for weapon in (*(battery.name for battery in ship.batteries), TORPEDOES)
+    }
