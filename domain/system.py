@@ -257,6 +257,14 @@ class System(ABC, Generic[C, S]):
         """The state after an override that is typed in the game's own terms, if this is one."""
         return None
 
+    def after_override(self, before: S, view: S) -> S:
+        """The overridden view with whatever must follow from it, as when a ship changes sides."""
+        return view
+
+    def faults(self, state: S) -> Iterable[str]:
+        """Why play cannot go on from a whole state. A correction that leaves any is refused."""
+        return ()
+
     def breaches(self, view: S) -> Iterable[str]:
         """What is against the rules in a position that an umpire has made."""
         return ()

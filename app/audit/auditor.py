@@ -102,6 +102,8 @@ class _Auditor:
         self._listing.finish()
         self.findings.remarks += self._second_throws.remarks()
         self._apply_rules(None, None)
+        for n in self.findings.empty_throws:
+            self.findings.fail(n, "It is a throw of no dice, which no rule is shown to call for.")
         for receipt in self._receipts:
             if why := self._objection(receipt, self._dice.keepers.host_keys):
                 self.findings.fail(receipt.n, why)

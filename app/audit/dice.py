@@ -98,6 +98,8 @@ class DiceCheck:
                 self._witnessed[witness].append(entry.n)
         if request or (chance.source == "fair" and self.keepers.witnesses()):
             _check_request(request[1] if request else None, chance)
+        if isinstance(chance, DiceRolled) and not chance.faces:
+            self._findings.empty_throws.add(entry.n)
         _check_possible(chance, out, blind=lane.blind)
         if chance.source == "table":
             _check_typed(chance, answer)
@@ -116,8 +118,8 @@ def _check_request(request: ChanceRequested | None, chance: Chance) -> None:
 
 def _check_possible(chance: Chance, out: tuple[str, ...], *, blind: bool) -> None:
     if isinstance(chance, DiceRolled):
-        if not chance.faces or not all(1 <= face <= chance.sides for face in chance.faces):
-            raise Fault(f"A d{chance.sides} cannot show {_shown(chance) or 'nothing'}.")
+        if not all(1 <= face <= chance.sides for face in chance.faces):
+            raise Fault(f"A d{chance.sides} cannot show {_shown(chance)}.")
     elif chance.card not in PACK:
         raise Fault(f'"{chance.card[:20]}" is not a card.')
     elif chance.card in out:

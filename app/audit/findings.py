@@ -34,6 +34,8 @@ class Findings:
         self.remarks: list[str] = []
         self.count: Counter[str] = Counter()
         self.listed: defaultdict[str, list[int]] = defaultdict(list)
+        self.empty_throws: set[int] = set()
+        """Throws of no dice. Each is a fault, unless its order is run again and calls for it."""
 
     def fail(self, n: int, why: object) -> None:
         self.problems.setdefault(n, Problem(n, str(why)))

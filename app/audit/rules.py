@@ -14,7 +14,7 @@ from decklog.domain.chance.table import Pause
 from decklog.domain.errors import DecklogError
 from decklog.domain.log import events
 from decklog.domain.log.entries import Entry
-from decklog.domain.log.lanes import OPEN, holds_only_notes, owner_of
+from decklog.domain.log.lanes import OPEN, UMPIRE, holds_only_notes, notes_lane, owner_of
 from decklog.domain.narration import chance_text
 from decklog.domain.play import free, orders
 from decklog.domain.play.automaton import WHIM
@@ -48,6 +48,7 @@ class RulesCheck:
         self._sealed_since: set[int] = set()
         self._shown: set[int] = set()
         self._partial = False
+        self._umpire_has_secrets = False
         self._set_up = self._opening_facts(started)
 
     def check(self, entry: Entry, event: events.Event | None) -> None:
@@ -59,6 +60,7 @@ class RulesCheck:
                 if not holds_only_notes(entry.lane):
                     self._sealed_since.add(entry.n)
                     self._partial = True
+                    self._umpire_has_secrets |= entry.lane == UMPIRE
             elif isinstance(event, _OF_AN_ORDER):
                 self._place(entry, event)
             elif isinstance(event, events.OrderGiven):
@@ -152,13 +154,21 @@ class RulesCheck:
         if events.is_witnessing(event) or (of_a_sealed_order and isinstance(event, _PAUSES)):
             return
         may_show = self._views.whole.game.current.system.sealed_orders_show
-        if of_a_sealed_order and (may_show or event.cause in self._shown):
+        if of_a_sealed_order and (may_show or event.cause in self._shown or self._out_of_step()):
             self._findings.count["not rerun"] += event.cause not in self._shown
             self._shown.add(event.cause)
         elif event.cause == SET_UP and isinstance(event, events.Fact | events.BattleBegun):
             self._place_in_set_up(entry, event)
         elif event.cause or not self._stands_alone(entry, event):
             raise Fault(f"No order called for this {event.kind}.")
+
+    def _out_of_step(self) -> bool:
+        """Whether a side may have sealed an order for a thing that the umpire had made open.
+
+        Release 0.1.0 wrote such an override in the umpire's lane alone. The order is run again
+        once the lanes are opened.
+        """
+        return self._umpire_has_secrets and notes_lane(UMPIRE) not in self._views.whole.lanes
 
     def _place_in_set_up(self, entry: Entry, fact: events.Event) -> None:
         begun = self._order or self._findings.count["rerun"] or self._findings.count["not rerun"]
@@ -192,11 +202,14 @@ class RulesCheck:
             orders.run(record.before, record.given.by, order, record.lane, transcript)
             transcript.finish()
         except Pause:
-            return
+            pass
         except Diverged as divergence:
             self._findings.fail(divergence.n, _difference(divergence, record.n))
+            return
         except DecklogError as refusal:
             self._findings.fail(record.n, f"The rules refuse an answer to this order. {refusal}")
+            return
+        self._findings.empty_throws -= {caused.n for caused in record.caused}
 
 
 def _is_free(given: events.OrderGiven) -> bool:

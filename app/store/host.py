@@ -17,7 +17,7 @@ from decklog.domain.log.events import CampaignDice
 from decklog.domain.log.lanes import OPEN, PLAYER, UMPIRE
 from decklog.domain.log.receipts import Receipt
 from decklog.domain.log.shares import Keeper
-from decklog.domain.play import disputes
+from decklog.domain.play import disputes, soundness
 from decklog.domain.play.corrections import Corrections
 from decklog.domain.play.history import record_of
 from decklog.domain.play.referee import Branch, Referee, World
@@ -107,7 +107,8 @@ class Host:
             first_seen = first_seen or before
             try:
                 _check_fresh(command, expect, first_seen, before)
-                referee = self._carry_out(seat, command, views, player)
+                with soundness.blaming_overrides(views):
+                    referee = self._carry_out(seat, command, views, player)
                 deed = Deed(before.head + 1, referee.views.whole.head, fingerprint)
                 self._commit(referee.entries, [Row(deeds, 1, deed)] * (key is not None))
             except (DecklogError, Conflict) as fault:

@@ -13,7 +13,7 @@ from decklog.domain.campaign import Campaign
 from decklog.domain.errors import BadInput, DecklogError, Refused
 from decklog.domain.game import Game
 from decklog.domain.log.events import Change, Correction, RulesAmended, StateCorrected
-from decklog.domain.log.lanes import OPEN, UMPIRE, belongs_to
+from decklog.domain.log.lanes import OPEN, UMPIRE, belongs_to, owner_of
 from decklog.domain.overrides import Node, Path
 from decklog.domain.play import disclosure, soundness
 from decklog.domain.play.views import Views
@@ -107,7 +107,7 @@ def is_secret(changes: Sequence[Change], views: Views, seat: str) -> bool:
         if not belongs_to(seat, lane):
             keys = listed(overrides.key_for(change.path) for change in changes)
             raise Refused(
-                f"Only {disclosure.reader_of(lane, views)} and the umpire know all that depends "
+                f"Only {owner_of(lane)} and the umpire know all that depends "
                 f"on {keys}. Ask the umpire."
             )
     return any(lane != OPEN for lane in lanes)
@@ -175,7 +175,7 @@ def checked(
     entries: list[tuple[str, StateCorrected | RulesAmended]] = []
     told: list[tuple[str, str]] = []
     for lane, changes in lanes.items():
-        reader = disclosure.reader_of(lane, views)
+        reader = owner_of(lane)
         found = _breaches(changes, views[reader].game.current, after[reader].current)
         known = {breach for where, breach in told if belongs_to(reader, where)}
         breaches = tuple(breach for breach in found if breach not in known)

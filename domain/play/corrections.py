@@ -65,8 +65,8 @@ class Corrections:
     def override(self, typed: Mapping[str, object], reason: str) -> None:
         self._check_between_orders()
         correction = Correction(reason, state=changes.to_state(self._view.game.current, typed))
-        lanes = changes.by_lane(correction.state, self._referee.views, self._seat)
-        self._request(correction, secret=set(lanes) != {OPEN})
+        secret = changes.is_secret(correction.state, self._referee.views, self._seat)
+        self._request(correction, secret=secret)
 
     def amend(self, typed: Mapping[str, object], reason: str) -> None:
         self._check_between_orders()

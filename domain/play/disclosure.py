@@ -32,7 +32,7 @@ def divided(changes: Sequence[Change], views: Views) -> dict[str, tuple[Change, 
         else:
             own = tuple(change for change in own if change not in written)
         if own:
-            lane = _lane_of(seat, after)
+            lane = views.whole.lane_for(_lane_of(seat, after.current))
             lanes[lane] = own
             for reader, game in games.items():
                 if belongs_to(reader, lane):
@@ -53,11 +53,6 @@ def part_known_to(seat: str, whole: Game, systems: Systems) -> Game:
     return game
 
 
-def reader_of(lane: str, views: Views) -> str:
-    """The seat that knows least, of those that read the lane."""
-    return next(seat for seat in (PLAYER, *views.whole.sides, UMPIRE) if belongs_to(seat, lane))
-
-
 def _leading_to(goal: Any, state: Any, given: tuple[Change, ...]) -> tuple[Change, ...]:
     """The changes as given, if they turn the state into the goal, or else some that do."""
     needed = overrides.differences_by_name(state, goal)
@@ -67,8 +62,4 @@ def _leading_to(goal: Any, state: Any, given: tuple[Change, ...]) -> tuple[Chang
 
 
 def _lane_of(seat: str, game: Game) -> str:
-    """A battle's lanes come last in a position."""
-    if seat in (PLAYER, UMPIRE):
-        return OPEN if seat == PLAYER else UMPIRE
-    own = [lane for lane, _ in game.position() if lane != OPEN and belongs_to(seat, lane)]
-    return own[-1] if own else seat
+    return OPEN if seat == PLAYER else game.lanes.get(game.side_of(seat), seat)

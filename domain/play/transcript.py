@@ -91,6 +91,8 @@ class Transcript(Source):
         self._unopened = {*record.before.secret_lanes, record.lane}
 
     def faces(self, throw: Throw[Any], purpose: str, lane: str) -> Faces:
+        if self._pen:
+            throw.check_possible(purpose)
         faces = None
         if self._order.given.dice == "table":
             question = Question(purpose, throw.count, throw.sides, throw.needs)

@@ -149,7 +149,7 @@ def test_a_bad_override_is_refused_and_writes_nothing(bank, changes, why):
 def test_an_override_of_a_secret_goes_in_its_own_lane(store):
     umpire = store.new("guadalcanal", "night", side="umpire")
     lines = umpire.correct({"berths.Helena.at": "4522", "ships.Chokai.w": 1}, "as agreed").lines
-    assert [(x.lane, len(x.event["changes"])) for x in lines] == [("usn", 1), ("open", 1)]
+    assert [(x.lane, len(x.event["changes"])) for x in lines] == [("open", 1), ("usn", 1)]
     assert "[45,22]" not in umpire.seen_by("ijn").export("ijn").read_text()
     assert umpire.seen_by("usn").at().state["berths"]["Helena"]["at"] == [45, 22]
     with pytest.raises(Refused, match="Ask the umpire"):

@@ -15,6 +15,7 @@ from decklog.domain.systems.approaches import (
     citations,
     escorts,
     evolve,
+    invariants,
     knowledge,
     legality,
     movement,
@@ -67,6 +68,8 @@ class Approaches(System[ApproachesScenario, State]):
     position = staticmethod(knowledge.position)
     blank = staticmethod(set_out)
     breaches = staticmethod(breaches.breaches)
+    faults = staticmethod(invariants.faults)
+    after_override = staticmethod(invariants.after_override)
     deal = staticmethod(knowledge.deal)
     stage = staticmethod(staging.stage)
     aftermath = staticmethod(staging.aftermath)

@@ -14,6 +14,7 @@ from decklog.domain.systems.ca import (
     enquiries,
     evolve,
     gunnery,
+    invariants,
     knowledge,
     legality,
     movement,
@@ -65,6 +66,8 @@ class Ca(System[CaScenario, State]):
     position = staticmethod(knowledge.position)
     blank = staticmethod(preparation.blank)
     breaches = staticmethod(breaches.breaches)
+    faults = staticmethod(invariants.faults)
+    after_override = staticmethod(invariants.after_override)
 
     chapter = staticmethod(narration.chapter)
     situation = staticmethod(narration.situation)

@@ -14,6 +14,7 @@ from decklog.domain.systems.convoy import (
     evolve,
     facts,
     formation,
+    invariants,
     legality,
     movement,
     narration,
@@ -57,6 +58,7 @@ class Convoy(System[ConvoyScenario, State]):
 
     blank = staticmethod(in_port)
     breaches = staticmethod(breaches.breaches)
+    faults = staticmethod(invariants.faults)
 
     chapter = staticmethod(narration.chapter)
     situation = staticmethod(narration.situation)

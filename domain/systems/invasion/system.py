@@ -16,6 +16,7 @@ from decklog.domain.systems.invasion import (
     evolve,
     facts,
     fleet,
+    invariants,
     legality,
     meetings,
     narration,
@@ -58,6 +59,8 @@ class Invasion(System[InvasionScenario, State]):
     position = staticmethod(preparation.position)
     blank = staticmethod(preparation.blank)
     breaches = staticmethod(breaches.breaches)
+    faults = staticmethod(invariants.faults)
+    after_override = staticmethod(invariants.after_override)
 
     chapter = staticmethod(narration.chapter)
     situation = staticmethod(narration.situation)

@@ -11,8 +11,8 @@ from decklog.domain.log.lanes import OPEN, PLAYER
 from decklog.domain.procedures.offering import offer
 from decklog.domain.scene import Sheet
 from decklog.domain.system import Offer, Order, Score, SetUp, System
+from decklog.domain.systems.journal import invariants, model, narration, preparation
 from decklog.domain.systems.journal import map as journal_map
-from decklog.domain.systems.journal import model, narration, preparation
 from decklog.domain.systems.journal.aids import JournalAids
 from decklog.domain.systems.journal.model import Counter, JournalScenario, State
 from decklog.domain.systems.journal.stationery import JournalStationery
@@ -36,6 +36,7 @@ class Journal(System[JournalScenario, State]):
     facts = model.FACTS
 
     prepare = staticmethod(preparation.prepare)
+    faults = staticmethod(invariants.faults)
 
     describe = staticmethod(narration.order_in_words)
     narrate = staticmethod(narration.tell)

@@ -13,6 +13,7 @@ from decklog.domain.systems.portable import (
     enquiries,
     evolve,
     gunnery,
+    invariants,
     legality,
     movement,
     narration,
@@ -56,6 +57,8 @@ class Portable(System[PortableScenario, State]):
 
     prepare = staticmethod(preparation.prepare)
     breaches = staticmethod(breaches.breaches)
+    faults = staticmethod(invariants.faults)
+    after_override = staticmethod(invariants.after_override)
 
     chapter = staticmethod(narration.chapter)
     situation = staticmethod(narration.situation)
