@@ -1,8 +1,10 @@
 """Corrections and disputes in plain words."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any
+
+from msgspec import Struct
 
 from decklog.domain import overrides
 from decklog.domain.campaign import Campaign
@@ -77,11 +79,27 @@ def _because(reason: str) -> str:
 
 
 def _changes(whole: Any, changes: Iterable[Change]) -> str:
-    def told(change: Change) -> str:
-        changed = overrides.applied(whole, change.path, change.after)
-        old, new = (overrides.root(each).at(change.path) for each in (whole, changed))
-        was = overrides.shown(old.value if old else change.before)
-        now = overrides.shown(new.value if new else change.after)
-        return f"{overrides.key_for(change.path)} from {was} to {now}"
+    return listed(words for change in changes for words in _told(change, whole))
 
-    return listed(map(told, changes))
+
+def _told(change: Change, whole: Any) -> Iterator[str]:
+    """A change that tells a side of a whole record is put as what is new to this reader."""
+    key, changed = overrides.key_for(change.path), overrides.changed(whole, [change])
+    old, new = (overrides.root(each).at(change.path) for each in (whole, changed))
+    was, now = old.value if old else change.before, new.value if new else change.after
+    if was == now:
+        yield f"{key} stays as it was"
+    elif isinstance(was, Struct) and change.after is None:
+        yield f"{key} is taken out"
+    elif new and isinstance(now, Struct) and was is None:
+        given = ((name, node) for name, node in new.children().items() if name in change.after)
+        yield f"{key} is added ({', '.join(f'{n} {_value(node.value)}' for n, node in given)})"
+    elif old and new and isinstance(was, Struct):
+        for part in overrides.differences(old, new, change.path):
+            yield from _told(part, whole)
+    else:
+        yield f"{key} from {_value(was)} to {_value(now)}"
+
+
+def _value(value: object) -> str:
+    return overrides.shown(value) or "blank"

@@ -124,7 +124,7 @@ class Log:
         shown = event["faces"] if "faces" in event else [event["card"]]
         options = range(1, event["sides"] + 1) if "faces" in event else self.turn(event, lane, mine)
         possible = (type(each) is type(options[0]) and each in options for each in shown)
-        need(shown and all(possible), "it shows what it cannot")
+        need(all(possible), "it shows what it cannot")
         self.count[event["source"]] += 1
         if event["source"] == "table":
             need(not (event.get("shares") or request), "a typed throw has shares or a request")

@@ -32,7 +32,8 @@ class TableRow(NamedTuple):
 
 def scores(rolled: DiceRolled) -> list[int]:
     """What is looked up in its table: one score, or one for each die."""
-    faces = rolled.faces
+    if not (faces := rolled.faces):  # Release 0.1.0 could throw no dice after an override.
+        return []
     bare = {
         "sum": [sum(faces)],
         "each": list(faces),

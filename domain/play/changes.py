@@ -129,7 +129,8 @@ def _tried(changes: Sequence[Change], *, hidden: bool = False) -> Iterator[None]
             why = str(fault)
         else:
             why = "Tried off the record, the rules could not show or play that position."
-        raise Refused(f"The game could not go on with that value for {keys}. {why}") from fault
+        which = "" if why.startswith(f"{keys} ") else f" for {keys}"
+        raise Refused(f"The game could not go on with that value{which}. {why}") from fault
 
 
 def knows(view: Campaign, change: Change) -> bool:

@@ -13,7 +13,7 @@ from decklog.domain.log.receipts import Receipt
 from decklog.intake.exports import read_export
 from tests.audit.forgery import Forgery
 from tests.audit.tampering import TAMPERINGS
-from tests.contract.games import GAMES, SYSTEMS, play_at_random, sample, seats_of, start
+from tests.contract.games import GAMES, SYSTEMS, play_at_random, sample, seats_of, start, take_a_turn
 
 
 def between_orders(played):
@@ -23,6 +23,7 @@ def between_orders(played):
 def test_every_kind_of_roll_has_a_sound_sheet_with_its_rule_and_exact_odds(played):
     rolls = played.seats["player"].rolls()
     kinds = {(x.event["rule"], x.event.get("reading"), x.event["source"]): x for x in rolls}
+    assert rolls
     for roll in (*kinds.values(), *sample(rolls, 5)):
         sheet = played.seats["player"].explain(roll.n)
         assert (sheet.sound, sum(sheet.odds.values())) == (True, 1)
@@ -55,15 +56,18 @@ def test_the_standalone_verifier_passes_every_seats_export(played):
 
 
 def test_tampering_is_caught_at_its_entry_even_with_the_links_made_good(played):
+    tried = []
     for tamper, field in TAMPERINGS.items():
         log = Forgery(played.folder / "whole.jsonl")
         caused = (e for e in log.entries if e["event"].get("cause", 0) > 1 and e["lane"] == "open")
         if entry := next((entry for entry in caused if field in entry["event"]), None):
+            tried.append(tamper)
             culprits = tamper(log, entry, entry["n"])
             blamed = audit(partial(read_export, log.relink().save()), SYSTEMS).problems
             assert blamed[0].n in culprits, tamper.__name__
             if tamper.__name__ in ("die", "card", "repeated", "sealed"):
                 assert verifier.main("forged.jsonl") == 1, tamper.__name__
+    assert tried
 
 
 def test_a_cut_tail_is_caught_by_a_receipt(played):
@@ -78,7 +82,9 @@ def test_a_cut_tail_is_caught_by_a_receipt(played):
 
 
 def test_a_branch_has_its_parents_position_for_every_seat_and_plays_on(played):
-    for n in sample(between_orders(played)[:-1], 3):
+    stops = sample(between_orders(played)[:-1], 3)
+    assert stops
+    for n in stops:
         name = f"branch at {n}"
         branch = played.seats["umpire"].branch(name, n, seed=1, dice="fair")
         seats = seats_of(played.store, name)
@@ -92,12 +98,12 @@ def test_a_branch_has_its_parents_position_for_every_seat_and_plays_on(played):
 @pytest.mark.parametrize("game", GAMES)
 def test_a_side_can_ask_what_if_in_mid_game_without_touching_it(game, tmp_path):
     store, seats = start(tmp_path, game, "game", seed=2)
-    random, turns = Random(2), []
-
-    def ask():
-        now = seats["umpire"].at()
-        turns.append(now.n)
-        if len(turns) in (2, 12, 30) and not (now.waiting or now.finished):
+    umpire, random = seats["umpire"], Random(2)
+    with store:
+        for turns in (1, 10, 18):
+            for _ in range(turns):
+                _take_a_turn_short_of_the_end(seats, random)
+            now = umpire.at()
             seat = seats[now.to_move[0]]
             assert repr(seat.odds(random.choice(seat.orders()).order))
             branch = seat.branch(f"branch {now.n}", seed=1)
@@ -105,11 +111,16 @@ def test_a_side_can_ask_what_if_in_mid_game_without_touching_it(game, tmp_path):
             if seat.about.system != "journal":
                 assert "unfinished" not in seat.forecast(1, seed=1).outcomes
             assert seat.head == now.n
-        if len(turns) == 30:
-            raise TimeoutError
 
-    with store, suppress(TimeoutError):
-        play_at_random(seats, 2, ask)
+
+def _take_a_turn_short_of_the_end(seats, random):
+    """Every question is answered, and an order that ends the game is taken back."""
+    umpire, before = seats["umpire"], seats["umpire"].head
+    take_a_turn(seats, random)
+    while umpire.waiting:
+        take_a_turn(seats, random)
+    if umpire.finished:
+        umpire.rewind(before, "a test")
 
 
 @pytest.mark.parametrize("game", GAMES)

@@ -36,7 +36,8 @@ REQUIRED = (
 )
 OPTIONAL = (
     "rules prepare public set_up roster describe amendable breaches has_automaton automatic_sides "
-    "throws_to_decide choose turn keeps_secrets lane_of sealed_orders_show deal"
+    "throws_to_decide choose turn keeps_secrets lane_of sealed_orders_show deal faults "
+    "after_override"
 )
 PARAMETERS = {
     "Scenario": "title description credit",

@@ -6,11 +6,11 @@ from random import Random
 import pytest
 
 from decklog import BadInput, Refused
-from decklog.audit import verifier
 from decklog.domain import overrides
 from decklog.domain.play.disclosure import part_known_to
 from tests.contract.games import SYSTEMS, start, take_a_turn
 from tests.contract.meddling import keys_by_kind, names_in, values_for
+from tests.earlier import passes
 
 ROUNDS = 21
 MOST_TRIES = 40
@@ -153,8 +153,7 @@ def mix(folder, game, seed, battle=None, rounds=ROUNDS):
             meddlers.meddle(round)
         meddlers.play(10)
         for name, seat in seats.items():
-            assert seat.verify().problems == (), name
-            assert verifier.main(str(seat.export(folder / f"{name}.jsonl"))) == 0
+            assert passes(seat), name
             assert len(list(seat.log())) == seat.head
         assert seats["umpire"].story()
     return meddlers.made

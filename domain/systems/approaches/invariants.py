@@ -26,7 +26,7 @@ def _faults_of_the_roster(state: State) -> Iterator[str]:
         elif vessel.side != sides[vessel.name]:
             yield (
                 f"{vessel.name} cannot change sides, as these rules take each side's task from "
-                f"the roster. To take a prize out of the battle, set {vessel.name}.broken=true."
+                f"the roster. To count her as lost, set {vessel.name}.harm=sinking."
             )
         elif vessel.side == AXIS and state.class_of(vessel).cargo:
             yield f"{vessel.name} is an attacker, so her class must be a warship's."

@@ -37,7 +37,8 @@ def _examples(state: State, side: str) -> Iterator[Offer]:
             yield from _setting_up(state)
         case Step.CONVOY:
             yield offer(o.Steam())
-            if names := [m.name for m in state.merchants() if m.name not in state.turn.acted]:
+            manned = (ship.name for ship in state.merchants() if not ship.broken)
+            if names := [name for name in manned if name not in state.turn.acted]:
                 yield offer(o.Move(names[0]), vessel=names)
         case Step.CARDS:
             yield offer(o.Ready())

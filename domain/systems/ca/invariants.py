@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from decklog.domain.systems.ca import evolve, night
-from decklog.domain.systems.ca.scenario import IJN, SIDES, USN
+from decklog.domain.systems.ca.scenario import IJN, SIDES, USN, CaScenario
 from decklog.domain.systems.ca.state import Phase, Ship, State
 from decklog.domain.systems.ca.victory import DRAW
 from decklog.domain.words import listed
@@ -44,7 +44,7 @@ def after_override(before: State, view: State) -> State:
     At night both sides then look again, since a prize is a lookout for her captors.
     """
     prizes = [
-        _as_a_prize(before[name], ship)
+        _as_a_prize(before[name], ship, view.scenario)
         for name, ship in view.ships.items()
         if name in before.ships and ship.side != before[name].side
     ]
@@ -61,11 +61,13 @@ def after_override(before: State, view: State) -> State:
     return state
 
 
-def _as_a_prize(was: Ship, ship: Ship) -> Ship:
+def _as_a_prize(was: Ship, ship: Ship, scenario: CaScenario) -> Ship:
     """She keeps her counter, unless the override gives her another."""
     if (ship.counter, ship.built_for) != (was.counter, was.built_for):
         return ship
-    return ship.but(built_for="" if ship.side == was.navy else was.navy)
+    as_listed = (s.side for s in scenario.ships if (s.name, s.counter) == (ship.name, ship.counter))
+    navy = was.built_for or next(as_listed, was.side)
+    return ship.but(built_for="" if ship.side == navy else navy)
 
 
 def _without_ships(names: set[str], state: State) -> State:
