@@ -13,7 +13,15 @@ from decklog.domain.log.receipts import Receipt
 from decklog.intake.exports import read_export
 from tests.audit.forgery import Forgery
 from tests.audit.tampering import TAMPERINGS
-from tests.contract.games import GAMES, SYSTEMS, play_at_random, sample, seats_of, start, take_a_turn
+from tests.contract.games import (
+    GAMES,
+    SYSTEMS,
+    play_at_random,
+    sample,
+    seats_of,
+    start,
+    take_a_turn,
+)
 
 
 def between_orders(played):
