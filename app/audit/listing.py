@@ -52,7 +52,8 @@ class Listing:
                     f"The order at entry {event.cause} was abandoned, at entry {n}: {event.reason}."
                 )
             case events.CampaignRewound():
-                undone = self._chances[bisect_right(self._chances, event.to) :]
+                later = self._chances[bisect_right(self._chances, event.to) :]
+                undone = sorted({*later} - {*self._findings.listed["undone"]})
                 self._findings.listed["undone"] += undone
                 rolls = f"{counted(len(undone), 'throw or card', 'throws or cards')}"
                 rolls += f" ({entries_named(undone)})" * bool(undone)

@@ -61,13 +61,13 @@ class SecondThrows:
         match event:
             case None:
                 if entry.is_sealed and self._owed and not (self._witnesses or self._by_rewind):
-                    self._thrown(n, witnessed=False)  # With no witness, nothing announces it.
+                    self._thrown(n)  # With no witness, nothing announces it.
             case events.DiceRolled() | events.CardDrawn():
-                self._thrown(n, witnessed=len(event.shares) > 1)
+                self._thrown(n, is_fair=bool(event.shares))
                 if event.shares[1:]:
                     self._witnessed.append(n)
             case events.OrderResumed(witnessed=True):
-                self._thrown(n + 1, witnessed=True)
+                self._thrown(n + 1)
             case events.OrderPaused(wants="witness", afresh=()):
                 self._request = SignedRequest(n + 1, "")
             case events.ChanceRequested():
@@ -108,12 +108,12 @@ class SecondThrows:
             which = f", such as {entries_named(list(self.reasons))}" if self.reasons else ""
             yield "", f"anything about a throw that may have been made twice{which}."
 
-    def _thrown(self, n: int, *, witnessed: bool) -> None:
+    def _thrown(self, n: int, *, is_fair: bool = True) -> None:
         self._request = None
         if self._throws and self._throws[-1] == n:
             return
         self._throws.append(n)
-        if self._owed and (witnessed or not self._by_rewind):
+        if self._owed and (is_fair or not self._by_rewind):
             self.reasons[n] = self._reason
         self._owed = max(self._owed - 1, 0)
 

@@ -7,6 +7,7 @@ from decklog.domain import narration, overrides, proceedings
 from decklog.domain.campaign import Campaign
 from decklog.domain.frozen import Frozen
 from decklog.domain.log.events import Wanted
+from decklog.domain.log.events import FAIR_ONLY
 from decklog.domain.log.lanes import seat_title
 from decklog.domain.play import changes
 from decklog.domain.scene import Scene, Sheet, by_colour
@@ -119,7 +120,10 @@ class Moment:
         words = narration.dice_mode(self._view)
         if witnesses := listed(sorted(self._view.witnesses)):
             words += f", witnessed by {witnesses}"
-        return f"{words}, but {self._typed_in}" if self._typed_in else words
+        if not self._typed_in:
+            return words
+        by_consent = self._view.dice == FAIR_ONLY and self._view.players[1:]
+        return f"{words}, but {self._typed_in}{' by consent' if by_consent else ''}"
 
     @property
     def _typed_in(self) -> str:
@@ -131,7 +135,8 @@ class Moment:
         if not (self._typed_in and self._view.players[1:]):
             return ""
         latest = self._view.typed.latest
-        where = f" The latest is entry {latest}." if latest else ""
+        undone = ", since undone" if self._view.is_undone(latest) else ""
+        where = f" The latest is entry {latest}{undone}." if latest else ""
         return f"Players' own dice have been used in this game: {self._typed_in}.{where}"
 
     @property

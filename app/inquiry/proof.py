@@ -163,7 +163,8 @@ def strength(log: Logbook, seat: str, n: int, chance: events.Chance) -> Strength
         luck = "Anything about luck: anyone can foresee a practice campaign's dice."
         return Strength(proved, (luck,))
     is_witnessed = len(chance.shares) > 1
-    found = SecondThrows.of(log.entries_for(seat) if is_witnessed or changes else ())
+    in_doubt = is_witnessed or changes or log.view(seat, n).undone
+    found = SecondThrows.of(log.entries_for(seat) if in_doubt else ())
     if reason := found.reasons.get(n):
         warning = f"This may be a second throw, made after someone saw the first: {reason}."
         return Strength((), ("That no one foresaw it, or chose it over another.",), (warning,))

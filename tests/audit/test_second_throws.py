@@ -312,3 +312,18 @@ def test_a_witnessed_throw_is_made_even_if_the_rules_have_changed_meanwhile(tmp_
         game.roll("d6", "Fog?")
         ann.step()
         assert (game.waiting, passes(game)) == (None, True)
+
+
+def test_a_die_thrown_again_after_a_rewind_has_a_warning_even_with_no_witness(tmp_path):
+    with decklog.connect(tmp_path / "alone.db") as store:
+        game = store.new("coronel", "fight", side="umpire")
+        start, throws = game.head, []
+        for _ in range(2):
+            throws.append(game.roll("d20", "Canopus").n)
+            game.rewind(start, "again")
+        again = game.roll("d20", "Canopus").n
+        audit = game.verify()
+        assert audit.second_throws == (throws[1], again)
+        assert "may be a second throw" in str(game.explain(again))
+        assert "may be a second throw" not in str(game.explain(throws[0]))
+        assert [r for r in audit.remarks if f"undoing 1 throw or card (entry {throws[1]})" in r]
