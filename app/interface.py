@@ -3,6 +3,15 @@
 from collections.abc import Callable
 from typing import Any, TypeVar
 
+from decklog.analysis.presenting import Presentable
+from decklog.api.campaign import Campaign
+from decklog.api.enquiries import ask
+from decklog.api.moment import Moment
+from decklog.api.odds import odds
+from decklog.api.results import Drawn, Rolled, Written
+from decklog.api.store import Store, compare, connect, read, verify
+from decklog.api.supposing import forecast
+from decklog.api.witness import Witness
 from decklog.arguments import check_methods, checked
 from decklog.audit import Audit, Problem
 from decklog.domain.errors import (
@@ -15,16 +24,7 @@ from decklog.domain.errors import (
     StoreError,
     Unreachable,
 )
-from decklog.handle.campaign import Campaign
-from decklog.handle.enquiries import ask
-from decklog.handle.moment import Moment
-from decklog.handle.odds import odds
-from decklog.handle.results import Drawn, Rolled, Written
-from decklog.handle.store import Store, compare, connect, read, verify
-from decklog.handle.supposing import forecast
-from decklog.handle.witness import Witness
-from decklog.inquiry.presenting import Presentable
-from decklog.intake.finding import bundled as scenarios
+from decklog.importers.finding import bundled as scenarios
 from decklog.story.story import Story
 
 __all__ = [

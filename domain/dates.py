@@ -11,6 +11,8 @@ MONTHS = (
     *("January", "February", "March", "April", "May", "June"),
     *("July", "August", "September", "October", "November", "December"),
 )
+ANY_DAY = "2000-01-01"
+"""Stands in for today, where an order is only being tried."""
 _WEEKDAY = r"(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*"
 _TIME = r"[t ]\d\d?:\d\d(?::\d\d(?:\.\d+)?)? ?(?:[ap]m|z|utc|[+-]\d\d:?\d\d)?$"
 _PADDING = re.compile(rf"^{_WEEKDAY}|{_TIME}|(?<=\d)(?:st|nd|rd|th)\b|\b(?:the|of)\b")

@@ -10,21 +10,22 @@ from enum import IntEnum
 from random import Random
 from typing import Annotated, Any, ClassVar, Generic, TypeVar, cast
 
-from msgspec import Meta
+from msgspec import Meta, structs
 
-from decklog.domain.aids import Aids, Mark
+from decklog.domain.battles import Aftermath, Engagement
 from decklog.domain.causes import Causes, PastEvent
 from decklog.domain.chance.table import Source, Table
 from decklog.domain.errors import Refused
 from decklog.domain.frozen import Frozen
 from decklog.domain.log.events import Fact
 from decklog.domain.log.lanes import OPEN
-from decklog.domain.muster import Muster
+from decklog.domain.map_input import MapInput, Mark
+from decklog.domain.printouts import CardGroup, RuleText, Section, Stationery, house, parent, ruling
+from decklog.domain.roster import RosterHints
 from decklog.domain.scene import Scene, Sheet
 from decklog.domain.schema import plain
-from decklog.domain.stationery import Stationery
 from decklog.domain.story.teller import Storyteller
-from decklog.domain.words import find_name
+from decklog.domain.words import find_name, spoken
 
 Name = Annotated[str, Meta(min_length=1, max_length=100)]
 Prose = Annotated[str, Meta(max_length=100_000)]
@@ -46,15 +47,48 @@ class Order(Frozen, tag_field="kind", omit_defaults=True):
         return str(self.__struct_config__.tag)
 
 
+class OrderField(Frozen):
+    """A field of an order, as a player's screen asks for it.
+
+    `unit` is what it is measured in, and `now` is the value that it would replace, in words.
+    """
+
+    name: str
+    label: str = ""
+    choices: Sequence[Any] = ()
+    unit: str = ""
+    now: str = ""
+
+
 class Offer(Frozen):
-    """A legal order. It stays legal with any of the `choices` for its fields."""
+    """A legal order. It stays legal with any of the `choices` for its fields.
+
+    `text` is a line of help, and `label` is the words on its button.
+    """
 
     order: Order
     text: str
     choices: Mapping[str, Sequence[Any]] = {}
+    label: str = ""
 
     def summary(self) -> dict[str, Any]:
-        return {"kind": self.order.kind, **plain(self)}
+        promised = {"order": self.order, "text": self.text, "choices": self.choices}
+        return {"kind": self.order.kind, **plain(promised)}
+
+    def fields(self, asked: Iterable[OrderField] | None = None) -> list[OrderField]:
+        """The required fields and those `asked` for, or else all, each with a label and choices."""
+        every = structs.fields(self.order)
+        if asked is None:
+            asked = (OrderField(field.encode_name) for field in every)
+        named = {field.name: field for field in asked}
+        missing = (f.encode_name for f in every if f.required and f.encode_name not in named)
+        return [
+            field.but(
+                label=field.label or spoken(field.name).capitalize(),
+                choices=field.choices or self.choices.get(field.name, ()),
+            )
+            for field in (*map(OrderField, missing), *named.values())
+        ]
 
 
 class Weight(IntEnum):
@@ -84,9 +118,10 @@ class Score(Frozen):
 
 
 class Rule(Frozen):
-    """A rule that throws dice or turns cards, in words, by where each part of it comes from.
+    """A rule in words, by where each part of it comes from. Dispute sheets and printouts quote it.
 
-    `failures` are the results that the thrower does not want, if it has any such.
+    `failures` are the results that its thrower does not want. A rulebook files it under its `id`,
+    which its throws also carry.
     """
 
     title: str
@@ -95,6 +130,12 @@ class Rule(Frozen):
     ruling: str = ""
     house: str = ""
     failures: tuple[str, ...] = ()
+    id: str = ""
+
+    def section(self, *in_force: RuleText | str) -> Section:
+        """The rule as it is printed, with any tables and figures after its published part."""
+        others = (parent(self.parent), ruling(self.ruling), house(self.house))
+        return Section.of(self.title, self.published, *in_force, *others)
 
 
 class OddsCase(Frozen):
@@ -125,36 +166,6 @@ class Enquiry(Frozen):
     choices: Callable[[Any], Mapping[str, Sequence[str]]]
 
 
-class Force(Frozen):
-    """A unit that goes into another system's battle, or comes out of it."""
-
-    name: str
-    side: str
-    type: str
-    strength: int = 1
-    """Hulls or men. It comes back as 0 if the unit is lost."""
-    traits: dict[str, int | str] = {}
-
-
-class Engagement(Frozen):
-    """A call for a battle under `system`, whose scenario starts from `terms`.
-
-    `seats` gives the campaign's side for each of the battle's. Forces name the battle's sides.
-    """
-
-    system: str
-    terms: dict[str, Any]
-    seats: dict[str, str]
-    forces: tuple[Force, ...]
-
-
-class Aftermath(Frozen):
-    """What a battle gives back. Its sides are the battle's own."""
-
-    winner: str | None
-    forces: tuple[Force, ...]
-
-
 C = TypeVar("C", bound=Scenario)
 S = TypeVar("S", bound=Frozen)
 SetUp = Iterable[tuple[str, Fact]]
@@ -174,7 +185,7 @@ class System(ABC, Generic[C, S]):
     state_type: type[S]
     roster: ClassVar[str] = ""
     """The scenario's list of units, which a roster file may fill."""
-    muster: ClassVar[Muster] = Muster()
+    roster_hints: ClassVar[RosterHints] = RosterHints()
     tables: ClassVar[Mapping[str, str]] = {}
     """The scenario's `tables` that a file may fill, each with the heading of its first column."""
     orders: ClassVar[tuple[type[Order], ...]]
@@ -184,8 +195,10 @@ class System(ABC, Generic[C, S]):
     """The keys of the state's `scenario` that the players may change in mid-game."""
     odds_cases: ClassVar[Mapping[str, OddsCase]] = {}
     enquiries: ClassVar[Mapping[str, Enquiry]] = {}
-    aids: ClassVar[Aids] = Aids()
+    map_input: ClassVar[MapInput] = MapInput()
     stationery: ClassVar[Stationery] = Stationery()
+    rules_credit: ClassVar[str] = ""
+    """Who wrote the published rules. Without it, printouts give the scenario's credit."""
     storyteller: ClassVar[Storyteller[Any] | None] = None
     has_automaton: ClassVar[bool] = True
     sealed_orders_show: ClassVar[bool] = False
@@ -226,6 +239,10 @@ class System(ABC, Generic[C, S]):
     @abstractmethod
     def offers(self, view: S, side: str) -> Iterable[Offer]:
         """The legal orders of a side that is to move."""
+
+    def order_form(self, view: S, side: str, offer: Offer) -> list[OrderField]:
+        """The fields that a screen should ask for, when the offer is for one unit."""
+        return offer.fields()
 
     def dated(self, view: S, side: str, order: Any, today: str) -> Order:
         """The order, with today's date put in if it wants one. Rules have no clock."""
@@ -369,6 +386,18 @@ class System(ABC, Generic[C, S]):
 
     @abstractmethod
     def score(self, view: S) -> Score: ...
+
+    def running_clocks(self, view: S) -> Iterable[str]:
+        """What will happen by itself if nothing is done, such as a sinking."""
+        return self.map_input.clocks(view)
+
+    def printed_cards(self, view: S) -> Iterable[CardGroup]:
+        """A record card for each unit, filled in. By default they are made from the `sheets`."""
+        return self.stationery.charts(self, view)
+
+    def printed_rules(self, view: S) -> Iterable[Section]:
+        """The rules in force, in few enough words for one page."""
+        return self.stationery.reference(self, view)
 
 
 AnySystem = System[Any, Any]

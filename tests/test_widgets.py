@@ -14,8 +14,8 @@ import pytest
 
 import decklog
 from decklog import widgets
+from decklog.api.pointing import point
 from decklog.domain.boards.open_table import Point
-from decklog.handle.pointing import point
 from decklog.widgets import Console, Library, Start
 from decklog.widgets.board import units_in
 from decklog.widgets.forms import _typed

@@ -6,24 +6,14 @@ chooses whether to keep it, and then shows it. Its automaton needs chance.
 
 from typing import ClassVar
 
+from decklog.domain.battles import Aftermath, Engagement, UnitRecord
 from decklog.domain.chance.dice import Total
 from decklog.domain.errors import Refused
 from decklog.domain.frozen import Frozen
 from decklog.domain.log.events import Fact
 from decklog.domain.log.lanes import OPEN
 from decklog.domain.scene import Scene
-from decklog.domain.system import (
-    Aftermath,
-    Engagement,
-    Force,
-    Offer,
-    Order,
-    Scenario,
-    Score,
-    System,
-    Systems,
-    Telling,
-)
+from decklog.domain.system import Offer, Order, Scenario, Score, System, Systems, Telling
 from decklog.systems import installed
 
 
@@ -148,7 +138,7 @@ class Duel(Toy):
 
     def aftermath(self, state):
         forces = tuple(
-            Force("champion", side, "knight", n) for side, n in sorted(state.hands.items())
+            UnitRecord("champion", side, "knight", n) for side, n in sorted(state.hands.items())
         )
         return Aftermath(max(self.SIDES, key=state.hands.get), forces)
 
@@ -171,7 +161,7 @@ class War(Toy):
         return Go()
 
     def battle_due(self, state):
-        forces = tuple(Force("champion", side, "knight") for side in self.SEATS)
+        forces = tuple(UnitRecord("champion", side, "knight") for side in self.SEATS)
         return (
             Engagement("duel", {"title": "A duel"}, self.SEATS, forces) if state.fighting else None
         )

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import ipywidgets as w
 
+from decklog.api.campaign import Campaign
 from decklog.domain.words import listed, side_title
-from decklog.handle.campaign import Campaign
 from decklog.render.text import escaped
 from decklog.widgets.controls import button, fold, menu, paragraphs
 from decklog.widgets.cursor import Cursor, Part

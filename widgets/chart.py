@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 import ipywidgets as w
 
+from decklog.api.campaign import Campaign
 from decklog.domain.scene import Shape
 from decklog.domain.words import side_title
-from decklog.handle.campaign import Campaign
 from decklog.render import svg
 from decklog.render.text import escaped
 from decklog.widgets.board import BoardMap

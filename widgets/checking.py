@@ -2,8 +2,8 @@
 
 import ipywidgets as w
 
+from decklog.api.store import verify
 from decklog.domain.errors import BadInput, DecklogError
-from decklog.handle.store import verify
 from decklog.widgets.controls import button, entry, paragraphs, row
 from decklog.widgets.proof import findings
 from decklog.widgets.shown import Shown

@@ -13,7 +13,7 @@ import ipywidgets as w
 from decklog.domain.errors import DecklogError
 from decklog.domain.notes import Note
 from decklog.domain.play import noting
-from decklog.intake.pictures import read_photograph
+from decklog.importers.pictures import read_photograph
 from decklog.render import html
 from decklog.render.text import escaped, printable
 from decklog.widgets.board import units_in

@@ -2,8 +2,8 @@
 
 import ipywidgets as w
 
+from decklog.api.campaign import Campaign
 from decklog.domain.boards.open_table import Point
-from decklog.handle.campaign import Campaign
 from decklog.widgets.board import unit_at
 from decklog.widgets.briefing import Briefing
 from decklog.widgets.chart import Chart

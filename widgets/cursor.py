@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
+from decklog.api.campaign import Campaign
 from decklog.domain.errors import DecklogError, StoreError
 from decklog.domain.log.lanes import UMPIRE
-from decklog.handle.campaign import Campaign
 from decklog.widgets.advice import collected_advice
 from decklog.widgets.index import Index
 from decklog.widgets.shown import Shown

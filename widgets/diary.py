@@ -4,10 +4,10 @@ from collections.abc import Callable
 
 import ipywidgets as w
 
+from decklog.analysis.rolls import ROUTINE
+from decklog.api.campaign import Campaign
 from decklog.domain.chance.cards import PACK
-from decklog.domain.narration import Line
-from decklog.handle.campaign import Campaign
-from decklog.inquiry.rolls import ROUTINE
+from decklog.domain.narration.lines import Line
 from decklog.render.text import escaped
 from decklog.widgets import tokens
 from decklog.widgets.controls import button, entry, paragraphs, row, tick

@@ -5,10 +5,10 @@ from typing import Any
 
 from msgspec import inspect
 
+from decklog.api.moment import Pause
 from decklog.domain.chance.cards import PACK
 from decklog.domain.system import Offer
 from decklog.domain.words import spoken
-from decklog.handle.moment import Pause
 from decklog.render.text import escaped
 from decklog.widgets import tokens
 from decklog.widgets.controls import button, entry, menu, paragraphs, row, tick

@@ -6,12 +6,12 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from itertools import islice
 
+from decklog.api.campaign import Campaign
 from decklog.audit import Audit
 from decklog.domain import notes
 from decklog.domain.errors import DecklogError, Unreachable
-from decklog.domain.narration import Line
+from decklog.domain.narration.lines import Line
 from decklog.domain.words import has_words
-from decklog.handle.campaign import Campaign
 
 STEPS = ("entry", "order", "turn", "battle")
 _MARKS = {"note.written": "note", "dispute.raised": "dispute", "campaign.rewound": "correction"}

@@ -2,10 +2,10 @@
 
 import ipywidgets as w
 
+from decklog.analysis.explanation import Explanation
+from decklog.analysis.rolls import CHANCES
+from decklog.api.campaign import Campaign
 from decklog.domain.errors import BadInput, DecklogError
-from decklog.handle.campaign import Campaign
-from decklog.inquiry.explanation import Explanation
-from decklog.inquiry.rolls import CHANCES
 from decklog.widgets import redress
 from decklog.widgets.controls import button, entry, fold, paper, paragraphs, row
 from decklog.widgets.cursor import Cursor, Part

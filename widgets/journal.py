@@ -2,10 +2,10 @@
 
 import ipywidgets as w
 
+from decklog.analysis.journal import Evening
+from decklog.analysis.journal import Journal as Pages
+from decklog.api.campaign import Campaign
 from decklog.domain.notes import Note
-from decklog.handle.campaign import Campaign
-from decklog.inquiry.journal import Evening
-from decklog.inquiry.journal import Journal as Pages
 from decklog.render import html, prose
 from decklog.render.text import escaped
 from decklog.widgets.composer import Composer

@@ -5,10 +5,10 @@ from collections.abc import Callable
 
 import ipywidgets as w
 
+from decklog.api.campaign import Campaign
+from decklog.api.store import Store
 from decklog.domain.errors import DecklogError
 from decklog.domain.words import match_name
-from decklog.handle.campaign import Campaign
-from decklog.handle.store import Store
 from decklog.widgets.console import Console
 from decklog.widgets.controls import paragraphs
 from decklog.widgets.shown import Shown

@@ -2,6 +2,9 @@
 
 from typing import Any
 
+from decklog.api.campaign import Campaign
+from decklog.api.moment import Pause
+from decklog.api.pointing import Picked, pick, point
 from decklog.domain.boards.open_table import Point
 from decklog.domain.log.events import FAIR_ONLY, DiceMode
 from decklog.domain.log.lanes import PLAYER
@@ -9,9 +12,6 @@ from decklog.domain.scene import Line, Shape, Spot
 from decklog.domain.schema import plain
 from decklog.domain.system import Offer
 from decklog.domain.words import listed, side_title, spoken
-from decklog.handle.campaign import Campaign
-from decklog.handle.moment import Pause
-from decklog.handle.pointing import Picked, pick, point
 from decklog.render.text import escaped
 from decklog.widgets import forms
 from decklog.widgets.board import unit_at, units_in

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import ipywidgets as w
 
+from decklog.api.campaign import Campaign
 from decklog.domain.errors import DecklogError
 from decklog.domain.words import spoken
-from decklog.handle.campaign import Campaign
 from decklog.widgets.board import BoardMap
 from decklog.widgets.controls import paragraphs
 from decklog.widgets.shown import Shown

@@ -1,7 +1,7 @@
 """The audit in full, with an export and a receipt for someone else to check."""
 
+from decklog.api.campaign import Campaign
 from decklog.audit import Audit
-from decklog.handle.campaign import Campaign
 from decklog.widgets.controls import button, paper, paragraphs, row, tick
 from decklog.widgets.cursor import Cursor, Part
 from decklog.widgets.downloads import download

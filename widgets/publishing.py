@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import ipywidgets as w
 
+from decklog.api.campaign import Campaign
 from decklog.domain.story.parts import Passage
 from decklog.domain.words import shortened
-from decklog.handle.campaign import Campaign
 from decklog.render import prose
 from decklog.render.text import escaped
 from decklog.story.story import Story, in_words

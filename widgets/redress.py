@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
+from decklog.analysis.disputes import Dispute
+from decklog.analysis.explanation import Explanation
+from decklog.api.campaign import Campaign
 from decklog.domain.errors import Refused
 from decklog.domain.log.events import DisputeRuled
 from decklog.domain.play import disputes
 from decklog.domain.play.corrections import has_authority
 from decklog.domain.words import counted
-from decklog.handle.campaign import Campaign
-from decklog.inquiry.disputes import Dispute
-from decklog.inquiry.explanation import Explanation
 from decklog.widgets.controls import button, entry, fold, paragraphs, row
 
 _VERDICTS = {"uphold": True, "dismiss": False}

@@ -4,14 +4,14 @@ from collections.abc import Callable
 
 import ipywidgets as w
 
+from decklog.api.campaign import Campaign
+from decklog.api.drafts import Draft
+from decklog.api.store import Store
 from decklog.domain.boards.open_table import Point
 from decklog.domain.errors import DecklogError
 from decklog.domain.words import side_title, spoken
-from decklog.handle.campaign import Campaign
-from decklog.handle.drafts import Draft
-from decklog.handle.store import Store
-from decklog.intake.finding import bundled
-from decklog.intake.sheets import SUFFIXES
+from decklog.importers.finding import bundled
+from decklog.importers.sheets import SUFFIXES
 from decklog.widgets.advice import collected_advice
 from decklog.widgets.board import BoardMap, unit_at
 from decklog.widgets.controls import button, entry, fold, menu, paragraphs, tick

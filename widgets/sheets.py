@@ -1,6 +1,6 @@
 """The damage charts and record sheets, at the entry on show."""
 
-from decklog.handle.campaign import Campaign
+from decklog.api.campaign import Campaign
 from decklog.render import html
 from decklog.widgets.cursor import Cursor, Part
 from decklog.widgets.surface import Surface

@@ -2,8 +2,8 @@
 
 import ipywidgets as w
 
+from decklog.api.campaign import Campaign
 from decklog.domain.log.lanes import UMPIRE
-from decklog.handle.campaign import Campaign
 from decklog.render.text import escaped
 from decklog.widgets.board import BoardMap
 from decklog.widgets.controls import paragraphs

@@ -4,11 +4,11 @@ import os
 
 import ipywidgets as w
 
+from decklog.api.campaign import Campaign
+from decklog.api.store import Store, Stored, connect
 from decklog.domain.errors import BadInput, DecklogError
 from decklog.domain.log.lanes import UMPIRE
 from decklog.domain.words import listed, side_title
-from decklog.handle.campaign import Campaign
-from decklog.handle.store import Store, Stored, connect
 from decklog.render.text import escaped
 from decklog.widgets.checking import Checking
 from decklog.widgets.console import Console

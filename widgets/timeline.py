@@ -2,7 +2,7 @@
 
 import ipywidgets as w
 
-from decklog.handle.campaign import Campaign
+from decklog.api.campaign import Campaign
 from decklog.render.text import escaped
 from decklog.widgets.controls import button, entry, fold, menu, row
 from decklog.widgets.cursor import Cursor, Part

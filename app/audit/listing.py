@@ -9,7 +9,7 @@ from decklog.domain import overrides
 from decklog.domain.log import events
 from decklog.domain.log.entries import Entry
 from decklog.domain.log.lanes import holds_only_notes
-from decklog.domain.proceedings import party
+from decklog.domain.narration.corrections import party
 from decklog.domain.words import counted, listed, sentence
 
 _LISTED = {events.KeeperJoined, events.KeeperLeft, *get_args(events.Corrected)}

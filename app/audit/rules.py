@@ -15,7 +15,7 @@ from decklog.domain.errors import DecklogError
 from decklog.domain.log import events
 from decklog.domain.log.entries import Entry
 from decklog.domain.log.lanes import OPEN, UMPIRE, holds_only_notes, notes_lane, owner_of
-from decklog.domain.narration import chance_text
+from decklog.domain.narration.lines import chance_text
 from decklog.domain.play import free, orders
 from decklog.domain.play.automaton import WHIM
 from decklog.domain.play.history import SET_UP

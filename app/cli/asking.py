@@ -4,11 +4,11 @@ from typing import Annotated
 
 from click import Context
 
+from decklog.api import enquiries
 from decklog.cli.declaring import Argument, Commands, Option
 from decklog.cli.options import As, Json, Name, Pairs, opened, pairs, stored
 from decklog.cli.printing import print_json, print_sheet, say
 from decklog.domain.scene import Sheet
-from decklog.handle import enquiries
 
 commands = Commands()
 

@@ -5,6 +5,7 @@ from typing import Annotated
 
 from click import Context, confirm
 
+from decklog.api.campaign import Campaign
 from decklog.cli.declaring import Argument, Commands, Option
 from decklog.cli.options import As, Json, Key, Name, Pairs, Tables, no_options, opened, pairs
 from decklog.cli.printing import print_json, print_sheet, print_written, say
@@ -12,7 +13,6 @@ from decklog.domain.errors import BadInput, Refused
 from decklog.domain.play.corrections import LOOK_BACK
 from decklog.domain.scene import Sheet
 from decklog.domain.words import counted, loosely
-from decklog.handle.campaign import Campaign
 
 commands = Commands()
 

@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 
 from click import Context
 
+from decklog.api import store as stores
 from decklog.cli.declaring import Argument, Commands, Option
 from decklog.cli.hints import command_for
 from decklog.cli.options import (
@@ -22,7 +23,6 @@ from decklog.cli.options import (
 )
 from decklog.cli.printing import present, print_json, print_lines, print_written, say
 from decklog.domain.errors import BadInput
-from decklog.handle import store as stores
 from decklog.store.output import write_file
 
 commands = Commands()

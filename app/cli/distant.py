@@ -7,11 +7,11 @@ from typing import Annotated
 
 from click import Context
 
+from decklog.api.sharing import StoppedShort
 from decklog.cli.declaring import Argument, Commands, Option
 from decklog.cli.hints import next_steps
 from decklog.cli.options import As, Json, Name, opened
 from decklog.cli.printing import print_json, print_lines, print_written, say
-from decklog.handle.sharing import StoppedShort
 
 commands = Commands()
 

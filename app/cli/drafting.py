@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated
 
+from decklog.api.drafts import Draft
 from decklog.cli.declaring import Argument, Commands
 from decklog.cli.options import Json
 from decklog.cli.printing import print_json, say
@@ -11,9 +12,8 @@ from decklog.domain.boards.land import Land
 from decklog.domain.log.canonical import canonical
 from decklog.domain.schema import plain
 from decklog.domain.words import listed
-from decklog.handle.drafts import Draft
-from decklog.intake.copying import copy_out
-from decklog.intake.finding import is_shadowed
+from decklog.importers.copying import copy_out
+from decklog.importers.finding import is_shadowed
 from decklog.render.text import quoted
 from decklog.store.folders import expanded
 

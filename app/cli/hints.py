@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 
+from decklog.api.campaign import Campaign
+from decklog.api.moment import Moment
+from decklog.api.witness import dismissal
 from decklog.domain.log.lanes import PLAYER, UMPIRE
 from decklog.domain.schema import plain
 from decklog.domain.system import Offer, Order
 from decklog.domain.words import listed
-from decklog.handle.campaign import Campaign
-from decklog.handle.moment import Moment
-from decklog.handle.witness import dismissal
 from decklog.render.text import quoted
 from decklog.store.passes import SPECTATOR
 

@@ -5,14 +5,14 @@ from typing import Annotated
 
 from click import Context, IntRange
 
+from decklog.api.sharing import Invited, shut_out, warn_of_witness
+from decklog.api.store import Store
 from decklog.cli.declaring import Argument, Commands, Option
 from decklog.cli.options import Json, Name, opened, store_of
 from decklog.cli.printing import print_json, print_sheet, say
 from decklog.cli.progress import progress_bar
 from decklog.domain.scene import Sheet
 from decklog.domain.words import counted, listed
-from decklog.handle.sharing import Invited, shut_out, warn_of_witness
-from decklog.handle.store import Store
 from decklog.render.text import quoted
 
 commands = Commands()
@@ -121,7 +121,7 @@ def copy_store(
 
 
 def _salvage(store: Store, target: str, as_json: bool) -> None:
-    from decklog.handle.recovery import UNSEEN
+    from decklog.api.recovery import UNSEEN
 
     with progress_bar() as progress:
         recovered, fresh_dice, losses = store._salvage_to(target, progress)

@@ -11,7 +11,7 @@ from decklog.cli.options import As, Json, Key, Name, Page, Target, opened, reada
 from decklog.cli.printing import present, print_written
 from decklog.domain.errors import BadInput
 from decklog.domain.words import counted
-from decklog.intake.files import read_text
+from decklog.importers.files import read_text
 
 commands = Commands()
 

@@ -10,10 +10,10 @@ from typing import Annotated
 
 from click import Context
 
+from decklog.api.store import Store
 from decklog.cli.declaring import Argument, Commands, Option
 from decklog.cli.options import store_of
 from decklog.domain.errors import BadInput
-from decklog.handle.store import Store
 from decklog.store.folders import expanded
 
 commands = Commands()

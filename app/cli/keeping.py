@@ -8,6 +8,7 @@ from typing import Annotated
 
 from click import Context
 
+from decklog.api import store as stores
 from decklog.cli.declaring import Argument, Commands, Option
 from decklog.cli.hints import is_tied
 from decklog.cli.options import As, Json, Name, Target, campaign_or_file, opened, store_of
@@ -15,8 +16,7 @@ from decklog.cli.printing import aside, print_json, print_sheet, print_written, 
 from decklog.cli.progress import progress_bar
 from decklog.domain.scene import Sheet
 from decklog.domain.words import counted, listed
-from decklog.handle import store as stores
-from decklog.intake.files import read_text
+from decklog.importers.files import read_text
 from decklog.render.text import quoted
 
 commands = Commands()

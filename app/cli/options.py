@@ -7,12 +7,12 @@ from typing import Annotated, NamedTuple
 
 from click import Context, NoSuchOption, get_current_context
 
+from decklog.api.campaign import Campaign
+from decklog.api.store import Store, connect, read
 from decklog.cli.declaring import Argument, Option
 from decklog.domain.errors import BadInput, NotFound
 from decklog.domain.log.events import DiceMode
 from decklog.domain.words import match_name
-from decklog.handle.campaign import Campaign
-from decklog.handle.store import Store, connect, read
 
 
 class Where(NamedTuple):

@@ -9,14 +9,14 @@ from typing import TextIO
 
 import msgspec
 
+from decklog.analysis.presenting import Presentable
+from decklog.analysis.rolls import CHANCES, ROUTINE
+from decklog.api.campaign import Campaign
+from decklog.api.results import Written
 from decklog.cli.hints import as_typed, next_steps
-from decklog.domain.narration import Line
+from decklog.domain.narration.lines import Line
 from decklog.domain.scene import Sheet
 from decklog.domain.system import Offer, Weight
-from decklog.handle.campaign import Campaign
-from decklog.handle.results import Written
-from decklog.inquiry.presenting import Presentable
-from decklog.inquiry.rolls import CHANCES, ROUTINE
 from decklog.render.columns import in_columns
 from decklog.render.text import printable
 

@@ -5,6 +5,7 @@ from typing import Annotated
 
 from click import Context
 
+from decklog.api import odds as chances
 from decklog.cli.declaring import Argument, Commands, Option
 from decklog.cli.hints import next_steps
 from decklog.cli.options import As, At, Json, Name, Pairs, opened, pairs
@@ -12,7 +13,6 @@ from decklog.cli.printing import print_json, print_lines, print_sheet, say
 from decklog.domain.scene import Sheet
 from decklog.domain.schema import fields_of
 from decklog.domain.system import Weight
-from decklog.handle import odds as chances
 
 commands = Commands()
 

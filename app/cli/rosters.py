@@ -19,7 +19,7 @@ def roster(
     as_json: Json = False,
 ) -> None:
     """Show how a roster is read, and what is assumed or skipped."""
-    from decklog.intake.rosters import read_ships
+    from decklog.importers.rosters import read_ships
 
     ships, table = read_ships(expanded(file))
     if as_json:

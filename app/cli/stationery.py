@@ -5,11 +5,11 @@ from typing import Annotated
 
 from click import Context
 
+from decklog.api.stationery import Wanted, print_scenario
 from decklog.cli.declaring import Argument, Commands, Option
 from decklog.cli.options import As, At, Json, stored
 from decklog.cli.printing import print_json, say
 from decklog.domain.errors import BadInput
-from decklog.handle.stationery import Wanted, print_scenario
 
 commands = Commands()
 

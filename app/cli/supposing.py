@@ -4,6 +4,7 @@ from typing import Annotated
 
 from click import Context
 
+from decklog.api import supposing
 from decklog.cli.declaring import Argument, Commands, Option
 from decklog.cli.hints import next_steps
 from decklog.cli.options import (
@@ -22,7 +23,6 @@ from decklog.cli.printing import present, print_json, say
 from decklog.cli.progress import progress_bar
 from decklog.domain.errors import BadInput
 from decklog.domain.log.events import CampaignDice
-from decklog.handle import supposing
 from decklog.render.text import quoted
 from decklog.store.folders import default_store
 

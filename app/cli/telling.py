@@ -9,7 +9,7 @@ from decklog.cli.declaring import Argument, Commands, Option
 from decklog.cli.options import As, Json, Key, Name, Target, opened, readable
 from decklog.cli.printing import print_json, print_written, say
 from decklog.domain.errors import BadInput
-from decklog.intake.files import read_text
+from decklog.importers.files import read_text
 
 commands = Commands()
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from importlib import resources
 
 from decklog.domain.frozen import Frozen
-from decklog.domain.stationery import Clause, Group, Lookup, Origin, Passage, Section
+from decklog.domain.printouts import CardGroup, Clause, Origin, PrintedTable, RuleText, Section
 from decklog.render.typeset import as_pdf
 
 ORIGINS: dict[Origin, str] = {
@@ -23,7 +23,7 @@ class Booklet(Frozen):
     as_at: str
     situation: str
     credit: str
-    groups: Sequence[Group]
+    groups: Sequence[CardGroup]
     sections: Sequence[Section]
 
 
@@ -49,12 +49,12 @@ def _narrowed(booklet: Booklet) -> Booklet:
     return booklet.but(sections=sections)
 
 
-def _parts(passage: Passage) -> Iterator[Passage]:
+def _parts(passage: RuleText) -> Iterator[RuleText]:
     """A table that is too wide goes on underneath, with its first column again."""
-    if not isinstance(passage, Lookup) or len(passage.columns) <= MOST_COLUMNS:
+    if not isinstance(passage, PrintedTable) or len(passage.columns) <= MOST_COLUMNS:
         yield passage
         return
     for start in range(1, len(passage.columns), MOST_COLUMNS - 1):
         end = start + MOST_COLUMNS - 1
         columns, *rows = ((row[0], *row[start:end]) for row in (passage.columns, *passage.rows))
-        yield Lookup(columns, rows)
+        yield PrintedTable(columns, rows)

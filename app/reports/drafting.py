@@ -5,15 +5,15 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
+from decklog.analysis.luck import COUNTING, UNUSUAL
+from decklog.analysis.presenting import one_in
+from decklog.analysis.rolls import CHANCES
 from decklog.domain.dates import spelt_out
 from decklog.domain.log.lanes import PLAYER, seat_title
+from decklog.domain.narration.corrections import party
 from decklog.domain.notes import Note, Photograph
-from decklog.domain.proceedings import party
 from decklog.domain.story import parts
 from decklog.domain.words import counted
-from decklog.inquiry.luck import COUNTING, UNUSUAL
-from decklog.inquiry.presenting import one_in
-from decklog.inquiry.rolls import CHANCES
 from decklog.render import prose
 from decklog.render.scores import ScoreChart
 from decklog.render.text import printable

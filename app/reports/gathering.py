@@ -4,17 +4,17 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
-from decklog.domain import narration
+from decklog.analysis.rolls import CHANCES
+from decklog.api.campaign import Campaign
+from decklog.api.journal import Day
 from decklog.domain.errors import Refused, StoreError
 from decklog.domain.frozen import Frozen
 from decklog.domain.log.lanes import OPEN, PLAYER, UMPIRE, belongs_to, holds_only_notes, owner_of
+from decklog.domain.narration import lines as narration
 from decklog.domain.scene import by_colour
 from decklog.domain.story.parts import Chapter, Passage, Sentence
 from decklog.domain.story.voice import named, some
 from decklog.domain.words import counted
-from decklog.handle.campaign import Campaign
-from decklog.handle.journal import Day
-from decklog.inquiry.rolls import CHANCES
 from decklog.render.scores import Series
 from decklog.reports import maps
 from decklog.reports.report import Report

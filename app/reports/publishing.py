@@ -5,10 +5,10 @@ from functools import partial
 from pathlib import Path
 from warnings import warn
 
+from decklog.api.campaign import Campaign
 from decklog.domain.errors import Advice, BadInput
 from decklog.domain.log.lanes import OPEN
 from decklog.domain.words import counted, listed
-from decklog.handle.campaign import Campaign
 from decklog.reports import paper, posts, spreadsheet, web
 from decklog.reports.gathering import Wanted, gather
 from decklog.reports.report import Report

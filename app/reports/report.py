@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from decklog.analysis.luck import Luck
+from decklog.analysis.rolls import CHANCES
 from decklog.audit import Audit
 from decklog.domain.frozen import Frozen
-from decklog.domain.narration import Line
+from decklog.domain.narration.lines import Line
 from decklog.domain.play.automaton import WHIM
 from decklog.domain.scene import Scene
 from decklog.domain.story.parts import Chapter, Passage
-from decklog.inquiry.luck import Luck
-from decklog.inquiry.rolls import CHANCES
 from decklog.render.scores import Series
 from decklog.story.histories import Force
 from decklog.story.turning import TurningPoint

@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from decklog.api.journal import Day
 from decklog.domain.dates import read_date, spelt_out
 from decklog.domain.errors import BadInput, NotFound
 from decklog.domain.story.parts import Chapter, Passage
 from decklog.domain.words import listed, sentence
-from decklog.handle.journal import Day
 from decklog.story.evenings import Sitting
 from decklog.story.story import Story
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 import msgspec
 
-from decklog.domain.narration import Line
+from decklog.domain.narration.lines import Line
 from decklog.render.text import printable
 from decklog.reports.report import Report
 

@@ -11,7 +11,7 @@ from markupsafe import Markup
 
 from decklog.domain.errors import BadInput, NotFound
 from decklog.domain.words import listed, sentence
-from decklog.intake.files import read_text
+from decklog.importers.files import read_text
 from decklog.store.folders import expanded, make_folder
 from decklog.store.output import write_file
 

@@ -8,11 +8,11 @@ from pathlib import Path
 
 import msgspec
 
+from decklog.api.campaign import Campaign
+from decklog.api.store import Store
 from decklog.domain.errors import BadField, BadInput, DecklogError, Refused
 from decklog.domain.log.entries import FIRST_LINK
 from decklog.domain.log.lanes import PLAYER, UMPIRE
-from decklog.handle.campaign import Campaign
-from decklog.handle.store import Store
 from decklog.remote import wire
 from decklog.server.webhooks import Webhooks
 from decklog.store import catalogue, commands, host

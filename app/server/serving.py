@@ -10,10 +10,10 @@ import uvicorn
 from litestar import Litestar, Request, Router, get
 from litestar.datastructures import ResponseHeader, State
 
+from decklog.api.store import Store
 from decklog.domain.errors import (
     BadInput,
 )
-from decklog.handle.store import Store
 from decklog.remote.wire import API
 from decklog.server import description, routes
 from decklog.server.club import Club

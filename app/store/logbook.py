@@ -5,11 +5,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from decklog.domain import narration, notes
+from decklog.domain import notes
 from decklog.domain.campaign import Campaign, folds
 from decklog.domain.errors import BadEntry, StoreError
 from decklog.domain.log.entries import Entry
 from decklog.domain.log.lanes import PLAYER, UMPIRE, belongs_to, owner_of
+from decklog.domain.narration import lines as narration
 from decklog.domain.play.history import heading
 from decklog.domain.play.referee import Drafted
 from decklog.domain.play.views import Views

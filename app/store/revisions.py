@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Iterator
 
-from decklog.domain import marginalia
 from decklog.domain.campaign import Campaign, read_event
 from decklog.domain.log.entries import Entry
 from decklog.domain.log.events import NoteChanged
-from decklog.domain.narration import Line
+from decklog.domain.narration import notes
+from decklog.domain.narration.lines import Line
 from decklog.domain.notes import REVISIONS
 from decklog.domain.play.history import heading
 from decklog.domain.system import Weight
@@ -32,7 +32,7 @@ class Revisions:
             for n, (entry, change) in sorted(self._found.items())
             if n > line.n and now.discloses(entry, seat)
         )
-        text = marginalia.superseded(line.n, line.kind, line.event.get("note", line.n), later)
+        text = notes.superseded(line.n, line.kind, line.event.get("note", line.n), later)
         if not text:
             return line
         event = {key: line.event[key] for key in _KEPT if key in line.event}

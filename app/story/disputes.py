@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from decklog.domain.log.events import DisputeRaised, DisputeRuled
 from decklog.domain.log.lanes import PLAYER
-from decklog.domain.proceedings import party
+from decklog.domain.narration.corrections import party
 from decklog.domain.story.parts import Passage, Sentence
 from decklog.domain.story.voice import quoted
 from decklog.domain.words import shortened

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import msgspec
 
+from decklog.analysis.journal import Evening
 from decklog.domain.frozen import Frozen
-from decklog.inquiry.journal import Evening
 from decklog.store.logbook import Logbook
 from decklog.story.composing import compose
 from decklog.story.reading import Reading

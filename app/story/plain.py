@@ -6,7 +6,7 @@ from typing import Any
 
 from decklog.domain.log.events import Fact
 from decklog.domain.story.parts import Chapter, Passage, say
-from decklog.domain.story.steps import Step, facts_in
+from decklog.domain.story.steps import StoryStep, facts_in
 from decklog.domain.story.teller import Storyteller
 from decklog.domain.system import AnySystem, Weight
 
@@ -15,7 +15,7 @@ class PlainTeller(Storyteller[Any]):
     def __init__(self, system: AnySystem) -> None:
         self._system = system
 
-    def chapters(self, steps: Sequence[Step[Any]]) -> Iterator[Chapter]:
+    def chapters(self, steps: Sequence[StoryStep[Any]]) -> Iterator[Chapter]:
         system = self._system
         for title, group in groupby(steps, lambda step: system.chapter(step.before)):
             stretch = list(group)

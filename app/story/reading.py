@@ -12,11 +12,11 @@ from decklog.domain.errors import Refused
 from decklog.domain.game import Game
 from decklog.domain.log import events
 from decklog.domain.log.lanes import PLAYER, UMPIRE, belongs_to, holds_only_notes
-from decklog.domain.narration import Line
+from decklog.domain.narration.lines import Line
 from decklog.domain.play import free
 from decklog.domain.play.automaton import WHIM
 from decklog.domain.play.history import heading
-from decklog.domain.story.steps import Step
+from decklog.domain.story.steps import StoryStep
 from decklog.domain.story.teller import Storyteller
 from decklog.store.logbook import Logbook
 from decklog.story.plain import teller_of
@@ -31,7 +31,7 @@ class Thread:
     game: Game
     first: int
     last: int
-    steps: list[Step[Any]] = field(default_factory=list)
+    steps: list[StoryStep[Any]] = field(default_factory=list)
 
     @property
     def teller(self) -> Storyteller[Any]:
@@ -57,7 +57,7 @@ class Reading:
         self.campaign = Thread(view.game, 1, self.last)
         self.battles: list[Thread] = []
         self._entries, self._games = [1], [view.game]
-        self._throws: list[Step[Any]] = []
+        self._throws: list[StoryStep[Any]] = []
         self._told: frozenset[str] = frozenset()
         self.now = log.view(self.viewpoint, self.last)
         latest, recall = log.view(self.viewpoint), partial(log.recalled, self.viewpoint)
@@ -97,10 +97,12 @@ class Reading:
                 self.order_ends.append(n - 1)
                 self._throws, self._told = [], frozenset()
             case events.Fact():
-                thread.steps.append(Step(n, event, *states, tuple(self._throws), told=self._told))
+                thread.steps.append(
+                    StoryStep(n, event, *states, tuple(self._throws), told=self._told)
+                )
                 self._throws = []
             case events.DiceRolled() | events.CardDrawn() if event.rule not in _NO_RULE:
-                self._throws.append(Step(n, event, *states, pack=_pack(event, lane, before)))
+                self._throws.append(StoryStep(n, event, *states, pack=_pack(event, lane, before)))
                 thread.steps.append(self._throws[-1])
             case events.BattleBegun():
                 self.battles.append(Thread(after.current, n, self.last))

@@ -1,11 +1,11 @@
 """A mistyped die or card is told with what it was and what it became, where it now stands."""
 
+from decklog.analysis.rolls import CHANCES
 from decklog.domain.chance.cards import card_name
 from decklog.domain.log import events
 from decklog.domain.story.parts import Passage, Sentence
 from decklog.domain.story.voice import quoted
 from decklog.domain.words import listed
-from decklog.inquiry.rolls import CHANCES
 from decklog.story.reading import Reading
 
 _REPLAY = ("order.given", "answer.given", "campaign.rewound", *CHANCES)

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import Any, NamedTuple
 
+from decklog.analysis.presenting import Presentable
 from decklog.domain import notes
 from decklog.domain.errors import NotFound
 from decklog.domain.log.lanes import PLAYER, UMPIRE
 from decklog.domain.story.parts import Chapter, Passage
 from decklog.domain.words import find_name, listed, loosely
-from decklog.inquiry.presenting import Presentable
 from decklog.render.document import Block, Document, Heading, Text
 from decklog.store.logbook import Logbook
 from decklog.story import editing, histories, turning

@@ -14,7 +14,7 @@ _NUMBERED = 4
 RULER = 5 * 2 * _DOWN, "5 hexes"
 
 
-class Chart:
+class HexChart:
     def __init__(self, sea: Sea) -> None:
         self._sea = sea
 
@@ -66,7 +66,7 @@ class Chart:
 
 @lru_cache(maxsize=16)
 def _board(sea: Sea) -> tuple[Shape, ...]:
-    chart = Chart(sea)
+    chart = HexChart(sea)
     numbered = (h for h in sorted(sea.water) if h.column % _NUMBERED == h.row % _NUMBERED == 2)
     return (
         *chart.grid(),

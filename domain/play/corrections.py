@@ -5,7 +5,6 @@ Nothing is deleted. With more than one player, each needs the umpire or every pl
 
 from collections.abc import Iterator, Mapping
 
-from decklog.domain import proceedings
 from decklog.domain.campaign import Campaign
 from decklog.domain.chance.cards import parse_card
 from decklog.domain.chance.dice import parse_faces
@@ -14,6 +13,7 @@ from decklog.domain.log import events
 from decklog.domain.log.entries import Entry
 from decklog.domain.log.events import AnswerGiven, Correction, Question
 from decklog.domain.log.lanes import OPEN, PLAYER, UMPIRE, owner_of
+from decklog.domain.narration import corrections
 from decklog.domain.play import changes
 from decklog.domain.play.history import History, check_rewind, heading, record_of
 from decklog.domain.play.referee import Referee, check_text
@@ -117,7 +117,7 @@ class Corrections:
         elif proposal:
             raise Refused(
                 f"The request at entry {proposal.n}, to "
-                f"{proceedings.action(self._view, proposal.correction)}, needs an answer first."
+                f"{corrections.action(self._view, proposal.correction)}, needs an answer first."
             )
         else:
             self._rehearse(correction)

@@ -6,13 +6,13 @@ from typing import Any
 
 from decklog.domain.chance.dice import Faces, Throw
 from decklog.domain.chance.sources import Generator
+from decklog.domain.dates import ANY_DAY
 from decklog.domain.game import Game
 from decklog.domain.log.events import Event
 from decklog.domain.log.lanes import OPEN, PLAYER, belongs_to
 from decklog.domain.play import automaton
 from decklog.domain.system import Order, Systems
 
-_ANY_DAY = "2000-01-01"
 _MOST_ORDERS = 200_000
 
 
@@ -69,5 +69,5 @@ class Sandbox(Generator):
     def _decision(self, seat: str) -> Order | None:
         view = self.view(seat)
         order, game = automaton.decide(view, seat, self._random), view.current
-        order = order and view.dated(seat, order, _ANY_DAY)
+        order = order and view.dated(seat, order, ANY_DAY)
         return order and game.system.check(game.state, game.side_of(seat), order)

@@ -7,6 +7,7 @@ from random import Random
 import msgspec
 
 from decklog.domain import invariants, overrides
+from decklog.domain.dates import ANY_DAY
 from decklog.domain.errors import DecklogError, Refused
 from decklog.domain.game import Game
 from decklog.domain.log.lanes import PLAYER
@@ -18,7 +19,6 @@ from decklog.domain.system import Systems
 
 REHEARSED_ORDERS = 6
 _MOST_TOLD = 3
-_ANY_DAY = "2000-01-01"
 
 
 def faults(whole: Game) -> list[str]:
@@ -105,7 +105,7 @@ def _has_an_order(view: Game, seat: str) -> bool:
     side = game.side_of(seat)
     for offer in list(game.system.offers(game.state, side)):
         with suppress(DecklogError):
-            game.system.check(game.state, side, view.dated(seat, offer.order, _ANY_DAY))
+            game.system.check(game.state, side, view.dated(seat, offer.order, ANY_DAY))
             return True
     return False
 

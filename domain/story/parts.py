@@ -6,7 +6,7 @@ from math import prod
 from typing import TYPE_CHECKING, Any, Self
 
 from decklog.domain.frozen import Frozen
-from decklog.domain.story.steps import Cited, Step, entries_of
+from decklog.domain.story.steps import Cited, StoryStep, entries_of
 from decklog.domain.words import sentence
 
 if TYPE_CHECKING:
@@ -32,7 +32,7 @@ class Odds(Frozen):
     throws: tuple[int, ...]
 
     @classmethod
-    def of(cls, what: str, throws: Sequence[Step[Any]]) -> Self:
+    def of(cls, what: str, throws: Sequence[StoryStep[Any]]) -> Self:
         """That each of these throws comes out as it did."""
         chance = prod((throw.chance_of() for throw in throws), start=Fraction(1))
         return cls(what, chance, tuple(throw.n for throw in throws))

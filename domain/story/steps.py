@@ -12,14 +12,14 @@ from decklog.domain.log.events import CardDrawn, Chance, DiceRolled, Fact
 S = TypeVar("S")
 
 
-class Step(Frozen, Generic[S]):
+class StoryStep(Frozen, Generic[S]):
     """Entry `n`, as one viewpoint knew it. Nothing that was rewound is ever a step."""
 
     n: int
     event: Fact | Chance
     before: S
     after: S
-    throws: tuple["Step[S]", ...] = ()
+    throws: tuple["StoryStep[S]", ...] = ()
     """For a fact, the dice and cards of its order since the fact before."""
     pack: tuple[str, ...] = ()
     """For a card, those that it was drawn from."""
@@ -49,19 +49,21 @@ class Step(Frozen, Generic[S]):
         return sum(ways, Fraction(0))
 
 
-Cited = Step[Any] | Iterable["Cited"] | None
+Cited = StoryStep[Any] | Iterable["Cited"] | None
 
 
 def entries_of(cited: Cited) -> tuple[int, ...]:
     """The numbers of some steps, however they are nested."""
-    if isinstance(cited, Step):
+    if isinstance(cited, StoryStep):
         return (cited.n,)
     return tuple(sorted({n for each in cited or () for n in entries_of(each)}))
 
 
-def cut(steps: Sequence[Step[S]], begins: Callable[[Step[S]], object]) -> Iterator[list[Step[S]]]:
+def cut(
+    steps: Sequence[StoryStep[S]], begins: Callable[[StoryStep[S]], object]
+) -> Iterator[list[StoryStep[S]]]:
     """Stretches of play, with a new one at each step that `begins`."""
-    stretch: list[Step[S]] = []
+    stretch: list[StoryStep[S]] = []
     for step in steps:
         if stretch and begins(step):
             yield stretch
@@ -74,9 +76,9 @@ def cut(steps: Sequence[Step[S]], begins: Callable[[Step[S]], object]) -> Iterat
 F = TypeVar("F", bound=Fact)
 
 
-def facts_in(steps: Iterable[Step[S]], kind: type[F]) -> list[tuple[Step[S], F]]:
+def facts_in(steps: Iterable[StoryStep[S]], kind: type[F]) -> list[tuple[StoryStep[S], F]]:
     return [(step, step.event) for step in steps if isinstance(step.event, kind)]
 
 
-def throws_in(steps: Iterable[Step[S]], *rules: str) -> list[Step[S]]:
+def throws_in(steps: Iterable[StoryStep[S]], *rules: str) -> list[StoryStep[S]]:
     return [s for s in steps if isinstance(s.event, Chance) and s.event.rule in rules]

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import ClassVar, Generic
 
 from decklog.domain.story.parts import Chapter, Combatant, Sentence
-from decklog.domain.story.steps import S, Step
+from decklog.domain.story.steps import S, StoryStep
 from decklog.domain.words import side_title
 
 
@@ -21,18 +21,18 @@ class Storyteller(ABC, Generic[S]):
     """What the score counts, in the plural."""
 
     @abstractmethod
-    def chapters(self, steps: Sequence[Step[S]]) -> Iterable[Chapter]:
+    def chapters(self, steps: Sequence[StoryStep[S]]) -> Iterable[Chapter]:
         """In the past tense. Each time that a unit comes to be `lost`, or is destroyed and so
         leaves the state, one sentence has a `Loss` for it."""
 
-    def summary(self, steps: Sequence[Step[S]]) -> Iterable[Sentence]:
+    def summary(self, steps: Sequence[StoryStep[S]]) -> Iterable[Sentence]:
         """The whole in two to four sentences, for a reader who will go no further."""
         return ()
 
     def forces(self, view: S) -> Iterable[Combatant]:
         return ()
 
-    def merged(self, step: Step[S]) -> Mapping[tuple[str, str], str]:
+    def merged(self, step: StoryStep[S]) -> Mapping[tuple[str, str], str]:
         """The units that become part of another at this step, and so leave the state unharmed.
 
         For each, by its side and name, a last `standing` such as `joined the Army`.

@@ -2,15 +2,15 @@ from random import Random
 
 import pytest
 
+from decklog.domain.battles import Aftermath, UnitCondition, UnitRecord
 from decklog.domain.game import Game
 from decklog.domain.play.sandbox import Sandbox
 from decklog.domain.schema import plain
-from decklog.domain.system import Aftermath, Force
 from decklog.domain.systems.approaches import staging
 from decklog.domain.systems.approaches.facts import Rammed
 from decklog.domain.systems.approaches.state import set_out
 from decklog.domain.systems.convoy import victory, wolf_packs
-from decklog.intake import scenarios
+from decklog.importers import scenarios
 from decklog.systems import installed
 from tests.approaches.board import APPROACHES, Board, side_of, under, vessel
 from tests.contract.games import WOLVES
@@ -121,13 +121,8 @@ def test_damage_and_losses_come_back():
     ] == ["Was hurt"]
 
     def back(name, state, stopped=0, guns=0):
-        return Force(
-            name,
-            "",
-            "",
-            int(state != "sinking"),
-            {"state": state, "stopped": stopped, "guns_lost": guns},
-        )
+        condition = UnitCondition(state.replace("sinking", "none"), bool(stopped), guns)
+        return UnitRecord(name, "", "", int(state != "sinking"), condition)
 
     forces = (
         back("Sunk", "sinking"),

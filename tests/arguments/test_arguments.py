@@ -18,6 +18,7 @@ SWITCHES = {
     "shuffle",
     "private",
     "agree",
+    "go_on",
     "hindsight",
     "brief",
     "blank",

@@ -266,7 +266,7 @@ def test_dismissing_the_witness_who_is_waited_for_frees_the_dice(fog):
 
 
 def test_the_command_stops_and_says_how_to_go_on(fog, run, monkeypatch, tmp_path):
-    monkeypatch.setattr("decklog.handle.sharing.WITNESS_PATIENCE", 0)
+    monkeypatch.setattr("decklog.api.sharing.WITNESS_PATIENCE", 0)
     red, _, bob, _ = fog
     red.roll("d6", "Ambush?")
     bob.step()

@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
+from decklog.api.drafts import Draft
+from decklog.api.pointing import pick, point
 from decklog.domain.boards.open_table import Point
-from decklog.handle.drafts import Draft
-from decklog.handle.pointing import pick, point
 from decklog.widgets.board import unit_at, units_in
 from tests.browser.screen import (
     HOSTILE,

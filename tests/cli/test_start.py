@@ -13,8 +13,8 @@ from decklog.systems import installed
 LIBRARIES = {"click", "decklog", "eventsourcing", "msgspec", "platformdirs", "typing_extensions"}
 UNWANTED = (
     "asyncio",
-    "decklog.intake.scenarios",
-    "decklog.intake.tables",
+    "decklog.importers.scenarios",
+    "decklog.importers.tables",
     "decklog.remote",
     "decklog.reports",
     "decklog.server",

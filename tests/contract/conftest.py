@@ -5,7 +5,7 @@ from types import SimpleNamespace
 import pytest
 
 from decklog.domain.campaign import Campaign
-from decklog.intake.exports import read_export
+from decklog.importers.exports import read_export
 from tests.contract.games import GAMES, SYSTEMS, play_at_random, start
 
 

@@ -15,7 +15,7 @@ from decklog.domain.campaign import Campaign
 from decklog.domain.chance.table import Table
 from decklog.domain.log.canonical import canonical
 from decklog.domain.log.lanes import belongs_to
-from decklog.intake.exports import read_export
+from decklog.importers.exports import read_export
 from decklog.store import snapshots
 from decklog.systems import installed
 from tests.contract.games import GAMES, SYSTEMS, play_at_random, sample, start

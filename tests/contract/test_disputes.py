@@ -10,7 +10,7 @@ import pytest
 from decklog import DecklogError
 from decklog.audit import audit, verifier
 from decklog.domain.log.receipts import Receipt
-from decklog.intake.exports import read_export
+from decklog.importers.exports import read_export
 from tests.audit.forgery import Forgery
 from tests.audit.tampering import TAMPERINGS
 from tests.contract.games import (
@@ -116,7 +116,8 @@ def test_a_side_can_ask_what_if_in_mid_game_without_touching_it(game, tmp_path):
             assert repr(seat.odds(random.choice(seat.orders()).order))
             branch = seat.branch(f"branch {now.n}", seed=1)
             assert branch.at().state == seat.at().state
-            if seat.about.system != "journal":
+            has_no_play = seat.about.system == "journal" or "own table" in now.situation
+            if not has_no_play:
                 assert "unfinished" not in seat.forecast(1, seed=1).outcomes
             assert seat.head == now.n
 

@@ -7,7 +7,7 @@ from decklog import BadInput, Refused
 from decklog.audit import audit
 from decklog.domain.chance.dice import Total
 from decklog.domain.systems.convoy import Convoy
-from decklog.intake.exports import read_export
+from decklog.importers.exports import read_export
 from tests.toys import scenario_file, with_toys
 
 

@@ -3,12 +3,12 @@
 from functools import cache
 from random import Random
 
+from decklog.analysis.ledger import Ledger
 from decklog.domain.chance.dice import Total
 from decklog.domain.game import Game
 from decklog.domain.play.sandbox import Sandbox
 from decklog.domain.schema import plain
-from decklog.inquiry.ledger import Ledger
-from decklog.intake import scenarios
+from decklog.importers import scenarios
 from decklog.systems import installed
 
 SCENARIOS = ("hx84", "coronel", "guadalcanal", "schwein-lake", "western-approaches")

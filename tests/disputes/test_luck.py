@@ -3,8 +3,8 @@ from fractions import Fraction
 import pytest
 from scipy import stats
 
-from decklog.inquiry.ledger import Ledger
-from decklog.inquiry.tallies import Tally
+from decklog.analysis.ledger import Ledger
+from decklog.analysis.tallies import Tally
 from decklog.systems import installed
 from tests.disputes import study
 

@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 import decklog
+from decklog.analysis.tracing import Tracer
 from decklog.domain.causes import Causes
-from decklog.inquiry.tracing import Tracer
 from tests.contract.games import MOONLESS, SYSTEMS
 from tests.disputes.blame import THROWS
 from tests.test_widgets import buttons, click, explained

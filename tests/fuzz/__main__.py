@@ -20,8 +20,8 @@ import atheris
 
 with atheris.instrument_imports(include=["decklog"]):
     import decklog
-    import decklog.intake.maps
-    import decklog.intake.markdown
+    import decklog.importers.maps
+    import decklog.importers.markdown
     from decklog.systems import installed
     from tests.fuzz.targets import TARGETS
 

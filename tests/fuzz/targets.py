@@ -18,7 +18,7 @@ from decklog.domain import dates, overrides, schema
 from decklog.domain.chance import cards, dice
 from decklog.domain.chance.notation import Notation
 from decklog.domain.log.receipts import Receipt
-from decklog.intake import figures, geojson, scenarios, tables
+from decklog.importers import figures, geojson, scenarios, tables
 from decklog.render import bbcode, markdown, prose
 from decklog.systems import installed
 from tests.audit.forgery import Forgery

@@ -3,7 +3,7 @@
 import pytest
 
 from decklog import BadInput, Refused
-from decklog.domain.system import Engagement, Force
+from decklog.domain.battles import Engagement, UnitCondition, UnitRecord
 from decklog.domain.systems.landing import Landing
 from tests.scripts import Played
 
@@ -160,9 +160,9 @@ def test_the_side_with_more_men_at_the_objective_when_time_is_up_wins(blue, outc
 @pytest.mark.parametrize("men", [1, 31, 240, 7_000])
 def test_another_campaigns_forces_go_in_and_come_out_whole(men):
     forces = (
-        Force("a", "invader", "horse", men),
-        Force("b", "invader", "foot", 7),
-        Force("c", "defender", "foot", 50),
+        UnitRecord("a", "invader", "horse", men),
+        UnitRecord("b", "invader", "foot", 7),
+        UnitRecord("c", "defender", "foot", 50),
     )
     terms = {"title": "A landing", "place": "Dover", "afloat": "invader", "gunpowder": False}
     scenario = LANDING.prepare(
@@ -170,7 +170,8 @@ def test_another_campaigns_forces_go_in_and_come_out_whole(men):
     )
     state = LANDING.blank(scenario)
     assert {(u.side, u.ship) for u in state.units} == {("invader", True), ("defender", False)}
-    assert [force.but(traits={}) for force in LANDING.aftermath(state).forces] == list(forces)
+    back = LANDING.aftermath(state).units
+    assert [unit.but(condition=UnitCondition()) for unit in back] == list(forces)
 
 
 def test_the_automaton_lands_and_takes_an_empty_objective():

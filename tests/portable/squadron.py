@@ -1,7 +1,7 @@
 """A Portable Naval Wargame action played with scripted dice. Names that start with K are german."""
 
 from decklog.domain.systems.portable import Portable
-from decklog.domain.systems.portable.state import Step
+from decklog.domain.systems.portable.model import Phase
 from tests.scripts import Played
 
 PORTABLE = Portable()
@@ -21,17 +21,17 @@ class Action(Played):
         return self.state[name]
 
     def moving(self):
-        self.state = self.state.then(step=Step.MOVE, first="british")
+        self.state = self.state.then(step=Phase.MOVE, first="british")
         return self
 
     def changed(self, name, **changes):
-        self.state = self.state.with_ships(self[name].but(**changes))
+        self.state = self.state.with_units(self[name].but(**changes))
         return self
 
     def next_turn(self):
         """No one fires again, or moves."""
         turn = self.state.turn.number
         while self.state.turn.number == turn:
-            last = self.state.turn.step is Step.FIRE and not self.state.turn.sides[1:]
+            last = self.state.turn.step is Phase.FIRE and not self.state.turn.sides[1:]
             self.order("done", "1, 2" * last)
         return self

@@ -3,7 +3,7 @@ import pytest
 from decklog import BadInput, Refused
 from decklog.domain.boards.hex_grid import Hex
 from decklog.domain.errors import BadField
-from decklog.domain.systems.portable.rating import batteries_of
+from decklog.domain.systems.portable.rules.ratings import batteries_of
 from tests.portable.squadron import Action, ship
 
 

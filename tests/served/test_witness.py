@@ -156,7 +156,7 @@ def test_the_host_writes_no_false_share_or_used_commitment(store):
 
 
 def test_a_command_prints_what_the_witnessed_dice_gave(store, start, run, monkeypatch):
-    monkeypatch.setattr("decklog.handle.sharing.WITNESS_PATIENCE", 60)
+    monkeypatch.setattr("decklog.api.sharing.WITNESS_PATIENCE", 60)
     bank, server = store.new("dogger-bank", "bank"), start()
     own = ("--store", server.url, "--token", bank.invite("british"))
     ann = server.seat(bank, "german", "Ann").witness().start()
@@ -181,7 +181,7 @@ def test_a_command_prints_what_the_witnessed_dice_gave(store, start, run, monkey
 
 
 def test_a_command_says_which_witness_it_has_waited_for(store, run, monkeypatch):
-    monkeypatch.setattr("decklog.handle.sharing.WITNESS_PATIENCE", 0)
+    monkeypatch.setattr("decklog.api.sharing.WITNESS_PATIENCE", 0)
     game = store.new("journal", "j")
     ann = game.witness("Ann")
     ann.step()

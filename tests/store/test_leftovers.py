@@ -37,7 +37,7 @@ def pause_after(*arguments, **options):
 setattr(owner, name, pause_after)
 main(words)
 """
-WRITTEN, REJOINED = "os.fsync", "decklog.store.restoring._rejoin"
+WRITTEN, REJOINED = "os.fsync", "decklog.store.restoring.rejoin"
 WRITERS = {
     "backup": "backup b",
     "export": "export club -o new.jsonl",

@@ -6,9 +6,9 @@ import sys
 import pytest
 
 import decklog
+from decklog.api import importing
 from decklog.cli import progress
-from decklog.handle import importing
-from decklog.intake import spool
+from decklog.importers import spool
 from decklog.store.recorders import Connections
 from decklog.store.snapshots import INTERVAL
 

@@ -9,7 +9,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 import decklog
-from decklog.intake import exports
+from decklog.importers import exports
 
 
 @pytest.fixture(scope="module")

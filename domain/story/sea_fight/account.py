@@ -23,7 +23,7 @@ from decklog.domain.story.sea_fight.record import (
     in_turn,
     phases,
 )
-from decklog.domain.story.steps import S, Step, cut
+from decklog.domain.story.steps import S, StoryStep, cut
 from decklog.domain.story.voice import Voice, a_or_some, named, number, some
 from decklog.domain.words import listed
 
@@ -36,7 +36,7 @@ class Account(ABC, Generic[S]):
     moves: ClassVar[tuple[type[Fact], ...]]
     """The facts that tell where ships are."""
 
-    def __init__(self, steps: Sequence[Step[S]]) -> None:
+    def __init__(self, steps: Sequence[StoryStep[S]]) -> None:
         self.steps, self.voice = steps, Voice()
         self.set_up = list(takewhile(lambda step: step.event.cause == SET_UP, steps)) or steps[:1]
         self.turns = list(self._turns())
@@ -53,22 +53,22 @@ class Account(ABC, Generic[S]):
         """How many ships each has in the action, seen or not."""
 
     @abstractmethod
-    def attacks_in(self, steps: Sequence[Step[S]]) -> Iterable[Attack[S]]: ...
+    def attacks_in(self, steps: Sequence[StoryStep[S]]) -> Iterable[Attack[S]]: ...
 
     @abstractmethod
     def injuries(self, attacks: Sequence[Attack[S]], /) -> str:
         """What they did to the ship that they were all aimed at, such as `was slowed`."""
 
     @abstractmethod
-    def is_casualty(self, step: Step[S]) -> bool:
+    def is_casualty(self, step: StoryStep[S]) -> bool:
         """Whether it puts a ship out of the fight."""
 
     @abstractmethod
-    def is_incident(self, step: Step[S]) -> bool:
+    def is_incident(self, step: StoryStep[S]) -> bool:
         """Whether it changes enough to be told by itself. Every casualty does."""
 
     @abstractmethod
-    def incidents(self, steps: Sequence[Step[S]]) -> Iterable[Sentence]:
+    def incidents(self, steps: Sequence[StoryStep[S]]) -> Iterable[Sentence]:
         """At least one sentence, for some steps that are all incidents."""
 
     @abstractmethod
@@ -123,11 +123,11 @@ class Account(ABC, Generic[S]):
             yield say("; ".join(tolls), (attack.effects[-1] for attack in sinkings))
         yield from (told for told in self.verdict() if told.main)
 
-    def cause_of(self, step: Step[S]) -> Attack[S]:
+    def cause_of(self, step: StoryStep[S]) -> Attack[S]:
         return next(a for a in self.attacks if any(step is effect for effect in a.effects))
 
     def _turns(self) -> Iterator[Turn[S]]:
-        def begins(step: Step[S]) -> bool:
+        def begins(step: StoryStep[S]) -> bool:
             return 0 < self.turn_of(step.before) < self.turn_of(step.after)
 
         moves = self.set_up
@@ -189,7 +189,7 @@ class Account(ABC, Generic[S]):
             yield say(self.voice.vary("lull", *ways), (turn.steps[0] for turn in quiet))
 
     def _incidents(self, phase: Phase[S]) -> Iterator[Passage]:
-        group: list[Step[S]] = []
+        group: list[StoryStep[S]] = []
         for turn in phase.turns:
             group += filter(self.is_incident, turn.steps)
             if group and (len(group) >= _INCIDENTS_TO_A_PASSAGE or turn is phase.turns[-1]):

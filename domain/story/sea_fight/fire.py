@@ -13,7 +13,7 @@ from decklog.domain.story.sea_fight.record import (
     hits_of,
     in_turn,
 )
-from decklog.domain.story.steps import S, Step
+from decklog.domain.story.steps import S, StoryStep
 from decklog.domain.story.voice import (
     Voice,
     a_or_some,
@@ -170,7 +170,7 @@ class Fire(Generic[S]):
         return self._injuries(taken)
 
 
-def _effects(attacks: Sequence[Attack[S]]) -> list[Step[S]]:
+def _effects(attacks: Sequence[Attack[S]]) -> list[StoryStep[S]]:
     return [step for attack in attacks if not attack.sank for step in attack.effects]
 
 

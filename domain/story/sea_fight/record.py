@@ -6,7 +6,7 @@ from typing import Generic
 from decklog.domain.boards.hex_grid import Hex
 from decklog.domain.frozen import Frozen
 from decklog.domain.story.parts import Odds
-from decklog.domain.story.steps import S, Step
+from decklog.domain.story.steps import S, StoryStep
 from decklog.domain.story.voice import number, ordinal, some
 from decklog.domain.words import listed
 
@@ -41,8 +41,8 @@ class Attack(Frozen, Generic[S]):
     `harm` is in any measure that will compare one attack with another. `range` is 0 if unknown.
     """
 
-    step: Step[S]
-    effects: tuple[Step[S], ...]
+    step: StoryStep[S]
+    effects: tuple[StoryStep[S], ...]
     turn: int
     navy: Navy
     by: tuple[str, ...]
@@ -69,11 +69,11 @@ class Turn(Frozen, Generic[S]):
     """`chart` is how it began, and `moves` are the steps that made it so."""
 
     number: int
-    steps: Sequence[Step[S]]
+    steps: Sequence[StoryStep[S]]
     attacks: Sequence[Attack[S]]
     casualties: int
     chart: Chart
-    moves: Sequence[Step[S]]
+    moves: Sequence[StoryStep[S]]
 
 
 class Phase(Frozen, Generic[S]):
@@ -83,7 +83,7 @@ class Phase(Frozen, Generic[S]):
     earlier: Sequence[Turn[S]]
 
     @property
-    def steps(self) -> list[Step[S]]:
+    def steps(self) -> list[StoryStep[S]]:
         return [step for turn in self.turns for step in turn.steps]
 
     @property

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from itertools import product
 
-from decklog.domain.aids import Aids, Mark
 from decklog.domain.boards.open_table import Point
 from decklog.domain.log.events import Fact
+from decklog.domain.map_input import MapInput, Mark
 from decklog.domain.scene import Shape
 from decklog.domain.system import Order
 from decklog.domain.systems.approaches import activations, movement, scenes
@@ -15,7 +15,7 @@ from decklog.domain.systems.approaches.scenario import ApproachesScenario
 from decklog.domain.systems.approaches.state import Harm, State, Step, square_name
 
 
-class ApproachesAids(Aids):
+class ApproachesAids(MapInput):
     def ruler(self, view: State) -> tuple[int, str]:
         return 5 * scenes.CELL, "5 squares"
 

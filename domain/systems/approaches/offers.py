@@ -5,7 +5,7 @@ from itertools import product
 
 from decklog.domain.boards.open_table import Point
 from decklog.domain.boards.square_grid import COMPASS, HEADINGS, step
-from decklog.domain.procedures.offering import allowed_by, offer
+from decklog.domain.kit.offering import allowed_by, offer
 from decklog.domain.system import Offer
 from decklog.domain.systems.approaches import activations, legality, movement
 from decklog.domain.systems.approaches import orders as o

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from decklog.domain.stationery import (
-    Lookup,
+from decklog.domain.printouts import (
+    PrintedTable,
     Section,
     Steps,
     house,
@@ -95,10 +95,10 @@ def _guns(state: State) -> Section:
         "Guns",
         f"A d6 for each gun straddles on {near.needs}+ within half range, and otherwise on "
         f"{far.needs}+. If it needs 7 or more, two sixes running do it.",
-        Lookup.of(("Add to the die for", ""), modifiers),
+        PrintedTable.of(("Add to the die for", ""), modifiers),
         ruling("There are four arcs of 90°. A diagonal is in both of its arcs."),
         unless_changed(house("The guns, and most speeds and defences on the charts."), guns, usual),
-        Lookup.of(("Gun", "Range", "Attack"), rows),
+        PrintedTable.of(("Gun", "Range", "Attack"), rows),
     )
 
 
@@ -120,7 +120,7 @@ def _damage(state: State) -> Section:
     return Section.of(
         "Damage",
         "Throw d6 + attack, less d6 + defence. Under 1 does nothing.",
-        Lookup.of(("Score", "Result"), rows),
+        PrintedTable.of(("Score", "Result"), rows),
         "Throw to knock out each larger gun, thrower and ASDIC. Damaged twice is Wrecked, and "
         "Wrecked twice is Sinking.",
         ruling(

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 from itertools import product
+from typing import Literal
 
-from decklog.domain.system import Aftermath, Engagement, Force
+from decklog.domain.battles import Aftermath, Engagement, UnitCondition, UnitRecord
 from decklog.domain.systems.approaches import damage, tables
 from decklog.domain.systems.approaches.legality import CLEAR_OF_THE_CONVOY
 from decklog.domain.systems.approaches.scenario import (
@@ -17,21 +18,26 @@ from decklog.domain.systems.approaches.scenario import (
 )
 from decklog.domain.systems.approaches.state import LETTERS, Harm, State, top_speed
 
+_HARM: dict[Harm, Literal["damaged", "wrecked"]] = {
+    Harm.DAMAGED: "damaged",
+    Harm.WRECKED: "wrecked",
+}
+
 
 def stage(engagement: Engagement) -> ApproachesScenario:
     """House: a night attack. The merchantmen keep their columns, with the escorts around them."""
-    ours = [force for force in engagement.forces if force.side == ALLIES]
-    ours.sort(key=lambda force: (force.type != "merchant", str(force.traits["station"]).zfill(3)))
+    ours = [force for force in engagement.units if force.side == ALLIES]
+    ours.sort(key=lambda force: (force.type != "merchant", force.station.zfill(3)))
     merchants = sum(force.type == "merchant" for force in ours)
     berths = [*_columns(merchants)]
     berths += [at for at in _screen(berths) if at not in berths]
     classes = {f"{f.type}-{n}": _escort(f) for n, f in enumerate(ours[merchants:], start=1)}
     types = ["freighter"] * merchants + list(classes)
     convoy = (
-        Listing(force.name, kind, ALLIES, at, bool(force.traits["damaged"]))
+        Listing(force.id, kind, ALLIES, at, force.condition.harm != "none")
         for force, kind, at in zip(ours, types, berths, strict=False)
     )
-    boats = [Listing(f.name, "submarine", AXIS) for f in engagement.forces if f.side == AXIS]
+    boats = [Listing(f.id, "submarine", AXIS) for f in engagement.units if f.side == AXIS]
     cards = min(len(LETTERS), 3 * len(boats) + 6)
     title = engagement.terms["title"][:100]
     return ApproachesScenario(title=title, vessels=(*convoy, *boats), cards=cards, classes=classes)
@@ -54,29 +60,28 @@ def _screen(berths: list[tuple[int, int]]) -> Iterator[tuple[int, int]]:
     yield from product(range(front + 3, front + 3 + 2 * CLEAR_OF_THE_CONVOY), range(2, 22))
 
 
-def _escort(force: Force) -> Class:
+def _escort(force: UnitRecord) -> Class:
     """Her nearest class here, with the guns and depth charges that she still has."""
     usual = tables.CLASSES.get(force.type, tables.CLASSES["destroyer"].but(tubes=()))
     arcs = [mount.arcs for mount in tables.CLASSES["sloop"].guns[:2]]
-    guns = tuple(Mount(usual.guns[0].gun, arcs[n % 2]) for n in range(int(force.traits["turrets"])))
-    hunts = bool(force.traits["hunts"])
-    speed = min(usual.speed, max(int(force.traits["knots"]) // 5, 2))
+    guns = tuple(Mount(usual.guns[0].gun, arcs[n % 2]) for n in range(force.turrets))
+    hunts = force.hunts_submarines
+    speed = min(usual.speed, max(force.knots // 5, 2))
     return usual.but(speed=speed, guns=guns, asdic=hunts, depth_charges=hunts)
 
 
 def aftermath(state: State) -> Aftermath:
-    def force(listing: Listing) -> Force:
+    def force(listing: Listing) -> UnitRecord:
         vessel = next((v for v in state.vessels if v.name == listing.name), None)
         if vessel is None:
-            return Force(listing.name, listing.side, listing.type)
-        traits: dict[str, int | str] = {
-            "state": vessel.harm.value,
-            "stopped": int(not vessel.markers and not top_speed(vessel, state.class_of(vessel))),
-            "guns_lost": len(set(vessel.knocked_out) & set(damage.mounts(vessel, state))),
-        }
-        return Force(
-            vessel.name, vessel.side, vessel.type, int(vessel.harm is not Harm.SINKING), traits
+            return UnitRecord(listing.name, listing.side, listing.type)
+        condition = UnitCondition(
+            _HARM.get(vessel.harm, "none"),
+            stopped=not vessel.markers and not top_speed(vessel, state.class_of(vessel)),
+            guns_lost=len(set(vessel.knocked_out) & set(damage.mounts(vessel, state))),
         )
+        strength = int(vessel.harm is not Harm.SINKING)
+        return UnitRecord(vessel.name, vessel.side, vessel.type, strength, condition)
 
     winner = state.outcome if state.outcome in SIDES else None
     return Aftermath(winner, tuple(map(force, state.scenario.vessels)))

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from decklog.domain.boards.open_table import Point
 from decklog.domain.boards.square_grid import COMPASS, Arc
-from decklog.domain.stationery import Box, Chart, Group, Section, Stationery, Track
+from decklog.domain.printouts import BoxTrack, CardGroup, RecordCard, Section, Stationery, TickBox
 from decklog.domain.system import AnySystem
 from decklog.domain.systems.approaches import damage, reference
 from decklog.domain.systems.approaches.scenario import AXIS, SIDES, Class, Listing
@@ -32,17 +32,17 @@ class ApproachesStationery(Stationery):
         "Wargame Rules."
     )
 
-    def charts(self, system: AnySystem, view: State) -> Iterator[Group]:
+    def charts(self, system: AnySystem, view: State) -> Iterator[CardGroup]:
         for side, title in zip(SIDES, ("The convoy", "The attackers"), strict=True):
             listings = (listing for listing in view.scenario.vessels if listing.side == side)
             ranked = sorted(listings, key=lambda listing: view.class_of(listing).cargo > 0)
-            yield Group(title, [_chart(listing, view) for listing in ranked], _KEY)
+            yield CardGroup(title, [_chart(listing, view) for listing in ranked], _KEY)
 
     def reference(self, system: AnySystem, view: State) -> Iterator[Section]:
         return reference.sections(view)
 
 
-def _chart(listing: Listing, state: State) -> Chart:
+def _chart(listing: Listing, state: State) -> RecordCard:
     kind, seen = state.class_of(listing), listing not in state.unseen()
     vessel = state[listing.name] if seen else launch(listing, Point(0, 0), EAST, state.scenario)
     damaged, wrecked = (top_speed(vessel.but(harm=h, markers=0), kind) for h in damage.KNOCK_OUTS)
@@ -56,37 +56,41 @@ def _chart(listing: Listing, state: State) -> Chart:
         *["starts Damaged"] * listing.damaged,
     )
     gone = ("across" if kind.cargo else "gone") * vessel.gone
-    return Chart(
+    return RecordCard(
         listing.name,
         particulars,
-        (Track.of("Harm", harms, harm, grave=1), _tubes(vessel, kind)),
+        (BoxTrack.of("Harm", harms, harm, grave=1), _tubes(vessel, kind)),
         tuple(_fittings(vessel, kind, state)),
         _whereabouts(vessel, state, seen=seen),
         "sinking" if vessel.harm is Harm.SINKING else gone,
     )
 
 
-def _tubes(vessel: Vessel, kind: Class) -> Track:
+def _tubes(vessel: Vessel, kind: Class) -> BoxTrack:
     """In each arc, the last boxes are the torpedoes that she still has."""
     boxes = (
-        Box(arc.replace("starboard", "stbd"), kind.tubes[i:].count(arc) > vessel.tubes.count(arc))
+        TickBox(
+            arc.replace("starboard", "stbd"), kind.tubes[i:].count(arc) > vessel.tubes.count(arc)
+        )
         for i, arc in enumerate(kind.tubes)
     )
-    return Track("Tubes", tuple(boxes))
+    return BoxTrack("Tubes", tuple(boxes))
 
 
-def _fittings(vessel: Vessel, kind: Class, state: State) -> Iterator[Box]:
+def _fittings(vessel: Vessel, kind: Class, state: State) -> Iterator[TickBox]:
     for name, mount in damage.mounts(vessel, state).items():
         gun = state.scenario.guns[mount.gun]
         blind = listed((arc for arc in Arc if arc not in mount.arcs), "or")
         caption = f"{name}: range {gun.range}, attack {gun.attack}" + f", not {blind}" * bool(blind)
-        yield Box(caption, name in vessel.knocked_out or (gun.light and _HARMS[vessel.harm] > 1))
+        yield TickBox(
+            caption, name in vessel.knocked_out or (gun.light and _HARMS[vessel.harm] > 1)
+        )
     if kind.asdic:
-        yield Box(ASDIC, ASDIC in vessel.knocked_out)
+        yield TickBox(ASDIC, ASDIC in vessel.knocked_out)
     if kind.depth_charges:
-        yield Box("Depth charges", THROWER in vessel.knocked_out)
+        yield TickBox("Depth charges", THROWER in vessel.knocked_out)
     if kind.submarine:
-        yield Box("Crew broken", vessel.broken)
+        yield TickBox("Crew broken", vessel.broken)
 
 
 def _whereabouts(vessel: Vessel, state: State, *, seen: bool) -> dict[str, str]:

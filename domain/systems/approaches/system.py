@@ -51,13 +51,13 @@ from decklog.domain.systems.approaches.story import ApproachesTeller
 class Approaches(System[ApproachesScenario, State]):
     name = "approaches"
     version = 1
-    aids = ApproachesAids()
+    map_input = ApproachesAids()
     storyteller = ApproachesTeller()
     stationery = ApproachesStationery()
     scenario_type = ApproachesScenario
     state_type = State
     roster = "vessels"
-    muster = ApproachesMuster()
+    roster_hints = ApproachesMuster()
     orders = o.ORDERS
     facts = f.FACTS
     rules = citations.RULES

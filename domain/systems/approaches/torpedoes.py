@@ -9,7 +9,7 @@ from decklog.domain.boards.open_table import Point
 from decklog.domain.boards.square_grid import Arc, arcs_of, distance, step
 from decklog.domain.chance.dice import Roll
 from decklog.domain.frozen import Frozen
-from decklog.domain.procedures.lots import by_lot
+from decklog.domain.kit.tables import by_lot
 from decklog.domain.systems.approaches import damage
 from decklog.domain.systems.approaches.facts import Launched, TorpedoesRan
 from decklog.domain.systems.approaches.state import PERISCOPE, SeaTable, State, Torpedo, Vessel

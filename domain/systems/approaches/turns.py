@@ -1,7 +1,7 @@
 """The turn: visibility, the convoy, the sea cards, activations, and the torpedoes."""
 
 from decklog.domain.chance.dice import Total
-from decklog.domain.procedures.lots import dice_off
+from decklog.domain.kit.tables import dice_off
 from decklog.domain.systems.approaches import seeing, torpedoes, victory
 from decklog.domain.systems.approaches.facts import Ended, StepBegun, TurnBegun
 from decklog.domain.systems.approaches.scenario import ALLIES, AXIS, SIDES

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from decklog.domain.aids import Aids, Mark
-from decklog.domain.boards.hex_chart import RULER, Chart
+from decklog.domain.boards.hex_chart import RULER, HexChart
 from decklog.domain.boards.open_table import Point
 from decklog.domain.log.events import Fact
+from decklog.domain.map_input import MapInput, Mark
 from decklog.domain.scene import Shape
 from decklog.domain.system import Order
 from decklog.domain.systems.ca import auxiliaries, movement
@@ -15,7 +15,7 @@ from decklog.domain.systems.ca.scenario import CaScenario
 from decklog.domain.systems.ca.state import Phase, State
 
 
-class CaAids(Aids):
+class CaAids(MapInput):
     def ruler(self, view: State) -> tuple[int, str]:
         return RULER
 
@@ -36,7 +36,7 @@ class CaAids(Aids):
         return "loss" if isinstance(fact, f.Struck) and fact.ship.sunk else ""
 
     def reach(self, view: State, side: str, unit: str) -> Iterator[Shape]:
-        chart, ship, berth = Chart(view.scenario.sea), view[unit], view.berths[unit]
+        chart, ship, berth = HexChart(view.scenario.sea), view[unit], view.berths[unit]
         if view.turn.phase in (Phase.GUNNERY, Phase.TORPEDOES):
             profile = view.profile(ship)
             weapon = profile.performance if view.turn.phase is Phase.GUNNERY else profile.torpedoes
@@ -48,13 +48,13 @@ class CaAids(Aids):
             )
 
     def pointed(self, view: State, side: str, unit: str, at: Point) -> Order | None:
-        there = Chart(view.scenario.sea).name_at(at)
+        there = HexChart(view.scenario.sea).name_at(at)
         if view.turn.phase is Phase.PLOT:
             return o.PlotSubmarine(there, auxiliaries.FIRST_TURN)
         return o.Move(unit, there) if unit and view.turn.phase is Phase.MOVEMENT else None
 
     def placed(self, scenario: CaScenario, unit: str, at: Point) -> CaScenario:
-        there = Chart(scenario.sea).name_at(at)
+        there = HexChart(scenario.sea).name_at(at)
         return scenario.but(
             ships=tuple(s.but(at=there) if s.name == unit else s for s in scenario.ships)
         )

@@ -3,7 +3,7 @@
 from decimal import Decimal
 
 from decklog.domain.boards.hex_grid import Hex, obstruction
-from decklog.domain.procedures.lots import by_lot
+from decklog.domain.kit.tables import by_lot
 from decklog.domain.systems.ca import hits, movement
 from decklog.domain.systems.ca.facts import SubmarineFired, SubmarineWaited
 from decklog.domain.systems.ca.scenario import IJN, USN, Type, enemy_of

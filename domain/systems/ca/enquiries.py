@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from decklog.domain.boards.hex_chart import Chart
+from decklog.domain.boards.hex_chart import HexChart
 from decklog.domain.errors import Refused
 from decklog.domain.frozen import Frozen
 from decklog.domain.scene import Shape
@@ -20,7 +20,7 @@ class About(Frozen):
 
 
 def targets(state: State, given: About) -> Finding:
-    ship, chart = _ship(given, state), Chart(state.scenario.sea)
+    ship, chart = _ship(given, state), HexChart(state.scenario.sea)
     berth, guns = state.berths[ship.name], state.profile(ship).performance
     marks: list[Shape] = [chart.ring(berth.at, reach) for reach in (guns.normal, guns.extended)]
     marks += () if berth.dead else chart.arcs(berth.pose, guns.normal)
@@ -48,7 +48,7 @@ def targets(state: State, given: About) -> Finding:
 
 
 def moves(state: State, given: About) -> Finding:
-    ship, chart = _ship(given, state), Chart(state.scenario.sea)
+    ship, chart = _ship(given, state), HexChart(state.scenario.sea)
     helm = Helm(ship, state)
     poses = sorted(helm.ends())
     ends: dict[str, list[str]] = {OFF: []} if helm.leaving() else {}

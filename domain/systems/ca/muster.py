@@ -3,13 +3,13 @@
 from collections.abc import Collection
 
 from decklog.domain.errors import BadField
-from decklog.domain.muster import Muster, Written
+from decklog.domain.roster import RosterHints, Written
 from decklog.domain.schema import conform
 from decklog.domain.systems.ca.rulebook import completed
 from decklog.domain.systems.ca.scenario import Tables
 
 
-class CaMuster(Muster):
+class CaMuster(RosterHints):
     def classes(self, scenario: Written) -> Collection[str]:
         try:
             tables = completed(conform(scenario.get("tables", {}), Tables))

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from decklog.domain.boards.hex_grid import FACINGS
-from decklog.domain.procedures.offering import offer
+from decklog.domain.kit.offering import offer
 from decklog.domain.system import Offer
 from decklog.domain.systems.ca import auxiliaries, gunnery, movement, torpedoes
 from decklog.domain.systems.ca import orders as o

@@ -2,7 +2,16 @@
 
 from collections.abc import Iterator
 
-from decklog.domain.stationery import Clause, Lookup, Section, Steps, house, parent, ruling, scores
+from decklog.domain.printouts import (
+    Clause,
+    PrintedTable,
+    Section,
+    Steps,
+    house,
+    parent,
+    ruling,
+    scores,
+)
 from decklog.domain.systems.ca import auxiliaries, gunnery, hits, movement, narration, night
 from decklog.domain.systems.ca.results import COMBINED, NONE, SCORES
 from decklog.domain.systems.ca.scenario import CaScenario
@@ -53,7 +62,7 @@ def _attacks(state: State) -> Section:
         _caption(
             "results", f"The results. Below {state.results.least}, no attack.", state.scenario
         ),
-        Lookup.of(("Die", *columns), zip(SCORES, *cells, strict=True)),
+        PrintedTable.of(("Die", *columns), zip(SCORES, *cells, strict=True)),
     )
 
 
@@ -67,7 +76,9 @@ def _hits(state: State) -> Section:
         "When a W counts on any ship but a DD, throw a d6. On a "
         f"{scores(hits.FREAK_CHANCE, hits.FREAK)}, she has a freak hit for her next player-turn.",
         _caption("freaks", "The freak hits.", state.scenario),
-        Lookup.of(("d6", "Hit", "Effect"), ((f.die, f.name, narration.effects(f)) for f in freaks)),
+        PrintedTable.of(
+            ("d6", "Hit", "Effect"), ((f.die, f.name, narration.effects(f)) for f in freaks)
+        ),
     )
 
 
@@ -83,7 +94,7 @@ def _gunnery(state: State) -> Section:
         ruling("They must combine, and declare before any throw."),
         parent("Extended range halves gunnery."),
         _caption("types", "Speeds and ranges, in hexes.", state.scenario),
-        Lookup.of(
+        PrintedTable.of(
             ("Type", *(row.type for row in types)),
             (
                 ("Top speed", *(row.speed for row in types)),
@@ -113,7 +124,7 @@ def _torpedoes(state: State) -> Section:
         "A spread is half the load at each of two adjacent ships, at normal range.",
         ruling("Round a spread down. Corners do not block. Torpedo attacks never combine."),
         _caption("torpedoes", "Extended range halves the strength.", state.scenario),
-        Lookup.of(("Side", "Normal", "Extended", "Reloads"), rows),
+        PrintedTable.of(("Side", "Normal", "Extended", "Reloads"), rows),
     )
 
 
@@ -170,7 +181,7 @@ def _victory(state: State) -> Section:
         "hits, and a repaired hit scores nothing.",
         *exits,
         _caption("points", "The points.", scenario),
-        Lookup.of(
+        PrintedTable.of(
             ("Type", *(row.type for row in points)),
             (("A hit", *(row.hit for row in points)), ("Sunk", *(row.sunk for row in points))),
         ),

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from decklog.domain.boards.hex_chart import Chart
+from decklog.domain.boards.hex_chart import HexChart
 from decklog.domain.boards.hex_grid import Hex
 from decklog.domain.scene import Condition, Scene, Shape, Spot, Unit
 from decklog.domain.systems.ca.scenario import SIDES, Type
@@ -19,7 +19,7 @@ _LENGTHS = {Type.DD: 78, Type.CL: 95, Type.CA: 100, Type.BC: 112, Type.BB: 112}
 
 def scene(view: State, marks: Iterable[Shape] | None = None, near: Iterable[Hex] = ()) -> Scene:
     """`marks` take the place of the turn's fire, and the picture takes in the hexes `near`."""
-    chart, known = Chart(view.scenario.sea), view.contacts | view.berths
+    chart, known = HexChart(view.scenario.sea), view.contacts | view.berths
     shown = [known[s.name] for s in view.ships.values() if s.name in known and not s.left]
     afloat = [berth for berth in shown if not view[berth.ship].sunk]
     lost = (s for n, s in view.last_seen.items() if n not in known and view[n].present)
@@ -34,7 +34,7 @@ def scene(view: State, marks: Iterable[Shape] | None = None, near: Iterable[Hex]
     return chart.scene(shapes, [*(berth.at for berth in afloat or shown), *near], key)
 
 
-def _fire(state: State, known: dict[str, Berth], chart: Chart) -> Iterator[Shape]:
+def _fire(state: State, known: dict[str, Berth], chart: HexChart) -> Iterator[Shape]:
     if state.turn.phase is Phase.SPEED or state.acted:
         return
     lines = [(shot.firer, shot.target, shot.torpedo) for shot in state.turn.shots]
@@ -46,14 +46,14 @@ def _fire(state: State, known: dict[str, Berth], chart: Chart) -> Iterator[Shape
         yield from () if known[firer].dead else chart.arcs(known[firer].pose, 2)
 
 
-def _submarines(state: State, chart: Chart) -> Iterator[Unit]:
+def _submarines(state: State, chart: HexChart) -> Iterator[Unit]:
     for side, plot in sorted(state.plots.items()):
         if plot.turn >= state.turn.number or state.outcome:
             name, at = f"Submarine, turn {plot.turn}", chart.centre(plot.at)
             yield Unit(at, 90, "submarine", SIDES.index(side), name, name, condition="hidden")
 
 
-def _unit(berth: Berth, state: State, chart: Chart) -> Unit:
+def _unit(berth: Berth, state: State, chart: HexChart) -> Unit:
     ship = state[berth.ship]
     kind = state.profile(ship).counter.type
     sees_all = state.scenario.night and len(state.berths) == len(state.ships) and not state.outcome

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from decklog.domain.stationery import Box, Chart, Group, Section, Stationery, Track
+from decklog.domain.printouts import BoxTrack, CardGroup, RecordCard, Section, Stationery, TickBox
 from decklog.domain.system import AnySystem
 from decklog.domain.systems.ca import hits, reference
 from decklog.domain.systems.ca.scenario import SIDES
@@ -21,18 +21,18 @@ class CaStationery(Stationery):
         "for SPI’s “CA”."
     )
 
-    def charts(self, system: AnySystem, view: State) -> Iterator[Group]:
+    def charts(self, system: AnySystem, view: State) -> Iterator[CardGroup]:
         key = f"{_KEY} Strengths are from {view.scenario.source_of('counters')}."
         for side in SIDES:
             charts = [_chart(ship, view) for ship in view.ships.values() if ship.side == side]
             boat = [_submarine(side, view)] * view.scenario.submarines
-            yield Group(side.upper(), charts + boat, key)
+            yield CardGroup(side.upper(), charts + boat, key)
 
     def reference(self, system: AnySystem, view: State) -> Iterator[Section]:
         return reference.sections(view)
 
 
-def _chart(ship: Ship, state: State) -> Chart:
+def _chart(ship: Ship, state: State) -> RecordCard:
     counter, performance, _, torpedoes = state.profile(ship)
     berth = (state.contacts | state.berths).get(ship.name) if ship.present else None
     counts = range(1, hits.MOST_OF_A_KIND + 1)
@@ -40,10 +40,10 @@ def _chart(ship: Ship, state: State) -> Chart:
     worn = ("/".join(str(ship.but(w=w).worn(each)) for each in printed) for w in counts)
     loads = 1 + torpedoes.reloads
     tracks = (
-        Track.of("P hits", (state.top_speed(ship.but(p=p)) for p in counts), ship.p),
-        Track.of("W hits", worn, ship.w),
+        BoxTrack.of("P hits", (state.top_speed(ship.but(p=p)) for p in counts), ship.p),
+        BoxTrack.of("W hits", worn, ship.w),
         *(
-            Track.of(
+            BoxTrack.of(
                 f"{t.beam or 'tubes'}".capitalize(), [""] * max(loads, t.loads), loads - t.loads
             )
             for t in ship.tubes
@@ -66,14 +66,14 @@ def _chart(ship: Ship, state: State) -> Chart:
         reloading = (t for t in ship.tubes if t.loads and t.ready > state.turn.number)
         blanks["Loaded in turn"] = ", ".join(f"{t.ready} {t.beam or ''}".strip() for t in reloading)
     fate = "sunk" if ship.sunk else "left" * ship.left
-    return Chart(ship.name, particulars, tracks, blanks=blanks, fate=fate)
+    return RecordCard(ship.name, particulars, tracks, blanks=blanks, fate=fate)
 
 
-def _submarine(side: str, state: State) -> Chart:
+def _submarine(side: str, state: State) -> RecordCard:
     plot = state.plots.get(side)
-    return Chart(
+    return RecordCard(
         "Submarine",
         ("Cut this out, and keep it secret",),
-        ticks=(Box("Fired", bool(plot and plot.fired)),),
+        ticks=(TickBox("Fired", bool(plot and plot.fired)),),
         blanks={"Hex": str(plot.at) if plot else "", "Turn": str(plot.turn) if plot else ""},
     )

@@ -44,13 +44,13 @@ from decklog.domain.systems.ca.story import CaTeller
 class Ca(System[CaScenario, State]):
     name = "ca"
     version = 1
-    aids = CaAids()
+    map_input = CaAids()
     storyteller = CaTeller()
     stationery = CaStationery()
     scenario_type = CaScenario
     state_type = State
     roster = "ships"
-    muster = CaMuster()
+    roster_hints = CaMuster()
     tables = rulebook.FIRST_COLUMNS
     orders = o.ORDERS
     facts = f.FACTS

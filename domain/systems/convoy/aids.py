@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from decimal import Decimal
 
-from decklog.domain.aids import Aids, Mark
 from decklog.domain.boards.open_table import Point, turn_between
 from decklog.domain.log.events import Fact
+from decklog.domain.map_input import MapInput, Mark
 from decklog.domain.scene import Line, Region, Shape
 from decklog.domain.systems.convoy import facts as f
 from decklog.domain.systems.convoy.orders import Steer
@@ -15,7 +15,7 @@ from decklog.domain.systems.convoy.state import Phase, State
 _YARDS_FOR_THREE_KNOTS = 500
 
 
-class ConvoyAids(Aids):
+class ConvoyAids(MapInput):
     def ruler(self, view: State) -> tuple[int, str] | None:
         return (5_000, "5,000 yards") if view.action else None
 

@@ -2,13 +2,13 @@
 
 from collections.abc import Collection, Iterator, Sequence
 
-from decklog.domain.muster import Muster, Written
+from decklog.domain.roster import RosterHints, Written
 from decklog.domain.systems.convoy.scenario import ConvoyScenario
 from decklog.domain.systems.convoy.ships import Type
 from decklog.domain.words import counted, listed, spoken
 
 
-class ConvoyMuster(Muster):
+class ConvoyMuster(RosterHints):
     def classes(self, scenario: Written) -> Collection[str]:
         return [kind.value for kind in Type]
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from decklog.domain.procedures.offering import offer
+from decklog.domain.kit.offering import offer
 from decklog.domain.system import Offer, Order
 from decklog.domain.systems.convoy import action, formation, orders
 from decklog.domain.systems.convoy.gunnery import gun_targets

@@ -1,6 +1,6 @@
 """What U-boats and aircraft have in common: a target picked by lot, and a run in on her."""
 
-from decklog.domain.procedures.lots import by_lot
+from decklog.domain.kit.tables import by_lot
 from decklog.domain.systems.convoy.facts import Departure, RunIn, Withdrew
 from decklog.domain.systems.convoy.formation import CONVOY_COURSE
 from decklog.domain.systems.convoy.ships import ALLIES, AXIS, Ship, Type

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from decklog.domain.chance.cards import RANKS
-from decklog.domain.stationery import (
+from decklog.domain.printouts import (
     Clause,
-    Lookup,
+    PrintedTable,
     Section,
     Steps,
     house,
@@ -62,7 +62,7 @@ def _voyage(scenario: ConvoyScenario) -> Section:
         "The voyage",
         "Advance a square and throw 2d6. Its number or less is a contact.",
         Clause("The tracks are the players’." * (not published), "changed"),
-        Lookup.of(("Square", *range(1, longest + 1)), rows),
+        PrintedTable.of(("Square", *range(1, longest + 1)), rows),
         house(f"{listed(ways)}." if ways else ""),
         ruling(
             "One action a square. Damage lasts the voyage, and then "
@@ -89,7 +89,7 @@ def _enemy(scenario: ConvoyScenario) -> Section:
     return Section.of(
         "The enemy",
         Clause("The chart is the players’." * (scenario.enemy != tables.ENEMY), "changed"),
-        Lookup.of(("d6", "The convoy meets"), rows),
+        PrintedTable.of(("d6", "The convoy meets"), rows),
         house(
             f"The dice for how many. A d{len(bearings)} gives their bearing: "
             f"{listed((f'{b}°' for b in bearings), 'or')} from ahead.{elsewhere}"
@@ -147,7 +147,7 @@ def _gunnery(scenario: ConvoyScenario) -> Section:
         house(within * options.estimate_range),
         ruling(f"One die for each {'ship' if options.one_die_a_ship else 'working turret'}."),
         Clause("Ranges or points are the players’." * changed, "changed"),
-        Lookup.of(("Class", "Guns reach", "Points"), rows),
+        PrintedTable.of(("Class", "Guns reach", "Points"), rows),
         house(
             "The carrier’s and U-boat’s rows, and each class’s usual speed and weapons."
             + f" Rate {listed(rated)}." * bool(rated)
@@ -164,7 +164,9 @@ def _damage(scenario: ConvoyScenario) -> Section:
     return Section.of(
         "Damage",
         unless_changed(Clause("For each hit, shuffle and turn a card."), scenario.damage, DAMAGE),
-        Lookup.of(("Card", "Result"), ((span(list(ranks)), _HITS[part]) for part, ranks in runs)),
+        PrintedTable.of(
+            ("Card", "Result"), ((span(list(ranks)), _HITS[part]) for part, ranks in runs)
+        ),
         "A count is a further card’s pips, in moves, with aces and pictures as 1. On a "
         "merchantman, a turret, tubes or conning tower card is a hull hit.",
         ruling(

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from decklog.domain.stationery import Box, Chart, Group, Section, Stationery, Track
+from decklog.domain.printouts import BoxTrack, CardGroup, RecordCard, Section, Stationery, TickBox
 from decklog.domain.system import AnySystem
 from decklog.domain.systems.convoy import reference, sheets
 from decklog.domain.systems.convoy.damage import MOVES_TO_BLOW_UP
@@ -33,32 +33,34 @@ class ConvoyStationery(Stationery):
         "(Solo Wargamers Association, 1995), after Arthur Taylor and Paul Hague."
     )
 
-    def charts(self, system: AnySystem, view: State) -> Iterator[Group]:
+    def charts(self, system: AnySystem, view: State) -> Iterator[CardGroup]:
         convoy = view.fleet(ALLIES)
         for title, ships in (
             ("The enemy", view.fleet(AXIS)),
             ("Escorts", [ship for ship in convoy if not ship.is_merchant]),
             ("Merchantmen", [ship for ship in convoy if ship.is_merchant]),
         ):
-            yield Group(title, [_chart(ship, view) for ship in ships], _KEY)
-        yield Group("Raiders", list(_spares(view)), "Enough for any one throw on the enemy chart.")
+            yield CardGroup(title, [_chart(ship, view) for ship in ships], _KEY)
+        yield CardGroup(
+            "Raiders", list(_spares(view)), "Enough for any one throw on the enemy chart."
+        )
 
     def reference(self, system: AnySystem, view: State) -> Iterator[Section]:
         return reference.sections(view)
 
 
-def _chart(ship: Ship, state: State) -> Chart:
+def _chart(ship: Ship, state: State) -> RecordCard:
     if not ship.type.is_surface_ship:
         fate = "gone" * ship.withdrawn if ship.afloat else spoken(ship.fate)
-        attacks = Track.of("Attacks", [""] * _attacks(ship.type, state), ship.attacks)
-        return Chart(ship.name, (title_of(ship.type),), (attacks,), fate=fate)
+        attacks = BoxTrack.of("Attacks", [""] * _attacks(ship.type, state), ship.attacks)
+        return RecordCard(ship.name, (title_of(ship.type),), (attacks,), fate=fate)
     hurt, move = ship.damage, state.action.move if state.action else 0
     burnt = move - hurt.fire_since if hurt.fire is Fire.MAJOR and ship.afloat else 0
     speeds = (ship.but(damage=Damage(hull=n)).best_knots for n in range(1, HULL_HITS_TO_STOP))
     tracks = (
-        Track.of("Turrets", [""] * ship.turrets, hurt.turrets),
-        Track.of("Hull", [*map(figure, speeds), "stop", "sunk"], hurt.hull, grave=1),
-        Track.of("Major fire", [""] * MOVES_TO_BLOW_UP, burnt, grave=1),
+        BoxTrack.of("Turrets", [""] * ship.turrets, hurt.turrets),
+        BoxTrack.of("Hull", [*map(figure, speeds), "stop", "sunk"], hurt.hull, grave=1),
+        BoxTrack.of("Major fire", [""] * MOVES_TO_BLOW_UP, burnt, grave=1),
     )
     record = sheets.record(ship, move)
     blanks = {label: record.get(label, "") for label in ("Stopped", "Sinks in")}
@@ -66,7 +68,7 @@ def _chart(ship: Ship, state: State) -> Chart:
         rudder = f"rudder {record.get('Rudder')}" * (hurt.rudder is not None)
         other = commas((rudder, "tubes destroyed" * hurt.tubes, record["Other"]))
         blanks |= {"Conning tower": record.get("Conning tower", ""), "Other": other * ship.afloat}
-    return Chart(
+    return RecordCard(
         ship.name,
         tuple(_particulars(ship, state)),
         tracks,
@@ -89,20 +91,20 @@ def _particulars(ship: Ship, state: State) -> Iterator[str]:
     yield from ["AA"] * ship.aa + ["depth charges"] * ship.depth_charges
 
 
-def _ticks(ship: Ship) -> Iterator[Box]:
+def _ticks(ship: Ship) -> Iterator[TickBox]:
     hurt = ship.damage
-    yield Box("Rudder", hurt.rudder is not None)
-    yield Box("Engines", hurt.engines)
-    yield Box("On fire", hurt.fire is not Fire.OUT)
+    yield TickBox("Rudder", hurt.rudder is not None)
+    yield TickBox("Engines", hurt.engines)
+    yield TickBox("On fire", hurt.fire is not Fire.OUT)
     if not ship.is_merchant:
-        yield Box("Magazine", hurt.near_magazine > 0)
+        yield TickBox("Magazine", hurt.near_magazine > 0)
     if ship.type is Type.CARRIER:
-        yield Box("Flight deck", hurt.flight_deck)
+        yield TickBox("Flight deck", hurt.flight_deck)
     for tubes in (Weapon.PORT_TUBES, Weapon.STARBOARD_TUBES) if ship.torpedoes else ():
-        yield Box(spoken(tubes).capitalize(), hurt.tubes or tubes in ship.salvos_fired)
+        yield TickBox(spoken(tubes).capitalize(), hurt.tubes or tubes in ship.salvos_fired)
 
 
-def _spares(state: State) -> Iterator[Chart]:
+def _spares(state: State) -> Iterator[RecordCard]:
     """U-boats share one chart, and so do aircraft."""
     for kind in Type:
         most = max(
@@ -114,8 +116,8 @@ def _spares(state: State) -> Iterator[Chart]:
             yield from [_chart(ship, state)] * most
         elif most:
             boxes = [*range(1, _attacks(kind, state) + 1), "driven off"]
-            tracks = (Track.of(f"No. {n + 1}", boxes, 0, grave=1) for n in range(most))
-            yield Chart(capitalised(plural(kind)), ("A box for each attack",), tuple(tracks))
+            tracks = (BoxTrack.of(f"No. {n + 1}", boxes, 0, grave=1) for n in range(most))
+            yield RecordCard(capitalised(plural(kind)), ("A box for each attack",), tuple(tracks))
 
 
 def _attacks(kind: Type, state: State) -> int:

@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Sequence
 from random import Random
 
+from decklog.domain.battles import Aftermath, Engagement
 from decklog.domain.log.events import Fact
 from decklog.domain.log.lanes import OPEN
-from decklog.domain.system import Aftermath, Engagement, Offer, Order, Score, SetUp, System
+from decklog.domain.system import Offer, Order, Score, SetUp, System
 from decklog.domain.systems.convoy import (
     action,
     breaches,
@@ -43,13 +44,13 @@ from decklog.domain.systems.convoy.story import ConvoyTeller
 class Convoy(System[ConvoyScenario, State]):
     name = "convoy"
     version = 1
-    aids = ConvoyAids()
+    map_input = ConvoyAids()
     stationery = ConvoyStationery()
     storyteller = ConvoyTeller()
     scenario_type = ConvoyScenario
     state_type = State
     roster = "ships"
-    muster = ConvoyMuster()
+    roster_hints = ConvoyMuster()
     orders = o.ORDERS
     facts = facts.FACTS
     rules = citations.RULES

@@ -1,6 +1,6 @@
 """A wolf pack that is fought under another rule set. House: how the two sets' damage compares."""
 
-from decklog.domain.system import Aftermath, Engagement, Force
+from decklog.domain.battles import Aftermath, Engagement, UnitCondition, UnitRecord
 from decklog.domain.systems.convoy.facts import ChartMarked, Effect
 from decklog.domain.systems.convoy.ships import (
     ALLIES,
@@ -23,15 +23,17 @@ def is_fought_elsewhere(state: State) -> bool:
 
 
 def engagement(state: State) -> Engagement:
-    def force(ship: Ship) -> Force:
-        traits: dict[str, int | str] = {
-            "station": ship.station,
-            "damaged": int(_is_damaged(ship)),
-            "turrets": ship.turrets_left,
-            "hunts": int(can_hunt(ship)),
-            "knots": int(ship.knots),
-        }
-        return Force(ship.name, ship.side, ship.type.value, traits=traits)
+    def force(ship: Ship) -> UnitRecord:
+        return UnitRecord(
+            ship.name,
+            ship.side,
+            ship.type.value,
+            condition=UnitCondition("damaged" if _is_damaged(ship) else "none"),
+            station=ship.station,
+            knots=int(ship.knots),
+            turrets=ship.turrets_left,
+            hunts_submarines=can_hunt(ship),
+        )
 
     forces = tuple(force(ship) for ship in state.ships.values() if ship.afloat)
     terms = {"title": f"The wolf pack in {state.at_sea.route[-1]}"}
@@ -39,8 +41,8 @@ def engagement(state: State) -> Engagement:
 
 
 def take_back(aftermath: Aftermath, table: ConvoyTable) -> None:
-    for force in aftermath.forces:
-        ship = table.state.ships[force.name]
+    for force in aftermath.units:
+        ship = table.state.ships[force.id]
         if not force.strength:
             lose(ship.name, Fate.SUNK, table)
         elif ship.side == ALLIES and (damage := _damage(ship, force)) != ship.damage:
@@ -52,11 +54,9 @@ def _is_damaged(ship: Ship) -> bool:
     return ship.damage.hull >= HULL_HITS["damaged"] or ship.damage.engines
 
 
-def _damage(ship: Ship, force: Force) -> Damage:
+def _damage(ship: Ship, force: UnitRecord) -> Damage:
     """A ship that comes back unable to move has four hull hits, and so is abandoned."""
-    hurt, state = ship.damage, str(force.traits["state"])
+    hurt, state = ship.damage, force.condition.harm
     hull = 0 if state == "damaged" and _is_damaged(ship) else HULL_HITS.get(state, 0)
-    hull = HULL_HITS_TO_STOP if force.traits["stopped"] else hull
-    return hurt.but(
-        hull=max(hurt.hull, hull), turrets=hurt.turrets + int(force.traits["guns_lost"])
-    )
+    hull = HULL_HITS_TO_STOP if force.condition.stopped else hull
+    return hurt.but(hull=max(hurt.hull, hull), turrets=hurt.turrets + force.condition.guns_lost)

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from decklog.domain.aids import Aids, Mark
 from decklog.domain.boards.land import MILE
 from decklog.domain.boards.open_table import Point
 from decklog.domain.log.events import Fact
+from decklog.domain.map_input import MapInput, Mark
 from decklog.domain.scene import Shape
 from decklog.domain.schema import conform
 from decklog.domain.system import Order
@@ -18,7 +18,7 @@ from decklog.domain.systems.invasion.wording import destination
 _DAYS_SHOWN = 7
 
 
-class InvasionAids(Aids):
+class InvasionAids(MapInput):
     def ruler(self, view: State) -> tuple[int, str]:
         return 25 * MILE, "25 miles"
 

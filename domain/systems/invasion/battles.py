@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from decklog.domain import system
-from decklog.domain.apportion import apportion
+from decklog.domain.battles import Aftermath, Engagement, UnitRecord
 from decklog.domain.chance.dice import Total
+from decklog.domain.kit.apportion import apportion
 from decklog.domain.systems.invasion import troops as t
 from decklog.domain.systems.invasion import victory
 from decklog.domain.systems.invasion.facts import BattleFought
@@ -82,10 +82,10 @@ def fight_by_dice(table: InvasionTable) -> None:
     settle(survivors, winner, table)
 
 
-def engagement(state: State) -> system.Engagement:
+def engagement(state: State) -> Engagement:
     """An opposed landing, for the `landing` rules to fight."""
     forces = tuple(
-        system.Force(kind, side, kind, number)
+        UnitRecord(kind, side, kind, number)
         for side in SIDES
         for kind, number in sorted(strength(state.in_battle(side)).items())
     )
@@ -95,15 +95,13 @@ def engagement(state: State) -> system.Engagement:
         "afloat": INVADER,
         "gunpowder": False,
     }
-    return system.Engagement("landing", terms, {side: side for side in SIDES}, forces)
+    return Engagement("landing", terms, {side: side for side in SIDES}, forces)
 
 
-def take_back(aftermath: system.Aftermath, table: InvasionTable) -> None:
+def take_back(aftermath: Aftermath, table: InvasionTable) -> None:
     """House: if the landing fails, the men who are still aboard stay at sea."""
-    survivors = {s: {f.type: f.strength for f in aftermath.forces if f.side == s} for s in SIDES}
-    afloat = t.total(
-        {f.type: int(f.traits["afloat"])} for f in aftermath.forces if f.side == INVADER
-    )
+    survivors = {s: {f.type: f.strength for f in aftermath.units if f.side == s} for s in SIDES}
+    afloat = t.total({f.type: f.condition.men_afloat} for f in aftermath.units if f.side == INVADER)
     settle(
         survivors,
         aftermath.winner or DEFENDER,

@@ -2,10 +2,10 @@
 
 from collections.abc import Collection, Mapping
 
-from decklog.domain.muster import Muster, Written, own_names
+from decklog.domain.roster import RosterHints, Written, own_names
 from decklog.domain.systems.invasion.troops import ARMS
 
 
-class InvasionMuster(Muster):
+class InvasionMuster(RosterHints):
     def tallies(self, scenario: Written) -> Mapping[str, Collection[str]]:
         return {"troops": [*ARMS, *own_names(scenario, "troop_types")]}

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from decklog.domain.dates import days_after
-from decklog.domain.procedures.offering import allowed_by, offer
+from decklog.domain.dates import ANY_DAY, days_after
+from decklog.domain.kit.offering import allowed_by, offer
 from decklog.domain.system import Offer, Order
 from decklog.domain.systems.invasion import fleet, legality, meetings, orders
 from decklog.domain.systems.invasion import troops as t
@@ -12,12 +12,11 @@ from decklog.domain.systems.invasion.state import Force, State, strength
 
 CAUSE = "The crown is ours by right."
 FORTNIGHT = 14
-_ANY_DAY = "2000-01-01"
 
 
 def offers(state: State, side: str) -> Iterator[Offer]:
     def check(order: Order) -> Order:
-        dated = order.but(date=_ANY_DAY) if isinstance(order, orders.Declare) else order
+        dated = order.but(date=ANY_DAY) if isinstance(order, orders.Declare) else order
         return legality.check(state, side, dated)
 
     for kind in legality.kinds_now(state):

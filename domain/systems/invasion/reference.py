@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from decklog.domain.boards.land import MILE, miles
-from decklog.domain.stationery import Clause, Lookup, Section, Steps, house, ruling, scores
+from decklog.domain.printouts import Clause, PrintedTable, Section, Steps, house, ruling, scores
 from decklog.domain.systems.invasion import battles, fleet
 from decklog.domain.systems.invasion import troops as t
 from decklog.domain.systems.invasion.pace import Gait
@@ -52,7 +52,7 @@ def _crossing(state: State) -> Section:
         "Throw a d6, and then that many d6. Their sum is the ships that arrive. The invader "
         f"chooses who lands from them. A ship has {t.SHIP_LOAD} places.",
         Clause("The loads are the players’." * (not usual), "changed"),
-        Lookup.of(("Troops", "Places a man", "Men a ship"), rows),
+        PrintedTable.of(("Troops", "Places a man", "Men a ship"), rows),
         ruling("Pool the loads, and round the ships up."),
     )
 
@@ -70,7 +70,7 @@ def _marching(state: State) -> Section:
         "Every third day is at half speed. Measure "
         + ("along the roads. Open country is at half speed." if by_road else "in a straight line."),
         Clause("Miles covered by a fresh column:", "published" if usual else "changed"),
-        Lookup.of(("Days", *_DAYS), rows),
+        PrintedTable.of(("Days", *_DAYS), rows),
         ruling(
             "A column goes at its slowest type’s pace. The count of days carries over between "
             "meetings, and a day’s halt resets it. Columns that merge keep the more tired count."
@@ -98,7 +98,7 @@ def _battles(state: State) -> Section:
             f"{numbers.rout_odds} to 1. The winner loses {numbers.winners_losses}%, times the "
             "lower score over the higher."
         ),
-        Lookup.of(
+        PrintedTable.of(
             ("Troops", "Worth a man"), ((troop_title(k), a.worth) for k, a in state.arms.items())
         ),
     )

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from decklog.domain.stationery import Box, Chart, Group, Section, Stationery, Track
+from decklog.domain.printouts import BoxTrack, CardGroup, RecordCard, Section, Stationery, TickBox
 from decklog.domain.system import AnySystem
 from decklog.domain.systems.invasion import reference, sheets
 from decklog.domain.systems.invasion import troops as t
@@ -20,15 +20,17 @@ class InvasionStationery(Stationery):
         "Games."
     )
 
-    def charts(self, system: AnySystem, view: State) -> Iterator[Group]:
+    def charts(self, system: AnySystem, view: State) -> Iterator[CardGroup]:
         for side in SIDES:
             garrisons = [_garrison(g, view) for g in view.scenario.garrisons if g.side == side]
             key = "Under a box is the number of men left once it is crossed."
-            yield Group(f"The {side}’s garrisons", garrisons, key)
+            yield CardGroup(f"The {side}’s garrisons", garrisons, key)
             columns = [_column(force, view) for force in view.of(side) if not force.garrison]
             columns += [_column(None, view)] * SPARE_COLUMNS
             key = "Rub out the days after a slow one, or a halt."
-            yield Group(f"The {side}’s columns", [_fleet(view)] * (side == INVADER) + columns, key)
+            yield CardGroup(
+                f"The {side}’s columns", [_fleet(view)] * (side == INVADER) + columns, key
+            )
 
     def reference(self, system: AnySystem, view: State) -> Iterator[Section]:
         return reference.sections(view)
@@ -38,31 +40,33 @@ def _muster(troops: t.Troops, state: State) -> dict[str, str]:
     return {troop_title(kind): str(troops.get(kind, "")) for kind in state.arms}
 
 
-def _garrison(garrison: Garrison, state: State) -> Chart:
+def _garrison(garrison: Garrison, state: State) -> RecordCard:
     disclosed = t.read(garrison.troops, state.arms)
     now = sheets.present_in(garrison, state)
     ranks = map(str.capitalize, sheets.ranks_of(garrison, state))
-    return Chart(
+    return RecordCard(
         garrison.town,
         (*ranks, t.in_words(disclosed)),
         tuple(
-            Track.countdown(troop_title(kind), men, now.get(kind, 0), most=7)
+            BoxTrack.countdown(troop_title(kind), men, now.get(kind, 0), most=7)
             for kind, men in disclosed.items()
         ),
-        (Box("Absent", bool(disclosed) and not now),),
+        (TickBox("Absent", bool(disclosed) and not now),),
         {"Men now": str(t.men(now))},
     )
 
 
-def _column(force: Force | None, state: State) -> Chart:
-    days = Track.of("Days", ["full"] * (CYCLE - 1) + ["half"], force.tired if force else 0)
+def _column(force: Force | None, state: State) -> RecordCard:
+    days = BoxTrack.of("Days", ["full"] * (CYCLE - 1) + ["half"], force.tired if force else 0)
     if force is None:
-        return Chart("", tracks=(days,), blanks=_muster({}, state) | {"Where": "", "Orders": ""})
+        return RecordCard(
+            "", tracks=(days,), blanks=_muster({}, state) | {"Where": "", "Orders": ""}
+        )
     place = {"Where": state.where(force), "Orders": sheets.orders_of(force, state)}
-    return Chart(force.name, tracks=(days,), blanks=_muster(force.troops, state) | place)
+    return RecordCard(force.name, tracks=(days,), blanks=_muster(force.troops, state) | place)
 
 
-def _fleet(state: State) -> Chart:
+def _fleet(state: State) -> RecordCard:
     at_sea = state.now.at_sea
     ships = {"Ships": str(t.ships_for(at_sea, state.arms) or ""), "Beach": state.now.beach}
-    return Chart("At sea", blanks=_muster(at_sea, state) | ships)
+    return RecordCard("At sea", blanks=_muster(at_sea, state) | ships)

@@ -3,9 +3,10 @@
 from collections.abc import Iterable
 from random import Random
 
+from decklog.domain.battles import Aftermath, Engagement
 from decklog.domain.log.events import Fact
 from decklog.domain.log.lanes import OPEN
-from decklog.domain.system import Aftermath, Engagement, Offer, Order, Score, System
+from decklog.domain.system import Offer, Order, Score, System
 from decklog.domain.systems.invasion import (
     battles,
     breaches,
@@ -40,13 +41,13 @@ from decklog.domain.systems.invasion.story import InvasionTeller
 class Invasion(System[InvasionScenario, State]):
     name = "invasion"
     version = 1
-    aids = InvasionAids()
+    map_input = InvasionAids()
     stationery = InvasionStationery()
     storyteller = InvasionTeller()
     scenario_type = InvasionScenario
     state_type = State
     roster = "garrisons"
-    muster = InvasionMuster()
+    roster_hints = InvasionMuster()
     orders = o.ORDERS
     facts = facts.FACTS
     rules = citations.RULES

@@ -1,15 +1,15 @@
 """The journal, for a mouse."""
 
-from decklog.domain.aids import Aids, Mark
 from decklog.domain.boards.open_table import Point
 from decklog.domain.log.events import Fact
+from decklog.domain.map_input import MapInput, Mark
 from decklog.domain.system import Order
 from decklog.domain.systems.journal import map as journal_map
 from decklog.domain.systems.journal import model
 from decklog.domain.systems.journal.model import JournalScenario, State
 
 
-class JournalAids(Aids):
+class JournalAids(MapInput):
     def mark(self, before: State, fact: Fact) -> Mark:
         if isinstance(fact, model.Revealed):
             return "contact"

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, groupby, pairwise, repeat
 
 from decklog.domain.story.parts import Chapter, Combatant, Passage, Sentence, say
-from decklog.domain.story.steps import Step, cut, facts_in
+from decklog.domain.story.steps import StoryStep, cut, facts_in
 from decklog.domain.story.teller import Storyteller
 from decklog.domain.story.voice import clauses, some
 from decklog.domain.systems.journal import model
@@ -12,7 +12,7 @@ from decklog.domain.systems.journal.model import Counter, State
 from decklog.domain.systems.journal.narration import turn_title
 from decklog.domain.words import listed, sentence, side_title
 
-Steps = Sequence[Step[State]]
+Steps = Sequence[StoryStep[State]]
 
 
 class JournalTeller(Storyteller[State]):
@@ -88,7 +88,7 @@ def _together(verb: str, phrases: dict[str, str]) -> str:
     return clauses([f"{listed(names)} {next(verbs)}{phrase}" for phrase, names in alike.items()])
 
 
-def _change(step: Step[State], state: State) -> str:
+def _change(step: StoryStep[State], state: State) -> str:
     """No verb here has to agree with a name, which may be `Guards` as well as `Bismarck`."""
     fact = step.event
     assert isinstance(fact, model.Marked | model.Revealed | model.Removed)

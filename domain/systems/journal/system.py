@@ -6,9 +6,9 @@ from random import Random
 from decklog.domain.causes import Causes, PastEvent
 from decklog.domain.chance.table import Table
 from decklog.domain.errors import Refused
+from decklog.domain.kit.offering import offer
 from decklog.domain.log.events import Fact
 from decklog.domain.log.lanes import OPEN, PLAYER
-from decklog.domain.procedures.offering import offer
 from decklog.domain.scene import Sheet
 from decklog.domain.system import Offer, Order, Score, SetUp, System
 from decklog.domain.systems.journal import invariants, model, narration, preparation
@@ -25,7 +25,7 @@ POSITION_VERSION = 1
 class Journal(System[JournalScenario, State]):
     name = "journal"
     version = 1
-    aids = JournalAids()
+    map_input = JournalAids()
     storyteller = JournalTeller()
     stationery = JournalStationery()
     has_automaton = False

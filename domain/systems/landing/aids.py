@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from decklog.domain.aids import Aids, Mark
 from decklog.domain.boards.open_table import Point
 from decklog.domain.log.events import Fact
+from decklog.domain.map_input import MapInput, Mark
 from decklog.domain.scene import Line, Region, Shape
 from decklog.domain.systems.landing import facts as f
 from decklog.domain.systems.landing import fighting, movement
@@ -15,7 +15,7 @@ from decklog.domain.systems.landing.state import INCH, State
 _AROUND = range(0, 361, 5)
 
 
-class LandingAids(Aids):
+class LandingAids(MapInput):
     def ruler(self, view: State) -> tuple[int, str]:
         return 12 * INCH, "1 foot"
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from decklog.domain.procedures.offering import offer
+from decklog.domain.kit.offering import offer
 from decklog.domain.system import Offer
 from decklog.domain.systems.landing import fighting, movement, orders
 from decklog.domain.systems.landing.state import State

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from decklog.domain.stationery import Lookup, Section, Steps, house
+from decklog.domain.printouts import PrintedTable, Section, Steps, house
 from decklog.domain.systems.landing import fighting
 from decklog.domain.systems.landing.movement import CLOSE_TO_THE_WIND
 from decklog.domain.systems.landing.scenario import Weapon
@@ -42,7 +42,7 @@ def _moving(state: State) -> Section:
     return Section.of(
         "Moving and landing",
         house(f"A move is in a straight line. The wind is from {state.scenario.wind_from}°."),
-        Lookup.of(("Unit", "Inches"), rows),
+        PrintedTable.of(("Unit", "Inches"), rows),
         house(f"A ship that touches the shore lands up to {landed} in a turn."),
     )
 
@@ -71,7 +71,7 @@ def _fighting(state: State) -> Section:
     return Section.of(
         "Fighting",
         house("Measure between the edges of bases. Every unit throws at least one d6."),
-        Lookup.of(("Weapon", "Range", "A die for", "Hits on", "A hit kills"), rows),
+        PrintedTable.of(("Weapon", "Range", "A die for", "Hits on", "A hit kills"), rows),
         house(holes * has_cannon),
         house(
             "In a melee both throw at once, until one has less than half the other’s men, and "

@@ -6,7 +6,7 @@ from typing import Annotated
 from msgspec import Meta
 
 from decklog.domain.frozen import Frozen
-from decklog.domain.system import Force, Name, Scenario
+from decklog.domain.system import Name, Scenario
 
 Inches = Annotated[int, Meta(ge=0, le=240)]
 Distance = Annotated[int, Meta(ge=1, le=240)]
@@ -60,6 +60,16 @@ class House(Frozen):
     men_to_a_figure: Men = 1
 
 
+class Contingent(Frozen):
+    """Men from another campaign, to which the survivors go back. `traits` is only stored."""
+
+    name: str
+    side: str
+    type: str
+    strength: int = 1
+    traits: dict[str, int | str] = {}
+
+
 class LandingScenario(Scenario, kw_only=True):
     sides: Annotated[tuple[Name, ...], Meta(min_length=2, max_length=2)]
     water: Annotated[tuple[Spot, ...], Meta(min_length=3, max_length=200)]
@@ -72,5 +82,5 @@ class LandingScenario(Scenario, kw_only=True):
     """Without it, muskets stand for bows and javelins, and there are no grenades."""
     automaton: tuple[str, ...] = ()
     house: House = House()
-    drawn_from: tuple[Force, ...] = ()
+    drawn_from: tuple[Contingent, ...] = ()
     """When this is another campaign's battle, the forces that its units were made from."""

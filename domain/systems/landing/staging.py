@@ -2,9 +2,15 @@
 
 from collections.abc import Iterator
 
-from decklog.domain.apportion import apportion
-from decklog.domain.system import Aftermath, Engagement, Force
-from decklog.domain.systems.landing.scenario import House, LandingScenario, Listing, Objective
+from decklog.domain.battles import Aftermath, Engagement, UnitCondition, UnitRecord
+from decklog.domain.kit.apportion import apportion
+from decklog.domain.systems.landing.scenario import (
+    Contingent,
+    House,
+    LandingScenario,
+    Listing,
+    Objective,
+)
 from decklog.domain.systems.landing.state import State
 
 MEN_TO_A_UNIT = 30
@@ -16,7 +22,7 @@ def stage(engagement: Engagement) -> LandingScenario:
     """House: a straight beach, with the town a foot inland and its defenders in front of it."""
     afloat = engagement.terms["afloat"]
     sides = tuple(sorted(engagement.seats, key=lambda side: side != afloat))
-    men = [sum(f.strength for f in engagement.forces if f.side == side) for side in sides]
+    men = [sum(f.strength for f in engagement.units if f.side == side) for side in sides]
     scale = -(-max(men) // (MEN_TO_A_UNIT * MOST_UNITS))
     ships = _line("Ship", sides[0], men[0], scale, north=18, spacing=8)
     troops = _line("Company", sides[1], men[1], scale, north=52, spacing=3)
@@ -29,7 +35,7 @@ def stage(engagement: Engagement) -> LandingScenario:
         wind_from=180,
         gunpowder=engagement.terms["gunpowder"],
         house=House(moves=8, men_to_a_figure=scale),
-        drawn_from=engagement.forces,
+        drawn_from=tuple(Contingent(u.id, u.side, u.type, u.strength) for u in engagement.units),
     )
 
 
@@ -45,13 +51,13 @@ def _line(
 
 def aftermath(state: State) -> Aftermath:
     """Each side's survivors are shared among its forces. Men who have yielded are lost."""
-    forces: list[Force] = []
+    forces: list[UnitRecord] = []
     for side in state.scenario.sides:
         own = [force for force in state.scenario.drawn_from if force.side == side]
         shares = apportion(state.men(side), [force.strength for force in own]) if own else []
         afloat = apportion(sum(u.men for u in state.of(side) if u.ship), shares) if own else []
         forces += (
-            force.but(strength=men, traits={"afloat": aboard})
+            UnitRecord(force.name, side, force.type, men, UnitCondition(men_afloat=aboard))
             for force, men, aboard in zip(own, shares, afloat, strict=True)
         )
     return Aftermath(state.winner, tuple(forces))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from decklog.domain.stationery import Chart, Group, Section, Stationery, Track
+from decklog.domain.printouts import BoxTrack, CardGroup, RecordCard, Section, Stationery
 from decklog.domain.system import AnySystem
 from decklog.domain.systems.landing import reference
 from decklog.domain.systems.landing.state import State, Unit, place, set_out
@@ -18,7 +18,7 @@ class LandingStationery(Stationery):
         "War Games, of which only the opening survives."
     )
 
-    def charts(self, system: AnySystem, view: State) -> Iterator[Group]:
+    def charts(self, system: AnySystem, view: State) -> Iterator[CardGroup]:
         """Each ship has a spare card, for the party that she lands."""
         now = {unit.name: unit for unit in view.units}
         first = {unit.name: unit for unit in set_out(view.scenario).units}
@@ -26,29 +26,29 @@ class LandingStationery(Stationery):
             units = [unit for unit in (now | first).values() if unit.side == side]
             charts = [_chart(now.get(unit.name, unit.but(men=0)), unit, view) for unit in units]
             charts += [_party(unit) for unit in units if unit.ship]
-            yield Group(side_title(side), charts, _KEY)
+            yield CardGroup(side_title(side), charts, _KEY)
 
     def reference(self, system: AnySystem, view: State) -> Iterator[Section]:
         return reference.sections(view)
 
 
-def _chart(unit: Unit, at_first: Unit, state: State) -> Chart:
+def _chart(unit: Unit, at_first: Unit, state: State) -> RecordCard:
     particulars = (
         "Ship" if unit.ship else "Troops",
         counted(at_first.men, "man"),
         *[f"{unit.cannon} cannon"] * bool(unit.cannon),
     )
     tracks = (
-        Track.of("Holes", [""] * state.house.holes_to_sink * unit.ship, unit.holes, grave=1),
-        Track.countdown("Men", at_first.men, unit.men, most=MOST_BOXES),
+        BoxTrack.of("Holes", [""] * state.house.holes_to_sink * unit.ship, unit.holes, grave=1),
+        BoxTrack.countdown("Men", at_first.men, unit.men, most=MOST_BOXES),
     )
     gone = unit.sunk or not (unit.men or unit.ship)
     fate = ("sunk" if unit.ship else "gone") if gone else "taken" * (unit.side != at_first.side)
     blanks = {"Men now": str(unit.men), "At": "" if gone else place(unit.at)}
-    return Chart(unit.name, particulars, tracks, blanks=blanks, fate=fate)
+    return RecordCard(unit.name, particulars, tracks, blanks=blanks, fate=fate)
 
 
-def _party(ship: Unit) -> Chart:
-    men = Track.countdown("Men", ship.men, ship.men, most=MOST_BOXES)
+def _party(ship: Unit) -> RecordCard:
+    men = BoxTrack.countdown("Men", ship.men, ship.men, most=MOST_BOXES)
     particulars = (f"Landed from {ship.name}",)
-    return Chart("", particulars, (men,), blanks={"Men now": "", "At": ""})
+    return RecordCard("", particulars, (men,), blanks={"Men now": "", "At": ""})

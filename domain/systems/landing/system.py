@@ -39,7 +39,7 @@ POSITION_VERSION = 1
 class Landing(System[LandingScenario, State]):
     name = "landing"
     version = 1
-    aids = LandingAids()
+    map_input = LandingAids()
     storyteller = LandingTeller()
     stationery = LandingStationery()
     scenario_type = LandingScenario

@@ -4,6 +4,6 @@ The rules are a gunnery variant of Bob Cordery's Portable Naval Wargame. What is
 from that game; "Ruling" and "House" are Decklog's.
 """
 
-from decklog.domain.systems.portable.system import Portable
+from decklog.domain.systems.portable.rulebook import Portable
 
 __all__ = ["Portable"]

@@ -1,9 +1,11 @@
-"""What must hold for an action to be playable, and what goes with an override."""
+"""What must hold for an action to be playable, what goes with an override, and what the rules
+would never have done.
+"""
 
 from collections.abc import Iterator
 
-from decklog.domain.systems.portable.state import TORPEDOES, State, Step
-from decklog.domain.systems.portable.victory import DRAW
+from decklog.domain.systems.portable.model import TORPEDOES, Phase, State
+from decklog.domain.systems.portable.rules.victory import DRAW
 from decklog.domain.words import listed
 
 
@@ -13,15 +15,15 @@ def faults(state: State) -> Iterator[str]:
         yield f"outcome must be {listed(outcomes, 'or')}."
     if not turn.sides:
         yield "turn.sides must name the side that is to play."
-    elif turn.step is Step.MOVE or turn.first:
-        sides = [s for s in state.scenario.sides if turn.step is Step.FIRE or s != turn.sides[-1]]
+    elif turn.step is Phase.MOVE or turn.first:
+        sides = [s for s in state.scenario.sides if turn.step is Phase.FIRE or s != turn.sides[-1]]
         if turn.first not in sides:
             yield f"turn.first must be the side that moves first, which is {listed(sides, 'or')}."
     for salvo in (*turn.ready, *(shot.salvo for shot in turn.shots)):
         weapons = [*(battery.name for battery in state[salvo.ship].batteries), TORPEDOES]
         if salvo.weapon not in weapons:
             yield f'{salvo.ship} has no "{salvo.weapon}" to fire, but only {listed(weapons)}.'
-    for salvo in turn.ready if turn.step is Step.FIRE else ():
+    for salvo in turn.ready if turn.step is Phase.FIRE else ():
         if salvo.ship not in turn.engaged:
             yield f"{salvo.ship} has a salvo in turn.ready, so she must be in turn.engaged."
 
@@ -46,3 +48,10 @@ def _weapons(state: State) -> set[tuple[str, str]]:
         for name, ship in state.ships.items()
         for weapon in (*(battery.name for battery in ship.batteries), TORPEDOES)
     }
+
+
+def breaches(view: State) -> Iterator[str]:
+    yield from view.scenario.sea.misplaced({n: s.at for n, s in view.ships.items() if s.present})
+    for ship in view.ships.values():
+        if ship.flotation > ship.full_flotation:
+            yield f"{ship.name} has more than her full flotation of {ship.full_flotation}."

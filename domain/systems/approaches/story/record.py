@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from decklog.domain.boards.square_grid import distance
 from decklog.domain.log.events import Chance
-from decklog.domain.story.steps import Step, cut, facts_in, throws_in
+from decklog.domain.story.steps import StoryStep, cut, facts_in, throws_in
 from decklog.domain.systems.approaches import facts, gunnery, torpedoes
 from decklog.domain.systems.approaches.state import Harm, State, Torpedo, Vessel
 from decklog.domain.systems.approaches.submarines import Pattern as Result
 
-Moment = Step[State]
+Moment = StoryStep[State]
 Steps = Sequence[Moment]
 
 

@@ -6,7 +6,7 @@ from decklog.domain.dates import spelt_out
 from decklog.domain.story.parts import Sentence, say
 from decklog.domain.story.sea_fight.account import Account
 from decklog.domain.story.sea_fight.record import Chart, Navy, Phase, in_turn
-from decklog.domain.story.steps import Step, facts_in
+from decklog.domain.story.steps import StoryStep, facts_in
 from decklog.domain.story.voice import agreeing, named, ordinal
 from decklog.domain.systems.ca import facts as f
 from decklog.domain.systems.ca import hits, victory
@@ -45,10 +45,10 @@ class Action(Account[State]):
     def injuries(self, blows: Sequence[Blow]) -> str:
         return attacks.injuries(blows)
 
-    def is_casualty(self, step: Step[State]) -> bool:
+    def is_casualty(self, step: StoryStep[State]) -> bool:
         return isinstance(step.event, f.Struck) and step.event.ship.sunk
 
-    def is_incident(self, step: Step[State]) -> bool:
+    def is_incident(self, step: StoryStep[State]) -> bool:
         return incident_in(step) is not None
 
     def incidents(self, steps: Steps) -> Iterator[Sentence]:
@@ -119,7 +119,7 @@ def _restarted(steps: Steps) -> Iterator[Sentence]:
         yield say(f"damage-control parties restored power in {ships}", (s for s, _ in repairs))
 
 
-def _stragglers(end: Step[State]) -> Iterator[Sentence]:
+def _stragglers(end: StoryStep[State]) -> Iterator[Sentence]:
     for way in end.after.scenario.exits:
         if late := [ship.name for ship in victory.stragglers(way.side, end.after)]:
             who = named(late, f"{navy(way.side, end.after).adjective} ships")

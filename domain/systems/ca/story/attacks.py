@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from decklog.domain.story.parts import Odds
 from decklog.domain.story.sea_fight.record import TORPEDOES, Attack
-from decklog.domain.story.steps import Step, cut, throws_in
+from decklog.domain.story.steps import StoryStep, cut, throws_in
 from decklog.domain.story.voice import clauses
 from decklog.domain.systems.ca import hits, results, victory
 from decklog.domain.systems.ca.facts import Attacked, Struck
@@ -12,7 +12,7 @@ from decklog.domain.systems.ca.scenario import enemy_of
 from decklog.domain.systems.ca.state import Berth, Phase, State
 from decklog.domain.systems.ca.story.wording import navy
 
-Steps = Sequence[Step[State]]
+Steps = Sequence[StoryStep[State]]
 Blow = Attack[State]
 
 
@@ -52,7 +52,7 @@ def _range(fact: Attacked, state: State) -> int:
     return ranges.pop() if len(ranges) == 1 else 0
 
 
-def _odds_of_sinking(step: Step[State], fact: Attacked) -> Odds:
+def _odds_of_sinking(step: StoryStep[State], fact: Attacked) -> Odds:
     (throw,), ship = throws_in(step.throws, results.RULE), step.before[fact.target]
     column = step.before.results.columns[fact.odds]
     fatal = (result for result in column if hits.after(ship, result, torpedo=fact.torpedo).sunk)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from decklog.domain.story.parts import Sentence, say
 from decklog.domain.story.sea_fight.record import Phase, hexes, in_turn
-from decklog.domain.story.steps import Step, facts_in
+from decklog.domain.story.steps import StoryStep, facts_in
 from decklog.domain.story.voice import Voice, named, number, ordinal
 from decklog.domain.systems.ca.facts import Sighted
 from decklog.domain.systems.ca.scenario import SIDES, enemy_of
@@ -33,7 +33,7 @@ def contacts(phase: Phase[State]) -> Iterator[Sentence]:
     yield from sorted(told, key=lambda sentence: sentence.n)
 
 
-def _found(step: Step[State], side: str, lost: Step[State] | None) -> Sentence:
+def _found(step: StoryStep[State], side: str, lost: StoryStep[State] | None) -> Sentence:
     state, seen = step.after, step.after.in_sight(side)
     ours, theirs = navy(side, state), navy(enemy_of(side), state)
     lookouts = [state.berths[ship.name].at for ship in state.fleet(side)]

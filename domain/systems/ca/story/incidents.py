@@ -6,7 +6,7 @@ from enum import Enum, auto
 from decklog.domain.story.parts import Loss, Odds, Sentence, say
 from decklog.domain.story.sea_fight.account import Account
 from decklog.domain.story.sea_fight.record import Clock, in_turn
-from decklog.domain.story.steps import Step, facts_in, throws_in
+from decklog.domain.story.steps import StoryStep, facts_in, throws_in
 from decklog.domain.story.voice import a_or_some, agreeing, an, clauses, named, number, ordinal
 from decklog.domain.systems.ca import facts as f
 from decklog.domain.systems.ca import hits
@@ -44,7 +44,7 @@ class Incident(Enum):
     PT_BOAT = auto()
 
 
-def incident_in(step: Step[State]) -> Incident | None:
+def incident_in(step: StoryStep[State]) -> Incident | None:
     match step.event:
         case f.Attacked(firers=()):
             return Incident.SUBMARINE
@@ -72,7 +72,7 @@ class Incidents:
         self._vary, self._clock = account.voice.vary, Clock()
 
     def sentences(self) -> Iterator[Sentence]:
-        groups: dict[tuple[Incident | None, int, str], list[Step[State]]] = {}
+        groups: dict[tuple[Incident | None, int, str], list[StoryStep[State]]] = {}
         for step in self._steps:
             turn = step.before.turn
             groups.setdefault((incident_in(step), turn.number, turn.side), []).append(step)
@@ -89,7 +89,7 @@ class Incidents:
         if afloat := [blow for blow in stoppings if blow.target not in sunk]:
             yield self._stopped(afloat)
 
-    def _single(self, step: Step[State]) -> Sentence:
+    def _single(self, step: StoryStep[State]) -> Sentence:
         state, fact = step.before, step.event
         match fact:
             case f.FreakHit():
@@ -196,7 +196,7 @@ class Incidents:
         ways = f"{who} {was} left dead in the water{by}", f"{who} {was} brought to a stop{by}"
         return say(self._vary("stopped", *ways), ((blow.step, blow.effects) for blow in blows))
 
-    def _departure(self, step: Step[State], fact: f.Departed) -> Sentence:
+    def _departure(self, step: StoryStep[State], fact: f.Departed) -> Sentence:
         when = self._clock.when(step.before.turn.number)
         state, known = step.after, berths_known(step.after)
         side, who = state[fact.ships[0]].side, named(fact.ships, "ships")
@@ -212,7 +212,7 @@ class Incidents:
         return say(text, step, main=True)
 
 
-def _freak(step: Step[State], fact: f.FreakHit) -> Sentence:
+def _freak(step: StoryStep[State], fact: f.FreakHit) -> Sentence:
     freak, throws = fact.freak, throws_in(step.throws, hits.FREAK_CHANCE.rule)
     deed = _HOUSE_FREAKS.get(freak.name)
     text = f"{deed} {fact.ship}" if deed else f"struck {fact.ship} ({freak.name})"

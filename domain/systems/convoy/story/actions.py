@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from decklog.domain.story.parts import Passage, Sentence, say
-from decklog.domain.story.steps import Step, facts_in
+from decklog.domain.story.steps import StoryStep, facts_in
 from decklog.domain.story.voice import (
     Voice,
     agreeing,
@@ -68,7 +68,7 @@ class ActionStory:
         yield Passage(self._steps[-1].n, told)
 
     def _stretches(self) -> Iterator[Steps]:
-        stretch: list[Step[State]] = []
+        stretch: list[StoryStep[State]] = []
         moves_of_fire: set[int] = set()
         for step in self._steps:
             if isinstance(step.event, facts.FireOpened | facts.RunIn):
@@ -170,7 +170,7 @@ class ActionStory:
         deeds = (self._voice.vary(kind, *ways).format(by, listed(n)) for by, n in victims.items())
         return clauses(list(deeds))
 
-    def _ending(self, step: Step[State], why: Ending) -> Iterator[Sentence]:
+    def _ending(self, step: StoryStep[State], why: Ending) -> Iterator[Sentence]:
         state = step.before
         raiders = recalled(state.engaged(AXIS)) or "the enemy"
         moves = some(state.fight.move, "move")
@@ -193,7 +193,7 @@ class ActionStory:
             text = f"{who} {was} left without a weapon to fight with"
             yield say(text, (step for step, _ in found), main=True)
 
-    def _toll(self, step: Step[State]) -> Iterator[Sentence]:
+    def _toll(self, step: StoryStep[State]) -> Iterator[Sentence]:
         state = step.before
         lost = facts_in(self._steps, facts.Lost)
         traders = [(s, fact) for s, fact in lost if s.before.ships[fact.ship].is_merchant]
@@ -221,7 +221,7 @@ def _after_the_action(end: End) -> bool:
     return end.cause is Cause.ABANDONED or end.move > end.step.before.fight.move
 
 
-def _move_of(step: Step[State]) -> int:
+def _move_of(step: StoryStep[State]) -> int:
     action = step.after.action or step.before.action
     return action.move if action else 0
 

@@ -5,14 +5,14 @@ from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 from decklog.domain.log.events import CardDrawn
-from decklog.domain.story.steps import Step, facts_in
+from decklog.domain.story.steps import StoryStep, facts_in
 from decklog.domain.story.voice import a_or_some, an, tally, times
 from decklog.domain.systems.convoy.facts import ChartMarked, Effect
 from decklog.domain.systems.convoy.ships import Ship, Type
 from decklog.domain.systems.convoy.state import State
 from decklog.domain.words import listed
 
-Steps = Sequence[Step[State]]
+Steps = Sequence[StoryStep[State]]
 
 
 _HARMS = {
@@ -42,11 +42,11 @@ _MOST_HARMS = 3
 class Hit(NamedTuple):
     """`ship` is as it left her. `cards` are those that said where it struck, and how badly."""
 
-    step: Step[State]
+    step: StoryStep[State]
     ship: Ship
     by: str
     effect: Effect
-    cards: tuple[Step[State], ...]
+    cards: tuple[StoryStep[State], ...]
 
     @property
     def move(self) -> int:
@@ -63,7 +63,7 @@ class Hit(NamedTuple):
         return f"{an(self.missile)} from {self.by}"
 
 
-def hits_in(steps: Iterable[Step[State]]) -> list[Hit]:
+def hits_in(steps: Iterable[StoryStep[State]]) -> list[Hit]:
     return [
         Hit(step, step.after.ships[mark.ship], mark.by, mark.effect, _cards(step))
         for step, mark in facts_in(steps, ChartMarked)
@@ -112,7 +112,7 @@ def harm(hits: Sequence[Hit], already: Collection[Effect]) -> tuple[str, str]:
     )
 
 
-def _cards(step: Step[State]) -> tuple[Step[State], ...]:
+def _cards(step: StoryStep[State]) -> tuple[StoryStep[State], ...]:
     """From the last shuffle on."""
     shuffles = (
         i for i, s in enumerate(step.throws) if isinstance(s.event, CardDrawn) and s.event.shuffled

@@ -7,7 +7,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from decklog.domain.story.parts import Loss, Odds, Sentence, say
-from decklog.domain.story.steps import Step, entries_of, facts_in
+from decklog.domain.story.steps import StoryStep, entries_of, facts_in
 from decklog.domain.story.voice import Voice, agreeing, some
 from decklog.domain.systems.convoy.facts import Effect, Lost
 from decklog.domain.systems.convoy.ships import HULL_HITS_TO_SINK, Fate, Fire, Ship
@@ -34,7 +34,7 @@ class Cause(Enum):
 class End(NamedTuple):
     """The `hits` that share the credit. The last of them is the one that did it."""
 
-    step: Step[State]
+    step: StoryStep[State]
     ship: Ship
     cause: Cause
     hits: list[Hit]
@@ -76,7 +76,7 @@ def tell(ends: Sequence[End], since: int, voice: Voice) -> Iterator[Sentence]:
             yield from (_alone(end, since, voice) for end in alike)
 
 
-def _traced(step: Step[State], lost: Lost, hits: list[Hit]) -> End:
+def _traced(step: StoryStep[State], lost: Lost, hits: list[Hit]) -> End:
     ship = step.before.ships[lost.ship]
     holes = [hit for hit in hits if hit.effect is Effect.HULL]
     if hits and hits[-1].effect is Effect.BLOWS_UP:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from itertools import groupby
 
 from decklog.domain.story.parts import Chapter, Combatant, Sentence, say
-from decklog.domain.story.steps import Step, cut, facts_in
+from decklog.domain.story.steps import StoryStep, cut, facts_in
 from decklog.domain.story.teller import Storyteller
 from decklog.domain.story.voice import Voice, a_or_some, merchantmen, number, tally
 from decklog.domain.systems.convoy import facts, victory
@@ -77,8 +77,8 @@ class ConvoyTeller(Storyteller[State]):
         return side_name(side)
 
 
-def _toll(losses: list[tuple[Step[State], facts.Lost]]) -> Iterator[Sentence]:
-    def side(loss: tuple[Step[State], facts.Lost]) -> str:
+def _toll(losses: list[tuple[StoryStep[State], facts.Lost]]) -> Iterator[Sentence]:
+    def side(loss: tuple[StoryStep[State], facts.Lost]) -> str:
         return loss[0].before.ships[loss[1].ship].side
 
     for whose, group in groupby(sorted(losses, key=side), side):

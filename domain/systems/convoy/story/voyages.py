@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from decklog.domain.story.parts import Chapter, Odds, Passage, Sentence, say
-from decklog.domain.story.steps import Step, cut, facts_in, throws_in
+from decklog.domain.story.steps import StoryStep, cut, facts_in, throws_in
 from decklog.domain.story.voice import (
     Voice,
     agreeing,
@@ -46,7 +46,7 @@ class VoyageStory:
     def chapters(self) -> Iterator[Chapter]:
         contacts = {fact.cause for _, fact in facts_in(self._steps, facts.EnemySighted)}
 
-        def begins(step: Step[State]) -> bool:
+        def begins(step: StoryStep[State]) -> bool:
             contact = isinstance(step.event, facts.Advanced) and step.event.cause in contacts
             return contact or isinstance(step.event, facts.VoyageEnded)
 
@@ -66,7 +66,7 @@ class VoyageStory:
         passages = (Passage(steps[0].n, told),)
         return Chapter(title, steps[0].n, passages, self._part, pictured=pictured, tracks=False)
 
-    def _sailing(self, step: Step[State]) -> Iterator[Sentence]:
+    def _sailing(self, step: StoryStep[State]) -> Iterator[Sentence]:
         state, port = step.after, self._scenario.home_port
         fleet = merchantmen(len(state.merchants()))
         if not isinstance(step.event, facts.Sailed):
@@ -171,7 +171,7 @@ class VoyageStory:
         passages = (Passage(step.n, tuple(told)),)
         return Chapter(title, step.n, passages, self._part, pictured=step.n, tracks=False)
 
-    def _landfall(self, step: Step[State], home: int, sailed: int) -> Iterator[Sentence]:
+    def _landfall(self, step: StoryStep[State], home: int, sailed: int) -> Iterator[Sentence]:
         port = self._scenario.destination
         if not home:
             text = f"not one merchantman was left to reach {port}"

@@ -5,7 +5,7 @@ from fractions import Fraction
 from itertools import product
 
 from decklog.domain.story.parts import Loss, Odds, Sentence, say
-from decklog.domain.story.steps import Step, facts_in
+from decklog.domain.story.steps import StoryStep, facts_in
 from decklog.domain.story.voice import Voice, men, number
 from decklog.domain.systems.invasion import battles, facts
 from decklog.domain.systems.invasion import troops as t
@@ -40,7 +40,7 @@ def field_of(state: State) -> str:
     return state.now.beach if state.fight.on_the_beach else nearest_town(state.fight.where)
 
 
-def _array(step: Step[State], voice: Voice) -> Iterator[Sentence]:
+def _array(step: StoryStep[State], voice: Voice) -> Iterator[Sentence]:
     state = step.after
     ours, theirs = (strength(state.in_battle(side)) for side in SIDES)
     if state.fight.on_the_beach:
@@ -73,7 +73,7 @@ def _array(step: Step[State], voice: Voice) -> Iterator[Sentence]:
             yield say(voice.vary("walls", *ways) if share == "all" else part, step)
 
 
-def _footsore(step: Step[State], earlier: Steps) -> Iterator[Sentence]:
+def _footsore(step: StoryStep[State], earlier: Steps) -> Iterator[Sentence]:
     state = step.after
     marches = marches_in([s for s in earlier if s.after.now.meeting == state.now.meeting])
     for side in SIDES:
@@ -84,7 +84,9 @@ def _footsore(step: Step[State], earlier: Steps) -> Iterator[Sentence]:
             yield say(f"{who} had a forced march behind them", cited, step)
 
 
-def _fortune(step: Step[State], fought: facts.BattleFought, voice: Voice) -> Iterator[Sentence]:
+def _fortune(
+    step: StoryStep[State], fought: facts.BattleFought, voice: Voice
+) -> Iterator[Sentence]:
     """Only a battle by dice has any, and it is told only if it upset the odds."""
     if len(step.throws) != len(SIDES):
         return
@@ -100,7 +102,7 @@ def _fortune(step: Step[State], fought: facts.BattleFought, voice: Voice) -> Ite
         yield say(text, step.throws)
 
 
-def _chance_of_victory(step: Step[State], winner: str) -> Odds | None:
+def _chance_of_victory(step: StoryStep[State], winner: str) -> Odds | None:
     if len(step.throws) != len(SIDES):
         return None
     ours, theirs = (battles.power(side, step.before) for side in SIDES)
@@ -112,7 +114,7 @@ def _chance_of_victory(step: Step[State], winner: str) -> Odds | None:
     return Odds("a victory against such strength", Fraction(wins, len(fortunes) ** 2), throws)
 
 
-def _outcome(step: Step[State], fought: facts.BattleFought, voice: Voice) -> Sentence:
+def _outcome(step: StoryStep[State], fought: facts.BattleFought, voice: Voice) -> Sentence:
     winner, loser = fought.winner, enemy_of(fought.winner)
     had = {side: t.men(strength(step.before.in_battle(side))) for side in SIDES}
     lost = {side: t.men(fought.lost.get(side, {})) for side in SIDES}
@@ -136,7 +138,9 @@ def _outcome(step: Step[State], fought: facts.BattleFought, voice: Voice) -> Sen
     return say(text, step.throws, step, main=True, odds=_chance_of_victory(step, winner))
 
 
-def _destroyed(step: Step[State], fought: facts.BattleFought, voice: Voice) -> Iterator[Sentence]:
+def _destroyed(
+    step: StoryStep[State], fought: facts.BattleFought, voice: Voice
+) -> Iterator[Sentence]:
     before, told = step.before, set[str]()
     for side in SIDES:
         gone = [force for force in fought.forces if force.side == side and not force.troops]

@@ -6,7 +6,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from decklog.domain.story.parts import Chapter, Passage, Sentence
-from decklog.domain.story.steps import Step, facts_in
+from decklog.domain.story.steps import StoryStep, facts_in
 from decklog.domain.story.voice import Voice, ordinal
 from decklog.domain.systems.invasion import facts
 from decklog.domain.systems.invasion.state import Stage, State
@@ -52,7 +52,7 @@ class Episode(NamedTuple):
     """A run of steps on one subject. `earlier` is all that came before it."""
 
     subject: Subject
-    steps: list[Step[State]]
+    steps: list[StoryStep[State]]
     earlier: Steps
 
 
@@ -84,14 +84,14 @@ def _episodes(steps: Steps) -> list[Episode]:
     return episodes
 
 
-def _is_fresh(step: Step[State]) -> bool:
+def _is_fresh(step: StoryStep[State]) -> bool:
     """Whether it begins a battle or a crossing, even straight after another."""
     fact = step.event
     coming = isinstance(fact, facts.ReinforcementsSought) and fact.coming
     return coming or isinstance(fact, facts.BattleJoined)
 
 
-def _is_after_landing(step: Step[State]) -> bool:
+def _is_after_landing(step: StoryStep[State]) -> bool:
     """The landing's own chapters go in before it."""
     return isinstance(step.event, facts.BattleFought) and step.before.now.stage is Stage.LANDING
 

@@ -6,7 +6,7 @@ from fractions import Fraction
 from itertools import product
 
 from decklog.domain.story.parts import Odds, Sentence, say
-from decklog.domain.story.steps import Step, facts_in
+from decklog.domain.story.steps import StoryStep, facts_in
 from decklog.domain.story.voice import Voice, a_or_some, agreeing, men, named, number, ordinal, some
 from decklog.domain.systems.invasion import facts
 from decklog.domain.systems.invasion import troops as t
@@ -51,8 +51,10 @@ def _embarkation(steps: Steps) -> Iterator[Sentence]:
         yield say(f"{text} to sea", cited, main=True)
 
 
-def _reinforcements(step: Step[State], earlier: Steps, voice: Voice, *, coming: bool) -> Sentence:
-    waits: list[Step[State]] = []
+def _reinforcements(
+    step: StoryStep[State], earlier: Steps, voice: Voice, *, coming: bool
+) -> Sentence:
+    waits: list[StoryStep[State]] = []
     for before, sought in facts_in(earlier, facts.ReinforcementsSought):
         waits = [] if sought.coming else [*waits, before]
     afloat = t.men(step.before.now.at_sea)
@@ -92,7 +94,7 @@ def _passage(arrived: facts.FleetArrived, beach: str, voice: Voice) -> str:
     )
 
 
-def _luck_at_sea(step: Step[State], arrived: facts.FleetArrived) -> Odds | None:
+def _luck_at_sea(step: StoryStep[State], arrived: facts.FleetArrived) -> Odds | None:
     """The two throws are one piece of luck, so neither's own chance will do."""
     if not step.throws:
         return None
@@ -116,7 +118,7 @@ def _chances_of_ships() -> dict[int, Fraction]:
     return chances
 
 
-def _ashore(step: Step[State], landed: facts.Landed, voice: Voice) -> Sentence:
+def _ashore(step: StoryStep[State], landed: facts.Landed, voice: Voice) -> Sentence:
     column, state = landed.column, step.after
     if not column.troops:
         return say(f"not a man was put ashore at {state.now.beach}", step, main=True)

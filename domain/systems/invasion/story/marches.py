@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from decklog.domain.story.parts import Sentence, say
-from decklog.domain.story.steps import Step, facts_in
+from decklog.domain.story.steps import StoryStep, facts_in
 from decklog.domain.story.voice import Voice, a_or_some, men, ordinal
 from decklog.domain.systems.invasion import facts
 from decklog.domain.systems.invasion import troops as t
@@ -130,8 +130,8 @@ def _stragglers(side: str, steps: Steps, voice: Voice) -> Iterator[Sentence]:
 
 def _contacts(steps: Steps, voice: Voice) -> Iterator[Sentence]:
     """A meeting is all that one of the invader's columns runs into on the day that it is halted."""
-    meetings: dict[tuple[Key, int], list[tuple[Step[State], Force]]] = {}
-    latecomers: list[tuple[Step[State], Force]] = []
+    meetings: dict[tuple[Key, int], list[tuple[StoryStep[State], Force]]] = {}
+    latecomers: list[tuple[StoryStep[State], Force]] = []
     for step, contact in facts_in(steps, facts.ContactMade):
         ours, theirs = (step.before[key] for key in contact.forces)
         meeting = ours.key, step.after.now.day

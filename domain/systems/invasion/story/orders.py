@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from decklog.domain.dates import spelt_out
 from decklog.domain.story.parts import Sentence, say
-from decklog.domain.story.steps import Step, facts_in
+from decklog.domain.story.steps import StoryStep, facts_in
 from decklog.domain.story.voice import Voice, clauses, men, number, ordinal, some
 from decklog.domain.systems.invasion import facts
 from decklog.domain.systems.invasion import troops as t
@@ -39,7 +39,7 @@ def dispositions(steps: Steps, voice: Voice) -> Iterator[Sentence]:
 
 def _without_second_thoughts(steps: Steps) -> Steps:
     """A column that is formed and put straight back has come to nothing."""
-    formed: dict[Key, tuple[Step[State], facts.Divided]] = {}
+    formed: dict[Key, tuple[StoryStep[State], facts.Divided]] = {}
     undone: set[int] = set()
     for step in steps:
         match step.event:
@@ -52,7 +52,7 @@ def _without_second_thoughts(steps: Steps) -> Steps:
     return [step for step in steps if step.n not in undone]
 
 
-def _meeting(step: Step[State], met: facts.Met, voice: Voice) -> Sentence:
+def _meeting(step: StoryStep[State], met: facts.Met, voice: Voice) -> Sentence:
     date, days, first = spelt_out(met.date), some(met.days, "day"), step.after.now.day + 1
     if not met.days:
         return say(f"the players met again on {date}, with no time for marching", step)
@@ -68,7 +68,7 @@ def _meeting(step: Step[State], met: facts.Met, voice: Voice) -> Sentence:
 
 def _joinings(side: str, steps: Steps, voice: Voice) -> Iterator[Sentence]:
     """A force that takes in others and then joins a third is one gathering."""
-    gatherings: dict[Key, list[tuple[Step[State], Force]]] = {}
+    gatherings: dict[Key, list[tuple[StoryStep[State], Force]]] = {}
     for step, merged in facts_in(steps, facts.Merged):
         if merged.column.side == side:
             joiner = step.before[side, merged.joined]
@@ -102,13 +102,13 @@ def _detachments(side: str, steps: Steps) -> Iterator[Sentence]:
         yield say(f"{text}{host(first.rest, step.after)}, to form {first.column.name}", cited)
 
 
-def merged_unseen(meeting: Step[State]) -> list[Force]:
+def merged_unseen(meeting: StoryStep[State]) -> list[Force]:
     """The defender's forces that are found to be no more when his sealed orders are opened."""
     shown = {force.key for force in meeting.after.of(DEFENDER)}
     return [force for force in meeting.before.of(DEFENDER) if force.key not in shown]
 
 
-def _revealed(step: Step[State]) -> Iterator[Sentence]:
+def _revealed(step: StoryStep[State]) -> Iterator[Sentence]:
     """For a reader who never saw the sealed orders, what they are now seen to have done."""
     known, shown = step.before.of(DEFENDER), step.after.of(DEFENDER)
     gone = merged_unseen(step)

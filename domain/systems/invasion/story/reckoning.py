@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from decklog.domain.story.parts import Sentence, say
-from decklog.domain.story.steps import Step, facts_in
+from decklog.domain.story.steps import StoryStep, facts_in
 from decklog.domain.story.voice import a_or_some, men, number, number_or_none, some
 from decklog.domain.systems.invasion import facts
 from decklog.domain.systems.invasion import troops as t
@@ -27,7 +27,7 @@ def capital_taken(steps: Steps) -> Iterator[Sentence]:
         yield say(text, step, main=True)
 
 
-def reckoning(step: Step[State], earlier: Steps) -> Iterator[Sentence]:
+def reckoning(step: StoryStep[State], earlier: Steps) -> Iterator[Sentence]:
     state = step.after
     for _, ended in facts_in([step], facts.Ended):
         yield say(verdict(state, ended), step, main=True)
@@ -53,7 +53,7 @@ def verdict(state: State, ended: facts.Ended) -> str:
 
 
 def battles_in_brief(
-    fought: list[tuple[Step[State], facts.BattleFought]], *, named_before: bool
+    fought: list[tuple[StoryStep[State], facts.BattleFought]], *, named_before: bool
 ) -> Iterator[Sentence]:
     if not fought:
         return

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from decklog.domain.boards import land
-from decklog.domain.story.steps import Step, facts_in
+from decklog.domain.story.steps import StoryStep, facts_in
 from decklog.domain.story.voice import a_or_some
 from decklog.domain.systems.invasion import facts
 from decklog.domain.systems.invasion.state import Force, Key, Proof, State
 from decklog.domain.systems.invasion.wording import destination, distance
 
-Steps = Sequence[Step[State]]
+Steps = Sequence[StoryStep[State]]
 
 
 @dataclass(eq=False)
@@ -18,7 +18,7 @@ class March:
     """One force's days on the road. `force` is as it set out."""
 
     force: Force
-    steps: list[Step[State]] = field(default_factory=list)
+    steps: list[StoryStep[State]] = field(default_factory=list)
     days: list[Proof] = field(default_factory=list)
     road: list[land.Step] = field(default_factory=list)
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 
 from decklog.domain.story.parts import Chapter, Combatant, Sentence, say
-from decklog.domain.story.steps import Step, facts_in
+from decklog.domain.story.steps import StoryStep, facts_in
 from decklog.domain.story.teller import Storyteller
 from decklog.domain.story.voice import men, named, some
 from decklog.domain.systems.invasion import facts
@@ -58,7 +58,7 @@ class InvasionTeller(Storyteller[State]):
             end = "broken on the beach" if on_the_beach else "destroyed"
             yield Combatant(name, side, "column", standing=end, lost=True, vessel=False)
 
-    def merged(self, step: Step[State]) -> Mapping[Key, str]:
+    def merged(self, step: StoryStep[State]) -> Mapping[Key, str]:
         match step.event:
             case facts.Merged(column=whole, joined=name):
                 return {(whole.side, name): f"joined {host(whole, step.after)}"}

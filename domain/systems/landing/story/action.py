@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from decklog.domain.story.parts import Chapter, Passage, Sentence, say
-from decklog.domain.story.steps import Step, facts_in
+from decklog.domain.story.steps import StoryStep, facts_in
 from decklog.domain.story.voice import Voice, number, ordinal
 from decklog.domain.systems.landing import facts
 from decklog.domain.systems.landing.state import State
@@ -97,13 +97,13 @@ class Action:
         return [each for told in matters for each in told]
 
 
-def _is_fact(step: Step[State]) -> bool:
+def _is_fact(step: StoryStep[State]) -> bool:
     return isinstance(step.event, facts.FACTS)
 
 
-def _stretches(steps: Steps) -> list[list[Step[State]]]:
+def _stretches(steps: Steps) -> list[list[StoryStep[State]]]:
     """A passage ends with a turn that brought a melee or a unit's end, or with a few moves."""
-    stretches: list[list[Step[State]]] = [[]]
+    stretches: list[list[StoryStep[State]]] = [[]]
     decisive = False
     for step in steps:
         stretch = stretches[-1]

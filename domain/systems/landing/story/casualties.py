@@ -3,14 +3,14 @@
 from collections.abc import Iterable, Sequence
 
 from decklog.domain.story.parts import Loss
-from decklog.domain.story.steps import Step
+from decklog.domain.story.steps import StoryStep
 from decklog.domain.systems.landing.facts import Joined
 from decklog.domain.systems.landing.state import State, Unit, set_out
 
-Steps = Sequence[Step[State]]
+Steps = Sequence[StoryStep[State]]
 
 
-def toll(side: str, steps: Iterable[Step[State]]) -> int:
+def toll(side: str, steps: Iterable[StoryStep[State]]) -> int:
     """Men killed, lost with their ship, or taken."""
     return sum(step.before.men(side) - step.after.men(side) for step in steps)
 
@@ -38,7 +38,7 @@ class Roll:
     def __init__(self, start: State) -> None:
         self._told = lost_units(start)
 
-    def losses(self, step: Step[State], *fighters: str) -> list[Loss]:
+    def losses(self, step: StoryStep[State], *fighters: str) -> list[Loss]:
         names = sorted(lost_units(step.after) - lost_units(step.before))
         again = () if step.after.scenario.drawn_from else self._told
         by = tuple(name for name in fighters if name not in names)
@@ -50,7 +50,7 @@ class Roll:
         return losses
 
 
-def wiped_out(step: Step[State]) -> set[str]:
+def wiped_out(step: StoryStep[State]) -> set[str]:
     """Those of the troops that began the game who fell or were taken at this step."""
 
     def standing(state: State) -> set[str]:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from decklog.domain.story.parts import Odds, Sentence, say
-from decklog.domain.story.steps import Step, facts_in
+from decklog.domain.story.steps import StoryStep, facts_in
 from decklog.domain.story.voice import Voice, clauses, men, number, ordinal, times
 from decklog.domain.systems.landing import facts
 from decklog.domain.systems.landing.fighting import HIT
@@ -13,7 +13,7 @@ from decklog.domain.systems.landing.state import State, Unit
 from decklog.domain.systems.landing.story.casualties import Roll, Steps, toll
 from decklog.domain.systems.landing.wording import all_called, called, fire_of, side_name
 
-Shot = tuple[Step[State], facts.Fired]
+Shot = tuple[StoryStep[State], facts.Fired]
 
 _HEAVY = 5
 """Figures that one volley must kill to be picked out."""
@@ -108,7 +108,7 @@ def _heaviest(shots: list[Shot], voice: Voice) -> Iterator[Sentence]:
         yield say(text, step.throws, step, odds=_luck(step, shot))
 
 
-def _luck(step: Step[State], shot: facts.Fired) -> Odds | None:
+def _luck(step: StoryStep[State], shot: facts.Fired) -> Odds | None:
     what = {Weapon.CANNON: "such gunnery", Weapon.GRENADES: "such work with grenades"}
     for throw in step.throws[:1]:
         return Odds(what.get(shot.weapon, "so deadly a volley"), throw.chance_of(HIT), (throw.n,))
@@ -131,7 +131,7 @@ def _holes(shots: list[Shot], voice: Voice) -> Iterator[Sentence]:
         yield say(clauses(parts), (step for hits in holed.values() for step, _ in hits))
 
 
-def _fatal(step: Step[State], shot: facts.Fired, roll: Roll, voice: Voice) -> Sentence:
+def _fatal(step: StoryStep[State], shot: facts.Fired, roll: Roll, voice: Voice) -> Sentence:
     target, firer, dead = shot.target, called(shot.firer), _dead((step, shot))
     fire, name = fire_of([shot.weapon], step.before), called(target)
     last = "the last man" if dead == 1 else f"the last {men(dead)}"

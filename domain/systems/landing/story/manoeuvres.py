@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from decklog.domain.story.parts import Sentence, say
-from decklog.domain.story.steps import Step, facts_in
+from decklog.domain.story.steps import StoryStep, facts_in
 from decklog.domain.story.voice import Voice, men, some
 from decklog.domain.systems.landing import facts
 from decklog.domain.systems.landing.state import INCH, State, Unit
@@ -34,7 +34,7 @@ class Manoeuvres:
     def _advances(self, steps: Steps) -> Iterator[Sentence]:
         """Only a unit's first, and only the units that were set out."""
         goal, roster = self._start.goal, {unit.name for unit in self._start.units}
-        moves: dict[str, list[tuple[Step[State], Unit]]] = {}
+        moves: dict[str, list[tuple[StoryStep[State], Unit]]] = {}
         for step, moved in facts_in(steps, facts.Moved):
             unit = moved.unit
             nearer = unit.at.range_to(goal) < step.before[unit.name].at.range_to(goal)

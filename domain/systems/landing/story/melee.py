@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from decklog.domain.story.parts import Loss, Sentence, say
-from decklog.domain.story.steps import Step, facts_in
+from decklog.domain.story.steps import StoryStep, facts_in
 from decklog.domain.story.voice import Voice, men, number, number_or_none
 from decklog.domain.systems.landing import facts
 from decklog.domain.systems.landing.state import State, Unit
@@ -21,7 +21,7 @@ class Bout(NamedTuple):
 
     attacker: Unit
     defender: Unit
-    steps: list[Step[State]]
+    steps: list[StoryStep[State]]
 
     @property
     def yielding(self) -> facts.Yielded | None:
@@ -42,7 +42,7 @@ class Bout(NamedTuple):
         return [loss for step in self.steps for loss in roll.losses(step, *names)]
 
 
-def is_melee(step: Step[State]) -> bool:
+def is_melee(step: StoryStep[State]) -> bool:
     return isinstance(step.event, facts.Fought | facts.Yielded)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from decklog.domain.boards.land import COMPASS
 from decklog.domain.boards.open_table import octant
 from decklog.domain.story.parts import Sentence, say
-from decklog.domain.story.steps import Step
+from decklog.domain.story.steps import StoryStep
 from decklog.domain.story.voice import a_or_some, clauses, men, named, ordinal, some
 from decklog.domain.systems.landing import facts
 from decklog.domain.systems.landing.state import State, set_out
@@ -24,7 +24,7 @@ def attacker_first(state: State) -> list[str]:
     return sorted(start.scenario.sides, key=lambda s: -sum(u.men for u in start.of(s) if u.ship))
 
 
-def opening(step: Step[State], state: State) -> Iterator[Sentence]:
+def opening(step: StoryStep[State], state: State) -> Iterator[Sentence]:
     goal = objective(state)
     ours, theirs = attacker_first(state)
     if state != set_out(state.scenario):

@@ -1,0 +1,290 @@
+"""Gathers a dispute sheet: the entry, what led to it, what followed from it, and the proof."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from decklog.analysis import charted, proof, rerunning
+from decklog.analysis.disputes import disputes_in
+from decklog.analysis.explanation import Cause, Citation, Explanation
+from decklog.analysis.rolls import CHANCES, ROUTINE, rule_named
+from decklog.analysis.tracing import NO_RULE, Trace, Tracer
+from decklog.domain.campaign import read_event
+from decklog.domain.chance import likelihood
+from decklog.domain.chance.cards import PACK, cards_left
+from decklog.domain.chance.notation import Notation
+from decklog.domain.errors import Refused
+from decklog.domain.game import Game
+from decklog.domain.log import events
+from decklog.domain.log.entries import Entry
+from decklog.domain.log.lanes import UMPIRE, belongs_to, holds_only_notes, owner_of
+from decklog.domain.narration.lines import Line
+from decklog.domain.play import free
+from decklog.domain.play.history import SET_UP, heading, order_around
+from decklog.store.logbook import Logbook
+
+LOOK_AHEAD = 1_000
+"""So many entries after a throw's order are searched for results that came of it later."""
+
+_NO_THROW = (
+    "No throw decided this. The rules work it out from the orders and the position, "
+    "which earlier throws may have shaped."
+)
+_NO_ONE_THROW = "No one throw decided this. These all had a part in it."
+_NONE_SEEN = "No throw that you can see decided this."
+_UNDECLARED = "The {} rules do not say which throws lead to which results, so none is named."
+_REBUILT = "That the log was not rebuilt afterwards. A receipt that you kept shows that."
+_UNDONE = "This entry has been undone by a rewind. It stays in the log, and no longer counts."
+_NOT_RESULTS = ("order", "answer", "dice", "card", "chance")
+
+
+def explain(log: Logbook, seat: str, n: int) -> Explanation:
+    entry = _entry(log, seat, log.entry_number(n))
+    if entry.is_sealed:
+        raise Refused(f"Entry {n} is sealed: only {owner_of(entry.lane)} may read it.")
+    return _Inquiry(log, seat, entry).sheet()
+
+
+class _Inquiry:
+    """One seat's inquiry into one entry.
+
+    `_subject` is the entry itself, or the throw that it asks for or answers. `_order` is the order
+    that was running, and `_lines` are those of that order's entries that the seat may read.
+    """
+
+    def __init__(self, log: Logbook, seat: str, entry: Entry) -> None:
+        self._log, self._seat, self._entry, n = log, seat, entry, entry.n
+        self._now = log.view(seat)
+        self._order = n if heading(entry).kind == "order.given" else heading(entry).cause
+        first = last = n
+        if self._order > SET_UP:
+            first, last = self._order, (order_around(log, n) or (n, n))[1]
+        every = list(log.lines(seat, first, last))
+        self._lines = [
+            x for x in every if x.event and (x.n in (first, n) or x.event.get("cause") == first)
+        ]
+        self._sealed = [x.n for x in every if not x.event and not holds_only_notes(x.lane)]
+        self._line = next(line for line in every if line.n == n)
+        self._subject = self._throw_asked_for() or self._line
+        self._last = last
+        self._viewpoint = self._side_written_for() or seat
+
+    def sheet(self) -> Explanation:
+        log, seat, line = self._log, self._seat, self._line
+        game = self._game(line.n - 1).current
+        sheet = Explanation(
+            campaign=self._now.title,
+            n=line.n,
+            text=line.text,
+            time=line.time,
+            situation=game.system.situation(game.state),
+            order=self._order_text(self._order),
+            roll=self._subject.n if self._subject.kind in CHANCES else None,
+            proof=(proof.link(log, seat, self._entry),),
+            not_proved=(_REBUILT,),
+        )
+        sheet = self._with_causes_and_results(sheet)
+        if self._order > SET_UP and not sheet.changes:
+            whole = charted.changes([(self._game(self._order - 1), self._game(self._last))])
+            sheet = sheet.but(order_changes=whole)
+        if sheet.roll is not None:
+            sheet = self._with_throw(sheet, sheet.roll)
+        sheet = rerunning.with_reruns(sheet, log, seat)
+        sound = all(step.holds for step in sheet.proof)
+        proved = sheet.proved if sound else ()
+        return sheet.but(sound=sound, proved=proved, remarks=tuple(self._remarks(sheet)))
+
+    # What is being asked about
+
+    def _throw_asked_for(self) -> Line | None:
+        """The throw that a question, an answer, or the order for a free roll or card belongs to."""
+        line = self._line
+        throw = next((x for x in self._lines if x.n > line.n and x.kind in CHANCES), None)
+        if throw is None or any(line.n < n < throw.n for n in self._sealed):
+            return None
+        if line.kind == "order.given":
+            return throw if _field(throw, "rule") in NO_RULE else None
+        pauses = [x for x in self._lines if x.n <= line.n and x.kind == "order.paused"]
+        is_choice = bool(pauses) and _field(pauses[-1], "wants") == "choice"
+        if line.kind == "chance.requested" or (line.kind in ROUTINE and not is_choice):
+            return throw
+        return None
+
+    def _side_written_for(self) -> str | None:
+        """Another side's opened entry makes sense only in the view that it was written for.
+
+        That view is used only if all that goes into it has been opened.
+        """
+        side, now = owner_of(self._entry.lane), self._now
+        if belongs_to(self._seat, self._entry.lane) or side not in now.sides:
+            return None
+        secret = self._log.view(self._seat, self._last).secret_lanes
+        theirs = (lane for lane in secret if belongs_to(side, lane))
+        return side if all(now.opened.get(lane, 0) >= self._last for lane in theirs) else None
+
+    # What led to it, and what followed from it
+
+    def _with_causes_and_results(self, sheet: Explanation) -> Explanation:
+        subject = self._subject
+        if _field(subject, "rule") in NO_RULE:
+            return sheet
+        if subject.kind == "order.given":
+            span = self._game(subject.n - 1), self._game(self._last)
+            return _with_results(sheet, filter(_is_result, self._lines), [span])
+        last = self._last
+        if subject.kind in CHANCES and self._viewpoint == self._seat:
+            last = min(last + LOOK_AHEAD, self._now.head)
+        tracer = Tracer(self._log, self._seat, self._viewpoint, last)
+        own = [subject] if _is_result(subject) else []
+        if trace := tracer.trace(subject.n):
+            sheet = self._with_causes(sheet, trace)
+            results = set(tracer.results(subject.n, last))
+            own += (line for line in self._lines if line.n in results)
+            later = (self._line_at(n) for n in sorted(results) if n > self._last)
+            standing = (x for x in later if subject.undone or not x.undone)
+            sheet = sheet.but(later_results=_told(standing))
+        elif tracer.event(subject.n):
+            sheet = self._with_neighbours(sheet)
+        folded = filter(None, (tracer.folded(line.n) for line in own))
+        return _with_results(sheet, own, [(each.before, each.after) for each in folded])
+
+    def _with_causes(self, sheet: Explanation, trace: Trace) -> Explanation:
+        roll = next((each.n for each in trace.line if each.is_throw()), None)
+        chain = [self._line_at(n) for n in sorted(trace.causes) if n != self._subject.n]
+        reason = ""
+        if roll is None:
+            reason = next(filter(None, (trace.causes[each.n].why for each in trace.line)), "")
+        if roll is None and not reason:
+            has_throws = any(line.kind in CHANCES for line in chain)
+            reason = _NONE_SEEN if trace.hidden else _NO_ONE_THROW if has_throws else _NO_THROW
+        orders = {n: self._order_text(n) for n in {_cause(line) for line in chain}}
+        origin = trace.line[-1]
+        order = 0 if trace.causes[origin.n].unordered else origin.event.cause
+        return sheet.but(
+            roll=roll,
+            reason=reason,
+            chain=tuple(
+                Cause(x.n, x.kind, x.text, orders[_cause(x)], "" if why == reason else why)
+                for x in chain
+                for why in [trace.causes[x.n].why]
+            ),
+            order=self._order_text(order),
+            during="" if order == self._order else sheet.order,
+            partly_hidden=trace.hidden or self._order in self._sealed,
+        )
+
+    def _with_neighbours(self, sheet: Explanation) -> Explanation:
+        """Where a rule set declares no causes, all that is known is what was written near by."""
+        n = self._subject.n
+        if self._subject.kind in CHANCES:
+            nearby = [x for x in self._lines if x.n > n and _is_result(x)]
+        else:
+            nearby = [x for x in self._lines if x.n < n and x.kind in CHANCES]
+        return sheet.but(
+            reason=_UNDECLARED.format(self._game(n - 1).current.system.name),
+            nearby=tuple(f"Entry {line.n}: {line.text}" for line in nearby),
+            traced=False,
+            partly_hidden=any(sealed < n for sealed in self._sealed),
+        )
+
+    # The decisive throw
+
+    def _with_throw(self, sheet: Explanation, roll: int) -> Explanation:
+        log, seat = self._log, self._seat
+        entry = _entry(log, seat, roll)
+        chance = read_event(entry)
+        assert isinstance(chance, events.Chance)
+        left: Sequence[str] = PACK
+        if isinstance(chance, events.CardDrawn):
+            if not chance.shuffled:
+                # Whoever may read a card may read all those that came before it in its lane.
+                left = cards_left(log.view(UMPIRE, roll - 1).cards_out.get(entry.lane, ()))
+            table = likelihood.card_table(chance, left)
+            odds, outcome = likelihood.card_odds(chance, left)
+        else:
+            table = likelihood.dice_table(chance)
+            odds, outcome = likelihood.dice_odds(chance, self._notation(chance))
+            each_die = chance.reading == "each" and len(chance.faces) > 1
+            sheet = sheet.but(modifiers=chance.modifiers, each_die=each_die)
+        rule = rule_named(chance.rule, log.systems)
+        origins = ("published", "parent", "ruling", "house") if rule else ()
+        steps = list(proof.steps(log, seat, entry, chance, left))
+        proved, not_proved, warnings = proof.strength(log, seat, roll, chance)
+        if roll != sheet.n:
+            steps.append(proof.link(log, seat, entry))
+            proved, warnings = _as_to(roll, proved), _as_to(roll, warnings)
+        return sheet.but(
+            thrown=self._line_at(roll).text,
+            rule=chance.rule,
+            title=rule.title if rule else "",
+            purpose=chance.purpose,
+            citations=tuple(Citation(o, getattr(rule, o)) for o in origins if getattr(rule, o)),
+            table=tuple(table),
+            odds=odds,
+            outcome=outcome,
+            source=chance.source,
+            proof=(*steps, *sheet.proof),
+            proved=proved,
+            not_proved=not_proved,
+            remarks=warnings,
+        )
+
+    def _notation(self, throw: events.DiceRolled) -> Notation | None:
+        if throw.rule != free.ROLL:
+            return None
+        order = (self._lines[0].event or {}).get("order", {})
+        return Notation(free.ROLL, order["dice"]) if "dice" in order else None
+
+    # Reading the log
+
+    def _remarks(self, sheet: Explanation) -> Iterator[str]:
+        yield from sheet.remarks
+        if self._line.undone:
+            yield _UNDONE
+        about = {sheet.n, sheet.roll, *(cause.n for cause in sheet.chain)}
+        yield from (str(each) for each in disputes_in(self._log, self._seat) if each.entry in about)
+
+    def _game(self, n: int) -> Game:
+        return self._log.view(self._viewpoint, max(n, 1)).game
+
+    def _line_at(self, n: int) -> Line:
+        near = next((line for line in self._lines if line.n == n), None)
+        return near or next(self._log.lines(self._seat, n, n))
+
+    def _order_text(self, order: int) -> str:
+        if order <= SET_UP:
+            return ""
+        line = self._line_at(order)
+        return f"Entry {order}. {line.text if line.event else 'The order is sealed.'}"
+
+
+def _with_results(
+    sheet: Explanation, results: Iterable[Line], steps: Sequence[tuple[Game, Game]]
+) -> Explanation:
+    """`steps` has the game on each side of each change that the entry brought about."""
+    sheet = sheet.but(results=_told(results), changes=charted.changes(steps))
+    if not sheet.changes:
+        return sheet
+    return sheet.but(scenes=(steps[0][0].current.scene(), steps[-1][1].current.scene()))
+
+
+def _as_to(roll: int, sentences: Iterable[str]) -> tuple[str, ...]:
+    return tuple(f"As to entry {roll}, {each[0].lower()}{each[1:]}" for each in sentences)
+
+
+def _told(results: Iterable[Line]) -> tuple[str, ...]:
+    return tuple(f"Entry {line.n}: {line.text}" for line in results if line.weight)
+
+
+def _entry(log: Logbook, seat: str, n: int) -> Entry:
+    return next(log.entries_for(seat, n - 1, n))
+
+
+def _is_result(line: Line) -> bool:
+    return line.kind.partition(".")[0] not in _NOT_RESULTS
+
+
+def _field(line: Line, name: str) -> object:
+    return (line.event or {}).get(name)
+
+
+def _cause(line: Line) -> int:
+    return int((line.event or {}).get("cause", 0))

@@ -1,0 +1,146 @@
+"""Forecasts: many games from one position, played by the automaton with dice of their own."""
+
+import secrets
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from random import Random
+from statistics import fmean, stdev
+
+from decklog.analysis.presenting import Presentable, per_cent
+from decklog.analysis.supposing import Supposition
+from decklog.domain.errors import BadInput, Refused
+from decklog.domain.frozen import Frozen
+from decklog.domain.play.sandbox import Sandbox
+from decklog.domain.progress import Progress
+from decklog.domain.system import Score, Systems
+from decklog.domain.words import counted
+from decklog.render.charts import Bar, Chart
+from decklog.render.document import Block, Document, Text
+
+MOST_RUNS = 1_000_000
+UNFINISHED = "unfinished"
+_CONFIDENCE = 0.95
+_WORTH_MORE_CORES = 16
+_BATCHES = 100
+_ENOUGH_FOR_A_RANGE = 20
+
+
+class Loss(Frozen):
+    """The mean with its interval, and the range that held nine games in ten."""
+
+    mean: float
+    low: float
+    high: float
+    least: int
+    most: int
+
+
+class Forecast(Presentable):
+    """`intervals` are for each outcome's share of games. They, and those of `losses`, are 95%."""
+
+    title: str
+    runs: int
+    seed: str
+    outcomes: dict[str, int]
+    intervals: dict[str, tuple[float, float]]
+    losses: dict[str, Loss]
+    dealt: bool = False
+
+    def document(self) -> Document:
+        return Document(f"A forecast for {self.title}", tuple(self._blocks()))
+
+    def _blocks(self) -> Iterator[Block]:
+        shares = (
+            f"{outcome} in {count:,} ({per_cent(count / self.runs)})"
+            for outcome, count in self.outcomes.items()
+        )
+        yield Text(f"Of {counted(self.runs, 'game')}: {', '.join(shares)}.", "lead")
+        outcomes = (
+            Bar(outcome, self.outcomes[outcome] / self.runs, low, high, f"{low:.0%} to {high:.0%}")
+            for outcome, (low, high) in self.intervals.items()
+        )
+        yield Chart("Each outcome's chance, with its 95% interval", tuple(outcomes))
+        for name, loss in self.losses.items():
+            spread = (
+                f" ({loss.low:,.1f} to {loss.high:,.1f}), and from {loss.least:,} to {loss.most:,} "
+                "in nine games of ten"
+            )
+            mean = f"{name[0].upper()}{name[1:]}: {loss.mean:,.1f} on average"
+            yield Text(f"{mean}{spread * (self.runs >= _ENOUGH_FOR_A_RANGE)}.")
+        dealt = " What you cannot see was dealt afresh for each game." * self.dealt
+        yield Text(
+            f"The automaton played every side, and people may do better.{dealt} "
+            f'The seed "{self.seed}" gives these figures again.'
+        )
+
+
+def forecast(
+    title: str,
+    position: Supposition,
+    systems: Systems,
+    runs: int,
+    seed: str | int | None = None,
+    workers: int | None = None,
+    progress: Progress | None = None,
+) -> Forecast:
+    """Each game's dice come from the seed and its own number, so the workers make no difference."""
+    if not 1 <= runs <= MOST_RUNS:
+        raise BadInput(f"A forecast plays from 1 to {MOST_RUNS:,} games, not {runs:,}.")
+    if workers is not None and not 1 <= workers <= 256:
+        raise BadInput(f"A forecast has from 1 to 256 workers, not {workers:,}.")
+    if not position.game.current.system.has_automaton:
+        raise Refused(f"The {position.game.system.name} rules have no automaton to play the games.")
+    seed = secrets.token_hex(4) if seed is None else str(seed)
+    scores: list[Score] = []
+    for batch in _batches(position, systems, seed, runs, workers):
+        scores += batch
+        if progress:
+            progress("Playing", len(scores), runs)
+    outcomes = dict(Counter(score.outcome or UNFINISHED for score in scores).most_common())
+    intervals = {outcome: _interval(count, runs) for outcome, count in outcomes.items()}
+    losses = {name: _loss([s.losses.get(name, 0) for s in scores]) for name in scores[0].losses}
+    return Forecast(title, runs, seed, outcomes, intervals, losses, not position.informed)
+
+
+def _batches(
+    position: Supposition, systems: Systems, seed: str, runs: int, workers: int | None
+) -> Iterator[list[Score]]:
+    size = max(runs // _BATCHES, 1)
+    batches = [range(first, min(first + size, runs)) for first in range(0, runs, size)]
+    if workers == 1 or (workers is None and runs < _WORTH_MORE_CORES):
+        yield from (_play(position, systems, seed, numbers) for numbers in batches)
+        return
+    from joblib import Parallel, delayed
+
+    jobs = (delayed(_play)(position, systems, seed, numbers) for numbers in batches)
+    yield from Parallel(n_jobs=workers or -1, return_as="generator")(jobs)
+
+
+def _play(position: Supposition, systems: Systems, seed: str, numbers: range) -> list[Score]:
+    def one(random: Random) -> Score:
+        whole = position.whole(random)
+        end = Sandbox(whole.cleared(), whole.position(), systems, random).play_out()
+        return end.system.score(end.state).but(lines=())
+
+    return [one(Random(f"{seed}/{number}")) for number in numbers]
+
+
+def _interval(count: int, runs: int) -> tuple[float, float]:
+    """Clopper and Pearson's, which is exact."""
+    from scipy.special import betaincinv
+
+    tail = (1 - _CONFIDENCE) / 2
+    low = betaincinv(count, runs - count + 1, tail)
+    high = betaincinv(count + 1, runs - count, 1 - tail) if count < runs else 1
+    return round(float(low), 4), round(float(high), 4)
+
+
+def _loss(values: Sequence[int]) -> Loss:
+    from scipy.special import stdtrit
+
+    runs, mean, ordered = len(values), fmean(values), sorted(values)
+    spread = stdtrit(runs - 1, (1 + _CONFIDENCE) / 2) * stdev(values) / runs**0.5 if runs > 1 else 0
+    figures = (round(float(figure), 3) for figure in (mean, max(mean - spread, 0), mean + spread))
+    return Loss(
+        next(figures), next(figures), next(figures), ordered[runs // 20], ordered[-1 - runs // 20]
+    )

@@ -1,0 +1,133 @@
+"""The luck report: whether the dice and cards have fallen as honest ones do."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+
+from decklog.analysis.presenting import Presentable, one_in
+from decklog.domain.frozen import Frozen
+from decklog.domain.narration.corrections import party
+from decklog.domain.words import counted, listed, side_title
+from decklog.render.charts import Bar, Chart
+from decklog.render.document import Block, Document, Heading, Text
+
+TOO_FEW, ORDINARY, UNUSUAL = "too-few", "ordinary", "unusual"
+FALSE_ALARMS = 0.04
+"""The most often that an honest log may be called unusual, with all of its comparisons counted."""
+ENOUGH_FOR_A_VERDICT = 100
+ENOUGH_FOR_A_GROUP = 30
+COUNTING = (
+    "Each die is counted here, so a throw of three dice counts as three. "
+    "The audit counts it as one throw."
+)
+
+_MOST_BARS = 20
+_SOURCES = {"fair": "Thrown by Decklog", "table": "Typed in"}
+
+
+class Count(Frozen):
+    outcome: str
+    seen: int
+    expected: float
+
+
+class Group(Frozen):
+    """A blank `side` or `rule` means all of them. `of` is `results`, `cards`, or dice such as `d6`.
+
+    `p` has been multiplied up for the number of comparisons. It is None if there are too few.
+    """
+
+    source: str
+    side: str
+    rule: str
+    of: str
+    size: int
+    counts: tuple[Count, ...]
+    p: float | None
+    verdict: str
+    sentence: str
+    title: str = ""
+    """The rule's name in words."""
+
+
+class Streak(Frozen):
+    """Entries from `first` to `last` that all went as their side would wish."""
+
+    first: int
+    last: int
+    side: str
+    chance: Fraction
+    text: str
+
+
+class Luck(Presentable):
+    campaign: str
+    verdict: str
+    size: int
+    comparisons: int
+    groups: tuple[Group, ...]
+    luckiest: tuple[Streak, ...]
+    practice: bool = False
+    sealed: int = 0
+
+    @property
+    def summary(self) -> str:
+        thrown = counted(self.size, "die or card", "dice and cards")
+        if self.verdict == TOO_FEW:
+            return f"Too few to tell: {thrown}, where a verdict needs {ENOUGH_FOR_A_VERDICT}."
+        if self.verdict == ORDINARY:
+            return f"Ordinary. Honest dice often do all that these {thrown} have done."
+        return (
+            f"Unusual. Of {thrown}, some fell as honest ones do in fewer than "
+            f"{FALSE_ALARMS:.0%} of logs. That is a reason to look, and is not proof of anything."
+        )
+
+    def document(self) -> Document:
+        return Document(f"Luck in {self.campaign}", tuple(self._blocks()))
+
+    def _blocks(self) -> Iterator[Block]:
+        yield Text(self.summary, "alarm" if self.verdict == UNUSUAL else "lead")
+        yield from (Text(group.sentence) for group in self.groups if group.verdict == UNUSUAL)
+        yield Text(COUNTING)
+        if self.practice:
+            yield Text("This is a practice campaign, whose dice anyone can foresee.")
+        if self.sealed:
+            yield Text(f"{counted(self.sealed, 'sealed entry is', 'sealed entries are')} left out.")
+        if self.luckiest:
+            yield Heading("The luckiest moments")
+            yield Text("Every long game has some of these, so they say nothing against the dice.")
+        for run in self.luckiest:
+            entries = (
+                f"entries {run.first} to {run.last}"
+                if run.last > run.first
+                else f"entry {run.first}"
+            )
+            yield Text(f"{one_in(run.chance)}, for {party(run.side)}, at {entries}. {run.text}")
+        for source, side in dict.fromkeys((group.source, group.side) for group in self.groups):
+            yield Heading(f"{_SOURCES[source]}: {side_title(side) or 'everyone'}")
+            groups = [g for g in self.groups if (g.source, g.side) == (source, side)]
+            yield from (Text(group.sentence) for group in groups if group.p is not None)
+            if few := dict.fromkeys(in_passing(g.title) or g.of for g in groups if g.p is None):
+                yield Text(f"Too few to tell, in whole or in part: {listed(few)}.")
+            yield from (
+                _chart(g) for g in groups if g.p is not None and len(g.counts) <= _MOST_BARS
+            )
+        if self.comparisons:
+            yield Heading("Method")
+            yield Text(
+                "Each count is compared with its exact distribution, and the result is corrected "
+                f"for all {counted(self.comparisons, 'comparison')}. Rolls that were undone are "
+                "counted, and mistyped ones are not. An orange mark on a chart is the mean."
+            )
+
+
+def in_passing(title: str) -> str:
+    """A rule's title within a sentence. One such as ASDIC keeps its capitals."""
+    return title if title[1:2].isupper() else title[:1].lower() + title[1:]
+
+
+def _chart(group: Group) -> Chart:
+    bars = (
+        Bar(c.outcome, c.seen, c.expected, c.expected, f"{c.seen:,} (expect {c.expected:,.1f})")
+        for c in group.counts
+    )
+    return Chart(f"{group.title or 'All rules'}: {group.of}", tuple(bars))

@@ -1,0 +1,182 @@
+"""Where a die or card came from, worked through so that anyone can repeat each step."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from decklog.analysis.rolls import CHANCES, backwards
+from decklog.audit.second_throws import SecondThrows
+from decklog.domain.campaign import read_event
+from decklog.domain.chance.cards import card_name
+from decklog.domain.frozen import Frozen
+from decklog.domain.log import events, shares
+from decklog.domain.log.entries import FIRST_LINK, Entry, next_link
+from decklog.domain.log.signatures import is_signed
+from decklog.domain.narration.corrections import party
+from decklog.domain.play.history import heading
+from decklog.domain.play.transcript import spelling
+from decklog.store.logbook import Logbook
+
+_DICE_SHOWN = 12
+_BEFORE_THE_ORDER = "before the order was given,"
+_REBUILT = (
+    "That the log was not rebuilt afterwards. A receipt that you kept, from this entry or "
+    "later, rules that out."
+)
+
+
+class Step(Frozen):
+    """A claim, the working behind it, and whether that came out."""
+
+    claim: str
+    working: tuple[str, ...]
+    holds: bool
+
+
+def steps(
+    log: Logbook, seat: str, entry: Entry, chance: events.Chance, left: Sequence[str]
+) -> Iterator[Step]:
+    if chance.source == "fair":
+        yield from (_commitment(log, seat, entry, share) for share in chance.shares)
+        yield from _signatures(log, seat, entry, chance)
+        yield _derivation(chance, left)
+    else:
+        yield _typing(log, seat, entry, chance)
+
+
+def link(log: Logbook, seat: str, entry: Entry) -> Step:
+    before = next((earlier.link for earlier in backwards(log, seat, entry.n)), FIRST_LINK)
+    digest = entry.fingerprint()
+    worked = next_link(before, digest, entry.lane)
+    return Step(
+        f"Entry {entry.n} is chained to the one before it.",
+        (
+            f"digest = SHA-256(salt + event) = {digest.hex()}",
+            f"link before = {before}",
+            f'SHA-256(link before + digest + "{entry.lane}") = {worked}',
+        ),
+        worked == entry.link,
+    )
+
+
+def _earlier(
+    log: Logbook, seat: str, entry: Entry, *kinds: str
+) -> Iterator[tuple[Entry, events.Event]]:
+    """Those of these kinds in the entry's lane, and every keeper's joining, latest first."""
+    for earlier in backwards(log, seat, entry.n):
+        kind = heading(earlier).kind
+        if kind in kinds and (earlier.lane == entry.lane or kind == "keeper.joined"):
+            yield earlier, read_event(earlier)
+
+
+def _commitment(log: Logbook, seat: str, entry: Entry, share: events.Share) -> Step:
+    promise, made = "", 0
+    for earlier, event in _earlier(log, seat, entry, "keeper.joined", *CHANCES):
+        if isinstance(event, events.KeeperJoined) and event.keeper == share.keeper:
+            promise = event.commitments.get(entry.lane, "")
+        elif isinstance(event, events.Chance):
+            promise = next(
+                (s.next or s.share for s in event.shares if s.keeper == share.keeper), ""
+            )
+        if promise:
+            made = earlier.n
+            break
+    hashed = shares.commitment_to(bytes.fromhex(share.share))
+    keeper = "the host" if share.keeper == shares.HOST else f"the witness {share.keeper}"
+    return Step(
+        f"The share from {keeper} was fixed beforehand, by entry {made}.",
+        (f"share = {share.share}", f"SHA-256(share) = {hashed}", f"in entry {made} = {promise}"),
+        hashed == promise,
+    )
+
+
+def _signatures(log: Logbook, seat: str, entry: Entry, chance: events.Chance) -> Iterator[Step]:
+    for share in (share for share in chance.shares if share.keeper != shares.HOST):
+        request = next((e for e, _ in _earlier(log, seat, entry, "chance.requested")), entry)
+        joins = (event for _, event in _earlier(log, seat, entry, "keeper.joined"))
+        keys = (
+            j.key for j in joins if isinstance(j, events.KeeperJoined) and j.keeper == share.keeper
+        )
+        key = next(keys, "")
+        yield Step(
+            f"{share.keeper} gave up that share only for the request at entry {request.n}.",
+            (
+                f"key = {key}",
+                f"the request's link = {request.link}",
+                f"signature = {share.signature}",
+            ),
+            is_signed(key, shares.witnessed_message(request.link, share), share.signature),
+        )
+
+
+def _derivation(chance: events.Chance, left: Sequence[str]) -> Step:
+    seed = shares.seed_of(chance.shares)
+    working = [f'seed = SHA-256("decklog/seed" + the shares) = {seed.hex()}']
+    if isinstance(chance, events.CardDrawn):
+        place = shares.value_of(seed, 0, len(left))
+        working.append(f"HMAC-SHA-256(seed, 0) mod {len(left)} cards left = {place}, from 0")
+        working.append(f"that card is the {card_name(left[place])}")
+        return Step(
+            "The shares give this card, and no other.", (*working,), left[place] == chance.card
+        )
+    faces = shares.fair_faces(chance.shares, len(chance.faces), chance.sides)
+    working += (
+        f"HMAC-SHA-256(seed, {k}) mod {chance.sides} = {face - 1}, so die {k + 1} shows {face}"
+        for k, face in enumerate(faces[:_DICE_SHOWN])
+    )
+    working += ["and so on for the rest"] * (len(faces) > _DICE_SHOWN)
+    return Step("The shares give these faces, and no others.", (*working,), faces == chance.faces)
+
+
+def _typing(log: Logbook, seat: str, entry: Entry, chance: events.Chance) -> Step:
+    shown = spelling(chance.faces if isinstance(chance, events.DiceRolled) else chance.card)
+    for earlier, answer in _earlier(log, seat, entry, "answer.given"):
+        assert isinstance(answer, events.AnswerGiven)
+        how = (
+            f"carried over from entry {answer.repeats}"
+            if answer.repeats
+            else f"typed in by {party(answer.by)}"
+        )
+        claim = f"It was {how}, at entry {earlier.n}."
+        return Step(
+            claim, (f"typed = {answer.value}", f"recorded = {shown}"), answer.value == shown
+        )
+    return Step("It was typed in.", ("no answer comes before it",), holds=False)
+
+
+class Strength(NamedTuple):
+    """What the steps establish, what they do not, and anything to put a reader on guard."""
+
+    proved: tuple[str, ...]
+    not_proved: tuple[str, ...]
+    warnings: tuple[str, ...] = ()
+
+
+def strength(log: Logbook, seat: str, n: int, chance: events.Chance) -> Strength:
+    if chance.source == "table":
+        typed = "The host recorded this as typed."
+        return Strength((typed,), ("That the die or card really showed it.", _REBUILT))
+    since_the_order = log.entries_for(seat, chance.cause or n, n)
+    changes = [e.n for e in since_the_order if heading(e).kind.startswith("keeper.")]
+    fixed = f"when the keepers changed, at entry {changes[-1]}," if changes else _BEFORE_THE_ORDER
+    proved = (f"This result was fixed {fixed} and was not changed after it.",)
+    if log.view(seat, 1).seed is not None:
+        luck = "Anything about luck: anyone can foresee a practice campaign's dice."
+        return Strength(proved, (luck,))
+    is_witnessed = len(chance.shares) > 1
+    in_doubt = is_witnessed or changes or log.view(seat, n).undone
+    found = SecondThrows.of(log.entries_for(seat) if in_doubt else ())
+    if reason := found.reasons.get(n):
+        warning = f"This may be a second throw, made after someone saw the first: {reason}."
+        return Strength((), ("That no one foresaw it, or chose it over another.",), (warning,))
+    if not is_witnessed:
+        ahead = "That whoever keeps the store did not look ahead at the dice."
+        return Strength(proved, (f"{ahead} A witness rules that out.", _REBUILT))
+    doubts = ("That the host did not read sealed lanes.", _REBUILT)
+    if 0 < found.doubt_from < n:
+        return Strength(
+            (*proved, "No one could foresee it, unless every keeper colluded."),
+            ("That it does not stand in for an earlier throw that was lost or undone.", *doubts),
+        )
+    return Strength(
+        (*proved, "No one could foresee or steer it, unless every keeper colluded."), doubts
+    )

@@ -1,0 +1,207 @@
+"""A witness: a second keeper, without whose share no fair die can be thrown."""
+
+import secrets
+import threading
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from warnings import warn
+
+from decklog.api.pledges import Fate, Pledges, Wasted
+from decklog.domain.campaign import Campaign
+from decklog.domain.errors import Advice, DecklogError, OutOfDate, Refused, Unreachable
+from decklog.domain.log import events
+from decklog.domain.log.lanes import PLAYER
+from decklog.domain.log.shares import Keeper, witnessed_message
+from decklog.domain.play.witnessing import MOST_ABANDONED, check_name
+from decklog.domain.words import counted
+from decklog.render.text import quoted
+from decklog.store import commands
+from decklog.store.desk import Desk
+from decklog.store.folders import user_folder
+from decklog.store.keys import KeyFile
+from decklog.store.logbook import Logbook
+from decklog.store.rows import Pledge
+
+_LOOK_EVERY = 2
+_WHAT_HAPPENED: dict[Fate, str] = {
+    "cancelled": "and that request was then cancelled",
+    "lost": "and the log no longer has that request",
+    "unused": "and the log goes on without it",
+}
+
+
+class Witness:
+    """Its secret, and a pledge for each share that it has given up, stay on its own machine."""
+
+    def __init__(self, log: Logbook, desk: Desk, seat: str, name: str) -> None:
+        check_name(name)
+        self.name = name
+        self.fault: DecklogError | None = None
+        """What stopped it, if it was running in the background."""
+        self._log, self._desk, self._seat = log, desk, seat
+        self._campaign = log.view(PLAYER, 1)
+        self._pledges = Pledges(log, seat)
+        self._keys = KeyFile(user_folder() / "witness.key", fixed=True)
+        self._stop = threading.Event()
+        self._thread: threading.Thread | None = None
+
+    def step(self, *, go_on: bool = False) -> str | None:
+        """Joins, or answers the open request, if either is due. It says which it did.
+
+        If a share of its has gone to a request that was cancelled or lost, it refuses, unless it
+        is told to `go_on`. It then joins afresh, and reports that request in the log.
+        """
+        return self._step(go_on=go_on, may_join=True)
+
+    def run(self, tell: Callable[[str], object] = lambda text: None) -> None:
+        """Until the campaign ends, or `stop`. It outlasts a server that is down for a while."""
+        may_join = True
+        while not self._stop.is_set():
+            try:
+                head = self._log.head()
+                done, may_join = self._step(go_on=False, may_join=may_join), False
+                if done:
+                    tell(done)
+                elif self._log.view(self._seat, head).finished:
+                    return
+                else:
+                    self._log.wait(head, _LOOK_EVERY)
+            except Unreachable:
+                self._stop.wait(_LOOK_EVERY)
+
+    def start(self, *, go_on: bool = False) -> "Witness":
+        """Joins now, and goes on in the background for as long as this notebook or program runs."""
+
+        def run() -> None:
+            try:
+                self.run()
+            except DecklogError as fault:
+                self.fault = fault
+                warn(Advice(str(fault)), stacklevel=1)
+
+        self.step(go_on=go_on)
+        self.fault = None
+        self._stop.clear()
+        self._thread = threading.Thread(target=run, daemon=True)
+        self._thread.start()
+        return self
+
+    def stop(self) -> None:
+        """It stays a keeper, so fair dice wait until it is back."""
+        self._stop.set()
+        if self._thread:
+            self._thread.join()
+
+    def leave(self) -> None:
+        self.stop()
+        self._desk.submit(self._seat, commands.Leave(self.name))
+
+    def __repr__(self) -> str:
+        running = "running" if self._thread and self._thread.is_alive() else "not running"
+        return f"<Witness {self.name!r}: {self.fault or running}>"
+
+    def _step(self, *, go_on: bool, may_join: bool) -> str | None:
+        # The pledge is read first, so that the log cannot be older than it is.
+        made, pledge = self._pledges.last(self.name)
+        now = self._log.view(self._seat)
+        joined = now.witnesses.get(self.name)
+        if not (pledge and joined and joined.key == self._key(pledge)):
+            return self._join(now, made, self._pledges.unreported(now.head), go_on, may_join)
+        share = self._share(pledge) if pledge.n else None
+        fate = self._pledges.fate(self.name, pledge, now.head, share)
+        waiting = now.waiting
+        is_asked = bool(waiting and waiting.request and not waiting.afresh)
+        if fate == "open" and waiting and is_asked and waiting.request != pledge.n:
+            fate = "unused"
+        if fate not in ("kept", "open"):
+            own = Wasted(events.SignedRequest(pledge.n, pledge.link), self.name, fate)
+            others = [w for w in self._pledges.unreported(now.head) if w.request != own.request]
+            return self._join(now, made, [*others, own], go_on, may_join)
+        if waiting and self.name in waiting.afresh:
+            return self._join(now, made, self._pledges.unreported(now.head), go_on, may_join=True)
+        if not (waiting and is_asked):
+            return None
+        # Its joining may itself have cancelled a request, or been written without its report.
+        if not pledge.n and (wasted := self._pledges.unreported(now.head)):
+            return self._join(now, made, wasted, go_on, may_join)
+        return self._give_share(made, pledge, waiting.request)
+
+    def _give_share(self, made: int, last: Pledge, n: int) -> str | None:
+        request, pledge = next(self._log.entries(n - 1, n)), last
+        if request.link != last.link:
+            spent = last.spent | {request.lane: last.spent.get(request.lane, 0) + 1}
+            pledge = Pledge(last.nonce, request.n, request.link, request.lane, spent)
+            if not self._pledges.add(self.name, made + 1, pledge):
+                return None
+        with suppress(OutOfDate):
+            deed = self._desk.submit(
+                self._seat, commands.GiveShare(pledge.link, self._share(pledge))
+            )
+            if pledge is not last or deed.last >= deed.first:
+                return f"Gave a share for the request at entry {n}."
+        return None
+
+    def _join(
+        self, now: Campaign, made: int, wasted: Sequence[Wasted], go_on: bool, may_join: bool
+    ) -> str | None:
+        if wasted and not go_on:
+            raise self._stopped(wasted, ended=now.finished)
+        if now.finished:
+            return None
+        if not may_join:
+            raise Refused(
+                f"{self.name} has stopped, having been dismissed, or replaced by another witness "
+                f"of that name. To join again: {self._command}"
+            )
+        pledge = Pledge(secrets.token_hex(16))
+        self._keys.create()
+        if not self._pledges.add(self.name, made + 1, pledge):
+            return None
+        join = self._keeper(pledge).joining(self._campaign.lanes)
+        abandoned = tuple(sorted({w.request for w in wasted}, key=lambda r: r.n))[:MOST_ABANDONED]
+        command = commands.Join(self.name, join.key, join.commitments, abandoned)
+        joins = (
+            f"{self.name} is a witness from entry {self._desk.submit(self._seat, command).first}"
+        )
+        if abandoned:
+            return f"{joins}, and has reported {counted(len(abandoned), 'abandoned request')}."
+        return f"{joins}."
+
+    def _share(self, pledge: Pledge) -> events.Share:
+        keeper = self._keeper(pledge)
+        share = keeper.share(pledge.lane, pledge.spent[pledge.lane] - 1)
+        return share.but(signature=keeper.sign(witnessed_message(pledge.link, share)))
+
+    def _key(self, pledge: Pledge) -> str | None:
+        return self._keeper(pledge).public_key() if self._keys.exists() else None
+
+    def _keeper(self, pledge: Pledge) -> Keeper:
+        stream = self._pledges.stream(self.name)
+        return self._keys.keeper(stream, self._campaign.id, pledge.nonce).but(name=self.name)
+
+    @property
+    def _command(self) -> str:
+        """How to run this witness from a terminal."""
+        named = "" if self.name == self._desk.player else f" --name {quoted(self.name)}"
+        return f"decklog witness {quoted(self._log.listing.name)}{named}"
+
+    def _stopped(self, wasted: Sequence[Wasted], *, ended: bool) -> Refused:
+        request, name, fate = wasted[0]
+        who = "It" if name == self.name else f"As {name}, this computer"
+        more = len({each.request for each in wasted}) - 1
+        others = f" So it was with {counted(more, 'other request')}." if more else ""
+        remedy = (
+            "The campaign has ended, so tell the other players yourself."
+            if ended
+            else "Ask the host what happened. To go on, and have every audit tell of it: "
+            f"{self._command} --go-on"
+        )
+        return Refused(
+            f"{self.name} has stopped. {who} gave a share for the request at entry {request.n}, "
+            f"{_WHAT_HAPPENED[fate]}.{others} Someone may have seen the throw, and gone back on "
+            f"it. {remedy}"
+        )
+
+
+def dismissal(campaign: str, witness: str) -> str:
+    return f"decklog witness {quoted(campaign)} --dismiss {quoted(witness)}"

@@ -1,0 +1,97 @@
+"""Scans and photographs, drawn afresh as JPEG, which leaves the camera's notes behind."""
+
+import io
+import os
+import warnings
+from base64 import b64encode
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from decklog.domain.errors import BadInput
+from decklog.importers.files import unreadable
+from decklog.store import photographs
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+LONGEST_SIDE = 2_400
+"""Of a map."""
+LARGEST = 200_000_000
+MOST_PIXELS = 75_000_000
+"""To be held in memory. A large JPEG is read at a fraction of its size, and counts as that."""
+
+_FORMATS = ("JPEG", "PNG", "WEBP", "GIF", "BMP", "TIFF", "AVIF")
+_HEIC = (b"ftypheic", b"ftypheix", b"ftyphevc", b"ftypmif1", b"ftypmsf1")
+
+
+def read_picture(path: Path) -> tuple[str, float]:
+    """A scanned map as a data URL, and its height for a width of 1."""
+    scan, shape = _redrawn(path, LONGEST_SIDE)
+    return "data:image/jpeg;base64," + b64encode(_jpeg(scan, 75)).decode(), shape
+
+
+def read_photograph(path: Path) -> bytes:
+    """The right way up, and small enough for a log."""
+    picture, _ = _redrawn(path, photographs.LONGEST_SIDE)
+    while len(jpeg := _jpeg(picture, 82)) > photographs.LARGEST:
+        picture.thumbnail((max(picture.size) * 7 // 8,) * 2)
+    return jpeg
+
+
+def _redrawn(path: Path, longest: int) -> tuple["Image", float]:
+    from PIL import Image, ImageOps
+
+    try:
+        file = path.open("rb")
+    except OSError as fault:
+        raise unreadable(path, fault) from None
+    with file, warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # Of large pictures, and of faults in a camera's notes.
+        if os.fstat(file.fileno()).st_size > LARGEST:
+            raise BadInput(f"{path} is over {LARGEST // 1_000_000} MB. Save a smaller copy.")
+        try:
+            with Image.open(file, formats=_FORMATS) as opened:
+                opened.draft(None, (longest, longest))
+                if opened.width * opened.height > MOST_PIXELS:
+                    raise Image.DecompressionBombError
+                picture = _in_screen_colours(ImageOps.exif_transpose(opened))
+        except Image.DecompressionBombError:
+            why = f"{path} has too many pixels. Save a copy with {MOST_PIXELS:,} or fewer."
+            raise BadInput(why) from None
+        except (OSError, ValueError, SyntaxError):
+            raise BadInput(_why_not(path)) from None
+    shape = picture.height / picture.width
+    picture.thumbnail((longest, longest))
+    paper = Image.new("RGB", picture.size, "white")
+    paper.paste(picture, mask=picture)
+    return paper, shape
+
+
+def _in_screen_colours(picture: "Image") -> "Image":
+    """A scanner's 16 bits would be clipped to white, and a phone's wide colours would fade."""
+    from PIL import ImageCms
+
+    if picture.mode.startswith("I"):
+        picture = picture.convert("I").point(lambda shade: shade / 256)
+    elif picture.mode in ("RGB", "CMYK") and (profile := picture.info.get("icc_profile")):
+        with suppress(OSError, ImageCms.PyCMSError):
+            profiles = io.BytesIO(profile), ImageCms.createProfile("sRGB")
+            picture = ImageCms.profileToProfile(picture, *profiles, outputMode="RGB") or picture
+    return picture.convert("RGBA")
+
+
+def _why_not(path: Path) -> str:
+    with path.open("rb") as file:
+        if file.read(12)[4:] in _HEIC:
+            return (
+                f"{path} is in HEIC format, which Decklog cannot read. Export it as JPEG from your "
+                "photo app, or on an iPhone choose Settings, Camera, Formats, Most Compatible."
+            )
+    return f"{path} cannot be read as a picture. Save it as PNG or JPEG."
+
+
+def _jpeg(picture: "Image", quality: int) -> bytes:
+    saved = io.BytesIO()
+    picture.save(saved, "JPEG", quality=quality)
+    return saved.getvalue()

@@ -1,0 +1,254 @@
+"""A roster: a table with a row for each unit."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Collection, Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from decklog.domain.words import counted, loosely, match_name
+from decklog.importers.figures import Figure, read_figures
+from decklog.importers.flags import usual_flag, without_flag
+from decklog.importers.grids import few, quoted
+from decklog.importers.ship_classes import ESCORT, is_fast, usual_class
+from decklog.importers.tables import REMARK_HEADINGS, REMARKS, Row, Table, gist, read_table
+
+Keys = Mapping[str, Figure | None]
+"""A unit's keys, with what each holds if it is a number. The first names the unit."""
+
+_SYNONYMS = {
+    key: headings.split(", ")
+    for key, headings in {
+        "name": "ship name, vessel name, name of ship, name of vessel, shipname, unit name, ship, "
+        "vessel, unit, ships, vessels, counter, garrison, town",
+        "class": "ship type, vessel type, type of ship, type, ship class, kind, category",
+        "tons": "gross tons, gross tonnage, grt, tonnage, gross register tons, brt, gt, "
+        "g r t, tonnage grt, tons grt, displacement, displ, tonnes",
+        "knots": "kts, kn, kt, speed, max speed, top speed, spd",
+        "station": "pdt, pendant, convoy position, position, pos",
+        "flag": "nationality, nation, country",
+        "side": "fleet, navy, force, army, team",
+        "at": "hex, square, position, location",
+        "facing": "heading",
+        "guns": "armament, main armament, main guns, main battery",
+        "belt": "belt armour, belt armor, armour belt, armor belt",
+        "armour": "armor",
+        "tubes": "torpedo tubes, tt",
+        "town": "garrison, place, city, name, location",
+        "troops": "men, strength, forces",
+        "men": "strength, crew",
+        REMARKS: ", ".join(REMARK_HEADINGS),
+    }.items()
+}
+_UNITS = {"tons": "t|tons?|tonnes?|grt|brt|gt|gross tons", "knots": "kn|kts?|knots?"}
+_SECONDARIES = ("secondary", "secondary guns", "secondary armament", "secondary battery")
+_COMPASS = {
+    ahead + abeam: (ahead[:1] + abeam[:1]).upper()
+    for ahead in ("north", "south", "")
+    for abeam in ("east", "west", "")
+}
+_ANY_SHIP: Keys = {
+    "name": None,
+    "class": None,
+    "tons": Figure(whole=True),
+    "knots": Figure(),
+    "station": None,
+    "flag": None,
+    REMARKS: None,
+}
+_NUMBER = re.compile(r"[0-9]{1,15}(\.[0-9]+)?")
+_EMPHASIS = re.compile(r"(?<!\w)(\*{1,3}|_{1,3}|`)(?=\S)([^*_`]+)(?<=\S)\1(?!\w)")
+_LEAST_WARSHIP_KNOTS = 8
+_LEAST_KNOTS = 4
+_LEAST_TONS = 30
+_MOST_KNOTS = 60
+_MOST_MOVES = 12
+"""No game moves a ship further in a turn, and few warships made less in knots."""
+
+
+class Ship(NamedTuple):
+    name: str
+    type: str | None
+    tons: float | None
+    knots: float | None
+    flag: str | None
+
+
+def read_ships(path: Path) -> tuple[list[Ship], Table]:
+    """What any roster says of its ships, whatever the rules."""
+    table = read_roster(path, _ANY_SHIP)
+    if others := table.other_headings():
+        table.skipped.append(f"These columns are left to the rules: {quoted(others)}.")
+    return [_ship(table, row) for row in table.rows], table
+
+
+def read_roster(path: Path, keys: Keys, classes: Collection[str] = ()) -> Table:
+    """A class is given its usual name, unless the rules have `classes` of their own."""
+    table = read_table(path, "roster", {key: _SYNONYMS.get(key, ()) for key in keys})
+    if "speed" in keys and "knots" in keys:
+        _speed_as_knots(table)
+    figures = {
+        key: figure._replace(units=_UNITS.get(key, "")) for key, figure in keys.items() if figure
+    }
+    read_figures(table, figures)
+    _names(table, "flag" in keys)
+    if "class" in keys:
+        _sections(table)
+        _classes(table, classes)
+    _doubt_knots(table)
+    _doubt_tons(table)
+    for row in table.rows:
+        if "guns" in keys:
+            _mount_secondaries(row)
+        for key in row.fields.keys() & {"guns", "belt"}:
+            row.fields[key] = _in_inches(row.fields[key])
+        if point := _COMPASS.get(loosely(row.fields.get("facing", "")).replace(" ", "")):
+            row.fields["facing"] = point
+    return table
+
+
+def is_escort(row: Row) -> bool:
+    """Convoy lists give an escort no class or tons, and say what she is in a note."""
+    if "class" in row.fields:
+        return usual_class(row.fields["class"]) == ESCORT
+    notes = (row.fields.get(REMARKS, ""), *row.others.values())
+    return "tons" not in row.fields and any(re.search(r"(?i)\bescort\b", note) for note in notes)
+
+
+def _ship(table: Table, row: Row) -> Ship:
+    def number(key: str) -> float | None:
+        if (text := row.fields.get(key)) is None:
+            return None
+        if not _NUMBER.fullmatch(text):
+            why = (
+                f'expected a number of {key}, but found "{text[:60]}". Give one, or leave it blank.'
+            )
+            raise table.fault(row, key, why)
+        return float(text) if "." in text else int(text)
+
+    fields = row.fields
+    if not fields.get("name"):
+        raise table.fault(row, "name", "this is needed, but was not given.")
+    return Ship(
+        fields["name"], fields.get("class"), number("tons"), number("knots"), fields.get("flag")
+    )
+
+
+def _names(table: Table, has_flags: bool) -> None:
+    """Two ships that only their flags tell apart keep them in their names."""
+    rows = [row for row in table.rows if "name" in row.fields]
+    for row in rows:
+        row.fields["name"] = _EMPHASIS.sub(r"\2", row.fields["name"])
+        if flag := usual_flag(row.fields.get("flag", "")):
+            row.fields["flag"] = flag
+    parted = [without_flag(row.fields["name"]) for row in rows]
+    bearers = Counter(loosely(name) for name, _ in parted)
+    flagged = []
+    for row, (name, flag) in zip(rows, parted, strict=True):
+        if flag and bearers[loosely(name)] == 1:
+            flagged.append(f'"{row.fields["name"]}" is {name}, {flag}')
+            row.fields["name"] = name
+        if flag and has_flags:
+            row.fields.setdefault("flag", flag)
+    if flagged:
+        table.assumed.append(f"A flag is taken from {counted(len(flagged), 'name')}: {flagged[0]}.")
+
+
+def _sections(table: Table) -> None:
+    """A row that says only `Tankers` gives that class to those below it that have none."""
+    section, units = None, []
+    classed: dict[str, list[str]] = {}
+    for row in table.rows:
+        name = row.fields.get("name", "").removesuffix(":")
+        alone = len(row.fields) == 1 and not row.others
+        heads = name.lower().endswith(("s", "men")) or name != row.fields.get("name")
+        if alone and heads and (kind := usual_class(name)):
+            section = kind, classed.setdefault(f'"{name}" ({row.place})', [])
+            continue
+        if section and "class" not in row.fields:
+            row.fields["class"] = section[0]
+            section[1].append(name)
+        units.append(row)
+    table.assumed += (
+        f"{heading} is taken as the class of {few(names) if names else 'no ship'}."
+        for heading, names in classed.items()
+    )
+    if not units:
+        raise table.fault(table.rows[0], "name", "this is a class, with no ship under it.")
+    table.rows = units
+
+
+def _classes(table: Table, classes: Collection[str]) -> None:
+    def known(typed: str) -> str | None:
+        return match_name(typed, classes) or usual_class(typed)
+
+    # Under "Class" a reference book has Flower or Town, and the corvette is under "Type".
+    rivals = [heading for heading in table.other_headings() if gist(heading) in _SYNONYMS["class"]]
+    for heading in rivals:
+        ours = sum(bool(known(row.fields.get("class", ""))) for row in table.rows)
+        if sum(bool(known(row.others.get(heading, ""))) for row in table.rows) > ours:
+            _take_column(table, "class", heading)
+    if rivals:
+        table.assumed.append(f'The class is read from "{table.rows[0].headings.get("class")}".')
+    for row in table.rows:
+        if not classes and (usual := usual_class(row.fields.get("class", ""))):
+            row.fields["class"] = usual
+    if escorts := [r for r in table.rows if is_escort(r) and "class" not in r.fields]:
+        names = few(row.fields.get("name", row.place) for row in escorts)
+        table.assumed.append(f"Taken to be escorts, by their notes and lack of tons: {names}.")
+
+
+def _take_column(table: Table, key: str, heading: str) -> None:
+    for row in table.rows:
+        if key in row.fields:
+            row.others[row.headings[key]] = row.fields.pop(key)
+        if heading in row.others:
+            row.fields[key] = row.others.pop(heading)
+        row.headings = {**row.headings, key: heading}
+
+
+def _speed_as_knots(table: Table) -> None:
+    """Some rules have a speed of their own, in hexes, beside knots."""
+    rows = [row for row in table.rows if "speed" in row.fields and "knots" not in row.headings]
+    speeds = [row.fields["speed"].lower() for row in rows]
+    wholes = [int(digits[0]) for speed in speeds if (digits := re.match(r"[0-9]{1,3}", speed))]
+    if max(wholes, default=0) > _MOST_MOVES or any("k" in speed for speed in speeds):
+        table.assumed.append(f'"{rows[0].headings["speed"]}" is taken to be in knots.')
+        for row in rows:
+            row.fields["knots"] = row.fields.pop("speed")
+            row.headings = {**row.headings, "knots": row.headings["speed"]}
+
+
+def _doubt_knots(table: Table) -> None:
+    def likely(row: Row, knots: float) -> bool:
+        kind = row.fields.get("class", "")
+        least = _LEAST_WARSHIP_KNOTS if is_fast(kind) else _LEAST_KNOTS
+        return usual_class(kind) == "aircraft" or least <= knots <= _MOST_KNOTS
+
+    _doubt(table, "knots", likely, "Speeds are read as knots, but may not be in knots")
+
+
+def _doubt_tons(table: Table) -> None:
+    why = "Tons may be in thousands, or cut in two by a comma"
+    _doubt(table, "tons", lambda _, tons: tons >= _LEAST_TONS, why)
+
+
+def _doubt(table: Table, key: str, likely: Callable[[Row, float], bool], why: str) -> None:
+    numbered = (row for row in table.rows if _NUMBER.fullmatch(row.fields.get(key, "")))
+    if odd := [row for row in numbered if not likely(row, float(row.fields[key]))]:
+        name, number = odd[0].fields.get("name", "a ship"), odd[0].fields[key]
+        more = f", and so on for {len(odd) - 1:,} more" if odd[1:] else ""
+        table.assumed.append(f"{why}: {name} ({odd[0].place}) has {number}{more}.")
+
+
+def _mount_secondaries(row: Row) -> None:
+    for heading in [heading for heading in row.others if gist(heading) in _SECONDARIES]:
+        guns = row.fields.get("guns"), row.others.pop(heading)
+        row.fields["guns"] = ", ".join(filter(None, guns))
+
+
+def _in_inches(text: str) -> str:
+    """`8 x 13.5`, for `8×13,5"`."""
+    text = re.sub(r"(?i)(?<=\d)[ -]?(\"|”|″|''|in(ch(es)?)?\b\.?)", "", text)
+    text = re.sub(r"(?<=\d) ?[xX×] ?", " x ", text)
+    return re.sub(r"(?<=\d),(?=\d{1,2}\b(?! x))", ".", text)

@@ -1,0 +1,173 @@
+"""Scenarios: a TOML file, with perhaps a roster and a map beside it."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from decklog.domain.errors import BadField, BadInput
+from decklog.domain.errors import Path as FieldPath
+from decklog.domain.schema import conform, fields_of, unknown_key
+from decklog.domain.system import AnySystem, Scenario, Systems
+from decklog.domain.words import field_name, find_name, listed, match_name
+from decklog.importers.enlisting import enlist
+from decklog.importers.finding import find, is_bundled
+from decklog.importers.sheets import table_beside
+from decklog.importers.tables import Table, read_grid
+from decklog.importers.toml_files import read_toml, see_line
+
+TABLES = "tables"
+
+
+class _Part(NamedTuple):
+    """A list in a scenario whose first rows came from another file."""
+
+    field: FieldPath
+    table: Table
+    kept: Sequence[int] = ()
+    """Where each of the later rows stands in the scenario's own list."""
+
+    def blame(self, fault: BadField) -> BadField:
+        """Raises a fault that lies in this file. One in the scenario's own rows is renumbered."""
+        if fault.path[: len(self.field)] != self.field:
+            return fault
+        rows = self.table.rows
+        match fault.path[len(self.field) :]:
+            case (int(place), *rest) if place < len(rows):
+                raise self.table.fault(rows[place], str(rest[0]) if rest else "", fault.why)
+            case (int(place), *rest) if self.kept:
+                return BadField((*self.field, self.kept[place - len(rows)], *rest), fault.why)
+            case rest if self.field[0] == TABLES or not rest:
+                raise BadInput(f"{self.table.path}: {BadField((self.field[-1], *rest), fault.why)}")
+        return fault
+
+
+def load(
+    scenario: str | Path,
+    systems: Systems,
+    roster: Path | None = None,
+    settings: Mapping[str, object] | None = None,
+    tables: Mapping[str, Path] | None = None,
+) -> tuple[AnySystem, Scenario]:
+    """A checked scenario. `settings` override the file, by dotted key such as `house.moves`.
+
+    `roster` and `tables` are files to use in place of the scenario's own.
+    """
+    path = find(scenario)
+    toml = read_toml(path)
+    for key, value in (settings or {}).items():
+        _override(toml, key, value)
+    parts: list[_Part] = []
+    try:
+        system = _system(toml, systems)
+        parts += _with_tables(toml, system, tables or {}, path)
+        parts += _with_roster(toml, system, roster, path)
+        if "map" in toml and "map" in fields_of(system.scenario_type):
+            from decklog.importers.maps import read_map  # It brings in shapely and networkx.
+
+            toml["map"] = read_map(toml["map"], path)
+        prepared = system.prepare(conform(toml, system.scenario_type))
+    except BadField as fault:
+        for part in parts:
+            fault = part.blame(fault)
+        if settings:
+            named = path.parent.name if is_bundled(path) else path
+            raise BadInput(f"{named}, with the settings given: {fault}") from None
+        raise BadInput(f"{path}: {fault}{see_line(path, fault)}") from None
+    for part in parts:
+        if part.field == (system.roster,):
+            units = toml[system.roster][: len(part.table.rows)]
+            part.table.assumed += system.roster_hints.supplied(prepared, units)
+        if not is_bundled(part.table.path):
+            part.table.advise()
+    return system, prepared
+
+
+def _with_roster(
+    toml: dict[str, Any], system: AnySystem, roster: Path | None, scenario: Path
+) -> Iterator[_Part]:
+    own = toml.pop("roster", None)
+    if roster is None and own is not None:
+        roster = table_beside(scenario, own, ("roster",))
+    if roster is not None:
+        if not system.roster:
+            raise BadField(("roster",), f"the {system.name} rules have no use for one.")
+        before = toml.get(system.roster, [])
+        table = enlist(roster, system, toml)
+        after = {id(unit) for unit in toml[system.roster]}
+        kept = [place for place, unit in enumerate(before) if id(unit) in after]
+        yield _Part((system.roster,), table, kept)
+
+
+def _with_tables(
+    toml: dict[str, Any], system: AnySystem, given: Mapping[str, Path], scenario: Path
+) -> Iterator[_Part]:
+    """A table's file is a grid of cells, or TOML with a list of rows under the table's name."""
+    if given and not system.tables:
+        raise BadInput(f"The {system.name} rules have no table that a file can replace.")
+    own = toml.setdefault(TABLES, {}) if system.tables else {}
+    if not isinstance(own, dict):
+        raise BadField((TABLES,), "expected a table of keys and values.")
+    files = {
+        field_name(key, system.tables, "table", (TABLES,)): table_beside(
+            scenario, name, (TABLES, key)
+        )
+        for key, name in own.items()
+        if isinstance(name, str)
+    } | {find_name(key, system.tables, "table"): file for key, file in given.items()}
+    for name, file in files.items():
+        own[match_name(name, own) or name], table = _table(system, name, file)
+        yield _Part((TABLES, name), table)
+
+
+def _table(system: AnySystem, name: str, file: Path) -> tuple[object, Table]:
+    if file.suffix.lower() != ".toml":
+        grid = read_grid(file, name, system.tables[name])
+        return [row.fields for row in grid.rows], grid
+    toml = read_toml(file)
+    if table := toml.get(match_name(name, toml) or name):
+        return table, Table(file)
+    raise BadInput(f'{file} has no list of rows called "{name}".')
+
+
+def table_settings(system: AnySystem, files: Mapping[str, Path]) -> dict[str, object]:
+    """The same tables, as the keys and values of an amendment."""
+    names = {find_name(name, system.tables, "table"): file for name, file in files.items()}
+    settings = {}
+    for name, file in names.items():
+        settings[f"{TABLES}.{name}"], table = _table(system, name, file)
+        table.advise()
+    return settings
+
+
+def _system(toml: dict[str, Any], systems: Systems) -> AnySystem:
+    """Takes its name out of the scenario, and checks the keys that are left at the top."""
+    _respell(toml, ["system"])
+    if "system" not in toml:
+        if misspelt := get_close_matches("system", toml, n=1, cutoff=0.8):
+            raise unknown_key(misspelt[0], ["system"], ())
+        raise BadField(("system",), f"this is needed. Try {listed(systems.names(), 'or')}.")
+    system = systems[field_name(str(toml.pop("system")), systems.names(), "system", ("system",))]
+    keys = [*fields_of(system.scenario_type), "roster"]
+    _respell(toml, keys)
+    if unknown := [key for key in toml if key not in keys]:
+        raise unknown_key(unknown[0], keys if system.roster else keys[:-1], ())
+    return system
+
+
+def _respell(toml: dict[str, Any], keys: Sequence[str]) -> None:
+    """Gives these keys their own spelling, so that they can be looked up before `conform`."""
+    for typed in list(toml):
+        if (key := match_name(typed, keys)) and key != typed:
+            if key in toml:
+                raise BadField((key,), "this is given twice.")
+            toml[key] = toml.pop(typed)
+
+
+def _override(toml: dict[str, Any], key: str, value: object) -> None:
+    *tables, last = key.split(".")
+    for name in tables:
+        toml = toml.setdefault(match_name(name, toml) or name, {})
+        if not isinstance(toml, dict):
+            raise BadInput(f'"{key}" cannot be set, because "{name}" is not a table of settings.')
+    toml[match_name(last, toml) or last] = value

@@ -1,0 +1,29 @@
+"""The parts from which a rule set is declared. docs/adding-a-system.md shows how they fit."""
+
+from decklog.domain.kit.declarations import causes_of, enquiry, odds_of, printed_with
+from decklog.domain.kit.facts import GameFact, Position, Update
+from decklog.domain.kit.orders import Candidate, GameOrder, Legal
+from decklog.domain.kit.rulebook import LinkedBattle, Rulebook, Step
+from decklog.domain.kit.tables import by_lot, dice_off, printed_table
+from decklog.domain.kit.units import HasUnits, names
+
+__all__ = [
+    "Candidate",
+    "GameFact",
+    "GameOrder",
+    "HasUnits",
+    "Legal",
+    "LinkedBattle",
+    "Position",
+    "Rulebook",
+    "Step",
+    "Update",
+    "by_lot",
+    "causes_of",
+    "dice_off",
+    "enquiry",
+    "names",
+    "odds_of",
+    "printed_table",
+    "printed_with",
+]

@@ -1,0 +1,113 @@
+"""An order that carries its own rule, and how the legal ones are found."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from enum import EnumType
+from functools import cache
+from typing import Any, ClassVar, NamedTuple, Self
+
+from msgspec.structs import FieldInfo, fields
+
+from decklog.domain.chance.table import Table
+from decklog.domain.log.lanes import OPEN
+from decklog.domain.system import Offer, Order, OrderField
+from decklog.domain.words import spoken
+
+
+class Legal(list[Any]):
+    """Choices that come from the same function as the check uses, so need not be tried on it."""
+
+
+class Candidate(NamedTuple):
+    """An order that may be legal. A value that is a list holds the choices for its field."""
+
+    kind: type["GameOrder"]
+    values: Mapping[str, Any]
+
+    def offer(self, is_legal: Callable[[Order], bool]) -> Offer | None:
+        """Keeps the choices that are legal. There is no offer if no choice is.
+
+        Each field is tried by itself, so one field's choices must not depend on another's.
+        """
+        lists = {name: value for name, value in self.values.items() if isinstance(value, list)}
+        required = [f.name for f in _fields_of(self.kind) if f.required and f.name in lists]
+        if not all(lists[name] for name in required):
+            return None
+        fixed = {name: value for name, value in self.values.items() if name not in lists}
+        first = self.kind(**fixed, **{name: lists[name][0] for name in required})
+        others = (first.but(**{name: each}) for name, every in lists.items() for each in every)
+        example = first if is_legal(first) else next(filter(is_legal, others), None)
+        if example is None:
+            return None
+
+        def legal(name: str, choices: list[Any]) -> Sequence[Any]:
+            if isinstance(choices, Legal):
+                return list(choices)
+            return [each for each in choices if is_legal(example.but(**{name: each}))]
+
+        choices = {name: kept for name, every in lists.items() if (kept := legal(name, every))}
+        return Offer(example, self.kind.help(), choices, self.kind.label or spoken(example.kind))
+
+
+@cache
+def _fields_of(kind: type[Order]) -> tuple[FieldInfo, ...]:
+    return fields(kind)
+
+
+class GameOrder(Order):
+    """An order of a `Rulebook`. The first paragraph of its docstring is the player's help.
+
+    Only `carry_out` sees the whole state. The other methods are given one side's view.
+    """
+
+    label: ClassVar[str] = ""
+    """The words on its button, such as "Finish moving"."""
+    ends_step: ClassVar[bool] = False
+    """Whether the step's `then` runs after it."""
+
+    @classmethod
+    def help(cls) -> str:
+        return " ".join((cls.__doc__ or "").partition("\n\n")[0].split())
+
+    @classmethod
+    def candidates(cls, view: Any, side: str) -> Iterable[Candidate]:
+        """The orders of this kind to offer, if `check` passes them.
+
+        By default there is one, with every choice for each required field that is an enum.
+        """
+        enums = (f for f in _fields_of(cls) if f.required and isinstance(f.type, EnumType))
+        yield cls.candidate(**{field.name: list(field.type) for field in enums})
+
+    @classmethod
+    def candidate(cls, **values: Any) -> Candidate:
+        """Give a field one value, or a list of choices."""
+        return Candidate(cls, values)
+
+    def form(self, view: Any, side: str) -> Iterable[OrderField]:
+        """The fields that apply to this order's unit now, in the order in which to ask for them.
+
+        A required field that is left out is asked for first. One with no choices has the offer's.
+        """
+        return (OrderField(field.encode_name) for field in _fields_of(type(self)))
+
+    def dated(self, view: Any, side: str, today: str) -> Self:
+        """The order with today's date put in, if it wants one. Rules have no clock."""
+        return self
+
+    def check(self, view: Any, side: str) -> Self:
+        """The order with its names spelt properly. It raises `Refused` if the order is illegal."""
+        return self
+
+    def lane(self, view: Any, side: str) -> str:
+        """The lane in which it is recorded. A secret order's is its side's."""
+        return OPEN
+
+    def carry_out(self, side: str, table: Table[Any]) -> None:
+        """Runs the rule, by asking the table for dice and declaring facts."""
+
+    def rehearse(self, side: str, table: Table[Any]) -> None:
+        """Runs it for its odds. An order that only declares an attack may go on to make it."""
+        self.carry_out(side, table)
+
+    def in_words(self) -> str:
+        """The order in a few words, for the log."""
+        return spoken(self.kind)

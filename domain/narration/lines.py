@@ -1,0 +1,245 @@
+"""The log in plain words. Systems tell their own facts and orders; this tells the rest."""
+
+from collections.abc import Iterable, Iterator
+from functools import partial
+from typing import Any
+
+import msgspec
+
+from decklog.domain.campaign import Campaign, Waiting, folds
+from decklog.domain.chance.cards import card_name
+from decklog.domain.frozen import Frozen
+from decklog.domain.log import events
+from decklog.domain.log.entries import Entry
+from decklog.domain.log.lanes import PLAYER, holds_only_notes, is_for_battles, owner_of, seat_title
+from decklog.domain.log.shares import HOST
+from decklog.domain.map_input import Mark
+from decklog.domain.narration import corrections, notes
+from decklog.domain.play import free
+from decklog.domain.play.automaton import WHIM
+from decklog.domain.play.orders import order_in_words
+from decklog.domain.play.views import ViewAt
+from decklog.domain.system import Telling, Weight
+from decklog.domain.words import counted, listed, sentence
+
+SEALED = "sealed"
+
+
+class Line(Frozen):
+    """One entry in words. `event` is the stored event, or None if the reader may not see it.
+
+    It is `undone` if it was part of play that has since been rewound.
+    """
+
+    n: int
+    lane: str
+    kind: str
+    time: str
+    text: str
+    weight: Weight
+    chapter: str
+    event: dict[str, Any] | None
+    turn: int = 0
+    undone: bool = False
+    mark: Mark = ""
+
+
+def tell(view: Campaign, entries: Iterable[Entry], seat: str, view_at: ViewAt) -> Iterator[Line]:
+    """Lines for the entries that follow `view`, with sealed ones already sealed.
+
+    An entry of another side's opened lane is told from that side's view, which it was written for.
+    """
+    others: dict[str, Campaign] = {}
+    for entry in entries:
+        event = None if entry.is_sealed else view.read(entry)
+        own, owner = folds(seat, entry), owner_of(entry.lane)
+        if event is None:
+            telling = Telling(f"A sealed entry, which only {owner} may read.")
+        elif own or holds_only_notes(entry.lane) or owner not in view.sides:
+            telling = _telling(view, event, entry.lane)
+        else:
+            others[owner] = others.get(owner) or view_at(owner, entry.n - 1)
+            telling = _telling(others[owner], event, entry.lane)
+        after = view.apply(entry, event if own else None, partial(view_at, seat))
+        yield line_for(entry, event, telling, view if telling.closes else after)
+        view = after
+        for side, other in others.items():
+            others[side] = other.apply(
+                entry, event if folds(side, entry) else None, partial(view_at, side)
+            )
+
+
+def own_line(before: Campaign, entry: Entry, event: events.Event, after: Campaign) -> Line:
+    """For an entry that the seat's view folds, with that view on each side of it."""
+    telling = _telling(before, event, entry.lane)
+    return line_for(entry, event, telling, before if telling.closes else after)
+
+
+def opening_line(entry: Entry, view: Campaign) -> Line:
+    source = f" from entry {view.parent.n} of another campaign" if view.parent else ""
+    text = f"{view.title} begins{source}, with {dice_mode(view)}."
+    return line_for(entry, view.read(entry), Telling(text, Weight.RESULT), view)
+
+
+def line_for(entry: Entry, event: events.Event | None, telling: Telling, view: Campaign) -> Line:
+    game = view.game.current
+    return Line(
+        n=entry.n,
+        lane=entry.lane,
+        kind=event.kind if event else SEALED,
+        time=event.time if event else "",
+        text=telling.text,
+        weight=telling.weight,
+        chapter=game.system.chapter(game.state),
+        event=_fields(entry, event) if event else None,
+        mark=telling.mark,
+        turn=game.system.turn(game.state),
+    )
+
+
+def _fields(entry: Entry, event: events.Event) -> dict[str, Any]:
+    """A photograph's size stands for the picture itself."""
+    fields: dict[str, Any] = msgspec.json.decode(entry.event)
+    if isinstance(event, events.PhotographAdded):
+        del fields["jpeg"]
+        fields["bytes"] = len(event.jpeg)
+    return fields
+
+
+def dice_mode(campaign: Campaign) -> str:
+    if campaign.dice == "table":
+        return "the players' own dice" + ("" if campaign.seed is None else ", for practice")
+    if campaign.seed is not None:
+        return "practice dice, which anyone can foresee"
+    return "fair dice only" if campaign.dice == events.FAIR_ONLY else "fair dice"
+
+
+def typed_in(campaign: Campaign) -> str:
+    """`2 typed in`, in a campaign whose dice are meant to be fair. It is blank if none were."""
+    seen, sealed = campaign.typed.seen, campaign.typed.sealed
+    if campaign.dice == "table":
+        return ""
+    counts = {f"{seen:,} typed in": seen, f"up to {sealed:,} typed in secret": sealed}
+    return listed(words for words, count in counts.items() if count)
+
+
+def prompt(waiting: Waiting) -> str:
+    """What a paused order wants, as far as the reader may know it."""
+    if waiting.afresh:
+        return _rejoining(waiting.seat, waiting.request)
+    return _asking(waiting.seat, waiting.kind, waiting.question)
+
+
+def _rejoining(witnesses: str, request: int) -> str:
+    return (
+        f"The request at entry {request} was cancelled after it had taken a share from "
+        f"{witnesses}. Waiting for {witnesses} to join afresh, or to be dismissed."
+    )
+
+
+def _asking(seat: str, wants: events.Wanted, question: events.Question | None) -> str:
+    if wants == "witness":
+        return sentence(
+            f"Waiting for {seat} to witness the dice{f': {question.prompt}' if question else ''}"
+        )
+    if question is None:
+        return f"Waiting for {seat}."
+    if wants == "dice":
+        return sentence(f"Throw {question.count}d{question.sides}: {question.prompt}")
+    if wants == "card":
+        act = (
+            "Shuffle the whole pack and turn a card" if question.shuffled else "Turn the next card"
+        )
+        return sentence(f"{act}: {question.prompt}")
+    options = listed(question.options, "or")
+    return f"{sentence(question.prompt)} {seat_title(seat)} to choose: {options}."
+
+
+def _telling(before: Campaign, event: events.Event, lane: str) -> Telling:
+    game = before.game.current
+    match event:
+        case events.Fact():
+            mark = game.system.map_input.mark(game.state, event)
+            told = game.system.narrate(game.state, event)
+            return told.but(mark=told.mark or mark)
+        case events.OrderGiven():
+            return _order(before, event)
+        case events.DiceRolled(rule=WHIM.rule):
+            return Telling("The automaton throws a fair die to make up its mind.")
+        case events.DiceRolled() | events.CardDrawn():
+            is_unusual = event.source == "table" and before.dice != "table"
+            is_news = is_unusual or event.rule in (free.ROLL, free.DRAW)
+            return Telling(chance_text(event), Weight.NEWS if is_news else Weight.DETAIL)
+        case events.OrderPaused(wants="dice" | "card", question=None) if before.dice != "table":
+            return Telling(f"Waiting for {event.awaits} to type in a secret throw.", Weight.NEWS)
+        case events.NoteWritten() | events.NoteChanged() | events.PassageEdited():
+            return notes.in_words(event, lane)
+        case events.OrderAbandoned(reason=reason):
+            return Telling(f"The order at entry {event.cause} is abandoned: {reason}.", Weight.NEWS)
+        case events.BattleBegun(scenario=scenario, system=system):
+            return Telling(f"{scenario['title']} is fought under the {system} rules.", Weight.NEWS)
+        case events.BattleEnded():
+            return Telling("The battle is over.", Weight.RESULT)
+    if text := corrections.in_words(before, event):
+        return Telling(text, Weight.NEWS)
+    return Telling(_housekeeping(event))
+
+
+def _housekeeping(event: events.Event) -> str:
+    match event:
+        case events.OrderPaused() if event.afresh:
+            return _rejoining(event.awaits, event.cancelled)
+        case events.OrderPaused():
+            return _asking(event.awaits, event.wants, event.question)
+        case events.OrderResumed():
+            return (
+                "It has been witnessed." if event.witnessed else "The question has been answered."
+            )
+        case events.AnswerGiven(value=value, repeats=repeats) if repeats:
+            return f"As at entry {repeats}: {value}."
+        case events.AnswerGiven(by=by, value=value):
+            return f"Answer{'' if by == PLAYER else f' from {by}'}: {value}."
+        case events.KeeperJoined(keeper=keeper):
+            who = "The host" if keeper == HOST else f"The witness {keeper}"
+            commits = f"{who} commits to every fair die and card from here on"
+            if wasted := counted(len(event.abandoned), "request") if event.abandoned else "":
+                return f"{commits}, and reports {wasted} that took a share and gave no throw."
+            return f"{commits}."
+        case events.KeeperLeft(keeper=keeper):
+            return f"The keeper {keeper} leaves."
+        case events.ChanceRequested(purpose=purpose):
+            return sentence(f"The witnesses are asked for their shares: {purpose}")
+        case events.LanesOpened(lanes=lanes, through=through):
+            owners = listed(dict.fromkeys(map(owner_of, lanes)))
+            where = " in the battle" if all(map(is_for_battles, lanes)) else ""
+            return f"The secrets of {owners}{where} are opened, up to entry {through}."
+    return f"An event of the kind {event.kind}."
+
+
+def _order(before: Campaign, given: events.OrderGiven) -> Telling:
+    text = order_in_words(before.game, given.order)
+    hand = "automaton" if given.automaton else given.player * (given.player != given.by)
+    who = "Order" if given.by == PLAYER else seat_title(given.by)
+    return Telling(sentence(f"{who}{f' ({hand})' * bool(hand)}: {text}"))
+
+
+def chance_text(event: events.Chance) -> str:
+    """`Ranging on Maidan: 2d6 shows 3, 4 — hit.`"""
+    if isinstance(event, events.CardDrawn):
+        shown = f"the {card_name(event.card)}"
+    else:
+        shown = f"{len(event.faces)}d{event.sides} shows {', '.join(map(str, event.faces))}"
+        shown += "".join(f", {_modifier(modifier)}" for modifier in event.modifiers)
+    typed = " (typed in)" if event.source == "table" else ""
+    obvious = isinstance(event, events.DiceRolled) and event.result == str(event.faces)[1:-2]
+    meaning = f" — {event.result}" if event.result and not obvious else ""
+    lead = f"{event.purpose} " if event.purpose.endswith(("?", "!", ".")) else f"{event.purpose}: "
+    return f"{lead}{shown}{typed}{meaning}."
+
+
+def _modifier(modifier: events.Modifier) -> str:
+    return (
+        f"{modifier.value:+} {modifier.name}".strip()
+        if modifier.value or not modifier.name
+        else modifier.name
+    )

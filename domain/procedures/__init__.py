@@ -1,1 +1,0 @@
-"""What several rule sets do in the same way."""

@@ -1,0 +1,102 @@
+"""The Portable Naval Wargame on one page. Each rule is in its own module, under `rules`."""
+
+from collections.abc import Iterator, Sequence
+from random import Random
+
+from decklog.domain.kit import Rulebook, Step
+from decklog.domain.log.lanes import OPEN
+from decklog.domain.system import Order, SetUp
+from decklog.domain.systems.portable import automaton, invariants
+from decklog.domain.systems.portable.display import enquiries, map, sheets
+from decklog.domain.systems.portable.display.story import PortableTeller
+from decklog.domain.systems.portable.model import Phase, State, Turn
+from decklog.domain.systems.portable.rules import (
+    damage,
+    gunnery,
+    movement,
+    ratings,
+    setting_up,
+    turns,
+    victory,
+)
+from decklog.domain.systems.portable.scenario import PortableScenario
+from decklog.domain.words import turns_around
+
+_TURNS_A_CHAPTER = 3
+
+
+def _next_side(view: State) -> tuple[str, ...]:
+    return view.turn.sides[:1]
+
+
+class Portable(Rulebook[PortableScenario, State]):
+    name = "portable"
+    version = 1
+    rules_credit = (
+        "Unmarked rules are from a gunnery variant of Bob Cordery’s Portable Naval Wargame."
+    )
+
+    sequence = (
+        Step(
+            Phase.FIRE,
+            "while ships are firing",
+            who=_next_side,
+            orders=(gunnery.Fire, gunnery.Torpedo, gunnery.Again, turns.Done, damage.Standing),
+            finish="Finish firing",
+            then=turns.after_firing,
+        ),
+        Step(
+            Phase.MOVE,
+            "while ships are moving",
+            who=_next_side,
+            orders=(movement.Move, movement.Steam, turns.Done, damage.Standing),
+            finish="Finish moving",
+            then=turns.after_moving,
+        ),
+    )
+    rule_modules = (setting_up, turns, gunnery, damage, movement, victory, enquiries)
+    declares_every_cause = True
+    amendable = ("automaton", "house", "options")
+
+    roster = "ships"
+    roster_hints = ratings.PortableRosterHints()
+    prepare = staticmethod(setting_up.prepare)
+    breaches = staticmethod(invariants.breaches)
+    faults = staticmethod(invariants.faults)
+    after_override = staticmethod(invariants.after_override)
+
+    situation = staticmethod(turns.situation)
+    score = staticmethod(victory.score)
+    scene = staticmethod(map.scene)
+    map_input = map.PortableMapInput()
+    printed_cards = staticmethod(sheets.cards)
+    sheets = staticmethod(sheets.sheets)
+    storyteller = PortableTeller()
+
+    def blank(self, scenario: PortableScenario) -> State:
+        return State(scenario, Turn(1, Phase.FIRE, scenario.sides))
+
+    def set_up(self, scenario: PortableScenario) -> SetUp:
+        ships = setting_up.fleets(scenario)
+        yield OPEN, setting_up.Formed(ships)
+        yield OPEN, turns.declaration(1, scenario.sides, ships)
+
+    def phase(self, view: State) -> Phase:
+        return view.turn.step
+
+    def turn(self, view: State) -> int:
+        return view.turn.number
+
+    def chapter(self, view: State) -> str:
+        span = turns_around(view.turn.number, _TURNS_A_CHAPTER, view.scenario.house.turns)
+        return f"{view.scenario.title}: {span}"
+
+    def running_clocks(self, view: State) -> Iterator[str]:
+        ships = (ship for ship in view.every_unit() if ship.present and ship.breaking_off)
+        return (f"{ship.name} must break off." for ship in ships)
+
+    def decide(self, view: State, side: str, random: Random) -> Order:
+        return automaton.decide(view, side)
+
+    def choose(self, view: State, side: str, prompt: str, options: Sequence[str]) -> str:
+        return automaton.choose(view, options)

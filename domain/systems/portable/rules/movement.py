@@ -1,0 +1,236 @@
+"""Movement, and breaking off."""
+
+from collections import deque
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple, Self
+
+from decklog.domain import kit
+from decklog.domain.boards.hex_grid import FACINGS, Facing, Hex
+from decklog.domain.boards.hex_sea import Sea
+from decklog.domain.errors import Refused
+from decklog.domain.system import Name, OrderField, Rule, Telling, Weight
+from decklog.domain.systems.portable.model import SeaTable, Ship, State
+from decklog.domain.words import match_name
+
+OFF = "off"
+
+MOVEMENT = Rule(
+    "Movement",
+    id="portable.move",
+    published="A hex costs a movement point, and so does each turn of 60°.",
+    parent="With no flotation a ship sinks. At her critical point she must break off.",
+    ruling="She must then leave the map, or end further from the nearest enemy, if she can. "
+    "No other ship may leave.",
+    house="A hex holds one ship, and no other may pass through it.",
+)
+
+
+class Course(NamedTuple):
+    """`path` starts where she is. It ends off the map if she is `leaving`."""
+
+    path: tuple[Hex, ...]
+    facing: Facing
+    cost: int
+    leaving: bool = False
+
+    @property
+    def end(self) -> Hex:
+        return self.path[-1]
+
+
+def courses(ship: Ship, state: State) -> Sequence[Course]:
+    """The cheapest way to each hex and facing that she may end on, cheapest first."""
+    others, free_turn = frozenset(state.occupied()), state.scenario.options.first_turn_free
+    every = _within_reach(ship, others, state.scenario.sea, free_turn=free_turn)
+    enemies = [enemy.at for enemy in state.enemies(ship.side)]
+    if not (ship.breaking_off and enemies):
+        return every
+    now = clearance(ship.at, enemies)
+    return [c for c in every if c.leaving or clearance(c.end, enemies) > now] or every
+
+
+def clearance(at: Hex, enemies: list[Hex]) -> int:
+    return min(map(at.range_to, enemies), default=0)
+
+
+@lru_cache(maxsize=8)
+def _within_reach(
+    ship: Ship, occupied: frozenset[Hex], sea: Sea, *, free_turn: bool
+) -> tuple[Course, ...]:
+    water, ships = sea.water, occupied - {ship.at}
+    start: tuple[Hex, ...] = (ship.at,)
+    queue = deque([(start, ship.facing, 0, free_turn)])
+    found: dict[tuple[Hex, Facing], Course] = {}
+    tried = set()
+    while queue:
+        path, facing, cost, free = queue.popleft()
+        at = path[-1]
+        if (at, facing, free) in tried:
+            continue
+        tried.add((at, facing, free))
+        leaving = len(path) > 1 and at not in water
+        found.setdefault((at, facing), Course(path, facing, cost, leaving))
+        if leaving:
+            continue
+        if cost < ship.speed:
+            ahead = at.ahead(facing)
+            if (ahead in water and ahead not in ships) or _may_leave_by(ahead, ship, sea):
+                queue.append(((*path, ahead), facing, cost + 1, free))
+        for turn in (1, -1):
+            if free:
+                queue.appendleft((path, facing.turned(turn), cost, False))
+            elif cost < ship.speed:
+                queue.append((path, facing.turned(turn), cost + 1, False))
+    return tuple(found.values())
+
+
+def _may_leave_by(at: Hex, ship: Ship, sea: Sea) -> bool:
+    return ship.breaking_off and sea.edge_crossed(at) is not None
+
+
+def course_for(order: "Move", state: State) -> Course:
+    """The course that an order describes, or the reason why there is none."""
+    ship = state[order.ship]
+    legal = [c for c in courses(ship, state) if order.facing in (None, c.facing)]
+    if order.to == OFF:
+        fitting = [course for course in legal if course.leaving]
+    elif order.to:
+        at = ship.at if order.to == str(ship.at) else state.scenario.sea.sea_hex(order.to)
+        fitting = [course for course in legal if course.end == at]
+    else:
+        fitting = _straight_on(ship, order.facing or ship.facing, legal)
+    if not fitting:
+        raise Refused(_why_not(order, ship, state))
+    return fitting[0]
+
+
+def _straight_on(ship: Ship, facing: Facing, legal: Sequence[Course]) -> list[Course]:
+    line = [ship.at.ahead(facing, hexes) for hexes in range(ship.speed + 1)]
+    straight = (c for c in legal if c.facing is facing and list(c.path) == line[: len(c.path)])
+    return sorted(straight, key=lambda course: -len(course.path))
+
+
+def _why_not(order: "Move", ship: Ship, state: State) -> str:
+    if order.to == OFF and not ship.breaking_off:
+        return f"{ship.name} may leave the map only once she has to break off."
+    goal = {OFF: "leave the map", "": "steam on"}.get(order.to, f"reach {order.to}")
+    goal += f" facing {order.facing}" if order.facing else ""
+    if order.to not in ("", OFF, str(ship.at)) and Hex.named(order.to) in state.occupied():
+        return f"{ship.name} cannot {goal}: there is a ship in it."
+    limit = f"she has {ship.speed} points, and each hex or 60° turn costs one"
+    if ship.breaking_off:
+        limit += ". She is breaking off, so she must also open the range or leave"
+    return f"{ship.name} cannot {goal}: {limit}."
+
+
+def flight(ship: Ship, state: State) -> Course:
+    """Off the map, or else as far from the enemy as she can get."""
+    enemies = [enemy.at for enemy in state.enemies(ship.side)]
+    return max(courses(ship, state), key=lambda c: (c.leaving, clearance(c.end, enemies)))
+
+
+def yet_to_move(side: str, state: State) -> list[Ship]:
+    """Leaders first, so that a line does not get in its own way."""
+    ships = [ship for ship in state.in_play(side) if ship.name not in state.turn.moved]
+    return sorted(ships, key=lambda ship: ship.pose.lag)
+
+
+def follow(name: str, course: Course, table: SeaTable) -> None:
+    table.declare(Moved(name, course.path, course.facing, course.leaving))
+
+
+def steaming(ship: Ship, facing: Facing | None, state: State) -> Course | None:
+    return next(iter(_straight_on(ship, facing or ship.facing, courses(ship, state))), None)
+
+
+def finish(side: str, table: SeaTable) -> None:
+    for ship in yet_to_move(side, table.state):
+        if ship.breaking_off:
+            follow(ship.name, flight(ship, table.state), table)
+
+
+class Move(kit.GameOrder, tag="move"):
+    """Move her to a hex, or turn her to a facing and steam on at full speed."""
+
+    label = "Move"
+    ship: Name
+    to: str = ""
+    facing: Facing | None = None
+
+    @classmethod
+    def candidates(cls, view: State, side: str) -> Iterator[kit.Candidate]:
+        for ship in yet_to_move(side, view):
+            ends = {OFF if course.leaving else str(course.end) for course in courses(ship, view)}
+            yield cls.candidate(ship=ship.name, to=kit.Legal(sorted(ends)))
+
+    def form(self, view: State, side: str) -> Iterator[OrderField]:
+        yield OrderField("to", "To hex", now=str(view[self.ship].at))
+        yield OrderField("facing", "End facing", FACINGS, now=view[self.ship].facing)
+
+    def check(self, view: State, side: str) -> Self:
+        ship = view.own(self.ship, side)
+        if ship.name in view.turn.moved:
+            raise Refused(f"{ship.name} has moved in this turn.")
+        to = self.to and (match_name(self.to, [OFF]) or str(Hex.named(self.to)))
+        order = self.but(ship=ship.name, to=to)
+        course_for(order, view)
+        return order
+
+    def carry_out(self, side: str, table: SeaTable) -> None:
+        follow(self.ship, course_for(self, table.state), table)
+
+    def in_words(self) -> str:
+        return f"{self.ship} to move"
+
+
+class Steam(kit.GameOrder, tag="steam"):
+    """The ships that have not moved steam on at full speed, after turning to any facing given."""
+
+    label = "Steam on together"
+    facing: Facing | None = None
+
+    @classmethod
+    def candidates(cls, view: State, side: str) -> Iterator[kit.Candidate]:
+        yield cls.candidate(facing=list(FACINGS))
+
+    def check(self, view: State, side: str) -> Self:
+        if not any(steaming(ship, self.facing, view) for ship in yet_to_move(side, view)):
+            raise Refused("No ship that has yet to move can steam that way.")
+        return self
+
+    def carry_out(self, side: str, table: SeaTable) -> None:
+        """A ship that cannot do as she is told is left for her own order."""
+        for ship in yet_to_move(side, table.state):
+            if course := steaming(ship, self.facing, table.state):
+                follow(ship.name, course, table)
+
+    def in_words(self) -> str:
+        return "steam on"
+
+
+class Moved(kit.GameFact, tag="portable.moved"):
+    """`path` starts where she did."""
+
+    ship: str
+    path: tuple[Hex, ...]
+    facing: Facing
+    gone: bool = False
+
+    def apply(self, state: State) -> State:
+        ship = state[self.ship].but(
+            at=self.path[-1], wake=self.path, facing=self.facing, gone=self.gone
+        )
+        return state.with_units(ship).then(moved=(*state.turn.moved, ship.name))
+
+    def tell(self, before: State) -> Telling:
+        if self.gone:
+            return Telling(f"{self.ship} escapes from the action.", Weight.NEWS)
+        verb = "moves to" if self.path[1:] else "stays in"
+        return Telling(f"{self.ship} {verb} {self.path[-1]}, facing {self.facing}.", Weight.RESULT)
+
+
+@kit.printed_with(MOVEMENT)
+def _free_turn(view: State) -> Iterator[str]:
+    if view.scenario.options.first_turn_free:
+        yield "Her first turn is free."

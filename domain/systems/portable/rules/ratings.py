@@ -1,0 +1,147 @@
+"""House: a ship's ratings, from her real tons, belt, guns and knots."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from decimal import ROUND_HALF_UP, Decimal
+
+from decklog.domain.boards.hex_grid import Hex
+from decklog.domain.errors import BadField, Path
+from decklog.domain.roster import RosterHints, Written
+from decklog.domain.story.voice import named
+from decklog.domain.systems.portable.model import Battery, Ship
+from decklog.domain.systems.portable.scenario import Grade, House, Listing, PortableScenario
+from decklog.domain.words import loosely
+
+TONS_A_POINT = 1_500
+KNOTS_A_HEX = 6
+"""Parent."""
+MOST_KNOTS = 72
+
+_INCHES = r"(?P<inches>\d{1,2}(?:[.,]\d{1,2}(?!\d*\s*[x×]))?)[\s-]*(?:\"|”|″|in(?:ch(?:es)?)?\.?)?"
+_GUNS = re.compile(
+    rf"\s*(?P<number>[1-9]\d?)\s*[x×]\s*(?:{_INCHES}|(?P<grade>light|medium|heavy)"
+    r"\s*(?P<bonus>[+-]1(?!\d*\s*[x×]))?)\s*(?:[,;+]|and|$)",
+    re.IGNORECASE | re.ASCII,
+)
+
+
+def rate(listing: Listing, house: House, path: Path) -> Ship:
+    flotation = listing.flotation or flotation_of(_needed(listing.tons, "tons", "flotation", path))
+    critical = flotation // 4 if listing.critical is None else listing.critical
+    if critical >= flotation:
+        raise BadField((*path, "critical"), f"this must be below her flotation of {flotation}.")
+    return Ship(
+        listing.name,
+        listing.side,
+        Hex.named(listing.at),
+        listing.facing,
+        armour=listing.armour or armour_of(_belt(listing.belt, (*path, "belt"))),
+        full_flotation=flotation,
+        flotation=flotation,
+        critical=critical,
+        speed=_speed(listing, path),
+        batteries=batteries_of(listing.guns, (*path, "guns")),
+        torpedo_dice=-(-listing.tubes // house.tubes_a_die),
+        destroyer=bool(re.search(r"\b(destroyers?|dd|tbd)\b", loosely(listing.type))),
+    )
+
+
+def flotation_of(tons: Decimal) -> int:
+    return 2 + _nearest(tons / TONS_A_POINT)
+
+
+def armour_of(belt: Decimal) -> Grade:
+    return Grade.LIGHT if belt < 4 else Grade.HEAVY if belt > 8 else Grade.MEDIUM
+
+
+def gun_of(inches: Decimal) -> tuple[Grade, int]:
+    """Its class and its bonus."""
+    if inches < Decimal("5.5"):
+        return Grade.LIGHT, -(inches < 4)
+    return (Grade.MEDIUM, 0) if inches < 10 else (Grade.HEAVY, int(inches >= 15))
+
+
+def batteries_of(guns: str, path: Path) -> tuple[Battery, ...]:
+    """Heaviest first. A battery has a die for every two guns. Ruling: round up."""
+    text = guns.replace("−", "-")
+    if loosely(text) in ("", "none"):
+        return ()
+    found = list(_GUNS.finditer(text))
+    if "".join(match[0] for match in found) != text:
+        raise BadField(
+            path, f'"{guns}" is not a list of guns in inches, such as 2 x 9.2, 16 x 6 or 8 x heavy.'
+        )
+    barrels: Counter[tuple[int, int, Decimal, str, Grade]] = Counter()
+    for match in found:
+        inches = Decimal((match["inches"] or "0").replace(",", "."))
+        if match["grade"]:
+            grade, bonus = Grade(match["grade"].lower()), int(match["bonus"] or 0)
+            name = grade + (match["bonus"] or "")
+        elif 0 < inches <= 21:
+            (grade, bonus), name = gun_of(inches), f"{inches.normalize():f}-inch"
+        else:
+            raise BadField(path, f"no ship has {inches}-inch guns. Give each calibre in inches.")
+        barrels[grade.number, bonus, inches, name, grade] += int(match["number"])
+    return tuple(
+        Battery(name, grade, (number + 1) // 2, bonus)
+        for (_, bonus, _, name, grade), number in sorted(barrels.items(), reverse=True)
+    )
+
+
+def _belt(text: str, path: Path) -> Decimal:
+    if loosely(text) in ("", "none", "nil", "–", "—"):
+        return Decimal(0)
+    match = re.fullmatch(_INCHES, text, re.IGNORECASE | re.ASCII)
+    if match is None or (inches := Decimal(match["inches"].replace(",", "."))) > 30:
+        raise BadField(path, f'expected a thickness in inches, or none, but found "{text[:40]}".')
+    return inches
+
+
+def _speed(listing: Listing, path: Path) -> int:
+    if listing.speed is not None:
+        return listing.speed
+    knots = _needed(listing.knots, "knots", "speed", path)
+    if not 0 <= knots <= MOST_KNOTS:
+        raise BadField((*path, "knots"), f"expected a number from 0 to {MOST_KNOTS}.")
+    return _nearest(knots / KNOTS_A_HEX)
+
+
+def _needed(value: Decimal | int | None, key: str, rating: str, path: Path) -> Decimal:
+    if value is None:
+        raise BadField((*path, key), f"this is needed, unless her {rating} is given.")
+    return Decimal(value)
+
+
+def _nearest(number: Decimal) -> int:
+    return int(number.to_integral_value(ROUND_HALF_UP))
+
+
+_TONS_A_CUBIC_INCH = 3
+"""Of calibre. Hardly any ship but a monitor was smaller than this for her guns."""
+
+
+class PortableRosterHints(RosterHints):
+    def supplied(self, scenario: PortableScenario, units: Sequence[Written]) -> Iterator[str]:
+        ships = scenario.ships[: len(units)]
+        doubts = {
+            "These have no guns, for want of a Guns column or cell": [
+                ship for ship, unit in zip(ships, units, strict=True) if "guns" not in unit
+            ],
+            "These have light armour, for want of a Belt in inches": [
+                ship
+                for ship, unit in zip(ships, units, strict=True)
+                if not unit.keys() & {"belt", "armour"}
+            ],
+            "Guns and belts are read in inches, but these may be in centimetres": [
+                ship for ship in ships if _is_overgunned(ship)
+            ],
+        }
+        for doubt, which in doubts.items():
+            if which:
+                yield f"{doubt}: {named([ship.name for ship in which], 'ships')}."
+
+
+def _is_overgunned(ship: Listing) -> bool:
+    calibres = map(Decimal, re.findall(r"x ([0-9]+(?:\.[0-9]+)?)", ship.guns))
+    return ship.tons is not None and ship.tons < _TONS_A_CUBIC_INCH * max(calibres, default=0) ** 3

@@ -1,0 +1,113 @@
+"""The turn: simultaneous fire, the initiative, and movement."""
+
+from decklog.domain import kit
+from decklog.domain.causes import Causes, PastEvent
+from decklog.domain.chance.dice import Total
+from decklog.domain.system import Rule, Telling, Weight
+from decklog.domain.systems.portable.model import (
+    TORPEDOES,
+    Phase,
+    Salvo,
+    SeaTable,
+    Ship,
+    State,
+    Turn,
+)
+from decklog.domain.systems.portable.rules import gunnery, movement, victory
+from decklog.domain.words import listed, side_title
+
+INITIATIVE = Rule(
+    "The turn and the initiative",
+    id="portable.initiative",
+    house="Both sides fire, simultaneously. Then each throws a d6, and ties are thrown again. "
+    "The lower moves first, and the higher moves last.",
+)
+
+
+class Done(kit.GameOrder, tag="done"):
+    """Finish firing, or moving. Ships that have not moved stay put, unless they must break off."""
+
+    ends_step = True
+
+
+def after_firing(side: str, table: SeaTable) -> None:
+    """A side with nothing to fire at is passed over."""
+    state, others = table.state, table.state.turn.sides[1:]
+    if others and any(gunnery.possible(others[0], state)):
+        table.declare(StepBegun(Phase.FIRE, others))
+    elif outcome := victory.outcome(state):
+        table.declare(victory.Ended(outcome))
+    else:
+        purposes = {side: f"{side_title(side)} initiative" for side in state.scenario.sides}
+        higher, lower = kit.dice_off(Total(INITIATIVE.id, 1, 6), purposes, table)
+        table.declare(StepBegun(Phase.MOVE, (lower, higher)))
+
+
+def after_moving(side: str, table: SeaTable) -> None:
+    turn = table.state.turn
+    movement.finish(side, table)
+    if turn.sides[1:]:
+        table.declare(StepBegun(Phase.MOVE, turn.sides[1:]))
+        return
+    ships = tuple(table.state.every_unit())
+    table.declare(declaration(turn.number + 1, (turn.first, side), ships))
+    if not any(gunnery.possible(turn.first, table.state)):
+        after_firing(turn.first, table)
+
+
+def declaration(turn: int, sides: tuple[str, ...], ships: tuple[Ship, ...]) -> "FireDeclared":
+    engaged = [ship for ship in ships if ship.present]
+    ready = (
+        Salvo(ship.name, weapon, dice)
+        for ship in engaged
+        for weapon, dice in (
+            *((b.name, b.dice) for b in ship.batteries),
+            (TORPEDOES, ship.torpedo_dice),
+        )
+        if dice
+    )
+    return FireDeclared(turn, sides, tuple(ship.name for ship in engaged), tuple(ready))
+
+
+def situation(view: State) -> str:
+    turn = view.turn
+    if view.outcome:
+        return f"The action ended in turn {turn.number}."
+    side = side_title(turn.sides[0])
+    text = f"Turn {turn.number} of {view.scenario.house.turns}: the {side} side to {turn.step}"
+    if turn.step is Phase.FIRE:
+        return text + (
+            "." if any(gunnery.possible(turn.sides[0], view)) else ", with no shot left."
+        )
+    waiting = [ship.name for ship in movement.yet_to_move(turn.sides[0], view)]
+    return f"{text} {listed(waiting)}." if waiting else f"{text}, and all of its ships have."
+
+
+class FireDeclared(kit.GameFact, tag="portable.fire-declared"):
+    """A turn begins. Whatever befalls them in it, these will fire as they are now."""
+
+    turn: int
+    sides: tuple[str, ...]
+    engaged: tuple[str, ...]
+    ready: tuple[Salvo, ...]
+
+    def apply(self, state: State) -> State:
+        return state.but(turn=Turn(self.turn, Phase.FIRE, self.sides, self.engaged, self.ready))
+
+    def tell(self, before: State) -> Telling:
+        return Telling(f"Turn {self.turn} begins.", Weight.RESULT)
+
+
+class StepBegun(kit.GameFact, tag="portable.step-begun"):
+    step: Phase
+    sides: tuple[str, ...]
+
+    def apply(self, state: State) -> State:
+        first = state.turn.first or (self.sides[0] if self.step is Phase.MOVE else "")
+        return state.then(step=self.step, sides=self.sides, first=first)
+
+    def tell(self, before: State) -> Telling:
+        return Telling(situation(self.apply(before)))
+
+    def causes(self, it: PastEvent[State]) -> Causes:
+        return Causes.latest_of(*it.throws(INITIATIVE.id))
