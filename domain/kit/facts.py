@@ -1,5 +1,6 @@
 """A fact that says how it changes the state, how it reads, and what led to it."""
 
+from collections.abc import Mapping
 from typing import Any, ClassVar, Self
 
 import msgspec
@@ -8,7 +9,7 @@ from decklog.domain.causes import Causes, PastEvent
 from decklog.domain.log.events import Fact
 from decklog.domain.log.lanes import OPEN
 from decklog.domain.schema import plain
-from decklog.domain.system import Rule, Telling
+from decklog.domain.system import Rule, Telling, Weight
 
 _BOOKKEEPING = ("time", "cause", "version")
 
@@ -16,6 +17,9 @@ _BOOKKEEPING = ("time", "cause", "version")
 class GameFact(Fact):
     """A result of a `Rulebook`. Its tag has the rule set's name and a dot, as in `ca.moved`."""
 
+    wording: ClassVar[str] = ""
+    """A sentence for the log, with its fields or the `scenario` in braces: "{ship} sinks."."""
+    weight: ClassVar[Weight] = Weight.RESULT
     decided_by: ClassVar[tuple[Rule, ...]] = ()
     """The rules whose throw, if it comes just before this fact, is its cause."""
 
@@ -24,8 +28,9 @@ class GameFact(Fact):
         raise NotImplementedError(f"{self.kind} does not say how it changes the state")
 
     def tell(self, before: Any) -> Telling:
-        """The fact in words, given the state just before it."""
-        raise NotImplementedError(f"{self.kind} does not say how it reads")
+        """The fact in words, given the state just before it, if `wording` is not enough."""
+        text = self.wording.format(scenario=before.scenario, **msgspec.structs.asdict(self))
+        return Telling(text, self.weight)
 
     def causes(self, it: PastEvent[Any]) -> Causes | None:
         """The earlier entries that it directly follows from. None leaves that unsaid."""
@@ -36,9 +41,12 @@ class GameFact(Fact):
 class Update(GameFact):
     """A fact whose fields replace the state's fields of the same names."""
 
+    weight = Weight.DETAIL
+    also_sets: ClassVar[Mapping[str, object]] = {}
+
     def apply(self, state: Any) -> Any:
         names = (name for name in self.__struct_fields__ if name not in _BOOKKEEPING)
-        return state.but(**{name: getattr(self, name) for name in names})
+        return state.but(**{name: getattr(self, name) for name in names}, **self.also_sets)
 
 
 class Position(Update):
@@ -48,15 +56,13 @@ class Position(Update):
     """
 
     lane: ClassVar[str] = OPEN
+    wording = "The position is set out."
     version: int
 
     @classmethod
     def of(cls, state: Any) -> Self:
         names = (name for name in cls.__struct_fields__ if name not in _BOOKKEEPING)
         return cls(1, **{name: getattr(state, name) for name in names})
-
-    def tell(self, before: Any) -> Telling:
-        return Telling("The position is set out.")
 
 
 class WholePosition(Position, tag="kit.position"):

@@ -5,7 +5,7 @@ from enum import EnumType
 from functools import cache
 from typing import Any, ClassVar, NamedTuple, Self
 
-from msgspec.structs import FieldInfo, fields
+from msgspec.structs import FieldInfo, asdict, fields
 
 from decklog.domain.chance.table import Table
 from decklog.domain.log.lanes import OPEN
@@ -45,7 +45,8 @@ class Candidate(NamedTuple):
             return [each for each in choices if is_legal(example.but(**{name: each}))]
 
         choices = {name: kept for name, every in lists.items() if (kept := legal(name, every))}
-        return Offer(example, self.kind.help(), choices, self.kind.label or spoken(example.kind))
+        label = self.kind.label or spoken(example.kind).capitalize()
+        return Offer(example, self.kind.help(), choices, label)
 
 
 @cache
@@ -60,7 +61,11 @@ class GameOrder(Order):
     """
 
     label: ClassVar[str] = ""
-    """The words on its button, such as "Finish moving"."""
+    """The words on its button, such as "Finish moving". By default they are its kind."""
+    wording: ClassVar[str] = ""
+    """The order in a few words for the log, with its fields in braces: "fire at {target}"."""
+    secret: ClassVar[bool] = False
+    """Whether it is recorded in its side's own lane."""
     ends_step: ClassVar[bool] = False
     """Whether the step's `then` runs after it."""
 
@@ -98,8 +103,8 @@ class GameOrder(Order):
         return self
 
     def lane(self, view: Any, side: str) -> str:
-        """The lane in which it is recorded. A secret order's is its side's."""
-        return OPEN
+        """The lane in which it is recorded, if that takes more than `secret` to say."""
+        return side if self.secret else OPEN
 
     def carry_out(self, side: str, table: Table[Any]) -> None:
         """Runs the rule, by asking the table for dice and declaring facts."""
@@ -109,5 +114,5 @@ class GameOrder(Order):
         self.carry_out(side, table)
 
     def in_words(self) -> str:
-        """The order in a few words, for the log."""
-        return spoken(self.kind)
+        """The order in a few words for the log, if that takes more than `wording` to say."""
+        return self.wording.format_map(asdict(self)) or spoken(self.kind)

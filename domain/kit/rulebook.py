@@ -1,7 +1,6 @@
 """A rule set that is declared as a sequence of play and a module for each rule."""
 
 import sys
-from abc import abstractmethod
 from collections.abc import Callable, Hashable, Iterator
 from random import Random
 from types import ModuleType
@@ -16,6 +15,7 @@ from decklog.domain.kit import declarations
 from decklog.domain.kit.facts import GameFact, Position, WholePosition
 from decklog.domain.kit.orders import GameOrder
 from decklog.domain.log.events import Chance
+from decklog.domain.log.lanes import OPEN
 from decklog.domain.printouts import Section
 from decklog.domain.system import (
     C,
@@ -65,13 +65,17 @@ class Rulebook(System[C, S]):
     in its `rule_modules`, or with none, in its own module.
     """
 
+    version = 1
     sequence: ClassVar[tuple[Step, ...]]
     rule_modules: ClassVar[tuple[ModuleType, ...]] = ()
     """In the order in which their rules are printed."""
+    turn_name: ClassVar[str] = ""
+    """If it is given, each turn is a chapter, such as "Watch 3"."""
     declares_every_cause: ClassVar[bool] = False
     """If so, a dispute sheet says that nothing led to a fact or throw with no declared cause."""
 
     _steps: ClassVar[dict[Hashable, Step]]
+    _has_secret_positions: ClassVar[bool]
     _tracers: ClassVar[dict[object, declarations.Tracer]]
     _printing: ClassVar[dict[str, declarations.DeclaredPrinting]]
 
@@ -91,6 +95,7 @@ class Rulebook(System[C, S]):
         cls.scenario_type, cls.state_type = get_args(vars(cls)["__orig_bases__"][0])
         cls.orders = tuple(dict.fromkeys(kind for step in cls.sequence for kind in step.orders))
         cls.facts = tuple(dict.fromkeys(facts))
+        cls._has_secret_positions = any(k.lane != OPEN for k in facts if issubclass(k, Position))
         cls.rules = {rule.id: rule for rule in declared(Rule)}
         cls.odds_cases = dict(declared(declarations.DeclaredOdds))
         cls.enquiries = dict(declared(declarations.DeclaredEnquiry))
@@ -104,9 +109,10 @@ class Rulebook(System[C, S]):
 
     # The sequence of play
 
-    @abstractmethod
     def phase(self, view: S) -> Hashable:
         """Which step of the sequence the game is in. Every side's view must give the same."""
+        [only] = self.sequence
+        return only.phase
 
     def is_over(self, view: S) -> bool:
         return bool(cast(Any, view).outcome)
@@ -200,13 +206,18 @@ class Rulebook(System[C, S]):
         assert battle, "the step that called for a battle lasts until the battle is over"
         battle.take_back(aftermath, table)
 
-    # Defaults, which suit a scenario with `sides` and a state with an `outcome`
+    # Defaults, which suit a state that has an `outcome` once the game is over
 
     def sides(self, scenario: C) -> tuple[str, ...]:
-        return tuple(cast(Any, scenario).sides)
+        """They are the scenario's `sides`, or else those that the sequence of play names."""
+        named = dict.fromkeys(str(step.who) for step in self.sequence if isinstance(step.who, str))
+        return tuple(getattr(scenario, "sides", named))
 
     def blank(self, scenario: C) -> S:
         return cast(S, cast(Any, self.state_type)(scenario))
+
+    def keeps_secrets(self, view: S) -> bool:
+        return self._has_secret_positions
 
     def position(self, state: S) -> SetUp:
         if WholePosition in self.facts and self.keeps_secrets(state):
@@ -228,7 +239,8 @@ class Rulebook(System[C, S]):
         return random.choice(orders)
 
     def chapter(self, view: S) -> str:
-        return str(cast(Any, view).scenario.title)
+        title: str = cast(Any, view).scenario.title
+        return f"{self.turn_name} {self.turn(view)}" if self.turn_name else title
 
     def score(self, view: S) -> Score:
         outcome = cast(Any, view).outcome

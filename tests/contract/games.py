@@ -6,7 +6,7 @@ from random import Random
 import msgspec
 
 import decklog
-from blockade.system import Blockade
+from blockade import Blockade
 from decklog.domain.chance.cards import PACK
 from decklog.domain.schema import plain
 from tests.toys import scenario_file, with_toys

@@ -10,12 +10,15 @@ import msgspec
 import pytest
 
 import decklog
-from blockade.rules import State
+from blockade import State
 from decklog.domain.system import System
+from tests.contract.blockade_0_1_0.system import Blockade as FirstBlockade
 from tests.contract.games import EXAMPLE, MOONLESS, SYSTEMS
+from tests.recorded.games import begun, checksum, commands_of, events
+from tests.toys import with_toys
 
 GUIDE = (EXAMPLE.parents[1] / "docs" / "adding-a-system.md").read_text("utf-8")
-SOURCES = [path.read_text("utf-8") for path in (EXAMPLE / "blockade").glob("*.py")]
+SOURCES = [(EXAMPLE / "blockade.py").read_text("utf-8")]
 
 # Other people's code relies on these. Add to them, but never take away.
 PROMISED = {
@@ -29,6 +32,7 @@ PROMISED = {
     "chance.cards": "Draw",
     "scene": "Scene Shape Line Region Spot Text Unit Condition Sheet",
     "boards.open_table": "Point",
+    "kit": "Rulebook Step GameOrder GameFact Update Position",
 }
 REQUIRED = (
     "sides blank to_move offers check carry_out evolve position decide "
@@ -95,7 +99,21 @@ def test_the_example_imports_only_what_is_promised():
         if isinstance(node, ast.Import | ast.ImportFrom)
         for alias in node.names
     }
-    assert set() < {each for each in imported if each[0].startswith("decklog")} <= NAMES
+    imported |= {("decklog.domain.kit", name) for name in re.findall(r"kit\.(\w+)", SOURCES[0])}
+    ours = {each for each in imported if each[0].startswith("decklog")}
+    assert set() < ours - {("decklog.domain", "kit")} <= NAMES
+
+
+def test_a_plug_in_written_for_the_first_release_plays_the_same_game(tmp_path):
+    with begun("blockade", tmp_path, with_toys(blockade=FirstBlockade)) as seats:
+        for seat, method, args, kwargs, expected in commands_of("blockade"):
+            head = seats["umpire"].head
+            getattr(seats[seat], method)(*args, **kwargs)
+            assert checksum(events(seats["umpire"], head)) == expected
+        umpire = seats["umpire"]
+        assert umpire.verify().ok
+        assert umpire.report(tmp_path / "night.html").exists()
+        assert umpire.sheets(tmp_path / "night.pdf").exists()
 
 
 def test_the_guides_code_is_the_examples():

@@ -42,10 +42,10 @@ def commands_of(name):
 
 
 @contextmanager
-def begun(name, folder):
+def begun(name, folder, systems=SYSTEMS):
     """Gives each seat's handle. The clock is stopped, since an invasion's orders are dated."""
     scenario, settings, dice = SCENARIOS[name]
-    with time_machine.travel(DAY), decklog.Store(Path(folder) / "club.db", SYSTEMS) as store:
+    with time_machine.travel(DAY), decklog.Store(Path(folder) / "club.db", systems) as store:
         store.new(scenario, "game", seed=SEED, dice=dice, settings=settings)
         yield seats_of(store, "game")
 

@@ -1,5 +1,5 @@
 """A record of a game that Decklog has no rules for: a map, counters, and free rolls and notes."""
 
-from decklog.domain.systems.journal.system import Journal
+from decklog.domain.systems.journal.rulebook import Journal
 
 __all__ = ["Journal"]

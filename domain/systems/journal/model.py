@@ -1,4 +1,4 @@
-"""The journal's scenario, state, orders and facts."""
+"""The journal's scenario and state."""
 
 from typing import Annotated
 
@@ -6,8 +6,8 @@ from msgspec import Meta
 
 from decklog.domain.frozen import Frozen
 from decklog.domain.invariants import between, distinct, one_of
-from decklog.domain.log.events import Fact
-from decklog.domain.system import Name, Order, Scenario
+from decklog.domain.log.lanes import OPEN
+from decklog.domain.system import Name, Scenario
 
 Remark = Annotated[str, Meta(max_length=1_000)]
 Side = Annotated[str, one_of("a side", lambda state: state.scenario.sides, blank=True)]
@@ -26,6 +26,10 @@ class Counter(Frozen, omit_defaults=True):
     side: Side = ""
     hidden: bool = False
     remarks: Remark = ""
+
+    @property
+    def lane(self) -> str:
+        return self.side if self.hidden else OPEN
 
 
 class JournalScenario(Scenario, kw_only=True):
@@ -51,95 +55,11 @@ class State(Frozen):
         counters = (*self.without(counter).counters, counter)
         return self.but(counters=tuple(sorted(counters, key=lambda c: (c.side, c.name))))
 
+    def seen_by(self, side: str) -> dict[str, Counter]:
+        """The counters that a side can see, by name. Where two share a name, it means its own."""
+        visible = (c for c in self.counters if c.side == side or not c.hidden)
+        return {c.name: c for c in sorted(visible, key=lambda counter: counter.side == side)}
 
-class PlaceCounter(Order, tag="place"):
-    """Put a new counter on a square, or at a named place."""
-
-    counter: Name
-    at: Name
-    hidden: bool = False
-
-
-class MoveCounter(Order, tag="move"):
-    """Move a counter."""
-
-    counter: Name
-    to: Name
-
-
-class MarkCounter(Order, tag="mark"):
-    """Write on a counter: its strength, say, or its damage."""
-
-    counter: Name
-    text: Remark = ""
-
-
-class RevealCounter(Order, tag="reveal"):
-    """Show one of your hidden counters to everyone."""
-
-    counter: Name
-
-
-class RemoveCounter(Order, tag="remove"):
-    """Take a counter off the map."""
-
-    counter: Name
-
-
-class NextTurn(Order, tag="turn"):
-    """Begin the next turn, with a title if you like."""
-
-    title: Remark = ""
-
-
-class End(Order, tag="end"):
-    """End the campaign for good, and open its secrets."""
-
-    result: Remark = ""
-
-
-CounterOrder = MoveCounter | MarkCounter | RevealCounter | RemoveCounter
-ORDERS = (PlaceCounter, MoveCounter, MarkCounter, RevealCounter, RemoveCounter, NextTurn, End)
-
-
-class PositionTaken(Fact, tag="journal.position"):
-    """One lane's counters. Only the open lane's has the turn and the result."""
-
-    version: int
-    counters: tuple[Counter, ...]
-    turn: int = 0
-    heading: str = ""
-    result: str | None = None
-
-
-class Placed(Fact, tag="journal.placed"):
-    counter: Counter
-
-
-class Moved(Fact, tag="journal.moved"):
-    counter: Counter
-    start: str
-
-
-class Marked(Fact, tag="journal.marked"):
-    counter: Counter
-
-
-class Revealed(Fact, tag="journal.revealed"):
-    counter: Counter
-
-
-class Removed(Fact, tag="journal.removed"):
-    counter: Counter
-
-
-class TurnBegun(Fact, tag="journal.turn-begun"):
-    turn: int
-    heading: str = ""
-
-
-class Ended(Fact, tag="journal.ended"):
-    result: str
-
-
-FACTS = (PositionTaken, Placed, Moved, Marked, Revealed, Removed, TurnBegun, Ended)
+    @property
+    def title(self) -> str:
+        return f"Turn {self.turn}: {self.heading}" if self.heading else f"Turn {self.turn}"

@@ -7,9 +7,9 @@ from decklog.domain.story.parts import Chapter, Combatant, Passage, Sentence, sa
 from decklog.domain.story.steps import StoryStep, cut, facts_in
 from decklog.domain.story.teller import Storyteller
 from decklog.domain.story.voice import clauses, some
-from decklog.domain.systems.journal import model
+from decklog.domain.systems.journal import rules
 from decklog.domain.systems.journal.model import Counter, State
-from decklog.domain.systems.journal.narration import turn_title
+from decklog.domain.systems.journal.setting_up import PositionTaken
 from decklog.domain.words import listed, sentence, side_title
 
 Steps = Sequence[StoryStep[State]]
@@ -17,14 +17,14 @@ Steps = Sequence[StoryStep[State]]
 
 class JournalTeller(Storyteller[State]):
     def chapters(self, steps: Steps) -> Iterator[Chapter]:
-        for turn in cut(steps, lambda step: isinstance(step.event, model.TurnBegun)):
+        for turn in cut(steps, lambda step: isinstance(step.event, rules.TurnBegun)):
             first, last = turn[0], turn[-1]
-            title = turn_title(last.after.turn, last.after.heading)
             passages = tuple(Passage(run[0].n, tuple(_told(run))) for run in _paragraphs(turn))
-            yield Chapter(title, first.n, passages, pictured=last.n if last.after.counters else 0)
+            pictured = last.n if last.after.counters else 0
+            yield Chapter(last.after.title, first.n, passages, pictured=pictured)
 
     def summary(self, steps: Steps) -> Iterator[Sentence]:
-        for step, _ in facts_in(steps, model.Ended):
+        for step, _ in facts_in(steps, rules.Ended):
             yield say(f"the campaign lasted {some(step.after.turn, 'turn')}", step)
 
     def forces(self, view: State) -> Iterator[Combatant]:
@@ -46,24 +46,24 @@ def _told(steps: Steps) -> Iterator[Sentence]:
     for _, group in groupby(steps, lambda step: type(step.event)):
         run = list(group)
         match run[0].event:
-            case model.PositionTaken():
+            case PositionTaken():
                 if counters := run[-1].after.counters:
                     yield say(_standing(counters, "began", run[-1].after), run, main=True)
-            case model.Placed():
-                placed = [fact.counter for _, fact in facts_in(run, model.Placed)]
+            case rules.Placed():
+                placed = [fact.counter for _, fact in facts_in(run, rules.Placed)]
                 yield say(_standing(placed, "entered play", run[-1].after), run, main=True)
-            case model.Moved():
+            case rules.Moved():
                 yield say(_moves(run), run, main=True)
-            case model.Ended() as end:
-                result = f" {sentence(end.result)}" * bool(end.result)
+            case rules.Ended() as end:
+                result = f" {sentence(end.result)}" if end.result else ""
                 yield say(f"there the campaign ended.{result}", run, main=True)
-            case model.Marked() | model.Revealed() | model.Removed():
+            case rules.Marked() | rules.Revealed() | rules.Removed():
                 yield say(clauses([_change(step, run[0].before) for step in run]), run, main=True)
 
 
 def _standing(counters: Sequence[Counter], verb: str, state: State) -> str:
     def where(counter: Counter) -> str:
-        return f"{'hidden ' * counter.hidden}at {_place(counter.at, state)}"
+        return f"{'hidden ' if counter.hidden else ''}at {_place(counter.at, state)}"
 
     return _together(verb, {_name(counter, state): where(counter) for counter in counters})
 
@@ -71,11 +71,11 @@ def _standing(counters: Sequence[Counter], verb: str, state: State) -> str:
 def _moves(run: Steps) -> str:
     """Each counter's moves are one march."""
     routes: dict[str, list[str]] = {}
-    for step, fact in facts_in(run, model.Moved):
+    for step, fact in facts_in(run, rules.Moved):
         route = routes.setdefault(_name(fact.counter, step.after), [_place(fact.start, step.after)])
         route.append(_place(fact.counter.at, step.after))
     marches = {
-        name: f"from {start} to {end}" + f" by way of {listed(between)}" * bool(between)
+        name: f"from {start} to {end}" + (f" by way of {listed(between)}" if between else "")
         for name, (start, *between, end) in routes.items()
     }
     return _together("moved", marches)
@@ -91,12 +91,12 @@ def _together(verb: str, phrases: dict[str, str]) -> str:
 def _change(step: StoryStep[State], state: State) -> str:
     """No verb here has to agree with a name, which may be `Guards` as well as `Bismarck`."""
     fact = step.event
-    assert isinstance(fact, model.Marked | model.Revealed | model.Removed)
+    assert isinstance(fact, rules.Marked | rules.Revealed | rules.Removed)
     name, at = _name(fact.counter, state), _place(fact.counter.at, state)
-    if isinstance(fact, model.Marked):
+    if isinstance(fact, rules.Marked):
         mark = fact.counter.remarks
         return f"{name} took the mark “{mark}”" if mark else f"the mark on {name} was rubbed out"
-    did = "came to light" if isinstance(fact, model.Revealed) else "left the map"
+    did = "came to light" if isinstance(fact, rules.Revealed) else "left the map"
     return f"{name} {did} at {at}"
 
 

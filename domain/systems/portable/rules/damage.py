@@ -141,6 +141,7 @@ class Standing(kit.GameOrder, tag="standing"):
     """Say what a ship, or the whole fleet, will give up to a six without being asked."""
 
     label = "Set a choice for sixes"
+    wording = "a standing choice"
     lose: Habit
     ship: str = ""
 
@@ -157,9 +158,6 @@ class Standing(kit.GameOrder, tag="standing"):
         table.declare(
             StandingSet(tuple(ships), None if self.lose is Habit.ASK else Loss(self.lose))
         )
-
-    def in_words(self) -> str:
-        return "a standing choice"
 
 
 class StandingSet(kit.GameFact, tag="portable.standing-set"):

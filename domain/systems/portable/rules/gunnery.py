@@ -206,20 +206,19 @@ class Torpedo(Attack, tag="torpedo"):
     """Make her one torpedo attack."""
 
     label = "Fire torpedoes"
+    wording = "{ship} to fire torpedoes at {target}"
 
     def salvoes(self, state: State) -> list[Salvo]:
         if ready := [s for s in state.turn.ready if (s.ship, s.weapon) == (self.ship, TORPEDOES)]:
             return ready
         raise Refused(f"{self.ship} has no torpedoes left to fire.")
 
-    def in_words(self) -> str:
-        return f"{self.ship} to fire torpedoes at {self.target}"
-
 
 class Again(kit.GameOrder, tag="again"):
     """Every battery that can fires at the same target as last turn."""
 
     label = "Fire at the same targets"
+    wording = "fire again"
 
     def check(self, view: State, side: str) -> Self:
         if not repeats(side, view):
@@ -228,9 +227,6 @@ class Again(kit.GameOrder, tag="again"):
 
     def carry_out(self, side: str, table: SeaTable) -> None:
         fire(repeats(side, table.state), table)
-
-    def in_words(self) -> str:
-        return "fire again"
 
 
 class Fired(kit.GameFact, tag="portable.fired"):

@@ -153,7 +153,7 @@ def finish(side: str, table: SeaTable) -> None:
 class Move(kit.GameOrder, tag="move"):
     """Move her to a hex, or turn her to a facing and steam on at full speed."""
 
-    label = "Move"
+    wording = "{ship} to move"
     ship: Name
     to: str = ""
     facing: Facing | None = None
@@ -180,14 +180,12 @@ class Move(kit.GameOrder, tag="move"):
     def carry_out(self, side: str, table: SeaTable) -> None:
         follow(self.ship, course_for(self, table.state), table)
 
-    def in_words(self) -> str:
-        return f"{self.ship} to move"
-
 
 class Steam(kit.GameOrder, tag="steam"):
     """The ships that have not moved steam on at full speed, after turning to any facing given."""
 
     label = "Steam on together"
+    wording = "steam on"
     facing: Facing | None = None
 
     @classmethod
@@ -204,9 +202,6 @@ class Steam(kit.GameOrder, tag="steam"):
         for ship in yet_to_move(side, table.state):
             if course := steaming(ship, self.facing, table.state):
                 follow(ship.name, course, table)
-
-    def in_words(self) -> str:
-        return "steam on"
 
 
 class Moved(kit.GameFact, tag="portable.moved"):

@@ -3,7 +3,7 @@
 from decklog.domain import kit
 from decklog.domain.causes import Causes, PastEvent
 from decklog.domain.chance.dice import Total
-from decklog.domain.system import Rule, Telling, Weight
+from decklog.domain.system import Rule, Telling
 from decklog.domain.systems.portable.model import (
     TORPEDOES,
     Phase,
@@ -86,6 +86,7 @@ def situation(view: State) -> str:
 class FireDeclared(kit.GameFact, tag="portable.fire-declared"):
     """A turn begins. Whatever befalls them in it, these will fire as they are now."""
 
+    wording = "Turn {turn} begins."
     turn: int
     sides: tuple[str, ...]
     engaged: tuple[str, ...]
@@ -93,9 +94,6 @@ class FireDeclared(kit.GameFact, tag="portable.fire-declared"):
 
     def apply(self, state: State) -> State:
         return state.but(turn=Turn(self.turn, Phase.FIRE, self.sides, self.engaged, self.ready))
-
-    def tell(self, before: State) -> Telling:
-        return Telling(f"Turn {self.turn} begins.", Weight.RESULT)
 
 
 class StepBegun(kit.GameFact, tag="portable.step-begun"):

@@ -2,15 +2,15 @@
 
 from random import Random
 
-from blockade import rules
-from blockade.chart import chart
-from blockade.rules import Channel, Night, Search, Side, State, Steer
 from decklog.domain.chance.table import Table
 from decklog.domain.errors import Refused
 from decklog.domain.log.events import Fact
 from decklog.domain.log.lanes import OPEN
 from decklog.domain.scene import Scene, Sheet
 from decklog.domain.system import Offer, Order, Score, SetUp, System, Telling, Weight
+from tests.contract.blockade_0_1_0 import rules
+from tests.contract.blockade_0_1_0.chart import chart
+from tests.contract.blockade_0_1_0.rules import Channel, Night, Search, Side, State, Steer
 
 ORDER_OF: dict[str, type[Steer | Search]] = {Side.RUNNER: Steer, Side.CRUISER: Search}
 

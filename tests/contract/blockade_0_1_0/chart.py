@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from blockade.rules import Channel, State
 from decklog.domain.boards.open_table import Point
 from decklog.domain.scene import Condition, Line, Region, Scene, Shape, Spot, Text, Unit
+from tests.contract.blockade_0_1_0.rules import Channel, State
 
 STEP = 100
 HEIGHT = STEP * len(Channel)
