@@ -5,10 +5,9 @@ from pathlib import Path
 
 from benchmarks import fleet
 from decklog.domain.play.referee import Referee, World
-from decklog.store import catalogue
-from decklog.store.database import Database
-from decklog.store.logbook import Logbook
-from decklog.store.rows import Row
+from decklog.service.logbook import Logbook
+from decklog.store.application import Database
+from decklog.store.rows import StreamRow
 from decklog.store.snapshots import INTERVAL
 
 _MOVES_A_COMMIT = 2_000
@@ -34,7 +33,7 @@ class Bench:
             with fleet.store_at(path) as store:
                 fleet.begin(store)
             database = Database(path)
-            (listing,) = catalogue.listings(database)
+            (listing,) = database.listings()
             _lengthen(Logbook(database, listing, fleet.SYSTEMS), entries + INTERVAL // 2)
             database.close()
         return path
@@ -50,5 +49,5 @@ def _lengthen(log: Logbook, entries: int) -> None:
         referee = Referee(views, keeper, _WORLD)
         for move in range(min(moves, _MOVES_A_COMMIT)):
             referee.give(fleet.GUNNER, {"kind": "fire", "target": move % fleet.SHIPS}, None)
-        log.database.record.append([Row(stream, entry.n, entry) for entry in referee.entries])
+        log.database.record.append([StreamRow(stream, entry.n, entry) for entry in referee.entries])
         log.take_snapshots(log.head())

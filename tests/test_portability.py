@@ -15,7 +15,7 @@ import pytest
 import decklog
 from decklog.audit import verifier
 from decklog.render import text
-from decklog.server.club import Club
+from decklog.server.service import ServerService
 from decklog.store.sqlite import uri_of
 from decklog.widgets.downloads import download
 
@@ -134,5 +134,7 @@ def test_a_refused_upload_is_closed_before_it_is_deleted(store, deleted_while_op
     for _ in range(2):
         campaign.note("A thought")
     with pytest.raises(decklog.BadInput):
-        Club(store).take_in(None, campaign.export("j.jsonl").read_bytes().replace(*harm), "copy")
+        ServerService(store).take_in(
+            None, campaign.export("j.jsonl").read_bytes().replace(*harm), "copy"
+        )
     assert deleted_while_open == []

@@ -5,7 +5,7 @@ from decklog.domain.frozen import Frozen
 from decklog.domain.log.events import DisputeRaised, DisputeRuled
 from decklog.domain.narration.corrections import party
 from decklog.domain.words import sentence
-from decklog.store.logbook import Logbook
+from decklog.service.logbook import Logbook
 
 
 class Dispute(Frozen):

@@ -19,7 +19,7 @@ from decklog.domain.log.lanes import UMPIRE, belongs_to, holds_only_notes, owner
 from decklog.domain.narration.lines import Line
 from decklog.domain.play import free
 from decklog.domain.play.history import SET_UP, heading, order_around
-from decklog.store.logbook import Logbook
+from decklog.service.logbook import Logbook
 
 LOOK_AHEAD = 1_000
 """So many entries after a throw's order are searched for results that came of it later."""

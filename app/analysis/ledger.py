@@ -23,7 +23,7 @@ from decklog.domain.narration.lines import chance_text
 from decklog.domain.play.automaton import WHIM
 from decklog.domain.system import Systems
 from decklog.domain.words import counted, side_title
-from decklog.store.logbook import Logbook
+from decklog.service.logbook import Logbook
 
 RESULTS, CARDS, HALVES = "results", "cards", "high and low"
 _LARGEST_DIE = 100

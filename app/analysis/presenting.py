@@ -10,7 +10,7 @@ from decklog.domain.errors import BadInput
 from decklog.domain.frozen import Frozen
 from decklog.render import html
 from decklog.render.document import Document
-from decklog.store.output import write_file
+from decklog.store.files import write_file
 
 _PLAIN_FRACTION = 10_000
 

@@ -14,7 +14,7 @@ from decklog.domain.log.signatures import is_signed
 from decklog.domain.narration.corrections import party
 from decklog.domain.play.history import heading
 from decklog.domain.play.transcript import spelling
-from decklog.store.logbook import Logbook
+from decklog.service.logbook import Logbook
 
 _DICE_SHOWN = 12
 _BEFORE_THE_ORDER = "before the order was given,"

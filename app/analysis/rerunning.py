@@ -8,7 +8,7 @@ from decklog.domain.errors import DecklogError
 from decklog.domain.play import free, orders
 from decklog.domain.play.history import SET_UP, heading, order_around, record_of
 from decklog.domain.play.transcript import Diverged, Transcript
-from decklog.store.logbook import Logbook
+from decklog.service.logbook import Logbook
 
 
 def with_reruns(sheet: Explanation, log: Logbook, seat: str) -> Explanation:

@@ -12,7 +12,7 @@ from decklog.domain.play import free
 from decklog.domain.play.automaton import WHIM
 from decklog.domain.system import Rule, Systems
 from decklog.domain.words import find_name, loosely
-from decklog.store.logbook import Logbook
+from decklog.service.logbook import Logbook
 
 CHANCES = ("dice.rolled", "card.drawn")
 ROUTINE = ("order.paused", "order.resumed", "answer.given", "chance.requested")

@@ -12,7 +12,7 @@ from decklog.domain.log.lanes import holds_only_notes
 from decklog.domain.play import free
 from decklog.domain.play.automaton import WHIM
 from decklog.domain.play.history import SET_UP
-from decklog.store.logbook import Logbook
+from decklog.service.logbook import Logbook
 from decklog.store.snapshots import INTERVAL
 
 NO_RULE = (free.ROLL, free.DRAW, WHIM.rule)

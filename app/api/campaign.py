@@ -25,8 +25,8 @@ from decklog.domain.log.receipts import Receipt
 from decklog.domain.progress import Progress, tracked
 from decklog.domain.system import Order
 from decklog.domain.words import find_name
-from decklog.store import commands
-from decklog.store.output import write_file
+from decklog.service import commands
+from decklog.store.files import write_file
 
 
 class Campaign(Journalling, Settling, Sharing, Supposing):
@@ -50,11 +50,13 @@ class Campaign(Journalling, Settling, Sharing, Supposing):
         **fields: Any,
     ) -> Written:
         """Gives an order: a typed object, or a kind with keywords. The automaton then replies."""
-        return self._submit(commands.Give(as_typed(order, fields), checked_dice(dice)), key, expect)
+        return self._submit(
+            commands.GiveOrder(as_typed(order, fields), checked_dice(dice)), key, expect
+        )
 
     def answer(self, *value: object, key: str | None = None, expect: int | None = None) -> Written:
         """Answers a pause: with a throw's faces, a card, a choice, or `fair`."""
-        return self._submit(commands.Answer(spoken_answer(value)), key, expect)
+        return self._submit(commands.GiveAnswer(spoken_answer(value)), key, expect)
 
     def play(
         self, orders: int | None = None, side: str | None = None, *, dice: DiceMode | None = None
@@ -66,7 +68,7 @@ class Campaign(Journalling, Settling, Sharing, Supposing):
         """
         if orders is not None and orders < 0:
             raise BadInput(f"The automaton cannot give {orders} orders.")
-        command = commands.Play(self._playable(side), checked_dice(dice))
+        command = commands.PlayAutomaton(self._playable(side), checked_dice(dice))
         first = self.head + 1
         for _ in count() if orders is None else range(orders):
             deed = self._desk.submit(self._seat, command)

@@ -10,10 +10,10 @@ from decklog.domain.log.entries import Entry
 from decklog.domain.progress import Progress, tracked
 from decklog.domain.words import match_name
 from decklog.importers.spool import Spool
-from decklog.store import catalogue
-from decklog.store.database import Conflict, Database
-from decklog.store.logbook import Logbook
-from decklog.store.rows import Listing, Row
+from decklog.service.host import checked_name
+from decklog.service.logbook import Logbook
+from decklog.store.application import Conflict, Database
+from decklog.store.rows import CampaignListing, StreamRow
 
 _STORING = "Storing"
 _STRETCH = 10_000
@@ -28,7 +28,7 @@ def take_in(
     progress: Progress | None,
 ) -> Logbook:
     """The log must have passed its audit. Under a new name, a known one becomes a copy."""
-    known = catalogue.listings(database)
+    known = database.listings()
     if name is None:
         same = (listing for listing in known if listing.stream == campaign.id)
     else:
@@ -38,9 +38,7 @@ def take_in(
         _extend(log, spool, progress)
     else:
         log = Logbook(database, _new_listing(campaign, name, known), campaign.systems)
-        catalogue.add(
-            database, log.listing, lambda: tracked(spool, _STORING, spool.count, progress)
-        )
+        database.add_campaign(log.listing, lambda: tracked(spool, _STORING, spool.count, progress))
     for n in range(_STRETCH, spool.count + 1, _STRETCH):
         log.take_snapshots(n)
         if progress:
@@ -48,11 +46,13 @@ def take_in(
     return log
 
 
-def _new_listing(campaign: Campaign, name: str | None, known: list[Listing]) -> Listing:
+def _new_listing(
+    campaign: Campaign, name: str | None, known: list[CampaignListing]
+) -> CampaignListing:
     # The id comes from the file, so it names the stream only if it is harmless and unused.
     usable = _is_uuid(campaign.id) and all(listing.stream != campaign.id for listing in known)
-    return Listing(
-        catalogue.checked_name(name or " ".join(campaign.title.split())),
+    return CampaignListing(
+        checked_name(name or " ".join(campaign.title.split())),
         campaign.game.system.name,
         campaign.title,
         campaign.id if usable else str(uuid.uuid4()),
@@ -86,12 +86,12 @@ def _newly_readable(log: Logbook, head: int, entries: Iterable[Entry]) -> Iterat
             yield theirs
 
 
-def _new_row(listing: Listing, entry: Entry) -> Row[object]:
+def _new_row(listing: CampaignListing, entry: Entry) -> StreamRow[object]:
     if listing.keyed and entry.is_sealed:
         raise Refused(
             f'"{listing.name}" is hosted here, and this log would add sealed entries to it.'
         )
-    return Row(listing.stream, entry.n, entry)
+    return StreamRow(listing.stream, entry.n, entry)
 
 
 def _is_uuid(text: str) -> bool:

@@ -16,8 +16,8 @@ from decklog.domain.play import noting
 from decklog.domain.scene import Unit
 from decklog.domain.words import has_words, match_name, shortened
 from decklog.importers.pictures import read_photograph
-from decklog.store import commands
-from decklog.store.folders import expanded
+from decklog.service import commands
+from decklog.store.files import expanded
 from decklog.story.evenings import evenings
 
 T = TypeVar("T")
@@ -44,7 +44,7 @@ class Journalling(Telling):
         key: str | None = None,
     ) -> Written:
         """Writes in the journal, in Markdown. The result's `n` is the note's number."""
-        command = commands.Note(
+        command = commands.WriteNote(
             text,
             private,
             date=_day(date) or "",
@@ -173,12 +173,12 @@ def _day(date: Day | None) -> str | None:
     return None if date is None else read_date(date)
 
 
-def _pictures(photos: Photos) -> tuple[commands.Picture, ...]:
+def _pictures(photos: Photos) -> tuple[commands.NewPhotograph, ...]:
     files = [photos] if isinstance(photos, File) else list(photos)
     if len(files) > noting.MOST_PHOTOGRAPHS:
         raise noting.too_many_photographs()
     captions = photos.values() if isinstance(photos, Mapping) else [""] * len(files)
     return tuple(
-        commands.Picture(read_photograph(expanded(file)), caption)
+        commands.NewPhotograph(read_photograph(expanded(file)), caption)
         for file, caption in zip(files, captions, strict=True)
     )

@@ -11,10 +11,10 @@ from decklog.domain.log.entries import Entry
 from decklog.domain.log.events import SignedRequest
 from decklog.domain.log.lanes import PLAYER
 from decklog.domain.play.history import heading
-from decklog.store.database import Conflict, Database
-from decklog.store.folders import user_folder
-from decklog.store.logbook import Logbook
-from decklog.store.rows import Pledge, Row, WitnessName
+from decklog.service.logbook import Logbook
+from decklog.store.application import Conflict, Database
+from decklog.store.files import user_folder
+from decklog.store.rows import Pledge, StreamRow, WitnessName
 
 Fate = Literal["kept", "open", "cancelled", "lost", "unused"]
 
@@ -60,7 +60,7 @@ class Pledges:
         if name not in self._known_names():
             self._database.record.extend(self._names, WitnessName(name))
         with suppress(Conflict):
-            self._database.record.append([Row(self.stream(name), number, pledge)])
+            self._database.record.append([StreamRow(self.stream(name), number, pledge)])
             return True
         return False
 

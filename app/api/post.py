@@ -16,12 +16,11 @@ from decklog.domain.log.lanes import PLAYER, UMPIRE
 from decklog.domain.play import orders
 from decklog.domain.play.history import heading
 from decklog.importers.files import LARGEST, read_text
-from decklog.store import commands
-from decklog.store.desk import Desk
-from decklog.store.host import Host
-from decklog.store.logbook import Logbook
-from decklog.store.output import write_file
-from decklog.store.rows import Deed
+from decklog.service import commands
+from decklog.service.backend import Backend, LocalBackend
+from decklog.service.logbook import Logbook
+from decklog.store.files import write_file
+from decklog.store.rows import CommandResult
 
 FORMAT = 1
 MOST_COMMANDS = 1_000
@@ -37,7 +36,7 @@ class Cover(Frozen, tag_field="decklog", tag="orders"):
     link: str
 
 
-class Outbox(Host):
+class Outbox(LocalBackend):
     """In place of carrying a command out, it adds it to a file."""
 
     def __init__(self, logbook: Logbook, path: Path) -> None:
@@ -52,29 +51,31 @@ class Outbox(Host):
         expect: int | None = None,
         player: str = "",
         owner: str = "",
-    ) -> Deed:
+    ) -> CommandResult:
         """Only the first order can be checked here: the rest depend on dice yet to be thrown."""
         view = self._log.view(seat)
         if seat == UMPIRE or (seat == PLAYER and view.sides):
             raise Refused("Orders by file come from one side. Say which, with --as SIDE.")
-        if isinstance(command, commands.Play | commands.Witnessing):
+        if isinstance(command, commands.PlayAutomaton | commands.WitnessCommand):
             raise Refused("That cannot be sent by file.")
         commands.check_allowed(seat, "", command)
         cover = Cover(FORMAT, view.id, seat, view.head, view.link)
         before, earlier = _read(self.path) if self.path.exists() else (cover, [])
         earlier = earlier if before == cover else []
-        if isinstance(command, commands.Give):
+        if isinstance(command, commands.GiveOrder):
             order = orders.read_order(view.game, command.order)
-            if not any(isinstance(each, commands.Give | commands.Answer) for each in earlier):
+            if not any(
+                isinstance(each, commands.GiveOrder | commands.GiveAnswer) for each in earlier
+            ):
                 orders.check(view, seat, view.game.dated(seat, order, date.today().isoformat()))
         lines = [canonical(line) + b"\n" for line in (cover, *earlier, command)]
         if sum(map(len, lines)) > LARGEST:
             raise Refused(f"{self.path} has no room for that. Send it, and start another file.")
         write_file(self.path, lines, keep_old=True)
-        return Deed(view.head + 1, view.head)
+        return CommandResult(view.head + 1, view.head)
 
 
-def receive(log: Logbook, desk: Desk, path: Path, sender: str) -> Iterator[Deed]:
+def receive(log: Logbook, desk: Backend, path: Path, sender: str) -> Iterator[CommandResult]:
     """Each command is committed by itself, and a file that is received twice is done once."""
     cover, sent = _read(path)
     now = log.view(UMPIRE)
@@ -98,7 +99,9 @@ def receive(log: Logbook, desk: Desk, path: Path, sender: str) -> Iterator[Deed]
             raise Refused(f"{path}, command {number} of {len(sent)}: {fault}{done}") from None
 
 
-def _first(log: Logbook, desk: Desk, cover: Cover, command: commands.Command, key: str) -> Deed:
+def _first(
+    log: Logbook, desk: Backend, cover: Cover, command: commands.Command, key: str
+) -> CommandResult:
     """If its side has given other orders since, it is done only in the sense of having been."""
     since = (entry for entry in log.entries(cover.n) if heading(entry).kind == "order.given")
     givers = {getattr(read_event(entry), "by", "") for entry in since}

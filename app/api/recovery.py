@@ -16,14 +16,14 @@ from decklog.domain.progress import Progress
 from decklog.domain.system import Systems
 from decklog.domain.words import counted, match_name
 from decklog.importers.spool import Spool
-from decklog.store import catalogue, passes
-from decklog.store.database import Database, key_file_of
-from decklog.store.host import Host
+from decklog.service import seat_tokens
+from decklog.service.backups import renew_dice, staging_path
+from decklog.service.host import LONGEST_NAME, Host, checked_name
+from decklog.service.logbook import Logbook
+from decklog.store.application import CATALOGUE, Database, key_file_of
 from decklog.store.keys import KeyFile, KeyInMemory
-from decklog.store.logbook import Logbook
-from decklog.store.remains import Remains, remains_of
-from decklog.store.restoring import rejoin, workshop
-from decklog.store.rows import Deed, Listing, Pass, Row
+from decklog.store.rows import CampaignListing, CommandResult, SeatToken, StreamRow
+from decklog.store.salvage import DamagedStore, open_damaged
 
 UNSEEN = (
     "Whatever left no trace in the file, such as a lost -wal file, cannot be reported. Only a "
@@ -56,8 +56,8 @@ def salvage(
     source_keys = KeyFile(key_file_of(source))
     keys = KeyInMemory(source_keys.path, source_keys.secret())
     with (
-        remains_of(source) as remains,
-        workshop(target, "recovered") as path,
+        open_damaged(source) as remains,
+        staging_path(target, "recovered") as path,
         closing(Database(path, keys=keys)) as draft,
     ):
         salvaged = _Recovery(remains, draft, systems, progress).run()
@@ -80,12 +80,12 @@ def _check_unused(source: Path, target: Path | str) -> None:
 
 class _Recovery:
     def __init__(
-        self, remains: Remains, draft: Database, systems: Systems, progress: Progress | None
+        self, remains: DamagedStore, draft: Database, systems: Systems, progress: Progress | None
     ) -> None:
         self._remains, self._draft = remains, draft
         self._systems, self._progress = systems, progress
         self._damaged = remains.damaged_streams()
-        self._deeds: defaultdict[str, dict[str, Deed]] = defaultdict(dict)
+        self._deeds: defaultdict[str, dict[str, CommandResult]] = defaultdict(dict)
         for row in remains.rows("deed"):
             self._deeds[row.originator_id.partition("/")[0]][row.originator_id] = row.value
         self._logs: dict[str, Logbook] = {}
@@ -118,8 +118,8 @@ class _Recovery:
             self._say(f"{called} is lost altogether. {why}")
             return
         deeds = self._deeds[stream].items()
-        self._draft.pour(Row(stream, entry.n, entry) for entry in spool)
-        self._draft.pour(Row(key, 1, deed) for key, deed in deeds if deed.last <= spool.count)
+        self._draft.pour(StreamRow(stream, entry.n, entry) for entry in spool)
+        self._draft.pour(StreamRow(key, 1, deed) for key, deed in deeds if deed.last <= spool.count)
         name = self._list(stream, listing, Campaign.begin(next(iter(spool)), self._systems))
         self._result.recovered.append(Recovered(name, spool.count, had, certain))
         if had > spool.count:
@@ -154,36 +154,36 @@ class _Recovery:
             spool.cut(min(torn) - 1)
         return why
 
-    def _list(self, stream: str, old: Listing | None, campaign: Campaign) -> str:
+    def _list(self, stream: str, old: CampaignListing | None, campaign: Campaign) -> str:
         """Puts a campaign in the catalogue, under its title if its name has been lost."""
-        listing = Listing(
+        listing = CampaignListing(
             self._free_name(old, campaign.title), campaign.game.system.name, campaign.title, stream
         )
         log = Logbook(self._draft, listing, self._systems)
         listing = log.listing = listing.but(keyed=old.keyed if old else Host(log).keeps_dice())
-        self._draft.record.extend(catalogue.STREAM, listing)
+        self._draft.record.extend(CATALOGUE, listing)
         self._logs[stream] = log
         if old is None or old.name != listing.name:
             self._say(f'The name of one campaign is lost, so it is now called "{listing.name}".')
         return listing.name
 
-    def _free_name(self, old: Listing | None, title: str) -> str:
+    def _free_name(self, old: CampaignListing | None, title: str) -> str:
         taken = [log.listing.name for log in self._logs.values()]
         with suppress(BadInput):
             if old and not match_name(old.name, taken):
-                return catalogue.checked_name(old.name)
+                return checked_name(old.name)
         taken += [listing.name for listing in self._listed.values()]
-        stem = " ".join(title.split())[: catalogue.LONGEST_NAME - 10]
+        stem = " ".join(title.split())[: LONGEST_NAME - 10]
         names = (stem if n == 1 else f"{stem} {n}" for n in count(1))
         return next(name for name in names if name and not match_name(name, taken))
 
     def _recover_tokens(self) -> None:
         """A token stays good only if it can be shown that it was never revoked."""
-        copies: defaultdict[str, list[Pass]] = defaultdict(list)
+        copies: defaultdict[str, list[SeatToken]] = defaultdict(list)
         for row in self._remains.rows("pass"):
-            copies[passes.stream_of(row.value.digest)].append(row.value)
+            copies[seat_tokens.stream_of(row.value.digest)].append(row.value)
         for stream, found in copies.items():
-            seats = [p for p in found if p.campaign in (passes.EVERY_CAMPAIGN, *self._logs)]
+            seats = [p for p in found if p.campaign in (seat_tokens.EVERY_CAMPAIGN, *self._logs)]
             if not seats:
                 continue
             seat, length = seats[0], self._remains.length(stream)
@@ -191,7 +191,7 @@ class _Recovery:
             is_good = (
                 length == 1 and len(set(found)) == 1 and self._remains.is_length_certain(stream)
             )
-            passes.record(self._draft, seat.but(revoked=was_revoked or not is_good))
+            seat_tokens.record(self._draft, seat.but(revoked=was_revoked or not is_good))
             if not (was_revoked or is_good):
                 log = self._logs.get(seat.campaign)
                 what = f'for "{log.listing.name}"' if log else "as an organiser"
@@ -199,7 +199,7 @@ class _Recovery:
                     f"{seat.player}'s token {what} ({seat.id}) is now revoked, since the damage "
                     "may hide that it was. If it was not, make a new one."
                 )
-        prefix = passes.stream_of("")
+        prefix = seat_tokens.stream_of("")
         if lost := sum(each.startswith(prefix) and each not in copies for each in self._damaged):
             self._say(
                 f"Lost: {counted(lost, 'token')}, whose holders must be invited again. If one was "
@@ -231,7 +231,7 @@ class _Recovery:
             return
         if Host(log).keeps_dice():
             try:
-                if rejoin(log):
+                if renew_dice(log):
                     self._result.fresh_dice.append(name)
             except DecklogError as fault:
                 self._say(f'The dice of "{name}" could not be started afresh: {fault}')

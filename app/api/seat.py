@@ -17,10 +17,9 @@ from decklog.domain.play import orders
 from decklog.domain.schema import plain
 from decklog.domain.system import Offer, Order
 from decklog.domain.words import find_name, listed
-from decklog.store import commands
-from decklog.store.desk import Desk
-from decklog.store.host import Host
-from decklog.store.logbook import Logbook
+from decklog.service import commands
+from decklog.service.backend import Backend, LocalBackend
+from decklog.service.logbook import Logbook
 
 
 class About(msgspec.Struct, frozen=True):
@@ -39,9 +38,11 @@ class About(msgspec.Struct, frozen=True):
 
 
 class Seat:
-    def __init__(self, logbook: Logbook, side: str | None = None, desk: Desk | None = None) -> None:
+    def __init__(
+        self, logbook: Logbook, side: str | None = None, desk: Backend | None = None
+    ) -> None:
         self._log = logbook
-        self._desk = desk or Host(logbook)
+        self._desk = desk or LocalBackend(logbook)
         self._seat = PLAYER
         if side is not None:
             self._seat = find_name(side, (*self.about.sides, UMPIRE), "side")

@@ -15,13 +15,12 @@ from decklog.domain.schema import plain
 from decklog.domain.system import AnySystem, Scenario, Systems
 from decklog.domain.words import find_name
 from decklog.remote.connection import Connection
-from decklog.remote.desk import ServerDesk
-from decklog.remote.mirror import Mirror
-from decklog.remote.wire import Founding, Summary
-from decklog.store.database import Database
-from decklog.store.folders import expanded
-from decklog.store.passes import SPECTATOR
-from decklog.store.restoring import Restored
+from decklog.remote.mirror import Mirror, ServerBackend
+from decklog.remote.wire import NewCampaignRequest, Summary
+from decklog.service.backups import Restored
+from decklog.service.seat_tokens import SPECTATOR
+from decklog.store.application import Database
+from decklog.store.files import expanded
 
 _NOT_FROM_AFAR = "That is done on the server's own machine, with its own --store."
 
@@ -78,7 +77,7 @@ class Served(Store):
     def _begin(
         self, system: AnySystem, scenario: Scenario, name: str, dice: CampaignDice, seed: str | None
     ) -> Campaign:
-        founding = Founding(name, system.name, plain(scenario), dice, seed)
+        founding = NewCampaignRequest(name, system.name, plain(scenario), dice, seed)
         return self._campaign(self._http.send("POST", "/campaigns", Summary, founding), None)
 
     def _summaries(self) -> list[Summary]:
@@ -90,7 +89,7 @@ class Served(Store):
         mirror = self._mirrors[summary.key]
         mirror.refresh()
         own = None if summary.seat in (SPECTATOR, PLAYER) else summary.seat
-        campaign = Campaign(mirror, side or own, ServerDesk(mirror))
+        campaign = Campaign(mirror, side or own, ServerBackend(mirror))
         if campaign.side != own and own != UMPIRE:
             raise Refused(f"Your token is for {summary.seat}, and not for {campaign.side}.")
         return campaign

@@ -15,8 +15,8 @@ from decklog.api.seat import Seat, spoken_answer
 from decklog.audit.findings import entries_named
 from decklog.domain.errors import Advice
 from decklog.domain.narration.lines import Line
-from decklog.store import commands
-from decklog.store.folders import expanded
+from decklog.service import commands
+from decklog.store.files import expanded
 
 _DECISIONS = ("order.given", "state.corrected", "rules.amended")
 
@@ -50,11 +50,11 @@ class Settling(Seat):
         return disputes_in(self._log, self._seat)
 
     def dispute(self, n: int, text: str, *, key: str | None = None) -> Written:
-        return self._submit(commands.Dispute(n, text), key, None)
+        return self._submit(commands.RaiseDispute(n, text), key, None)
 
     def ruling(self, n: int, text: str, *, upheld: bool, key: str | None = None) -> Written:
         """Ends the dispute that was raised at entry `n`, or over it. It corrects nothing."""
-        return self._submit(commands.Rule(n, upheld, text), key, None)
+        return self._submit(commands.RuleOnDispute(n, upheld, text), key, None)
 
     def rewind(self, to: int, reason: str, *, key: str | None = None) -> Written:
         """Puts the game back to an entry between orders. What is undone stays in the log."""

@@ -15,9 +15,9 @@ from decklog.domain.errors import Advice, BadInput, Refused
 from decklog.domain.log.lanes import PLAYER
 from decklog.domain.narration.lines import Line
 from decklog.domain.words import find_name
-from decklog.store import commands
-from decklog.store.folders import expanded
-from decklog.store.rows import Deed, Pass
+from decklog.service import commands
+from decklog.store.files import expanded
+from decklog.store.rows import CommandResult, SeatToken
 
 W = TypeVar("W", bound=Written)
 
@@ -41,7 +41,7 @@ class Invited(NamedTuple):
     revoked: bool
 
 
-def invited(passes: list[Pass]) -> list[Invited]:
+def invited(passes: list[SeatToken]) -> list[Invited]:
     return [Invited(each.id, each.seat, each.player, each.revoked) for each in passes]
 
 
@@ -135,7 +135,7 @@ class Sharing(Seat):
 
     def dismiss_witness(self, name: str) -> Written:
         """So that play can go on without one that has gone. Every audit will mention it."""
-        return self._submit(commands.Leave(name), None, None)
+        return self._submit(commands.RemoveWitness(name), None, None)
 
     def by_post(self, path: str | Path) -> Self:
         """The same seat, but what it orders is added to a file for the host to `receive`."""
@@ -151,7 +151,7 @@ class Sharing(Seat):
         sender = find_name(sender, self.about.sides or (PLAYER,), "side")
         if sender == self.side:
             raise Refused(f"You are {sender}, so these cannot be from another side.")
-        deeds: list[Deed] = []
+        deeds: list[CommandResult] = []
         try:
             for deed in post.receive(self._log, self._desk, expanded(path), sender):
                 deeds.append(deed)  # noqa: PERF402 (those before a refusal are needed)

@@ -10,7 +10,7 @@ from decklog.domain.game import Game
 from decklog.domain.log.lanes import PLAYER, UMPIRE, belongs_to
 from decklog.domain.schema import plain
 from decklog.domain.words import find_name, listed, loosely, side_title
-from decklog.store.output import write_file
+from decklog.store.files import write_file
 from decklog.systems import installed
 
 PARTS = ("charts", "rules")

@@ -29,15 +29,14 @@ from decklog.domain.progress import Progress
 from decklog.domain.system import AnySystem, Scenario, Systems
 from decklog.domain.words import find_name
 from decklog.importers.exports import read_export
-from decklog.store import catalogue, host, passes
-from decklog.store.backups import back_up
-from decklog.store.database import Database, name_of
-from decklog.store.folders import default_store, expanded
-from decklog.store.logbook import Logbook
-from decklog.store.moving import copy_store
-from decklog.store.restoring import Restored, restore
-from decklog.store.rows import Listing
-from decklog.store.scratch import scratch_folder
+from decklog.service import host, seat_tokens
+from decklog.service.backups import Restored, back_up, copy_store, restore
+from decklog.service.host import checked_name
+from decklog.service.logbook import Logbook
+from decklog.store.application import Database, name_of
+from decklog.store.files import default_store, expanded
+from decklog.store.rows import CampaignListing
+from decklog.store.temp_folders import temp_folder
 from decklog.systems import installed
 
 if TYPE_CHECKING:
@@ -71,7 +70,7 @@ class Store:
     def _temporary(cls) -> Self:
         """One that is deleted once nothing uses it."""
         with ExitStack() as cleanup:
-            store = cls(cleanup.enter_context(scratch_folder()) / "decklog.db", installed())
+            store = cls(cleanup.enter_context(temp_folder()) / "decklog.db", installed())
             cleanup.callback(store._database().factory.close)  # Windows deletes no open file.
             weakref.finalize(store._database(), cleanup.pop_all().close)
         return store
@@ -89,7 +88,7 @@ class Store:
         side: str | None = None,
     ) -> Campaign:
         """Starts a campaign from a bundled scenario or a TOML file. A `seed` makes it practice."""
-        name = catalogue.checked_name(name)
+        name = checked_name(name)
         roster = None if roster is None else expanded(roster)
         files = {key: expanded(file) for key, file in (tables or {}).items()}
         system, prepared = load_scenario(scenario, self._systems, roster, settings, files)
@@ -100,7 +99,7 @@ class Store:
         return self._begin(system, prepared, name, dice, seed).seen_by(side)
 
     def _start(self, draft: Draft, name: str, *, dice: CampaignDice = "fair") -> Campaign:
-        name = catalogue.checked_name(name)
+        name = checked_name(name)
         return self._begin(draft.system, draft.scenario, name, campaign_dice(dice), None)
 
     def open(self, name: str, side: str | None = None) -> Campaign:
@@ -127,7 +126,7 @@ class Store:
         With `salvage`, a damaged one is taken as far as it is sound, and `Advice` states the loss.
         """
         path = expanded(path)
-        name = None if name is None else catalogue.checked_name(name)
+        name = None if name is None else checked_name(name)
         with spooled(path, progress) as spool:
             if salvage:
                 cut_to_sound_part(spool, path, self._systems, progress)
@@ -138,13 +137,13 @@ class Store:
 
     def invite_organiser(self, player: str) -> str:
         """A token that umpires every campaign on a server, and may start and import them."""
-        return passes.issue(self._database(), passes.EVERY_CAMPAIGN, UMPIRE, player)
+        return seat_tokens.issue(self._database(), seat_tokens.EVERY_CAMPAIGN, UMPIRE, player)
 
     def organisers(self) -> list[Invited]:
-        return invited(passes.issued(self._database(), passes.EVERY_CAMPAIGN))
+        return invited(seat_tokens.issued(self._database(), seat_tokens.EVERY_CAMPAIGN))
 
     def revoke_organiser(self, which: str) -> list[Invited]:
-        return invited(passes.revoke(self._database(), passes.EVERY_CAMPAIGN, which))
+        return invited(seat_tokens.revoke(self._database(), seat_tokens.EVERY_CAMPAIGN, which))
 
     def copy_to(self, target: str | Path | None, *, salvage: bool = False) -> list[Stored]:
         """Every campaign and seat, and the key, into an empty store.
@@ -223,7 +222,7 @@ class Store:
         )
         return Campaign(self._logbook(listing))
 
-    def _stored(self, listing: Listing) -> Stored:
+    def _stored(self, listing: CampaignListing) -> Stored:
         log = self._logbook(listing)
         stored = Stored(listing.name, listing.system, listing.title, log.head())
         # One damaged campaign must not hide the rest.
@@ -235,11 +234,11 @@ class Store:
             return stored._replace(finished=now.finished, played=log.last_played())
         return stored
 
-    def _listings(self) -> list[Listing]:
+    def _listings(self) -> list[CampaignListing]:
         unmade = isinstance(self._target, Path) and not os.path.exists(self._target)  # noqa: PTH110
-        return [] if unmade else catalogue.listings(self._database())
+        return [] if unmade else self._database().listings()
 
-    def _logbook(self, listing: Listing) -> Logbook:
+    def _logbook(self, listing: CampaignListing) -> Logbook:
         return Logbook(self._database(), listing, self._systems)
 
 

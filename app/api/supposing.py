@@ -21,8 +21,9 @@ from decklog.domain.play.referee import Branch
 from decklog.domain.progress import Progress
 from decklog.domain.schema import plain
 from decklog.domain.system import Order
-from decklog.store import catalogue, host
-from decklog.store.logbook import Logbook
+from decklog.service import host
+from decklog.service.host import checked_name
+from decklog.service.logbook import Logbook
 from decklog.systems import installed
 
 
@@ -57,7 +58,7 @@ class Supposing(Seat):
         dice: CampaignDice | None = None,
     ) -> Self:
         """A new campaign from an entry, with dice of its own. A `seed` makes it practice."""
-        name, seed = catalogue.checked_name(name), None if seed is None else str(seed)
+        name, seed = checked_name(name), None if seed is None else str(seed)
         canonical(seed)
         view, position = suppose(self._log, self._seat, at)
         game, home = position.whole(Random(seed)), self._log.home()

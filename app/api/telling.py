@@ -7,7 +7,7 @@ from decklog.api.seat import Seat
 from decklog.domain.errors import Advice, NotFound
 from decklog.domain.log.lanes import UMPIRE
 from decklog.domain.notes import Alteration
-from decklog.store import commands
+from decklog.service import commands
 from decklog.story.reading import Reading
 from decklog.story.story import SUMMARY, Story, has_passage, tell
 
@@ -58,7 +58,7 @@ class Telling(Seat):
             self._told = written.head, keys
         return written
 
-    def _write_journal(self, command: commands.Journalling, key: str | None) -> Written:
+    def _write_journal(self, command: commands.NoteCommand, key: str | None) -> Written:
         written = self._submit(command, key, None)
         if not written.finished and any(line.lane == UMPIRE for line in written.lines):
             warn(Advice(_OPENED_AT_THE_END), stacklevel=3)

@@ -15,11 +15,11 @@ from decklog.domain.log.shares import Keeper, witnessed_message
 from decklog.domain.play.witnessing import MOST_ABANDONED, check_name
 from decklog.domain.words import counted
 from decklog.render.text import quoted
-from decklog.store import commands
-from decklog.store.desk import Desk
-from decklog.store.folders import user_folder
+from decklog.service import commands
+from decklog.service.backend import Backend
+from decklog.service.logbook import Logbook
+from decklog.store.files import user_folder
 from decklog.store.keys import KeyFile
-from decklog.store.logbook import Logbook
 from decklog.store.rows import Pledge
 
 _LOOK_EVERY = 2
@@ -33,7 +33,7 @@ _WHAT_HAPPENED: dict[Fate, str] = {
 class Witness:
     """Its secret, and a pledge for each share that it has given up, stay on its own machine."""
 
-    def __init__(self, log: Logbook, desk: Desk, seat: str, name: str) -> None:
+    def __init__(self, log: Logbook, desk: Backend, seat: str, name: str) -> None:
         check_name(name)
         self.name = name
         self.fault: DecklogError | None = None
@@ -94,7 +94,7 @@ class Witness:
 
     def leave(self) -> None:
         self.stop()
-        self._desk.submit(self._seat, commands.Leave(self.name))
+        self._desk.submit(self._seat, commands.RemoveWitness(self.name))
 
     def __repr__(self) -> str:
         running = "running" if self._thread and self._thread.is_alive() else "not running"
@@ -159,7 +159,7 @@ class Witness:
             return None
         join = self._keeper(pledge).joining(self._campaign.lanes)
         abandoned = tuple(sorted({w.request for w in wasted}, key=lambda r: r.n))[:MOST_ABANDONED]
-        command = commands.Join(self.name, join.key, join.commitments, abandoned)
+        command = commands.JoinAsWitness(self.name, join.key, join.commitments, abandoned)
         joins = (
             f"{self.name} is a witness from entry {self._desk.submit(self._seat, command).first}"
         )

@@ -7,7 +7,7 @@ from decklog.domain.log.entries import Entry
 from decklog.domain.notes import Notebook
 from decklog.domain.play import noting
 from decklog.domain.play.views import Views
-from decklog.store import photographs
+from decklog.service import note_commands
 
 
 class JournalCheck:
@@ -20,7 +20,7 @@ class JournalCheck:
         try:
             noting.check(event, entry.lane, self._book, views.whole)
             if isinstance(event, events.PhotographAdded):
-                photographs.check(event.jpeg)
+                note_commands.check_photograph(event.jpeg)
                 event = event.but(jpeg=b"")  # Or a long audit would hold every one in memory.
         except DecklogError as refusal:
             raise Fault(f"The journal refuses this {event.kind}. {refusal}") from None

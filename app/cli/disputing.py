@@ -23,7 +23,7 @@ from decklog.cli.options import (
 )
 from decklog.cli.printing import present, print_json, print_lines, print_written, say
 from decklog.domain.errors import BadInput
-from decklog.store.output import write_file
+from decklog.store.files import write_file
 
 commands = Commands()
 

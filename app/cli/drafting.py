@@ -15,7 +15,7 @@ from decklog.domain.words import listed
 from decklog.importers.copying import copy_out
 from decklog.importers.finding import is_shadowed
 from decklog.render.text import quoted
-from decklog.store.folders import expanded
+from decklog.store.files import expanded
 
 commands = Commands()
 

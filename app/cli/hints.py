@@ -10,7 +10,7 @@ from decklog.domain.schema import plain
 from decklog.domain.system import Offer, Order
 from decklog.domain.words import listed
 from decklog.render.text import quoted
-from decklog.store.passes import SPECTATOR
+from decklog.service.seat_tokens import SPECTATOR
 
 _DICE_THAT_PEOPLE_OWN = (2, 3, 4, 6, 8, 10, 12, 20, 100)
 

@@ -14,7 +14,7 @@ from decklog.api.store import Store
 from decklog.cli.declaring import Argument, Commands, Option
 from decklog.cli.options import store_of
 from decklog.domain.errors import BadInput
-from decklog.store.folders import expanded
+from decklog.store.files import expanded
 
 commands = Commands()
 

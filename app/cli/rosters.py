@@ -8,7 +8,7 @@ from decklog.cli.options import Json
 from decklog.cli.printing import print_json, print_sheet, say
 from decklog.domain.scene import Sheet
 from decklog.domain.words import counted, listed
-from decklog.store.folders import expanded
+from decklog.store.files import expanded
 
 commands = Commands()
 

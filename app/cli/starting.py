@@ -19,7 +19,7 @@ from decklog.domain.system import Weight
 from decklog.domain.words import match_name
 from decklog.importers.finding import bundled
 from decklog.render.text import quoted
-from decklog.store.folders import make_folder
+from decklog.store.files import make_folder
 
 commands = Commands()
 

@@ -24,7 +24,7 @@ from decklog.cli.progress import progress_bar
 from decklog.domain.errors import BadInput
 from decklog.domain.log.events import CampaignDice
 from decklog.render.text import quoted
-from decklog.store.folders import default_store
+from decklog.store.files import default_store
 
 commands = Commands()
 

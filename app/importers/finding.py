@@ -8,7 +8,7 @@ from warnings import warn
 from decklog.domain.errors import Advice, BadInput, NotFound
 from decklog.domain.words import match_name, suggestion
 from decklog.importers.files import unreadable
-from decklog.store.folders import expanded
+from decklog.store.files import expanded
 
 FILE = "scenario.toml"
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from decklog.domain.errors import BadInput
 from decklog.importers.files import unreadable
-from decklog.store import photographs
+from decklog.service import note_commands
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -33,8 +33,8 @@ def read_picture(path: Path) -> tuple[str, float]:
 
 def read_photograph(path: Path) -> bytes:
     """The right way up, and small enough for a log."""
-    picture, _ = _redrawn(path, photographs.LONGEST_SIDE)
-    while len(jpeg := _jpeg(picture, 82)) > photographs.LARGEST:
+    picture, _ = _redrawn(path, note_commands.LONGEST_SIDE)
+    while len(jpeg := _jpeg(picture, 82)) > note_commands.LARGEST_PHOTOGRAPH:
         picture.thumbnail((max(picture.size) * 7 // 8,) * 2)
     return jpeg
 

@@ -4,12 +4,13 @@ Everything is read from the copy, which grows only by entries that extend its ch
 that has rolled back or rewritten its log is found out at the next request.
 """
 
+import uuid
 from collections.abc import Iterator
 from hashlib import sha256
 from pathlib import Path
 
 from decklog.domain.campaign import read_event
-from decklog.domain.errors import BadInput, StoreError
+from decklog.domain.errors import BadInput, Refused, StoreError
 from decklog.domain.log.entries import FIRST_LINK, Entry, next_link
 from decklog.domain.log.events import LanesOpened
 from decklog.domain.log.lanes import OPEN
@@ -17,11 +18,20 @@ from decklog.domain.log.receipts import Receipt
 from decklog.domain.play.history import heading
 from decklog.domain.system import Systems
 from decklog.remote.connection import Connection
-from decklog.remote.wire import Page, Summary
-from decklog.store.database import Conflict, Database
-from decklog.store.folders import default_store, user_folder
-from decklog.store.logbook import Logbook
-from decklog.store.rows import Listing, Row
+from decklog.remote.wire import (
+    CommandRequest,
+    CommandResponse,
+    Invitation,
+    InvitedSeat,
+    Page,
+    Summary,
+    Token,
+)
+from decklog.service.commands import Command, NoteCommand
+from decklog.service.logbook import Logbook
+from decklog.store.application import Conflict, Database
+from decklog.store.files import default_store, user_folder
+from decklog.store.rows import CampaignListing, CommandResult, SeatToken, StreamRow
 
 
 class Mirror(Logbook):
@@ -34,7 +44,7 @@ class Mirror(Logbook):
     ) -> None:
         self.connection, self.summary = connection, summary
         self.route = f"/campaigns/{summary.key}"
-        listing = Listing(summary.name, summary.system, summary.title, "log")
+        listing = CampaignListing(summary.name, summary.system, summary.title, "log")
         super().__init__(copy or Database(_file_for(summary)), listing, systems)
 
     def fresh(self) -> "Mirror":
@@ -71,7 +81,7 @@ class Mirror(Logbook):
     def _page(self, after: int) -> Page:
         return self.connection.get(f"{self.route}/entries", Page, after=after)
 
-    def _rows(self, page: Page, n: int, link: str) -> Iterator[Row[object]]:
+    def _rows(self, page: Page, n: int, link: str) -> Iterator[StreamRow[object]]:
         stored, through = n, 0
         for entry in page.entries:
             if not _follows(entry, n, link):
@@ -81,9 +91,9 @@ class Mirror(Logbook):
                 opening := read_event(entry), LanesOpened
             ):
                 through = max(through, opening.through)
-            yield Row(self.listing.stream, n, entry)
+            yield StreamRow(self.listing.stream, n, entry)
         if page.receipt:
-            yield Row("receipts", n, self._checked(page.receipt, n, link))
+            yield StreamRow("receipts", n, self._checked(page.receipt, n, link))
         if through:
             yield from self.rows_to_open(self._now_readable(min(through, stored)))
 
@@ -140,3 +150,63 @@ def _sealed(entry: Entry) -> Entry | None:
         return entry.sealed()
     except ValueError:
         return None
+
+
+class ServerBackend:
+    def __init__(self, mirror: Mirror) -> None:
+        self._mirror, self._http, self._route = mirror, mirror.connection, mirror.route
+
+    @property
+    def player(self) -> str:
+        return self._mirror.summary.player
+
+    @property
+    def seat(self) -> str:
+        return self._mirror.summary.seat
+
+    def submit(
+        self, seat: str, command: Command, key: str | None = None, expect: int | None = None
+    ) -> CommandResult:
+        """Nothing is sent to a server that has rolled back. With no `key` one is made up, so that
+        a request whose answer is lost can be sent again."""
+        self._mirror.refresh()
+        request = CommandRequest(command=command, key=key or uuid.uuid4().hex, expect=expect)
+        route = "journal" if isinstance(command, NoteCommand) else "commands"
+        done = self._http.send(
+            "POST", f"{self._route}/{route}", CommandResponse, request, **{"as": seat}
+        )
+        self._mirror.refresh()
+        return CommandResult(done.first, done.last)
+
+    def receipt(self) -> Receipt:
+        self._mirror.refresh()
+        if receipt := self._mirror.kept_receipt():
+            return receipt
+        raise Refused("This server does not keep the campaign's dice, so it cannot sign for it.")
+
+    def alongside(self) -> "ServerBackend":
+        return ServerBackend(self._mirror.fresh())
+
+    def invite(self, seat: str, player: str | None) -> str:
+        return self._http.send(
+            "POST", f"{self._route}/seats", Token, Invitation(seat, player)
+        ).token
+
+    def seats(self) -> list[SeatToken]:
+        return self._passes(self._http.get(f"{self._route}/seats", list[InvitedSeat]))
+
+    def revoke(self, which: str) -> list[SeatToken]:
+        revoked = self._http.send(
+            "DELETE", f"{self._route}/seats", list[InvitedSeat], None, which=which
+        )
+        return self._passes(revoked)
+
+    def set_webhook(self, url: str | None) -> None:
+        raise Refused("A webhook is set on the server's own machine, with its own --store.")
+
+    def _passes(self, seats: list[InvitedSeat]) -> list[SeatToken]:
+        """Of a token's digest, a server sends only as much as makes its id."""
+        campaign = self._mirror.summary.key
+        return [
+            SeatToken(each.id, campaign, each.seat, each.player, each.revoked) for each in seats
+        ]

@@ -7,7 +7,7 @@ from msgspec import Meta
 from decklog.domain.frozen import Frozen
 from decklog.domain.log.entries import Entry
 from decklog.domain.log.events import CampaignDice, DiceMode
-from decklog.store.commands import Command, Journalling
+from decklog.service.commands import Command, NoteCommand
 
 API = "/v1"
 LONGEST_PAGE = 1_000
@@ -40,36 +40,36 @@ class Page(Frozen):
     receipt: str | None = None
 
 
-class Request(Frozen, kw_only=True, forbid_unknown_fields=True):
+class WriteRequest(Frozen, kw_only=True, forbid_unknown_fields=True):
     """With the same `key` again, it is done once. It is refused unless the head is `expect`."""
 
     key: Key | None = None
     expect: int | None = None
 
 
-class OrderRequest(Request, kw_only=True):
+class OrderRequest(WriteRequest, kw_only=True):
     order: dict[str, Any]
     dice: DiceMode | None = None
 
 
-class AnswerRequest(Request, kw_only=True):
+class AnswerRequest(WriteRequest, kw_only=True):
     value: str
 
 
-class NoteRequest(Request, kw_only=True):
+class NoteRequest(WriteRequest, kw_only=True):
     text: str
     private: bool = False
 
 
-class CommandRequest(Request, kw_only=True):
+class CommandRequest(WriteRequest, kw_only=True):
     command: Command
 
 
-class JournalRequest(Request, kw_only=True):
-    command: Journalling
+class JournalRequest(WriteRequest, kw_only=True):
+    command: NoteCommand
 
 
-class Done(Frozen):
+class CommandResponse(Frozen):
     """The entries that were written. If there were none, `last` is before `first`."""
 
     first: int
@@ -81,7 +81,7 @@ class Invitation(Frozen, forbid_unknown_fields=True):
     player: str | None = None
 
 
-class Seat(Frozen):
+class InvitedSeat(Frozen):
     """Someone who has been invited. His token is revoked by its `id`, or by his name."""
 
     id: str
@@ -94,7 +94,7 @@ class Token(Frozen):
     token: str
 
 
-class Founding(Frozen, forbid_unknown_fields=True):
+class NewCampaignRequest(Frozen, forbid_unknown_fields=True):
     """`scenario` is whole, with its rosters, tables and map read in."""
 
     name: str

@@ -8,7 +8,7 @@ from pathlib import Path
 import msgspec
 
 from decklog.render import style
-from decklog.store.scratch import scratch_folder
+from decklog.store.temp_folders import temp_folder
 
 _MAIN = "main.typ"
 _TYPEFACE = "Libertinus Serif"
@@ -58,7 +58,7 @@ def lettered(svg: str) -> bytes:
 @contextmanager
 def _project(template: str, data: object, files: Mapping[str, bytes]) -> Iterator[Path]:
     given = {_MAIN: template.encode(), "data.json": msgspec.json.encode(data), **files}
-    with scratch_folder() as folder:
+    with temp_folder() as folder:
         for name, contents in given.items():
             (folder / name).write_bytes(contents)
         yield folder / _MAIN

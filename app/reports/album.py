@@ -10,7 +10,7 @@ from hashlib import sha256
 from pathlib import Path
 
 from decklog.domain.errors import BadInput
-from decklog.store.output import write_file
+from decklog.store.files import write_file
 
 
 def folder_for(path: Path) -> Path:

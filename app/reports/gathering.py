@@ -19,7 +19,7 @@ from decklog.render.scores import Series
 from decklog.reports import maps
 from decklog.reports.report import Report
 from decklog.reports.scopes import Scope, clipped_to, scope_of, when
-from decklog.store.logbook import Logbook
+from decklog.service.logbook import Logbook
 from decklog.story import histories
 from decklog.story.composing import index_of
 from decklog.story.evenings import Sitting, sittings

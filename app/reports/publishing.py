@@ -13,9 +13,8 @@ from decklog.reports import paper, posts, spreadsheet, web
 from decklog.reports.gathering import Wanted, gather
 from decklog.reports.report import Report
 from decklog.reports.templating import Templates
-from decklog.store.folders import expanded
-from decklog.store.logbook import Logbook
-from decklog.store.output import write_file
+from decklog.service.logbook import Logbook
+from decklog.store.files import expanded, write_file
 
 Writer = Callable[[Report, Templates, Path], Path]
 

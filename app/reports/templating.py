@@ -12,8 +12,7 @@ from markupsafe import Markup
 from decklog.domain.errors import BadInput, NotFound
 from decklog.domain.words import listed, sentence
 from decklog.importers.files import read_text
-from decklog.store.folders import expanded, make_folder
-from decklog.store.output import write_file
+from decklog.store.files import expanded, make_folder, write_file
 
 NAMES = (
     "report.html.j2",

@@ -18,8 +18,8 @@ from decklog.domain.errors import (
 )
 from decklog.remote.wire import Failure
 from decklog.server import routes
-from decklog.server.club import Forbidden
-from decklog.server.door import STORE_IS_DOWN
+from decklog.server.middleware import STORE_IS_DOWN
+from decklog.server.service import Forbidden
 
 _LOG = logging.getLogger("decklog")
 _STATUSES: tuple[tuple[type[DecklogError], type[DecklogError], int], ...] = (

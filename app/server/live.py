@@ -11,9 +11,9 @@ from litestar.response import ServerSentEventMessage
 
 from decklog.domain.errors import StoreError
 from decklog.remote.wire import LONGEST_PAGE
-from decklog.server.club import Club
-from decklog.store import passes
-from decklog.store.rows import Pass
+from decklog.server.service import ServerService
+from decklog.service import seat_tokens
+from decklog.store.rows import SeatToken
 
 MOST_STREAMS = 20
 """For each token."""
@@ -21,7 +21,7 @@ _KEEP_ALIVE = 15
 
 
 class Live:
-    def __init__(self, club: Club) -> None:
+    def __init__(self, club: ServerService) -> None:
         self._club = club
         self._readers: dict[asyncio.Event, str] = {}
         self._open: Counter[str] = Counter()
@@ -37,11 +37,11 @@ class Live:
         self._stop.set()
         self._ring(None)
 
-    def has_room_for(self, who: Pass) -> bool:
+    def has_room_for(self, who: SeatToken) -> bool:
         return self._open[who.digest] < MOST_STREAMS
 
     async def stream(
-        self, who: Pass, token: str, seat: str, key: str, after: int
+        self, who: SeatToken, token: str, seat: str, key: str, after: int
     ) -> AsyncIterator[ServerSentEventMessage]:
         """It ends if the token is revoked, or the store is down. The reader then resumes."""
         bell = asyncio.Event()
@@ -54,7 +54,7 @@ class Live:
                 page = await run_sync(
                     lambda n: self._club.page(seat, key, n, LONGEST_PAGE, signed=False), after
                 )
-                if not await run_sync(passes.holder, self._club.database, token):
+                if not await run_sync(seat_tokens.holder, self._club.database, token):
                     return
                 for entry in page.entries:
                     yield ServerSentEventMessage(entry.line().decode(), "entry", entry.n)

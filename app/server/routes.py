@@ -14,12 +14,12 @@ from decklog.domain.log.lanes import PLAYER, UMPIRE
 from decklog.domain.words import find_name
 from decklog.remote import wire
 from decklog.reports import publishing
-from decklog.server.club import Club, Forbidden
-from decklog.server.door import token_in
 from decklog.server.live import MOST_STREAMS, Live
-from decklog.store import commands
-from decklog.store.passes import SPECTATOR
-from decklog.store.rows import Pass
+from decklog.server.middleware import token_in
+from decklog.server.service import Forbidden, ServerService
+from decklog.service import commands
+from decklog.service.seat_tokens import SPECTATOR
+from decklog.store.rows import SeatToken
 
 LARGEST_BODY = 1_000_000
 LARGEST_NOTE = 10_000_000
@@ -27,7 +27,7 @@ LARGEST_NOTE = 10_000_000
 LARGEST_UPLOAD = 50_000_000
 """For an organiser's scenario or import."""
 
-Caller = Request[Pass, None, Any]
+Caller = Request[SeatToken, None, Any]
 Entry = Annotated[int, Parameter(ge=0, lt=2**53)]
 Side = Annotated[
     str | None, Parameter(query="as", description="For an umpire to take a side's seat.")
@@ -35,7 +35,7 @@ Side = Annotated[
 
 
 class Visit:
-    def __init__(self, club: Club, who: Pass, key: str, seat: str) -> None:
+    def __init__(self, club: ServerService, who: SeatToken, key: str, seat: str) -> None:
         self.club, self.who, self.key, self.seat = club, who, key, seat
 
 
@@ -53,7 +53,9 @@ async def _visit(request: Caller, campaign: str, side: Side = None) -> Visit:
     return Visit(club, who, campaign, side or own)
 
 
-def _submit(visit: Visit, command: commands.Command, request: wire.Request) -> wire.Done:
+def _submit(
+    visit: Visit, command: commands.Command, request: wire.WriteRequest
+) -> wire.CommandResponse:
     return visit.club.submit(visit.who, visit.seat, visit.key, command, request)
 
 
@@ -100,18 +102,18 @@ def read_orders(visit: Visiting) -> list[dict[str, Any]]:
 
 
 @post("/orders", sync_to_thread=True, status_code=200, summary="Give an order, or a free roll")
-def give_order(visit: Visiting, data: wire.OrderRequest) -> wire.Done:
-    return _submit(visit, commands.Give(data.order, data.dice), data)
+def give_order(visit: Visiting, data: wire.OrderRequest) -> wire.CommandResponse:
+    return _submit(visit, commands.GiveOrder(data.order, data.dice), data)
 
 
 @post("/answers", sync_to_thread=True, status_code=200, summary="Answer an order that has paused")
-def give_answer(visit: Visiting, data: wire.AnswerRequest) -> wire.Done:
-    return _submit(visit, commands.Answer(data.value), data)
+def give_answer(visit: Visiting, data: wire.AnswerRequest) -> wire.CommandResponse:
+    return _submit(visit, commands.GiveAnswer(data.value), data)
 
 
 @post("/notes", sync_to_thread=True, status_code=200, summary="Write in the journal")
-def write_note(visit: Visiting, data: wire.NoteRequest) -> wire.Done:
-    return _submit(visit, commands.Note(data.text, data.private), data)
+def write_note(visit: Visiting, data: wire.NoteRequest) -> wire.CommandResponse:
+    return _submit(visit, commands.WriteNote(data.text, data.private), data)
 
 
 @post(
@@ -121,7 +123,7 @@ def write_note(visit: Visiting, data: wire.NoteRequest) -> wire.Done:
     request_max_body_size=LARGEST_NOTE,
     summary="Write a note with ties and photographs, edit it, or withdraw it",
 )
-def keep_journal(visit: Visiting, data: wire.JournalRequest) -> wire.Done:
+def keep_journal(visit: Visiting, data: wire.JournalRequest) -> wire.CommandResponse:
     return _submit(visit, data.command, data)
 
 
@@ -131,7 +133,7 @@ def keep_journal(visit: Visiting, data: wire.JournalRequest) -> wire.Done:
     status_code=200,
     summary="Any command: those, corrections, shares",
 )
-def give_command(visit: Visiting, data: wire.CommandRequest) -> wire.Done:
+def give_command(visit: Visiting, data: wire.CommandRequest) -> wire.CommandResponse:
     return _submit(visit, data.command, data)
 
 
@@ -147,7 +149,7 @@ def read_report(visit: Visiting) -> Response[str]:
 
 
 @get("/seats", sync_to_thread=True, summary="Who has been invited (umpire only)")
-def read_seats(visit: Visiting) -> list[wire.Seat]:
+def read_seats(visit: Visiting) -> list[wire.InvitedSeat]:
     return _seats(visit.club.as_umpire(visit.who, visit.key).seats())
 
 
@@ -157,12 +159,12 @@ def invite(visit: Visiting, data: wire.Invitation) -> wire.Token:
 
 
 @delete("/seats", sync_to_thread=True, status_code=200, summary="Revoke a token (umpire only)")
-def revoke(visit: Visiting, which: str) -> list[wire.Seat]:
+def revoke(visit: Visiting, which: str) -> list[wire.InvitedSeat]:
     return _seats(visit.club.as_umpire(visit.who, visit.key).revoke(which))
 
 
-def _seats(passes: list[Pass]) -> list[wire.Seat]:
-    return [wire.Seat(each.id, each.seat, each.player, each.revoked) for each in passes]
+def _seats(passes: list[SeatToken]) -> list[wire.InvitedSeat]:
+    return [wire.InvitedSeat(each.id, each.seat, each.player, each.revoked) for each in passes]
 
 
 @get("/campaigns", sync_to_thread=True, summary="The campaigns that this token is for")
@@ -176,7 +178,7 @@ def list_campaigns(request: Caller) -> list[wire.Summary]:
     request_max_body_size=LARGEST_UPLOAD,
     summary="Start a campaign (organiser only)",
 )
-def start_campaign(request: Caller, data: wire.Founding) -> wire.Summary:
+def start_campaign(request: Caller, data: wire.NewCampaignRequest) -> wire.Summary:
     return _club(request).found(request.user, data)
 
 
@@ -190,8 +192,8 @@ def import_log(request: Caller, body: bytes, name: str | None = None) -> wire.Su
     return _club(request).take_in(request.user, body, name)
 
 
-def _club(request: Caller) -> Club:
-    club: Club = request.app.state.club
+def _club(request: Caller) -> ServerService:
+    club: ServerService = request.app.state.club
     return club
 
 

@@ -3,36 +3,42 @@
 import logging
 import socket
 from collections.abc import Callable
+from importlib.metadata import version
 from types import FrameType
 from typing import Any
 
 import uvicorn
 from litestar import Litestar, Request, Router, get
 from litestar.datastructures import ResponseHeader, State
+from litestar.openapi import OpenAPIConfig
+from litestar.openapi.plugins import JsonRenderPlugin
+from litestar.openapi.spec import Components, OpenAPIType, Schema, SecurityScheme
+from litestar.plugins import OpenAPISchemaPlugin
 
 from decklog.api.store import Store
 from decklog.domain.errors import (
     BadInput,
 )
+from decklog.domain.log.entries import Entry
 from decklog.remote.wire import API
-from decklog.server import description, routes
-from decklog.server.club import Club
-from decklog.server.door import Allowances, Door
+from decklog.server import routes
 from decklog.server.failures import as_response
 from decklog.server.live import Live
-from decklog.store import catalogue
+from decklog.server.middleware import AccessMiddleware, RateLimiter
+from decklog.server.service import ServerService
+from decklog.store.application import CATALOGUE
 
 _LOG = logging.getLogger("decklog")
 
 
 @get("/health", sync_to_thread=True, summary="Whether the server can read its store")
 def health(request: Request[Any, Any, Any]) -> dict[str, str]:
-    request.app.state.club.database.record.last(catalogue.STREAM)
+    request.app.state.club.database.record.last(CATALOGUE)
     return {"status": "ok"}
 
 
 def application(store: Store, rate: int) -> Litestar:
-    club = Club(store)
+    club = ServerService(store)
     live = Live(club)
     return Litestar(
         [
@@ -40,16 +46,16 @@ def application(store: Store, rate: int) -> Litestar:
             Router(
                 API,
                 route_handlers=routes.guarded(),
-                middleware=[Door],
-                security=description.SECURITY,
+                middleware=[AccessMiddleware],
+                security=SECURITY,
             ),
         ],
-        state=State({"club": club, "live": live, "allowances": Allowances(rate)}),
+        state=State({"club": club, "live": live, "allowances": RateLimiter(rate)}),
         exception_handlers={Exception: as_response},
         on_startup=[live.start],
         on_shutdown=[lambda: live.stop(), lambda: club.webhooks.close()],
-        openapi_config=description.document(),
-        plugins=[description.EntrySchema()],
+        openapi_config=document(),
+        plugins=[EntrySchema()],
         request_max_body_size=routes.LARGEST_BODY,
         response_headers=[ResponseHeader(name="Cache-Control", value="no-store")],
         logging_config=None,
@@ -81,3 +87,35 @@ def serve(store: Store, host: str, port: int, rate: int, ready: Callable[[str], 
         ready(f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}")
         _Server(config).run([listener])
     _LOG.info("Stopped.")
+
+
+SECURITY: list[dict[str, list[str]]] = [{"token": []}]
+
+
+def document() -> OpenAPIConfig:
+    return OpenAPIConfig(
+        "Decklog",
+        version("decklog"),
+        description="A refusal is a JSON object with `error` and `message`.",
+        path=API,
+        render_plugins=[JsonRenderPlugin()],
+        components=Components(security_schemes={"token": SecurityScheme("http", scheme="bearer")}),
+    )
+
+
+class EntrySchema(OpenAPISchemaPlugin):
+    """Litestar cannot describe an event that is kept as the bytes that were hashed."""
+
+    @staticmethod
+    def is_plugin_supported_type(value: Any) -> bool:
+        return value is Entry
+
+    def to_openapi_schema(self, field_definition: Any, schema_creator: Any) -> Schema:
+        kinds = dict.fromkeys(("lane", "link", "salt", "digest"), OpenAPIType.STRING)
+        kinds |= {"n": OpenAPIType.INTEGER, "event": OpenAPIType.OBJECT}
+        return Schema(
+            type=OpenAPIType.OBJECT,
+            description="One line of an export: with `salt` and `event`, or sealed, with `digest`.",
+            properties={key: Schema(type=kind) for key, kind in kinds.items()},
+            required=["n", "lane", "link"],
+        )

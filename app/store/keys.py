@@ -9,11 +9,9 @@ from pathlib import Path
 
 from decklog.domain.errors import StoreError
 from decklog.domain.log.shares import Keeper
-from decklog.store.drafts import draft_file, publish_new
-from decklog.store.folders import expanded
+from decklog.store.files import KEY_HEADING, draft_file, expanded, publish_new
 
-HEADING = b"decklog-key-1 "
-_KEY = re.compile(re.escape(HEADING) + rb"([0-9a-f]{64})\s*")
+_KEY = re.compile(re.escape(KEY_HEADING) + rb"([0-9a-f]{64})\s*")
 _PRIVATE = 0o600
 
 
@@ -62,7 +60,7 @@ class KeyFile:
             return
         try:
             self.path.parent.mkdir(parents=True, exist_ok=True)
-            key = HEADING + (secret or secrets.token_bytes(32)).hex().encode() + b"\n"
+            key = KEY_HEADING + (secret or secrets.token_bytes(32)).hex().encode() + b"\n"
             with draft_file(self.path.parent, [key], _PRIVATE) as draft, suppress(FileExistsError):
                 publish_new(draft, self.path, _PRIVATE)
         except OSError as fault:

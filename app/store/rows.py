@@ -15,7 +15,7 @@ from decklog.store.faults import RESTORE
 T_co = TypeVar("T_co", covariant=True)
 
 
-class Listing(Frozen):
+class CampaignListing(Frozen):
     """A campaign's name, and the stream of its entries. `keyed` if it was begun on our key file."""
 
     name: str
@@ -25,7 +25,7 @@ class Listing(Frozen):
     keyed: bool = False
 
 
-class Deed(Frozen):
+class CommandResult(Frozen):
     """The entries that a command wrote. `command` is a hash, to tell a retry from a mistake.
 
     It is `news` if it has just been done, and has changed who is waited for, or for what.
@@ -43,7 +43,7 @@ class Opening(Frozen):
     entries: int
 
 
-class Pass(Frozen):
+class SeatToken(Frozen):
     """A seat on a server. `digest` is its token's SHA-256, and `campaign` a stream."""
 
     digest: str
@@ -87,7 +87,7 @@ class Snapshot(Frozen):
     seal: str = ""
 
 
-class Row(Frozen, Generic[T_co]):
+class StreamRow(Frozen, Generic[T_co]):
     """`eventsourcing` calls a stream an originator, and a row's number its version."""
 
     originator_id: str
@@ -97,11 +97,11 @@ class Row(Frozen, Generic[T_co]):
 
 _TOPICS: dict[str, type] = {
     "entry": Entry,
-    "listing": Listing,
-    "deed": Deed,
+    "listing": CampaignListing,
+    "deed": CommandResult,
     "opening": Opening,
     "snapshot": Snapshot,
-    "pass": Pass,
+    "pass": SeatToken,
     "webhook": Webhook,
     "share": Share,
     "pledge": Pledge,
@@ -121,14 +121,16 @@ class RowMapper(Mapper[str]):
     """
 
     def to_stored_event(self, domain_event: Any) -> StoredEvent:
-        row: Row[object] = domain_event
+        row: StreamRow[object] = domain_event
         topic, state = _TOPIC_OF[type(row.value)], msgspec.json.encode(row.value)
         return StoredEvent(row.originator_id, row.originator_version, topic, state)
 
     def to_domain_event(self, stored_event: StoredEvent) -> Any:
         stream, number = str(stored_event.originator_id), stored_event.originator_version
         try:
-            return Row(stream, number, _DECODERS[stored_event.topic].decode(stored_event.state))
+            return StreamRow(
+                stream, number, _DECODERS[stored_event.topic].decode(stored_event.state)
+            )
         except (KeyError, TypeError, ValueError):
             raise DamagedRow(number, stored_event.topic) from None
 

@@ -15,8 +15,8 @@ from decklog.domain.campaign import Campaign
 from decklog.domain.errors import DecklogError
 from decklog.domain.game import Game
 from decklog.domain.system import AnySystem, System, Systems
-from decklog.store.database import Conflict, Database
-from decklog.store.rows import DamagedRow, Row, Snapshot
+from decklog.store.application import Conflict, Database
+from decklog.store.rows import DamagedRow, Snapshot, StreamRow
 
 INTERVAL = 200
 _EVERYONE = "*"
@@ -37,7 +37,7 @@ class Snapshots:
         stream, packed = self._prefix + (seat if view.secret_lanes else _EVERYONE), pack(view)
         snapshot = Snapshot(packed, _seal(stream, view.head, packed))
         with suppress(Conflict, DecklogError):
-            self._database.cache.append([Row(stream, view.head, snapshot)])
+            self._database.cache.append([StreamRow(stream, view.head, snapshot)])
             if view.head == INTERVAL:  # The first of a new set, which supersedes every other.
                 self._database.clear_snapshots(self._campaign, sparing=self._prefix)
 

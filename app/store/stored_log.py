@@ -8,15 +8,15 @@ from decklog.domain.dates import date_of
 from decklog.domain.errors import BadInput
 from decklog.domain.log.entries import Entry
 from decklog.domain.play.history import heading
-from decklog.store.database import Database
-from decklog.store.rows import Listing, Opening, Row
+from decklog.store.application import Database
+from decklog.store.rows import CampaignListing, Opening, StreamRow
 from decklog.store.sqlite import POLL
 
 _NOT_YET_READ = Entry(0, "", "")
 
 
 class StoredLog:
-    def __init__(self, database: Database, listing: Listing) -> None:
+    def __init__(self, database: Database, listing: CampaignListing) -> None:
         self.database = database
         self.listing = listing
 
@@ -71,14 +71,14 @@ class StoredLog:
                     return date_of(heading(entry).time)
         return ""
 
-    def rows_to_open(self, entries: Iterable[Entry]) -> Iterator[Row[object]]:
+    def rows_to_open(self, entries: Iterable[Entry]) -> Iterator[StreamRow[object]]:
         """What must be stored, in one transaction, for these to be read in place of sealed ones."""
         edition, count = self._stored_edition(), 0
         for entry in entries:
             count += 1
-            yield Row(self._opened, entry.n, entry)
+            yield StreamRow(self._opened, entry.n, entry)
         if count:
-            yield Row(self._openings, edition + 1, Opening(count))
+            yield StreamRow(self._openings, edition + 1, Opening(count))
 
     @property
     def _opened(self) -> str:

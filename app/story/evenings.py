@@ -9,7 +9,7 @@ import msgspec
 
 from decklog.analysis.journal import Evening
 from decklog.domain.frozen import Frozen
-from decklog.store.logbook import Logbook
+from decklog.service.logbook import Logbook
 from decklog.story.composing import compose
 from decklog.story.reading import Reading
 

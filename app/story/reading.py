@@ -18,7 +18,7 @@ from decklog.domain.play.automaton import WHIM
 from decklog.domain.play.history import heading
 from decklog.domain.story.steps import StoryStep
 from decklog.domain.story.teller import Storyteller
-from decklog.store.logbook import Logbook
+from decklog.service.logbook import Logbook
 from decklog.story.plain import teller_of
 
 Aside = events.Chance | events.Corrected | events.DisputeRaised | events.DisputeRuled

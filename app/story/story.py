@@ -12,7 +12,7 @@ from decklog.domain.log.lanes import PLAYER, UMPIRE
 from decklog.domain.story.parts import Chapter, Passage
 from decklog.domain.words import find_name, listed, loosely
 from decklog.render.document import Block, Document, Heading, Text
-from decklog.store.logbook import Logbook
+from decklog.service.logbook import Logbook
 from decklog.story import editing, histories, turning
 from decklog.story.composing import compose
 from decklog.story.histories import Force

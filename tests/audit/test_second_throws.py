@@ -9,7 +9,7 @@ from decklog import Refused
 from decklog.audit import verifier
 from decklog.domain.chance.dice import Total
 from decklog.domain.systems.portable import Portable
-from decklog.store.host import Host
+from decklog.service.host import Host
 from tests.audit.forgery import Forgery
 from tests.contract.games import seats_of
 from tests.earlier import passes, passes_everywhere, written_by_0_1_0
@@ -187,7 +187,7 @@ def test_a_witness_gives_no_share_if_the_host_has_left_its_report_out(fog, monke
     honest = Host.submit
     with monkeypatch.context() as patch:
         patch.setattr(
-            Host, "submit", lambda host, seat, join: honest(host, seat, join.but(abandoned=()))
+            Host, "submit", lambda host, seat, join, *_: honest(host, seat, join.but(abandoned=()))
         )
         bob.step(go_on=True)
     with stops("cancelled"):

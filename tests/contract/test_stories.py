@@ -10,7 +10,7 @@ import pytest
 import decklog
 from decklog.domain.log.lanes import belongs_to
 from decklog.reports.gathering import Wanted, gather
-from decklog.store.logbook import Logbook
+from decklog.service.logbook import Logbook
 from decklog.story.composing import compose
 from decklog.story.plain import teller_of
 from decklog.story.reading import Reading

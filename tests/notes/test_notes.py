@@ -7,7 +7,7 @@ import decklog
 from decklog import BadInput, NotFound, Refused
 from decklog.domain import notes
 from decklog.render.prose import as_html
-from decklog.store import commands, host
+from decklog.service import commands, host
 from tests.audit.forgery import Forgery
 from tests.notes.camera import snapshot
 
@@ -202,7 +202,7 @@ def test_notes_are_grouped_into_evenings_that_may_run_past_midnight(store, clock
 
 def test_a_note_sent_again_with_its_key_the_next_day_is_written_once(game):
     days = (date.today() + timedelta(days) for days in (0, 1))
-    first, again = (game._submit(commands.Note("Once", today=str(d)), "k", None) for d in days)
+    first, again = (game._submit(commands.WriteNote("Once", today=str(d)), "k", None) for d in days)
     assert first.n == again.n == game.head
 
 

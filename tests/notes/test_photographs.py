@@ -6,7 +6,7 @@ from PIL import Image
 
 import decklog
 from decklog import BadInput, Refused
-from decklog.store.photographs import LARGEST
+from decklog.service.note_commands import LARGEST_PHOTOGRAPH as LARGEST
 from tests.notes.camera import developed, from_a_phone, grainy, snapshot
 
 

@@ -9,7 +9,7 @@ import pytest
 
 from decklog.domain.scene import Line, Unit
 from decklog.reports.gathering import Wanted, gather
-from decklog.store import host
+from decklog.service import host
 
 
 @pytest.fixture

@@ -6,9 +6,8 @@ from queue import Queue
 import pytest
 
 from decklog.remote import wire
-from decklog.server import webhooks
-from decklog.server.club import Club
-from decklog.store import commands, passes
+from decklog.server.service import ServerService
+from decklog.service import commands, seat_tokens, webhooks
 
 
 @pytest.mark.parametrize("allower", ["defender", "umpire"])
@@ -27,19 +26,19 @@ def test_a_retyped_order_keeps_the_name_of_the_player_who_gave_it(store, start, 
 @pytest.fixture
 def chat(store, monkeypatch):
     """A game, a way to send the invader's commands to a club, and what its webhook posts."""
-    game, club, heard = store.new("hastings", "ha"), Club(store), Queue()
+    game, club, heard = store.new("hastings", "ha"), ServerService(store), Queue()
     monkeypatch.setattr(webhooks, "_post", lambda url, text: heard.put(text))
     game.set_webhook("http://127.0.0.1/never-called")
-    who = passes.holder(store._database(), game.invite("invader"))
+    who = seat_tokens.holder(store._database(), game.invite("invader"))
     with closing(club.webhooks):
         yield (
             game,
-            lambda command: club.submit(who, who.seat, who.campaign, command, wire.Request()),
+            lambda command: club.submit(who, who.seat, who.campaign, command, wire.WriteRequest()),
             heard,
         )
 
 
-ROLL = commands.Give({"kind": "roll", "dice": "d6", "purpose": "A secret", "secret": True})
+ROLL = commands.GiveOrder({"kind": "roll", "dice": "d6", "purpose": "A secret", "secret": True})
 
 
 def test_the_webhook_and_the_api_say_whose_consent_is_awaited(chat, start):
@@ -54,8 +53,8 @@ def test_the_webhook_and_the_api_say_whose_consent_is_awaited(chat, start):
 
 def test_the_webhook_tells_at_once_of_a_die_that_is_typed_into_a_fair_game(chat):
     _, send, heard = chat
-    send(commands.Give({"kind": "roll", "dice": "d6", "purpose": "Wind"}, "table"))
-    n = send(commands.Answer("6")).last
+    send(commands.GiveOrder({"kind": "roll", "dice": "d6", "purpose": "Wind"}, "table"))
+    n = send(commands.GiveAnswer("6")).last
     send(ROLL.but(dice="table"))
     posts = iter(lambda: heard.get(timeout=30), None)
     about_dice = (post for post in posts if "your move" not in post)

@@ -8,7 +8,7 @@ import httpx
 import pytest
 
 import decklog
-from decklog.server.door import STORE_IS_DOWN
+from decklog.server.middleware import STORE_IS_DOWN
 
 CLIENTS, ORDERS = 32, 8
 

@@ -7,7 +7,7 @@ import pytest
 import decklog
 from decklog import Refused
 from decklog.domain.log.events import Share
-from decklog.store import commands
+from decklog.service import commands
 from tests.earlier import passes
 
 
@@ -147,8 +147,8 @@ def test_the_host_writes_no_false_share_or_used_commitment(store):
     link = list(game.entries())[-1].link
     for command, why in (
         (commands.GiveShare(link, Share("Ann", "00" * 32, signature="00" * 64)), "not the share"),
-        (commands.Join("Bob", join["key"], join["commitments"]), "has been used"),
-        (commands.Join("Host", join["key"], join["commitments"]), "the store itself"),
+        (commands.JoinAsWitness("Bob", join["key"], join["commitments"]), "has been used"),
+        (commands.JoinAsWitness("Host", join["key"], join["commitments"]), "the store itself"),
     ):
         with pytest.raises(decklog.DecklogError, match=why):
             game._desk.submit("player", command)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import decklog
 from decklog.domain.play.history import heading
-from decklog.store import passes
+from decklog.service import seat_tokens
 
 PAGE = 4096
 RELEASED = Path(__file__).parents[1] / "released" / "0.1.0"
@@ -149,7 +149,7 @@ def salvage_and_check(club, files, folder):
             assert campaign.verify().ok
             webhook = store._database().record.last(campaign._log.webhook)
             assert webhook is None or webhook.value.url != WEBHOOKS[0]
-        assert not any(passes.holder(store._database(), token) for token in club.revoked)
-        tokens = sum(bool(passes.holder(store._database(), token)) for token in club.good)
+        assert not any(seat_tokens.holder(store._database(), token) for token in club.revoked)
+        tokens = sum(bool(seat_tokens.holder(store._database(), token)) for token in club.good)
     assert losses or (len(recovered), tokens) == (len(club.links), len(club.good))
     return Outcome(sum(each.kept for each in recovered), tokens, losses)

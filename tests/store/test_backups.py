@@ -10,7 +10,8 @@ from PIL import Image
 
 import decklog
 from decklog import Advice, BadInput, Refused, StoreError
-from decklog.store import archive, passes
+from decklog.service import seat_tokens
+from decklog.store import backup_file
 from tests.store.test_files import sql
 
 WRITER = """
@@ -55,7 +56,7 @@ def test_a_backup_is_all_that_another_machine_needs(either, club, store, elsewhe
     assert elsewhere.restore(backup)[1:] == (("club", "league"), ("league",), None)
     again = elsewhere.open("club")
     assert list(again.entries()) == list(club.entries())
-    assert passes.holder(elsewhere._database(), token).player == "Ann"
+    assert seat_tokens.holder(elsewhere._database(), token).player == "Ann"
     assert again.roll("9d20", "A").faces == club.roll("9d20", "B").faces
 
 
@@ -71,7 +72,7 @@ def test_a_backup_made_beside_a_writer_has_only_whole_orders(either, club, store
     heads = set()
     with writer():
         while len(heads) < 4:
-            rows = list(archive.rows(store.backup("b")))
+            rows = list(backup_file.rows(store.backup("b")))
             entries, deeds = (sum(r.topic == topic for r in rows) for topic in ("entry", "deed"))
             assert entries == 4 + 2 * deeds
             heads.add(entries)

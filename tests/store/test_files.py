@@ -13,8 +13,8 @@ import pytest
 import decklog
 from decklog import BadInput, Refused, StoreError
 from decklog.domain.campaign import Campaign
-from decklog.store import catalogue, snapshots
-from decklog.store.database import Database
+from decklog.store import snapshots
+from decklog.store.application import Database
 from decklog.store.snapshots import INTERVAL, pack, unpack
 
 SNAPSHOTS = "SELECT * FROM stored_snapshots WHERE originator_version <= 600"
@@ -85,7 +85,7 @@ def test_snapshots_left_by_other_code_are_cleared(either, store, monkeypatch):
     def kept():
         return [
             database.cache.last(f"{listing.stream}/0/{code}/*") is not None
-            for listing in catalogue.listings(database)
+            for listing in database.listings()
             for code in (release, "next")
         ]
 

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 import decklog
-from decklog.store.scratch import scratch_folder
+from decklog.store.temp_folders import temp_folder
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="Windows has no such signals")
 needs_nameless_files = pytest.mark.skipif(sys.platform != "linux", reason="Only Linux has them")
@@ -18,11 +18,11 @@ needs_nameless_files = pytest.mark.skipif(sys.platform != "linux", reason="Only 
 PAUSED = """
 import pkgutil, sys
 from decklog.cli import main
-from decklog.store import drafts
+from decklog.store import files
 
 where, files, *words = sys.argv[1:]
 if files == "named":  # As on macOS, and on a memory stick.
-    drafts._open_nameless = lambda *_: None
+    files._open_nameless = lambda *_: None
 owner, _, name = where.rpartition(".")
 owner = pkgutil.resolve_name(owner)
 usual = getattr(owner, name)
@@ -37,7 +37,7 @@ def pause_after(*arguments, **options):
 setattr(owner, name, pause_after)
 main(words)
 """
-WRITTEN, REJOINED = "os.fsync", "decklog.store.restoring.rejoin"
+WRITTEN, REJOINED = "os.fsync", "decklog.service.backups.rejoin"
 WRITERS = {
     "backup": "backup b",
     "export": "export club -o new.jsonl",
@@ -157,6 +157,6 @@ def test_what_the_first_release_left_is_cleared_once_it_is_old_and_nothing_else_
         path.touch()
         os.utime(path.parts[0], (0, 0))
     Path(".decklog-ba9876543210").touch()
-    with scratch_folder(Path()):
+    with temp_folder(Path()):
         pass
     assert hidden() == [".decklog-ba9876543210", ".decklog-settings", ".key-ring"]

@@ -8,7 +8,7 @@ import pytest
 
 import decklog
 from decklog import Advice, StoreError
-from decklog.store import archive, migrations
+from decklog.store import backup_file, migrations
 from decklog.store.migrations import Migration
 
 
@@ -51,7 +51,7 @@ def test_a_store_is_backed_up_and_then_migrated_once(either, old, release, elsew
     with pytest.warns(Advice, match="backed up in") as told, ThreadPoolExecutor() as threads:
         assert list(threads.map(lambda _: names(), range(3))) == [["clubs"]] * 3
     (backup,) = Path().rglob("*.schema-1.backup")
-    assert (len(told), "hunter2" in str(backup), archive.check(backup).schema) == (1, False, 1)
+    assert (len(told), "hunter2" in str(backup), backup_file.check(backup).schema) == (1, False, 1)
     assert elsewhere.restore(backup).campaigns == ("clubs",)
     elsewhere.close()
 

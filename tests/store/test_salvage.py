@@ -7,7 +7,7 @@ import pytest
 
 import decklog
 from decklog import Refused, StoreError
-from decklog.store import passes
+from decklog.service import seat_tokens
 from tests.store import damage
 from tests.store.damage import PAGE, files_of, overwritten, salvage_and_check
 
@@ -119,7 +119,7 @@ def test_a_token_whose_two_copies_differ_is_not_trusted(secretive, store, new):
     store.close()
     store.path.write_bytes(store.path.read_bytes().replace(b'"seat":"red"', b'"seat":"rex"', 1))
     store.copy_to("new.db", salvage=True)
-    assert passes.holder(new._database(), token) is None
+    assert seat_tokens.holder(new._database(), token) is None
 
 
 def test_the_webhook_is_kept_but_an_earlier_one_never_comes_back(store, run, new):

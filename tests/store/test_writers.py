@@ -5,7 +5,7 @@ import pytest
 
 import decklog
 from decklog import OutOfDate, Refused
-from decklog.store.database import Streams
+from decklog.store.application import Streams
 
 pytestmark = pytest.mark.usefixtures("either")
 

@@ -5,7 +5,7 @@ from datetime import datetime
 import pytest
 
 import decklog
-from decklog.store import host
+from decklog.service import host
 from decklog.story.evenings import evenings
 
 

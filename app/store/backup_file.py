@@ -18,7 +18,7 @@ from eventsourcing.persistence import StoredEvent
 from decklog.domain.errors import BadInput
 from decklog.domain.frozen import Frozen
 from decklog.store import migrations
-from decklog.store.output import drafted, set_aside
+from decklog.store.files import drafted, set_aside
 
 _NAME = b"decklog-backup-"
 _HEADING = _NAME + b"1\n"
@@ -28,7 +28,7 @@ _LARGEST_ROW = 1 << 30
 _END = b"end\n"
 
 
-class About(Frozen):
+class BackupHeader(Frozen):
     schema: int
     made: str
     secret: bytes | None
@@ -45,14 +45,14 @@ class _Label(NamedTuple):
 
 def write(path: Path, schema: int, secret: bytes | None, rows: Iterable[StoredEvent]) -> None:
     """It is read back before it takes its name. A file with anything that it lacks is kept."""
-    about = About(schema, datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ"), secret)
+    about = BackupHeader(schema, datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ"), secret)
     with drafted(path, _compressed(_lines(about, rows)), mode=0o600) as draft:
         contents = _fingerprints(draft)
         if path.exists() and not _is_within(path, contents):
             set_aside(path)
 
 
-def check(path: Path) -> About:
+def check(path: Path) -> BackupHeader:
     """Reads it to the end, where its checksum is."""
     with _opened(path) as (about, stored):
         for _ in stored:
@@ -65,7 +65,7 @@ def rows(path: Path) -> Iterator[StoredEvent]:
         yield from stored
 
 
-def _lines(about: About, rows: Iterable[StoredEvent]) -> Iterator[bytes]:
+def _lines(about: BackupHeader, rows: Iterable[StoredEvent]) -> Iterator[bytes]:
     yield msgspec.json.encode(about) + b"\n"
     for row in rows:
         label = _Label(str(row.originator_id), row.originator_version, row.topic, len(row.state))
@@ -81,7 +81,7 @@ def _compressed(lines: Iterable[bytes]) -> Iterator[bytes]:
 
 
 @contextmanager
-def _opened(path: Path) -> Iterator[tuple[About, Iterator[StoredEvent]]]:
+def _opened(path: Path) -> Iterator[tuple[BackupHeader, Iterator[StoredEvent]]]:
     newer = BadInput(f"{path} is a backup from a newer Decklog. Upgrade to restore it.")
     try:
         with path.open("rb") as file:
@@ -94,7 +94,7 @@ def _opened(path: Path) -> Iterator[tuple[About, Iterator[StoredEvent]]]:
                     "and a store is opened with --store."
                 )
             with gzip.GzipFile(fileobj=file) as body:
-                about = msgspec.json.decode(body.readline(_LONGEST_LINE), type=About)
+                about = msgspec.json.decode(body.readline(_LONGEST_LINE), type=BackupHeader)
                 if about.schema > migrations.latest():
                     raise newer
                 yield about, _rows(body)

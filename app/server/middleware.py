@@ -11,8 +11,8 @@ from litestar.types import ASGIApp, Message, Receive, Scope, Send
 
 from decklog.domain.errors import StoreError
 from decklog.remote.wire import Failure
-from decklog.store import passes
-from decklog.store.rows import Pass
+from decklog.service import seat_tokens
+from decklog.store.rows import SeatToken
 
 STORE_IS_DOWN = "The server cannot use its store just now. Its host can see why."
 
@@ -22,7 +22,7 @@ _BURST = 2
 _MOST_CALLERS = 10_000
 
 
-class Allowances:
+class RateLimiter:
     """A token bucket for each caller."""
 
     def __init__(self, rate: int) -> None:
@@ -40,7 +40,7 @@ class Allowances:
         return True
 
 
-class Door:
+class AccessMiddleware:
     def __init__(self, app: ASGIApp) -> None:
         self._app = app
 
@@ -67,18 +67,18 @@ class Door:
             scope["user"] = who
             await self._app(scope, receive, logged)
 
-    async def _holder(self, scope: Scope) -> Pass | None:
+    async def _holder(self, scope: Scope) -> SeatToken | None:
         token = token_in(scope)
         return (
             await anyio.to_thread.run_sync(
-                passes.holder, scope["litestar_app"].state.club.database, token
+                seat_tokens.holder, scope["litestar_app"].state.club.database, token
             )
             if token
             else None
         )
 
-    def _refusal(self, who: Pass | None, scope: Scope) -> tuple[int, str] | None:
-        allowances: Allowances = scope["litestar_app"].state.allowances
+    def _refusal(self, who: SeatToken | None, scope: Scope) -> tuple[int, str] | None:
+        allowances: RateLimiter = scope["litestar_app"].state.allowances
         address = (scope.get("client") or ("",))[0]
         if not allowances.take(who.digest if who else address):
             return 429, f"That is more than {allowances.rate} requests a second."
@@ -86,7 +86,7 @@ class Door:
             return 401, "The server does not know this token, or it has been revoked."
         key = scope["path_params"].get("campaign")
         organising = key is None and scope.get("method") != "GET"
-        if who.campaign != passes.EVERY_CAMPAIGN and (
+        if who.campaign != seat_tokens.EVERY_CAMPAIGN and (
             organising or key not in (None, who.campaign)
         ):
             return (

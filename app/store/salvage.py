@@ -19,9 +19,9 @@ from decklog.domain.errors import StoreError
 from decklog.domain.log.entries import FIRST_LINK, Entry, next_link
 from decklog.store import migrations
 from decklog.store.faults import explained
-from decklog.store.rows import DamagedRow, Row, RowMapper
-from decklog.store.scratch import scratch_folder
+from decklog.store.rows import DamagedRow, RowMapper, StreamRow
 from decklog.store.sqlite import APPLICATION_ID
+from decklog.store.temp_folders import temp_folder
 
 _PAGE = 4096
 _SMALLEST_ROW = 64
@@ -42,16 +42,16 @@ _decode = RowMapper(JSONTranscoder()).to_domain_event
 
 
 @contextmanager
-def remains_of(path: Path) -> Iterator["Remains"]:
+def open_damaged(path: Path) -> Iterator["DamagedStore"]:
     """Reads the file and its write-ahead log, and writes to neither."""
     # With no name, SQLite keeps a database in a temporary file that cannot be left behind.
     with closing(sqlite3.connect("")) as found:
-        with explained(path), scratch_folder() as folder:
+        with explained(path), temp_folder() as folder:
             copy = _readable_copy(path.resolve(), folder)
             with closing(sqlite3.connect(copy)) as damaged:
                 damaged.execute("PRAGMA writable_schema=ON")  # This overlooks missing pages.
                 is_current = _has_whole_log(damaged, path.resolve())
-                remains = Remains(damaged, copy.stat().st_size, found, is_current=is_current)
+                remains = DamagedStore(damaged, copy.stat().st_size, found, is_current=is_current)
         yield remains
 
 
@@ -96,7 +96,7 @@ def _has_whole_log(damaged: sqlite3.Connection, path: Path) -> bool:
     return False
 
 
-class Remains:
+class DamagedStore:
     """It keeps what it can read of the `damaged` database, of `size` bytes, in `found`."""
 
     def __init__(
@@ -117,7 +117,7 @@ class Remains:
         """Whether every row that the files show any sign of is either read or named as lost."""
         return self._is_current and self._last_unnamed == 0
 
-    def rows(self, topic: str) -> list[Row[Any]]:
+    def rows(self, topic: str) -> list[StreamRow[Any]]:
         """The readable rows of one kind, in the order in which they were written."""
         return list(self._rows("topic = ? ORDER BY id", topic))
 
@@ -191,7 +191,7 @@ class Remains:
     def _last_id(self, stream: str) -> int:
         return self._number("SELECT max(id) FROM named WHERE stream = ?", stream)
 
-    def _rows(self, condition: str, *values: object) -> Iterator[Row[Any]]:
+    def _rows(self, condition: str, *values: object) -> Iterator[StreamRow[Any]]:
         query = f"SELECT stream, n, topic, state FROM rows WHERE {condition}"
         return (_decode(StoredEvent(*row)) for row in self._found.execute(query, values))
 

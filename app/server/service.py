@@ -14,13 +14,14 @@ from decklog.domain.errors import BadField, BadInput, DecklogError, Refused
 from decklog.domain.log.entries import FIRST_LINK
 from decklog.domain.log.lanes import PLAYER, UMPIRE
 from decklog.remote import wire
-from decklog.server.webhooks import Webhooks
-from decklog.store import catalogue, commands, host
-from decklog.store.commands import Command
-from decklog.store.host import Host
-from decklog.store.logbook import Logbook
-from decklog.store.passes import EVERY_CAMPAIGN, SPECTATOR
-from decklog.store.rows import Listing, Pass
+from decklog.service import commands, host
+from decklog.service.backend import LocalBackend
+from decklog.service.commands import Command
+from decklog.service.host import Host, checked_name
+from decklog.service.logbook import Logbook
+from decklog.service.seat_tokens import EVERY_CAMPAIGN, SPECTATOR
+from decklog.service.webhooks import Webhooks
+from decklog.store.rows import CampaignListing, SeatToken
 
 _PAGE_BYTES = 4_000_000
 
@@ -36,21 +37,21 @@ class Room:
         self.log, self.host, self.lock = log, Host(log), threading.Lock()
 
 
-class Club:
+class ServerService:
     def __init__(self, store: Store) -> None:
         self._store, self._systems, self.database = store, store._systems, store._database()
         self.webhooks = Webhooks()
         self._rooms: dict[str, Room] = {}
 
-    def summaries(self, who: Pass) -> list[wire.Summary]:
-        listings = catalogue.listings(self.database)
+    def summaries(self, who: SeatToken) -> list[wire.Summary]:
+        listings = self.database.listings()
         return [
             self.summary(who, c.stream)
             for c in listings
             if who.campaign in (c.stream, EVERY_CAMPAIGN)
         ]
 
-    def summary(self, who: Pass, key: str) -> wire.Summary:
+    def summary(self, who: SeatToken, key: str) -> wire.Summary:
         with self._entered(key) as room:
             listing, now = room.log.listing, room.log.view(PLAYER)
             played = room.log.last_played()
@@ -78,10 +79,10 @@ class Club:
         return Campaign(self._room(key).log.fresh(), None if seat == PLAYER else seat)
 
     def submit(
-        self, who: Pass, seat: str, key: str, command: Command, request: wire.Request
-    ) -> wire.Done:
+        self, who: SeatToken, seat: str, key: str, command: Command, request: wire.WriteRequest
+    ) -> wire.CommandResponse:
         try:
-            if who.seat == SPECTATOR and not isinstance(command, commands.Witnessing):
+            if who.seat == SPECTATOR and not isinstance(command, commands.WitnessCommand):
                 raise Refused("A spectator may watch and witness, but not play or write.")
             commands.check_allowed(who.seat, who.player, command)
         except Refused as refusal:
@@ -91,15 +92,15 @@ class Club:
             deed = room.host.submit(seat, command, request.key, request.expect, who.player, owner)
             if deed.news:
                 self.webhooks.announce(room.log, deed)
-        return wire.Done(deed.first, deed.last)
+        return wire.CommandResponse(deed.first, deed.last)
 
-    def as_umpire(self, who: Pass, key: str) -> Host:
+    def as_umpire(self, who: SeatToken, key: str) -> LocalBackend:
         if who.seat != UMPIRE:
             raise Forbidden("Only the umpire may do that.")
-        return Host(self._room(key).log.fresh())
+        return LocalBackend(self._room(key).log.fresh())
 
-    def found(self, who: Pass, founding: wire.Founding) -> wire.Summary:
-        system, name = self._systems[founding.system], catalogue.checked_name(founding.name)
+    def found(self, who: SeatToken, founding: wire.NewCampaignRequest) -> wire.Summary:
+        system, name = self._systems[founding.system], checked_name(founding.name)
         try:
             scenario = system.prepare(msgspec.convert(founding.scenario, system.scenario_type))
         except (msgspec.ValidationError, BadField) as fault:
@@ -109,7 +110,7 @@ class Club:
             who, host.begin(*terms, name=name, dice=founding.dice, seed=founding.seed).stream
         )
 
-    def take_in(self, who: Pass, lines: bytes, name: str | None) -> wire.Summary:
+    def take_in(self, who: SeatToken, lines: bytes, name: str | None) -> wire.Summary:
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder) / "export"
             path.write_bytes(lines)
@@ -132,8 +133,8 @@ class Club:
             )
         return self._rooms[key]
 
-    def _listing(self, key: str) -> Listing:
-        for listing in catalogue.listings(self.database):
+    def _listing(self, key: str) -> CampaignListing:
+        for listing in self.database.listings():
             if listing.stream == key:
                 return listing
         raise Forbidden("Your token is not for that campaign.")

@@ -38,7 +38,7 @@ _owners: dict[Path, int] = {}
 
 
 @contextmanager
-def scratch_folder(within: Path | None = None) -> Iterator[Path]:
+def temp_folder(within: Path | None = None) -> Iterator[Path]:
     """Makes an empty folder within another, or else within the system's temporary folder."""
     within = (within or Path(tempfile.gettempdir())).absolute()
     clear_leftovers(within)

@@ -2,21 +2,23 @@
 
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
-from itertools import count
+from itertools import count, islice
 from pathlib import Path
 from typing import NamedTuple
 from warnings import warn
 
 from decklog.domain.errors import Advice, BadInput, DecklogError, Refused, StoreError
+from decklog.domain.log.entries import FIRST_LINK, next_link
 from decklog.domain.log.lanes import UMPIRE
 from decklog.domain.system import Systems
-from decklog.store import archive, catalogue, commands, migrations, passes, sqlite
-from decklog.store.database import Conflict, Database, key_file_of, name_of
+from decklog.service import commands, seat_tokens
+from decklog.service.host import Host
+from decklog.service.logbook import Logbook
+from decklog.store import backup_file, migrations, sqlite
+from decklog.store.application import CATALOGUE, PAGE, Conflict, Database, key_file_of, name_of
 from decklog.store.faults import explained
-from decklog.store.host import Host
 from decklog.store.keys import KeyFile, KeyInMemory
-from decklog.store.logbook import Logbook
-from decklog.store.scratch import scratch_folder, uninterrupted
+from decklog.store.temp_folders import temp_folder, uninterrupted
 
 _PARTS = ("-shm", "-wal", "")
 
@@ -31,21 +33,21 @@ class Restored(NamedTuple):
 
 
 def restore(backup: Path, target: Path | str, systems: Systems) -> Restored:
-    about = archive.check(backup)
+    about = backup_file.check(backup)
     keys = KeyFile(key_file_of(target))
-    with explained(name_of(target)), workshop(target, "restored") as draft:
+    with explained(name_of(target)), staging_path(target, "restored") as draft:
         draft_keys = KeyInMemory(keys.path, about.secret or keys.secret())
         with closing(Database(draft, keys=draft_keys, schema=about.schema)) as database:
             try:
-                database.load(archive.rows(backup))
+                database.load(backup_file.rows(backup))
             except Conflict:
                 raise BadInput(f"The backup {backup} has a row twice. Use another copy.") from None
             database.migrate(migrations.latest(), back_up=False)
-            logs = [Logbook(database, listing, systems) for listing in catalogue.listings(database)]
+            logs = [Logbook(database, listing, systems) for listing in database.listings()]
             restored = Restored(
                 about.made,
                 tuple(log.listing.name for log in logs),
-                tuple(log.listing.name for log in logs if rejoin(log)),
+                tuple(log.listing.name for log in logs if renew_dice(log)),
             )
             if isinstance(target, str):
                 _fill(target, database)
@@ -54,7 +56,7 @@ def restore(backup: Path, target: Path | str, systems: Systems) -> Restored:
 
 
 @contextmanager
-def workshop(target: Path | str, done: str) -> Iterator[Path]:
+def staging_path(target: Path | str, done: str) -> Iterator[Path]:
     """Gives a path at which to build a store. A fault there is told as "Nothing was `done`."
 
     It is on the same disk as a SQLite target, so that what is built has only to be renamed.
@@ -62,7 +64,7 @@ def workshop(target: Path | str, done: str) -> Iterator[Path]:
     near = target.resolve().parent if isinstance(target, Path) else None
     if near:
         near.mkdir(parents=True, exist_ok=True)
-    with scratch_folder(near) as folder:
+    with temp_folder(near) as folder:
         draft = folder / "store"
         try:
             yield draft
@@ -72,7 +74,7 @@ def workshop(target: Path | str, done: str) -> Iterator[Path]:
             raise
 
 
-def rejoin(log: Logbook) -> bool:
+def renew_dice(log: Logbook) -> bool:
     """Commits the host to fresh dice, if anyone else may have seen the old ones."""
     try:
         now = log.view(UMPIRE)
@@ -83,8 +85,13 @@ def rejoin(log: Logbook) -> bool:
     if log.listing.keyed and not host.keeps_dice():
         remedy = "Restore an older backup, or run decklog take-over."
         warn(Advice(f'This backup lacks the key of "{log.listing.name}". {remedy}'), stacklevel=1)
-    organisers = passes.issued(log.database, passes.EVERY_CAMPAIGN)
-    shared = len(now.players) > 1 or now.witnesses or host.seats() or organisers
+    organisers = seat_tokens.issued(log.database, seat_tokens.EVERY_CAMPAIGN)
+    shared = (
+        len(now.players) > 1
+        or now.witnesses
+        or seat_tokens.issued(log.database, log.listing.stream)
+        or organisers
+    )
     if not shared or now.seed is not None or now.finished or not host.keeps_dice():
         return False
     host.submit(UMPIRE, commands.TakeOver())
@@ -138,3 +145,45 @@ def _free_name(store: Path) -> Path:
     names = (store.with_name(f"{store.name}.{n}.old") for n in count(1))
     parts = (*_PARTS, ".key")
     return next(name for name in names if not any(Path(f"{name}{p}").exists() for p in parts))
+
+
+def back_up(database: Database, path: Path, systems: Systems) -> None:
+    """One damaged campaign must not cost the others their backup, so it brings only advice."""
+    database.archive(path)
+    for listing in database.listings():
+        if flaw := _flaw(Logbook(database, listing, systems)):
+            advice = f'In the store and in this backup, "{listing.name}" {flaw}.'
+            warn(Advice(f"{advice} Keep your older backups."), stacklevel=1)
+
+
+def _flaw(log: Logbook) -> str | None:
+    if not _is_chained(log):
+        return "is damaged: decklog verify says where"
+    with suppress(DecklogError):  # Its rule set may not be installed.
+        if log.listing.keyed and not Host(log).keeps_dice():
+            return "lacks the key to its dice"
+    return None
+
+
+def _is_chained(log: Logbook) -> bool:
+    link = FIRST_LINK
+    try:
+        for entry in log.entries():
+            link = next_link(link, entry.fingerprint(), entry.lane)
+            if link != entry.link:
+                return False
+    except (StoreError, ValueError):
+        return False
+    return link != FIRST_LINK
+
+
+def copy_store(source: Database, target: Database) -> None:
+    """The catalogue goes last, so a copy that is cut short shows nothing, and can be resumed."""
+    if target.listings():
+        raise Refused(f"{target.where} already has campaigns. Copy into an empty store.")
+    source.keys.copy_to(target.keys)
+    for stream in sorted(source.streams(), key=lambda stream: stream == CATALOGUE):
+        done = target.record.last(stream)
+        rows = source.record.read(stream, done.originator_version if done else 0)
+        while page := list(islice(rows, PAGE)):
+            target.record.append(page)

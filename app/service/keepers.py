@@ -9,10 +9,10 @@ from decklog.domain.log.events import KeeperJoined, KeeperLeft, Share
 from decklog.domain.play import witnessing
 from decklog.domain.play.referee import Referee
 from decklog.domain.words import find_name
-from decklog.store import commands
-from decklog.store.database import Conflict
-from decklog.store.logbook import Logbook
-from decklog.store.rows import Row
+from decklog.service import commands
+from decklog.service.logbook import Logbook
+from decklog.store.application import Conflict
+from decklog.store.rows import StreamRow
 
 
 def open_request(log: Logbook, whole: Campaign) -> witnessing.Request | None:
@@ -23,16 +23,16 @@ def open_request(log: Logbook, whole: Campaign) -> witnessing.Request | None:
     return witnessing.Request(entry, signers)
 
 
-def hear(command: commands.Witnessing, referee: Referee, log: Logbook) -> None:
+def hear(command: commands.WitnessCommand, referee: Referee, log: Logbook) -> None:
     whole = referee.views.whole
     request = open_request(log, whole)
     match command:
-        case commands.Join():
+        case commands.JoinAsWitness():
             join = KeeperJoined(command.keeper, command.key, command.commitments)
             join = join.but(abandoned=command.abandoned)
             witnessing.check_join(whole, join, lambda values: _any_in(log, values))
             referee.change_keepers(join, request)
-        case commands.Leave():
+        case commands.RemoveWitness():
             name = find_name(command.keeper, whole.witnesses, "witness")
             referee.change_keepers(KeeperLeft(name), request)
         case commands.GiveShare():
@@ -49,7 +49,7 @@ def _with(share: Share, request: Entry, whole: Campaign, log: Logbook) -> list[S
         return [share]
     number = sorted(whole.witnesses).index(share.keeper) + 1
     with suppress(Conflict):
-        log.database.record.append([Row(_stream(request, log), number, share)])
+        log.database.record.append([StreamRow(_stream(request, log), number, share)])
     held = _held(request, log)
     return held if len(held) == len(whole.witnesses) else None
 

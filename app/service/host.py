@@ -2,9 +2,9 @@
 
 import os
 import random
-import re
 import secrets
 import time
+import unicodedata
 import uuid
 from datetime import UTC, date, datetime
 from functools import lru_cache
@@ -14,7 +14,7 @@ from decklog.domain.campaign import Campaign
 from decklog.domain.errors import BadInput, DecklogError, OutOfDate, Refused, StoreError
 from decklog.domain.log.entries import Entry
 from decklog.domain.log.events import CampaignDice
-from decklog.domain.log.lanes import OPEN, PLAYER, UMPIRE
+from decklog.domain.log.lanes import OPEN, UMPIRE
 from decklog.domain.log.receipts import Receipt
 from decklog.domain.log.shares import Keeper
 from decklog.domain.play import disputes, soundness
@@ -23,17 +23,26 @@ from decklog.domain.play.history import record_of
 from decklog.domain.play.referee import Branch, Referee, World
 from decklog.domain.play.views import Views
 from decklog.domain.system import AnySystem, Scenario, Systems
-from decklog.domain.words import find_name
-from decklog.store import catalogue, commands, passes, shares
-from decklog.store.database import Conflict, Database
+from decklog.service import commands, keepers
+from decklog.service.logbook import Committed, Logbook
+from decklog.service.note_commands import NoteWriter
+from decklog.store.application import Conflict, Database
 from decklog.store.keys import KeyFile
-from decklog.store.logbook import Committed, Logbook
-from decklog.store.rows import Deed, Listing, Pass, Row, Webhook
-from decklog.store.scribe import Scribe
+from decklog.store.rows import CampaignListing, CommandResult, StreamRow
 
+LONGEST_NAME = 100
 PATIENCE = 60
 """The seconds for which a command goes on trying while other writers get in first."""
 _BY_POST = "To send an order to its host, put --post FILE before the command."
+
+
+def checked_name(name: str) -> str:
+    name = name.strip()
+    if not 1 <= len(name) <= LONGEST_NAME:
+        raise BadInput(f"A campaign's name has from 1 to {LONGEST_NAME} characters.")
+    if any(unicodedata.category(character) in ("Cc", "Cs") for character in name):
+        raise BadInput("A campaign's name must be one line of ordinary text.")
+    return name
 
 
 def begin(
@@ -46,11 +55,11 @@ def begin(
     dice: CampaignDice,
     seed: str | None,
     branch: Branch | None = None,
-) -> Listing:
+) -> CampaignListing:
     campaign = str(uuid.uuid4())
     if seed is None:
         keys = database.keys
-        if not keys.exists() and (keyed := [c for c in catalogue.listings(database) if c.keyed]):
+        if not keys.exists() and (keyed := [c for c in database.listings() if c.keyed]):
             raise StoreError(_lost_key(keys, keyed[0]))
         keys.create()
         keeper = keys.keeper(campaign, campaign, _nonce())
@@ -67,14 +76,12 @@ def begin(
         world=_now(),
         branch=branch,
     )
-    listing = Listing(name, system.name, scenario.title, campaign, keyed=seed is None)
-    catalogue.add(database, listing, lambda: referee.entries)
+    listing = CampaignListing(name, system.name, scenario.title, campaign, keyed=seed is None)
+    database.add_campaign(listing, lambda: referee.entries)
     return listing
 
 
 class Host:
-    player = seat = ""
-
     def __init__(self, logbook: Logbook) -> None:
         self._log = logbook
         self._keys = logbook.database.keys
@@ -88,7 +95,7 @@ class Host:
         expect: int | None = None,
         player: str = "",
         owner: str = "",
-    ) -> Deed:
+    ) -> CommandResult:
         """Commits all that follows from a command, or nothing.
 
         If another writer gets in first, the draft is dropped unseen and made again on the new
@@ -109,8 +116,8 @@ class Host:
                 _check_fresh(command, expect, first_seen, before)
                 with soundness.blaming_overrides(views):
                     referee = self._carry_out(seat, command, views, player)
-                deed = Deed(before.head + 1, referee.views.whole.head, fingerprint)
-                self._commit(referee.entries, [Row(deeds, 1, deed)] * (key is not None))
+                deed = CommandResult(before.head + 1, referee.views.whole.head, fingerprint)
+                self._commit(referee.entries, [StreamRow(deeds, 1, deed)] * (key is not None))
             except (DecklogError, Conflict) as fault:
                 # A key is looked up only now: a repeat is refused, or collides with its own deed.
                 if key is not None and (done := self._log.database.record.last(deeds)):
@@ -133,29 +140,8 @@ class Host:
         """Whether the key file is the one that the campaign's fair dice come from."""
         return self._keys.secret() is not None and bool(self._own_keeper(self._log.view(UMPIRE)))
 
-    def alongside(self) -> "Host":
-        return Host(self._log.fresh())
-
-    def invite(self, seat: str, player: str | None) -> str:
-        sides = self._log.view(PLAYER, 1).sides or (PLAYER,)
-        seat = find_name(seat, (*sides, UMPIRE, passes.SPECTATOR), "seat")
-        return passes.issue(self._log.database, self._log.listing.stream, seat, player or seat)
-
-    def seats(self) -> list[Pass]:
-        return passes.issued(self._log.database, self._log.listing.stream)
-
-    def revoke(self, which: str) -> list[Pass]:
-        return passes.revoke(self._log.database, self._log.listing.stream, which)
-
-    def set_webhook(self, url: str | None) -> None:
-        if url is not None and not re.fullmatch(r"https?://[!-~]{1,2000}", url):
-            raise BadInput(
-                "A webhook is an address that starts with https://, from your chat's settings."
-            )
-        self._log.database.record.extend(self._log.webhook, Webhook(url or ""))
-
-    def _commit(self, entries: list[Entry], deeds: list[Row[Deed]]) -> None:
-        rows = [Row(self._log.listing.stream, entry.n, entry) for entry in entries]
+    def _commit(self, entries: list[Entry], deeds: list[StreamRow[CommandResult]]) -> None:
+        rows = [StreamRow(self._log.listing.stream, entry.n, entry) for entry in entries]
         try:
             self._log.database.record.append([*rows, *deeds])
         except Conflict:
@@ -169,27 +155,27 @@ class Host:
         whole = views.whole
         self._check_whole(whole)
         paused = None
-        if whole.waiting and whole.waiting.order and isinstance(command, commands.Resuming):
+        if whole.waiting and whole.waiting.order and isinstance(command, commands.ResumingCommand):
             paused = record_of(self._log, whole.waiting.order)
         taking_over = isinstance(command, commands.TakeOver)
         keeper = self._new_keeper(whole) if taking_over else self._keeper(whole)
         world = _now(player)
         referee = Referee(views, keeper, world, self._log.recalled, paused)
         match command:
-            case commands.Give():
+            case commands.GiveOrder():
                 referee.give(seat, command.order, command.dice)
-            case commands.Answer():
+            case commands.GiveAnswer():
                 referee.answer(seat, command.text)
-            case _ if isinstance(command, commands.Journalling):
-                Scribe(referee, self._log, seat, world).carry_out(command)
-            case commands.Play():
+            case _ if isinstance(command, commands.NoteCommand):
+                NoteWriter(referee, self._log, seat, world).carry_out(command)
+            case commands.PlayAutomaton():
                 referee.play(command.seats, command.dice)
             case commands.TakeOver():
-                referee.join(shares.open_request(self._log, whole))
-            case commands.Join() | commands.Leave() | commands.GiveShare():
-                shares.hear(command, referee, self._log)
-            case commands.Dispute() | commands.Rule():
-                if isinstance(command, commands.Rule):
+                referee.join(keepers.open_request(self._log, whole))
+            case commands.JoinAsWitness() | commands.RemoveWitness() | commands.GiveShare():
+                keepers.hear(command, referee, self._log)
+            case commands.RaiseDispute() | commands.RuleOnDispute():
+                if isinstance(command, commands.RuleOnDispute):
                     command = command.but(dispute=disputes.meant_by(whole, command.dispute))
                 event = command.event(seat)
                 disputes.check(whole, event)
@@ -238,7 +224,7 @@ class Host:
         return self._keys.keeper(self._log.listing.stream, whole.id, _nonce())
 
 
-def _correct(command: commands.Correct, corrections: Corrections) -> None:
+def _correct(command: commands.CorrectionCommand, corrections: Corrections) -> None:
     match command:
         case commands.Rewind():
             corrections.rewind(command.to, command.reason)
@@ -257,9 +243,9 @@ def _check_fresh(
 ) -> None:
     if expect is not None and expect != now.head:
         raise OutOfDate(f"The log is at entry {now.head}, not {expect}. Look again, then order.")
-    if now.head != first_seen.head and isinstance(command, commands.Correct):
+    if now.head != first_seen.head and isinstance(command, commands.CorrectionCommand):
         raise OutOfDate("Someone else has just written to the log. Look again, then correct it.")
-    if isinstance(command, commands.Answer) and now.waiting != first_seen.waiting:
+    if isinstance(command, commands.GiveAnswer) and now.waiting != first_seen.waiting:
         raise OutOfDate("Someone else has just answered that question.")
 
 
@@ -268,13 +254,13 @@ def _called_on(campaign: Campaign) -> object:
     return campaign.awaited, campaign.to_consent, request, campaign.typed
 
 
-def _repeated(deed: Deed, fingerprint: str, key: str) -> Deed:
+def _repeated(deed: CommandResult, fingerprint: str, key: str) -> CommandResult:
     if deed.command != fingerprint:
         raise Refused(f'The key "{key}" was used for something else, at entry {deed.first}.')
     return deed
 
 
-def _lost_key(keys: KeyFile, listing: Listing) -> str:
+def _lost_key(keys: KeyFile, listing: CampaignListing) -> str:
     fault = "is not the one that holds" if keys.exists() else "is missing, and it holds"
     return (
         f'The key file {keys.path} {fault} the dice of "{listing.name}". Put that file back, '

@@ -1,5 +1,6 @@
 """Turns a command on the journal into its entries."""
 
+import io
 from collections.abc import Iterable
 
 from decklog.domain import notes
@@ -9,11 +10,11 @@ from decklog.domain.log import events
 from decklog.domain.log.lanes import OPEN, PLAYER
 from decklog.domain.play import noting
 from decklog.domain.play.referee import Referee, World
-from decklog.store import commands, photographs
-from decklog.store.logbook import Logbook
+from decklog.service import commands
+from decklog.service.logbook import Logbook
 
 
-class Scribe:
+class NoteWriter:
     """It writes in the referee's draft, so a note and its photographs are committed together."""
 
     def __init__(self, referee: Referee, log: Logbook, seat: str, world: World) -> None:
@@ -22,9 +23,9 @@ class Scribe:
         self._before = referee.views.whole
         self._book = notes.Notebook()
 
-    def carry_out(self, command: commands.Journalling) -> None:
+    def carry_out(self, command: commands.NoteCommand) -> None:
         match command:
-            case commands.Note():
+            case commands.WriteNote():
                 self._note(command)
             case commands.EditNote():
                 self._edit(command, self._find(command.note))
@@ -35,7 +36,7 @@ class Scribe:
                 edited = events.PassageEdited(self._seat, key, alteration, text.strip())
                 self._write(edited, noting.own_lane(self._before, self._seat))
 
-    def _note(self, command: commands.Note) -> None:
+    def _note(self, command: commands.WriteNote) -> None:
         if command.private and self._seat == PLAYER:
             raise Refused("A private note belongs to a side. Say which, with --as SIDE.")
         if not (command.text.strip() or command.photographs):
@@ -66,9 +67,9 @@ class Scribe:
         if not (now.text or now.photographs):
             raise BadInput(f"That would leave note {note.n} empty. Withdraw it instead.")
 
-    def _add(self, pictures: Iterable[commands.Picture], note: int, lane: str) -> None:
+    def _add(self, pictures: Iterable[commands.NewPhotograph], note: int, lane: str) -> None:
         for picture in pictures:
-            photographs.check(picture.jpeg)
+            check_photograph(picture.jpeg)
             added = events.PhotographAdded(
                 self._seat, note, self._player, jpeg=picture.jpeg, caption=picture.caption.strip()
             )
@@ -93,3 +94,31 @@ class Scribe:
 def _words(text: str) -> str:
     """Blank space alone is no text."""
     return text if text.strip() else ""
+
+
+LONGEST_SIDE = 1_600
+LARGEST_PHOTOGRAPH = 500_000
+
+_END = b"\xff\xd9"
+
+
+def check_photograph(jpeg: bytes) -> None:
+    """A log is for good, and is passed around, so it takes nothing that could say where one is."""
+    if not (len(jpeg) <= LARGEST_PHOTOGRAPH and jpeg.endswith(_END) and _is_plain(jpeg)):
+        raise BadInput(
+            "A photograph is kept as a whole JPEG with no metadata, of at most "
+            f"{LARGEST_PHOTOGRAPH:,} bytes and {LONGEST_SIDE:,} pixels a side, and this is not one."
+        )
+
+
+def _is_plain(jpeg: bytes) -> bool:
+    from PIL.JpegImagePlugin import JpegImageFile
+
+    try:
+        with JpegImageFile(io.BytesIO(jpeg)) as picture:
+            if max(picture.size) > LONGEST_SIDE:
+                return False
+            picture.load()
+            return all(segment == "APP0" for segment, _ in picture.applist)
+    except (OSError, ValueError, SyntaxError):
+        return False

@@ -1,8 +1,9 @@
 """The `eventsourcing` application: streams of rows, appended to all at once or not at all."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
+from itertools import chain
 from pathlib import Path
 from threading import Event
 from typing import Any, cast
@@ -18,14 +19,17 @@ from eventsourcing.persistence import (
 )
 from eventsourcing.utils import Environment, EnvType
 
-from decklog.domain.errors import Advice, BadInput, StoreError
-from decklog.store import archive, migrations
+from decklog.domain.errors import Advice, BadInput, Refused, StoreError
+from decklog.domain.log.entries import Entry
+from decklog.domain.words import match_name
+from decklog.store import backup_file, migrations
 from decklog.store.faults import explained
-from decklog.store.folders import user_folder
+from decklog.store.files import user_folder
 from decklog.store.keys import KeyFile
-from decklog.store.rows import Row, RowMapper
+from decklog.store.rows import CampaignListing, RowMapper, StreamRow
 from decklog.store.sqlite import DurableFactory
 
+CATALOGUE = "catalogue"
 PAGE = 2_000
 _FIRST_PAGE = 32
 
@@ -41,7 +45,9 @@ class Streams:
         self._rows = rows
         self._name = name
 
-    def read(self, stream: str, after: int = 0, through: int | None = None) -> Iterator[Row[Any]]:
+    def read(
+        self, stream: str, after: int = 0, through: int | None = None
+    ) -> Iterator[StreamRow[Any]]:
         """In order, a page at a time. With no end given, the reader may want only the next few."""
         size = _FIRST_PAGE if through is None else PAGE
         while True:
@@ -50,26 +56,26 @@ class Streams:
             count = 0
             for count, row in enumerate(page, start=1):  # noqa: B007
                 after = row.originator_version
-                yield cast(Row[Any], row)
+                yield cast(StreamRow[Any], row)
             if count < size:
                 return
             size = min(4 * size, PAGE)
 
-    def last(self, stream: str, through: int | None = None) -> Row[Any] | None:
+    def last(self, stream: str, through: int | None = None) -> StreamRow[Any] | None:
         with explained(self._name):
             rows = self._rows.get(stream, lte=through, desc=True, limit=1)
-        return cast(Row[Any] | None, next(rows, None))
+        return cast(StreamRow[Any] | None, next(rows, None))
 
-    def extend(self, stream: str, value: object, *others: Row[object]) -> None:
+    def extend(self, stream: str, value: object, *others: StreamRow[object]) -> None:
         """Adds a row at the end of a stream, wherever other writers have got it to."""
         while True:
             last = self.last(stream)
             with suppress(Conflict):
                 return self.append(
-                    [Row(stream, last.originator_version + 1 if last else 1, value), *others]
+                    [StreamRow(stream, last.originator_version + 1 if last else 1, value), *others]
                 )
 
-    def append(self, rows: Sequence[Row[object]]) -> None:
+    def append(self, rows: Sequence[StreamRow[object]]) -> None:
         with explained(self._name):
             try:
                 self._rows.put(rows)
@@ -97,6 +103,25 @@ class Database(Application[str]):
         self._engine = cast(DurableFactory, self.factory)
         self.migrate(schema or migrations.latest())
 
+    def listings(self) -> list[CampaignListing]:
+        return [row.value for row in self.record.read(CATALOGUE)]
+
+    def add_campaign(
+        self, listing: CampaignListing, entries: Callable[[], Iterable[Entry]]
+    ) -> None:
+        """Stores a campaign's name and its entries together, so that neither exists alone."""
+        while True:
+            known = self.listings()
+            if taken := match_name(listing.name, (other.name for other in known)):
+                raise Refused(f'There is already a campaign called "{taken}". Choose another name.')
+            if self.record.last(listing.stream):
+                raise Refused("Another process has just stored this campaign.")
+            rows = (StreamRow(listing.stream, entry.n, entry) for entry in entries())
+            try:
+                return self.pour(chain([StreamRow(CATALOGUE, len(known) + 1, listing)], rows))
+            except Conflict:
+                continue
+
     def streams(self) -> list[str]:
         with explained(self.where):
             return self._engine.streams()
@@ -114,12 +139,12 @@ class Database(Application[str]):
             except IntegrityError:
                 raise Conflict from None
 
-    def pour(self, rows: Iterable[Row[object]]) -> None:
+    def pour(self, rows: Iterable[StreamRow[object]]) -> None:
         """Appends them to the record in one transaction, without holding them in memory."""
         self.load(map(self.mapper.to_stored_event, rows))
 
     def archive(self, path: Path) -> None:
-        archive.write(path, self._engine.schema, self.keys.secret(), self.rows())
+        backup_file.write(path, self._engine.schema, self.keys.secret(), self.rows())
 
     def migrate(self, schema: int, *, back_up: bool = True) -> None:
         """In one transaction, which keeps writers out from before the backup is made."""

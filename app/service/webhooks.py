@@ -10,8 +10,8 @@ from decklog.domain.campaign import Campaign
 from decklog.domain.errors import StoreError
 from decklog.domain.log.lanes import PLAYER
 from decklog.domain.words import listed
-from decklog.store.logbook import Logbook
-from decklog.store.rows import Deed
+from decklog.service.logbook import Logbook
+from decklog.store.rows import CommandResult
 
 GRACE = 10.0
 """The seconds after which a witness that has not answered is taken to be away."""
@@ -24,7 +24,7 @@ class Webhooks:
         self._courier = ThreadPoolExecutor(max_workers=1)
         self._reminders: dict[str, threading.Timer] = {}
 
-    def announce(self, log: Logbook, deed: Deed) -> None:
+    def announce(self, log: Logbook, deed: CommandResult) -> None:
         """It is sent in the background, once, and a chat that is down holds up no order."""
         row = log.database.record.last(log.webhook)
         if row and row.value.url:

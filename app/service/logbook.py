@@ -1,24 +1,27 @@
 """Any seat's view of a stored campaign at any entry, and its entries as that seat reads them."""
 
 from collections import defaultdict, deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
 from decklog.domain import notes
-from decklog.domain.campaign import Campaign, folds
+from decklog.domain.campaign import Campaign, folds, read_event
 from decklog.domain.errors import BadEntry, StoreError
 from decklog.domain.log.entries import Entry
+from decklog.domain.log.events import NoteChanged
 from decklog.domain.log.lanes import PLAYER, UMPIRE, belongs_to, owner_of
 from decklog.domain.narration import lines as narration
+from decklog.domain.narration.lines import Line
+from decklog.domain.narration.notes import superseded
+from decklog.domain.notes import REVISIONS
 from decklog.domain.play.history import heading
 from decklog.domain.play.referee import Drafted
 from decklog.domain.play.views import Views
-from decklog.domain.system import Systems
-from decklog.store.database import Database
+from decklog.domain.system import Systems, Weight
+from decklog.store.application import Database
 from decklog.store.faults import RESTORE
-from decklog.store.revisions import REVISABLE, Revisions
-from decklog.store.rows import Listing
+from decklog.store.rows import CampaignListing
 from decklog.store.snapshots import INTERVAL, Snapshots
 from decklog.store.stored_log import StoredLog
 
@@ -51,7 +54,7 @@ class Committed(NamedTuple):
 
 
 class Logbook(StoredLog):
-    def __init__(self, database: Database, listing: Listing, systems: Systems) -> None:
+    def __init__(self, database: Database, listing: CampaignListing, systems: Systems) -> None:
         super().__init__(database, listing)
         self.systems = systems
         self._edition = 0
@@ -222,3 +225,40 @@ class Logbook(StoredLog):
         return StoreError(
             f'The store is damaged: entry {n} of "{self.listing.name}" is missing. {RESTORE}'
         )
+
+
+REVISABLE = ("note.written", "note.edited", "photograph.added")
+
+_KEPT = ("kind", "time", "by", "player", "note")
+
+
+class Revisions:
+    """It reads only from the earliest note that it is asked about, and reads no entry twice."""
+
+    def __init__(self, entries: Callable[[int, int], Iterator[Entry]]) -> None:
+        self._entries = entries
+        self._read: tuple[int, int] | None = None
+        self._found: dict[int, tuple[Entry, NoteChanged]] = {}
+
+    def applied(self, line: Line, now: Campaign, seat: str) -> Line:
+        assert line.event is not None
+        self._cover(line.n, now.head)
+        later = (
+            change
+            for n, (entry, change) in sorted(self._found.items())
+            if n > line.n and now.discloses(entry, seat)
+        )
+        text = superseded(line.n, line.kind, line.event.get("note", line.n), later)
+        if not text:
+            return line
+        event = {key: line.event[key] for key in _KEPT if key in line.event}
+        return line.but(text=text, weight=Weight.DETAIL, event=event)
+
+    def _cover(self, after: int, through: int) -> None:
+        first, last = self._read or (after, after)
+        for start, end in ((after, first), (last, through)):
+            for entry in self._entries(start, end) if start < end else ():
+                change = read_event(entry) if heading(entry).kind in REVISIONS else None
+                if isinstance(change, NoteChanged):
+                    self._found[entry.n] = entry, change
+        self._read = min(first, after), max(last, through)

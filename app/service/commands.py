@@ -15,21 +15,21 @@ from decklog.domain.log.events import (
 from decklog.domain.log.lanes import UMPIRE
 
 
-class Give(Frozen, tag="give"):
+class GiveOrder(Frozen, tag="give"):
     order: dict[str, Any]
     dice: DiceMode | None = None
 
 
-class Answer(Frozen, tag="answer"):
+class GiveAnswer(Frozen, tag="answer"):
     text: str
 
 
-class Picture(Frozen):
+class NewPhotograph(Frozen):
     jpeg: bytes
     caption: str = ""
 
 
-class Note(Frozen, tag="note"):
+class WriteNote(Frozen, tag="note"):
     """With no `date` it is dated `today`, which is the writer's, or else by the host's calendar."""
 
     text: str
@@ -38,7 +38,7 @@ class Note(Frozen, tag="note"):
     entry: int = 0
     unit: str = ""
     battle: int = 0
-    photographs: tuple[Picture, ...] = ()
+    photographs: tuple[NewPhotograph, ...] = ()
     today: str = ""
 
 
@@ -51,7 +51,7 @@ class EditNote(Frozen, tag="edit-note"):
     entry: int | None = None
     unit: str | None = None
     battle: int | None = None
-    photographs: tuple[Picture, ...] = ()
+    photographs: tuple[NewPhotograph, ...] = ()
     remove: tuple[int, ...] = ()
 
     def changes(self) -> dict[str, str | int]:
@@ -69,7 +69,7 @@ class EditPassage(Frozen, tag="edit-passage"):
     text: str = ""
 
 
-class Play(Frozen, tag="play"):
+class PlayAutomaton(Frozen, tag="play"):
     """One order from the automaton, for one of the seats."""
 
     seats: tuple[str, ...]
@@ -80,7 +80,7 @@ class TakeOver(Frozen, tag="take-over"):
     """This store becomes the campaign's host, and commits to fresh dice."""
 
 
-class Dispute(Frozen, tag="dispute"):
+class RaiseDispute(Frozen, tag="dispute"):
     entry: int
     text: str
 
@@ -88,7 +88,7 @@ class Dispute(Frozen, tag="dispute"):
         return DisputeRaised(by, self.entry, self.text)
 
 
-class Rule(Frozen, tag="rule"):
+class RuleOnDispute(Frozen, tag="rule"):
     dispute: int
     upheld: bool
     text: str
@@ -124,7 +124,7 @@ class Consent(Frozen, tag="consent"):
     agree: bool = True
 
 
-class Join(Frozen, tag="join"):
+class JoinAsWitness(Frozen, tag="join"):
     """A witness commits to its shares, and reports any that it has given in vain."""
 
     keeper: str
@@ -133,7 +133,7 @@ class Join(Frozen, tag="join"):
     abandoned: tuple[SignedRequest, ...] = ()
 
 
-class Leave(Frozen, tag="leave"):
+class RemoveWitness(Frozen, tag="leave"):
     keeper: str
 
 
@@ -148,27 +148,37 @@ class GiveShare(Frozen, tag="share"):
         return self.share.keeper
 
 
-Witnessing = Join | Leave | GiveShare
-Resuming = Answer | Play | TakeOver | Witnessing
+WitnessCommand = JoinAsWitness | RemoveWitness | GiveShare
+ResumingCommand = GiveAnswer | PlayAutomaton | TakeOver | WitnessCommand
 """Those that may set a paused order going again."""
-Correct = Rewind | Retype | Override | Amend | Consent
-Journalling = Note | EditNote | WithdrawNote | EditPassage
-Command = Give | Answer | Journalling | Play | TakeOver | Dispute | Rule | Correct | Witnessing
+CorrectionCommand = Rewind | Retype | Override | Amend | Consent
+NoteCommand = WriteNote | EditNote | WithdrawNote | EditPassage
+Command = (
+    GiveOrder
+    | GiveAnswer
+    | NoteCommand
+    | PlayAutomaton
+    | TakeOver
+    | RaiseDispute
+    | RuleOnDispute
+    | CorrectionCommand
+    | WitnessCommand
+)
 
 
 def gist(command: Command) -> Command:
     """What must be the same when a command is sent again with its key, perhaps the next day."""
-    return command.but(today="") if isinstance(command, Note) else command
+    return command.but(today="") if isinstance(command, WriteNote) else command
 
 
 def check_allowed(seat: str, player: str, command: Command) -> None:
     """For a command from afar. At the store itself, whoever can open it is trusted."""
-    if isinstance(command, Witnessing) and command.keeper != player:
-        if seat != UMPIRE or not isinstance(command, Leave):
+    if isinstance(command, WitnessCommand) and command.keeper != player:
+        if seat != UMPIRE or not isinstance(command, RemoveWitness):
             raise Refused(
                 "You may witness only under the name on your token. The umpire may dismiss anyone."
             )
     elif isinstance(command, TakeOver) and seat != UMPIRE:
         raise Refused("Only the umpire may change the host's dice.")
-    elif isinstance(command, Play) and seat != UMPIRE and set(command.seats) != {seat}:
+    elif isinstance(command, PlayAutomaton) and seat != UMPIRE and set(command.seats) != {seat}:
         raise Refused(f"You may hand only your own side to the automaton: --side {seat}.")
