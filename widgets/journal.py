@@ -2,12 +2,12 @@
 
 import ipywidgets as w
 
-from decklog.analysis.journal import Evening
-from decklog.analysis.journal import Journal as Pages
 from decklog.api.campaign import Campaign
 from decklog.domain.notes import Note
 from decklog.render import html, prose
 from decklog.render.text import escaped
+from decklog.story.journal import Evening
+from decklog.story.journal import Journal as Pages
 from decklog.widgets.composer import Composer
 from decklog.widgets.controls import button, entry, fold, paragraphs, row
 from decklog.widgets.cursor import Cursor, Part

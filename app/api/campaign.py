@@ -149,7 +149,7 @@ class Campaign(Journalling, Settling, Sharing, Supposing):
         """
         from decklog.reports import gathering, publishing
 
-        wanted = gathering.Wanted(
+        wanted = gathering.ReportOptions(
             battle=battle,
             since=since,
             until=until,

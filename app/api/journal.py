@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Self, TypeVar
 
-from decklog.analysis.journal import Evening, Journal
 from decklog.api.results import Written
 from decklog.api.telling import Telling
 from decklog.domain import notes
@@ -18,7 +17,7 @@ from decklog.domain.words import has_words, match_name, shortened
 from decklog.importers.pictures import read_photograph
 from decklog.service import commands
 from decklog.store.files import expanded
-from decklog.story.evenings import evenings
+from decklog.story.journal import Evening, Journal, evenings
 
 T = TypeVar("T")
 

@@ -1,4 +1,4 @@
-"""Makes a report's manuscript, and sets aside the pictures that it calls for."""
+"""Turns a report into the manuscript that templates are given, and collects its pictures."""
 
 import re
 from collections import defaultdict
@@ -9,7 +9,6 @@ from decklog.analysis.luck import COUNTING, UNUSUAL
 from decklog.analysis.presenting import one_in
 from decklog.analysis.rolls import CHANCES
 from decklog.domain.dates import spelt_out
-from decklog.domain.log.lanes import PLAYER, seat_title
 from decklog.domain.narration.corrections import party
 from decklog.domain.notes import Note, Photograph
 from decklog.domain.story import parts
@@ -18,21 +17,22 @@ from decklog.render import prose
 from decklog.render.scores import ScoreChart
 from decklog.render.text import printable
 from decklog.reports import manuscript as ms
-from decklog.reports.plates import Plates
+from decklog.reports.images import Images
 from decklog.reports.report import Report
-from decklog.story.histories import Force, History
+from decklog.story.histories import Force, UnitHistory
+from decklog.story.journal import writer_of
 
 _MOMENTS_IN_BRIEF = 2
 
 
-class Draft:
-    """Sources are numbered as they are met, so the sections are drafted in reading order."""
+class ReportDraft:
+    """A manuscript and its images. Sources are numbered as met, so it is built in reading order."""
 
     def __init__(self, report: Report) -> None:
         self._report = report
-        self._sources: list[ms.Source] = []
+        self._sources: list[ms.Footnote] = []
         self._explained: set[str] = set()
-        self.plates = Plates()
+        self.images = Images()
         self.manuscript = ms.Manuscript(
             title=report.title,
             subtitle=report.subtitle,
@@ -48,7 +48,7 @@ class Draft:
             ),
             forces=tuple(map(self._force, report.forces)),
             luck=self._luck(),
-            audit=ms.Audit(
+            audit=ms.AuditSection(
                 report.audit.ok, report.audit.verdict, tuple(report.audit.details()), report.receipt
             ),
             sources=tuple(self._sources),
@@ -61,13 +61,15 @@ class Draft:
         )
 
     def _words(self, text: str) -> ms.Words:
-        return tuple(ms.Span(*span) for span in self._report.spans(text))
+        """Splits a sentence into pieces, so that ships' names can be set in italics."""
+        pieces = enumerate(self._report.vessels.split(text))
+        return tuple(ms.Span(piece, italic=i % 2 == 1) for i, piece in pieces if piece)
 
-    def _source(self, entries: Iterable[int]) -> ms.Source:
+    def _source(self, entries: Iterable[int]) -> ms.Footnote:
         entries = tuple(sorted(set(entries)))
         runs = tuple(_runs(entries))
         label = ", ".join(run.label for run in runs)
-        self._sources.append(ms.Source(len(self._sources) + 1, entries, runs, label))
+        self._sources.append(ms.Footnote(len(self._sources) + 1, entries, runs, label))
         return self._sources[-1]
 
     def _statements(self, told: Iterable[parts.Sentence]) -> tuple[ms.Statement, ...]:
@@ -75,18 +77,20 @@ class Draft:
 
     # The story
 
-    def _parts(self) -> Iterator[ms.Part]:
+    def _parts(self) -> Iterator[ms.ReportPart]:
         numbered = enumerate(self._report.chapters, start=1)
         for title, run in groupby(numbered, key=lambda pair: pair[1].part):
-            yield ms.Part(title, tuple(self._chapter(*pair) for pair in run))
+            yield ms.ReportPart(title, tuple(self._chapter(*pair) for pair in run))
 
-    def _chapter(self, number: int, chapter: parts.Chapter) -> ms.Chapter:
+    def _chapter(self, number: int, chapter: parts.Chapter) -> ms.ReportChapter:
         figure = None
         if chart := self._report.maps.get(chapter.key):
-            file = self.plates.add(f"map-{number:02}", chart)
-            figure = ms.Figure(file, self._unexplained(chart.caption), self._source([chart.n]))
+            file = self.images.add(f"map-{number:02}", chart)
+            figure = ms.Illustration(
+                file, self._unexplained(chart.caption), self._source([chart.n])
+            )
         passages = tuple(map(self._passage, chapter.passages))
-        return ms.Chapter(number, self._words(chapter.title), figure, passages)
+        return ms.ReportChapter(number, self._words(chapter.title), figure, passages)
 
     def _unexplained(self, key: str) -> str:
         """A map's key, without what an earlier map has said."""
@@ -94,57 +98,59 @@ class Draft:
         self._explained.update(new)
         return " ".join(new)
 
-    def _passage(self, passage: parts.Passage) -> ms.Passage:
+    def _passage(self, passage: parts.Passage) -> ms.ReportPassage:
         own = None
         if note := passage.note:
             own = self._own(note.text, _byline(note), note.photographs, [note.n])
         elif passage.rewritten:
             own = self._own(passage.rewritten, "", (), passage.stands_for)
-        return ms.Passage(passage.title, passage.aside, own, self._statements(passage.sentences))
+        return ms.ReportPassage(
+            passage.title, passage.aside, own, self._statements(passage.sentences)
+        )
 
     def _own(
         self, text: str, byline: str, photographs: Iterable[Photograph], entries: Iterable[int]
     ) -> ms.OwnWords:
         figures = tuple(
-            ms.Figure(self.plates.add(f"photograph-{each.n}", each.jpeg), each.caption)
+            ms.Illustration(self.images.add(f"photograph-{each.n}", each.jpeg), each.caption)
             for each in photographs
         )
         return ms.OwnWords(text, prose.as_tree(text), byline, figures, self._source(entries))
 
     # What follows it
 
-    def _chart(self) -> ms.Figure | None:
+    def _chart(self) -> ms.Illustration | None:
         report = self._report
         if not (report.scores and report.chapters):
             return None
         starts = (report.first, *(chapter.first for chapter in report.chapters[1:]))
         turns = tuple(point.what.n for point in report.turning_points)
         chart = ScoreChart(report.measure, report.scores, (*starts, report.last + 1), turns)
-        marks = " The numbered marks are the turning points." * bool(turns)
+        marks = " The numbered marks are the turning points." if turns else ""
         caption = f"The score in {report.measure}, chapter by chapter.{marks}"
-        return ms.Figure(self.plates.add("score", chart), caption)
+        return ms.Illustration(self.images.add("score", chart), caption)
 
-    def _force(self, force: Force) -> ms.Force:
+    def _force(self, force: Force) -> ms.ForceSection:
         alike: defaultdict[tuple[str, str], list[ms.Span]] = defaultdict(list)
         for unit in (history.unit for history in force.units if not history.marks):
             fate = "lost" if unit.lost else "" if self._report.brief else unit.standing
             alike[unit.kind, fate].append(ms.Span(unit.name, unit.vessel))
         others = tuple(_group(kind, fate, names) for (kind, fate), names in alike.items())
         lost = sum(history.unit.lost for history in force.units)
-        strength = counted(len(force.units), "unit") + f", {lost} lost" * bool(lost)
+        strength = _joined(counted(len(force.units), "unit"), f"{lost} lost" if lost else "")
         units = tuple(self._unit(history) for history in force.units if history.marks)
-        return ms.Force(force.title, strength, units, others)
+        return ms.ForceSection(force.title, strength, units, others)
 
-    def _unit(self, history: History) -> ms.Unit:
+    def _unit(self, history: UnitHistory) -> ms.UnitSection:
         unit, marks = history.unit, history.marks
         episodes = tuple(
             ms.Episode(chapter, self._statements(told))
             for chapter, told in groupby(marks, key=lambda told: self._report.chapter_at(told.n))
         )
         description = _joined(unit.kind, unit.particulars)
-        return ms.Unit(ms.Span(unit.name, unit.vessel), description, unit.lost, episodes)
+        return ms.UnitSection(ms.Span(unit.name, unit.vessel), description, unit.lost, episodes)
 
-    def _luck(self) -> ms.Luck:
+    def _luck(self) -> ms.LuckSection:
         report, luck = self._report, self._report.luck
         throws = {line.n for line in report.log if line.kind in CHANCES}
         moments = [
@@ -160,15 +166,15 @@ class Draft:
         if report.subtitle:
             remarks.append("The verdict is on the dice of the whole campaign.")
         tested = (group.sentence for group in luck.groups if group.p is not None)
-        return ms.Luck(
+        return ms.LuckSection(
             luck.summary,
             tuple(remarks),
             self._statements(moments[: _MOMENTS_IN_BRIEF if report.brief else None]),
             () if report.brief else tuple(tested),
         )
 
-    def _appendix(self) -> Iterator[ms.Stretch]:
-        """A note is not printed again here, where it would be as first written."""
+    def _appendix(self) -> Iterator[ms.AppendixSection]:
+        """Lists the log. A note is only named here, since its entry has it as first written."""
         report, cited_by = self._report, defaultdict[int, list[int]](list)
         for source in self._sources:
             for n in source.entries:
@@ -178,28 +184,27 @@ class Draft:
         lines = (line for line in report.log if line.n in kept)
         for title, run in groupby(lines, key=lambda line: line.chapter):
             entries = (
-                ms.Entry(ln.n, notes.get(ln.n, ln.text), ln.undone, tuple(cited_by[ln.n]))
+                ms.AppendixEntry(ln.n, notes.get(ln.n, ln.text), ln.undone, tuple(cited_by[ln.n]))
                 for ln in run
             )
-            yield ms.Stretch(title, tuple(entries))
+            yield ms.AppendixSection(title, tuple(entries))
 
 
-def _group(kind: str, fate: str, names: list[ms.Span]) -> ms.Group:
+def _group(kind: str, fate: str, names: list[ms.Span]) -> ms.UnitGroup:
     """`12 × merchantman, lost`, as a rule set does not say what the plural of a kind is."""
     kind = kind or "unit"
     heading = f"{len(names)} × {kind}" if names[1:] else kind[0].upper() + kind[1:]
-    return ms.Group(_joined(heading, fate), tuple(names))
+    return ms.UnitGroup(_joined(heading, fate), tuple(names))
 
 
-def _runs(entries: tuple[int, ...]) -> Iterator[ms.Run]:
+def _runs(entries: tuple[int, ...]) -> Iterator[ms.EntryRange]:
     for _, pairs in groupby(enumerate(entries), key=lambda pair: pair[1] - pair[0]):
         first, *rest = (n for _, n in pairs)
-        yield ms.Run(first, f"{first}–{rest[-1]}" if rest else str(first))
+        yield ms.EntryRange(first, f"{first}–{rest[-1]}" if rest else str(first))
 
 
 def _byline(note: Note) -> str:
-    writer = note.player or ("" if note.by == PLAYER else seat_title(note.by))
-    return _joined(writer, spelt_out(note.date), "private" * note.private)
+    return _joined(writer_of(note), spelt_out(note.date), "private" if note.private else "")
 
 
 def _joined(*pieces: str) -> str:

@@ -16,20 +16,22 @@ from decklog.domain.story.parts import Chapter, Passage, Sentence
 from decklog.domain.story.voice import named, some
 from decklog.domain.words import counted
 from decklog.render.scores import Series
-from decklog.reports import maps
+from decklog.reports import images
 from decklog.reports.report import Report
-from decklog.reports.scopes import Scope, clipped_to, scope_of, when
+from decklog.reports.scope import Scope, clipped_to, scope_of, when
 from decklog.service.logbook import Logbook
 from decklog.story import histories
 from decklog.story.composing import index_of
-from decklog.story.evenings import Sitting, sittings
-from decklog.story.histories import Force, History
+from decklog.story.histories import Force, UnitHistory
+from decklog.story.journal import Evening, evenings_of
 from decklog.story.reading import Reading
 from decklog.story.story import SUMMARY, Story, tell
 
+_WRITING = ("note.", "photograph.", "passage.")
 
-class Wanted(Frozen, kw_only=True):
-    """What a player has asked for. `private` lets in his own private notes."""
+
+class ReportOptions(Frozen, kw_only=True):
+    """What a player has asked for. `private` includes that player's own private notes."""
 
     battle: str | int | None = None
     since: Day | None = None
@@ -39,22 +41,24 @@ class Wanted(Frozen, kw_only=True):
     private: bool = True
 
 
-def gather(campaign: Campaign, log: Logbook, wanted: Wanted) -> Report:
+def gather(campaign: Campaign, log: Logbook, options: ReportOptions) -> Report:
     seat = campaign.side or PLAYER
-    reading = Reading(log, seat, hindsight=wanted.hindsight)
-    story, evenings = tell(log, reading, private=wanted.private), sittings(log, seat)
-    scope = scope_of(story, evenings, reading.last, wanted.battle, wanted.since, wanted.until)
+    reading = Reading(log, seat, hindsight=options.hindsight)
+    story, evenings = tell(log, reading, private=options.private), evenings_of(log, seat)
+    scope = scope_of(story, evenings, reading.last, options.battle, options.since, options.until)
     first, last, subtitle = scope
     told, chapters = clipped_to(scope, story.as_told), clipped_to(scope, story.chapters)
-    if wanted.battle is not None and not chapters:
+    if options.battle is not None and not chapters:
         raise Refused(f"You have hidden {subtitle}. Bring it back with decklog edit --restore.")
     shown = {chapter.key for chapter in chapters}
     took_part = histories.forces(reading, told, first) if subtitle else story.forces
     forces = _without_marks(took_part, told, shown)
     still_told = {each for chapter in chapters for each in chapter.sentences()}
     readable = list(campaign.log(1, reading.last))
-    lines = [line for line in readable if _has(reading, wanted, line)]
-    pictured = (_pictured_at_own(c, lines) for c in told if c.pictured and c.key in shown)
+    lines = [line for line in readable if _is_included(reading, options, line)]
+    pictured = (
+        _pictured_at_readable_entry(c, lines) for c in told if c.pictured and c.key in shown
+    )
     report = Report(
         title=reading.now.title,
         subtitle=subtitle,
@@ -64,13 +68,13 @@ def gather(campaign: Campaign, log: Logbook, wanted: Wanted) -> Report:
         campaign=reading.now.id,
         first=first,
         last=last,
-        brief=wanted.brief,
+        brief=options.brief,
         result=tuple(_result(reading, scope)),
         summary=_summary(reading, scope, told, forces) if subtitle else story.summary,
-        chapters=tuple(_in_brief(chapters) if wanted.brief else chapters),
-        maps={c.key: maps.chapter_map(reading, c) for c in pictured},
-        replay=tuple(maps.replay(reading, chapters, first, last)),
-        forces=_without_marks(forces, told, set()) if wanted.brief else forces,
+        chapters=tuple(_in_brief(chapters) if options.brief else chapters),
+        maps={c.key: images.chapter_map(reading, c) for c in pictured},
+        replay=tuple(images.replay(reading, chapters, first, last)),
+        forces=_without_marks(forces, told, set()) if options.brief else forces,
         measure=reading.campaign.teller.measure,
         scores=tuple(_scores(reading, story, scope)),
         turning_points=tuple(point for point in story.turning_points if point.what in still_told),
@@ -89,7 +93,9 @@ def gather(campaign: Campaign, log: Logbook, wanted: Wanted) -> Report:
     return report.but(
         log=kept,
         has_secrets=any(
-            line.n <= last and not line.kind.startswith(_WRITING) and _is_sealed(reading, line)
+            line.n <= last
+            and not line.kind.startswith(_WRITING)
+            and _is_sealed_from_others(reading, line)
             for line in lines
         ),
         has_private_edits=not reading.now.finished
@@ -97,13 +103,13 @@ def gather(campaign: Campaign, log: Logbook, wanted: Wanted) -> Report:
     )
 
 
-def _pictured_at_own(chapter: Chapter, lines: Sequence[narration.Line]) -> Chapter:
+def _pictured_at_readable_entry(chapter: Chapter, lines: Sequence[narration.Line]) -> Chapter:
     """An evening may end on someone else's secret, which a map's caption cannot cite."""
     return chapter.but(pictured=max(line.n for line in lines if line.n <= chapter.pictured))
 
 
 def _in_brief(chapters: Iterable[Chapter]) -> Iterator[Chapter]:
-    """The main sentences, run together, with all of the player's own words."""
+    """Keeps only the main sentences, run together, and all of the player's own words."""
     for chapter in chapters:
         passages: list[Passage] = []
         for passage in chapter.passages:
@@ -122,17 +128,17 @@ def _without_marks(
 ) -> tuple[Force, ...]:
     """Each unit's history keeps only what it has from the chapters with these keys."""
 
-    def trimmed(history: History) -> History:
+    def trimmed(history: UnitHistory) -> UnitHistory:
         marks = (m for m in history.marks if chapters[index_of(chapters, m.n)].key in kept)
         return history.but(marks=tuple(marks))
 
     return tuple(force.but(units=tuple(map(trimmed, force.units))) for force in forces)
 
 
-def _dateline(reading: Reading, scope: Scope, evenings: list[Sitting]) -> Iterator[str]:
+def _dateline(reading: Reading, scope: Scope, evenings: list[Evening]) -> Iterator[str]:
     now = reading.now
     if within := [e for e in evenings if e.first <= scope.last and e.last >= scope.first]:
-        count = f"over {some(len(within), 'evening')}, " * bool(within[1:])
+        count = f"over {some(len(within), 'evening')}, " if len(within) > 1 else ""
         yield f"Played {count}{when(within)}"
     if now.secret_lanes:
         others = {UMPIRE: "As it really was", PLAYER: "As far as it is open to all"}
@@ -141,7 +147,7 @@ def _dateline(reading: Reading, scope: Scope, evenings: list[Sitting]) -> Iterat
 
 
 def _whose_dice(reading: Reading, scope: Scope, lines: Iterable[narration.Line]) -> str:
-    """Any order may depart from the campaign's setting, so it goes by what was thrown."""
+    """Says whose dice were thrown. Any order may depart from the campaign's setting."""
     sources = Counter(
         line.event["source"]
         for line in lines
@@ -168,7 +174,7 @@ def _result(reading: Reading, scope: Scope) -> Iterator[str]:
 def _summary(
     reading: Reading, scope: Scope, chapters: list[Chapter], forces: Sequence[Force]
 ) -> Passage:
-    """Of a part of the campaign: what each side lost in it."""
+    """Sums up a part of the campaign, by what each side lost in it."""
 
     def losses(force: Force) -> Iterator[Sentence]:
         own = {history.unit.name for history in force.units}
@@ -182,7 +188,7 @@ def _summary(
 
 
 def _scores(reading: Reading, story: Story, scope: Scope) -> Iterator[Series]:
-    """There are none unless the score changed."""
+    """Each side's score through the report, or nothing if the score never changed."""
     start = [score for score in story.scores if score.n <= scope.first][-1:]
     scores = [*start, *(score for score in story.scores if scope.first < score.n <= scope.last)]
     sides = by_colour(reading.now.sides)
@@ -191,19 +197,15 @@ def _scores(reading: Reading, story: Story, scope: Scope) -> Iterator[Series]:
         yield Series(histories.side_heading(reading.now.game, side), sides.index(side), points)
 
 
-def _has(reading: Reading, wanted: Wanted, line: narration.Line) -> bool:
-    """Of private writing, a report has only the seat's own, and none if he has asked for none."""
+def _is_included(reading: Reading, options: ReportOptions, line: narration.Line) -> bool:
+    """Whether the report may use an entry. Of private writing it has at most the seat's own."""
     if holds_only_notes(line.lane) or (line.lane != OPEN and line.kind.startswith(_WRITING)):
         own = owner_of(line.lane) == reading.seat
-        return own and (wanted.private or line.kind == "passage.edited")
+        return own and (options.private or line.kind == "passage.edited")
     return line.event is not None and belongs_to(reading.viewpoint, line.lane)
 
 
-_WRITING = ("note.", "photograph.", "passage.")
-
-
-def _is_sealed(reading: Reading, line: narration.Line) -> bool:
-    """From others, that is."""
+def _is_sealed_from_others(reading: Reading, line: narration.Line) -> bool:
     return line.lane != OPEN and reading.now.opened.get(line.lane, 0) < line.n
 
 

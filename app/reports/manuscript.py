@@ -15,110 +15,110 @@ class Span(Frozen):
 Words = tuple[Span, ...]
 
 
-class Run(Frozen):
+class EntryRange(Frozen):
     """Entries that follow one another, and their `label`, such as `17–19`."""
 
     first: int
     label: str
 
 
-class Source(Frozen):
+class Footnote(Frozen):
     """The entries that one statement rests on. They are numbered through the report."""
 
     number: int
     entries: tuple[int, ...]
-    runs: tuple[Run, ...]
+    runs: tuple[EntryRange, ...]
     label: str
 
 
 class Statement(Frozen):
     words: Words
-    source: Source
+    source: Footnote
 
 
-class Figure(Frozen):
+class Illustration(Frozen):
     """`file` ends in `.svg` for a map or a chart, and in `.jpg` for a photograph."""
 
     file: str
     caption: str
-    source: Source | None = None
+    source: Footnote | None = None
 
 
 class OwnWords(Frozen):
-    """A player's note, or a passage that he has rewritten, which has no `byline`."""
+    """A player's note, or a passage that a player has rewritten, which has no `byline`."""
 
     markdown: str
     tree: Node
     byline: str
-    photographs: tuple[Figure, ...]
-    source: Source
+    photographs: tuple[Illustration, ...]
+    source: Footnote
 
 
-class Passage(Frozen):
+class ReportPassage(Frozen):
     title: str
     aside: bool
     own: OwnWords | None
     statements: tuple[Statement, ...]
 
 
-class Chapter(Frozen):
+class ReportChapter(Frozen):
     number: int
     title: Words
-    map: Figure | None
-    passages: tuple[Passage, ...]
+    map: Illustration | None
+    passages: tuple[ReportPassage, ...]
 
 
-class Part(Frozen):
-    """Its title is blank where the chapters stand alone."""
+class ReportPart(Frozen):
+    """A run of chapters. Its title is blank where the chapters stand alone."""
 
     title: str
-    chapters: tuple[Chapter, ...]
+    chapters: tuple[ReportChapter, ...]
 
 
 class Episode(Frozen):
-    """What befell a unit in one chapter. That is 0 if the report leaves the chapter out."""
+    """What befell a unit in one chapter. `chapter` is 0 if the report leaves that one out."""
 
     chapter: int
     statements: tuple[Statement, ...]
 
 
-class Unit(Frozen):
+class UnitSection(Frozen):
     name: Span
     description: str
     lost: bool
     history: tuple[Episode, ...]
 
 
-class Group(Frozen):
+class UnitGroup(Frozen):
     """Units of one kind that fared alike, and have no history to tell."""
 
     description: str
     names: tuple[Span, ...]
 
 
-class Force(Frozen):
+class ForceSection(Frozen):
     title: str
     strength: str
-    units: tuple[Unit, ...]
-    others: tuple[Group, ...]
+    units: tuple[UnitSection, ...]
+    others: tuple[UnitGroup, ...]
 
 
-class Luck(Frozen):
+class LuckSection(Frozen):
     verdict: str
     remarks: tuple[str, ...]
     moments: tuple[Statement, ...]
     details: tuple[str, ...]
 
 
-class Audit(Frozen):
+class AuditSection(Frozen):
     ok: bool
     verdict: str
     details: tuple[str, ...]
     receipt: str
 
 
-class Entry(Frozen):
-    """`cited_by` has the numbers of the sources that name it."""
+class AppendixEntry(Frozen):
+    """An entry of the log. `cited_by` has the numbers of the sources that name it."""
 
     n: int
     text: str
@@ -126,9 +126,9 @@ class Entry(Frozen):
     cited_by: tuple[int, ...]
 
 
-class Stretch(Frozen):
+class AppendixSection(Frozen):
     title: str
-    entries: tuple[Entry, ...]
+    entries: tuple[AppendixEntry, ...]
 
 
 class Manuscript(Frozen, kw_only=True):
@@ -137,14 +137,14 @@ class Manuscript(Frozen, kw_only=True):
     dateline: tuple[str, ...]
     brief: bool
     result: tuple[Words, ...]
-    summary: Passage
+    summary: ReportPassage
     description: tuple[Words, ...]
-    parts: tuple[Part, ...]
-    chart: Figure | None
+    parts: tuple[ReportPart, ...]
+    chart: Illustration | None
     turning_points: tuple[tuple[Statement, ...], ...]
-    forces: tuple[Force, ...]
-    luck: Luck
-    audit: Audit
-    sources: tuple[Source, ...]
-    appendix: tuple[Stretch, ...]
+    forces: tuple[ForceSection, ...]
+    luck: LuckSection
+    audit: AuditSection
+    sources: tuple[Footnote, ...]
+    appendix: tuple[AppendixSection, ...]
     credits: tuple[str, ...]

@@ -9,8 +9,8 @@ from decklog.api.campaign import Campaign
 from decklog.domain.errors import Advice, BadInput
 from decklog.domain.log.lanes import OPEN
 from decklog.domain.words import counted, listed
-from decklog.reports import paper, posts, spreadsheet, web
-from decklog.reports.gathering import Wanted, gather
+from decklog.reports import pdf, posts, spreadsheet, web
+from decklog.reports.gathering import ReportOptions, gather
 from decklog.reports.report import Report
 from decklog.reports.templating import Templates
 from decklog.service.logbook import Logbook
@@ -25,7 +25,7 @@ def _one_file(contents: Callable[[Report, Templates], bytes]) -> Writer:
 
 _WRITERS: dict[str, Writer] = {
     ".html": _one_file(web.as_html),
-    ".pdf": _one_file(paper.as_pdf),
+    ".pdf": _one_file(pdf.as_pdf),
     ".md": partial(posts.write, posts.MARKDOWN),
     ".bbcode": partial(posts.write, posts.BBCODE),
     ".csv": _one_file(lambda report, _: spreadsheet.as_csv(report)),
@@ -33,13 +33,17 @@ _WRITERS: dict[str, Writer] = {
 
 
 def publish(
-    campaign: Campaign, log: Logbook, path: str | Path, wanted: Wanted, folder: str | Path | None
+    campaign: Campaign,
+    log: Logbook,
+    path: str | Path,
+    options: ReportOptions,
+    folder: str | Path | None,
 ) -> Path:
     path, templates = expanded(path), Templates(folder)
     suffix = path.suffix.lower()
     if not (write := _WRITERS.get(".html" if suffix == ".htm" else suffix)):
         raise BadInput(f"A report's name must end in {listed(_WRITERS, 'or')}, unlike {path}.")
-    report = gather(campaign, log, wanted)
+    report = gather(campaign, log, options)
     written = write(report, templates, path)
     if caution := _caution(report, whole_log=suffix == ".csv"):
         warn(Advice(caution), stacklevel=3)
@@ -48,11 +52,11 @@ def publish(
 
 def web_page(campaign: Campaign) -> str:
     """The whole report, for a server to send."""
-    return web.as_html(gather(campaign, campaign._log, Wanted()), Templates()).decode()
+    return web.as_html(gather(campaign, campaign._log, ReportOptions()), Templates()).decode()
 
 
 def _caution(report: Report, *, whole_log: bool) -> str:
-    """Whoever makes a report is about to publish it."""
+    """A warning about anything private in the report, or blank if there is nothing."""
     held, remedies = [], []
     logged = sum(line.kind == "note.written" and line.lane != OPEN for line in report.log)
     shown = sum(passage.note.private for passage in report.passages() if passage.note)

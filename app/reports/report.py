@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from decklog.analysis.luck import Luck
 from decklog.analysis.rolls import CHANCES
@@ -14,10 +13,10 @@ from decklog.domain.scene import Scene
 from decklog.domain.story.parts import Chapter, Passage
 from decklog.render.scores import Series
 from decklog.story.histories import Force
-from decklog.story.turning import TurningPoint
+from decklog.story.turning_points import TurningPoint
 
 
-class Map(Frozen):
+class CaptionedMap(Frozen):
     """How things stood just after entry `n`."""
 
     n: int
@@ -25,13 +24,8 @@ class Map(Frozen):
     caption: str
 
 
-class Span(NamedTuple):
-    text: str
-    is_vessel: bool
-
-
 class Report(Frozen, kw_only=True):
-    """It covers the entries from `first` to `last`."""
+    """The contents of a report on the entries from `first` to `last`."""
 
     title: str
     subtitle: str
@@ -47,15 +41,15 @@ class Report(Frozen, kw_only=True):
     result: tuple[str, ...]
     summary: Passage
     chapters: tuple[Chapter, ...]
-    maps: dict[str, Map]
-    """By the key of their chapter."""
-    replay: tuple[Map, ...]
+    maps: dict[str, CaptionedMap]
+    """Each chapter's map, by the chapter's key."""
+    replay: tuple[CaptionedMap, ...]
     forces: tuple[Force, ...]
     measure: str
     scores: tuple[Series, ...]
     turning_points: tuple[TurningPoint, ...]
     luck: Luck
-    """Of the whole campaign, since a part of one seldom has dice enough."""
+    """The luck of the whole campaign, since a part of one seldom has dice enough."""
     log: tuple[Line, ...]
     """Every entry that it covers or cites, of those that its viewpoint has."""
     audit: Audit
@@ -93,12 +87,7 @@ class Report(Frozen, kw_only=True):
         cited = self.cited()
         return [line for line in self.log if line.n in cited or (_is_roll(line) and not self.brief)]
 
-    def spans(self, text: str) -> list[Span]:
-        """A sentence in pieces, so that ships' names can be set in italics."""
-        pieces = enumerate(self.vessels.split(text))
-        return [Span(piece, bool(i % 2)) for i, piece in pieces if piece]
-
 
 def _is_roll(line: Line) -> bool:
-    """The automaton's throws to make up its mind would tell a reader nothing."""
+    """Whether it is a throw or a card, other than one by which the automaton made up its mind."""
     return line.kind in CHANCES and (line.event or {}).get("rule") != WHIM.rule

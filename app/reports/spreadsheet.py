@@ -21,7 +21,7 @@ _CELL_START = re.compile(r"(?<=[;\t\n])")
 
 
 def as_csv(report: Report) -> bytes:
-    """It opens with the mark by which Excel knows UTF-8."""
+    """Writes the log as CSV, opening with the mark by which Excel knows UTF-8."""
     text = io.StringIO()
     rows = (map(_cell, row) for line in report.log for row in _rows(line))
     csv.writer(text).writerows((COLUMNS, *rows))

@@ -31,7 +31,7 @@ class Templates:
         self._filled: set[str] = set()
 
     def path(self, name: str) -> Path:
-        """Only a file of the folder itself, so that a template can include nothing else."""
+        """Finds a template by its bare name, so that none can include a file from elsewhere."""
         for folder in self._folders:
             if Path(name).name == name and (folder / name).is_file():
                 return folder / name
@@ -47,7 +47,7 @@ class Templates:
         filters: Mapping[str, Callable[[Any], str]],
         **values: object,
     ) -> str:
-        """All that the template prints is `escaped` for its format."""
+        """Renders a template, with all that it prints `escaped` for its format."""
 
         def finished(value: object) -> Markup:
             return value if isinstance(value, Markup) else Markup(escaped(str(value)))
@@ -65,21 +65,22 @@ class Templates:
         try:
             return jinja.get_template(name).render(values)
         except TemplateSyntaxError as fault:
-            raise broken(fault.filename or name, fault.lineno, str(fault.message)) from None
+            raise template_error(fault.filename or name, fault.lineno, str(fault.message)) from None
         except Exception as fault:
             stack = traceback.extract_tb(fault.__traceback__)
             within = [frame for frame in stack if frame.filename in self._filled]
             if not (within and self._folders[1:]):
                 raise
-            raise broken(within[-1].filename, within[-1].lineno, str(fault)) from None
+            raise template_error(within[-1].filename, within[-1].lineno, str(fault)) from None
 
     def _load(self, name: str) -> tuple[str, str, None]:
         self._filled.add(path := str(self.path(name)))
         return self.text(name), path, None
 
 
-def broken(template: str | Path, line: int | None, why: str) -> BadInput:
-    return BadInput(f"{template}{f', line {line}' * bool(line)}: {sentence(why)}")
+def template_error(template: str | Path, line: int | None, why: str) -> BadInput:
+    where = f"{template}, line {line}" if line else template
+    return BadInput(f"{where}: {sentence(why)}")
 
 
 def copy_out(folder: str | Path) -> list[Path]:

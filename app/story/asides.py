@@ -1,18 +1,19 @@
-"""What a story must tell that no rule did: free rolls, corrections, disputes, a late start."""
+"""Passages about what no rule did: free rolls, corrections, disputes and earlier losses."""
 
 from collections.abc import Iterator
 
+from decklog.analysis.rolls import CHANCES
 from decklog.domain.chance.cards import card_name
 from decklog.domain.game import Game
 from decklog.domain.log import events
+from decklog.domain.log.events import DisputeRaised, DisputeRuled
+from decklog.domain.log.lanes import PLAYER
+from decklog.domain.narration.corrections import party
 from decklog.domain.play.history import SET_UP
 from decklog.domain.story.parts import Loss, Passage, Sentence
 from decklog.domain.story.voice import agreeing, quoted
-from decklog.domain.words import listed, sentence
-from decklog.story.disputes import disputes
-from decklog.story.plain import teller_of
-from decklog.story.reading import Reading
-from decklog.story.retyping import retyping
+from decklog.domain.words import listed, sentence, shortened
+from decklog.story.reading import Reading, teller_of
 
 
 def asides(reading: Reading) -> Iterator[Passage]:
@@ -20,13 +21,13 @@ def asides(reading: Reading) -> Iterator[Passage]:
         opening = [step.n for step in thread.steps if step.event.cause == SET_UP]
         if opening and (lost := _lost_between(thread.game, reading.game_at(opening[-1]))):
             text = f"{listed(lost)} had been lost before this account begins."
-            yield Passage(opening[-1], (_telling_of(lost, text, *opening),))
+            yield Passage(opening[-1], (_loss_sentence(lost, text, *opening),))
     for n, event in reading.asides:
         if isinstance(event, events.CampaignRewound) and event.mistyped:
-            yield retyping(reading, n, event)
+            yield _retyping(reading, n, event)
         elif isinstance(event, events.Chance | events.Corrected):
             yield Passage(n, tuple(_told(reading, n, event)), aside=True)
-    yield from disputes(reading)
+    yield from _disputes(reading)
 
 
 def _told(reading: Reading, n: int, event: events.Chance | events.Corrected) -> Iterator[Sentence]:
@@ -35,7 +36,7 @@ def _told(reading: Reading, n: int, event: events.Chance | events.Corrected) -> 
         before, after = reading.game_at(n - 1), reading.game_at(n)
         if lost := _lost_between(before.current, after):
             text = f"{listed(lost)} {agreeing(lost, 'was', 'were')} ruled lost."
-            yield _telling_of(lost, text, n)
+            yield _loss_sentence(lost, text, n)
 
 
 def _lost_between(before: Game, after: Game) -> list[str]:
@@ -45,7 +46,7 @@ def _lost_between(before: Game, after: Game) -> list[str]:
     return [u.name for u in forces(later.state) if u.lost and (u.side, u.name) not in already]
 
 
-def _telling_of(lost: list[str], text: str, *entries: int) -> Sentence:
+def _loss_sentence(lost: list[str], text: str, *entries: int) -> Sentence:
     return Sentence(text, entries, main=True, losses=tuple(map(Loss, lost)))
 
 
@@ -62,3 +63,85 @@ def _in_words(event: events.Chance | events.Corrected) -> str:
             return f"The position was altered by hand: {quoted(event.reason)}"
         case events.RulesAmended():
             return f"The rules were amended: {quoted(event.reason)}"
+
+
+_SUBJECTS = {"dice.rolled": "A throw", "card.drawn": "A card", "order.given": "An order"}
+_WRITINGS = {"note": "A note", "photograph": "A photograph", "passage": "An edit of the story"}
+"""These may since have been changed, withdrawn or hidden, so they are neither quoted nor cited."""
+_LONGEST_QUOTATION = 500
+"""One entry can be disputed many times. The report's appendix has all of its words, once."""
+
+
+def _disputes(reading: Reading) -> Iterator[Passage]:
+    """Tells each dispute with its ruling, beside the play that it is about."""
+    rulings = {e.dispute: (n, e) for n, e in reading.asides if isinstance(e, DisputeRuled)}
+    for n, raised in reading.asides:
+        if isinstance(raised, DisputeRaised):
+            objection = Sentence(f"The grounds given{_by(raised.by)}: {quoted(raised.text)}", (n,))
+            undecided = Sentence("There has been no ruling.", (n,))
+            end = _ruling(*rulings[n]) if n in rulings else undecided
+            told = (_subject(reading, n, raised.entry), objection, end)
+            yield Passage(raised.entry, told, aside=True)
+
+
+def _subject(reading: Reading, n: int, entry: int) -> Sentence:
+    line = reading.line(entry)
+    if line is None:
+        return Sentence(f"Entry {entry}, a secret one, was disputed.", (n,))
+    if writing := _WRITINGS.get(line.kind.partition(".")[0]):
+        return Sentence(f"{writing}, entry {entry}, was disputed.", (n,))
+    what = f"{_SUBJECTS[line.kind]}, entry {entry}," if line.kind in _SUBJECTS else f"Entry {entry}"
+    undone = ", and no longer stands" if line.undone else ""
+    words = quoted(shortened(line.text, _LONGEST_QUOTATION))
+    return Sentence(f"{what} was disputed{undone}: {words}", (entry, n))
+
+
+def _ruling(n: int, ruled: DisputeRuled) -> Sentence:
+    verdict = "upheld" if ruled.upheld else "dismissed"
+    return Sentence(f"The dispute was {verdict}{_by(ruled.by)}: {quoted(ruled.text)}", (n,))
+
+
+def _by(seat: str) -> str:
+    return "" if seat == PLAYER else f" by {party(seat)}"
+
+
+_REPLAY = ("order.given", "answer.given", "campaign.rewound", *CHANCES)
+
+
+def _retyping(reading: Reading, n: int, rewound: events.CampaignRewound) -> Passage:
+    """Tells what a mistyped die or card was and what it became, where it now stands."""
+    reason = f"The reason given: {quoted(rewound.reason)}"
+    at, old = next(reading.events_from(rewound.mistyped, *CHANCES), (0, None))
+    replacement = _replacement(reading, n)
+    if at != rewound.mistyped or not isinstance(old, events.Chance) or not replacement:
+        text = f"Play was taken back to entry {rewound.to}, to retype a die or card. {reason}"
+        return Passage(n, (Sentence(text, (n,)),), aside=True)
+    now, new = replacement
+    what = "card" if isinstance(old, events.CardDrawn) else "throw"
+    text = (
+        f"The {what} for “{old.purpose}” was retyped, from {_shown(old)} to {_shown(new)}, "
+        f"and play went on afresh from there. {reason}"
+    )
+    return Passage(now, (Sentence(text, (at, n, now)),), aside=True)
+
+
+def _replacement(reading: Reading, n: int) -> tuple[int, events.Chance] | None:
+    """Finds the retyped die or card: the one answer after the rewind that is not a repeat."""
+    orders, fresh = 0, False
+    for at, event in reading.events_from(n + 1, *_REPLAY):
+        orders += isinstance(event, events.OrderGiven)
+        if orders > 1 or isinstance(event, events.CampaignRewound):
+            break
+        if isinstance(event, events.AnswerGiven):
+            fresh = not event.repeats
+        elif fresh and isinstance(event, events.Chance):
+            return at, event
+    return None
+
+
+def _shown(chance: events.Chance) -> str:
+    if isinstance(chance, events.CardDrawn):
+        shown, bare = f"the {card_name(chance.card)}", chance.card
+    else:
+        shown, bare = listed(chance.faces), ", ".join(map(str, chance.faces))
+    return shown if chance.result in ("", bare) else f"{shown} ({chance.result})"

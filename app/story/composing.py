@@ -8,7 +8,7 @@ from string import ascii_lowercase
 
 from decklog.domain.story.parts import Chapter, Passage
 from decklog.story.asides import asides
-from decklog.story.reading import Reading, Thread
+from decklog.story.reading import Reading, Storyline
 
 
 def compose(reading: Reading) -> list[Chapter]:
@@ -21,7 +21,7 @@ def compose(reading: Reading) -> list[Chapter]:
 
 
 def with_passages(chapters: Sequence[Chapter], extra: Iterable[Passage]) -> list[Chapter]:
-    """Each goes after the passage that tells of its entry, and any put there before it."""
+    """Inserts each extra passage after the one that tells of its entry."""
     added: list[list[Passage]] = [[] for _ in chapters]
     for passage in sorted(extra, key=lambda passage: passage.n):
         added[index_of(chapters, passage.n)].append(passage)
@@ -29,7 +29,7 @@ def with_passages(chapters: Sequence[Chapter], extra: Iterable[Passage]) -> list
 
 
 def _merged(own: Sequence[Passage], added: Sequence[Passage]) -> tuple[Passage, ...]:
-    """A chapter's own may be out of the log's order, so each counts as the earliest from it on."""
+    """Sorts the added passages in, keeping a chapter's own order even if it is not the log's."""
     begins = [*accumulate((passage.n for passage in reversed(own)), min)][::-1]
     placed = [*zip(begins, own, strict=True), *((passage.n, passage) for passage in added)]
     return tuple(passage for _, passage in sorted(placed, key=lambda pair: pair[0]))
@@ -39,7 +39,7 @@ def index_of(chapters: Sequence[Chapter], n: int) -> int:
     return max(bisect_right(chapters, n, key=lambda chapter: chapter.first) - 1, 0)
 
 
-def _told(thread: Thread) -> list[Chapter]:
+def _told(thread: Storyline) -> list[Chapter]:
     chapters = thread.teller.chapters(thread.steps) if thread.steps else ()
     told = [c.but(passages=tuple(p for p in c.passages if p.sentences)) for c in chapters]
     return [chapter.but(first=thread.first) for chapter in told[:1]] + told[1:]
@@ -50,8 +50,8 @@ def _untold(reading: Reading) -> Chapter:
     return Chapter(game.system.chapter(game.state), 1, (), pictured=1)
 
 
-def _with_battle(chapters: list[Chapter], battle: Thread) -> list[Chapter]:
-    """What the campaign makes of a battle's result is told at the end of the battle."""
+def _with_battle(chapters: list[Chapter], battle: Storyline) -> list[Chapter]:
+    """Splices in a battle's chapters, and ends them with what the campaign made of it."""
     i = index_of(chapters, battle.first)
     host = chapters[i]
     title = host.battle or battle.game.terms.title
@@ -62,18 +62,18 @@ def _with_battle(chapters: list[Chapter], battle: Thread) -> list[Chapter]:
     inner[-1] = inner[-1].but(passages=inner[-1].passages + host.passages[len(lead_in) :])
     if host.first == battle.first:
         return [*chapters[:i], *inner, *chapters[i + 1 :]]
-    host = host.but(passages=lead_in, pictured=host.pictured * (host.pictured < battle.first))
+    host = host.but(passages=lead_in, pictured=host.pictured if host.pictured < battle.first else 0)
     return [*chapters[:i], host, *inner, *chapters[i + 1 :]]
 
 
 def _keyed(chapters: list[Chapter]) -> list[Chapter]:
-    """A passage's key is its first entry, with a letter if it is not the first to begin there."""
+    """Gives each passage a key: its first entry, and a letter if another begins there too."""
     seen: Counter[int] = Counter()
 
     def keyed(passages: Iterable[Passage]) -> Iterator[Passage]:
         for passage in passages:
             rounds, place = divmod(seen[passage.n], len(ascii_lowercase))
-            letter = "z" * rounds + ascii_lowercase[place] * bool(seen[passage.n])
+            letter = "z" * rounds + ascii_lowercase[place] if seen[passage.n] else ""
             seen[passage.n] += 1
             yield passage.but(key=f"{passage.n}{letter}")
 

@@ -1,4 +1,4 @@
-"""The player's own voice: his notes woven in, and his changes to what Decklog wrote.
+"""Weaves a player's notes into the story, and applies the edits made to Decklog's words.
 
 An edit covers the play that there was when it was made. What has happened since is still told.
 """
@@ -41,11 +41,11 @@ def with_edits(chapters: Sequence[Chapter], edits: Iterable[Edit]) -> list[Chapt
 
 
 Changes = dict[str, Edit]
-"""Those that stand for one key, by their kind."""
+"""The edits in force for one key, by their kind."""
 
 
 def standing(edits: Iterable[Edit]) -> dict[str, Changes]:
-    """Any edit brings a hidden passage back."""
+    """The edits that are in force, by key. Any later edit brings a hidden passage back."""
     found: dict[str, Changes] = {}
     for edit in edits:
         kept = {how: each for how, each in found.pop(edit.key, {}).items() if how != "hide"}
@@ -92,7 +92,7 @@ def _rewritten(edit: Edit, passage: Passage) -> Passage:
 
 
 def _orphan(changes: Changes) -> Passage | None:
-    """A player's words outlive their passage, should a rewind or a new release do away with it."""
+    """Keeps a rewritten text whose passage has gone, through a rewind or a new release."""
     edit = changes.get("rewrite")
     first = edit and re.search(r"[0-9]{1,12}", edit.key)
     if not (edit and first) or "hide" in changes:

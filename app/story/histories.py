@@ -7,26 +7,25 @@ from decklog.domain.frozen import Frozen
 from decklog.domain.game import Game
 from decklog.domain.story.parts import Chapter, Combatant, Sentence
 from decklog.domain.words import listed, sentence
-from decklog.story.plain import teller_of
-from decklog.story.reading import Reading
+from decklog.story.reading import Reading, teller_of
 
 Key = tuple[str, str]
 """A unit's side and name."""
 
 
-class History(Frozen):
-    """`unit` is as she was last seen. Her `marks` are what she did and suffered, in order."""
+class UnitHistory(Frozen):
+    """A unit as it was last seen. Its `marks` tell what it did and suffered, in order."""
 
     unit: Combatant
     marks: tuple[Sentence, ...] = ()
 
 
 class Force(Frozen):
-    """`title` is the side's name, as a heading."""
+    """One side's units. `title` is the side's name, as a heading."""
 
     side: str
     title: str
-    units: tuple[History, ...]
+    units: tuple[UnitHistory, ...]
 
 
 def forces(reading: Reading, chapters: Sequence[Chapter], first: int = 1) -> tuple[Force, ...]:
@@ -69,10 +68,10 @@ def forces(reading: Reading, chapters: Sequence[Chapter], first: int = 1) -> tup
         for key, unit in units.items():
             ours = {name for side, name in units if side == key[0]}
             marks[key] += (*_victories(unit, chapter, ours), *filter(None, [changes.get(key)]))
-    by_side: dict[str, list[History]] = {side: [] for side in reading.now.sides}
+    by_side: dict[str, list[UnitHistory]] = {side: [] for side in reading.now.sides}
     for key, unit in units.items():
         by_side.setdefault(key[0], []).append(
-            History(unit.but(lost=unit.lost or key in destroyed), tuple(marks[key]))
+            UnitHistory(unit.but(lost=unit.lost or key in destroyed), tuple(marks[key]))
         )
     return tuple(
         Force(side, side_heading(reading.now.game, side), tuple(histories))
@@ -87,7 +86,7 @@ def side_heading(game: Game, side: str) -> str:
 
 
 def _units(game: Game) -> Iterator[tuple[Key, Combatant]]:
-    """During a battle of another system, those that are fighting it."""
+    """The game's units or, during a battle of another system, those that are fighting it."""
     game = game.current
     for unit in teller_of(game.system).forces(game.state):
         side = game.seats.get(unit.side, unit.side)
@@ -95,15 +94,18 @@ def _units(game: Game) -> Iterator[tuple[Key, Combatant]]:
 
 
 def _victories(unit: Combatant, chapter: Chapter, ours: set[str]) -> Iterator[Sentence]:
-    """A prize that is turned on her own side gets no credit for it."""
+    """Tells of the enemy units that this one destroyed in a chapter, alone or with others."""
     deeds: defaultdict[tuple[bool, bool], list[tuple[str, tuple[int, ...]]]] = defaultdict(list)
     for told, loss in ((t, loss) for t in chapter.sentences() for loss in t.losses):
         if unit.name in loss.by and loss.unit not in ours:
             struck = loss.struck[loss.by.index(unit.name)] if loss.struck else chapter.first
             earlier = struck < chapter.first
-            deeds[earlier, bool(loss.by[1:])].append((loss.unit, (told.n, *[struck] * earlier)))
+            cited = (told.n, struck) if earlier else (told.n,)
+            deeds[earlier, len(loss.by) > 1].append((loss.unit, cited))
     for (earlier, shared), own in sorted(deeds.items()):
         deed = "had a share in the loss of" if shared else "accounted for"
-        damage = f"damage that {'she' if unit.vessel else 'it'} had done earlier " * earlier
+        damage = (
+            f"damage that {'she' if unit.vessel else 'it'} had done earlier " if earlier else ""
+        )
         text = sentence(f"{damage}{deed} {listed(victim for victim, _ in own)}")
         yield Sentence(text, tuple(sorted({n for _, entries in own for n in entries})))

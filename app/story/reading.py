@@ -1,9 +1,10 @@
 """Reads a log from one viewpoint, and sorts the play that stands into the games it belongs to."""
 
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import groupby
 from typing import Any
 
 from decklog.domain.campaign import Campaign, folds, read_event
@@ -11,21 +12,23 @@ from decklog.domain.chance.cards import cards_left
 from decklog.domain.errors import Refused
 from decklog.domain.game import Game
 from decklog.domain.log import events
+from decklog.domain.log.events import Fact
 from decklog.domain.log.lanes import PLAYER, UMPIRE, belongs_to, holds_only_notes
 from decklog.domain.narration.lines import Line
 from decklog.domain.play import free
 from decklog.domain.play.automaton import WHIM
 from decklog.domain.play.history import heading
-from decklog.domain.story.steps import StoryStep
+from decklog.domain.story.parts import Chapter, Passage, say
+from decklog.domain.story.steps import StoryStep, facts_in
 from decklog.domain.story.teller import Storyteller
+from decklog.domain.system import AnySystem, Weight
 from decklog.service.logbook import Logbook
-from decklog.story.plain import teller_of
 
 Aside = events.Chance | events.Corrected | events.DisputeRaised | events.DisputeRuled
 
 
 @dataclass
-class Thread:
+class Storyline:
     """The steps of one game: the campaign's own, or a battle that began at entry `first`."""
 
     game: Game
@@ -39,10 +42,10 @@ class Thread:
 
 
 class Reading:
-    """With `hindsight` it is the game as it really was, and otherwise as the seat knew it.
+    """A log read from one viewpoint: its steps, its asides, and the game at each entry.
 
-    Left to itself it has hindsight for the umpire, and for a reader of no side once the secrets
-    are open.
+    With `hindsight` it is the game as it really was, and otherwise as the seat knew it. By default
+    the umpire has hindsight, and so has a reader of no side once the secrets are open.
     """
 
     def __init__(
@@ -54,8 +57,8 @@ class Reading:
         self.asides: list[tuple[int, Aside]] = []
         self.order_ends: list[int] = []
         view = log.view(self.viewpoint, 1)
-        self.campaign = Thread(view.game, 1, self.last)
-        self.battles: list[Thread] = []
+        self.campaign = Storyline(view.game, 1, self.last)
+        self.battles: list[Storyline] = []
         self._entries, self._games = [1], [view.game]
         self._throws: list[StoryStep[Any]] = []
         self._told: frozenset[str] = frozenset()
@@ -68,11 +71,11 @@ class Reading:
                 self._take(entry.n, entry.lane, event, before, view.game)
 
     @property
-    def threads(self) -> list[Thread]:
+    def threads(self) -> list[Storyline]:
         return [self.campaign, *self.battles]
 
     def game_at(self, n: int) -> Game:
-        """Just after entry `n`, leaving out whatever was later undone."""
+        """The game just after entry `n`, leaving out whatever was later undone."""
         return self._games[max(bisect_right(self._entries, n) - 1, 0)]
 
     def line(self, n: int) -> Line | None:
@@ -81,7 +84,7 @@ class Reading:
         return next((x for x in lines if x.event and belongs_to(self.viewpoint, x.lane)), None)
 
     def events_from(self, n: int, *kinds: str) -> Iterator[tuple[int, events.Event]]:
-        """Those of the core's `kinds` that this viewpoint has, undone or not."""
+        """The events of those kinds that this viewpoint has, undone or not."""
         for entry in self._log.entries_for(self.seat, n - 1, self.last):
             if folds(self.viewpoint, entry) and heading(entry).kind in kinds:
                 yield entry.n, read_event(entry)
@@ -105,7 +108,7 @@ class Reading:
                 self._throws.append(StoryStep(n, event, *states, pack=_pack(event, lane, before)))
                 thread.steps.append(self._throws[-1])
             case events.BattleBegun():
-                self.battles.append(Thread(after.current, n, self.last))
+                self.battles.append(Storyline(after.current, n, self.last))
             case events.BattleEnded():
                 thread.last = n
                 self._told = frozenset(c.name for c in thread.teller.forces(states[0]) if c.lost)
@@ -142,3 +145,23 @@ def _viewpoint(log: Logbook, seat: str, last: int, hindsight: bool | None) -> st
             "Wait until the campaign ends, or ask the umpire."
         )
     return log.best_informed() if seat == UMPIRE else seat
+
+
+class PlainTeller(Storyteller[Any]):
+    """Tells the main lines of the log, for a rule set that has no storyteller."""
+
+    def __init__(self, system: AnySystem) -> None:
+        self._system = system
+
+    def chapters(self, steps: Sequence[StoryStep[Any]]) -> Iterator[Chapter]:
+        system = self._system
+        for title, group in groupby(steps, lambda step: system.chapter(step.before)):
+            stretch = list(group)
+            told = ((s, system.narrate(s.before, fact)) for s, fact in facts_in(stretch, Fact))
+            lines = (say(t.text, s, main=t.weight is Weight.NEWS) for s, t in told if t.weight)
+            first, last = stretch[0].n, stretch[-1].n
+            yield Chapter(title, first, (Passage(first, tuple(lines)),), pictured=last)
+
+
+def teller_of(system: AnySystem) -> Storyteller[Any]:
+    return system.storyteller or PlainTeller(system)

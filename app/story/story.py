@@ -1,4 +1,4 @@
-"""The story as a player meets it: told, woven with his notes, and changed as he has asked."""
+"""The finished story: Decklog's narrative, with the player's notes and edits applied."""
 
 import re
 from collections.abc import Iterator
@@ -13,11 +13,11 @@ from decklog.domain.story.parts import Chapter, Passage
 from decklog.domain.words import find_name, listed, loosely
 from decklog.render.document import Block, Document, Heading, Text
 from decklog.service.logbook import Logbook
-from decklog.story import editing, histories, turning
+from decklog.story import editing, histories, turning_points
 from decklog.story.composing import compose
 from decklog.story.histories import Force
 from decklog.story.reading import Reading, is_all_known
-from decklog.story.turning import Reckoning, TurningPoint
+from decklog.story.turning_points import ScoreChange, TurningPoint
 
 
 class Battle(NamedTuple):
@@ -34,10 +34,10 @@ class Story(Presentable):
     chapters: tuple[Chapter, ...]
     as_told: tuple[Chapter, ...]
     forces: tuple[Force, ...]
-    scores: tuple[Reckoning, ...]
+    scores: tuple[ScoreChange, ...]
     turning_points: tuple[TurningPoint, ...]
     keys: frozenset[str]
-    """Those of all that can be edited, hidden or not."""
+    """The key of every chapter and passage that can be edited, hidden or not."""
     changed: tuple[str, ...]
     """The keys of all that the player has changed."""
 
@@ -47,7 +47,7 @@ class Story(Presentable):
         return [Battle(r[0].battle, r[0].first, r[-1].last) for r in runs if r[0].battle]
 
     def battle(self, which: str | int) -> Battle:
-        """By its place among the battles, or by words of its name that no other has."""
+        """Finds a battle by its number, or by words of its name that no other has."""
         battles, typed = dict(enumerate(self.battles, start=1)), loosely(str(which))
         found = {i: b for i, b in battles.items() if typed in (str(i), loosely(b.title))}
         found = found or {
@@ -89,7 +89,8 @@ class Story(Presentable):
         if text := in_words(self.summary):
             yield Text(f"[{SUMMARY}] {text}", "lead")
         for part, chapters in groupby(self.chapters, lambda chapter: chapter.part):
-            yield from [Heading(part)] * bool(part)
+            if part:
+                yield Heading(part)
             for chapter in chapters:
                 yield Heading(f"[{chapter.key}] {chapter.title}")
                 yield from (Text(f"[{p.key}] {in_words(p)}") for p in chapter.passages)
@@ -105,17 +106,17 @@ _TOLD = re.compile(r"c[0-9]+|[0-9]+[a-z]*")
 
 def in_words(passage: Passage) -> str:
     own = passage.note.text if passage.note else passage.rewritten
-    title = f"{passage.title}:" * bool(passage.title)
+    title = f"{passage.title}:" if passage.title else ""
     return " ".join(filter(None, (title, own, *(told.text for told in passage.sentences))))
 
 
 def tell(log: Logbook, reading: Reading, *, private: bool = True) -> Story:
-    """Of private notes it has only the seat's own, and those only if `private`."""
+    """Composes the story. With `private`, it includes the seat's own private notes."""
     seat, thread = reading.seat, reading.campaign
-    told, scores = compose(reading), turning.reckonings(reading)
-    points = turning.turning_points(reading, told, scores)
-    told = turning.with_remarks(told, points)
-    shown, own = _own_voice(log, seat, private=private)
+    told, scores = compose(reading), turning_points.score_changes(reading)
+    points = turning_points.find(reading, told, scores)
+    told = turning_points.with_remarks(told, points)
+    shown, own = _notes_and_edits(log, seat, private=private)
     woven = editing.with_notes(told, shown)
     keys = (key for chapter in woven for key in chapter.keys)
     changed = tuple(editing.standing(own))
@@ -134,8 +135,8 @@ def tell(log: Logbook, reading: Reading, *, private: bool = True) -> Story:
 
 
 def has_passage(log: Logbook, seat: str, key: str) -> bool:
-    """The play is read only for a passage of Decklog's own that has yet to be changed."""
-    shown, own = _own_voice(log, seat, private=True)
+    """Whether the story has that key. It avoids composing the story where it can."""
+    shown, own = _notes_and_edits(log, seat, private=True)
     if key in (SUMMARY, *editing.standing(own), *map(editing.key_of, shown)):
         return True
 
@@ -151,7 +152,7 @@ def has_passage(log: Logbook, seat: str, key: str) -> bool:
     return has_hindsight and key in keys(Reading(log, seat, hindsight=True))
 
 
-def _own_voice(
+def _notes_and_edits(
     log: Logbook, seat: str, *, private: bool
 ) -> tuple[list[notes.Note], list[notes.Edit]]:
     written, edits = notes.standing(log.of_kinds(seat, *notes.KINDS))

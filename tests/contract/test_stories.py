@@ -9,11 +9,10 @@ import pytest
 
 import decklog
 from decklog.domain.log.lanes import belongs_to
-from decklog.reports.gathering import Wanted, gather
+from decklog.reports.gathering import ReportOptions, gather
 from decklog.service.logbook import Logbook
 from decklog.story.composing import compose
-from decklog.story.plain import teller_of
-from decklog.story.reading import Reading
+from decklog.story.reading import Reading, teller_of
 from tests.contract.games import SYSTEMS, sample
 
 SLIPS = re.compile(
@@ -29,7 +28,7 @@ def told(story):
 
 
 def report_of(campaign, **wanted):
-    return gather(campaign, campaign._log, Wanted(**wanted))
+    return gather(campaign, campaign._log, ReportOptions(**wanted))
 
 
 def wiped_out(before, after):

@@ -13,8 +13,8 @@ from pypdf import PdfReader
 
 import decklog
 from decklog.render import markdown, prose
-from decklog.reports.drafting import Draft
-from decklog.reports.gathering import Wanted, gather
+from decklog.reports.drafting import ReportDraft
+from decklog.reports.gathering import ReportOptions, gather
 
 NAMES = ("Ålesund", "Błyskawica", "Θάλεια")
 HOSTILE = '[b]x[/b] *y* <script>z</script> | #panic("a") {{ 7*7 }} ![i](j)'
@@ -76,7 +76,9 @@ def test_a_pdf_has_an_outline_and_links_from_the_story_to_the_appendix(convoy):
 
 
 def test_maps_keep_users_text_as_text(journal):
-    (drawing,) = Draft(gather(journal, journal._log, Wanted())).plates.drawings().values()
+    (drawing,) = (
+        ReportDraft(gather(journal, journal._log, ReportOptions())).images.drawings().values()
+    )
     words = {text.text for text in ElementTree.fromstring(drawing).iterfind(".//{*}text")}
     assert {*NAMES, HOSTILE} <= words
 

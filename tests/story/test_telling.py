@@ -6,7 +6,7 @@ import pytest
 
 import decklog
 from decklog.service import host
-from decklog.story.evenings import evenings
+from decklog.story.journal import evenings
 
 
 def sentences(campaign, **options):

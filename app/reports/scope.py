@@ -8,7 +8,7 @@ from decklog.domain.dates import read_date, spelt_out
 from decklog.domain.errors import BadInput, NotFound
 from decklog.domain.story.parts import Chapter, Passage
 from decklog.domain.words import listed, sentence
-from decklog.story.evenings import Sitting
+from decklog.story.journal import Evening
 from decklog.story.story import Story
 
 
@@ -20,7 +20,7 @@ class Scope(NamedTuple):
 
 def scope_of(
     story: Story,
-    evenings: list[Sitting],
+    evenings: list[Evening],
     head: int,
     battle: str | int | None,
     since: Day | None,
@@ -43,7 +43,7 @@ def scope_of(
     return Scope(within[0].first, within[-1].last, sentence(f"play {when(within)}")[:-1])
 
 
-def when(evenings: Sequence[Sitting]) -> str:
+def when(evenings: Sequence[Evening]) -> str:
     dates = [spelt_out(evening.date) for evening in evenings]
     return f"from {dates[0]} to {dates[-1]}" if dates[1:] else f"on {listed(dates)}"
 
@@ -67,7 +67,7 @@ def clipped_to(scope: Scope, chapters: Iterable[Chapter]) -> list[Chapter]:
     return [
         chapter.but(
             passages=tuple(clipped(chapter.passages)),
-            pictured=min(chapter.pictured, last) * (chapter.pictured >= first),
+            pictured=min(chapter.pictured, last) if chapter.pictured >= first else 0,
         )
         for chapter in chapters
         if chapter.first <= last and chapter.last >= first

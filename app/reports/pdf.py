@@ -7,10 +7,10 @@ import msgspec
 from decklog.render import typeset
 from decklog.render.prose import Node
 from decklog.render.text import printable
-from decklog.reports.drafting import Draft
-from decklog.reports.manuscript import Audit
+from decklog.reports.drafting import ReportDraft
+from decklog.reports.manuscript import AuditSection
 from decklog.reports.report import Report
-from decklog.reports.templating import Templates, broken
+from decklog.reports.templating import Templates, template_error
 
 _TEMPLATE = "report.typ"
 _LONG_WORD = re.compile(r"(?:(?!/[a-z])\S){40}(?=\S)")
@@ -20,13 +20,13 @@ _PART = re.compile(r".{1,4000}$|.{2000,4000} |.{4000}")
 
 
 def as_pdf(report: Report, templates: Templates) -> bytes:
-    draft = Draft(report)
-    drawings = {file: typeset.lettered(svg) for file, svg in draft.plates.drawings().items()}
-    files = drawings | draft.plates.photographs
+    draft = ReportDraft(report)
+    drawings = {file: typeset.lettered(svg) for file, svg in draft.images.drawings().items()}
+    files = drawings | draft.images.photographs
     try:
         return typeset.as_pdf(templates.text(_TEMPLATE), _printable(draft.manuscript), files)
     except typeset.TemplateError as fault:
-        raise broken(templates.path(_TEMPLATE), fault.line, str(fault)) from None
+        raise template_error(templates.path(_TEMPLATE), fault.line, str(fault)) from None
 
 
 def _printable(value: object) -> object:
@@ -38,7 +38,7 @@ def _printable(value: object) -> object:
             return [_printable(each) for each in value]
         case Node(kind="link"):
             return _fields(value) | {"text": value.text}
-        case Audit():
+        case AuditSection():
             return _fields(value) | {"receipt": value.receipt}
         case msgspec.Struct():
             return _fields(value)

@@ -1,4 +1,4 @@
-"""Finds where a game turned, from its score and from the exact odds, and says so there."""
+"""Finds where a game turned, from its score and the exact odds, and remarks on it in the story."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -19,7 +19,7 @@ _FEWEST_BLOWS = 3
 Points = Mapping[str, int]
 
 
-class Reckoning(NamedTuple):
+class ScoreChange(NamedTuple):
     """The score from entry `n` on."""
 
     n: int
@@ -33,19 +33,19 @@ class TurningPoint(Frozen):
     remark: Sentence
 
 
-def reckonings(reading: Reading) -> list[Reckoning]:
+def score_changes(reading: Reading) -> list[ScoreChange]:
     """The campaign's score at the start, and at each entry that changed it."""
-    thread, scores = reading.campaign, list[Reckoning]()
+    thread, scores = reading.campaign, list[ScoreChange]()
     entries = {1, *(step.n for step in thread.steps), *(n for n, _ in reading.asides)}
     for n in sorted(entries):
         points = thread.teller.points(reading.game_at(n).state)
         if points and (not scores or points != scores[-1].points):
-            scores.append(Reckoning(n, points))
+            scores.append(ScoreChange(n, points))
     return scores
 
 
-def turning_points(
-    reading: Reading, chapters: Sequence[Chapter], scores: Sequence[Reckoning]
+def find(
+    reading: Reading, chapters: Sequence[Chapter], scores: Sequence[ScoreChange]
 ) -> list[TurningPoint]:
     sentences = [each for chapter in chapters for each in chapter.of_play()]
     found = [*_by_odds(sentences), *_by_score(reading, sentences, scores)]
@@ -67,7 +67,7 @@ def with_remarks(chapters: Sequence[Chapter], points: Sequence[TurningPoint]) ->
 
 
 def _by_odds(sentences: Sequence[Sentence]) -> Iterator[TurningPoint]:
-    """A thing is remarked on only the first time that it comes off."""
+    """Remarks on the least likely things that happened, each on its first occasion."""
     firsts: dict[str, tuple[Sentence, Odds]] = {}
     for told in sentences:
         if told.odds and 0 < told.odds.chance <= LONG_ODDS:
@@ -86,7 +86,7 @@ def _by_odds(sentences: Sequence[Sentence]) -> Iterator[TurningPoint]:
 
 
 def _by_score(
-    reading: Reading, sentences: Sequence[Sentence], scores: Sequence[Reckoning]
+    reading: Reading, sentences: Sequence[Sentence], scores: Sequence[ScoreChange]
 ) -> Iterator[TurningPoint]:
     if not scores or len(scores[-1].points) != 2:
         return

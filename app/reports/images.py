@@ -1,4 +1,4 @@
-"""A report's pictures: a map for each chapter, and the frames of its replay."""
+"""A report's pictures: a map for each chapter, the frames of its replay, and their files."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -8,9 +8,13 @@ from math import dist
 from decklog.domain.boards.open_table import Point
 from decklog.domain.scene import Line, Scene, Unit, around
 from decklog.domain.story.parts import Chapter
-from decklog.reports.report import Map
+from decklog.render import scores, svg
+from decklog.render.scores import ScoreChart
+from decklog.reports.report import CaptionedMap
 from decklog.story.reading import Reading
 
+PIXELS = 720
+"""A map's width. It is less than the live map's, so that the lettering is larger on a page."""
 MOST_FRAMES = 500
 _MOST_FIXES = 120
 """The times in one chapter at which each unit's position is plotted."""
@@ -21,11 +25,11 @@ Key = tuple[int, str]
 """A unit's side and name."""
 
 
-def chapter_map(reading: Reading, chapter: Chapter) -> Map:
-    """With each unit's track since the chapter began, and its wrecks where they were last seen."""
+def chapter_map(reading: Reading, chapter: Chapter) -> CaptionedMap:
+    """Draws a chapter's map, with each unit's track, and its wrecks where they were last seen."""
     scene = _scene(reading, chapter.pictured)
     if not chapter.tracks:
-        return Map(chapter.pictured, scene, scene.key)
+        return CaptionedMap(chapter.pictured, scene, scene.key)
     moments = [n for n in _moments(reading, [chapter]) if chapter.first - 1 <= n < chapter.pictured]
     earlier = (_scene(reading, n) for n in _thinned(moments, _MOST_FIXES))
     scenes = [*(s for s in earlier if (s.width, s.height) == (scene.width, scene.height)), scene]
@@ -46,12 +50,14 @@ def chapter_map(reading: Reading, chapter: Chapter) -> Map:
     )
     points = (*(scene.focus or ()), *(u.at for u in wrecks), *(p for t in tracks for p in t.points))
     drawn = scene.but(units=(*tracks, *units), focus=scene.focus and around(points))
-    crowd = ", with one for the main body" * (len(plotted) < len(last_seen))
-    caption = f"Fine dashes are tracks{crowd}. " * bool(tracks) + scene.key
-    return Map(chapter.pictured, drawn, caption.strip())
+    crowd = ", with one for the main body" if len(plotted) < len(last_seen) else ""
+    caption = f"Fine dashes are tracks{crowd}. {scene.key}" if tracks else scene.key
+    return CaptionedMap(chapter.pictured, drawn, caption.strip())
 
 
-def replay(reading: Reading, chapters: Sequence[Chapter], first: int, last: int) -> Iterator[Map]:
+def replay(
+    reading: Reading, chapters: Sequence[Chapter], first: int, last: int
+) -> Iterator[CaptionedMap]:
     """A frame for each change to the picture. A long game keeps those that the story tells of."""
     told: dict[int, list[str]] = {}
     for chapter in chapters:
@@ -67,7 +73,9 @@ def replay(reading: Reading, chapters: Sequence[Chapter], first: int, last: int)
     for n in sorted(kept):
         game, scene = reading.game_at(n).current, _scene(reading, n)
         if scene != before or n in main:
-            yield Map(n, scene, " ".join(told.get(n, ())) or game.system.situation(game.state))
+            yield CaptionedMap(
+                n, scene, " ".join(told.get(n, ())) or game.system.situation(game.state)
+            )
         before = scene
 
 
@@ -82,14 +90,14 @@ def _moments(reading: Reading, chapters: Sequence[Chapter]) -> list[int]:
 
 
 def _thinned(entries: list[int], most: int) -> list[int]:
-    """Evenly, keeping the first and the last."""
+    """Picks at most so many entries, evenly, keeping the first and the last."""
     if len(entries) <= most:
         return entries
     return [entries[i * (len(entries) - 1) // (most - 1)] for i in range(most)]
 
 
 def _worth_plotting(units: dict[Key, Unit]) -> list[Key]:
-    """Of a crowd, such as a convoy, only the survivor that is nearest to the middle of it."""
+    """The units whose tracks are drawn. A crowd, such as a convoy, gets only its middle one."""
     sorts: defaultdict[tuple[int, str], list[Unit]] = defaultdict(list)
     for unit in units.values():
         sorts[unit.side, unit.silhouette].append(unit)
@@ -109,3 +117,30 @@ def _tracks(key: Key, fixes: list[dict[Key, Unit]]) -> Iterator[Line]:
         points: list[Point] = [at for at, _ in groupby(unit.at for unit in units)]
         if points[1:]:
             yield Line(tuple(points), "track", key[0])
+
+
+class Images:
+    """The pictures of one report, by the file names that its manuscript gives them."""
+
+    def __init__(self) -> None:
+        self.photographs: dict[str, bytes] = {}
+        self._figures: dict[str, CaptionedMap | ScoreChart] = {}
+
+    def add(self, name: str, picture: CaptionedMap | ScoreChart | bytes) -> str:
+        """Adds a picture, and returns the name of its file."""
+        if isinstance(picture, bytes):
+            self.photographs[file := f"{name}.jpg"] = picture
+        else:
+            self._figures[file := f"{name}.svg"] = picture
+        return file
+
+    def drawings(self, *, linked: bool = False) -> dict[str, str]:
+        """The maps and the chart in SVG. If `linked`, they need `svg.scans` on the same page."""
+        return {file: _drawn(figure, linked) for file, figure in self._figures.items()}
+
+
+def _drawn(figure: CaptionedMap | ScoreChart, linked: bool) -> str:
+    if isinstance(figure, ScoreChart):
+        return scores.as_svg(figure)
+    frame = svg.Frame.focused(figure.scene)._replace(pixels=PIXELS)
+    return "".join(svg.pieces(figure.scene, "A map of the position", frame, linked=linked))

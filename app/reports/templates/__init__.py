@@ -1,1 +1,0 @@
-"""The pages and style sheets of reports."""
