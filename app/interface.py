@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from decklog.analysis.presenting import Presentable
+from decklog.analysis.results import Presentable
 from decklog.api.campaign import Campaign
 from decklog.api.enquiries import ask
 from decklog.api.moment import Moment

@@ -1,16 +1,12 @@
 """The Campaign aggregate: the fold of the entries that one seat may read."""
 
-import operator
 from collections.abc import Callable
-from functools import cache, reduce
 
-import msgspec
-
-from decklog.domain.errors import BadEntry, BadInput
+from decklog.domain.errors import BadInput
 from decklog.domain.frozen import Frozen
 from decklog.domain.game import Game
 from decklog.domain.log import events
-from decklog.domain.log.entries import FORMAT, Entry
+from decklog.domain.log.entries import FORMAT, Entry, read_event
 from decklog.domain.log.events import CampaignDice, CampaignStarted, Event, Question, Wanted
 from decklog.domain.log.lanes import OPEN, belongs_to, holds_only_notes, owner_of
 from decklog.domain.log.shares import HOST
@@ -306,17 +302,3 @@ def folds(seat: str, entry: Entry) -> bool:
     if entry.lane == OPEN:
         return True
     return belongs_to(seat, entry.lane) and not holds_only_notes(entry.lane) and not entry.is_sealed
-
-
-def read_event(entry: Entry, facts: tuple[type[events.Fact], ...] = ()) -> Event:
-    """The event in an entry. Only the core's kinds and those of `facts` are ever constructed."""
-    try:
-        return _decoder(facts).decode(entry.event)
-    except msgspec.DecodeError as fault:
-        why = f"It cannot be read ({fault}). It is damaged, or was written by a newer Decklog."
-        raise BadEntry(entry.n, why) from None
-
-
-@cache
-def _decoder(facts: tuple[type[events.Fact], ...]) -> "msgspec.json.Decoder[Event]":
-    return msgspec.json.Decoder(reduce(operator.or_, (*events.CORE_EVENTS, *facts)))

@@ -3,13 +3,11 @@
 from collections.abc import Iterable
 from typing import Self
 
-from decklog.domain.campaign import read_event
 from decklog.domain.dates import date_of
 from decklog.domain.frozen import Frozen
 from decklog.domain.log import events
-from decklog.domain.log.entries import Entry
+from decklog.domain.log.entries import Entry, heading, read_event
 from decklog.domain.log.lanes import OPEN
-from decklog.domain.play.history import heading
 
 Alteration = events.Alteration
 

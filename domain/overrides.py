@@ -74,7 +74,7 @@ def find(typed: str, nodes: Mapping[Path, Node]) -> Path:
     shortest = exact or [path for path in fits if len(path) == min(map(len, fits))]
     if len({path[1:] or path for path in shortest}) > 1:
         some = listed(map(key_for, shortest[:4]), "or")
-        raise BadInput(f'"{typed}" could be {some}{", among others" * bool(shortest[4:])}.')
+        raise BadInput(f'"{typed}" could be {some}{", among others" if shortest[4:] else ""}.')
     if not shortest:
         keys = (key_for(path[-2:]) for path in nodes)
         raise NotFound(f'There is nothing here called "{typed}".{suggestion(typed, keys)}')

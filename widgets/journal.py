@@ -4,7 +4,7 @@ import ipywidgets as w
 
 from decklog.api.campaign import Campaign
 from decklog.domain.notes import Note
-from decklog.render import html, prose
+from decklog.render import html, markdown_reader
 from decklog.render.text import escaped
 from decklog.story.journal import Evening
 from decklog.story.journal import Journal as Pages
@@ -82,7 +82,7 @@ class Journal(Part):
             controls += button(f"edit {note.n}", "Edit") + fold("Withdraw", warning + sure)
         return (
             f"<article>{paragraphs(byline, kind='faint')}"
-            f'<div class="prose">{prose.as_html(note.text)}</div>{figures}'
+            f'<div class="prose">{markdown_reader.as_html(note.text)}</div>{figures}'
             f'<div class="row">{controls}</div></article>'
         )
 

@@ -7,7 +7,7 @@ import ipywidgets as w
 from decklog.api.campaign import Campaign
 from decklog.domain.story.parts import Passage
 from decklog.domain.words import shortened
-from decklog.render import prose
+from decklog.render import markdown_reader
 from decklog.render.text import escaped
 from decklog.story.story import Story, in_words
 from decklog.widgets.controls import button, entry, menu, paper, paragraphs, row, text_box, tick
@@ -131,7 +131,9 @@ class Publishing(Part):
     def _passage(self, story: Story, passage: Passage) -> str:
         if passage.note:
             leave_out = button(f"hide {passage.key}", "Leave it out")
-            return f"<blockquote>{prose.as_html(passage.note.text)}{leave_out}</blockquote>"
+            return (
+                f"<blockquote>{markdown_reader.as_html(passage.note.text)}{leave_out}</blockquote>"
+            )
         if self._editing == passage.key:
             title, text = _wording(story, passage.key)
             box = text_box("text", "Your words", text)
@@ -139,7 +141,7 @@ class Publishing(Part):
         told = escaped(" ".join(each.text for each in passage.sentences))
         heading = f"<h4>{escaped(passage.title)}</h4>" * bool(passage.title)
         edit = button(f"edit {passage.key}", "Edit")
-        return f"{heading}{prose.as_html(passage.rewritten)}<p>{told} {edit}</p>"
+        return f"{heading}{markdown_reader.as_html(passage.rewritten)}<p>{told} {edit}</p>"
 
     def _form(self, story: Story, key: str, fields: str) -> str:
         restore = button(f"restore {key}", "Use Decklog's words") * (key in story.changed)

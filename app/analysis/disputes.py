@@ -1,7 +1,7 @@
 """The disputes in a log, each with its ruling."""
 
-from decklog.domain.campaign import read_event
 from decklog.domain.frozen import Frozen
+from decklog.domain.log.entries import read_event
 from decklog.domain.log.events import DisputeRaised, DisputeRuled
 from decklog.domain.narration.corrections import party
 from decklog.domain.words import sentence

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import Any
 
-from decklog.analysis.charted import Difference
-from decklog.analysis.presenting import Presentable, exactly, one_in, per_cent
 from decklog.analysis.proof import Step
+from decklog.analysis.results import Presentable, exactly, one_in, per_cent
+from decklog.analysis.sheet_changes import Difference
 from decklog.domain.chance.likelihood import TableRow
 from decklog.domain.frozen import Frozen
 from decklog.domain.log.events import Modifier
@@ -179,7 +179,8 @@ class Explanation(Presentable, kw_only=True):
                 (r.scores, r.meaning, exactly(r.chance), per_cent(r.chance)) for r in self.table
             )
             score = "Modified score" if any(m.value for m in self.modifiers) else "Shows"
-            sheet = Sheet("For each die" * self.each_die, (score, "Means", "Chance", "About"), rows)
+            title = "For each die" if self.each_die else ""
+            sheet = Sheet(title, (score, "Means", "Chance", "About"), rows)
             yield Grid(sheet, tuple(i for i, row in enumerate(self.table) if row.hits))
         if not self.odds:
             yield Text("There are too many dice here to count every outcome.")

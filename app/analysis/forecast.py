@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from random import Random
 from statistics import fmean, stdev
 
-from decklog.analysis.presenting import Presentable, per_cent
-from decklog.analysis.supposing import Supposition
+from decklog.analysis.results import Presentable, per_cent
+from decklog.analysis.what_if import Supposition
 from decklog.domain.errors import BadInput, Refused
 from decklog.domain.frozen import Frozen
 from decklog.domain.play.sandbox import Sandbox
@@ -66,8 +66,8 @@ class Forecast(Presentable):
                 "in nine games of ten"
             )
             mean = f"{name[0].upper()}{name[1:]}: {loss.mean:,.1f} on average"
-            yield Text(f"{mean}{spread * (self.runs >= _ENOUGH_FOR_A_RANGE)}.")
-        dealt = " What you cannot see was dealt afresh for each game." * self.dealt
+            yield Text(f"{mean}{spread if self.runs >= _ENOUGH_FOR_A_RANGE else ''}.")
+        dealt = " What you cannot see was dealt afresh for each game." if self.dealt else ""
         yield Text(
             f"The automaton played every side, and people may do better.{dealt} "
             f'The seed "{self.seed}" gives these figures again.'

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from fractions import Fraction
 
-from decklog.analysis.presenting import Presentable, one_in
+from decklog.analysis.results import Presentable, one_in
 from decklog.domain.frozen import Frozen
 from decklog.domain.narration.corrections import party
 from decklog.domain.words import counted, listed, side_title

@@ -7,11 +7,11 @@ from functools import partial
 from random import Random
 from typing import Any
 
-from decklog.analysis import charted
-from decklog.analysis.charted import Difference
-from decklog.analysis.presenting import Presentable, exactly, per_cent
+from decklog.analysis import sheet_changes
+from decklog.analysis.results import Presentable, exactly, per_cent
 from decklog.analysis.rolls import rule_named
-from decklog.analysis.supposing import Supposition
+from decklog.analysis.sheet_changes import Difference
+from decklog.analysis.what_if import Supposition
 from decklog.domain.campaign import Campaign
 from decklog.domain.chance.cards import Draw
 from decklog.domain.chance.dice import Faces, Throw
@@ -140,7 +140,7 @@ def preview(view: Campaign, seat: str, typed: Mapping[str, object], today: str) 
         raise Refused("Odds are worked out for the game's own orders, and not for free rolls.")
     giver = orders.acting_seat(view, seat)
     order = orders.check(view, giver, view.game.dated(giver, order, today)).order
-    game, before = view.game.current, charted.cells(view.game)
+    game, before = view.game.current, sheet_changes.cells(view.game)
     known = Supposition(view.game, seat, informed=seat == UMPIRE or not view.game.keeps_secrets())
 
     def upshot(whole: Game, dice: Source) -> Upshot:
@@ -156,7 +156,7 @@ def preview(view: Campaign, seat: str, typed: Mapping[str, object], today: str) 
     first, first_odds = _rehearse(worlds[0], view, giver, order, Generator(random)).first_odds()
     return _summed(words, found).but(
         trials=trials,
-        guesses=len(worlds) * (not known.informed),
+        guesses=0 if known.informed else len(worlds),
         unresolved=1 - sum(found.values(), Fraction(0)),
         first=first,
         first_odds=first_odds,
@@ -181,8 +181,10 @@ def at_a_glance(view: Campaign, seat: str, typed: Mapping[str, object], today: s
     good = ", ".join(
         f"{label} {float(p):.0%}" for label, p in chances if not (rule and label in rule.failures)
     )
-    each = f" on each of {len(rolled.faces)} dice" * (
-        rolled.reading == "each" and len(rolled.faces) > 1
+    each = (
+        f" on each of {len(rolled.faces)} dice"
+        if rolled.reading == "each" and len(rolled.faces) > 1
+        else ""
     )
     return good + each
 
@@ -206,14 +208,16 @@ def _rehearse(whole: Game, view: Campaign, giver: str, order: Order, dice: Sourc
     return source
 
 
-def _upshot(view: Campaign, seat: str, before: charted.Cells, rehearsal: _Rehearsal) -> Upshot:
+def _upshot(
+    view: Campaign, seat: str, before: sheet_changes.Cells, rehearsal: _Rehearsal
+) -> Upshot:
     game, news = view.game, set()
     for lane, event in rehearsal.declared:
         if isinstance(event, Fact) and belongs_to(seat, lane):
             telling = game.current.system.narrate(game.current.state, event)
             news |= {telling.text} if telling.weight is Weight.NEWS else set()
             game = game.evolved(event, view.systems)
-    return frozenset(news), tuple(charted.differences(before, charted.cells(game)))
+    return frozenset(news), tuple(sheet_changes.differences(before, sheet_changes.cells(game)))
 
 
 def _summed(order: str, odds: Mapping[Upshot, Fraction]) -> Preview:

@@ -5,14 +5,12 @@ from typing import NamedTuple
 
 from decklog.analysis.rolls import CHANCES, backwards
 from decklog.audit.second_throws import SecondThrows
-from decklog.domain.campaign import read_event
 from decklog.domain.chance.cards import card_name
 from decklog.domain.frozen import Frozen
 from decklog.domain.log import events, shares
-from decklog.domain.log.entries import FIRST_LINK, Entry, next_link
+from decklog.domain.log.entries import FIRST_LINK, Entry, heading, next_link, read_event
 from decklog.domain.log.signatures import is_signed
 from decklog.domain.narration.corrections import party
-from decklog.domain.play.history import heading
 from decklog.domain.play.transcript import spelling
 from decklog.service.logbook import Logbook
 
@@ -123,7 +121,7 @@ def _derivation(chance: events.Chance, left: Sequence[str]) -> Step:
         f"HMAC-SHA-256(seed, {k}) mod {chance.sides} = {face - 1}, so die {k + 1} shows {face}"
         for k, face in enumerate(faces[:_DICE_SHOWN])
     )
-    working += ["and so on for the rest"] * (len(faces) > _DICE_SHOWN)
+    working += ["and so on for the rest"] if len(faces) > _DICE_SHOWN else []
     return Step("The shares give these faces, and no others.", (*working,), faces == chance.faces)
 
 

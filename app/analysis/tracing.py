@@ -8,10 +8,10 @@ from decklog.domain.campaign import folds
 from decklog.domain.causes import Causes, PastEvent
 from decklog.domain.game import Game
 from decklog.domain.log import events
+from decklog.domain.log.events import SET_UP
 from decklog.domain.log.lanes import holds_only_notes
 from decklog.domain.play import free
 from decklog.domain.play.automaton import WHIM
-from decklog.domain.play.history import SET_UP
 from decklog.service.logbook import Logbook
 from decklog.store.snapshots import INTERVAL
 

@@ -5,12 +5,10 @@ from contextlib import suppress
 from hashlib import sha256
 from typing import Literal, NamedTuple
 
-from decklog.domain.campaign import read_event
 from decklog.domain.log import events
-from decklog.domain.log.entries import Entry
+from decklog.domain.log.entries import Entry, heading, read_event
 from decklog.domain.log.events import SignedRequest
 from decklog.domain.log.lanes import PLAYER
-from decklog.domain.play.history import heading
 from decklog.service.logbook import Logbook
 from decklog.store.application import Conflict, Database
 from decklog.store.files import user_folder

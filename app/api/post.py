@@ -8,13 +8,12 @@ from warnings import warn
 
 import msgspec
 
-from decklog.domain.campaign import read_event
 from decklog.domain.errors import Advice, BadInput, DecklogError, OutOfDate, Refused
 from decklog.domain.frozen import Frozen
 from decklog.domain.log.canonical import canonical
+from decklog.domain.log.entries import heading, read_event
 from decklog.domain.log.lanes import PLAYER, UMPIRE
 from decklog.domain.play import orders
-from decklog.domain.play.history import heading
 from decklog.importers.files import LARGEST, read_text
 from decklog.service import commands
 from decklog.service.backend import Backend, LocalBackend

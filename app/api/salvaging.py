@@ -8,7 +8,7 @@ from warnings import warn
 from decklog.api.auditing import audit_spool
 from decklog.audit import Audit
 from decklog.domain.errors import Advice, BadInput
-from decklog.domain.play.history import heading
+from decklog.domain.log.entries import heading
 from decklog.domain.progress import Progress
 from decklog.domain.system import Systems
 from decklog.domain.words import counted

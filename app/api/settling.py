@@ -5,10 +5,10 @@ from pathlib import Path
 from warnings import warn
 
 from decklog.analysis.disputes import Dispute, disputes_in
-from decklog.analysis.explaining import explain
+from decklog.analysis.explain import explain
 from decklog.analysis.explanation import Explanation
-from decklog.analysis.ledger import luck_of
 from decklog.analysis.luck import Luck
+from decklog.analysis.luck_tests import luck_of
 from decklog.analysis.rolls import find_rolls
 from decklog.api.results import Written
 from decklog.api.seat import Seat, spoken_answer

@@ -32,7 +32,7 @@ def print_game(
     game: Game, public: Game, seat: str, when: str, path: str | Path, wanted: Wanted
 ) -> Path:
     """`game` is as the seat knows it, and `public` as anyone may."""
-    from decklog.render.stationery import Booklet, pages
+    from decklog.render.printouts import Booklet, pages
 
     if Path(path).suffix.lower() != ".pdf":
         raise BadInput(f"The sheets are a PDF, so the name must end in .pdf, unlike {path}.")

@@ -9,7 +9,7 @@ from typing import Any, Self
 from decklog.analysis import forecast as forecasts
 from decklog.analysis.forecast import Forecast
 from decklog.analysis.preview import Preview, preview
-from decklog.analysis.supposing import Supposition, suppose
+from decklog.analysis.what_if import Supposition, suppose
 from decklog.api.drafts import load_scenario
 from decklog.api.seat import Seat, as_typed, campaign_dice
 from decklog.domain.chance.sources import Script

@@ -8,16 +8,14 @@ import msgspec
 from decklog.audit.chain import ChainCheck
 from decklog.audit.dice import DiceCheck
 from decklog.audit.findings import Audit, Findings
-from decklog.audit.listing import Listing
+from decklog.audit.remarks import Remarks
 from decklog.audit.rules import RulesCheck
 from decklog.audit.second_throws import SecondThrows
-from decklog.domain.campaign import read_event
 from decklog.domain.errors import BadEntry, DecklogError
 from decklog.domain.log import events
-from decklog.domain.log.entries import Entry
+from decklog.domain.log.entries import Entry, heading, read_event
 from decklog.domain.log.lanes import OPEN
 from decklog.domain.log.receipts import Receipt
-from decklog.domain.play.history import heading
 from decklog.domain.system import Systems
 from decklog.store.rows import DamagedRow
 
@@ -65,7 +63,7 @@ class _Auditor:
     ) -> None:
         self.findings = Findings()
         self._targets = targets
-        self._listing = Listing(self.findings)
+        self._listing = Remarks(self.findings)
         self._second_throws = SecondThrows()
         self._systems = systems
         self._receipts = receipts

@@ -3,11 +3,10 @@
 from datetime import datetime, timedelta
 
 from decklog.audit.findings import Fault, Findings
-from decklog.domain.campaign import read_event
 from decklog.domain.errors import BadEntry
 from decklog.domain.log import events
 from decklog.domain.log.canonical import canonical_fields
-from decklog.domain.log.entries import FIRST_LINK, FORMAT, SALT_BYTES, Entry, next_link
+from decklog.domain.log.entries import FIRST_LINK, FORMAT, SALT_BYTES, Entry, next_link, read_event
 from decklog.domain.log.lanes import OPEN
 from decklog.domain.log.shares import is_hex
 

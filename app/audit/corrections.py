@@ -9,11 +9,11 @@ from decklog.domain import overrides
 from decklog.domain.campaign import Campaign
 from decklog.domain.errors import DecklogError
 from decklog.domain.log import events
-from decklog.domain.log.entries import Entry
+from decklog.domain.log.entries import Entry, heading
 from decklog.domain.log.events import Correction
 from decklog.domain.log.lanes import OPEN, owner_of
 from decklog.domain.play import changes, corrections, disputes
-from decklog.domain.play.history import History, begins_later, check_rewind, heading
+from decklog.domain.play.history import History, begins_later, check_rewind
 from decklog.domain.play.views import Views
 from decklog.domain.schema import plain
 

@@ -12,7 +12,7 @@ PROBLEMS_SHOWN = 20
 def entries_named(ns: Sequence[int]) -> str:
     named = [
         *map(str, ns[:PROBLEMS_SHOWN]),
-        *[f"{len(ns) - PROBLEMS_SHOWN:,} more"] * bool(ns[PROBLEMS_SHOWN:]),
+        *([f"{len(ns) - PROBLEMS_SHOWN:,} more"] if ns[PROBLEMS_SHOWN:] else []),
     ]
     return f"{'entries' if ns[1:] else 'entry'} {listed(named)}"
 
@@ -85,7 +85,7 @@ class Audit(Frozen):
             sealed = f", of which {self.sealed:,} sealed" if self.sealed else ""
             skipped = f"; {self.not_rerun:,} not re-run" if self.not_rerun else ""
             yield f"Chain: {counted(self.entries, 'entry', 'entries')}{sealed}."
-            typed = f" ({entries_named(self.typed_in)})" * bool(self.typed_in)
+            typed = f" ({entries_named(self.typed_in)})" if self.typed_in else ""
             yield f"Throws and cards: {self.fair:,} fair, {self.typed:,} typed in{typed}."
             yield f"Rules: {counted(self.rerun, 'order')} re-run{skipped}."
         yield from self.remarks

@@ -6,19 +6,19 @@ Only this shows that the rules called for those throws, and gave those results.
 import msgspec
 
 from decklog.audit.corrections import CorrectionsCheck, Proceeding, Targets
-from decklog.audit.fair_only import FairOnlyCheck
+from decklog.audit.dice import FairOnlyCheck
 from decklog.audit.findings import Fault, Findings
-from decklog.audit.journal import JournalCheck
+from decklog.audit.notes import NotesCheck
 from decklog.domain.campaign import Campaign
 from decklog.domain.chance.table import Pause
 from decklog.domain.errors import DecklogError
 from decklog.domain.log import events
 from decklog.domain.log.entries import Entry
+from decklog.domain.log.events import SET_UP
 from decklog.domain.log.lanes import OPEN, UMPIRE, holds_only_notes, notes_lane, owner_of
 from decklog.domain.narration.lines import chance_text
 from decklog.domain.play import free, orders
 from decklog.domain.play.automaton import WHIM
-from decklog.domain.play.history import SET_UP
 from decklog.domain.play.transcript import Diverged, OrderRecord, Recorded, Transcript
 from decklog.domain.play.views import Views
 from decklog.domain.system import Order, Systems
@@ -35,7 +35,7 @@ class RulesCheck:
         self._findings = findings
         self._targets = Targets(targets)
         self._corrections = CorrectionsCheck(self._targets)
-        self._journal = JournalCheck()
+        self._journal = NotesCheck()
         campaign = Campaign.begin(first, systems)
         started = campaign.read(first)
         assert isinstance(started, events.CampaignStarted)

@@ -11,12 +11,10 @@ from collections.abc import Iterable, Iterator
 from typing import Self
 
 from decklog.audit.findings import entries_named
-from decklog.domain.campaign import read_event
 from decklog.domain.log import events
-from decklog.domain.log.entries import Entry
+from decklog.domain.log.entries import Entry, heading, read_event
 from decklog.domain.log.events import SignedRequest
 from decklog.domain.log.shares import HOST
-from decklog.domain.play.history import heading
 
 _KINDS = (
     "order.paused",

@@ -9,7 +9,7 @@ from typing import TextIO
 
 import msgspec
 
-from decklog.analysis.presenting import Presentable
+from decklog.analysis.results import Presentable
 from decklog.analysis.rolls import CHANCES, ROUTINE
 from decklog.api.campaign import Campaign
 from decklog.api.results import Written

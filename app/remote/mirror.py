@@ -9,13 +9,11 @@ from collections.abc import Iterator
 from hashlib import sha256
 from pathlib import Path
 
-from decklog.domain.campaign import read_event
 from decklog.domain.errors import BadInput, Refused, StoreError
-from decklog.domain.log.entries import FIRST_LINK, Entry, next_link
+from decklog.domain.log.entries import FIRST_LINK, Entry, heading, next_link, read_event
 from decklog.domain.log.events import LanesOpened
 from decklog.domain.log.lanes import OPEN
 from decklog.domain.log.receipts import Receipt
-from decklog.domain.play.history import heading
 from decklog.domain.system import Systems
 from decklog.remote.connection import Connection
 from decklog.remote.wire import (

@@ -118,9 +118,9 @@ def _html(block: Block) -> str:
         case Grid():
             return html.table(block.sheet, block.marked)
         case Prose():
-            from decklog.render import prose  # Its parser would slow the start of every command.
+            from decklog.render import markdown_reader
 
-            words = f'<div class="prose">{prose.as_html(block.markdown)}</div>'
+            words = f'<div class="prose">{markdown_reader.as_html(block.markdown)}</div>'
             return f'<p class="byline">{escaped(block.byline)}</p>{words}'
         case Photo():
             picture, caption = html.photograph(block.jpeg, block.caption), block.caption
@@ -146,7 +146,7 @@ def _lines(block: Block) -> Iterator[str]:
                 wrapped = textwrap.wrap(line, _COLUMNS - 4, break_long_words=False)
                 yield from [f"    {part}" for part in wrapped] or [""]
         case Photo():
-            yield f"    [Photograph {block.n}{f': {block.caption}' * bool(block.caption)}]"
+            yield f"    [Photograph {block.n}{f': {block.caption}' if block.caption else ''}]"
         case Grid():
             yield from _grid(block.sheet.without_blank_columns(), block.marked)
         case Chart():
@@ -154,7 +154,7 @@ def _lines(block: Block) -> Iterator[str]:
 
 
 def _grid(sheet: Sheet, marked: tuple[int, ...]) -> Iterator[str]:
-    yield from [sheet.title] * bool(sheet.title)
+    yield from ([sheet.title] if sheet.title else [])
     for i, row in enumerate(in_columns((sheet.columns, *sheet.rows)), start=-1):
         for n, line in enumerate(row):
             yield f"  {line}  {_MARK if i in marked and n == 0 else ''}".rstrip()

@@ -76,7 +76,7 @@ def scans(scenes: Iterable[Scene]) -> str:
         f'href="{_address(scan)}"/>'
         for scan in found
     )
-    return f'<svg class="scans" aria-hidden="true"><defs>{images}</defs></svg>' * bool(images)
+    return f'<svg class="scans" aria-hidden="true"><defs>{images}</defs></svg>' if images else ""
 
 
 def board_layer(scene: Scene, pixels: int) -> str:
@@ -101,7 +101,7 @@ def _document(
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height:.1f}" '
         f'role="img" aria-label="{escaped(description)}" font-family="{style.FONT}">'
     )
-    yield f'<rect width="{width}" height="{height:.1f}" fill="{style.SEA}"/>' * sea
+    yield f'<rect width="{width}" height="{height:.1f}" fill="{style.SEA}"/>' if sea else ""
     yield from (_shape(shape, frame, linked) for shape in shapes)
     yield from _labels(shapes, frame)
     yield "</svg>"
@@ -175,7 +175,7 @@ def _unit(unit: Unit, frame: Frame) -> str:
         "burning": f'<circle r="22" fill="{style.FIRE}"/>',
         "lost": f'<path d="M-28-28L28 28M-28 28L28-28" {stroke}/>',
     }.get(unit.condition, "")
-    extra += style.EMBLEMS[unit.side % len(style.EMBLEMS)] * (unit.condition != "lost")
+    extra += "" if unit.condition == "lost" else style.EMBLEMS[unit.side % len(style.EMBLEMS)]
     return (
         f'<g transform="translate({x:.1f} {y:.1f}) rotate({unit.heading - 90}) scale({size:.3f})">'
         f"<title>{escaped(unit.name)}: {unit.condition}</title>"

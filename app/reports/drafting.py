@@ -6,14 +6,14 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 
 from decklog.analysis.luck import COUNTING, UNUSUAL
-from decklog.analysis.presenting import one_in
+from decklog.analysis.results import one_in
 from decklog.analysis.rolls import CHANCES
 from decklog.domain.dates import spelt_out
 from decklog.domain.narration.corrections import party
 from decklog.domain.notes import Note, Photograph
 from decklog.domain.story import parts
 from decklog.domain.words import counted
-from decklog.render import prose
+from decklog.render import markdown_reader
 from decklog.render.scores import ScoreChart
 from decklog.render.text import printable
 from decklog.reports import manuscript as ms
@@ -115,7 +115,9 @@ class ReportDraft:
             ms.Illustration(self.images.add(f"photograph-{each.n}", each.jpeg), each.caption)
             for each in photographs
         )
-        return ms.OwnWords(text, prose.as_tree(text), byline, figures, self._source(entries))
+        return ms.OwnWords(
+            text, markdown_reader.as_tree(text), byline, figures, self._source(entries)
+        )
 
     # What follows it
 

@@ -4,7 +4,7 @@ Users' own templates rely on these names, which docs/reports.md lists.
 """
 
 from decklog.domain.frozen import Frozen
-from decklog.render.prose import Node
+from decklog.render.markdown_reader import Node
 
 
 class Span(Frozen):

@@ -5,7 +5,7 @@ import re
 import msgspec
 
 from decklog.render import typeset
-from decklog.render.prose import Node
+from decklog.render.markdown_reader import Node
 from decklog.render.text import printable
 from decklog.reports.drafting import ReportDraft
 from decklog.reports.manuscript import AuditSection

@@ -10,7 +10,7 @@ import msgspec
 from markupsafe import Markup
 
 from decklog.domain.scene import around
-from decklog.render import prose, svg
+from decklog.render import markdown_reader, svg
 from decklog.render.text import escaped, printable
 from decklog.reports.drafting import ReportDraft
 from decklog.reports.images import PIXELS
@@ -45,7 +45,7 @@ def as_html(report: Report, templates: Templates) -> bytes:
 
 
 def _prose(own: OwnWords) -> Markup:
-    return Markup(prose.as_html(own.markdown))
+    return Markup(markdown_reader.as_html(own.markdown))
 
 
 def _policy(script: str) -> str:

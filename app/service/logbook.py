@@ -6,16 +6,15 @@ from functools import partial
 from typing import NamedTuple
 
 from decklog.domain import notes
-from decklog.domain.campaign import Campaign, folds, read_event
+from decklog.domain.campaign import Campaign, folds
 from decklog.domain.errors import BadEntry, StoreError
-from decklog.domain.log.entries import Entry
+from decklog.domain.log.entries import Entry, heading, read_event
 from decklog.domain.log.events import NoteChanged
 from decklog.domain.log.lanes import PLAYER, UMPIRE, belongs_to, owner_of
 from decklog.domain.narration import lines as narration
 from decklog.domain.narration.lines import Line
 from decklog.domain.narration.notes import superseded
 from decklog.domain.notes import REVISIONS
-from decklog.domain.play.history import heading
 from decklog.domain.play.referee import Drafted
 from decklog.domain.play.views import Views
 from decklog.domain.system import Systems, Weight

@@ -6,8 +6,7 @@ from contextlib import suppress
 
 from decklog.domain.dates import date_of
 from decklog.domain.errors import BadInput
-from decklog.domain.log.entries import Entry
-from decklog.domain.play.history import heading
+from decklog.domain.log.entries import Entry, heading
 from decklog.store.application import Database
 from decklog.store.rows import CampaignListing, Opening, StreamRow
 from decklog.store.sqlite import POLL

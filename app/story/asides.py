@@ -6,10 +6,9 @@ from decklog.analysis.rolls import CHANCES
 from decklog.domain.chance.cards import card_name
 from decklog.domain.game import Game
 from decklog.domain.log import events
-from decklog.domain.log.events import DisputeRaised, DisputeRuled
+from decklog.domain.log.events import SET_UP, DisputeRaised, DisputeRuled
 from decklog.domain.log.lanes import PLAYER
 from decklog.domain.narration.corrections import party
-from decklog.domain.play.history import SET_UP
 from decklog.domain.story.parts import Loss, Passage, Sentence
 from decklog.domain.story.voice import agreeing, quoted
 from decklog.domain.words import listed, sentence, shortened

@@ -7,7 +7,7 @@ from typing import Any
 
 import msgspec
 
-from decklog.analysis.presenting import Presentable
+from decklog.analysis.results import Presentable
 from decklog.domain.frozen import Frozen
 from decklog.domain.log.lanes import PLAYER, seat_title
 from decklog.domain.notes import Note

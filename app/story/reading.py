@@ -7,17 +7,17 @@ from functools import partial
 from itertools import groupby
 from typing import Any
 
-from decklog.domain.campaign import Campaign, folds, read_event
+from decklog.domain.campaign import Campaign, folds
 from decklog.domain.chance.cards import cards_left
 from decklog.domain.errors import Refused
 from decklog.domain.game import Game
 from decklog.domain.log import events
+from decklog.domain.log.entries import heading, read_event
 from decklog.domain.log.events import Fact
 from decklog.domain.log.lanes import PLAYER, UMPIRE, belongs_to, holds_only_notes
 from decklog.domain.narration.lines import Line
 from decklog.domain.play import free
 from decklog.domain.play.automaton import WHIM
-from decklog.domain.play.history import heading
 from decklog.domain.story.parts import Chapter, Passage, say
 from decklog.domain.story.steps import StoryStep, facts_in
 from decklog.domain.story.teller import Storyteller

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import Any, NamedTuple
 
-from decklog.analysis.presenting import Presentable
+from decklog.analysis.results import Presentable
 from decklog.domain import notes
 from decklog.domain.errors import NotFound
 from decklog.domain.log.lanes import PLAYER, UMPIRE

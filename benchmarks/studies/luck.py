@@ -7,7 +7,7 @@ import sys
 
 from joblib import Parallel, delayed
 
-from decklog.analysis.ledger import Ledger
+from decklog.analysis.luck_tests import Ledger
 from decklog.systems import installed
 from tests.disputes import study
 

@@ -168,7 +168,7 @@ def parse_faces(text: str, count: int, sides: int) -> Faces:
     words = re.findall(r"[^\s,+]+", text)
     for word in words:
         if not (re.fullmatch(r"[0-9]{1,9}", word) and 1 <= int(word) <= sides):
-            each = " Type each die, and not their total." * (len(words) == 1 < count)
+            each = " Type each die, and not their total." if len(words) == 1 < count else ""
             raise BadInput(f"A d{sides} cannot show {word[:20]}: its faces are 1 to {sides}.{each}")
     if len(words) != count:
         raise BadInput(

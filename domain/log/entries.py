@@ -1,10 +1,15 @@
 """An entry is an event with its place in the hash chain."""
 
+import operator
+from functools import cache, reduce
 from hashlib import sha256
 
 import msgspec
 
+from decklog.domain.errors import BadEntry
 from decklog.domain.frozen import Frozen
+from decklog.domain.log import events
+from decklog.domain.log.events import Event
 
 FORMAT = 1
 FIRST_LINK = "00" * 32
@@ -57,3 +62,32 @@ def digest_of(salt: bytes, event: bytes) -> bytes:
 
 def next_link(link: str, digest: bytes, lane: str) -> str:
     return sha256(bytes.fromhex(link) + digest + lane.encode()).hexdigest()
+
+
+class Heading(Frozen):
+    """The little of an event that can be read without knowing its system."""
+
+    kind: str = ""
+    cause: int = 0
+    time: str = ""
+
+
+_HEADING = msgspec.json.Decoder(Heading)
+
+
+def heading(entry: Entry) -> Heading:
+    return Heading() if entry.is_sealed else _HEADING.decode(entry.event)
+
+
+def read_event(entry: Entry, facts: tuple[type[events.Fact], ...] = ()) -> Event:
+    """The event in an entry. Only the core's kinds and those of `facts` are ever constructed."""
+    try:
+        return _decoder(facts).decode(entry.event)
+    except msgspec.DecodeError as fault:
+        why = f"It cannot be read ({fault}). It is damaged, or was written by a newer Decklog."
+        raise BadEntry(entry.n, why) from None
+
+
+@cache
+def _decoder(facts: tuple[type[events.Fact], ...]) -> "msgspec.json.Decoder[Event]":
+    return msgspec.json.Decoder(reduce(operator.or_, (*events.CORE_EVENTS, *facts)))

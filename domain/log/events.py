@@ -11,6 +11,8 @@ from decklog.domain.frozen import Frozen
 DiceMode = Literal["fair", "table"]
 CampaignDice = Literal["fair", "table", "fair-only"]
 """A campaign's usual dice. Any order may ask for the other kind, unless they are fair only."""
+SET_UP = 1
+"""The `cause` of a campaign's opening facts."""
 FAIR_ONLY: Final = "fair-only"
 Wanted = Literal["dice", "card", "choice", "witness"]
 Reading = Literal["sum", "each", "highest", "difference"]

@@ -38,7 +38,7 @@ def in_words(before: Campaign, event: events.Event) -> str:
                 f"The request is {'withdrawn' if withdrawn else 'declined'} by {party(event.by)}."
             )
         case events.CampaignRewound():
-            mending = f", to put right entry {event.mistyped}" * bool(event.mistyped)
+            mending = f", to put right entry {event.mistyped}" if event.mistyped else ""
             return f"Play goes back to entry {event.to}{mending}. {_because(event.reason)}"
         case events.StateCorrected():
             changes = _changes(before.game.current.state, event.changes)

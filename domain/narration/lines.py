@@ -218,9 +218,10 @@ def _housekeeping(event: events.Event) -> str:
 
 def _order(before: Campaign, given: events.OrderGiven) -> Telling:
     text = order_in_words(before.game, given.order)
-    hand = "automaton" if given.automaton else given.player * (given.player != given.by)
+    player = "" if given.player == given.by else given.player
+    hand = "automaton" if given.automaton else player
     who = "Order" if given.by == PLAYER else seat_title(given.by)
-    return Telling(sentence(f"{who}{f' ({hand})' * bool(hand)}: {text}"))
+    return Telling(sentence(f"{who} ({hand}): {text}" if hand else f"{who}: {text}"))
 
 
 def chance_text(event: events.Chance) -> str:

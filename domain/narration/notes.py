@@ -16,7 +16,8 @@ def in_words(event: events.Journalled, lane: str) -> Telling:
         verb = _ALTERED[event.alteration]
         return Telling(f"A part of the story, {event.key}, is {verb} by {party(event.by)}.")
     writer = event.player or event.by
-    by, label = f" by {writer}" * (writer != PLAYER), "Note" if lane == OPEN else "Private note"
+    by = "" if writer == PLAYER else f" by {writer}"
+    label = "Note" if lane == OPEN else "Private note"
     match event:
         case events.NoteWritten():
             return Telling(f"{label}{by}{_saying(event.text)}", Weight.NEWS)

@@ -10,12 +10,11 @@ from decklog.domain.chance.cards import parse_card
 from decklog.domain.chance.dice import parse_faces
 from decklog.domain.errors import BadInput, Refused
 from decklog.domain.log import events
-from decklog.domain.log.entries import Entry
+from decklog.domain.log.entries import Entry, heading
 from decklog.domain.log.events import AnswerGiven, Correction, Question
 from decklog.domain.log.lanes import OPEN, PLAYER, UMPIRE, owner_of
-from decklog.domain.narration import corrections
 from decklog.domain.play import changes
-from decklog.domain.play.history import History, check_rewind, heading, record_of
+from decklog.domain.play.history import History, check_rewind, record_of
 from decklog.domain.play.referee import Referee, check_text
 from decklog.domain.play.transcript import OrderRecord, spelling
 from decklog.domain.words import listed
@@ -56,7 +55,7 @@ class Corrections:
             value = _read(text, chance)
         except BadInput as fault:
             which = f" That is for entry {entry.n}, the latest typed. For another, add --entry N."
-            raise BadInput(f"{fault}{which * (n is None)}") from None
+            raise BadInput(f"{fault}{which if n is None else ''}") from None
         if value == _as_typed(chance):
             raise Refused(f"Entry {entry.n} already shows {value}.")
         correction = Correction(reason, to=chance.cause - 1, mistyped=entry.n, value=value)
@@ -115,10 +114,7 @@ class Corrections:
         if proposal and proposal.correction.but(reason="") == correction.but(reason=""):
             self.consent(agree=True)
         elif proposal:
-            raise Refused(
-                f"The request at entry {proposal.n}, to "
-                f"{corrections.action(self._view, proposal.correction)}, needs an answer first."
-            )
+            raise Refused(f"The request at entry {proposal.n} needs an answer first.")
         else:
             self._rehearse(correction)
             self._referee.write(events.CorrectionProposed(self._seat, correction), OPEN)

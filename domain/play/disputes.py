@@ -29,7 +29,7 @@ def check(campaign: Campaign, event: DisputeRaised | DisputeRuled) -> None:
     dispute = next((each for each in campaign.disputes if each.n == event.dispute), None)
     if dispute is None:
         others = listed(each.n for each in campaign.disputes)
-        hint = f" Those that are open were raised at: {others}." * bool(others)
+        hint = f" Those that are open were raised at: {others}." if others else ""
         raise Refused(f"No open dispute was raised at entry {event.dispute}.{hint}")
     if not authority and event.upheld == (event.by == dispute.by):
         raise Refused(

@@ -3,18 +3,13 @@
 from collections.abc import Iterator
 from typing import Protocol
 
-import msgspec
-
 from decklog.domain.campaign import Campaign
 from decklog.domain.errors import Refused
-from decklog.domain.frozen import Frozen
-from decklog.domain.log.entries import Entry
+from decklog.domain.log.entries import Entry, Heading, heading
+from decklog.domain.log.events import SET_UP
 from decklog.domain.log.lanes import UMPIRE
 from decklog.domain.play.referee import order_record
 from decklog.domain.play.transcript import OrderRecord
-
-SET_UP = 1
-"""The `cause` of a campaign's opening facts."""
 
 
 class History(Protocol):
@@ -23,21 +18,8 @@ class History(Protocol):
     def entries(self, after: int = 0, through: int | None = None) -> Iterator[Entry]: ...
 
 
-class Heading(Frozen):
-    """The little of an event that can be read without knowing its system."""
-
-    kind: str = ""
-    cause: int = 0
-    time: str = ""
-
-
-_HEADING = msgspec.json.Decoder(Heading)
 _FRESH_STARTS = ("order.given", "campaign.rewound", "state.corrected", "rules.amended")
 _WAITS = ("order.paused", "chance.requested")
-
-
-def heading(entry: Entry) -> Heading:
-    return Heading() if entry.is_sealed else _HEADING.decode(entry.event)
 
 
 def order_around(history: History, n: int) -> tuple[int, int] | None:

@@ -174,7 +174,7 @@ class Referee:
                 f"Nothing can be typed in: the dice are waiting for {waiting.seat} to witness."
             )
         if waiting.question is None:
-            how = f" Answer --as {waiting.seat}." * (seat == PLAYER)
+            how = f" Answer --as {waiting.seat}." if seat == PLAYER else ""
             raise Refused(f"Only {waiting.seat} can see this question.{how}")
         answer = AnswerGiven(waiting.seat if seat == PLAYER else seat, text)
         self._run(answer, by_token=bool(self._world.player))

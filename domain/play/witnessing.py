@@ -3,11 +3,11 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from decklog.domain.campaign import Campaign, read_event
+from decklog.domain.campaign import Campaign
 from decklog.domain.chance.cards import PACK
 from decklog.domain.errors import BadInput, OutOfDate, Refused
 from decklog.domain.log.canonical import LARGEST_INTEGER
-from decklog.domain.log.entries import Entry
+from decklog.domain.log.entries import Entry, read_event
 from decklog.domain.log.events import (
     CardDrawn,
     Chance,

@@ -3,14 +3,12 @@
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from math import prod
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 from decklog.domain.frozen import Frozen
+from decklog.domain.notes import Note
 from decklog.domain.story.steps import Cited, StoryStep, entries_of
 from decklog.domain.words import sentence
-
-if TYPE_CHECKING:
-    from decklog.domain.notes import Note
 
 
 class Loss(Frozen):
@@ -84,7 +82,7 @@ class Passage(Frozen):
     """The player's own words, in Markdown, which come before any `sentences`."""
     stands_for: tuple[int, ...] = ()
     """The entries that those words replace the telling of, and then that of the edit."""
-    note: "Note | None" = None
+    note: Note | None = None
 
 
 class Chapter(Frozen):

@@ -45,7 +45,8 @@ class Storyteller(ABC, Generic[S]):
 
     def lead(self, ours: int, theirs: int) -> str:
         """How far a side is ahead, as a phrase to end a sentence with."""
-        return f"by {ours:,}{f' {self.measure}' * (ours != 1)} to {theirs:,}"
+        measure = "" if ours == 1 else f" {self.measure}"
+        return f"by {ours:,}{measure} to {theirs:,}"
 
     def side_name(self, view: S, side: str) -> str:
         """As it is written within a sentence, such as `the Allies`."""

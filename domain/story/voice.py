@@ -40,7 +40,7 @@ def number(value: int) -> str:
     """`no`, `one`, `thirty-eight`, `1,200`."""
     if 20 <= value < 100:
         tens, units = divmod(value, 10)
-        return _TENS[tens - 2] + f"-{_UNITS[units]}" * bool(units)
+        return _TENS[tens - 2] + (f"-{_UNITS[units]}" if units else "")
     return _UNITS[value] if 0 <= value < 20 else f"{value:,}"
 
 

@@ -3,7 +3,7 @@
 from functools import cache
 from random import Random
 
-from decklog.analysis.ledger import Ledger
+from decklog.analysis.luck_tests import Ledger
 from decklog.domain.chance.dice import Total
 from decklog.domain.game import Game
 from decklog.domain.play.sandbox import Sandbox

@@ -3,8 +3,7 @@ from fractions import Fraction
 import pytest
 from scipy import stats
 
-from decklog.analysis.ledger import Ledger
-from decklog.analysis.tallies import Tally
+from decklog.analysis.luck_tests import Ledger, Tally
 from decklog.systems import installed
 from tests.disputes import study
 

@@ -19,7 +19,7 @@ from decklog.domain.chance import cards, dice
 from decklog.domain.chance.notation import Notation
 from decklog.domain.log.receipts import Receipt
 from decklog.importers import figures, geojson, scenarios, tables
-from decklog.render import bbcode, markdown, prose
+from decklog.render import bbcode, markdown, markdown_reader
 from decklog.systems import installed
 from tests.audit.forgery import Forgery
 
@@ -66,8 +66,8 @@ def note(data):
     """A byte above 127 stands for a piece of markup, or for a word that must not be lost."""
     parts = (chr(byte) if byte < 128 else MARKUP[byte % len(MARKUP)] for byte in data)
     text = "".join(f"Zq{n}z" if part == "WORD" else part for n, part in enumerate(parts))[:100_000]
-    tree = prose.as_tree(text)
-    page, post, forum = prose.as_html(text), markdown.written(tree), bbcode.written(tree)
+    tree = markdown_reader.as_tree(text)
+    page, post, forum = markdown_reader.as_html(text), markdown.written(tree), bbcode.written(tree)
     blog = BLOG.render(post)
     for shown in (page, post, forum, blog):
         assert set(re.findall(r"Zq\d+z", text)) <= set(re.findall(r"Zq\d+z", shown))

@@ -6,7 +6,7 @@ import sys
 import pytest
 from pypdf import PdfReader
 
-from decklog.render import bbcode, markdown, prose
+from decklog.render import bbcode, markdown, markdown_reader
 from decklog.render.columns import in_columns
 from decklog.widgets.journal import Journal
 
@@ -16,8 +16,8 @@ SHORT_ROWS = "|a" * 250 + "\n" + "|-" * 250 + "\n" + "a\n" * 250
 
 
 def in_each_format(text):
-    tree = prose.as_tree(text)
-    return prose.as_html(text), markdown.written(tree), bbcode.written(tree)
+    tree = markdown_reader.as_tree(text)
+    return markdown_reader.as_html(text), markdown.written(tree), bbcode.written(tree)
 
 
 def calls_made_by(function, *arguments):
@@ -60,7 +60,7 @@ def test_no_word_is_lost(text):
 
 
 def test_only_the_block_that_cannot_be_shown_is_plain_and_it_is_still_text():
-    page = prose.as_html(f"*Before*\n\n{STARS}\n<b>\n\n**After**")
+    page = markdown_reader.as_html(f"*Before*\n\n{STARS}\n<b>\n\n**After**")
     assert page == (
         f"<p><em>Before</em></p>\n<p>{STARS}<br />\n&lt;b&gt;</p>\n<p><strong>After</strong></p>\n"
     )
@@ -79,7 +79,7 @@ def test_only_the_block_that_cannot_be_shown_is_plain_and_it_is_still_text():
     ids=["lists", "lazy lines", "short row", "empty cells", "language", "reference"],
 )
 def test_ordinary_markdown_is_still_markdown(text, markup):
-    page = prose.as_html(text)
+    page = markdown_reader.as_html(text)
     assert markup in page
     assert "[map]" not in page
 
@@ -99,7 +99,7 @@ def test_nothing_that_is_typed_once_is_written_out_many_times(text):
 
 
 def test_four_times_as_many_quotations_are_about_four_times_the_work():
-    few, many = (calls_made_by(prose.as_html, "> # a\nb\n" * n) for n in (100, 400))
+    few, many = (calls_made_by(markdown_reader.as_html, "> # a\nb\n" * n) for n in (100, 400))
     assert many < 5 * few
 
 
@@ -115,11 +115,11 @@ def test_a_long_cell_does_not_lengthen_every_row():
 
 
 def test_an_entity_cannot_spell_a_control_character():
-    assert prose.as_html("a&#x202e;b") == "<p>a\N{REPLACEMENT CHARACTER}b</p>\n"
+    assert markdown_reader.as_html("a&#x202e;b") == "<p>a\N{REPLACEMENT CHARACTER}b</p>\n"
 
 
 def test_a_list_in_bbcode_keeps_its_first_number():
-    assert bbcode.written(prose.as_tree("1941. A bad year.")) == "1941. A bad year."
+    assert bbcode.written(markdown_reader.as_tree("1941. A bad year.")) == "1941. A bad year."
 
 
 @pytest.fixture

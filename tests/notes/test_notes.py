@@ -6,7 +6,7 @@ import pytest
 import decklog
 from decklog import BadInput, NotFound, Refused
 from decklog.domain import notes
-from decklog.render.prose import as_html
+from decklog.render.markdown_reader import as_html
 from decklog.service import commands, host
 from tests.audit.forgery import Forgery
 from tests.notes.camera import snapshot

@@ -12,7 +12,7 @@ from PIL import Image
 from pypdf import PdfReader
 
 import decklog
-from decklog.render import markdown, prose
+from decklog.render import markdown, markdown_reader
 from decklog.reports.drafting import ReportDraft
 from decklog.reports.gathering import ReportOptions, gather
 
@@ -109,7 +109,9 @@ def test_no_text_can_begin_a_block_or_part_a_cell_in_markdown(text):
 
 def test_a_note_reads_the_same_after_it_is_written_out_again():
     note = "*a* **b** ~~c~~\nd\n\n> e\n\n3. f\n4. g\n\n| h | i |\n|-|-|\n| j \\| k | l |"
-    assert prose.as_html(markdown.written(prose.as_tree(note))) == prose.as_html(note)
+    assert markdown_reader.as_html(
+        markdown.written(markdown_reader.as_tree(note))
+    ) == markdown_reader.as_html(note)
 
 
 def test_a_note_of_any_shape_can_be_printed(store):

@@ -7,7 +7,7 @@ from random import Random
 from typing import NamedTuple
 
 import decklog
-from decklog.domain.play.history import heading
+from decklog.domain.log.entries import heading
 from decklog.service import seat_tokens
 
 PAGE = 4096

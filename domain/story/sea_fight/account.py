@@ -6,8 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import takewhile
 from typing import ClassVar, Generic
 
-from decklog.domain.log.events import Fact
-from decklog.domain.play.history import SET_UP
+from decklog.domain.log.events import SET_UP, Fact
 from decklog.domain.story.parts import Chapter, Passage, Sentence, say
 from decklog.domain.story.sea_fight import courses
 from decklog.domain.story.sea_fight.fire import Fire

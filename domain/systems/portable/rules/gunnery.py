@@ -51,8 +51,8 @@ class Aim(Frozen):
     def modifiers(self) -> dict[str, int]:
         big = self.gun in (Grade.MEDIUM, Grade.HEAVY)
         return {
-            "the same target as last turn": int(self.same_target),
-            f"{self.gun} guns at a destroyer": -(big and self.destroyer),
+            "the same target as last turn": 1 if self.same_target else 0,
+            f"{self.gun} guns at a destroyer": -1 if big and self.destroyer else 0,
         }
 
     @property

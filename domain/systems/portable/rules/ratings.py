@@ -58,7 +58,7 @@ def armour_of(belt: Decimal) -> Grade:
 def gun_of(inches: Decimal) -> tuple[Grade, int]:
     """Its class and its bonus."""
     if inches < Decimal("5.5"):
-        return Grade.LIGHT, -(inches < 4)
+        return Grade.LIGHT, -1 if inches < 4 else 0
     return (Grade.MEDIUM, 0) if inches < 10 else (Grade.HEAVY, int(inches >= 15))
 
 

@@ -115,7 +115,7 @@ class Action(Account[State]):
         else:
             text = f"firing ceased in the {turn} turn, and {winner.name} had won on the damage done"
         ours, theirs = (percent_lost(side, state) for side in sides)
-        left = f", with {named(fit[0], 'ships')} still fit for action," * bool(fit[0])
+        left = f", with {named(fit[0], 'ships')} still fit for action," if fit[0] else ""
         cost = f"{winner.name}{left} had lost {ours} per cent of their flotation"
         cost += f", and {loser.name} {theirs} per cent"
         return [say(text, end, main=True), say(cost, end)]

@@ -57,9 +57,10 @@ def _standing(ship: Ship) -> str:
     if ship.flotation <= 0:
         return "sunk"
     parts = (
-        "escaped" if ship.gone else "breaking off" * ship.breaking_off,
+        "escaped" if ship.gone else "breaking off" if ship.breaking_off else "",
         f"{ship.flotation} of {ship.full_flotation} flotation left"
-        * (ship.flotation < ship.full_flotation),
+        if ship.flotation < ship.full_flotation
+        else "",
         *(f"{battery.name} guns silenced" for battery in ship.batteries if not battery.dice),
     )
     return commas(parts)

@@ -1,4 +1,4 @@
-"""Charts and references as PDF pages. `stationery.typ` lays them out."""
+"""Charts and references as PDF pages. `printouts.typ` lays them out."""
 
 from collections.abc import Iterator, Sequence
 from importlib import resources
@@ -28,7 +28,7 @@ class Booklet(Frozen):
 
 
 def pages(booklets: Sequence[Booklet], paper: str) -> bytes:
-    template = resources.files("decklog.render").joinpath("stationery.typ").read_text("utf-8")
+    template = resources.files("decklog.render").joinpath("printouts.typ").read_text("utf-8")
     games = [
         {"booklet": _narrowed(booklet), "origins": _origins_in(booklet)} for booklet in booklets
     ]

@@ -10,7 +10,7 @@ from decklog.domain.play.views import Views
 from decklog.service import note_commands
 
 
-class JournalCheck:
+class NotesCheck:
     def __init__(self) -> None:
         self._book = Notebook()
 

@@ -15,7 +15,7 @@ from decklog.domain.words import counted, listed, sentence
 _LISTED = {events.KeeperJoined, events.KeeperLeft, *get_args(events.Corrected)}
 
 
-class Listing:
+class Remarks:
     def __init__(self, findings: Findings) -> None:
         self._findings = findings
         self._chances, self._sealed = array("q"), array("q")
@@ -56,16 +56,16 @@ class Listing:
                 undone = sorted({*later} - {*self._findings.listed["undone"]})
                 self._findings.listed["undone"] += undone
                 rolls = f"{counted(len(undone), 'throw or card', 'throws or cards')}"
-                rolls += f" ({entries_named(undone)})" * bool(undone)
+                rolls += f" ({entries_named(undone)})" if undone else ""
                 if sealed := len(self._sealed) - bisect_right(self._sealed, event.to):
                     rolls += f", and any in {counted(sealed, 'sealed entry', 'sealed entries')}"
-                why = f" to retype entry {event.mistyped}," * bool(event.mistyped)
+                why = f" to retype entry {event.mistyped}," if event.mistyped else ""
                 went = f"{party(event.by) if event.by else 'someone'} went back to entry {event.to}"
                 return f"At entry {n}, {went},{why} undoing {rolls}. {_reason(event)}"
             case events.StateCorrected() | events.RulesAmended():
                 verb = "overrode" if isinstance(event, events.StateCorrected) else "amended"
                 keys = listed(overrides.key_for(change.path) for change in event.changes)
-                breaks = " That is against the rules." * bool(getattr(event, "breaches", ()))
+                breaks = " That is against the rules." if getattr(event, "breaches", ()) else ""
                 return f"At entry {n}, {party(event.by)} {verb} {keys}.{breaks} {_reason(event)}"
             case events.DisputeRaised():
                 self._disputes[n] = event.entry

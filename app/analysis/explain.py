@@ -2,23 +2,23 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from decklog.analysis import charted, proof, rerunning
+from decklog.analysis import proof, reruns, sheet_changes
 from decklog.analysis.disputes import disputes_in
 from decklog.analysis.explanation import Cause, Citation, Explanation
 from decklog.analysis.rolls import CHANCES, ROUTINE, rule_named
 from decklog.analysis.tracing import NO_RULE, Trace, Tracer
-from decklog.domain.campaign import read_event
 from decklog.domain.chance import likelihood
 from decklog.domain.chance.cards import PACK, cards_left
 from decklog.domain.chance.notation import Notation
 from decklog.domain.errors import Refused
 from decklog.domain.game import Game
 from decklog.domain.log import events
-from decklog.domain.log.entries import Entry
+from decklog.domain.log.entries import Entry, heading, read_event
+from decklog.domain.log.events import SET_UP
 from decklog.domain.log.lanes import UMPIRE, belongs_to, holds_only_notes, owner_of
 from decklog.domain.narration.lines import Line
 from decklog.domain.play import free
-from decklog.domain.play.history import SET_UP, heading, order_around
+from decklog.domain.play.history import order_around
 from decklog.service.logbook import Logbook
 
 LOOK_AHEAD = 1_000
@@ -83,11 +83,11 @@ class _Inquiry:
         )
         sheet = self._with_causes_and_results(sheet)
         if self._order > SET_UP and not sheet.changes:
-            whole = charted.changes([(self._game(self._order - 1), self._game(self._last))])
+            whole = sheet_changes.changes([(self._game(self._order - 1), self._game(self._last))])
             sheet = sheet.but(order_changes=whole)
         if sheet.roll is not None:
             sheet = self._with_throw(sheet, sheet.roll)
-        sheet = rerunning.with_reruns(sheet, log, seat)
+        sheet = reruns.with_reruns(sheet, log, seat)
         sound = all(step.holds for step in sheet.proof)
         proved = sheet.proved if sound else ()
         return sheet.but(sound=sound, proved=proved, remarks=tuple(self._remarks(sheet)))
@@ -260,7 +260,7 @@ def _with_results(
     sheet: Explanation, results: Iterable[Line], steps: Sequence[tuple[Game, Game]]
 ) -> Explanation:
     """`steps` has the game on each side of each change that the entry brought about."""
-    sheet = sheet.but(results=_told(results), changes=charted.changes(steps))
+    sheet = sheet.but(results=_told(results), changes=sheet_changes.changes(steps))
     if not sheet.changes:
         return sheet
     return sheet.but(scenes=(steps[0][0].current.scene(), steps[-1][1].current.scene()))

@@ -5,8 +5,10 @@ from decklog.analysis.proof import Step
 from decklog.analysis.rolls import CHANCES
 from decklog.domain.chance.table import Pause
 from decklog.domain.errors import DecklogError
+from decklog.domain.log.entries import heading
+from decklog.domain.log.events import SET_UP
 from decklog.domain.play import free, orders
-from decklog.domain.play.history import SET_UP, heading, order_around, record_of
+from decklog.domain.play.history import order_around, record_of
 from decklog.domain.play.transcript import Diverged, Transcript
 from decklog.service.logbook import Logbook
 

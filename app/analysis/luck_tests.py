@@ -1,8 +1,8 @@
-"""Sorts a log's dice and cards into groups, and tests each one."""
+"""Sorts a log's dice and cards into groups, and tests whether each has fallen as honest ones do."""
 
 import heapq
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from fractions import Fraction
 from functools import lru_cache
 from math import comb
@@ -10,13 +10,12 @@ from typing import NamedTuple
 
 from decklog.analysis import luck
 from decklog.analysis.luck import Count, Group, Luck, Streak
-from decklog.analysis.presenting import one_in
+from decklog.analysis.results import one_in
 from decklog.analysis.rolls import CHANCES, rule_named
-from decklog.analysis.tallies import Chances, Tally
-from decklog.domain.campaign import read_event
 from decklog.domain.chance import likelihood
 from decklog.domain.chance.cards import RANKS, cards_left
 from decklog.domain.log import events
+from decklog.domain.log.entries import read_event
 from decklog.domain.log.events import CardDrawn, DiceRolled
 from decklog.domain.log.lanes import PLAYER
 from decklog.domain.narration.lines import chance_text
@@ -24,6 +23,62 @@ from decklog.domain.play.automaton import WHIM
 from decklog.domain.system import Systems
 from decklog.domain.words import counted, side_title
 from decklog.service.logbook import Logbook
+
+Chances = tuple[tuple[str, Fraction], ...]
+
+
+class Tally:
+    """Each observation has chances of its own, so a count has a Poisson binomial distribution."""
+
+    def __init__(self) -> None:
+        self.seen: Counter[str] = Counter()
+        self._chances: dict[int, tuple[Chances, int]] = {}
+
+    def add(self, outcome: str, chances: Chances, times: int = 1) -> None:
+        """The same `chances` should be the same object: fractions are slow to compare."""
+        self.seen[outcome] += times
+        self._chances[id(chances)] = (chances, self._chances.get(id(chances), ((), 0))[1] + times)
+
+    def __len__(self) -> int:
+        return self.seen.total()
+
+    def outcomes(self) -> list[str]:
+        return list({label: None for chances, _ in self._chances.values() for label, _ in chances})
+
+    def expected(self, outcomes: Collection[str]) -> float:
+        return sum(chance * times for chance, times in self._by_chance(outcomes).items())
+
+    def oddest(self) -> tuple[float, str]:
+        """The chance that honest dice would give some count as far out, and the outcome that is.
+
+        It is two-sided, and is multiplied by the number of outcomes that could have been picked.
+        """
+        outcomes = self.outcomes()
+        tested = outcomes[:1] if len(outcomes) == 2 else outcomes
+        tail, outcome = min((self._tail(outcome), outcome) for outcome in tested)
+        return min(2 * tail * len(tested), 1), outcome
+
+    def _by_chance(self, outcomes: Collection[str]) -> Counter[float]:
+        groups: Counter[float] = Counter()
+        for chances, times in self._chances.values():
+            groups[float(sum(p for label, p in chances if label in outcomes))] += times
+        return groups
+
+    def _tail(self, outcome: str) -> float:
+        import numpy as np
+        from scipy.signal import convolve
+        from scipy.special import bdtr, bdtrc
+        from scipy.stats import binom
+
+        count, groups = self.seen[outcome], self._by_chance([outcome])
+        if len(groups) == 1:
+            ((chance, times),) = groups.items()
+            return float(min(bdtr(count, times, chance), bdtrc(count - 1, times, chance)))
+        mass = np.ones(1)
+        for chance, times in groups.items():
+            mass = convolve(mass, binom.pmf(np.arange(times + 1), times, chance))
+        return max(float(min(mass[: count + 1].sum(), mass[count:].sum())), 0)
+
 
 RESULTS, CARDS, HALVES = "results", "cards", "high and low"
 _LARGEST_DIE = 100
@@ -61,7 +116,7 @@ class Ledger:
                 self._add_face(chance, side, face, times)
         else:
             ranks, odds = _odds_of_cards(chance.needs, tuple(left))
-            outcomes = Counter([chance.result] * bool(chance.needs))
+            outcomes = Counter([chance.result] if chance.needs else [])
             for key in _keys(chance, side, CARDS):
                 self._tallies[key].add(chance.card[:-1], ranks)
         self._size += len(chance.faces) if isinstance(chance, DiceRolled) else 1
@@ -106,10 +161,10 @@ class Ledger:
         )
         rule = rule_named(key.rule, self._systems)
         title = rule.title if rule else key.rule
-        whose = (side_title(key.side) or "Everyone") + f", for {luck.in_passing(title)}" * bool(
-            title
+        whose = (side_title(key.side) or "Everyone") + (
+            f", for {luck.in_passing(title)}" if title else ""
         )
-        lead = f"{whose}: {len(tally):,} {what}{', typed in' * (key.source == 'table')}"
+        lead = f"{whose}: {len(tally):,} {what}{', typed in' if key.source == 'table' else ''}"
         wanted = [o for o in tally.outcomes() if o not in self._failures(key.rule)]
         if key.of == RESULTS and len(wanted) < len(counts):
             good = sum(tally.seen[outcome] for outcome in wanted)
@@ -142,7 +197,9 @@ class Ledger:
     def _end_run(self) -> None:
         if self._run and self._run_chance <= _WORTH_TELLING:
             told = [chance_text(chance) for _, chance in self._run[:_LONGEST_TELLING]]
-            told += [f"And {len(self._run) - len(told)} more."] * (len(self._run) > len(told))
+            told += (
+                [f"And {len(self._run) - len(told)} more."] if len(self._run) > len(told) else []
+            )
             ends = self._run[0][0], self._run[-1][0]
             streaks = [
                 *self._streaks,
