@@ -59,7 +59,7 @@ class Typed(Frozen):
 
 
 class Dispute(Frozen):
-    """Raised at entry `n`, and not yet ruled on."""
+    """A dispute that was raised at entry `n`, and has not yet been ruled on."""
 
     n: int
     by: str
@@ -151,7 +151,7 @@ class Campaign(Frozen):
         return tuple(side for side in self.sides if side not in self.game.automatic_seats())
 
     def lane_for(self, lane: str) -> str:
-        """The lane that takes what is meant for this one.
+        """The lane in which this campaign keeps entries that are meant for the given one.
 
         A campaign from release 0.1.0 has none for battles or for the umpire's notes, and keeps
         those in their owners' own lanes.
@@ -266,7 +266,7 @@ class Campaign(Frozen):
         return campaign.but(witnesses=self.witnesses | spent, waiting=None)
 
     def _change_keepers(self, event: events.KeeperJoined | events.KeeperLeft) -> "Campaign":
-        """It cancels any request to the witnesses."""
+        """Adds or removes a keeper, which cancels any open request to the witnesses."""
         campaign = self.but(waiting=None) if self.waiting and self.waiting.request else self
         if isinstance(event, events.KeeperLeft):
             return campaign.but(

@@ -17,7 +17,7 @@ KINDS = ("note.written", "photograph.added", "passage.edited", *REVISIONS)
 
 
 class Photograph(Frozen):
-    """`n` is the entry that holds it."""
+    """A photograph with a note. `n` is the entry that holds it."""
 
     n: int
     caption: str

@@ -252,7 +252,7 @@ def _unannotated(kind: Any) -> Any:
 
 
 def bare(kind: Any) -> Any:
-    """Without its constraints, and without its leave to be None."""
+    """A type annotation without its constraints, and without `| None`."""
     kind = _unannotated(kind)
     if get_origin(kind) in (Union, UnionType):
         return bare(next(each for each in get_args(kind) if each is not NoneType))

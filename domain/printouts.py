@@ -163,7 +163,7 @@ def unless_changed(clause: Clause, in_force: object, usual: object) -> Clause:
 
 
 def span(values: Sequence[object]) -> str:
-    """`3`, or `3–5`."""
+    """A run of numbers, written as `3` or `3–5`."""
     return str(values[0]) if values[0] == values[-1] else f"{values[0]}–{values[-1]}"
 
 

@@ -9,7 +9,7 @@ Written = Mapping[str, Any]
 
 class RosterHints:
     def classes(self, scenario: Written) -> Collection[str]:
-        """Those that a unit may be of. With none, a class is any text."""
+        """The classes that a unit may be of. If there are none, a class is any text."""
         return ()
 
     def tallies(self, scenario: Written) -> Mapping[str, Collection[str]]:

@@ -38,7 +38,7 @@ class Line(Frozen):
 
 
 class Region(Frozen):
-    """An outline, and then any holes in it."""
+    """An area of the board, given as its outline and then any holes in it."""
 
     rings: tuple[tuple[Point, ...], ...]
     style: RegionStyle
@@ -109,7 +109,7 @@ class Scene(Frozen):
     large: bool = False
 
     def coloured_for(self, sides: Sequence[str]) -> "Scene":
-        """With each side in its place in `by_colour`."""
+        """The scene with its sides renumbered so that each has its colour from `by_colour`."""
         places = [by_colour(sides).index(side) for side in sides]
         if places == sorted(places):
             return self
@@ -130,7 +130,7 @@ def by_colour(sides: Sequence[str]) -> tuple[str, ...]:
 
 
 def rectangle(south_west: Point, north_east: Point) -> tuple[Point, ...]:
-    """Its corners, as the ring of a `Region`."""
+    """The corners of a rectangle, as the ring of a `Region`."""
     (west, south), (east, north) = south_west, north_east
     return south_west, Point(east, south), north_east, Point(west, north)
 

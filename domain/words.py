@@ -33,13 +33,13 @@ _PLURALS = {
 
 
 def plural_of(noun: str) -> str:
-    """`ships`, `men`, `torpedo dice`."""
+    """The plural of a noun: `ships`, `men`, `torpedo dice`."""
     lead, space, last = noun.rpartition(" ")
     return lead + space + _PLURALS.get(last, f"{last}s")
 
 
 def counted(number: int, singular: str, plural: str | None = None) -> str:
-    """`1 ship`, `2 ships`, `1,200 ships`."""
+    """A number in figures with its noun: `1 ship`, `2 ships`, `1,200 ships`."""
     return f"{number:,} {singular if number == 1 else plural or plural_of(singular)}"
 
 
@@ -51,7 +51,7 @@ def turns_around(turn: int, span: int, limit: int) -> str:
 
 
 def listed(items: Iterable[object], last: str = "and") -> str:
-    """`A`, `A and B`, `A, B and C`."""
+    """Joins things as English does: `A`, `A and B`, `A, B and C`."""
     *most, final = [str(item) for item in items] or [""]
     return f"{', '.join(most)} {last} {final}" if most else final
 
@@ -72,7 +72,7 @@ def sentence(text: str) -> str:
 
 
 def spoken(identifier: str) -> str:
-    """`heavy cruiser`, for `heavy-cruiser` or `heavy_cruiser`."""
+    """An identifier as words: `heavy cruiser`, for `heavy-cruiser` or `heavy_cruiser`."""
     return identifier.replace("-", " ").replace("_", " ")
 
 

@@ -126,7 +126,7 @@ def _play(position: Supposition, systems: Systems, seed: str, numbers: range) ->
 
 
 def _interval(count: int, runs: int) -> tuple[float, float]:
-    """Clopper and Pearson's, which is exact."""
+    """The exact confidence interval of Clopper and Pearson."""
     from scipy.special import betaincinv
 
     tail = (1 - _CONFIDENCE) / 2

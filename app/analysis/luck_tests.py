@@ -239,7 +239,7 @@ def _odds_of_dice(shape: DiceRolled) -> Chances:
 def _odds_of_cards(
     needs: tuple[events.CardRow, ...], left: tuple[str, ...]
 ) -> tuple[Chances, Chances]:
-    """Those of each rank, and of each result."""
+    """The chance of each rank, and of each result, from the cards that are left."""
     ranks = Counter(card[:-1] for card in left)
     table = likelihood.card_table(CardDrawn("", "", True, left[0], "fair", needs=needs), left)
     by_rank = tuple((rank, Fraction(ranks[rank], len(left))) for rank in RANKS)

@@ -22,7 +22,7 @@ class Presentable(Frozen):
         raise NotImplementedError
 
     def data(self) -> dict[str, Any]:
-        """For JSON. Fractions are text, such as `7/12`."""
+        """The result as plain data for JSON, in which a fraction is text such as `7/12`."""
         return dict(msgspec.to_builtins(self, enc_hook=str))
 
     def save(self, path: str | Path) -> Path:
@@ -38,7 +38,7 @@ class Presentable(Frozen):
 
 
 def per_cent(chance: Fraction | float) -> str:
-    """It never rounds the possible to 0, or the uncertain to 100."""
+    """A chance as a percentage, never rounding the possible to 0 or the uncertain to 100."""
     if 0 < chance < 0.0005:
         return "under 0.1%"
     return "over 99.9%" if 0.9995 < chance < 1 else f"{float(chance):.1%}"
@@ -49,7 +49,7 @@ def exactly(chance: Fraction) -> str:
 
 
 def one_in(chance: Fraction | float) -> str:
-    """`1 in 53`."""
+    """A chance in words, such as `1 in 53`."""
     if chance * 10**12 < 1:
         return "less than 1 in a million million"
     times = float(1 / chance)

@@ -17,7 +17,7 @@ Cells = dict[tuple[str, str], str]
 
 
 def cells(view: Game) -> Cells:
-    """Each by the name of its row, and its column.
+    """Every cell of the record sheets, by the name of its row and its column.
 
     A row is named by its first cell. If that is only its side, the second names it.
     """

@@ -98,7 +98,7 @@ class Tracer:
         return PastEvent(n, event, before.state, after.state, self)
 
     def folded(self, n: int) -> Folded | None:
-        """It is None for the first entry, and for a private note."""
+        """The entry with the game on each side of it, or None for entry 1 or a private note."""
         page = (n - 1) // INTERVAL
         if page not in self._pages:
             self._pages[page] = dict(self._fold(page * INTERVAL))

@@ -34,7 +34,7 @@ class Comparison(Frozen):
 
 
 def compare(first: Iterable[Entry], second: Iterable[Entry]) -> Comparison:
-    """A sealed entry agrees with the same entry opened."""
+    """Finds where two logs part. A sealed entry agrees with the same entry opened."""
     common, lengths, difference = 0, [0, 0], ""
     for ours, theirs in zip_longest(first, second):
         lengths = [lengths[0] + (ours is not None), lengths[1] + (theirs is not None)]

@@ -40,7 +40,7 @@ class Targets:
         self._latest = 0
 
     def note(self, entry: Entry, views: Views) -> None:
-        """To be called after each entry is folded."""
+        """Keeps what a later rewind will need. Call it after each entry is folded."""
         if self._latest:
             head = heading(entry)
             if begins_later(head, self._latest):

@@ -23,7 +23,7 @@ class Problem(Frozen):
 
 
 class Fault(Exception):
-    """The entry in hand fails a check."""
+    """Raised when the entry that is being checked fails."""
 
 
 class Findings:

@@ -16,7 +16,7 @@ def escaped(text: str) -> str:
 
 
 def superscript(number: int) -> str:
-    """In characters, since not every forum has a tag for it."""
+    """A number in raised characters, since not every forum has a tag for that."""
     return str(number).translate(_SUPERSCRIPT)
 
 

@@ -43,7 +43,7 @@ def _lines(row: Sequence[list[str]], widths: Sequence[int]) -> Iterator[str]:
 
 
 def _folded(line: str, width: int) -> Iterator[str]:
-    """At a space, if there is one."""
+    """Breaks a line to fit the width, at a space if there is one."""
     edges = [0, *accumulate(map(_width, line))]
     start = 0
     while edges[-1] - edges[start] > width:

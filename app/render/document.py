@@ -46,7 +46,7 @@ class Heading(Frozen):
 
 
 class Text(Frozen):
-    """`style` is blank, or `lead`, `alarm` or `working`."""
+    """A paragraph. Its `style` is blank, or `lead`, `alarm` or `working`."""
 
     text: str
     style: str = ""
@@ -58,7 +58,7 @@ class Grid(Frozen):
 
 
 class Drawing(Frozen):
-    """It is left out in a terminal."""
+    """A picture in SVG, which a terminal leaves out."""
 
     scene: Scene
     caption: str
@@ -72,7 +72,7 @@ class Prose(Frozen):
 
 
 class Photo(Frozen):
-    """A terminal shows only its number and caption."""
+    """A photograph, of which a terminal shows only the number and caption."""
 
     n: int
     jpeg: bytes
@@ -96,7 +96,7 @@ class Document(Frozen):
         return f"<style>{_STYLE}</style>{page}"
 
     def page(self) -> str:
-        """One file that loads nothing and runs nothing."""
+        """The document as one web page that loads nothing and runs nothing."""
         return (
             '<!doctype html><html lang="en"><head><meta charset="utf-8">'
             '<meta name="viewport" content="width=device-width, initial-scale=1">'

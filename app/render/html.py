@@ -20,7 +20,7 @@ def table(sheet: Sheet, marked: tuple[int, ...] = ()) -> str:
 
 
 def photograph(jpeg: bytes, description: str, longest: int | None = None) -> str:
-    """With a `longest` side, in pixels, it is a smaller copy."""
+    """An image tag that holds the JPEG, shrunk to the `longest` side in pixels if given."""
     if longest:
         from PIL import Image
 

@@ -11,7 +11,7 @@ _LETTER_WIDTH = 0.58
 
 
 class Box(NamedTuple):
-    """A centre, and half the width and height."""
+    """A rectangle, given by its centre and half its width and height."""
 
     x: float
     y: float

@@ -169,7 +169,7 @@ class Node(Frozen):
 
 
 def as_tree(markdown: str) -> Node:
-    """Read just as it is for HTML."""
+    """The Markdown as a tree for other formats, read just as it is for HTML."""
     return Node("root", "", tuple(_nodes(SyntaxTreeNode(read(markdown)))))
 
 

@@ -102,7 +102,7 @@ def _turning_points(chart: ScoreChart) -> Iterator[str]:
 
 
 def _lines(chart: ScoreChart, levels: range) -> Iterator[str]:
-    """Each has its own dashes, and its own row in the key."""
+    """Draws each side's line, with its own dashes and its own row in the key."""
     for row, series in enumerate(chart.series):
         (start, opening), *changes = series.points
         steps = "".join(f"H{chart.x(n):.1f}V{_y(score, levels):.1f}" for n, score in changes)

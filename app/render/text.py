@@ -16,7 +16,7 @@ def printable(text: str) -> str:
 
 
 def escaped(text: str) -> str:
-    """For HTML and SVG."""
+    """The text, made safe to put in HTML or SVG."""
     return html.escape(printable(text))
 
 

@@ -86,12 +86,12 @@ def towns_along(steps: Sequence[Step], land: Land) -> list[str]:
 
 
 def miles(length: int) -> str:
-    """`12`, `7.5`, `1,204.3`."""
+    """A distance in miles, written as `12`, `7.5` or `1,204.3`."""
     return f"{Decimal(round(length, -1)) / MILE:,}"
 
 
 def whereabouts(position: Position, land: Land) -> str:
-    """`at London`, `7.5 miles south-east of London`."""
+    """A place in words, such as `at London` or `7.5 miles south-east of London`."""
     at = position.at
     town = min(
         (place for place in land.places if place.name),

@@ -37,7 +37,7 @@ class Route(NamedTuple):
 
 
 class Marches:
-    """With `airline`, every mile is as good as a road."""
+    """Finds routes across a map. With `airline`, every mile is as good as a road."""
 
     def __init__(self, land: Land, *, airline: bool) -> None:
         self._land = land

@@ -43,7 +43,7 @@ class Point(NamedTuple):
         return isqrt(square - 1) + 1 if square else 0
 
     def bearing_to(self, other: "Point") -> int:
-        """To the nearest degree."""
+        """The compass bearing of another point, to the nearest degree."""
         east, north = other.x - self.x, other.y - self.y
         angle = _acute_angle(abs(east), abs(north))
         if north < 0:

@@ -11,7 +11,7 @@ class Outline(NamedTuple):
     corners: tuple[Point, ...]
 
     def holds(self, point: Point) -> bool:
-        """By the number of edges that lie due east of the point."""
+        """Whether the point is inside, found by counting the edges due east of it."""
         crossings = sum(
             (a.y > point.y) != (b.y > point.y) and (_side(a, b, point) > 0) == (b.y > a.y)
             for a, b in self._edges()

@@ -41,7 +41,7 @@ def heading_of(direction: str) -> int:
 
 
 def heading_to(start: Point, end: Point) -> int:
-    """The nearest of the eight."""
+    """The nearest of the eight headings from one square to another."""
     return HEADINGS[octant(start.bearing_to(end))]
 
 

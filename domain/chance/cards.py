@@ -90,7 +90,7 @@ def is_among(card: str, row: str) -> bool:
 
 
 def row_name(row: str) -> str:
-    """`2, 3, J` or `clubs, spades`."""
+    """A row of a card table in words, such as `2, 3, J` or `clubs, spades`."""
     return ", ".join(_SUIT_NAMES.get(name, name) for name in row.split())
 
 
@@ -104,7 +104,7 @@ def cards_left(out: Collection[str]) -> tuple[str, ...]:
 
 
 def card_name(card: str) -> str:
-    """`queen of hearts`."""
+    """A card in words, such as `queen of hearts`."""
     return f"{_RANK_NAMES[card[:-1]]} of {_SUIT_NAMES[card[-1]]}"
 
 

@@ -65,7 +65,7 @@ class Source(ABC):
 
 
 class Table(Generic[S]):
-    """`state` is always up to date with the facts declared so far.
+    """What a rule plays on. Its `state` is always up to date with the facts declared so far.
 
     `seats` and `lanes` rename its sides, when this game is a battle inside another's campaign.
     """
@@ -123,5 +123,5 @@ class Table(Generic[S]):
 
 
 def bare_table(source: Source) -> Table[None]:
-    """For a procedure that only throws, and has no state."""
+    """A table with no state, for a procedure that only throws."""
     return Table(None, lambda state, fact: state, source)

@@ -211,7 +211,7 @@ class NoteChanged(Event):
 
 
 class NoteEdited(NoteChanged, tag="note.edited"):
-    """It restates the whole note, apart from its photographs."""
+    """A change to a note, which restates all of it apart from its photographs."""
 
     text: str = ""
     date: str = ""
@@ -306,7 +306,7 @@ class CampaignRewound(Event, tag="campaign.rewound"):
 
 
 class StateCorrected(Event, tag="state.corrected"):
-    """`breaches` are the rules that the new state breaks."""
+    """An override. Its `breaches` are the rules that the new state breaks."""
 
     by: str
     reason: str

@@ -53,7 +53,7 @@ def owner_of(lane: str) -> str:
 
 
 def holds_only_notes(lane: str) -> bool:
-    """Such a lane has no bearing on the game, so no view folds it."""
+    """Whether a lane is for private notes. These have no bearing on any view of the game."""
     return lane.endswith(_NOTES)
 
 
@@ -63,5 +63,5 @@ def belongs_to(seat: str, lane: str) -> bool:
 
 
 def seat_title(seat: str) -> str:
-    """The seat at the start of a sentence."""
+    """A seat's name as it is written at the start of a sentence."""
     return f"The {seat}" if seat in (PLAYER, UMPIRE) else side_title(seat)

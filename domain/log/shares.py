@@ -45,7 +45,7 @@ class Keeper(Frozen):
         return KeeperJoined(self.name, self.public_key(), commitments, self.nonce)
 
     def made(self, join: KeeperJoined) -> bool:
-        """Whether this is the secret behind that join."""
+        """Whether this keeper's secret made the commitments in that `keeper.joined` event."""
         return join.commitments.get(OPEN) == self._commitment(OPEN, 0)
 
     def share(self, lane: str, spent: int) -> Share:

@@ -25,7 +25,7 @@ def party(seat: str) -> str:
 
 
 def in_words(before: Campaign, event: events.Event) -> str:
-    """Blank for an event of any other kind."""
+    """A correction or a dispute in words, or blank for an event of any other kind."""
     match event:
         case events.CorrectionProposed(by=by, correction=asked):
             request = sentence(f"A request from {party(by)} to {action(before, asked)}")

@@ -98,7 +98,7 @@ def line_for(entry: Entry, event: events.Event | None, telling: Telling, view: C
 
 
 def _fields(entry: Entry, event: events.Event) -> dict[str, Any]:
-    """A photograph's size stands for the picture itself."""
+    """The event as plain data, with a photograph's size in place of the picture."""
     fields: dict[str, Any] = msgspec.json.decode(entry.event)
     if isinstance(event, events.PhotographAdded):
         del fields["jpeg"]
@@ -225,7 +225,7 @@ def _order(before: Campaign, given: events.OrderGiven) -> Telling:
 
 
 def chance_text(event: events.Chance) -> str:
-    """`Ranging on Maidan: 2d6 shows 3, 4 — hit.`"""
+    """A throw or a card in words: `Ranging on Maidan: 2d6 shows 3, 4 — hit.`"""
     if isinstance(event, events.CardDrawn):
         shown = f"the {card_name(event.card)}"
     else:

@@ -22,12 +22,12 @@ from decklog.domain.words import listed
 
 
 def state_keys(game: Game) -> dict[Path, Node]:
-    """All that an override may change."""
+    """Every value that an override may change, by its path."""
     return _under(overrides.root(game.state), [k for k in _keys(game.state) if k != "scenario"])
 
 
 def rule_keys(game: Game) -> dict[Path, Node]:
-    """All that an amendment may change."""
+    """Every value that an amendment may change, by its path."""
     return _under(overrides.root(game.terms), game.system.amendable)
 
 

@@ -33,7 +33,7 @@ def is_agreed(campaign: Campaign) -> bool:
 
 
 class Corrections:
-    """For one command from one seat. It writes through the referee."""
+    """Carries out one seat's correction, writing its entries through the referee."""
 
     def __init__(self, referee: Referee, history: History, seat: str) -> None:
         self._referee, self._history = referee, history
@@ -120,7 +120,7 @@ class Corrections:
             self._referee.write(events.CorrectionProposed(self._seat, correction), OPEN)
 
     def _rehearse(self, correction: Correction) -> None:
-        """No one is asked to agree to what cannot be done."""
+        """Tries the correction first, so that no one is asked to agree to the impossible."""
         if correction.state or correction.rules:
             changes.checked(correction, self._referee.views, self._seat, asking=True)
 

@@ -17,7 +17,7 @@ def meant_by(campaign: Campaign, n: int) -> int:
 
 
 def check(campaign: Campaign, event: DisputeRaised | DisputeRuled) -> None:
-    """With no umpire, a side may rule only against itself."""
+    """Refuses a dispute or a ruling that may not be made. A side rules only against itself."""
     check_text(event.text, "dispute" if isinstance(event, DisputeRaised) else "ruling")
     authority = has_authority(campaign, event.by)
     if event.by == PLAYER and not authority:

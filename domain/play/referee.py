@@ -136,7 +136,7 @@ class Referee:
             self._resume(request.entry)
 
     def deliver(self, request: Entry, shares: Iterable[Share]) -> None:
-        """Every witness has given its share for the open request."""
+        """Goes on with the paused order, now that every witness has given its share."""
         self._delivered = Delivery(request, tuple(shares))
         self._resume(request)
 

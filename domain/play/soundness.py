@@ -34,7 +34,7 @@ def faults(whole: Game) -> list[str]:
 
 
 def check_limits(before: object, after: object) -> None:
-    """This much can be checked in one seat's view."""
+    """Refuses a change that puts a value outside its limits. One seat's view is enough."""
     _refuse(list(invariants.outside_limits(after)), but=invariants.outside_limits(before))
 
 

@@ -20,7 +20,7 @@ class Views:
 
     @classmethod
     def load(cls, whole: Campaign, view_of: Callable[[str], Campaign] | None = None) -> "Views":
-        """`view_of` is called only if the seats' views can differ."""
+        """Builds every seat's view. It calls `view_of` only if their views can differ."""
         seats = (PLAYER, *whole.sides)
         if whole.secret_lanes and view_of:
             return cls({UMPIRE: whole} | {seat: view_of(seat) for seat in seats})

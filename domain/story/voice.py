@@ -37,7 +37,7 @@ class Voice:
 
 
 def number(value: int) -> str:
-    """`no`, `one`, `thirty-eight`, `1,200`."""
+    """A number in words: `no`, `one`, `thirty-eight`, `1,200`."""
     if 20 <= value < 100:
         tens, units = divmod(value, 10)
         return _TENS[tens - 2] + (f"-{_UNITS[units]}" if units else "")
@@ -45,17 +45,17 @@ def number(value: int) -> str:
 
 
 def number_or_none(value: int) -> str:
-    """For a number that stands without its noun."""
+    """A number in words that stands without its noun, so that 0 is `none`."""
     return number(value) if value else "none"
 
 
 def some(value: int, singular: str, plural: str | None = None) -> str:
-    """`no hits`, `one hit`, `two hits`, `1,200 men`."""
+    """A number in words with its noun: `no hits`, `one hit`, `1,200 men`."""
     return f"{number(value)} {singular if value == 1 else plural or plural_of(singular)}"
 
 
 def a_or_some(value: int, singular: str, plural: str | None = None) -> str:
-    """`a hit`, `two hits`."""
+    """Like `some`, but with `a hit` for `one hit`."""
     return an(singular) if value == 1 else some(value, singular, plural)
 
 
@@ -85,7 +85,7 @@ def an(noun: str) -> str:
 
 
 def ordinal(value: int) -> str:
-    """`first`, `twenty-second`, `101st`."""
+    """A place in order: `first`, `twenty-second`, `101st`."""
     if 1 <= value < 100:
         spelt = number(value)
         end = next(end for end in _ORDINAL_ENDINGS if spelt.endswith(end))
@@ -95,12 +95,12 @@ def ordinal(value: int) -> str:
 
 
 def times(value: int) -> str:
-    """`once`, `twice`, `three times`."""
+    """How often, in words: `once`, `twice`, `three times`."""
     return {1: "once", 2: "twice"}.get(value, f"{number(value)} times")
 
 
 def agreeing(subjects: Sequence[object], singular: str, plural: str) -> str:
-    """`was` or `were`, `her` or `their`."""
+    """The singular or the plural word, such as `was` or `were`, to suit a number."""
     return singular if len(subjects) == 1 else plural
 
 

@@ -22,7 +22,7 @@ SOURCES = [(EXAMPLE / "blockade.py").read_text("utf-8")]
 
 # Other people's code relies on these. Add to them, but never take away.
 PROMISED = {
-    "system": "System Scenario Order Offer Rule Score SetUp Telling Weight",
+    "system": "System Scenario Order Offer OrderField Rule Score SetUp Telling Weight",
     "frozen": "Frozen",
     "errors": "Refused BadField",
     "log.events": "Fact",
