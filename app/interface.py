@@ -24,7 +24,7 @@ from decklog.domain.errors import (
     StoreError,
     Unreachable,
 )
-from decklog.importers.finding import bundled as scenarios
+from decklog.importers.bundled import bundled as scenarios
 from decklog.story.story import Story
 
 __all__ = [

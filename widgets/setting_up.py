@@ -10,7 +10,7 @@ from decklog.api.store import Store
 from decklog.domain.boards.open_table import Point
 from decklog.domain.errors import DecklogError
 from decklog.domain.words import side_title, spoken
-from decklog.importers.finding import bundled
+from decklog.importers.bundled import bundled
 from decklog.importers.sheets import SUFFIXES
 from decklog.widgets.advice import collected_advice
 from decklog.widgets.board import BoardMap, unit_at

@@ -9,8 +9,7 @@ from decklog.domain.errors import BadInput
 from decklog.domain.log.receipts import Receipt
 from decklog.domain.progress import Progress, tracked
 from decklog.domain.system import Systems
-from decklog.importers.exports import count_lines, read_export
-from decklog.importers.spool import Spool
+from decklog.importers.exports import ExportCopy, count_lines, read_export
 
 AUDITING = "Auditing"
 
@@ -27,12 +26,14 @@ class FailedAudit(BadInput):
         self.audit = findings
 
 
-def spooled(path: Path, progress: Progress | None) -> "closing[Spool]":
-    return closing(Spool(tracked(read_export(path), "Reading", _total(path, progress), progress)))
+def spooled(path: Path, progress: Progress | None) -> "closing[ExportCopy]":
+    return closing(
+        ExportCopy(tracked(read_export(path), "Reading", _total(path, progress), progress))
+    )
 
 
 def audit_spool(
-    spool: Spool, systems: Systems, progress: Progress | None, receipts: Sequence[Receipt] = ()
+    spool: ExportCopy, systems: Systems, progress: Progress | None, receipts: Sequence[Receipt] = ()
 ) -> Audit:
     return audit(lambda: tracked(spool, AUDITING, spool.count, progress), systems, receipts)
 

@@ -9,7 +9,7 @@ from decklog.domain.errors import Refused
 from decklog.domain.log.entries import Entry
 from decklog.domain.progress import Progress, tracked
 from decklog.domain.words import match_name
-from decklog.importers.spool import Spool
+from decklog.importers.exports import ExportCopy
 from decklog.service.host import checked_name
 from decklog.service.logbook import Logbook
 from decklog.store.application import Conflict, Database
@@ -22,7 +22,7 @@ _STRETCH = 10_000
 
 def take_in(
     database: Database,
-    spool: Spool,
+    spool: ExportCopy,
     campaign: Campaign,
     name: str | None,
     progress: Progress | None,
@@ -59,7 +59,7 @@ def _new_listing(
     )
 
 
-def _extend(log: Logbook, spool: Spool, progress: Progress | None) -> None:
+def _extend(log: Logbook, spool: ExportCopy, progress: Progress | None) -> None:
     """It is checked as it is stored, in one transaction, which a refusal rolls back."""
     head = log.head()
     theirs = iter(tracked(spool, _STORING, spool.count, progress))

@@ -15,7 +15,7 @@ from decklog.domain.log.lanes import UMPIRE
 from decklog.domain.progress import Progress
 from decklog.domain.system import Systems
 from decklog.domain.words import counted, match_name
-from decklog.importers.spool import Spool
+from decklog.importers.exports import ExportCopy
 from decklog.service import seat_tokens
 from decklog.service.backups import renew_dice, staging_path
 from decklog.service.host import LONGEST_NAME, Host, checked_name
@@ -96,7 +96,7 @@ class _Recovery:
     def run(self) -> Salvaged:
         only_named = filter(_ID.fullmatch, self._damaged)
         for stream in dict.fromkeys([*self._listed, *self._remains.logs(), *only_named]):
-            with closing(Spool(self._remains.entries(stream))) as spool:
+            with closing(ExportCopy(self._remains.entries(stream))) as spool:
                 self._recover_campaign(stream, spool)
         self._recover_tokens()
         for log in self._logs.values():
@@ -109,7 +109,7 @@ class _Recovery:
             )
         return self._result
 
-    def _recover_campaign(self, stream: str, spool: Spool) -> None:
+    def _recover_campaign(self, stream: str, spool: ExportCopy) -> None:
         listing = self._listed.get(stream)
         had, certain = self._remains.length(stream), self._remains.is_length_certain(stream)
         why = self._cut(stream, spool)
@@ -134,7 +134,7 @@ class _Recovery:
                 "Look at the log before you send a command again, or receive a file again."
             )
 
-    def _cut(self, stream: str, spool: Spool) -> str:
+    def _cut(self, stream: str, spool: ExportCopy) -> str:
         """Leaves the longest start that passes its audit, and says why the rest is gone."""
         why, read = f"Entry {spool.count + 1:,} cannot be read.", spool.count
         while spool.count:

@@ -12,14 +12,13 @@ from decklog.domain.log.entries import heading
 from decklog.domain.progress import Progress
 from decklog.domain.system import Systems
 from decklog.domain.words import counted
-from decklog.importers.exports import count_lines
-from decklog.importers.spool import Spool
+from decklog.importers.exports import ExportCopy, count_lines
 
 _MOST_STEPS_BACK = 25
 
 
 def cut_to_sound_part(
-    spool: Spool, path: Path, systems: Systems, progress: Progress | None
+    spool: ExportCopy, path: Path, systems: Systems, progress: Progress | None
 ) -> None:
     """Leaves the longest start of the log that passes its audit. Any loss is stated, as advice."""
     unread, read = spool.fault, spool.count
@@ -37,7 +36,7 @@ def cut_to_sound_part(
 
 
 def cut_until_sound(
-    spool: Spool, findings: Audit, systems: Systems, progress: Progress | None
+    spool: ExportCopy, findings: Audit, systems: Systems, progress: Progress | None
 ) -> bool:
     """Given the log's audit, cuts it back until it passes. It says whether any of it does."""
     for _ in range(_MOST_STEPS_BACK):
@@ -50,7 +49,7 @@ def cut_until_sound(
     return False
 
 
-def _before_its_order(spool: Spool, n: int) -> int:
+def _before_its_order(spool: ExportCopy, n: int) -> int:
     """How many entries to keep so that entry `n` is gone, with the rest of any order it is in."""
     with suppress(ValueError):
         cause = heading(next(islice(spool, n - 1, None))).cause

@@ -12,8 +12,7 @@ from decklog.domain.boards.land import Land
 from decklog.domain.log.canonical import canonical
 from decklog.domain.schema import plain
 from decklog.domain.words import listed
-from decklog.importers.copying import copy_out
-from decklog.importers.finding import is_shadowed
+from decklog.importers.bundled import copy_out, is_shadowed
 from decklog.render.text import quoted
 from decklog.store.files import expanded
 

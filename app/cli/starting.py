@@ -17,7 +17,7 @@ from decklog.domain.log.events import CampaignDice
 from decklog.domain.scene import Sheet
 from decklog.domain.system import Weight
 from decklog.domain.words import match_name
-from decklog.importers.finding import bundled
+from decklog.importers.bundled import bundled
 from decklog.render.text import quoted
 from decklog.store.files import make_folder
 

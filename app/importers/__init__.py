@@ -1,1 +1,1 @@
-"""Reads the files that people bring: scenarios, rosters and exported logs."""
+"""Reads the files that people bring: scenarios, rosters, tables, maps, pictures and exports."""

@@ -1,10 +1,12 @@
-"""An exported log: JSON Lines, from Decklog or from any program that keeps to the format."""
+"""Reads an exported log, which is JSON Lines from Decklog or any program that follows it."""
 
 import io
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from itertools import islice
 from pathlib import Path
+from tempfile import SpooledTemporaryFile, gettempdir
 from typing import Any
 
 import msgspec
@@ -12,7 +14,7 @@ import msgspec
 from decklog.domain.errors import BadEntry, BadInput
 from decklog.domain.log.canonical import LARGEST_INTEGER, canonical, canonical_fields
 from decklog.domain.log.entries import Entry
-from decklog.importers.files import encoding_marked, unreadable
+from decklog.importers.files import unreadable
 
 LONGEST_LINE = 50_000_000
 """The first entry holds the whole scenario, with any map."""
@@ -20,12 +22,14 @@ LONGEST_LINE = 50_000_000
 _FIELDS = {"n": int, "lane": str, "link": str, "salt": str, "digest": str, "event": dict}
 _decode = msgspec.json.Decoder(Entry).decode
 
+_CHUNK = 2**22
+
 
 def read_export(path: Path) -> Iterator[Entry]:
-    """The entries, one at a time. A byte-order mark, line ends and blank lines change no link."""
+    """Yields the entries one at a time, ignoring a byte-order mark and blank lines."""
     n = 1
     try:
-        for line in _lines(path):
+        for line in _text_lines(path):
             if len(line) > LONGEST_LINE:
                 raise BadEntry(
                     n, f"It is over {LONGEST_LINE // 1_000_000} MB long, as no entry is."
@@ -37,15 +41,15 @@ def read_export(path: Path) -> Iterator[Entry]:
 
 
 def count_lines(path: Path) -> int:
-    """Those that are not blank, whether or not they are entries."""
-    return sum(1 for _ in _lines(path, errors="replace"))
+    """Counts the lines that are not blank, whether or not they are entries."""
+    return sum(1 for _ in _text_lines(path, errors="replace"))
 
 
-def _lines(path: Path, errors: str = "surrogateescape") -> Iterator[str]:
-    """JSON has no raw CR in it, so that may end a line too. Old programs end a file with Ctrl-Z."""
+def _text_lines(path: Path, errors: str = "surrogateescape") -> Iterator[str]:
+    """Yields the lines that are not blank. Old programs end a file with Ctrl-Z."""
     try:
         with path.open("rb") as file:
-            encoding = encoding_marked(file.peek(4)) or "utf-8-sig"
+            encoding = json.detect_encoding(file.peek(4))
             with io.TextIOWrapper(file, encoding, errors) as text:
                 lines = iter(lambda: text.readline(LONGEST_LINE + 1), "")
                 yield from (line for line in lines if line.strip().strip("\x1a"))
@@ -54,7 +58,7 @@ def _lines(path: Path, errors: str = "surrogateescape") -> Iterator[str]:
 
 
 def _as_we_write_it(line: bytes) -> Entry | None:
-    """The quick way to read a line, which is good only if writing it again gives the same bytes."""
+    """Decodes a line quickly, or returns None unless it is byte for byte as Decklog writes it."""
     with suppress(ValueError, RecursionError, BadInput):
         entry = _decode(line)
         plain = entry.is_sealed or canonical_fields(bytes(entry.event)) is not None
@@ -83,8 +87,55 @@ def _entry(line: str, n: int) -> Entry:
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    """Readers disagree on which of two values counts, so a line could say two things at once."""
+    """Refuses a repeated key, because JSON readers disagree on which of its values counts."""
     fields = dict(pairs)
     if len(fields) != len(pairs):
         raise BadInput("It gives the same key twice.")
     return fields
+
+
+class ExportCopy:
+    """A private, temporary copy of an export's entries.
+
+    It can be read many times, and cannot change between an audit and an import. It holds `count`
+    entries. If the line after those could not be read, `fault` says why.
+    """
+
+    def __init__(self, entries: Iterable[Entry]) -> None:
+        self._file = SpooledTemporaryFile(_CHUNK)  # noqa: SIM115
+        self.count = 0
+        self.fault: BadEntry | None = None
+        try:
+            for entry in entries:
+                self._file.write(entry.line() + b"\n")
+                self.count += 1
+            self._file.flush()
+        except BadEntry as fault:
+            self.fault = fault
+        except OSError as fault:
+            raise BadInput(
+                f"The log needs a working copy in {gettempdir()}, which cannot be written: "
+                f"{fault.strerror}. Make room, or name another folder in TMPDIR."
+            ) from None
+
+    def __iter__(self) -> Iterator[Entry]:
+        """Yields the entries, and then raises the fault that stopped the reading, if any."""
+        yield from map(_decode, islice(self._lines(), self.count))
+        if self.fault:
+            raise self.fault
+
+    def cut(self, count: int) -> None:
+        """Keeps only the first `count` entries, and forgets any fault."""
+        self.count, self.fault = count, None
+
+    def close(self) -> None:
+        self._file.close()
+
+    def _lines(self) -> Iterator[bytes]:
+        place = 0
+        while True:
+            self._file.seek(place)
+            if not (lines := self._file.readlines(_CHUNK)):
+                return
+            place = self._file.tell()
+            yield from lines

@@ -1,22 +1,18 @@
-"""Text files, in whatever encoding an editor or a spreadsheet saved them."""
+"""Reads text files, and finds the files that a scenario names."""
 
-import codecs
+import logging
 import re
 from pathlib import Path
+from warnings import warn
 
-from decklog.domain.errors import BadField, BadInput, NotFound
+from decklog.domain.errors import Advice, BadField, BadInput, NotFound
 from decklog.domain.words import normalised
 
 LARGEST = 20_000_000
 DEEPEST = 20
-"""Lists and tables inside one another."""
+"""How deeply lists and tables may be nested."""
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+logging.getLogger("bs4.dammit").disabled = True  # It complains of an empty file.
 
 
 def unreadable(path: Path, fault: OSError) -> BadInput:
@@ -26,7 +22,10 @@ def unreadable(path: Path, fault: OSError) -> BadInput:
 
 
 def beside(scenario: Path, name: object, field: tuple[str, ...]) -> Path:
-    """A file that a scenario names. It may be a stranger's, so it reads only its own folder."""
+    """Finds a file that a scenario names.
+
+    The scenario may be a stranger's, so the file must be within the scenario's own folder.
+    """
     if not isinstance(name, str) or not name or "\0" in name:
         raise BadField(field, "expected the name of a file.")
     folders = scenario.parent.resolve(), scenario.resolve().parent
@@ -44,7 +43,7 @@ def beside(scenario: Path, name: object, field: tuple[str, ...]) -> Path:
 
 
 def _as_on_windows(folder: Path, name: str) -> Path:
-    """Where no file has the very name, a backslash is a slash and capitals do not matter."""
+    """Finds a file by its exact name, or else ignoring capitals and the slant of slashes."""
     path = folder / name
     if path.exists():
         return path
@@ -53,13 +52,13 @@ def _as_on_windows(folder: Path, name: str) -> Path:
     return alike[0] if len(alike) == 1 else path
 
 
-def encoding_marked(start: bytes) -> str | None:
-    """The encoding that a file's first bytes announce, if it is not UTF-8."""
-    return next((encoding for mark, encoding in _MARKS if start.startswith(mark)), None)
-
-
 def read_text(path: Path, *, exactly: bool = False, largest: int = LARGEST) -> str:
-    """Accents are put in one form, unless it is to be read `exactly`."""
+    """Reads Unicode or Western Windows text, with any line ends.
+
+    Accents are put in their composed form, unless it is to be read `exactly`.
+    """
+    from bs4 import UnicodeDammit  # It is slow to load, and most commands read no text.
+
     try:
         with path.open("rb") as file:
             data = file.read(largest + 1)
@@ -67,25 +66,13 @@ def read_text(path: Path, *, exactly: bool = False, largest: int = LARGEST) -> s
         raise unreadable(path, fault) from None
     if len(data) > largest:
         raise BadInput(f"{path} is over {largest // 1_000_000} MB, far too big for what it holds.")
-    text = _decoded(data)
-    if text is None or "\0" in text:
+    # Statistical detectors misread a Western file that has only a few accents.
+    decoded = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
+    text, encoding = decoded.unicode_markup or "", decoded.original_encoding
+    if "\0" in text or (text and decoded.contains_replacement_characters):
         raise BadInput(f"{path} is not a text file. Save it as UTF-8 text, or a roster as CSV.")
+    if encoding and not encoding.startswith("utf"):
+        advice = f"{path} is read as {encoding}. If any letters look wrong, save it as UTF-8."
+        warn(Advice(advice), stacklevel=1)
     text = re.sub(r"\r\n?", "\n", text)
     return text if exactly else normalised("NFC", text)
-
-
-def _decoded(data: bytes) -> str | None:
-    try:
-        return data.decode(encoding_marked(data) or "utf-8-sig")
-    except UnicodeDecodeError:
-        return None if encoding_marked(data) else _legacy(data)
-
-
-def _legacy(data: bytes) -> str | None:
-    """Western Windows text is the likeliest, and a few accents are too little to guess by."""
-    import charset_normalizer
-
-    if not re.search(rb"[\x80-\xff]{4}|[\x81\x8d\x8f\x90\x9d]", data):
-        return data.decode("cp1252")
-    guess = charset_normalizer.from_bytes(data).best()
-    return None if guess is None else str(guess)

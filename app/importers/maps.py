@@ -1,8 +1,10 @@
-"""A scenario's `[map]`: towns, roads and a coast, written in it or in table or GeoJSON files."""
+"""Reads a scenario's `[map]`: towns, roads and a coast, given inline, as tables or as GeoJSON."""
 
+import json
+import math
 import re
 from collections.abc import Callable, Iterator, Mapping
-from itertools import pairwise
+from itertools import islice, pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -13,11 +15,10 @@ from decklog.domain.errors import BadField, BadInput, NotFound
 from decklog.domain.frozen import Frozen
 from decklog.domain.schema import conform
 from decklog.domain.words import find_name, loosely, normalised
-from decklog.importers.figures import Figure, read_figures
-from decklog.importers.geojson import Feature, read_features
+from decklog.importers.files import DEEPEST, read_text
 from decklog.importers.pictures import read_picture
 from decklog.importers.sheets import table_beside
-from decklog.importers.tables import read_table
+from decklog.importers.tables import NumberColumn, read_numbers, read_table
 
 _TOWN_KEYS = ("name", "lat", "lon", "x", "y")
 _ROAD_KEYS = ("from", "to", "miles", "name", "towns")
@@ -31,13 +32,20 @@ _ALIASES = {
     "start": "from",
     "end": "to",
 }
-_IN_MILES = dict.fromkeys(("x", "y", "miles"), Figure(units="mi|miles?"))
+_IN_MILES = dict.fromkeys(("x", "y", "miles"), NumberColumn(units="mi|miles?"))
 _NUMBER = re.compile(r"([+-]?(?:\d++[.,]?\d*|[.,]\d+)(?:e[+-]?\d{1,2})?)\s*+°?\s*([nsew]?)")
 _FARTHEST = 20_000
 
+MOST_POINTS = 500_000
+MOST_SHAPES = 20_000
+"""The limit counts only shapes of the kind that is being read."""
+_DEPTHS = {"Point": 0, "LineString": 1, "Polygon": 2}
+_MARK = re.compile(r'"(?:\\.|[^"\\])*+"?|(?P<opens>[\[{])|(?P<closes>[\]}])')
+_LEAST_POINTS = {"LineString": 2, "Polygon": 3}
 
-class Sources(Frozen):
-    """`units` is needed only where a GeoJSON file's numbers are miles."""
+
+class MapSources(Frozen):
+    """The keys of `[map]`. `units` is needed only where a GeoJSON file's numbers are miles."""
 
     towns: Any
     roads: Any = ()
@@ -48,17 +56,25 @@ class Sources(Frozen):
     units: str = "degrees"
 
 
-class _Record(NamedTuple):
+class GeoFeature(NamedTuple):
+    """One shape from a GeoJSON file. `source` says where it is, for messages."""
+
+    source: str
+    name: str
+    coordinates: Any
+
+
+class _MapRecord(NamedTuple):
     source: str
     fields: Mapping[str, Any]
 
 
 def read_map(table: object, scenario: Path) -> Land:
     try:
-        sources = conform(table, Sources)
+        sources = conform(table, MapSources)
     except BadField as fault:
         raise BadField(("map", *fault.path), fault.why) from None
-    reader = _Reader(sources, scenario)
+    reader = _MapReader(sources, scenario)
     survey = reader.survey()
     try:
         return surveyed(survey)
@@ -67,8 +83,8 @@ def read_map(table: object, scenario: Path) -> Land:
         raise fault if ": " in str(fault) else BadField(("map",), str(fault)) from None
 
 
-class _Reader:
-    def __init__(self, sources: Sources, scenario: Path) -> None:
+class _MapReader:
+    def __init__(self, sources: MapSources, scenario: Path) -> None:
         self._sources = sources
         self._scenario = scenario
         if sources.units not in ("degrees", "miles"):
@@ -82,17 +98,14 @@ class _Reader:
         highways: list[Highway] = []
         lines = []
         for road in self._listed("roads", "LineString", _ROAD_KEYS):
-            if isinstance(road, Feature):
+            if isinstance(road, GeoFeature):
                 lines.append([self._flat(at, road.source) for at in road.coordinates])
             else:
                 highways += _highways(road, towns)
+        land = read_features(self._file("coast", sources.coast), "Polygon") if sources.coast else ()
         coast = [
             [[self._flat(at, piece.source) for at in ring] for ring in piece.coordinates]
-            for piece in (
-                read_features(self._file("coast", sources.coast), "Polygon")
-                if sources.coast
-                else ()
-            )
+            for piece in land
         ]
         gap = _number(sources.gap, f"{self._scenario}: map.gap", 0, 10)
         return self._with_picture(Survey(towns, highways, lines, coast, round(gap * MILE)))
@@ -114,7 +127,7 @@ class _Reader:
         for n, town in enumerate(self._listed("towns", "Point", _TOWN_KEYS)):
             name, at = (
                 (town.name, town.coordinates)
-                if isinstance(town, Feature)
+                if isinstance(town, GeoFeature)
                 else self._town(town, first=n == 0)
             )
             name = normalised("NFC", " ".join(name.split()))
@@ -129,7 +142,7 @@ class _Reader:
             self._flatten = Projection([at for _, at, _ in found.values()])
         return {name: self._flat(at, source) for name, at, source in found.values()}
 
-    def _town(self, town: _Record, *, first: bool) -> tuple[str, XY]:
+    def _town(self, town: _MapRecord, *, first: bool) -> tuple[str, XY]:
         if first:
             self._on_a_globe = "lat" in town.fields or "lon" in town.fields
         keys = ("lon", "lat") if self._on_a_globe else ("x", "y")
@@ -148,8 +161,10 @@ class _Reader:
             raise BadInput(f"{source}: {x:g}, {y:g} is too far out to be in miles.")
         return self._flatten(x, y)
 
-    def _listed(self, key: str, shape: str, keys: tuple[str, ...]) -> Iterator[Feature | _Record]:
-        """A key holds a file's name, or a list of tables and files' names."""
+    def _listed(
+        self, key: str, shape: str, keys: tuple[str, ...]
+    ) -> Iterator[GeoFeature | _MapRecord]:
+        """Yields what a key holds, which is a file's name, or a list of tables and files' names."""
         given = getattr(self._sources, key)
         for n, item in enumerate(given if isinstance(given, list | tuple) else [given]):
             if isinstance(item, dict):
@@ -158,7 +173,7 @@ class _Reader:
                     raise BadField(
                         ("map", key, n), f'"{unknown[0]}" is not one of {", ".join(keys)}.'
                     )
-                yield _Record(f"{self._scenario}: map.{key}[{n + 1}]", fields)
+                yield _MapRecord(f"{self._scenario}: map.{key}[{n + 1}]", fields)
             elif (path := self._file(key, item)).suffix.lower() in (".geojson", ".json"):
                 yield from read_features(path, shape)
             else:
@@ -168,16 +183,16 @@ class _Reader:
         return table_beside(self._scenario, name, ("map", key))
 
 
-def _records(path: Path, subject: str, keys: tuple[str, ...]) -> list[_Record]:
+def _records(path: Path, subject: str, keys: tuple[str, ...]) -> list[_MapRecord]:
     synonyms = {key: [other for other in _ALIASES if _ALIASES[other] == key] for key in keys}
     table = read_table(path, subject, synonyms)
-    read_figures(table, _IN_MILES)
+    read_numbers(table, _IN_MILES)
     table.leave_other_columns()
     table.advise()
-    return [_Record(f"{path}, {row.place}", row.fields) for row in table.rows]
+    return [_MapRecord(f"{path}, {row.place}", row.fields) for row in table.rows]
 
 
-def _highways(road: _Record, towns: Mapping[str, XY]) -> Iterator[Highway]:
+def _highways(road: _MapRecord, towns: Mapping[str, XY]) -> Iterator[Highway]:
     fields = road.fields
     stops = fields.get("towns", [fields[end] for end in ("from", "to") if end in fields])
     if not isinstance(stops, list) or len(stops) < 2:
@@ -200,7 +215,7 @@ def _highways(road: _Record, towns: Mapping[str, XY]) -> Iterator[Highway]:
 
 
 def _number(value: object, source: str, least: float, most: float) -> float:
-    """With a decimal point or comma, and perhaps a compass point, as in `1,33° W`."""
+    """Reads a number with a decimal point or comma, and perhaps a compass point: `1,33° W`."""
     if most > 1_000 and re.fullmatch(r"-?[1-9]\d{0,2},\d{3}", str(value).strip()):
         raise BadInput(f'{source}: "{value}" could be read two ways. Write it without a comma.')
     parts = _NUMBER.fullmatch(normalised("NFKC", str(value)).replace("−", "-").strip().lower())
@@ -212,3 +227,69 @@ def _number(value: object, source: str, least: float, most: float) -> float:
             f'{source}: expected a decimal from {least:,} to {most:,}, not "{str(value)[:40]}".'
         )
     return number
+
+
+def read_features(path: Path, kind: str) -> list[GeoFeature]:
+    """Returns every shape of one `kind` in a GeoJSON file: Point, LineString or Polygon."""
+    features = list(islice(_features(_read_json(path), kind, str(path), ""), MOST_SHAPES + 1))
+    if len(features) > MOST_SHAPES:
+        raise BadInput(f"{path} has more than {MOST_SHAPES:,} shapes. Keep to the campaign's area.")
+    if not features:
+        raise BadInput(f"{path} has no {kind} in it. Is it the right GeoJSON file?")
+    return features
+
+
+def _read_json(path: Path) -> Any:
+    """Parses JSON after measuring it, as each bracket costs fifty times its size in memory."""
+    text = read_text(path)
+    depth = opened = 0
+    for mark in _MARK.finditer(text):
+        if mark["opens"]:
+            opened, depth = opened + 1, depth + 1
+        elif mark["closes"]:
+            depth -= 1
+        if depth > DEEPEST:
+            raise BadInput(f"{path} is nested more than {DEEPEST} deep.")
+        if opened > MOST_POINTS:
+            raise BadInput(f"{path} has more than {MOST_POINTS:,} points. Simplify it, or clip it.")
+        if depth < 0:
+            break
+    try:
+        return json.loads(text)
+    except ValueError as fault:
+        raise BadInput(f"{path} is not valid JSON: {fault}.") from None
+
+
+def _features(node: Any, kind: str, source: str, name: str) -> Iterator[GeoFeature]:
+    match node:
+        case {"features": list(parts)} | list(parts):
+            for n, part in enumerate(parts, start=1):
+                yield from _features(part, kind, f"{source}, feature {n}", name)
+        case {"geometry": geometry}:
+            properties = node.get("properties")
+            named = properties.items() if isinstance(properties, dict) else ()
+            name = next((str(v) for k, v in named if k.strip().lower() == "name" and v), "")
+            yield from _features(geometry, kind, source, name)
+        case {"geometries": list(parts)}:
+            for part in parts:
+                yield from _features(part, kind, source, name)
+        case {"type": str(found)} if found.lower().removeprefix("multi") == kind.lower():
+            coordinates = node.get("coordinates")
+            several = found.lower() != kind.lower() and isinstance(coordinates, list)
+            for part in coordinates if several else [coordinates]:
+                yield GeoFeature(source, name, _checked(part, _DEPTHS[kind], kind, source))
+        case {"type": str(found)} if found.removeprefix("Multi") not in _DEPTHS:
+            raise BadInput(f'{source}: "{found[:40]}" is not a shape, or its contents are missing.')
+
+
+def _checked(coordinates: Any, depth: int, kind: str, source: str) -> Any:
+    least = (2, _LEAST_POINTS.get(kind), 1)[depth] or 0
+    if not isinstance(coordinates, list) or len(coordinates) < least:
+        raise BadInput(f"{source}: its coordinates are not those of a {kind}.")
+    if depth:
+        return [_checked(part, depth - 1, kind, source) for part in coordinates]
+    if not all(
+        type(n) in (int, float) and abs(n) < 1e9 and math.isfinite(n) for n in coordinates[:2]
+    ):
+        raise BadInput(f"{source}: {str(coordinates)[:60]} is not a pair of numbers.")
+    return coordinates[0], coordinates[1]

@@ -1,4 +1,4 @@
-"""Scans and photographs, drawn afresh as JPEG, which leaves the camera's notes behind."""
+"""Reads scans and photographs, and encodes them again as JPEG without the camera's metadata."""
 
 import io
 import os
@@ -15,24 +15,23 @@ from decklog.service import note_commands
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-LONGEST_SIDE = 2_400
-"""Of a map."""
+LONGEST_MAP_SIDE = 2_400
 LARGEST = 200_000_000
 MOST_PIXELS = 75_000_000
-"""To be held in memory. A large JPEG is read at a fraction of its size, and counts as that."""
+"""The most to hold in memory. A large JPEG is decoded at a reduced size, and counts as that."""
 
 _FORMATS = ("JPEG", "PNG", "WEBP", "GIF", "BMP", "TIFF", "AVIF")
 _HEIC = (b"ftypheic", b"ftypheix", b"ftyphevc", b"ftypmif1", b"ftypmsf1")
 
 
 def read_picture(path: Path) -> tuple[str, float]:
-    """A scanned map as a data URL, and its height for a width of 1."""
-    scan, shape = _redrawn(path, LONGEST_SIDE)
+    """Returns a scanned map as a data URL, with its height for a width of 1."""
+    scan, shape = _redrawn(path, LONGEST_MAP_SIDE)
     return "data:image/jpeg;base64," + b64encode(_jpeg(scan, 75)).decode(), shape
 
 
 def read_photograph(path: Path) -> bytes:
-    """The right way up, and small enough for a log."""
+    """Returns a photograph as JPEG, the right way up and small enough for a log."""
     picture, _ = _redrawn(path, note_commands.LONGEST_SIDE)
     while len(jpeg := _jpeg(picture, 82)) > note_commands.LARGEST_PHOTOGRAPH:
         picture.thumbnail((max(picture.size) * 7 // 8,) * 2)
@@ -47,7 +46,7 @@ def _redrawn(path: Path, longest: int) -> tuple["Image", float]:
     except OSError as fault:
         raise unreadable(path, fault) from None
     with file, warnings.catch_warnings():
-        warnings.simplefilter("ignore")  # Of large pictures, and of faults in a camera's notes.
+        warnings.simplefilter("ignore")  # Pillow warns of large pictures and of bad metadata.
         if os.fstat(file.fileno()).st_size > LARGEST:
             raise BadInput(f"{path} is over {LARGEST // 1_000_000} MB. Save a smaller copy.")
         try:
@@ -69,7 +68,7 @@ def _redrawn(path: Path, longest: int) -> tuple["Image", float]:
 
 
 def _in_screen_colours(picture: "Image") -> "Image":
-    """A scanner's 16 bits would be clipped to white, and a phone's wide colours would fade."""
+    """Converts to 8-bit sRGB, or else a 16-bit scan is clipped and a phone's colours fade."""
     from PIL import ImageCms
 
     if picture.mode.startswith("I"):

@@ -1,4 +1,4 @@
-"""A roster: a table with a row for each unit."""
+"""Reads a roster, which is a table with a row for each unit."""
 
 import re
 from collections import Counter
@@ -7,13 +7,20 @@ from pathlib import Path
 from typing import NamedTuple
 
 from decklog.domain.words import counted, loosely, match_name
-from decklog.importers.figures import Figure, read_figures
-from decklog.importers.flags import usual_flag, without_flag
-from decklog.importers.grids import few, quoted
-from decklog.importers.ship_classes import ESCORT, is_fast, usual_class
-from decklog.importers.tables import REMARK_HEADINGS, REMARKS, Row, Table, gist, read_table
+from decklog.importers.cells import few, quoted
+from decklog.importers.ship_terms import ESCORT, is_fast, usual_class, usual_flag, without_flag
+from decklog.importers.tables import (
+    REMARK_HEADINGS,
+    REMARKS,
+    ImportedRow,
+    ImportedTable,
+    NumberColumn,
+    gist,
+    read_numbers,
+    read_table,
+)
 
-Keys = Mapping[str, Figure | None]
+Keys = Mapping[str, NumberColumn | None]
 """A unit's keys, with what each holds if it is a number. The first names the unit."""
 
 _SYNONYMS = {
@@ -50,8 +57,8 @@ _COMPASS = {
 _ANY_SHIP: Keys = {
     "name": None,
     "class": None,
-    "tons": Figure(whole=True),
-    "knots": Figure(),
+    "tons": NumberColumn(whole=True),
+    "knots": NumberColumn(),
     "station": None,
     "flag": None,
     REMARKS: None,
@@ -66,7 +73,7 @@ _MOST_MOVES = 12
 """No game moves a ship further in a turn, and few warships made less in knots."""
 
 
-class Ship(NamedTuple):
+class RosterShip(NamedTuple):
     name: str
     type: str | None
     tons: float | None
@@ -74,32 +81,31 @@ class Ship(NamedTuple):
     flag: str | None
 
 
-def read_ships(path: Path) -> tuple[list[Ship], Table]:
-    """What any roster says of its ships, whatever the rules."""
+def read_ships(path: Path) -> tuple[list[RosterShip], ImportedTable]:
+    """Reads what a roster says of its ships, without reference to any rule set."""
     table = read_roster(path, _ANY_SHIP)
     if others := table.other_headings():
         table.skipped.append(f"These columns are left to the rules: {quoted(others)}.")
     return [_ship(table, row) for row in table.rows], table
 
 
-def read_roster(path: Path, keys: Keys, classes: Collection[str] = ()) -> Table:
-    """A class is given its usual name, unless the rules have `classes` of their own."""
+def read_roster(path: Path, keys: Keys, classes: Collection[str] = ()) -> ImportedTable:
+    """Reads the `keys`. A class gets its usual name, unless the rules have `classes`."""
     table = read_table(path, "roster", {key: _SYNONYMS.get(key, ()) for key in keys})
     if "speed" in keys and "knots" in keys:
         _speed_as_knots(table)
     figures = {
         key: figure._replace(units=_UNITS.get(key, "")) for key, figure in keys.items() if figure
     }
-    read_figures(table, figures)
-    _names(table, "flag" in keys)
+    read_numbers(table, figures)
+    _tidy_names(table, "flag" in keys)
     if "class" in keys:
-        _sections(table)
-        _classes(table, classes)
-    _doubt_knots(table)
-    _doubt_tons(table)
+        _class_by_section(table)
+        _choose_classes(table, classes)
+    _note_unlikely_numbers(table)
     for row in table.rows:
         if "guns" in keys:
-            _mount_secondaries(row)
+            _add_secondaries(row)
         for key in row.fields.keys() & {"guns", "belt"}:
             row.fields[key] = _in_inches(row.fields[key])
         if point := _COMPASS.get(loosely(row.fields.get("facing", "")).replace(" ", "")):
@@ -107,15 +113,15 @@ def read_roster(path: Path, keys: Keys, classes: Collection[str] = ()) -> Table:
     return table
 
 
-def is_escort(row: Row) -> bool:
-    """Convoy lists give an escort no class or tons, and say what she is in a note."""
+def is_escort(row: ImportedRow) -> bool:
+    """Says whether a row is an escort. Convoy lists say so in a note, and give no tons."""
     if "class" in row.fields:
         return usual_class(row.fields["class"]) == ESCORT
     notes = (row.fields.get(REMARKS, ""), *row.others.values())
     return "tons" not in row.fields and any(re.search(r"(?i)\bescort\b", note) for note in notes)
 
 
-def _ship(table: Table, row: Row) -> Ship:
+def _ship(table: ImportedTable, row: ImportedRow) -> RosterShip:
     def number(key: str) -> float | None:
         if (text := row.fields.get(key)) is None:
             return None
@@ -129,23 +135,23 @@ def _ship(table: Table, row: Row) -> Ship:
     fields = row.fields
     if not fields.get("name"):
         raise table.fault(row, "name", "this is needed, but was not given.")
-    return Ship(
+    return RosterShip(
         fields["name"], fields.get("class"), number("tons"), number("knots"), fields.get("flag")
     )
 
 
-def _names(table: Table, has_flags: bool) -> None:
-    """Two ships that only their flags tell apart keep them in their names."""
+def _tidy_names(table: ImportedTable, has_flags: bool) -> None:
+    """Moves a flag out of a ship's name, unless it is all that tells two ships apart."""
     rows = [row for row in table.rows if "name" in row.fields]
     for row in rows:
         row.fields["name"] = _EMPHASIS.sub(r"\2", row.fields["name"])
         if flag := usual_flag(row.fields.get("flag", "")):
             row.fields["flag"] = flag
     parted = [without_flag(row.fields["name"]) for row in rows]
-    bearers = Counter(loosely(name) for name, _ in parted)
+    namesakes = Counter(loosely(name) for name, _ in parted)
     flagged = []
     for row, (name, flag) in zip(rows, parted, strict=True):
-        if flag and bearers[loosely(name)] == 1:
+        if flag and namesakes[loosely(name)] == 1:
             flagged.append(f'"{row.fields["name"]}" is {name}, {flag}')
             row.fields["name"] = name
         if flag and has_flags:
@@ -154,8 +160,8 @@ def _names(table: Table, has_flags: bool) -> None:
         table.assumed.append(f"A flag is taken from {counted(len(flagged), 'name')}: {flagged[0]}.")
 
 
-def _sections(table: Table) -> None:
-    """A row that says only `Tankers` gives that class to those below it that have none."""
+def _class_by_section(table: ImportedTable) -> None:
+    """Gives the class in a row that says only `Tankers` to the rows below that have none."""
     section, units = None, []
     classed: dict[str, list[str]] = {}
     for row in table.rows:
@@ -178,7 +184,7 @@ def _sections(table: Table) -> None:
     table.rows = units
 
 
-def _classes(table: Table, classes: Collection[str]) -> None:
+def _choose_classes(table: ImportedTable, classes: Collection[str]) -> None:
     def known(typed: str) -> str | None:
         return match_name(typed, classes) or usual_class(typed)
 
@@ -198,7 +204,7 @@ def _classes(table: Table, classes: Collection[str]) -> None:
         table.assumed.append(f"Taken to be escorts, by their notes and lack of tons: {names}.")
 
 
-def _take_column(table: Table, key: str, heading: str) -> None:
+def _take_column(table: ImportedTable, key: str, heading: str) -> None:
     for row in table.rows:
         if key in row.fields:
             row.others[row.headings[key]] = row.fields.pop(key)
@@ -207,8 +213,8 @@ def _take_column(table: Table, key: str, heading: str) -> None:
         row.headings = {**row.headings, key: heading}
 
 
-def _speed_as_knots(table: Table) -> None:
-    """Some rules have a speed of their own, in hexes, beside knots."""
+def _speed_as_knots(table: ImportedTable) -> None:
+    """Reads the speed column as knots, if it cannot be the rules' own speed in hexes."""
     rows = [row for row in table.rows if "speed" in row.fields and "knots" not in row.headings]
     speeds = [row.fields["speed"].lower() for row in rows]
     wholes = [int(digits[0]) for speed in speeds if (digits := re.match(r"[0-9]{1,3}", speed))]
@@ -219,21 +225,20 @@ def _speed_as_knots(table: Table) -> None:
             row.headings = {**row.headings, "knots": row.headings["speed"]}
 
 
-def _doubt_knots(table: Table) -> None:
-    def likely(row: Row, knots: float) -> bool:
+def _note_unlikely_numbers(table: ImportedTable) -> None:
+    def likely(row: ImportedRow, knots: float) -> bool:
         kind = row.fields.get("class", "")
         least = _LEAST_WARSHIP_KNOTS if is_fast(kind) else _LEAST_KNOTS
         return usual_class(kind) == "aircraft" or least <= knots <= _MOST_KNOTS
 
-    _doubt(table, "knots", likely, "Speeds are read as knots, but may not be in knots")
-
-
-def _doubt_tons(table: Table) -> None:
+    _note_unlikely(table, "knots", likely, "Speeds are read as knots, but may not be in knots")
     why = "Tons may be in thousands, or cut in two by a comma"
-    _doubt(table, "tons", lambda _, tons: tons >= _LEAST_TONS, why)
+    _note_unlikely(table, "tons", lambda _, tons: tons >= _LEAST_TONS, why)
 
 
-def _doubt(table: Table, key: str, likely: Callable[[Row, float], bool], why: str) -> None:
+def _note_unlikely(
+    table: ImportedTable, key: str, likely: Callable[[ImportedRow, float], bool], why: str
+) -> None:
     numbered = (row for row in table.rows if _NUMBER.fullmatch(row.fields.get(key, "")))
     if odd := [row for row in numbered if not likely(row, float(row.fields[key]))]:
         name, number = odd[0].fields.get("name", "a ship"), odd[0].fields[key]
@@ -241,14 +246,14 @@ def _doubt(table: Table, key: str, likely: Callable[[Row, float], bool], why: st
         table.assumed.append(f"{why}: {name} ({odd[0].place}) has {number}{more}.")
 
 
-def _mount_secondaries(row: Row) -> None:
+def _add_secondaries(row: ImportedRow) -> None:
     for heading in [heading for heading in row.others if gist(heading) in _SECONDARIES]:
         guns = row.fields.get("guns"), row.others.pop(heading)
         row.fields["guns"] = ", ".join(filter(None, guns))
 
 
 def _in_inches(text: str) -> str:
-    """`8 x 13.5`, for `8×13,5"`."""
+    """Rewrites `8×13,5"` as `8 x 13.5`."""
     text = re.sub(r"(?i)(?<=\d)[ -]?(\"|”|″|''|in(ch(es)?)?\b\.?)", "", text)
     text = re.sub(r"(?<=\d) ?[xX×] ?", " x ", text)
     return re.sub(r"(?<=\d),(?=\d{1,2}\b(?! x))", ".", text)

@@ -1,4 +1,4 @@
-"""Scenarios: a TOML file, with perhaps a roster and a map beside it."""
+"""Loads a scenario: a TOML file, with any roster, tables and map that it names."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from difflib import get_close_matches
@@ -10,25 +10,25 @@ from decklog.domain.errors import Path as FieldPath
 from decklog.domain.schema import conform, fields_of, unknown_key
 from decklog.domain.system import AnySystem, Scenario, Systems
 from decklog.domain.words import field_name, find_name, listed, match_name
-from decklog.importers.enlisting import enlist
-from decklog.importers.finding import find, is_bundled
+from decklog.importers.bundled import find, is_bundled
+from decklog.importers.roster_units import add_roster
 from decklog.importers.sheets import table_beside
-from decklog.importers.tables import Table, read_grid
+from decklog.importers.tables import ImportedTable, read_grid
 from decklog.importers.toml_files import read_toml, see_line
 
 TABLES = "tables"
 
 
-class _Part(NamedTuple):
-    """A list in a scenario whose first rows came from another file."""
+class _IncludedFile(NamedTuple):
+    """A roster or table file, which supplies the first rows of the list at `field`."""
 
     field: FieldPath
-    table: Table
+    table: ImportedTable
     kept: Sequence[int] = ()
     """Where each of the later rows stands in the scenario's own list."""
 
     def blame(self, fault: BadField) -> BadField:
-        """Raises a fault that lies in this file. One in the scenario's own rows is renumbered."""
+        """Raises a fault that lies in this file, and renumbers one in the scenario's own rows."""
         if fault.path[: len(self.field)] != self.field:
             return fault
         rows = self.table.rows
@@ -49,7 +49,7 @@ def load(
     settings: Mapping[str, object] | None = None,
     tables: Mapping[str, Path] | None = None,
 ) -> tuple[AnySystem, Scenario]:
-    """A checked scenario. `settings` override the file, by dotted key such as `house.moves`.
+    """Reads and checks a scenario. `settings` override it, by dotted key such as `house.moves`.
 
     `roster` and `tables` are files to use in place of the scenario's own.
     """
@@ -57,35 +57,35 @@ def load(
     toml = read_toml(path)
     for key, value in (settings or {}).items():
         _override(toml, key, value)
-    parts: list[_Part] = []
+    included: list[_IncludedFile] = []
     try:
         system = _system(toml, systems)
-        parts += _with_tables(toml, system, tables or {}, path)
-        parts += _with_roster(toml, system, roster, path)
+        included += _with_tables(toml, system, tables or {}, path)
+        included += _with_roster(toml, system, roster, path)
         if "map" in toml and "map" in fields_of(system.scenario_type):
             from decklog.importers.maps import read_map  # It brings in shapely and networkx.
 
             toml["map"] = read_map(toml["map"], path)
         prepared = system.prepare(conform(toml, system.scenario_type))
     except BadField as fault:
-        for part in parts:
-            fault = part.blame(fault)
+        for file in included:
+            fault = file.blame(fault)
         if settings:
             named = path.parent.name if is_bundled(path) else path
             raise BadInput(f"{named}, with the settings given: {fault}") from None
         raise BadInput(f"{path}: {fault}{see_line(path, fault)}") from None
-    for part in parts:
-        if part.field == (system.roster,):
-            units = toml[system.roster][: len(part.table.rows)]
-            part.table.assumed += system.roster_hints.supplied(prepared, units)
-        if not is_bundled(part.table.path):
-            part.table.advise()
+    for file in included:
+        if file.field == (system.roster,):
+            units = toml[system.roster][: len(file.table.rows)]
+            file.table.assumed += system.roster_hints.supplied(prepared, units)
+        if not is_bundled(file.table.path):
+            file.table.advise()
     return system, prepared
 
 
 def _with_roster(
     toml: dict[str, Any], system: AnySystem, roster: Path | None, scenario: Path
-) -> Iterator[_Part]:
+) -> Iterator[_IncludedFile]:
     own = toml.pop("roster", None)
     if roster is None and own is not None:
         roster = table_beside(scenario, own, ("roster",))
@@ -93,16 +93,16 @@ def _with_roster(
         if not system.roster:
             raise BadField(("roster",), f"the {system.name} rules have no use for one.")
         before = toml.get(system.roster, [])
-        table = enlist(roster, system, toml)
+        table = add_roster(roster, system, toml)
         after = {id(unit) for unit in toml[system.roster]}
         kept = [place for place, unit in enumerate(before) if id(unit) in after]
-        yield _Part((system.roster,), table, kept)
+        yield _IncludedFile((system.roster,), table, kept)
 
 
 def _with_tables(
     toml: dict[str, Any], system: AnySystem, given: Mapping[str, Path], scenario: Path
-) -> Iterator[_Part]:
-    """A table's file is a grid of cells, or TOML with a list of rows under the table's name."""
+) -> Iterator[_IncludedFile]:
+    """Puts each table file's rows into the scenario. The file is a sheet, or TOML with a list."""
     if given and not system.tables:
         raise BadInput(f"The {system.name} rules have no table that a file can replace.")
     own = toml.setdefault(TABLES, {}) if system.tables else {}
@@ -117,21 +117,21 @@ def _with_tables(
     } | {find_name(key, system.tables, "table"): file for key, file in given.items()}
     for name, file in files.items():
         own[match_name(name, own) or name], table = _table(system, name, file)
-        yield _Part((TABLES, name), table)
+        yield _IncludedFile((TABLES, name), table)
 
 
-def _table(system: AnySystem, name: str, file: Path) -> tuple[object, Table]:
+def _table(system: AnySystem, name: str, file: Path) -> tuple[object, ImportedTable]:
     if file.suffix.lower() != ".toml":
         grid = read_grid(file, name, system.tables[name])
         return [row.fields for row in grid.rows], grid
     toml = read_toml(file)
     if table := toml.get(match_name(name, toml) or name):
-        return table, Table(file)
+        return table, ImportedTable(file)
     raise BadInput(f'{file} has no list of rows called "{name}".')
 
 
 def table_settings(system: AnySystem, files: Mapping[str, Path]) -> dict[str, object]:
-    """The same tables, as the keys and values of an amendment."""
+    """Reads table files as the keys and values of an amendment."""
     names = {find_name(name, system.tables, "table"): file for name, file in files.items()}
     settings = {}
     for name, file in names.items():
@@ -141,7 +141,7 @@ def table_settings(system: AnySystem, files: Mapping[str, Path]) -> dict[str, ob
 
 
 def _system(toml: dict[str, Any], systems: Systems) -> AnySystem:
-    """Takes its name out of the scenario, and checks the keys that are left at the top."""
+    """Removes and looks up the scenario's `system`, and checks its other top-level keys."""
     _respell(toml, ["system"])
     if "system" not in toml:
         if misspelt := get_close_matches("system", toml, n=1, cutoff=0.8):

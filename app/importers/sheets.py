@@ -1,14 +1,20 @@
-"""Opens a table file of any kind, by what is in it, and finds the sheets that are wanted."""
+"""Opens a CSV file, a Markdown page or a workbook, and finds the sheets that are wanted."""
 
+import csv
+import io
 import re
+from collections.abc import Callable, Iterator
+from itertools import islice, pairwise
 from pathlib import Path
 from typing import NamedTuple
 
+from markdown_it.token import Token
+
 from decklog.domain.errors import BadInput, NotFound
+from decklog.domain.markdown_work import LimitedParser, TooMuchWork
 from decklog.domain.words import match_name, suggestion
-from decklog.importers.delimited import MOST_TITLE_ROWS, Merit, read_delimited
+from decklog.importers.cells import LONGEST_CELL, MOST_CELLS, Worksheet, quoted, tidied, tidy
 from decklog.importers.files import beside, read_text, unreadable
-from decklog.importers.grids import Grid, quoted
 
 SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".ods", ".md", ".markdown")
 
@@ -16,49 +22,61 @@ _ZIP = b"PK\x03\x04"
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 _MARKDOWN_RULE = re.compile(r"^(?=.*\|)(?=.*-)[ \t>]*+[|:-][ \t|:-]{2,}+$", re.MULTILINE)
 
+MOST_TITLE_ROWS = 30
+HeadingScore = Callable[[list[str]], int]
+"""Rates a row of cells as the headings, giving 0 if they cannot be."""
+_SEPARATORS = ",;\t|"
+_LONGEST_LINE = 100_000
+LONGEST_PAGE = 200_000
+_PARSER = LimitedParser(most_tokens=4 * MOST_CELLS)
+_CELL_BORDER = re.compile(r"(?<!\\)\|")
 
-class Headed(NamedTuple):
-    """A grid, and which of its rows has the headings."""
 
-    grid: Grid
+class HeadedSheet(NamedTuple):
+    """A sheet, with the index of its row of headings and how well that row scores."""
+
+    sheet: Worksheet
     top: int
-    merit: int
+    score: int
 
 
 def table_beside(scenario: Path, name: object, field: tuple[str, ...]) -> Path:
-    """Like `beside`, for a name that may end in `#Sheet`."""
+    """Finds a file as `beside` does, for a name that may end in `#Sheet`."""
     if isinstance(name, str) and (sheet := _sheet_in(name)):
         return Path(f"{beside(scenario, name.removesuffix(f'#{sheet}'), field)}#{sheet}")
     return beside(scenario, name, field)
 
 
-def read_sheets(path: Path, subject: str, merit: Merit) -> tuple[list[Headed], list[str]]:
-    """The sheets that have the headings, and the names of the others.
+def read_sheets(
+    path: Path, subject: str, score: HeadingScore
+) -> tuple[list[HeadedSheet], list[str]]:
+    """Returns the sheets that have the headings, and the names of the others.
 
-    One that is named after a `#`, or else is called by the `subject`, is taken alone.
+    A sheet that is named after a `#`, or else is called by the `subject`, is taken alone.
     """
     asked = _sheet_in(str(path))
-    grids, hidden = _grids(Path(str(path).removesuffix(f"#{asked}")) if asked else path, merit)
+    file = Path(str(path).removesuffix(f"#{asked}")) if asked else path
+    sheets, hidden = _worksheets(file, score)
     if asked:
-        names = [grid.name for grid in grids if grid.name]
+        names = [sheet.name for sheet in sheets if sheet.name]
         if (name := match_name(asked, names)) is None:
             raise NotFound(f'{path}: there is no sheet called "{asked}".{suggestion(asked, names)}')
-        grids, hidden = [grid for grid in grids if grid.name == name], []
-    grids = [grid for grid in grids if any(any(row.texts) for row in grid.rows)]
-    if not grids:
+        sheets, hidden = [sheet for sheet in sheets if sheet.name == name], []
+    sheets = [sheet for sheet in sheets if any(any(row.texts) for row in sheet.rows)]
+    if not sheets:
         raise BadInput(f"{path} is empty.")
-    found = [headed for grid in grids if (headed := _headed(grid, merit)).merit]
+    found = [headed for sheet in sheets if (headed := _find_headings(sheet, score)).score]
     found = (
-        [headed for headed in found if match_name(headed.grid.name, [subject])]
-        or [headed for headed in found if headed.merit > 1]
+        [headed for headed in found if match_name(headed.sheet.name, [subject])]
+        or [headed for headed in found if headed.score > 1]
         or found
     )
-    taken = [headed.grid for headed in found]
-    return found, [grid.name for grid in grids if grid not in taken] + hidden
+    taken = [headed.sheet for headed in found]
+    return found, [sheet.name for sheet in sheets if sheet not in taken] + hidden
 
 
-def one_of(path: Path, sheets: list[Headed], why: str) -> BadInput:
-    names = [headed.grid.name for headed in sheets]
+def ambiguous_sheets(path: Path, rivals: list[HeadedSheet], why: str) -> BadInput:
+    names = [headed.sheet.name for headed in rivals]
     return BadInput(
         f'{path}: {quoted(names)} {why}. Say which to read, as in "{path.name}#{names[0]}".'
     )
@@ -69,7 +87,7 @@ def _sheet_in(name: str) -> str:
     return sheet if file.lower().endswith(SUFFIXES) else ""
 
 
-def _grids(path: Path, merit: Merit) -> tuple[list[Grid], list[str]]:
+def _worksheets(path: Path, score: HeadingScore) -> tuple[list[Worksheet], list[str]]:
     try:
         with path.open("rb") as file:
             start = file.read(len(_ZIP)) if path.is_file() else b""
@@ -82,14 +100,100 @@ def _grids(path: Path, merit: Merit) -> tuple[list[Grid], list[str]]:
 
         return read_workbook(path)
     text = read_text(path)
-    if _MARKDOWN_RULE.search(text):
-        from decklog.importers.markdown import read_markdown
-
-        if tables := read_markdown(text, path):
-            return tables, []
-    return [read_delimited(text, path, merit)] if text else [], []
+    if _MARKDOWN_RULE.search(text) and (tables := read_markdown(text, path)):
+        return tables, []
+    return [read_delimited(text, path, score)] if text else [], []
 
 
-def _headed(grid: Grid, merit: Merit) -> Headed:
-    rows = enumerate(grid.rows[: MOST_TITLE_ROWS + 1])
-    return max((Headed(grid, i, merit(row.texts)) for i, row in rows), key=lambda h: h.merit)
+def _find_headings(sheet: Worksheet, score: HeadingScore) -> HeadedSheet:
+    rows = enumerate(sheet.rows[: MOST_TITLE_ROWS + 1])
+    return max((HeadedSheet(sheet, i, score(row.texts)) for i, row in rows), key=lambda h: h.score)
+
+
+def read_delimited(text: str, path: Path, score: HeadingScore) -> Worksheet:
+    """Reads CSV or the like, with whichever separator gives the best row of headings."""
+    opening = [line[:LONGEST_CELL] for line in islice(io.StringIO(text), MOST_TITLE_ROWS + 1)]
+
+    def rank(choice: tuple[int, str]) -> tuple[int, int, int]:
+        above, separator = choice
+        cells = next(csv.reader([opening[above]], delimiter=separator, skipinitialspace=True))
+        return score([tidy(cell) for cell in cells]), -above, len(cells)
+
+    choices = ((n, separator) for n in range(len(opening)) for separator in _SEPARATORS)
+    above, separator = max(choices, key=rank)
+    return Worksheet(
+        "", tidied(_delimited_rows(text, above, separator, path), path), separator=separator
+    )
+
+
+def _delimited_rows(
+    text: str, titles: int, separator: str, path: Path
+) -> Iterator[tuple[int, list[str]]]:
+    """Yields the numbered rows. The first `titles` are prose, and are not parsed."""
+    lines = _lines(text, path)
+    for n, title in enumerate(islice(lines, titles), start=1):
+        yield n, [title.strip(f"{separator} \n")]
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+    n = titles + 1
+    try:
+        for cells in reader:
+            yield n, cells
+            n = titles + reader.line_num + 1
+    except csv.Error as fault:
+        raise BadInput(
+            f"{path}, line {n}: check the quotation marks ({fault}). "
+            'Inside a quoted cell, write " twice.'
+        ) from None
+
+
+def _lines(text: str, path: Path) -> Iterator[str]:
+    for n, line in enumerate(io.StringIO(text), start=1):
+        if len(line) > _LONGEST_LINE:
+            raise BadInput(f"{path}, line {n}: this has over {_LONGEST_LINE:,} characters.")
+        yield line.rstrip(" \n") + "\n"
+
+
+def read_markdown(text: str, path: Path) -> list[Worksheet]:
+    """Returns the tables in a Markdown page, each named by the heading above it."""
+    if len(text) > LONGEST_PAGE:
+        raise BadInput(f"{path} has over {LONGEST_PAGE:,} characters. Save its table as CSV.")
+    for n, line in enumerate(text.split("\n"), start=1):
+        if len(line) > LONGEST_CELL:
+            raise BadInput(f"{path}, line {n}: this has over {LONGEST_CELL:,} characters.")
+    try:
+        return [Worksheet(name, tidied(rows, path)) for name, rows in _markdown_tables(text)]
+    except TooMuchWork:
+        raise BadInput(
+            f"{path} has too many quotations or missing cells to be read. "
+            "Copy the table alone into a new file, or save it as CSV."
+        ) from None
+
+
+def _markdown_tables(text: str) -> Iterator[tuple[str, list[tuple[int, list[str]]]]]:
+    lines, title = text.split("\n"), ""
+    rows: list[tuple[int, list[str]]] = []
+    for token, following in pairwise([*_PARSER.tokens(text), Token("", "", 0)]):
+        match token.type:
+            case "heading_open":
+                title = _plain_text(following)
+            case "tr_open" if token.map:
+                rows.append((token.map[0] + 1, []))
+            case "th_open" | "td_open":
+                rows[-1][1].append(_plain_text(following))
+            case "tr_close":
+                # The parser drops cells beyond the last heading, which would hide a slip.
+                n, cells = rows[-1]
+                cells += _CELL_BORDER.split(lines[n - 1].strip("> \t").removeprefix("|"))[
+                    len(cells) :
+                ]
+            case "table_close":
+                yield title or f"line {rows[0][0]}", rows
+                rows = []
+
+
+def _plain_text(inline: Token) -> str:
+    return "".join(
+        " " if part.content.startswith("<br") else part.content
+        for part in inline.children or ()
+        if part.type != "html_inline" or part.content.startswith("<br")
+    )

@@ -18,10 +18,10 @@ from decklog.importers.files import DEEPEST, read_text
 
 LARGEST = 1_000_000
 MOST_PARTS = 100_000
-"""Keys and values in all. Each part of a dotted key is one."""
+"""This counts keys and values together, and each part of a dotted key."""
 LONGEST_LIST = 10_000
 LONGEST_WORD = 200
-"""Outside quotation marks."""
+"""This applies only outside quotation marks."""
 
 _STRING = r"""
     "{3} (?:\\[\s\S] | [^"\\] | "(?!""))*+ "{3,5}
@@ -47,7 +47,7 @@ _DASHES = str.maketrans("−–", "--")
 
 
 def read_toml(path: Path) -> dict[str, Any]:
-    """A file that is good TOML is read as it stands. Only one that is not is mended."""
+    """Parses a TOML file. If it is not valid, a word processor's changes are undone first."""
     text = read_text(path, largest=LARGEST)
     try:
         toml = _parsed(text, path)
@@ -59,12 +59,14 @@ def read_toml(path: Path) -> dict[str, Any]:
 
 
 def see_line(path: Path, fault: BadField) -> str:
-    """A sentence, with a leading space, that gives the line of a field if the file has it.
+    """Returns " See line N." for the field at fault, or nothing if the file lacks that field.
 
-    A fault that begins by quoting a key lies at that key.
+    A fault whose message begins by quoting a key lies at that key.
     """
     try:
-        node: Any = tomllib.loads("".join(_numbered(_mended(read_text(path, largest=LARGEST)))))
+        node: Any = tomllib.loads(
+            "".join(_with_line_numbers(_without_autocorrect(read_text(path, largest=LARGEST))))
+        )
     except tomllib.TOMLDecodeError:
         return ""
     top = node
@@ -83,17 +85,18 @@ def _parsed(text: str, path: Path) -> dict[str, Any]:
     try:
         return tomllib.loads(_bounded(text, path))
     except tomllib.TOMLDecodeError:
-        return tomllib.loads(_bounded(_mended(text), path))
+        return tomllib.loads(_bounded(_without_autocorrect(text), path))
 
 
 def _bounded(text: str, path: Path) -> str:
-    """The text, if it is safe to parse: tomllib's memory grows as a dotted key's length squared."""
+    """Returns the text if it is safe to parse. A long dotted key costs tomllib much memory."""
     brackets = dots = parts = 0
     for piece in _PIECE.finditer(text):
         if mark := piece["mark"]:
             brackets += _NESTING.get(mark, 0)
             dots = dots + 1 if mark == "." else 0
-        parts += piece.lastgroup in ("string", "curled", "bare")
+        elif piece.lastgroup in ("string", "curled", "bare"):
+            parts += 1
         if max(brackets, dots) > DEEPEST:
             why = f"this is nested more than {DEEPEST} deep."
         elif len(piece["bare"] or "") > LONGEST_WORD:
@@ -115,12 +118,12 @@ def _long_lists(node: object, field: FieldPath) -> Iterator[BadField]:
             yield from _long_lists(inner, (*field, step))
 
 
-def _mended(text: str) -> str:
-    """Undoes a word processor's quotation marks, spaces, dashes and capitals. Prose keeps them."""
-    return _PIECE.sub(_mended_piece, text)
+def _without_autocorrect(text: str) -> str:
+    """Undoes a word processor's quotation marks, spaces, dashes and capitals, outside strings."""
+    return _PIECE.sub(_plain_piece, text)
 
 
-def _mended_piece(piece: re.Match[str]) -> str:
+def _plain_piece(piece: re.Match[str]) -> str:
     if piece["space"]:
         return " " * len(piece[0])
     if word := piece["bare"]:
@@ -136,7 +139,7 @@ def _mended_piece(piece: re.Match[str]) -> str:
 
 
 def _advice(fault: str, text: str) -> str:
-    """The line itself, and the likeliest cause."""
+    """Quotes the line at fault, or suggests the likeliest cure."""
     place = re.search(r"at line (\d+), column \d+\)$", fault)
     line = text.split("\n")[int(place[1]) - 1].strip() if place else ""
     if not line:
@@ -147,8 +150,8 @@ def _advice(fault: str, text: str) -> str:
     return f" It reads: {line[:80]}"
 
 
-def _numbered(text: str) -> Iterator[str]:
-    """The same document, with the number of its line in place of each value."""
+def _with_line_numbers(text: str) -> Iterator[str]:
+    """Yields the same document, with the number of its line in place of each value."""
     line, brackets, assigned = 1, 0, False
     for word, following in pairwise((*_words(text), "")):
         brackets += _NESTING.get(word, 0)
@@ -159,7 +162,7 @@ def _numbered(text: str) -> Iterator[str]:
 
 
 def _words(text: str) -> Iterator[str]:
-    """Whole keys, whole values, and the marks between them."""
+    """Yields whole keys, whole values, and the marks between them."""
     word: list[str] = []
     for piece in _PIECE.finditer(text + "\n"):
         if piece["mark"] not in (None, "."):

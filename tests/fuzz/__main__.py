@@ -21,7 +21,6 @@ import atheris
 with atheris.instrument_imports(include=["decklog"]):
     import decklog
     import decklog.importers.maps
-    import decklog.importers.markdown
     from decklog.systems import installed
     from tests.fuzz.targets import TARGETS
 

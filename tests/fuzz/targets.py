@@ -18,7 +18,7 @@ from decklog.domain import dates, overrides, schema
 from decklog.domain.chance import cards, dice
 from decklog.domain.chance.notation import Notation
 from decklog.domain.log.receipts import Receipt
-from decklog.importers import figures, geojson, scenarios, tables
+from decklog.importers import maps, scenarios, tables
 from decklog.render import bbcode, markdown, markdown_reader
 from decklog.systems import installed
 from tests.audit.forgery import Forgery
@@ -159,14 +159,16 @@ def table_seeds():
 def table(data):
     synonyms = {"name": (), "tons": (), "knots": ()}
     read = tables.read_table(saved("table.txt", data), "ships", synonyms)
-    figures.read_figures(read, {"tons": figures.Figure(True), "knots": figures.Figure(False, "kn")})
+    tables.read_numbers(
+        read, {"tons": tables.NumberColumn(True), "knots": tables.NumberColumn(False, "kn")}
+    )
 
 
 @target(lambda: ["10,042|9,5 kn", "10.042|.5", "1'000|−3", "10 042|1,065"])
 def figure(data):
-    rows = [tables.Row("", {}, {"n": cell}, {}) for cell in text_of(data).split("|")]
-    kind = figures.Figure(len(data) % 2 == 0, "kn")
-    figures.read_figures(tables.Table(Path("table.csv"), rows), {"n": kind})
+    rows = [tables.ImportedRow("", {}, {"n": cell}, {}) for cell in text_of(data).split("|")]
+    kind = tables.NumberColumn(len(data) % 2 == 0, "kn")
+    tables.read_numbers(tables.ImportedTable(Path("table.csv"), rows), {"n": kind})
 
 
 ROSTERS = ("hx84", "coronel", "komandorski")
@@ -206,7 +208,7 @@ def shape_seeds():
 def shapes(data):
     for kind in ("Point", "LineString", "Polygon"):
         with suppress(decklog.BadInput):
-            geojson.read_features(saved("shapes.geojson", data), kind)
+            maps.read_features(saved("shapes.geojson", data), kind)
 
 
 def export_seeds():

@@ -8,7 +8,7 @@ import pytest
 from decklog import BadInput
 from decklog.domain import words
 from decklog.importers.files import read_text
-from decklog.importers.markdown import read_markdown
+from decklog.importers.sheets import read_markdown
 
 
 @pytest.mark.parametrize(

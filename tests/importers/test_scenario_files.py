@@ -11,8 +11,7 @@ from hypothesis import strategies as st
 
 from decklog import BadInput, DecklogError
 from decklog.api.drafts import Draft
-from decklog.importers.copying import copy_out
-from decklog.importers.finding import bundled
+from decklog.importers.bundled import bundled, copy_out
 from decklog.importers.toml_files import read_toml
 
 CLEAN = '''\

@@ -8,7 +8,7 @@ import pytest
 import decklog
 from decklog.api import importing
 from decklog.cli import progress
-from decklog.importers import spool
+from decklog.importers import exports
 from decklog.store.recorders import Connections
 from decklog.store.snapshots import INTERVAL
 
@@ -61,7 +61,7 @@ def test_an_import_leaves_snapshots_and_is_not_held_in_memory(
     long, elsewhere, queries, monkeypatch
 ):
     monkeypatch.setattr(importing, "_STRETCH", 5 * INTERVAL)
-    monkeypatch.setattr(spool, "_CHUNK", 1_000)
+    monkeypatch.setattr(exports, "_CHUNK", 1_000)
     elsewhere.import_log(long.export("log"), "copy")
     queries.clear()
     assert elsewhere.open("copy", "red").at().state == long.at().state

@@ -1,4 +1,4 @@
-"""Fits a roster to a rule set, and joins it to the scenario's own units."""
+"""Turns a roster's rows into a rule set's units, and adds them to the scenario's own."""
 
 from collections.abc import Collection, Mapping
 from pathlib import Path
@@ -9,40 +9,41 @@ from msgspec import inspect
 from decklog.domain.errors import BadField
 from decklog.domain.system import AnySystem
 from decklog.domain.words import loosely, spoken
-from decklog.importers.figures import Figure
-from decklog.importers.grids import few, quoted
+from decklog.importers.cells import few, quoted
 from decklog.importers.rosters import Keys, is_escort, read_roster
-from decklog.importers.ship_classes import ESCORT, own_class, usual_class
-from decklog.importers.tables import REMARKS, Table
+from decklog.importers.ship_terms import ESCORT, own_class, usual_class
+from decklog.importers.tables import REMARKS, ImportedTable, NumberColumn
 
-Unit = dict[str, Any]
+UnitFields = dict[str, Any]
 
 
-def enlist(path: Path, system: AnySystem, scenario: dict[str, Any]) -> Table:
+def add_roster(path: Path, system: AnySystem, scenario: dict[str, Any]) -> ImportedTable:
     """Puts the roster's units first in the scenario's list, in place of any that they name."""
     own = scenario.get(system.roster, [])
     if not isinstance(own, list):
         raise BadField((system.roster,), "expected a list.")
     keys, classes = _keys(system), system.roster_hints.classes(scenario)
     tallies = system.roster_hints.tallies(scenario)
-    counts = {kind: Figure(whole=True) for kinds in tallies.values() for kind in kinds}
+    counts = {kind: NumberColumn(whole=True) for kinds in tallies.values() for kind in kinds}
     table = read_roster(path, {**keys, **counts}, classes)
     for key, kinds in tallies.items():
-        _gather(table, key, kinds)
+        _gather_counts(table, key, kinds)
     first = next(iter(keys))
     named = {loosely(row.fields.get(first, "")) for row in table.rows}
     namesakes = {_name(unit, first): unit for unit in own if _name(unit, first) in named}
     kept = [unit for unit in own if _name(unit, first) not in named]
-    lent = _borrow(table, first, namesakes) if "class" in keys else {}
-    if replaced := [unit[first] for name, unit in namesakes.items() if name not in lent]:
+    supplied = _fill_from_scenario(table, first, namesakes) if "class" in keys else {}
+    if replaced := [unit[first] for name, unit in namesakes.items() if name not in supplied]:
         table.assumed.append(f"These replace the scenario's own: {few(replaced)}.")
     if classes:
-        _reclass(table, classes)
+        _use_own_classes(table, classes)
     if REMARKS in keys:
         _keep_as_remarks(table)
     else:
         table.leave_other_columns()
-    units = (lent.get(loosely(row.fields.get(first, "")), {}) | row.fields for row in table.rows)
+    units = (
+        supplied.get(loosely(row.fields.get(first, "")), {}) | row.fields for row in table.rows
+    )
     scenario[system.roster] = [*units, *kept]
     return table
 
@@ -51,17 +52,17 @@ def _keys(system: AnySystem) -> Keys:
     record: Any = inspect.type_info(system.scenario_type)
     units = next(field.type for field in record.fields if field.name == system.roster)
     fields = sorted(units.item_type.fields, key=lambda field: field.name != "name")
-    return {field.encode_name: _figure(field.type) for field in fields}
+    return {field.encode_name: _number_column(field.type) for field in fields}
 
 
-def _figure(kind: inspect.Type) -> Figure | None:
+def _number_column(kind: inspect.Type) -> NumberColumn | None:
     match kind:
         case inspect.UnionType(types=(inner, _)):
-            return _figure(inner)
+            return _number_column(inner)
         case inspect.IntType():
-            return Figure(whole=True)
+            return NumberColumn(whole=True)
         case inspect.DecimalType():
-            return Figure()
+            return NumberColumn()
     return None
 
 
@@ -69,7 +70,8 @@ def _name(unit: object, key: str) -> str | None:
     return loosely(str(unit[key])) if isinstance(unit, dict) and key in unit else None
 
 
-def _gather(table: Table, key: str, kinds: Collection[str]) -> None:
+def _gather_counts(table: ImportedTable, key: str, kinds: Collection[str]) -> None:
+    """Joins columns that each count one kind of thing into one list, as in `2 archers, 1 horse`."""
     for row in table.rows:
         counts = {kind: row.fields.pop(kind) for kind in kinds if kind in row.fields}
         if bad := [kind for kind, count in counts.items() if not count.isdecimal()]:
@@ -79,24 +81,28 @@ def _gather(table: Table, key: str, kinds: Collection[str]) -> None:
             row.fields[key] = ", ".join(filter(None, (row.fields.get(key), *items)))
 
 
-def _borrow(table: Table, key: str, namesakes: Mapping[str | None, Unit]) -> dict[str, Unit]:
-    """A row that does not say what a ship is leaves that to the scenario, if it knows her."""
-    lent = {}
+def _fill_from_scenario(
+    table: ImportedTable, key: str, namesakes: Mapping[str | None, UnitFields]
+) -> dict[str, UnitFields]:
+    """Returns the scenario's own details of each ship whose row does not say what she is."""
+    supplied = {}
     for row in table.rows:
         name = loosely(row.fields.get(key, ""))
         if name in namesakes and (is_escort(row) or not row.fields.keys() & {"class", "tons"}):
             row.fields.pop("class", None)
-            lent[name] = namesakes[name]
+            supplied[name] = namesakes[name]
         elif is_escort(row):
             row.fields["class"] = ESCORT
-    if lent:
-        ships = few(f"{u[key]} ({u['class']})" if "class" in u else u[key] for u in lent.values())
+    if supplied:
+        ships = few(
+            f"{u[key]} ({u['class']})" if "class" in u else u[key] for u in supplied.values()
+        )
         table.assumed.append(f"The scenario supplies the class and other details of {ships}.")
-    return lent
+    return supplied
 
 
-def _reclass(table: Table, classes: Collection[str]) -> None:
-    """One that the rules have nothing like is left for them to refuse."""
+def _use_own_classes(table: ImportedTable, classes: Collection[str]) -> None:
+    """Renames each class to the rule set's nearest. One with none is left for it to refuse."""
     stand_ins = {}
     for row in table.rows:
         if (typed := row.fields.get("class")) and (own := own_class(typed, classes)):
@@ -109,7 +115,7 @@ def _reclass(table: Table, classes: Collection[str]) -> None:
     )
 
 
-def _keep_as_remarks(table: Table) -> None:
+def _keep_as_remarks(table: ImportedTable) -> None:
     if headings := table.other_headings():
         table.skipped.append(f"Kept as remarks, with no effect on play: {quoted(headings)}.")
     for row in table.rows:

@@ -1,12 +1,13 @@
-"""What people call the classes of ship, and which of a rule set's own classes each one is."""
+"""Recognises the names and abbreviations that people use for ships' classes and flags."""
 
+import re
 from collections.abc import Collection
 
 from decklog.domain.words import loosely, match_name
 
 ESCORT = "escort"
 
-_SPELLINGS = {
+_CLASS_SPELLINGS = {
     "battleship": "bb, dreadnought, pre dreadnought, super dreadnought",
     "battlecruiser": "bc, cc",
     "carrier": "cv, cvl, cve, aircraft carrier, escort carrier, light carrier, fleet carrier",
@@ -44,6 +45,45 @@ _STAND_INS = {
 
 _FAST = ("battleship", "carrier", "cruiser", "destroyer", "frigate", "sloop", "corvette")
 
+_FLAG_SPELLINGS = {
+    "American": "us, usa, am, amer, united states",
+    "Australian": "au, aus, australia",
+    "Belgian": "be, bel, belg, belgium",
+    "Brazilian": "bra, braz, brazil",
+    "British": "gb, br, brit, uk, gbr, britain, great britain, united kingdom",
+    "Canadian": "can, cdn, canada",
+    "Danish": "dk, da, dan, den, denmark",
+    "Dutch": "nl, du, dut, neth, netherlands, holland",
+    "Egyptian": "eg, egy, egypt",
+    "Estonian": "ee, est, estonia",
+    "Finnish": "fi, fin, finn, finland",
+    "French": "fr, fra, fre, france",
+    "German": "ge, ger, germany",
+    "Greek": "gr, gk, gre, greece",
+    "Icelandic": "is, ice, iceland",
+    "Irish": "ie, ir, ire, ireland",
+    "Italian": "it, ita, ital, italy",
+    "Japanese": "jp, jpn, japan",
+    "Latvian": "lv, lat, latvia",
+    "Norwegian": "no, nor, norw, norway",
+    "Panamanian": "pa, pan, panama",
+    "Polish": "pl, pol, poland",
+    "Portuguese": "pt, por, portugal",
+    "Soviet": "su, sov, ussr",
+    "Spanish": "es, sp, spa, spain",
+    "Swedish": "se, sw, swe, swed, sweden",
+    "Yugoslav": "yu, yug, yugoslavia",
+}
+_FLAGS = {
+    spelling: flag
+    for flag, others in _FLAG_SPELLINGS.items()
+    for spelling in (flag.lower(), *others.split(", "))
+}
+_LONGEST_FLAG = 30
+_BRACKETED = re.compile(r"(?<=.)[(\[]([^()\[\]]{2,20})[)\]]$")
+_EMOJI = re.compile("[\U0001f1e6-\U0001f1ff]{2}")
+_EMOJI_TO_LETTERS = {0x1F1E6 + i: ord("a") + i for i in range(26)}
+
 
 def _letters(name: str) -> str:
     return loosely(name).replace(" ", "").replace(".", "")
@@ -51,19 +91,19 @@ def _letters(name: str) -> str:
 
 _USUAL = {
     _letters(spelling): name
-    for name, others in _SPELLINGS.items()
+    for name, others in _CLASS_SPELLINGS.items()
     for spelling in (name, *filter(None, others.split(", ")))
 }
 
 
 def usual_class(typed: str) -> str | None:
-    """`destroyer`, for `DD`, `Destroyers` or `Town-class destroyer`."""
+    """Returns `destroyer` for `DD`, `Destroyers` or `Town-class destroyer`."""
     letters = _letters(loosely(typed).rpartition(" class ")[2])
     return _USUAL.get(letters) or (_USUAL.get(letters.removesuffix("s")) if letters[3:] else None)
 
 
 def own_class(typed: str, classes: Collection[str]) -> str | None:
-    """The one of `classes` that is the same as `typed`, or else may stand in for it."""
+    """Returns the one of `classes` that means the same as `typed`, or may stand in for it."""
     if exact := match_name(typed, classes):
         return exact
     usual = usual_class(typed)
@@ -75,3 +115,17 @@ def own_class(typed: str, classes: Collection[str]) -> str | None:
 
 def is_fast(typed: str) -> bool:
     return (usual_class(typed) or "").endswith(_FAST)
+
+
+def usual_flag(typed: str) -> str | None:
+    """Returns `Norwegian` for `Nor.` or `Norway`."""
+    return _FLAGS.get(typed.translate(_EMOJI_TO_LETTERS).lower().replace(".", "").strip())
+
+
+def without_flag(name: str) -> tuple[str, str | None]:
+    """Splits `Cetus (Nor)` into `Cetus` and `Norwegian`. Other brackets stay in the name."""
+    if (emoji := _EMOJI.search(name)) and (flag := usual_flag(emoji[0])):
+        return name.replace(emoji[0], "").strip(), flag
+    if (ending := _BRACKETED.search(name[-_LONGEST_FLAG:])) and (flag := usual_flag(ending[1])):
+        return name.removesuffix(ending[0]).strip(), flag
+    return name, None

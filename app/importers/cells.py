@@ -1,4 +1,4 @@
-"""Cells in rows, which is what every kind of table file comes down to."""
+"""Holds a sheet as rows of tidy text, whichever kind of file it came from."""
 
 import re
 from collections.abc import Iterable
@@ -19,17 +19,17 @@ _BOLD = re.compile(r"\*\*([^*]+)\*\*")
 _INVISIBLE = re.compile(r"\x1b\[[0-9;]*m|[\u00ad\u200b\u200e\u200f\u2060\ufeff]")
 
 
-class Cells(NamedTuple):
+class SheetRow(NamedTuple):
     n: int
     """The number that an editor or a spreadsheet shows beside the row."""
     texts: list[str]
 
 
-class Grid(NamedTuple):
-    """A text file, a sheet of a workbook, or one table in a Markdown page."""
+class Worksheet(NamedTuple):
+    """A CSV file, a sheet of a workbook, or one table in a Markdown page."""
 
     name: str
-    rows: list[Cells]
+    rows: list[SheetRow]
     row_word: str = "line"
     separator: str = ""
 
@@ -38,9 +38,9 @@ class Grid(NamedTuple):
         return f"{sheet}{self.row_word} {n}"
 
 
-def tidied(rows: Iterable[tuple[int, list[str]]], source: object) -> list[Cells]:
-    """The rows without stray spaces, read no further than the limits."""
-    kept: list[Cells] = []
+def tidied(rows: Iterable[tuple[int, list[str]]], source: object) -> list[SheetRow]:
+    """Tidies every cell and drops trailing blanks, refusing a sheet that is over the limits."""
+    kept: list[SheetRow] = []
     cells = 0
     for n, texts in rows:
         while texts and not texts[-1]:
@@ -49,12 +49,12 @@ def tidied(rows: Iterable[tuple[int, list[str]]], source: object) -> list[Cells]
         check_size(source, len(kept) + 1, len(texts), cells)
         if any(len(text) > LONGEST_CELL for text in texts):
             raise BadInput(f"{source}, row {n}: a cell has over {LONGEST_CELL:,} characters.")
-        kept.append(Cells(n, [tidy(text) for text in texts]))
+        kept.append(SheetRow(n, [tidy(text) for text in texts]))
     return kept
 
 
 def tidy(text: str) -> str:
-    """A cell without what only dresses it: spacing, bold type, or a format such as `1.5E+03`."""
+    """Removes a cell's formatting: spacing, bold type, or a notation such as `1.5E+03`."""
     text = " ".join(_BOLD.sub(r"\1", _INVISIBLE.sub("", text)).split())
     if _SCIENTIFIC.fullmatch(text):
         return f"{Decimal(text).normalize():f}"
@@ -75,7 +75,7 @@ def check_size(source: object, rows: int, columns: int, cells: int) -> None:
 
 
 def few(items: Iterable[object]) -> str:
-    """A list for a message: each item once, and a long one cut short."""
+    """Lists items for a message, each only once, and cuts a long list short."""
     every = list(dict.fromkeys(items))
     more = len(every) - _FEW
     return listed([*every[:_FEW], f"{more:,} more"] if more > 1 else every)
