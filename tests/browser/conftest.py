@@ -1,37 +1,87 @@
+"""One browser and one `decklog app` serve all these tests, since both are slow to start."""
+
 import os
 import shutil
 from urllib.parse import urlsplit
 
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
+
+from tests.browser.screen import started
 
 NAMES = ("chromium", "chromium-browser", "google-chrome")
+FLAGS = (
+    "--disable-background-networking",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+    "--no-proxy-server",
+    # With no graphics card, imitating one costs more than drawing without it.
+    "--disable-gpu",
+    "--disable-software-rasterizer",
+)
+ALARMS = ("403 POST", "is not trusted", "without encryption")
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def browser():
+    """Chromium, which can reach no other machine."""
     chromium = next(filter(None, map(shutil.which, NAMES)), None)
     if chromium is None:
         (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium is not installed")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(
-            executable_path=chromium, args=["--disable-background-networking"]
-        )
+        yield playwright.chromium.launch(executable_path=chromium, args=FLAGS)
+
+
+@pytest.fixture(scope="package")
+def window(browser):
+    """Its pages share a cache, so that Jupyter's scripts are fetched and compiled once."""
+    with browser.new_context(viewport={"width": 1400, "height": 1050}) as context:
+        yield context
 
 
 @pytest.fixture
-def page(browser):
-    """A page that may reach only this machine, and fails the test if it tries for more."""
-    page = browser.new_page(viewport={"width": 1400, "height": 1050})
+def page(window):
+    """A page that fails the test if it opens a dialog, or tries to reach another machine."""
+    page = window.new_page()
     page.set_default_timeout(60_000)
-    outside, dialogs = [], []
-
-    def is_outside(url):
-        return urlsplit(url).hostname not in (None, "127.0.0.1")
-
-    page.route(is_outside, lambda route: (outside.append(route.request.url), route.abort()))
+    expect.set_options(timeout=60_000)
+    asked, dialogs = [], []
+    page.on("request", lambda request: asked.append(request.url))
     page.on("dialog", lambda dialog: (dialogs.append(dialog.message), dialog.dismiss()))
     yield page
     page.close()
-    assert outside == []
+    window.set_offline(False)
+    assert [url for url in asked if urlsplit(url).hostname not in (None, "127.0.0.1")] == []
     assert dialogs == []
+
+
+@pytest.fixture(scope="package")
+def voila(browser, tmp_path_factory):
+    """`decklog app`. It finds its store through a link, which each test points at its own."""
+    folder = tmp_path_factory.mktemp("app")
+    link = folder / "test"
+    settings = {"DECKLOG_STORE": str(link / "club.db"), "XDG_DATA_HOME": str(link / "data")}
+    with started(folder, "app", "--Voila.ip=127.0.0.1", settings=settings) as jupyter:
+        yield jupyter, link
+
+
+@pytest.fixture
+def app(voila, store, page, tmp_path):
+    """Opens the start page, or a campaign on it."""
+    jupyter, link = voila
+    link.unlink(missing_ok=True)
+    link.symlink_to(tmp_path)
+    page.set_viewport_size({"width": 1366, "height": 768})
+
+    def visit(name=None, seat=None):
+        page.goto(jupyter.address)
+        expect(page.get_by_text("Start a campaign")).to_be_visible(timeout=90_000)
+        if name:
+            row = page.locator("tr", has=page.get_by_text(name, exact=True))
+            row.get_by_role("button", name=seat).click()
+            expect(page.locator(".badge.good")).to_contain_text("audited")
+        page.wait_for_timeout(700)  # The map glides into place.
+
+    yield visit
+    page.goto("about:blank")  # Leaving the page must stop its kernel.
+    jupyter.wait_until(lambda log: log.count("Kernel shutdown") == log.count("Kernel started"))
+    assert [alarm for alarm in ALARMS if alarm in jupyter.log()] == []

@@ -6,34 +6,58 @@ import re
 import socket
 import subprocess
 import sys
+import time
 from contextlib import contextmanager
 from pathlib import Path
 
 from playwright.sync_api import expect
 
 HOSTILE = "<img src=x onerror=alert(1)> costs $5 and $6"
+ADDRESS = re.compile(r"(http://127.0.0.1:\d+/\w*\?token=\w+)\s")
+
+
+class Jupyter:
+    """A running JupyterLab or Voila. Its address includes its token."""
+
+    def __init__(self, process, log):
+        self._process, self._log = process, log
+        self.address = self.wait_until(ADDRESS.search)[1]
+
+    def log(self):
+        return self._log.read_text("utf-8", "replace")
+
+    def wait_until(self, finds):
+        """Waits until a function finds something in the log, and returns what it found."""
+        deadline = time.monotonic() + 90
+        while not (found := finds(self.log())):
+            assert self._process.poll() is None, self.log()
+            assert time.monotonic() < deadline, self.log()
+            time.sleep(0.05)
+        return found
 
 
 @contextmanager
-def started(folder, *words, never_says=()):
-    """`decklog lab` or `decklog app`, on a free port. It yields the address, with its token."""
+def started(folder, *words, settings):
+    """Runs `decklog lab` or `decklog app` on a free port, with none of the user's settings."""
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
+    inherited = {key: value for key, value in os.environ.items() if not key.startswith("DECKLOG_")}
     private = {f"JUPYTER_{d}_DIR": str(folder / d) for d in ("CONFIG", "DATA", "RUNTIME")}
-    with subprocess.Popen(
-        [sys.executable, "-m", "decklog.cli", *words, "--no-browser", f"--port={port}"],
-        env=os.environ | private | {"IPYTHONDIR": str(folder / "ipython")},
-        stdin=subprocess.DEVNULL,
-        stderr=subprocess.PIPE,
-        text=True,
-    ) as server:
+    with (
+        (folder / "log").open("w") as log,
+        subprocess.Popen(
+            [sys.executable, "-m", "decklog.cli", *words, "--no-browser", f"--port={port}"],
+            cwd=folder,
+            env=inherited | private | {"IPYTHONDIR": str(folder / "ipython")} | settings,
+            stdin=subprocess.DEVNULL,
+            stderr=log,
+        ) as process,
+    ):
         try:
-            found = (re.search(r"http://127.0.0.1:\d+/\w*\?token=\w+", x) for x in server.stderr)
-            yield next(filter(None, found))[0]
+            yield Jupyter(process, folder / "log")
         finally:
-            server.terminate()
-            _, said = server.communicate(timeout=60)
-    assert not [line for line in said.splitlines() if any(each in line for each in never_says)]
+            process.terminate()
+            process.wait(60)
 
 
 def shoot(page, name):

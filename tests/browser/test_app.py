@@ -20,7 +20,6 @@ from tests.browser.screen import (
     press,
     seek,
     shoot,
-    started,
 )
 from tests.served.servers import Server
 
@@ -33,27 +32,6 @@ OPENINGS = {
     "schwein-lake": 45,
 }
 """Orders played before the player sits down, so that the two sides are in contact."""
-ALARMS = ("403 POST", "is not trusted", "without encryption")
-
-
-@pytest.fixture
-def app(store, page, tmp_path):
-    """Opens the start page, or a campaign on it."""
-    expect.set_options(timeout=30_000)
-    page.set_default_timeout(30_000)
-    page.set_viewport_size({"width": 1366, "height": 768})
-
-    def visit(name=None, seat=None):
-        page.goto(address)
-        expect(page.get_by_text("Start a campaign")).to_be_visible(timeout=90_000)
-        if name:
-            row = page.locator("tr", has=page.get_by_text(name, exact=True))
-            row.get_by_role("button", name=seat).click()
-            expect(page.locator(".badge.good")).to_contain_text("audited")
-        page.wait_for_timeout(700)  # The map glides into place.
-
-    with started(tmp_path, "app", "--Voila.ip=127.0.0.1", never_says=ALARMS) as address:
-        yield visit
 
 
 def choices(game):
@@ -221,7 +199,6 @@ def test_an_invited_player_picks_a_card_and_sees_the_other_side_move(app, page, 
 
 def test_a_large_map_opens_on_the_action_and_follows_it(app, page, store):
     game = store.new("hastings", "game", seed=3, side="invader")
-    app()  # Leaving this page stops its kernel, which must raise none of the ALARMS.
     app("game", "as Invader")
     frame = page.locator(".widget-vbox:has(> .decklog-map)")
     assert frame.evaluate("box => box.scrollWidth - box.clientWidth") == 0

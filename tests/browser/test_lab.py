@@ -3,32 +3,42 @@
 import pytest
 from playwright.sync_api import expect
 
+import decklog
 from tests.browser.screen import HOSTILE, expect_entry, picture, seek, shoot, started
 
 
-@pytest.fixture
-def lab(store, tmp_path):
-    hx = store.new("hx84", "november", seed=3)
-    hx.play(orders=120)
-    hx.note(HOSTILE)
-    store.new("journal", "newer")
-    store.new("western-approaches", "wolves", seed=1, settings={"turns": 7}).play()
-    store.new("hastings", "1066", seed=1).play(orders=12)
-    with started(tmp_path, "lab", "november", "--ip=127.0.0.1") as address:
-        yield hx, address.replace("?", "/tree/NOTEBOOK.ipynb?")
+@pytest.fixture(scope="module")
+def club(tmp_path_factory):
+    """A store that these tests only read."""
+    with decklog.connect(tmp_path_factory.mktemp("club") / "club.db") as store:
+        hx = store.new("hx84", "november", seed=3)
+        hx.play(orders=120)
+        hx.note(HOSTILE)
+        store.new("journal", "newer")
+        store.new("western-approaches", "wolves", seed=1, settings={"turns": 7}).play()
+        store.new("hastings", "1066", seed=1).play(orders=12)
+        yield store
 
 
-def run_all(page, address, notebook):
-    expect.set_options(timeout=60_000)
-    page.goto(address.replace("NOTEBOOK", notebook))
+@pytest.fixture(scope="module")
+def lab(browser, club, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("lab")
+    settings = {"DECKLOG_STORE": str(club.path), "XDG_DATA_HOME": str(folder / "data")}
+    with started(folder, "lab", "november", "--ip=127.0.0.1", settings=settings) as jupyter:
+        yield jupyter
+
+
+def run_all(page, lab, notebook):
+    """Opens a notebook in a workspace of its own, and runs it."""
+    page.goto(lab.address.replace("?", f"/workspaces/{notebook}/tree/{notebook}.ipynb?"))
     expect(page.locator("#jp-main-statusbar")).to_contain_text("Idle")
     page.get_by_role("menuitem", name="Run").click()
     page.locator('.lm-Menu-item[data-command="runmenu:run-all"]').click()
 
 
-def test_the_console_replays_the_chart_and_the_table_offline(lab, page):
-    hx, address = lab
-    run_all(page, address, "console")
+def test_the_console_replays_the_chart_and_the_table_offline(lab, page, club):
+    hx = club.open("november")
+    run_all(page, lab, "console")
 
     newest = page.locator(".log > div").first
     expect(newest).to_contain_text(HOSTILE)
@@ -58,7 +68,7 @@ def test_the_console_replays_the_chart_and_the_table_offline(lab, page):
 
 
 def test_the_planner_draws_routes_and_reach_on_the_real_map(lab, page):
-    run_all(page, lab[1], "marches")
+    run_all(page, lab, "marches")
     words = page.locator(".decklog").last
     expect(words).to_contain_text('"november" has no map to plan on')
     page.get_by_label("Campaign").select_option(label="1066")
@@ -77,14 +87,14 @@ def test_the_planner_draws_routes_and_reach_on_the_real_map(lab, page):
     shoot(page, "reach")
 
 
-def test_one_moment_as_each_side_knew_it_and_as_it_was(lab, page, store):
-    run_all(page, lab[1], "secrets")
+def test_one_moment_as_each_side_knew_it_and_as_it_was(lab, page, club):
+    run_all(page, lab, "secrets")
     expect(page.locator(".decklog").last).to_contain_text("once the campaign has ended")
     page.get_by_label("Campaign").select_option(label="wolves")
     expect(page.locator(".decklog h3")).to_have_text(
         ["As the allies knew it", "As the axis knew it", "As it was"]
     )
-    launch = next(x.n for x in store.open("wolves").log() if x.kind == "approaches.launched")
+    launch = next(x.n for x in club.open("wolves").log() if x.kind == "approaches.launched")
     seek(page, launch + 1)
     expect(page.locator(".decklog").last).to_contain_text(f"{launch}. U-")
     assert [picture(page, layer).count(": hidden</title>") for layer in (1, 3, 5)] == [1, 3, 3]

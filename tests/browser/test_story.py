@@ -4,15 +4,12 @@ from zipfile import ZipFile
 
 from playwright.sync_api import expect
 
-from tests.browser.screen import HOSTILE, press, shoot, started
+from tests.browser.screen import HOSTILE, press, shoot
 
 
-def test_a_passage_is_rewritten_and_the_report_saved(store, page, tmp_path):
+def test_a_passage_is_rewritten_and_the_report_saved(app, page, store):
     game = store.new("hx84", "winter", seed=1)
     game.play(orders=30)
-    expect.set_options(timeout=30_000)
-    page.set_default_timeout(30_000)
-    page.set_viewport_size({"width": 1366, "height": 768})
     story = page.locator(".story")
 
     def saved(button, link):
@@ -21,25 +18,23 @@ def test_a_passage_is_rewritten_and_the_report_saved(store, page, tmp_path):
             page.get_by_role("link", name=link).click()
         return download.value.path()
 
-    with started(tmp_path, "app", "--Voila.ip=127.0.0.1") as address:
-        page.goto(address)
-        page.locator("tr", has_text="winter").get_by_role("button", name="Allies").click()
-        press(page, "Story and report")
-        story.locator("p", has_text="cleared Halifax").get_by_role("button").click()
-        page.get_by_label("Your words").fill(f"We **slipped** away. {HOSTILE}")
-        shoot(page, "story-editing")
-        press(page, "Save")
-        expect(story).to_contain_text(f"We slipped away. {HOSTILE}")
-        expect(story).not_to_contain_text("cleared Halifax")
+    app("winter", "Allies")
+    press(page, "Story and report")
+    story.locator("p", has_text="cleared Halifax").get_by_role("button").click()
+    page.get_by_label("Your words").fill(f"We **slipped** away. {HOSTILE}")
+    shoot(page, "story-editing")
+    press(page, "Save")
+    expect(story).to_contain_text(f"We slipped away. {HOSTILE}")
+    expect(story).not_to_contain_text("cleared Halifax")
 
-        story.locator("h3", has_text="U-boats").get_by_role("button").click()
-        press(page, "Hide it")
-        expect(story.get_by_role("button", name="Bring back")).to_be_visible()
-        report = saved("Make the report", "Save winter.html").read_text("utf-8")
-        shoot(page, "story")
-        assert "<strong>slipped</strong>" in report
-        assert "the convoy ran into" not in report
+    story.locator("h3", has_text="U-boats").get_by_role("button").click()
+    press(page, "Hide it")
+    expect(story.get_by_role("button", name="Bring back")).to_be_visible()
+    report = saved("Make the report", "Save winter.html").read_text("utf-8")
+    shoot(page, "story")
+    assert "<strong>slipped</strong>" in report
+    assert "the convoy ran into" not in report
 
-        page.get_by_label("format").select_option("md")
-        assert "winter.md" in ZipFile(saved("Make the report", "Save winter.zip")).namelist()
-        assert saved("Make the sheets", "Save winter-sheets.pdf").read_bytes().startswith(b"%PDF")
+    page.get_by_label("format").select_option("md")
+    assert "winter.md" in ZipFile(saved("Make the report", "Save winter.zip")).namelist()
+    assert saved("Make the sheets", "Save winter-sheets.pdf").read_bytes().startswith(b"%PDF")
