@@ -205,3 +205,31 @@ def test_men_who_have_fired_from_the_ship_do_not_fire_again_ashore():
     )
     with pytest.raises(Refused, match="no weapon left"):
         shore.order("land", unit="Brig").order("fire", unit="Party 1 from Brig", target="Red")
+
+
+def forms_of(shore, name):
+    """The fields that each of a unit's buttons asks for, besides the unit."""
+    found = {}
+    for offer in LANDING.offers(shore.state, "blue"):
+        if name in (getattr(offer.order, "unit", ""), *offer.choices.get("unit", ())):
+            own = offer.but(order=offer.order.but(unit=name))
+            found[offer.label] = LANDING.order_form(shore.state, "blue", own)[1:]
+    return found
+
+
+def test_each_unit_is_offered_only_what_it_can_do_in_words():
+    shore = Shore(
+        unit("Brig", 20, 35, 10, cannon=1),
+        unit("Guns", 40, 50, cannon=2),
+        unit("A", 60, 50),
+        unit("B", 62, 50),
+        unit("Red", 20, 40),
+    )
+    brig = forms_of(shore, "Brig")
+    assert list(brig) == ["Move", "Fire cannon", "Throw grenades", "Fire muskets", "Land men"]
+    [to], [men] = brig["Move"], brig["Land men"]
+    assert (to.now, to.unit, to.choices[0]) == ("20,35", "inches east, north", "Fort")
+    assert men.label == "How many, up to 10"
+    assert list(forms_of(shore, "Guns")) == ["Fire cannon"]
+    assert forms_of(shore, "A")["Join other troops"][0].choices == ["B"]
+    assert list(LANDING.offers(shore.state, "blue"))[-1].label == "End the turn"

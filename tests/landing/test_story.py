@@ -6,8 +6,8 @@ from fractions import Fraction
 import pytest
 
 from decklog.domain.story.voice import number
-from decklog.domain.systems.landing.story.casualties import toll
-from decklog.domain.systems.landing.wording import side_name
+from decklog.domain.systems.landing.display.story.fighting import toll
+from decklog.domain.systems.landing.display.story.wording import side_name
 from decklog.story.reading import Reading
 
 SCENARIO = """

@@ -4,6 +4,6 @@ Only the opening of Jack Scruby's 1806 lake action survives, in Donald Featherst
 Games. The table, the ships and what their soldiers can do are his. Every number is Decklog's.
 """
 
-from decklog.domain.systems.landing.system import Landing
+from decklog.domain.systems.landing.rulebook import Landing
 
 __all__ = ["Landing"]

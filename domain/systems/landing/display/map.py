@@ -1,11 +1,18 @@
-"""The table, with its water, its objective and its units."""
+"""The table, with its water, its objective and its units, and what a click on it means."""
+
+from collections.abc import Iterator
 
 from decklog.domain import scene as s
 from decklog.domain.boards.open_table import Point
-from decklog.domain.systems.landing.state import INCH, SHIP_LENGTH, State, Unit
+from decklog.domain.map_input import MapInput
+from decklog.domain.systems.landing.model import INCH, SHIP_LENGTH, State, Unit
+from decklog.domain.systems.landing.rules import fighting, movement
+from decklog.domain.systems.landing.rules.movement import Move
+from decklog.domain.systems.landing.scenario import LandingScenario
 from decklog.domain.words import side_title
 
 _FOOT = 12 * INCH
+_AROUND = range(0, 361, 5)
 
 
 def scene(view: State) -> s.Scene:
@@ -31,10 +38,8 @@ def scene(view: State) -> s.Scene:
 
 
 def _shape(unit: Unit, state: State) -> s.Unit:
-    side, label = (
-        state.scenario.sides.index(unit.side),
-        f"{unit.name} ({unit.men})" * bool(unit.men),
-    )
+    side = state.scenario.sides.index(unit.side)
+    label = f"{unit.name} ({unit.men})" if unit.men else ""
     if not unit.ship:
         return s.Unit(
             unit.at, 2 * INCH, "garrison" if unit.cannon else "counter", side, unit.name, label
@@ -43,3 +48,25 @@ def _shape(unit: Unit, state: State) -> s.Unit:
         "lost" if unit.sunk else "damaged" if unit.holes or not unit.men else "sound"
     )
     return s.Unit(unit.at, SHIP_LENGTH, "capital-ship", side, unit.name, label, unit.heading, hurt)
+
+
+class LandingMapInput(MapInput):
+    def ruler(self, view: State) -> tuple[int, str]:
+        return _FOOT, "1 foot"
+
+    def reach(self, view: State, side: str, unit: str) -> Iterator[s.Shape]:
+        ours = view[unit]
+        if movement.MOVED not in ours.done:
+            limit = (ours.at.moved(way, movement.allowance(ours, way, view)) for way in _AROUND)
+            yield s.Region((tuple(limit),), "reach")
+        for weapon in fighting.weapons_ready(ours, view):
+            far = fighting.reach(weapon, view) + ours.radius
+            yield s.Line(tuple(ours.at.moved(way, far) for way in _AROUND), "arc")
+
+    def pointed(self, view: State, side: str, unit: str, at: Point) -> Move | None:
+        return Move(unit, ",".join(f"{each / INCH:.1f}" for each in at)) if unit else None
+
+    def placed(self, scenario: LandingScenario, unit: str, at: Point) -> LandingScenario:
+        there = tuple(max(round(each / INCH), 0) for each in at)
+        units = (u.but(at=there) if u.name == unit else u for u in scenario.units)
+        return scenario.but(units=tuple(units))

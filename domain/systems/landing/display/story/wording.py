@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable
 
 from decklog.domain.story.voice import named, ordinal, some
+from decklog.domain.systems.landing.model import State, Unit
 from decklog.domain.systems.landing.scenario import Weapon
-from decklog.domain.systems.landing.state import State, Unit
 from decklog.domain.words import listed, side_title, spoken
 
 _PARTY = re.compile(r"Party (\d+) from (.*)")
@@ -25,7 +25,8 @@ def called(unit: Unit) -> str:
     """`Badger`, `the Voltigeurs`, `Company 2`, `Badger's party`."""
     name = unit.name
     if party := _PARTY.fullmatch(name):
-        return f"{party[2]}'s {f'{ordinal(int(party[1]))} ' * (party[1] != '1')}party"
+        nth = "" if party[1] == "1" else f"{ordinal(int(party[1]))} "
+        return f"{party[2]}'s {nth}party"
     bare = unit.ship or name[-1].isdigit() or re.match(r"(?i)the |\S+['’]s ", name)
     return name if bare else f"the {name}"
 
@@ -41,15 +42,10 @@ def all_called(units: Iterable[Unit]) -> str:
 
 
 def flotilla(ships: Iterable[Unit], state: State) -> str:
-    """Those of a campaign's landing have only numbers, which are not worth listing."""
+    """Names the ships, or counts them in a campaign's landing, where they have only numbers."""
     names = list(dict.fromkeys(ship.name for ship in ships))
     numbered = state.scenario.drawn_from and names[1:]
     return some(len(names), "ship") if numbered else named(names, "ships")
-
-
-def objective(state: State) -> str:
-    """`the mill`, `Dover`."""
-    return re.sub(r"^The ", "the ", state.scenario.objective.name)
 
 
 def fire_of(weapons: Iterable[Weapon], state: State) -> str:

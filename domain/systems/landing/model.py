@@ -1,23 +1,28 @@
 """Where a landing stands. Distances are in hundredths of an inch."""
 
+import re
+from collections.abc import Iterator
 from decimal import Decimal
-from typing import Annotated
+from typing import Annotated, Self
 
 from decklog.domain.boards.open_table import Area, Point
 from decklog.domain.boards.outlines import Outline
 from decklog.domain.chance.table import Table
 from decklog.domain.frozen import Frozen
 from decklog.domain.invariants import Count, Dice, between, distinct, one_of
+from decklog.domain.kit import HasUnits
 from decklog.domain.systems.landing.scenario import House, LandingScenario
 
 INCH = 100
 SHIP_LENGTH = 8 * INCH
 
+_PLACE = re.compile(r"\(?(-?\d{1,4}(?:\.\d{1,2})?)\s*[, ]\s*(-?\d{1,4}(?:\.\d{1,2})?)\)?", re.ASCII)
+
 Side = Annotated[str, one_of("a side", lambda state: state.scenario.sides)]
 
 
 class Unit(Frozen, omit_defaults=True):
-    """`done` is what it has done in this turn: moved, landed, or fired each weapon."""
+    """A ship or a body of troops. `done` lists its moving, landing and firing in this turn."""
 
     name: str
     side: Side
@@ -31,6 +36,14 @@ class Unit(Frozen, omit_defaults=True):
     done: tuple[str, ...] = ()
 
     @property
+    def why_out(self) -> str:
+        return "" if self.men else "has sunk" if self.sunk else "has no one aboard"
+
+    @property
+    def sort(self) -> str:
+        return "ship" if self.ship else "battery" if self.cannon else "troops"
+
+    @property
     def radius(self) -> int:
         """House: ranges are from the edge of a base, which is 4 inches across, or 2 for troops."""
         return 2 * INCH if self.ship else INCH
@@ -39,7 +52,10 @@ class Unit(Frozen, omit_defaults=True):
         return max(self.at.range_to(other.at) - self.radius - other.radius, 0)
 
 
-class State(Frozen):
+class State(Frozen, HasUnits[Unit]):
+    units_field = "units"
+    unit_noun = "unit"
+
     scenario: LandingScenario
     units: Annotated[tuple[Unit, ...], distinct(lambda unit: unit.name)]
     side: Side
@@ -64,28 +80,27 @@ class State(Frozen):
     def goal(self) -> Point:
         return point(self.scenario.objective.at)
 
-    def __getitem__(self, name: str) -> Unit:
-        return {unit.name: unit for unit in self.units}[name]
-
-    def of(self, side: str) -> list[Unit]:
-        """A side's units that have men."""
-        return [unit for unit in self.units if unit.side == side and unit.men]
+    @property
+    def goal_name(self) -> str:
+        """The objective's name as it reads inside a sentence: `the mill`, `Dover`."""
+        return re.sub(r"^The ", "the ", self.scenario.objective.name)
 
     def enemy_of(self, side: str) -> str:
         first, second = self.scenario.sides
         return second if side == first else first
 
     def men(self, side: str) -> int:
-        return sum(unit.men for unit in self.of(side))
+        return sum(unit.men for unit in self.units_of(side))
+
+    def is_at_the_objective(self, unit: Unit) -> bool:
+        radius = self.scenario.objective.radius * INCH
+        return not unit.ship and unit.at.range_to(self.goal) <= radius
 
     def at_the_objective(self, side: str) -> int:
-        radius = self.scenario.objective.radius * INCH
-        return sum(
-            u.men for u in self.of(side) if not u.ship and u.at.range_to(self.goal) <= radius
-        )
+        return sum(unit.men for unit in self.units_of(side) if self.is_at_the_objective(unit))
 
-    def with_units(self, *units: Unit) -> "State":
-        """Troops with no men are gone. A ship stays, as a hulk or a wreck."""
+    def with_units(self, *units: Unit) -> Self:
+        """Troops with no men are removed. A ship stays, as a hulk or a wreck."""
         every = {unit.name: unit for unit in (*self.units, *units)}
         return self.but(units=tuple(unit for unit in every.values() if unit.men or unit.ship))
 
@@ -102,8 +117,13 @@ def inches(length: int) -> str:
 
 
 def place(at: Point) -> str:
-    """As a player would type it: `40,22.5`."""
+    """Writes a point as a player would type it: `40,22.5`."""
     return f"{inches(at.x)},{inches(at.y)}"
+
+
+def read_place(text: str) -> Point | None:
+    parts = _PLACE.fullmatch(text)
+    return Point(*(int(Decimal(part) * INCH) for part in parts.groups())) if parts else None
 
 
 def set_out(scenario: LandingScenario) -> State:
@@ -113,3 +133,14 @@ def set_out(scenario: LandingScenario) -> State:
         for u in scenario.units
     )
     return state.with_units(*(u.but(heading=u.at.bearing_to(state.goal)) for u in units))
+
+
+def breaches(view: State) -> Iterator[str]:
+    """What an umpire's override has done that the rules never would."""
+    for unit in (unit for unit in view.units if unit.men):
+        if not view.area.holds(unit.at):
+            yield f"{unit.name} is off the table."
+        elif unit.ship != view.water.holds(unit.at):
+            yield f"{unit.name} is {'aground' if unit.ship else 'in the water'}."
+        if unit.holes >= view.house.holes_to_sink:
+            yield f"{unit.name} is afloat with {unit.holes} holes."

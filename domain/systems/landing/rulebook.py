@@ -1,0 +1,68 @@
+"""The landing on one page. Each rule is in its own module, under `rules`."""
+
+from collections.abc import Iterator
+from random import Random
+
+from decklog.domain.kit import Rulebook, Step
+from decklog.domain.system import Offer, Order
+from decklog.domain.systems.landing import automaton
+from decklog.domain.systems.landing.display import map, sheets
+from decklog.domain.systems.landing.display.story import LandingTeller
+from decklog.domain.systems.landing.model import State, breaches, set_out
+from decklog.domain.systems.landing.rules import fighting, movement, setting_up, turns
+from decklog.domain.systems.landing.scenario import LandingScenario
+
+
+class Landing(Rulebook[LandingScenario, State]):
+    name = "landing"
+    version = 1
+    rules_credit = (
+        "Unmarked rules are from Jack Scruby’s 1806 lake action, in Donald Featherstone’s Naval "
+        "War Games, of which only the opening survives."
+    )
+
+    sequence = (
+        Step(
+            "turn",
+            "in a side's turn",
+            who=lambda view: view.side,
+            orders=(movement.Move, fighting.Fire, movement.PutAshore, movement.Join, turns.Done),
+            finish="End the turn",
+            then=turns.finish,
+        ),
+    )
+    rule_modules = (setting_up, turns, movement, fighting)
+    declares_every_cause = True
+    amendable = ("automaton", "house", "wind_from")
+
+    roster = "units"
+    prepare = staticmethod(setting_up.prepare)
+    blank = staticmethod(set_out)
+    breaches = staticmethod(breaches)
+    stage = staticmethod(setting_up.stage)
+    aftermath = staticmethod(setting_up.aftermath)
+    causes_of_aftermath = staticmethod(setting_up.causes_of_aftermath)
+
+    situation = staticmethod(turns.situation)
+    score = staticmethod(turns.score)
+    scene = staticmethod(map.scene)
+    map_input = map.LandingMapInput()
+    printed_cards = staticmethod(sheets.cards)
+    sheets = staticmethod(sheets.sheets)
+    storyteller = LandingTeller()
+
+    def is_over(self, view: State) -> bool:
+        return view.over
+
+    def turn(self, view: State) -> int:
+        return view.move
+
+    def offers(self, view: State, side: str) -> Iterator[Offer]:
+        """A unit has an offer to fire for each weapon, so each is labelled with its weapon."""
+        for offer in super().offers(view, side):
+            if isinstance(offer.order, fighting.Fire) and offer.order.weapon:
+                offer = offer.but(label=fighting.label_for(offer.order.weapon, view))
+            yield offer
+
+    def decide(self, view: State, side: str, random: Random) -> Order:
+        return automaton.decide(view, side)
