@@ -4,7 +4,7 @@ A ship is written `"usn CA 3210 NW"`, and is named for its side and class unless
 """
 
 from decklog.domain.systems.ca import Ca
-from decklog.domain.systems.ca.state import Phase, Turn
+from decklog.domain.systems.ca.model import Phase, Turn
 from tests.scripts import Played
 
 CA = Ca()
@@ -29,7 +29,7 @@ class Action(Played):
         ship = self[name].but(**hits)
         limit, berth = self.state.top_speed(ship), self.state.berths[name]
         berth = berth.but(speed=min(berth.speed, limit), adrift=not limit)
-        self.state = self.state.with_ships(ship).with_berths(berth)
+        self.state = self.state.with_units(ship).with_berths(berth)
         return self
 
     def freak(self, name, die):

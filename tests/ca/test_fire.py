@@ -4,8 +4,8 @@ import pytest
 
 import decklog
 from decklog import Refused
-from decklog.domain.systems.ca import hits
-from decklog.domain.systems.ca.state import Ship
+from decklog.domain.systems.ca.model import Ship
+from decklog.domain.systems.ca.rules import combat
 from tests.ca.action import Action
 
 CRUISER = "usn CA 1010 N"
@@ -31,7 +31,7 @@ def tubes(*ships, turn=1, **keys):
     ],
 )
 def test_three_of_a_kind_count_and_five_sink_her(before, result, torpedo, after):
-    ship = hits.after(Ship("", "", "", p=before[0], w=before[1]), result, torpedo=torpedo)
+    ship = combat.after(Ship("", "", "", p=before[0], w=before[1]), result, torpedo=torpedo)
     assert (ship.p, ship.w, ship.sunk) == after
 
 

@@ -5,7 +5,7 @@ import pytest
 import decklog
 from decklog import Refused
 from decklog.domain.log.lanes import OPEN
-from decklog.domain.systems.ca import night
+from decklog.domain.systems.ca.rules import night
 from tests.ca.action import CA, Action
 
 

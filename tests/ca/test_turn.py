@@ -2,8 +2,8 @@ import pytest
 
 from decklog import Refused
 from decklog.domain.boards.hex_grid import Hex
-from decklog.domain.systems.ca.movement import Helm
-from decklog.domain.systems.ca.state import Plot
+from decklog.domain.systems.ca.model import Plot
+from decklog.domain.systems.ca.rules.movement import Helm
 from tests.ca.action import CA, Action
 
 FAR = "ijn DD 4830 N Far"

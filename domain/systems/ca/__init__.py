@@ -4,6 +4,6 @@ The rules are "Refitting CA", by Karl Wiegers and David Bieksza, in MOVES 30, fo
 is marked "Parent" is from that game; "Ruling" and "House" are Decklog's.
 """
 
-from decklog.domain.systems.ca.system import Ca
+from decklog.domain.systems.ca.rulebook import Ca
 
 __all__ = ["Ca"]

@@ -1,11 +1,14 @@
-"""What must hold for an action to be playable, and what goes with an override."""
+"""What must hold for an action to be playable, what goes with an override, and what the rules
+would never have done.
+"""
 
 from collections.abc import Iterator
 
-from decklog.domain.systems.ca import evolve, night
+from decklog.domain.systems.ca.model import Phase, Ship, State
+from decklog.domain.systems.ca.rules import night
+from decklog.domain.systems.ca.rules.combat import MOST_OF_A_KIND, SINKING
+from decklog.domain.systems.ca.rules.victory import DRAW
 from decklog.domain.systems.ca.scenario import IJN, SIDES, USN, CaScenario
-from decklog.domain.systems.ca.state import Phase, Ship, State
-from decklog.domain.systems.ca.victory import DRAW
 from decklog.domain.words import listed
 
 
@@ -27,7 +30,7 @@ def _faults_of_the_turn(state: State) -> Iterator[str]:
         yield "The PT boat attacks only in the IJN's player-turn."
     if turn.startled:
         ship = state.ships.get(turn.startled)
-        if ship is None or ship.side != IJN or not state.fleet(USN):
+        if ship is None or ship.side != IJN or not state.in_play(USN):
             yield "turn.startled must be blank, or an IJN ship with an American one to turn from."
     for aim in state.aims:
         side = state[aim.ship].side
@@ -49,20 +52,20 @@ def after_override(before: State, view: State) -> State:
         if name in before.ships and ship.side != before[name].side
     ]
     removed = before.ships.keys() - view.ships.keys()
-    state = _without_ships(removed, view).with_ships(*prizes)
+    state = _without_ships(removed, view).with_units(*prizes)
     state = _forgetting(removed | {ship.name for ship in prizes}, state)
     if view.turn.side != before.turn.side:
         state = state.but(aims=tuple(aim for aim in state.aims if aim not in before.aims))
     if prizes and state.scenario.night and state.ships.keys() <= state.berths.keys():
         for side in SIDES:
-            state = evolve.apply(night.sighting(side, state), state)
+            state = night.sighting(side, state).apply(state)
         aims = (a for a in state.aims if {*a.targets} <= {*state.chart(state[a.ship].side)})
         state = state.but(aims=tuple(aims))
     return state
 
 
 def _as_a_prize(was: Ship, ship: Ship, scenario: CaScenario) -> Ship:
-    """She keeps her counter, unless the override gives her another."""
+    """A captured ship keeps her counter, unless the override gives her another."""
     if (ship.counter, ship.built_for) != (was.counter, was.built_for):
         return ship
     as_listed = (s.side for s in scenario.ships if (s.name, s.counter) == (ship.name, ship.counter))
@@ -87,3 +90,15 @@ def _forgetting(names: set[str], state: State) -> State:
         acted=tuple(name for name in state.acted if name not in names),
         aims=tuple(aim for aim in state.aims if names.isdisjoint((aim.ship, *aim.targets))),
     )
+
+
+def breaches(view: State) -> Iterator[str]:
+    berths = {name: berth for name, berth in view.berths.items() if view[name].present}
+    yield from view.scenario.sea.misplaced({name: berth.at for name, berth in berths.items()})
+    for ship in (ship for ship in view.ships.values() if ship.present):
+        if max(ship.p, ship.w) > MOST_OF_A_KIND:
+            yield f"{ship.name} has more than {MOST_OF_A_KIND} hits of a kind."
+        if ship.p + ship.w >= SINKING:
+            yield f"{ship.name} is afloat with {ship.p + ship.w} hits."
+        if ship.name in berths and berths[ship.name].speed > view.top_speed(ship):
+            yield f"{ship.name} is above her top speed of {view.top_speed(ship)}."

@@ -1,94 +1,150 @@
-"""A scenario's tables: checked once, and then arranged for looking things up."""
+"""The refitted "CA" on one page. Each rule is in its own module, under `rules`."""
 
-from collections.abc import Hashable, Iterable, Sequence
-from typing import NamedTuple
+from random import Random
 
-from decklog.domain.errors import BadField
-from decklog.domain.frozen import remembering_last
-from decklog.domain.schema import fields_of
-from decklog.domain.systems.ca import house, results
-from decklog.domain.systems.ca.scenario import (
-    SIDES,
-    Counter,
-    Performance,
-    Points,
-    Tables,
-    Torpedoes,
-    Type,
+from decklog.domain.kit import Rulebook, Step
+from decklog.domain.system import Order
+from decklog.domain.systems.ca import automaton, invariants
+from decklog.domain.systems.ca.display import map, sheets
+from decklog.domain.systems.ca.display.story import CaTeller
+from decklog.domain.systems.ca.model import Phase, State
+from decklog.domain.systems.ca.rules import (
+    auxiliaries,
+    combat,
+    gunnery,
+    movement,
+    night,
+    setting_up,
+    torpedoes,
+    turns,
+    victory,
 )
-from decklog.domain.words import field_name, loosely
+from decklog.domain.systems.ca.scenario import SIDES, USN, CaScenario
+from decklog.domain.systems.ca.tables import FIRST_COLUMNS, CaRosterHints
+from decklog.domain.words import turns_around
 
-FIRST_COLUMNS = {
-    "results": "die",
-    "freaks": "die",
-    "types": "type",
-    "points": "type",
-    "torpedoes": "side",
-    "counters": "class",
-}
+_TURNS_A_CHAPTER = 3
 
 
-class Profile(NamedTuple):
-    """All that the tables say of one class of ship."""
-
-    counter: Counter
-    performance: Performance
-    points: Points
-    torpedoes: Torpedoes
+def _phasing_side(view: State) -> str:
+    return view.turn.side
 
 
-class Rulebook(NamedTuple):
-    results: results.Results
-    profiles: dict[tuple[str, str], Profile]
+class Ca(Rulebook[CaScenario, State]):
+    name = "ca"
+    version = 1
+    rules_credit = (
+        "Unmarked rules are from “Refitting CA”, by Karl Wiegers and David Bieksza, in MOVES 30, "
+        "for SPI’s “CA”."
+    )
 
+    sequence = (
+        Step(
+            Phase.PLOT,
+            "while the submarines are being plotted",
+            who=_phasing_side,
+            orders=(auxiliaries.PlotSubmarine, turns.Done),
+            finish="Finish plotting",
+            then=turns.after_plotting,
+        ),
+        Step(
+            Phase.PT_BOAT,
+            "in the PT boat phase",
+            who=USN,
+            orders=(auxiliaries.PtBoat, turns.Done),
+            then=turns.next_phase,
+        ),
+        Step(
+            Phase.GUNNERY,
+            "in the gunnery phase",
+            who=_phasing_side,
+            orders=(gunnery.Fire, gunnery.Hold, turns.Done),
+            finish="Finish declaring fire",
+            then=turns.after_gunnery,
+        ),
+        Step(
+            Phase.TORPEDOES,
+            "in the torpedo phase",
+            who=_phasing_side,
+            orders=(torpedoes.Torpedo, turns.Done),
+            finish="Finish firing torpedoes",
+            then=turns.next_phase,
+        ),
+        Step(
+            Phase.MOVEMENT,
+            "in the movement phase",
+            who=_phasing_side,
+            orders=(movement.Move, movement.Steer, turns.Done),
+            finish="Finish moving",
+            then=turns.after_moving,
+        ),
+        Step(
+            Phase.SPEED,
+            "in the speed phase",
+            who=_phasing_side,
+            orders=(movement.ChangeSpeed, movement.Full, turns.Done),
+            finish="Finish the player-turn",
+            then=turns.end_player_turn,
+        ),
+    )
+    rule_modules = (
+        setting_up,
+        turns,
+        movement,
+        combat,
+        gunnery,
+        torpedoes,
+        night,
+        auxiliaries,
+        victory,
+        map,
+    )
+    declares_every_cause = True
+    amendable = ("automaton", "tables", "turns", "date", "exits")
 
-@remembering_last
-def rulebook(tables: Tables) -> Rulebook:
-    types = {row.type: row for row in tables.types}
-    points = {row.type: row for row in tables.points}
-    torpedoes = {row.side: row for row in tables.torpedoes}
-    profiles = {
-        (c.side, c.name): Profile(c, types[c.type], points[c.type], torpedoes[c.side])
-        for c in tables.counters
-    }
-    return Rulebook(results.Results(tables.results), profiles)
+    roster = "ships"
+    roster_hints = CaRosterHints()
+    tables = FIRST_COLUMNS
+    prepare = staticmethod(setting_up.prepare)
+    amended = staticmethod(setting_up.with_tables)
+    public = staticmethod(setting_up.public)
+    blank = staticmethod(setting_up.blank)
+    set_up = staticmethod(setting_up.set_up)
+    position = staticmethod(setting_up.position)
+    breaches = staticmethod(invariants.breaches)
+    faults = staticmethod(invariants.faults)
+    after_override = staticmethod(invariants.after_override)
 
+    situation = staticmethod(turns.situation)
+    running_clocks = staticmethod(turns.running_clocks)
+    score = staticmethod(victory.score)
+    scene = staticmethod(map.scene)
+    map_input = map.CaMapInput()
+    printed_cards = staticmethod(sheets.cards)
+    sheets = staticmethod(sheets.sheets)
+    storyteller = CaTeller()
 
-def completed(given: Tables) -> Tables:
-    """Each table is the player's whole, or else the house's whole. The two are never mixed."""
-    tables = Tables(*(getattr(given, n) or getattr(house.TABLES, n) for n in fields_of(Tables)))
-    tables = tables.but(results=results.checked(tables.results, ("tables", "results")))
-    for name in ("torpedoes", "counters"):
-        rows = (
-            row.but(side=field_name(row.side, SIDES, "side", ("tables", name, i, "side")))
-            for i, row in enumerate(getattr(tables, name))
-        )
-        tables = tables.but(**{name: tuple(rows)})
-    _one_row_each("freaks", [f"a die of {row.die}" for row in tables.freaks], _DICE)
-    _one_row_each("types", [row.type for row in tables.types], Type)
-    _one_row_each("points", [row.type for row in tables.points], Type)
-    _one_row_each("torpedoes", [row.side for row in tables.torpedoes], SIDES)
-    _one_row_each("counters", [f"the {c.side} {loosely(c.name)}" for c in tables.counters], ())
-    for name in ("types", "torpedoes"):
-        for i, row in enumerate(getattr(tables, name)):
-            if row.extended < row.normal:
-                raise BadField(
-                    ("tables", name, i, "extended"), "this is less than the normal range."
-                )
-    return tables.but(freaks=tuple(sorted(tables.freaks, key=lambda row: row.die)))
+    def sides(self, scenario: CaScenario) -> tuple[str, ...]:
+        return SIDES
 
+    def phase(self, view: State) -> Phase:
+        return view.turn.phase
 
-def house_tables(tables: Tables) -> tuple[str, ...]:
-    return tuple(n for n in fields_of(Tables) if getattr(tables, n) == getattr(house.TABLES, n))
+    def turn(self, view: State) -> int:
+        return view.turn.number
 
+    def chapter(self, view: State) -> str:
+        span = turns_around(view.turn.number, _TURNS_A_CHAPTER, view.scenario.turns)
+        return f"{view.scenario.title}: {span}"
 
-_DICE = [f"a die of {face}" for face in range(1, 7)]
+    def keeps_secrets(self, view: State) -> bool:
+        return view.scenario.night or view.scenario.submarines
 
+    def deal(self, view: State, side: str, random: Random) -> State:
+        return setting_up.deal(view, random)
 
-def _one_row_each(table: str, keys: Sequence[Hashable], wanted: Iterable[Hashable]) -> None:
-    for i, key in enumerate(keys):
-        if key in keys[:i]:
-            raise BadField(("tables", table, i), f"there is already a row for {key}.")
-    for key in wanted:
-        if key not in keys:
-            raise BadField(("tables", table), f"the row for {key} is missing.")
+    def throws_to_decide(self, view: State, side: str) -> bool:
+        return view.turn.phase is Phase.PLOT
+
+    def decide(self, view: State, side: str, random: Random) -> Order:
+        return automaton.decide(view, side, random)

@@ -9,6 +9,7 @@ from decklog.domain.boards.hex_grid import Facing
 from decklog.domain.boards.hex_sea import Edge, Sea
 from decklog.domain.frozen import Frozen
 from decklog.domain.system import Name, Prose, Scenario
+from decklog.domain.words import counted
 
 USN = "usn"
 IJN = "ijn"
@@ -48,7 +49,7 @@ class Freak(Frozen):
 
 
 class Performance(Frozen):
-    """`normal` and `extended` are the ranges of her guns."""
+    """The top speed of a type of ship, and the `normal` and `extended` ranges of its guns."""
 
     type: Type
     speed: Speed
@@ -69,6 +70,12 @@ class Torpedoes(Frozen):
     reloads: Range
     reload_turns: Annotated[int, Meta(ge=1, le=99)]
 
+    @property
+    def reloads_in_words(self) -> str:
+        return (
+            f"{self.reloads}, in {counted(self.reload_turns, 'turn')}" if self.reloads else "none"
+        )
+
 
 class Counter(Frozen):
     name: Name = field(name="class")
@@ -80,7 +87,10 @@ class Counter(Frozen):
 
 
 class Tables(Frozen):
-    """One that is left out is Decklog's house table. A row of `results` has `die` and each odds."""
+    """The tables in force. Decklog's house table takes the place of any that is left out.
+
+    A row of `results` has a cell for `die`, and one for each odds.
+    """
 
     results: tuple[dict[str, str], ...] = ()
     freaks: tuple[Freak, ...] = ()
@@ -91,7 +101,7 @@ class Tables(Frozen):
 
 
 class Listing(Frozen, omit_defaults=True):
-    """She starts at her top speed unless `speed` is given. At night, where she is is a secret."""
+    """A ship as the scenario lists her. She starts at her top speed unless `speed` is given."""
 
     name: Name
     side: Name
@@ -103,7 +113,7 @@ class Listing(Frozen, omit_defaults=True):
 
 
 class Exit(Frozen):
-    """If it is `required`, ships that have not left by this edge in the end count as sunk."""
+    """The edge that a side may leave by. If it is `required`, ships that stay count as sunk."""
 
     side: Name
     edge: Edge

@@ -9,15 +9,16 @@ from typing import Annotated
 
 from decklog.domain.boards.hex_grid import Arc, Facing, Hex, Pose
 from decklog.domain.chance.table import Table
+from decklog.domain.errors import Refused
 from decklog.domain.frozen import Frozen
 from decklog.domain.invariants import Count, Limit, between, distinct, filed_by, one_of
-from decklog.domain.systems.ca.results import Results
-from decklog.domain.systems.ca.rulebook import Profile, rulebook
-from decklog.domain.systems.ca.scenario import SIDES, USN, CaScenario, Effect, Freak
+from decklog.domain.kit import HasUnits
+from decklog.domain.systems.ca.scenario import SIDES, CaScenario, Effect, Freak
+from decklog.domain.systems.ca.tables import Profile, Results, indexed
 from decklog.domain.words import listed
 
 SPEED_LIMITS = {1: 4, 2: 2, 3: 0}
-"""By her P hits."""
+"""The top speed of a ship with so many P hits."""
 
 Side = Annotated[str, one_of("a side", lambda state: SIDES)]
 ShipName = Annotated[str, one_of("a ship", lambda state: state.ships)]
@@ -34,7 +35,10 @@ class Phase(StrEnum):
 
 
 class Tubes(Frozen, omit_defaults=True):
-    """A cruiser has a set on each `beam`. They have `loads` left, the next for the turn `ready`."""
+    """A set of torpedo tubes, with `loads` left, of which the next can fire in the turn `ready`.
+
+    A cruiser has a set on each `beam`. A destroyer's one set has no beam.
+    """
 
     loads: Count
     beam: Arc | None = None
@@ -67,7 +71,12 @@ class Ship(Frozen, omit_defaults=True):
     def present(self) -> bool:
         return not (self.sunk or self.left)
 
+    @property
+    def why_out(self) -> str:
+        return "has sunk" if self.sunk else "has left the map" if self.left else ""
+
     def suffering(self, effect: Effect) -> int:
+        """How many times her freak hits have this effect."""
         return sum(freak.effects.count(effect) for freak in self.freaks)
 
     def worn(self, printed: int) -> int:
@@ -107,12 +116,16 @@ class Berth(Frozen, omit_defaults=True):
 
 
 class Sighting(Frozen):
+    """Where and when an enemy ship was last seen."""
+
     ship: ShipName
     at: Hex
     turn: int
 
 
 class Plot(Frozen, omit_defaults=True):
+    """Where and when a side's submarine will fire."""
+
     side: Side
     at: Hex
     turn: int
@@ -120,6 +133,8 @@ class Plot(Frozen, omit_defaults=True):
 
 
 class Aim(Frozen):
+    """The targets that a ship has declared for her guns in this phase."""
+
     ship: ShipName
     targets: tuple[ShipName, ...]
 
@@ -141,12 +156,8 @@ class Turn(Frozen):
     startled: str = ""
     """The destroyer that the PT boat has attacked."""
 
-    @property
-    def mover(self) -> str:
-        return USN if self.phase is Phase.PT_BOAT else self.side
 
-
-class State(Frozen):
+class State(Frozen, HasUnits[Ship]):
     scenario: CaScenario
     turn: Turn
     ships: Annotated[
@@ -161,23 +172,24 @@ class State(Frozen):
     pt_boat_used: bool = False
     outcome: str | None = None
 
-    def __getitem__(self, name: str) -> Ship:
-        return self.ships[name]
-
     @property
     def results(self) -> Results:
-        return rulebook(self.scenario.tables).results
+        return indexed(self.scenario.tables).results
 
     def profile(self, ship: Ship) -> Profile:
-        return rulebook(self.scenario.tables).profiles[ship.navy, ship.counter]
+        return indexed(self.scenario.tables).profiles[ship.navy, ship.counter]
 
     def top_speed(self, ship: Ship) -> int:
         speed = self.profile(ship).performance.speed
         return min(speed, SPEED_LIMITS.get(ship.p, speed))
 
-    def fleet(self, side: str) -> list[Ship]:
-        """Those of its ships that are still in the action."""
-        return [ship for ship in self.ships.values() if ship.side == side and ship.present]
+    def defence(self, name: str) -> int:
+        return self.profile(self[name]).counter.defence
+
+    @property
+    def known_berths(self) -> dict[str, Berth]:
+        """Every ship's place that is in this view, whichever side knows it."""
+        return self.contacts | self.berths
 
     def chart(self, side: str) -> dict[str, Berth]:
         """Every ship that the side knows the place of, wrecks included."""
@@ -187,16 +199,22 @@ class State(Frozen):
         return own | {name: b for name, b in self.contacts.items() if self[name].side != side}
 
     def in_sight(self, side: str) -> dict[str, Berth]:
-        """The enemy ships that it may fire at, in the order of the roster."""
+        """The enemy ships afloat that the side can see, in the order of the roster."""
         chart = self.chart(side)
         enemies = (s.name for s in self.ships.values() if s.side != side and s.present)
         return {name: chart[name] for name in enemies if name in chart}
 
+    def spotted_enemy(self, typed: str, side: str) -> Ship:
+        ship = self.enemy(typed, side)
+        if ship.name not in self.chart(side):
+            raise Refused(f"{ship.name} has not been spotted.")
+        return ship
+
     def occupied(self, side: str) -> set[Hex]:
         return {berth.at for name, berth in self.chart(side).items() if self.ships[name].present}
 
-    def with_ships(self, *ships: Ship) -> "State":
-        return self.but(ships=self.ships | {ship.name: ship for ship in ships})
+    def with_plots(self, *plots: Plot) -> "State":
+        return self.but(plots=self.plots | {plot.side: plot for plot in plots})
 
     def with_berths(self, *berths: Berth) -> "State":
         return self.but(berths=self.berths | {berth.ship: berth for berth in berths})

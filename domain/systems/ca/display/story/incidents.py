@@ -1,21 +1,34 @@
-"""What is told by itself: sinkings, ships stopped, freak hits, departures and the small craft."""
+"""What befell single ships: each attack, and the incidents that are told by themselves."""
 
-from collections.abc import Iterator
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from enum import Enum, auto
 
 from decklog.domain.story.parts import Loss, Odds, Sentence, say
 from decklog.domain.story.sea_fight.account import Account
-from decklog.domain.story.sea_fight.record import Clock, in_turn
-from decklog.domain.story.steps import StoryStep, facts_in, throws_in
+from decklog.domain.story.sea_fight.record import TORPEDOES, Attack, Clock, Navy, in_turn
+from decklog.domain.story.steps import StoryStep, cut, facts_in, throws_in
 from decklog.domain.story.voice import a_or_some, agreeing, an, clauses, named, number, ordinal
-from decklog.domain.systems.ca import facts as f
-from decklog.domain.systems.ca import hits
-from decklog.domain.systems.ca.scenario import Effect
-from decklog.domain.systems.ca.state import Phase, State
-from decklog.domain.systems.ca.story.attacks import Blow, Steps, berths_known, injuries
-from decklog.domain.systems.ca.story.wording import kind, navy
+from decklog.domain.systems.ca.model import Phase, Ship, State
+from decklog.domain.systems.ca.rules import combat, victory
+from decklog.domain.systems.ca.rules.auxiliaries import PtBoatAttacked, SubmarineWaited
+from decklog.domain.systems.ca.rules.combat import Attacked, FreakHit, Struck
+from decklog.domain.systems.ca.rules.movement import Departed
+from decklog.domain.systems.ca.scenario import IJN, Effect, Type, enemy_of
+from decklog.domain.systems.ca.tables import hits_in
 from decklog.domain.words import listed
 
+Steps = Sequence[StoryStep[State]]
+Blow = Attack[State]
+
+_KINDS = {
+    Type.BB: "battleship",
+    Type.BC: "battlecruiser",
+    Type.CA: "heavy cruiser",
+    Type.CL: "light cruiser",
+    Type.DD: "destroyer",
+}
 _HOUSE_FREAKS = {
     "fires": "started fires in",
     "signals lost": "cut off the signals of",
@@ -34,6 +47,82 @@ _EFFECTS = {
 }
 
 
+def navy(side: str, state: State) -> Navy:
+    """USN counters may stand for other flags, which only the scenario's own words can tell."""
+    if side == IJN:
+        return Navy(side, "the Japanese", "Japanese")
+    mixed = re.search(r"\bAllie[sd]\b", state.scenario.description)
+    return Navy(side, "the Allies", "Allied") if mixed else Navy(side, "the Americans", "American")
+
+
+def kind(ship: Ship, state: State) -> str:
+    return _KINDS[state.profile(ship).counter.type]
+
+
+def force(side: str, state: State) -> str:
+    """Counts the side's ships by type, as in `two heavy cruisers and a destroyer`."""
+    counts = Counter(kind(ship, state) for ship in state.in_play(side))
+    return listed(a_or_some(counts[k], k) for k in _KINDS.values() if counts[k]) or "nothing afloat"
+
+
+def attacks_in(steps: Steps) -> Iterator[Blow]:
+    for stretch in cut(steps, lambda step: isinstance(step.event, Attacked)):
+        step, fact = stretch[0], stretch[0].event
+        if isinstance(fact, Attacked):
+            state, was = step.before, step.before[fact.target]
+            effects = tuple(s for s in stretch if isinstance(s.event, Struck))
+            ship = effects[-1].after[was.name] if effects else was
+            yield Attack(
+                step,
+                effects,
+                turn=state.turn.number,
+                navy=navy(enemy_of(was.side), state),
+                by=fact.firers,
+                target=was.name,
+                weapon="gunfire" if state.turn.phase is Phase.GUNNERY else TORPEDOES,
+                range=_range(fact, state),
+                hits=sum(hits_in(fact.result)) or int(ship.sunk),
+                harm=max(victory.cost(ship, state) - victory.cost(was, state), len(effects)),
+                sank=ship.sunk,
+                odds=_odds_of_sinking(step, fact) if ship.sunk else None,
+            )
+
+
+def _range(fact: Attacked, state: State) -> int:
+    """The range, or 0 unless all who fired were at one range and the viewpoint can tell it."""
+    known = state.known_berths
+    if not {fact.target, *fact.firers} <= known.keys():
+        return 0
+    ranges = {known[firer].at.range_to(known[fact.target].at) for firer in fact.firers}
+    return ranges.pop() if len(ranges) == 1 else 0
+
+
+def _odds_of_sinking(step: StoryStep[State], fact: Attacked) -> Odds:
+    (throw,), ship = throws_in(step.throws, combat.ATTACK.id), step.before[fact.target]
+    column = step.before.results.columns[fact.odds]
+    fatal = (result for result in column if combat.after(ship, result, torpedo=fact.torpedo).sunk)
+    return Odds(f"the sinking of {ship.name}", throw.chance_of(*fatal), (throw.n,))
+
+
+def injuries(blows: Sequence[Blow]) -> str:
+    name, effects = blows[0].target, [step for blow in blows for step in blow.effects]
+    ship = effects[-1].after[name]
+    slowed = [step for step in effects if step.after[name].p > step.before[name].p]
+    worn = sum(step.after[name].w - step.before[name].w for step in effects)
+    parts = []
+    if worn == combat.MOST_OF_A_KIND:
+        parts.append("had every weapon put out of action")
+    elif worn and ship.w == combat.MOST_OF_A_KIND:
+        parts.append("lost the last of her armament")
+    elif worn:
+        share = "two-thirds" if worn > 1 else "another third" if ship.w > 1 else "a third"
+        parts.append(f"lost {share} of her armament")
+    if slowed:
+        plights = {1: "was slowed", 2: "was reduced to a crawl"}
+        parts.append(plights.get(slowed[-1].after[name].p, "was crippled"))
+    return clauses(parts)
+
+
 class Incident(Enum):
     SINKING = auto()
     STOPPING = auto()
@@ -46,26 +135,26 @@ class Incident(Enum):
 
 def incident_in(step: StoryStep[State]) -> Incident | None:
     match step.event:
-        case f.Attacked(firers=()):
+        case Attacked(firers=()):
             return Incident.SUBMARINE
-        case f.Struck(ship=ship) if ship.sunk:
+        case Struck(ship=ship) if ship.sunk:
             by_submarine = step.before.turn.phase is Phase.SPEED  # That is told with her attack.
             return None if by_submarine else Incident.SINKING
-        case f.Struck(ship=ship) if step.before[ship.name].p < ship.p == hits.MOST_OF_A_KIND:
+        case Struck(ship=ship) if step.before[ship.name].p < ship.p == combat.MOST_OF_A_KIND:
             return Incident.STOPPING
-        case f.FreakHit():
+        case FreakHit():
             return Incident.FREAK
-        case f.Departed():
+        case Departed():
             return Incident.DEPARTURE
-        case f.SubmarineWaited(due=True):
+        case SubmarineWaited(due=True):
             return Incident.NO_TARGET
-        case f.PtBoatAttacked():
+        case PtBoatAttacked():
             return Incident.PT_BOAT
     return None
 
 
 class Incidents:
-    """One passage of them. Those of a kind share a sentence, if they come in one player-turn."""
+    """Tells one passage of incidents. Those of a kind in one player-turn share a sentence."""
 
     def __init__(self, account: Account[State], steps: Steps) -> None:
         self._account, self._steps = account, steps
@@ -85,24 +174,24 @@ class Incidents:
                 stoppings += map(self._account.cause_of, steps)
             else:
                 yield from map(self._single, steps)
-        sunk = {fact.ship.name for _, fact in facts_in(self._steps, f.Struck) if fact.ship.sunk}
+        sunk = {fact.ship.name for _, fact in facts_in(self._steps, Struck) if fact.ship.sunk}
         if afloat := [blow for blow in stoppings if blow.target not in sunk]:
             yield self._stopped(afloat)
 
     def _single(self, step: StoryStep[State]) -> Sentence:
         state, fact = step.before, step.event
         match fact:
-            case f.FreakHit():
+            case FreakHit():
                 return _freak(step, fact)
-            case f.PtBoatAttacked():
+            case PtBoatAttacked():
                 text = (
                     f"a PT boat ran in on {fact.target}, which had to hold her fire and sheer off"
                 )
                 return say(text, step)
-            case f.SubmarineWaited():
+            case SubmarineWaited():
                 boat = f"the {navy(fact.side, state).adjective} submarine"
                 return say(f"{boat}, when her moment came, found nothing to fire at", step)
-            case f.Departed():
+            case Departed():
                 return self._departure(step, fact)
         blow = next(blow for blow in self._account.attacks if blow.step is step)
         return _submarine(blow, self._clock.when(blow.turn))
@@ -116,7 +205,8 @@ class Incidents:
             self._clock.forget()
         else:
             when = self._clock.when(blow.turn)
-            ship += ", untouched until then," * (not any(self._harmed(blow)) and not was.p + was.w)
+            if not (self._harmed(blow) or was.p or was.w):
+                ship += ", untouched until then,"
             text = self._vary(
                 "sunk",
                 f"{when} {ship} was sunk by {blow.source}{blow.at_range}",
@@ -130,7 +220,7 @@ class Incidents:
         name, then, now = blow.target, in_turn(cause.turn), f"in the {ordinal(blow.turn)}"
         later = f"{a_or_some(blow.turn - cause.turn, 'turn')} later"
         by, who = blow.navy.ships(cause.by) or "a submarine", blow.navy.ships(blow.by)
-        stopped = blow.step.before[name].p == hits.MOST_OF_A_KIND
+        stopped = blow.step.before[name].p == combat.MOST_OF_A_KIND
         if cause.by == blow.by:
             did = "stopped" if stopped else "slowed"
             return self._vary(
@@ -181,7 +271,7 @@ class Incidents:
     def _laming(self, blow: Blow) -> Blow | None:
         """The attack of an earlier turn that stopped her, or began the damage that slows her."""
         p = blow.step.before[blow.target].p
-        mark = p if p == hits.MOST_OF_A_KIND else 1
+        mark = p if p == combat.MOST_OF_A_KIND else 1
         causes = [
             b
             for b in self._harmed(blow)
@@ -192,13 +282,13 @@ class Incidents:
     def _stopped(self, blows: list[Blow]) -> Sentence:
         ships = list(dict.fromkeys(blow.target for blow in blows))
         who, was = named(ships, "ships"), agreeing(ships, "was", "were")
-        by = f" by {blows[0].source}" * (len(blows) == 1)
+        by = f" by {blows[0].source}" if len(blows) == 1 else ""
         ways = f"{who} {was} left dead in the water{by}", f"{who} {was} brought to a stop{by}"
         return say(self._vary("stopped", *ways), ((blow.step, blow.effects) for blow in blows))
 
-    def _departure(self, step: StoryStep[State], fact: f.Departed) -> Sentence:
+    def _departure(self, step: StoryStep[State], fact: Departed) -> Sentence:
         when = self._clock.when(step.before.turn.number)
-        state, known = step.after, berths_known(step.after)
+        state, known = step.after, step.after.known_berths
         side, who = state[fact.ships[0]].side, named(fact.ships, "ships")
         edges = {state.scenario.sea.edge_crossed(known[s].at) for s in fact.ships if s in known}
         way = f" to the {edges.pop()}" if len(edges) == 1 and None not in edges else ""
@@ -207,13 +297,13 @@ class Incidents:
             f"{when} {who} {'got away' if way else 'left the action'}{way}",
             f"{who} drew off{way} {when}",
         )
-        if len(behind := state.fleet(side)) == 1:
+        if len(behind := state.in_play(side)) == 1:
             text += f", leaving {behind[0].name} alone"
         return say(text, step, main=True)
 
 
-def _freak(step: StoryStep[State], fact: f.FreakHit) -> Sentence:
-    freak, throws = fact.freak, throws_in(step.throws, hits.FREAK_CHANCE.rule)
+def _freak(step: StoryStep[State], fact: FreakHit) -> Sentence:
+    freak, throws = fact.freak, throws_in(step.throws, combat.FREAK_HIT.id)
     deed = _HOUSE_FREAKS.get(freak.name)
     text = f"{deed} {fact.ship}" if deed else f"struck {fact.ship} ({freak.name})"
     if effects := [_EFFECTS[each] for each in dict.fromkeys(freak.effects) if each in _EFFECTS]:
@@ -230,5 +320,5 @@ def _submarine(blow: Blow, when: str) -> Sentence:
         text += f" torpedoed {blow.target}, which {injuries([blow])}"
     else:
         text += f" fired at {blow.target}, to no effect"
-    losses = [Loss(blow.target)] * blow.sank
+    losses = [Loss(blow.target)] if blow.sank else []
     return say(text, blow.step, blow.effects, main=True, losses=losses, odds=blow.odds)

@@ -1,0 +1,168 @@
+"""The chart as one side knows it, what a click on it means, and the questions that it answers."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any
+
+from decklog.domain import kit
+from decklog.domain.boards.hex_chart import RULER, HexChart
+from decklog.domain.boards.hex_grid import Hex
+from decklog.domain.boards.open_table import Point
+from decklog.domain.errors import Refused
+from decklog.domain.frozen import Frozen
+from decklog.domain.map_input import MapInput
+from decklog.domain.scene import Condition, Scene, Shape, Spot, Unit
+from decklog.domain.system import Finding, Name, Order
+from decklog.domain.systems.ca.model import Berth, Phase, Ship, State
+from decklog.domain.systems.ca.rules import auxiliaries, combat, gunnery, movement, torpedoes
+from decklog.domain.systems.ca.scenario import SIDES, CaScenario, Performance, Torpedoes, Type
+from decklog.domain.words import commas, sentence
+
+KEY = (
+    "Orange lines are gunfire, and dashed ones torpedoes. The green cross on the latest ship to "
+    "fire divides her bow and stern from her broadsides. Pale ships are damaged, and an orange "
+    "spot marks one that is dead in the water."
+)
+NIGHT_KEY = " Dashed ships are unspotted, and a ? is where an enemy was last seen."
+_LENGTHS = {Type.DD: 78, Type.CL: 95, Type.CA: 100, Type.BC: 112, Type.BB: 112}
+
+
+def scene(view: State, marks: Iterable[Shape] | None = None, near: Iterable[Hex] = ()) -> Scene:
+    """`marks` take the place of the turn's fire, and the picture takes in the hexes `near`."""
+    chart, known = HexChart(view.scenario.sea), view.known_berths
+    shown = [known[s.name] for s in view.ships.values() if s.name in known and not s.left]
+    afloat = [berth for berth in shown if not view[berth.ship].sunk]
+    lost = (s for n, s in view.last_seen.items() if n not in known and view[n].present)
+    shapes = (
+        *(chart.line(berth.wake, "wake") for berth in afloat if berth.wake[1:]),
+        *(_fire(view, known, chart) if marks is None else marks),
+        *(Spot(chart.centre(sighting.at), 36, "blank", "?") for sighting in lost),
+        *_submarines(view, chart),
+        *(_unit(b, view, chart) for b in sorted(shown, key=lambda b: not view[b.ship].sunk)),
+    )
+    key = KEY + NIGHT_KEY if view.scenario.night else KEY
+    return chart.scene(shapes, [*(berth.at for berth in afloat or shown), *near], key)
+
+
+def _fire(state: State, known: dict[str, Berth], chart: HexChart) -> Iterator[Shape]:
+    if state.turn.phase is Phase.SPEED or state.acted:
+        return
+    lines = [(shot.firer, shot.target, shot.torpedo) for shot in state.turn.shots]
+    lines += [(aim.ship, target, False) for aim in state.aims for target in aim.targets]
+    lines = [line for line in dict.fromkeys(lines) if line[0] in known and line[1] in known]
+    for firer, target, torpedo in lines:
+        yield chart.line((known[firer].at, known[target].at), "torpedo" if torpedo else "gunfire")
+    if lines and not (latest := known[lines[-1][0]]).dead:
+        yield from chart.arcs(latest.pose, 2)
+
+
+def _submarines(state: State, chart: HexChart) -> Iterator[Unit]:
+    for side, plot in sorted(state.plots.items()):
+        if plot.turn >= state.turn.number or state.outcome:
+            name, at = f"Submarine, turn {plot.turn}", chart.centre(plot.at)
+            yield Unit(at, 90, "submarine", SIDES.index(side), name, name, condition="hidden")
+
+
+def _unit(berth: Berth, state: State, chart: HexChart) -> Unit:
+    ship = state[berth.ship]
+    kind = state.profile(ship).counter.type
+    sees_all = state.scenario.night and len(state.berths) == len(state.ships) and not state.outcome
+    conditions: dict[Condition, object] = {
+        "lost": ship.sunk,
+        "hidden": sees_all and ship.name not in state.contacts,
+        "burning": berth.dead,
+        "damaged": ship.p or ship.w,
+        "sound": True,
+    }
+    return Unit(
+        chart.centre(berth.at),
+        _LENGTHS[kind],
+        "warship" if kind in (Type.DD, Type.CL) else "capital-ship",
+        SIDES.index(ship.side),
+        ship.name,
+        "" if ship.sunk else ship.name,
+        berth.facing.degrees,
+        next(name for name, applies in conditions.items() if applies),
+    )
+
+
+def _ranges(berth: Berth, weapon: Performance | Torpedoes, chart: HexChart) -> Iterator[Shape]:
+    """Rings at her normal and extended ranges, and the arcs of her bow and stern."""
+    yield from (chart.ring(berth.at, hexes) for hexes in (weapon.normal, weapon.extended))
+    if not berth.dead:
+        yield from chart.arcs(berth.pose, weapon.normal)
+
+
+class CaMapInput(MapInput):
+    def ruler(self, view: State) -> tuple[int, str]:
+        return RULER
+
+    def reach(self, view: State, side: str, unit: str) -> Iterator[Shape]:
+        chart, ship, berth = HexChart(view.scenario.sea), view[unit], view.berths[unit]
+        if view.turn.phase is Phase.GUNNERY:
+            yield from _ranges(berth, view.profile(ship).performance, chart)
+        elif view.turn.phase is Phase.TORPEDOES:
+            yield from _ranges(berth, view.profile(ship).torpedoes, chart)
+        elif view.turn.phase is Phase.MOVEMENT and unit not in view.acted:
+            hexes = {pose.at for pose in movement.Helm(ship, view).ends()}
+            yield chart.shaded(sorted(hexes), "reach")
+
+    def pointed(self, view: State, side: str, unit: str, at: Point) -> Order | None:
+        there = HexChart(view.scenario.sea).name_at(at)
+        if view.turn.phase is Phase.PLOT:
+            return auxiliaries.PlotSubmarine(there, auxiliaries.FIRST_TURN)
+        return movement.Move(unit, there) if unit and view.turn.phase is Phase.MOVEMENT else None
+
+    def placed(self, scenario: CaScenario, unit: str, at: Point) -> CaScenario:
+        there = HexChart(scenario.sea).name_at(at)
+        return scenario.but(
+            ships=tuple(s.but(at=there) if s.name == unit else s for s in scenario.ships)
+        )
+
+
+class OneShip(Frozen):
+    ship: Name
+
+
+def _choices(state: State) -> Mapping[str, Sequence[str]]:
+    water = state.scenario.sea.water
+    return {"ship": [n for n, b in state.berths.items() if state[n].present and b.at in water]}
+
+
+def _asked_about(given: OneShip, state: State) -> Ship:
+    ship = state.named(given.ship)
+    if ship.name not in _choices(state)["ship"]:
+        raise Refused(f"Only the {ship.side.upper()} can ask about {ship.name} now.")
+    return ship
+
+
+@kit.enquiry("targets", "What a ship can fire at", _choices)
+def _targets(state: State, given: OneShip) -> Finding:
+    ship, chart = _asked_about(given, state), HexChart(state.scenario.sea)
+    berth = state.berths[ship.name]
+    marks = list(_ranges(berth, state.profile(ship).performance, chart))
+    gunfire = {b.ship: gunnery.strength(ship, b.at, state) for b in gunnery.targets(ship, state)}
+    runs = {name: launch.strengths[name] for name, launch in torpedoes.targets(ship, state).items()}
+    shots: list[dict[str, Any]] = []
+    lines = []
+    for enemy in sorted(state.in_sight(ship.side).values(), key=lambda b: berth.at.range_to(b.at)):
+        name, ends, parts = enemy.ship, (berth.at, enemy.at), []
+        for weapon, strengths in (("guns", gunfire), ("torpedoes", runs)):
+            if name in strengths:
+                strength = combat.shown(strengths[name])
+                odds = state.results.column(strengths[name], state.defence(name))
+                shots.append({"target": name, "weapon": weapon, "strength": strength, "odds": odds})
+                parts.append(f"{weapon} {strength}, {odds or 'too weak alone'}")
+                marks.append(chart.line(ends, "gunfire" if weapon == "guns" else "torpedo"))
+        where = commas((f"range {berth.at.range_to(enemy.at)}", berth.arc_of(enemy.at)))
+        lines.append(f"{name} ({where}): {'; '.join(parts) or 'no shot'}.")
+    lines = lines or [f"{ship.name} has no enemy in sight."]
+    return Finding({"shots": shots}, tuple(lines), scene(state, marks))
+
+
+@kit.enquiry("moves", "Where a ship can move", _choices)
+def _moves(state: State, given: OneShip) -> Finding:
+    ship, chart = _asked_about(given, state), HexChart(state.scenario.sea)
+    helm = movement.Helm(ship, state)
+    ends, hexes = helm.destinations(), sorted({pose.at for pose in helm.ends()})
+    line = f"{sentence(movement.limits(helm))} {ship.name} can end in: {', '.join(ends)}."
+    return Finding({"ends": ends}, (line,), scene(state, [chart.shaded(hexes, "reach")], hexes))

@@ -1,0 +1,244 @@
+"""Checks a scenario and sets out its ships, or sets out a position from which to go on."""
+
+from random import Random
+
+from decklog.domain import kit
+from decklog.domain.boards.hex_grid import FACINGS, Facing, Hex
+from decklog.domain.dates import read_date
+from decklog.domain.errors import BadField, at_field
+from decklog.domain.log.lanes import OPEN
+from decklog.domain.system import SetUp, Telling, Weight
+from decklog.domain.systems.ca.model import Aim, Berth, Phase, Plot, Ship, Sighting, State, Turn
+from decklog.domain.systems.ca.rules import auxiliaries, night, torpedoes, turns
+from decklog.domain.systems.ca.scenario import SIDES, CaScenario, Listing
+from decklog.domain.systems.ca.tables import completed, house_tables, indexed
+from decklog.domain.words import automaton_sides, check_unique, field_name, listed
+
+_COMPANY = 12
+"""Unseen ships are dealt to one of this many hexes, nearest to where their force might be."""
+
+
+def prepare(scenario: CaScenario) -> CaScenario:
+    scenario.sea.check(("sea",))
+    check_unique((ship.name for ship in scenario.ships), "ship", ("ships",))
+    for i, ship in enumerate(scenario.ships):
+        if not ship.at:
+            raise BadField(("ships", i, "at"), "this is needed, but was not given.")
+    scenario.sea.berths((ship.at for ship in scenario.ships), "ships")
+    return with_tables(scenario)
+
+
+def with_tables(scenario: CaScenario) -> CaScenario:
+    """Completes the tables, and checks all but the ships' places, which may be secret."""
+    tables = completed(scenario.tables)
+    exits = (
+        way.but(side=field_name(way.side, SIDES, "side", ("exits", i, "side")))
+        for i, way in enumerate(scenario.exits)
+    )
+    scenario = scenario.but(
+        tables=tables,
+        house_tables=house_tables(tables),
+        first=field_name(scenario.first, SIDES, "side", ("first",)),
+        automaton=automaton_sides(scenario.automaton, SIDES),
+        exits=tuple(exits),
+        date=_date(scenario.date),
+    )
+    scenario = scenario.but(ships=tuple(_listing(i, scenario) for i in range(len(scenario.ships))))
+    _check_terms(scenario)
+    return scenario
+
+
+def _date(text: str) -> str:
+    with at_field("date"):
+        return read_date(text)
+
+
+def _listing(i: int, scenario: CaScenario) -> Listing:
+    ship = scenario.ships[i]
+    side = field_name(ship.side, SIDES, "side", ("ships", i, "side"))
+    classes = [counter.name for counter in scenario.tables.counters if counter.side == side]
+    counter = field_name(ship.counter, classes, f"{side.upper()} counter", ("ships", i, "class"))
+    top = indexed(scenario.tables).profiles[side, counter].performance.speed
+    if (ship.speed or 0) > top:
+        raise BadField(("ships", i, "speed"), f"her top speed is {top}.")
+    return ship.but(side=side, counter=counter, at=ship.at and str(Hex.named(ship.at)))
+
+
+def _check_terms(scenario: CaScenario) -> None:
+    for side in SIDES:
+        if not any(ship.side == side for ship in scenario.ships):
+            raise BadField(("ships",), f"{side} has no ship.")
+        if sum(way.side == side for way in scenario.exits) > 1:
+            raise BadField(("exits",), f"{side} may have only one.")
+    if scenario.pt_boat and not scenario.sea.land:
+        raise BadField(("pt_boat",), "a PT boat needs a map with land.")
+    if scenario.submarines and scenario.turns < auxiliaries.FIRST_TURN:
+        raise BadField(("submarines",), f"they need at least {auxiliaries.FIRST_TURN} turns.")
+    fastest = max(row.speed for row in scenario.tables.types)
+    if scenario.night and scenario.eyes < fastest:
+        why = f"this must be at least {fastest}, the top speed, or ships would collide unseen."
+        raise BadField(("eyes",), why)
+
+
+def public(scenario: CaScenario) -> CaScenario:
+    if not scenario.night:
+        return scenario
+    return scenario.but(
+        ships=tuple(s.but(at="", facing=Facing.N, speed=None) for s in scenario.ships)
+    )
+
+
+def blank(scenario: CaScenario) -> State:
+    return State(scenario, Turn(0, scenario.first, Phase.PLOT))
+
+
+def set_up(scenario: CaScenario) -> SetUp:
+    """The opening facts. A night's public scenario has no places, so it gives only open facts."""
+    profiles = indexed(scenario.tables).profiles
+    ships = (
+        Ship(s.name, s.side, s.counter, torpedoes.tubes_of(profiles[s.side, s.counter]))
+        for s in scenario.ships
+    )
+    formed = Formed(tuple(ships))
+    yield OPEN, formed
+    state = formed.apply(blank(scenario))
+    for side in SIDES:
+        berths = tuple(_berth(s, state) for s in scenario.ships if s.side == side and s.at)
+        state = state.with_berths(*berths)
+        yield night.lane_for(side, state), Placed(berths)
+    if scenario.night and state.berths:
+        yield from ((side, night.sighting(side, state)) for side in SIDES)
+    yield OPEN, turns.opening(state)
+
+
+def _berth(listing: Listing, state: State) -> Berth:
+    speed = state.top_speed(state[listing.name]) if listing.speed is None else listing.speed
+    return Berth(listing.name, Hex.named(listing.at), listing.facing, speed)
+
+
+class Formed(kit.GameFact, tag="ca.formed"):
+    ships: tuple[Ship, ...]
+
+    def apply(self, state: State) -> State:
+        return state.with_units(*self.ships)
+
+    def tell(self, before: State) -> Telling:
+        fleets = (
+            f"{s.upper()}: {listed(kit.names(self.apply(before).units_of(s)))}." for s in SIDES
+        )
+        return Telling(" ".join(fleets), Weight.RESULT)
+
+
+class Placed(kit.GameFact, tag="ca.placed"):
+    berths: tuple[Berth, ...]
+
+    def apply(self, state: State) -> State:
+        return state.with_berths(*self.berths)
+
+    def tell(self, before: State) -> Telling:
+        return Telling(f"At the start: {night.places_in_words(self.berths)}.", Weight.RESULT)
+
+
+# Starting from a position
+
+
+class PositionTaken(kit.Position, tag="ca.position"):
+    """One lane's part of a position. Only the open lane's has `turn`."""
+
+    turn: Turn | None = None
+    ships: tuple[Ship, ...] = ()
+    berths: tuple[Berth, ...] = ()
+    contacts: tuple[Berth, ...] = ()
+    last_seen: tuple[Sighting, ...] = ()
+    plots: tuple[Plot, ...] = ()
+    acted: tuple[str, ...] = ()
+    aims: tuple[Aim, ...] = ()
+    pt_boat_used: bool = False
+    outcome: str | None = None
+
+    def apply(self, state: State) -> State:
+        if self.turn:
+            state = state.but(turn=self.turn, pt_boat_used=self.pt_boat_used, outcome=self.outcome)
+        state = state.with_plots(*self.plots).with_units(*self.ships).with_berths(*self.berths)
+        return state.but(
+            contacts=state.contacts | {berth.ship: berth for berth in self.contacts},
+            last_seen=state.last_seen | {sighting.ship: sighting for sighting in self.last_seen},
+            acted=state.acted + self.acted,
+            aims=state.aims + self.aims,
+        )
+
+
+def position(state: State) -> SetUp:
+    """Divides a state into what each lane knows of it."""
+
+    def lane(side: str, *, told: bool = False) -> str:
+        return OPEN if told or state.outcome else side
+
+    for reader in (OPEN, *SIDES):
+        own = {
+            name
+            for name, ship in state.ships.items()
+            if lane(ship.side, told=not state.scenario.night) == reader
+        }
+        others = [name for name, ship in state.ships.items() if reader not in (OPEN, ship.side)]
+        part = PositionTaken(
+            version=1,
+            berths=tuple(berth for name, berth in state.berths.items() if name in own),
+            contacts=tuple(state.contacts[name] for name in others if name in state.contacts),
+            last_seen=tuple(state.last_seen[name] for name in others if name in state.last_seen),
+            plots=tuple(p for p in state.plots.values() if lane(p.side, told=p.fired) == reader),
+            acted=tuple(name for name in state.acted if name in own),
+            aims=tuple(aim for aim in state.aims if aim.ship in own),
+        )
+        if reader == OPEN:
+            ships = tuple(state.ships.values())
+            public = {"pt_boat_used": state.pt_boat_used, "outcome": state.outcome}
+            yield OPEN, part.but(turn=state.turn, ships=ships, **public)
+        elif state.scenario.night or state.scenario.submarines:
+            yield reader, part
+
+
+def deal(view: State, random: Random) -> State:
+    """Makes up what a side does not know: the enemy's plot, and his unspotted ships' places.
+
+    Those ships are put out of sight, within their reach of where they were last seen.
+    """
+    state, water = view, sorted(view.scenario.sea.water)
+    for side in SIDES:
+        unknown = [ship for ship in view.units_of(side) if ship.name not in view.berths]
+        unseen = sorted(_out_of_sight(view), key=random.choice(water).range_to) if unknown else []
+        for ship in unknown:
+            seen = view.contacts.get(ship.name)
+            state = state.with_berths(seen or _somewhere(ship, unseen, state, random))
+    for side in SIDES:
+        if view.scenario.night and not any(view[name].side == side for name in view.berths):
+            state = night.sighting(side, state).apply(state)
+        if _has_plotted(side, view) and side not in view.plots:
+            turn = random.randint(auxiliaries.FIRST_TURN, view.scenario.turns)
+            state = state.with_plots(Plot(side, random.choice(water), turn))
+    return state
+
+
+def _out_of_sight(view: State) -> list[Hex]:
+    watchers = (view[name] for name in view.berths if view[name].present)
+    hexes = sorted(view.scenario.sea.water)
+    for ship in watchers:
+        at, sight = view.berths[ship.name].at, night.sight_of(ship, view.scenario)
+        hexes = [h for h in hexes if at.range_to(h) > sight]
+    return hexes
+
+
+def _somewhere(ship: Ship, unseen: list[Hex], state: State, random: Random) -> Berth:
+    """Picks a berth for an unspotted ship. The likeliest of the `unseen` hexes come first."""
+    taken = {berth.at for berth in (state.berths | state.contacts).values()}
+    hexes = [h for h in unseen if h not in taken] or sorted(state.scenario.sea.water - taken)
+    if last := state.last_seen.get(ship.name):
+        reach = state.profile(ship).performance.speed * (state.turn.number - last.turn + 1)
+        hexes = [h for h in hexes if last.at.range_to(h) <= reach] or hexes
+    at, speed = random.choice(hexes[:_COMPANY]), state.top_speed(ship)
+    return Berth(ship.name, at, random.choice(FACINGS), speed, adrift=not speed)
+
+
+def _has_plotted(side: str, view: State) -> bool:
+    yet_to = view.turn.phase is Phase.PLOT and view.turn.side in (side, view.scenario.first)
+    return view.scenario.submarines and not yet_to

@@ -1,0 +1,183 @@
+"""The player-turn: gunnery, torpedoes, movement, speed, damage control, and the submarine."""
+
+from collections.abc import Iterator
+from itertools import takewhile
+from typing import Self
+
+from decklog.domain import kit
+from decklog.domain.causes import Causes, PastEvent
+from decklog.domain.errors import Refused
+from decklog.domain.printouts import RuleText, Steps
+from decklog.domain.system import Rule, Telling, Weight
+from decklog.domain.systems.ca.model import Phase, SeaTable, State, Turn
+from decklog.domain.systems.ca.rules import (
+    auxiliaries,
+    combat,
+    gunnery,
+    movement,
+    night,
+    torpedoes,
+    victory,
+)
+from decklog.domain.systems.ca.scenario import IJN, SIDES, enemy_of
+
+_PHASES = (Phase.PT_BOAT, Phase.GUNNERY, Phase.TORPEDOES, Phase.MOVEMENT, Phase.SPEED)
+
+PLAYER_TURN = Rule("The player-turn", id="ca.turn", parent="The order of the first four steps.")
+
+
+class Done(kit.GameOrder, tag="done"):
+    """End this phase. Declared fire is thrown for, and ships that have not moved go straight on."""
+
+    label = "Pass"
+    ends_step = True
+
+    def check(self, view: State, side: str) -> Self:
+        if view.turn.phase is Phase.PLOT and side not in view.plots:
+            raise Refused("First plot your submarine.")
+        return self
+
+
+def opening(state: State) -> "PhaseBegun":
+    first = state.scenario.first
+    if state.scenario.submarines:
+        return PhaseBegun(0, first, Phase.PLOT)
+    return _first_phase(1, first, state)
+
+
+def after_plotting(side: str, table: SeaTable) -> None:
+    if side == table.state.scenario.first:
+        table.declare(PhaseBegun(0, enemy_of(side), Phase.PLOT))
+    else:
+        table.declare(_first_phase(1, enemy_of(side), table.state))
+
+
+def after_gunnery(side: str, table: SeaTable) -> None:
+    gunnery.resolve(table)
+    next_phase(side, table)
+
+
+def after_moving(side: str, table: SeaTable) -> None:
+    movement.finish(side, table)
+    if table.state.scenario.night:
+        for looking in SIDES:
+            table.declare(night.sighting(looking, table.state), lane=looking)
+    next_phase(side, table)
+
+
+def next_phase(side: str, table: SeaTable) -> None:
+    """Goes on with the same player-turn, which is the IJN's when the USN has sent its PT boat."""
+    if victory.end_if_swept(table):
+        return
+    state, turn = table.state, table.state.turn
+    later = _PHASES[_PHASES.index(turn.phase) + 1 :]
+    phase = next(phase for phase in later if _is_needed(phase, turn.number, turn.side, state))
+    table.declare(PhaseBegun(turn.number, turn.side, phase))
+    if phase is Phase.MOVEMENT and turn.startled:
+        auxiliaries.evade(table)
+
+
+def end_player_turn(side: str, table: SeaTable) -> None:
+    combat.control_damage(side, table)
+    with table.thrown_by(enemy_of(side)):
+        auxiliaries.submarine(enemy_of(side), table)
+    state = table.state
+    number = state.turn.number if side == state.scenario.first else state.turn.number + 1
+    if number > state.scenario.turns:
+        victory.end(table)
+    elif not victory.end_if_swept(table):
+        table.declare(_first_phase(number, enemy_of(side), state))
+
+
+def _first_phase(number: int, side: str, state: State) -> "PhaseBegun":
+    state = state.then(wrecks=(), startled="")
+    return PhaseBegun(number, side, next(p for p in _PHASES if _is_needed(p, number, side, state)))
+
+
+def _is_needed(phase: Phase, number: int, side: str, state: State) -> bool:
+    """A phase with nothing to do is passed over, unless that would tell what a side can see."""
+    dark, fleet = state.scenario.night, state.in_play(side)
+    match phase:
+        case Phase.PT_BOAT:
+            return side == IJN and auxiliaries.pt_boat_is_ready(state)
+        case Phase.GUNNERY:
+            return dark or any(gunnery.targets(ship, state) for ship in fleet)
+        case Phase.TORPEDOES:
+            state = state.then(number=number)
+            armed = (ship for ship in fleet if torpedoes.loaded(ship, number))
+            return any(dark or torpedoes.targets(ship, state) for ship in armed)
+    return True
+
+
+def situation(view: State) -> str:
+    turn, side = view.turn, view.turn.side.upper()
+    if view.outcome:
+        return f"The action ended in turn {turn.number}."
+    if turn.phase is Phase.PLOT:
+        return f"The {side} is to plot its submarine."
+    doing = f"the {side} {turn.phase} phase"
+    if turn.phase is Phase.PT_BOAT:
+        doing = "before the IJN fires, the USN may send its PT boat"
+    when = f"Turn {turn.number} of {view.scenario.turns}"
+    return f"{when}, night: {doing}." if view.scenario.night else f"{when}: {doing}."
+
+
+def running_clocks(view: State) -> Iterator[str]:
+    for ship in (ship for ship in view.every_unit() if ship.present):
+        yield from (f"{ship.name}: {freak.name}, for her next turn." for freak in ship.freaks)
+        for tubes in ship.tubes:
+            if tubes.loads and tubes.ready > view.turn.number:
+                beam = f" to {tubes.beam}" if tubes.beam else ""
+                yield f"{ship.name} reloads{beam} by turn {tubes.ready}."
+    for plot in view.plots.values():
+        if plot.turn >= view.turn.number and not plot.fired:
+            yield f"The {plot.side.upper()} submarine is due in turn {plot.turn}."
+
+
+class PhaseBegun(kit.GameFact, tag="ca.phase-begun"):
+    turn: int
+    side: str
+    phase: Phase
+
+    def apply(self, state: State) -> State:
+        turn = state.turn.but(phase=self.phase)
+        if (self.turn, self.side) != (turn.number, turn.side):
+            turn = Turn(self.turn, self.side, self.phase)
+        return state.but(turn=turn, acted=(), aims=())
+
+    def tell(self, before: State) -> Telling:
+        weight = Weight.RESULT if self.turn > before.turn.number else Weight.DETAIL
+        return Telling(situation(self.apply(before)), weight)
+
+
+@kit.causes_of(combat.ATTACK)
+def _the_launch(it: PastEvent[State]) -> Causes:
+    """Outside the gunnery phase, an attack's die is for the torpedoes that were last fired."""
+    if it.before.turn.phase is Phase.GUNNERY:
+        return Causes()
+    return Causes(it.last(lambda each: each.is_a(torpedoes.TubesFired, auxiliaries.SubmarineFired)))
+
+
+@kit.causes_of(combat.Attacked)
+def _the_die_and_the_declarations(it: PastEvent[State]) -> Causes:
+    """Gunfire also follows from each firer's last declaration in this phase."""
+    attack = it.event
+    assert isinstance(attack, combat.Attacked)
+    if not attack.odds:
+        return Causes(why="No die was thrown: the attack was too weak for the table.")
+    if attack.torpedo:
+        return Causes(it.throw())
+    latest: dict[str, PastEvent[State]] = {}
+    for each in takewhile(lambda each: not each.is_a(PhaseBegun), it.earlier()):
+        if isinstance(each.event, gunnery.Aimed):
+            latest.setdefault(each.event.aim.ship, each)
+    return Causes(it.throw(), tuple(map(latest.get, attack.firers)))
+
+
+@kit.printed_with(PLAYER_TURN)
+def _steps(view: State) -> Iterator[RuleText | str]:
+    steps = ["Gunnery.", "Torpedoes.", "Movement.", "Speed change.", "Damage control."]
+    if view.scenario.submarines:
+        steps.append("The enemy’s submarine, if it is due.")
+    yield f"In this scenario the {view.scenario.first.upper()} plays first."
+    yield Steps(steps)
