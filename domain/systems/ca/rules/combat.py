@@ -40,8 +40,8 @@ ATTACK = Rule(
     "Halve gunnery through her bow or stern hex, or for a split, keeping fractions. Ships with one "
     f"target add their strengths, and add {COMBINED} to the die. Every torpedo hit is a P.",
     parent="Extended range halves gunnery.",
-    ruling="Guns with one target must combine. Torpedo attacks never do.",
-    house="The table is Decklog’s, unless the players have put in their own.",
+    ruling="Guns with one target must combine. Torpedoes never do.",
+    house="The table, unless it is the players’ own.",
     failures=(NONE,),
 )
 HITS = Rule(
