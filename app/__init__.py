@@ -8,7 +8,6 @@ The names in `__all__` are the public interface. They are loaded when the first 
 a process which needs only the rules, such as a forecast's, loads no database.
 """
 
-import importlib as _importlib
 import typing as _typing
 
 if _typing.TYPE_CHECKING:
@@ -16,7 +15,8 @@ if _typing.TYPE_CHECKING:
 else:
 
     def __getattr__(name: str) -> object:
-        interface = _importlib.import_module("decklog.interface")
+        import decklog.interface as interface
+
         if name != "__all__" and name not in interface.__all__:
             raise AttributeError(f"module 'decklog' has no attribute '{name}'")
         return getattr(interface, name)

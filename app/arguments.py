@@ -31,7 +31,7 @@ def check_methods(cls: type, *, constructor: bool = False) -> None:
 
 
 def checked(function: Function) -> Function:
-    """The same function, which raises `WrongType` where it would have failed on an argument."""
+    """Wraps a function, so that it raises `WrongType` where it would have failed on an argument."""
     names = list(inspect.signature(function).parameters)
 
     @wraps(function)

@@ -5,12 +5,7 @@ from typing import Any, TypeVar
 
 from decklog.analysis.results import Presentable
 from decklog.api.campaign import Campaign
-from decklog.api.enquiries import ask
-from decklog.api.moment import Moment
-from decklog.api.odds import odds
-from decklog.api.results import Drawn, Rolled, Written
 from decklog.api.store import Store, compare, connect, read, verify
-from decklog.api.supposing import forecast
 from decklog.api.witness import Witness
 from decklog.arguments import check_methods, checked
 from decklog.audit import Audit, Problem
@@ -25,6 +20,10 @@ from decklog.domain.errors import (
     Unreachable,
 )
 from decklog.importers.bundled import bundled as scenarios
+from decklog.session.moment import Moment
+from decklog.session.scenarios import ask, odds
+from decklog.session.session import Drawn, Rolled, Written
+from decklog.session.what_if import forecast
 from decklog.story.story import Story
 
 __all__ = [

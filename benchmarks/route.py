@@ -12,11 +12,11 @@ import networkx
 
 from benchmarks.bench import Bench
 from benchmarks.figures import Figure, timed
-from decklog.api.enquiries import answer
 from decklog.domain.boards.land import MILE, Land
 from decklog.domain.boards.survey import Highway, Survey, surveyed
 from decklog.domain.game import Game
 from decklog.domain.schema import conform, plain
+from decklog.session.moment import answer
 from decklog.systems import installed
 
 TOWNS = 5_000

@@ -33,7 +33,7 @@ sea = { columns = 40, rows = 30 }
 OPENING = """
 import decklog, ipywidgets
 from decklog.widgets import Console
-from decklog.widgets.board import BoardMap
+from decklog.widgets.chart import BoardMap
 game = decklog.connect().open("sixty")
 """
 PAGES = {

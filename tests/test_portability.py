@@ -17,7 +17,7 @@ from decklog.audit import verifier
 from decklog.render import text
 from decklog.server.service import ServerService
 from decklog.store.sqlite import uri_of
-from decklog.widgets.downloads import download
+from decklog.widgets.files import download
 
 ASCII = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
 STRICT = {"PYTHONWARNDEFAULTENCODING": "1", "PYTHONWARNINGS": "error::EncodingWarning"}
@@ -120,7 +120,7 @@ def deleted_while_open(monkeypatch):
 
 def test_the_store_behind_an_export_is_closed_before_it_is_deleted(store, deleted_while_open):
     copy = decklog.read(store.new("journal", "j").export("j.jsonl"))
-    path = copy._log.database.where
+    path = copy._session.log.database.where
     del copy
     gc.collect()
     assert (path.parent.exists(), deleted_while_open) == (False, [])

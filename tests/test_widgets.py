@@ -14,12 +14,13 @@ import pytest
 
 import decklog
 from decklog import widgets
-from decklog.api.pointing import point
 from decklog.domain.boards.open_table import Point
+from decklog.render import svg
+from decklog.session.orders import point
 from decklog.widgets import Console, Library, Start
-from decklog.widgets.board import units_in
+from decklog.widgets.chart import units_in
+from decklog.widgets.controls import Surface
 from decklog.widgets.forms import _typed
-from decklog.widgets.surface import Surface
 
 
 def within(widget):
@@ -188,18 +189,17 @@ def test_a_campaign_shows_as_a_widget_with_a_still_picture_to_fall_back_on(store
 def test_a_side_called_red_is_drawn_red(store, sides):
     red = store.new("journal", "game", settings={"sides": sides}, side="red")
     red.order("place", counter="Ours", at="A1")
-    assert (
-        [unit.side for unit in units_in(red.at().scene)]
-        == [red.at()._sides_by_colour.index("red")]
-        == [1]
-    )
+    assert [unit.side for unit in units_in(red.at().scene)] == [1]
+    chart = widgets.Chart(red)
+    with closing(chart.cursor):
+        assert f"{svg.specimen(1)} Red" in buttons(chart)["fit"].html
 
 
 def test_choosing_the_same_order_keeps_the_place_that_was_clicked(store):
     ijn = store.new("guadalcanal", "night", seed=1, side="ijn")
     scene = ijn.at().scene
     at = Point(scene.width * 3 // 4, scene.height // 2)
-    meant = point(ijn, "", at)
+    meant = point(ijn._session, "", at)
     with opened(ijn) as console:
         console._clicked(at, 1)
         click(console, "kind plot")
@@ -300,9 +300,9 @@ def exported(console, **values):
 
 def checked(start, content, receipt=""):
     file = {"name": "<i>.jsonl", "type": "", "size": len(content), "content": memoryview(content)}
-    start._checking.upload.value = [file | {"last_modified": datetime.now(UTC)}]
+    start._checker.upload.value = [file | {"last_modified": datetime.now(UTC)}]
     click(start, "check", receipt=receipt)
-    return start._checking._said.html
+    return start._checker._said.html
 
 
 def test_the_badge_shows_the_audit_and_an_export_keeps_secrets_unless_asked(secretive):

@@ -1,42 +1,53 @@
-"""Where were we? The state of play, its running clocks, the dice and the audit."""
+"""Panels that show how things stand at the entry on show."""
 
 from collections.abc import Sequence
 
 import ipywidgets as w
 
-from decklog.api.campaign import Campaign
+from decklog.domain.narration.lines import typed_in
 from decklog.domain.words import listed, side_title
+from decklog.render import html
 from decklog.render.text import escaped
-from decklog.widgets.controls import button, fold, menu, paragraphs
-from decklog.widgets.cursor import Cursor, Part
-from decklog.widgets.proof import Proof
-from decklog.widgets.surface import Surface, Values
+from decklog.session.moment import dice_notice, whose_dice
+from decklog.session.session import CampaignLike
+from decklog.widgets.controls import Surface, Values, button, fold, menu, paragraphs
+from decklog.widgets.cursor import Cursor, Panel
+from decklog.widgets.proof import ProofPanel
 
 _MOST_CLOCKS = 6
 
 
-class Briefing(Part):
-    def __init__(self, source: Cursor | Campaign) -> None:
+class Briefing(Panel):
+    """The state of play, its running clocks, whose dice are thrown, and the audit."""
+
+    def __init__(self, source: Cursor | CampaignLike) -> None:
         super().__init__(source)
-        self._surface, self._proof = Surface(self.cursor.handler(self._act)), Proof(self.cursor)
+        self._surface, self._proof = (
+            Surface(self.cursor.handler(self._act)),
+            ProofPanel(self.cursor),
+        )
         self._show(w.VBox([self._surface, self._proof.widget]))
 
     def draw(self) -> None:
-        cursor, moment, about = self.cursor, self.cursor.moment, self.cursor.campaign.about
+        cursor, moment, about = self.cursor, self.cursor.moment, self.cursor.viewed.about
         views = {side or "": f"As {side_title(side or 'onlooker')}" for side in cursor.viewpoints()}
-        viewpoint = menu("viewpoint", "", views, cursor.campaign.side or "", act="look")
+        viewpoint = menu("viewpoint", "", views, cursor.viewed.side or "", act="look")
         awaited = [moment.waiting.side] if moment.waiting else moment.to_move
-        move = f"{listed(map(side_title, awaited), 'or')} to act. " * bool(awaited and about.sides)
-        name = cursor.campaign.name
-        title = f' <small class="faint">{escaped(about.title)}</small>' * (about.title != name)
-        badge = "badge wary" if moment._typed_in else "badge"
+        move = (
+            f"{listed(map(side_title, awaited), 'or')} to act. " if awaited and about.sides else ""
+        )
+        name = cursor.viewed.name
+        title = (
+            f' <small class="faint">{escaped(about.title)}</small>' if about.title != name else ""
+        )
+        badge = "badge wary" if typed_in(cursor.view) else "badge"
         self._surface.html = (
             f'<form class="row masthead"><h3>{escaped(name)}{title}</h3>'
-            f'<span class="{badge}">{escaped(moment._whose_dice)}</span>'
+            f'<span class="{badge}">{escaped(whose_dice(cursor.view))}</span>'
             f"{self._audit()}{button('proof', 'Proof for a friend')}{viewpoint}</form>"
             f'<div class="briefing"><p><b>{escaped(move)}</b>{escaped(moment.situation)} '
             f'<span class="faint">{escaped(" ".join(moment.score.lines))}</span></p>'
-            f"{paragraphs(moment._dice_notice, kind='clocks')}{_clocks(moment.clocks)}</div>"
+            f"{paragraphs(dice_notice(cursor.view), kind='clocks')}{_clocks(moment.clocks)}</div>"
         )
 
     def _audit(self) -> str:
@@ -48,7 +59,7 @@ class Briefing(Part):
             text, tone = f"FAILS its audit at entry {audit.problems[0].n}", "bad"
         elif audit.cancelled or audit.second_throws:
             text, tone = f"{text}, but a throw may have been made twice", "wary"
-        elif self.cursor.moment._typed_in:
+        elif typed_in(self.cursor.view):
             tone = "wary"
         return button("audit", text, kind=f"badge {tone}")
 
@@ -61,5 +72,17 @@ class Briefing(Part):
 
 def _clocks(clocks: Sequence[str]) -> str:
     first, rest = clocks[:_MOST_CLOCKS], clocks[_MOST_CLOCKS:]
-    more = fold(f"{len(rest)} more", paragraphs(" ".join(rest)))
-    return paragraphs(" ".join(first), kind="clocks") + more * bool(rest)
+    more = fold(f"{len(rest)} more", paragraphs(" ".join(rest))) if rest else ""
+    return paragraphs(" ".join(first), kind="clocks") + more
+
+
+class Sheets(Panel):
+    """The damage charts and record sheets."""
+
+    def __init__(self, source: Cursor | CampaignLike) -> None:
+        super().__init__(source)
+        self._show(Surface(overflow="auto"))
+
+    def draw(self) -> None:
+        tables = map(html.table, self.cursor.moment.sheets)
+        self.widget.html = "".join(f'<div class="sheet">{table}</div>' for table in tables)

@@ -2,26 +2,24 @@
 
 import ipywidgets as w
 
-from decklog.api.campaign import Campaign
 from decklog.domain.boards.open_table import Point
-from decklog.widgets.board import unit_at
-from decklog.widgets.briefing import Briefing
-from decklog.widgets.chart import Chart
+from decklog.session.session import CampaignLike
+from decklog.widgets.briefing import Briefing, Sheets
+from decklog.widgets.chart import Chart, unit_at
+from decklog.widgets.controls import Displayable
 from decklog.widgets.cursor import Cursor
 from decklog.widgets.diary import Diary
 from decklog.widgets.inquiries import Inquiries
-from decklog.widgets.journal import Journal
+from decklog.widgets.notes import Journal
 from decklog.widgets.orders import Orders
-from decklog.widgets.publishing import Publishing
-from decklog.widgets.sheets import Sheets
-from decklog.widgets.shown import Shown
+from decklog.widgets.story import StoryPanel
 from decklog.widgets.timeline import Timeline
 
 
-class Console(Shown):
+class Console(Displayable):
     """`n` is the entry on show. Set it to move the slider."""
 
-    def __init__(self, campaign: Campaign, n: int | None = None) -> None:
+    def __init__(self, campaign: CampaignLike, n: int | None = None) -> None:
         self.cursor = cursor = Cursor(campaign, n)
         self.orders = Orders(cursor)
         self.chart = Chart(cursor, self.orders.marks)
@@ -33,7 +31,7 @@ class Console(Shown):
         )
         tops_level = w.Layout(flex_flow="row wrap-reverse", align_items="flex-end")
         table = w.HBox([self.chart.widget, beside], layout=tops_level)
-        above, below = (Briefing, Timeline), (Inquiries, Publishing, Sheets)
+        above, below = (Briefing, Timeline), (Inquiries, StoryPanel, Sheets)
         parts = [
             *(part(cursor).widget for part in above),
             table,
@@ -57,6 +55,6 @@ class Console(Shown):
     def _clicked(self, at: Point, reach: float) -> None:
         with self.cursor.acting():
             if self.journal.is_open:
-                self.journal.composer.select(unit_at(self.cursor.moment.scene, at, reach))
+                self.journal.form.select(unit_at(self.cursor.moment.scene, at, reach))
             else:
                 self.orders.clicked(at, reach)

@@ -1,37 +1,47 @@
 """What the parts of a console share: a campaign, a viewpoint, and the entry that is on show."""
 
 import threading
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
-from decklog.api.campaign import Campaign
-from decklog.domain.errors import DecklogError, StoreError
+from decklog.domain.errors import Advice, DecklogError, StoreError
 from decklog.domain.log.lanes import UMPIRE
-from decklog.widgets.advice import collected_advice
-from decklog.widgets.index import Index
-from decklog.widgets.shown import Shown
-from decklog.widgets.surface import Handler, Values
+from decklog.session.moment import Moment
+from decklog.session.session import CampaignLike, session_of
+from decklog.widgets.controls import Displayable, Handler, Values
+from decklog.widgets.index import LogIndex
+
+
+@contextmanager
+def collected_advice() -> Iterator[list[str]]:
+    """Catches `Advice` warnings, for a page to show. The list is filled when the block ends."""
+    advice: list[str] = []
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always", Advice)
+        yield advice
+    advice += (str(each.message) for each in caught if each.category is Advice)
 
 
 class Cursor:
-    """While it is at the latest entry it follows the log, whoever writes to it."""
+    """The entry on show. While that is the latest it follows the log, whoever writes to it.
 
-    def __init__(self, campaign: Campaign, n: int | None = None) -> None:
-        self.seat = self.campaign = campaign
-        self.head = campaign.head
-        self.moment = campaign.at(n or self.head)
-        self._ended = campaign.finished
+    `own` is the player's session, and `viewed` is that of the viewpoint that has been chosen.
+    """
+
+    def __init__(self, campaign: CampaignLike, n: int | None = None) -> None:
+        self.own = self.viewed = session_of(campaign)
+        self.head = self.own.head
+        self.view = self.own.view(n or self.head)
+        self.moment = Moment(self.view)
+        self._ended = self.own.view().finished
         self.message, self.refused = "", False
         self.listeners: list[Callable[[], None]] = []
         self.explain: Callable[[int], None] = lambda n: None
         self._lock = threading.RLock()
-        self.index = Index(campaign, self._heard)
+        self.index = LogIndex(self.own, self._heard)
         self.index.start()
-
-    @classmethod
-    def of(cls, source: "Cursor | Campaign") -> "Cursor":
-        return source if isinstance(source, Cursor) else cls(source)
 
     @property
     def n(self) -> int:
@@ -48,29 +58,29 @@ class Cursor:
         return self.n == self.head
 
     def viewpoints(self) -> list[str | None]:
-        """Another side's is for the umpire, or for anyone once the campaign has ended."""
-        if self.seat.side == UMPIRE or self._ended:
-            return list(dict.fromkeys((self.seat.side, *self.seat.about.sides, UMPIRE)))
-        return [self.seat.side]
+        """The seats to choose from. Others' are for the umpire, or anyone after the end."""
+        if self.own.side == UMPIRE or self._ended:
+            return list(dict.fromkeys((self.own.side, *self.own.about.sides, UMPIRE)))
+        return [self.own.side]
 
     def look_as(self, side: str | None) -> None:
         if side in self.viewpoints():
-            self.campaign = self.seat.seen_by(side)
+            self.viewed = self.own.seen_by(side)
             self.index.close()
-            self.index = Index(self.campaign, self._heard)
+            self.index = LogIndex(self.viewed, self._heard)
             self.index.start()
-            self.moment = self.campaign.at(self.n)
+            self._move(self.n)
 
     def go_to(self, n: int | None) -> None:
-        """None is the latest entry."""
+        """Moves to an entry, or with None to the latest."""
         if n is None or n > self.head:
-            self.head = self.campaign.head
-        self.moment = self.campaign.at(min(max(n if n is not None else self.head, 1), self.head))
+            self.head = self.viewed.head
+        self._move(self.head if n is None else min(max(n, 1), self.head))
         self._ended = self.moment.finished if self.is_now else self._ended
 
     @contextmanager
     def acting(self, *, quietly: bool = False) -> Iterator[None]:
-        """Around all that a click does. A notebook would hide a refusal, so it goes in the page."""
+        """Wraps what a click does: it catches any refusal or advice to show, and redraws."""
         with self._lock:
             if not quietly:
                 self.message, self.refused = "", False
@@ -95,18 +105,22 @@ class Cursor:
         self.index.close()
         self.listeners.clear()
 
+    def _move(self, n: int) -> None:
+        self.view = self.viewed.view(n)
+        self.moment = Moment(self.view)
+
     def _heard(self) -> None:
         with self.acting(quietly=True):
-            following, self.head = self.is_now, self.campaign.head
+            following, self.head = self.is_now, self.viewed.head
             if following:
                 self.go_to(self.head)
 
 
-class Part(Shown):
+class Panel(Displayable):
     """One part of a console. Given a campaign in place of a cursor, it stands alone."""
 
-    def __init__(self, source: Cursor | Campaign) -> None:
-        self.cursor = Cursor.of(source)
+    def __init__(self, source: Cursor | CampaignLike) -> None:
+        self.cursor = source if isinstance(source, Cursor) else Cursor(source)
 
     def draw(self) -> None:
         raise NotImplementedError

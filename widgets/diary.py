@@ -5,22 +5,31 @@ from collections.abc import Callable
 import ipywidgets as w
 
 from decklog.analysis.rolls import ROUTINE
-from decklog.api.campaign import Campaign
 from decklog.domain.chance.cards import PACK
 from decklog.domain.narration.lines import Line
 from decklog.render.text import escaped
-from decklog.widgets import tokens
-from decklog.widgets.controls import button, entry, paragraphs, row, tick
-from decklog.widgets.cursor import Cursor, Part
-from decklog.widgets.surface import Surface, Values
+from decklog.session.notes import NoteSubject, write_note
+from decklog.session.session import CampaignLike
+from decklog.widgets.controls import (
+    Surface,
+    Values,
+    button,
+    card_face,
+    die_face,
+    entry,
+    paragraphs,
+    row,
+    tick,
+)
+from decklog.widgets.cursor import Cursor, Panel
 
 LINES_SHOWN = 30
 _MOST_DICE = 12
 
 
-class Diary(Part):
+class Diary(Panel):
     def __init__(
-        self, source: Cursor | Campaign, journal: Callable[[], None] | None = None
+        self, source: Cursor | CampaignLike, journal: Callable[[], None] | None = None
     ) -> None:
         """`journal` opens the journal, if there is one beside it."""
         super().__init__(source)
@@ -30,9 +39,9 @@ class Diary(Part):
         self._told_for: object = None
         self._lines = Surface(act, flex="1 1 0", min_height="120px")
         search = f"{entry('words', '', hint='Search the log')}{button('search', 'Find')}"
-        private = tick("private", "Private") * bool(self.cursor.seat.side)
+        private = tick("private", "Private") if self.cursor.own.side else ""
         note = f"{entry('text', '', hint='Write a note')}{button('note', 'Add')}{private}"
-        opener = button("journal", "Journal") * bool(journal)
+        opener = button("journal", "Journal") if journal else ""
         forms = row(search, opener) + row(note, clears=True)
         self._show(
             w.VBox(
@@ -44,8 +53,8 @@ class Diary(Part):
     def draw(self) -> None:
         """Newest first, in a reversed column: the browser then keeps the newest line in view."""
         cursor = self.cursor
-        if (cursor.campaign, cursor.head) != self._told_for or len(self._told) > 5_000:
-            self._told, self._told_for = {}, (cursor.campaign, cursor.head)
+        if (cursor.viewed, cursor.head) != self._told_for or len(self._told) > 5_000:
+            self._told, self._told_for = {}, (cursor.viewed, cursor.head)
         if self._words:
             found = cursor.index.search(self._words, LINES_SHOWN)
             rows = [self._rows(n, n)[0] for n in found] or [paragraphs("No entry has those words.")]
@@ -55,7 +64,7 @@ class Diary(Part):
 
     def _rows(self, first: int, last: int) -> list[str]:
         if missing := [n for n in range(first, last + 1) if n not in self._told]:
-            lines = self.cursor.campaign.log(missing[0], missing[-1])
+            lines = self.cursor.viewed.lines(missing[0], missing[-1])
             self._told |= {line.n: _row(line) for line in lines}
         return [self._told[n] for n in range(first, last + 1)]
 
@@ -65,7 +74,7 @@ class Diary(Part):
             case ["search"]:
                 self._words = values["words"].strip()
             case ["note"]:
-                cursor.seat.note(values["text"], private=bool(values.get("private")))
+                write_note(cursor.own, values["text"], bool(values.get("private")), NoteSubject())
                 cursor.go_to(None)
             case ["journal"] if self._journal:
                 self._journal()
@@ -80,14 +89,14 @@ def _row(line: Line) -> str:
         return ""
     event, drawn, act, title = line.event or {}, "", f"go {line.n}", "Go to this entry"
     if line.kind == "dice.rolled":
-        drawn = "".join(tokens.die(face, event["sides"]) for face in event["faces"][:_MOST_DICE])
+        drawn = "".join(die_face(face, event["sides"]) for face in event["faces"][:_MOST_DICE])
     elif line.kind == "card.drawn" and event["card"] in PACK:
-        drawn = tokens.card(event["card"])
+        drawn = card_face(event["card"])
     if drawn:
         act, title = f"explain {line.n}", "Open its dispute sheet"
     elif line.kind == "dispute.raised":
         act, title = f"explain {line.n}", "Open this dispute"
     return (
-        f'<div class="w{line.weight.value}{" undone" * line.undone}" data-act="{act}" '
+        f'<div class="w{line.weight.value}{" undone" if line.undone else ""}" data-act="{act}" '
         f'title="{title}"><i>{line.n}</i><span>{drawn}{escaped(line.text)}</span></div>'
     )

@@ -1,53 +1,63 @@
-"""A form for any order, made from its schema, and the dice or pack for a pause."""
+"""The form for an order, from the fields that its rule set asks for, and the dice for a pause."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from msgspec import inspect
 
-from decklog.api.moment import Pause
 from decklog.domain.chance.cards import PACK
-from decklog.domain.system import Offer
-from decklog.domain.words import spoken
+from decklog.domain.system import Order, OrderField
 from decklog.render.text import escaped
-from decklog.widgets import tokens
-from decklog.widgets.controls import button, entry, menu, paragraphs, row, tick
-from decklog.widgets.surface import Values
+from decklog.session.moment import Pause
+from decklog.widgets.controls import (
+    Values,
+    button,
+    card_face,
+    die_face,
+    entry,
+    menu,
+    paragraphs,
+    row,
+    tick,
+)
 
 FIELD = "field:"
 _LONGEST_MENU = 200
 _LARGEST_DIE_DRAWN = 20
 
 
-def order_fields(offer: Offer, given: Mapping[str, Any]) -> str:
-    record = inspect.type_info(type(offer.order))
+def order_fields(order: Order, asked: Iterable[OrderField], given: Mapping[str, Any]) -> str:
+    """A control for each field that is asked for, filled in with what has been `given`."""
+    record = inspect.type_info(type(order))
     assert isinstance(record, inspect.StructType)
-    return "".join(
-        _field(field, given.get(field.encode_name), offer.choices.get(field.encode_name, ()))
-        for field in record.fields
-    )
+    schema = {field.encode_name: field for field in record.fields}
+    return "".join(_control(field, schema[field.name], given.get(field.name)) for field in asked)
 
 
-def order_from(kind: str, values: Values) -> dict[str, Any]:
-    """A field that is left blank is not given."""
+def order_from(order: Mapping[str, Any], values: Values) -> dict[str, Any]:
+    """The order with a form's values put in. A field that is left blank is not given."""
     filled = {k.removeprefix(FIELD): v for k, v in values.items() if k.startswith(FIELD)}
-    return {"kind": kind} | {k: v for k, v in filled.items() if v != ""}
+    return {k: v for k, v in {**order, **filled}.items() if v not in ("", None)}
 
 
-def _field(field: inspect.Field, value: Any, choices: Sequence[Any]) -> str:
-    name, label = FIELD + field.encode_name, spoken(field.encode_name).capitalize()
-    kind = field.type.types[0] if isinstance(field.type, inspect.UnionType) else field.type
-    if isinstance(field.type, inspect.BoolType):
-        return tick(name, label, bool(field.default if value is None else value))
-    text = _typed(value)
+def _control(field: OrderField, schema: inspect.Field, value: Any) -> str:
+    name, text, choices = FIELD + field.name, _typed(value), field.choices
+    remark = ", ".join(filter(None, (field.unit, field.now and f"now {field.now}")))
+    if isinstance(schema.type, inspect.BoolType):
+        label = f"{field.label} ({remark})" if remark else field.label
+        return tick(name, label, bool(schema.default if value is None else value))
+    kind = schema.type.types[0] if isinstance(schema.type, inspect.UnionType) else schema.type
     if isinstance(kind, inspect.BoolType):
         choices = ("yes", "no")
     elif isinstance(kind, inspect.EnumType) and not choices:
         choices = list(kind.cls)
     if not 0 < len(choices) <= _LONGEST_MENU or isinstance(kind, inspect.VarTupleType):
-        return entry(name, label, text)
-    options = [*[""] * (not field.required), *map(str, choices), *filter(None, [text])]
-    return menu(name, label, {option: option or "—" for option in options}, text)
+        return entry(name, field.label, text, remark=remark)
+    blank = {} if schema.required else {"": "—"}
+    options = {str(choice): str(choice) or "—" for choice in choices}
+    if text:
+        options[text] = text
+    return menu(name, field.label, blank | options, text, remark=remark)
 
 
 def _typed(value: Any) -> str:
@@ -57,20 +67,21 @@ def _typed(value: Any) -> str:
 
 
 def pause_form(pause: Pause, thrown: Sequence[int]) -> str:
-    """`thrown` is the faces that have been clicked so far."""
+    """The dice, cards or choices that answer a pause. `thrown` is the faces clicked so far."""
     if pause.secret or pause.kind == "witness":
         return paragraphs(pause.prompt)
     if pause.kind == "choice":
         choices = (button(f"answer {option}", option, kind="big") for option in pause.options)
         return f"{paragraphs(pause.prompt)}<div>{''.join(choices)}</div>"
     if pause.kind == "card":
-        keys = "".join(_key(f"answer {card}", card, tokens.card(card)) for card in PACK)
+        keys = "".join(_key(f"answer {card}", card, card_face(card)) for card in PACK)
         pad = f'<div class="pack">{keys}</div>'
     else:
         faces = range(1, pause.sides + 1) if pause.sides <= _LARGEST_DIE_DRAWN else ()
-        keys = "".join(_key(f"face {f}", str(f), tokens.die(f, pause.sides)) for f in faces)
-        so_far = "".join(tokens.die(face, pause.sides) for face in thrown)
-        so_far += button("unthrow", "Start again") * bool(thrown)
+        keys = "".join(_key(f"face {f}", str(f), die_face(f, pause.sides)) for f in faces)
+        so_far = "".join(die_face(face, pause.sides) for face in thrown)
+        if thrown:
+            so_far += button("unthrow", "Start again")
         pad = f'<div class="faces">{keys}</div><p>{so_far}</p>'
     typed = entry("value", "", hint="or type it") + button("typed", "Answer")
     fair = button("answer fair", "Draw for me" if pause.kind == "card" else "Throw for me")

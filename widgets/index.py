@@ -3,15 +3,15 @@
 import threading
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from itertools import islice
 
-from decklog.api.campaign import Campaign
 from decklog.audit import Audit
 from decklog.domain import notes
 from decklog.domain.errors import DecklogError, Unreachable
 from decklog.domain.narration.lines import Line
 from decklog.domain.words import has_words
+from decklog.session.session import Session
 
 STEPS = ("entry", "order", "turn", "battle")
 _MARKS = {"note.written": "note", "dispute.raised": "dispute", "campaign.rewound": "correction"}
@@ -21,17 +21,17 @@ _AUDITED_UNASKED = 5_000
 """A longer log is audited when it is opened, and then only on request."""
 
 
-class Index:
-    """`changed` is called from its own thread, after each batch of entries and each audit."""
+class LogIndex:
+    """Reads the log in a thread, and calls `changed` after each batch of entries and each audit."""
 
-    def __init__(self, campaign: Campaign, changed: Callable[[], None]) -> None:
+    def __init__(self, session: Session, changed: Callable[[], None]) -> None:
         self.marks: list[tuple[int, str]] = []
         self.audit: Audit | None = None
         self.fault = ""
         self.last_note = 0
         """The latest entry that has changed the journal."""
         self.caught_up = threading.Event()
-        self._campaign, self._changed = campaign.alongside(), changed
+        self._session, self._changed = session.alongside(), changed
         self._texts: list[str] = []
         self._of_note: defaultdict[int, list[int]] = defaultdict(list)
         self._starts: dict[str, list[int]] = {step: [1] for step in STEPS[1:]}
@@ -53,7 +53,7 @@ class Index:
         return self._texts[n - 1] if n <= len(self._texts) else ""
 
     def step(self, n: int, by: str, *, back: bool, head: int) -> int:
-        """To the last entry of the next order, turn or battle, or of the one before."""
+        """The last entry of the next order, turn or battle, or of the one before."""
         if by == "entry":
             return n - 1 if back else n + 1
         starts = self._starts[by]
@@ -72,7 +72,7 @@ class Index:
         while not self._stop.is_set():
             try:
                 self._catch_up()
-                self._campaign.wait(len(self._texts), _LULL)
+                self._session.log.wait(len(self._texts), _LULL)
             except DecklogError as fault:
                 self.fault = str(fault)
                 self._changed()
@@ -80,32 +80,27 @@ class Index:
                     return
 
     def _catch_up(self) -> None:
-        head, was_down = self._campaign.head, self.fault
+        head, was_down = self._session.head, self.fault
         news, self.fault = head > len(self._texts), ""
-        for line in self._lines(head):
+        for line in self._session.lines(len(self._texts) + 1, head) if news else ():
+            if self._stop.is_set():
+                break
             self._add(line)
         if news or was_down:
             self._changed()
         stale = self.audit is None or (self.audit.entries < head <= _AUDITED_UNASKED and not news)
         if (stale or self._wanted.is_set()) and not self._stop.is_set():
             self._wanted.clear()
-            self.audit = self._campaign.verify()
+            self.audit = self._session.verify()
             self._changed()
         self.caught_up.set()
-
-    def _lines(self, head: int) -> Iterator[Line]:
-        for line in (
-            self._campaign.log(len(self._texts) + 1, head) if head > len(self._texts) else ()
-        ):
-            if self._stop.is_set():
-                return
-            yield line
 
     def _add(self, line: Line) -> None:
         last, self._last = self._last or line, line
         begun = (line.kind == "order.given", line.turn != last.turn, line.chapter != last.chapter)
         for step, starts in zip(STEPS[1:], begun, strict=True):
-            self._starts[step] += [line.n] * starts
+            if starts:
+                self._starts[step].append(line.n)
         if mark := line.mark or _MARKS.get(line.kind):
             self.marks.append((line.n, mark))
         self._texts.append(line.text)
@@ -115,7 +110,7 @@ class Index:
     def _revise(self, line: Line, note: int) -> None:
         """An edit or a withdrawal changes how the note's earlier entries are told."""
         for n in self._of_note[note] if line.kind in notes.REVISIONS else ():
-            self._texts[n - 1] = next(self._campaign.log(n, n)).text
+            self._texts[n - 1] = next(self._session.lines(n, n)).text
         if line.kind == "note.withdrawn":
             self.marks = [mark for mark in self.marks if mark[0] != note]
         self._of_note[note].append(line.n)

@@ -2,37 +2,39 @@
 
 import ipywidgets as w
 
+from decklog.analysis.explain import explain
 from decklog.analysis.explanation import Explanation
+from decklog.analysis.luck_tests import luck_of
 from decklog.analysis.rolls import CHANCES
-from decklog.api.campaign import Campaign
 from decklog.domain.errors import BadInput, DecklogError
-from decklog.widgets import redress
-from decklog.widgets.controls import button, entry, fold, paper, paragraphs, row
-from decklog.widgets.cursor import Cursor, Part
-from decklog.widgets.surface import Surface, Values
+from decklog.service import commands
+from decklog.session import corrections, what_if
+from decklog.session.session import CampaignLike
+from decklog.widgets import dispute_actions
+from decklog.widgets.controls import Surface, Values, button, entry, fold, paper, paragraphs, row
+from decklog.widgets.cursor import Cursor, Panel
 
 
-class Inquiries(Part):
-    def __init__(self, source: Cursor | Campaign) -> None:
+class Inquiries(Panel):
+    def __init__(self, source: Cursor | CampaignLike) -> None:
         super().__init__(source)
         act = self.cursor.handler(self._act)
         self._page = Surface(self.cursor.handler(self._act_on_page))
         self._explained = 0
         self._progress = w.IntProgress(layout=w.Layout(display="none"))
         asks = button("explain", "Explain this entry") + button("luck", "Luck report")
-        asks += button("forecast", "Forecast from here") + entry(
-            "runs", "Games", 100, kind="number"
-        )
+        asks += button("forecast", "Forecast from here")
+        asks += entry("runs", "Games", 100, kind="number")
         self.cursor.explain = self.explain
         self._show(w.VBox([Surface(act, row(asks)), self._progress, self._page]))
 
     def draw(self) -> None:
-        """What it shows is about one entry, and stays until something else is asked for."""
+        """Does nothing: a page stays as it is until something else is asked for."""
 
     def explain(self, n: int, said: str = "", question: str = "") -> None:
-        """`said` goes above the sheet's buttons, and a `question` in their place."""
-        sheet = self.cursor.campaign.explain(n)
-        foot = said + (question or redress.choices(self.cursor.seat, sheet))
+        """Shows a dispute sheet, with `said` above its buttons, or a `question` in their place."""
+        sheet = explain(self.cursor.viewed.log, self.cursor.viewed.seat, n)
+        foot = said + (question or dispute_actions.choices(self.cursor.own, sheet))
         self._explained = n
         page = sheet.document().fragment() + _other_throws(sheet)
         self._present(f'{page}<div class="foot">{foot}</div>')
@@ -43,30 +45,32 @@ class Inquiries(Part):
             self._page.html = ""
             return
         try:
-            self._redress(act, values)
+            self._act_on_sheet(act, values)
         except DecklogError as error:
             self.explain(self._explained, paragraphs(str(error), kind="refused"))
 
-    def _redress(self, act: str, values: Values) -> None:
-        seat, said = self.cursor.seat, ""
+    def _act_on_sheet(self, act: str, values: Values) -> None:
+        own, said = self.cursor.own, ""
         match act.split():
             case ["explain", n]:
                 self.explain(int(n))
                 return
             case ["dispute", n]:
-                seat.dispute(int(n), values["text"])
+                own.submit(commands.RaiseDispute(int(n), values["text"]))
             case ["uphold" | "dismiss" as verdict, n]:
-                seat.ruling(int(n), values["text"], upheld=verdict == "uphold")
+                own.submit(commands.RuleOnDispute(int(n), verdict == "uphold", values["text"]))
                 said = "The ruling is on the record. By itself it changes nothing in the game."
-            case ["retype", n, head] if int(head) == seat.head:
-                seat.retype(values["value"], entry=int(n))
+            case ["retype", n, head] if int(head) == own.head:
+                corrections.retype(own, values["value"], int(n))
                 self.cursor.go_to(None)
                 self._page.html = ""
                 return
             case ["mend" | "retype", n, *_]:
                 if not (value := values["value"].strip()):
                     raise BadInput("Type what it really showed.")
-                self.explain(self._explained, question=redress.retype_question(seat, int(n), value))
+                self.explain(
+                    self._explained, question=dispute_actions.retype_question(own, int(n), value)
+                )
                 return
         if act != "keep":
             self.cursor.go_to(None)
@@ -78,7 +82,7 @@ class Inquiries(Part):
             case ["explain"]:
                 self.explain(cursor.n)
             case ["luck"]:
-                self._present(cursor.campaign.luck().document().fragment())
+                self._present(luck_of(cursor.viewed.log, cursor.viewed.seat).document().fragment())
             case ["forecast"]:
                 self._forecast(str(values["runs"]))
 
@@ -88,9 +92,10 @@ class Inquiries(Part):
         bar = self._progress
         bar.max, bar.value, bar.layout.display = int(runs[:9]), 0, None
         try:
-            found = self.cursor.campaign.forecast(
+            found = what_if.forecast_from(
+                self.cursor.viewed,
+                self.cursor.n,
                 bar.max,
-                at=self.cursor.n,
                 progress=lambda stage, games, total: setattr(bar, "value", games),
             )
         finally:

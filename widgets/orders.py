@@ -2,34 +2,34 @@
 
 from typing import Any
 
-from decklog.api.campaign import Campaign
-from decklog.api.moment import Pause
-from decklog.api.pointing import Picked, pick, point
 from decklog.domain.boards.open_table import Point
 from decklog.domain.log.events import FAIR_ONLY, DiceMode
 from decklog.domain.log.lanes import PLAYER
 from decklog.domain.scene import Line, Shape, Spot
 from decklog.domain.schema import plain
 from decklog.domain.system import Offer
-from decklog.domain.words import listed, side_title, spoken
+from decklog.domain.words import listed, side_title
 from decklog.render.text import escaped
+from decklog.service import commands
+from decklog.session import corrections, orders, what_if
+from decklog.session.moment import Pause
+from decklog.session.orders import Picked, pick, point
+from decklog.session.session import CampaignLike, Session
 from decklog.widgets import forms
-from decklog.widgets.board import unit_at, units_in
-from decklog.widgets.controls import button, entry, fold, paragraphs, row, tick
-from decklog.widgets.cursor import Cursor, Part
-from decklog.widgets.surface import Surface, Values
+from decklog.widgets.chart import unit_at, units_in
+from decklog.widgets.controls import Surface, Values, button, entry, fold, paragraphs, row, tick
+from decklog.widgets.cursor import Cursor, Panel
 
-_NOTHING = Picked([], (), [])
 _RETYPE = row(entry("value", "", hint="What it really showed"), button("retype", "Retype the last"))
 
 
-class Orders(Part):
-    def __init__(self, source: Cursor | Campaign) -> None:
+class Orders(Panel):
+    def __init__(self, source: Cursor | CampaignLike) -> None:
         super().__init__(source)
         self._surface = Surface(
             self.cursor.handler(self._act), flex="0 1 auto", max_height="62%", overflow="auto"
         )
-        self._own_dice = self.cursor.campaign.about.dice == "table"
+        self._own_dice = self.cursor.viewed.about.dice == "table"
         self._offers: list[Offer] = []
         self._made_for: object = None
         self._clear()
@@ -37,17 +37,17 @@ class Orders(Part):
 
     @property
     def _must_ask(self) -> bool:
-        return self.cursor.campaign.about.dice == FAIR_ONLY
+        return self.cursor.viewed.about.dice == FAIR_ONLY
 
     def _clear(self) -> None:
-        self._unit, self._picked, self._odds = "", _NOTHING, ""
+        self._unit, self._picked, self._odds = "", Picked(), ""
         self._order: dict[str, Any] = {}
         self._spot: Point | None = None
         self._thrown: list[int] = []
         self._handing_over = False
 
     def clicked(self, at: Point, reach: float) -> None:
-        """`reach` is how far from a unit a click may be, and still be on it."""
+        """Handles a click on the map. `reach` is how far from a unit it may be and still hit."""
         cursor = self.cursor
         if not cursor.is_now or cursor.moment.waiting:
             return
@@ -55,12 +55,12 @@ class Orders(Part):
         target = next((each for each in self._picked.targets if each.name == name), None)
         if target:
             self._order, self._spot = target.order, None
-        elif name and name != self._unit and (picked := pick(cursor.campaign, name)).offers:
+        elif name and name != self._unit and (picked := pick(cursor.viewed, name)).offers:
             self._clear()
             self._unit, self._picked = name, picked
         elif name and name == self._unit:
             self._clear()
-        elif order := point(cursor.campaign, self._unit, at):
+        elif order := point(cursor.viewed, self._unit, at):
             self._order, self._spot = order, at
         else:
             cursor.message = (
@@ -86,13 +86,15 @@ class Orders(Part):
 
     def draw(self) -> None:
         cursor, moment = self.cursor, self.cursor.moment
-        if cursor.is_now and (cursor.campaign, cursor.head) != self._made_for:
-            self._made_for, self._offers = (cursor.campaign, cursor.head), cursor.campaign.orders()
+        if cursor.is_now and (cursor.viewed, cursor.head) != self._made_for:
+            self._made_for, self._offers = (
+                (cursor.viewed, cursor.head),
+                orders.offers(cursor.viewed),
+            )
             self._clear()
         if not cursor.is_now:
-            body = paragraphs("This is an earlier moment.") + button(
-                "now", "Return to now", kind="main"
-            )
+            body = paragraphs("This is an earlier moment.")
+            body += button("now", "Return to now", kind="main")
         elif moment.waiting and self._is_for_another(moment.waiting):
             whose = f"That is for {side_title(moment.waiting.side)} to answer."
             body = paragraphs(moment.waiting.prompt, whose)
@@ -110,22 +112,26 @@ class Orders(Part):
         self._surface.html = f'<div class="orders">{said}{body}</div>'
 
     def _is_for_another(self, pause: Pause) -> bool:
-        game = self.cursor.campaign
+        session = self.cursor.viewed
         is_asked = pause.kind != "witness" and not pause.secret
-        return is_asked and game.side in game.about.sides and pause.side not in (game.side, PLAYER)
+        return (
+            is_asked
+            and session.side in session.about.sides
+            and pause.side not in (session.side, PLAYER)
+        )
 
-    def _kinds(self) -> dict[str, Offer]:
-        """The first offer of each kind, for the unit that is picked or else for the side."""
-        kinds: dict[str, Offer] = {}
+    def _kinds(self) -> dict[str, list[Offer]]:
+        """The offers of each kind, for the unit that is picked or else for the side."""
+        kinds: dict[str, list[Offer]] = {}
         for offer in self._picked.offers or self._offers:
-            kinds.setdefault(offer.order.kind, offer)
+            kinds.setdefault(offer.order.kind, []).append(offer)
         return kinds
 
     def _choosing(self) -> str:
-        kinds = self._kinds()
+        kinds, chosen = self._kinds(), self._order.get("kind", "")
         chips = "".join(
-            button(f"kind {kind}", spoken(kind), kind="on" * (kind == self._order.get("kind")))
-            for kind in kinds
+            button(f"kind {kind}", orders.label_of(offers[0]), kind="on" if kind == chosen else "")
+            for kind, offers in kinds.items()
         )
         lead = (
             f"{self._unit}: click a target or a place, or choose."
@@ -135,15 +141,19 @@ class Orders(Part):
         if not kinds:
             lead = f"It is the turn of {listed(map(side_title, self.cursor.moment.to_move), 'or')}."
         targets = "".join(
-            f'<a data-act="target {i}"><b>{escaped(t.order["kind"])} {escaped(t.name)}</b> '
+            f'<a data-act="target {i}"><b>{escaped(t.label)}: {escaped(t.name)}</b> '
             f"{escaped(t.odds)}</a>"
             for i, t in enumerate(self._picked.targets)
         )
-        offer = kinds.get(self._order.get("kind", ""))
-        middle = self._form(offer) if offer else f'<div class="targets">{targets}</div>'
+        middle = (
+            self._form(kinds[chosen])
+            if chosen in kinds
+            else f'<div class="targets">{targets}</div>'
+        )
         return f"{paragraphs(lead)}<div>{chips}</div>{middle}{self._extras()}"
 
-    def _form(self, offer: Offer) -> str:
+    def _form(self, offers: list[Offer]) -> str:
+        offer, asked = offers[0], orders.fields_to_ask(self.cursor.viewed, offers)
         buttons = (
             button("confirm", "Confirm", kind="main")
             + button("odds", "Odds")
@@ -154,7 +164,7 @@ class Orders(Part):
         own = "Ask to use my own dice" if self._must_ask else "My own dice"
         return (
             f'<form class="fields">{paragraphs(text, aimed, kind="faint")}'
-            f"{forms.order_fields(offer, self._order)}"
+            f"{forms.order_fields(offer.order, asked, self._order)}"
             f"<div>{buttons}{tick('own', own, self._own_dice)}</div></form>{self._odds}"
         )
 
@@ -164,24 +174,24 @@ class Orders(Part):
         free = entry("notation", "", "2d6") + entry("purpose", "", hint="What is it for?")
         free += button("roll", "Roll") + button("draw", "Draw a card")
         more = fold("A free roll, or a mistyped die", row(free) + _RETYPE)
-        if self.cursor.campaign.about.has_automaton:
+        if self.cursor.viewed.about.has_automaton:
             return f'<div class="faint">Automaton: {automaton}</div>{more}'
         return more
 
     def _hand_over(self) -> str:
-        game = self.cursor.campaign
-        whose = side_title(game.side) if game.side in game.about.sides else "every side"
+        session = self.cursor.viewed
+        whose = side_title(session.side) if session.side in session.about.sides else "every side"
         question = f"Let the automaton play {whose} from here on? That may finish the campaign."
         dice = "Decklog will throw the dice for all of it, in place of your own."
-        own = self._own_dice or game.about.dice == "table"
+        own = self._own_dice or session.about.dice == "table"
         return (
-            paragraphs(question, dice * own, kind="advice")
+            paragraphs(question, dice if own else "", kind="advice")
             + button("play rest", "Play the rest", kind="main")
             + button("cancel", "Cancel")
         )
 
     def _act(self, act: str, values: Values) -> None:
-        game, (verb, _, rest) = self.cursor.campaign, act.partition(" ")
+        session, (verb, _, rest) = self.cursor.viewed, act.partition(" ")
         self._own_dice, pause = values.get("own", self._own_dice), self.cursor.moment.waiting
         match verb:
             case "kind":
@@ -190,8 +200,8 @@ class Orders(Part):
                 self._spot = None
                 self._order = self._picked.targets[int(rest)].order
             case "odds":
-                self._order = forms.order_from(self._order["kind"], values)
-                self._odds = game.odds(self._order).document().but(title="").fragment()
+                self._order = forms.order_from(self._order, values)
+                self._odds = what_if.odds(session, self._order).document().but(title="").fragment()
             case "cancel":
                 self._clear()
             case "rest":
@@ -208,46 +218,58 @@ class Orders(Part):
 
     def _choose(self, kind: str) -> None:
         if kind != self._order.get("kind"):
-            self._order, self._odds, self._spot = plain(self._kinds()[kind].order), "", None
+            self._order, self._odds, self._spot = plain(self._kinds()[kind][0].order), "", None
 
     def _write(self, verb: str, rest: str, values: Values) -> None:
-        game, seen = self.cursor.campaign, self.cursor.head
+        session, seen = self.cursor.viewed, self.cursor.head
         dice: DiceMode = "table" if self._own_dice else "fair"
         self._own_dice &= not self._must_ask  # Consent is for one order at a time.
         match verb:
             case "confirm" if self._order:
-                self._order = forms.order_from(self._order["kind"], values)
-                game.order(self._order, dice=dice, expect=seen)
+                self._order = forms.order_from(self._order, values)
+                orders.give(session, self._order, dice, expect=seen)
             case "face":
-                game.answer([*self._thrown, int(rest)], expect=seen)
+                faces = orders.spoken_answer([*self._thrown, int(rest)])
+                session.submit(commands.GiveAnswer(faces), expect=seen)
             case "answer" | "typed":
-                game.answer(rest or values["value"], expect=seen)
+                session.submit(commands.GiveAnswer(rest or values["value"]), expect=seen)
             case "roll":
-                game.roll(values["notation"], values["purpose"], dice=dice)
+                roll = {"kind": "roll", "dice": values["notation"], "purpose": values["purpose"]}
+                orders.give(session, roll, dice)
             case "draw":
-                game.draw(values["purpose"], dice=dice)
+                orders.give(session, {"kind": "draw", "purpose": values["purpose"]}, dice)
             case "retype":
-                game.retype(values["value"])
+                corrections.retype(session, values["value"])
             case "agree" | "decline":
-                game.consent(agree=verb == "agree")
+                session.submit(commands.Consent(verb == "agree"))
             case "play":
                 self._play(rest)
 
     def _play(self, how: str) -> None:
-        """A side's seat hands over only that side."""
-        game, to_move = self.cursor.campaign, self.cursor.moment.to_move
-        side = game.side if game.side in game.about.sides else to_move[0] if how == "side" else None
-        done = game.play(None, side, dice="fair") if how == "rest" else game.play(1, side)
+        """Lets the automaton play. A side's seat hands over only that side."""
+        session, to_move = self.cursor.viewed, self.cursor.moment.to_move
+        side = (
+            session.side
+            if session.side in session.about.sides
+            else to_move[0]
+            if how == "side"
+            else None
+        )
+        done = (
+            orders.play(session, None, side, "fair")
+            if how == "rest"
+            else orders.play(session, 1, side)
+        )
         wrote, self._handing_over = bool(done.lines), False
         while (
             how == "side"
-            and _is_still(game, to_move, self.cursor.moment.turn)
-            and game.play(1, side).lines
+            and _is_still(session, to_move, self.cursor.moment.turn)
+            and orders.play(session, 1, side).lines
         ):
             pass
         self.cursor.message = "" if wrote else "The automaton has no order to give."
 
 
-def _is_still(game: Campaign, to_move: tuple[str, ...], turn: int) -> bool:
-    now = game.at()
+def _is_still(session: Session, to_move: tuple[str, ...], turn: int) -> bool:
+    now = session.at()
     return (now.to_move, now.turn) == (to_move, turn)

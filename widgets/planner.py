@@ -4,26 +4,24 @@ from collections.abc import Sequence
 
 import ipywidgets as w
 
-from decklog.api.campaign import Campaign
 from decklog.domain.errors import DecklogError
 from decklog.domain.words import spoken
-from decklog.widgets.board import BoardMap
-from decklog.widgets.controls import paragraphs
-from decklog.widgets.shown import Shown
-from decklog.widgets.surface import Surface
+from decklog.session.session import CampaignLike, session_of
+from decklog.widgets.chart import BoardMap
+from decklog.widgets.controls import Displayable, Surface, paragraphs
 
 
-class Planner(Shown):
-    """It knows only what the campaign's seat knows, and writes nothing."""
+class Planner(Displayable):
+    """A form and a map. It knows only what the campaign's seat knows, and writes nothing."""
 
-    def __init__(self, campaign: Campaign) -> None:
-        self._campaign = campaign
+    def __init__(self, campaign: CampaignLike) -> None:
+        self._session = session_of(campaign)
         self._map = BoardMap(height=560)
         self._form, self._words = w.VBox(), Surface()
         self._controls: dict[str, w.Widget] = {}
-        questions = campaign.at().questions
+        questions = self._session.at().questions
         if not questions:
-            self.widget = Surface(html=paragraphs(f'"{campaign.name}" has no map to plan on.'))
+            self.widget = Surface(html=paragraphs(f'"{self._session.name}" has no map to plan on.'))
             return
         options = [(question.about, question.name) for question in questions]
         self._question = w.Dropdown(options=options, layout=w.Layout(width="auto"))
@@ -34,7 +32,7 @@ class Planner(Shown):
         self._set_out()
 
     def _set_out(self) -> None:
-        asked = next(q for q in self._campaign.at().questions if q.name == self._question.value)
+        asked = next(q for q in self._session.at().questions if q.name == self._question.value)
         before, self._controls = self._controls, {}
         for key, default in asked.keys.items():
             control = self._controls[key] = _control(key, default, asked.choices.get(key))
@@ -48,7 +46,7 @@ class Planner(Shown):
 
     def _answer(self) -> None:
         given = {key: c.value for key, c in self._controls.items() if c.value not in ("", None)}
-        now = self._campaign.at()
+        now = self._session.at()
         try:
             answer = now.ask(self._question.value, **given)
         except DecklogError as error:

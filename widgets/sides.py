@@ -2,27 +2,26 @@
 
 import ipywidgets as w
 
-from decklog.api.campaign import Campaign
 from decklog.domain.log.lanes import UMPIRE
 from decklog.render.text import escaped
-from decklog.widgets.board import BoardMap
-from decklog.widgets.controls import paragraphs
-from decklog.widgets.shown import Shown
-from decklog.widgets.surface import Surface
+from decklog.session.session import CampaignLike, session_of
+from decklog.widgets.chart import BoardMap
+from decklog.widgets.controls import Displayable, Surface, paragraphs
 
 
-class Sides(Shown):
+class Sides(Displayable):
     """Until the campaign ends it shows only the seat's own view, unless that is the umpire's."""
 
-    def __init__(self, campaign: Campaign, n: int | None = None) -> None:
-        self._seats = {f"As the {campaign.side or 'onlookers'} knew it": campaign}
-        if campaign.finished or campaign.side == UMPIRE:
-            self._seats = {f"As the {s} knew it": campaign.seen_by(s) for s in campaign.about.sides}
-            self._seats["As it was"] = campaign.seen_by(UMPIRE)
+    def __init__(self, campaign: CampaignLike, n: int | None = None) -> None:
+        own = session_of(campaign)
+        self._seats = {f"As the {own.side or 'onlookers'} knew it": own}
+        if own.view().finished or own.side == UMPIRE:
+            self._seats = {f"As the {s} knew it": own.seen_by(s) for s in own.about.sides}
+            self._seats["As it was"] = own.seen_by(UMPIRE)
         self._maps = {title: BoardMap(height=330) for title in self._seats}
         self._words = Surface(flex="1 1 45%", min_width="0")
         self._slider = w.IntSlider(
-            campaign.at(n).n, 1, campaign.head, description="Entry", layout=w.Layout(width="auto")
+            own.at(n).n, 1, own.head, description="Entry", layout=w.Layout(width="auto")
         )
         self._slider.observe(lambda _: self._draw(), "value")
         panes = [
@@ -41,7 +40,7 @@ class Sides(Shown):
         for title, seat in self._seats.items():
             self._maps[title].show(seat.at(n).scene)
         fullest = list(self._seats.values())[-1]
-        moment, lines = fullest.at(n), fullest.log(max(1, n - 5), n)
+        moment, lines = fullest.at(n), fullest.lines(max(1, n - 5), n)
         words = [moment.situation, *(f"{line.n}. {line.text}" for line in lines), moment.scene.key]
         if len(self._seats) == 1:
             words.append("The other views are shown once the campaign has ended.")

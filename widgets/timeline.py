@@ -2,20 +2,20 @@
 
 import ipywidgets as w
 
-from decklog.api.campaign import Campaign
 from decklog.render.text import escaped
-from decklog.widgets.controls import button, entry, fold, menu, row
-from decklog.widgets.cursor import Cursor, Part
+from decklog.session import what_if
+from decklog.session.session import CampaignLike
+from decklog.widgets.controls import Surface, Values, button, entry, fold, menu, row
+from decklog.widgets.cursor import Cursor, Panel
 from decklog.widgets.index import STEPS
-from decklog.widgets.surface import Surface, Values
 
 _SIGNS = {"contact": "▲", "loss": "✕", "note": "✎", "dispute": "⚑", "correction": "↺"}
 _SLOTS = 160
 """Marks that would fall in one of these across the slider are drawn once."""
 
 
-class Timeline(Part):
-    def __init__(self, source: Cursor | Campaign) -> None:
+class Timeline(Panel):
+    def __init__(self, source: Cursor | CampaignLike) -> None:
         super().__init__(source)
         act, self._by, self._drawing = self.cursor.handler(self._act), "order", False
         self._marked: object = None
@@ -75,8 +75,8 @@ class Timeline(Part):
             case ["go", n]:
                 cursor.go_to(int(n))
             case ["branch"]:
-                branch = cursor.campaign.branch(values["name"], cursor.n)
-                where = " on this computer, in the default store" * bool(cursor.seat.token_seat)
+                branch = what_if.branch(cursor.viewed, values["name"], cursor.n)
+                where = " on this computer, in the default store" if cursor.own.backend.seat else ""
                 cursor.message = f'"{branch.name}" is now among your campaigns{where}.'
             case _:
                 cursor.go_to(1 if act == "first" else None)

@@ -1,4 +1,4 @@
-"""The Python interface. Widgets, reports and the command line use nothing else.
+"""The public Python interface: `Store` in store.py, and `Campaign` in campaign.py.
 
-A name with an underscore is hidden from users. The server and the widgets use a few of them.
+Both are facades over `decklog.session`, where the `Moment` that a campaign returns is defined.
 """

@@ -1,41 +1,113 @@
-"""The handle on one campaign."""
+"""The public `Campaign`, in the order of docs/reference.md. It delegates its work to a session."""
 
-from collections.abc import Iterable, Mapping
-from functools import partial
-from itertools import count
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
 import msgspec
 
-from decklog.api.auditing import AUDITING
-from decklog.api.journal import Day, Journalling
-from decklog.api.results import Drawn, Rolled, Written
-from decklog.api.seat import as_typed, checked_dice, spoken_answer
-from decklog.api.settling import Settling
-from decklog.api.sharing import Sharing
-from decklog.api.stationery import Wanted, print_game
-from decklog.api.supposing import Supposing
-from decklog.audit import Audit, audit
-from decklog.domain.errors import BadInput, Refused
+from decklog.analysis.disputes import Dispute, disputes_in
+from decklog.analysis.explain import explain
+from decklog.analysis.explanation import Explanation
+from decklog.analysis.forecast import Forecast
+from decklog.analysis.luck import Luck
+from decklog.analysis.luck_tests import luck_of
+from decklog.analysis.preview import Preview
+from decklog.analysis.rolls import find_rolls
+from decklog.api import order_files, sharing
+from decklog.api.sharing import Invited, W
+from decklog.api.witness import Witness
+from decklog.audit import Audit
+from decklog.domain.errors import BadInput
 from decklog.domain.log.entries import Entry
-from decklog.domain.log.events import DiceMode
-from decklog.domain.log.lanes import PLAYER
-from decklog.domain.log.receipts import Receipt
-from decklog.domain.progress import Progress, tracked
-from decklog.domain.system import Order
-from decklog.domain.words import find_name
+from decklog.domain.log.events import CampaignDice, DiceMode
+from decklog.domain.narration.lines import Line
+from decklog.domain.notes import Note
+from decklog.domain.progress import Progress
+from decklog.domain.system import Offer, Order
 from decklog.service import commands
-from decklog.store.files import write_file
+from decklog.session import corrections, notes, what_if
+from decklog.session.moment import Moment, Pause
+from decklog.session.notes import Photos
+from decklog.session.orders import as_typed, give, offers, play, spoken_answer
+from decklog.session.session import About, Drawn, Rolled, Session, Written
+from decklog.store.files import expanded
+from decklog.story.journal import Day, Journal, read_journal
+from decklog.story.story import Story
 
 
-class Campaign(Journalling, Settling, Sharing, Supposing):
+class Campaign:
     """A stored campaign, seen from one seat. It is always up to date with the store.
 
     Where a method takes them, `key` makes it safe to send again, and `expect` refuses it unless
     the log is still at that entry. `dice="table"` asks for physical dice and cards for one order,
     and `dice="fair"` has Decklog throw them.
     """
+
+    def __init__(self, session: Session) -> None:
+        self._session = session
+
+    # Reading
+
+    @property
+    def name(self) -> str:
+        return self._session.name
+
+    @property
+    def side(self) -> str | None:
+        return self._session.side
+
+    @property
+    def about(self) -> About:
+        return self._session.about
+
+    @property
+    def head(self) -> int:
+        """The last entry's number."""
+        return self._session.head
+
+    @property
+    def finished(self) -> bool:
+        return self.at().finished
+
+    @property
+    def waiting(self) -> Pause | None:
+        return self.at().waiting
+
+    def at(self, n: int | None = None) -> Moment:
+        """The campaign just after entry `n`, or as it is now."""
+        return self._session.at(n)
+
+    def log(self, first: int = 1, last: int | None = None) -> Iterator[Line]:
+        """The entries from `first` to `last`, in words."""
+        return self._session.lines(first, last)
+
+    def entries(self) -> Iterator[Entry]:
+        """The entries as they would be exported."""
+        return self._session.entries()
+
+    def table(self) -> Any:
+        """The log as a pandas table: a row for each entry, and a column for each field."""
+        import pandas
+
+        rows = ({**(line.event or {}), **msgspec.structs.asdict(line)} for line in self.log())
+        return pandas.DataFrame(rows).drop(columns="event").set_index("n")
+
+    def orders(self) -> list[Offer]:
+        """The orders that are legal now. Free rolls, draws and notes are not listed."""
+        return offers(self._session)
+
+    def sealed(self) -> int:
+        """How many entries this seat may not read."""
+        return sum(entry.is_sealed for entry in self.entries())
+
+    def seen_by(self, side: str | None) -> "Campaign":
+        """The same campaign from another seat."""
+        return Campaign(self._session.seen_by(side))
+
+    def alongside(self) -> "Campaign":
+        """The same seat, for another thread."""
+        return Campaign(self._session.alongside())
 
     # Playing
 
@@ -50,31 +122,21 @@ class Campaign(Journalling, Settling, Sharing, Supposing):
         **fields: Any,
     ) -> Written:
         """Gives an order: a typed object, or a kind with keywords. The automaton then replies."""
-        return self._submit(
-            commands.GiveOrder(as_typed(order, fields), checked_dice(dice)), key, expect
-        )
+        return give(self._session, as_typed(order, fields), dice, key, expect)
 
     def answer(self, *value: object, key: str | None = None, expect: int | None = None) -> Written:
         """Answers a pause: with a throw's faces, a card, a choice, or `fair`."""
-        return self._submit(commands.GiveAnswer(spoken_answer(value)), key, expect)
+        return self._session.submit(commands.GiveAnswer(spoken_answer(value)), key, expect)
 
     def play(
         self, orders: int | None = None, side: str | None = None, *, dice: DiceMode | None = None
     ) -> Written:
-        """The automaton plays that side, or every side, for so many orders or to the end.
+        """Has the automaton play that side, or every side, for so many orders or to the end.
 
         With a side's token it plays only that side. Each order is committed by itself.
         It stops at a pause that it cannot answer.
         """
-        if orders is not None and orders < 0:
-            raise BadInput(f"The automaton cannot give {orders} orders.")
-        command = commands.PlayAutomaton(self._playable(side), checked_dice(dice))
-        first = self.head + 1
-        for _ in count() if orders is None else range(orders):
-            deed = self._desk.submit(self._seat, command)
-            if deed.last < deed.first:
-                break
-        return self._written(first, self.head)
+        return play(self._session, orders, side, dice)
 
     def roll(
         self,
@@ -85,7 +147,7 @@ class Campaign(Journalling, Settling, Sharing, Supposing):
         dice: DiceMode | None = None,
         key: str | None = None,
     ) -> Rolled:
-        """A free roll, such as `2d6+1`, `4d6kh3` or `d%`."""
+        """Makes a free roll, such as `2d6+1`, `4d6kh3` or `d%`."""
         typed = {"kind": "roll", "dice": notation, "purpose": purpose, "secret": secret}
         return Rolled._of(self.order(typed, dice=dice, key=key))
 
@@ -98,38 +160,278 @@ class Campaign(Journalling, Settling, Sharing, Supposing):
         dice: DiceMode | None = None,
         key: str | None = None,
     ) -> Drawn:
-        """A free card, from the cards left unless `shuffle`."""
+        """Draws a free card, from the cards left unless `shuffle`."""
         typed = {"kind": "draw", "purpose": purpose, "shuffle": shuffle, "secret": secret}
         return Drawn._of(self.order(typed, dice=dice, key=key))
 
     def take_over(self) -> Written:
         """Makes this store the host of an imported campaign, or of one whose key is lost."""
-        return self._submit(commands.TakeOver(), None, None)
+        return self._session.submit(commands.TakeOver())
 
-    # Proving and publishing
+    # The journal
+
+    def note(
+        self,
+        text: str = "",
+        *,
+        private: bool = False,
+        date: Day | None = None,
+        entry: int | None = None,
+        unit: str | None = None,
+        battle: str | int | None = None,
+        photos: Photos = (),
+        key: str | None = None,
+    ) -> Written:
+        """Writes in the journal, in Markdown. The result's `n` is the note's number."""
+        subject = notes.NoteSubject(date, entry, unit, battle)
+        photographs = notes.read_photographs(photos)
+        return notes.write_note(self._session, text, private, subject, photographs, key)
+
+    def edit_note(
+        self,
+        n: int,
+        text: str | None = None,
+        *,
+        date: Day | None = None,
+        entry: int | None = None,
+        unit: str | None = None,
+        battle: str | int | None = None,
+        photos: Photos = (),
+        remove_photos: Iterable[int] = (),
+        key: str | None = None,
+    ) -> Written:
+        """Changes only what is given. An `entry` of 0, or a blank `unit` or `battle`, unties it."""
+        subject = notes.NoteSubject(date, entry, unit, battle)
+        photographs = notes.read_photographs(photos)
+        return notes.edit_note(self._session, n, text, subject, photographs, remove_photos, key)
+
+    def withdraw_note(self, n: int, *, key: str | None = None) -> Written:
+        """Takes a note and its photographs out of every view and report. It stays in the log."""
+        return self._session.submit(commands.WithdrawNote(n), key)
+
+    def journal(
+        self, search: str = "", *, unit: str | None = None, date: Day | None = None
+    ) -> Journal:
+        """The notes that this seat may read, by evening. A search ignores case and accents."""
+        return read_journal(self._session.log, self._session.seat, search, unit, date)
+
+    def may_change(self, note: Note) -> bool:
+        """Whether this seat could edit or withdraw the note."""
+        return notes.may_change(self._session, note)
+
+    # Settling disputes
+
+    def rolls(
+        self,
+        *,
+        ship: str | None = None,
+        rule: str | None = None,
+        side: str | None = None,
+        turn: int | None = None,
+        date: str | None = None,
+    ) -> list[Line]:
+        """The throws and cards that fit all that is given."""
+        log, seat = self._session.log, self._session.seat
+        return list(find_rolls(log, seat, ship=ship, rule=rule, side=side, turn=turn, date=date))
+
+    def explain(self, n: int) -> Explanation:
+        """The dispute sheet for a roll, a card or a result."""
+        return explain(self._session.log, self._session.seat, n)
+
+    def luck(self) -> Luck:
+        return luck_of(self._session.log, self._session.seat)
+
+    def dispute(self, n: int, text: str, *, key: str | None = None) -> Written:
+        return self._session.submit(commands.RaiseDispute(n, text), key)
+
+    def ruling(self, n: int, text: str, *, upheld: bool, key: str | None = None) -> Written:
+        """Ends the dispute that was raised at entry `n`, or over it. It corrects nothing."""
+        return self._session.submit(commands.RuleOnDispute(n, upheld, text), key)
+
+    def disputes(self) -> list[Dispute]:
+        return disputes_in(self._session.log, self._session.seat)
+
+    # Correcting. With several players, a side's correction is a request until the others consent.
+
+    def rewind(self, to: int, reason: str, *, key: str | None = None) -> Written:
+        """Puts the game back to an entry between orders. What is undone stays in the log."""
+        return corrections.rewind(self._session, to, reason, key)
+
+    def retype(
+        self,
+        *value: object,
+        entry: int | None = None,
+        reason: str = "mistyped",
+        key: str | None = None,
+    ) -> Written:
+        """Puts right the die or card that was typed in at that entry, or else the latest."""
+        return corrections.retype(self._session, spoken_answer(value), entry, reason, key)
+
+    def correct(
+        self, changes: Mapping[str, object], reason: str, *, key: str | None = None
+    ) -> Written:
+        """Overrides the state, as in `{"Lion.flotation": 9}`. It warns of any rule broken."""
+        return corrections.override(self._session, changes, reason, key)
+
+    def amend(
+        self,
+        changes: Mapping[str, object],
+        reason: str,
+        *,
+        tables: Mapping[str, str | Path] | None = None,
+        key: str | None = None,
+    ) -> Written:
+        """Changes house rules from here on, as in `{"house.moves": 8}`, or whole `tables`."""
+        every = {**changes, **corrections.table_changes(self._session, tables or {})}
+        return self._session.submit(commands.Amend(every, reason), key)
+
+    @property
+    def to_consent(self) -> tuple[str, ...]:
+        """The sides that have yet to answer a request for a correction."""
+        return self._session.view().to_consent
+
+    def consent(self, *, agree: bool = True, key: str | None = None) -> Written:
+        """Answers the request that is waiting, or withdraws one's own."""
+        return self._session.submit(commands.Consent(agree), key)
+
+    # Asking "what if"
+
+    def odds(self, order: Order | Mapping[str, Any] | str, /, **fields: Any) -> Preview:
+        """What an order might lead to, from what this seat knows."""
+        return what_if.odds(self._session, as_typed(order, fields))
+
+    def branch(
+        self,
+        name: str,
+        at: int | None = None,
+        *,
+        seed: str | int | None = None,
+        dice: CampaignDice | None = None,
+    ) -> "Campaign":
+        """Starts a new campaign from an entry, with its own dice. A `seed` makes it practice."""
+        return Campaign(what_if.branch(self._session, name, at, seed, dice))
+
+    def forecast(
+        self,
+        runs: int = 200,
+        *,
+        at: int | None = None,
+        seed: str | int | None = None,
+        workers: int | None = None,
+        progress: Progress | None = None,
+    ) -> Forecast:
+        """Has the automaton play so many games from an entry, or from now, on every core."""
+        return what_if.forecast_from(self._session, at, runs, seed, workers, progress)
+
+    # Sharing
+
+    def invite(self, seat: str, player: str | None = None) -> str:
+        """Issues a token for a side, the `umpire` or a `spectator`. It cannot be shown again."""
+        return self._session.backend.invite(seat, player)
+
+    def seats(self) -> list[Invited]:
+        return sharing.invited(self._session.backend.seats())
+
+    def revoke(self, which: str) -> list[Invited]:
+        """Revokes a seat by its id or its player's name, and warns if that shuts a witness out."""
+        return sharing.revoke(self._session, which)
+
+    @property
+    def token_seat(self) -> str | None:
+        """On a server, the seat that the token is for: a side, `umpire` or `spectator`."""
+        return self._session.backend.seat or None
+
+    def set_webhook(self, url: str | None) -> None:
+        """Sets the address to which a server says whose move it is. None stops that."""
+        self._session.backend.set_webhook(url)
+
+    def follow(self, after: int | None = None, timeout: float | None = None) -> Iterator[Line]:
+        """Yields each new entry as it is written, until the end, or so many seconds bring none."""
+        return sharing.follow(self._session, after, timeout)
+
+    def wait(self, after: int, timeout: float) -> None:
+        """Waits until the log has gone past that entry, or for so many seconds."""
+        self._session.log.wait(after, timeout)
+
+    def by_post(self, path: str | Path) -> "Campaign":
+        """The same seat, but what it orders is added to a file for the host to `receive`."""
+        log = self._session.log
+        return Campaign(Session(log, self.side, order_files.Outbox(log, expanded(path))))
+
+    @property
+    def posting(self) -> Path | None:
+        """The file that this handle's orders go to, if they do."""
+        backend = self._session.backend
+        return backend.path if isinstance(backend, order_files.Outbox) else None
+
+    def receive(self, path: str | Path, sender: str) -> Written:
+        """Carries out a file of orders from that side. What comes back is as this seat sees it."""
+        return order_files.receive(self._session, expanded(path), sender)
+
+    # Witnessing
+
+    def witness(self, name: str | None = None) -> Witness:
+        """A witness to `.start()` in a notebook, or `.run()`. On a server it has your name."""
+        name = name or self._session.backend.player or self.side
+        if name is None:
+            raise BadInput("Say what the witness is called, with --name.")
+        return Witness(self._session.alongside(), name)
+
+    @property
+    def witnesses(self) -> tuple[str, ...]:
+        return tuple(sorted(self._session.view().witnesses))
+
+    @property
+    def is_witness(self) -> bool:
+        """Whether the campaign has a witness of the name that `witness()` would take."""
+        return (self._session.backend.player or self.side) in self.witnesses
+
+    def witnessed(self, written: W, timeout: float | None = None) -> W:
+        """A command's result, carried on through the dice that it has asked of the witnesses.
+
+        It is still `waiting` for them if so many seconds bring no answer.
+        """
+        return sharing.await_witnesses(self._session, written, timeout)
+
+    def dismiss_witness(self, name: str) -> Written:
+        """Lets play go on without a witness that has gone. Every audit will mention it."""
+        return self._session.submit(commands.RemoveWitness(name))
+
+    # The story. A `passage` is the key that it shows before a chapter or a paragraph.
+
+    def story(self, *, hindsight: bool | None = None) -> Story:
+        """The narrative alone. With `hindsight` it is as it really was, once that may be known."""
+        return self._session.story(hindsight=hindsight)
+
+    def retitle(self, passage: str | int, title: str, *, key: str | None = None) -> Written:
+        return notes.edit_passage(self._session, passage, "retitle", title, key)
+
+    def rewrite(self, passage: str | int, text: str, *, key: str | None = None) -> Written:
+        """Puts the player's own words, in Markdown, in place of all that it tells so far."""
+        return notes.edit_passage(self._session, passage, "rewrite", text, key)
+
+    def hide(self, passage: str | int, *, key: str | None = None) -> Written:
+        return notes.edit_passage(self._session, passage, "hide", key=key)
+
+    def unedit(self, passage: str | int, *, key: str | None = None) -> Written:
+        """Brings back Decklog's own title and words."""
+        return notes.edit_passage(self._session, passage, "restore", key=key)
+
+    # Proving and publishing. Reports and widgets are imported when used, as they are slow to load.
 
     def verify(
         self, receipts: Iterable[str] | str = (), *, progress: Progress | None = None
     ) -> Audit:
         """Audits the log as this seat can read it."""
-        read = partial(self._tracked, AUDITING, progress)
-        return audit(read, self._log.systems, parsed(receipts))
+        return self._session.verify(receipts, progress)
 
     def receipt(self) -> str:
         """One line for someone else to keep. It proves any later change to the log so far."""
-        return str(self._desk.receipt())
+        return str(self._session.backend.receipt())
 
     def export(self, path: str | Path, *, progress: Progress | None = None) -> Path:
         """Writes the log as JSON Lines, with the lanes that this seat may not read sealed."""
-        lines = (entry.line() + b"\n" for entry in self._tracked("Writing", progress))
-        return write_file(path, lines, keep_old=True)
-
-    def table(self) -> Any:
-        """The log as a pandas table: a row for each entry, and a column for each field."""
-        import pandas
-
-        rows = ({**(line.event or {}), **msgspec.structs.asdict(line)} for line in self.log())
-        return pandas.DataFrame(rows).drop(columns="event").set_index("n")
+        return self._session.export(path, progress)
 
     def report(
         self,
@@ -147,17 +449,11 @@ class Campaign(Journalling, Settling, Sharing, Supposing):
 
         It covers the whole campaign, one `battle`, or the play between two dates.
         """
-        from decklog.reports import gathering, publishing
+        from decklog.reports.gathering import ReportOptions
+        from decklog.reports.publishing import publish
 
-        wanted = gathering.ReportOptions(
-            battle=battle,
-            since=since,
-            until=until,
-            brief=brief,
-            hindsight=hindsight,
-            private=private,
-        )
-        return publishing.publish(self, self._log, path, wanted, templates)
+        options = ReportOptions(battle, since, until, brief, hindsight, private)
+        return publish(self._session, path, options, templates)
 
     def sheets(
         self,
@@ -169,17 +465,15 @@ class Campaign(Journalling, Settling, Sharing, Supposing):
         paper: str = "a4",
     ) -> Path:
         """Writes a PDF for the table: the `charts`, and a page of the `rules` in force."""
-        view, wanted = self._log.view(self._seat, at), Wanted(blank, only, paper)
-        is_open = self.side is None or self.finished
-        public = view if is_open else self._log.view(PLAYER, view.head)
-        when = f"entry {view.head} of {self.name}"
-        return print_game(view.game, public.game, self._seat, when, path, wanted)
+        from decklog.reports.printouts import PrintOptions, print_campaign
+
+        return print_campaign(self._session, at, path, PrintOptions(blank, only, paper))
 
     def __repr__(self) -> str:
         return f"<Campaign {self.name!r} at entry {self.head}: {self.at().situation}>"
 
     def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
-        """The console, with a still picture for wherever widgets cannot run."""
+        """Shows the console, with a still picture for wherever widgets cannot run."""
         from decklog.widgets import Console
 
         return {
@@ -187,21 +481,3 @@ class Campaign(Journalling, Settling, Sharing, Supposing):
             "text/html": self.at()._repr_html_(),
             "text/plain": repr(self),
         }
-
-    def _tracked(self, stage: str, progress: Progress | None) -> Iterable[Entry]:
-        head = self.head
-        return tracked(self._log.entries_for(self._seat, 0, head), stage, head, progress)
-
-    def _playable(self, side: str | None) -> tuple[str, ...]:
-        sides = self.about.sides
-        if side is None and self._desk.player and self.side in sides:
-            side = self.side
-        if side is None:
-            return sides or (PLAYER,)
-        if not sides:
-            raise Refused("This campaign has no sides.")
-        return (find_name(side, sides, "side"),)
-
-
-def parsed(receipts: Iterable[str] | str) -> list[Receipt]:
-    return [Receipt.parse(text) for text in ([receipts] if isinstance(receipts, str) else receipts)]

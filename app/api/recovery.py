@@ -7,8 +7,6 @@ from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
-from decklog.api.auditing import audit_spool
-from decklog.api.salvaging import cut_until_sound
 from decklog.domain.campaign import Campaign
 from decklog.domain.errors import BadInput, DecklogError, Refused, StoreError
 from decklog.domain.log.lanes import UMPIRE
@@ -20,6 +18,7 @@ from decklog.service import seat_tokens
 from decklog.service.backups import renew_dice, staging_path
 from decklog.service.host import LONGEST_NAME, Host, checked_name
 from decklog.service.logbook import Logbook
+from decklog.session.exports import audit_spool, cut_until_sound
 from decklog.store.application import CATALOGUE, Database, key_file_of
 from decklog.store.keys import KeyFile, KeyInMemory
 from decklog.store.rows import CampaignListing, CommandResult, SeatToken, StreamRow
@@ -33,7 +32,7 @@ _ID = re.compile(r"[0-9a-f-]{36}")
 
 
 class Recovered(NamedTuple):
-    """It has its first `kept` entries, of at least `had`, or of exactly so many if `certain`."""
+    """A campaign with its first `kept` entries, of at least `had`, or exactly so if `certain`."""
 
     name: str
     kept: int
@@ -50,17 +49,17 @@ class Salvaged(NamedTuple):
 def salvage(
     source: Path, target: Path | str, systems: Systems, progress: Progress | None
 ) -> Salvaged:
-    """The new store is built apart, and then copied to the target in one transaction."""
+    """Builds a new store apart, and then copies it to the target in one transaction."""
     if isinstance(target, str) or target.exists():
         _check_unused(source, target)
     source_keys = KeyFile(key_file_of(source))
     keys = KeyInMemory(source_keys.path, source_keys.secret())
     with (
-        open_damaged(source) as remains,
+        open_damaged(source) as damaged,
         staging_path(target, "recovered") as path,
         closing(Database(path, keys=keys)) as draft,
     ):
-        salvaged = _Recovery(remains, draft, systems, progress).run()
+        salvaged = _Recovery(damaged, draft, systems, progress).run()
         if not salvaged.recovered:
             raise StoreError(" ".join([f"No campaign in {source} can be read.", *salvaged.losses]))
         with closing(Database(target)) as database:
@@ -80,29 +79,29 @@ def _check_unused(source: Path, target: Path | str) -> None:
 
 class _Recovery:
     def __init__(
-        self, remains: DamagedStore, draft: Database, systems: Systems, progress: Progress | None
+        self, source: DamagedStore, draft: Database, systems: Systems, progress: Progress | None
     ) -> None:
-        self._remains, self._draft = remains, draft
+        self._source, self._draft = source, draft
         self._systems, self._progress = systems, progress
-        self._damaged = remains.damaged_streams()
-        self._deeds: defaultdict[str, dict[str, CommandResult]] = defaultdict(dict)
-        for row in remains.rows("deed"):
-            self._deeds[row.originator_id.partition("/")[0]][row.originator_id] = row.value
+        self._damaged = source.damaged_streams()
+        self._keyed_commands: defaultdict[str, dict[str, CommandResult]] = defaultdict(dict)
+        for row in source.rows("deed"):
+            self._keyed_commands[row.originator_id.partition("/")[0]][row.originator_id] = row.value
         self._logs: dict[str, Logbook] = {}
-        self._listed = {row.value.stream: row.value for row in remains.rows("listing")}
+        self._listed = {row.value.stream: row.value for row in source.rows("listing")}
         self._result = Salvaged([], [], [])
         self._say = self._result.losses.append
 
     def run(self) -> Salvaged:
         only_named = filter(_ID.fullmatch, self._damaged)
-        for stream in dict.fromkeys([*self._listed, *self._remains.logs(), *only_named]):
-            with closing(ExportCopy(self._remains.entries(stream))) as spool:
+        for stream in dict.fromkeys([*self._listed, *self._source.logs(), *only_named]):
+            with closing(ExportCopy(self._source.entries(stream))) as spool:
                 self._recover_campaign(stream, spool)
         self._recover_tokens()
         for log in self._logs.values():
             self._recover_webhook(log)
-            self._go_on(log)
-        if self._logs and not self._remains.is_accounted_for:
+            self._resume_play(log)
+        if self._logs and not self._source.is_accounted_for:
             self._say(
                 "Part of the store is gone without any record of what it held. Whole campaigns, "
                 "tokens, webhooks or the keys of commands may have been lost with it."
@@ -111,15 +110,15 @@ class _Recovery:
 
     def _recover_campaign(self, stream: str, spool: ExportCopy) -> None:
         listing = self._listed.get(stream)
-        had, certain = self._remains.length(stream), self._remains.is_length_certain(stream)
+        had, certain = self._source.length(stream), self._source.is_length_certain(stream)
         why = self._cut(stream, spool)
         if not spool.count:
             called = f'"{listing.name}"' if listing else f"A campaign with the id {stream}"
             self._say(f"{called} is lost altogether. {why}")
             return
-        deeds = self._deeds[stream].items()
+        keyed = self._keyed_commands[stream].items()
         self._draft.pour(StreamRow(stream, entry.n, entry) for entry in spool)
-        self._draft.pour(StreamRow(key, 1, deed) for key, deed in deeds if deed.last <= spool.count)
+        self._draft.pour(StreamRow(key, 1, each) for key, each in keyed if each.last <= spool.count)
         name = self._list(stream, listing, Campaign.begin(next(iter(spool)), self._systems))
         self._result.recovered.append(Recovered(name, spool.count, had, certain))
         if had > spool.count:
@@ -139,7 +138,7 @@ class _Recovery:
         why, read = f"Entry {spool.count + 1:,} cannot be read.", spool.count
         while spool.count:
             findings = audit_spool(spool, self._systems, self._progress)
-            if findings.problems and read == spool.count == self._remains.length(stream):
+            if findings.problems and read == spool.count == self._source.length(stream):
                 why = (
                     f"Entry {findings.problems[0].n:,} fails the audit: {findings.problems[0].why}"
                 )
@@ -147,7 +146,9 @@ class _Recovery:
                 spool.cut(0)
             # A command with a key is kept whole or not at all, so that it can be sent again.
             torn = [
-                d.first for d in self._deeds[stream].values() if d.first <= spool.count < d.last
+                d.first
+                for d in self._keyed_commands[stream].values()
+                if d.first <= spool.count < d.last
             ]
             if not torn or min(torn) < 3:
                 break
@@ -180,16 +181,16 @@ class _Recovery:
     def _recover_tokens(self) -> None:
         """A token stays good only if it can be shown that it was never revoked."""
         copies: defaultdict[str, list[SeatToken]] = defaultdict(list)
-        for row in self._remains.rows("pass"):
+        for row in self._source.rows("pass"):
             copies[seat_tokens.stream_of(row.value.digest)].append(row.value)
         for stream, found in copies.items():
             seats = [p for p in found if p.campaign in (seat_tokens.EVERY_CAMPAIGN, *self._logs)]
             if not seats:
                 continue
-            seat, length = seats[0], self._remains.length(stream)
+            seat, length = seats[0], self._source.length(stream)
             was_revoked = length > 1 or any(each.revoked for each in found)
             is_good = (
-                length == 1 and len(set(found)) == 1 and self._remains.is_length_certain(stream)
+                length == 1 and len(set(found)) == 1 and self._source.is_length_certain(stream)
             )
             seat_tokens.record(self._draft, seat.but(revoked=was_revoked or not is_good))
             if not (was_revoked or is_good):
@@ -208,15 +209,15 @@ class _Recovery:
 
     def _recover_webhook(self, log: Logbook) -> None:
         """An earlier address is never used, as it may have been changed for a good reason."""
-        if webhook := self._remains.last(log.webhook):
+        if webhook := self._source.last(log.webhook):
             self._draft.record.extend(log.webhook, webhook)
-        elif self._remains.length(log.webhook):
+        elif self._source.length(log.webhook):
             self._say(
                 f'The webhook of "{log.listing.name}" is now off, since its latest setting may be '
                 "lost. Set it again with: decklog webhook NAME URL"
             )
 
-    def _go_on(self, log: Logbook) -> None:
+    def _resume_play(self, log: Logbook) -> None:
         name = log.listing.name
         was_ours = log.listing.keyed or log.listing.stream not in self._listed
         now = log.view(UMPIRE)

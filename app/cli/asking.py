@@ -4,11 +4,12 @@ from typing import Annotated
 
 from click import Context
 
-from decklog.api import enquiries
 from decklog.cli.declaring import Argument, Commands, Option
 from decklog.cli.options import As, Json, Name, Pairs, opened, pairs, stored
 from decklog.cli.printing import print_json, print_sheet, say
 from decklog.domain.scene import Sheet
+from decklog.session import scenarios
+from decklog.session.moment import Answer
 
 commands = Commands()
 
@@ -37,7 +38,7 @@ def route(
     if campaign := stored(context, scenario, side):
         _print(campaign.at().ask("route", **keys), as_json)
     else:
-        _print(enquiries.ask(scenario, "route", **keys), as_json)
+        _print(scenarios.ask(scenario, "route", **keys), as_json)
 
 
 @commands.command()
@@ -60,7 +61,7 @@ def ask(
         print_sheet(Sheet("", ("Question", "Finds", "Keys"), rows))
 
 
-def _print(answer: enquiries.Answer, as_json: bool) -> None:
+def _print(answer: Answer, as_json: bool) -> None:
     if as_json:
         print_json(answer.data)
     else:

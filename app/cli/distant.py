@@ -7,7 +7,7 @@ from typing import Annotated
 
 from click import Context
 
-from decklog.api.sharing import StoppedShort
+from decklog.api.order_files import StoppedShort
 from decklog.cli.declaring import Argument, Commands, Option
 from decklog.cli.hints import next_steps
 from decklog.cli.options import As, Json, Name, opened

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated
 
-from decklog.api.drafts import Draft
 from decklog.cli.declaring import Argument, Commands
 from decklog.cli.options import Json
 from decklog.cli.printing import print_json, say
@@ -14,6 +13,7 @@ from decklog.domain.schema import plain
 from decklog.domain.words import listed
 from decklog.importers.bundled import copy_out, is_shadowed
 from decklog.render.text import quoted
+from decklog.session.scenarios import ScenarioDraft
 from decklog.store.files import expanded
 
 commands = Commands()
@@ -42,7 +42,7 @@ def check(
 ) -> None:
     """Read a scenario and set it up, without starting a campaign."""
     file = f"./{file}" if is_shadowed(file) else file
-    draft = Draft.of(file)
+    draft = ScenarioDraft.of(file)
     canonical(draft.scenario)  # As a log will have to hold it.
     system, title, values = draft.system.name, draft.scenario.title, plain(draft.scenario)
     counts = dict(_counts(values))

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 
 from decklog.api.campaign import Campaign
-from decklog.api.moment import Moment
 from decklog.api.witness import dismissal
 from decklog.domain.log.lanes import PLAYER, UMPIRE
 from decklog.domain.schema import plain
@@ -11,6 +10,8 @@ from decklog.domain.system import Offer, Order
 from decklog.domain.words import listed
 from decklog.render.text import quoted
 from decklog.service.seat_tokens import SPECTATOR
+from decklog.session.moment import Moment, dice_notice
+from decklog.session.session import session_of
 
 _DICE_THAT_PEOPLE_OWN = (2, 3, 4, 6, 8, 10, 12, 20, 100)
 
@@ -18,7 +19,8 @@ _DICE_THAT_PEOPLE_OWN = (2, 3, 4, 6, 8, 10, 12, 20, 100)
 def next_steps(campaign: Campaign) -> list[str]:
     now = campaign.at()
     asked = [now.proposal, *_to_consent(campaign)] if now.proposal else []
-    notice = [now._dice_notice] if now._dice_notice else []
+    own_dice = dice_notice(session_of(campaign).view())
+    notice = [own_dice] if own_dice else []
     return [*notice, *_to_play(campaign, now), *asked]
 
 

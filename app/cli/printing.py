@@ -12,13 +12,13 @@ import msgspec
 from decklog.analysis.results import Presentable
 from decklog.analysis.rolls import CHANCES, ROUTINE
 from decklog.api.campaign import Campaign
-from decklog.api.results import Written
 from decklog.cli.hints import as_typed, next_steps
 from decklog.domain.narration.lines import Line
 from decklog.domain.scene import Sheet
 from decklog.domain.system import Offer, Weight
 from decklog.render.columns import in_columns
 from decklog.render.text import printable
+from decklog.session.session import Written
 
 _FEW_LINES = 4
 _MOST_LINES = 80

@@ -5,7 +5,6 @@ from typing import Annotated
 
 from click import Context
 
-from decklog.api import odds as chances
 from decklog.cli.declaring import Argument, Commands, Option
 from decklog.cli.hints import next_steps
 from decklog.cli.options import As, At, Json, Name, Pairs, opened, pairs
@@ -13,6 +12,7 @@ from decklog.cli.printing import print_json, print_lines, print_sheet, say
 from decklog.domain.scene import Sheet
 from decklog.domain.schema import fields_of
 from decklog.domain.system import Weight
+from decklog.session import scenarios as chances
 
 commands = Commands()
 
@@ -68,7 +68,7 @@ def odds(
 ) -> None:
     """Work out a rule's exact odds."""
     if rule is None:
-        cases = chances.cases()
+        cases = chances.odds_cases()
         if as_json:
             print_json(
                 [

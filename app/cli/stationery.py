@@ -5,7 +5,6 @@ from typing import Annotated
 
 from click import Context
 
-from decklog.api.stationery import Wanted, print_scenario
 from decklog.cli.declaring import Argument, Commands, Option
 from decklog.cli.options import As, At, Json, stored
 from decklog.cli.printing import print_json, say
@@ -32,7 +31,9 @@ def sheets(
     elif at is not None:
         raise BadInput(f'--at is for a campaign, and there is none called "{target}".')
     else:
-        path = print_scenario(target, side, output, Wanted(blank, only, paper))
+        from decklog.reports.printouts import PrintOptions, print_scenario  # It is slow to load.
+
+        path = print_scenario(target, side, output, PrintOptions(blank, only, paper))
     if as_json:
         print_json({"path": str(path)})
     else:

@@ -4,7 +4,6 @@ from typing import Annotated
 
 from click import Context
 
-from decklog.api import supposing
 from decklog.cli.declaring import Argument, Commands, Option
 from decklog.cli.hints import next_steps
 from decklog.cli.options import (
@@ -24,6 +23,7 @@ from decklog.cli.progress import progress_bar
 from decklog.domain.errors import BadInput
 from decklog.domain.log.events import CampaignDice
 from decklog.render.text import quoted
+from decklog.session import what_if
 from decklog.store.files import default_store
 
 commands = Commands()
@@ -84,7 +84,7 @@ def forecast(
         if campaign:
             found = campaign.forecast(runs, at=at, seed=seed, workers=workers, progress=progress)
         else:
-            found = supposing.forecast(
+            found = what_if.forecast(
                 target,
                 runs,
                 seed=seed,

@@ -3,34 +3,34 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
+from decklog.analysis.luck_tests import luck_of
 from decklog.analysis.rolls import CHANCES
-from decklog.api.campaign import Campaign
-from decklog.api.journal import Day
-from decklog.domain.errors import Refused, StoreError
+from decklog.domain.dates import read_date, spelt_out
+from decklog.domain.errors import BadInput, NotFound, Refused, StoreError
 from decklog.domain.frozen import Frozen
 from decklog.domain.log.lanes import OPEN, PLAYER, UMPIRE, belongs_to, holds_only_notes, owner_of
 from decklog.domain.narration import lines as narration
 from decklog.domain.scene import by_colour
 from decklog.domain.story.parts import Chapter, Passage, Sentence
 from decklog.domain.story.voice import named, some
-from decklog.domain.words import counted
+from decklog.domain.words import counted, listed, sentence
 from decklog.render.scores import Series
 from decklog.reports import images
 from decklog.reports.report import Report
-from decklog.reports.scope import Scope, clipped_to, scope_of, when
-from decklog.service.logbook import Logbook
+from decklog.session.session import Session
 from decklog.story import histories
 from decklog.story.composing import index_of
 from decklog.story.histories import Force, UnitHistory
-from decklog.story.journal import Evening, evenings_of
+from decklog.story.journal import Day, Evening, evenings_of
 from decklog.story.reading import Reading
 from decklog.story.story import SUMMARY, Story, tell
 
 _WRITING = ("note.", "photograph.", "passage.")
 
 
-class ReportOptions(Frozen, kw_only=True):
+class ReportOptions(Frozen):
     """What a player has asked for. `private` includes that player's own private notes."""
 
     battle: str | int | None = None
@@ -41,20 +41,28 @@ class ReportOptions(Frozen, kw_only=True):
     private: bool = True
 
 
-def gather(campaign: Campaign, log: Logbook, options: ReportOptions) -> Report:
-    seat = campaign.side or PLAYER
+class Scope(NamedTuple):
+    """The entries that a report covers. It has a title unless that is the whole campaign."""
+
+    first: int
+    last: int
+    title: str = ""
+
+
+def gather(session: Session, options: ReportOptions) -> Report:
+    log, seat = session.log, session.seat
     reading = Reading(log, seat, hindsight=options.hindsight)
     story, evenings = tell(log, reading, private=options.private), evenings_of(log, seat)
-    scope = scope_of(story, evenings, reading.last, options.battle, options.since, options.until)
+    scope = _scope_of(story, evenings, reading.last, options)
     first, last, subtitle = scope
-    told, chapters = clipped_to(scope, story.as_told), clipped_to(scope, story.chapters)
+    told, chapters = _clipped_to(scope, story.as_told), _clipped_to(scope, story.chapters)
     if options.battle is not None and not chapters:
         raise Refused(f"You have hidden {subtitle}. Bring it back with decklog edit --restore.")
     shown = {chapter.key for chapter in chapters}
     took_part = histories.forces(reading, told, first) if subtitle else story.forces
     forces = _without_marks(took_part, told, shown)
     still_told = {each for chapter in chapters for each in chapter.sentences()}
-    readable = list(campaign.log(1, reading.last))
+    readable = list(session.lines(1, reading.last))
     lines = [line for line in readable if _is_included(reading, options, line)]
     pictured = (
         _pictured_at_readable_entry(c, lines) for c in told if c.pictured and c.key in shown
@@ -78,10 +86,10 @@ def gather(campaign: Campaign, log: Logbook, options: ReportOptions) -> Report:
         measure=reading.campaign.teller.measure,
         scores=tuple(_scores(reading, story, scope)),
         turning_points=tuple(point for point in story.turning_points if point.what in still_told),
-        luck=campaign.luck(),
+        luck=luck_of(log, seat),
         log=(),
-        audit=campaign.verify(),
-        receipt=_receipt(campaign),
+        audit=session.verify(),
+        receipt=_receipt(session),
         vessels=_any_of(h.unit.name for f in story.forces for h in f.units if h.unit.vessel),
     )
     cited = report.cited()
@@ -139,7 +147,7 @@ def _dateline(reading: Reading, scope: Scope, evenings: list[Evening]) -> Iterat
     now = reading.now
     if within := [e for e in evenings if e.first <= scope.last and e.last >= scope.first]:
         count = f"over {some(len(within), 'evening')}, " if len(within) > 1 else ""
-        yield f"Played {count}{when(within)}"
+        yield f"Played {count}{_dates_of(within)}"
     if now.secret_lanes:
         others = {UMPIRE: "As it really was", PLAYER: "As far as it is open to all"}
         seat, teller = reading.viewpoint, reading.campaign.teller
@@ -209,9 +217,9 @@ def _is_sealed_from_others(reading: Reading, line: narration.Line) -> bool:
     return line.lane != OPEN and reading.now.opened.get(line.lane, 0) < line.n
 
 
-def _receipt(campaign: Campaign) -> str:
+def _receipt(session: Session) -> str:
     try:
-        return campaign.receipt()
+        return str(session.backend.receipt())
     except (Refused, StoreError):
         return ""
 
@@ -219,3 +227,53 @@ def _receipt(campaign: Campaign) -> str:
 def _any_of(names: Iterable[str]) -> re.Pattern[str]:
     longest_first = sorted(set(names), key=lambda name: (-len(name), name))
     return re.compile(rf"(?<![\w-])({'|'.join(map(re.escape, longest_first)) or '(?!)'})(?![\w-])")
+
+
+def _scope_of(story: Story, evenings: list[Evening], head: int, options: ReportOptions) -> Scope:
+    battle, since, until = options.battle, options.since, options.until
+    dated = since is not None or until is not None
+    if battle is not None:
+        if dated:
+            raise BadInput("A report covers one battle or a span of dates, but not both.")
+        fought = story.battle(battle)
+        return Scope(fought.first, fought.last, fought.title)
+    if not dated:
+        return Scope(1, head)
+    since = "0" if since is None else read_date(str(since))
+    until = "9999-12-31" if until is None else read_date(str(until))
+    if since > until:
+        raise BadInput(f"The dates are the wrong way round: {since} is after {until}.")
+    if not (within := [evening for evening in evenings if since <= evening.date <= until]):
+        raise NotFound(f"Nothing was played between those dates. Play was {_dates_of(evenings)}.")
+    return Scope(within[0].first, within[-1].last, sentence(f"play {_dates_of(within)}")[:-1])
+
+
+def _dates_of(evenings: Sequence[Evening]) -> str:
+    dates = [spelt_out(evening.date) for evening in evenings]
+    return f"from {dates[0]} to {dates[-1]}" if dates[1:] else f"on {listed(dates)}"
+
+
+def _clipped_to(scope: Scope, chapters: Iterable[Chapter]) -> list[Chapter]:
+    first, last, _ = scope
+
+    def clipped(passages: Iterable[Passage]) -> Iterator[Passage]:
+        for passage in passages:
+            # A dispute goes with the play that it is about, whenever it was raised or ruled on.
+            told = tuple(
+                each
+                for each in passage.sentences
+                if first <= (passage.n if passage.aside else each.n) <= last
+            )
+            if first <= passage.n <= last and (told or passage.note or passage.rewritten):
+                yield passage.but(sentences=told)
+            elif told:
+                yield passage.but(sentences=told, rewritten="", stands_for=())
+
+    return [
+        chapter.but(
+            passages=tuple(clipped(chapter.passages)),
+            pictured=min(chapter.pictured, last) if chapter.pictured >= first else 0,
+        )
+        for chapter in chapters
+        if chapter.first <= last and chapter.last >= first
+    ]

@@ -5,7 +5,6 @@ from functools import partial
 from pathlib import Path
 from warnings import warn
 
-from decklog.api.campaign import Campaign
 from decklog.domain.errors import Advice, BadInput
 from decklog.domain.log.lanes import OPEN
 from decklog.domain.words import counted, listed
@@ -13,7 +12,7 @@ from decklog.reports import pdf, posts, spreadsheet, web
 from decklog.reports.gathering import ReportOptions, gather
 from decklog.reports.report import Report
 from decklog.reports.templating import Templates
-from decklog.service.logbook import Logbook
+from decklog.session.session import CampaignLike, Session, session_of
 from decklog.store.files import expanded, write_file
 
 Writer = Callable[[Report, Templates, Path], Path]
@@ -33,26 +32,22 @@ _WRITERS: dict[str, Writer] = {
 
 
 def publish(
-    campaign: Campaign,
-    log: Logbook,
-    path: str | Path,
-    options: ReportOptions,
-    folder: str | Path | None,
+    session: Session, path: str | Path, options: ReportOptions, folder: str | Path | None = None
 ) -> Path:
     path, templates = expanded(path), Templates(folder)
     suffix = path.suffix.lower()
     if not (write := _WRITERS.get(".html" if suffix == ".htm" else suffix)):
         raise BadInput(f"A report's name must end in {listed(_WRITERS, 'or')}, unlike {path}.")
-    report = gather(campaign, log, options)
+    report = gather(session, options)
     written = write(report, templates, path)
     if caution := _caution(report, whole_log=suffix == ".csv"):
         warn(Advice(caution), stacklevel=3)
     return written
 
 
-def web_page(campaign: Campaign) -> str:
+def web_page(campaign: CampaignLike) -> str:
     """The whole report, for a server to send."""
-    return web.as_html(gather(campaign, campaign._log, ReportOptions()), Templates()).decode()
+    return web.as_html(gather(session_of(campaign), ReportOptions()), Templates()).decode()
 
 
 def _caution(report: Report, *, whole_log: bool) -> str:

@@ -21,6 +21,7 @@ from decklog.service.host import Host, checked_name
 from decklog.service.logbook import Logbook
 from decklog.service.seat_tokens import EVERY_CAMPAIGN, SPECTATOR
 from decklog.service.webhooks import Webhooks
+from decklog.session.session import Session
 from decklog.store.rows import CampaignListing, SeatToken
 
 _PAGE_BYTES = 4_000_000
@@ -76,7 +77,7 @@ class ServerService:
 
     def seen_by(self, seat: str, key: str) -> Campaign:
         """With caches of its own, so that a long audit or report keeps no one waiting."""
-        return Campaign(self._room(key).log.fresh(), None if seat == PLAYER else seat)
+        return Campaign(Session(self._room(key).log.fresh(), None if seat == PLAYER else seat))
 
     def submit(
         self, who: SeatToken, seat: str, key: str, command: Command, request: wire.WriteRequest

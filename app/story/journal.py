@@ -1,21 +1,32 @@
-"""Reads the journal: a seat's notes, grouped into evenings of play, each with the story so far."""
+"""Reads the journal: a seat's notes, grouped into evenings of play, each with the story so far.
+
+`decklog.session.notes` writes them.
+"""
 
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from datetime import UTC, date, datetime, timedelta
 from typing import Any
 
 import msgspec
 
 from decklog.analysis.results import Presentable
+from decklog.domain.dates import days_after, read_date
 from decklog.domain.frozen import Frozen
 from decklog.domain.log.lanes import PLAYER, seat_title
-from decklog.domain.notes import Note
+from decklog.domain.notes import Note, Notebook
+from decklog.domain.scene import Unit
+from decklog.domain.words import has_words, match_name, shortened
 from decklog.render.document import Block, Document, Heading, Photo, Prose, Text
 from decklog.service.logbook import Logbook
 from decklog.story.composing import compose
 from decklog.story.reading import Reading
+from decklog.story.story import tell
 
+Day = str | date
+
+_LONGEST_QUOTATION = 90
 _BREAK = timedelta(hours=4)
 """Play that goes on past midnight is the same evening, unless it stops for this long."""
 _SENTENCES_RECALLED = 3
@@ -72,6 +83,72 @@ class Journal(Presentable):
         for note in evening.notes:
             yield Prose(self.byline(note), note.text)
             yield from (Photo(each.n, each.jpeg, each.caption) for each in note.photographs)
+
+
+def read_journal(
+    log: Logbook, seat: str, search: str = "", unit: str | None = None, day: Day | None = None
+) -> Journal:
+    day, standing = iso_date(day), standing_notes(log, seat).values()
+    found = [note for note in standing if has_words(_wording(note), search)]
+    if unit:
+        unit = match_name(unit, (note.unit for note in standing)) or unit_named(log, seat, unit)
+        found = [note for note in found if note.unit == unit]
+    shown = tuple(
+        evening
+        for evening in _grouped(found, evenings(log, seat))
+        if day in (None, evening.date) and (evening.notes or not (search or unit))
+    )
+    return Journal(log.view(PLAYER, 1).title, shown, _subjects(log, seat, found))
+
+
+def standing_notes(log: Logbook, seat: str, since: int = 1) -> dict[int, Note]:
+    """The notes written from that entry on, as last edited, by their numbers."""
+    head = log.head()
+    return Notebook.of(log.entries_for(seat, min(max(since - 1, 0), head), head)).notes
+
+
+def unit_named(log: Logbook, seat: str, typed: str) -> str:
+    """Finds a unit on the map or, failing that, in the story, which has those that are gone."""
+    shapes = log.view(seat).game.current.scene().units
+    on_map = (shape.name for shape in shapes if isinstance(shape, Unit))
+    return match_name(typed, on_map) or tell(log, Reading(log, seat)).unit_named(typed)
+
+
+def iso_date(day: Day | None) -> str | None:
+    if isinstance(day, date):
+        return day.isoformat()[:10]
+    return None if day is None else read_date(day)
+
+
+def _subjects(log: Logbook, seat: str, found: list[Note]) -> dict[int, str]:
+    battles = tell(log, Reading(log, seat)).battles if any(note.battle for note in found) else []
+
+    def subjects(note: Note) -> Iterator[str]:
+        if note.unit:
+            yield note.unit
+        yield from (each.title for each in battles if each.first <= note.battle <= each.last)
+        if note.entry:
+            for line in log.lines(seat, note.entry, note.entry):
+                yield f"entry {line.n}, “{shortened(line.text, _LONGEST_QUOTATION)}”"
+
+    return {note.n: " · ".join(subjects(note)) for note in found}
+
+
+def _grouped(found: list[Note], played: Sequence[Evening]) -> Iterator[Evening]:
+    """Puts notes under their evenings. One written after midnight stays with the play then on."""
+    by_date: defaultdict[str, list[Note]] = defaultdict(list)
+    for note in found:
+        late = (e.date for e in played if e.first <= note.n <= e.last)
+        day = next((each for each in late if days_after(each, 1) == note.date), note.date)
+        by_date[day].append(note)
+    known = {evening.date: evening for evening in played}
+    for day in sorted({*known, *by_date}):
+        yield known.get(day, Evening(day)).but(notes=tuple(by_date[day]))
+
+
+def _wording(note: Note) -> str:
+    captions = (photograph.caption for photograph in note.photographs)
+    return " ".join((note.text, note.unit, note.player, *captions))
 
 
 def writer_of(note: Note) -> str:

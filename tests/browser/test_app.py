@@ -7,10 +7,10 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from decklog.api.drafts import Draft
-from decklog.api.pointing import pick, point
 from decklog.domain.boards.open_table import Point
-from decklog.widgets.board import unit_at, units_in
+from decklog.session.orders import pick, point
+from decklog.session.scenarios import ScenarioDraft
+from decklog.widgets.chart import unit_at, units_in
 from tests.browser.screen import (
     HOSTILE,
     click_map,
@@ -39,14 +39,14 @@ def choices(game):
     scene = game.at().scene
     units = {unit.name: unit for unit in units_in(scene)}
     for name, unit in units.items():
-        picked = pick(game, name)
+        picked = pick(game._session, name)
         yield from ((unit, units[t.name].at) for t in picked.targets[:1] if t.name in units)
         for shape in picked.reach:
             for ring in getattr(shape, "rings", ())[-1:]:
                 middle = Point(*(sum(each) // len(ring) for each in zip(*ring, strict=True)))
                 halfway = Point((middle.x + ring[0].x) // 2, (middle.y + ring[0].y) // 2)
                 for at in (middle, halfway):
-                    if not unit_at(scene, at, scene.width / 80) and point(game, name, at):
+                    if not unit_at(scene, at, scene.width / 80) and point(game._session, name, at):
                         yield unit, at
 
 
@@ -160,7 +160,7 @@ def test_a_campaign_is_started_with_a_roster_and_a_ship_placed_by_clicking(app, 
     chooser.value.set_files(roster)
     expect(page.get_by_text("ships.csv is the roster.")).to_be_visible()
     page.wait_for_timeout(700)
-    scene = Draft.of("coronel", roster).scene
+    scene = ScenarioDraft.of("coronel", roster).scene
     ship = next(unit for unit in units_in(scene) if unit.name == "Our own")
     click_map(page, scene, ship.at)
     expect(page.get_by_text("Click where Our own is to start.")).to_be_visible()

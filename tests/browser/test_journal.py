@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from decklog.widgets.board import units_in
+from decklog.widgets.chart import units_in
 from tests.browser.screen import HOSTILE, click_map, press, shoot
 from tests.notes.camera import from_a_phone
 

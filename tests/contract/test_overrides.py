@@ -40,7 +40,7 @@ class Meddlers:
         self.stops = [self.umpire.head]
 
     def view(self, seat="umpire"):
-        return self.umpire._log.view(seat)
+        return self.umpire._session.log.view(seat)
 
     def play_up_to(self, battle):
         while self.view().game.current.system.name != battle:

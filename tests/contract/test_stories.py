@@ -28,7 +28,7 @@ def told(story):
 
 
 def report_of(campaign, **wanted):
-    return gather(campaign, campaign._log, ReportOptions(**wanted))
+    return gather(campaign._session, ReportOptions(**wanted))
 
 
 def wiped_out(before, after):
@@ -114,7 +114,7 @@ def test_a_sides_story_is_the_same_with_every_other_lane_sealed(played, tmp_path
 
 
 def test_a_story_can_stop_anywhere_and_its_passages_keep_their_keys(played):
-    log: Logbook = played.seats["umpire"]._log
+    log: Logbook = played.seats["umpire"]._session.log
 
     def keys(n):
         chapters = compose(Reading(log, "umpire", n))
@@ -134,7 +134,7 @@ def test_a_branch_is_told_from_where_it_begins(played):
         branch = umpire.branch(f"told-{i}", seen.n, seed=i)
         if branch.about.has_automaton:
             branch.play(orders=6, dice="fair")
-        views = (branch._log.view("umpire", n) for n in range(1, branch.head + 1))
+        views = (branch._session.log.view("umpire", n) for n in range(1, branch.head + 1))
         assert losses_told(branch.story()) == losses_in(views)
 
 

@@ -379,7 +379,7 @@ LEDGERS = {
 
 def blames(umpire):
     """For the entry of each hit and loss that stands, its rule set and what is to blame."""
-    log, found = umpire._log, {}
+    log, found = umpire._session.log, {}
     system = umpire.about.system
     ledger = top = LEDGERS[system]()
     for line in umpire.log():

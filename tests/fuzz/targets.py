@@ -113,7 +113,9 @@ def games():
         "schwein-lake",
         "journal",
     ]
-    return [store.new(name, name, seed=1)._log.view("umpire").game.current for name in names]
+    return [
+        store.new(name, name, seed=1)._session.log.view("umpire").game.current for name in names
+    ]
 
 
 @cache

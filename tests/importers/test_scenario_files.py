@@ -10,9 +10,9 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from decklog import BadInput, DecklogError
-from decklog.api.drafts import Draft
 from decklog.importers.bundled import bundled, copy_out
 from decklog.importers.toml_files import read_toml
+from decklog.session.scenarios import ScenarioDraft
 
 CLEAN = '''\
 system = "convoy"
@@ -70,7 +70,10 @@ def curled(text):
     ],
 )
 def test_a_messy_file_is_the_same_scenario(text, encoding):
-    assert Draft.of(written(text, encoding)).scenario == Draft.of(written(CLEAN)).scenario
+    assert (
+        ScenarioDraft.of(written(text, encoding)).scenario
+        == ScenarioDraft.of(written(CLEAN)).scenario
+    )
 
 
 def test_mending_leaves_prose_alone():
@@ -121,7 +124,7 @@ def test_check_says_what_it_found_and_stores_nothing(run, tmp_path):
 
 def test_a_copy_is_the_bundled_scenario(run):
     path = run("copy-scenario", "Coronel", "games/mine", "--json").json["path"]
-    assert Draft.of(path).scenario == Draft.of("coronel").scenario
+    assert ScenarioDraft.of(path).scenario == ScenarioDraft.of("coronel").scenario
 
 
 def test_a_copy_under_its_bundled_name_is_not_mistaken_for_it(run):
@@ -176,13 +179,13 @@ def test_no_key_reads_anything_but_files_in_the_scenarios_folder(start, tmp_path
     refusals |= dict.fromkeys(("loop", "x" * 300), "no file")
     for name, why in refusals.items():
         with pytest.raises(BadInput, match=why):
-            Draft.of(written(f"{start} = '{name}'"))
+            ScenarioDraft.of(written(f"{start} = '{name}'"))
 
 
 def test_a_scenario_that_is_a_pipe_is_not_waited_for():
     os.mkfifo("scenario.toml")
     with pytest.raises(BadInput, match="not an ordinary file"):
-        Draft.of(".")
+        ScenarioDraft.of(".")
 
 
 ODDITIES = (
@@ -206,4 +209,4 @@ def test_a_mutated_scenario_is_set_up_or_refused(name, random):
     other = random.choice([random.choice(ODDITIES), random.choice(words)[0]])
     path.write_text(text[: word.start()] + other + text[word.end() :], "utf-8")
     with suppress(DecklogError):
-        assert Draft.of(path).scenario.title
+        assert ScenarioDraft.of(path).scenario.title

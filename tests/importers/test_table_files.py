@@ -6,7 +6,7 @@ import openpyxl
 import pytest
 
 from decklog import Advice, BadInput
-from decklog.widgets.setting_up import SettingUp
+from decklog.widgets.new_campaign import NewCampaignForm
 from tests.importers.saving import KINDS, saved
 
 CLEAN = [
@@ -189,7 +189,7 @@ def test_cells_merged_down_a_column_count_for_each_row(run):
 
 
 def test_the_start_page_takes_a_workbook_and_says_what_it_assumed(store):
-    page = SettingUp(store, print)
+    page = NewCampaignForm(store._repository, print)
     content = memoryview(saved("r.ods", MESSY).read_bytes())
     file = {"name": "ours.ods", "type": "", "size": 0, "last_modified": 0, "content": content}
     page._upload.set_state({"value": [file]})

@@ -7,10 +7,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import decklog
-from decklog.api.enquiries import answer
 from decklog.domain.boards.land import MILE, Position
 from decklog.domain.boards.marching import Marches
 from decklog.domain.systems.invasion.pace import Gait
+from decklog.session.moment import answer
 from tests.invasion.realm import TOWNS, Realm, land
 
 INLAND = [town for town in TOWNS if town not in ("Home", "Haven")]

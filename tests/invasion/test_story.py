@@ -137,7 +137,7 @@ def test_the_men_told_of_as_lost_add_up_to_the_state(store):
         campaign.play(orders=1)
     campaign.order("march", column="Army", to="London", forced=True)
     campaign.play()
-    steps = Reading(campaign._log, "umpire").campaign.steps
+    steps = Reading(campaign._session.log, "umpire").campaign.steps
     stragglers = {s.n: {f.force[0]: f.lost} for s, f in facts_in(steps, facts.Straggled)}
     slain = {s.n: f.lost for s, f in facts_in(steps, facts.BattleFought)}
     assert any(t.men(lost["invader"]) for lost in stragglers.values())

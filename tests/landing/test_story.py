@@ -71,7 +71,7 @@ def test_a_ship_taken_is_a_loss_to_the_side_that_she_began_on(lake):
 def test_every_casualty_is_counted_once(store):
     campaign = store.new("schwein-lake", "test", seed=1)
     campaign.play()
-    steps = {step.n: step for step in Reading(campaign._log, "umpire").campaign.steps}
+    steps = {step.n: step for step in Reading(campaign._session.log, "umpire").campaign.steps}
     *account, total = told(campaign)
     for side in ("british", "french"):
         counted = Counter()

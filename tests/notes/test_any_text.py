@@ -8,7 +8,7 @@ from pypdf import PdfReader
 
 from decklog.render import bbcode, markdown, markdown_reader
 from decklog.render.columns import in_columns
-from decklog.widgets.journal import Journal
+from decklog.widgets.notes import Journal
 
 STARS = "*" * 500 + "uneasy" + "*" * 500
 ONE_LINK_OFTEN = f"[r]: https://example.org/{'x' * 4_000}\n\n{'[r] ' * 1_000}"
@@ -142,7 +142,7 @@ def test_every_report_shows_awkward_notes(awkward, suffix):
 
 def test_the_journal_and_the_server_show_awkward_notes(awkward, start):
     http = start().http(awkward.invite("spectator"))
-    served = http.get(f"/campaigns/{awkward._log.listing.stream}/report").text
+    served = http.get(f"/campaigns/{awkward._session.log.listing.stream}/report").text
     journal = awkward.journal()
     drawn = Journal(awkward)._evenings.html
     for shown in (served, drawn, repr(journal), journal.save("j.html").read_text("utf-8")):

@@ -202,7 +202,9 @@ def test_notes_are_grouped_into_evenings_that_may_run_past_midnight(store, clock
 
 def test_a_note_sent_again_with_its_key_the_next_day_is_written_once(game):
     days = (date.today() + timedelta(days) for days in (0, 1))
-    first, again = (game._submit(commands.WriteNote("Once", today=str(d)), "k", None) for d in days)
+    first, again = (
+        game._session.submit(commands.WriteNote("Once", today=str(d)), "k", None) for d in days
+    )
     assert first.n == again.n == game.head
 
 
@@ -217,13 +219,13 @@ def test_a_note_with_no_date_has_that_of_its_entry(game):
 def test_a_passage_edit_goes_in_its_writers_most_private_lane(secretive):
     red, blue, anyone = secretive
     for seat in (red, anyone, red.seen_by("umpire")):
-        seat._submit(commands.EditPassage("c1", "retitle", f"By {seat.side}"), None, None)
+        seat._session.submit(commands.EditPassage("c1", "retitle", f"By {seat.side}"), None, None)
     assert [entry.lane for entry in red.entries()][-3:] == ["red.notes", "open", "umpire.notes"]
     assert [edit.text for edit in notes.standing(blue.entries())[1]] == ["By None"]
     assert red.seen_by("umpire").verify().ok
     for bad in (("c1", "retitle", "Two\nlines"), ("c1", "rewrite", " "), ("k" * 999, "hide")):
         with pytest.raises(BadInput):
-            red._submit(commands.EditPassage(*bad), None, None)
+            red._session.submit(commands.EditPassage(*bad), None, None)
 
 
 @pytest.mark.parametrize(

@@ -76,9 +76,7 @@ def test_a_pdf_has_an_outline_and_links_from_the_story_to_the_appendix(convoy):
 
 
 def test_maps_keep_users_text_as_text(journal):
-    (drawing,) = (
-        ReportDraft(gather(journal, journal._log, ReportOptions())).images.drawings().values()
-    )
+    (drawing,) = ReportDraft(gather(journal._session, ReportOptions())).images.drawings().values()
     words = {text.text for text in ElementTree.fromstring(drawing).iterfind(".//{*}text")}
     assert {*NAMES, HOSTILE} <= words
 

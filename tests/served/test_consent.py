@@ -72,5 +72,5 @@ def test_the_webhook_names_a_witness_only_while_the_dice_wait(chat, store, monke
     request = send(ROLL).last
     assert heard.get(timeout=30) == "ha: the dice are waiting for Bob to witness."
     bob.step()
-    webhooks._remind(game._log, "", request)
+    webhooks._remind(game._session.log, "", request)
     assert heard.empty()

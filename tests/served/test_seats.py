@@ -189,5 +189,5 @@ def test_a_reader_who_leaves_the_live_stream_early_causes_no_warning(store, star
     game.play(orders=20)
     watcher = server.seat(game, "spectator")
     for _ in range(10):
-        watcher._log.wait(0, 30)
+        watcher._session.log.wait(0, 30)
     assert (server.close(), "WARNING" in server.log()) == (0, False)

@@ -151,7 +151,7 @@ def test_the_host_writes_no_false_share_or_used_commitment(store):
         (commands.JoinAsWitness("Host", join["key"], join["commitments"]), "the store itself"),
     ):
         with pytest.raises(decklog.DecklogError, match=why):
-            game._desk.submit("player", command)
+            game._session.backend.submit("player", command)
     assert game.head == 5
 
 

@@ -6,7 +6,6 @@ import sys
 import pytest
 
 import decklog
-from decklog.api import importing
 from decklog.cli import progress
 from decklog.importers import exports
 from decklog.store.recorders import Connections
@@ -60,7 +59,7 @@ def test_a_dispute_sheet_and_a_late_note_read_only_what_is_near_them(long, store
 def test_an_import_leaves_snapshots_and_is_not_held_in_memory(
     long, elsewhere, queries, monkeypatch
 ):
-    monkeypatch.setattr(importing, "_STRETCH", 5 * INTERVAL)
+    monkeypatch.setattr("decklog.session.exports._STRETCH", 5 * INTERVAL)
     monkeypatch.setattr(exports, "_CHUNK", 1_000)
     elsewhere.import_log(long.export("log"), "copy")
     queries.clear()

@@ -1,12 +1,8 @@
-"""The form in which a note is written or edited.
+"""The journal panel, and the form in which a note is written or edited."""
 
-Its fields are the notebook's own, so that nothing typed is lost when the console redraws.
-"""
-
-import tempfile
 from collections.abc import Callable
+from dataclasses import dataclass
 from datetime import date
-from pathlib import Path
 
 import ipywidgets as w
 
@@ -14,30 +10,41 @@ from decklog.domain.errors import DecklogError
 from decklog.domain.notes import Note
 from decklog.domain.play import noting
 from decklog.importers.pictures import read_photograph
-from decklog.render import html
+from decklog.render import html, markdown_reader
 from decklog.render.text import escaped, printable
-from decklog.widgets.board import units_in
-from decklog.widgets.controls import button, paragraphs, row
-from decklog.widgets.cursor import Cursor
-from decklog.widgets.surface import Surface, Values
-from decklog.widgets.uploads import uploaded
+from decklog.service import commands
+from decklog.session.notes import NoteSubject, edit_note, may_change, write_note
+from decklog.session.session import CampaignLike
+from decklog.story.journal import Evening, read_journal
+from decklog.story.journal import Journal as JournalRecord
+from decklog.widgets.chart import units_in
+from decklog.widgets.controls import Surface, Values, button, entry, fold, paragraphs, row
+from decklog.widgets.cursor import Cursor, Panel
+from decklog.widgets.files import uploaded
 
+EVENINGS_SHOWN = 3
+_PREVIEW = 640
+"""The longest side of a photograph on show, in pixels."""
 _PICTURES = ".jpg,.jpeg,.png,.webp,.gif,.bmp,.tif,.tiff,.avif"
 """Asked for these, an iPhone converts its photographs as it sends them."""
 
 
-class Attached:
+@dataclass
+class AttachedPhotograph:
     """A photograph in the form. It has an entry `n` if the note holds it already."""
 
-    def __init__(self, jpeg: bytes, caption: str = "", n: int = 0) -> None:
-        self.jpeg, self.caption, self.n = jpeg, caption, n
+    jpeg: bytes
+    caption: str = ""
+    n: int = 0
 
 
-class Composer:
+class NoteForm:
+    """Its fields are ipywidgets, so that nothing typed is lost when the console redraws."""
+
     def __init__(self, cursor: Cursor, saved: Callable[[], None]) -> None:
         self._cursor, self._saved = cursor, saved
         self._editing: Note | None = None
-        self._attached: list[Attached] = []
+        self._attached: list[AttachedPhotograph] = []
         snug = {"indent": False, "layout": {"width": "auto"}}
         self.text = w.Textarea(placeholder="What happened?", rows=4, layout={"width": "auto"})
         self.date = w.DatePicker(layout={"width": "9.5em"})
@@ -68,13 +75,13 @@ class Composer:
         """Empties the form, or fills it with a note that is to be edited."""
         self._editing = note
         held = note.photographs if note else ()
-        self._attached = [Attached(each.jpeg, each.caption, each.n) for each in held]
+        self._attached = [AttachedPhotograph(each.jpeg, each.caption, each.n) for each in held]
         self.draw()
         self.text.value, self.unit.value = (note.text, note.unit) if note else ("", "")
         self.date.value = date.fromisoformat(note.date) if note else date.today()
         self.tied.value = bool(note and note.entry)
         self.private.value, self.private.disabled = bool(note and note.private), bool(note)
-        self.private.layout.display = None if self._cursor.seat.side else "none"
+        self.private.layout.display = None if self._cursor.own.side else "none"
         self._draw_photographs()
         self._draw_buttons()
 
@@ -113,7 +120,7 @@ class Composer:
                 self.begin(None)
 
     def _try(self, work: Callable[[], None]) -> None:
-        """A refusal is shown beside the form, which keeps what is in it."""
+        """Does the work, and shows any refusal beside the form, which keeps what is in it."""
         with self._cursor.acting(quietly=True):
             self._draw_buttons()
             try:
@@ -129,34 +136,25 @@ class Composer:
     def _attach(self, files: list[tuple[str, bytes]]) -> None:
         if len(self._attached) + len(files) > noting.MOST_PHOTOGRAPHS:
             raise noting.too_many_photographs()
-        self._attached += [Attached(_redrawn(name, content)) for name, content in files]
+        self._attached += [AttachedPhotograph(_redrawn(name, content)) for name, content in files]
         self._draw_photographs()
 
     def _save(self) -> None:
-        seat, note = self._cursor.seat, self._editing
+        own, note = self._cursor.own, self._editing
         held = {each.n: each.caption for each in note.photographs} if note else {}
         kept = {each.n for each in self._attached if held.get(each.n) == each.caption}
-        new = (each for each in self._attached if each.n not in kept)
+        new = tuple(
+            commands.NewPhotograph(each.jpeg, each.caption)
+            for each in self._attached
+            if each.n not in kept
+        )
         text, day, unit = self.text.value, self.date.value, self.unit.value
         entry = self._entry() if self.tied.value else None
-        with tempfile.TemporaryDirectory() as folder:
-            photos = {}
-            for i, each in enumerate(new):
-                (path := Path(folder) / str(i)).write_bytes(each.jpeg)
-                photos[path] = each.caption
-            if note:
-                seat.edit_note(
-                    note.n,
-                    text,
-                    date=day,
-                    entry=entry or 0,
-                    unit=None if unit == note.unit else unit,
-                    photos=photos,
-                    remove_photos=sorted(held.keys() - kept),
-                )
-            else:
-                private = self.private.value
-                seat.note(text, private=private, date=day, entry=entry, unit=unit, photos=photos)
+        if note:
+            subject = NoteSubject(day, entry or 0, None if unit == note.unit else unit)
+            edit_note(own, note.n, text, subject, new, remove=sorted(held.keys() - kept))
+        else:
+            write_note(own, text, self.private.value, NoteSubject(day, entry, unit), new)
         if self._cursor.is_now:
             self._cursor.go_to(None)
         self.begin(None)
@@ -182,3 +180,94 @@ class Composer:
 def _redrawn(name: str, content: bytes) -> bytes:
     with uploaded(name, content) as path:
         return read_photograph(path)
+
+
+class Journal(Panel):
+    """The evenings, latest first, under the form for a note.
+
+    As a `drawer` it lies over the console, and reads nothing until it is opened.
+    """
+
+    def __init__(self, source: Cursor | CampaignLike, *, drawer: bool = False) -> None:
+        super().__init__(source)
+        act = self.cursor.handler(self._act)
+        self._words, self._shown = "", EVENINGS_SHOWN
+        self._notes: dict[int, Note] = {}
+        self._made_for: object = None
+        self.form = NoteForm(self.cursor, self._forget)
+        self._evenings = Surface(act, flex="1 0 auto")
+        title = f"{button('shut', 'Close', kind='close') if drawer else ''}<h3>Journal</h3>"
+        search = row(entry("words", "", hint="Search the notes"), button("search-notes", "Search"))
+        head, finder = (Surface(act, each, flex="0 0 auto") for each in (title, search))
+        box = w.VBox([head, self.form.widget, finder, self._evenings])
+        if drawer:
+            box.add_class("decklog-drawer")
+            box.layout.display = "none"
+        self._show(box)
+
+    @property
+    def is_open(self) -> bool:
+        return bool(self.widget.layout.display != "none")
+
+    def open(self) -> None:
+        self.widget.layout.display = None
+        self._forget()
+
+    def draw(self) -> None:
+        cursor = self.cursor
+        if not self.is_open:
+            return
+        self.form.draw()
+        wanted = (cursor.viewed, cursor.index.last_note, self._words, self._shown)
+        if wanted != self._made_for:
+            pages = read_journal(cursor.viewed.log, cursor.viewed.seat, self._words)
+            self._made_for, self._notes = wanted, {note.n: note for note in pages.notes}
+            latest = pages.evenings[::-1][: self._shown]
+            body = "".join(self._evening(pages, evening) for evening in latest)
+            more = (
+                button("earlier", "Earlier evenings") if len(pages.evenings) > len(latest) else ""
+            )
+            nothing = paragraphs("No note has those words.")
+            self._evenings.html = f'<div class="evenings">{body or nothing}{more}</div>'
+
+    def _forget(self) -> None:
+        self._made_for = None
+
+    def _evening(self, pages: JournalRecord, evening: Evening) -> str:
+        notes = "".join(self._note(note, pages.byline(note)) for note in evening.notes)
+        so_far = paragraphs(" ".join(evening.so_far), kind="so-far")
+        return f"<h4>{escaped(evening.title)}</h4>{so_far}{notes}"
+
+    def _note(self, note: Note, byline: str) -> str:
+        figures = "".join(
+            f"<figure>{html.photograph(each.jpeg, each.caption, longest=_PREVIEW)}"
+            f"<figcaption>{escaped(each.caption)}</figcaption></figure>"
+            for each in note.photographs
+        )
+        controls = button(f"visit {note.entry}", f"Go to entry {note.entry}") if note.entry else ""
+        if may_change(self.cursor.own, note):
+            sure = button(f"withdraw {note.n}", "Yes, withdraw it")
+            warning = paragraphs("It will leave the journal and the reports, but stay in the log.")
+            controls += button(f"edit {note.n}", "Edit") + fold("Withdraw", warning + sure)
+        return (
+            f"<article>{paragraphs(byline, kind='faint')}"
+            f'<div class="prose">{markdown_reader.as_html(note.text)}</div>{figures}'
+            f'<div class="row">{controls}</div></article>'
+        )
+
+    def _act(self, act: str, values: Values) -> None:
+        match act.split():
+            case ["search-notes"]:
+                self._words, self._shown = values["words"].strip(), EVENINGS_SHOWN
+            case ["earlier"]:
+                self._shown += EVENINGS_SHOWN
+            case ["visit", n]:
+                self.cursor.go_to(int(n))
+            case ["edit", n]:
+                self.form.begin(self._notes[int(n)])
+                self.form.text.focus()
+            case ["withdraw", n]:
+                self.cursor.own.submit(commands.WithdrawNote(int(n)))
+                self._forget()
+            case ["shut"]:
+                self.widget.layout.display = "none"

@@ -4,12 +4,14 @@ from pathlib import Path
 from typing import NamedTuple
 from warnings import warn
 
-from decklog.api.drafts import load_scenario
 from decklog.domain.errors import Advice, BadInput, Refused
 from decklog.domain.game import Game
 from decklog.domain.log.lanes import PLAYER, UMPIRE, belongs_to
 from decklog.domain.schema import plain
 from decklog.domain.words import find_name, listed, loosely, side_title
+from decklog.render.printouts import Booklet, pages
+from decklog.session.scenarios import load_scenario
+from decklog.session.session import Session
 from decklog.store.files import write_file
 from decklog.systems import installed
 
@@ -22,33 +24,43 @@ _CAUTION = (
 )
 
 
-class Wanted(NamedTuple):
-    blank: bool
-    only: str | None
-    paper: str
+class PrintOptions(NamedTuple):
+    blank: bool = False
+    only: str | None = None
+    paper: str = "a4"
 
 
-def print_game(
-    game: Game, public: Game, seat: str, when: str, path: str | Path, wanted: Wanted
+def print_campaign(
+    session: Session, at: int | None, path: str | Path, options: PrintOptions
 ) -> Path:
-    """`game` is as the seat knows it, and `public` as anyone may."""
-    from decklog.render.printouts import Booklet, pages
+    view = session.view(at)
+    is_open = session.side is None or session.view().finished
+    public = view if is_open else session.log.view(PLAYER, view.head)
+    when = f"entry {view.head} of {session.name}"
+    return _print_game(view.game, public.game, session.seat, when, path, options)
 
+
+def _print_game(
+    game: Game, public: Game, seat: str, when: str, path: str | Path, options: PrintOptions
+) -> Path:
+    """Prints `game` as the seat knows it, and warns if that shows more than the `public` one."""
     if Path(path).suffix.lower() != ".pdf":
         raise BadInput(f"The sheets are a PDF, so the name must end in .pdf, unlike {path}.")
-    paper = _one_of(PAPERS, wanted.paper, "The paper is")
-    parts = PARTS if wanted.only is None else [_one_of(PARTS, wanted.only, "The part to print is")]
+    paper = _one_of(PAPERS, options.paper, "The paper is")
+    parts = (
+        PARTS if options.only is None else [_one_of(PARTS, options.only, "The part to print is")]
+    )
     reader = "" if seat == PLAYER else f" For: {side_title(seat)}."
 
     def booklet(game: Game) -> Booklet:
         system, view = game.system, game.state
         groups = [g for g in system.printed_cards(view) if g.charts and "charts" in parts]
-        if wanted.blank:
+        if options.blank:
             groups = [g.but(charts=[chart.rubbed_out() for chart in g.charts]) for g in groups]
         return Booklet(
             title=game.terms.title,
             as_at=f"As at {when}.{reader}",
-            situation="" if wanted.blank else system.situation(view),
+            situation="" if options.blank else system.situation(view),
             credit=system.rules_credit or system.stationery.credit or game.terms.credit,
             groups=groups,
             sections=list(system.printed_rules(view)) if "rules" in parts else [],
@@ -68,9 +80,9 @@ def print_game(
 
 
 def print_scenario(
-    scenario: str | Path, side: str | None, path: str | Path, wanted: Wanted
+    scenario: str | Path, side: str | None, path: str | Path, options: PrintOptions
 ) -> Path:
-    """It needs no campaign. The set-up's secrets show only to the side that they belong to."""
+    """Prints a scenario's start. The set-up's secrets show only to the side that they belong to."""
     system, prepared = load_scenario(scenario, installed())
     seat = PLAYER if side is None else find_name(side, (*system.sides(prepared), UMPIRE), "side")
 
@@ -81,7 +93,7 @@ def print_scenario(
                 game = game.evolved(fact, installed())
         return game
 
-    return print_game(known_to(seat), known_to(PLAYER), seat, "the start", path, wanted)
+    return _print_game(known_to(seat), known_to(PLAYER), seat, "the start", path, options)
 
 
 def _one_of(choices: tuple[str, ...], typed: str, subject: str) -> str:

@@ -1,13 +1,15 @@
-"""Hands a file to the player's browser, which may not be on the machine that made it."""
+"""Sends files to and from the player's browser, which may be on another machine."""
 
 import base64
 import io
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from zipfile import ZIP_DEFLATED, ZipFile
 
+from decklog.domain.errors import BadInput
 from decklog.render.text import escaped
 
 _REFUSED = re.compile(r"(con|prn|aux|nul|com\d|lpt\d|)(\.|$)", re.IGNORECASE)
@@ -18,7 +20,7 @@ def download(name: str, write: Callable[[Path], object]) -> str:
     """A link to what `write` puts at the path that it is given. Several files make a zip."""
     stem, _, suffix = re.sub(r"[^\w.-]+", "-", name)[-80:].rpartition(".")
     stem = stem.strip(".-")
-    name = f"{'_' * bool(_REFUSED.match(stem))}{stem}.{suffix}"
+    name = f"_{stem}.{suffix}" if _REFUSED.match(stem) else f"{stem}.{suffix}"
     with TemporaryDirectory() as folder:
         write(Path(folder) / name)
         files = sorted(path for path in Path(folder).rglob("*") if path.is_file())
@@ -37,3 +39,16 @@ def _zipped(files: list[Path], folder: Path) -> bytes:
         for file in files:
             archive.write(file, file.relative_to(folder))
     return buffer.getvalue()
+
+
+@contextmanager
+def uploaded(name: str, content: bytes) -> Iterator[Path]:
+    """Yields a path to the uploaded contents. A complaint about it gets the player's own name."""
+    with TemporaryDirectory() as folder:
+        path = Path(folder) / "upload"
+        path.write_bytes(content)
+        try:
+            yield path
+        except BadInput as fault:
+            why = str(fault).replace(str(path), name)
+            raise BadInput(why.replace(f'"{path.name}#', f'"{name}#')) from None

@@ -4,20 +4,30 @@ from collections.abc import Callable
 
 import ipywidgets as w
 
-from decklog.api.campaign import Campaign
-from decklog.api.drafts import Draft
-from decklog.api.store import Store
 from decklog.domain.boards.open_table import Point
 from decklog.domain.errors import DecklogError
 from decklog.domain.words import side_title, spoken
 from decklog.importers.bundled import bundled
 from decklog.importers.sheets import SUFFIXES
-from decklog.widgets.advice import collected_advice
-from decklog.widgets.board import BoardMap, unit_at
-from decklog.widgets.controls import button, entry, fold, menu, paragraphs, tick
-from decklog.widgets.shown import Shown
-from decklog.widgets.surface import Surface, Values
-from decklog.widgets.uploads import uploaded
+from decklog.service.host import checked_name
+from decklog.session.orders import campaign_dice
+from decklog.session.repository import Repository
+from decklog.session.scenarios import ScenarioDraft
+from decklog.session.session import Session
+from decklog.widgets.chart import BoardMap, unit_at
+from decklog.widgets.controls import (
+    Displayable,
+    Surface,
+    Values,
+    button,
+    entry,
+    fold,
+    menu,
+    paragraphs,
+    tick,
+)
+from decklog.widgets.cursor import collected_advice
+from decklog.widgets.files import uploaded
 
 _OPTION = "option:"
 _PLACING = "To place a unit, click it, and then where it is to start."
@@ -29,8 +39,8 @@ _DICE = {
 }
 
 
-class SettingUp(Shown):
-    def __init__(self, store: Store, started: Callable[[Campaign], None]) -> None:
+class NewCampaignForm(Displayable):
+    def __init__(self, store: Repository, started: Callable[[Session], None]) -> None:
         self._store, self._started = store, started
         self._scenarios = {each.name: f"{each.title} ({each.system})" for each in bundled()}
         self._name, self._unit = next(iter(self._scenarios)), ""
@@ -61,7 +71,7 @@ class SettingUp(Shown):
         self._try(self._choose if act == "choose" else lambda: self._start(values))
 
     def _choose(self) -> str:
-        self._draft = draft = Draft.of(self._name)
+        self._draft = draft = ScenarioDraft.of(self._name)
         seats = {
             side: f"{side_title(side)}, against the automaton"
             for side in draft.sides
@@ -89,7 +99,7 @@ class SettingUp(Shown):
     def _take_roster(self) -> str:
         for file in self._upload.value[:1]:
             with uploaded(file["name"], file["content"]) as path, collected_advice() as advice:
-                self._draft = Draft.of(self._name, path)
+                self._draft = ScenarioDraft.of(self._name, path)
             said = "\n".join((f"{file['name']} is the roster.", *advice, _PLACING))
             return said.replace(f"{path}: ", "")
         return _PLACING
@@ -108,8 +118,10 @@ class SettingUp(Shown):
             changes["automaton"] = [
                 side for side in draft.sides if side != seat and seat in draft.sides
             ]
-        campaign = self._store._start(draft.changed(changes), values["name"], dice=values["dice"])
-        self._started(campaign.seen_by(seat.strip()))
+        draft = draft.changed(changes)
+        name, dice = checked_name(values["name"]), campaign_dice(values["dice"])
+        session = self._store.begin(draft.system, draft.scenario, name, dice, None)
+        self._started(session.seen_by(seat.strip()))
         return _PLACING
 
 

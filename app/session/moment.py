@@ -1,21 +1,25 @@
-"""A campaign at one entry, as one seat knew it."""
+"""A campaign at one entry, as one seat knew it, and the questions that its map can answer."""
 
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
-from decklog.api import enquiries
+import msgspec
+
 from decklog.domain import overrides
 from decklog.domain.campaign import Campaign
+from decklog.domain.errors import BadField, BadInput, Refused
 from decklog.domain.frozen import Frozen
+from decklog.domain.game import Game
 from decklog.domain.log.events import FAIR_ONLY, Wanted
 from decklog.domain.log.lanes import seat_title
 from decklog.domain.narration import corrections
 from decklog.domain.narration import lines as narration
 from decklog.domain.play import changes
-from decklog.domain.scene import Scene, Sheet, by_colour
-from decklog.domain.schema import plain
-from decklog.domain.system import Score
-from decklog.domain.words import listed
+from decklog.domain.scene import Scene, Sheet
+from decklog.domain.schema import conform, plain
+from decklog.domain.system import Finding, Score
+from decklog.domain.words import find_name, listed
 from decklog.render import html, svg
 from decklog.render.text import escaped
 
@@ -38,8 +42,28 @@ class Pause(Frozen):
     afresh: tuple[str, ...] = ()
 
 
+class Answer(Finding):
+    """The answer to a question about the map: `data` for programs, and `lines` for people."""
+
+    def __repr__(self) -> str:
+        return "\n".join(self.lines)
+
+    def _repr_html_(self) -> str:
+        words = "".join(f"<p>{escaped(line)}</p>" for line in self.lines)
+        return html.in_notebook(f"{words}{svg.picture(self.scene, self.lines[0])}")
+
+
+class Question(Frozen):
+    """A question that the map can answer. `keys` has each key's default, or None."""
+
+    name: str
+    about: str
+    keys: dict[str, Any]
+    choices: Mapping[str, Sequence[str]]
+
+
 class Moment:
-    """In a notebook it draws itself."""
+    """A campaign just after entry `n`, as one seat knew it. In a notebook it draws itself."""
 
     def __init__(self, view: Campaign) -> None:
         self._view = view
@@ -113,41 +137,9 @@ class Moment:
         return self._game.system.turn(self._game.state)
 
     @property
-    def _sides_by_colour(self) -> tuple[str, ...]:
-        return by_colour(tuple(self._game.seats.values()))
-
-    @property
-    def _whose_dice(self) -> str:
-        words = narration.dice_mode(self._view)
-        if witnesses := listed(sorted(self._view.witnesses)):
-            words += f", witnessed by {witnesses}"
-        if not self._typed_in:
-            return words
-        by_consent = self._view.dice == FAIR_ONLY and self._view.players[1:]
-        return f"{words}, but {self._typed_in}{' by consent' if by_consent else ''}"
-
-    @property
-    def _typed_in(self) -> str:
-        return narration.typed_in(self._view)
-
-    @property
-    def _dice_notice(self) -> str:
-        """Tells the players of a fair game that one of them has been using other dice."""
-        if not (self._typed_in and self._view.players[1:]):
-            return ""
-        latest = self._view.typed.latest
-        undone = ", since undone" if self._view.is_undone(latest) else ""
-        where = f" The latest is entry {latest}{undone}." if latest else ""
-        return f"Players' own dice have been used in this game: {self._typed_in}.{where}"
-
-    @property
     def clocks(self) -> tuple[str, ...]:
         """What will happen by itself, such as a sinking or a reload."""
         return () if self.finished else tuple(self._game.system.running_clocks(self._game.state))
-
-    @property
-    def _ruler(self) -> tuple[int, str] | None:
-        return self._game.system.map_input.ruler(self._game.state)
 
     @cached_property
     def scene(self) -> Scene:
@@ -158,15 +150,15 @@ class Moment:
         return tuple(self._game.system.sheets(self._game.state))
 
     @property
-    def questions(self) -> list[enquiries.Question]:
-        return enquiries.questions(self._view.game)
+    def questions(self) -> list[Question]:
+        return _questions(self._view.game)
 
-    def ask(self, question: str, /, **given: object) -> enquiries.Answer:
+    def ask(self, question: str, /, **given: object) -> Answer:
         """Puts one of the `questions` to the map, from what this seat knows."""
-        return enquiries.answer(self._view.game, question, given)
+        return answer(self._view.game, question, given)
 
     def data(self) -> dict[str, Any]:
-        """As plain data, for `show --json` and the server."""
+        """The moment as plain data, for `show --json` and the server."""
         keys = ("finished", "waiting", "state", "to_move", "situation", "score", "proposal")
         return {"head": self.n} | {key: plain(getattr(self, key)) for key in keys}
 
@@ -188,3 +180,48 @@ class Moment:
             f"<p><b>Entry {self.n}.</b> {escaped(self.situation)}</p>{self.svg()}"
             f"<details><summary>Record sheets</summary>{tables}</details>"
         )
+
+
+def _questions(game: Game) -> list[Question]:
+    def keys(record: type[Frozen]) -> dict[str, Any]:
+        fields = sorted(msgspec.structs.fields(record), key=lambda field: not field.required)
+        return {field.encode_name: None if field.required else field.default for field in fields}
+
+    return [
+        Question(name, enquiry.about, keys(enquiry.given), enquiry.choices(game.state))
+        for name, enquiry in game.system.enquiries.items()
+    ]
+
+
+def answer(game: Game, question: str, given: Mapping[str, object]) -> Answer:
+    """Answers a question. A key that Python reserves, such as `from`, may end in an underscore."""
+    if not game.system.enquiries:
+        raise Refused(f"The {game.system.name} rules have no map to ask about.")
+    question = find_name(question, game.system.enquiries, "question")
+    enquiry = game.system.enquiries[question]
+    try:
+        finding = enquiry.answer(game.state, conform(given, enquiry.given))
+    except BadField as fault:
+        raise BadInput(f"For the {question}, {fault}") from None
+    return Answer(finding.data, finding.lines, finding.scene)
+
+
+def whose_dice(view: Campaign) -> str:
+    """Says who throws the dice, who witnesses them, and whether any have been typed in."""
+    words, typed_in = narration.dice_mode(view), narration.typed_in(view)
+    if witnesses := listed(sorted(view.witnesses)):
+        words += f", witnessed by {witnesses}"
+    if not typed_in:
+        return words
+    by_consent = view.dice == FAIR_ONLY and len(view.players) > 1
+    return f"{words}, but {typed_in}{' by consent' if by_consent else ''}"
+
+
+def dice_notice(view: Campaign) -> str:
+    """Tells the players of a fair game that one of them has been using other dice, if one has."""
+    typed_in, latest = narration.typed_in(view), view.typed.latest
+    if not typed_in or len(view.players) < 2:
+        return ""
+    undone = ", since undone" if view.is_undone(latest) else ""
+    where = f" The latest is entry {latest}{undone}." if latest else ""
+    return f"Players' own dice have been used in this game: {typed_in}.{where}"

@@ -4,16 +4,30 @@ from collections.abc import Iterator
 
 import ipywidgets as w
 
-from decklog.api.campaign import Campaign
 from decklog.domain.story.parts import Passage
 from decklog.domain.words import shortened
 from decklog.render import markdown_reader
 from decklog.render.text import escaped
+from decklog.reports.gathering import ReportOptions
+from decklog.reports.printouts import PrintOptions, print_campaign
+from decklog.reports.publishing import publish
+from decklog.session.notes import edit_passage
+from decklog.session.session import CampaignLike
 from decklog.story.story import Story, in_words
-from decklog.widgets.controls import button, entry, menu, paper, paragraphs, row, text_box, tick
-from decklog.widgets.cursor import Cursor, Part
-from decklog.widgets.downloads import download
-from decklog.widgets.surface import Surface, Values
+from decklog.widgets.controls import (
+    Surface,
+    Values,
+    button,
+    entry,
+    menu,
+    paper,
+    paragraphs,
+    row,
+    text_box,
+    tick,
+)
+from decklog.widgets.cursor import Cursor, Panel
+from decklog.widgets.files import download
 
 _FORMATS = {
     "html": "A web page",
@@ -25,10 +39,10 @@ _FORMATS = {
 _SHEETS = {"filled": "As they stand", "blank": "Blank"}
 
 
-class Publishing(Part):
-    """It works from the player's own seat, whichever viewpoint the map has."""
+class StoryPanel(Panel):
+    """Shows the story from the player's own seat, whichever viewpoint the map has."""
 
-    def __init__(self, source: Cursor | Campaign) -> None:
+    def __init__(self, source: Cursor | CampaignLike) -> None:
         super().__init__(source)
         act = self.cursor.handler(self._act)
         self._page = Surface(act)
@@ -42,7 +56,7 @@ class Publishing(Part):
             self._present()
 
     def _act(self, act: str, values: Values) -> None:
-        seat, (verb, _, key) = self.cursor.seat, act.partition(" ")
+        own, (verb, _, key) = self.cursor.own, act.partition(" ")
         self._file = ""
         match verb:
             case "close":
@@ -51,43 +65,40 @@ class Publishing(Part):
             case "save":
                 self._save(key, values)
             case "hide":
-                seat.hide(key)
+                edit_passage(own, key, "hide")
             case "restore":
-                seat.unedit(key)
+                edit_passage(own, key, "restore")
             case "report":
                 self._asked = values
                 self._file = self._report(values)
             case "sheets":
-                blank = values["sheets"] == "blank"
+                options = PrintOptions(blank=values["sheets"] == "blank")
                 self._file = download(
-                    f"{seat.name} sheets.pdf", lambda p: seat.sheets(p, blank=blank)
+                    f"{own.name} sheets.pdf", lambda path: print_campaign(own, None, path, options)
                 )
         self._editing = key if verb == "edit" else ""
         self._present()
 
     def _save(self, key: str, values: Values) -> None:
-        """Only what he has changed is written, so that the rest goes on following the play."""
-        seat, (title, text) = self.cursor.seat, _wording(self.cursor.seat.story(), key)
+        """Writes only what has been changed, so that the rest goes on following the play."""
+        own, (title, text) = self.cursor.own, _wording(self.cursor.own.story(), key)
         if values.get("title", title).strip() != title:
-            seat.retitle(key, values["title"].strip())
+            edit_passage(own, key, "retitle", values["title"].strip())
         if values.get("text", text).strip() != text:
-            seat.rewrite(key, values["text"].strip())
+            edit_passage(own, key, "rewrite", values["text"].strip())
 
     def _report(self, values: Values) -> str:
-        seat = self.cursor.seat
-        return download(
-            f"{seat.name}.{values['format']}",
-            lambda path: seat.report(
-                path,
-                battle=values.get("battle") or None,
-                brief=values["brief"],
-                hindsight=values.get("hindsight") or None,
-                private=values.get("private", False),
-            ),
+        own = self.cursor.own
+        options = ReportOptions(
+            battle=values.get("battle") or None,
+            brief=values["brief"],
+            hindsight=values.get("hindsight") or None,
+            private=values.get("private", False),
         )
+        return download(f"{own.name}.{values['format']}", lambda p: publish(own, p, options))
 
     def _present(self) -> None:
-        story = self.cursor.seat.story()
+        story = self.cursor.own.story()
         message = paragraphs(
             self.cursor.message, kind="refused" if self.cursor.refused else "advice"
         )
@@ -102,7 +113,7 @@ class Publishing(Part):
         choices = menu("format", "", _FORMATS, asked.get("format"))
         choices += menu("battle", "", scopes, asked.get("battle"))
         ticks = {"brief": "Brief"}
-        if self.cursor.seat.side:
+        if self.cursor.own.side:
             ticks |= {"hindsight": "As it really was", "private": "With my private notes"}
         choices += "".join(tick(name, text, asked.get(name, False)) for name, text in ticks.items())
         return row(choices, button("report", "Make the report", kind="main")) + row(
@@ -139,12 +150,12 @@ class Publishing(Part):
             box = text_box("text", "Your words", text)
             return self._form(story, passage.key, entry("title", "", title, hint="A heading") + box)
         told = escaped(" ".join(each.text for each in passage.sentences))
-        heading = f"<h4>{escaped(passage.title)}</h4>" * bool(passage.title)
+        heading = f"<h4>{escaped(passage.title)}</h4>" if passage.title else ""
         edit = button(f"edit {passage.key}", "Edit")
         return f"{heading}{markdown_reader.as_html(passage.rewritten)}<p>{told} {edit}</p>"
 
     def _form(self, story: Story, key: str, fields: str) -> str:
-        restore = button(f"restore {key}", "Use Decklog's words") * (key in story.changed)
+        restore = button(f"restore {key}", "Use Decklog's words") if key in story.changed else ""
         buttons = button(f"save {key}", "Save", kind="main") + button(f"hide {key}", "Hide it")
         return row(fields, buttons, restore, button("open", "Cancel"))
 

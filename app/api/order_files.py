@@ -1,0 +1,165 @@
+"""Play by file. A player's commands go to the host as a few lines of JSON."""
+
+from collections.abc import Iterator
+from datetime import date
+from hashlib import sha256
+from pathlib import Path
+from warnings import warn
+
+import msgspec
+
+from decklog.domain.errors import Advice, BadInput, DecklogError, OutOfDate, Refused
+from decklog.domain.frozen import Frozen
+from decklog.domain.log.canonical import canonical
+from decklog.domain.log.entries import heading, read_event
+from decklog.domain.log.lanes import PLAYER, UMPIRE
+from decklog.domain.play import orders
+from decklog.domain.words import find_name
+from decklog.importers.files import LARGEST, read_text
+from decklog.service import commands
+from decklog.service.backend import Backend, LocalBackend
+from decklog.service.logbook import Logbook
+from decklog.session.session import Session, Written
+from decklog.store.files import write_file
+from decklog.store.rows import CommandResult
+
+FORMAT = 1
+MOST_COMMANDS = 1_000
+
+
+class OrderFileHeader(Frozen, tag_field="decklog", tag="orders"):
+    """A file's first line: whose commands follow, and the entry that they were written on."""
+
+    format: int
+    campaign: str
+    side: str
+    n: int
+    link: str
+
+
+class StoppedShort(Refused):
+    """A command in a file was refused. Those before it stand, and wrote `written`."""
+
+    def __init__(self, why: str, written: Written) -> None:
+        super().__init__(why)
+        self.written = written
+
+
+class Outbox(LocalBackend):
+    """A backend that adds each command to a file, in place of carrying it out."""
+
+    def __init__(self, logbook: Logbook, path: Path) -> None:
+        super().__init__(logbook)
+        self.path = path
+
+    def submit(
+        self,
+        seat: str,
+        command: commands.Command,
+        key: str | None = None,
+        expect: int | None = None,
+    ) -> CommandResult:
+        """Only the first order can be checked here: the rest depend on dice yet to be thrown."""
+        view = self._log.view(seat)
+        if seat == UMPIRE or (seat == PLAYER and view.sides):
+            raise Refused("Orders by file come from one side. Say which, with --as SIDE.")
+        if isinstance(command, commands.PlayAutomaton | commands.WitnessCommand):
+            raise Refused("That cannot be sent by file.")
+        commands.check_allowed(seat, "", command)
+        header = OrderFileHeader(FORMAT, view.id, seat, view.head, view.link)
+        before, earlier = _read(self.path) if self.path.exists() else (header, [])
+        earlier = earlier if before == header else []
+        if isinstance(command, commands.GiveOrder):
+            order = orders.read_order(view.game, command.order)
+            if not any(
+                isinstance(each, commands.GiveOrder | commands.GiveAnswer) for each in earlier
+            ):
+                orders.check(view, seat, view.game.dated(seat, order, date.today().isoformat()))
+        lines = [canonical(line) + b"\n" for line in (header, *earlier, command)]
+        if sum(map(len, lines)) > LARGEST:
+            raise Refused(f"{self.path} has no room for that. Send it, and start another file.")
+        write_file(self.path, lines, keep_old=True)
+        return CommandResult(view.head + 1, view.head)
+
+
+def receive(session: Session, path: Path, sender: str) -> Written:
+    sender = find_name(sender, session.about.sides or (PLAYER,), "side")
+    if sender == session.side:
+        raise Refused(f"You are {sender}, so these cannot be from another side.")
+    done: list[CommandResult] = []
+    try:
+        for result in _carry_out(session.log, session.backend, path, sender):
+            done.append(result)  # noqa: PERF402 (those before a refusal are needed)
+    except Refused as refusal:
+        if not done:
+            raise
+        raise StoppedShort(str(refusal), session.written(done[0].first, done[-1].last)) from None
+    return session.written(done[0].first, done[-1].last)
+
+
+def _carry_out(log: Logbook, backend: Backend, path: Path, sender: str) -> Iterator[CommandResult]:
+    """Commits each command by itself, with a key, so a file received twice is done once."""
+    header, sent = _read(path)
+    now = log.view(UMPIRE)
+    if header.campaign != now.id:
+        raise Refused(f"{path} holds orders for another campaign.")
+    if header.side != sender:
+        raise Refused(f"{path} holds orders for {header.side}, and not for {sender}.")
+    if not any(entry.link == header.link for entry in log.entries(header.n - 1, header.n)):
+        raise Refused(f"{path} was written on an entry {header.n} that this log does not have.")
+    keys = (sha256(canonical([header, sent[: i + 1]])).hexdigest() for i in range(len(sent)))
+    for number, (command, key) in enumerate(zip(sent, keys, strict=True), start=1):
+        try:
+            commands.check_allowed(sender, "", command)
+            yield (
+                _submit_first(log, backend, header, command, key)
+                if number == 1
+                else backend.submit(sender, command, key)
+            )
+        except DecklogError as fault:
+            why = f"{path}, command {number} of {len(sent)}: {fault}"
+            if number > 1:
+                why += f" The {number - 1} before it {'stands' if number == 2 else 'stand'}."
+            raise Refused(why) from None
+
+
+def _submit_first(
+    log: Logbook, backend: Backend, header: OrderFileHeader, command: commands.Command, key: str
+) -> CommandResult:
+    """Submits the first command. If its side has ordered since, it is accepted only as a repeat."""
+    since = (entry for entry in log.entries(header.n) if heading(entry).kind == "order.given")
+    givers = {getattr(read_event(entry), "by", "") for entry in since}
+    try:
+        result = backend.submit(
+            header.side, command, key, header.n if header.side in givers else None
+        )
+    except OutOfDate:
+        raise OutOfDate(
+            f"{header.side} has given other orders since entry {header.n}. Send a new export."
+        ) from None
+    if givers and header.side not in givers:
+        warn(
+            Advice(
+                f"There has been other play since entry {header.n}, which its sender had not seen."
+            ),
+            stacklevel=1,
+        )
+    return result
+
+
+def _read(path: Path) -> tuple[OrderFileHeader, list[commands.Command]]:
+    lines = [line for line in read_text(path, exactly=True).split("\n") if line.strip()]
+    first, *rest = lines or [""]
+    try:
+        header = msgspec.json.decode(first, type=OrderFileHeader)
+        if header.format != FORMAT:
+            raise BadInput(f"{path} was written by a newer Decklog. Upgrade to read it.")
+        decode = msgspec.json.Decoder(commands.Command).decode
+        sent: list[commands.Command] = [decode(line) for line in rest[: MOST_COMMANDS + 1]]
+    except (msgspec.DecodeError, RecursionError):
+        raise BadInput(f"{path} is not a whole file of Decklog orders.") from None
+    if not 1 <= len(sent) <= MOST_COMMANDS or not 1 <= header.n < 2**53:
+        raise BadInput(
+            f"{path} must hold from 1 to {MOST_COMMANDS:,} commands, written on an entry."
+        )
+    return header, sent

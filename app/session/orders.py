@@ -1,0 +1,177 @@
+"""Gives a seat's orders, and works out what a screen offers for a unit or a click on the map."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import date
+from itertools import count
+from typing import Any, NamedTuple, get_args
+
+from decklog.analysis.preview import at_a_glance
+from decklog.domain.boards.open_table import Point
+from decklog.domain.campaign import Campaign
+from decklog.domain.errors import BadInput, Refused
+from decklog.domain.log.events import CampaignDice, DiceMode
+from decklog.domain.log.lanes import PLAYER
+from decklog.domain.play import orders
+from decklog.domain.scene import Shape
+from decklog.domain.schema import plain
+from decklog.domain.system import Offer, Order, OrderField
+from decklog.domain.words import find_name, listed, spoken
+from decklog.service import commands
+from decklog.session.session import Session, Written
+
+_MOST_TARGETS = 16
+
+
+def give(
+    session: Session,
+    order: dict[str, Any],
+    dice: DiceMode | None,
+    key: str | None = None,
+    expect: int | None = None,
+) -> Written:
+    return session.submit(commands.GiveOrder(order, checked_dice(dice)), key, expect)
+
+
+def play(
+    session: Session, most: int | None, side: str | None, dice: DiceMode | None = None
+) -> Written:
+    """Has the automaton give so many orders, or all that it can, and commits each by itself."""
+    if most is not None and most < 0:
+        raise BadInput(f"The automaton cannot give {most} orders.")
+    command = commands.PlayAutomaton(_playable(session, side), checked_dice(dice))
+    first = session.head + 1
+    for _ in count() if most is None else range(most):
+        result = session.backend.submit(session.seat, command)
+        if result.last < result.first:
+            break
+    return session.written(first, session.head)
+
+
+def _playable(session: Session, side: str | None) -> tuple[str, ...]:
+    sides = session.about.sides
+    if side is None and session.backend.player and session.side in sides:
+        side = session.side
+    if side is None:
+        return sides or (PLAYER,)
+    if not sides:
+        raise Refused("This campaign has no sides.")
+    return (find_name(side, sides, "side"),)
+
+
+def as_typed(order: Order | Mapping[str, Any] | str, fields: Mapping[str, Any]) -> dict[str, Any]:
+    """An order as a mapping with a `kind`, however it was given."""
+    typed = {"kind": order} if isinstance(order, str) else order
+    return (plain(typed) if isinstance(typed, Order) else dict(typed)) | dict(fields)
+
+
+def spoken_answer(value: Iterable[object]) -> str:
+    """Joins the parts of an answer, such as the faces of a throw, into one text."""
+    parts = (
+        item for part in value for item in (part if isinstance(part, list | tuple) else [part])
+    )
+    return " ".join(map(str, parts))
+
+
+def checked_dice(dice: DiceMode | None) -> DiceMode | None:
+    """Checks the choice of dice for one order."""
+    _check_among(dice, get_args(DiceMode))
+    return dice
+
+
+def campaign_dice(dice: CampaignDice | None, usual: CampaignDice = "fair") -> CampaignDice:
+    """Checks the choice of dice for a new campaign."""
+    _check_among(dice, get_args(CampaignDice))
+    return dice or usual
+
+
+def _check_among(dice: str | None, kinds: tuple[str, ...]) -> None:
+    if dice not in (None, *kinds):
+        raise BadInput(f'The dice are {listed(kinds, "or")}, not "{dice}".')
+
+
+# What a screen offers
+
+
+class Target(NamedTuple):
+    """An enemy that a picked unit may attack, with the order that does it."""
+
+    name: str
+    label: str
+    order: dict[str, Any]
+    odds: str
+
+
+class Picked(NamedTuple):
+    """What one unit may do now. With no `offers` it is not this seat's to order."""
+
+    offers: Sequence[Offer] = ()
+    reach: tuple[Shape, ...] = ()
+    targets: Sequence[Target] = ()
+
+
+def offers(session: Session) -> list[Offer]:
+    return orders.offers(*_acting(session))
+
+
+def label_of(offer: Offer) -> str:
+    return offer.label or spoken(offer.order.kind)
+
+
+def fields_to_ask(session: Session, offered: Sequence[Offer]) -> list[OrderField]:
+    """The fields of the form for the first of these offers, which are all of one kind.
+
+    While the order could still be for any of several units, the form has every field.
+    """
+    if len({unit for offer in offered for unit in _units_of(offer)}) > 1:
+        return offered[0].fields()
+    view, seat = _acting(session)
+    game = view.game.current
+    return game.system.order_form(game.state, game.side_of(seat), offered[0])
+
+
+def pick(session: Session, unit: str) -> Picked:
+    view, seat = _acting(session)
+    own = [_for_unit(each, unit) for each in orders.offers(view, seat) if unit in _units_of(each)]
+    if not own:
+        return Picked()
+    aims = [(offer, name) for offer in own for name in offer.choices.get("target", ())]
+    targets, today = [], date.today().isoformat()
+    for offer, name in aims[:_MOST_TARGETS]:
+        order = plain(offer.order) | {"target": name}
+        targets.append(Target(name, label_of(offer), order, at_a_glance(view, seat, order, today)))
+    game = view.game.current
+    reach = game.system.map_input.reach(game.state, game.side_of(seat), unit)
+    return Picked(own, tuple(reach), targets)
+
+
+def point(session: Session, unit: str, at: Point) -> dict[str, Any] | None:
+    """The order that a click means, for that unit or for none."""
+    view, seat = _acting(session)
+    game = view.game.current
+    if view.waiting or seat not in view.game.to_move():
+        return None
+    order = game.system.map_input.pointed(game.state, game.side_of(seat), unit, at)
+    return dict(plain(order)) if order else None
+
+
+def _acting(session: Session) -> tuple[Campaign, str]:
+    """The seat that this one gives orders for, which an umpire stands in for, and its view."""
+    view = session.view()
+    seat = orders.acting_seat(view, session.seat)
+    return session.log.view(seat, view.head), seat
+
+
+def _units_of(offer: Offer) -> set[str]:
+    """The units that an offer may be for. An order for a unit names it in its first field."""
+    fields = offer.order.__struct_fields__
+    if not fields or fields[0] == "target":
+        return set()
+    values = (getattr(offer.order, fields[0]), *offer.choices.get(fields[0], ()))
+    return {value for value in values if value and type(value) is str}
+
+
+def _for_unit(offer: Offer, unit: str) -> Offer:
+    field = offer.order.__struct_fields__[0]
+    return offer.but(
+        order=offer.order.but(**{field: unit}), choices={**offer.choices, field: [unit]}
+    )

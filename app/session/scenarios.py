@@ -1,0 +1,97 @@
+"""Work that needs no campaign: setting up a scenario, asking about its map, and a rule's odds."""
+
+from collections.abc import Mapping
+from fractions import Fraction
+from pathlib import Path
+
+from decklog.domain import overrides
+from decklog.domain.boards.open_table import Point
+from decklog.domain.chance.odds import exact_odds
+from decklog.domain.chance.sources import Script
+from decklog.domain.errors import BadField, BadInput, Refused
+from decklog.domain.game import Game
+from decklog.domain.play import changes
+from decklog.domain.scene import Scene
+from decklog.domain.schema import conform, plain
+from decklog.domain.system import AnySystem, OddsCase, Scenario, Systems
+from decklog.domain.words import find_name
+from decklog.session.moment import Answer, answer
+from decklog.systems import installed
+
+
+def load_scenario(
+    scenario: str | Path,
+    systems: Systems,
+    roster: Path | None = None,
+    settings: Mapping[str, object] | None = None,
+    tables: Mapping[str, Path] | None = None,
+) -> tuple[AnySystem, Scenario]:
+    from decklog.importers import scenarios  # Its readers would slow the start of every command.
+
+    return scenarios.load(scenario, systems, roster, settings, tables)
+
+
+class ScenarioDraft:
+    """A scenario that is being made ready. Each change returns a new draft, or is refused."""
+
+    def __init__(self, system: AnySystem, scenario: Scenario) -> None:
+        self.system, self.scenario = system, scenario
+        self.game = Game.blank(system, plain(scenario)).set_up(scenario, Script(()))
+
+    @classmethod
+    def of(cls, scenario: str | Path, roster: Path | None = None) -> "ScenarioDraft":
+        return cls(*load_scenario(scenario, installed(), roster))
+
+    @property
+    def sides(self) -> tuple[str, ...]:
+        return tuple(self.game.seats)
+
+    @property
+    def scene(self) -> Scene:
+        return self.game.scene()
+
+    def options(self) -> dict[str, object]:
+        """Its options, and those of its house rules that are one value each."""
+        nodes = changes.rule_keys(self.game).items()
+        wanted = ((p, n.value) for p, n in nodes if p[0] in ("options", "house") or not p[1:])
+        return {overrides.key_for(path): value for path, value in wanted if isinstance(value, int)}
+
+    def changed(self, typed: Mapping[str, object]) -> "ScenarioDraft":
+        scenario = changes.with_rules(self.game, typed) if typed else self.scenario
+        return ScenarioDraft(self.system, self.system.prepare(scenario))
+
+    def placed(self, unit: str, at: Point) -> "ScenarioDraft":
+        scenario = self.system.map_input.placed(self.scenario, unit, at)
+        if scenario is None:
+            raise Refused(
+                f"In the {self.system.name} rules, units take their places by orders, in play."
+            )
+        return ScenarioDraft(self.system, self.system.prepare(scenario))
+
+
+UNRESOLVED = "unresolved"
+
+
+def odds_cases() -> dict[str, OddsCase]:
+    systems = installed()
+    return {
+        rule: case for name in systems.names() for rule, case in systems[name].odds_cases.items()
+    }
+
+
+def odds(rule: str, /, **given: object) -> dict[str, Fraction]:
+    """The chance of each outcome of a rule, found by running it down every path."""
+    known = odds_cases()
+    rule = find_name(rule, known, "rule with odds")
+    try:
+        inputs = conform(given, known[rule].given)
+        found = exact_odds(lambda source: known[rule].procedure(inputs, source))
+    except BadField as fault:
+        raise BadInput(f"For {rule}, {fault}") from None
+    chances = dict(sorted((str(outcome), chance) for outcome, chance in found.items()))
+    return chances | {UNRESOLVED: found.unresolved} if found.unresolved else chances
+
+
+def ask(scenario: str | Path, question: str, /, **given: object) -> Answer:
+    """Puts a question to a scenario as it starts. It needs no campaign."""
+    return answer(ScenarioDraft.of(scenario).game, question, given)

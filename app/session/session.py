@@ -1,0 +1,201 @@
+"""One seat's session with one campaign, and the records that describe a campaign or a command."""
+
+from collections.abc import Iterable, Iterator
+from functools import cached_property, partial
+from pathlib import Path
+from typing import NamedTuple, Protocol, Self, runtime_checkable
+
+import msgspec
+from msgspec.structs import astuple
+
+from decklog.audit import Audit, audit
+from decklog.domain.campaign import Campaign
+from decklog.domain.frozen import Frozen
+from decklog.domain.log.entries import Entry
+from decklog.domain.log.events import CampaignDice, Parent
+from decklog.domain.log.lanes import PLAYER, UMPIRE
+from decklog.domain.narration.lines import Line
+from decklog.domain.progress import Progress, tracked
+from decklog.domain.words import find_name
+from decklog.service.backend import Backend, LocalBackend
+from decklog.service.commands import Command
+from decklog.service.logbook import Logbook
+from decklog.session.exports import AUDITING, parse_receipts
+from decklog.session.moment import Moment, Pause
+from decklog.store.files import write_file
+from decklog.story.reading import Reading
+from decklog.story.story import Story, tell
+
+
+class About(msgspec.Struct, frozen=True):
+    """What never changes about a campaign."""
+
+    id: str
+    system: str
+    title: str
+    description: str
+    credit: str
+    sides: tuple[str, ...]
+    dice: CampaignDice
+    practice: bool
+    parent: Parent | None = None
+    has_automaton: bool = True
+
+
+class Stored(NamedTuple):
+    """A campaign, as a store lists it."""
+
+    name: str
+    system: str
+    title: str
+    head: int
+    to_move: tuple[str, ...] = ()
+    sides: tuple[str, ...] = ()
+    """The sides that it may be opened as. On a server the token decides, so there are none."""
+    to_consent: tuple[str, ...] = ()
+    finished: bool = False
+    played: str = ""
+    """The date, in UTC, of its last entry."""
+
+
+class Written(Frozen):
+    """The entries from `n` to `head`, which a command added. If it added none, `lines` is empty."""
+
+    n: int
+    head: int
+    finished: bool
+    waiting: Pause | None
+    lines: tuple[Line, ...]
+
+    @classmethod
+    def _of(cls, written: "Written") -> Self:
+        """Returns the same entries as this kind of result."""
+        return cls(*astuple(written))
+
+    def __repr__(self) -> str:
+        return "\n".join(line.text for line in self.lines if line.weight) or (
+            self.lines[-1].text if self.lines else "Nothing happened."
+        )
+
+
+class Rolled(Written):
+    """A free roll. `n` is the entry of the throw. While it awaits physical dice it has no faces."""
+
+    faces: tuple[int, ...] = ()
+    total: int | None = None
+
+    @classmethod
+    def _of(cls, written: Written) -> Self:
+        rolled = super()._of(written)
+        for line in rolled.lines:
+            if line.event and line.kind == "dice.rolled":
+                faces, total = tuple(line.event["faces"]), int(line.event["result"])
+                return rolled.but(n=line.n, faces=faces, total=total)
+        return rolled
+
+
+class Drawn(Written):
+    """A free card. `n` is the entry of the draw. While it awaits a physical card it has none."""
+
+    card: str | None = None
+
+    @classmethod
+    def _of(cls, written: Written) -> Self:
+        drawn = super()._of(written)
+        for line in drawn.lines:
+            if line.event and line.kind == "card.drawn":
+                return drawn.but(n=line.n, card=line.event["card"])
+        return drawn
+
+
+class Session:
+    """Reads a campaign's log as one seat may, and sends that seat's commands to a backend."""
+
+    def __init__(
+        self, log: Logbook, side: str | None = None, backend: Backend | None = None
+    ) -> None:
+        self.log, self.backend = log, backend or LocalBackend(log)
+        self.seat = PLAYER if side is None else find_name(side, (*self.about.sides, UMPIRE), "side")
+        self.last_story: tuple[int, frozenset[str]] = (0, frozenset())
+        """The entry at which the story was last told, and the keys of its passages."""
+
+    @property
+    def name(self) -> str:
+        return self.log.listing.name
+
+    @property
+    def side(self) -> str | None:
+        return None if self.seat == PLAYER else self.seat
+
+    @property
+    def head(self) -> int:
+        return self.log.head()
+
+    @cached_property
+    def about(self) -> About:
+        c = self.log.view(PLAYER, 1)
+        terms = (c.title, c.description, c.credit, c.sides, c.dice, c.seed is not None, c.parent)
+        return About(c.id, c.game.system.name, *terms, c.game.system.has_automaton)
+
+    def seen_by(self, side: str | None) -> "Session":
+        return Session(self.log, side, self.backend)
+
+    def alongside(self) -> "Session":
+        """The same seat with caches of its own, for another thread."""
+        return Session(self.log.fresh(), self.side, self.backend.alongside())
+
+    def view(self, n: int | None = None) -> Campaign:
+        """All that this seat knew just after entry `n`, or knows now."""
+        return self.log.view(self.seat, n)
+
+    def at(self, n: int | None = None) -> Moment:
+        return Moment(self.view(n))
+
+    def lines(self, first: int = 1, last: int | None = None) -> Iterator[Line]:
+        return self.log.lines(self.seat, self.log.entry_number(first), self.log.entry_number(last))
+
+    def entries(self, stage: str = "", progress: Progress | None = None) -> Iterator[Entry]:
+        head = self.head
+        return iter(tracked(self.log.entries_for(self.seat, 0, head), stage, head, progress))
+
+    def story(self, *, hindsight: bool | None = None) -> Story:
+        reading = Reading(self.log, self.seat, hindsight=hindsight)
+        story = tell(self.log, reading)
+        self.last_story = reading.last, story.keys
+        return story
+
+    def verify(self, receipts: Iterable[str] | str = (), progress: Progress | None = None) -> Audit:
+        read = partial(self.entries, AUDITING, progress)
+        return audit(read, self.log.systems, parse_receipts(receipts))
+
+    def export(self, path: str | Path, progress: Progress | None = None) -> Path:
+        lines = (entry.line() + b"\n" for entry in self.entries("Writing", progress))
+        return write_file(path, lines, keep_old=True)
+
+    def submit(
+        self, command: Command, key: str | None = None, expect: int | None = None
+    ) -> Written:
+        result = self.backend.submit(self.seat, command, key, expect)
+        return self.written(result.first, result.last)
+
+    def written(self, first: int, last: int) -> Written:
+        """Describes the entries that a command has added."""
+        lines, view = self.log.outcome(self.seat, first, last)
+        after = Moment(view)
+        return Written(min(first, last), last, after.finished, after.waiting, tuple(lines))
+
+    @property
+    def _session(self) -> Self:
+        return self
+
+
+@runtime_checkable
+class CampaignLike(Protocol):
+    """A session, or the public `Campaign` that wraps one."""
+
+    @property
+    def _session(self) -> Session: ...
+
+
+def session_of(campaign: CampaignLike) -> Session:
+    return campaign._session
