@@ -43,11 +43,11 @@ def _lengthen(log: Logbook, entries: int) -> None:
     """With the entries and snapshots that play would leave, but many orders to a commit."""
     stream = log.listing.stream
     while (moves := (entries - log.head()) // fleet.ENTRIES_A_MOVE) > 0:
-        views = log.views()
+        views = log.loader.views()
         assert views.whole.host is not None
         keeper = log.database.keys.keeper(stream, views.whole.id, views.whole.host.nonce)
         referee = Referee(views, keeper, _WORLD)
         for move in range(min(moves, _MOVES_A_COMMIT)):
             referee.give(fleet.GUNNER, {"kind": "fire", "target": move % fleet.SHIPS}, None)
-        log.database.record.append([StreamRow(stream, entry.n, entry) for entry in referee.entries])
-        log.take_snapshots(log.head())
+        log.database.save(*(StreamRow(stream, entry.n, entry) for entry in referee.entries))
+        log.loader.views(log.head())

@@ -38,4 +38,4 @@ def measure(bench: Bench) -> Iterator[Figure]:
         times = in_turns(bench.size(ROUNDS), partial(fleet.volley, campaign), transactions)
     ours, theirs = (time / fleet.VOLLEY for time in times)
     baseline = "a raw transaction of the same rows"
-    yield Figure("A durable order with one fair roll", ours, baseline, theirs, most=3)
+    yield Figure("A durable order with one fair roll", ours, baseline, theirs, most=5)

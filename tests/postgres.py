@@ -28,7 +28,7 @@ class Cluster:
     def __init__(self):
         self.folder, self.port = Path(tempfile.mkdtemp(prefix="decklog-pg-")), free_port()
         # PostgreSQL will not run as root.
-        self._user = ["runuser", "-u", "postgres", "--"] * (os.geteuid() == 0)
+        self._user = ["runuser", "-u", "postgres", "--"] if os.geteuid() == 0 else []
         if self._user:
             shutil.chown(self.folder, "postgres")
         self._run("initdb", "-A", "trust", "-U", "club", "-E", "UTF8", "--locale=C", "--no-sync")

@@ -134,7 +134,7 @@ def test_a_refused_upload_is_closed_before_it_is_deleted(store, deleted_while_op
     for _ in range(2):
         campaign.note("A thought")
     with pytest.raises(decklog.BadInput):
-        ServerService(store).take_in(
+        ServerService(store).import_log(
             None, campaign.export("j.jsonl").read_bytes().replace(*harm), "copy"
         )
     assert deleted_while_open == []

@@ -16,7 +16,8 @@ from decklog.domain.words import counted, match_name
 from decklog.importers.exports import ExportCopy
 from decklog.service import seat_tokens
 from decklog.service.backups import renew_dice, staging_path
-from decklog.service.host import LONGEST_NAME, Host, checked_name
+from decklog.service.host import LONGEST_NAME, checked_name
+from decklog.service.keepers import HostKeeper
 from decklog.service.logbook import Logbook
 from decklog.session.exports import audit_spool, cut_until_sound
 from decklog.store.application import CATALOGUE, Database, key_file_of
@@ -117,8 +118,10 @@ class _Recovery:
             self._say(f"{called} is lost altogether. {why}")
             return
         keyed = self._keyed_commands[stream].items()
-        self._draft.pour(StreamRow(stream, entry.n, entry) for entry in spool)
-        self._draft.pour(StreamRow(key, 1, each) for key, each in keyed if each.last <= spool.count)
+        self._draft.save_all(StreamRow(stream, entry.n, entry) for entry in spool)
+        self._draft.save_all(
+            StreamRow(key, 1, each) for key, each in keyed if each.last <= spool.count
+        )
         name = self._list(stream, listing, Campaign.begin(next(iter(spool)), self._systems))
         self._result.recovered.append(Recovered(name, spool.count, had, certain))
         if had > spool.count:
@@ -161,8 +164,10 @@ class _Recovery:
             self._free_name(old, campaign.title), campaign.game.system.name, campaign.title, stream
         )
         log = Logbook(self._draft, listing, self._systems)
-        listing = log.listing = listing.but(keyed=old.keyed if old else Host(log).keeps_dice())
-        self._draft.record.extend(CATALOGUE, listing)
+        listing = log.listing = listing.but(
+            keyed=old.keyed if old else HostKeeper(log).keeps_dice()
+        )
+        self._draft.append(CATALOGUE, listing)
         self._logs[stream] = log
         if old is None or old.name != listing.name:
             self._say(f'The name of one campaign is lost, so it is now called "{listing.name}".')
@@ -210,7 +215,7 @@ class _Recovery:
     def _recover_webhook(self, log: Logbook) -> None:
         """An earlier address is never used, as it may have been changed for a good reason."""
         if webhook := self._source.last(log.webhook):
-            self._draft.record.extend(log.webhook, webhook)
+            self._draft.append(log.webhook, webhook)
         elif self._source.length(log.webhook):
             self._say(
                 f'The webhook of "{log.listing.name}" is now off, since its latest setting may be '
@@ -230,7 +235,7 @@ class _Recovery:
             )
         if now.seed is not None:
             return
-        if Host(log).keeps_dice():
+        if HostKeeper(log).keeps_dice():
             try:
                 if renew_dice(log):
                     self._result.fresh_dice.append(name)

@@ -24,7 +24,8 @@ from decklog.render.text import quoted
 from decklog.service import commands
 from decklog.service.logbook import Logbook
 from decklog.session.session import Session
-from decklog.store.application import Conflict, Database
+from decklog.store.application import Database
+from decklog.store.faults import Conflict
 from decklog.store.files import user_folder
 from decklog.store.keys import KeyFile
 from decklog.store.rows import Pledge, StreamRow, WitnessName
@@ -71,15 +72,15 @@ class SignedRequests:
 
     def last(self, name: str) -> tuple[int, Pledge | None]:
         """How many pledges have been recorded under that name, and the latest of them."""
-        row = self._database.record.last(self.stream(name))
+        row = self._database.last(self.stream(name))
         return (row.originator_version, row.value) if row else (0, None)
 
     def add(self, name: str, number: int, pledge: Pledge) -> bool:
         """Records a pledge, unless another process that is the same witness has got in first."""
         if name not in self._known_names():
-            self._database.record.extend(self._names, WitnessName(name))
+            self._database.append(self._names, WitnessName(name))
         with suppress(Conflict):
-            self._database.record.append([StreamRow(self.stream(name), number, pledge)])
+            self._database.save(StreamRow(self.stream(name), number, pledge))
             return True
         return False
 
@@ -118,7 +119,7 @@ class SignedRequests:
         return "open"
 
     def _wasted(self, name: str, head: int) -> Iterator[WastedShare]:
-        for row in self._database.record.read(self.stream(name)):
+        for row in self._database.read(self.stream(name)):
             if (fate := self.fate(name, row.value, head)) not in ("kept", "open"):
                 yield WastedShare(SignedRequest(row.value.n, row.value.link), name, fate)
 
@@ -126,7 +127,7 @@ class SignedRequests:
         return any(e.is_sealed for e in self._log.entries_for(self._seat, entry.n, entry.n + 1))
 
     def _known_names(self) -> set[str]:
-        return {row.value.name for row in self._database.record.read(self._names)}
+        return {row.value.name for row in self._database.read(self._names)}
 
 
 class Witness:

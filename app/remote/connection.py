@@ -9,17 +9,18 @@ import httpx
 import msgspec
 
 from decklog.domain import errors
-from decklog.domain.errors import Advice, BadInput, DecklogError, StoreError, Unreachable
+from decklog.domain.errors import Advice, BadInput, StoreError, Unreachable
 from decklog.remote.wire import API, Failure
+from decklog.retries import attempts
 
 T = TypeVar("T")
 
 PATIENCE = 10
 """The seconds for which a request is sent again, once the server has been heard from."""
 STORE_PATIENCE = 3
-"""The same for a server whose store is down, and which has waited for it already."""
+"""The limit is shorter if the server's store is down, since the server has waited already."""
 _ERRORS = {e.__name__: e for e in (errors.Refused, errors.OutOfDate, BadInput, errors.NotFound)}
-_PASSING = (429, 502, 503, 504)
+_TEMPORARY = (429, 502, 503, 504)
 _DOUBT = " It may have been done all the same: look before you send it again."
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
@@ -53,31 +54,31 @@ class Connection:
         return self.send("GET", path, kind, None, **query)
 
     def send(self, method: str, path: str, kind: type[T], body: object, **query: Any) -> T:
-        """A body with a `key` may safely arrive twice, so only that and a GET are sent again."""
-        again = method == "GET" or bool(getattr(body, "key", None))
-        content, began = _encoded(body), time.monotonic()
-        headers = {"Content-Type": "application/json"}
+        """Makes a request. It is repeated only if that is safe: a GET, or a body with a `key`."""
+        writes = method != "GET"
+        repeatable = not writes or bool(getattr(body, "key", None))
+        content, headers = _encoded(body), {"Content-Type": "application/json"}
         query = {name: value for name, value in query.items() if value is not None}
-        while True:
-            patient = time.monotonic() < began + PATIENCE
+        outcome: httpx.Response | httpx.HTTPError
+        began = time.monotonic()
+        for _ in attempts(PATIENCE, pause=0.25):
             try:
-                response = self._client.request(
+                outcome = self._client.request(
                     method, path, content=content, params=query, headers=headers
                 )
             except httpx.HTTPError as fault:
-                if not (again and patient and self._heard):
-                    raise self._unreachable(fault, sent=method != "GET") from None
+                outcome, again = fault, repeatable and self._heard
             else:
-                self._heard = True
-                if response.status_code == 503:
-                    patient = time.monotonic() < began + STORE_PATIENCE
-                refused_unseen = response.status_code == 429
-                if not (patient and response.status_code in _PASSING and (again or refused_unseen)):
-                    return self._read(response, kind, sent=method != "GET")
-            time.sleep(0.25)
+                self._heard, status = True, outcome.status_code
+                again = status == 429 or (repeatable and status in _TEMPORARY)
+                if status == 503 and time.monotonic() - began >= STORE_PATIENCE:
+                    break
+            if not again:
+                break
+        return self._read(outcome, kind, _DOUBT if writes else "")
 
     def wait(self, path: str, after: int, seconds: float) -> None:
-        """Until the live stream has an entry, or for so long."""
+        """Waits until the live stream brings an entry, or until the time is up."""
         deadline = time.monotonic() + seconds
         try:
             with self._client.stream("GET", path, params={"after": after}, timeout=seconds) as live:
@@ -93,23 +94,21 @@ class Connection:
     def close(self) -> None:
         self._client.close()
 
-    def _read(self, response: httpx.Response, kind: type[T], *, sent: bool) -> T:
-        fallback = Unreachable if response.status_code in _PASSING else StoreError
+    def _read(self, outcome: httpx.Response | httpx.HTTPError, kind: type[T], doubt: str) -> T:
+        """Returns the answer, or raises its error, with `doubt` added if it may have been done."""
+        if isinstance(outcome, httpx.HTTPError):
+            why = str(outcome) or "no answer"
+            raise Unreachable(f"The server at {self.url} cannot be reached: {why}.{doubt}")
+        fallback = Unreachable if outcome.status_code in _TEMPORARY else StoreError
         try:
-            if response.is_success:
-                return msgspec.json.decode(response.content, type=kind)
-            failure = msgspec.json.decode(response.content, type=Failure)
+            if outcome.is_success:
+                return msgspec.json.decode(outcome.content, type=kind)
+            failure = msgspec.json.decode(outcome.content, type=Failure)
         except msgspec.DecodeError:
-            why = f"did not answer as a Decklog server does (status {response.status_code})"
+            why = f"did not answer as a Decklog server does (status {outcome.status_code})"
             raise fallback(f"{self.url} {why}.") from None
-        doubt = _DOUBT * (sent and response.status_code == 503)
-        raise _ERRORS.get(failure.error, fallback)(failure.message + doubt)
-
-    def _unreachable(self, fault: httpx.HTTPError, *, sent: bool) -> DecklogError:
-        doubt = _DOUBT * sent
-        return Unreachable(
-            f"The server at {self.url} cannot be reached: {fault or 'no answer'}.{doubt}"
-        )
+        message = failure.message + doubt if outcome.status_code == 503 else failure.message
+        raise _ERRORS.get(failure.error, fallback)(message)
 
 
 def _encoded(body: object) -> bytes | None:

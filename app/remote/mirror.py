@@ -1,4 +1,4 @@
-"""A seat's own copy of a served campaign.
+"""A player's end of a served campaign: a copy of its log to read, and a backend to write to.
 
 Everything is read from the copy, which grows only by entries that extend its chain. So a server
 that has rolled back or rewritten its log is found out at the next request.
@@ -27,12 +27,15 @@ from decklog.remote.wire import (
 )
 from decklog.service.commands import Command, NoteCommand
 from decklog.service.logbook import Logbook
-from decklog.store.application import Conflict, Database
+from decklog.store.application import Database
+from decklog.store.faults import Conflict
 from decklog.store.files import default_store, user_folder
 from decklog.store.rows import CampaignListing, CommandResult, SeatToken, StreamRow
 
 
 class Mirror(Logbook):
+    """A seat's own copy, in SQLite, of the entries that it may read."""
+
     def __init__(
         self,
         connection: Connection,
@@ -55,22 +58,22 @@ class Mirror(Logbook):
         self.connection.wait(f"{self.route}/events", beyond, seconds)
 
     def kept_receipt(self) -> Receipt | None:
-        row = self.database.record.last("receipts")
+        row = self.database.last("receipts")
         return row.value if row else None
 
     def refresh(self) -> None:
         while True:
-            last = self.database.record.last(self.listing.stream)
-            n, link = (last.value.n, last.value.link) if last else (0, FIRST_LINK)
+            last = self.last_entry()
+            n, link = (last.n, last.link) if last else (0, FIRST_LINK)
             page = self._page(n)
             if page.link != link:
-                raise self._false(
+                raise self._distrust(
                     f"its log no longer has your entry {n}. It has been rolled back or rewritten"
                 )
             if not page.entries:
                 return
             try:
-                self.database.record.append(list(self._rows(page, n, link)))
+                self.database.save(*self._rows(page, n, link))
             except Conflict:
                 continue
             if page.entries[-1].n >= page.head:
@@ -83,7 +86,7 @@ class Mirror(Logbook):
         stored, through = n, 0
         for entry in page.entries:
             if not _follows(entry, n, link):
-                raise self._false(f"what it sent as entry {n + 1} does not extend the chain")
+                raise self._distrust(f"what it sent as entry {n + 1} does not extend the chain")
             n, link = entry.n, entry.link
             if heading(entry).kind == "lanes.opened" and isinstance(
                 opening := read_event(entry), LanesOpened
@@ -101,22 +104,22 @@ class Mirror(Logbook):
         except BadInput:
             receipt = None
         if not (receipt and receipt.is_genuine() and (receipt.n, receipt.link) == (n, link)):
-            raise self._false(f"its receipt for entry {n} is false")
+            raise self._distrust(f"its receipt for entry {n} is false")
         return receipt
 
     def _now_readable(self, through: int) -> Iterator[Entry]:
-        """The contents of entries that were first sent sealed."""
+        """Fetches the contents of entries that were first sent sealed."""
         sealed = {entry.n: entry for entry in self.entries(0, through) if entry.is_sealed}
         while sealed:
             first = next(iter(sealed))
             for entry in self._page(first - 1).entries:
                 if (was := sealed.pop(entry.n, None)) and not entry.is_sealed:
                     if _sealed(entry) != was:
-                        raise self._false(f"entry {entry.n}, now opened, is not what was sealed")
+                        raise self._distrust(f"entry {entry.n}, now opened, is not what was sealed")
                     yield entry
             sealed.pop(first, None)
 
-    def _false(self, why: str) -> StoreError:
+    def _distrust(self, why: str) -> StoreError:
         receipt = self.kept_receipt()
         proof = f" Your receipt proves what it had before: {receipt}" if receipt else ""
         return StoreError(
@@ -126,7 +129,7 @@ class Mirror(Logbook):
 
 
 def _file_for(summary: Summary) -> Path:
-    """By campaign and seat, and not by address or token, which may both change."""
+    """Names a copy by campaign and seat, since the address and the token may both change."""
     name = sha256(f"{summary.key}/{summary.seat}".encode()).hexdigest()[:24]
     folder = user_folder() / "served"
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -151,6 +154,8 @@ def _sealed(entry: Entry) -> Entry | None:
 
 
 class ServerBackend:
+    """Sends a seat's commands to its server."""
+
     def __init__(self, mirror: Mirror) -> None:
         self._mirror, self._http, self._route = mirror, mirror.connection, mirror.route
 
@@ -165,9 +170,8 @@ class ServerBackend:
     def submit(
         self, seat: str, command: Command, key: str | None = None, expect: int | None = None
     ) -> CommandResult:
-        """Nothing is sent to a server that has rolled back. With no `key` one is made up, so that
-        a request whose answer is lost can be sent again."""
-        self._mirror.refresh()
+        """Sends a command, with a key so that it can be sent again if the answer is lost."""
+        self._mirror.refresh()  # Nothing is sent to a server that has rolled back.
         request = CommandRequest(command=command, key=key or uuid.uuid4().hex, expect=expect)
         route = "journal" if isinstance(command, NoteCommand) else "commands"
         done = self._http.send(
@@ -191,19 +195,19 @@ class ServerBackend:
         ).token
 
     def seats(self) -> list[SeatToken]:
-        return self._passes(self._http.get(f"{self._route}/seats", list[InvitedSeat]))
+        return self._tokens(self._http.get(f"{self._route}/seats", list[InvitedSeat]))
 
     def revoke(self, which: str) -> list[SeatToken]:
         revoked = self._http.send(
             "DELETE", f"{self._route}/seats", list[InvitedSeat], None, which=which
         )
-        return self._passes(revoked)
+        return self._tokens(revoked)
 
     def set_webhook(self, url: str | None) -> None:
         raise Refused("A webhook is set on the server's own machine, with its own --store.")
 
-    def _passes(self, seats: list[InvitedSeat]) -> list[SeatToken]:
-        """Of a token's digest, a server sends only as much as makes its id."""
+    def _tokens(self, seats: list[InvitedSeat]) -> list[SeatToken]:
+        """Converts the server's list, which has only as much of each digest as makes its id."""
         campaign = self._mirror.summary.key
         return [
             SeatToken(each.id, campaign, each.seat, each.player, each.revoked) for each in seats

@@ -11,12 +11,17 @@ from decklog.service.commands import Command, NoteCommand
 
 API = "/v1"
 LONGEST_PAGE = 1_000
+LARGEST_BODY = 1_000_000
+LARGEST_NOTE = 10_000_000
+"""Room for the longest note, with all of its photographs."""
+LARGEST_UPLOAD = 50_000_000
+"""For an organiser's scenario or import."""
 
 Key = Annotated[str, Meta(min_length=1, max_length=200)]
 
 
 class Summary(Frozen):
-    """`key` stands for the campaign in routes. `seat` and `player` are the token's."""
+    """A campaign in brief. `key` names it in routes, and `seat` and `player` are the token's."""
 
     key: str
     name: str
@@ -32,7 +37,7 @@ class Summary(Frozen):
 
 
 class Page(Frozen):
-    """`link` is that of the entry before these. The receipt is for the last of them."""
+    """Some entries, with the `link` of the one before them and a receipt for the last."""
 
     head: int
     link: str | None
@@ -41,7 +46,7 @@ class Page(Frozen):
 
 
 class WriteRequest(Frozen, kw_only=True, forbid_unknown_fields=True):
-    """With the same `key` again, it is done once. It is refused unless the head is `expect`."""
+    """A request is done once for each `key`, and only if the log's head is at `expect`."""
 
     key: Key | None = None
     expect: int | None = None
@@ -95,7 +100,7 @@ class Token(Frozen):
 
 
 class NewCampaignRequest(Frozen, forbid_unknown_fields=True):
-    """`scenario` is whole, with its rosters, tables and map read in."""
+    """Starts a campaign. The `scenario` has its rosters, tables and map already read in."""
 
     name: str
     system: str
@@ -105,7 +110,7 @@ class NewCampaignRequest(Frozen, forbid_unknown_fields=True):
 
 
 class Failure(Frozen):
-    """`error` names a kind of `DecklogError`."""
+    """A refusal or a fault. `error` names a kind of `DecklogError`."""
 
     error: str
     message: str

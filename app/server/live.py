@@ -20,9 +20,9 @@ MOST_STREAMS = 20
 _KEEP_ALIVE = 15
 
 
-class Live:
-    def __init__(self, club: ServerService) -> None:
-        self._club = club
+class LiveStreams:
+    def __init__(self, service: ServerService) -> None:
+        self._service = service
         self._readers: dict[asyncio.Event, str] = {}
         self._open: Counter[str] = Counter()
         self._stop = threading.Event()
@@ -35,7 +35,7 @@ class Live:
     def stop(self) -> None:
         """Ends every stream, so that the server can shut down. Any thread may call it."""
         self._stop.set()
-        self._ring(None)
+        self._wake(None)
 
     def has_room_for(self, who: SeatToken) -> bool:
         return self._open[who.digest] < MOST_STREAMS
@@ -43,18 +43,18 @@ class Live:
     async def stream(
         self, who: SeatToken, token: str, seat: str, key: str, after: int
     ) -> AsyncIterator[ServerSentEventMessage]:
-        """It ends if the token is revoked, or the store is down. The reader then resumes."""
-        bell = asyncio.Event()
-        self._readers[bell] = key
+        """Yields a seat's entries as they come, until its token is revoked or the store fails."""
+        changed = asyncio.Event()
+        self._readers[changed] = key
         self._open[who.digest] += 1
         try:
             yield ServerSentEventMessage(data=None, comment="open")
             while not self._stop.is_set():
-                bell.clear()
+                changed.clear()
                 page = await run_sync(
-                    lambda n: self._club.page(seat, key, n, LONGEST_PAGE, signed=False), after
+                    lambda n: self._service.page(seat, key, n, LONGEST_PAGE, signed=False), after
                 )
-                if not await run_sync(seat_tokens.holder, self._club.database, token):
+                if not await run_sync(seat_tokens.holder, self._service.database, token):
                     return
                 for entry in page.entries:
                     yield ServerSentEventMessage(entry.line().decode(), "entry", entry.n)
@@ -62,25 +62,25 @@ class Live:
                     await asyncio.sleep(0)  # Or a reader who has left is not noticed.
                 if after >= page.head:
                     with suppress(TimeoutError):
-                        await asyncio.wait_for(bell.wait(), _KEEP_ALIVE)
-                    if not bell.is_set():
+                        await asyncio.wait_for(changed.wait(), _KEEP_ALIVE)
+                    if not changed.is_set():
                         yield ServerSentEventMessage(data=None, comment="still here")
         except StoreError:
             return
         finally:
-            del self._readers[bell]
+            del self._readers[changed]
             self._open[who.digest] -= 1
 
     def _listen(self) -> None:
-        for key in self._club.database.changes(self._stop):
-            self._ring(key)
+        for key in self._service.database.changes(self._stop):
+            self._wake(key)
 
-    def _ring(self, key: str | None) -> None:
-        def ring() -> None:
-            for bell, wanted in self._readers.items():
+    def _wake(self, key: str | None) -> None:
+        def wake() -> None:
+            for changed, wanted in self._readers.items():
                 if key in (None, wanted):
-                    bell.set()
+                    changed.set()
 
         if self._loop and self._readers:
             with suppress(RuntimeError):  # The loop has closed.
-                self._loop.call_soon_threadsafe(ring)
+                self._loop.call_soon_threadsafe(wake)

@@ -1,16 +1,28 @@
-"""Every request passes here first: for its token, rate and campaign, and to be logged."""
+"""What happens round every request: its token and rate are checked, and its errors answered."""
 
 import logging
 import time
+import traceback
 from typing import Any
 
 import anyio.to_thread
 import msgspec
+from litestar import Request, Response
 from litestar.datastructures import Headers
+from litestar.exceptions import HTTPException
 from litestar.types import ASGIApp, Message, Receive, Scope, Send
 
-from decklog.domain.errors import StoreError
-from decklog.remote.wire import Failure
+from decklog.domain.errors import (
+    BadEntry,
+    BadInput,
+    DecklogError,
+    NotFound,
+    OutOfDate,
+    Refused,
+    StoreError,
+)
+from decklog.remote.wire import LARGEST_BODY, LARGEST_NOTE, LARGEST_UPLOAD, Failure
+from decklog.server.service import Forbidden
 from decklog.service import seat_tokens
 from decklog.store.rows import SeatToken
 
@@ -20,6 +32,14 @@ _LOG = logging.getLogger("decklog")
 _BURST = 2
 """A caller may spend this many seconds' allowance at once."""
 _MOST_CALLERS = 10_000
+_STATUSES: tuple[tuple[type[DecklogError], type[DecklogError], int], ...] = (
+    (Forbidden, Refused, 403),
+    (OutOfDate, OutOfDate, 409),
+    (Refused, Refused, 422),
+    (NotFound, NotFound, 404),
+    (BadInput, BadInput, 400),
+)
+"""What is raised, what the caller is told that it was, and the status."""
 
 
 class RateLimiter:
@@ -41,6 +61,8 @@ class RateLimiter:
 
 
 class AccessMiddleware:
+    """Refuses a request unless its token is good for the campaign, and logs each one."""
+
     def __init__(self, app: ASGIApp) -> None:
         self._app = app
 
@@ -69,32 +91,25 @@ class AccessMiddleware:
 
     async def _holder(self, scope: Scope) -> SeatToken | None:
         token = token_in(scope)
-        return (
-            await anyio.to_thread.run_sync(
-                seat_tokens.holder, scope["litestar_app"].state.club.database, token
-            )
-            if token
-            else None
-        )
+        if not token:
+            return None
+        database = scope["litestar_app"].state.service.database
+        return await anyio.to_thread.run_sync(seat_tokens.holder, database, token)
 
     def _refusal(self, who: SeatToken | None, scope: Scope) -> tuple[int, str] | None:
-        allowances: RateLimiter = scope["litestar_app"].state.allowances
+        limiter: RateLimiter = scope["litestar_app"].state.limiter
         address = (scope.get("client") or ("",))[0]
-        if not allowances.take(who.digest if who else address):
-            return 429, f"That is more than {allowances.rate} requests a second."
+        if not limiter.take(who.digest if who else address):
+            return 429, f"That is more than {limiter.rate} requests a second."
         if who is None:
             return 401, "The server does not know this token, or it has been revoked."
+        if who.campaign == seat_tokens.EVERY_CAMPAIGN:
+            return None
         key = scope["path_params"].get("campaign")
-        organising = key is None and scope.get("method") != "GET"
-        if who.campaign != seat_tokens.EVERY_CAMPAIGN and (
-            organising or key not in (None, who.campaign)
-        ):
-            return (
-                403,
-                "Only an organiser may do that."
-                if organising
-                else "Your token is not for that campaign.",
-            )
+        if key is None and scope.get("method") != "GET":
+            return 403, "Only an organiser may do that."
+        if key not in (None, who.campaign):
+            return 403, "Your token is not for that campaign."
         return None
 
 
@@ -110,3 +125,30 @@ async def _refuse(send: Send, status: int, why: str) -> None:
     start: Any = {"type": "http.response.start", "status": status, "headers": headers}
     await send(start)
     await send({"type": "http.response.body", "body": body, "more_body": False})
+
+
+def as_response(request: Request[Any, Any, Any], fault: Exception) -> Response[Failure]:
+    """Answers an error. A fault of the store or server may hold a secret, so it is only logged."""
+    if isinstance(fault, StoreError | BadEntry):
+        _LOG.error("%s", fault)
+        return Response(Failure("StoreError", STORE_IS_DOWN), status_code=503)
+    for raised, told, status in _STATUSES:
+        if isinstance(fault, raised):
+            return Response(Failure(told.__name__, str(fault)), status_code=status)
+    if isinstance(fault, HTTPException) and fault.status_code < 500:
+        return Response(Failure("BadInput", _explained(fault)), status_code=fault.status_code)
+    where = "".join(traceback.format_tb(fault.__traceback__))
+    _LOG.error("A %s was raised:\n%s", type(fault).__name__, where)
+    return Response(
+        Failure("StoreError", "The server has a fault. Its host can see where."), status_code=500
+    )
+
+
+def _explained(fault: HTTPException) -> str:
+    if fault.status_code == 413:
+        why = "A request may have {:,} bytes, one to /journal {:,}, and an organiser's upload {:,}."
+        return why.format(LARGEST_BODY, LARGEST_NOTE, LARGEST_UPLOAD)
+    details = fault.extra if isinstance(fault.extra, list) else []
+    return (
+        "; ".join(f"{each.get('key')}: {each.get('message')}" for each in details) or fault.detail
+    )

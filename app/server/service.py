@@ -2,9 +2,8 @@
 
 import tempfile
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
+from typing import Self
 
 import msgspec
 
@@ -31,18 +30,32 @@ class Forbidden(Refused):
     """The token is good, but not for this."""
 
 
-class Room:
-    """One campaign. Its cached views are for one thread at a time."""
+class _OpenCampaign:
+    """A campaign with its cached views. One thread at a time may use it, in a `with` block."""
 
     def __init__(self, log: Logbook) -> None:
-        self.log, self.host, self.lock = log, Host(log), threading.Lock()
+        self.log, self.host, self._lock = log, Host(log), threading.Lock()
+
+    def __enter__(self) -> Self:
+        self._lock.acquire()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._lock.release()
+
+    def receipt(self, n: int) -> str | None:
+        """Signs for an entry, unless the campaign was imported and has not been taken over."""
+        try:
+            return str(self.host.keeper.receipt(n))
+        except DecklogError:
+            return None
 
 
 class ServerService:
     def __init__(self, store: Store) -> None:
         self._store, self._systems, self.database = store, store._systems, store._database()
         self.webhooks = Webhooks()
-        self._rooms: dict[str, Room] = {}
+        self._campaigns: dict[str, _OpenCampaign] = {}
 
     def summaries(self, who: SeatToken) -> list[wire.Summary]:
         listings = self.database.listings()
@@ -53,31 +66,31 @@ class ServerService:
         ]
 
     def summary(self, who: SeatToken, key: str) -> wire.Summary:
-        with self._entered(key) as room:
-            listing, now = room.log.listing, room.log.view(PLAYER)
-            played = room.log.last_played()
+        with self._open(key) as campaign:
+            listing, now = campaign.log.listing, campaign.log.view(PLAYER)
+            played = campaign.log.last_played()
         about = (listing.name, listing.system, listing.title, now.head, now.awaited)
         return wire.Summary(key, *about, who.seat, who.player, now.to_consent, now.finished, played)
 
     def page(
         self, seat: str, key: str, after: int, limit: int, *, signed: bool = True
     ) -> wire.Page:
-        with self._entered(key) as room:
-            head, start = room.log.head(), max(after - 1, 0)
+        """Returns the entries after one, sealed for a seat, up to a limit in number and size."""
+        with self._open(key) as campaign:
+            head, start = campaign.log.head(), max(after - 1, 0)
             link, entries, size = None if after else FIRST_LINK, [], 0
-            for entry in room.log.entries_for(seat, start, min(after + limit, head)):
+            for entry in campaign.log.entries_for(seat, start, min(after + limit, head)):
                 if entry.n == after:
                     link = entry.link
                 elif size < _PAGE_BYTES:
                     entries.append(entry)
                     size += len(entry.event)
-            return wire.Page(
-                head, link, entries, _receipt(room, entries[-1].n) if entries and signed else None
-            )
+            receipt = campaign.receipt(entries[-1].n) if entries and signed else None
+        return wire.Page(head, link, entries, receipt)
 
     def seen_by(self, seat: str, key: str) -> Campaign:
-        """With caches of its own, so that a long audit or report keeps no one waiting."""
-        return Campaign(Session(self._room(key).log.fresh(), None if seat == PLAYER else seat))
+        """Returns a handle with its own caches, so that a long report keeps no one waiting."""
+        return Campaign(Session(self._open(key).log.fresh(), None if seat == PLAYER else seat))
 
     def submit(
         self, who: SeatToken, seat: str, key: str, command: Command, request: wire.WriteRequest
@@ -89,29 +102,37 @@ class ServerService:
         except Refused as refusal:
             raise Forbidden(str(refusal)) from None
         owner = f"{who.seat}/{who.player}/"
-        with self._entered(key) as room:
-            deed = room.host.submit(seat, command, request.key, request.expect, who.player, owner)
-            if deed.news:
-                self.webhooks.announce(room.log, deed)
-        return wire.CommandResponse(deed.first, deed.last)
+        with self._open(key) as campaign:
+            result = campaign.host.submit(
+                seat, command, request.key, request.expect, who.player, owner
+            )
+            if result.news:
+                self.webhooks.announce(campaign.log, result)
+        return wire.CommandResponse(result.first, result.last)
 
     def as_umpire(self, who: SeatToken, key: str) -> LocalBackend:
         if who.seat != UMPIRE:
             raise Forbidden("Only the umpire may do that.")
-        return LocalBackend(self._room(key).log.fresh())
+        return LocalBackend(self._open(key).log.fresh())
 
-    def found(self, who: SeatToken, founding: wire.NewCampaignRequest) -> wire.Summary:
-        system, name = self._systems[founding.system], checked_name(founding.name)
+    def start_campaign(self, who: SeatToken, request: wire.NewCampaignRequest) -> wire.Summary:
+        system, name = self._systems[request.system], checked_name(request.name)
         try:
-            scenario = system.prepare(msgspec.convert(founding.scenario, system.scenario_type))
+            scenario = system.prepare(msgspec.convert(request.scenario, system.scenario_type))
         except (msgspec.ValidationError, BadField) as fault:
             raise BadInput(f"In the scenario, {fault}") from None
-        terms = (self.database, self._systems, system, scenario)
-        return self.summary(
-            who, host.begin(*terms, name=name, dice=founding.dice, seed=founding.seed).stream
+        listing = host.begin(
+            self.database,
+            self._systems,
+            system,
+            scenario,
+            name=name,
+            dice=request.dice,
+            seed=request.seed,
         )
+        return self.summary(who, listing.stream)
 
-    def take_in(self, who: SeatToken, lines: bytes, name: str | None) -> wire.Summary:
+    def import_log(self, who: SeatToken, lines: bytes, name: str | None) -> wire.Summary:
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder) / "export"
             path.write_bytes(lines)
@@ -121,29 +142,14 @@ class ServerService:
                 raise BadInput(str(fault).replace(str(path), "The log")) from None
         return next(summary for summary in self.summaries(who) if summary.name == name)
 
-    @contextmanager
-    def _entered(self, key: str) -> Iterator[Room]:
-        room = self._room(key)
-        with room.lock:
-            yield room
-
-    def _room(self, key: str) -> Room:
-        if key not in self._rooms:
-            self._rooms.setdefault(
-                key, Room(Logbook(self.database, self._listing(key), self._systems))
-            )
-        return self._rooms[key]
+    def _open(self, key: str) -> _OpenCampaign:
+        if key not in self._campaigns:
+            log = Logbook(self.database, self._listing(key), self._systems)
+            self._campaigns.setdefault(key, _OpenCampaign(log))
+        return self._campaigns[key]
 
     def _listing(self, key: str) -> CampaignListing:
         for listing in self.database.listings():
             if listing.stream == key:
                 return listing
         raise Forbidden("Your token is not for that campaign.")
-
-
-def _receipt(room: Room, n: int) -> str | None:
-    """A campaign that was imported, and not taken over, can be read but not signed for."""
-    try:
-        return str(room.host.receipt(n))
-    except DecklogError:
-        return None

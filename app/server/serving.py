@@ -16,47 +16,45 @@ from litestar.openapi.spec import Components, OpenAPIType, Schema, SecuritySchem
 from litestar.plugins import OpenAPISchemaPlugin
 
 from decklog.api.store import Store
-from decklog.domain.errors import (
-    BadInput,
-)
+from decklog.domain.errors import BadInput
 from decklog.domain.log.entries import Entry
-from decklog.remote.wire import API
+from decklog.remote.wire import API, LARGEST_BODY
 from decklog.server import routes
-from decklog.server.failures import as_response
-from decklog.server.live import Live
-from decklog.server.middleware import AccessMiddleware, RateLimiter
+from decklog.server.live import LiveStreams
+from decklog.server.middleware import AccessMiddleware, RateLimiter, as_response
 from decklog.server.service import ServerService
 from decklog.store.application import CATALOGUE
 
 _LOG = logging.getLogger("decklog")
+_SECURITY: list[dict[str, list[str]]] = [{"token": []}]
 
 
 @get("/health", sync_to_thread=True, summary="Whether the server can read its store")
 def health(request: Request[Any, Any, Any]) -> dict[str, str]:
-    request.app.state.club.database.record.last(CATALOGUE)
+    request.app.state.service.database.last(CATALOGUE)
     return {"status": "ok"}
 
 
 def application(store: Store, rate: int) -> Litestar:
-    club = ServerService(store)
-    live = Live(club)
+    service = ServerService(store)
+    live = LiveStreams(service)
     return Litestar(
         [
             health,
             Router(
                 API,
-                route_handlers=routes.guarded(),
+                route_handlers=routes.handlers(),
                 middleware=[AccessMiddleware],
-                security=SECURITY,
+                security=_SECURITY,
             ),
         ],
-        state=State({"club": club, "live": live, "allowances": RateLimiter(rate)}),
+        state=State({"service": service, "live": live, "limiter": RateLimiter(rate)}),
         exception_handlers={Exception: as_response},
         on_startup=[live.start],
-        on_shutdown=[lambda: live.stop(), lambda: club.webhooks.close()],
-        openapi_config=document(),
+        on_shutdown=[lambda: live.stop(), lambda: service.webhooks.close()],
+        openapi_config=_openapi_config(),
         plugins=[EntrySchema()],
-        request_max_body_size=routes.LARGEST_BODY,
+        request_max_body_size=LARGEST_BODY,
         response_headers=[ResponseHeader(name="Cache-Control", value="no-store")],
         logging_config=None,
     )
@@ -64,13 +62,13 @@ def application(store: Store, rate: int) -> Litestar:
 
 class _Server(uvicorn.Server):
     def handle_exit(self, sig: int, frame: FrameType | None) -> None:
-        """Live streams would otherwise keep it waiting. Orders that are in hand are finished."""
+        """Ends the live streams, which would delay the exit, and lets running orders finish."""
         self.config.app.state.live.stop()  # type: ignore[union-attr]
         self.force_exit, self.should_exit = self.should_exit, True
 
 
 def serve(store: Store, host: str, port: int, rate: int, ready: Callable[[str], None]) -> None:
-    """Until it is interrupted or terminated. `ready` is told the address."""
+    """Serves until it is interrupted or terminated. `ready` is called with the address."""
     app = application(store, rate)
     try:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
@@ -89,10 +87,8 @@ def serve(store: Store, host: str, port: int, rate: int, ready: Callable[[str], 
     _LOG.info("Stopped.")
 
 
-SECURITY: list[dict[str, list[str]]] = [{"token": []}]
-
-
-def document() -> OpenAPIConfig:
+def _openapi_config() -> OpenAPIConfig:
+    """Serves the OpenAPI document as JSON alone, since a viewer would load from other sites."""
     return OpenAPIConfig(
         "Decklog",
         version("decklog"),
@@ -104,7 +100,7 @@ def document() -> OpenAPIConfig:
 
 
 class EntrySchema(OpenAPISchemaPlugin):
-    """Litestar cannot describe an event that is kept as the bytes that were hashed."""
+    """Describes an entry, whose event is raw bytes that Litestar cannot describe."""
 
     @staticmethod
     def is_plugin_supported_type(value: Any) -> bool:

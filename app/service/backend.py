@@ -1,4 +1,4 @@
-"""Where a handle sends what it cannot do by reading: to a store's host, or to a server."""
+"""Where a campaign's handle sends everything that is not a read: to its store, or to a server."""
 
 import re
 from typing import Protocol
@@ -30,7 +30,7 @@ class Backend(Protocol):
     def receipt(self) -> Receipt: ...
 
     def alongside(self) -> "Backend":
-        """Another, for another thread."""
+        """Returns another backend for the same campaign, for another thread."""
 
     def invite(self, seat: str, player: str | None) -> str: ...
 
@@ -42,6 +42,8 @@ class Backend(Protocol):
 
 
 class LocalBackend:
+    """Acts on a store that this process has open. Whoever can open a store is trusted."""
+
     player = seat = ""
 
     def __init__(self, logbook: Logbook) -> None:
@@ -53,7 +55,7 @@ class LocalBackend:
         return self._host.submit(seat, command, key, expect)
 
     def receipt(self) -> Receipt:
-        return self._host.receipt()
+        return self._host.keeper.receipt()
 
     def alongside(self) -> "LocalBackend":
         return LocalBackend(self._log.fresh())
@@ -74,4 +76,4 @@ class LocalBackend:
             raise BadInput(
                 "A webhook is an address that starts with https://, from your chat's settings."
             )
-        self._log.database.record.extend(self._log.webhook, Webhook(url or ""))
+        self._log.database.append(self._log.webhook, Webhook(url or ""))

@@ -1,4 +1,4 @@
-"""Restores a backup. The store is built apart, and takes its place only when it is whole."""
+"""Backs up, restores and copies a whole store."""
 
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
@@ -13,10 +13,11 @@ from decklog.domain.log.lanes import UMPIRE
 from decklog.domain.system import Systems
 from decklog.service import commands, seat_tokens
 from decklog.service.host import Host
+from decklog.service.keepers import HostKeeper
 from decklog.service.logbook import Logbook
 from decklog.store import backup_file, migrations, sqlite
-from decklog.store.application import CATALOGUE, PAGE, Conflict, Database, key_file_of, name_of
-from decklog.store.faults import explained
+from decklog.store.application import CATALOGUE, PAGE, Database, key_file_of, name_of
+from decklog.store.faults import Conflict, explained
 from decklog.store.keys import KeyFile, KeyInMemory
 from decklog.store.temp_folders import temp_folder, uninterrupted
 
@@ -29,15 +30,46 @@ class Restored(NamedTuple):
     fresh_dice: tuple[str, ...]
     """The campaigns with several players, who may have seen the rolls that have been lost."""
     set_aside: Path | None = None
-    """Where the store that was there is now."""
+    """The new name of the store that was replaced."""
+
+
+def back_up(database: Database, path: Path, systems: Systems) -> None:
+    """Writes a backup. A damaged campaign brings only a warning, so that the rest are saved."""
+    database.back_up(path)
+    for listing in database.listings():
+        if flaw := _flaw(Logbook(database, listing, systems)):
+            advice = f'In the store and in this backup, "{listing.name}" {flaw}.'
+            warn(Advice(f"{advice} Keep your older backups."), stacklevel=1)
+
+
+def _flaw(log: Logbook) -> str | None:
+    if not _is_chained(log):
+        return "is damaged: decklog verify says where"
+    with suppress(DecklogError):  # Its rule set may not be installed.
+        if log.listing.keyed and not HostKeeper(log).keeps_dice():
+            return "lacks the key to its dice"
+    return None
+
+
+def _is_chained(log: Logbook) -> bool:
+    link = FIRST_LINK
+    try:
+        for entry in log.entries():
+            link = next_link(link, entry.fingerprint(), entry.lane)
+            if link != entry.link:
+                return False
+    except (StoreError, ValueError):
+        return False
+    return link != FIRST_LINK
 
 
 def restore(backup: Path, target: Path | str, systems: Systems) -> Restored:
-    about = backup_file.check(backup)
+    """Builds a store from a backup, and puts it in place only when it is whole."""
+    header = backup_file.check(backup)
     keys = KeyFile(key_file_of(target))
-    with explained(name_of(target)), staging_path(target, "restored") as draft:
-        draft_keys = KeyInMemory(keys.path, about.secret or keys.secret())
-        with closing(Database(draft, keys=draft_keys, schema=about.schema)) as database:
+    with explained(name_of(target)), staging_path(target, "restored") as staged:
+        staged_keys = KeyInMemory(keys.path, header.secret or keys.secret())
+        with closing(Database(staged, keys=staged_keys, schema=header.schema)) as database:
             try:
                 database.load(backup_file.rows(backup))
             except Conflict:
@@ -45,19 +77,19 @@ def restore(backup: Path, target: Path | str, systems: Systems) -> Restored:
             database.migrate(migrations.latest(), back_up=False)
             logs = [Logbook(database, listing, systems) for listing in database.listings()]
             restored = Restored(
-                about.made,
+                header.made,
                 tuple(log.listing.name for log in logs),
                 tuple(log.listing.name for log in logs if renew_dice(log)),
             )
             if isinstance(target, str):
                 _fill(target, database)
                 return restored
-        return restored._replace(set_aside=_replace(target, draft, draft_keys))
+        return restored._replace(set_aside=_replace(target, staged, staged_keys))
 
 
 @contextmanager
 def staging_path(target: Path | str, done: str) -> Iterator[Path]:
-    """Gives a path at which to build a store. A fault there is told as "Nothing was `done`."
+    """Yields a path at which to build a store. An error there begins "Nothing was `done`."
 
     It is on the same disk as a SQLite target, so that what is built has only to be renamed.
     """
@@ -65,11 +97,11 @@ def staging_path(target: Path | str, done: str) -> Iterator[Path]:
     if near:
         near.mkdir(parents=True, exist_ok=True)
     with temp_folder(near) as folder:
-        draft = folder / "store"
+        staged = folder / "store"
         try:
-            yield draft
+            yield staged
         except StoreError as fault:
-            named = str(fault).replace(str(draft), str(name_of(target)))
+            named = str(fault).replace(str(staged), str(name_of(target)))
             fault.args = (f"Nothing was {done}. {named}",)
             raise
 
@@ -82,35 +114,32 @@ def renew_dice(log: Logbook) -> bool:
         warn(Advice(f'"{log.listing.name}" is restored as it was, but: {fault}'), stacklevel=1)
         return False
     host = Host(log)
-    if log.listing.keyed and not host.keeps_dice():
+    if log.listing.keyed and not host.keeper.keeps_dice():
         remedy = "Restore an older backup, or run decklog take-over."
         warn(Advice(f'This backup lacks the key of "{log.listing.name}". {remedy}'), stacklevel=1)
-    organisers = seat_tokens.issued(log.database, seat_tokens.EVERY_CAMPAIGN)
-    shared = (
-        len(now.players) > 1
-        or now.witnesses
-        or seat_tokens.issued(log.database, log.listing.stream)
-        or organisers
-    )
-    if not shared or now.seed is not None or now.finished or not host.keeps_dice():
+    campaigns = (log.listing.stream, seat_tokens.EVERY_CAMPAIGN)
+    is_served = any(seat_tokens.issued(log.database, each) for each in campaigns)
+    shared = len(now.players) > 1 or now.witnesses or is_served
+    if not shared or now.seed is not None or now.finished or not host.keeper.keeps_dice():
         return False
     host.submit(UMPIRE, commands.TakeOver())
     return True
 
 
-def _fill(url: str, draft: Database) -> None:
+def _fill(url: str, staged: Database) -> None:
+    """Copies the staged store into an empty PostgreSQL database."""
     with closing(Database(url)) as database:
         if database.streams():
             raise Refused(
                 f"{database.where} is not empty, so nothing was restored. "
                 "Make a new database with createdb, and restore into that."
             )
-        draft.keys.copy_to(database.keys)
-        database.load(draft.rows())
+        staged.keys.copy_to(database.keys)
+        database.load(staged.rows())
 
 
-def _replace(target: Path, draft: Path, draft_keys: KeyFile) -> Path | None:
-    """What was there goes aside, with its key, under a name that opens as a store."""
+def _replace(target: Path, staged: Path, staged_keys: KeyFile) -> Path | None:
+    """Swaps in the staged store. The old one and its key go to a name that opens as a store."""
     store, keys = target.resolve(), KeyFile(key_file_of(target))
     if store.exists() and not store.is_file():
         raise Refused(f"{target} is not a file, so nothing was restored. Name another store.")
@@ -128,15 +157,15 @@ def _replace(target: Path, draft: Path, draft_keys: KeyFile) -> Path | None:
 
         is_own_key = keys.path == key_file_of(target)
         if not is_own_key:
-            draft_keys.copy_to(keys)  # Other stores may share it, so it is never moved.
+            staged_keys.copy_to(keys)  # Other stores may share it, so it is never moved.
         for part in _PARTS:
             move(Path(f"{store}{part}"), Path(f"{aside}{part}"))
         if is_own_key:
             move(keys.path, key_file_of(aside))
             undo.callback(keys.path.unlink, missing_ok=True)
-            draft_keys.copy_to(keys)
+            staged_keys.copy_to(keys)
         for part in _PARTS:
-            move(Path(f"{draft}{part}"), Path(f"{store}{part}"))
+            move(Path(f"{staged}{part}"), Path(f"{store}{part}"))
         undo.pop_all()
     return next((kept for kept in (aside, key_file_of(aside)) if kept.exists()), None)
 
@@ -147,43 +176,12 @@ def _free_name(store: Path) -> Path:
     return next(name for name in names if not any(Path(f"{name}{p}").exists() for p in parts))
 
 
-def back_up(database: Database, path: Path, systems: Systems) -> None:
-    """One damaged campaign must not cost the others their backup, so it brings only advice."""
-    database.archive(path)
-    for listing in database.listings():
-        if flaw := _flaw(Logbook(database, listing, systems)):
-            advice = f'In the store and in this backup, "{listing.name}" {flaw}.'
-            warn(Advice(f"{advice} Keep your older backups."), stacklevel=1)
-
-
-def _flaw(log: Logbook) -> str | None:
-    if not _is_chained(log):
-        return "is damaged: decklog verify says where"
-    with suppress(DecklogError):  # Its rule set may not be installed.
-        if log.listing.keyed and not Host(log).keeps_dice():
-            return "lacks the key to its dice"
-    return None
-
-
-def _is_chained(log: Logbook) -> bool:
-    link = FIRST_LINK
-    try:
-        for entry in log.entries():
-            link = next_link(link, entry.fingerprint(), entry.lane)
-            if link != entry.link:
-                return False
-    except (StoreError, ValueError):
-        return False
-    return link != FIRST_LINK
-
-
 def copy_store(source: Database, target: Database) -> None:
-    """The catalogue goes last, so a copy that is cut short shows nothing, and can be resumed."""
+    """Copies a store into an empty one. The catalogue goes last, so a cut copy can be resumed."""
     if target.listings():
         raise Refused(f"{target.where} already has campaigns. Copy into an empty store.")
     source.keys.copy_to(target.keys)
     for stream in sorted(source.streams(), key=lambda stream: stream == CATALOGUE):
-        done = target.record.last(stream)
-        rows = source.record.read(stream, done.originator_version if done else 0)
+        rows = source.read(stream, target.length(stream))
         while page := list(islice(rows, PAGE)):
-            target.record.append(page)
+            target.save(*page)

@@ -1,4 +1,4 @@
-"""Everything that can be asked of a campaign which adds entries to it."""
+"""The commands that add entries to a campaign. Their tags are used over HTTP and in files."""
 
 from typing import Any
 
@@ -30,7 +30,7 @@ class NewPhotograph(Frozen):
 
 
 class WriteNote(Frozen, tag="note"):
-    """With no `date` it is dated `today`, which is the writer's, or else by the host's calendar."""
+    """Writes a note. With no `date` it takes the writer's `today`, or else the host's date."""
 
     text: str
     private: bool = False
@@ -43,7 +43,7 @@ class WriteNote(Frozen, tag="note"):
 
 
 class EditNote(Frozen, tag="edit-note"):
-    """What is None stays as it was. `photographs` are added, and those in `remove` taken out."""
+    """Changes each field that is not None, adds `photographs`, and takes out those in `remove`."""
 
     note: int
     text: str | None = None
@@ -70,14 +70,14 @@ class EditPassage(Frozen, tag="edit-passage"):
 
 
 class PlayAutomaton(Frozen, tag="play"):
-    """One order from the automaton, for one of the seats."""
+    """Has the automaton give one order, for one of the seats."""
 
     seats: tuple[str, ...]
     dice: DiceMode | None = None
 
 
 class TakeOver(Frozen, tag="take-over"):
-    """This store becomes the campaign's host, and commits to fresh dice."""
+    """Makes this store the campaign's host, with fresh dice."""
 
 
 class RaiseDispute(Frozen, tag="dispute"):
@@ -103,7 +103,7 @@ class Rewind(Frozen, tag="rewind"):
 
 
 class Retype(Frozen, tag="retype"):
-    """With no `entry`, it is the latest die or card that was typed in."""
+    """Corrects a die or card that was typed in: the one at `entry`, or else the latest."""
 
     text: str
     reason: str
@@ -125,7 +125,7 @@ class Consent(Frozen, tag="consent"):
 
 
 class JoinAsWitness(Frozen, tag="join"):
-    """A witness commits to its shares, and reports any that it has given in vain."""
+    """Commits a witness to its shares, and reports any that it has given in vain."""
 
     keeper: str
     key: str
@@ -138,7 +138,7 @@ class RemoveWitness(Frozen, tag="leave"):
 
 
 class GiveShare(Frozen, tag="share"):
-    """`request` is the link of the entry that asked for it."""
+    """Gives a witness's share. `request` is the link of the entry that asked for it."""
 
     request: str
     share: Share
@@ -150,7 +150,7 @@ class GiveShare(Frozen, tag="share"):
 
 WitnessCommand = JoinAsWitness | RemoveWitness | GiveShare
 ResumingCommand = GiveAnswer | PlayAutomaton | TakeOver | WitnessCommand
-"""Those that may set a paused order going again."""
+"""The commands that may set a paused order going again."""
 CorrectionCommand = Rewind | Retype | Override | Amend | Consent
 NoteCommand = WriteNote | EditNote | WithdrawNote | EditPassage
 Command = (
@@ -166,13 +166,37 @@ Command = (
 )
 
 
-def gist(command: Command) -> Command:
-    """What must be the same when a command is sent again with its key, perhaps the next day."""
-    return command.but(today="") if isinstance(command, WriteNote) else command
+_STORED_NAMES: dict[type, str] = {
+    GiveOrder: "Give",
+    GiveAnswer: "Answer",
+    NewPhotograph: "Picture",
+    WriteNote: "Note",
+    PlayAutomaton: "Play",
+    RaiseDispute: "Dispute",
+    RuleOnDispute: "Rule",
+    JoinAsWitness: "Join",
+    RemoveWitness: "Leave",
+}
+"""Fingerprints are stored, so the class and field names in them are part of the stored format."""
+
+
+def fingerprint_text(seat: str, command: Command) -> str:
+    """Spells out what must be the same when a command is sent again, perhaps the next day."""
+    return _spelled((seat, command.but(today="") if isinstance(command, WriteNote) else command))
+
+
+def _spelled(value: object) -> str:
+    if isinstance(value, Frozen):
+        fields = (f"{name}={_spelled(getattr(value, name))}" for name in value.__struct_fields__)
+        return f"{_STORED_NAMES.get(type(value), type(value).__name__)}({', '.join(fields)})"
+    if isinstance(value, tuple):
+        items = ", ".join(map(_spelled, value))
+        return f"({items},)" if len(value) == 1 else f"({items})"
+    return ascii(value)
 
 
 def check_allowed(seat: str, player: str, command: Command) -> None:
-    """For a command from afar. At the store itself, whoever can open it is trusted."""
+    """Refuses a command, sent by HTTP or by file, that its sender may not give."""
     if isinstance(command, WitnessCommand) and command.keeper != player:
         if seat != UMPIRE or not isinstance(command, RemoveWitness):
             raise Refused(

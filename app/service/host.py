@@ -1,9 +1,6 @@
-"""The host: begins campaigns, and carries out commands on them."""
+"""Begins campaigns, and carries out commands on them."""
 
 import os
-import random
-import secrets
-import time
 import unicodedata
 import uuid
 from datetime import UTC, date, datetime
@@ -14,29 +11,26 @@ from decklog.domain.campaign import Campaign
 from decklog.domain.errors import BadInput, DecklogError, OutOfDate, Refused, StoreError
 from decklog.domain.log.entries import Entry
 from decklog.domain.log.events import CampaignDice
-from decklog.domain.log.lanes import OPEN, UMPIRE
-from decklog.domain.log.receipts import Receipt
-from decklog.domain.log.shares import Keeper
+from decklog.domain.log.lanes import OPEN
 from decklog.domain.play import disputes, soundness
 from decklog.domain.play.corrections import Corrections
 from decklog.domain.play.history import record_of
 from decklog.domain.play.referee import Branch, Referee, World
 from decklog.domain.play.views import Views
 from decklog.domain.system import AnySystem, Scenario, Systems
+from decklog.retries import attempts
 from decklog.service import commands, keepers
-from decklog.service.logbook import Committed, Logbook
+from decklog.service.logbook import Logbook
 from decklog.service.note_commands import NoteWriter
-from decklog.store.application import Conflict, Database
-from decklog.store.keys import KeyFile
+from decklog.store.application import BUSY, PATIENCE, Database
+from decklog.store.faults import Conflict
 from decklog.store.rows import CampaignListing, CommandResult, StreamRow
 
 LONGEST_NAME = 100
-PATIENCE = 60
-"""The seconds for which a command goes on trying while other writers get in first."""
-_BY_POST = "To send an order to its host, put --post FILE before the command."
 
 
 def checked_name(name: str) -> str:
+    """Returns a campaign's name without spaces round it, or refuses a bad one."""
     name = name.strip()
     if not 1 <= len(name) <= LONGEST_NAME:
         raise BadInput(f"A campaign's name has from 1 to {LONGEST_NAME} characters.")
@@ -56,15 +50,8 @@ def begin(
     seed: str | None,
     branch: Branch | None = None,
 ) -> CampaignListing:
+    """Starts a campaign and stores its first entries. With a `seed` it is a practice game."""
     campaign = str(uuid.uuid4())
-    if seed is None:
-        keys = database.keys
-        if not keys.exists() and (keyed := [c for c in database.listings() if c.keyed]):
-            raise StoreError(_lost_key(keys, keyed[0]))
-        keys.create()
-        keeper = keys.keeper(campaign, campaign, _nonce())
-    else:
-        keeper = Keeper.for_practice(seed)
     referee = Referee.start(
         systems,
         system,
@@ -72,7 +59,7 @@ def begin(
         campaign=campaign,
         dice=dice,
         seed=seed,
-        keeper=keeper,
+        keeper=keepers.first_keeper(database, campaign, seed),
         world=_now(),
         branch=branch,
     )
@@ -82,10 +69,11 @@ def begin(
 
 
 class Host:
+    """Carries out commands on one campaign."""
+
     def __init__(self, logbook: Logbook) -> None:
         self._log = logbook
-        self._keys = logbook.database.keys
-        self._derived: tuple[object, Keeper | None] = None, None
+        self.keeper = keepers.HostKeeper(logbook)
 
     def submit(
         self,
@@ -102,48 +90,41 @@ class Host:
         head. A command that comes with a `key` is done once, however often it is sent. Each
         `owner` has keys of its own.
         """
-        deeds = fingerprint = ""
+        key_stream = fingerprint = ""
         if key is not None:
-            deeds = f"{self._log.listing.stream}/key/{_hash(key and owner + key)}"
-            fingerprint = _hash((seat, commands.gist(command)))
-        deadline = time.monotonic() + PATIENCE
+            key_stream = f"{self._log.listing.stream}/key/{_hash(ascii(key and owner + key))}"
+            fingerprint = _hash(commands.fingerprint_text(seat, command))
         first_seen: Campaign | None = None
-        while time.monotonic() < deadline:
-            views = self._log.views()
+        for _ in attempts(PATIENCE):
+            views = self._log.loader.views()
             before = views.whole
             first_seen = first_seen or before
             try:
                 _check_fresh(command, expect, first_seen, before)
                 with soundness.blaming_overrides(views):
                     referee = self._carry_out(seat, command, views, player)
-                deed = CommandResult(before.head + 1, referee.views.whole.head, fingerprint)
-                self._commit(referee.entries, [StreamRow(deeds, 1, deed)] * (key is not None))
+                result = CommandResult(before.head + 1, referee.views.whole.head, fingerprint)
+                self._commit(referee.entries, key_stream, result)
             except (DecklogError, Conflict) as fault:
-                # A key is looked up only now: a repeat is refused, or collides with its own deed.
-                if key is not None and (done := self._log.database.record.last(deeds)):
+                # A key is looked up only now: a repeat is refused, or collides with its own row.
+                if key is not None and (done := self._log.database.last(key_stream)):
                     return _repeated(done.value, fingerprint, key)
                 if isinstance(fault, DecklogError):
                     raise
-                time.sleep(random.uniform(0, 0.02))
             else:
-                self._log.remember(Committed(views, referee.draft))
-                return deed.but(news=_called_on(before) != _called_on(referee.views.whole))
-        raise StoreError("Other writers are keeping this campaign busy. Nothing was written.")
+                self._log.loader.remember(referee.draft, referee.views)
+                self._log.narrator.remember(views, referee.draft, referee.views)
+                return result.but(news=_waiting_for(before) != _waiting_for(referee.views.whole))
+        raise StoreError(BUSY)
 
-    def receipt(self, n: int | None = None) -> Receipt:
-        now = self._log.views().whole
-        self._check_whole(now)
-        link = now.link if n is None else next(self._log.entries(n - 1, n)).link
-        return Receipt.issue(self._keeper(now), now.id, n or now.head, link)
-
-    def keeps_dice(self) -> bool:
-        """Whether the key file is the one that the campaign's fair dice come from."""
-        return self._keys.secret() is not None and bool(self._own_keeper(self._log.view(UMPIRE)))
-
-    def _commit(self, entries: list[Entry], deeds: list[StreamRow[CommandResult]]) -> None:
-        rows = [StreamRow(self._log.listing.stream, entry.n, entry) for entry in entries]
+    def _commit(self, entries: list[Entry], key_stream: str, result: CommandResult) -> None:
+        rows: list[StreamRow[object]] = [
+            StreamRow(self._log.listing.stream, entry.n, entry) for entry in entries
+        ]
+        if key_stream:
+            rows.append(StreamRow(key_stream, 1, result))
         try:
-            self._log.database.record.append([*rows, *deeds])
+            self._log.database.save(*rows)
         except Conflict:
             # A database that restarts may commit, lose its answer, and be sent the rows again.
             if not any(list(self._log.entries(e.n - 1, e.n)) == [e] for e in entries[:1]):
@@ -153,12 +134,11 @@ class Host:
         self, seat: str, command: commands.Command, views: Views, player: str
     ) -> Referee:
         whole = views.whole
-        self._check_whole(whole)
+        taking_over = isinstance(command, commands.TakeOver)
+        keeper = self.keeper.renewed(whole) if taking_over else self.keeper.current(whole)
         paused = None
         if whole.waiting and whole.waiting.order and isinstance(command, commands.ResumingCommand):
             paused = record_of(self._log, whole.waiting.order)
-        taking_over = isinstance(command, commands.TakeOver)
-        keeper = self._new_keeper(whole) if taking_over else self._keeper(whole)
         world = _now(player)
         referee = Referee(views, keeper, world, self._log.recalled, paused)
         match command:
@@ -173,7 +153,7 @@ class Host:
             case commands.TakeOver():
                 referee.join(keepers.open_request(self._log, whole))
             case commands.JoinAsWitness() | commands.RemoveWitness() | commands.GiveShare():
-                keepers.hear(command, referee, self._log)
+                keepers.carry_out(command, referee, self._log)
             case commands.RaiseDispute() | commands.RuleOnDispute():
                 if isinstance(command, commands.RuleOnDispute):
                     command = command.but(dispute=disputes.meant_by(whole, command.dispute))
@@ -183,45 +163,6 @@ class Host:
             case _:
                 _correct(command, Corrections(referee, self._log, seat))
         return referee
-
-    def _check_whole(self, whole: Campaign) -> None:
-        if whole.sealed_lanes:
-            raise Refused(
-                f'"{self._log.listing.name}" is one side\'s copy, with other lanes sealed, '
-                f"so it can be read but not played or signed for. {_BY_POST}"
-            )
-
-    def _keeper(self, whole: Campaign) -> Keeper:
-        listing = self._log.listing
-        if whole.seed is not None:
-            return Keeper.for_practice(whole.seed)
-        if keeper := self._own_keeper(whole):
-            return keeper
-        if listing.keyed:
-            raise StoreError(_lost_key(self._keys, listing))
-        raise Refused(
-            f'The dice of "{listing.name}" are kept by the store that it came from. {_BY_POST} '
-            "Or, to become its host, with fresh dice and no more imports from the old one, run: "
-            f'decklog take-over "{listing.name}"'
-        )
-
-    def _own_keeper(self, whole: Campaign) -> Keeper | None:
-        grounds = whole.host, self._keys.stamp()
-        if self._derived[0] != grounds:
-            self._derived = grounds, self._derive_keeper(whole)
-        return self._derived[1]
-
-    def _derive_keeper(self, whole: Campaign) -> Keeper | None:
-        if not (whole.host and self._keys.exists()):
-            return None
-        keeper = self._keys.keeper(self._log.listing.stream, whole.id, whole.host.nonce)
-        return keeper if keeper.made(whole.host) else None
-
-    def _new_keeper(self, whole: Campaign) -> Keeper:
-        if whole.seed is not None:
-            raise Refused("A practice campaign's dice come from its seed, so it plays anywhere.")
-        self._keys.create()
-        return self._keys.keeper(self._log.listing.stream, whole.id, _nonce())
 
 
 def _correct(command: commands.CorrectionCommand, corrections: Corrections) -> None:
@@ -241,6 +182,7 @@ def _correct(command: commands.CorrectionCommand, corrections: Corrections) -> N
 def _check_fresh(
     command: commands.Command, expect: int | None, first_seen: Campaign, now: Campaign
 ) -> None:
+    """Refuses a command that was meant for an earlier state of the log."""
     if expect is not None and expect != now.head:
         raise OutOfDate(f"The log is at entry {now.head}, not {expect}. Look again, then order.")
     if now.head != first_seen.head and isinstance(command, commands.CorrectionCommand):
@@ -249,32 +191,19 @@ def _check_fresh(
         raise OutOfDate("Someone else has just answered that question.")
 
 
-def _called_on(campaign: Campaign) -> object:
+def _waiting_for(campaign: Campaign) -> object:
     request = campaign.waiting and campaign.waiting.request
     return campaign.awaited, campaign.to_consent, request, campaign.typed
 
 
-def _repeated(deed: CommandResult, fingerprint: str, key: str) -> CommandResult:
-    if deed.command != fingerprint:
-        raise Refused(f'The key "{key}" was used for something else, at entry {deed.first}.')
-    return deed
+def _repeated(result: CommandResult, fingerprint: str, key: str) -> CommandResult:
+    if result.command != fingerprint:
+        raise Refused(f'The key "{key}" was used for something else, at entry {result.first}.')
+    return result
 
 
-def _lost_key(keys: KeyFile, listing: CampaignListing) -> str:
-    fault = "is not the one that holds" if keys.exists() else "is missing, and it holds"
-    return (
-        f'The key file {keys.path} {fault} the dice of "{listing.name}". Put that file back, '
-        "restore a backup, which has it, or "
-        f'go on with fresh dice by running: decklog take-over "{listing.name}"'
-    )
-
-
-def _hash(value: object) -> str:
-    return sha256(ascii(value).encode()).hexdigest()
-
-
-def _nonce() -> str:
-    return secrets.token_hex(16)
+def _hash(text: str) -> str:
+    return sha256(text.encode()).hexdigest()
 
 
 def _now(player: str = "") -> World:
@@ -284,5 +213,5 @@ def _now(player: str = "") -> World:
 
 @lru_cache(maxsize=1)
 def _local_date(now: str) -> str:
-    """Once a second is enough, as each asking looks at the disk for the time zone."""
+    """Returns today's date, cached for each second, as finding the time zone reads the disk."""
     return date.today().isoformat()

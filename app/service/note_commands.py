@@ -1,4 +1,4 @@
-"""Turns a command on the journal into its entries."""
+"""Carries out the commands on notes and on the story's passages, and checks photographs."""
 
 import io
 from collections.abc import Iterable
@@ -13,9 +13,14 @@ from decklog.domain.play.referee import Referee, World
 from decklog.service import commands
 from decklog.service.logbook import Logbook
 
+LONGEST_SIDE = 1_600
+LARGEST_PHOTOGRAPH = 500_000
+
+_JPEG_END = b"\xff\xd9"
+
 
 class NoteWriter:
-    """It writes in the referee's draft, so a note and its photographs are committed together."""
+    """Writes in the referee's draft, so that a note and its photographs are committed together."""
 
     def __init__(self, referee: Referee, log: Logbook, seat: str, world: World) -> None:
         self._referee, self._log, self._seat = referee, log, seat
@@ -92,19 +97,13 @@ class NoteWriter:
 
 
 def _words(text: str) -> str:
-    """Blank space alone is no text."""
+    """Returns the text, or nothing if it is only blank space."""
     return text if text.strip() else ""
 
 
-LONGEST_SIDE = 1_600
-LARGEST_PHOTOGRAPH = 500_000
-
-_END = b"\xff\xd9"
-
-
 def check_photograph(jpeg: bytes) -> None:
-    """A log is for good, and is passed around, so it takes nothing that could say where one is."""
-    if not (len(jpeg) <= LARGEST_PHOTOGRAPH and jpeg.endswith(_END) and _is_plain(jpeg)):
+    """Refuses a JPEG that is too large, or has metadata that could say where it was taken."""
+    if not (len(jpeg) <= LARGEST_PHOTOGRAPH and jpeg.endswith(_JPEG_END) and _is_plain(jpeg)):
         raise BadInput(
             "A photograph is kept as a whole JPEG with no metadata, of at most "
             f"{LARGEST_PHOTOGRAPH:,} bytes and {LONGEST_SIDE:,} pixels a side, and this is not one."

@@ -1,4 +1,4 @@
-"""Seats on a server. A token is shown once, and only its hash is kept."""
+"""Issues and revokes the tokens for seats on a server. Only a token's hash is stored."""
 
 import secrets
 from contextlib import suppress
@@ -6,12 +6,13 @@ from hashlib import sha256
 
 from decklog.domain.errors import NotFound
 from decklog.domain.play.witnessing import check_name
-from decklog.store.application import Conflict, Database
+from decklog.store.application import Database
+from decklog.store.faults import Conflict
 from decklog.store.rows import SeatToken, StreamRow
 
 SPECTATOR = "spectator"
 EVERY_CAMPAIGN = ""
-"""An organiser's: the umpire of all, who may also start and import campaigns."""
+"""The campaign on an organiser's token, which umpires all, and may start and import more."""
 
 _INDEX = "passes"
 
@@ -24,36 +25,37 @@ def issue(database: Database, campaign: str, seat: str, player: str) -> str:
 
 
 def record(database: Database, seat: SeatToken) -> None:
-    """Stores a seat that is new to this store. A revoked one has a second row to say so."""
+    """Stores a token that is new to this store. A revoked one has a second row to say so."""
     stream, first = stream_of(seat.digest), seat.but(revoked=False)
     revocations = [StreamRow(stream, 2, seat)] if seat.revoked else []
-    database.record.extend(_INDEX, first, StreamRow(stream, 1, first), *revocations)
+    database.append(_INDEX, first, StreamRow(stream, 1, first), *revocations)
 
 
 def holder(database: Database, token: str) -> SeatToken | None:
+    """Returns the seat that a token is for, unless it is unknown or revoked."""
     found = _latest(database, _digest(token))
     return None if found is None or found.revoked else found
 
 
 def issued(database: Database, campaign: str) -> list[SeatToken]:
-    first = (row.value for row in database.record.read(_INDEX) if row.value.campaign == campaign)
+    first = (row.value for row in database.read(_INDEX) if row.value.campaign == campaign)
     return [_latest(database, each.digest) or each for each in first]
 
 
 def revoke(database: Database, campaign: str, which: str) -> list[SeatToken]:
-    """`which` is a seat's id, or a player's name for all of that player's."""
+    """Revokes the token with that id, or every token of the player with that name."""
     found = [p for p in issued(database, campaign) if which in (p.id, p.player) and not p.revoked]
     if not found:
         raise NotFound(f'No seat that is still good has the id or the player "{which}".')
     revoked = [each.but(revoked=True) for each in found]
     for each in revoked:
         with suppress(Conflict):
-            database.record.append([StreamRow(stream_of(each.digest), 2, each)])
+            database.save(StreamRow(stream_of(each.digest), 2, each))
     return revoked
 
 
 def _latest(database: Database, digest: str) -> SeatToken | None:
-    row = database.record.last(stream_of(digest))
+    row = database.last(stream_of(digest))
     return row.value if row else None
 
 

@@ -1,4 +1,4 @@
-"""Says in a club's chat who is waited for. It tells only what an onlooker could see."""
+"""Posts to a club's chat whose move it is. It tells only what a spectator could see."""
 
 import logging
 import threading
@@ -21,37 +21,37 @@ _LOG = logging.getLogger("decklog")
 
 class Webhooks:
     def __init__(self) -> None:
-        self._courier = ThreadPoolExecutor(max_workers=1)
+        self._sender = ThreadPoolExecutor(max_workers=1)
         self._reminders: dict[str, threading.Timer] = {}
 
-    def announce(self, log: Logbook, deed: CommandResult) -> None:
-        """It is sent in the background, once, and a chat that is down holds up no order."""
-        row = log.database.record.last(log.webhook)
-        if row and row.value.url:
-            before, after = log.view(PLAYER, deed.first - 1), log.view(PLAYER, deed.last)
-            if typing := _typing(log, before, after):
-                self._courier.submit(_post, row.value.url, f"{log.listing.name}: {typing}")
-            if reminder := self._reminders.pop(log.listing.stream, None):
-                reminder.cancel()
-            if after.waiting and after.waiting.request:
-                terms = (log.fresh(), row.value.url, after.waiting.request)
-                reminder = threading.Timer(GRACE, _remind, terms)
-                self._reminders[log.listing.stream], reminder.daemon = reminder, True
-                reminder.start()
-                return
-            if before.waiting and before.waiting.kind == "witness":
-                before = log.view(PLAYER, (before.waiting.order or before.waiting.since) - 1)
-            if news := _news(before, after):
-                self._courier.submit(_post, row.value.url, f"{log.listing.name}: {news}")
+    def announce(self, log: Logbook, result: CommandResult) -> None:
+        """Posts what a command has changed. It goes once, in the background, to delay no order."""
+        row = log.database.last(log.webhook)
+        if not (row and (url := row.value.url)):
+            return
+        before, after = log.view(PLAYER, result.first - 1), log.view(PLAYER, result.last)
+        if typing := _typing(log, before, after):
+            self._sender.submit(_post, url, f"{log.listing.name}: {typing}")
+        if reminder := self._reminders.pop(log.listing.stream, None):
+            reminder.cancel()
+        if after.waiting and after.waiting.request:
+            reminder = threading.Timer(GRACE, _remind, (log.fresh(), url, after.waiting.request))
+            self._reminders[log.listing.stream], reminder.daemon = reminder, True
+            reminder.start()
+            return
+        if before.waiting and before.waiting.kind == "witness":
+            before = log.view(PLAYER, (before.waiting.order or before.waiting.since) - 1)
+        if news := _news(before, after):
+            self._sender.submit(_post, url, f"{log.listing.name}: {news}")
 
     def close(self) -> None:
         for reminder in list(self._reminders.values()):
             reminder.cancel()
-        self._courier.shutdown()
+        self._sender.shutdown()
 
 
 def _remind(log: Logbook, url: str, request: int) -> None:
-    """The log is read again, since another process may have heard from the witnesses."""
+    """Names the witnesses that the dice wait for, unless they have answered since."""
     try:
         waiting = log.view(PLAYER).waiting
     except StoreError as fault:
@@ -62,7 +62,7 @@ def _remind(log: Logbook, url: str, request: int) -> None:
 
 
 def _typing(log: Logbook, before: Campaign, after: Campaign) -> str:
-    """The other side is told at once of a die that is typed into a game of fair dice."""
+    """Returns the message about a die that was typed into a game of fair dice, if one was."""
     if after.dice != "table" and after.typed.seen > before.typed.seen:
         (line,) = log.lines(PLAYER, after.typed.latest, after.typed.latest)
         return f"a player's own die or card was typed in, at entry {line.n}. {line.text}"
@@ -77,7 +77,7 @@ def _news(before: Campaign, after: Campaign) -> str:
         wanted = "to type in dice" if after.proposal.correction.order else "for a correction"
         return f"{asker} asks {wanted}, which waits for the consent of {others}."
     if after.finished:
-        return "the campaign has ended." * (not before.finished)
+        return "" if before.finished else "the campaign has ended."
     called = [
         seat for seat in after.awaited if seat not in before.awaited and seat in after.players
     ]
@@ -85,7 +85,7 @@ def _news(before: Campaign, after: Campaign) -> str:
 
 
 def _post(url: str, text: str) -> None:
-    """Discord reads `content`, and Slack and Mattermost `text`. A name can ping no one."""
+    """Posts a message that can ping no one. Discord reads `content`, and Slack reads `text`."""
     plain = (
         text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;").replace("@", "@\u200b")
     )

@@ -18,7 +18,8 @@ from decklog.domain.words import counted, match_name
 from decklog.importers.exports import ExportCopy, count_lines, read_export
 from decklog.service.host import checked_name
 from decklog.service.logbook import Logbook
-from decklog.store.application import Conflict, Database
+from decklog.store.application import Database
+from decklog.store.faults import Conflict
 from decklog.store.rows import CampaignListing, StreamRow
 
 AUDITING = "Auditing"
@@ -141,7 +142,7 @@ def store_export(
         log = Logbook(database, _new_listing(campaign, name, known), campaign.systems)
         database.add_campaign(log.listing, lambda: tracked(spool, _STORING, spool.count, progress))
     for n in range(_STRETCH, spool.count + 1, _STRETCH):
-        log.take_snapshots(n)
+        log.loader.views(n)
         if progress:
             progress("Indexing", n, spool.count - spool.count % _STRETCH)
     return log
@@ -166,7 +167,7 @@ def _extend(log: Logbook, spool: ExportCopy, progress: Progress | None) -> None:
     theirs = iter(tracked(spool, _STORING, spool.count, progress))
     opened = log.rows_to_open(_newly_readable(log, head, islice(theirs, head)))
     try:
-        log.database.pour(chain(opened, (_new_row(log.listing, entry) for entry in theirs)))
+        log.database.save_all(chain(opened, (_new_row(log.listing, entry) for entry in theirs)))
     except Conflict:
         raise Refused(
             f'"{log.listing.name}" changed during the import. Nothing was written.'

@@ -180,7 +180,7 @@ class Session:
 
     def written(self, first: int, last: int) -> Written:
         """Describes the entries that a command has added."""
-        lines, view = self.log.outcome(self.seat, first, last)
+        lines, view = self.log.narrator.outcome(self.seat, first, last)
         after = Moment(view)
         return Written(min(first, last), last, after.finished, after.waiting, tuple(lines))
 

@@ -1,1 +1,1 @@
-"""Keeps campaigns: their entries, their names, their snapshots and the host's key."""
+"""Storage: the database and its rows, snapshots, backup files, migrations and the key file."""

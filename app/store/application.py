@@ -1,7 +1,12 @@
-"""The `eventsourcing` application: streams of rows, appended to all at once or not at all."""
+"""The `eventsourcing` application, which keeps every campaign's events in numbered streams.
+
+The aggregate is `decklog.domain.campaign.Campaign`. It is immutable, so a command returns its new
+entries, and those are passed to `save`. Each seat has a different state of it, where the library's
+repository has one, so it is loaded by `views.ViewLoader`.
+"""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from itertools import chain
 from pathlib import Path
@@ -13,8 +18,8 @@ from eventsourcing.application import Application
 from eventsourcing.persistence import (
     EventStore,
     InfrastructureFactory,
-    IntegrityError,
     Mapper,
+    Recording,
     StoredEvent,
 )
 from eventsourcing.utils import Environment, EnvType
@@ -22,186 +27,192 @@ from eventsourcing.utils import Environment, EnvType
 from decklog.domain.errors import Advice, BadInput, Refused, StoreError
 from decklog.domain.log.entries import Entry
 from decklog.domain.words import match_name
+from decklog.retries import attempts
 from decklog.store import backup_file, migrations
-from decklog.store.faults import explained
+from decklog.store.faults import Conflict, explained
 from decklog.store.files import user_folder
 from decklog.store.keys import KeyFile
-from decklog.store.rows import CampaignListing, RowMapper, StreamRow
-from decklog.store.sqlite import DurableFactory
+from decklog.store.rows import CampaignListing, RowMapper, Snapshot, StreamRow
+from decklog.store.sqlite import SQLiteStoreFactory
 
 CATALOGUE = "catalogue"
+"""The stream that lists the store's campaigns."""
 PAGE = 2_000
+PATIENCE = 60
+"""The seconds for which a writer goes on trying while other writers get in first."""
+BUSY = "Other writers are keeping this store busy. Nothing was written."
 _FIRST_PAGE = 32
 
 
-class Conflict(Exception):
-    """Someone else has written one of these rows first. Nothing was written."""
-
-
-class Streams:
-    """One table of streams."""
-
-    def __init__(self, rows: EventStore[str], name: Path | str) -> None:
-        self._rows = rows
-        self._name = name
-
-    def read(
-        self, stream: str, after: int = 0, through: int | None = None
-    ) -> Iterator[StreamRow[Any]]:
-        """In order, a page at a time. With no end given, the reader may want only the next few."""
-        size = _FIRST_PAGE if through is None else PAGE
-        while True:
-            with explained(self._name):
-                page = self._rows.get(stream, gt=after, lte=through, limit=size)
-            count = 0
-            for count, row in enumerate(page, start=1):  # noqa: B007
-                after = row.originator_version
-                yield cast(StreamRow[Any], row)
-            if count < size:
-                return
-            size = min(4 * size, PAGE)
-
-    def last(self, stream: str, through: int | None = None) -> StreamRow[Any] | None:
-        with explained(self._name):
-            rows = self._rows.get(stream, lte=through, desc=True, limit=1)
-        return cast(StreamRow[Any] | None, next(rows, None))
-
-    def extend(self, stream: str, value: object, *others: StreamRow[object]) -> None:
-        """Adds a row at the end of a stream, wherever other writers have got it to."""
-        while True:
-            last = self.last(stream)
-            with suppress(Conflict):
-                return self.append(
-                    [StreamRow(stream, last.originator_version + 1 if last else 1, value), *others]
-                )
-
-    def append(self, rows: Sequence[StreamRow[object]]) -> None:
-        with explained(self._name):
-            try:
-                self._rows.put(rows)
-            except IntegrityError:
-                raise Conflict from None
-
-
 class Database(Application[str]):
-    """A SQLite file, or a PostgreSQL database. Its `where` has no password in it."""
+    """A SQLite file or a PostgreSQL database. Messages name it by `where`, without a password."""
+
+    # The factory for PostgreSQL has the same methods.
+    factory: SQLiteStoreFactory  # type: ignore[assignment]
+    snapshots: EventStore[str]
 
     def __init__(
         self, target: Path | str, *, keys: KeyFile | None = None, schema: int | None = None
     ) -> None:
-        """It is brought up to the latest `schema`, unless it is to hold an older backup."""
+        """Opens or makes the database, and migrates it to `schema`, or else to the latest."""
         self._target, self.where = target, name_of(target)
         self.key_file = key_file_of(target)
         self.keys = keys or KeyFile(self.key_file)
         with explained(self.where):
-            if isinstance(target, Path):
-                target.parent.mkdir(parents=True, exist_ok=True)
             super().__init__()
-        assert self.snapshots is not None
-        self.record = Streams(self.events, self.where)
-        self.cache = Streams(self.snapshots, self.where)
-        self._engine = cast(DurableFactory, self.factory)
         self.migrate(schema or migrations.latest())
 
+    def construct_env(self, name: str, env: EnvType | None = None) -> Environment:
+        """Ignores the process's environment, whose settings may be meant for another program."""
+        return Environment(name, {})
+
+    def construct_factory(self, env: Environment) -> InfrastructureFactory[Any]:
+        if isinstance(self._target, Path):
+            return SQLiteStoreFactory(self._target)
+        from decklog.store.postgres import PostgresStoreFactory  # psycopg is slow to load.
+
+        return PostgresStoreFactory(self._target)
+
+    def construct_mapper(self) -> Mapper[str]:
+        return RowMapper(self.construct_transcoder())
+
+    # Campaigns
+
     def listings(self) -> list[CampaignListing]:
-        return [row.value for row in self.record.read(CATALOGUE)]
+        return [row.value for row in self.read(CATALOGUE)]
 
     def add_campaign(
         self, listing: CampaignListing, entries: Callable[[], Iterable[Entry]]
     ) -> None:
         """Stores a campaign's name and its entries together, so that neither exists alone."""
-        while True:
+        for _ in attempts(PATIENCE):
             known = self.listings()
             if taken := match_name(listing.name, (other.name for other in known)):
                 raise Refused(f'There is already a campaign called "{taken}". Choose another name.')
-            if self.record.last(listing.stream):
+            if self.last(listing.stream):
                 raise Refused("Another process has just stored this campaign.")
             rows = (StreamRow(listing.stream, entry.n, entry) for entry in entries())
-            try:
-                return self.pour(chain([StreamRow(CATALOGUE, len(known) + 1, listing)], rows))
-            except Conflict:
-                continue
+            with suppress(Conflict):
+                return self.save_all(chain([StreamRow(CATALOGUE, len(known) + 1, listing)], rows))
+        raise StoreError(BUSY)
+
+    # Streams
+
+    def save(self, *rows: Any, **kwargs: Any) -> list[Recording[str]]:
+        """Stores rows of any streams in one transaction, or raises `Conflict` if one is taken."""
+        with explained(self.where):
+            return super().save(*rows, **kwargs)
+
+    def save_all(self, rows: Iterable[StreamRow[object]]) -> None:
+        """Does the same as `save`, for more rows than memory should hold."""
+        self.load(map(self.mapper.to_stored_event, rows))
+
+    def append(self, stream: str, value: object, *others: StreamRow[object]) -> None:
+        """Stores a value at the end of a stream, together with any other rows."""
+        for _ in attempts(PATIENCE):
+            with suppress(Conflict):
+                self.save(StreamRow(stream, self.length(stream) + 1, value), *others)
+                return
+        raise StoreError(BUSY)
+
+    def read(
+        self, stream: str, after: int = 0, through: int | None = None
+    ) -> Iterator[StreamRow[Any]]:
+        """Yields a stream's rows in order, and fetches them a page at a time."""
+        size = _FIRST_PAGE if through is None else PAGE  # With no end, only a few may be wanted.
+        while True:
+            count = 0
+            for row in self._select(self.events, stream, gt=after, lte=through, limit=size):
+                after, count = row.originator_version, count + 1
+                yield row
+            if count < size:
+                return
+            size = min(4 * size, PAGE)
+
+    def last(self, stream: str) -> StreamRow[Any] | None:
+        return next(self._select(self.events, stream, desc=True, limit=1), None)
+
+    def length(self, stream: str) -> int:
+        """Returns the number of a stream's last row, or 0 if it has none."""
+        row = self.last(stream)
+        return row.originator_version if row else 0
 
     def streams(self) -> list[str]:
         with explained(self.where):
-            return self._engine.streams()
+            return self.factory.streams()
 
-    def rows(self) -> Iterator[StoredEvent]:
-        """Every row of the record as it was at one moment, whoever is writing."""
+    def changes(self, stop: Event) -> Iterator[str | None]:
+        """Yields each stream that gains entries, or None if any may have, until `stop` is set."""
+        return self.factory.changes(stop)
+
+    # Snapshots
+
+    def save_snapshot(self, row: StreamRow[Snapshot]) -> None:
         with explained(self.where):
-            yield from self._engine.rows()
+            self.snapshots.put([row])
 
-    def load(self, rows: Iterable[StoredEvent]) -> None:
-        """All of them, or none."""
-        with explained(self.where):
-            try:
-                self._engine.load(rows)
-            except IntegrityError:
-                raise Conflict from None
-
-    def pour(self, rows: Iterable[StreamRow[object]]) -> None:
-        """Appends them to the record in one transaction, without holding them in memory."""
-        self.load(map(self.mapper.to_stored_event, rows))
-
-    def archive(self, path: Path) -> None:
-        backup_file.write(path, self._engine.schema, self.keys.secret(), self.rows())
-
-    def migrate(self, schema: int, *, back_up: bool = True) -> None:
-        """In one transaction, which keeps writers out from before the backup is made."""
-        if self._engine.schema < schema:
-            with explained(self.where), self._engine.migrating(schema):
-                if back_up and self._engine.schema < schema and self.streams():
-                    self._back_up_before_migration()
+    def last_snapshot(self, stream: str, through: int | None = None) -> StreamRow[Any] | None:
+        return next(self._select(self.snapshots, stream, lte=through, desc=True, limit=1), None)
 
     def discard_snapshot(self, stream: str, n: int) -> None:
         with explained(self.where):
-            self._engine.discard_snapshot(stream, n)
+            self.factory.discard_snapshot(stream, n)
 
     def clear_snapshots(self, under: str, sparing: str) -> None:
-        """Those of every stream whose name begins with `under`, but not with `sparing`."""
+        """Deletes the snapshots whose stream begins with `under`, but not with `sparing`."""
         with explained(self.where):
-            self._engine.clear_snapshots(under, sparing)
+            self.factory.clear_snapshots(under, sparing)
 
-    def changes(self, stop: Event) -> Iterator[str | None]:
-        """Each stream that gains entries, until told to `stop`. None means that any may have."""
-        return self._engine.changes(stop)
+    # The whole store
 
-    def construct_env(self, name: str, env: EnvType | None = None) -> Environment:
-        """Empty, so that no variable meant for another program can redirect a campaign."""
-        return Environment(name, {})
+    def rows(self) -> Iterator[StoredEvent]:
+        """Yields every stored event as it was at one moment, while others go on writing."""
+        with explained(self.where):
+            yield from self.factory.rows()
 
-    def construct_factory(self, env: Environment) -> InfrastructureFactory[Any]:
-        if isinstance(self._target, Path):
-            return DurableFactory(self._target)
-        from decklog.store.postgres import SharedFactory
+    def load(self, rows: Iterable[StoredEvent]) -> None:
+        """Stores events that are already encoded, in one transaction."""
+        with explained(self.where):
+            self.factory.load(rows)
 
-        return SharedFactory(self._target)
+    def back_up(self, path: Path) -> None:
+        backup_file.write(path, self.factory.schema, self.keys.secret(), self.rows())
 
-    def construct_mapper(self) -> Mapper[str]:
-        return RowMapper(self.construct_transcoder())
+    def migrate(self, schema: int, *, back_up: bool = True) -> None:
+        """Backs the store up and brings it to a schema, with writers kept out throughout."""
+        if self.factory.schema < schema:
+            with explained(self.where), self.factory.migrating(schema):
+                if back_up and self.factory.schema < schema and self.streams():
+                    self._back_up_before_migration()
 
     def _back_up_before_migration(self) -> None:
         store = self.where
         if isinstance(store, str):
             store = user_folder() / re.sub(r"\W+", "-", store)
             store.parent.mkdir(parents=True, exist_ok=True)
-        path = Path(f"{store}.schema-{self._engine.schema}.backup")
+        path = Path(f"{store}.schema-{self.factory.schema}.backup")
         try:
-            self.archive(path)
+            self.back_up(path)
         except BadInput as fault:
             raise StoreError(
                 f"The store {self.where} must be backed up before this release can use it. {fault}"
             ) from None
         warn(Advice(f"The store is being upgraded. It is backed up in {path}."), stacklevel=1)
 
+    def _select(
+        self, table: EventStore[str], stream: str, **limits: Any
+    ) -> Iterator[StreamRow[Any]]:
+        with explained(self.where):
+            return cast("Iterator[StreamRow[Any]]", table.get(stream, **limits))
+
 
 def key_file_of(target: Path | str) -> Path:
-    """Where its key is, unless the environment says otherwise."""
+    """Returns the usual place of a store's key file."""
     return Path(f"{target}.key") if isinstance(target, Path) else user_folder() / "postgresql.key"
 
 
 def name_of(target: Path | str) -> Path | str:
-    """A URL without its user, password and options."""
-    return (
-        target if isinstance(target, Path) else re.sub(r"(?<=://).*@", "", target).partition("?")[0]
-    )
+    """Returns a store's path, or its URL without the user, password and options."""
+    if isinstance(target, Path):
+        return target
+    return re.sub(r"(?<=://).*@", "", target).partition("?")[0]

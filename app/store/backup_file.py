@@ -18,7 +18,7 @@ from eventsourcing.persistence import StoredEvent
 from decklog.domain.errors import BadInput
 from decklog.domain.frozen import Frozen
 from decklog.store import migrations
-from decklog.store.files import drafted, set_aside
+from decklog.store.files import replacing, set_aside
 
 _NAME = b"decklog-backup-"
 _HEADING = _NAME + b"1\n"
@@ -44,20 +44,20 @@ class _Label(NamedTuple):
 
 
 def write(path: Path, schema: int, secret: bytes | None, rows: Iterable[StoredEvent]) -> None:
-    """It is read back before it takes its name. A file with anything that it lacks is kept."""
-    about = BackupHeader(schema, datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ"), secret)
-    with drafted(path, _compressed(_lines(about, rows)), mode=0o600) as draft:
-        contents = _fingerprints(draft)
+    """Writes a backup and checks it. An old file that holds anything more is set aside."""
+    header = BackupHeader(schema, datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ"), secret)
+    with replacing(path, _compressed(_lines(header, rows)), mode=0o600) as staged:
+        contents = _fingerprints(staged)
         if path.exists() and not _is_within(path, contents):
             set_aside(path)
 
 
 def check(path: Path) -> BackupHeader:
-    """Reads it to the end, where its checksum is."""
-    with _opened(path) as (about, stored):
+    """Reads a backup to its end, where the checksum is, and returns its header."""
+    with _opened(path) as (header, stored):
         for _ in stored:
             pass
-        return about
+        return header
 
 
 def rows(path: Path) -> Iterator[StoredEvent]:
@@ -65,8 +65,8 @@ def rows(path: Path) -> Iterator[StoredEvent]:
         yield from stored
 
 
-def _lines(about: BackupHeader, rows: Iterable[StoredEvent]) -> Iterator[bytes]:
-    yield msgspec.json.encode(about) + b"\n"
+def _lines(header: BackupHeader, rows: Iterable[StoredEvent]) -> Iterator[bytes]:
+    yield msgspec.json.encode(header) + b"\n"
     for row in rows:
         label = _Label(str(row.originator_id), row.originator_version, row.topic, len(row.state))
         yield msgspec.json.encode(label) + b"\n" + row.state + b"\n"
@@ -94,10 +94,10 @@ def _opened(path: Path) -> Iterator[tuple[BackupHeader, Iterator[StoredEvent]]]:
                     "and a store is opened with --store."
                 )
             with gzip.GzipFile(fileobj=file) as body:
-                about = msgspec.json.decode(body.readline(_LONGEST_LINE), type=BackupHeader)
-                if about.schema > migrations.latest():
+                header = msgspec.json.decode(body.readline(_LONGEST_LINE), type=BackupHeader)
+                if header.schema > migrations.latest():
                     raise newer
-                yield about, _rows(body)
+                yield header, _rows(body)
     except (gzip.BadGzipFile, zlib.error, EOFError, msgspec.DecodeError, ValueError):
         raise BadInput(f"The backup {path} is damaged or cut short. Use another copy.") from None
     except OSError as fault:
@@ -115,12 +115,13 @@ def _rows(body: gzip.GzipFile) -> Iterator[StoredEvent]:
 
 
 def _fingerprints(path: Path) -> set[bytes]:
-    with _opened(path) as (about, stored):
+    with _opened(path) as (header, stored):
         found = {sha256(ascii(row).encode()).digest() for row in stored}
-        return found | {about.secret} if about.secret else found
+        return found | {header.secret} if header.secret else found
 
 
 def _is_within(old: Path, contents: set[bytes]) -> bool:
+    """Says whether an old file is a backup that holds nothing beyond these contents."""
     with suppress(BadInput):
         return _fingerprints(old) <= contents
     return False

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from eventsourcing.persistence import ConnectionPoolClosedError, PersistenceError
+from eventsourcing.persistence import ConnectionPoolClosedError, IntegrityError, PersistenceError
 
 from decklog.domain.errors import StoreError, Unreachable
 
@@ -30,7 +30,7 @@ _READ_ONLY = (
 _LOCKED = "another program has kept it locked. Close that program, and try again"
 _UNKNOWN = f"it is not a database, or its beginning is damaged. Check the file's name. {RESTORE}"
 _GARBLED = ("Could not decode", "no such column", "unsupported file format")
-"""How SQLite's complaints begin when it meets damage that it does not know for what it is."""
+"""How SQLite's messages begin when it meets damage without recognising it as damage."""
 
 _SQLITE = {
     sqlite3.SQLITE_FULL: _FULL,
@@ -54,10 +54,17 @@ _POSTGRESQL = {
 }
 
 
+class Conflict(Exception):
+    """Another writer has stored one of these rows first. Nothing was written."""
+
+
 @contextmanager
 def explained(name: Path | str) -> Iterator[None]:
+    """Turns a database's errors into `Conflict`, or into a message that gives the remedy."""
     try:
         yield
+    except IntegrityError:
+        raise Conflict from None
     except ConnectionPoolClosedError:
         raise StoreError(f"The store {name} has been closed. Open the campaign again.") from None
     except UnicodeDecodeError:  # SQLite's own complaint quotes the garbled bytes.
@@ -68,7 +75,7 @@ def explained(name: Path | str) -> Iterator[None]:
 
 
 def is_writable(path: Path) -> bool:
-    """SQLite makes files beside a store, so its folder counts too."""
+    """Says whether a store can be written, and its folder too, where SQLite makes side files."""
     return os.access(path.parent, os.W_OK) and (not path.exists() or os.access(path, os.W_OK))
 
 

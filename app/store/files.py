@@ -1,4 +1,4 @@
-"""Writes a file whole, or leaves what was there."""
+"""Finds the user's folders, and writes each file whole or not at all."""
 
 import errno
 import os
@@ -16,25 +16,47 @@ from decklog.store.temp_folders import clear_leftovers, temp_folder
 
 KEY_HEADING = b"decklog-key-1 "
 _PRECIOUS = (b"SQLite format 3\0", KEY_HEADING)
+_OPEN_FILES = Path("/proc/self/fd")
+
+
+def expanded(typed: str | Path) -> Path:
+    """Expands `~` to the home folder. Unlike `Path.expanduser`, it lets `~no-such-user` stand."""
+    return Path(os.path.expanduser(typed))  # noqa: PTH111
+
+
+def make_folder(folder: Path) -> None:
+    """Makes a folder that a player has named, or says why it cannot be made."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as fault:
+        raise BadInput(f"The folder {folder} cannot be made: {fault.strerror}.") from None
+
+
+def user_folder() -> Path:
+    return platformdirs.user_data_path("decklog", appauthor=False)
+
+
+def default_store() -> Path:
+    return user_folder() / "decklog.db"
 
 
 def write_file(path: str | Path, chunks: Iterable[bytes], *, keep_old: bool = False) -> Path:
-    """With `keep_old`, a file that the new one does not simply extend is set aside first."""
+    """Writes a file whole. With `keep_old`, an old file that it does not extend is set aside."""
     path = expanded(path)
     with _explained(path):
         if _is_device(path):
             with path.open("wb") as device:
                 device.writelines(chunks)
         else:
-            with drafted(path, chunks) as draft:
-                if keep_old and path.exists() and not _extends(draft, path):
+            with replacing(path, chunks) as staged:
+                if keep_old and path.exists() and not _extends(staged, path):
                     set_aside(path)
     return path
 
 
 @contextmanager
-def drafted(path: Path, chunks: Iterable[bytes], mode: int = 0o666) -> Iterator[Path]:
-    """A file, safely on disk, which takes the place of `path` if the block ends well."""
+def replacing(path: Path, chunks: Iterable[bytes], mode: int = 0o666) -> Iterator[Path]:
+    """Yields a file, safely on disk, which replaces `path` if the block ends without an error."""
     with _explained(path):
         if path.is_dir() or _is_device(path):
             kind = "folder" if path.is_dir() else "device"
@@ -42,12 +64,13 @@ def drafted(path: Path, chunks: Iterable[bytes], mode: int = 0o666) -> Iterator[
         path = path.resolve()
         if _is_precious(path):
             raise BadInput(f"{path} belongs to a store or is its key, so it is not replaced.")
-        with draft_file(path.parent, chunks, mode) as draft:
-            yield draft
-            publish(draft, path)
+        with staged_file(path.parent, chunks, mode) as staged:
+            yield staged
+            _publish(staged, path)
 
 
 def set_aside(path: Path) -> None:
+    """Renames a file to the first free `.bak` name, and tells the player."""
     path = path.resolve()
     names = (path.with_name(f"{path.name}.{n}.bak") for n in count(1))
     kept = path.rename(next(name for name in names if not name.exists()))
@@ -74,7 +97,10 @@ def _extends(new: Path, old: Path) -> bool:
 
 
 def _is_precious(path: Path) -> bool:
-    """An open store is known by its side files, as opening it here would drop SQLite's locks."""
+    """Says whether a file is part of a store, or a key.
+
+    An open store is recognised by its side files, as opening it here would drop SQLite's locks.
+    """
     store = Path(str(path).removesuffix("-wal").removesuffix("-shm"))
     if not store.is_file():
         return False
@@ -84,32 +110,8 @@ def _is_precious(path: Path) -> bool:
         return file.read(32).startswith(_PRECIOUS)
 
 
-def expanded(typed: str | Path) -> Path:
-    """`~` is the home folder. Unlike `Path.expanduser`, it leaves `~no-such-user` as it is."""
-    return Path(os.path.expanduser(typed))  # noqa: PTH111
-
-
-def make_folder(folder: Path) -> None:
-    """One that a player has named."""
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as fault:
-        raise BadInput(f"The folder {folder} cannot be made: {fault.strerror}.") from None
-
-
-def user_folder() -> Path:
-    return platformdirs.user_data_path("decklog", appauthor=False)
-
-
-def default_store() -> Path:
-    return user_folder() / "decklog.db"
-
-
-_OPEN_FILES = Path("/proc/self/fd")
-
-
 @contextmanager
-def draft_file(folder: Path, chunks: Iterable[bytes], mode: int) -> Iterator[Path]:
+def staged_file(folder: Path, chunks: Iterable[bytes], mode: int) -> Iterator[Path]:
     """Writes the chunks safely to a folder's disk, and gives a path from which to read them.
 
     On Linux the file has no name, so that nothing is left however the process ends.
@@ -118,35 +120,35 @@ def draft_file(folder: Path, chunks: Iterable[bytes], mode: int) -> Iterator[Pat
         if (nameless := _open_nameless(folder, mode)) is not None:
             stack.callback(os.close, nameless)
             clear_leftovers(folder)
-            draft = _OPEN_FILES / str(nameless)
+            staged = _OPEN_FILES / str(nameless)
             _write(os.dup(nameless), chunks)
         else:
-            draft = stack.enter_context(temp_folder(folder)) / "draft"
-            _write(_create(draft, mode), chunks)
-        yield draft
+            staged = stack.enter_context(temp_folder(folder)) / "staged"
+            _write(_create(staged, mode), chunks)
+        yield staged
 
 
-def publish(draft: Path, path: Path) -> None:
-    """Gives a draft its name, in place of any file that has it."""
-    if draft.parent != _OPEN_FILES:
-        draft.replace(path)
+def _publish(staged: Path, path: Path) -> None:
+    """Gives a staged file its name, in place of any file that has it."""
+    if staged.parent != _OPEN_FILES:
+        staged.replace(path)
         return
     try:
-        _link(draft, path)
+        _link(staged, path)
     except FileExistsError:
         with temp_folder(path.parent) as folder:
-            _link(draft, folder / "draft")
-            (folder / "draft").replace(path)
+            _link(staged, folder / "staged")
+            (folder / "staged").replace(path)
 
 
-def publish_new(draft: Path, path: Path, mode: int) -> None:
-    """Gives a draft its name, or raises FileExistsError if another file has it."""
+def publish_new(staged: Path, path: Path, mode: int) -> None:
+    """Gives a staged file its name, or raises FileExistsError if another file has it."""
     try:
-        _link(draft, path)
+        _link(staged, path)
     except FileExistsError:
         raise
     except OSError:  # Memory sticks lack links.
-        _write(_create(path, mode), [draft.read_bytes()])
+        _write(_create(path, mode), [staged.read_bytes()])
 
 
 def _open_nameless(folder: Path, mode: int) -> int | None:
@@ -167,9 +169,9 @@ def _write(descriptor: int, chunks: Iterable[bytes]) -> None:
         os.fsync(descriptor)
 
 
-def _link(draft: Path, path: Path) -> None:
-    if draft.parent == _OPEN_FILES:
+def _link(staged: Path, path: Path) -> None:
+    if staged.parent == _OPEN_FILES:
         # Python follows the link in /proc only if it is given a descriptor, which is then unused.
-        os.link(draft, path, src_dir_fd=int(draft.name))
+        os.link(staged, path, src_dir_fd=int(staged.name))
     else:
-        os.link(draft, path)
+        os.link(staged, path)

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from decklog.domain.errors import StoreError
 from decklog.domain.log.shares import Keeper
-from decklog.store.files import KEY_HEADING, draft_file, expanded, publish_new
+from decklog.store.files import KEY_HEADING, expanded, publish_new, staged_file
 
 _KEY = re.compile(re.escape(KEY_HEADING) + rb"([0-9a-f]{64})\s*")
 _PRIVATE = 0o600
@@ -21,14 +21,14 @@ class _Damaged(StoreError):
 
 class KeyFile:
     def __init__(self, usual: Path, *, fixed: bool = False) -> None:
-        """Unless it is `fixed`, the environment may name another place for it."""
+        """Uses the file named in `DECKLOG_KEY_FILE`, if any, unless the path is `fixed`."""
         self.path = expanded((not fixed and os.environ.get("DECKLOG_KEY_FILE")) or usual)
 
     def exists(self) -> bool:
         return self.path.exists()
 
     def stamp(self) -> object:
-        """It changes whenever the file does, and is quicker to get than the key."""
+        """Returns a value that changes with the file, and is quicker to get than the key."""
         try:
             found = self.path.stat()
         except OSError:
@@ -36,13 +36,13 @@ class KeyFile:
         return found.st_ino, found.st_size, found.st_mtime_ns, found.st_ctime_ns
 
     def secret(self) -> bytes | None:
-        """None if the file is missing or damaged."""
+        """Returns the key, or None if the file is missing or damaged."""
         with suppress(_Damaged):
             return self._read() if self.exists() else None
         return None
 
     def keeper(self, stream: str, campaign: str, nonce: str) -> Keeper:
-        """A copy of a campaign is in another stream, so it can never spend the original's dice."""
+        """Derives a campaign's dice. A copy has another stream, and so has other dice."""
         return Keeper.derived(hmac.digest(self._read(), stream.encode(), "sha256"), campaign, nonce)
 
     def copy_to(self, other: "KeyFile") -> None:
@@ -61,8 +61,11 @@ class KeyFile:
         try:
             self.path.parent.mkdir(parents=True, exist_ok=True)
             key = KEY_HEADING + (secret or secrets.token_bytes(32)).hex().encode() + b"\n"
-            with draft_file(self.path.parent, [key], _PRIVATE) as draft, suppress(FileExistsError):
-                publish_new(draft, self.path, _PRIVATE)
+            with (
+                staged_file(self.path.parent, [key], _PRIVATE) as staged,
+                suppress(FileExistsError),
+            ):
+                publish_new(staged, self.path, _PRIVATE)
         except OSError as fault:
             raise StoreError(
                 f"The key file {self.path} cannot be made: {fault.strerror}."
@@ -87,7 +90,7 @@ class KeyInMemory(KeyFile):
     """The key of a store that is being built, which is kept off the disk until that is whole."""
 
     def __init__(self, path: Path, secret: bytes | None) -> None:
-        """Messages call it by `path`, where it is to be kept in the end."""
+        """Takes the `path` where the key will be kept in the end, for use in messages."""
         self.path, self._secret = path, secret
 
     def exists(self) -> bool:

@@ -1,4 +1,4 @@
-"""The steps from the first schema to the present one. A new store takes them all."""
+"""The steps from the first schema to the present one. A new store goes through them all."""
 
 from typing import NamedTuple
 
@@ -12,7 +12,7 @@ class Migration(NamedTuple):
 
 FIRST = 1
 MIGRATIONS: list[Migration] = []
-"""Only ever added to. Each must keep the four columns of `stored_events`, which backups hold."""
+"""Add steps only at the end. Each must keep the four columns of `stored_events` for backups."""
 
 
 def latest() -> int:

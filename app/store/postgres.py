@@ -40,7 +40,7 @@ logging.getLogger("psycopg").addHandler(logging.NullHandler())
 
 
 class _Pool(ConnectionPool[Any]):
-    """The library waits on its pool ten times over. That is for a busy database, not a dead one."""
+    """Fails at once if the database is down, where the library would try ten times."""
 
     probe: Callable[[], None]
 
@@ -52,7 +52,7 @@ class _Pool(ConnectionPool[Any]):
             raise
 
 
-class SharedFactory(PostgresFactory):
+class PostgresStoreFactory(PostgresFactory):
     def __init__(self, url: str) -> None:
         self._url = url
         unused = (
@@ -84,7 +84,7 @@ class SharedFactory(PostgresFactory):
         self._claim()
 
     def application_recorder(self) -> ApplicationRecorder:
-        """The library's own locks the table on every append, to number rows across streams."""
+        """Returns an aggregate recorder, as the application recorder locks the table to append."""
         return cast(ApplicationRecorder, self.aggregate_recorder())
 
     def streams(self) -> list[str]:
@@ -131,7 +131,7 @@ class SharedFactory(PostgresFactory):
         )
 
     def changes(self, stop: Event) -> Iterator[str | None]:
-        """Each stream that gains entries, from any process. None means that any may have."""
+        """Listens for the trigger that announces each new entry, from any process."""
         while not stop.is_set():
             try:
                 with self._connection() as database:
@@ -147,7 +147,7 @@ class SharedFactory(PostgresFactory):
             cursor.execute(f"DELETE FROM decklog.stored_snapshots WHERE {condition}", values)
 
     def _probe(self) -> None:
-        """If the database is down, it raises a fault that the library does not try again."""
+        """If the database is down, raises an error after which the library does not retry."""
         try:
             with self._connection():
                 pass
@@ -155,6 +155,7 @@ class SharedFactory(PostgresFactory):
             raise PersistenceError(fault) from None
 
     def _claim(self) -> None:
+        """Makes the tables if the database is new, and refuses one from a newer release."""
         with self._connection() as database:
             database.execute("SELECT pg_advisory_lock(%s)", (_LOCK,))
             if database.execute("SELECT to_regclass('decklog.version')").fetchall() == [(None,)]:

@@ -16,7 +16,7 @@ T_co = TypeVar("T_co", covariant=True)
 
 
 class CampaignListing(Frozen):
-    """A campaign's name, and the stream of its entries. `keyed` if it was begun on our key file."""
+    """A campaign's name and stream. It is `keyed` if it was begun with this store's key file."""
 
     name: str
     system: str
@@ -26,9 +26,10 @@ class CampaignListing(Frozen):
 
 
 class CommandResult(Frozen):
-    """The entries that a command wrote. `command` is a hash, to tell a retry from a mistake.
+    """The entries that a command wrote.
 
-    It is `news` if it has just been done, and has changed who is waited for, or for what.
+    `command` is its fingerprint, which tells a retry from another command with the same key. `news`
+    is set if it has just been carried out, and has changed whom the campaign waits for.
     """
 
     first: int
@@ -38,13 +39,13 @@ class CommandResult(Frozen):
 
 
 class Opening(Frozen):
-    """So many entries that were stored sealed can now be read."""
+    """A record that this many entries, first stored sealed, can now be read."""
 
     entries: int
 
 
 class SeatToken(Frozen):
-    """A seat on a server. `digest` is its token's SHA-256, and `campaign` a stream."""
+    """A token for a seat on a server. `digest` is its SHA-256, and `campaign` is a stream."""
 
     digest: str
     campaign: str
@@ -81,14 +82,14 @@ class WitnessName(Frozen):
 
 
 class Snapshot(Frozen):
-    """`seal` is a hash of its contents and of where it is filed."""
+    """A compressed view. `seal` is a hash of its contents and of where it is filed."""
 
     packed: bytes
     seal: str = ""
 
 
 class StreamRow(Frozen, Generic[T_co]):
-    """`eventsourcing` calls a stream an originator, and a row's number its version."""
+    """A domain event as `eventsourcing` takes it: the originator is the row's stream."""
 
     originator_id: str
     originator_version: int
@@ -115,9 +116,9 @@ _DECODERS: dict[str, msgspec.json.Decoder[Any]] = {
 
 
 class RowMapper(Mapper[str]):
-    """Topics come from a closed list, so reading a database never imports anything.
+    """Encodes rows as JSON, so that an entry is stored exactly as it is exported.
 
-    An entry is stored as its line of an export, byte for byte.
+    Topics come from a fixed list. The library's are module paths, which it would import.
     """
 
     def to_stored_event(self, domain_event: Any) -> StoredEvent:

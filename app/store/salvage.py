@@ -1,7 +1,7 @@
-"""What is left of a damaged SQLite store: the rows that can be read, and which others it had.
+"""Reads what it can of a damaged SQLite store, and works out which rows are lost.
 
 SQLite reads a copy, one row at a time, so that a bad page costs only its own rows. Rows are never
-deleted and their ids count up from 1, so a missing id is a lost row. The index may say whose.
+deleted and their ids count up from 1, so a missing id is a lost row. The index may name its stream.
 """
 
 import shutil
@@ -51,12 +51,12 @@ def open_damaged(path: Path) -> Iterator["DamagedStore"]:
             with closing(sqlite3.connect(copy)) as damaged:
                 damaged.execute("PRAGMA writable_schema=ON")  # This overlooks missing pages.
                 is_current = _has_whole_log(damaged, path.resolve())
-                remains = DamagedStore(damaged, copy.stat().st_size, found, is_current=is_current)
-        yield remains
+                store = DamagedStore(damaged, copy.stat().st_size, found, is_current=is_current)
+        yield store
 
 
 def _readable_copy(path: Path, folder: Path) -> Path:
-    """Its first page is replaced by one that lists only the record, and states no length."""
+    """Copies a store, with a new first page that lists only the events and states no length."""
     copy, blank = folder / "copy", folder / "blank"
     parts = [(Path(f"{path}{end}"), Path(f"{copy}{end}")) for end in ("", "-wal")]
     stamps = {part: part.stat().st_mtime_ns for part, _ in parts if part.exists()}
@@ -97,7 +97,7 @@ def _has_whole_log(damaged: sqlite3.Connection, path: Path) -> bool:
 
 
 class DamagedStore:
-    """It keeps what it can read of the `damaged` database, of `size` bytes, in `found`."""
+    """The readable rows of the `damaged` database, which are gathered in the database `found`."""
 
     def __init__(
         self, damaged: sqlite3.Connection, size: int, found: sqlite3.Connection, *, is_current: bool
@@ -122,7 +122,7 @@ class DamagedStore:
         return list(self._rows("topic = ? ORDER BY id", topic))
 
     def logs(self) -> list[str]:
-        """The streams that have entries. One with a single entry is another's name, garbled."""
+        """Lists the streams of entries. One with a single entry is only a garbled name."""
         found = self._found.execute(
             "SELECT stream FROM rows WHERE topic = 'entry' AND instr(stream, '/') = 0"
             " GROUP BY stream HAVING count(*) > 1 ORDER BY min(id)"
@@ -130,7 +130,7 @@ class DamagedStore:
         return [stream for (stream,) in found]
 
     def damaged_streams(self) -> list[str]:
-        """Those in which the index names a row that cannot be read."""
+        """Lists the streams in which the index names a row that cannot be read."""
         found = self._found.execute(
             "SELECT DISTINCT stream FROM lost WHERE id NOT IN (SELECT id FROM rows)"
         )
@@ -165,7 +165,7 @@ class DamagedStore:
         return row.value if row and self.is_length_certain(stream) else None
 
     def _last_id_in_index(self, damaged: sqlite3.Connection) -> int:
-        """It is 0 unless the whole index could be read."""
+        """Returns the last row id in the index, or 0 unless the whole index could be read."""
         with suppress(*_UNREADABLE):
             (count,) = damaged.execute("SELECT count(*) FROM stored_events").fetchone()
             if count == self._number("SELECT count(DISTINCT id) FROM lost WHERE id <= ?", count):
@@ -210,7 +210,7 @@ def _index(damaged: sqlite3.Connection) -> Iterator[tuple[int, str, int]]:
 
 
 def _last_id(damaged: sqlite3.Connection) -> int:
-    """It is 0 unless the table's last row can be read."""
+    """Returns the id of the table's last row, or 0 if that cannot be read."""
     with suppress(*_UNREADABLE):
         (last,) = damaged.execute("SELECT max(rowid) FROM stored_events").fetchone()
         if last and _row(damaged, last) and _row(damaged, last - 1):

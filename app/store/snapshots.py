@@ -14,35 +14,36 @@ import msgspec
 from decklog.domain.campaign import Campaign
 from decklog.domain.errors import DecklogError
 from decklog.domain.game import Game
-from decklog.domain.system import AnySystem, System, Systems
-from decklog.store.application import Conflict, Database
-from decklog.store.rows import DamagedRow, Snapshot, StreamRow
+from decklog.domain.system import System, Systems
+from decklog.store.application import Database
+from decklog.store.faults import Conflict
+from decklog.store.rows import CampaignListing, DamagedRow, Snapshot, StreamRow
 
 INTERVAL = 200
 _EVERYONE = "*"
 
 
 class Snapshots:
-    """They are filed by view and by the code that folded them, so a new release makes its own."""
+    """One campaign's snapshots, filed by seat and by the version of the code that made them."""
 
     def __init__(
-        self, database: Database, campaign: str, edition: int, systems: Systems, system: AnySystem
+        self, database: Database, listing: CampaignListing, edition: int, systems: Systems
     ) -> None:
         self._database = database
-        self._campaign = f"{campaign}/"
-        self._prefix = f"{campaign}/{edition}/{_code_version(type(system))}/"
+        self._campaign = f"{listing.stream}/"
+        self._prefix = f"{listing.stream}/{edition}/{_code_version(type(systems[listing.system]))}/"
         self._systems = systems
 
     def save(self, view: Campaign, seat: str) -> None:
         stream, packed = self._prefix + (seat if view.secret_lanes else _EVERYONE), pack(view)
         snapshot = Snapshot(packed, _seal(stream, view.head, packed))
         with suppress(Conflict, DecklogError):
-            self._database.cache.append([StreamRow(stream, view.head, snapshot)])
+            self._database.save_snapshot(StreamRow(stream, view.head, snapshot))
             if view.head == INTERVAL:  # The first of a new set, which supersedes every other.
                 self._database.clear_snapshots(self._campaign, sparing=self._prefix)
 
     def latest(self, seat: str, through: int, fits: Callable[[Campaign], bool]) -> Campaign | None:
-        """The seat's last good one up to an entry. Bad ones are dropped, to be made again."""
+        """Returns a seat's last good snapshot up to an entry, and deletes bad ones on the way."""
         for stream in (self._prefix + seat, self._prefix + _EVERYONE):
             limit = through
             while found := self._last(stream, limit):
@@ -55,9 +56,9 @@ class Snapshots:
         return None
 
     def _last(self, stream: str, through: int) -> tuple[int, Campaign | None] | None:
-        """Its number, and its view unless it is damaged."""
+        """Returns the last snapshot's entry number, and its view unless it is damaged."""
         try:
-            row = self._database.cache.last(stream, through)
+            row = self._database.last_snapshot(stream, through)
         except DamagedRow as damaged:
             return damaged.number, None
         except DecklogError:
@@ -96,7 +97,7 @@ def _seal(stream: str, n: int, packed: bytes) -> str:
 
 @cache
 def _code_version(system: type) -> str:
-    """A hash of the domain's source, and of the system's if it comes from another package."""
+    """Hashes the domain's source, and the rule set's if that comes from another package."""
     domain, own = (Path(inspect.getfile(each)).parent for each in (Campaign, system))
     # Every command does this, and with Path objects it takes three times as long.
     files = {f"{folder}{os.sep}{name}" for folder, _, names in os.walk(domain) for name in names}

@@ -1,52 +1,79 @@
 """SQLite, set up so that a committed entry survives a power cut."""
 
 import sqlite3
-import time
 from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, nullcontext
 from itertools import starmap
 from pathlib import Path, PurePath
-from threading import Event
+from threading import Event, Lock
 
 from eventsourcing.persistence import StoredEvent
-from eventsourcing.sqlite import SQLiteFactory
+from eventsourcing.sqlite import (
+    SQLiteConnection,
+    SQLiteConnectionPool,
+    SQLiteDatastore,
+    SQLiteFactory,
+)
 
 from decklog.domain.errors import StoreError
+from decklog.retries import attempts
 from decklog.store import migrations
 from decklog.store.faults import DAMAGED, RESTORE, is_writable
-from decklog.store.recorders import ApplicationRecorder, Connections, Recorder
 
 APPLICATION_ID = int.from_bytes(b"DKLG")
 LOCK_TIMEOUT = 60
 POLL = 0.05
+_CLOSE_TIMEOUT = 5
 _HEADER = 100
 _GRACE = 0.5
 """The seconds for which an empty file may be one that another process is making."""
 
 
-class DurableFactory(SQLiteFactory):
-    aggregate_recorder_class = Recorder
-    application_recorder_class = ApplicationRecorder
+class _DurablePool(SQLiteConnectionPool):
+    def _create_connection(self) -> SQLiteConnection:
+        connection = super()._create_connection()
+        connection.cursor().execute("PRAGMA synchronous=FULL")
+        connection.cursor().execute("PRAGMA fullfsync=ON")  # On macOS, fsync alone is not enough.
+        return connection
+
+    def close(self) -> None:
+        """Spares any connection that is still in use, as closing it would crash the interpreter."""
+        with self._put_condition:
+            self._put_condition.wait_for(lambda: not self._in_use, _CLOSE_TIMEOUT)
+            self._in_use.clear()
+            super().close()
+
+
+class _Datastore(SQLiteDatastore):
+    def __init__(self, uri: str) -> None:
+        super().__init__(uri, originator_id_type="text")
+        self.pool = _DurablePool(db_name=uri, lock_timeout=LOCK_TIMEOUT, pool_timeout=LOCK_TIMEOUT)
+        self._writing = Lock()
+
+    @contextmanager
+    def get_connection(self, *, commit: bool) -> Iterator[SQLiteConnection]:
+        """Queues writers outside the pool, in which one that waits would hold up every reader."""
+        turn = self._writing if commit else nullcontext()
+        with turn, super().get_connection(commit=False) as connection:
+            yield connection
+
+
+class SQLiteStoreFactory(SQLiteFactory):
+    """Makes the library's recorders, and runs the statements for which they have no method."""
 
     def __init__(self, path: Path) -> None:
-        uri, self.schema = _open(path.resolve())
-        self._uri = uri
-        super().__init__(
-            {
-                self.SQLITE_DBNAME: uri,
-                self.ORIGINATOR_ID_TYPE: "text",
-                self.IS_SNAPSHOTTING_ENABLED: "y",
-            }
-        )
-        self.datastore = Connections(uri, _connect_durably, LOCK_TIMEOUT)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        self._uri, self.schema = _open(path.resolve())
+        super().__init__({self.SQLITE_DBNAME: self._uri, self.IS_SNAPSHOTTING_ENABLED: "y"})
+        self.datastore = _Datastore(self._uri)
 
     def streams(self) -> list[str]:
-        with closing(_connect(self._uri)) as database:
+        with _connect(self._uri) as database:
             rows = database.execute("SELECT DISTINCT originator_id FROM stored_events")
             return [stream for (stream,) in rows]
 
     def rows(self) -> Iterator[StoredEvent]:
-        with closing(_connect(self._uri)) as database:
+        with _connect(self._uri) as database:
             found = database.execute(
                 "SELECT originator_id, originator_version, ifnull(topic, ''),"
                 " CAST(ifnull(state, '') AS BLOB) FROM stored_events ORDER BY 1, 2"
@@ -54,12 +81,14 @@ class DurableFactory(SQLiteFactory):
             yield from starmap(StoredEvent, found)
 
     def load(self, rows: Iterable[StoredEvent]) -> None:
-        Recorder(self.datastore).insert_events(rows)
+        values = ((r.originator_id, r.originator_version, r.topic, r.state) for r in rows)
+        with self.datastore.transaction(commit=True) as cursor:
+            cursor.executemany("INSERT INTO stored_events VALUES (?, ?, ?, ?)", values)
 
     @contextmanager
     def migrating(self, schema: int) -> Iterator[None]:
         """Keeps writers out during the block, and migrates if it ends well."""
-        with closing(_connect(self._uri)) as database:
+        with _connect(self._uri) as database:
             database.execute("BEGIN IMMEDIATE")
             (self.schema,) = database.execute("PRAGMA user_version").fetchone()
             yield
@@ -79,8 +108,8 @@ class DurableFactory(SQLiteFactory):
         )
 
     def changes(self, stop: Event) -> Iterator[str | None]:
-        """SQLite tells no one of a change, and when asked says only that there has been one."""
-        with closing(_connect(self._uri)) as database:
+        """Polls for changes, since SQLite announces none. It cannot tell which stream grew."""
+        with _connect(self._uri) as database:
             seen = None
             while not stop.wait(POLL):
                 if (version := database.execute("PRAGMA data_version").fetchone()) != seen:
@@ -93,7 +122,7 @@ class DurableFactory(SQLiteFactory):
 
 
 def is_in_use(path: Path) -> bool:
-    """Whoever has a store open holds a shared lock on it, even while idle."""
+    """Says whether any process has a store open. Even an idle one holds a shared lock."""
     if not _size(path) or not Path(f"{path}-wal").exists():
         return False
     try:
@@ -105,25 +134,22 @@ def is_in_use(path: Path) -> bool:
 
 
 def uri_of(path: PurePath) -> str:
-    """SQLite refuses a host's name, so that of a Windows share goes in the path."""
+    """Returns a file's URI. A Windows share's host goes in the path, as SQLite refuses hosts."""
     uri = path.as_uri()
     return uri if uri.startswith("file:///") else uri.replace("file://", "file:////", 1)
 
 
-def _connect(uri: str) -> sqlite3.Connection:
-    return sqlite3.connect(
-        uri, uri=True, timeout=LOCK_TIMEOUT, isolation_level=None, check_same_thread=False
+def _connect(uri: str) -> closing[sqlite3.Connection]:
+    """Opens a connection outside the pool, for work that is long or comes before there is one."""
+    return closing(
+        sqlite3.connect(
+            uri, uri=True, timeout=LOCK_TIMEOUT, isolation_level=None, check_same_thread=False
+        )
     )
 
 
-def _connect_durably(uri: str) -> sqlite3.Connection:
-    database = _connect(uri)
-    database.execute("PRAGMA synchronous=FULL")
-    return database
-
-
 def _open(path: Path) -> tuple[str, int]:
-    """A sound store's URI and schema. Without room or leave for side files, it is only read."""
+    """Checks a store, and returns its URI and schema. Without side files it is read-only."""
     _check_not_emptied(path)
     if is_writable(path) or not path.exists():
         try:
@@ -137,17 +163,14 @@ def _open(path: Path) -> tuple[str, int]:
 
 
 def _check_not_emptied(path: Path) -> None:
-    """SQLite would take it for a new store, and delete its write-ahead log."""
+    """Refuses a store that has been emptied, since SQLite would delete its write-ahead log."""
     if not (_size(path, "-wal") or (_size(path, ".key") and path.is_file())):
         return
-    deadline = time.monotonic() + _GRACE
-    while not _size(path):
-        if time.monotonic() > deadline:
-            raise StoreError(
-                f"{path} is empty or missing, though the files beside it show that it was a "
-                f"store. To start afresh, move away its .key and any -wal file. {RESTORE}"
-            )
-        time.sleep(POLL)
+    if not any(_size(path) for _ in attempts(_GRACE, POLL)):
+        raise StoreError(
+            f"{path} is empty or missing, though the files beside it show that it was a "
+            f"store. To start afresh, move away its .key and any -wal file. {RESTORE}"
+        )
 
 
 def _claim(path: Path, uri: str) -> int:
@@ -155,7 +178,7 @@ def _claim(path: Path, uri: str) -> int:
     size, is_settled = _size(path), not _size(path, "-wal")
     if 0 < size < _HEADER and path.is_file():
         raise StoreError(f"{path} is not a database, or is cut short. {RESTORE}")
-    with closing(_connect(uri)) as database:
+    with _connect(uri) as database:
         owner, schema, page, tables = database.execute(
             "SELECT *, (SELECT count(*) FROM sqlite_master)"
             " FROM pragma_application_id, pragma_user_version, pragma_page_size"
@@ -176,7 +199,7 @@ def _claim(path: Path, uri: str) -> int:
 
 
 def _mark(database: sqlite3.Connection) -> None:
-    """Unless another process has just done so, and perhaps migrated it too."""
+    """Marks a file as a store, unless another process has just done so."""
     database.execute("BEGIN IMMEDIATE")
     if database.execute("PRAGMA application_id").fetchone() == (0,):
         database.execute(f"PRAGMA application_id={APPLICATION_ID}")
@@ -192,13 +215,13 @@ def _size(path: Path, suffix: str = "") -> int:
 
 
 def _use_write_ahead_log(database: sqlite3.Connection) -> None:
-    """SQLite does not wait for this lock, so two processes making one store must take turns."""
-    deadline = time.monotonic() + LOCK_TIMEOUT
-    while True:
+    """Turns on the write-ahead log. SQLite does not wait for the lock that this needs."""
+    for _ in attempts(LOCK_TIMEOUT):
         try:
             database.execute("PRAGMA journal_mode=WAL")
             return
         except sqlite3.OperationalError as fault:
-            if fault.sqlite_errorcode != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+            if fault.sqlite_errorcode != sqlite3.SQLITE_BUSY:
                 raise
-            time.sleep(0.02)
+            busy = fault
+    raise busy

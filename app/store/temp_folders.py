@@ -5,6 +5,7 @@ outright cannot, so each folder holds a locked file, and the next process to wor
 removes every folder whose lock is free.
 """
 
+import errno
 import os
 import re
 import secrets
@@ -19,6 +20,8 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
+from decklog.retries import attempts
+
 if sys.platform != "win32":
     import fcntl
 
@@ -29,6 +32,7 @@ _OLD_FOLDER = re.compile(r"\.decklog-\w{8}")
 """Release 0.1.0 left these two kinds, which have no lock."""
 _ABANDONED = 3600
 """The seconds after which something that has no lock, and has not changed, is no longer in use."""
+_CLAIM_TIMEOUT = 10
 _PRIVATE = 0o777 if sys.platform == "win32" else 0o700
 """On Windows a file would keep a private folder's permissions when it was moved out."""
 _STOPS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
@@ -43,7 +47,7 @@ def temp_folder(within: Path | None = None) -> Iterator[Path]:
     within = (within or Path(tempfile.gettempdir())).absolute()
     clear_leftovers(within)
     try:
-        while True:
+        for _ in attempts(_CLAIM_TIMEOUT):
             folder = within / f".decklog-work-{secrets.token_hex(6)}"
             _owners[folder] = os.getpid()
             _swap_handlers(signal.SIG_DFL, _remove_and_stop)
@@ -55,6 +59,7 @@ def temp_folder(within: Path | None = None) -> Iterator[Path]:
                     return
             finally:
                 _remove_own(folder)
+        raise TimeoutError(errno.ETIMEDOUT, "Its temporary folders keep being removed")
     finally:
         if not _owners:  # A handler would delay the stop until any long call into C had returned.
             _swap_handlers(_remove_and_stop, signal.SIG_DFL)
@@ -98,7 +103,7 @@ def _claim(folder: Path) -> BinaryIO | None:
 
 
 def _remove_if_abandoned(path: Path) -> None:
-    """Raises OSError, and removes nothing, if it is still in use."""
+    """Removes a leftover. If it is still in use, this raises OSError and removes nothing."""
     is_stale = time.time() - path.lstat().st_mtime > _ABANDONED
     if _NAME.fullmatch(path.name) and not path.is_symlink():
         if (path / _LOCK).exists():
@@ -138,7 +143,7 @@ def _remove_and_stop(stop: int, _: object) -> None:
 
 
 def _swap_handlers(old: object, new: "signal._HANDLER") -> None:
-    """Leaves alone a signal that the program handles for itself, or ignores."""
+    """Replaces the handler of each stop signal, unless the program has set its own."""
     for stop in _STOPS:
         if _is_main_thread() and signal.getsignal(stop) == old:
             signal.signal(stop, new)

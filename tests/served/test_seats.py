@@ -97,7 +97,7 @@ def test_a_token_is_kept_hashed_out_of_the_log_and_can_be_revoked_from_afar(stor
     assert "revoked" in run(*umpire, "seats", "bank", "--revoke", "Ann").out
     assert "revoked" in run(*ann, "show", "bank").err
     database = store._database()
-    rows = repr([row for stream in database.streams() for row in database.record.read(stream)])
+    rows = repr([row for stream in database.streams() for row in database.read(stream)])
     for secret in (token[3:], "hunter2"):
         assert secret not in rows + server.log() + server.banner
     assert "private thought" not in server.log()

@@ -147,7 +147,7 @@ def salvage_and_check(club, files, folder):
                 if campaign.about.has_automaton:
                     assert campaign.play(1).lines
             assert campaign.verify().ok
-            webhook = store._database().record.last(campaign._session.log.webhook)
+            webhook = store._database().last(campaign._session.log.webhook)
             assert webhook is None or webhook.value.url != WEBHOOKS[0]
         assert not any(seat_tokens.holder(store._database(), token) for token in club.revoked)
         tokens = sum(bool(seat_tokens.holder(store._database(), token)) for token in club.good)

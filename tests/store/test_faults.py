@@ -104,7 +104,7 @@ def test_a_full_disk_can_be_read_and_spoils_neither_store_nor_backup(kept, full,
 def test_a_read_only_folder_can_be_read_and_backed_up(kept, in_use):
     if IS_ROOT and not shutil.which("setpriv"):
         pytest.skip("Root may write anywhere")
-    unprivileged = ["setpriv", "--bounding-set=-dac_override"] * IS_ROOT
+    unprivileged = ["setpriv", "--bounding-set=-dac_override"] if IS_ROOT else []
     with decklog.connect() as store:
         if in_use:
             store.open("club").note("Only in the write-ahead log.")

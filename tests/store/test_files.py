@@ -84,7 +84,7 @@ def test_snapshots_left_by_other_code_are_cleared(either, store, monkeypatch):
 
     def kept():
         return [
-            database.cache.last(f"{listing.stream}/0/{code}/*") is not None
+            database.last_snapshot(f"{listing.stream}/0/{code}/*") is not None
             for listing in database.listings()
             for code in (release, "next")
         ]
@@ -115,8 +115,10 @@ def test_an_entry_past_the_head_is_an_error_and_not_the_head(store):
 def test_commits_are_durable_and_the_environment_cannot_redirect_them(tmp_path, monkeypatch):
     monkeypatch.setenv("PERSISTENCE_MODULE", "eventsourcing.popo")
     database = Database(tmp_path / "a #1?.db")
-    settings = "SELECT * FROM pragma_synchronous, pragma_journal_mode"
-    assert database.factory.datastore.query(settings) == [(2, "wal")]
+    settings = "SELECT * FROM pragma_synchronous, pragma_fullfsync, pragma_journal_mode"
+    with database.factory.datastore.transaction(commit=False) as cursor:
+        cursor.execute(settings)
+        assert tuple(cursor.fetchone()) == (2, 1, "wal")
     database.close()
     assert sql(tmp_path / "a #1?.db", "SELECT count(*) FROM stored_events") == [(0,)]
 

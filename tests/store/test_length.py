@@ -4,25 +4,25 @@ import io
 import sys
 
 import pytest
+from eventsourcing.sqlite import SQLiteAggregateRecorder
 
 import decklog
 from decklog.cli import progress
 from decklog.importers import exports
-from decklog.store.recorders import Connections
 from decklog.store.snapshots import INTERVAL
 
 
 @pytest.fixture
 def queries(monkeypatch):
     """The number of rows that each query has brought."""
-    found, query = [], Connections.query
+    found, query = [], SQLiteAggregateRecorder.select_events
 
-    def counted(*given):
-        rows = query(*given)
+    def counted(*given, **limits):
+        rows = query(*given, **limits)
         found.append(len(rows))
         return rows
 
-    monkeypatch.setattr(Connections, "query", counted)
+    monkeypatch.setattr(SQLiteAggregateRecorder, "select_events", counted)
     return found
 
 

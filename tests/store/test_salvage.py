@@ -129,9 +129,7 @@ def test_the_webhook_is_kept_but_an_earlier_one_never_comes_back(store, run, new
     garble(store, damage.WEBHOOKS[1].encode())
     (loss,) = run(*SALVAGE, "--json").json["losses"]
     assert 'webhook of "changed" is now off' in loss
-    rows = [
-        new._database().record.last(new.open(n)._session.log.webhook) for n in ("kept", "changed")
-    ]
+    rows = [new._database().last(new.open(n)._session.log.webhook) for n in ("kept", "changed")]
     assert [row and row.value.url for row in rows] == [damage.WEBHOOKS[0], None]
 
 

@@ -1,11 +1,16 @@
 import subprocess
 import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 import decklog
-from decklog import OutOfDate, Refused
-from decklog.store.application import Streams
+from decklog import OutOfDate, Refused, StoreError
+from decklog.service import host
+from decklog.store.application import Database
+from decklog.store.faults import Conflict
+from decklog.store.rows import StreamRow, Webhook
 
 pytestmark = pytest.mark.usefixtures("either")
 
@@ -45,14 +50,14 @@ def beaten(monkeypatch):
     """Lets a rival write between the next command's draft and its commit."""
 
     def arrange(rival):
-        append = Streams.append
+        save = Database.save
 
-        def late(self, rows):
-            monkeypatch.setattr(Streams, "append", append)
+        def late(self, *rows):
+            monkeypatch.setattr(Database, "save", save)
             rival()
-            append(self, rows)
+            save(self, *rows)
 
-        monkeypatch.setattr(Streams, "append", late)
+        monkeypatch.setattr(Database, "save", late)
 
     return arrange
 
@@ -98,3 +103,38 @@ def test_an_order_may_insist_on_the_head_that_it_saw(store):
     with pytest.raises(OutOfDate, match="at entry 3, not 2"):
         hx.order("sail", expect=2)
     assert hx.order("sail", expect=3).n == 4
+
+
+def test_rows_of_several_streams_are_stored_together_or_not_at_all(store):
+    database = store._database()
+    database.save(StreamRow("taken", 1, Webhook("first")))
+    with pytest.raises(Conflict):
+        database.save(StreamRow("free", 1, Webhook("")), StreamRow("taken", 1, Webhook("")))
+    assert (database.last("free"), database.last("taken").value.url) == (None, "first")
+
+
+def test_a_writer_that_is_always_beaten_gives_up(store, monkeypatch):
+    club = store.new("journal", "club")
+
+    def beaten(*_):
+        raise Conflict
+
+    monkeypatch.setattr(host, "PATIENCE", 0.05)
+    monkeypatch.setattr(Database, "save", beaten)
+    with pytest.raises(StoreError, match=r"busy\. Nothing was written"):
+        club.roll("d6", "Rain")
+
+
+def test_a_long_write_can_read_while_other_writers_wait_for_it(store):
+    database = store._database()
+
+    def rows():
+        yield StreamRow("long", 1, Webhook(""))
+        for stream in "ab":
+            threads.submit(database.append, stream, Webhook(""))
+        time.sleep(0.1)
+        assert threads.submit(database.listings).result(20) == []
+
+    with ThreadPoolExecutor(3) as threads:
+        database.save_all(rows())
+    assert sorted(database.streams()) == ["a", "b", "long"]

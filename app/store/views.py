@@ -1,0 +1,113 @@
+"""Loads the `Campaign` aggregate as one seat knows it, from a snapshot and the entries after it."""
+
+from collections import defaultdict, deque
+from collections.abc import Sequence
+from functools import partial
+
+from decklog.domain.campaign import Campaign
+from decklog.domain.errors import BadEntry, StoreError
+from decklog.domain.log.entries import Entry
+from decklog.domain.log.lanes import UMPIRE
+from decklog.domain.play.referee import Drafted
+from decklog.domain.play.views import Views
+from decklog.domain.system import Systems
+from decklog.store.faults import RESTORE
+from decklog.store.snapshots import INTERVAL, Snapshots
+from decklog.store.stored_log import StoredLog
+
+_RECENT = 6
+"""The views that are kept for each seat, since reading out a command starts from an earlier one."""
+
+
+class ViewLoader:
+    """Folds one campaign's entries into views, and caches them. It is for one thread."""
+
+    def __init__(self, log: StoredLog, systems: Systems) -> None:
+        self._log, self._systems = log, systems
+        self.edition = 0
+        """The log's edition when a view was last loaded."""
+        self._written: Views | None = None
+        self._recalled: dict[tuple[str, int], Campaign] = {}
+        self._recent = defaultdict[str, deque[Campaign]](lambda: deque(maxlen=_RECENT))
+
+    def view(self, seat: str, at: int | None = None) -> Campaign:
+        """Returns a seat's view after an entry. It reads one snapshot and under 200 entries."""
+        at = self._log.entry_number(at)
+        snapshots = self._snapshots()
+        view = self._nearest(seat, at, snapshots)
+        for entry in self._log.entries(view.head, at):
+            view = self._after(view, entry, seat)
+            if entry.n % INTERVAL == 0:
+                snapshots.save(view, seat)
+        if view.head != at:
+            raise self._missing(view.head + 1)
+        if not any(view is kept for kept in self._recent[seat]):
+            self._recent[seat].append(view)
+        return view
+
+    def views(self, at: int | None = None) -> Views:
+        """Returns every seat's view, and takes any snapshots that are missing on the way."""
+        kept = self._written
+        if at is None and kept and not kept.whole.sealed_lanes:
+            last = self._log.last_entry()
+            if last and last.link == kept.whole.link:
+                return kept
+        whole = self.view(UMPIRE, at)
+        return Views.load(whole, lambda seat: self.view(seat, whole.head))
+
+    def recalled(self, seat: str, n: int) -> Campaign:
+        """Returns the view that a rewind goes back to. It is cached, as rewinds may be nested."""
+        if (seat, n) not in self._recalled:
+            view = self.view(seat, n)
+            if len(self._recalled) >= 4 * INTERVAL:
+                del self._recalled[next(iter(self._recalled))]
+            self._recalled[seat, n] = view
+        return self._recalled[seat, n]
+
+    def remember(self, draft: Sequence[Drafted], after: Views) -> None:
+        """Keeps the views that a command has just made, and takes any snapshot that is due."""
+        self._written = after
+        for entry, _, views in draft:
+            if entry.n % INTERVAL == 0:
+                snapshots = self._snapshots()
+                for seat in views.seats() if views.whole.secret_lanes else (UMPIRE,):
+                    snapshots.save(views[seat], seat)
+        for seat in after.seats():
+            self._recent[seat].append(after[seat])
+
+    def _after(self, view: Campaign, entry: Entry, seat: str) -> Campaign:
+        if entry.n != view.head + 1:  # The library would accept a gap.
+            raise self._missing(view.head + 1)
+        try:
+            return view.after(entry, seat, partial(self.recalled, seat))
+        except (LookupError, AssertionError) as fault:
+            why = "It does not fit the game so far. Run decklog verify."
+            raise BadEntry(entry.n, why) from fault
+
+    def _nearest(self, seat: str, at: int, snapshots: Snapshots) -> Campaign:
+        near = (view for view in list(self._recent[seat]) if at - at % INTERVAL <= view.head <= at)
+        recent = max(near, key=lambda view: view.head, default=None)
+        if recent and self._is_in_log(recent):
+            return recent
+        return snapshots.latest(seat, at, self._is_in_log) or self._beginning()
+
+    def _is_in_log(self, view: Campaign) -> bool:
+        return any(entry.link == view.link for entry in self._log.entries(view.head - 1, view.head))
+
+    def _beginning(self) -> Campaign:
+        for entry in self._log.entries(0, 1):
+            return Campaign.begin(entry, self._systems)
+        raise self._missing(1)
+
+    def _snapshots(self) -> Snapshots:
+        """Returns the snapshots of the log's present edition, and forgets views of any other."""
+        if (edition := self._log.edition()) != self.edition:
+            self.edition = edition
+            self._recent.clear()
+            self._recalled.clear()
+        return Snapshots(self._log.database, self._log.listing, edition, self._systems)
+
+    def _missing(self, n: int) -> StoreError:
+        return StoreError(
+            f'The store is damaged: entry {n} of "{self._log.listing.name}" is missing. {RESTORE}'
+        )
