@@ -1,45 +1,79 @@
-"""Commands that keep a whole store: backing it up, and restoring it."""
+"""Commands that back up, restore, copy or salvage a whole store."""
 
+from collections.abc import Iterable
 from pathlib import Path
-from typing import Annotated
 
-from click import Context
+from click import argument, option
 
-from decklog.cli.declaring import Argument, Commands
-from decklog.cli.options import Json, store_of
-from decklog.cli.printing import print_json, say
+from decklog.api.recovery import UNSEEN
+from decklog.cli.options import command, open_store, wants_json
+from decklog.cli.printing import print_json, print_result, progress_bar, say, tabulated
 from decklog.domain.words import counted, listed
 
-commands = Commands()
 
-File = Annotated[Path, Argument(metavar="FILE", help="The backup.")]
-
-
-@commands.command()
-def backup(context: Context, file: File, as_json: Json = False) -> None:
+@command()
+@argument("file", type=Path, help="The backup.")
+def backup(file: Path) -> None:
     """Write every campaign and seat, and the key, to one file. A server may go on running."""
-    store = store_of(context)
+    store = open_store()
     path, campaigns = store.backup(file), len(store.campaigns())
-    if as_json:
-        print_json({"path": str(path), "campaigns": campaigns})
-    else:
-        say(f"{path} holds {counted(campaigns, 'campaign')}, and has been checked.")
-        say("Keep it to yourself: whoever reads it can see every secret and foresee the dice.")
+    print_result(
+        {"path": str(path), "campaigns": campaigns},
+        f"{path} holds {counted(campaigns, 'campaign')}, and has been checked.",
+        "Keep it to yourself: whoever reads it can see every secret and foresee the dice.",
+    )
 
 
-@commands.command()
-def restore(context: Context, file: File, as_json: Json = False) -> None:
+@command()
+@argument("file", type=Path, help="The backup.")
+def restore(file: Path) -> None:
     """Put the store back as it was in a backup. What is there now is kept."""
-    restored = store_of(context).restore(file)
-    if as_json:
-        print_json(
-            restored._asdict() | {"set_aside": restored.set_aside and str(restored.set_aside)}
-        )
+    restored = open_store().restore(file)
+    set_aside = str(restored.set_aside) if restored.set_aside else None
+    if wants_json():
+        print_json(restored._asdict() | {"set_aside": set_aside})
         return
     say(f"Restored {counted(len(restored.campaigns), 'campaign')}, as at {restored.made}.")
-    if restored.set_aside:
-        say(f"What was there is kept as {restored.set_aside}.")
+    if set_aside:
+        say(f"What was there is kept as {set_aside}.")
     if restored.fresh_dice:
-        names = listed(f'"{name}"' for name in restored.fresh_dice)
-        say(f"The dice start afresh in {names}, whose players may have seen later rolls.")
+        _warn_of_fresh_dice(restored.fresh_dice)
         say("A token revoked since the backup works again. Look through: decklog seats NAME")
+
+
+@command()
+@argument("target", help="An empty store: a file, or a postgresql:// URL.")
+@option("--salvage", is_flag=True, help="If this store is damaged, copy all that can be read.")
+def copy_store(target: str, salvage: bool) -> None:
+    """Copy every campaign and seat, and the key, to another store."""
+    if salvage:
+        _salvage(target)
+        return
+    copied = len(open_store().copy_to(target))
+    told = f"Copied {counted(copied, 'campaign')}. Play in one store only: their dice are alike."
+    print_result({"campaigns": copied}, told)
+
+
+def _salvage(target: str) -> None:
+    store = open_store()
+    with progress_bar() as progress:
+        recovered, fresh_dice, losses = store._salvage_to(target, progress)
+    if wants_json():
+        kept = {"campaigns": len(recovered), "recovered": [each._asdict() for each in recovered]}
+        print_json(kept | {"fresh_dice": fresh_dice, "losses": losses})
+        return
+    say(f"Recovered {counted(len(recovered), 'campaign')}. {store.path} is left as it was.")
+    rows = (
+        (c.name, f"{c.kept:,}", f"{c.had:,}" if c.certain else f"{c.had:,} or more")
+        for c in recovered
+    )
+    say(*tabulated(("Name", "Entries kept", "Of"), rows))
+    say("", *(losses or ["No loss was found."]), UNSEEN)
+    if fresh_dice:
+        _warn_of_fresh_dice(fresh_dice)
+    say("From now on use only the new store, by naming it in --store or DECKLOG_STORE.")
+
+
+def _warn_of_fresh_dice(campaigns: Iterable[str]) -> None:
+    names = listed(f'"{name}"' for name in campaigns)
+    say(f"The dice start afresh in {names}, whose players may have seen later rolls.")

@@ -1,4 +1,4 @@
-"""What a player can do next, and the command that does it."""
+"""Works out what a player can do next, and the command that does it."""
 
 from collections.abc import Iterator, Sequence
 
@@ -27,7 +27,7 @@ def next_steps(campaign: Campaign) -> list[str]:
 def _to_consent(campaign: Campaign) -> list[str]:
     if campaign.side in (*campaign.to_consent, UMPIRE):
         return [f"To answer: decklog consent {command_for(campaign)} [--no]"]
-    if not is_tied(campaign):
+    if not has_one_seat(campaign):
         return [f"To answer: decklog consent {quoted(campaign.name)} --as SIDE [--no]"]
     return [f"To withdraw: decklog consent {command_for(campaign)} --no"] if campaign.side else []
 
@@ -41,7 +41,7 @@ def _to_witness(campaign: Campaign, afresh: Sequence[str]) -> list[str]:
             f"Or, for the umpire: {dismissal(campaign.name, afresh[0])}",
         ]
     if campaign.is_witness:
-        others = [f"Then, for the other witnesses: {watch}"] * (len(campaign.witnesses) > 1)
+        others = [f"Then, for the other witnesses: {watch}"] if len(campaign.witnesses) > 1 else []
         return [f"Next: decklog witness {name} --once", *others]
     if campaign.token_seat:
         return [f"Next: {watch}"]
@@ -53,7 +53,7 @@ def _to_play(campaign: Campaign, now: Moment) -> list[str]:
     if waiting := now.waiting:
         if waiting.kind == "witness":
             return [waiting.prompt, *_to_witness(campaign, waiting.afresh)]
-        if campaign.token_seat == SPECTATOR or (waiting.secret and is_tied(campaign)):
+        if campaign.token_seat == SPECTATOR or (waiting.secret and has_one_seat(campaign)):
             return [waiting.prompt, f"Next: decklog watch {name}"]
         if waiting.secret:
             return [
@@ -82,7 +82,7 @@ def _to_play(campaign: Campaign, now: Moment) -> list[str]:
 
 
 def _to_order(name: str, offers: list[Offer]) -> Iterator[str]:
-    """One whole command, which is safe to paste, and the names of the others."""
+    """Yields one whole command, which is safe to paste, and the names of the other orders."""
     first, *others = dict.fromkeys(offer.order.kind for offer in offers)
     yield f"Next: decklog order {name} {as_typed(offers[0].order)}"
     if others:
@@ -92,6 +92,7 @@ def _to_order(name: str, offers: list[Offer]) -> Iterator[str]:
 
 
 def as_typed(order: Order) -> str:
+    """Writes an order as it is typed after `decklog order NAME`."""
     fields = plain(order)
     kind = fields.pop("kind")
     return " ".join((kind, *(f"{key}={quoted(_spelt(value))}" for key, value in fields.items())))
@@ -104,11 +105,11 @@ def _spelt(value: object) -> str:
 
 
 def command_for(campaign: Campaign) -> str:
-    """How to name this campaign and seat in the next command."""
+    """Returns the words that name this campaign and seat in the next command."""
     implied = campaign.side in (None, campaign.token_seat)
     return quoted(campaign.name) + ("" if implied else f" --as {campaign.side}")
 
 
-def is_tied(campaign: Campaign) -> bool:
-    """Whether the reader has a token for one seat, and so no use for --as."""
+def has_one_seat(campaign: Campaign) -> bool:
+    """Says whether the reader has a token for one seat, and so has no use for --as."""
     return campaign.token_seat not in (None, UMPIRE)

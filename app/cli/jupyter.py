@@ -6,17 +6,13 @@ import sys
 from collections.abc import Sequence
 from importlib import resources
 from pathlib import Path
-from typing import Annotated
 
-from click import Context
+from click import argument, option
 
 from decklog.api.store import Store
-from decklog.cli.declaring import Argument, Commands, Option
-from decklog.cli.options import store_of
+from decklog.cli.options import command, open_store
 from decklog.domain.errors import BadInput
 from decklog.store.files import expanded
-
-commands = Commands()
 
 FOLDER = Path("decklog-notebooks")
 FIRST = "console.ipynb"
@@ -25,73 +21,55 @@ _OFFLINE = (
     "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
     "--LabApp.extension_manager=readonly",
 )
+# A browser that is killed would leave its kernel running.
+_STOP_IDLE_KERNELS = (
+    "--MappingKernelManager.cull_idle_timeout=600",
+    "--MappingKernelManager.cull_interval=60",
+)
 
 
-@commands.command(dashes=True)
-def lab(
-    context: Context,
-    words: Annotated[
-        list[str] | None,
-        Argument(metavar="NAME JUPYTER-OPTIONS", help="Default: the start page."),
-    ] = None,
-    folder: Annotated[
-        Path, Option("--dir", metavar="DIR", help="Where your notebooks are kept.")
-    ] = FOLDER,
-) -> None:
+@command(dashes=True, json=False)
+@argument("words", nargs=-1, metavar="[NAME JUPYTER-OPTIONS]...", help="Default: the start page.")
+@option("--dir", "folder", type=Path, default=FOLDER, help="Where your notebooks are kept.")
+def lab(words: Sequence[str], folder: Path) -> None:
     """Open the notebooks in JupyterLab. Options such as --no-browser are passed on to it."""
-    store, options = store_of(context), words or []
-    open_lab(store, _named(store, options), folder, options)
+    store = open_store()
+    campaign, options = _split_name(store, words)
+    open_lab(store, campaign, folder, options)
 
 
-@commands.command(dashes=True)
-def app(
-    context: Context,
-    words: Annotated[list[str] | None, Argument(metavar="NAME VOILA-OPTIONS")] = None,
-) -> None:
+@command(dashes=True, json=False)
+@argument("words", nargs=-1, metavar="[NAME VOILA-OPTIONS]...")
+def app(words: Sequence[str]) -> None:
     """Play in your browser, with no code in sight. Options such as --port=8866 go to Voila."""
-    store, options = store_of(context), words or []
-    open_app(store, _named(store, options), options)
+    store = open_store()
+    campaign, options = _split_name(store, words)
+    notebook = str(resources.files("decklog.notebooks") / FIRST)
+    print("Starting Decklog in your browser. Press Ctrl+C here to stop it.")
+    arguments = [notebook, "--template=decklog", "--token", *_STOP_IDLE_KERNELS, *options]
+    _exec_module(["decklog.notebooks.serving", *arguments], store, campaign, Path())
 
 
-def _named(store: Store, words: list[str]) -> str | None:
-    """Takes the campaign's name, if there is one, from the front of the words."""
-    return store.open(words.pop(0)).name if words and words[0][:1] != "-" else None
+def _split_name(store: Store, words: Sequence[str]) -> tuple[str | None, Sequence[str]]:
+    """Separates the campaign's name, if there is one, from the options that follow it."""
+    if words and not words[0].startswith("-"):
+        return store.open(words[0]).name, words[1:]
+    return None, words
 
 
 def open_lab(store: Store, campaign: str | None, folder: Path, options: Sequence[str] = ()) -> None:
     copy_notebooks(folder)
-    command = ["jupyterlab", FIRST, *_OFFLINE, *options]
+    arguments = ["jupyterlab", FIRST, *_OFFLINE, *options]
     if hasattr(os, "geteuid") and os.geteuid() == 0:
-        command.append("--allow-root")
+        arguments.append("--allow-root")
     print("Starting JupyterLab. Choose Run > Run All Cells there; press Ctrl+C here to stop it.")
-    _become(command, store, campaign, folder)
+    _exec_module(arguments, store, campaign, folder)
 
 
-def open_app(store: Store, campaign: str | None, options: Sequence[str] = ()) -> None:
-    """A browser that is killed leaves its kernel running, so idle ones are stopped."""
-    notebook = str(resources.files("decklog.notebooks") / FIRST)
-    culling = (
-        f"--MappingKernelManager.cull_{each}" for each in ("idle_timeout=600", "interval=60")
-    )
-    print("Starting Decklog in your browser. Press Ctrl+C here to stop it.")
-    _become(
-        [
-            "decklog.notebooks.serving",
-            notebook,
-            "--template=decklog",
-            "--token",
-            *culling,
-            *options,
-        ],
-        store,
-        campaign,
-        Path(),
-    )
-
-
-def _become(module: Sequence[str], store: Store, campaign: str | None, folder: Path) -> None:
+def _exec_module(module: Sequence[str], store: Store, campaign: str | None, folder: Path) -> None:
+    """Replaces this process with `python -m module`, telling it the store and the campaign."""
     store.close()
-    command = [sys.executable, "-m", *module]
+    arguments = [sys.executable, "-m", *module]
     settings = store._environment() | {"DECKLOG_CAMPAIGN": campaign or ""}
     for variable in ("JUPYTER_CONFIG_PATH", "JUPYTER_PATH"):
         folders = (os.environ.get(variable), str(resources.files("decklog.notebooks")))
@@ -101,12 +79,12 @@ def _become(module: Sequence[str], store: Store, campaign: str | None, folder: P
     sys.stdout.flush()
     os.chdir(folder)
     if os.name == "posix":
-        os.execve(sys.executable, command, os.environ | settings)
-    sys.exit(subprocess.call(command, env=os.environ | settings))
+        os.execve(sys.executable, arguments, os.environ | settings)
+    sys.exit(subprocess.call(arguments, env=os.environ | settings))
 
 
 def copy_notebooks(folder: Path) -> None:
-    """A notebook that is already there is the user's, and is left alone."""
+    """Copies the notebooks into a folder. One that is there already is the user's, and stays."""
     try:
         folder.mkdir(parents=True, exist_ok=True)
         for notebook in resources.files("decklog.notebooks").iterdir():

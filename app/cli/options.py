@@ -1,114 +1,169 @@
-"""The arguments and options that several commands share."""
+"""The arguments and options that commands share, and the campaigns that they name."""
 
 import os.path
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial, wraps
 from pathlib import Path
-from typing import Annotated, NamedTuple
+from typing import Any, NamedTuple, get_args
 
-from click import Context, NoSuchOption, get_current_context
+import click
+from click import argument, get_current_context, option
 
 from decklog.api.campaign import Campaign
 from decklog.api.store import Store, connect, read
-from decklog.cli.declaring import Argument, Option
 from decklog.domain.errors import BadInput, NotFound
 from decklog.domain.log.events import DiceMode
 from decklog.domain.words import match_name
 
+Callback = Callable[..., None]
 
-class Where(NamedTuple):
-    """The options that come before a command."""
+
+class GlobalOptions(NamedTuple):
+    """The options that come before a command's name."""
 
     store: str | None
     token: str | None
     post: Path | None
 
 
-Name = Annotated[str, Argument(metavar="NAME", help="The campaign.")]
-Json = Annotated[bool, Option("--json", help="Print JSON.")]
-As = Annotated[
-    str | None,
-    Option("--as", metavar="SIDE", help="Your side, or umpire. Without it, no secret shows."),
-]
-OwnDice = Annotated[
-    DiceMode | None,
-    Option("--dice", help="For this once: table to type in your own dice, or fair."),
-]
-Key = Annotated[
-    str | None,
-    Option("--key", help="Any label. Sent again with the same one, it is done only once."),
-]
-Expect = Annotated[
-    int | None, Option(metavar="N", help="Refuse unless the log is still at entry N.")
-]
-At = Annotated[int | None, Option(metavar="N", help="An entry. Default: the latest.")]
-Pairs = Annotated[list[str] | None, Argument(metavar="KEY=VALUE")]
+class _QuotingCommand(click.Command):
+    """Explains surplus arguments, which nearly always come from missing quotation marks."""
+
+    allow_extra_args = True
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        if extra := super().parse_args(ctx, args):
+            ctx.fail(
+                f'"{" ".join(extra)[:60]}" is more than this command takes. '
+                "Put quotation marks round any name or text that has spaces in it."
+            )
+        return extra
 
 
-Target = Annotated[str, Argument(metavar="NAME|FILE", help="A campaign, or an export.")]
-Page = Annotated[
-    Path | None, Option("--output", "-o", metavar="FILE", help="Save it as an .html page.")
-]
-Seed = Annotated[
-    str | None, Option(help="Makes it practice: the same seed and orders give the same dice.")
-]
-Settings = Annotated[
-    list[str] | None,
-    Option("--set", metavar="KEY=VALUE", help="Change a key, as in house.moves=8."),
-]
-Tables = Annotated[
-    list[str] | None,
-    Option("--table", metavar="NAME=FILE", help="Your own: CSV, a workbook or TOML."),
-]
+def command(
+    name: str | None = None, *, dashes: bool = False, json: bool = True
+) -> Callable[[Callback], click.Command]:
+    """Like `click.command`, and adds `--json`. With `dashes`, an argument may begin with one."""
+    make = click.command(name, _QuotingCommand, context_settings={"ignore_unknown_options": dashes})
+    return (lambda callback: _json_option(make(callback))) if json else make
 
 
-def store_of(context: Context) -> Store:
-    store = connect(context.obj.store, context.obj.token)
-    context.call_on_close(store.close)
-    return store
+def wants_json() -> bool:
+    return bool(get_current_context().meta.get("decklog.json"))
 
 
-def opened(context: Context, name: str, side: str | None) -> Campaign:
-    campaign = store_of(context).open(name, side)
-    return campaign.by_post(context.obj.post) if context.obj.post else campaign
+def _refuse_options(context: click.Context, _: object, words: Sequence[str]) -> Sequence[str]:
+    """Catches a misspelt option in an argument that has to let `-1` through."""
+    for word in words:
+        if word.startswith("--"):
+            raise click.NoSuchOption(word, ctx=context)
+    return words
 
 
-def stored(context: Context, name: str, side: str | None) -> Campaign | None:
-    store = store_of(context)
+_json_option = option(
+    "--json",
+    is_flag=True,
+    expose_value=False,
+    callback=lambda context, _, given: context.meta.update({"decklog.json": given}),
+    help="Print JSON.",
+)
+name_argument = argument("name", help="The campaign.")
+target_argument = partial(argument, metavar="NAME|FILE", help="A campaign, or an export.")
+pairs_argument = argument("words", nargs=-1, metavar="[KEY=VALUE]...")
+value_argument = partial(argument, "value", nargs=-1, required=True, callback=_refuse_options)
+side_option = option(
+    "--as", "side", metavar="SIDE", help="Your side, or umpire. Without it, no secret shows."
+)
+dice_option = option(
+    "--dice",
+    type=click.Choice(get_args(DiceMode)),
+    help="For this once: table to type in your own dice, or fair.",
+)
+key_option = option("--key", help="Any label. Sent again with the same one, it is done only once.")
+at_option = option("--at", type=int, metavar="N", help="An entry. Default: the latest.")
+output_option = partial(option, "--output", "-o", type=Path, metavar="FILE")
+page_option = output_option(help="Save it as an .html page.")
+seed_option = option(
+    "--seed", help="Makes it practice: the same seed and orders give the same dice."
+)
+settings_option = option(
+    "--set",
+    "settings",
+    multiple=True,
+    metavar="KEY=VALUE",
+    help="Change a key, as in house.moves=8.",
+)
+tables_option = option(
+    "--table",
+    "tables",
+    multiple=True,
+    metavar="NAME=FILE",
+    help="Your own: CSV, a workbook or TOML.",
+)
+
+
+def pass_campaign(callback: Callback) -> Callback:
+    """Adds NAME and `--as`, and passes the campaign as that side sees it."""
+
+    @argument("campaign", metavar="NAME", help="The campaign.")
+    @side_option
+    @wraps(callback)
+    def with_campaign(campaign: str, side: str | None, **others: Any) -> None:
+        callback(open_campaign(campaign, side), **others)
+
+    return with_campaign
+
+
+def pass_campaign_or_export(callback: Callback) -> Callback:
+    """Like `pass_campaign`, for a command that only reads, and so can take an export too."""
+
+    @target_argument("target")
+    @side_option
+    @wraps(callback)
+    def with_campaign(target: str, side: str | None, **others: Any) -> None:
+        found = campaign_or_file(target, side)
+        campaign = read(found).seen_by(side or "umpire") if isinstance(found, Path) else found
+        callback(campaign, **others)
+
+    return with_campaign
+
+
+def open_store() -> Store:
+    """Connects to the chosen store, until the command ends."""
+    context = get_current_context()
+    return context.with_resource(connect(context.obj.store, context.obj.token))
+
+
+def open_campaign(name: str, side: str | None = None) -> Campaign:
+    campaign, post = open_store().open(name, side), get_current_context().obj.post
+    return campaign.by_post(post) if post else campaign
+
+
+def campaign_if_stored(name: str, side: str | None) -> Campaign | None:
+    store = open_store()
     known = match_name(name, (each.name for each in store.campaigns()))
     return store.open(name, side) if known else None
 
 
-def campaign_or_file(context: Context, target: str, side: str | None) -> Campaign | Path:
-    """Where both exist, a name with a suffix means the file, and a bare name the campaign."""
+def campaign_or_file(target: str, side: str | None) -> Campaign | Path:
+    """Finds either. If both exist, a name with a suffix is the file, and a bare one is not."""
     is_file = os.path.exists(target) and not os.path.isdir(target)  # noqa: PTH110, PTH112
     suffix = Path(target).suffix
-    if not (is_file and suffix) and (campaign := stored(context, target, side)):
+    if not (is_file and suffix) and (campaign := campaign_if_stored(target, side)):
         return campaign
     if suffix and not is_file:
         raise NotFound(f'There is no file or campaign called "{target}".')
-    return Path(target) if is_file else opened(context, target, side)
+    return Path(target) if is_file else open_campaign(target, side)
 
 
-def readable(context: Context, target: str, side: str | None) -> Campaign:
-    found = campaign_or_file(context, target, side)
-    return read(found).seen_by(side or "umpire") if isinstance(found, Path) else found
-
-
-def no_options(words: list[str]) -> list[str]:
-    """For a command that lets `-1` through as a value, and so a misspelt option too."""
+def pairs(words: Iterable[str]) -> dict[str, str]:
+    """Reads words of the form KEY=VALUE."""
+    fields: dict[str, str] = {}
     for word in words:
-        if word.startswith("--"):
-            raise NoSuchOption(word, ctx=get_current_context())
-    return words
-
-
-def pairs(typed: Iterable[str] | None) -> dict[str, object]:
-    fields: dict[str, object] = {}
-    for pair in typed or ():
-        key, equals, value = pair.partition("=")
+        key, equals, value = word.partition("=")
         if not (key and equals):
             raise BadInput(
-                f'"{pair}" is not KEY=VALUE. Put quotation marks round a value with spaces, '
+                f'"{word}" is not KEY=VALUE. Put quotation marks round a value with spaces, '
                 'as in ship="Jervis Bay".'
             )
         if key in fields:

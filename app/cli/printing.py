@@ -1,9 +1,13 @@
-"""What the command line prints. Users' text is never read as markup or as terminal codes."""
+"""Prints results, as text or as JSON. Users' text is never read as markup or as terminal codes."""
 
+import codecs
+import io
 import json
 import shutil
 import sys
-from collections.abc import Iterable
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import TextIO
 
@@ -12,17 +16,36 @@ import msgspec
 from decklog.analysis.results import Presentable
 from decklog.analysis.rolls import CHANCES, ROUTINE
 from decklog.api.campaign import Campaign
-from decklog.cli.hints import as_typed, next_steps
+from decklog.cli.hints import next_steps
+from decklog.cli.options import wants_json
 from decklog.domain.narration.lines import Line
+from decklog.domain.progress import Progress
 from decklog.domain.scene import Sheet
-from decklog.domain.system import Offer, Weight
+from decklog.domain.system import Weight
 from decklog.render.columns import in_columns
 from decklog.render.text import printable
 from decklog.session.session import Written
 
+UNNOTICED = 0.3
+"""Work that ends within so many seconds shows no progress bar."""
+
 _FEW_LINES = 4
 _MOST_LINES = 80
-_MOST_CHOICES = 14
+
+
+def transliterate_output() -> None:
+    """Has the standard streams spell in ASCII any character that their encoding lacks."""
+
+    def in_ascii(fault: UnicodeError) -> tuple[str, int]:
+        from anyascii import anyascii
+
+        assert isinstance(fault, UnicodeEncodeError)
+        return anyascii(fault.object[fault.start : fault.end]), fault.end
+
+    codecs.register_error("anyascii", in_ascii)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="anyascii")
 
 
 def say(*lines: str, to: TextIO | None = None) -> None:
@@ -30,9 +53,9 @@ def say(*lines: str, to: TextIO | None = None) -> None:
         print(printable(line), file=to)
 
 
-def aside(line: str) -> None:
-    """For a person at a terminal. A script is given the command's result alone."""
-    if sys.stderr.isatty():
+def print_tip(line: str) -> None:
+    """Prints a line only for a person at a terminal, so that a script gets the result alone."""
+    if sys.stderr.isatty() and not wants_json():
         say(line, to=sys.stderr)
 
 
@@ -40,58 +63,86 @@ def print_json(value: object) -> None:
     print(json.dumps(msgspec.to_builtins(value)))
 
 
-def present(answer: Presentable, page: Path | None, as_json: bool) -> None:
+def print_result(data: object, *lines: str) -> None:
+    """Prints the data if `--json` was given, and otherwise the lines."""
+    if wants_json():
+        print_json(data)
+    else:
+        say(*lines)
+
+
+def print_or_save(answer: Presentable, page: Path | None = None) -> None:
     saved = {"path": str(answer.save(page))} if page else {}
-    if as_json:
+    if wants_json():
         print_json(answer.data() | saved)
     else:
         say(f"The page is {saved['path']}" if saved else repr(answer))
 
 
-def print_lines(lines: Iterable[Line]) -> None:
+def numbered(lines: Iterable[Line]) -> Iterator[str]:
+    """Formats lines of the log, each under its entry's number."""
     for line in lines:
-        say(f"{line.n:>5}  {'(undone) ' * line.undone}{line.text}".replace("\n", "\n       "))
+        text = f"(undone) {line.text}" if line.undone else line.text
+        yield f"{line.n:>5}  {text}".replace("\n", "\n       ")
 
 
-def print_sheet(sheet: Sheet) -> None:
-    sheet = sheet.without_blank_columns()
+def tabulated(columns: Sequence[str], rows: Iterable[tuple[str, ...]]) -> list[str]:
+    """Formats a table to fit the terminal, without its blank columns."""
+    sheet = Sheet("", tuple(columns), tuple(rows)).without_blank_columns()
     width = shutil.get_terminal_size().columns if sys.stdout.isatty() else None
-    rows = in_columns((sheet.columns, *sheet.rows), width)
-    say(*(["", sheet.title] if sheet.title else []))
-    say(*(line.rstrip() for row in rows for line in row))
+    folded = in_columns((sheet.columns, *sheet.rows), width)
+    return [line.rstrip() for row in folded for line in row]
 
 
-def print_written(
-    campaign: Campaign, written: Written, as_json: bool, *, status: bool = True
-) -> None:
-    """What a command has just added: all of it if it is short, and otherwise what mattered."""
+def print_written(campaign: Campaign, written: Written, *, status: bool = True) -> None:
+    """Prints what a command has just added: all of it if it is short, or else what mattered."""
     written = campaign.witnessed(written)
-    if as_json:
+    if wants_json():
         print_json(written)
         return
     if campaign.posting:
         say(f"That is now in {campaign.posting}. Add any more, and send it to your host.")
         return
-    lines = [line for line in written.lines if line.kind not in ROUTINE]
-    own = lines[:1] if lines and lines[0].kind == "order.given" else []
-    results = [x for x in lines if x.weight or x.kind in CHANCES]
-    shown = lines if len(lines) <= _FEW_LINES else own + results
-    print_lines(
-        shown if len(shown) <= _MOST_LINES else (x for x in lines if x.weight is Weight.NEWS)
-    )
-    asks = any(line.kind == "correction.proposed" for line in lines)
-    if status or written.waiting or asks:
+    lines = shown = [line for line in written.lines if line.kind not in ROUTINE]
+    if len(shown) > _FEW_LINES:
+        own = lines[:1] if lines[0].kind == "order.given" else []
+        shown = own + [line for line in lines if line.weight or line.kind in CHANCES]
+    if len(shown) > _MOST_LINES:
+        shown = [line for line in lines if line.weight is Weight.NEWS]
+    say(*numbered(shown))
+    if status or written.waiting or any(line.kind == "correction.proposed" for line in lines):
         say("", *next_steps(campaign))
 
 
-def print_offers(offers: Iterable[Offer]) -> None:
-    for offer in offers:
-        fields = msgspec.to_builtins(offer.order)
-        say("", as_typed(offer.order), f"    {offer.text}")
-        for key, choices in offer.choices.items():
-            more = len(choices) - _MOST_CHOICES
-            shown = ", ".join(map(str, choices[:_MOST_CHOICES])) + f" and {more} more" * (more > 0)
-            say(f"    {key}: {shown}")
-        keys = (field.encode_name for field in msgspec.structs.fields(offer.order))
-        if others := [key for key in keys if key not in fields and key not in offer.choices]:
-            say(f"    may also take: {', '.join(others)}")
+@contextmanager
+def progress_bar() -> Iterator[Progress | None]:
+    """Draws a bar on a terminal once the work has proved slow, and removes it at the end."""
+    due = time.monotonic() + UNNOTICED
+    show: Progress | None = None
+
+    def told(stage: str, done: int, total: int) -> None:
+        nonlocal show
+        if show is None and done != total and time.monotonic() >= due:
+            show = shown.enter_context(_bar())
+        if show:
+            show(stage, done, total)
+
+    with ExitStack() as shown:
+        yield told if sys.stderr.isatty() else None
+
+
+@contextmanager
+def _bar() -> Iterator[Progress]:
+    from rich import progress
+    from rich.console import Console
+
+    with progress.Progress(console=Console(stderr=True), transient=True) as bar:
+
+        def show(stage: str, done: int, total: int) -> None:
+            for task in bar.tasks:
+                if task.description != stage or done < task.completed:
+                    bar.remove_task(task.id)
+            current = bar.task_ids or [bar.add_task(stage, total=total or None)]
+            bar.update(current[0], completed=done)
+
+        yield show

@@ -1,59 +1,40 @@
-"""Gathers the commands, and turns their refusals and advice into messages."""
+"""Finds the command that was typed, runs it, and turns its refusals and advice into messages."""
 
 import errno
 import os
 import sys
 import warnings
+from importlib import import_module
 from pathlib import Path
-from typing import Annotated
+from typing import Any
 
-from click import Context, version_option
+import click
+from click import Command, Context, option
+from click.exceptions import NoSuchCommand
 
-from decklog.cli import (
-    asking,
-    backups,
-    correcting,
-    disputing,
-    distant,
-    drafting,
-    hosting,
-    journal,
-    jupyter,
-    keeping,
-    playing,
-    reading,
-    rosters,
-    starting,
-    stationery,
-    supposing,
-    telling,
-)
-from decklog.cli.declaring import Option, Program
-from decklog.cli.encodings import print_the_nearest
-from decklog.cli.options import Where
-from decklog.cli.printing import say
+from decklog.cli.options import GlobalOptions
+from decklog.cli.printing import say, transliterate_output
 from decklog.domain.errors import Advice, DecklogError
 
-_GROUPS = (
-    starting,
-    jupyter,
-    drafting,
-    rosters,
-    playing,
-    journal,
-    reading,
-    telling,
-    stationery,
-    asking,
-    supposing,
-    disputing,
-    correcting,
-    keeping,
-    backups,
-    distant,
-    hosting,
-)
+_COMMANDS_BY_MODULE = {
+    "campaigns": ("demo", "new", "list", "show", "log"),
+    "jupyter": ("lab", "app"),
+    "scenarios": ("scenarios", "copy-scenario", "check", "roster"),
+    "orders": ("orders", "order", "answer", "play", "roll", "draw"),
+    "notes": ("note", "edit-note", "withdraw-note", "journal"),
+    "reports": ("story", "edit", "report", "templates", "sheets"),
+    "routes": ("route", "ask"),
+    "forecasts": ("odds", "branch", "forecast"),
+    "disputes": ("explain", "rolls", "luck", "dispute", "ruling", "compare", "verifier"),
+    "corrections": ("rewind", "retype", "correct", "amend", "consent"),
+    "exports": ("export", "import", "take-over", "verify", "receipt"),
+    "backups": ("backup", "restore", "copy-store"),
+    "remote": ("watch", "witness", "receive"),
+    "hosting": ("serve", "invite", "organiser", "seats", "webhook"),
+}
+_MODULE_OF = {name: module for module, names in _COMMANDS_BY_MODULE.items() for name in names}
 _GUESSES = {
+    "audit": "Use verify to audit a campaign or an export.",
     "help": "Try decklog --help, or decklog COMMAND --help.",
     "undo": "Use retype for a mistyped die, or rewind to take back orders.",
     "save": "Every order is saved as it is given. For a copy, use backup or export.",
@@ -62,50 +43,67 @@ _GUESSES = {
         "Use list to find a campaign, and show to see where it stands.",
     ),
 }
-_OF_OUTPUT = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO, errno.EBADF, errno.EPIPE)
+_INTERRUPTED = 130
+_OUTPUT_FAULTS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO, errno.EBADF, errno.EPIPE)
 """Stores and named files explain these faults for themselves, which leaves standard output."""
 _KEPT = "Anything that the command had done is saved, so look before you run it again."
 
 
-def choose_store(
-    context: Context,
-    store: Annotated[
-        str | None,
-        Option(
-            metavar="TARGET",
-            help="A file, a postgresql:// URL or a server. Default: DECKLOG_STORE, or your own.",
-        ),
-    ] = None,
-    token: Annotated[
-        str | None, Option(metavar="T", help="For a server. Default: DECKLOG_TOKEN.")
-    ] = None,
-    post: Annotated[
-        Path | None, Option(metavar="FILE", help="Add the order to a file for your host.")
-    ] = None,
-) -> None:
+class LazyGroup(click.Group):
+    """Imports only the module of the command that is run, so that it starts quickly."""
+
+    def list_commands(self, ctx: Context) -> list[str]:
+        return list(_MODULE_OF)
+
+    def get_command(self, ctx: Context, cmd_name: str) -> Command | None:
+        if cmd_name not in _MODULE_OF:
+            return None
+        defined = vars(import_module(f"decklog.cli.{_MODULE_OF[cmd_name]}")).values()
+        return next(each for each in defined if isinstance(each, Command) and each.name == cmd_name)
+
+    def invoke(self, ctx: Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except NoSuchCommand as unknown:
+            name = unknown.command_name
+            if name in _GUESSES:
+                ctx.fail(f'There is no command "{name}". {_GUESSES[name]}')
+            raise NoSuchCommand(name, possibilities=_MODULE_OF, ctx=ctx) from None
+        except KeyboardInterrupt:
+            sys.exit(_INTERRUPTED)  # Click would exit with 1, which says that a check failed.
+
+
+@click.group("decklog", cls=LazyGroup, context_settings={"show_default": True})
+@option(
+    "--store",
+    metavar="TARGET",
+    help="A file, a postgresql:// URL or a server. Default: DECKLOG_STORE, or your own.",
+)
+@option("--token", metavar="T", help="For a server. Default: DECKLOG_TOKEN.")
+@option("--post", type=Path, metavar="FILE", help="Add the order to a file for your host.")
+@click.version_option(package_name="decklog", message="decklog %(version)s")
+@click.pass_context
+def program(context: Context, store: str | None, token: str | None, post: Path | None) -> None:
     """Keeps a wargame campaign as a log of every order, die and card. Try: decklog demo"""
-    context.obj = Where(store, token, post)
-
-
-program = Program("decklog", choose_store, (group.commands for group in _GROUPS), _GUESSES)
-version_option(package_name="decklog", message="decklog %(version)s")(program)
+    context.obj = GlobalOptions(store, token, post)
 
 
 def run(arguments: list[str] | None) -> None:
-    print_the_nearest()
+    transliterate_output()
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("always", Advice)
             warnings.showwarning = lambda message, *_, **__: say(str(message), to=sys.stderr)
             try:
-                program(arguments, prog_name="decklog")
+                # On Windows, Click would otherwise expand any $, % or * in a note or a roll.
+                program(arguments, prog_name="decklog", windows_expand_args=False)
             finally:
                 print(end="", flush=True)
     except DecklogError as error:
         say(str(error), to=sys.stderr)
         sys.exit(2)
     except OSError as fault:
-        if fault.errno not in _OF_OUTPUT or fault.filename:
+        if fault.errno not in _OUTPUT_FAULTS or fault.filename:
             raise
         # Python would otherwise try the rest of the output again at its exit, and complain.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -1,8 +1,12 @@
+import pkgutil
 import sys
+from importlib import import_module
 from pathlib import Path
 
+import click
 import pytest
 
+from decklog import cli
 from decklog.cli import jupyter
 from decklog.cli.program import program
 
@@ -146,6 +150,13 @@ def test_a_bare_name_means_the_campaign_even_if_a_file_has_it_too(run):
     assert run("verify", "club").status == 0
 
 
+def test_every_command_that_is_defined_can_be_run():
+    found = pkgutil.iter_modules(cli.__path__, "decklog.cli.")
+    modules = [import_module(each.name) for each in found if "__" not in each.name]
+    defined = {v.name for m in modules for v in vars(m).values() if isinstance(v, click.Command)}
+    assert defined == {"decklog", *program.list_commands(None)}
+
+
 def test_every_command_has_help(run):
     for name in program.list_commands(None):
         ran = run(name, "--help")
@@ -156,7 +167,7 @@ def test_every_command_has_help(run):
 @pytest.mark.parametrize(
     ("words", "why"),
     [
-        (["shw"], "No such command"),
+        (["shw"], "No such command 'shw'. Did you mean 'show'?"),
         (["show"], "Missing argument 'NAME'"),
         (["new", "hx84"], "Missing option '--name'"),
         (["show", "hx", "--at", "noon"], "'noon' is not a valid integer"),

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 import decklog
+from decklog.cli.hints import as_typed
 
 
 @pytest.fixture
@@ -49,6 +50,7 @@ def test_the_next_order_can_be_pasted_as_it_is_printed(run, store, scenario):
         ("order NAME advance", "(Contact in Diamonds 2). Give that first, with decklog answer."),
         ("order NAME station", "was not given. For examples, run decklog orders."),
         ("note NAME Tea break. Back soon", "Put quotation marks round any name or text"),
+        ("audit NAME", "Use verify to audit"),
         ("undo", "Use retype for a mistyped die, or rewind"),
     ],
 )
@@ -83,6 +85,15 @@ def test_the_automaton_says_how_to_go_on_without_your_dice(run, hx):
     assert "no order to give" not in ran.out
     assert run(*suggested(ran, "Or, for the automaton")).status == 0
     assert hx.waiting is None
+
+
+def test_each_order_is_listed_as_it_is_typed_and_in_words(run, store):
+    offers = store.new("coronel", "c", seed=1, side="british").orders()
+    listed = run("orders", "c", "--as", "british").out
+    assert offers
+    for offer in offers:
+        assert offer.label
+        assert f"\n{as_typed(offer.order)}\n    {offer.label}: {offer.text}\n" in listed
 
 
 def test_a_die_that_no_one_owns_is_offered_to_decklog(run, store):

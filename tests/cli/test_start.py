@@ -10,17 +10,24 @@ import pytest
 import decklog
 from decklog.systems import installed
 
-LIBRARIES = {"click", "decklog", "eventsourcing", "msgspec", "platformdirs", "typing_extensions"}
+LIBRARIES = {
+    "anyascii",
+    "click",
+    "decklog",
+    "eventsourcing",
+    "msgspec",
+    "platformdirs",
+    "typing_extensions",
+}
 UNWANTED = (
     "asyncio",
+    "decklog.cli.reports",
     "decklog.importers.scenarios",
     "decklog.importers.tables",
     "decklog.remote",
     "decklog.reports",
     "decklog.server",
     "decklog.widgets",
-    "email",
-    "importlib.metadata",
     "multiprocessing",
     "ssl",
     "tomllib",

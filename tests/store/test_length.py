@@ -7,7 +7,7 @@ import pytest
 from eventsourcing.sqlite import SQLiteAggregateRecorder
 
 import decklog
-from decklog.cli import progress
+from decklog.cli import printing
 from decklog.importers import exports
 from decklog.store.snapshots import INTERVAL
 
@@ -92,7 +92,7 @@ class Terminal(io.StringIO):
 )
 def test_a_terminal_is_shown_a_bar_and_a_script_is_not(long, run, monkeypatch, words, stage):
     long.export("log")
-    monkeypatch.setattr(progress, "UNNOTICED", 0)
+    monkeypatch.setattr(printing, "UNNOTICED", 0)
     monkeypatch.setenv("TERM", "xterm")
     assert run(*words).err == ""
     monkeypatch.setattr(sys, "stderr", terminal := Terminal())

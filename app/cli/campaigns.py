@@ -1,0 +1,142 @@
+"""Commands that start campaigns, list them, and show their state and log."""
+
+import sys
+from collections.abc import Sequence
+from itertools import count, groupby
+from pathlib import Path
+from typing import Any, get_args
+
+import click
+from click import argument, option
+
+from decklog.api.campaign import Campaign
+from decklog.cli import jupyter, options
+from decklog.cli.hints import next_steps
+from decklog.cli.options import command, open_store, pairs, pass_campaign, wants_json
+from decklog.cli.printing import numbered, print_json, print_result, say, tabulated
+from decklog.domain.log.events import CampaignDice
+from decklog.domain.system import Weight
+from decklog.domain.words import listed, match_name
+from decklog.render.text import quoted
+from decklog.store.files import make_folder
+
+DEMO_SCENARIO = "hx84"
+
+
+@command()
+@option("--out", type=Path, default="decklog-demo", metavar="DIR", help="Where the report goes.")
+@options.seed_option
+@click.pass_obj
+def demo(chosen: options.GlobalOptions, out: Path, seed: str | None) -> None:
+    """Sail convoy HX 84, audit its log, and write a report."""
+    store = open_store()
+    taken = [stored.name for stored in store.campaigns()]
+    names = (f"demo-{n}" if n > 1 else "demo" for n in count(1))
+    name = next(name for name in names if not match_name(name, taken))
+    make_folder(out)
+    campaign = store.new(DEMO_SCENARIO, name, seed=seed)
+    while not campaign.finished:
+        news = [line for line in campaign.play(orders=50).lines if line.weight is Weight.NEWS]
+        if not wants_json():
+            say(*numbered(news))
+    audit, report = campaign.verify(), campaign.report(out / "report.html")
+    elsewhere = f" --store {quoted(str(store.path))}" if chosen.store else ""
+    print_result(
+        {"name": name, "head": campaign.head, "ok": audit.ok, "report": str(report)},
+        f"\n{audit}\n",
+        f'The campaign is stored as "{name}", in {store.path}',
+        f"The report is {report}",
+        f"To replay it in a notebook: decklog{elsewhere} lab {name}",
+    )
+    if not audit.ok:
+        sys.exit(1)
+    at_a_terminal = sys.stdin.isatty() and sys.stdout.isatty() and not wants_json()
+    if at_a_terminal and click.confirm("Open it in JupyterLab now?", default=True):
+        jupyter.open_lab(store, name, jupyter.FOLDER)
+
+
+@command()
+@argument("scenario", help="A bundled name, or the path of a TOML file.")
+@option("--name", required=True, help="What to call the campaign.")
+@options.seed_option
+@option(
+    "--dice",
+    type=click.Choice(get_args(CampaignDice)),
+    default="fair",
+    help="With table, you type in your own. With fair-only, that needs consent.",
+)
+@option("--roster", type=Path, metavar="FILE", help="Your own units, as a table.")
+@options.settings_option
+@options.tables_option
+@options.side_option
+def new(settings: Sequence[str], tables: Sequence[str], **others: Any) -> None:
+    """Start a campaign."""
+    campaign = open_store().new(settings=pairs(settings), tables=pairs(tables), **others)
+    if wants_json():
+        print_json(campaign_summary(campaign))
+    else:
+        say(*numbered(line for line in campaign.log() if line.weight), "", *next_steps(campaign))
+
+
+def campaign_summary(campaign: Campaign) -> dict[str, object]:
+    about = campaign.about
+    return {"name": campaign.name, "system": about.system, "id": about.id, "head": campaign.head}
+
+
+@command("list")
+def list_campaigns() -> None:
+    """List the stored campaigns."""
+    store = open_store()
+    stored = store.campaigns()
+    if wants_json():
+        print_json([each._asdict() for each in stored])
+    elif stored:
+        rows = []
+        for c in stored:
+            move = "(ended)" if c.finished else listed(c.to_move, "or")
+            consent = listed(c.to_consent)
+            rows.append((c.name, c.system, c.title, f"{c.head:,}", c.played, move, consent))
+        columns = ("Name", "System", "Title", "Entries", "Played", "Whose move", "Whose consent")
+        latest = max(reversed(stored), key=lambda c: (not c.finished, c.played))
+        say(*tabulated(columns, rows))
+        say("", f"To see where one stands: decklog show {quoted(latest.name)}")
+    else:
+        say(f"There is no campaign in {store.path} yet. Try: decklog new hx84 --name first")
+        say("If there should be, look for the store elsewhere, or use decklog restore.")
+        say("If it is damaged, try: decklog copy-store NEW.db --salvage")
+
+
+@command()
+@pass_campaign
+@options.at_option
+def show(campaign: Campaign, at: int | None) -> None:
+    """Show the state of play, now or at any entry."""
+    moment = campaign.at(at)
+    if wants_json():
+        print_json(moment.data())
+        return
+    say(f"{campaign.about.title}, at entry {moment.n} of {campaign.head}", *moment.score.lines)
+    for sheet in moment.sheets:
+        if sheet.title:
+            say("", sheet.title)
+        say(*tabulated(sheet.columns, sheet.rows))
+    say("", *(next_steps(campaign) if at is None else [moment.situation]))
+
+
+@command()
+@pass_campaign
+@option("--from", "first", default=1, metavar="N", help="The first entry.")
+@option("--to", "last", type=int, metavar="N", help="The last entry.")
+@option("--brief", is_flag=True, help="Only the main events.")
+def log(campaign: Campaign, first: int, last: int | None, brief: bool) -> None:
+    """Print the log in words."""
+    lines = campaign.log(first, last)
+    if brief:
+        lines = (line for line in lines if line.weight is Weight.NEWS and not line.undone)
+    if wants_json():
+        print_json(list(lines))
+        return
+    for number, (chapter, group) in enumerate(groupby(lines, key=lambda line: line.chapter)):
+        say(f"\n{chapter}" if number else chapter)
+        for text in numbered(group):
+            say(text)

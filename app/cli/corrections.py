@@ -1,0 +1,113 @@
+"""Commands that put mistakes right. Each adds an entry, and deletes nothing."""
+
+import sys
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+from click import confirm, option
+
+from decklog.api.campaign import Campaign
+from decklog.cli import options
+from decklog.cli.options import command, pairs, pass_campaign
+from decklog.cli.printing import print_result, print_written, say, tabulated
+from decklog.domain.errors import BadInput, Refused
+from decklog.domain.play.corrections import LOOK_BACK
+from decklog.domain.words import counted, loosely
+
+_reason_option = partial(option, "--reason", help="Why. It goes on the record.")
+
+
+@command()
+@pass_campaign
+@option("--to", type=int, required=True, metavar="N", help="An entry between orders.")
+@_reason_option(required=True)
+@options.key_option
+def rewind(campaign: Campaign, to: int, reason: str, key: str | None) -> None:
+    """Put the game back to an earlier entry. The undone rolls stay in the log."""
+    print_written(campaign, campaign.rewind(to, reason, key=key))
+
+
+@command(dashes=True)
+@pass_campaign
+@options.value_argument(help="The right faces (3 4), or card (QH).")
+@option("--entry", type=int, metavar="N", help="Default: the latest typed.")
+@_reason_option(default="mistyped")
+@options.key_option
+def retype(campaign: Campaign, value: Sequence[str], entry: int | None, **others: Any) -> None:
+    """Put right a die or card that was typed in wrongly. All play after it is undone."""
+    if sys.stdin.isatty() and sys.stdout.isatty() and (later := _orders_since(campaign, entry)):
+        say(f"This will undo {counted(later, 'later order')}, up to entry {campaign.head}.")
+        say("To keep that play and only change the position, use decklog correct instead.")
+        if not confirm("Undo it?"):
+            raise Refused("Nothing was changed.")
+    print_written(campaign, campaign.retype(*value, entry=entry, **others))
+
+
+@command()
+@pass_campaign
+@options.pairs_argument
+@_reason_option()
+@options.key_option
+def correct(campaign: Campaign, words: Sequence[str], reason: str | None, key: str | None) -> None:
+    """Override the state, as in Lion.flotation=9. With a word alone, or nothing, list the keys."""
+    if any("=" in word for word in words):
+        print_written(campaign, campaign.correct(pairs(words), _required(reason), key=key))
+    else:
+        _print_keys(campaign, words, rules=False)
+
+
+@command()
+@pass_campaign
+@options.pairs_argument
+@options.tables_option
+@_reason_option()
+@options.key_option
+def amend(
+    campaign: Campaign,
+    words: Sequence[str],
+    tables: Sequence[str],
+    reason: str | None,
+    key: str | None,
+) -> None:
+    """Change a house rule from here on, as in house.moves=8. With no value, list the keys."""
+    if tables or any("=" in word for word in words):
+        written = campaign.amend(pairs(words), _required(reason), tables=pairs(tables), key=key)
+        print_written(campaign, written)
+    else:
+        _print_keys(campaign, words, rules=True)
+
+
+@command()
+@pass_campaign
+@option("--no", is_flag=True, help="Decline it, or withdraw your own.")
+@options.key_option
+def consent(campaign: Campaign, no: bool, key: str | None) -> None:
+    """Agree to the correction that another player has asked for."""
+    print_written(campaign, campaign.consent(agree=not no, key=key))
+
+
+def _orders_since(campaign: Campaign, entry: int | None) -> int:
+    """Counts the orders that stand after that typed die or card, or after the latest."""
+    first = max(campaign.head - LOOK_BACK, 1) if entry is None else entry
+    lines = [line for line in campaign.log(first) if line.event and not line.undone]
+    typed = [x.n for x in lines if x.event and x.event.get("source") == "table"]
+    if not typed or entry not in (None, *typed):
+        return 0
+    return sum(line.kind == "order.given" and line.n > (entry or typed[-1]) for line in lines)
+
+
+def _required(reason: str | None) -> str:
+    if not reason:
+        raise BadInput('Say why, for the record: --reason "TEXT"')
+    return reason
+
+
+def _print_keys(campaign: Campaign, words: Sequence[str], *, rules: bool) -> None:
+    """Prints the keys that hold all of these words, with their present values."""
+    values = campaign.at().values(rules=rules).items()
+    found = {key: value for key, value in values if all(loosely(w) in loosely(key) for w in words)}
+    if found:
+        print_result(found, *tabulated(("Key", "Now"), found.items()))
+    else:
+        print_result(found, "There is no such key to change.")

@@ -1,0 +1,109 @@
+"""Commands that write, change and read the notes in a campaign's journal."""
+
+import os.path
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from click import argument, option
+
+from decklog.api.campaign import Campaign
+from decklog.cli import options
+from decklog.cli.options import command, pass_campaign
+from decklog.cli.printing import print_or_save, print_written
+from decklog.domain.errors import BadInput
+from decklog.domain.words import counted
+from decklog.importers.files import read_text
+
+_number_argument = argument("n", type=int, help="The note's number.")
+_date_option = option("--date", metavar="DATE", help="The evening, as in 2026-10-14.")
+_CONTENTS = (
+    argument("text", required=False, help="Markdown. Put quotation marks round it."),
+    option("--file", type=Path, metavar="FILE", help="Take the text from a file."),
+    _date_option,
+    option("--entry", type=int, metavar="N", help="The entry that it is about."),
+    option("--unit", metavar="NAME", help="The unit that it is about."),
+    option("--battle", metavar="NAME|N", help="The battle that it is about."),
+    option("--photo", type=Path, multiple=True, metavar="FILE", help="A photograph. Repeatable."),
+    option("--caption", multiple=True, help="One for each --photo, in the same order."),
+)
+
+
+def _contents_options(callback: options.Callback) -> options.Callback:
+    for parameter in reversed(_CONTENTS):
+        callback = parameter(callback)
+    return callback
+
+
+@command(dashes=True)
+@pass_campaign
+@_contents_options
+@option("--private", is_flag=True, help="For your side alone.")
+@options.key_option
+def note(campaign: Campaign, **given: Any) -> None:
+    """Write in the campaign's journal."""
+    text, others = _contents(**given)
+    print_written(campaign, campaign.note(text or "", **others), status=False)
+
+
+@command(dashes=True)
+@pass_campaign
+@_number_argument
+@_contents_options
+@option("--untie", is_flag=True, help="Drop the ties that it had.")
+@option(
+    "--remove-photo",
+    "remove_photos",
+    type=int,
+    multiple=True,
+    metavar="N",
+    help="A photograph's number. Repeatable.",
+)
+@options.key_option
+def edit_note(campaign: Campaign, n: int, untie: bool, **given: Any) -> None:
+    """Change a note of yours. What you leave out stays as it was."""
+    text, others = _contents(**given)
+    if untie:
+        for tie, nothing in {"entry": 0, "unit": "", "battle": ""}.items():
+            others[tie] = others[tie] or nothing
+    print_written(campaign, campaign.edit_note(n, text, **others), status=False)
+
+
+@command()
+@pass_campaign
+@_number_argument
+@options.key_option
+def withdraw_note(campaign: Campaign, n: int, key: str | None) -> None:
+    """Take a note of yours out of the journal and the reports. It stays in the log."""
+    print_written(campaign, campaign.withdraw_note(n, key=key), status=False)
+
+
+@command()
+@options.pass_campaign_or_export
+@option("--search", metavar="WORDS", help="Notes with all of these.")
+@option("--unit", metavar="NAME", help="Notes tied to it.")
+@_date_option
+@options.page_option
+def journal(campaign: Campaign, search: str | None, output: Path | None, **filters: Any) -> None:
+    """Read the journal, evening by evening."""
+    print_or_save(campaign.journal(search or "", **filters), output)
+
+
+def _contents(
+    text: str | None,
+    file: Path | None,
+    photo: Sequence[Path],
+    caption: Sequence[str],
+    **others: Any,
+) -> tuple[str | None, dict[str, Any]]:
+    """Returns a note's text, and its other keywords with each photograph given its caption."""
+    # In `--photo *.jpg`, the shell's second file would otherwise be taken for the text.
+    if text and photo and Path(text).suffix == photo[-1].suffix and os.path.isfile(text):  # noqa: PTH113
+        raise BadInput(f"{text} is a file. Put --photo before each photograph.")
+    if file and text is not None:
+        raise BadInput("Give the note's text or a --file, and not both.")
+    if caption and len(caption) != len(photo):
+        given = f"{counted(len(caption), 'caption')} for {counted(len(photo), 'photograph')}"
+        raise BadInput(f'That is {given}. Give one for each, with --caption "" for none.')
+    photos = dict(zip(photo, caption or [""] * len(photo), strict=True))
+    return read_text(file).rstrip() if file else text, others | {"photos": photos}

@@ -1,0 +1,108 @@
+"""Commands that tell and edit the story, publish the report, and print sheets for the table."""
+
+from pathlib import Path
+from typing import Any
+
+from click import argument, option
+
+from decklog.api.campaign import Campaign
+from decklog.cli import options
+from decklog.cli.options import campaign_if_stored, command, pass_campaign, wants_json
+from decklog.cli.printing import print_json, print_result, print_written, say
+from decklog.domain.errors import BadInput
+from decklog.importers.files import read_text
+
+_hindsight_option = option(
+    "--hindsight/--no-hindsight",
+    default=None,
+    help="As it really was, once the secrets are open; or only as you knew it then.",
+)
+
+
+@command()
+@options.pass_campaign_or_export
+@_hindsight_option
+def story(campaign: Campaign, hindsight: bool | None) -> None:
+    """Print the story, with the key of each chapter and passage."""
+    told = campaign.story(hindsight=hindsight)
+    if wants_json():
+        print_json(told.data())
+        return
+    say(repr(told))
+    if told.battles:
+        say("", "BATTLES", *(f"  {i}. {each.title}" for i, each in enumerate(told.battles, 1)))
+
+
+@command()
+@pass_campaign
+@argument("passage", help="Its key, as decklog story shows it.")
+@option("--title", help="A new title.")
+@option("--text", help="Your own words, in Markdown.")
+@option("--file", type=Path, metavar="FILE", help="The same, from a file.")
+@option("--hide", is_flag=True, help="Leave it out.")
+@option("--restore", is_flag=True, help="Undo your changes to it.")
+@options.key_option
+def edit(campaign: Campaign, passage: str, key: str | None, **changes: Any) -> None:
+    """Retitle, rewrite or hide a chapter or a passage of the story."""
+    match [(name, value) for name, value in changes.items() if value not in (None, False)]:
+        case [("title", title)]:
+            written = campaign.retitle(passage, title, key=key)
+        case [("text", text)]:
+            written = campaign.rewrite(passage, text, key=key)
+        case [("file", file)]:
+            written = campaign.rewrite(passage, read_text(file), key=key)
+        case [("hide", _)]:
+            written = campaign.hide(passage, key=key)
+        case [("restore", _)]:
+            written = campaign.unedit(passage, key=key)
+        case _:
+            raise BadInput("Give one of --title, --text, --file, --hide and --restore.")
+    print_written(campaign, written, status=False)
+
+
+@command()
+@options.pass_campaign_or_export
+@options.output_option(required=True, help=".html, .pdf, .md, .bbcode or .csv")
+@option("--battle", metavar="N|NAME", help="One battle. decklog story lists them.")
+@option("--from", "since", metavar="DATE", help="The first day of play to cover.")
+@option("--to", "until", metavar="DATE", help="The last.")
+@option("--brief", is_flag=True, help="Only the main events.")
+@_hindsight_option
+@option("--no-private", is_flag=True, help="Leave out your private notes.")
+@option("--templates", type=Path, metavar="DIR", help="Your own templates.")
+def report(campaign: Campaign, output: Path, no_private: bool, **others: Any) -> None:
+    """Write the after-action report."""
+    path = campaign.report(output, private=not no_private, **others)
+    print_result({"path": str(path)}, f"The report is {path}")
+
+
+@command()
+@argument("folder", type=Path, metavar="DIR", help="Where they go.")
+def templates(folder: Path) -> None:
+    """Copy out the report's templates, to edit. Any that are there already are kept."""
+    from decklog.reports.templating import copy_out  # Jinja is slow to load.
+
+    copied = [str(path) for path in copy_out(folder)]
+    hint = f'To use them: decklog report NAME -o FILE --templates "{folder}"'
+    print_result({"copied": copied}, *(copied or [f"{folder} has every template already."]), hint)
+
+
+@command()
+@argument("target", metavar="NAME|SCENARIO")
+@options.output_option(required=True, help="A .pdf file.")
+@option("--blank", is_flag=True, help="Leave the charts unmarked.")
+@options.at_option
+@option("--only", metavar="charts|rules", help="Default: both.")
+@option("--paper", default="a4", metavar="a4|letter", help="The page size.")
+@options.side_option
+def sheets(target: str, output: Path, at: int | None, side: str | None, **wanted: Any) -> None:
+    """Make damage charts and a page of the rules in force, to print for the table."""
+    if campaign := campaign_if_stored(target, side):
+        path = campaign.sheets(output, at=at, **wanted)
+    elif at is not None:
+        raise BadInput(f'--at is for a campaign, and there is none called "{target}".')
+    else:
+        from decklog.reports.printouts import PrintOptions, print_scenario  # It is slow to load.
+
+        path = print_scenario(target, side, output, PrintOptions(**wanted))
+    print_result({"path": str(path)}, f"The sheets are in {path}")
