@@ -1,20 +1,24 @@
-"""The shapes that draw a hex sea, and what happens on it."""
+"""Draws a hex sea and what happens on it, and reads a click on the drawing."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
+from typing import Any
 
 from decklog.domain.boards.hex_grid import CORNERS, FACINGS, Hex, Pose
 from decklog.domain.boards.hex_sea import Sea
 from decklog.domain.boards.open_table import Point
+from decklog.domain.map_input import MapInput
 from decklog.domain.scene import Line, LineStyle, Region, RegionStyle, Scene, Shape, Text, around
 
 _ACROSS, _DOWN = 30, 52
 """These stretch the grid's plane back, to within a part in a thousand of regular hexes."""
 _NUMBERED = 4
-RULER = 5 * 2 * _DOWN, "5 hexes"
+"""One hex in this many is numbered, both across and down."""
 
 
 class HexChart:
+    """Turns the hexes of one sea into the shapes of a scene."""
+
     def __init__(self, sea: Sea) -> None:
         self._sea = sea
 
@@ -27,19 +31,30 @@ class HexChart:
         return self._point(*at.centre)
 
     def name_at(self, point: Point) -> str:
-        """That of the hex which the point is in, or the nearest on the map."""
+        """Names the hex that the point is in, or else the nearest on the map."""
         every = (*self._sea.water, *self._sea.shore)
         return str(min(every, key=lambda at: (point.range_to(self.centre(at)), at)))
 
     def line(self, hexes: Iterable[Hex], style: LineStyle, side: int | None = None) -> Line:
         return Line(tuple(map(self.centre, hexes)), style, side)
 
+    def wakes(self, paths: Iterable[Sequence[Hex]]) -> Iterator[Line]:
+        """A line along each path. A ship that has not moved leaves none."""
+        return (self.line(path, "wake") for path in paths if path[1:])
+
+    def shot(self, firer: Hex, target: Hex, *, torpedo: bool = False) -> Line:
+        return self.line((firer, target), "torpedo" if torpedo else "gunfire")
+
+    def reach(self, ends: Iterable[Hex]) -> Region:
+        """Shades the hexes in which a ship may end her move."""
+        return self.shaded(sorted(set(ends)), "reach")
+
     def shaded(self, hexes: Iterable[Hex], style: RegionStyle) -> Region:
         corners = ([(x + i, y + j) for i, j in CORNERS] for x, y in (h.centre for h in hexes))
         return Region(tuple(tuple(self._point(*c) for c in ring) for ring in corners), style)
 
     def ring(self, at: Hex, reach: int) -> Line:
-        """Through the last hexes that are within this range."""
+        """A line through the last hexes that are within this range."""
         return self.line((at.ahead(facing, reach) for facing in (*FACINGS, FACINGS[0])), "arc")
 
     def arcs(self, pose: Pose, reach: int) -> Iterator[Line]:
@@ -62,6 +77,18 @@ class HexChart:
 
     def _point(self, x: int, y: int) -> Point:
         return Point(x * _ACROSS, (2 * self._sea.rows + 3 - y) * _DOWN)
+
+
+class HexMapInput(MapInput):
+    """The ruler and the placing of ships, for a scenario that has a `sea` and a list of `ships`."""
+
+    def ruler(self, view: Any) -> tuple[int, str]:
+        return 5 * 2 * _DOWN, "5 hexes"
+
+    def placed(self, scenario: Any, unit: str, at: Point) -> Any:
+        there = HexChart(scenario.sea).name_at(at)
+        ships = (ship.but(at=there) if ship.name == unit else ship for ship in scenario.ships)
+        return scenario.but(ships=tuple(ships))
 
 
 @lru_cache(maxsize=16)

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from decklog.domain.errors import BadInput
 
 CORNERS = ((-1, -1), (1, -1), (2, 0), (1, 1), (-1, 1), (-2, 0))
-"""Clockwise from the north-west. y runs south."""
+"""The corners of a hex, clockwise from the north-west. y runs south."""
 
 
 class Facing(StrEnum):
@@ -28,7 +28,7 @@ class Facing(StrEnum):
         return 60 * _PLACE[self]
 
     def turned(self, hexsides: int) -> "Facing":
-        """Positive is to starboard."""
+        """The facing after a turn of so many hexsides. A positive turn is to starboard."""
         return FACINGS[(_PLACE[self] + hexsides) % 6]
 
     def turn_to(self, other: "Facing") -> int:
@@ -61,7 +61,7 @@ class Hex(NamedTuple):
 
     @classmethod
     def named(cls, text: str) -> "Hex":
-        """A spreadsheet drops the zero from `0810`, so three digits will do."""
+        """Reads a hex's name. A spreadsheet drops the zero from `0810`, so three digits will do."""
         text = text.strip().removesuffix(".0")
         if not re.fullmatch(r"[0-9]{3,4}", text):
             raise BadInput(f'"{text[:20]}" is not a hex. Give its column and row, as in 2810.')
@@ -82,7 +82,7 @@ class Hex(NamedTuple):
         return _ahead(self, facing, hexes)
 
     def offset_to(self, other: "Hex") -> tuple[int, int]:
-        """From centre to centre."""
+        """How far east and south the other's centre is from this one's."""
         (column, row), (to_column, to_row) = self, other
         return 3 * (to_column - column), 2 * (to_row - row) + column % 2 - to_column % 2
 
@@ -111,11 +111,11 @@ class Pose(NamedTuple):
 
     @property
     def lag(self) -> int:
-        """Of ships on one heading, it is least for the leader."""
+        """A key that sorts ships on one heading from the leader to the last."""
         return self.bearing_of(Hex(0, 0))[0]
 
     def arc_of(self, target: Hex) -> Arc:
-        """A line exactly along a side of the bow or stern hex is on the broadside."""
+        """The arc that the target is in. Along a side of the bow or stern hex is broadside."""
         ahead, starboard = self.bearing_of(target)
         if abs(starboard) < abs(ahead):
             return Arc.BOW if ahead > 0 else Arc.STERN
@@ -123,6 +123,8 @@ class Pose(NamedTuple):
 
 
 class Contact(StrEnum):
+    """How a line meets a hex."""
+
     CROSSES = "crosses"
     SIDE = "side"
     CORNER = "corner"
@@ -141,7 +143,7 @@ class Passage(NamedTuple):
 
 
 def obstruction(start: Hex, end: Hex, obstacles: set[Hex] | frozenset[Hex]) -> Passage | None:
-    """The first thing to stop the line. A side needs both its hexes, and a corner never does."""
+    """What first blocks the line. A hexside blocks if both its hexes do, and no corner does."""
     x, y = start.centre
     for contact, centres in meetings(*start.offset_to(end)):
         hexes = [((x + east) // 3, (y + south) // 2) for east, south in centres]

@@ -1,4 +1,4 @@
-"""The frame of the story. A chapter gives the shape of its phase, and then what came of it."""
+"""Tells a sea fight in chapters. Each gives the moves and fire of a phase, and then its losses."""
 
 from abc import ABC, abstractmethod
 from collections import Counter
@@ -30,7 +30,7 @@ _INCIDENTS_TO_A_PASSAGE = 5
 
 
 class Account(ABC, Generic[S]):
-    """One telling of one fight. A rule set reads its own facts, and words its own incidents."""
+    """The story of one fight. A rule set's subclass reads its facts, and words its incidents."""
 
     moves: ClassVar[tuple[type[Fact], ...]]
     """The facts that tell where ships are."""
@@ -49,34 +49,34 @@ class Account(ABC, Generic[S]):
 
     @abstractmethod
     def strengths(self, state: S) -> Mapping[Navy, int]:
-        """How many ships each has in the action, seen or not."""
+        """How many ships each navy has in the action, seen or not."""
 
     @abstractmethod
     def attacks_in(self, steps: Sequence[StoryStep[S]]) -> Iterable[Attack[S]]: ...
 
     @abstractmethod
     def injuries(self, attacks: Sequence[Attack[S]], /) -> str:
-        """What they did to the ship that they were all aimed at, such as `was slowed`."""
+        """What some attacks on one ship did to her, such as `was slowed`."""
 
     @abstractmethod
     def is_casualty(self, step: StoryStep[S]) -> bool:
-        """Whether it puts a ship out of the fight."""
+        """Whether the step puts a ship out of the fight."""
 
     @abstractmethod
     def is_incident(self, step: StoryStep[S]) -> bool:
-        """Whether it changes enough to be told by itself. Every casualty does."""
+        """Whether the step matters enough to be told by itself. Every casualty does."""
 
     @abstractmethod
     def incidents(self, steps: Sequence[StoryStep[S]]) -> Iterable[Sentence]:
-        """At least one sentence, for some steps that are all incidents."""
+        """Tells some steps that are all incidents, in one sentence or more."""
 
     @abstractmethod
     def meeting(self) -> Sentence:
-        """Who fought whom."""
+        """The sentence that says who fought whom."""
 
     @abstractmethod
     def verdict(self) -> Sequence[Sentence]:
-        """Nothing, until the game has ended."""
+        """The sentences that give the result. There are none until the game has ended."""
 
     def conditions(self) -> Iterable[Sentence]:
         """What else the reader should know at the outset."""
@@ -86,7 +86,7 @@ class Account(ABC, Generic[S]):
         return ()
 
     def remarks(self, phase: Phase[S]) -> Iterable[Sentence]:
-        """To follow the sum of its fire."""
+        """Any sentences to put after the summary of the phase's fire."""
         return ()
 
     def headline(self, phase: Phase[S]) -> str:
@@ -159,8 +159,10 @@ class Account(ABC, Generic[S]):
         if not attack.hits:
             return say(f"{text}missed", attack.step, main=True)
         text += f"scored {a_or_some(attack.hits, 'hit')}"
-        if attack.sank or not attack.harm:
-            return say(text + " that did no harm" * (not attack.harm), attack.step, main=True)
+        if not attack.harm:
+            return say(f"{text} that did no harm", attack.step, main=True)
+        if attack.sank:
+            return say(text, attack.step, main=True)
         text += f" straight away: {attack.target} {self.injuries([attack])}"
         return say(text, attack.step, attack.effects, main=True)
 

@@ -13,7 +13,7 @@ from decklog.domain.story.voice import Voice, number, ordinal
 from decklog.domain.words import listed
 
 _HEADWAY = 2.5
-"""In hexes. A squadron that has made good less than this has gone nowhere."""
+"""A squadron that has made good fewer hexes than this has gone nowhere."""
 _CLOSE_QUARTERS = 3
 
 
@@ -21,13 +21,12 @@ def disposition(turn: Turn[S]) -> Iterator[Sentence]:
     if gap := _gap(turn.chart):
         (ours, here), (theirs, there) = turn.chart.items()
         point = _point(here.values(), there.values())
-        bearing = f" to the {point}" * bool(point)
-        text = f"{theirs.name} lay{bearing}" if point else f"{ours.name} were among the enemy"
+        text = f"{theirs.name} lay to the {point}" if point else f"{ours.name} were among the enemy"
         yield say(f"{text}, with {hexes(gap)} between the nearest ships", turn.moves)
 
 
 def manoeuvres(phase: Phase[S], voice: Voice) -> Iterator[Sentence]:
-    """From the last turn of the phase before, since fire comes ahead of movement."""
+    """Tells the courses and the range, from the turn before, as fire comes ahead of movement."""
     turns = [*phase.earlier[-1:], *phase.turns]
     if turns[1:]:
         courses, closing = _courses(turns, phase.earlier[-3:], voice), _closing(turns, voice)
@@ -59,7 +58,7 @@ def _closing(turns: Sequence[Turn[S]], voice: Voice) -> str:
     first, last, least = (_gap(turn.chart) for turn in (turns[0], turns[-1], _closest(turns)))
     by = f"by the start of the {ordinal(turns[-1].number)} turn"
     if not (first and last):
-        return f"{by} the range was {hexes(last)}" * bool(last)
+        return f"{by} the range was {hexes(last)}" if last else ""
     if least < min(first, last) - 1:
         return f"the range came down to {hexes(least)} before it opened again to {number(last)}"
     if last < first - 1:
@@ -92,7 +91,7 @@ def _closest(turns: Sequence[Turn[S]]) -> Turn[S]:
 
 
 def _gap(chart: Chart) -> int:
-    """Between the nearest enemies, or 0 if it is not known."""
+    """The range between the nearest enemies, or 0 if it is not known."""
     ours, theirs = chart.values()
     return min((a.range_to(b) for a in ours.values() for b in theirs.values()), default=0)
 

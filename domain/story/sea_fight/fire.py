@@ -29,10 +29,10 @@ Injuries = Callable[[Sequence[Attack[S]]], str]
 
 
 class Fire(Generic[S]):
-    """A ship that sank has a sentence of her own elsewhere, so her hits are only counted.
+    """Sums up some attacks. A sinking is told elsewhere, so that ship's hits are only counted.
 
-    Only a sentence that tells of damage cites it, since a remark on the score follows the first
-    that does.
+    A sentence cites damage only if it tells of it, because a remark on the score is put after the
+    first sentence that cites it.
     """
 
     def __init__(self, attacks: Sequence[Attack[S]], injuries: Injuries[S], voice: Voice) -> None:
@@ -54,7 +54,7 @@ class Fire(Generic[S]):
             yield self._fall(salvoes).but(main=harm_of(salvoes) > 0)
 
     def following(self, first: Attack[S]) -> Iterator[Sentence]:
-        """The rest of the gunfire, in the turn of a first shot that has been told."""
+        """Tells the rest of the turn's gunfire, once its first shot has been told."""
         rest = [a for a in self._attacks if a.weapon != TORPEDOES and a is not first]
         for side in _by_navy(rest):
             navy, hits, worst = side[0].navy, hits_of(side), max(by_target(side), key=harm_of)
@@ -111,10 +111,10 @@ class Fire(Generic[S]):
                 f"{tally}",
                 f"{ours.name} just had the edge {span}, with {tally}",
             )
+        better = "much the better" if more > 2 * fewer + 2 else "the better"
         return self._vary(
             "better",
-            f"{span} {ours.name} had {'much ' * (more > 2 * fewer + 2)}the better of the gunnery, "
-            f"by {tally}",
+            f"{span} {ours.name} had {better} of the gunnery, by {tally}",
             f"the {ours.adjective} guns scored {tally} {span}",
             f"{span} the shooting went the way of {ours.name}, {tally}",
         )

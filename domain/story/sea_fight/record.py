@@ -19,14 +19,14 @@ _MOST_NAMES = 3
 
 
 class Navy(Frozen):
-    """`name` is plural, such as `the Germans`."""
+    """The words for a side. Its `name` is plural, such as `the Germans`."""
 
     side: str
     name: str
     adjective: str
 
     def ships(self, names: Sequence[str]) -> str:
-        """`Lion and Tiger`, or `five British ships`."""
+        """Names a few ships, as in `Lion and Tiger`, and counts more: `five British ships`."""
         many = len(names) > _MOST_NAMES
         return f"{number(len(names))} {self.adjective} ships" if many else listed(names)
 
@@ -36,9 +36,10 @@ Chart = Mapping[Navy, Mapping[str, Hex]]
 
 
 class Attack(Frozen, Generic[S]):
-    """`step` declares its hits, and `effects` what they did. A submarine's is `by` no ship.
+    """One attack. `step` declares its hits, and `effects` what they did.
 
-    `harm` is in any measure that will compare one attack with another. `range` is 0 if unknown.
+    `by` is empty for a submarine's, and `range` is 0 if it is not known. `harm` is in any measure
+    that will compare one attack with another.
     """
 
     step: StoryStep[S]
@@ -56,17 +57,17 @@ class Attack(Frozen, Generic[S]):
 
     @property
     def source(self) -> str:
-        """`torpedoes from Nachi`."""
+        """The weapon and who fired it, as in `torpedoes from Nachi`."""
         return f"{self.weapon} from {self.navy.ships(self.by) or 'a submarine'}"
 
     @property
     def at_range(self) -> str:
-        """With a leading space, or else blank."""
-        return f" at {hexes(self.range)}" * bool(self.range)
+        """The words ` at five hexes`, with the leading space, or blank if the range is unknown."""
+        return f" at {hexes(self.range)}" if self.range else ""
 
 
 class Turn(Frozen, Generic[S]):
-    """`chart` is how it began, and `moves` are the steps that made it so."""
+    """One turn. `chart` is where the ships began it, and `moves` are the steps that led there."""
 
     number: int
     steps: Sequence[StoryStep[S]]
@@ -92,9 +93,9 @@ class Phase(Frozen, Generic[S]):
 
 
 def phases(turns: Sequence[Turn[S]]) -> Iterator[Phase[S]]:
-    """The first runs to the first shot, and each of the others to a casualty if one comes in time.
+    """Divides the turns into phases. Nothing here looks ahead, so more play never moves a chapter.
 
-    Nothing here looks ahead, so more play never moves a chapter.
+    The first runs to the first shot, and each of the others to a casualty if one comes in time.
     """
     start, count = 0, 1
     for end, turn in enumerate(turns, start=1):
@@ -113,7 +114,7 @@ class Clock:
         self.forget()
 
     def forget(self) -> None:
-        """For when a sentence has given dates of its own."""
+        """Starts afresh, after a sentence that has given dates of its own."""
         self._turn, self._just_said = 0, ""
 
     def when(self, turn: int) -> str:

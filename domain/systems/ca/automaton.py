@@ -12,10 +12,11 @@ from random import Random
 from typing import NamedTuple
 
 from decklog.domain.boards.hex_grid import Hex, Pose
+from decklog.domain.boards.hex_sea import OFF
 from decklog.domain.system import Order
 from decklog.domain.systems.ca.model import Aim, Phase, Ship, State
 from decklog.domain.systems.ca.rules import auxiliaries, combat, gunnery, movement, torpedoes
-from decklog.domain.systems.ca.rules.movement import OFF, Helm, Move
+from decklog.domain.systems.ca.rules.movement import Helm, Move
 from decklog.domain.systems.ca.rules.turns import Done
 from decklog.domain.systems.ca.scenario import Points, enemy_of
 from decklog.domain.systems.ca.tables import COMBINED, Profile

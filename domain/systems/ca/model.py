@@ -46,7 +46,7 @@ class Tubes(Frozen, omit_defaults=True):
 
 
 class Ship(Frozen, omit_defaults=True):
-    """`p` and `w` are her counted hits. `freaks` last to the end of her next player-turn.
+    """A ship. `p` and `w` are her counted hits, and `freaks` last through her next player-turn.
 
     A ship that has changed sides keeps the counter of the side that she was `built_for`.
     """
@@ -80,7 +80,7 @@ class Ship(Frozen, omit_defaults=True):
         return sum(freak.effects.count(effect) for freak in self.freaks)
 
     def worn(self, printed: int) -> int:
-        """Each W hit takes a third off a strength, to the nearest whole number."""
+        """What is left of a strength when each W hit has taken a third, to the nearest number."""
         return (printed * (3 - self.w) + 1) // 3
 
 
@@ -107,11 +107,11 @@ class Berth(Frozen, omit_defaults=True):
 
     @property
     def dead(self) -> bool:
-        """Ruling: after a repair she is dead in the water until she has some speed."""
+        """Whether she is dead in the water. Ruling: after a repair she is, until she has speed."""
         return self.adrift and not self.speed
 
     def arc_of(self, target: Hex) -> Arc | None:
-        """A ship dead in the water has no bow or stern."""
+        """The arc that the target is in. A ship that is dead in the water has no arcs."""
         return None if self.dead else self.pose.arc_of(target)
 
 
@@ -146,7 +146,7 @@ class Shot(Frozen):
 
 
 class Turn(Frozen):
-    """`side` has the player-turn. `wrecks` were sunk by torpedo in it, and still block."""
+    """The player-turn of one `side`. Its `wrecks` were sunk by torpedo in it, and still block."""
 
     number: Count
     side: Side

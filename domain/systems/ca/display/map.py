@@ -4,17 +4,16 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from decklog.domain import kit
-from decklog.domain.boards.hex_chart import RULER, HexChart
+from decklog.domain.boards.hex_chart import HexChart, HexMapInput
 from decklog.domain.boards.hex_grid import Hex
 from decklog.domain.boards.open_table import Point
 from decklog.domain.errors import Refused
 from decklog.domain.frozen import Frozen
-from decklog.domain.map_input import MapInput
 from decklog.domain.scene import Condition, Scene, Shape, Spot, Unit
 from decklog.domain.system import Finding, Name, Order
 from decklog.domain.systems.ca.model import Berth, Phase, Ship, State
 from decklog.domain.systems.ca.rules import auxiliaries, combat, gunnery, movement, torpedoes
-from decklog.domain.systems.ca.scenario import SIDES, CaScenario, Performance, Torpedoes, Type
+from decklog.domain.systems.ca.scenario import SIDES, Performance, Torpedoes, Type
 from decklog.domain.words import commas, sentence
 
 KEY = (
@@ -27,13 +26,13 @@ _LENGTHS = {Type.DD: 78, Type.CL: 95, Type.CA: 100, Type.BC: 112, Type.BB: 112}
 
 
 def scene(view: State, marks: Iterable[Shape] | None = None, near: Iterable[Hex] = ()) -> Scene:
-    """`marks` take the place of the turn's fire, and the picture takes in the hexes `near`."""
+    """Draws a view. `marks` replace the turn's fire, and the focus takes in the hexes `near`."""
     chart, known = HexChart(view.scenario.sea), view.known_berths
     shown = [known[s.name] for s in view.ships.values() if s.name in known and not s.left]
     afloat = [berth for berth in shown if not view[berth.ship].sunk]
     lost = (s for n, s in view.last_seen.items() if n not in known and view[n].present)
     shapes = (
-        *(chart.line(berth.wake, "wake") for berth in afloat if berth.wake[1:]),
+        *chart.wakes(berth.wake for berth in afloat),
         *(_fire(view, known, chart) if marks is None else marks),
         *(Spot(chart.centre(sighting.at), 36, "blank", "?") for sighting in lost),
         *_submarines(view, chart),
@@ -50,7 +49,7 @@ def _fire(state: State, known: dict[str, Berth], chart: HexChart) -> Iterator[Sh
     lines += [(aim.ship, target, False) for aim in state.aims for target in aim.targets]
     lines = [line for line in dict.fromkeys(lines) if line[0] in known and line[1] in known]
     for firer, target, torpedo in lines:
-        yield chart.line((known[firer].at, known[target].at), "torpedo" if torpedo else "gunfire")
+        yield chart.shot(known[firer].at, known[target].at, torpedo=torpedo)
     if lines and not (latest := known[lines[-1][0]]).dead:
         yield from chart.arcs(latest.pose, 2)
 
@@ -92,10 +91,7 @@ def _ranges(berth: Berth, weapon: Performance | Torpedoes, chart: HexChart) -> I
         yield from chart.arcs(berth.pose, weapon.normal)
 
 
-class CaMapInput(MapInput):
-    def ruler(self, view: State) -> tuple[int, str]:
-        return RULER
-
+class CaMapInput(HexMapInput):
     def reach(self, view: State, side: str, unit: str) -> Iterator[Shape]:
         chart, ship, berth = HexChart(view.scenario.sea), view[unit], view.berths[unit]
         if view.turn.phase is Phase.GUNNERY:
@@ -103,20 +99,13 @@ class CaMapInput(MapInput):
         elif view.turn.phase is Phase.TORPEDOES:
             yield from _ranges(berth, view.profile(ship).torpedoes, chart)
         elif view.turn.phase is Phase.MOVEMENT and unit not in view.acted:
-            hexes = {pose.at for pose in movement.Helm(ship, view).ends()}
-            yield chart.shaded(sorted(hexes), "reach")
+            yield chart.reach(pose.at for pose in movement.Helm(ship, view).ends())
 
     def pointed(self, view: State, side: str, unit: str, at: Point) -> Order | None:
         there = HexChart(view.scenario.sea).name_at(at)
         if view.turn.phase is Phase.PLOT:
             return auxiliaries.PlotSubmarine(there, auxiliaries.FIRST_TURN)
         return movement.Move(unit, there) if unit and view.turn.phase is Phase.MOVEMENT else None
-
-    def placed(self, scenario: CaScenario, unit: str, at: Point) -> CaScenario:
-        there = HexChart(scenario.sea).name_at(at)
-        return scenario.but(
-            ships=tuple(s.but(at=there) if s.name == unit else s for s in scenario.ships)
-        )
 
 
 class OneShip(Frozen):
@@ -145,14 +134,14 @@ def _targets(state: State, given: OneShip) -> Finding:
     shots: list[dict[str, Any]] = []
     lines = []
     for enemy in sorted(state.in_sight(ship.side).values(), key=lambda b: berth.at.range_to(b.at)):
-        name, ends, parts = enemy.ship, (berth.at, enemy.at), []
+        name, parts = enemy.ship, []
         for weapon, strengths in (("guns", gunfire), ("torpedoes", runs)):
             if name in strengths:
                 strength = combat.shown(strengths[name])
                 odds = state.results.column(strengths[name], state.defence(name))
                 shots.append({"target": name, "weapon": weapon, "strength": strength, "odds": odds})
                 parts.append(f"{weapon} {strength}, {odds or 'too weak alone'}")
-                marks.append(chart.line(ends, "gunfire" if weapon == "guns" else "torpedo"))
+                marks.append(chart.shot(berth.at, enemy.at, torpedo=weapon == "torpedoes"))
         where = commas((f"range {berth.at.range_to(enemy.at)}", berth.arc_of(enemy.at)))
         lines.append(f"{name} ({where}): {'; '.join(parts) or 'no shot'}.")
     lines = lines or [f"{ship.name} has no enemy in sight."]
@@ -163,6 +152,6 @@ def _targets(state: State, given: OneShip) -> Finding:
 def _moves(state: State, given: OneShip) -> Finding:
     ship, chart = _asked_about(given, state), HexChart(state.scenario.sea)
     helm = movement.Helm(ship, state)
-    ends, hexes = helm.destinations(), sorted({pose.at for pose in helm.ends()})
+    ends, hexes = helm.destinations(), [pose.at for pose in helm.ends()]
     line = f"{sentence(movement.limits(helm))} {ship.name} can end in: {', '.join(ends)}."
-    return Finding({"ends": ends}, (line,), scene(state, [chart.shaded(hexes, "reach")], hexes))
+    return Finding({"ends": ends}, (line,), scene(state, [chart.reach(hexes)], hexes))

@@ -43,6 +43,8 @@ class PlotSubmarine(kit.GameOrder, tag="plot"):
     """Secretly write down your submarine's hex, and the game-turn in which she will fire."""
 
     label = "Plot the submarine"
+    wording = "plot the submarine"
+    secret = True
     at: Name
     turn: int
 
@@ -63,14 +65,8 @@ class PlotSubmarine(kit.GameOrder, tag="plot"):
             raise Refused(f"A submarine fires in a turn from {FIRST_TURN} to {last}.")
         return self.but(at=str(at))
 
-    def lane(self, view: State, side: str) -> str:
-        return side
-
     def carry_out(self, side: str, table: SeaTable) -> None:
         table.declare(Plotted(Plot(side, Hex.named(self.at), self.turn)), lane=side)
-
-    def in_words(self) -> str:
-        return "plot the submarine"
 
 
 def submarine(side: str, table: SeaTable) -> None:
@@ -130,7 +126,7 @@ class Plotted(kit.GameFact, tag="ca.plotted"):
 
 
 class SubmarineWaited(kit.GameFact, tag="ca.submarine-waited"):
-    """It is written in every turn, so that no one can tell the one in which she is `due`."""
+    """She does not fire. It is written every turn, so that no one can tell when she is `due`."""
 
     side: str
     due: bool = False
@@ -172,6 +168,7 @@ class PtBoat(kit.GameOrder, tag="pt-boat"):
     """Send the PT boat at a destroyer. It can be done only once."""
 
     label = "Send the PT boat"
+    wording = "send the PT boat"
     ends_step = True
     target: Name
 
@@ -187,9 +184,6 @@ class PtBoat(kit.GameOrder, tag="pt-boat"):
 
     def carry_out(self, side: str, table: SeaTable) -> None:
         table.declare(PtBoatAttacked(self.target))
-
-    def in_words(self) -> str:
-        return "send the PT boat"
 
 
 def pt_boat_is_ready(state: State) -> bool:
@@ -218,11 +212,9 @@ def evade(table: SeaTable) -> None:
 
 
 class PtBoatAttacked(kit.GameFact, tag="ca.pt-boat-attacked"):
+    wording = "A PT boat runs in on {target}, which holds her fire and must turn away."
+    weight = Weight.NEWS
     target: str
 
     def apply(self, state: State) -> State:
         return state.then(startled=self.target).but(pt_boat_used=True)
-
-    def tell(self, before: State) -> Telling:
-        text = f"A PT boat runs in on {self.target}, which holds her fire and must turn away."
-        return Telling(text, Weight.NEWS)

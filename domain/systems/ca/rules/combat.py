@@ -243,14 +243,12 @@ class Recovered(kit.GameFact, tag="ca.recovered"):
 
 
 class Repaired(kit.GameFact, tag="ca.repaired"):
+    wording = "{ship} repairs a P hit."
     decided_by = (DAMAGE_CONTROL,)
     ship: str
 
     def apply(self, state: State) -> State:
         return state.updated(self.ship, p=state[self.ship].p - 1)
-
-    def tell(self, before: State) -> Telling:
-        return Telling(f"{self.ship} repairs a P hit.", Weight.RESULT)
 
 
 @kit.causes_of(FREAK_HIT)

@@ -201,6 +201,7 @@ class Hold(night.SecretAtNight, tag="hold"):
     """Take back her declared fire."""
 
     label = "Hold fire"
+    wording = "{ship} to hold"
     ship: Name
 
     @classmethod
@@ -215,9 +216,6 @@ class Hold(night.SecretAtNight, tag="hold"):
 
     def carry_out(self, side: str, table: SeaTable) -> None:
         table.declare(Aimed(Aim(self.ship, ())), lane=self.lane(table.state, side))
-
-    def in_words(self) -> str:
-        return f"{self.ship} to hold"
 
 
 class Aimed(kit.GameFact, tag="ca.aimed"):

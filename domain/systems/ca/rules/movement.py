@@ -5,14 +5,14 @@ from typing import Self
 
 from decklog.domain import kit
 from decklog.domain.boards.hex_grid import FACINGS, Facing, Hex, Pose
+from decklog.domain.boards.hex_sea import OFF, destination
 from decklog.domain.errors import Refused
 from decklog.domain.system import Name, OrderField, Rule, Telling, Weight
 from decklog.domain.systems.ca.model import Berth, SeaTable, Ship, State
 from decklog.domain.systems.ca.rules import night
 from decklog.domain.systems.ca.scenario import Effect
-from decklog.domain.words import counted, listed, match_name
+from decklog.domain.words import counted, listed
 
-OFF = "off"
 FASTER, SLOWER = 1, 2
 
 MOVEMENT = Rule(
@@ -167,9 +167,8 @@ def course_for(order: "Move", state: State) -> Course:
             raise Refused(f"{ship.name} has no edge to leave by in this scenario.")
         course, goal = helm.leaving(), "leave the map"
     elif order.to:
-        here = helm.berth.at
-        at = here if order.to == str(here) else state.scenario.sea.sea_hex(order.to)
-        if at != here and at in state.occupied(ship.side):
+        at = state.scenario.sea.sea_hex(order.to, here=helm.berth.at)
+        if at != helm.berth.at and at in state.occupied(ship.side):
             raise Refused(f"{ship.name} cannot end in {at}: there is a ship in it.")
         course, goal = helm.find(at, order.facing), f"end in {at}"
     else:
@@ -230,7 +229,7 @@ def finish(side: str, table: SeaTable) -> None:
 class Move(night.SecretAtNight, tag="move"):
     """Move her whole speed: to a hex, or turning to a facing as soon as she can."""
 
-    label = "Move"
+    wording = "{ship} to move"
     ship: Name
     to: str = ""
     facing: Facing | None = None
@@ -248,7 +247,7 @@ class Move(night.SecretAtNight, tag="move"):
             yield OrderField("facing", "End facing", facings, now=helm.berth.facing)
 
     def check(self, view: State, side: str) -> Self:
-        to = self.to and (match_name(self.to, [OFF]) or str(Hex.named(self.to)))
+        to = destination(self.to)
         order = self.but(ship=_unless_already("moved", self.ship, side, view).name, to=to)
         course_for(order, view)
         return order
@@ -256,14 +255,12 @@ class Move(night.SecretAtNight, tag="move"):
     def carry_out(self, side: str, table: SeaTable) -> None:
         follow(self.ship, course_for(self, table.state), table)
 
-    def in_words(self) -> str:
-        return f"{self.ship} to move"
-
 
 class Steer(night.SecretAtNight, tag="steer"):
     """Move every ship that has not moved, turning as near to this facing as she can."""
 
     label = "Steer together"
+    wording = "steer {facing}"
     facing: Facing
 
     @classmethod
@@ -278,9 +275,6 @@ class Steer(night.SecretAtNight, tag="steer"):
 
     def carry_out(self, side: str, table: SeaTable) -> None:
         steer(side, self.facing, table)
-
-    def in_words(self) -> str:
-        return f"steer {self.facing}"
 
 
 def speeds(ship: Ship, state: State) -> list[int]:
@@ -298,6 +292,7 @@ class ChangeSpeed(night.SecretAtNight, tag="speed"):
     """Change her speed, by +1 or by up to −2."""
 
     label = "Change speed"
+    wording = "{ship} to change speed"
     ship: Name
     to: int
 
@@ -320,14 +315,12 @@ class ChangeSpeed(night.SecretAtNight, tag="speed"):
         berth = table.state.berths[self.ship].but(speed=self.to)
         table.declare(SpeedChanged(berth), lane=self.lane(table.state, side))
 
-    def in_words(self) -> str:
-        return f"{self.ship} to change speed"
-
 
 class Full(night.SecretAtNight, tag="full"):
     """Every ship that can goes one faster."""
 
     label = "Work up speed together"
+    wording = "full speed"
 
     def check(self, view: State, side: str) -> Self:
         if not below_top_speed(side, view):
@@ -337,9 +330,6 @@ class Full(night.SecretAtNight, tag="full"):
     def carry_out(self, side: str, table: SeaTable) -> None:
         for ship in below_top_speed(side, table.state):
             ChangeSpeed(ship.name, speeds(ship, table.state)[-1]).carry_out(side, table)
-
-    def in_words(self) -> str:
-        return "full speed"
 
 
 class Manoeuvred(kit.GameFact):

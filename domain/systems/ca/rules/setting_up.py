@@ -4,6 +4,7 @@ from random import Random
 
 from decklog.domain import kit
 from decklog.domain.boards.hex_grid import FACINGS, Facing, Hex
+from decklog.domain.boards.hex_sea import check_each_side_has_a_ship
 from decklog.domain.dates import read_date
 from decklog.domain.errors import BadField, at_field
 from decklog.domain.log.lanes import OPEN
@@ -12,19 +13,14 @@ from decklog.domain.systems.ca.model import Aim, Berth, Phase, Plot, Ship, Sight
 from decklog.domain.systems.ca.rules import auxiliaries, night, torpedoes, turns
 from decklog.domain.systems.ca.scenario import SIDES, CaScenario, Listing
 from decklog.domain.systems.ca.tables import completed, house_tables, indexed
-from decklog.domain.words import automaton_sides, check_unique, field_name, listed
+from decklog.domain.words import automaton_sides, field_name, listed
 
 _COMPANY = 12
 """Unseen ships are dealt to one of this many hexes, nearest to where their force might be."""
 
 
 def prepare(scenario: CaScenario) -> CaScenario:
-    scenario.sea.check(("sea",))
-    check_unique((ship.name for ship in scenario.ships), "ship", ("ships",))
-    for i, ship in enumerate(scenario.ships):
-        if not ship.at:
-            raise BadField(("ships", i, "at"), "this is needed, but was not given.")
-    scenario.sea.berths((ship.at for ship in scenario.ships), "ships")
+    scenario.sea.starting_hexes(scenario.ships)
     return with_tables(scenario)
 
 
@@ -41,16 +37,12 @@ def with_tables(scenario: CaScenario) -> CaScenario:
         first=field_name(scenario.first, SIDES, "side", ("first",)),
         automaton=automaton_sides(scenario.automaton, SIDES),
         exits=tuple(exits),
-        date=_date(scenario.date),
     )
+    with at_field("date"):
+        scenario = scenario.but(date=read_date(scenario.date))
     scenario = scenario.but(ships=tuple(_listing(i, scenario) for i in range(len(scenario.ships))))
     _check_terms(scenario)
     return scenario
-
-
-def _date(text: str) -> str:
-    with at_field("date"):
-        return read_date(text)
 
 
 def _listing(i: int, scenario: CaScenario) -> Listing:
@@ -65,9 +57,8 @@ def _listing(i: int, scenario: CaScenario) -> Listing:
 
 
 def _check_terms(scenario: CaScenario) -> None:
+    check_each_side_has_a_ship(SIDES, scenario.ships)
     for side in SIDES:
-        if not any(ship.side == side for ship in scenario.ships):
-            raise BadField(("ships",), f"{side} has no ship.")
         if sum(way.side == side for way in scenario.exits) > 1:
             raise BadField(("exits",), f"{side} may have only one.")
     if scenario.pt_boat and not scenario.sea.land:

@@ -10,7 +10,7 @@ from decklog.domain import kit
 from decklog.domain.boards.hex_grid import Arc, Hex, obstruction
 from decklog.domain.errors import Refused
 from decklog.domain.printouts import PrintedTable, RuleText
-from decklog.domain.system import OrderField, Rule, Telling
+from decklog.domain.system import OrderField, Rule, Weight
 from decklog.domain.systems.ca.model import Berth, SeaTable, Ship, State, Tubes
 from decklog.domain.systems.ca.rules import combat, gunnery, victory
 from decklog.domain.systems.ca.scenario import Effect, Type
@@ -73,13 +73,12 @@ class Torpedo(gunnery.Attack, tag="torpedo"):
 
 
 class TubesFired(kit.GameFact, tag="ca.tubes-fired"):
+    wording = "{ship.name} launches torpedoes."
+    weight = Weight.DETAIL
     ship: Ship
 
     def apply(self, state: State) -> State:
         return state.with_units(self.ship)
-
-    def tell(self, before: State) -> Telling:
-        return Telling(f"{self.ship.name} launches torpedoes.")
 
 
 def tubes_of(profile: Profile) -> tuple[Tubes, ...]:

@@ -4,12 +4,12 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from decklog.domain import kit
 from decklog.domain.boards.hex_chart import HexChart
+from decklog.domain.boards.hex_sea import OFF
 from decklog.domain.frozen import Frozen
 from decklog.domain.system import Finding, Name
 from decklog.domain.systems.portable.display.map import scene
 from decklog.domain.systems.portable.model import Salvo, Ship, State
 from decklog.domain.systems.portable.rules import gunnery, movement, turns
-from decklog.domain.systems.portable.rules.movement import OFF
 from decklog.domain.words import counted
 
 
@@ -39,7 +39,7 @@ def _targets(state: State, given: OneShip) -> Finding:
     reaches = {gunnery.aim(salvo, ship, state).reach for salvo in salvoes}
     marks = [
         *(chart.ring(ship.at, reach) for reach in sorted(reaches)),
-        *(chart.line((ship.at, enemy.at), "gunfire") for _, enemy in clear),
+        *(chart.shot(ship.at, enemy.at) for _, enemy in clear),
     ]
     lines = [line for enemy in enemies for line in _prospects(salvoes, enemy, state)]
     lines = lines or [f"{ship.name} has nothing to fire, or nothing to fire at."]
@@ -67,7 +67,7 @@ def _moves(state: State, given: OneShip) -> Finding:
     ends: dict[str, list[str]] = {}
     for course in sorted(courses, key=lambda course: course.end):
         ends.setdefault(OFF if course.leaving else str(course.end), []).append(course.facing)
-    hexes = sorted({course.end for course in courses if not course.leaving})
+    hexes = [course.end for course in courses if not course.leaving]
     where = "; ".join(f"{end} ({', '.join(facings)})" for end, facings in ends.items())
     line = f"With {counted(ship.speed, 'point')}, {ship.name} can end in: {where}."
-    return Finding({"ends": ends}, (line,), scene(state, [chart.shaded(hexes, "reach")], hexes))
+    return Finding({"ends": ends}, (line,), scene(state, [chart.reach(hexes)], hexes))

@@ -2,15 +2,14 @@
 
 from collections.abc import Iterable, Iterator
 
-from decklog.domain.boards.hex_chart import RULER, HexChart
+from decklog.domain.boards.hex_chart import HexChart, HexMapInput
 from decklog.domain.boards.hex_grid import Hex
 from decklog.domain.boards.open_table import Point
-from decklog.domain.map_input import MapInput
 from decklog.domain.scene import Condition, Scene, Shape, Unit
 from decklog.domain.systems.portable.model import TORPEDOES, Phase, Ship, State
 from decklog.domain.systems.portable.rules import gunnery, movement
 from decklog.domain.systems.portable.rules.movement import Move
-from decklog.domain.systems.portable.scenario import Grade, PortableScenario
+from decklog.domain.systems.portable.scenario import Grade
 
 KEY = (
     "Orange lines are this turn's gunfire, and dashed ones torpedoes. Green is the range of the "
@@ -25,7 +24,7 @@ def scene(view: State, marks: Iterable[Shape] | None = None, near: Iterable[Hex]
     chart = HexChart(view.scenario.sea)
     ships = sorted((s for s in view.ships.values() if not s.gone), key=lambda s: s.present)
     shapes = (
-        *(chart.line(ship.wake, "wake") for ship in ships if ship.present and ship.wake[1:]),
+        *chart.wakes(ship.wake for ship in ships if ship.present),
         *(_fire(view, chart) if marks is None else marks),
         *(_unit(ship, view, chart) for ship in ships),
     )
@@ -36,7 +35,7 @@ def _fire(state: State, chart: HexChart) -> Iterator[Shape]:
     shots = state.turn.shots if not state.turn.moved else ()
     for shot in shots:
         ends = state[shot.salvo.ship].at, state[shot.target].at
-        yield chart.line(ends, "torpedo" if shot.salvo.weapon == TORPEDOES else "gunfire")
+        yield chart.shot(*ends, torpedo=shot.salvo.weapon == TORPEDOES)
     for shot in shots[-1:] if state.turn.step is Phase.FIRE else ():
         reach = gunnery.aim(shot.salvo, state[shot.target], state).reach
         yield chart.ring(state[shot.salvo.ship].at, reach)
@@ -61,10 +60,7 @@ def _unit(ship: Ship, state: State, chart: HexChart) -> Unit:
     )
 
 
-class PortableMapInput(MapInput):
-    def ruler(self, view: State) -> tuple[int, str]:
-        return RULER
-
+class PortableMapInput(HexMapInput):
     def reach(self, view: State, side: str, unit: str) -> Iterator[Shape]:
         chart, ship = HexChart(view.scenario.sea), view[unit]
         if view.turn.step is Phase.FIRE:
@@ -73,17 +69,9 @@ class PortableMapInput(MapInput):
                 chart.ring(ship.at, gunnery.aim(salvo, ship, view).reach) for salvo in ready
             )
         elif ship in movement.yet_to_move(side, view):
-            yield chart.shaded(
-                sorted({course.end for course in movement.courses(ship, view)}), "reach"
-            )
+            yield chart.reach(course.end for course in movement.courses(ship, view))
 
     def pointed(self, view: State, side: str, unit: str, at: Point) -> Move | None:
         if not unit or view.turn.step is not Phase.MOVE:
             return None
         return Move(unit, HexChart(view.scenario.sea).name_at(at))
-
-    def placed(self, scenario: PortableScenario, unit: str, at: Point) -> PortableScenario:
-        there = HexChart(scenario.sea).name_at(at)
-        return scenario.but(
-            ships=tuple(s.but(at=there) if s.name == unit else s for s in scenario.ships)
-        )

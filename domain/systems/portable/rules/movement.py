@@ -7,13 +7,10 @@ from typing import NamedTuple, Self
 
 from decklog.domain import kit
 from decklog.domain.boards.hex_grid import FACINGS, Facing, Hex
-from decklog.domain.boards.hex_sea import Sea
+from decklog.domain.boards.hex_sea import OFF, Sea, destination
 from decklog.domain.errors import Refused
 from decklog.domain.system import Name, OrderField, Rule, Telling, Weight
 from decklog.domain.systems.portable.model import SeaTable, Ship, State
-from decklog.domain.words import match_name
-
-OFF = "off"
 
 MOVEMENT = Rule(
     "Movement",
@@ -96,7 +93,7 @@ def course_for(order: "Move", state: State) -> Course:
     if order.to == OFF:
         fitting = [course for course in legal if course.leaving]
     elif order.to:
-        at = ship.at if order.to == str(ship.at) else state.scenario.sea.sea_hex(order.to)
+        at = state.scenario.sea.sea_hex(order.to, here=ship.at)
         fitting = [course for course in legal if course.end == at]
     else:
         fitting = _straight_on(ship, order.facing or ship.facing, legal)
@@ -172,8 +169,7 @@ class Move(kit.GameOrder, tag="move"):
         ship = view.own(self.ship, side)
         if ship.name in view.turn.moved:
             raise Refused(f"{ship.name} has moved in this turn.")
-        to = self.to and (match_name(self.to, [OFF]) or str(Hex.named(self.to)))
-        order = self.but(ship=ship.name, to=to)
+        order = self.but(ship=ship.name, to=destination(self.to))
         course_for(order, view)
         return order
 

@@ -1,6 +1,7 @@
 """Checks a scenario, and sets out its ships."""
 
 from decklog.domain import kit
+from decklog.domain.boards.hex_sea import check_each_side_has_a_ship
 from decklog.domain.errors import BadField
 from decklog.domain.log.lanes import side_name
 from decklog.domain.system import Telling, Weight
@@ -8,23 +9,19 @@ from decklog.domain.systems.portable.model import Ship, State, Turn
 from decklog.domain.systems.portable.rules.ratings import rate
 from decklog.domain.systems.portable.rules.victory import DRAW
 from decklog.domain.systems.portable.scenario import PortableScenario
-from decklog.domain.words import automaton_sides, check_unique, field_name, listed, side_title
+from decklog.domain.words import automaton_sides, field_name, listed, side_title
 
 
 def prepare(scenario: PortableScenario) -> PortableScenario:
     sides = tuple(side_name(side, ("sides",)) for side in scenario.sides)
     if len({*sides, DRAW}) < 3:
         raise BadField(("sides",), f'the two need different names, and neither may be "{DRAW}".')
-    scenario.sea.check(("sea",))
-    check_unique((ship.name for ship in scenario.ships), "ship", ("ships",))
-    hexes = scenario.sea.berths((ship.at for ship in scenario.ships), "ships")
+    hexes = scenario.sea.starting_hexes(scenario.ships)
     ships = tuple(
         ship.but(side=field_name(ship.side, sides, "side", ("ships", i, "side")), at=str(at))
         for i, (ship, at) in enumerate(zip(scenario.ships, hexes, strict=True))
     )
-    for side in sides:
-        if not any(ship.side == side for ship in ships):
-            raise BadField(("ships",), f"{side} has no ship.")
+    check_each_side_has_a_ship(sides, ships)
     automaton = automaton_sides(scenario.automaton, sides)
     scenario = scenario.but(sides=sides, ships=ships, automaton=automaton)
     fleets(scenario)
