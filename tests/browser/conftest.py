@@ -9,7 +9,8 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.browser.screen import started
 
-NAMES = ("chromium", "chromium-browser", "google-chrome")
+NAMES = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
+"""The first has no tabs or toolbars to draw, and so is much the cheapest."""
 FLAGS = (
     "--disable-background-networking",
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
