@@ -1,3 +1,4 @@
+import gc
 import json
 import os
 from contextlib import closing
@@ -12,6 +13,12 @@ from tests import postgres
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=100, database=None)
 settings.load_profile("quick")
+
+
+def pytest_collection_finish():
+    """Spares the garbage collector from searching the modules and the tests again and again."""
+    gc.freeze()
+    gc.set_threshold(50_000, 50)
 
 
 @pytest.fixture(autouse=True)

@@ -1,6 +1,4 @@
-from contextlib import closing
 from functools import cache
-from types import SimpleNamespace
 
 import pytest
 
@@ -9,23 +7,33 @@ from decklog.importers.exports import read_export
 from tests.contract.games import GAMES, SYSTEMS, play_at_random, start
 
 
-@pytest.fixture(scope="session", params=GAMES)
-def played(request, tmp_path_factory):
-    """A game played at random to its end, with each seat's views along the way."""
-    folder = tmp_path_factory.mktemp("played")
-    store, seats = start(folder, request.param, "game", seed=1)
-    seen = []
-    play_at_random(seats, 1, lambda: seen.append({name: s.at() for name, s in seats.items()}))
-    entries = list(read_export(seats["umpire"].export(folder / "whole.jsonl")))
+class Played:
+    """A game played at random to its end. What several tests ask of it is worked out once."""
 
-    @cache
-    def folds(seat):
-        views = [Campaign.begin(entries[0], SYSTEMS)]
-        for entry in entries[1:]:
+    def __init__(self, folder, game):
+        self.folder = folder
+        self.store, self.seats = start(folder, game, "game", seed=1)
+        self.seen = []
+        """Each seat's view, before every turn and after the last."""
+        play_at_random(self.seats, 1, self._look)
+        self.entries = list(read_export(self.seats["umpire"].export(folder / "whole.jsonl")))
+        self.folds, self.story = cache(self._folds), cache(self._story)
+
+    def _look(self):
+        self.seen.append({name: seat.at() for name, seat in self.seats.items()})
+
+    def _folds(self, seat):
+        views = [Campaign.begin(self.entries[0], SYSTEMS)]
+        for entry in self.entries[1:]:
             views.append(views[-1].after(entry, seat))
         return views
 
-    with closing(store):
-        yield SimpleNamespace(
-            store=store, folder=folder, seats=seats, seen=seen, entries=entries, folds=folds
-        )
+    def _story(self, seat, hindsight):
+        return self.seats[seat].story(hindsight=hindsight)
+
+
+@pytest.fixture(scope="session", params=GAMES)
+def played(request, tmp_path_factory):
+    played = Played(tmp_path_factory.mktemp("played"), request.param)
+    with played.store:
+        yield played

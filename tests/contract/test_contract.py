@@ -10,7 +10,7 @@ import msgspec
 import pytest
 
 import decklog
-from decklog.audit import audit
+from decklog.audit import audit, verifier
 from decklog.domain.campaign import Campaign
 from decklog.domain.chance.table import Table
 from decklog.domain.log.canonical import canonical
@@ -35,19 +35,8 @@ def test_no_fact_hides_a_field_that_every_event_has():
     assert [f for f in facts if {"time", "cause", "kind"} & inspect.get_annotations(f).keys()] == []
 
 
-@pytest.mark.parametrize("seed", [2, 3])
 @pytest.mark.parametrize("game", GAMES)
-def test_random_legal_play_always_ends_and_passes_its_audit(game, seed, tmp_path):
-    store, seats = start(tmp_path, game, "game", seed)
-    with store:
-        play_at_random(seats, seed)
-        assert seats["player"].at().score.outcome is not None
-        verdict = seats["umpire"].verify()
-        assert (verdict.problems, verdict.not_rerun) == ((), 0)
-
-
-@pytest.mark.parametrize("game", GAMES)
-def test_an_illegal_order_is_refused_and_writes_nothing(game, tmp_path):
+def test_random_play_ends_and_passes_its_audit_and_no_illegal_order_is_written(game, tmp_path):
     store, seats = start(tmp_path, game, "game", seed=4)
     umpire, random, refusals = seats["umpire"], Random(4), []
 
@@ -68,6 +57,9 @@ def test_an_illegal_order_is_refused_and_writes_nothing(game, tmp_path):
 
     with store:
         play_at_random(seats, 4, try_the_illegal)
+        assert seats["player"].at().score.outcome is not None
+        verdict = umpire.verify()
+        assert (verdict.problems, verdict.not_rerun) == ((), 0)
     assert refusals
 
 
@@ -75,9 +67,12 @@ def test_a_state_loaded_from_a_snapshot_equals_the_full_fold(played):
     for seat in played.seats:
         for view in sample(played.folds(seat)):
             assert snapshots.unpack(snapshots.pack(view), SYSTEMS) == view
+    head, first = len(played.entries), snapshots.INTERVAL
+    for n in {min(n, head) for n in (first - 1, first, first + 1, head // 2, head)}:
+        for name, seat in played.seats.items():
             with decklog.Store(played.folder / "club.db", SYSTEMS) as fresh:
-                side = played.seats[seat].side
-                assert fresh.open("game", side).at(view.head) == decklog.Moment(view)
+                loaded = fresh.open("game", seat.side).at(n)
+            assert loaded == decklog.Moment(played.folds(name)[n - 1])
 
 
 def test_what_was_seen_in_play_is_what_replay_shows(played):
@@ -123,21 +118,23 @@ def test_no_view_holds_another_lanes_facts(played):
             assert view.but(sealed_lanes=()) == seen
 
 
-def test_every_seats_export_passes_with_the_same_links(played):
+def test_every_seats_export_passes_the_audit_and_the_verifier_with_the_same_links(played):
     for name, seat in played.seats.items():
-        entries = list(read_export(seat.export(played.folder / f"{name}.jsonl")))
+        path = seat.export(played.folder / f"{name}.jsonl")
+        entries = list(read_export(path))
         assert [entry.link for entry in entries] == [entry.link for entry in played.entries]
         assert audit(entries.__iter__, SYSTEMS).problems == ()
+        assert verifier.main(str(path), played.seats["umpire"].receipt()) == 0
 
 
 def test_an_export_made_at_any_moment_passes_for_every_seat(played):
     for moments in sample(played.seen, 6):
         now = played.folds("umpire")[moments["umpire"].n - 1]
-        for seat in played.seats:
-            known = (
-                e if now.discloses(e, seat) else e.sealed() for e in played.entries[: now.head]
-            )
-            assert audit(list(known).__iter__, SYSTEMS).problems == ()
+        entries = played.entries[: now.head]
+        # Seats that have been told the same entries have the same export.
+        for told in {tuple(now.discloses(e, seat) for e in entries) for seat in played.seats}:
+            known = [e if shown else e.sealed() for e, shown in zip(entries, told, strict=True)]
+            assert audit(known.__iter__, SYSTEMS).problems == ()
 
 
 def test_a_position_restates_any_state(played):

@@ -57,12 +57,6 @@ def test_the_luck_report_counts_every_die_and_card(played):
         assert sum(count.expected for count in group.counts) == pytest.approx(group.size, abs=0.6)
 
 
-def test_the_standalone_verifier_passes_every_seats_export(played):
-    for name, seat in played.seats.items():
-        path = seat.export(played.folder / f"{name}.jsonl")
-        assert verifier.main(str(path), played.seats["umpire"].receipt()) == 0
-
-
 def test_tampering_is_caught_at_its_entry_even_with_the_links_made_good(played):
     tried = []
     for tamper, field in TAMPERINGS.items():
@@ -70,6 +64,9 @@ def test_tampering_is_caught_at_its_entry_even_with_the_links_made_good(played):
         caused = (e for e in log.entries if e["event"].get("cause", 0) > 1 and e["lane"] == "open")
         if entry := next((entry for entry in caused if field in entry["event"]), None):
             tried.append(tamper)
+            later = [n for n in between_orders(played) if n > entry["n"]]
+            if len(later) > 2:
+                del log.entries[later[2] :]  # It must be caught without the rest of the game.
             culprits = tamper(log, entry, entry["n"])
             blamed = audit(partial(read_export, log.relink().save()), SYSTEMS).problems
             assert blamed[0].n in culprits, tamper.__name__
@@ -139,7 +136,8 @@ def test_a_game_full_of_corrections_passes_its_audit_from_every_seat(game, tmp_p
 
     def correct():
         now = umpire.at()
-        stops.extend([now.n] * (not now.waiting))
+        if not now.waiting:
+            stops.append(now.n)
         if len(made) >= 8 or now.finished or (stops[3:] and random.random() < 0.6):
             return
         if now.n > stops[0] and not len(made) % 2:

@@ -2,13 +2,15 @@
 
 import re
 from collections import Counter
-from itertools import pairwise
+from contextlib import ExitStack
+from itertools import groupby, pairwise
 from math import prod
 
 import pytest
 
 import decklog
 from decklog.domain.log.lanes import belongs_to
+from decklog.reports import images
 from decklog.reports.gathering import ReportOptions, gather
 from decklog.service.logbook import Logbook
 from decklog.story.composing import compose
@@ -58,19 +60,19 @@ def losses_in(views):
 
     losses, in_campaign, in_battle, going_back = Counter(), set(), set(), set()
     before = None
-    for view in views:
-        losses.update(wiped_out(before, view.game.current) - lost(view.game.current))
-        before = view.game.current
-        campaign, battle = lost(view.game), lost(view.game.battle)
+    for game, _ in groupby(view.game for view in views):
+        campaign, battle = lost(game), lost(game.battle)
+        losses.update(wiped_out(before, game.current) - (battle if game.battle else campaign))
+        before = game.current
         losses.update([*(battle - in_battle), *(campaign - in_campaign - going_back)])
-        going_back = (battle if view.game.battle else going_back) - campaign
+        going_back = (battle if game.battle else going_back) - campaign
         in_campaign, in_battle = campaign, battle
     return losses
 
 
 def test_each_loss_is_told_exactly_once(played):
-    for seat, campaign in played.seats.items():
-        story = campaign.story(hindsight=False)
+    for seat in played.seats:
+        story = played.story(seat, hindsight=False)
         mentions = [(loss.unit, each) for each in told(story) for loss in each.losses]
         assert losses_told(story) == losses_in(played.folds(seat))
         assert all(unit in each.text for unit, each in mentions)
@@ -78,11 +80,13 @@ def test_each_loss_is_told_exactly_once(played):
 
 def test_every_loss_on_the_timeline_is_in_the_story(played):
     umpire = played.seats["umpire"]
-    cited = {n for each in told(umpire.story()) for n in each.entries}
+    cited = {n for each in told(played.story("umpire", hindsight=None)) for n in each.entries}
     assert {line.n for line in umpire.log() if line.mark == "loss"} <= cited
 
 
-def test_every_sentence_cites_entries_that_its_viewpoint_had(played):
+def test_every_sentence_cites_entries_that_its_viewpoint_had(played, monkeypatch):
+    # The replay cites nothing, and is slow to draw. The next test draws it for each side.
+    monkeypatch.setattr(images, "replay", lambda *_: ())
     for seat, campaign in played.seats.items():
         report = report_of(campaign, hindsight=False)
         assert all(each.entries for p in report.passages() for each in p.sentences)
@@ -93,24 +97,25 @@ def test_every_sentence_cites_entries_that_its_viewpoint_had(played):
 def test_a_sides_story_is_the_same_with_every_other_lane_sealed(played, tmp_path):
     middle = played.seen[len(played.seen) // 2]["umpire"].n
     opened = played.folds("umpire")[middle - 1].opened
-    for seat in played.seats.keys() - {"umpire"}:
-        lines = (
-            entry
-            if belongs_to(seat, entry.lane) or entry.n <= opened.get(entry.lane, 0)
-            else entry.sealed()
-            for entry in played.entries[:middle]
-        )
-        (tmp_path / "own.jsonl").write_bytes(b"".join(e.line() + b"\n" for e in lines))
-        (tmp_path / "all.jsonl").write_bytes(
-            b"".join(e.line() + b"\n" for e in played.entries[:middle])
-        )
-        reports = []
-        for file in ("own", "all"):
-            with decklog.Store(tmp_path / f"{seat}-{file}.db", SYSTEMS) as store:
-                store.import_log(tmp_path / f"{file}.jsonl", "copy")
-                copy = store.open("copy", None if seat == "player" else seat)
-                reports.append(report_of(copy, hindsight=False).but(receipt=""))
-        assert reports[0] == reports[1]
+    whole = played.entries[:middle]
+
+    def imported(name, entries):
+        (tmp_path / name).write_bytes(b"".join(entry.line() + b"\n" for entry in entries))
+        store = stores.enter_context(decklog.Store(tmp_path / f"{name}.db", SYSTEMS))
+        return store.import_log(tmp_path / name, "copy")
+
+    with ExitStack() as stores:
+        with_secrets = imported("whole", whole)
+        for name in played.seats.keys() - {"umpire"}:
+            own = [
+                e if belongs_to(name, e.lane) or e.n <= opened.get(e.lane, 0) else e.sealed()
+                for e in whole
+            ]
+            first, second = (
+                report_of(copy.seen_by(played.seats[name].side), hindsight=False).but(receipt="")
+                for copy in (imported(name, own), with_secrets)
+            )
+            assert first == second
 
 
 def test_a_story_can_stop_anywhere_and_its_passages_keep_their_keys(played):
@@ -140,7 +145,8 @@ def test_a_branch_is_told_from_where_it_begins(played):
 
 def test_the_odds_are_those_of_the_dispute_sheet(played):
     umpire = played.seats["umpire"]
-    for each in sample([each for each in told(umpire.story()) if each.odds], 5):
+    story = played.story("umpire", hindsight=None)
+    for each in sample([each for each in told(story) if each.odds], 5):
         sheets = [umpire.explain(n) for n in each.odds.throws]
         exactly_so = prod(sheet.odds[sheet.outcome] for sheet in sheets)
         # A story may ask for "at least as well", or give a card's odds before the pack was cut.
@@ -150,6 +156,6 @@ def test_the_odds_are_those_of_the_dispute_sheet(played):
 def test_the_english_has_no_slips(played):
     if not all(view.game.current.system.storyteller for view in played.folds("umpire")):
         pytest.skip("it is told in the words of its log")
-    for campaign in played.seats.values():
-        for each in told(campaign.story(hindsight=False)):
+    for seat in played.seats:
+        for each in told(played.story(seat, hindsight=False)):
             assert not SLIPS.search(each.text), each.text
