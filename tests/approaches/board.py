@@ -7,7 +7,7 @@ so that one activation does not end the turn.
 from decklog.domain.boards.open_table import Point
 from decklog.domain.chance.table import Table
 from decklog.domain.systems.approaches import Approaches
-from decklog.domain.systems.approaches.state import Card, Hidden, Step, Turn, Vessel
+from decklog.domain.systems.approaches.model import Card, Hidden, Phase, Turn, Vessel
 from tests.scripts import Called, Played
 
 APPROACHES = Approaches()
@@ -33,7 +33,7 @@ def side_of(name):
 
 
 class Board(Played):
-    def __init__(self, *vessels, cards=(), side=None, spotting=20, step=Step.ACTIVATION, **keys):
+    def __init__(self, *vessels, cards=(), side=None, spotting=20, step=Phase.ACTIVATION, **keys):
         far = [vessel("Far", "trawler", 0, 23, speed=0), vessel("S-far", "s-boot", 35, 0, speed=0)]
         every = [*vessels, *far, vessel("Cargo", "freighter", 0, 0, speed=2)]
         listed = [(v["name"], v["type"]) for v in every] + [(n, k) for _, n, k, _ in cards if n]

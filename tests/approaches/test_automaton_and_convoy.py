@@ -6,9 +6,8 @@ from decklog.domain.battles import Aftermath, UnitCondition, UnitRecord
 from decklog.domain.game import Game
 from decklog.domain.play.sandbox import Sandbox
 from decklog.domain.schema import plain
-from decklog.domain.systems.approaches import staging
-from decklog.domain.systems.approaches.facts import Rammed
-from decklog.domain.systems.approaches.state import set_out
+from decklog.domain.systems.approaches.model import set_out
+from decklog.domain.systems.approaches.rules.damage import Rammed
 from decklog.domain.systems.convoy import victory, wolf_packs
 from decklog.importers import scenarios
 from decklog.systems import installed
@@ -117,7 +116,7 @@ def test_damage_and_losses_come_back():
     )
     sea.hit("Was hurt", "JC, AD")
     assert [
-        v.name for v in staging.stage(wolf_packs.engagement(sea.state)).vessels if v.damaged
+        v.name for v in APPROACHES.stage(wolf_packs.engagement(sea.state)).vessels if v.damaged
     ] == ["Was hurt"]
 
     def back(name, state, stopped=0, guns=0):
@@ -149,5 +148,5 @@ def test_any_convoy_finds_room_on_the_grid(merchants, escorts):
         ship(f"K {n}", "corvette") for n in range(escorts)
     ]
     sea = Sea.action(convoy, [ship("U-47", "u-boat")], wolf_packs="approaches")
-    scenario = APPROACHES.prepare(staging.stage(wolf_packs.engagement(sea.state)))
+    scenario = APPROACHES.prepare(APPROACHES.stage(wolf_packs.engagement(sea.state)))
     assert len({v.at for v in set_out(scenario).vessels}) == merchants + escorts

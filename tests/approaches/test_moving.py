@@ -1,7 +1,7 @@
 import pytest
 
 from decklog import Refused
-from decklog.domain.systems.approaches.state import Harm, Step
+from decklog.domain.systems.approaches.model import Harm, Phase
 from tests.approaches.board import Board, vessel
 
 NO_KNOCK_OUTS = "1, 1, 1, 1, "
@@ -103,9 +103,9 @@ def test_land_a_sinking_ship_and_the_edge_bring_her_up_short_and_an_aircraft_fli
 
 def test_the_convoy_steers_round_a_wreck_and_gets_across_at_the_east_edge():
     wreck = vessel("Wreck", "tanker", 14, 10, harm=Harm.SINKING)
-    board = Board(vessel("Ship", "freighter", 10, 10, speed=2), wreck, step=Step.CONVOY)
+    board = Board(vessel("Ship", "freighter", 10, 10, speed=2), wreck, step=Phase.CONVOY)
     for _ in range(14):
-        board.state = board.again().state.then(step=Step.CONVOY)
+        board.state = board.again().state.then(step=Phase.CONVOY)
         board.order("steam", "6, 1")
     assert (board["Ship"].gone, board["Ship"].harm) == (True, "sound")
 

@@ -5,7 +5,7 @@ import pytest
 import decklog
 from decklog import DecklogError
 from decklog.domain.schema import plain
-from decklog.domain.systems.approaches.state import Hidden
+from decklog.domain.systems.approaches.model import Hidden
 from tests.approaches.board import APPROACHES, Board, under, vessel
 from tests.audit.forgery import Forgery
 

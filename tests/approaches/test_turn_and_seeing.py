@@ -3,8 +3,8 @@ import pytest
 from decklog import BadInput, Refused
 from decklog.domain.boards.open_table import Point
 from decklog.domain.boards.square_grid import Arc, arcs_of, distance, squares_between
-from decklog.domain.systems.approaches import seeing, victory
-from decklog.domain.systems.approaches.state import LETTERS, Harm, Step
+from decklog.domain.systems.approaches.model import LETTERS, Harm, Phase
+from decklog.domain.systems.approaches.rules import seeing, victory
 from tests.approaches.board import APPROACHES, Board, under, vessel
 from tests.scripts import Played
 
@@ -156,7 +156,7 @@ def test_a_hidden_boat_drifts_with_her_card_and_firing_reveals_her():
         vessel("Ship", "freighter", 10, 10),
         cards=[under("A", 10, 6, "U-1")],
         side="axis",
-        step=Step.CARDS,
+        step=Phase.CARDS,
     )
     board.order("drift", cards="A", direction="N").order("ready", "1, 6")
     board.order("torpedo", vessel="U-1", direction="N")
@@ -217,7 +217,7 @@ def test_the_game_ends_when_no_merchantman_can_move_and_no_torpedo_runs_or_at_th
         == "draw"
     )
     board = Board(vessel("U-1", "submarine", 5, 10), vessel("Ship", "sloop", 30, 12))
-    board.state = board.state.with_vessels(board["Cargo"].but(harm=Harm.WRECKED))
+    board.state = board.state.with_units(board["Cargo"].but(harm=Harm.WRECKED))
     assert victory.is_over(board.state)
     assert not victory.is_over(board.again("axis").state.but(torpedoes=("one",)))
 
@@ -272,5 +272,5 @@ def test_a_hidden_vessel_that_has_passed_gets_no_second_go_when_she_is_found():
 @pytest.mark.parametrize(("x", "seen"), [(11, True), (12, False)])
 def test_a_merchantman_spots_only_the_cards_beside_her(x, seen):
     cards = [under("A", x, 10, "S-1", "s-boot", False)]
-    board = Board(vessel("Ship", "tanker", 10, 10), cards=cards, side="axis", step=Step.CARDS)
+    board = Board(vessel("Ship", "tanker", 10, 10), cards=cards, side="axis", step=Phase.CARDS)
     assert (board.order("ready", "1, 6").state.cards == ()) == seen

@@ -4,8 +4,8 @@ import pytest
 
 import decklog
 from decklog import Refused
-from decklog.domain.systems.approaches import damage, torpedoes
-from decklog.domain.systems.approaches.state import Harm, top_speed
+from decklog.domain.systems.approaches.model import Harm, top_speed
+from decklog.domain.systems.approaches.rules import damage, torpedoes
 from tests.approaches.board import Board, under, vessel
 
 SPLINTERS = "1 6"

@@ -17,8 +17,8 @@ from decklog.domain.log import events
 from decklog.domain.play import orders
 from decklog.domain.play.history import record_of
 from decklog.domain.play.transcript import Transcript
-from decklog.domain.systems.approaches.damage import _worsened
-from decklog.domain.systems.approaches.state import Harm
+from decklog.domain.systems.approaches.model import Harm
+from decklog.domain.systems.approaches.rules.damage import _worsened
 
 THROWS = ("dice.rolled", "card.drawn")
 HIT = "a hit that is no loss"
@@ -271,7 +271,7 @@ class Approaches(Ledger):
 
     def hit(self, it, throws):
         name, order = it.event.vessel.name, {it.event.cause}
-        if "_collide" in it.calls:
+        if "collide" in it.calls:
             return "rammed", Hit(set(), set(), order)
         own = [t for t in throws if "suffer" not in t.calls]
         if "drop_charges" in it.calls:

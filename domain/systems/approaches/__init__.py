@@ -4,6 +4,6 @@ The rules are "Western Approaches", amendments to Panzer Eight's WW2 Coastal War
 marked "Parent" is from those; "Ruling" and "House" are Decklog's.
 """
 
-from decklog.domain.systems.approaches.system import Approaches
+from decklog.domain.systems.approaches.rulebook import Approaches
 
 __all__ = ["Approaches"]

@@ -1,12 +1,16 @@
-"""What must hold for a battle to be playable, and what goes with an override."""
+"""What must hold for a battle to be playable, what goes with an override, and what the rules
+would never have done.
+"""
 
+from collections import Counter
 from collections.abc import Iterator
 
+from decklog.domain.systems.approaches.model import Phase, State, square_name, top_speed
+from decklog.domain.systems.approaches.rules.movement import STACK
+from decklog.domain.systems.approaches.rules.victory import DRAW
 from decklog.domain.systems.approaches.scenario import ALLIES, AXIS
-from decklog.domain.systems.approaches.state import State, Step
-from decklog.domain.systems.approaches.victory import DRAW
 
-_WHOSE_STEP = {Step.SET_UP: AXIS, Step.CONVOY: ALLIES, Step.CARDS: AXIS}
+_WHOSE_STEP = {Phase.SET_UP: AXIS, Phase.CONVOY: ALLIES, Phase.CARDS: AXIS}
 
 
 def faults(state: State) -> Iterator[str]:
@@ -46,7 +50,7 @@ def _faults_of_the_cards(state: State) -> Iterator[str]:
             yield f'{name} is under card "{letter}", which is not on the board.'
         elif list(under.values()).count(letter) > 1:
             yield f"Card {letter} can hide only one vessel."
-    if state.turn.step is not Step.SET_UP:
+    if state.turn.step is not Phase.SET_UP:
         for name in unseen:
             if name not in under:
                 yield f"{name} must be either in sight or under a card."
@@ -56,14 +60,14 @@ def _faults_of_the_cards(state: State) -> Iterator[str]:
 
 def _faults_of_the_turn(state: State) -> Iterator[str]:
     turn = state.turn
-    if turn.step is Step.OVER:
+    if turn.step is Phase.OVER:
         yield "A battle that is over needs an outcome."
     if (side := _WHOSE_STEP.get(turn.step, turn.side)) != turn.side:
         yield f"The {turn.step} step is played by {side}, so turn.side must be {side}."
     if turn.active:
         vessel = state[turn.active.vessel]
         is_free = vessel.afloat and not vessel.broken and vessel.name not in turn.acted
-        is_due = turn.step is Step.ACTIVATION and vessel.side == turn.side
+        is_due = turn.step is Phase.ACTIVATION and vessel.side == turn.side
         if not (is_free and is_due) or state.class_of(vessel).cargo:
             yield f"{vessel.name} is active, but could not act. Add turn.active=none."
 
@@ -75,3 +79,19 @@ def after_override(before: State, view: State) -> State:
     if active and active.vessel in stopped:
         return view.then(active=None, acted=(*view.turn.acted, active.vessel))
     return view
+
+
+def breaches(view: State) -> Iterator[str]:
+    for vessel in (vessel for vessel in view.vessels if vessel.afloat):
+        kind = view.class_of(vessel)
+        if not view.is_on_board(vessel.at) or (view.is_land(vessel.at) and not kind.aircraft):
+            yield f"{vessel.name} is off the board, or on land."
+        if vessel.speed > top_speed(vessel, kind):
+            yield f"{vessel.name} is above her top speed of {top_speed(vessel, kind)}."
+        if vessel.markers and not kind.submarine:
+            yield f"{vessel.name} is under water, and is not a submarine."
+        if vessel.heading % 45:
+            yield f"The heading of {vessel.name} is not a multiple of 45."
+    for at, ships in Counter(vessel.at for vessel in view.on_the_surface()).items():
+        if ships > STACK:
+            yield f"There are {ships} ships on {square_name(at)}."
