@@ -52,8 +52,8 @@ def test_every_loss_has_the_throws_that_the_rules_used(
     ("game", "seed", "expected"),
     [
         ("hx84", 3, "abandoned"),
-        ("western-approaches", 5, "rammed"),
-        ("western-approaches", 4, LATE_TORPEDO),
+        ("western-approaches", 2, "rammed"),
+        ("western-approaches", 1, LATE_TORPEDO),
         ("schwein-lake", 5, "sunk"),
         ("hastings", 1, "own table"),
     ],

@@ -31,17 +31,17 @@ from decklog.domain.words import listed
 Past = PastEvent[State]
 
 SPLINTERS, KNOCKED_OUT, STILL_WORKS = "splinters", "knocked out", "still works"
-MARGINS = {Harm.SINKING: 6, Harm.WRECKED: 4, Harm.DAMAGED: 1}
+DAMAGES, WRECKS, SINKS = 1, 4, 6
 KNOCK_OUTS = {Harm.DAMAGED: 5, Harm.WRECKED: 4}
 DEPTH_CHARGE_RULE = "approaches.depth-charge"
 
 DAMAGE = Rule(
     "Damage",
     id="approaches.damage",
-    published=f"Throw d6 + attack, less d6 + defence. From {MARGINS[Harm.DAMAGED]} she is Damaged, "
-    f"from {MARGINS[Harm.WRECKED]} Wrecked, and from {MARGINS[Harm.SINKING]} Sinking. Damaged "
-    "twice is Wrecked, and Wrecked twice is Sinking. Each larger gun, thrower and ASDIC is knocked "
-    f"out on {KNOCK_OUTS[Harm.DAMAGED]}+ if Damaged, or {KNOCK_OUTS[Harm.WRECKED]}+ if Wrecked.",
+    published=f"Throw d6 + attack, less d6 + defence. On {DAMAGES} or more she is Damaged, on "
+    f"{WRECKS} Wrecked, and on {SINKS} Sinking. Damaged twice is Wrecked, and Wrecked twice is "
+    "Sinking. Each larger gun, thrower and ASDIC is knocked out on "
+    f"{KNOCK_OUTS[Harm.DAMAGED]}+ if she is Damaged, or {KNOCK_OUTS[Harm.WRECKED]}+ if Wrecked.",
     ruling="Throw for knock-outs once in each new state. Round a half up. Wrecked on a Damaged "
     "ship is Wrecked, and two more Damaged results sink a Wrecked one.",
     house="Most speeds, attacks and defences are Decklog's.",
@@ -68,7 +68,12 @@ def _effects(view: State) -> Iterator[PrintedTable]:
 class Opposed(Throw[str]):
     """The first die plus the attack, less the second plus the defence."""
 
-    needs = ((-99, 0, SPLINTERS), (1, 3, "damaged"), (4, 5, "wrecked"), (6, 99, "sinking"))
+    needs = (
+        (-99, DAMAGES - 1, SPLINTERS),
+        (DAMAGES, WRECKS - 1, "damaged"),
+        (WRECKS, SINKS - 1, "wrecked"),
+        (SINKS, 99, "sinking"),
+    )
     reading = "difference"
 
     def __init__(self, attack: int, defence: int) -> None:
@@ -77,7 +82,7 @@ class Opposed(Throw[str]):
 
     def read(self, faces: Faces) -> str:
         margin = self._score((faces[0], -faces[1]))
-        return next((harm.value for harm, least in MARGINS.items() if margin >= least), SPLINTERS)
+        return next((harm for least, _, harm in reversed(self.needs) if margin >= least), SPLINTERS)
 
 
 def hit(name: str, attack: int, by: str, table: SeaTable) -> None:

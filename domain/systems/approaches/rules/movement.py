@@ -120,7 +120,7 @@ class Move(activations.Manoeuvre, tag="move"):
     def _helms(self, vessel: Vessel, view: State) -> list[Helm]:
         """This order's own turns, straight on, and each steady turn that its speed allows."""
         speed = self.speed_of(vessel)
-        most, squares = sharpest_turn(vessel, speed, view), max(speed - self.evade, 1)
+        most, squares = sharpest_turn(vessel, speed, view), max(self.squares(speed), 1)
         steady = (
             (turn,) * times
             for turn in (-TURN, -most, TURN, most)
@@ -130,6 +130,9 @@ class Move(activations.Manoeuvre, tag="move"):
 
     def speed_of(self, vessel: Vessel) -> int:
         return vessel.speed if self.speed is None else self.speed
+
+    def squares(self, speed: int) -> int:
+        return speed - 1 if self.evade else speed
 
     def check_for(self, vessel: Vessel, view: State) -> Self:
         super().check_for(vessel, view)
@@ -141,7 +144,7 @@ class Move(activations.Manoeuvre, tag="move"):
             raise Refused(f"Evading needs speed {SPEED_TO_EVADE}, not {speed}.")
         if self.dive and (objection := submarines.why_not_dive(vessel, view)):
             raise Refused(objection)
-        if len(self.turns) > (squares := max(speed - self.evade, 1)):
+        if len(self.turns) > (squares := max(self.squares(speed), 1)):
             has = counted(squares, "turn")
             raise Refused(f"{name} has {has} to make in this move, not {len(self.turns)}.")
         most = sharpest_turn(vessel, speed, view)
@@ -207,7 +210,7 @@ class Waters:
         wake: list[Point] = []
         passes: list[Vessel] = []
         rams, stopped_short, across = None, False, False
-        for turn in (*order.turns, *[0] * speed)[: speed - order.evade]:
+        for turn in (*order.turns, *[0] * speed)[: order.squares(speed)]:
             to = step(at, heading)
             across = bool(self._kind.cargo) and to.x >= self._state.scenario.length
             if across:

@@ -381,7 +381,7 @@ def _odds(blow: Blow) -> Odds | None:
         return Odds.of("a kill with one pattern at that depth", [blow.cause])
     since = [step for step in blow.step.throws if step.n > blow.cause.n]
     harm = throws_in(since, damage.DAMAGE.id)[0]
-    results = [each.value for each in damage.MARGINS]
+    results = [result for _, _, result in reversed(damage.Opposed.needs)]
     if harm.throw.result == Harm.DAMAGED:
         return None
     aimed = throws_in(blow.step.throws, blow.means.value)
