@@ -8,7 +8,7 @@ from decklog.domain.play.sandbox import Sandbox
 from decklog.domain.schema import plain
 from decklog.domain.systems.approaches.model import set_out
 from decklog.domain.systems.approaches.rules.damage import Rammed
-from decklog.domain.systems.convoy import victory, wolf_packs
+from decklog.domain.systems.convoy.rules import elsewhere, victory
 from decklog.importers import scenarios
 from decklog.systems import installed
 from tests.approaches.board import APPROACHES, Board, side_of, under, vessel
@@ -116,7 +116,7 @@ def test_damage_and_losses_come_back():
     )
     sea.hit("Was hurt", "JC, AD")
     assert [
-        v.name for v in APPROACHES.stage(wolf_packs.engagement(sea.state)).vessels if v.damaged
+        v.name for v in APPROACHES.stage(elsewhere.wolf_pack(sea.state)).vessels if v.damaged
     ] == ["Was hurt"]
 
     def back(name, state, stopped=0, guns=0):
@@ -131,7 +131,7 @@ def test_damage_and_losses_come_back():
         back("Onslow", "wrecked", guns=2),
         back("U-47", "sinking"),
     )
-    sea.rule(lambda table: sea.game.system.after_battle(Aftermath(None, forces), table))
+    sea.rule(lambda table: elsewhere.take_back(Aftermath(None, forces), table))
     assert [(sea[n].fate, sea[n].damage.hull) for n in names] == [
         ("sunk", 0),
         ("afloat", 2),
@@ -148,5 +148,5 @@ def test_any_convoy_finds_room_on_the_grid(merchants, escorts):
         ship(f"K {n}", "corvette") for n in range(escorts)
     ]
     sea = Sea.action(convoy, [ship("U-47", "u-boat")], wolf_packs="approaches")
-    scenario = APPROACHES.prepare(APPROACHES.stage(wolf_packs.engagement(sea.state)))
+    scenario = APPROACHES.prepare(APPROACHES.stage(elsewhere.wolf_pack(sea.state)))
     assert len({v.at for v in set_out(scenario).vessels}) == merchants + escorts

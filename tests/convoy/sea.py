@@ -3,10 +3,10 @@
 from decklog.domain.boards.open_table import Point
 from decklog.domain.chance.table import Table
 from decklog.domain.schema import conform
-from decklog.domain.systems.convoy import Convoy, clocks, damage
-from decklog.domain.systems.convoy.scenario import Listing
-from decklog.domain.systems.convoy.ships import ALLIES, AXIS, yards_at
-from decklog.domain.systems.convoy.state import Action, Phase, Voyage, launch
+from decklog.domain.systems.convoy import Convoy
+from decklog.domain.systems.convoy.model import Action, Phase, Voyage, launch, yards_at
+from decklog.domain.systems.convoy.rules import clocks, damage
+from decklog.domain.systems.convoy.scenario import ALLIES, AXIS, Listing
 from tests.scripts import Called, Played
 
 CONVOY = Convoy()
@@ -35,12 +35,12 @@ class Sea(Played):
         sea = cls(map(_listing, convoy), **keys)
         classes = sea.state.scenario.classes
         raiders = (launch(conform(_listing(each), Listing), AXIS, classes) for each in enemy)
-        state = sea.state.with_ships(*raiders)
+        state = sea.state.with_units(*raiders)
         for each in (*convoy, *enemy):
             placed = state.ships[each["name"]]
             if placed.type.is_surface_ship:
                 at, pace = Point(*each["at"]), yards_at(placed.knots)
-                state = state.with_ships(placed.but(at=at, heading=each["heading"], pace=pace))
+                state = state.with_units(placed.but(at=at, heading=each["heading"], pace=pace))
         sea.state = state.but(
             voyage=Voyage("Clubs", len(state.merchants()), ("Clubs 1",)),
             action=Action("the enemy", 0, phase, side, move=1),

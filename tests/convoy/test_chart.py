@@ -1,7 +1,7 @@
 import pytest
 
 from decklog import NotFound, Refused
-from decklog.domain.systems.convoy.ships import Damage
+from decklog.domain.systems.convoy.model import Damage
 from tests.convoy.sea import MAIDAN, Sea
 
 WOLF = "1 1, 1, 1, 1"

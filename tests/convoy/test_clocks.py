@@ -1,7 +1,6 @@
 import pytest
 
-from decklog.domain.systems.convoy.ships import Damage
-from decklog.domain.systems.convoy.state import Phase
+from decklog.domain.systems.convoy.model import Damage, Phase
 from tests.convoy.sea import Sea, merchant
 
 CONTROLLABLE, MAJOR = "QC, 2D", "QC, 2H"

@@ -3,8 +3,7 @@ from fractions import Fraction
 import pytest
 
 from decklog import Refused
-from decklog.domain.systems.convoy.ships import Damage
-from decklog.domain.systems.convoy.state import Phase
+from decklog.domain.systems.convoy.model import Damage, Phase
 from tests.convoy.sea import Sea, merchant, ship
 
 

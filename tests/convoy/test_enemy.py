@@ -10,7 +10,7 @@ def meet(script, **keys):
 
 
 def force(sea):
-    return Counter(ship.type.value for ship in sea.state.fleet("axis"))
+    return Counter(ship.type.value for ship in sea.state.units_of("axis"))
 
 
 @pytest.mark.parametrize(
@@ -63,7 +63,7 @@ def test_the_convoy_forms_up_in_columns_at_its_stations_on_a_table_six_feet_by_f
     ships = [MAIDAN | {"name": f"No {station}", "station": station} for station in (11, 12, 21)]
     sea = meet("1, 1, 1", ships=[*ships, {"name": "Leader", "class": "sloop", "station": "ahead"}])
     assert sea.state.area == (72 * 500, 48 * 500)
-    assert {ship.name: ship.at for ship in sea.state.fleet("allies")} == {
+    assert {ship.name: ship.at for ship in sea.state.units_of("allies")} == {
         "No 11": (12_500, 12_500),
         "No 12": (11_500, 12_500),
         "No 21": (12_500, 11_500),
@@ -74,7 +74,7 @@ def test_the_convoy_forms_up_in_columns_at_its_stations_on_a_table_six_feet_by_f
 def test_a_raider_that_has_been_sunk_does_not_come_back():
     sea = meet("6, 1, 1", enemy_names={"battleship": ["Bismarck", "Tirpitz"]})
     sea.order("own-table").order("end-action", sunk="Bismarck").order("advance", "1 1, 6, 1, 1")
-    assert sea.state.fleet("axis")[0].name == "Tirpitz"
+    assert sea.state.units_of("axis")[0].name == "Tirpitz"
 
 
 @pytest.mark.parametrize(
@@ -83,6 +83,6 @@ def test_a_raider_that_has_been_sunk_does_not_come_back():
 def test_a_damaged_raider_is_away_for_the_voyage_and_a_disabled_one_for_good(damage, later):
     sea = meet("6, 1, 1", enemy_names={"battleship": ["Bismarck", "Tirpitz"]})
     sea.order("own-table").order("damage", ship="Bismarck", **damage).order("end-action")
-    assert sea.order("advance", "1 1, 6, 1, 1").state.fleet("axis")[0].name == "Tirpitz"
+    assert sea.order("advance", "1 1, 6, 1, 1").state.units_of("axis")[0].name == "Tirpitz"
     sea.order("own-table").order("end-action").steam(7).order("sail", track="Night")
-    assert sea.order("advance", "1 1, 6, 1, 1").state.fleet("axis")[0].name == later
+    assert sea.order("advance", "1 1, 6, 1, 1").state.units_of("axis")[0].name == later

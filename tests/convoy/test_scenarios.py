@@ -1,7 +1,7 @@
 import pytest
 
 from decklog import BadInput
-from decklog.domain.systems.convoy import victory
+from decklog.domain.systems.convoy.rules import victory
 from tests.convoy.sea import MAIDAN, Sea
 
 PUCK = {"name": "Puck", "tons": 1065}

@@ -1,5 +1,5 @@
 from decklog.domain.schema import plain
-from decklog.domain.systems.convoy.ships import Damage
+from decklog.domain.systems.convoy.model import Damage
 from tests.convoy.sea import Sea, ship
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 from decklog import NotFound, Refused
-from decklog.domain.systems.convoy.state import Phase
+from decklog.domain.systems.convoy.model import Phase
 from tests.convoy.sea import Sea, merchant, ship
 
 
@@ -43,7 +43,7 @@ def test_the_convoy_turns_together_at_its_slowest_ships_speed_and_the_damaged_la
 
 
 def test_only_your_own_ships_take_your_orders():
-    with pytest.raises(Refused, match="Raider belongs to the Axis"):
+    with pytest.raises(Refused, match="Raider is on the Axis side"):
         moving().order("steer", ship="Raider")
     with pytest.raises(NotFound, match=r'no ship called "Maiden"\. Did you mean "Maidan"'):
         moving().order("steer", ship="Maiden")

@@ -1,5 +1,5 @@
 from decklog.domain.schema import plain
-from decklog.domain.systems.convoy.state import Phase
+from decklog.domain.systems.convoy.model import Phase
 from tests.convoy.sea import CONVOY, Sea, merchant, ship
 from tests.convoy.test_chart import FORKED
 

@@ -1,8 +1,7 @@
 import pytest
 
 from decklog import Refused
-from decklog.domain.systems.convoy.ships import Damage
-from decklog.domain.systems.convoy.state import Phase
+from decklog.domain.systems.convoy.model import Damage, Phase
 from tests.convoy.sea import Sea, ship
 
 

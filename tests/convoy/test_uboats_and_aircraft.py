@@ -1,7 +1,6 @@
 import pytest
 
-from decklog.domain.systems.convoy.aircraft import attack_with_aircraft
-from decklog.domain.systems.convoy.uboats import attack_with_boats
+from decklog.domain.systems.convoy.rules.raids import attack_with_aircraft, attack_with_boats
 from tests.convoy.sea import Sea, merchant, ship
 
 DEEP = "2C"
@@ -111,5 +110,5 @@ def test_aa_guns_are_silent_while_she_has_no_guns():
 
 
 def test_each_aircraft_makes_one_pass_unless_the_scenario_gives_more():
-    assert bombed("1, 1", planes=2).state.engaged("axis") == []
-    assert len(bombed("1, 1", planes=2, house={"aircraft_passes": 2}).state.engaged("axis")) == 2
+    assert bombed("1, 1", planes=2).state.in_play("axis") == []
+    assert len(bombed("1, 1", planes=2, house={"aircraft_passes": 2}).state.in_play("axis")) == 2

@@ -1,8 +1,8 @@
 import pytest
 
 from decklog import Refused
-from decklog.domain.systems.convoy import victory
-from decklog.domain.systems.convoy.state import Phase
+from decklog.domain.systems.convoy.model import Phase
+from decklog.domain.systems.convoy.rules import victory
 from tests.convoy.sea import CONVOY, Sea, merchant, ship
 
 
@@ -95,7 +95,7 @@ def test_aircraft_driven_off_on_the_players_own_table_score_and_u_boats_do_not()
         ("damage", {"ship": "Raider", "tubes": True}, "no torpedo tubes"),
         ("damage", {"ship": "Raider", "flight_deck": True}, "no flight deck"),
         ("end-action", {"sunk": "Raider", "driven_off": "Raider"}, "both sunk and driven off"),
-        ("end-action", {"driven_off": "Maidan"}, "belongs to the Allies"),
+        ("end-action", {"driven_off": "Maidan"}, "is on the Allies side"),
     ],
 )
 def test_an_impossible_result_is_refused(kind, fields, why):

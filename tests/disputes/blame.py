@@ -156,7 +156,7 @@ class Convoy(Ledger):
 
     def hit(self, it, throws):
         cards = [t for t in throws if t.shares(it, "take_hit") or t.shares(it, "run_torpedo")]
-        shots = ("fire_guns", "fire_salvo", "make_pass")
+        shots = ("_fire", "make_pass")
         dice = [
             t for t in throws if any(t.shares(it, c) for c in shots) and "faces" in dir(t.event)
         ]

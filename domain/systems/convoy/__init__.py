@@ -4,6 +4,6 @@ The rules are from Lone Warrior 111 (Solo Wargamers Association, 1995), after Ar
 Paul Hague. What is marked "Ruling" or "House" in these files is Decklog's, and not theirs.
 """
 
-from decklog.domain.systems.convoy.system import Convoy
+from decklog.domain.systems.convoy.rulebook import Convoy
 
 __all__ = ["Convoy"]

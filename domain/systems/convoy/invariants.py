@@ -1,11 +1,11 @@
-"""What must hold for a campaign to be playable."""
+"""What must hold for a campaign to be playable, and what the rules would never have done."""
 
 from collections.abc import Iterator
 
 from decklog.domain.errors import BadInput
-from decklog.domain.systems.convoy import formation, voyage
-from decklog.domain.systems.convoy.ships import ALLIES, AXIS, Ship
-from decklog.domain.systems.convoy.state import Action, Phase, State
+from decklog.domain.systems.convoy.model import HULL_HITS_TO_SINK, Action, Phase, Ship, State
+from decklog.domain.systems.convoy.rules import formation, voyage
+from decklog.domain.systems.convoy.scenario import ALLIES, AXIS
 from decklog.domain.words import listed
 
 
@@ -24,7 +24,7 @@ def faults(state: State) -> Iterator[str]:
         yield "There is no track left to sail."
     if state.action:
         yield from _faults_of_an_action(state.action, state)
-    elif not any(ship.afloat for ship in state.fleet(ALLIES)):
+    elif not any(ship.afloat for ship in state.units_of(ALLIES)):
         yield "The convoy needs a ship that is afloat. To end the campaign, set winner."
 
 
@@ -38,13 +38,15 @@ def _faults_of_a_ship(ship: Ship, state: State) -> Iterator[str]:
     if state.action is None:
         if ship.side == AXIS:
             yield f"{ship.name} can be on the Axis side only during an action."
-    elif ship.in_action and ship.type.is_surface_ship and ship.at is None:
+    elif ship.on_table and ship.at is None:
         yield f"{ship.name} is in the action, so she needs a place on the table: set her at=X,Y."
 
 
 def _faults_of_an_action(action: Action, state: State) -> Iterator[str]:
     if state.voyage is None or not state.voyage.route:
         yield "An action needs a voyage, with the square that it is fought in."
+    if action.phase in (Phase.IN_PORT, Phase.AT_SEA):
+        yield f'"{action.phase}" is not a phase of an action.'
     if action.phase is Phase.OWN_TABLE and not state.on_table(ALLIES) + state.on_table(AXIS):
         yield "An action on your own table needs a ship on it."
     for attack in (*action.aims, *action.shooting):
@@ -58,3 +60,14 @@ def _is_a_station(text: str) -> bool:
         return formation.read_station(text) == text
     except BadInput:
         return False
+
+
+def breaches(view: State) -> Iterator[str]:
+    sunk = sum(ship.tons for ship in view.ships.values() if ship.is_merchant and not ship.afloat)
+    if view.voyage and sunk > view.tally.tons_sunk:
+        yield f"Ships of {sunk:,} tons are lost, but tally.tons_sunk is {view.tally.tons_sunk:,}."
+    for ship in (ship for ship in view.ships.values() if ship.afloat):
+        if ship.damage.hull >= HULL_HITS_TO_SINK:
+            yield f"{ship.name} is afloat with {ship.damage.hull} hull hits."
+        if ship.at and not ship.withdrawn and not view.area.holds(ship.at):
+            yield f"{ship.name} is off the table."

@@ -1,13 +1,17 @@
-"""What a convoy scenario may say. Anything left out is filled in from `tables.py`."""
+"""What a convoy scenario may say. A table that it leaves out is filled in from the rules."""
 
 from decimal import Decimal
+from enum import StrEnum
 from typing import Annotated
 
 from msgspec import Meta, field
 
 from decklog.domain.frozen import Frozen
 from decklog.domain.system import Name, Prose, Scenario
-from decklog.domain.systems.convoy.ships import AXIS, Part, Type
+from decklog.domain.words import capitalised, plural_of, spoken
+
+ALLIES = "allies"
+AXIS = "axis"
 
 Turrets = Annotated[int, Meta(ge=0, le=20)]
 HullHits = Annotated[int, Meta(ge=0, le=4)]
@@ -15,7 +19,56 @@ Tons = Annotated[int, Meta(ge=0, le=1_000_000)]
 Total = Annotated[int, Meta(ge=0, le=1_000_000_000)]
 Few = Annotated[int, Meta(ge=1, le=20)]
 Yards = Annotated[int, Meta(ge=0, le=1_000_000)]
-Side = Annotated[int, Meta(ge=10_000, le=200_000)]
+TableEdge = Annotated[int, Meta(ge=10_000, le=200_000)]
+
+
+class Type(StrEnum):
+    MERCHANT = "merchant"
+    CORVETTE = "corvette"
+    SLOOP = "sloop"
+    ARMED_MERCHANT_CRUISER = "armed-merchant-cruiser"
+    FRIGATE = "frigate"
+    DESTROYER = "destroyer"
+    LIGHT_CRUISER = "light-cruiser"
+    HEAVY_CRUISER = "heavy-cruiser"
+    BATTLECRUISER = "battlecruiser"
+    BATTLESHIP = "battleship"
+    CARRIER = "carrier"
+    U_BOAT = "u-boat"
+    AIRCRAFT = "aircraft"
+
+    @property
+    def is_surface_ship(self) -> bool:
+        return self not in ABOVE_OR_BELOW
+
+    @property
+    def singular(self) -> str:
+        return {Type.U_BOAT: "U-boat", Type.MERCHANT: "merchantman"}.get(self, spoken(self))
+
+    @property
+    def plural(self) -> str:
+        return plural_of(self.singular)
+
+    @property
+    def heading(self) -> str:
+        return capitalised(self.singular)
+
+
+ABOVE_OR_BELOW = (Type.AIRCRAFT, Type.U_BOAT)
+
+
+class Part(StrEnum):
+    """Where a hit lands."""
+
+    TURRET = "turret"
+    UPPERWORKS = "upperworks"
+    CONNING_TOWER = "conning-tower"
+    HULL = "hull"
+    RUDDER = "rudder"
+    ENGINE_ROOM = "engine-room"
+    FIRE = "fire"
+    WATERLINE = "waterline"
+    MAGAZINE = "magazine"
 
 
 class Fit(Frozen, kw_only=True, omit_defaults=True):
@@ -27,6 +80,40 @@ class Fit(Frozen, kw_only=True, omit_defaults=True):
     depth_charges: bool | None = None
     aa: bool | None = None
     rated_as: Type | None = None
+
+    def changed_by(self, own: "Fit") -> "Fit":
+        """This fit, except for the figures that the other one gives."""
+        changes = {key: getattr(own, key) for key in Fit.__struct_fields__}
+        return self.but(**{key: value for key, value in changes.items() if value is not None})
+
+
+def _fit(knots: int, turrets: int, *carries: str, rated_as: Type | None = None) -> Fit:
+    return Fit(
+        knots=Decimal(knots),
+        turrets=turrets,
+        torpedoes="torpedoes" in carries,
+        depth_charges="depth charges" in carries,
+        aa="AA" in carries,
+        rated_as=rated_as,
+    )
+
+
+# House: knots, turrets and the rest, for a ship that does not give her own.
+CLASSES = {
+    Type.MERCHANT: _fit(9, 0),
+    Type.CORVETTE: _fit(16, 1, "depth charges", "AA", rated_as=Type.FRIGATE),
+    Type.SLOOP: _fit(18, 2, "depth charges", "AA", rated_as=Type.FRIGATE),
+    Type.ARMED_MERCHANT_CRUISER: _fit(15, 4, "AA", rated_as=Type.LIGHT_CRUISER),
+    Type.FRIGATE: _fit(21, 2, "depth charges", "AA"),
+    Type.DESTROYER: _fit(33, 3, "torpedoes", "depth charges", "AA"),
+    Type.LIGHT_CRUISER: _fit(30, 3, "AA"),
+    Type.HEAVY_CRUISER: _fit(30, 4, "AA"),
+    Type.BATTLECRUISER: _fit(30, 3, "AA"),
+    Type.BATTLESHIP: _fit(27, 4, "AA"),
+    Type.CARRIER: _fit(27, 2, "AA"),
+    Type.U_BOAT: _fit(0, 0),
+    Type.AIRCRAFT: _fit(0, 0),
+}
 
 
 class Listing(Fit, kw_only=True):
@@ -50,6 +137,10 @@ class Track(Frozen, omit_defaults=True):
     ]
     from_port: bool = True
     joins: str = ""
+
+    def square_names(self) -> list[str]:
+        """A square is named by its track and its place, as in `Clubs 3`."""
+        return [f"{self.name} {place}" for place in range(1, len(self.squares) + 1)]
 
 
 class Fork(Frozen):
@@ -77,8 +168,8 @@ class Encounter(Frozen):
 class House(Frozen):
     """Decklog's own numbers, where the published rules give none."""
 
-    table_width: Side = 36_000
-    table_depth: Side = 24_000
+    table_width: TableEdge = 36_000
+    table_depth: TableEdge = 24_000
     spacing: Annotated[int, Meta(ge=200, le=5_000)] = 1_000
     screen_distance: Annotated[int, Meta(ge=200, le=20_000)] = 1_500
     greatest_turn: Annotated[int, Meta(ge=15, le=180)] = 90
@@ -147,3 +238,11 @@ class ConvoyScenario(Scenario, kw_only=True):
     house: House = House()
     options: Options = Options()
     start: Start | None = None
+
+    def numbers(self) -> dict[str, int]:
+        """The contact number on each square of the chart."""
+        return {
+            square: number
+            for track in self.tracks
+            for square, number in zip(track.square_names(), track.squares, strict=True)
+        }

@@ -1,0 +1,1 @@
+"""What players see: the map, the record sheets and the story."""

@@ -1,0 +1,207 @@
+"""The game's two pictures, the chart of tracks and the table, and what a click on them means."""
+
+from collections.abc import Iterator
+from decimal import Decimal
+from itertools import pairwise
+
+from decklog.domain.boards.open_table import Point, turn_between
+from decklog.domain.map_input import MapInput
+from decklog.domain.scene import (
+    Condition,
+    Line,
+    Region,
+    Scene,
+    Shape,
+    Silhouette,
+    Spot,
+    Text,
+    Unit,
+    around,
+    grid,
+)
+from decklog.domain.systems.convoy.model import (
+    KNOTS_TO_THE_INCH,
+    YARDS_TO_THE_INCH,
+    Damage,
+    Fire,
+    Phase,
+    Ship,
+    State,
+    Weapon,
+)
+from decklog.domain.systems.convoy.rules import formation
+from decklog.domain.systems.convoy.rules.movement import Steer
+from decklog.domain.systems.convoy.rules.voyage import PORT, legs
+from decklog.domain.systems.convoy.scenario import ALLIES, Type
+
+_STEP = 100
+_HOME = "home"
+_GRID = 6_000
+_KEY = "Pale ships are damaged, an orange spot is a fire, and crossed ships are lost."
+_SILHOUETTES: dict[Type, tuple[Silhouette, int]] = {
+    Type.MERCHANT: ("merchant", 560),
+    Type.U_BOAT: ("submarine", 620),
+    Type.AIRCRAFT: ("aircraft", 520),
+    Type.BATTLESHIP: ("capital-ship", 1_150),
+    Type.BATTLECRUISER: ("capital-ship", 1_100),
+    Type.CARRIER: ("capital-ship", 1_100),
+    Type.HEAVY_CRUISER: ("capital-ship", 950),
+    Type.LIGHT_CRUISER: ("warship", 850),
+    Type.ARMED_MERCHANT_CRUISER: ("warship", 800),
+}
+"""Lengths are in yards of table: far over scale, as models are."""
+
+
+def scene(view: State) -> Scene:
+    return _table(view) if view.action else _chart(view)
+
+
+def _chart(state: State) -> Scene:
+    """The tracks, one above another, and under them the convoy in its order of march."""
+    scenario = state.scenario
+    width = _STEP * max(11, max(len(track.squares) for track in scenario.tracks) + 2) + _STEP
+    convoy = list(_order_of_march(state, Point(width // 2, 270), 440))
+    floor, rows = 6 * _STEP, len(scenario.tracks)
+    places = {
+        square: Point(
+            _STEP + (width - 2 * _STEP) * place // (len(track.squares) + 1),
+            floor + _STEP * (rows - 1 - row),
+        )
+        for row, track in enumerate(scenario.tracks)
+        for place, square in enumerate(track.square_names(), start=1)
+    }
+    middle = floor + _STEP * (rows - 1) // 2
+    places |= {
+        _HOME: Point(_STEP * 3 // 4, middle),
+        PORT: Point(width - _STEP * 3 // 4, middle),
+    }
+    return Scene(
+        width,
+        floor + _STEP * rows,
+        tuple(_tracks(state, places)),
+        (*_progress(state, places), *convoy),
+        key=(
+            "The squares are named in order, and each shows its contact number. "
+            f"2d6 no higher than that is a contact; red squares had one. {_KEY}"
+        ),
+    )
+
+
+def _tracks(state: State, places: dict[str, Point]) -> Iterator[Shape]:
+    scenario = state.scenario
+    starts = [(_HOME, f"{track.name} 1") for track in scenario.tracks if track.from_port]
+    for start, end in (*starts, *legs(scenario.tracks, scenario.forks)):
+        yield Line((places[start], places[end]), "route")
+    for square, number in scenario.numbers().items():
+        yield Spot(places[square], 20, "place", str(number))
+    for track in scenario.tracks:
+        yield Text(places[f"{track.name} 1"].moved(0, 32), track.name)
+    for port, name in ((_HOME, scenario.home_port), (PORT, scenario.destination)):
+        yield Spot(places[port], 12, "port")
+        yield Text(places[port].moved(180, 36), name)
+
+
+def _progress(state: State, places: dict[str, Point]) -> Iterator[Shape]:
+    numbers = state.scenario.numbers()
+    voyages = [*state.past, *filter(None, [state.voyage])]
+    for voyage in voyages:
+        for start, end in pairwise([_HOME, *voyage.route]):
+            bearing = places[start].bearing_to(places[end])
+            ends = places[start].moved(bearing, 12), places[end].moved(bearing, -20)
+            yield Line(ends, "travelled")
+    for voyage in voyages:
+        for square in voyage.route:
+            met = square in voyage.contacts
+            yield Spot(places[square], 20, "danger" if met else "visited", str(numbers[square]))
+    for result in state.results:
+        track = next(track for track in state.scenario.tracks if track.name == result.track)
+        last = places[track.square_names()[-1]]
+        yield Text(last.moved(0, 32), f"{result.home} of {result.sailed} home")
+    if state.merchants():
+        route = state.voyage.route if state.voyage else ()
+        here = PORT if state.winner else route[-1] if route else _HOME
+        above = 36 if here in (_HOME, PORT) else -36
+        yield Unit(places[here].moved(0, above), 48, "merchant", 0, "The convoy")
+
+
+def _order_of_march(state: State, middle: Point, height: int) -> Iterator[Shape]:
+    ships = state.units_of(ALLIES)
+    places = formation.layout((ship.station for ship in ships), state.scenario.house)
+    taken = [places[ship.station] for ship in ships]
+    spacing = state.scenario.house.spacing
+    deep = max(2 * max(abs(p.y) for p in taken), 6 * spacing)
+    long = max(2 * max(abs(p.x) for p in taken), 6 * spacing)
+    for ship, place in zip(ships, taken, strict=True):
+        at = Point(
+            middle.x + place.x * (2 * middle.x - 140) // long, middle.y + place.y * height // deep
+        )
+        yield _unit(ship, at, 28 if ship.is_merchant else 38, 90).but(label=ship.name)
+
+
+def _table(state: State) -> Scene:
+    width, height = state.area
+    board = tuple(grid(Point(0, 0), Point(width, height), _GRID))
+    shown = [s for s in state.ships.values() if s.at and state.area.holds(s.at)]
+    shooting = state.fight.shooting
+    busy = {name for attack in shooting for name in (attack.firer, attack.target)}
+    shown = [ship for ship in shown if not ship.withdrawn or ship.name in busy]
+    units: list[Shape] = [
+        Line((ship.wake, ship.position), "wake")
+        for ship in shown
+        if ship.wake and ship.afloat and ship.best_pace
+    ]
+    for attack in shooting:
+        ends = state.ships[attack.firer].position, state.ships[attack.target].position
+        units.append(Line(ends, "gunfire" if attack.weapon is Weapon.GUNS else "torpedo"))
+    for ship in sorted(shown, key=lambda ship: ship.afloat):
+        unit = _unit(ship, ship.position, _SILHOUETTES.get(ship.type, ("", 700))[1], ship.heading)
+        units.append(unit.but(label=ship.name if not ship.is_merchant or ship.name in busy else ""))
+    focus = around(ship.position for ship in shown)
+    key = f"Each square is {_GRID:,} yards, or one foot of table. {_KEY}"
+    return Scene(width, height, board, tuple(units), focus, key)
+
+
+def _unit(ship: Ship, at: Point, length: int, heading: int) -> Unit:
+    silhouette = _SILHOUETTES[ship.type][0] if ship.type in _SILHOUETTES else "warship"
+    side = 0 if ship.side == ALLIES else 1
+    return Unit(
+        at, length, silhouette, side, ship.name, heading=heading, condition=_condition(ship)
+    )
+
+
+def _condition(ship: Ship) -> Condition:
+    if not ship.afloat:
+        return "lost"
+    if ship.damage.fire is not Fire.OUT:
+        return "burning"
+    return "sound" if ship.damage.but(near_magazine=0, superstructure=0) == Damage() else "damaged"
+
+
+class ConvoyMapInput(MapInput):
+    def ruler(self, view: State) -> tuple[int, str] | None:
+        return (5_000, "5,000 yards") if view.action else None
+
+    def reach(self, view: State, side: str, unit: str) -> Iterator[Shape]:
+        ship = view.ships.get(unit)
+        if not (view.action and ship and ship.at):
+            return
+        at, turn = ship.at, view.scenario.house.greatest_turn
+        if view.action.phase is Phase.MOVEMENT:
+            fan = (
+                at.moved(ship.heading + way, ship.best_pace) for way in range(-turn, turn + 1, 5)
+            )
+            yield Region(((at, *fan),), "reach")
+        elif view.action.phase is Phase.FIRE and ship.working_turrets:
+            yield Line(
+                tuple(at.moved(way, view.gun_range(ship)) for way in range(0, 361, 5)), "arc"
+            )
+
+    def pointed(self, view: State, side: str, unit: str, at: Point) -> Steer | None:
+        """Steers her as near to that point as her helm and her speed allow."""
+        ship = view.ships.get(unit)
+        if not (view.action and view.action.phase is Phase.MOVEMENT and ship and ship.at):
+            return None
+        most, yards = view.scenario.house.greatest_turn, ship.at.range_to(at)
+        turn = max(min(turn_between(ship.heading, ship.at.bearing_to(at)), most), -most)
+        knots = Decimal(KNOTS_TO_THE_INCH * yards // YARDS_TO_THE_INCH)
+        return Steer(unit, turn, knots=knots if yards < ship.best_pace else None)
