@@ -85,7 +85,7 @@ def test_he_chooses_who_lands_and_the_rest_stay_at_sea(offshore):
     offshore.order("land", troops="20 light cavalry, 20 heavy infantry", name="Vanguard")
     assert offshore["Vanguard"].troops == {"heavy-infantry": 20, "light-cavalry": 20}
     assert offshore.state.now.at_sea == {"heavy-infantry": 60}
-    with pytest.raises(Refused, match="cannot be ordered at this stage"):
+    with pytest.raises(Refused, match="cannot be ordered while the invader discloses his route"):
         offshore.order("sail", beach="Beach")
 
 

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 import decklog
 from decklog.domain.boards.land import MILE, Position
 from decklog.domain.boards.marching import Marches
-from decklog.domain.systems.invasion.pace import Gait
+from decklog.domain.systems.invasion.rules.columns import Gait
 from decklog.session.moment import answer
 from tests.invasion.realm import TOWNS, Realm, land
 

@@ -6,8 +6,9 @@ import pytest
 
 from decklog.domain.story.steps import facts_in
 from decklog.domain.story.voice import number
-from decklog.domain.systems.invasion import facts
 from decklog.domain.systems.invasion import troops as t
+from decklog.domain.systems.invasion.rules.battles import BattleFought
+from decklog.domain.systems.invasion.rules.marching import Straggled
 from decklog.story.reading import Reading
 
 
@@ -138,8 +139,8 @@ def test_the_men_told_of_as_lost_add_up_to_the_state(store):
     campaign.order("march", column="Army", to="London", forced=True)
     campaign.play()
     steps = Reading(campaign._session.log, "umpire").campaign.steps
-    stragglers = {s.n: {f.force[0]: f.lost} for s, f in facts_in(steps, facts.Straggled)}
-    slain = {s.n: f.lost for s, f in facts_in(steps, facts.BattleFought)}
+    stragglers = {s.n: {f.force[0]: f.lost} for s, f in facts_in(steps, Straggled)}
+    slain = {s.n: f.lost for s, f in facts_in(steps, BattleFought)}
     assert any(t.men(lost["invader"]) for lost in stragglers.values())
     assert slain
     told = [each for chapter in campaign.story().chapters[:-1] for each in chapter.sentences()]

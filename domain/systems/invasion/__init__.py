@@ -4,6 +4,6 @@ The rules are Geoffry Kelker's and Jack Scruby's, from Donald Featherstone's Nav
 is marked "Ruling" or "House" in these files is Decklog's, and not theirs.
 """
 
-from decklog.domain.systems.invasion.system import Invasion
+from decklog.domain.systems.invasion.rulebook import Invasion
 
 __all__ = ["Invasion"]

@@ -1,15 +1,15 @@
-"""What must hold for an invasion to be playable, and what goes with an override."""
+"""What must hold for an invasion to be playable, what goes with an override, and what the rules
+would never have done.
+"""
 
 from collections.abc import Iterator
 
 from decklog.domain.boards.land import MILE
 from decklog.domain.dates import read_date
 from decklog.domain.errors import BadInput
-from decklog.domain.systems.invasion import battles
 from decklog.domain.systems.invasion import troops as t
-from decklog.domain.systems.invasion.orders import Way
-from decklog.domain.systems.invasion.scenario import DEFENDER, INVADER, SIDES
-from decklog.domain.systems.invasion.state import Force, Stage, State
+from decklog.domain.systems.invasion.model import Force, Phase, State, Way
+from decklog.domain.systems.invasion.scenario import DEFENDER, SIDES
 from decklog.domain.words import listed
 
 _LONGEST_STEP = 25_000 * MILE
@@ -21,22 +21,22 @@ def faults(state: State) -> Iterator[str]:
         yield from _faults_of_a_force(force, state)
     if any(force.side != DEFENDER for force in now.told):
         yield "now.told holds only the defender's forces."
-    if (now.stage is Stage.OVER) != bool(now.winner):
+    if (now.stage is Phase.OVER) != bool(now.winner):
         yield "A campaign is over when it has a winner, so set now.stage and now.winner together."
-    if now.stage is Stage.OVER:
+    if now.stage is Phase.OVER:
         return
-    if now.stage is not Stage.CAUSE and not _is_a_date(now.date):
+    if now.stage is not Phase.CAUSE and not _is_a_date(now.date):
         yield "now.date must be the date of the last meeting, written as 1066-09-28."
     yield from _faults_of_the_fleet(state)
-    fighting = now.battle.forces if now.battle and now.stage is Stage.BATTLE else ()
+    fighting = now.battle.forces if now.battle and now.stage is Phase.BATTLE else ()
     for force in (force for force in state.forces if force.engaged and force.key not in fighting):
-        if not any(enemy.engaged for enemy in battles.enemies_near(force, state)):
+        if not any(enemy.engaged for enemy in state.enemies_near(force)):
             yield f"{force.name} can be engaged only with an enemy in contact that is engaged too."
-    if now.stage is Stage.LANDING:
+    if now.stage is Phase.LANDING:
         yield "A landing is begun only when both sides order fight by=landing."
-    elif now.stage is Stage.BATTLE:
+    elif now.stage is Phase.BATTLE:
         yield from _faults_of_the_battle(state)
-    elif now.stage is Stage.BETWEEN and now.proposal and not _is_a_next_date(state):
+    elif now.stage is Phase.BETWEEN and now.proposal and not _is_a_next_date(state):
         yield f"now.proposal.what must be a date for the next meeting, from {now.date} on."
 
 
@@ -51,12 +51,11 @@ def _faults_of_a_force(force: Force, state: State) -> Iterator[str]:
 
 def _faults_of_the_fleet(state: State) -> Iterator[str]:
     now = state.now
-    at_home = any(force.garrison for force in state.of(INVADER))
-    if now.stage in (Stage.CAUSE, Stage.DEPARTURE) and not (now.at_sea or at_home):
+    if now.stage in (Phase.CAUSE, Phase.DEPARTURE) and not (now.at_sea or state.at_home()):
         yield "The invader needs a garrison to embark, or troops at sea."
-    if now.stage in (Stage.BEACH, Stage.ARRIVAL) and not now.at_sea:
+    if now.stage in (Phase.BEACH, Phase.ARRIVAL) and not now.at_sea:
         yield f"The {now.stage} stage needs troops at sea."
-    needs_a_beach = now.stage is Stage.ARRIVAL or (now.battle and now.battle.on_the_beach)
+    needs_a_beach = now.stage is Phase.ARRIVAL or (now.battle and now.battle.on_the_beach)
     if (needs_a_beach or now.beach) and now.beach not in state.land.towns():
         yield f'now.beach must be the town where the fleet lands, not "{now.beach}".'
 
@@ -100,9 +99,9 @@ def after_override(before: State, view: State) -> State:
     forces = tuple(force.but(troops=_manned(force.troops)) for force in view.forces)
     state = view.but(forces=tuple(force for force in forces if force.troops))
     state = state.then(at_sea=_manned(state.now.at_sea))
-    if state.now.stage is Stage.BETWEEN and before.now.stage is not Stage.BETWEEN:
+    if state.now.stage is Phase.BETWEEN and before.now.stage is not Phase.BETWEEN:
         state = state.then(told=tuple(state.of(DEFENDER)))
-    if state.now.stage is Stage.BATTLE and (battle := state.now.battle):
+    if state.now.stage is Phase.BATTLE and (battle := state.now.battle):
         old, new = ({force.key for force in each.forces} for each in (before, state))
         left = old - new
         names = [name for _, name in left.intersection(battle.forces)]
@@ -114,3 +113,20 @@ def after_override(before: State, view: State) -> State:
 
 def _manned(troops: t.Troops) -> t.Troops:
     return {kind: men for kind, men in troops.items() if men}
+
+
+def put_in_town(view: State, path: tuple[str, ...], text: str) -> State | None:
+    """Applies an override such as `Army.position=London`, and cancels the force's route."""
+    for force in view.forces:
+        if path == ("forces", ".".join(force.key), "position") and not text.startswith("{"):
+            return view.with_forces(force.but(position=view.at(view.town(text)), route=()))
+    return None
+
+
+def breaches(view: State) -> Iterator[str]:
+    for force in view.forces:
+        if force.tired > 2:
+            yield f"{force.name} has marched more than two days without a slow one."
+        place = force.position.place
+        if place is not None and force.position.at != view.land.places[place].at:
+            yield f"{force.name} is not at the place that it is said to be in."

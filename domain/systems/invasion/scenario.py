@@ -13,7 +13,6 @@ from decklog.domain.systems.invasion.troops import Arm
 INVADER = "invader"
 DEFENDER = "defender"
 SIDES = (INVADER, DEFENDER)
-
 Days = Annotated[int, Meta(ge=0, le=3_650)]
 PerCent = Annotated[int, Meta(ge=0, le=100)]
 

@@ -12,11 +12,10 @@ from decklog.domain.frozen import Frozen
 from decklog.domain.words import counted, find_name, listed, spoken
 
 Troops = dict[str, int]
-"""No type is in it with no men."""
-
+"""The number of men of each type. A type with no men is left out."""
 SHIP_LOAD = 20
 MOST_MEN = 9_999_999
-"""Of one type in one force. It is as many as an order can name."""
+"""The most of one type in one force, which is as many as an order can name."""
 
 
 class Arm(Frozen, omit_defaults=True):
@@ -35,7 +34,6 @@ ARMS = {
     "heavy-cavalry": Arm(miles=24, load=2, worth=5),
     "light-cavalry": Arm(miles=30, load=2, worth=3),
 }
-
 NONE, ALL = "none", "all"
 _COUNT = re.compile(r"(?:(\d{1,7})\s*(?:x\s)?\s*(\D.*)|(\D.*?)[\s:=]*(\d{1,7}))", re.ASCII)
 _LONGEST_COUNT = 200
@@ -53,17 +51,22 @@ def less(troops: Troops, taken: Troops) -> Troops:
     return dict(sorted((Counter(troops) - Counter(taken)).items()))
 
 
+def per_cent_of(troops: Troops, per_cent: int) -> Troops:
+    """That share of each type, to the nearest man."""
+    return total([{kind: (number * per_cent + 50) // 100 for kind, number in troops.items()}])
+
+
 def load_of(troops: Troops, arms: Mapping[str, Arm]) -> int:
     return sum(arms[kind].load * number for kind, number in troops.items())
 
 
 def ships_for(troops: Troops, arms: Mapping[str, Arm]) -> int:
-    """`invasion.embark`. Ruling: the loads are pooled, and rounded up."""
+    """The ships needed to carry them. Ruling: the loads are pooled, and rounded up."""
     return -(-load_of(troops, arms) // SHIP_LOAD)
 
 
 def in_words(troops: Troops) -> str:
-    """`80 heavy infantry, 20 light cavalry`, which `read` understands."""
+    """Writes troops as in `80 heavy infantry, 20 light cavalry`, which `read` understands."""
     return ", ".join(f"{number} {spoken(kind)}" for kind, number in sorted(troops.items())) or NONE
 
 
@@ -72,7 +75,7 @@ def men_in_words(troops: Troops) -> str:
 
 
 def read(text: str, kinds: Collection[str]) -> Troops:
-    """`80 heavy infantry, 20 light cavalry`, or with each number after its type."""
+    """Reads `80 heavy infantry, 20 light cavalry`, or the same with each number after its type."""
     if text.strip().lower() in (NONE, "0"):
         return {}
     troops: Troops = {}
@@ -97,3 +100,7 @@ def taken_from(troops: Troops, text: str, kinds: Collection[str], had: str) -> T
         figures = (f"{wanted[k]} {spoken(k)}, but only {troops.get(k, 0)} {had}" for k in over)
         raise Refused(f"That is {listed(figures)}.")
     return wanted
+
+
+def title(kind: str) -> str:
+    return spoken(kind).capitalize()

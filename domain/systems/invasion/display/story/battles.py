@@ -7,29 +7,32 @@ from itertools import product
 from decklog.domain.story.parts import Loss, Odds, Sentence, say
 from decklog.domain.story.steps import StoryStep, facts_in
 from decklog.domain.story.voice import Voice, men, number
-from decklog.domain.systems.invasion import battles, facts
 from decklog.domain.systems.invasion import troops as t
-from decklog.domain.systems.invasion.scenario import DEFENDER, INVADER, SIDES, enemy_of
-from decklog.domain.systems.invasion.state import Key, Stage, State, strength
-from decklog.domain.systems.invasion.story.record import Steps, marches_in
-from decklog.domain.systems.invasion.wording import (
+from decklog.domain.systems.invasion.display.story.wording import (
+    Steps,
     horse_and_foot,
     hosts,
+    marches_in,
     nearest_town,
     out_of,
     roughly,
     several,
 )
+from decklog.domain.systems.invasion.model import Key, Phase, State, strength
+from decklog.domain.systems.invasion.rules import battles
+from decklog.domain.systems.invasion.rules.battles import BattleFought, SurvivorsReported
+from decklog.domain.systems.invasion.rules.meetings import BattleJoined
+from decklog.domain.systems.invasion.scenario import DEFENDER, INVADER, SIDES, enemy_of
 
 
 def battle(steps: Steps, earlier: Steps, voice: Voice) -> Iterator[Sentence]:
-    for step, _ in facts_in(steps, facts.BattleJoined):
+    for step, _ in facts_in(steps, BattleJoined):
         yield from _array(step, voice)
         yield from _footsore(step, earlier)
-    reports = [step for step, _ in facts_in(steps, facts.SurvivorsReported)]
+    reports = [step for step, _ in facts_in(steps, SurvivorsReported)]
     if reports:
         yield say("the battle was fought out on the players' own table", reports[0])
-    for step, fought in facts_in(steps, facts.BattleFought):
+    for step, fought in facts_in(steps, BattleFought):
         yield from _fortune(step, fought, voice)
         yield _outcome(step, fought, voice)
         yield from _destroyed(step, fought, voice)
@@ -84,10 +87,8 @@ def _footsore(step: StoryStep[State], earlier: Steps) -> Iterator[Sentence]:
             yield say(f"{who} had a forced march behind them", cited, step)
 
 
-def _fortune(
-    step: StoryStep[State], fought: facts.BattleFought, voice: Voice
-) -> Iterator[Sentence]:
-    """Only a battle by dice has any, and it is told only if it upset the odds."""
+def _fortune(step: StoryStep[State], fought: BattleFought, voice: Voice) -> Iterator[Sentence]:
+    """Tells of the dice in a quick battle, if they gave it to the weaker side."""
     if len(step.throws) != len(SIDES):
         return
     winner, loser = fought.winner, enemy_of(fought.winner)
@@ -114,7 +115,7 @@ def _chance_of_victory(step: StoryStep[State], winner: str) -> Odds | None:
     return Odds("a victory against such strength", Fraction(wins, len(fortunes) ** 2), throws)
 
 
-def _outcome(step: StoryStep[State], fought: facts.BattleFought, voice: Voice) -> Sentence:
+def _outcome(step: StoryStep[State], fought: BattleFought, voice: Voice) -> Sentence:
     winner, loser = fought.winner, enemy_of(fought.winner)
     had = {side: t.men(strength(step.before.in_battle(side))) for side in SIDES}
     lost = {side: t.men(fought.lost.get(side, {})) for side in SIDES}
@@ -138,9 +139,7 @@ def _outcome(step: StoryStep[State], fought: facts.BattleFought, voice: Voice) -
     return say(text, step.throws, step, main=True, odds=_chance_of_victory(step, winner))
 
 
-def _destroyed(
-    step: StoryStep[State], fought: facts.BattleFought, voice: Voice
-) -> Iterator[Sentence]:
+def _destroyed(step: StoryStep[State], fought: BattleFought, voice: Voice) -> Iterator[Sentence]:
     before, told = step.before, set[str]()
     for side in SIDES:
         gone = [force for force in fought.forces if force.side == side and not force.troops]
@@ -148,7 +147,7 @@ def _destroyed(
         names = [force.name for force in gone if force.name not in told | step.told]
         losses = [Loss(name, victors) for name in names]
         told.update(names)
-        afloat = t.men(fought.at_sea) * (side == INVADER)
+        afloat = t.men(fought.at_sea) if side == INVADER else 0
         stood_off = f"the ships stood out to sea again with {men(afloat)}"
         if gone and afloat:
             text = f"nothing was left ashore of {hosts(gone, before)}, and {stood_off}"
@@ -166,7 +165,7 @@ def _destroyed(
 
 def fallen(state: State) -> list[Key]:
     """A force with no men leaves the state, so it is known as lost only while its battle lasts."""
-    if state.now.stage not in (Stage.BATTLE, Stage.LANDING) or not state.now.battle:
+    if state.now.stage not in (Phase.BATTLE, Phase.LANDING) or not state.now.battle:
         return []
     standing = {force.key for force in state.forces}
     return [key for key in state.fight.forces if key not in standing]

@@ -1,4 +1,4 @@
-"""How the automaton plays, from its own side's view.
+"""The automaton, which plays from its own side's view.
 
 The invader lands near the capital but clear of its garrisons, and marches on it when he looks
 strong enough. The defender gathers at the capital, and sallies when he looks the stronger.
@@ -6,35 +6,34 @@ strong enough. The defender gathers at the capital, and sallies when he looks th
 
 from decklog.domain.boards.land import MILE
 from decklog.domain.system import Order
-from decklog.domain.systems.invasion import battles, legality, meetings, offers, orders
+from decklog.domain.systems.invasion.model import Force, Phase, State, Way, strength
+from decklog.domain.systems.invasion.rules import battles, columns, fleet, meetings
 from decklog.domain.systems.invasion.scenario import DEFENDER, INVADER, enemy_of
-from decklog.domain.systems.invasion.state import Force, Stage, State, strength
 
 
 def decide(state: State, side: str) -> Order | None:
     now, proposal = state.now, meetings.put_to(side, state)
-    at_home = [force.name for force in state.of(INVADER) if force.garrison]
     match now.stage:
-        case Stage.CAUSE:
-            return orders.Declare(offers.CAUSE)
-        case Stage.DEPARTURE | Stage.REINFORCEMENT if at_home:
-            return orders.Embark(at_home[0])
-        case Stage.DEPARTURE | Stage.BEACH:
-            return orders.Sail(_best_beach(state))
-        case Stage.ARRIVAL:
-            return orders.Disembark()
-        case Stage.INVADERS_ROUTE | Stage.DEFENDERS_ROUTE:
-            return _column_order(side, state) or orders.Ready()
-        case Stage.REINFORCEMENT:
-            return orders.Reinforce() if now.at_sea else orders.Adjourn()
-        case Stage.BATTLE if proposal:
-            return orders.Fight(orders.Way(proposal.what))
-        case Stage.BATTLE if not (now.proposal or state.fight.reported):
-            return orders.Fight(orders.Way.LANDING if state.fight.on_the_beach else orders.Way.DICE)
-        case Stage.BETWEEN if proposal:
-            return _column_order(side, state) or orders.Meet(proposal.what)
-        case Stage.BETWEEN if side == _convener(state) and not now.proposal:
-            return _column_order(side, state) or orders.Meet(offers.next_date(state))
+        case Phase.CAUSE:
+            return meetings.Declare(meetings.USUAL_CAUSE)
+        case Phase.DEPARTURE | Phase.REINFORCEMENT if at_home := state.at_home():
+            return fleet.Embark(at_home[0].name)
+        case Phase.DEPARTURE | Phase.BEACH:
+            return fleet.Sail(_best_beach(state))
+        case Phase.ARRIVAL:
+            return fleet.Disembark()
+        case Phase.INVADERS_ROUTE | Phase.DEFENDERS_ROUTE:
+            return _column_order(side, state) or meetings.Ready()
+        case Phase.REINFORCEMENT:
+            return fleet.Reinforce() if now.at_sea else meetings.Adjourn()
+        case Phase.BATTLE if proposal:
+            return battles.Fight(Way(proposal.what))
+        case Phase.BATTLE if not (now.proposal or state.fight.reported):
+            return battles.Fight(Way.LANDING if state.fight.on_the_beach else Way.DICE)
+        case Phase.BETWEEN if proposal:
+            return _column_order(side, state) or meetings.Meet(proposal.what)
+        case Phase.BETWEEN if side == _convener(state) and not now.proposal:
+            return _column_order(side, state) or meetings.Meet(meetings.next_date(state))
     return None
 
 
@@ -62,17 +61,17 @@ def _column_order(side: str, state: State) -> Order | None:
     forces = state.in_the_war(side)
     for force in forces:
         for other in forces:
-            together = force.range_to(other) <= legality.MERGING_RANGE
+            together = columns.are_together(force, other)
             if together and (other.garrison, force.name) > (force.garrison, other.name):
-                return orders.Merge(force.name, other.name)
+                return columns.Merge(force.name, other.name)
     for force in (force for force in forces if not force.ordered):
         goal = _goal(force, state)
         there = state.at(goal)
         reachable = there.place in state.marches.joined_to(force.position)
         if reachable and force.position.place != there.place:
-            return orders.March(force.name, goal)
+            return columns.March(force.name, goal)
         if force.route:
-            return orders.Halt(force.name)
+            return columns.Halt(force.name)
     return None
 
 
@@ -82,7 +81,7 @@ def _goal(force: Force, state: State) -> str:
     if force.side == DEFENDER:
         confident = theirs and 2 * _worth([force], state) > 3 * _worth(theirs, state)
         if confident and state.now.holder == DEFENDER and len(ours) > 1:
-            return _nearest_town(max(theirs, key=lambda f: _worth([f], state)), state)
+            return state.nearest_town(max(theirs, key=lambda f: _worth([f], state)).position.at)
         return capital
     main = max(ours, key=lambda f: _worth([f], state))
     guards = [f for f in theirs if f.position.at.range_to(state.at(capital).at) <= 30 * MILE]
@@ -90,12 +89,7 @@ def _goal(force: Force, state: State) -> str:
     more_to_come = state.now.at_sea or len(ours) > 1
     if _worth([main], state) > _worth(guards, state) or last_chance or not more_to_come:
         return capital
-    return _nearest_town(main, state)
-
-
-def _nearest_town(force: Force, state: State) -> str:
-    towns = (place for place in state.land.places if place.name)
-    return min(towns, key=lambda place: force.position.at.range_to(place.at)).name
+    return state.nearest_town(main.position.at)
 
 
 def _worth(forces: list[Force], state: State) -> int:

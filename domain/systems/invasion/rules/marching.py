@@ -1,32 +1,42 @@
-"""The marching itself, a day at a time, with contact and the proof of distance.
-
-House (`invasion.battle`): forces that come within five miles at any time of day halt and fight.
-"""
+"""The marching itself, a day at a time, with stragglers, contact and the proof of distance."""
 
 from collections.abc import Iterator
 from itertools import product
 from typing import NamedTuple
 
-from decklog.domain.boards.land import Position, Step, whereabouts
+from decklog.domain import kit
+from decklog.domain.boards.land import Position, Step, miles, whereabouts
 from decklog.domain.boards.open_table import Point
 from decklog.domain.chance.dice import Total
+from decklog.domain.frozen import Frozen
+from decklog.domain.printouts import RuleText, house
+from decklog.domain.system import Rule, Telling, Weight
 from decklog.domain.systems.invasion import troops as t
-from decklog.domain.systems.invasion import victory
-from decklog.domain.systems.invasion.facts import (
-    ContactMade,
-    DayMarched,
-    MarchingEnded,
-    Move,
-    Straggled,
-)
-from decklog.domain.systems.invasion.pace import CYCLE, Gait
+from decklog.domain.systems.invasion.model import Battle, Force, InvasionTable, Key, Proof, State
+from decklog.domain.systems.invasion.rules import victory
+from decklog.domain.systems.invasion.rules.columns import CYCLE, Gait
 from decklog.domain.systems.invasion.scenario import DEFENDER, INVADER
-from decklog.domain.systems.invasion.state import Force, InvasionTable, Key, Proof, State
+from decklog.domain.systems.invasion.troops import Troops
+from decklog.domain.words import counted
 
 TICKS = 240
 """How often in a day the distances are checked. The fastest riders go 220 yards in between."""
 
-STRAGGLERS = Total("invasion.forced-march", 1, 6)
+FORCED_MARCH = Rule(
+    "A forced march",
+    id="invasion.forced-march",
+    house="It keeps full speed on the slow day, and loses a d6 per cent of each troop type.",
+)
+CONTACT = Rule("Contact", id="invasion.contact", published="Where the armies meet, they fight.")
+
+
+@kit.printed_with(CONTACT)
+def _distance_and_respite(view: State) -> Iterator[RuleText]:
+    numbers = view.scenario.house
+    yield house(
+        f"Forces halt and fight within {counted(numbers.contact_miles, 'mile')} of each other. "
+        f"They then leave each other alone for {counted(numbers.respite_days, 'day')}."
+    )
 
 
 class Stint(NamedTuple):
@@ -36,6 +46,17 @@ class Stint(NamedTuple):
     passed: int = 0
     road: int = 0
     across: int = 0
+
+
+class Move(Frozen, omit_defaults=True):
+    """A force at the end of a day. It has finished `passed` steps of its route."""
+
+    force: Key
+    position: Position
+    passed: int = 0
+    tired: int = 0
+    wait: int = 0
+    proof: Proof | None = None
 
 
 def march_until_contact(table: InvasionTable) -> None:
@@ -50,7 +71,7 @@ def march_until_contact(table: InvasionTable) -> None:
 
 
 def march_for(days: int, table: InvasionTable) -> None:
-    """`invasion.interval`. Forces that meet stand where they are, and the others march on."""
+    """Marches the days between meetings. Forces that meet halt, and the others march on."""
     first = table.state.now.day + 1
     for day in range(first, first + days):
         if day > first and not any(_is_restless(force, day) for force in table.state.forces):
@@ -65,7 +86,7 @@ def _is_restless(force: Force, day: int) -> bool:
 
 def _march_a_day(day: int, table: InvasionTable) -> None:
     state = table.state
-    halts, contacts = contacts_on(day, state)
+    halts, contacts = _contacts_on(day, state)
     moves = [move for f in state.forces if (move := _move(f, halts.get(f.key, TICKS), day, state))]
     if moves or contacts:
         table.declare(DayMarched(day, tuple(moves)))
@@ -81,7 +102,7 @@ def _march_a_day(day: int, table: InvasionTable) -> None:
     )
 
 
-def contacts_on(day: int, state: State) -> tuple[dict[Key, int], list[tuple[Key, Key]]]:
+def _contacts_on(day: int, state: State) -> tuple[dict[Key, int], list[tuple[Key, Key]]]:
     """The tick at which each force is halted, and the pairs that meet, earliest first."""
     halts = {force.key: 0 for force in state.forces if force.engaged}
     pairs = [
@@ -146,9 +167,9 @@ def _stint(force: Force, ticks: int, state: State) -> Stint:
         done = gone == step.length
         stint = Stint(
             Position(step.to, step.place) if done else _part_way(stint.position, step, gone),
-            stint.passed + done,
-            stint.road + gone * step.road,
-            stint.across + gone * (not step.road),
+            stint.passed + 1 if done else stint.passed,
+            stint.road + (gone if step.road else 0),
+            stint.across + (0 if step.road else gone),
         )
         if not done:
             break
@@ -170,8 +191,93 @@ def _ways_back(start: Position, step: Step, gone: int) -> Iterator[Step]:
 
 
 def _straggle(force: Force, table: InvasionTable) -> None:
-    """House: a forced march costs d6 per cent of each type, to the nearest man."""
     purpose = f"Per cent of {force.name} lost on a forced march"
-    toll = table.roll_for(force.side, STRAGGLERS, purpose)
-    lost = t.total([{kind: (number * toll + 50) // 100 for kind, number in force.troops.items()}])
-    table.declare(Straggled(force.key, lost))
+    toll = table.roll_for(force.side, Total(FORCED_MARCH.id, 1, 6), purpose)
+    table.declare(Straggled(force.key, t.per_cent_of(force.troops, toll)))
+
+
+def next_battle(state: State) -> Battle | None:
+    """The first group of halted forces that are linked by contact."""
+    engaged = [force for force in state.forces if force.engaged]
+    group = engaged[:1]
+    for force in group:
+        group += [
+            other for other in state.enemies_near(force) if other.engaged and other not in group
+        ]
+    if not group:
+        return None
+    return Battle(state.where(group[0]), tuple(sorted(force.key for force in group)))
+
+
+class DayMarched(kit.GameFact, tag="invasion.day-marched"):
+    day: int
+    moves: tuple[Move, ...]
+
+    @property
+    def proof(self) -> list[Proof]:
+        return [move.proof for move in self.moves if move.proof]
+
+    def apply(self, state: State) -> State:
+        def after(move: Move) -> Force:
+            force = state[move.force]
+            route = force.route[move.passed :]
+            if route and move.proof and move.position.exits:
+                route = (move.position.exits[0], *route[1:])
+            return force.but(position=move.position, route=route, tired=move.tired, wait=move.wait)
+
+        proof = (*state.now.proof, *self.proof)
+        return state.with_forces(*map(after, self.moves)).then(day=self.day, proof=proof)
+
+    def tell(self, before: State) -> Telling:
+        if not self.proof:
+            return Telling(f"Day {self.day} is a day of rest.")
+        return Telling("\n".join((f"Day {self.day}.", *map(_in_words, self.proof))), Weight.RESULT)
+
+
+def _in_words(row: Proof) -> str:
+    ground = ""
+    if row.across and row.used != row.road + row.across:
+        ground = f" ({miles(row.across)} across country, so counting as {miles(row.used)})"
+    pace = " on a forced day" if row.forced else " on a slow day" if row.slow else ""
+    return (
+        f"{row.name} marches {miles(row.road + row.across)} miles{ground} of "
+        f"{miles(row.allowance)} allowed{pace}, and ends {row.where}."
+    )
+
+
+class Straggled(kit.GameFact, tag="invasion.straggled"):
+    decided_by = (FORCED_MARCH,)
+    force: Key
+    lost: Troops
+
+    def apply(self, state: State) -> State:
+        force = state[self.force]
+        state = state.with_forces(force.but(troops=t.less(force.troops, self.lost)))
+        return state.with_losses({force.side: self.lost})
+
+    def tell(self, before: State) -> Telling:
+        toll = t.in_words(self.lost) if self.lost else "no men"
+        return Telling(f"The forced march costs {self.force[1]} {toll}.", Weight.RESULT)
+
+
+class ContactMade(kit.GameFact, tag="invasion.contact-made"):
+    forces: tuple[Key, Key]
+
+    def apply(self, state: State) -> State:
+        return state.with_forces(*(state[key].but(engaged=True) for key in self.forces))
+
+    def tell(self, before: State) -> Telling:
+        (_, ours), (_, theirs) = self.forces
+        return Telling(
+            f"{ours} and {theirs} are in contact, and halt.", Weight.RESULT, mark="contact"
+        )
+
+
+class MarchingEnded(kit.GameFact, tag="invasion.marching-ended"):
+    wording = "The marching ends with day {day}."
+    weight = Weight.DETAIL
+    day: int
+
+    def apply(self, state: State) -> State:
+        forces = (force.but(ordered=False) for force in state.forces)
+        return state.with_forces(*forces).then(day=self.day, marched=True)

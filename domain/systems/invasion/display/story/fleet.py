@@ -8,42 +8,44 @@ from itertools import product
 from decklog.domain.story.parts import Odds, Sentence, say
 from decklog.domain.story.steps import StoryStep, facts_in
 from decklog.domain.story.voice import Voice, a_or_some, agreeing, men, named, number, ordinal, some
-from decklog.domain.systems.invasion import facts
 from decklog.domain.systems.invasion import troops as t
-from decklog.domain.systems.invasion.battles import enemies_near
-from decklog.domain.systems.invasion.scenario import INVADER
-from decklog.domain.systems.invasion.state import Stage, State
-from decklog.domain.systems.invasion.story.record import Steps
-from decklog.domain.systems.invasion.wording import horse_and_foot, host
+from decklog.domain.systems.invasion.display.story.wording import Steps, horse_and_foot, host
+from decklog.domain.systems.invasion.model import Phase, State
+from decklog.domain.systems.invasion.rules.fleet import (
+    BeachNamed,
+    Embarked,
+    FleetArrived,
+    Landed,
+    ReinforcementsSought,
+)
 
 _D6 = range(1, 7)
 
 
 def crossing(steps: Steps, earlier: Steps, voice: Voice) -> Iterator[Sentence]:
     yield from _embarkation(steps)
-    for step, sought in facts_in(steps, facts.ReinforcementsSought):
+    for step, sought in facts_in(steps, ReinforcementsSought):
         yield _reinforcements(step, earlier, voice, coming=sought.coming)
-    beaches = [step for step, _ in facts_in(steps, facts.BeachNamed)]
-    arrivals = facts_in(steps, facts.FleetArrived)
+    beaches = [step for step, _ in facts_in(steps, BeachNamed)]
+    arrivals = facts_in(steps, FleetArrived)
     if beaches and not arrivals:
         yield say(f"the fleet steered for {beaches[-1].after.now.beach}", beaches, main=True)
     for step, arrived in arrivals:
         text = _passage(arrived, step.after.now.beach, voice)
         yield say(text, beaches, step.throws, step, main=True, odds=_luck_at_sea(step, arrived))
-    for step, landed in facts_in(steps, facts.Landed):
+    for step, landed in facts_in(steps, Landed):
         yield _ashore(step, landed, voice)
 
 
 def _embarkation(steps: Steps) -> Iterator[Sentence]:
-    if not (embarked := facts_in(steps, facts.Embarked)):
+    if not (embarked := facts_in(steps, Embarked)):
         return
     cited, last = [step for step, _ in embarked], embarked[-1][0].after
     towns = list(dict.fromkeys(fact.garrison.name for _, fact in embarked))
     troops, fleet = t.total(fact.troops for _, fact in embarked), embarked[-1][1].fleet
-    at_home = [force for force in last.of(INVADER) if force.garrison]
-    verb = "drew on" if any(force.name in towns for force in at_home) else "emptied"
+    verb = "drew on" if any(force.name in towns for force in last.at_home()) else "emptied"
     garrisons = f"the {agreeing(towns, 'garrison', 'garrisons')} of {named(towns, 'towns')}"
-    if last.now.stage is Stage.DEPARTURE:
+    if last.now.stage is Phase.DEPARTURE:
         text = f"the invader {verb} {garrisons}, and put {horse_and_foot(troops)} aboard "
         yield say(text + a_or_some(fleet, "ship"), cited, main=True)
     else:
@@ -55,7 +57,7 @@ def _reinforcements(
     step: StoryStep[State], earlier: Steps, voice: Voice, *, coming: bool
 ) -> Sentence:
     waits: list[StoryStep[State]] = []
-    for before, sought in facts_in(earlier, facts.ReinforcementsSought):
+    for before, sought in facts_in(earlier, ReinforcementsSought):
         waits = [] if sought.coming else [*waits, before]
     afloat = t.men(step.before.now.at_sea)
     who = f"the {men(afloat) if afloat > 1 else 'man'} still at sea"
@@ -74,7 +76,7 @@ def _reinforcements(
     return say(text, waits, step.throws, step, odds=odds)
 
 
-def _passage(arrived: facts.FleetArrived, beach: str, voice: Voice) -> str:
+def _passage(arrived: FleetArrived, beach: str, voice: Voice) -> str:
     ships, fleet = arrived.ships, arrived.fleet
     if fleet == 1:
         return f"the one ship came safely to {beach}"
@@ -85,7 +87,7 @@ def _passage(arrived: facts.FleetArrived, beach: str, voice: Voice) -> str:
             f"{every} made the crossing to {beach}",
             f"the fleet steered for {beach}, and {every} came in",
         )
-    only = "only " * (2 * ships < fleet)
+    only = "only " if 2 * ships < fleet else ""
     return voice.vary(
         "part of the fleet",
         f"the fleet steered for {beach}, where {only}{number(ships)} of its {some(fleet, 'ship')} "
@@ -94,7 +96,7 @@ def _passage(arrived: facts.FleetArrived, beach: str, voice: Voice) -> str:
     )
 
 
-def _luck_at_sea(step: StoryStep[State], arrived: facts.FleetArrived) -> Odds | None:
+def _luck_at_sea(step: StoryStep[State], arrived: FleetArrived) -> Odds | None:
     """The two throws are one piece of luck, so neither's own chance will do."""
     if not step.throws:
         return None
@@ -107,7 +109,7 @@ def _luck_at_sea(step: StoryStep[State], arrived: facts.FleetArrived) -> Odds | 
 
 
 def _chances_of_ships() -> dict[int, Fraction]:
-    """`invasion.arrival`: a d6, and then that many d6."""
+    """The chance of each total, from a d6 and then that many d6."""
     chances, ways = dict.fromkeys(range(1, 37), Fraction(0)), Counter({0: 1})
     for dice in _D6:
         fewer, ways = ways, Counter()
@@ -118,7 +120,7 @@ def _chances_of_ships() -> dict[int, Fraction]:
     return chances
 
 
-def _ashore(step: StoryStep[State], landed: facts.Landed, voice: Voice) -> Sentence:
+def _ashore(step: StoryStep[State], landed: Landed, voice: Voice) -> Sentence:
     column, state = landed.column, step.after
     if not column.troops:
         return say(f"not a man was put ashore at {state.now.beach}", step, main=True)
@@ -129,7 +131,7 @@ def _ashore(step: StoryStep[State], landed: facts.Landed, voice: Voice) -> Sente
         f"the invader landed {strength}, to form {who}",
         f"{who} landed there, {men(t.men(column.troops))} strong",
     )
-    if enemies_near(column, state):
+    if state.enemies_near(column):
         text = f"{who} made for the beach with {strength}"
     if left := t.men(state.now.at_sea):
         text += voice.vary(

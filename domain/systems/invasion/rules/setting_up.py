@@ -1,14 +1,17 @@
 """Checks a scenario, and sets out its forces."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Mapping
 
+from decklog.domain import kit
 from decklog.domain.dates import read_date
 from decklog.domain.errors import BadField, at_field
 from decklog.domain.log.events import Fact
 from decklog.domain.log.lanes import OPEN
+from decklog.domain.roster import RosterHints, Written, own_names
+from decklog.domain.system import Telling, Weight
 from decklog.domain.systems.invasion import troops as t
-from decklog.domain.systems.invasion.facts import GarrisonsDisclosed, PositionTaken
+from decklog.domain.systems.invasion.model import Force, Phase, Progress, State, strength
 from decklog.domain.systems.invasion.scenario import (
     DEFENDER,
     INVADER,
@@ -17,8 +20,15 @@ from decklog.domain.systems.invasion.scenario import (
     InvasionScenario,
     Start,
 )
-from decklog.domain.systems.invasion.state import Force, Progress, Stage, State
-from decklog.domain.words import automaton_sides, field_name, match_name
+from decklog.domain.words import automaton_sides, counted, field_name, listed, match_name
+
+
+class InvasionRosterHints(RosterHints):
+    """A list of garrisons may have a column for each troop type."""
+
+    def tallies(self, scenario: Written) -> Mapping[str, Collection[str]]:
+        return {"troops": [*t.ARMS, *own_names(scenario, "troop_types")]}
+
 
 POSITION_VERSION = 1
 
@@ -43,7 +53,7 @@ def prepare(scenario: InvasionScenario) -> InvasionScenario:
 
 
 def _type_name(name: str) -> str:
-    """It is a key in events, which the log keeps to plain ASCII."""
+    """A troop type's name is a key in events, so it must be plain ASCII."""
     slug = "-".join(name.lower().replace("_", " ").split())
     if not re.fullmatch(r"[a-z]+(-[a-z]+)*", slug) or "and" in slug.split("-"):
         raise BadField(("troop_types", name), 'a type\'s name is plain letters, without "and".')
@@ -64,15 +74,15 @@ def _garrisons(scenario: InvasionScenario) -> Iterator[Garrison]:
 
 
 def _beaches(scenario: InvasionScenario) -> tuple[str, ...]:
-    """Unless they are listed: the coastal towns, or any town, from which the capital is reached."""
+    """Those listed, or else the towns on any coast from which the capital can be reached."""
     state, towns = blank(scenario), scenario.map.towns()
     joined = state.marches.joined_to(state.at(scenario.capital))
-    listed = [field_name(b, towns, "town", ("beaches", i)) for i, b in enumerate(scenario.beaches)]
-    for i, beach in enumerate(listed):
+    given = [field_name(b, towns, "town", ("beaches", i)) for i, b in enumerate(scenario.beaches)]
+    for i, beach in enumerate(given):
         if towns[beach] not in joined:
             raise BadField(("beaches", i), f"{beach} is cut off from {scenario.capital}.")
     home = [g.town for g in scenario.garrisons if match_name(g.side, [INVADER])]
-    beaches = listed or [
+    beaches = given or [
         name
         for name, place in towns.items()
         if place in joined and not match_name(name, home)
@@ -98,7 +108,7 @@ def set_up(scenario: InvasionScenario) -> list[tuple[str, Fact]]:
 
 
 def position(state: State) -> list[tuple[str, Fact]]:
-    if state.now.stage is not Stage.BETWEEN:
+    if state.now.stage is not Phase.BETWEEN:
         return [(OPEN, PositionTaken(POSITION_VERSION, state.forces, state.now))]
     public = state.with_side(DEFENDER, state.now.told).forces
     return [
@@ -131,7 +141,7 @@ def _taken_over(state: State, start: Start) -> State:
     with at_field("start", "at_sea"):
         at_sea = t.read(start.at_sea, state.arms)
     return state.then(
-        stage=Stage.BETWEEN,
+        stage=Phase.BETWEEN,
         cause=start.cause,
         meeting=start.meetings,
         date=date,
@@ -139,3 +149,39 @@ def _taken_over(state: State, start: Start) -> State:
         holder=INVADER if start.capital_fallen else DEFENDER,
         told=tuple(state.of(DEFENDER)),
     )
+
+
+class GarrisonsDisclosed(kit.GameFact, tag="invasion.garrisons-disclosed"):
+    forces: tuple[Force, ...]
+
+    def apply(self, state: State) -> State:
+        return state.with_forces(*self.forces)
+
+    def tell(self, before: State) -> Telling:
+        def holding(side: str) -> str:
+            own = [force for force in self.forces if force.side == side]
+            return (
+                f"the {side} has {t.men_in_words(strength(own))} in {counted(len(own), 'garrison')}"
+            )
+
+        return _with_remarks(f"The maps are exchanged: {listed(map(holding, SIDES))}.", before)
+
+
+class PositionTaken(kit.Position, tag="invasion.position"):
+    """In the defender's lane it has only his forces, as his sealed orders have left them."""
+
+    forces: tuple[Force, ...]
+    progress: Progress | None = None
+
+    def apply(self, state: State) -> State:
+        if self.progress is None:
+            return state.with_side(DEFENDER, self.forces)
+        return State(state.scenario, self.progress).with_forces(*self.forces)
+
+    def tell(self, before: State) -> Telling:
+        return _with_remarks("The campaign is taken up part-way.", before)
+
+
+def _with_remarks(text: str, state: State) -> Telling:
+    """Adds what was noticed when the players' map was read."""
+    return Telling("\n".join((text, *state.land.remarks)), Weight.RESULT)

@@ -1,22 +1,23 @@
-"""What a chronicle calls hosts, troops and places."""
+"""What the story calls hosts, troops, places and marches."""
 
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
 
+from decklog.domain.boards import land
 from decklog.domain.boards.land import MILE
+from decklog.domain.story.steps import StoryStep, facts_in
 from decklog.domain.story.voice import a_or_some, men, number, number_or_none, ordinal, some
-from decklog.domain.systems.invasion.state import Force, State
+from decklog.domain.systems.invasion.model import Force, Key, Proof, State
+from decklog.domain.systems.invasion.rules.marching import DayMarched
 from decklog.domain.systems.invasion.troops import Troops
 from decklog.domain.words import listed, spoken
 
+Steps = Sequence[StoryStep[State]]
 _ARMS = {"infantry": ("foot soldier", "foot"), "cavalry": ("horseman", "horse")}
 _MOST_NAMED = 3
 _AWAY = re.compile(r"([\d,.]+) miles? (\S+) of (.*)", re.DOTALL)
-
-
-def troop_title(kind: str) -> str:
-    return spoken(kind).capitalize()
 
 
 def horse_and_foot(troops: Troops) -> str:
@@ -33,7 +34,7 @@ def hosts(forces: Iterable[Force], state: State, *, lead: str = "the men") -> st
     keys = dict.fromkeys(force.key for force in forces)
     towns = [key[1] for key in keys if key in homes]
     columns = ["the Army" if key[1] == "Army" else key[1] for key in keys if key not in homes]
-    return listed([*columns, *[f"{lead} of {listed(towns)}"] * bool(towns)])
+    return listed([*columns, f"{lead} of {listed(towns)}"] if towns else columns)
 
 
 def host(force: Force, state: State) -> str:
@@ -63,10 +64,6 @@ def nearest_town(where: str) -> str:
     return away[3] if (away := _AWAY.fullmatch(where)) else where.removeprefix("at ")
 
 
-def destination(force: Force, state: State) -> str:
-    return state.land.places[force.route[-1].place].name if force.route else ""
-
-
 def on_day(day: int) -> str:
     """Days are counted from the first landing."""
     return f"on the {ordinal(day)} day"
@@ -77,3 +74,55 @@ def out_of(part: int, whole: int) -> str:
     if part == whole:
         return {1: "his one man", 2: "both his men"}.get(whole, f"all {number(whole)} of his men")
     return f"{number_or_none(part)} of his {men(whole)}" if whole > 1 else men(part)
+
+
+@dataclass(eq=False)
+class March:
+    """One force's days on the road. `force` is as it set out."""
+
+    force: Force
+    steps: list[StoryStep[State]] = field(default_factory=list)
+    days: list[Proof] = field(default_factory=list)
+    road: list[land.Step] = field(default_factory=list)
+
+    @property
+    def length(self) -> int:
+        return sum(day.road + day.across for day in self.days)
+
+    @property
+    def forced(self) -> bool:
+        return any(day.forced for day in self.days)
+
+    @property
+    def arrived(self) -> bool:
+        return not self.steps[-1].after[self.force.key].route
+
+    @property
+    def goal(self) -> str:
+        return self.steps[0].before.destination(self.force)
+
+    @property
+    def feat(self) -> str:
+        """`54 miles in six days`."""
+        return f"{distance(self.length)} in {a_or_some(len(self.days), 'day')}"
+
+    @property
+    def towns(self) -> list[str]:
+        """Those that it passed through, between its two ends."""
+        state = self.steps[0].before
+        start = state.where(self.force)
+        ends = {self.goal, start.removeprefix("at "), self.days[-1].where.removeprefix("at ")}
+        return [town for town in land.towns_along(self.road, state.land) if town not in ends]
+
+
+def marches_in(steps: Steps) -> dict[Key, March]:
+    marches: dict[Key, March] = {}
+    for step, day in facts_in(steps, DayMarched):
+        for move in day.moves:
+            if move.proof:
+                force = step.before[move.force]
+                march = marches.setdefault(move.force, March(force))
+                march.steps.append(step)
+                march.days.append(move.proof)
+                march.road += force.route[: move.passed]
+    return marches

@@ -5,13 +5,22 @@ from typing import Annotated
 
 from decklog.domain.boards.land import MILE, Land, Position, Step, whereabouts
 from decklog.domain.boards.marching import Marches, marches_over
+from decklog.domain.boards.open_table import Point
 from decklog.domain.chance.table import Table
+from decklog.domain.errors import Refused
 from decklog.domain.frozen import Frozen
 from decklog.domain.invariants import Count, Limit, between, distinct, one_of
 from decklog.domain.systems.invasion import troops as t
-from decklog.domain.systems.invasion.scenario import DEFENDER, SIDES, InvasionScenario, Measure
+from decklog.domain.systems.invasion.scenario import (
+    DEFENDER,
+    INVADER,
+    SIDES,
+    InvasionScenario,
+    Measure,
+    enemy_of,
+)
 from decklog.domain.systems.invasion.troops import Arm, Troops
-from decklog.domain.words import listed
+from decklog.domain.words import find_name, listed, match_name
 
 Key = tuple[str, str]
 """A force's side and name."""
@@ -32,7 +41,7 @@ SideOrBlank = Annotated[str, one_of("a side", lambda state: SIDES, blank=True)]
 Days = Annotated[int, between(0, 3_650)]
 
 
-class Stage(StrEnum):
+class Phase(StrEnum):
     CAUSE = "cause"
     DEPARTURE = "departure"
     BEACH = "beach"
@@ -103,6 +112,17 @@ class Battle(Frozen, omit_defaults=True):
     winner: SideOrBlank = ""
 
 
+class Way(StrEnum):
+    """A way for Decklog to settle a battle."""
+
+    DICE = "dice"
+    LANDING = "landing"
+
+    @property
+    def in_words(self) -> str:
+        return "by dice" if self is Way.DICE else "with the landing rules"
+
+
 class Proposal(Frozen, omit_defaults=True):
     """What one side has put to the other: a way to fight, or a date and a cap."""
 
@@ -114,7 +134,7 @@ class Proposal(Frozen, omit_defaults=True):
 class Progress(Frozen):
     """All that changes in play, except for the forces."""
 
-    stage: Stage = Stage.CAUSE
+    stage: Phase = Phase.CAUSE
     cause: str = ""
     meeting: int = 0
     date: str = ""
@@ -133,7 +153,7 @@ class Progress(Frozen):
     proposal: Proposal | None = None
     holder: Side = DEFENDER
     proof: tuple[Proof, ...] = ()
-    """The latest marches only."""
+    """Each force's days on the road, for the latest meeting only."""
     told: Forces = ()
     """Between meetings, the defender's forces as the invader last saw them."""
     winner: Side | None = None
@@ -175,6 +195,21 @@ class State(Frozen):
         """The forces that can be ordered to march."""
         return [force for force in self.of(side) if side == DEFENDER or not force.garrison]
 
+    def at_home(self) -> list[Force]:
+        """The invader's garrisons that have yet to sail."""
+        return [force for force in self.of(INVADER) if force.garrison]
+
+    def enemies_near(self, force: Force) -> list[Force]:
+        return [e for e in self.of(enemy_of(force.side)) if force.range_to(e) <= self.contact_range]
+
+    def own(self, typed: str, side: str) -> Force:
+        """The force that a player means, however loosely the name was typed."""
+        names = [force.name for force in self.of(side)]
+        garrisons = (g.town for g in self.scenario.garrisons if g.side == side)
+        if not match_name(typed, names) and (town := match_name(typed, garrisons)):
+            raise Refused(f"The garrison of {town} is absent.")
+        return self[side, find_name(typed, names, f"{side}'s column or garrison")]
+
     def in_battle(self, side: str) -> list[Force]:
         return [force for force in self.of(side) if force.key in self.fight.forces]
 
@@ -185,6 +220,16 @@ class State(Frozen):
     def where(self, force: Force) -> str:
         return whereabouts(force.position, self.land)
 
+    def town(self, typed: str) -> str:
+        return find_name(typed, self.land.towns(), "town")
+
+    def nearest_town(self, at: Point) -> str:
+        towns = (place for place in self.land.places if place.name)
+        return min(towns, key=lambda place: at.range_to(place.at)).name
+
+    def destination(self, force: Force) -> str:
+        return self.land.places[force.route[-1].place].name if force.route else ""
+
     def with_forces(self, *forces: Force) -> "State":
         """A force with no men is gone. They are kept in order, so that every view agrees."""
         every = {force.key: force for force in (*self.forces, *forces)}
@@ -193,6 +238,10 @@ class State(Frozen):
     def with_side(self, side: str, forces: tuple[Force, ...]) -> "State":
         others = tuple(force for force in self.forces if force.side != side)
         return self.but(forces=others).with_forces(*forces)
+
+    def with_losses(self, losses: dict[str, Troops]) -> "State":
+        so_far = self.now.lost
+        return self.then(lost=so_far | {s: t.total([so_far.get(s, {}), losses[s]]) for s in losses})
 
     def then(self, **changes: object) -> "State":
         return self.but(now=self.now.but(**changes))

@@ -1,0 +1,136 @@
+"""The campaign map, and what a click on it means."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from decklog.domain.boards.land import MILE
+from decklog.domain.boards.marching import Route
+from decklog.domain.boards.open_table import Point
+from decklog.domain.frozen import remembering_last
+from decklog.domain.map_input import MapInput
+from decklog.domain.scene import Line, Picture, Pin, Region, Scene, Shape, Unit, around, rectangle
+from decklog.domain.system import Order
+from decklog.domain.systems.invasion import troops as t
+from decklog.domain.systems.invasion.model import Force, Phase, State
+from decklog.domain.systems.invasion.rules import columns, fleet
+from decklog.domain.systems.invasion.rules.columns import Gait
+from decklog.domain.systems.invasion.scenario import INVADER, SIDES, InvasionScenario, Measure
+
+KEY = (
+    "The invader is blue and the defender red. Castles are garrisons, arrows are columns, and "
+    "dashed lines are their routes. An orange spot is a contact."
+)
+_DAYS_SHOWN = 7
+
+
+def scene(view: State) -> Scene:
+    units: list[Shape] = [route_line(force) for force in view.forces if force.route]
+    units += _pins(view.scenario)
+    units += map(_unit, sorted(view.forces, key=lambda force: not force.garrison))
+    capital = view.at(view.scenario.capital).at
+    near = [force.position.at for force in view.of(INVADER) if not force.garrison]
+    near = near or [view.at(beach).at for beach in view.scenario.beaches]
+    near += [
+        capital,
+        capital.moved(0, 25 * MILE),
+        *(f.position.at for f in view.forces if f.engaged),
+    ]
+    land = view.land
+    board = _board(view.scenario)
+    return Scene(land.width, land.height, board, tuple(units), around(near), KEY, large=True)
+
+
+def route_line(force: Force) -> Line:
+    points = (force.position.at, *(step.to for step in force.route))
+    return Line(points, "march", SIDES.index(force.side))
+
+
+@remembering_last
+def _board(scenario: InvasionScenario) -> tuple[Shape, ...]:
+    return tuple(_features(scenario))
+
+
+def _features(scenario: InvasionScenario) -> Iterator[Shape]:
+    land = scenario.map
+    corner = Point(land.width, land.height)
+    if land.picture:
+        yield Picture(land.picture, corner)
+    else:
+        shore = land.shore or ((rectangle(Point(0, 0), corner),),)
+        yield from (Region(rings, "land") for rings in shore)
+    for leg in land.legs:
+        if leg.road:
+            yield Line((land.places[leg.start].at, land.places[leg.end].at), "road")
+
+
+def _pins(scenario: InvasionScenario) -> Iterator[Pin]:
+    """The towns. They are drawn with the units, so that the two sets of names do not overlap."""
+    important = {scenario.capital, *(garrison.town for garrison in scenario.garrisons)}
+    for place in scenario.map.places:
+        if place.name:
+            label = place.name.upper() if place.name == scenario.capital else place.name
+            yield Pin(place.at, label, place.name in important)
+
+
+def _unit(force: Force) -> Unit:
+    men = f"{t.men(force.troops):,}"
+    unit = Unit(force.position.at, 0, "garrison", SIDES.index(force.side), force.name, men)
+    if not force.garrison:
+        heading = force.position.at.bearing_to(force.route[0].to) if force.route else 0
+        unit = unit.but(silhouette="column", label=f"{force.name} ({men})", heading=heading)
+    return unit.but(condition="burning") if force.engaged else unit
+
+
+def within_reach(
+    state: State, force: Force, routes: dict[int, Route], progress: int
+) -> Iterator[Region]:
+    """A rough outline, for the eye: what can be crossed from each place with the time left."""
+    import shapely
+
+    spots = [
+        (force.position.at, 0),
+        *((state.land.places[n].at, r.progress) for n, r in routes.items()),
+    ]
+    share = 1 if state.scenario.measure is Measure.AIRLINE else 0.5 if force.forced else 0.6
+    area = shapely.union_all(
+        [shapely.Point(at).buffer(max((progress - used) * share, MILE)) for at, used in spots]
+    )
+    marched = {
+        pair
+        for r in routes.values()
+        for pair in pairwise([force.position.at, *(s.to for s in r.steps)])
+    }
+    area |= shapely.MultiLineString(sorted(marched)).buffer(MILE)
+    area &= (
+        state.marches.ground
+        if state.land.shore
+        else shapely.box(0, 0, state.land.width, state.land.height)
+    )
+    reached = shapely.MultiPoint([at for at, _ in spots])
+    for part in shapely.get_parts(area.simplify(MILE / 10)):
+        if part.geom_type == "Polygon" and part.intersects(reached):
+            rings = (part.exterior, *part.interiors)
+            yield Region(
+                tuple(tuple(Point(round(x), round(y)) for x, y in r.coords) for r in rings), "reach"
+            )
+
+
+class InvasionMapInput(MapInput):
+    def ruler(self, view: State) -> tuple[int, str]:
+        return 25 * MILE, "25 miles"
+
+    def reach(self, view: State, side: str, unit: str) -> Iterator[Shape]:
+        """Shades the ground that the force could cover in a week."""
+        for force in view.of(side):
+            if force.name == unit:
+                unhurried = force.but(forced=False, wait=0)
+                gait = Gait.of(unhurried, view.arms)
+                progress = gait.progress_in(_DAYS_SHOWN)
+                routes = view.marches.reach(force.position, progress, gait.across_country)
+                yield from within_reach(view, unhurried, routes, progress)
+
+    def pointed(self, view: State, side: str, unit: str, at: Point) -> Order | None:
+        town = view.nearest_town(at)
+        if view.now.stage in (Phase.DEPARTURE, Phase.BEACH):
+            return fleet.Sail(town)
+        return columns.March(unit, town) if unit else None
