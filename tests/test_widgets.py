@@ -15,12 +15,13 @@ import pytest
 import decklog
 from decklog import widgets
 from decklog.domain.boards.open_table import Point
+from decklog.domain.system import OrderField
 from decklog.render import svg
-from decklog.session.orders import point
+from decklog.session.orders import label_of, point
 from decklog.widgets import Console, Library, Start
 from decklog.widgets.chart import units_in
 from decklog.widgets.controls import Surface
-from decklog.widgets.forms import _typed
+from decklog.widgets.forms import _typed, order_fields, order_from
 
 
 def within(widget):
@@ -364,3 +365,50 @@ def test_the_header_names_the_campaign_and_its_scenario(store):
 def test_the_start_page_says_when_each_campaign_was_last_played(store):
     day = list(store.new("coronel", "game").log())[-1].time[:10]
     assert f"to act</td><td>last played {day}</td>" in sent(Start(store))
+
+
+def form_labels(console):
+    return re.findall(r"<label><span>([^<]+)</span>", buttons(console)["confirm"].html)
+
+
+def pick_unit(console, name):
+    console._clicked(next(u.at for u in units_in(console.cursor.moment.scene) if u.name == name), 1)
+
+
+@pytest.fixture
+def moving(store):
+    """Coronel, with the British about to move."""
+    game = store.new("coronel", "game", seed=1, side="umpire")
+    while not any(offer.order.kind == "move" for offer in game.orders()):
+        game.play(1)
+    return game
+
+
+def test_each_button_has_its_orders_label_or_else_its_kind(moving):
+    with opened(moving) as console:
+        assert 'data-act="kind done">Finish moving<' in sent(console.orders)
+    assert label_of(moving.orders()[0].but(label="")) == moving.orders()[0].order.kind
+
+
+def test_a_picked_units_form_has_the_rule_sets_labels_and_present_values(moving):
+    with opened(moving) as console:
+        click(console, "kind move")
+        assert form_labels(console) == ["Ship", "To", "Facing"]
+        pick_unit(console, "Good Hope")
+        click(console, "kind move")
+        assert form_labels(console) == ["Ship", "To hex", "End facing"]
+        assert "now 0709" in sent(console.orders)
+        assert "Monmouth" not in sent(console.orders)
+
+
+def test_a_form_shows_units_and_keeps_what_it_does_not_ask_for(store):
+    game = store.new("hx84", "game", seed=1, side="umpire")
+    while not (offers := [each for each in game.orders() if each.order.kind == "steer"]):
+        game.play(1)
+    asked = [OrderField("knots", "Speed", unit="knots", now="9")]
+    form = order_fields(offers[0].order, asked, {})
+    assert re.findall(r'name="(.*?)"', form) == ["field:knots"]
+    assert "knots, now 9" in form
+    order = {"kind": "steer", "ship": "Puck", "turn": 45}
+    sent_back = order_from(order, {"field:knots": "5", "field:turn": "", "own": True})
+    assert sent_back == {"kind": "steer", "ship": "Puck", "knots": "5"}

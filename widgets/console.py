@@ -17,7 +17,7 @@ from decklog.widgets.timeline import Timeline
 
 
 class Console(Displayable):
-    """`n` is the entry on show. Set it to move the slider."""
+    """Every panel, around one cursor. `n` is the entry on show: set it to move the slider."""
 
     def __init__(self, campaign: CampaignLike, n: int | None = None) -> None:
         self.cursor = cursor = Cursor(campaign, n)

@@ -10,7 +10,7 @@ from decklog.widgets.controls import Displayable, Surface, paragraphs
 
 
 class Sides(Displayable):
-    """Until the campaign ends it shows only the seat's own view, unless that is the umpire's."""
+    """A map for each view. Before the end, a seat other than the umpire's sees only its own."""
 
     def __init__(self, campaign: CampaignLike, n: int | None = None) -> None:
         own = session_of(campaign)

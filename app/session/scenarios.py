@@ -51,7 +51,7 @@ class ScenarioDraft:
         return self.game.scene()
 
     def options(self) -> dict[str, object]:
-        """Its options, and those of its house rules that are one value each."""
+        """The scenario's options, and those of its house rules that are one value each."""
         nodes = changes.rule_keys(self.game).items()
         wanted = ((p, n.value) for p, n in nodes if p[0] in ("options", "house") or not p[1:])
         return {overrides.key_for(path): value for path, value in wanted if isinstance(value, int)}

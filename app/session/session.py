@@ -186,6 +186,7 @@ class Session:
 
     @property
     def _session(self) -> Self:
+        """A session is its own session, so that it is `CampaignLike`."""
         return self
 
 
@@ -198,4 +199,5 @@ class CampaignLike(Protocol):
 
 
 def session_of(campaign: CampaignLike) -> Session:
+    """The session behind a campaign, for code within Decklog that is handed the public one."""
     return campaign._session
