@@ -8,7 +8,7 @@ from typing import Annotated, Self
 from decklog.domain.boards.open_table import Area, Point
 from decklog.domain.boards.outlines import Outline
 from decklog.domain.chance.table import Table
-from decklog.domain.frozen import Frozen
+from decklog.domain.frozen import Frozen, remembering_last
 from decklog.domain.invariants import Count, Dice, between, distinct, one_of
 from decklog.domain.kit import HasUnits
 from decklog.domain.systems.landing.scenario import House, LandingScenario
@@ -74,7 +74,7 @@ class State(Frozen, HasUnits[Unit]):
 
     @property
     def water(self) -> Outline:
-        return Outline(tuple(map(point, self.scenario.water)))
+        return _water(self.scenario)
 
     @property
     def goal(self) -> Point:
@@ -90,7 +90,7 @@ class State(Frozen, HasUnits[Unit]):
         return second if side == first else first
 
     def men(self, side: str) -> int:
-        return sum(unit.men for unit in self.units_of(side))
+        return sum(unit.men for unit in self.units if unit.side == side)
 
     def is_at_the_objective(self, unit: Unit) -> bool:
         radius = self.scenario.objective.radius * INCH
@@ -110,6 +110,11 @@ LandingTable = Table[State]
 
 def point(spot: tuple[int, ...]) -> Point:
     return Point(spot[0] * INCH, spot[1] * INCH)
+
+
+@remembering_last
+def _water(scenario: LandingScenario) -> Outline:
+    return Outline(tuple(map(point, scenario.water)))
 
 
 def inches(length: int) -> str:

@@ -105,10 +105,11 @@ class Fire(kit.GameOrder, tag="fire"):
         ready = [weapon for weapon in weapons_ready(unit, view) if self.weapon in (None, weapon)]
         if not ready:
             raise Refused(f"{unit.name} has no {self.weapon or 'weapon'} left to use in this turn.")
+        far = unit.range_to(target)
         for weapon in ready:
-            if target in targets(unit, weapon, view):
+            if far <= reach(weapon, view):
                 return self.but(unit=unit.name, target=target.name, weapon=weapon)
-        far, most = unit.range_to(target), max(reach(weapon, view) for weapon in ready)
+        most = max(reach(weapon, view) for weapon in ready)
         raise Refused(
             f"{target.name} is {inches(far)} inches away, and the range is {inches(most)}."
         )
