@@ -172,6 +172,9 @@ class State(Frozen, HasUnits[Ship]):
     pt_boat_used: bool = False
     outcome: str | None = None
 
+    def __getitem__(self, name: str) -> Ship:
+        return self.ships[name]  # The inherited look-up is too slow for the automaton's searches.
+
     @property
     def results(self) -> Results:
         return indexed(self.scenario.tables).results
