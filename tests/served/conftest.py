@@ -16,8 +16,7 @@ def start():
 
     yield start
     for server in servers:
-        if server.process.returncode is None:
-            server.close()
+        server.close()
         assert "Traceback" not in server.log()
         assert "was raised" not in server.log()
 

@@ -1,38 +1,53 @@
 """Real server processes on loopback, and a relay that records what passes through it."""
 
+import multiprocessing
+import os
 import re
 import socket
-import subprocess
 import sys
 import tempfile
 import threading
+import time
 from contextlib import suppress
 
 import httpx
 
 import decklog
+from decklog.cli import main
+
+# Importing is nearly all of a server's start, so each is forked from a process that has done it.
+_PROCESSES = multiprocessing.get_context("forkserver")
+_PROCESSES.set_forkserver_preload(
+    ["decklog.cli.program", "decklog.server.serving", "decklog.store.postgres", "httpx"]
+)
+
+
+def _run(words, environment, out, err):
+    """Runs the `decklog` command, and appends what it prints to two files."""
+    os.environ.clear()
+    os.environ.update(environment)
+    for stream, path in ((sys.stdout, out), (sys.stderr, err)):
+        os.dup2(os.open(path, os.O_WRONLY | os.O_APPEND), stream.fileno())
+    main(words)
 
 
 class Server:
     def __init__(self, *options, port=0, rate=100_000):
-        self._log = tempfile.TemporaryFile("w+")  # noqa: SIM115
-        command = [
-            sys.executable,
-            "-m",
-            "decklog.cli",
-            *options,
-            "serve",
-            f"--port={port}",
-            f"--rate={rate}",
-        ]
-        self.process = subprocess.Popen(
-            command, stdout=subprocess.PIPE, stderr=self._log, text=True
+        self._out, self._log = (tempfile.NamedTemporaryFile("w+") for _ in range(2))  # noqa: SIM115
+        words = [*options, "serve", f"--port={port}", f"--rate={rate}"]
+        self.process = _PROCESSES.Process(
+            target=_run, args=(words, dict(os.environ), self._out.name, self._log.name), daemon=True
         )
-        self.banner = self.process.stdout.readline()
+        self.process.start()
+        self.banner = ""
+        while "\n" not in self.banner and self.process.is_alive():
+            time.sleep(0.01)
+            self.banner += self._out.read()
         assert "Serving" in self.banner, self.log()
         self.url = re.search(r"http://\S+", self.banner)[0]
         self.port = int(self.url.rpartition(":")[2])
-        assert httpx.get(f"{self.url}/health", timeout=60, trust_env=False).is_success
+        with self.http(None) as http:
+            assert http.get(f"{self.url}/health", timeout=60).is_success
         self._stores = []
 
     def seat(self, campaign, seat, player=None, url=None):
@@ -42,7 +57,10 @@ class Server:
 
     def http(self, token):
         headers = {"Authorization": f"Bearer {token}"} if token else {}
-        return httpx.Client(base_url=f"{self.url}/v1", headers=headers, timeout=30, trust_env=False)
+        # Plain HTTP needs no certificates, which are slow to load.
+        return httpx.Client(
+            base_url=f"{self.url}/v1", headers=headers, timeout=30, trust_env=False, verify=False
+        )
 
     def log(self):
         self._log.seek(0)
@@ -52,8 +70,9 @@ class Server:
         for store in self._stores:
             store.close()
         self.process.terminate()
-        self.process.communicate(timeout=60)
-        return self.process.returncode
+        self.process.join(timeout=60)
+        assert not self.process.is_alive(), "The server did not stop"
+        return self.process.exitcode
 
 
 class Relay:

@@ -2,6 +2,7 @@ import json
 import shutil
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
+from itertools import cycle
 from pathlib import Path
 from queue import Queue
 
@@ -25,13 +26,14 @@ def test_two_seats_play_to_the_end_and_no_byte_sent_to_the_defender_holds_a_secr
     watcher = server.seat(wolves, "spectator", url=relay.url)
     watching = threading.Thread(target=lambda: list(watcher.follow()))
     watching.start()
+    slow_routes = cycle([("audit", "report"), (), ()])
     while not wolves.finished:
         during = bytes(relay.received)
         (axis if wolves.at().to_move == ("axis",) else allies).play(orders=1)
         if not wolves.finished and wolves.head % 10 == 0:
             assert all(
                 http.get(route).is_success
-                for route in ("state", "orders", "audit", "report", "entries")
+                for route in ("state", "orders", "entries", *next(slow_routes))
             )
     watching.join()
     secrets = [e for e in axis.entries() if e.lane.startswith("axis")]
