@@ -31,6 +31,22 @@ PACKAGES = {
 }
 LITTER = shutil.ignore_patterns(".*", "__pycache__", "*.egg-info", "build", "dist", "node_modules")
 PATIENCE = 300
+NOTEBOOKS = {
+    "console": "demo",
+    "marches": "demo",
+    "secrets": "demo",
+    "tour": "Convoy HX 84",
+    "dispute": "Scharnhorst",
+    "analysis": "<table",
+    "convoy": "Convoy HX 84",
+    "approaches": "Western Approaches",
+    "portable": "Dogger Bank",
+    "ca": "A night off Guadalcanal",
+    "invasion": "England, 1066",
+    "landing": "Schwein Lake",
+    "journal": "Campaign journal",
+}
+"""Every notebook, with some words that it must show."""
 
 
 class Failed(Exception):
@@ -109,7 +125,7 @@ def notebooks(trial: Trial) -> None:
     bundled = Path(json.loads(trial.run(trial.programs / "python", "-c", where)))
     need(bundled.resolve().is_relative_to(trial.venv), f"Decklog was imported from {bundled}")
     names = sorted(path.name for path in bundled.glob("*.ipynb"))
-    need("console.ipynb" in names, "The notebooks were not installed")
+    need(names == sorted(f"{name}.ipynb" for name in NOTEBOOKS), f"The notebooks are {names}")
 
     def execute(some: list[str]) -> None:
         trial.run(trial.programs / "jupyter-execute", "--inplace", *some)
@@ -122,6 +138,8 @@ def notebooks(trial: Trial) -> None:
         outputs = [output for cell in notebook["cells"] for output in cell.get("outputs", ())]
         need(any("data" in output for output in outputs), f"{copy.name} shows nothing")
         need("Traceback" not in json.dumps(notebook), f"{copy.name} shows a traceback")
+        shown, words = str([outputs, notebook["metadata"].get("widgets")]), NOTEBOOKS[copy.stem]
+        need(words in shown, f'{copy.name} does not show "{words}"')
 
 
 def server(trial: Trial) -> None:

@@ -1,3 +1,5 @@
+"""The notebooks that list a store's campaigns. `.ci/try_release.py` runs every notebook."""
+
 from importlib import resources
 
 import nbclient
@@ -5,26 +7,11 @@ import nbformat
 import pytest
 
 NOTEBOOKS = resources.files("decklog.notebooks")
-SHOWS = {
-    "console": "There is no campaign here yet",
-    "marches": "There is no campaign here yet",
-    "secrets": "There is no campaign here yet",
-    "tour": "Convoy HX 84",
-    "dispute": "Scharnhorst",
-    "analysis": "<table",
-    "convoy": "Convoy HX 84",
-    "approaches": "Western Approaches",
-    "portable": "Dogger Bank",
-    "ca": "A night off Guadalcanal",
-    "invasion": "England, 1066",
-    "landing": "Schwein Lake",
-    "journal": "Campaign journal",
-}
 
 
-@pytest.mark.parametrize("name", sorted(x.name for x in NOTEBOOKS.iterdir() if ".ipynb" in x.name))
-def test_every_notebook_runs_in_an_empty_store(tmp_path, monkeypatch, name):
+@pytest.mark.parametrize("name", ["console", "marches", "secrets"])
+def test_a_notebook_says_when_the_store_is_empty(tmp_path, monkeypatch, name):
     monkeypatch.setenv("IPYTHONDIR", str(tmp_path))
-    notebook = nbclient.execute(nbformat.reads((NOTEBOOKS / name).read_text("utf-8"), as_version=4))
-    outputs = [cell.get("outputs") for cell in notebook.cells]
-    assert SHOWS[name.removesuffix(".ipynb")] in str([outputs, notebook.metadata.get("widgets")])
+    text = (NOTEBOOKS / f"{name}.ipynb").read_text("utf-8")
+    notebook = nbclient.execute(nbformat.reads(text, as_version=4))
+    assert "There is no campaign here yet" in str(notebook.metadata["widgets"])
