@@ -30,7 +30,7 @@ _STOP_IDLE_KERNELS = (
 
 @command(dashes=True, json=False)
 @argument("words", nargs=-1, metavar="[NAME JUPYTER-OPTIONS]...", help="Default: the start page.")
-@option("--dir", "folder", type=Path, default=FOLDER, help="Where your notebooks are kept.")
+@option("--dir", "folder", type=Path, default=FOLDER, metavar="DIR", help="For your notebooks.")
 def lab(words: Sequence[str], folder: Path) -> None:
     """Open the notebooks in JupyterLab. Options such as --no-browser are passed on to it."""
     store = open_store()

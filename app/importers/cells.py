@@ -15,6 +15,7 @@ LONGEST_CELL = 10_000
 
 _FEW = 6
 _SCIENTIFIC = re.compile(r"-?[0-9](\.[0-9]{1,15})?[Ee][-+]0[0-9]")
+_FULL_WIDTH_NUMBER = re.compile("[０-９．，－]+")
 _BOLD = re.compile(r"\*\*([^*]+)\*\*")
 _INVISIBLE = re.compile(r"\x1b\[[0-9;]*m|[\u00ad\u200b\u200e\u200f\u2060\ufeff]")
 
@@ -56,6 +57,8 @@ def tidied(rows: Iterable[tuple[int, list[str]]], source: object) -> list[SheetR
 def tidy(text: str) -> str:
     """Removes a cell's formatting: spacing, bold type, or a notation such as `1.5E+03`."""
     text = " ".join(_BOLD.sub(r"\1", _INVISIBLE.sub("", text)).split())
+    if _FULL_WIDTH_NUMBER.fullmatch(text):
+        text = normalised("NFKC", text)
     if _SCIENTIFIC.fullmatch(text):
         return f"{Decimal(text).normalize():f}"
     return normalised("NFC", text)

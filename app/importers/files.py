@@ -70,7 +70,10 @@ def read_text(path: Path, *, exactly: bool = False, largest: int = LARGEST) -> s
     decoded = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
     text, encoding = decoded.unicode_markup or "", decoded.original_encoding
     if "\0" in text or (text and decoded.contains_replacement_characters):
-        raise BadInput(f"{path} is not a text file. Save it as UTF-8 text, or a roster as CSV.")
+        found = "a NUL character" if "\0" in text else "bytes that are in no known encoding"
+        raise BadInput(
+            f"{path} is not a text file: it has {found}. Save it as UTF-8 text, or a table as CSV."
+        )
     if encoding and not encoding.startswith("utf"):
         advice = f"{path} is read as {encoding}. If any letters look wrong, save it as UTF-8."
         warn(Advice(advice), stacklevel=1)

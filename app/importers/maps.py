@@ -15,6 +15,7 @@ from decklog.domain.errors import BadField, BadInput, NotFound
 from decklog.domain.frozen import Frozen
 from decklog.domain.schema import conform
 from decklog.domain.words import find_name, loosely, normalised
+from decklog.importers.cells import tidy
 from decklog.importers.files import DEEPEST, read_text
 from decklog.importers.pictures import read_picture
 from decklog.importers.sheets import table_beside
@@ -41,6 +42,8 @@ MOST_SHAPES = 20_000
 """The limit counts only shapes of the kind that is being read."""
 _DEPTHS = {"Point": 0, "LineString": 1, "Polygon": 2}
 _MARK = re.compile(r'"(?:\\.|[^"\\])*+"?|(?P<opens>[\[{])|(?P<closes>[\]}])')
+_FENCE = re.compile(r"^```\w*$", re.MULTILINE)
+"""It comes with text that is copied from a forum or a chat."""
 _LEAST_POINTS = {"LineString": 2, "Polygon": 3}
 
 
@@ -130,7 +133,7 @@ class _MapReader:
                 if isinstance(town, GeoFeature)
                 else self._town(town, first=n == 0)
             )
-            name = normalised("NFC", " ".join(name.split()))
+            name = tidy(name)
             if not 1 <= len(name) <= 100:
                 raise BadInput(f"{town.source}: a town needs a name, of up to 100 characters.")
             if loosely(name) in found:
@@ -241,7 +244,9 @@ def read_features(path: Path, kind: str) -> list[GeoFeature]:
 
 def _read_json(path: Path) -> Any:
     """Parses JSON after measuring it, as each bracket costs fifty times its size in memory."""
-    text = read_text(path)
+    text = _FENCE.sub("", read_text(path))
+    if not text.strip():
+        raise BadInput(f"{path} is empty.")
     depth = opened = 0
     for mark in _MARK.finditer(text):
         if mark["opens"]:

@@ -45,5 +45,7 @@ def test_the_player_is_told_when_the_encoding_is_a_guess():
 
 @pytest.mark.parametrize("data", [b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "name".encode("utf-16-le")])
 def test_what_cannot_be_read_as_text_is_refused(data):
-    with pytest.raises(BadInput, match=r"not a text file. Save it as UTF-8"):
+    with pytest.raises(
+        BadInput, match=r"not a text file: it has a NUL character. Save it as UTF-8"
+    ):
         read_text(saved(data))

@@ -41,6 +41,15 @@ def shapes(kind, *coordinates, names=()):
     return {"type": "FeatureCollection", "features": features}
 
 
+def test_geojson_may_be_copied_from_a_forum_but_not_be_empty():
+    points = shapes("Point", [0, 0], [30, 0], [30, 40], names=["**Ayr**", "Bree", "Cray"])
+    keys = 'units = "miles"\ntowns = "t.geojson"'
+    pasted = route(scenario(keys, t_geojson=f"```json\n{json.dumps(points)}\n```\n"))
+    assert pasted == route(scenario('towns = "t.csv"', t_csv=IN_MILES))
+    with pytest.raises(BadInput, match=r"t\.geojson is empty"):
+        route(scenario(keys, t_geojson="\n"))
+
+
 def test_towns_and_roads_in_toml_csv_or_geojson_give_the_same_map():
     points = shapes("Point", [0, 0], [30, 0], [30, 40], names=["Ayr", "Bree", "Cray"])
     line = shapes("LineString", [[0, 0], [30, 0], [30, 40]])

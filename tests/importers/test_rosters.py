@@ -35,6 +35,11 @@ def test_a_roster_as_spreadsheets_save_it(store, data):
     ]
 
 
+def test_a_number_may_be_typed_in_full_width_digits(store):
+    (ship,) = ships(store, "name,tons,knots\n三笠,１５，１４０,９．５\n")
+    assert (ship["tons"], ship["knots"]) == (15140, "9.5")
+
+
 def test_fuller_headings_are_understood_and_the_player_is_told_of_the_rest(run, store):
     Path("r.csv").write_text(
         "Ship name,shipType,Tons,Speed (knots),Draught\nA,,9,,1\nB,destroyer,,34,"
