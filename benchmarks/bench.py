@@ -40,7 +40,7 @@ class Bench:
 
 
 def _lengthen(log: Logbook, entries: int) -> None:
-    """With the entries and snapshots that play would leave, but many orders to a commit."""
+    """Adds the entries and snapshots that play would leave, with many orders to a commit."""
     stream = log.listing.stream
     while (moves := (entries - log.head()) // fleet.ENTRIES_A_MOVE) > 0:
         views = log.loader.views()

@@ -45,7 +45,7 @@ def measure(bench: Bench) -> Iterator[Figure]:
 
 
 def _apart(work: Callable[[Path], None], path: Path) -> tuple[float, float]:
-    """Its seconds, and its megabytes at their peak."""
+    """Returns the seconds that a job takes, and its peak memory in megabytes."""
     context, peak = get_context("spawn"), 0
     heard, told = context.Pipe(duplex=False)
     worker = context.Process(target=_timed, args=(work, path, told))

@@ -1,4 +1,4 @@
-"""How things are timed, and how a result is told."""
+"""Times work against a baseline, and formats each result as a row of a table."""
 
 from collections.abc import Callable
 from statistics import median
@@ -9,7 +9,7 @@ HEADING = "| Work | Measured | Against | Ratio | Target |\n|---|---|---|---|---|
 
 
 class Figure(NamedTuple):
-    """`ours` and `theirs` are in the same `unit`. With a `least`, a higher ratio is better."""
+    """One result. `ours` and `theirs` share a `unit`. With a `least`, a higher ratio is better."""
 
     work: str
     ours: float
@@ -21,19 +21,23 @@ class Figure(NamedTuple):
 
     @property
     def ratio(self) -> float:
-        """Ours to theirs, but a gain in speed is told as so many times faster."""
+        """Ours divided by theirs, or the inverse if the target is to be so many times faster."""
         faster = self.least is not None and self.unit == "s"
         return self.theirs / self.ours if faster else self.ours / self.theirs
 
     def __str__(self) -> str:
-        target = ""
-        if self.most is not None:
-            target = f"at most {rounded(self.most)}" + ": **missed**" * (self.ratio > self.most)
-        if self.least is not None:
-            target = f"at least {rounded(self.least)}" + ": **missed**" * (self.ratio < self.least)
         against = f"{self.baseline}, {self._amount(self.theirs)}"
-        cells = (self.work, self._amount(self.ours), against, rounded(self.ratio), target)
+        cells = (self.work, self._amount(self.ours), against, rounded(self.ratio), self._target())
         return f"| {' | '.join(cells)} |"
+
+    def _target(self) -> str:
+        if self.least is not None:
+            target, is_met = f"at least {rounded(self.least)}", self.ratio >= self.least
+        elif self.most is not None:
+            target, is_met = f"at most {rounded(self.most)}", self.ratio <= self.most
+        else:
+            return ""
+        return target if is_met else f"{target}: **missed**"
 
     def _amount(self, value: float) -> str:
         if self.unit != "s":
@@ -43,7 +47,7 @@ class Figure(NamedTuple):
 
 
 def rounded(value: float) -> str:
-    """To three figures, with no exponent."""
+    """Formats a number to three figures, with no exponent."""
     return f"{float(f'{value:.3g}'):,.10g}"
 
 

@@ -131,7 +131,7 @@ def store_at(path: Path) -> decklog.Store:
 
 
 def begin(store: decklog.Store, moves: int = 10**9) -> decklog.Campaign:
-    """With fair dice."""
+    """Starts a fleet campaign with fair dice."""
     scenario = Path(f"{store.path}.toml")
     scenario.write_text(f'system = "fleet"\ntitle = "Fleet"\nmoves = {moves}\n', encoding="utf-8")
     return store.new(scenario, NAME)

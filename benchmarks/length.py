@@ -32,13 +32,13 @@ def measure(bench: Bench) -> Iterator[Figure]:
 
 
 def _open(path: Path) -> None:
-    """From the file's name to the present state."""
+    """Opens a store, and loads its campaign's present state."""
     with fleet.store_at(path) as store:
         store.open(fleet.NAME).at()
 
 
 def _seek(campaign: decklog.Campaign, random: Random) -> None:
-    """Each with a new handle, which remembers no view."""
+    """Makes each seek with a new handle, which has no view cached."""
     head = campaign.head
     for _ in range(SEEKS):
         campaign.alongside().at(random.randint(1, head))

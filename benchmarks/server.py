@@ -28,7 +28,7 @@ CLIENTS, ORDERS, ROUNDS = 8, 150, 3
 
 
 def bare_server(target: str, listener: socket.socket) -> None:
-    """The same framework, thread pool and durability, with no token, rules or chain."""
+    """Serves with the same framework and durability, but with no token, rules or chain."""
     own, shared = threading.local(), target.startswith("postgresql")
 
     @post("/", sync_to_thread=True, status_code=200)
@@ -51,7 +51,7 @@ def _connect(target: str) -> sqlite3.Connection | psycopg.Connection:
 
 
 def load(port: int, seats: list[tuple[str, str]]) -> tuple[float, float]:
-    """Orders a second, and the 99th percentile of their latency."""
+    """Returns the orders a second, and the 99th percentile of their latency."""
 
     def client(seat: tuple[str, str]) -> list[float]:
         times, (route, token) = [], seat

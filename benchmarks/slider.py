@@ -76,7 +76,7 @@ def played(folder: Path) -> int:
 
 
 def steps(page: Page) -> list[float]:
-    """Out and back. A step that changes nothing on the map has no time."""
+    """Times steps forwards and back. One that changes nothing on the map is not timed."""
     times = []
     for key in ["ArrowRight"] * STEPS + ["ArrowLeft"] * STEPS:
         times.append(page.evaluate(STEP, key))

@@ -127,7 +127,7 @@ def keep_journal(access: Access, data: wire.JournalRequest) -> wire.CommandRespo
     "/commands",
     sync_to_thread=True,
     status_code=200,
-    summary="Any command: those, corrections, shares",
+    summary="Send any command, such as a correction or a witness's share",
 )
 def give_command(access: Access, data: wire.CommandRequest) -> wire.CommandResponse:
     return _submit(access, data.command, data)

@@ -83,7 +83,7 @@ def _readable_copy(path: Path, folder: Path) -> Path:
 
 
 def _has_whole_log(damaged: sqlite3.Connection, path: Path) -> bool:
-    """Whether SQLite read all of the write-ahead log. It stops at any damage, without a word."""
+    """Says whether SQLite read the whole write-ahead log, as it stops silently at damage."""
     log, index = Path(f"{path}-wal"), Path(f"{path}-shm")
     if index.exists():  # It counts the log's pages, in the byte order of the machine that wrote it.
         count = index.read_bytes()[16:20]
@@ -118,7 +118,7 @@ class DamagedStore:
         return self._is_current and self._last_unnamed == 0
 
     def rows(self, topic: str) -> list[StreamRow[Any]]:
-        """The readable rows of one kind, in the order in which they were written."""
+        """Lists the readable rows of one kind, in the order in which they were written."""
         return list(self._rows("topic = ? ORDER BY id", topic))
 
     def logs(self) -> list[str]:
@@ -137,7 +137,7 @@ class DamagedStore:
         return [stream for (stream,) in found]
 
     def entries(self, stream: str) -> Iterator[Entry]:
-        """A log from its start, for as long as each entry can be read and fits the chain."""
+        """Yields a log from its start, for as long as each entry can be read and fits the chain."""
         its_ids = "SELECT id FROM named WHERE stream IN (?1, ?1 || '/opened')"
         rows = self._rows(f"topic = 'entry' AND id IN ({its_ids}) ORDER BY n", stream)
         link = FIRST_LINK
@@ -150,17 +150,17 @@ class DamagedStore:
             yield entry
 
     def length(self, stream: str) -> int:
-        """The number of the last row that a stream is known to have had."""
+        """Returns the number of the last row that a stream is known to have had."""
         return self._number("SELECT max(n) FROM named WHERE stream = ?", stream)
 
     def is_length_certain(self, stream: str) -> bool:
-        """Whether it can be shown that the stream had no later row."""
+        """Says whether it can be shown that the stream had no later row."""
         if not self._is_current or self._last_unnamed is None:
             return False
         return self._last_id(stream) > self._last_unnamed
 
     def last(self, stream: str) -> Any | None:
-        """The value of a stream's last row, if that can be read and is certainly the last."""
+        """Returns the value of a stream's last row, if that is readable and certainly the last."""
         row = next(self._rows("stream = ? AND id = ?", stream, self._last_id(stream)), None)
         return row.value if row and self.is_length_certain(stream) else None
 
@@ -180,7 +180,7 @@ class DamagedStore:
         )
 
     def _last_unnamed_id(self, last: int) -> int:
-        """The latest row of which neither the table nor the index knows anything, or 0."""
+        """Returns the latest row of which neither the table nor the index knows anything, or 0."""
         ids = "SELECT DISTINCT id FROM named WHERE id BETWEEN 1 AND ? ORDER BY id DESC"
         for (id,) in self._found.execute(ids, [last]):
             if id != last:
@@ -200,7 +200,7 @@ class DamagedStore:
 
 
 def _index(damaged: sqlite3.Connection) -> Iterator[tuple[int, str, int]]:
-    """The id, stream and number of each row, read from both ends of the index up to any damage."""
+    """Yields each row's id, stream and number, from both ends of the index up to any damage."""
     for way in ("ASC", "DESC"):
         with suppress(*_UNREADABLE):
             for key in damaged.execute(f"{_KEYS} ORDER BY 2 {way}, 3 {way}"):

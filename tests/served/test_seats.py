@@ -39,7 +39,7 @@ def test_every_route_refuses_every_token_but_the_right_one(store, server):
             }
             for status, tokens in wrong.items():
                 lists_only_its_own = (status, method, url) == (403, "get", "/campaigns")
-                for token in tokens * (not lists_only_its_own):
+                for token in () if lists_only_its_own else tokens:
                     with server.http(token) as http:
                         answer = http.request(method, url, **request)
                     assert (answer.status_code, answer.json()["error"]) == (status, "Refused"), (
