@@ -29,7 +29,7 @@ from decklog.domain.log.entries import Entry
 from decklog.domain.words import match_name
 from decklog.retries import attempts
 from decklog.store import backup_file, migrations
-from decklog.store.faults import Conflict, explained
+from decklog.store.faults import DAMAGED, Conflict, explained
 from decklog.store.files import user_folder
 from decklog.store.keys import KeyFile
 from decklog.store.rows import CampaignListing, RowMapper, Snapshot, StreamRow
@@ -203,7 +203,10 @@ class Database(Application[str]):
         self, table: EventStore[str], stream: str, **limits: Any
     ) -> Iterator[StreamRow[Any]]:
         with explained(self.where):
-            return cast("Iterator[StreamRow[Any]]", table.get(stream, **limits))
+            try:
+                return cast("Iterator[StreamRow[Any]]", table.get(stream, **limits))
+            except IndexError:  # The library asks for each column by a name that may be garbled.
+                raise StoreError(f"The store {self.where} cannot be used: {DAMAGED}.") from None
 
 
 def key_file_of(target: Path | str) -> Path:

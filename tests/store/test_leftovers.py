@@ -18,11 +18,11 @@ needs_nameless_files = pytest.mark.skipif(sys.platform != "linux", reason="Only 
 PAUSED = """
 import pkgutil, sys
 from decklog.cli import main
-from decklog.store import files
+import decklog.store.files
 
 where, files, *words = sys.argv[1:]
 if files == "named":  # As on macOS, and on a memory stick.
-    files._open_nameless = lambda *_: None
+    decklog.store.files._open_nameless = lambda *_: None
 owner, _, name = where.rpartition(".")
 owner = pkgutil.resolve_name(owner)
 usual = getattr(owner, name)
@@ -37,7 +37,7 @@ def pause_after(*arguments, **options):
 setattr(owner, name, pause_after)
 main(words)
 """
-WRITTEN, REJOINED = "os.fsync", "decklog.service.backups.rejoin"
+WRITTEN, REJOINED = "os.fsync", "decklog.service.backups.renew_dice"
 WRITERS = {
     "backup": "backup b",
     "export": "export club -o new.jsonl",
