@@ -1,12 +1,10 @@
 """What a system adds for someone who plays with a mouse. None of it is a rule, or is recorded."""
 
 from collections.abc import Iterable
-from typing import Any, Literal
+from typing import Any
 
 from decklog.domain.boards.open_table import Point
 from decklog.domain.scene import Shape
-
-Mark = Literal["", "contact", "loss"]
 
 
 class MapInput:
@@ -15,14 +13,6 @@ class MapInput:
     def ruler(self, view: Any) -> tuple[int, str] | None:
         """A length to draw as the map's scale, and what it is."""
         return None
-
-    def clocks(self, view: Any) -> Iterable[str]:
-        """What will happen by itself if nothing is done."""
-        return ()
-
-    def mark(self, before: Any, fact: Any) -> Mark:
-        """Whether a fact belongs on the timeline."""
-        return ""
 
     def reach(self, view: Any, side: str, unit: str) -> Iterable[Shape]:
         """Where it may go now, or how far it can fire."""

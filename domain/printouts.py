@@ -1,17 +1,14 @@
-"""What a system prints for the table: a chart for each unit, and a page of the rules in force.
+"""What a rule set prints: a record card for each unit, and a page of the rules in force.
 
 It is all made from one seat's view, and so holds no secret.
 """
 
 from collections.abc import Iterable, Sequence
 from itertools import count
-from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
+from typing import Any, Literal, Self
 
 from decklog.domain.chance.dice import Throw
 from decklog.domain.frozen import Frozen
-
-if TYPE_CHECKING:
-    from decklog.domain.system import AnySystem
 
 Origin = Literal["published", "parent", "ruling", "house", "changed"]
 """Whose a rule is. A `changed` one is the players' own, in place of the usual."""
@@ -82,7 +79,7 @@ class RecordCard(Frozen):
 
 
 class CardGroup(Frozen):
-    """Charts that belong together, with a `key` to reading them."""
+    """Record cards that belong together, with a `key` to reading them."""
 
     title: str
     charts: Sequence[RecordCard]
@@ -121,28 +118,6 @@ class Section(Frozen):
         """Bare text is a published clause. A clause with no text is left out."""
         every = (Clause(each) if isinstance(each, str) else each for each in passages)
         return cls(title, tuple(p for p in every if not isinstance(p, Clause) or p.text))
-
-
-class Stationery:
-    """As it stands, it prints any system from its `sheets` and its `rules`."""
-
-    credit: ClassVar[str] = ""
-    """Who wrote the published rules. Without it, the scenario's credit is printed."""
-
-    def charts(self, system: "AnySystem", view: Any) -> Iterable[CardGroup]:
-        """Filled in. Blank ones are these, rubbed out."""
-        for sheet in system.sheets(view):
-            charts = [
-                RecordCard(name, blanks=dict(zip(sheet.columns[1:], cells, strict=False)))
-                for name, *cells in filter(None, sheet.rows)
-            ]
-            yield CardGroup(sheet.title, charts)
-
-    def reference(self, system: "AnySystem", view: Any) -> Iterable[Section]:
-        """The rules in force, in few enough words for one page."""
-        for rule in system.rules.values():
-            ours = (ruling(rule.ruling), house(rule.house))
-            yield Section.of(rule.title, rule.published, parent(rule.parent), *ours)
 
 
 def parent(text: str) -> Clause:

@@ -8,7 +8,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from enum import IntEnum
 from random import Random
-from typing import Annotated, Any, ClassVar, Generic, TypeVar, cast
+from typing import Annotated, Any, ClassVar, Generic, Literal, TypeVar, cast
 
 from msgspec import Meta, structs
 
@@ -19,8 +19,8 @@ from decklog.domain.errors import Refused
 from decklog.domain.frozen import Frozen
 from decklog.domain.log.events import Fact
 from decklog.domain.log.lanes import OPEN
-from decklog.domain.map_input import MapInput, Mark
-from decklog.domain.printouts import CardGroup, RuleText, Section, Stationery, house, parent, ruling
+from decklog.domain.map_input import MapInput
+from decklog.domain.printouts import CardGroup, RecordCard, RuleText, Section, house, parent, ruling
 from decklog.domain.roster import RosterHints
 from decklog.domain.scene import Scene, Sheet
 from decklog.domain.schema import plain
@@ -99,6 +99,10 @@ class Weight(IntEnum):
     NEWS = 2
 
 
+Mark = Literal["", "contact", "loss"]
+"""What a line of the log shows as on the timeline."""
+
+
 class Telling(Frozen):
     """`closes` keeps a line in the chapter that its fact brings to an end."""
 
@@ -133,9 +137,10 @@ class Rule(Frozen):
     id: str = ""
 
     def section(self, *in_force: RuleText | str) -> Section:
-        """The rule as it is printed, with any tables and figures after its published part."""
+        """The rule as it is printed. Tables and figures follow its published part, or else all."""
         others = (parent(self.parent), ruling(self.ruling), house(self.house))
-        return Section.of(self.title, self.published, *in_force, *others)
+        parts = (self.published, *in_force, *others) if self.published else (*others, *in_force)
+        return Section.of(self.title, *parts)
 
 
 class OddsCase(Frozen):
@@ -196,7 +201,6 @@ class System(ABC, Generic[C, S]):
     odds_cases: ClassVar[Mapping[str, OddsCase]] = {}
     enquiries: ClassVar[Mapping[str, Enquiry]] = {}
     map_input: ClassVar[MapInput] = MapInput()
-    stationery: ClassVar[Stationery] = Stationery()
     rules_credit: ClassVar[str] = ""
     """Who wrote the published rules. Without it, printouts give the scenario's credit."""
     storyteller: ClassVar[Storyteller[Any] | None] = None
@@ -389,15 +393,20 @@ class System(ABC, Generic[C, S]):
 
     def running_clocks(self, view: S) -> Iterable[str]:
         """What will happen by itself if nothing is done, such as a sinking."""
-        return self.map_input.clocks(view)
+        return ()
 
     def printed_cards(self, view: S) -> Iterable[CardGroup]:
         """A record card for each unit, filled in. By default they are made from the `sheets`."""
-        return self.stationery.charts(self, view)
+        for sheet in self.sheets(view):
+            cards = [
+                RecordCard(name, blanks=dict(zip(sheet.columns[1:], cells, strict=False)))
+                for name, *cells in filter(None, sheet.rows)
+            ]
+            yield CardGroup(sheet.title, cards)
 
     def printed_rules(self, view: S) -> Iterable[Section]:
         """The rules in force, in few enough words for one page."""
-        return self.stationery.reference(self, view)
+        return (rule.section() for rule in self.rules.values())
 
 
 AnySystem = System[Any, Any]

@@ -149,7 +149,7 @@ class _Inquiry:
     def _with_causes(self, sheet: Explanation, trace: Trace) -> Explanation:
         roll = next((each.n for each in trace.line if each.is_throw()), None)
         chain = [self._line_at(n) for n in sorted(trace.causes) if n != self._subject.n]
-        reason = ""
+        reason = trace.causes[trace.line[0].n].why
         if roll is None:
             reason = next(filter(None, (trace.causes[each.n].why for each in trace.line)), "")
         if roll is None and not reason:

@@ -47,7 +47,8 @@ class Cause(Frozen):
 class Explanation(Presentable, kw_only=True):
     """`chain` is all that led to the entry, and `roll` is the throw or card that decided it.
 
-    With no `roll`, `rule` is blank, and for a result the `reason` says why there is none.
+    With no `roll`, `rule` is blank, and for a result the `reason` says why there is none. With one,
+    it may give a ruling that also led to the result.
 
     `order` is the one that set it going. If another was running at the time, that is `during`.
 

@@ -61,7 +61,7 @@ def _print_game(
             title=game.terms.title,
             as_at=f"As at {when}.{reader}",
             situation="" if options.blank else system.situation(view),
-            credit=system.rules_credit or system.stationery.credit or game.terms.credit,
+            credit=system.rules_credit or game.terms.credit,
             groups=groups,
             sections=list(system.printed_rules(view)) if "rules" in parts else [],
         )

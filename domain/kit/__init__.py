@@ -1,6 +1,6 @@
 """The parts from which a rule set is declared. docs/adding-a-system.md shows how they fit."""
 
-from decklog.domain.kit.declarations import causes_of, enquiry, odds_of, printed_with
+from decklog.domain.kit.declarations import causes_of, enquiry, odds_of, printed_only, printed_with
 from decklog.domain.kit.facts import GameFact, Position, Update
 from decklog.domain.kit.orders import Candidate, GameOrder, Legal
 from decklog.domain.kit.rulebook import LinkedBattle, Rulebook, Step
@@ -24,6 +24,7 @@ __all__ = [
     "enquiry",
     "names",
     "odds_of",
+    "printed_only",
     "printed_table",
     "printed_with",
 ]

@@ -67,5 +67,10 @@ def printed_with(
     return lambda passages: DeclaredPrinting(rule.id, passages, when)
 
 
+def printed_only(rule: Rule, when: Callable[[Any], object]) -> DeclaredPrinting:
+    """Leaves a rule that has no table off the page, unless `when` holds for the view."""
+    return DeclaredPrinting(rule.id, lambda view: (), when)
+
+
 def _type_of_argument(function: Callable[..., object], place: int) -> Any:
     return list(function.__annotations__.values())[place]

@@ -22,8 +22,13 @@ class Candidate(NamedTuple):
 
     kind: type["GameOrder"]
     values: Mapping[str, Any]
+    label: str = ""
 
-    def offer(self, is_legal: Callable[[Order], bool]) -> Offer | None:
+    def labelled(self, label: str) -> "Candidate":
+        """Gives it words of its own, where a unit has several offers of one kind."""
+        return self._replace(label=label)
+
+    def offer(self, is_legal: Callable[[Order], bool], label: str) -> Offer | None:
         """Keeps the choices that are legal. There is no offer if no choice is.
 
         Each field is tried by itself, so one field's choices must not depend on another's.
@@ -45,7 +50,7 @@ class Candidate(NamedTuple):
             return [each for each in choices if is_legal(example.but(**{name: each}))]
 
         choices = {name: kept for name, every in lists.items() if (kept := legal(name, every))}
-        label = self.kind.label or spoken(example.kind).capitalize()
+        label = self.label or self.kind.label or label or spoken(example.kind).capitalize()
         return Offer(example, self.kind.help(), choices, label)
 
 

@@ -46,7 +46,8 @@ class Step(NamedTuple):
 
     `when` ends the sentence "That cannot be ordered…". `who` is the side that acts, or a function
     of the view that gives the side or sides. `orders` are offered in the order given, so put the
-    usual one first. An order that `ends_step` is labelled `finish`, and is followed by `then`.
+    usual one first. An order that `ends_step` is followed by `then`, and `finish` is its label
+    unless it has one of its own.
     """
 
     phase: Hashable
@@ -140,8 +141,8 @@ class Rulebook(System[C, S]):
         step = self.step(view)
         for kind in step.orders:
             for candidate in kind.candidates(view, side):
-                if offer := candidate.offer(is_legal):
-                    yield offer.but(label=step.finish) if kind.ends_step and step.finish else offer
+                if offer := candidate.offer(is_legal, step.finish if kind.ends_step else ""):
+                    yield offer
 
     def order_form(self, view: S, side: str, offer: Offer) -> list[OrderField]:
         return offer.fields(cast(GameOrder, offer.order).form(view, side))

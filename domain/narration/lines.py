@@ -13,13 +13,12 @@ from decklog.domain.log import events
 from decklog.domain.log.entries import Entry
 from decklog.domain.log.lanes import PLAYER, holds_only_notes, is_for_battles, owner_of, seat_title
 from decklog.domain.log.shares import HOST
-from decklog.domain.map_input import Mark
 from decklog.domain.narration import corrections, notes
 from decklog.domain.play import free
 from decklog.domain.play.automaton import WHIM
 from decklog.domain.play.orders import order_in_words
 from decklog.domain.play.views import ViewAt
-from decklog.domain.system import Telling, Weight
+from decklog.domain.system import Mark, Telling, Weight
 from decklog.domain.words import counted, listed, sentence
 
 SEALED = "sealed"
@@ -159,9 +158,7 @@ def _telling(before: Campaign, event: events.Event, lane: str) -> Telling:
     game = before.game.current
     match event:
         case events.Fact():
-            mark = game.system.map_input.mark(game.state, event)
-            told = game.system.narrate(game.state, event)
-            return told.but(mark=told.mark or mark)
+            return game.system.narrate(game.state, event)
         case events.OrderGiven():
             return _order(before, event)
         case events.DiceRolled(rule=WHIM.rule):

@@ -3,8 +3,8 @@
 import pytest
 
 from decklog import BadInput
-from decklog.domain.boards.hex_chart import HexChart
 from decklog.domain.boards.hex_grid import Hex
+from decklog.domain.kit.hex_chart import HexChart
 from tests.ca.action import CA, Action
 from tests.scripts import Played
 

@@ -26,7 +26,7 @@ def test_a_loss_after_the_action_quotes_the_ruling(store, hits, afterwards, end,
     sheet = action.answer(afterwards).sheet()
     assert sheet.text.endswith(end)
     assert ruling in next(each.text for each in sheet.citations if each.origin == "ruling")
-    assert ruling in remarks(sheet)
+    assert ruling in sheet.reason
     assert ruling in sheet.document().page()
 
 
@@ -36,7 +36,7 @@ def test_the_ruling_is_given_when_a_torpedo_decided_it(store):
     action.game.order("fight")
     action.game.order("move")
     sheet = action.answer("1, KH, 9C").sheet()
-    assert (sheet.rule, PLAYED_OUT in remarks(sheet)) == ("convoy.uboat-torpedo", True)
+    assert (sheet.rule, PLAYED_OUT in sheet.reason) == ("convoy.uboat-torpedo", True)
 
 
 def test_the_ruling_is_given_when_no_throw_decided_it(store):

@@ -52,6 +52,7 @@ class Ca(Rulebook[CaScenario, State]):
             "in the PT boat phase",
             who=USN,
             orders=(auxiliaries.PtBoat, turns.Done),
+            finish="Pass",
             then=turns.next_phase,
         ),
         Step(

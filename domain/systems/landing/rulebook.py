@@ -1,10 +1,9 @@
 """The landing on one page. Each rule is in its own module, under `rules`."""
 
-from collections.abc import Iterator
 from random import Random
 
 from decklog.domain.kit import Rulebook, Step
-from decklog.domain.system import Offer, Order
+from decklog.domain.system import Order
 from decklog.domain.systems.landing import automaton
 from decklog.domain.systems.landing.display import map, sheets
 from decklog.domain.systems.landing.display.story import LandingTeller
@@ -56,13 +55,6 @@ class Landing(Rulebook[LandingScenario, State]):
 
     def turn(self, view: State) -> int:
         return view.move
-
-    def offers(self, view: State, side: str) -> Iterator[Offer]:
-        """A unit has an offer to fire for each weapon, so each is labelled with its weapon."""
-        for offer in super().offers(view, side):
-            if isinstance(offer.order, fighting.Fire) and offer.order.weapon:
-                offer = offer.but(label=fighting.label_for(offer.order.weapon, view))
-            yield offer
 
     def decide(self, view: State, side: str, random: Random) -> Order:
         return automaton.decide(view, side)

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from decklog.domain import kit
-from decklog.domain.boards.hex_chart import HexChart, HexMapInput
 from decklog.domain.boards.hex_grid import Hex
 from decklog.domain.boards.open_table import Point
 from decklog.domain.errors import Refused
 from decklog.domain.frozen import Frozen
+from decklog.domain.kit.hex_chart import HexChart, HexMapInput
 from decklog.domain.scene import Condition, Scene, Shape, Spot, Unit
 from decklog.domain.system import Finding, Name, Order
 from decklog.domain.systems.ca.model import Berth, Phase, Ship, State

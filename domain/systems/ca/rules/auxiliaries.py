@@ -31,12 +31,8 @@ PT_BOAT = Rule(
     published="Once, in an IJN gunnery phase, the USN’s PT boat attacks a DD. She fires nothing, "
     "turns 120° away from the nearest USN ship, and runs straight.",
 )
-_with_submarines = kit.printed_with(SUBMARINE, when=lambda view: view.scenario.submarines)(
-    lambda view: ()
-)
-_with_a_pt_boat = kit.printed_with(PT_BOAT, when=lambda view: view.scenario.pt_boat)(
-    lambda view: ()
-)
+_with_submarines = kit.printed_only(SUBMARINE, lambda view: view.scenario.submarines)
+_with_a_pt_boat = kit.printed_only(PT_BOAT, lambda view: view.scenario.pt_boat)
 
 
 class PlotSubmarine(kit.GameOrder, tag="plot"):

@@ -29,7 +29,6 @@ PLAYER_TURN = Rule("The player-turn", id="ca.turn", parent="The order of the fir
 class Done(kit.GameOrder, tag="done"):
     """End this phase. Declared fire is thrown for, and ships that have not moved go straight on."""
 
-    label = "Pass"
     ends_step = True
 
     def check(self, view: State, side: str) -> Self:

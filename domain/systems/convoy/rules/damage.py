@@ -210,14 +210,6 @@ class ChartMarked(kit.GameFact, tag="convoy.chart-marked"):
         return Telling(text, Weight.RESULT)
 
     def causes(self, it: PastEvent[State]) -> Causes:
-        """A mark that may end her after the action quotes the ruling, whatever weapon made it."""
-        causes = self._direct_causes(it)
-        if self.effect in (Effect.SINKING, Effect.FIRE_MAJOR, Effect.FIRE_SPREADS):
-            return by_ruling(causes, PLAYED_OUT)
-        stops_her = it.before[self.ship].damage.hull < self.damage.hull == HULL_HITS_TO_STOP
-        return by_ruling(causes, ABANDONMENT) if stops_her else causes
-
-    def _direct_causes(self, it: PastEvent[State]) -> Causes:
         match self.effect:
             case Effect.REPORTED:
                 return fought_elsewhere(it, self.ship)

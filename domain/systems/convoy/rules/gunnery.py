@@ -165,7 +165,8 @@ class Aim(kit.GameOrder, tag="aim"):
         for ship in view.on_table(side):
             for tubes, targets in ((False, gun_targets), (True, torpedo_targets)):
                 names = kit.names(targets(ship, view))
-                yield cls.candidate(ship=ship.name, target=names, torpedoes=tubes)
+                candidate = cls.candidate(ship=ship.name, target=names, torpedoes=tubes)
+                yield candidate.labelled("Aim torpedoes" if tubes else "Aim guns")
 
     def form(self, view: State, side: str) -> Iterator[OrderField]:
         yield OrderField("target", "Torpedo target" if self.torpedoes else "Gun target")

@@ -94,7 +94,8 @@ class Fire(kit.GameOrder, tag="fire"):
         for unit in view.in_play(side):
             for weapon in weapons_ready(unit, view):
                 near = kit.Legal(kit.names(targets(unit, weapon, view)))
-                yield cls.candidate(unit=unit.name, target=near, weapon=weapon)
+                candidate = cls.candidate(unit=unit.name, target=near, weapon=weapon)
+                yield candidate.labelled(label_for(weapon, view))
 
     def form(self, view: State, side: str) -> Iterator[OrderField]:
         """Each weapon has an offer of its own, so only the target is asked for."""
@@ -360,6 +361,4 @@ def _missiles(view: State) -> Iterator[RuleText]:
         yield house("Missiles count as muskets, and there are no grenades.")
 
 
-@kit.printed_with(GRENADES, when=lambda view: view.scenario.gunpowder)
-def _only_with_gunpowder(view: State) -> tuple[()]:
-    return ()
+_only_with_gunpowder = kit.printed_only(GRENADES, lambda view: view.scenario.gunpowder)

@@ -166,7 +166,7 @@ class PutAshore(kit.GameOrder, tag="land"):
             )
             raise Refused(f"{ship.name} {why if ship.ship else 'is not a ship'}.")
         most = boatload(ship, view)
-        if self.men is not None and not 1 <= self.men <= most:
+        if self.men is not None and self.men != most and not 1 <= self.men <= most:
             raise Refused(
                 f"{ship.name} can land from 1 to {most} men in this turn, not {self.men}."
             )

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from decklog.domain import kit
-from decklog.domain.boards.hex_chart import HexChart
 from decklog.domain.boards.hex_sea import OFF
 from decklog.domain.frozen import Frozen
+from decklog.domain.kit.hex_chart import HexChart
 from decklog.domain.system import Finding, Name
 from decklog.domain.systems.portable.display.map import scene
 from decklog.domain.systems.portable.model import Salvo, Ship, State

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Iterator
 
-from decklog.domain.boards.hex_chart import HexChart, HexMapInput
 from decklog.domain.boards.hex_grid import Hex
 from decklog.domain.boards.open_table import Point
+from decklog.domain.kit.hex_chart import HexChart, HexMapInput
 from decklog.domain.scene import Condition, Scene, Shape, Unit
 from decklog.domain.systems.portable.model import TORPEDOES, Phase, Ship, State
 from decklog.domain.systems.portable.rules import gunnery, movement
