@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.browser.screen import started
+from tests.browser.screen import sit_down, started
 
 NAMES = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 """The first has no tabs or toolbars to draw, and so is much the cheapest."""
@@ -77,10 +77,7 @@ def app(voila, store, page, tmp_path):
         page.goto(jupyter.address)
         expect(page.get_by_text("Start a campaign")).to_be_visible(timeout=90_000)
         if name:
-            row = page.locator("tr", has=page.get_by_text(name, exact=True))
-            row.get_by_role("button", name=seat).click()
-            expect(page.locator(".badge.good")).to_contain_text("audited")
-        page.wait_for_timeout(700)  # The map glides into place.
+            sit_down(page, name, seat)
 
     yield visit
     page.goto("about:blank")  # Leaving the page must stop its kernel.

@@ -70,6 +70,14 @@ def press(page, name):
     page.get_by_role("button", name=name, exact=True).click()
 
 
+def sit_down(page, name, seat):
+    """Opens a campaign from the start page."""
+    row = page.locator("tr", has=page.get_by_text(name, exact=True))
+    row.get_by_role("button", name=seat).click()
+    expect(page.locator(".badge.good")).to_contain_text("audited")
+    page.wait_for_timeout(700)  # The map glides into place.
+
+
 def seek(page, n):
     page.locator(".widget-readout").fill(str(n))
     page.keyboard.press("Enter")

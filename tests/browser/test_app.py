@@ -4,7 +4,6 @@ from contextlib import closing
 from importlib import resources
 from pathlib import Path
 
-import pytest
 from playwright.sync_api import expect
 
 from decklog.domain.boards.open_table import Point
@@ -20,6 +19,7 @@ from tests.browser.screen import (
     press,
     seek,
     shoot,
+    sit_down,
 )
 from tests.served.servers import Server
 
@@ -73,14 +73,22 @@ def order_by_clicking(page, game, shot):
     return False
 
 
-@pytest.mark.parametrize("scenario", OPENINGS)
-def test_every_system_is_played_by_clicking(app, page, store, scenario):
-    game = store.new(scenario, "game", seed=3, side="umpire")
-    game.play(orders=OPENINGS[scenario])
-    app("game", "as Umpire")
+def test_every_system_is_played_by_clicking(app, page, store, subtests):
+    """One page serves for all of them, since each new one has to start a kernel."""
+    for scenario, orders in OPENINGS.items():
+        store.new(scenario, scenario, seed=3, side="umpire").play(orders=orders)
+    app()
+    for scenario in OPENINGS:
+        with subtests.test(scenario):
+            sit_down(page, scenario, "as Umpire")
+            give_four_orders(page, store.open(scenario, "umpire"))
+        press(page, "← Campaigns")
+
+
+def give_four_orders(page, game):
     clicked, first = 0, game.head + 1
     for attempt in range(20):
-        if order_by_clicking(page, game, f"{scenario}-{attempt}"):
+        if order_by_clicking(page, game, f"{game.name}-{attempt}"):
             clicked += 1
         else:
             before = game.head
