@@ -8,7 +8,7 @@ import decklog
 from decklog import Refused
 from decklog.domain.log.events import Share
 from decklog.service import commands
-from tests.earlier import passes
+from tests.earlier import check_signatures_quickly, passes
 
 
 def settle(*witnesses):
@@ -72,7 +72,10 @@ def test_while_the_dice_wait_nothing_else_may_be_done_but_notes(store):
 @pytest.mark.parametrize(
     ("scenario", "settings"), [("guadalcanal", {"turns": 3}), ("hx84", {"house.moves": 2})]
 )
-def test_two_witnesses_see_a_whole_game_through_its_sealed_lanes(store, scenario, settings):
+def test_two_witnesses_see_a_whole_game_through_its_sealed_lanes(
+    store, scenario, settings, monkeypatch
+):
+    check_signatures_quickly(monkeypatch)
     umpire = store.new(scenario, "game", settings=settings, side="umpire")
     seats = [umpire.seen_by(side) for side in umpire.about.sides]
     witnesses = [seat.witness() for seat in seats]
