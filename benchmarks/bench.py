@@ -4,14 +4,14 @@ import secrets
 from pathlib import Path
 
 from benchmarks import fleet
-from decklog.domain.play.referee import Referee, World
+from decklog.domain.play.referee import Environment, Referee
 from decklog.service.logbook import Logbook
 from decklog.store.application import Database
 from decklog.store.rows import StreamRow
 from decklog.store.snapshots import INTERVAL
 
 _MOVES_A_COMMIT = 2_000
-_WORLD = World("2000-01-01T00:00:00Z", "2000-01-01", secrets.token_bytes)
+_WORLD = Environment("2000-01-01T00:00:00Z", "2000-01-01", secrets.token_bytes)
 
 
 class Missing(Exception):

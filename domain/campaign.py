@@ -31,14 +31,14 @@ class Waiting(Frozen):
     afresh: tuple[str, ...] = ()
 
 
-class Witness(Frozen):
+class WitnessState(Frozen):
     key: str
     commitments: dict[str, str]
     spent: dict[str, int] = {}
 
-    def after(self, share: events.Share, lane: str) -> "Witness":
+    def after(self, share: events.Share, lane: str) -> "WitnessState":
         spent = self.spent | {lane: self.spent.get(lane, 0) + 1}
-        return Witness(self.key, self.commitments | {lane: share.next or share.share}, spent)
+        return WitnessState(self.key, self.commitments | {lane: share.next or share.share}, spent)
 
 
 class Proposal(Frozen):
@@ -49,7 +49,7 @@ class Proposal(Frozen):
     agreed: tuple[str, ...]
 
 
-class Typed(Frozen):
+class TypedDice(Frozen):
     """How many throws and cards have been typed in, and how many sealed ones may have been."""
 
     seen: int = 0
@@ -58,7 +58,7 @@ class Typed(Frozen):
     """The entry of the last that was seen."""
 
 
-class Dispute(Frozen):
+class OpenDispute(Frozen):
     """A dispute that was raised at entry `n`, and has not yet been ruled on."""
 
     n: int
@@ -66,11 +66,11 @@ class Dispute(Frozen):
     entry: int
 
 
-Recall = Callable[[int], "Campaign"]
+Recall = Callable[[int], "CampaignState"]
 """The same seat's view at an earlier entry. Whoever folds a log with a rewind must supply it."""
 
 
-class Campaign(Frozen):
+class CampaignState(Frozen):
     """A campaign as one seat knows it. It holds no history of play, so it stays small."""
 
     systems: Systems
@@ -85,10 +85,10 @@ class Campaign(Frozen):
     head: int
     link: str
     host: events.KeeperJoined | None = None
-    witnesses: dict[str, Witness] = {}
+    witnesses: dict[str, WitnessState] = {}
     shares_spent: dict[str, int] = {}
     cards_out: dict[str, tuple[str, ...]] = {}
-    typed: Typed = Typed()
+    typed: TypedDice = TypedDice()
     waiting: Waiting | None = None
     opened: dict[str, int] = {}
     secret_lanes: tuple[str, ...] = ()
@@ -99,12 +99,12 @@ class Campaign(Frozen):
     undone: tuple[tuple[int, int], ...] = ()
     """The first and last entries of each stretch of play that a rewind has put aside."""
     proposal: Proposal | None = None
-    disputes: tuple[Dispute, ...] = ()
+    disputes: tuple[OpenDispute, ...] = ()
     hearings: tuple[int, ...] = ()
     """Each entry that raises a dispute or rules on one, so that they are found without a search."""
 
     @classmethod
-    def begin(cls, entry: Entry, systems: Systems) -> "Campaign":
+    def begin(cls, entry: Entry, systems: Systems) -> "CampaignState":
         """The campaign after its first entry."""
         started = read_event(entry)
         if not isinstance(started, CampaignStarted) or started.scenario is None:
@@ -169,11 +169,13 @@ class Campaign(Frozen):
         """The event in the entry that comes next."""
         return read_event(entry, self.game.current.system.facts)
 
-    def after(self, entry: Entry, seat: str, recall: Recall | None = None) -> "Campaign":
+    def after(self, entry: Entry, seat: str, recall: Recall | None = None) -> "CampaignState":
         """The seat's view one entry later. Opening a lane never changes what is folded."""
         return self.apply(entry, self.read(entry) if folds(seat, entry) else None, recall)
 
-    def apply(self, entry: Entry, event: Event | None, recall: Recall | None = None) -> "Campaign":
+    def apply(
+        self, entry: Entry, event: Event | None, recall: Recall | None = None
+    ) -> "CampaignState":
         """The campaign after an entry, whose event is None if this view does not fold it."""
         campaign = self.but(head=entry.n, link=entry.link)
         lane = entry.lane
@@ -217,7 +219,7 @@ class Campaign(Frozen):
                 return campaign._hear(event, entry.n)
         return campaign.but(game=self.game.evolved(event, self.systems))
 
-    def _with_secret(self, entry: Entry) -> "Campaign":
+    def _with_secret(self, entry: Entry) -> "CampaignState":
         campaign, lane = self, entry.lane
         if lane not in self.secret_lanes:
             campaign = campaign.but(secret_lanes=(*self.secret_lanes, lane))
@@ -225,7 +227,7 @@ class Campaign(Frozen):
             campaign = campaign.but(sealed_lanes=(*self.sealed_lanes, lane))
         return campaign
 
-    def _pause(self, pause: events.OrderPaused, entry: Entry) -> "Campaign":
+    def _pause(self, pause: events.OrderPaused, entry: Entry) -> "CampaignState":
         waiting = Waiting(pause.wants, pause.awaits, pause.cause, entry.n, pause.question)
         typed = self.typed
         if pause.wants == "witness":
@@ -237,7 +239,7 @@ class Campaign(Frozen):
             typed = typed.but(sealed=typed.sealed - 1)  # This view has the question after all.
         return self.but(waiting=waiting, typed=typed)
 
-    def _hear(self, event: Event, n: int) -> "Campaign":
+    def _hear(self, event: Event, n: int) -> "CampaignState":
         match event:
             case events.CorrectionProposed():
                 return self.but(proposal=Proposal(n, event.correction, (event.by,)))
@@ -246,14 +248,14 @@ class Campaign(Frozen):
                     proposal=self.proposal.but(agreed=(*self.proposal.agreed, event.by))
                 )
             case events.DisputeRaised():
-                disputes = (*self.disputes, Dispute(n, event.by, event.entry))
+                disputes = (*self.disputes, OpenDispute(n, event.by, event.entry))
                 return self.but(disputes=disputes, hearings=(*self.hearings, n))
             case events.DisputeRuled():
                 disputes = tuple(each for each in self.disputes if each.n != event.dispute)
                 return self.but(disputes=disputes, hearings=(*self.hearings, n))
         return self.but(proposal=None)
 
-    def _spend(self, chance: events.Chance, lane: str) -> "Campaign":
+    def _spend(self, chance: events.Chance, lane: str) -> "CampaignState":
         if chance.source != "fair":
             return self.but(typed=self.typed.but(seen=self.typed.seen + 1, latest=self.head))
         campaign = self.but(
@@ -265,7 +267,7 @@ class Campaign(Frozen):
         spent = {share.keeper: self.witnesses[share.keeper].after(share, lane) for share in given}
         return campaign.but(witnesses=self.witnesses | spent, waiting=None)
 
-    def _change_keepers(self, event: events.KeeperJoined | events.KeeperLeft) -> "Campaign":
+    def _change_keepers(self, event: events.KeeperJoined | events.KeeperLeft) -> "CampaignState":
         """Adds or removes a keeper, which cancels any open request to the witnesses."""
         campaign = self.but(waiting=None) if self.waiting and self.waiting.request else self
         if isinstance(event, events.KeeperLeft):
@@ -275,7 +277,7 @@ class Campaign(Frozen):
         if event.keeper == HOST:
             return campaign.but(host=event, shares_spent={})
         return campaign.but(
-            witnesses=self.witnesses | {event.keeper: Witness(event.key, event.commitments)}
+            witnesses=self.witnesses | {event.keeper: WitnessState(event.key, event.commitments)}
         )
 
 

@@ -93,7 +93,7 @@ class Clause(Frozen, tag="clause"):
     origin: Origin = "published"
 
 
-class Steps(Frozen, tag="steps"):
+class NumberedList(Frozen, tag="steps"):
     steps: Sequence[str]
 
 
@@ -106,7 +106,7 @@ class PrintedTable(Frozen, tag="lookup"):
         return cls(tuple(map(str, columns)), tuple(tuple(map(str, row)) for row in rows))
 
 
-RuleText = Clause | Steps | PrintedTable
+RuleText = Clause | NumberedList | PrintedTable
 
 
 class Section(Frozen):

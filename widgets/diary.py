@@ -6,7 +6,7 @@ import ipywidgets as w
 
 from decklog.analysis.rolls import ROUTINE
 from decklog.domain.chance.cards import PACK
-from decklog.domain.narration.lines import Line
+from decklog.domain.narration.lines import LogLine
 from decklog.render.text import escaped
 from decklog.session.notes import NoteSubject, write_note
 from decklog.session.session import CampaignLike
@@ -84,7 +84,7 @@ class Diary(Panel):
                 cursor.go_to(int(n))
 
 
-def _row(line: Line) -> str:
+def _row(line: LogLine) -> str:
     if line.kind in ROUTINE:
         return ""
     event, drawn, act, title = line.event or {}, "", f"go {line.n}", "Go to this entry"

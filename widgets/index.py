@@ -9,7 +9,7 @@ from itertools import islice
 from decklog.audit import Audit
 from decklog.domain import notes
 from decklog.domain.errors import DecklogError, Unreachable
-from decklog.domain.narration.lines import Line
+from decklog.domain.narration.lines import LogLine
 from decklog.domain.words import has_words
 from decklog.session.session import Session
 
@@ -35,7 +35,7 @@ class LogIndex:
         self._texts: list[str] = []
         self._of_note: defaultdict[int, list[int]] = defaultdict(list)
         self._starts: dict[str, list[int]] = {step: [1] for step in STEPS[1:]}
-        self._last: Line | None = None
+        self._last: LogLine | None = None
         self._stop, self._wanted = threading.Event(), threading.Event()
         self._wanted.set()
         self._thread = threading.Thread(target=self._run, daemon=True)
@@ -95,7 +95,7 @@ class LogIndex:
             self._changed()
         self.caught_up.set()
 
-    def _add(self, line: Line) -> None:
+    def _add(self, line: LogLine) -> None:
         last, self._last = self._last or line, line
         begun = (line.kind == "order.given", line.turn != last.turn, line.chapter != last.chapter)
         for step, starts in zip(STEPS[1:], begun, strict=True):
@@ -107,7 +107,7 @@ class LogIndex:
         if line.event and line.kind in notes.KINDS:
             self._revise(line, line.event.get("note", line.n))
 
-    def _revise(self, line: Line, note: int) -> None:
+    def _revise(self, line: LogLine, note: int) -> None:
         """An edit or a withdrawal changes how the note's earlier entries are told."""
         for n in self._of_note[note] if line.kind in notes.REVISIONS else ():
             self._texts[n - 1] = next(self._session.lines(n, n)).text

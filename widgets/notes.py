@@ -8,15 +8,14 @@ import ipywidgets as w
 
 from decklog.domain.errors import DecklogError
 from decklog.domain.notes import Note
-from decklog.domain.play import noting
+from decklog.domain.play import notes
 from decklog.importers.pictures import read_photograph
 from decklog.render import html, markdown_reader
 from decklog.render.text import escaped, printable
 from decklog.service import commands
 from decklog.session.notes import NoteSubject, edit_note, may_change, write_note
 from decklog.session.session import CampaignLike
-from decklog.story.journal import Evening, read_journal
-from decklog.story.journal import Journal as JournalRecord
+from decklog.story.journal import Evening, JournalPages, read_journal
 from decklog.widgets.chart import units_in
 from decklog.widgets.controls import Surface, Values, button, entry, fold, paragraphs, row
 from decklog.widgets.cursor import Cursor, Panel
@@ -134,8 +133,8 @@ class NoteForm:
             self._try(lambda: self._attach([(file["name"], file["content"]) for file in files]))
 
     def _attach(self, files: list[tuple[str, bytes]]) -> None:
-        if len(self._attached) + len(files) > noting.MOST_PHOTOGRAPHS:
-            raise noting.too_many_photographs()
+        if len(self._attached) + len(files) > notes.MOST_PHOTOGRAPHS:
+            raise notes.too_many_photographs()
         self._attached += [AttachedPhotograph(_redrawn(name, content)) for name, content in files]
         self._draw_photographs()
 
@@ -233,7 +232,7 @@ class Journal(Panel):
     def _forget(self) -> None:
         self._made_for = None
 
-    def _evening(self, pages: JournalRecord, evening: Evening) -> str:
+    def _evening(self, pages: JournalPages, evening: Evening) -> str:
         notes = "".join(self._note(note, pages.byline(note)) for note in evening.notes)
         so_far = paragraphs(" ".join(evening.so_far), kind="so-far")
         return f"<h4>{escaped(evening.title)}</h4>{so_far}{notes}"

@@ -16,7 +16,7 @@ from decklog.domain.log import events
 from decklog.domain.log.entries import Entry, heading, read_event
 from decklog.domain.log.events import SET_UP
 from decklog.domain.log.lanes import UMPIRE, belongs_to, holds_only_notes, owner_of
-from decklog.domain.narration.lines import Line
+from decklog.domain.narration.lines import LogLine
 from decklog.domain.play import free
 from decklog.domain.play.history import order_around
 from decklog.service.logbook import Logbook
@@ -94,7 +94,7 @@ class _Inquiry:
 
     # What is being asked about
 
-    def _throw_asked_for(self) -> Line | None:
+    def _throw_asked_for(self) -> LogLine | None:
         """The throw that a question, an answer, or the order for a free roll or card belongs to."""
         line = self._line
         throw = next((x for x in self._lines if x.n > line.n and x.kind in CHANCES), None)
@@ -245,7 +245,7 @@ class _Inquiry:
     def _game(self, n: int) -> Game:
         return self._log.view(self._viewpoint, max(n, 1)).game
 
-    def _line_at(self, n: int) -> Line:
+    def _line_at(self, n: int) -> LogLine:
         near = next((line for line in self._lines if line.n == n), None)
         return near or next(self._log.lines(self._seat, n, n))
 
@@ -257,7 +257,7 @@ class _Inquiry:
 
 
 def _with_results(
-    sheet: Explanation, results: Iterable[Line], steps: Sequence[tuple[Game, Game]]
+    sheet: Explanation, results: Iterable[LogLine], steps: Sequence[tuple[Game, Game]]
 ) -> Explanation:
     """`steps` has the game on each side of each change that the entry brought about."""
     sheet = sheet.but(results=_told(results), changes=sheet_changes.changes(steps))
@@ -270,7 +270,7 @@ def _as_to(roll: int, sentences: Iterable[str]) -> tuple[str, ...]:
     return tuple(f"As to entry {roll}, {each[0].lower()}{each[1:]}" for each in sentences)
 
 
-def _told(results: Iterable[Line]) -> tuple[str, ...]:
+def _told(results: Iterable[LogLine]) -> tuple[str, ...]:
     return tuple(f"Entry {line.n}: {line.text}" for line in results if line.weight)
 
 
@@ -278,13 +278,13 @@ def _entry(log: Logbook, seat: str, n: int) -> Entry:
     return next(log.entries_for(seat, n - 1, n))
 
 
-def _is_result(line: Line) -> bool:
+def _is_result(line: LogLine) -> bool:
     return line.kind.partition(".")[0] not in _NOT_RESULTS
 
 
-def _field(line: Line, name: str) -> object:
+def _field(line: LogLine, name: str) -> object:
     return (line.event or {}).get(name)
 
 
-def _cause(line: Line) -> int:
+def _cause(line: LogLine) -> int:
     return int((line.event or {}).get("cause", 0))

@@ -5,14 +5,14 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import Any
 
-from decklog.analysis.proof import Step
+from decklog.analysis.proof import ProofStep
 from decklog.analysis.results import Presentable, exactly, one_in, per_cent
 from decklog.analysis.sheet_changes import Difference
 from decklog.domain.chance.likelihood import TableRow
 from decklog.domain.frozen import Frozen
 from decklog.domain.log.events import Modifier
 from decklog.domain.scene import Scene, Sheet
-from decklog.render.document import Block, Document, Drawing, Grid, Heading, Text
+from decklog.render.document import Block, Document, Drawing, Grid, Heading, Paragraph
 
 _MOST_CAUSES = 60
 _MOST_RESULTS = 12
@@ -86,7 +86,7 @@ class Explanation(Presentable, kw_only=True):
     changes: tuple[Difference, ...] = ()
     order_changes: tuple[Difference, ...] = ()
     source: str = ""
-    proof: tuple[Step, ...] = ()
+    proof: tuple[ProofStep, ...] = ()
     sound: bool = True
     proved: tuple[str, ...] = ()
     not_proved: tuple[str, ...] = ()
@@ -108,38 +108,40 @@ class Explanation(Presentable, kw_only=True):
         return Document(f"{self.campaign}, entry {self.n}", blocks)
 
     def _summary(self) -> Iterator[Block]:
-        yield Text(self.text, "lead")
+        yield Paragraph(self.text, "lead")
         if not self.sound:
-            yield Text("A step of the proof below FAILS. Run decklog verify.", "alarm")
-        yield from (Text(remark, "alarm") for remark in self.remarks)
+            yield Paragraph("A step of the proof below FAILS. Run decklog verify.", "alarm")
+        yield from (Paragraph(remark, "alarm") for remark in self.remarks)
         yield Heading("Who ordered what")
-        yield Text(
+        yield Paragraph(
             f"{self.situation} Recorded at {self.time.replace('T', ' ').replace('Z', ' UTC')}."
         )
         if self.order:
-            yield Text(self.order)
+            yield Paragraph(self.order)
         elif self.partly_hidden:
-            yield Text("No order that you can see called for this.")
+            yield Paragraph("No order that you can see called for this.")
         else:
-            yield Text("No order of the game called for this.")
+            yield Paragraph("No order of the game called for this.")
         if self.during:
-            yield Text(f"It came about while the rules were carrying out this order: {self.during}")
+            yield Paragraph(
+                f"It came about while the rules were carrying out this order: {self.during}"
+            )
 
     def _causes(self) -> Iterator[Block]:
         blocks: list[Block] = []
         if self.roll is not None and self.roll > self.n:
-            blocks.append(Text(f"It belongs to the throw at entry {self.roll}. {self.thrown}"))
+            blocks.append(Paragraph(f"It belongs to the throw at entry {self.roll}. {self.thrown}"))
         elif self.roll not in (None, self.n):
-            blocks.append(Text(f"The decisive throw is entry {self.roll}. {self.thrown}"))
+            blocks.append(Paragraph(f"The decisive throw is entry {self.roll}. {self.thrown}"))
         if self.reason:
-            blocks.append(Text(self.reason))
+            blocks.append(Paragraph(self.reason))
         if self.nearby and self.roll is None:
-            blocks += (Text("Thrown before it, in the same order:"), *_some(self.nearby))
+            blocks += (Paragraph("Thrown before it, in the same order:"), *_some(self.nearby))
         if any(cause.n != self.roll for cause in self.chain):
             blocks += self._chain()
         if self.partly_hidden:
             blocks.append(
-                Text("Some entries before it are sealed, so a cause may be hidden from you.")
+                Paragraph("Some entries before it are sealed, so a cause may be hidden from you.")
             )
         if blocks:
             yield from (Heading("What led to it"), *blocks)
@@ -148,7 +150,9 @@ class Explanation(Presentable, kw_only=True):
         """The cells are folded here, since a terminal would not fold them."""
         shown = self.chain[-_MOST_CAUSES:]
         if left_out := len(self.chain) - len(shown):
-            yield Text(f"These are the last {len(shown)}. With --json you get {left_out} more.")
+            yield Paragraph(
+                f"These are the last {len(shown)}. With --json you get {left_out} more."
+            )
         orders = [cause.order.removeprefix("Entry ") or "None." for cause in shown]
         rows = tuple(
             (
@@ -166,8 +170,8 @@ class Explanation(Presentable, kw_only=True):
     def _rule(self) -> Iterator[Block]:
         if self.rule:
             yield Heading("The rule" if self.roll == self.n else f"The rule for entry {self.roll}")
-            yield Text(f"{self.title} ({self.rule})" if self.title else self.rule)
-            yield from (Text(f"{_ORIGINS[c.origin]}: {c.text}") for c in self.citations)
+            yield Paragraph(f"{self.title} ({self.rule})" if self.title else self.rule)
+            yield from (Paragraph(f"{_ORIGINS[c.origin]}: {c.text}") for c in self.citations)
         if rows := tuple((f"{m.value:+}", m.name or "as typed") for m in self.modifiers if m.value):
             yield Grid(Sheet("", ("Modifier", "Cause"), rows))
 
@@ -184,7 +188,7 @@ class Explanation(Presentable, kw_only=True):
             sheet = Sheet(title, (score, "Means", "Chance", "About"), rows)
             yield Grid(sheet, tuple(i for i, row in enumerate(self.table) if row.hits))
         if not self.odds:
-            yield Text("There are too many dice here to count every outcome.")
+            yield Paragraph("There are too many dice here to count every outcome.")
             return
         if self.each_die or len(self.odds) != len(self.table):
             every = tuple((label, exactly(p), per_cent(p)) for label, p in self.odds.items())
@@ -192,43 +196,43 @@ class Explanation(Presentable, kw_only=True):
             yield Grid(Sheet("Every outcome", ("Outcome", "Chance", "About"), every), marked)
         if chance := self.odds.get(self.outcome):
             odds = one_in(chance) if 4 * chance <= 1 else per_cent(chance)
-            yield Text(f"What came up had a chance of {odds}.")
+            yield Paragraph(f"What came up had a chance of {odds}.")
 
     def _effects(self) -> Iterator[Block]:
         yield Heading("Before and after")
         yield from _some(self.results)
         if self.nearby and self.roll is not None:
-            yield from (Text("Written after it, in the same order:"), *_some(self.nearby))
+            yield from (Paragraph("Written after it, in the same order:"), *_some(self.nearby))
         changes = self.changes or self.order_changes
         if not self.changes:
             if self.traced or self.roll is None:
-                yield Text("By itself it changed nothing on the record sheets.")
+                yield Paragraph("By itself it changed nothing on the record sheets.")
             if changes:
-                yield Text("The whole order, with everything else in it, changed these:")
+                yield Paragraph("The whole order, with everything else in it, changed these:")
         if changes:
             yield Grid(Sheet("", ("Of", "What", "Before", "After"), changes[:_MOST_CHANGES]))
         if more := len(changes[_MOST_CHANGES:]):
-            yield Text(f"And {more} more changes.")
+            yield Paragraph(f"And {more} more changes.")
         yield from map(Drawing, self.scenes, ("Before", "After"))
         if self.later_results:
-            yield from (Text("Later, it had a part in these:"), *_some(self.later_results))
+            yield from (Paragraph("Later, it had a part in these:"), *_some(self.later_results))
 
     def _proof(self) -> Iterator[Block]:
         yield Heading("Where it came from")
         for number, step in enumerate(self.proof, start=1):
-            yield Text(f"{number}. {step.claim} {'Checked.' if step.holds else 'THIS FAILS.'}")
-            yield from (Text(line, "working") for line in step.working)
+            yield Paragraph(f"{number}. {step.claim} {'Checked.' if step.holds else 'THIS FAILS.'}")
+            yield from (Paragraph(line, "working") for line in step.working)
         yield Heading("What that shows")
-        yield from (Text(f"Established: {claim}") for claim in self.proved)
-        yield from (Text(f"Not established: {claim}") for claim in self.not_proved)
-        yield Text("To check this on your own machine, ask for an export of the log, and run:")
-        yield Text(f"decklog explain FILE {self.n}", "working")
+        yield from (Paragraph(f"Established: {claim}") for claim in self.proved)
+        yield from (Paragraph(f"Not established: {claim}") for claim in self.not_proved)
+        yield Paragraph("To check this on your own machine, ask for an export of the log, and run:")
+        yield Paragraph(f"decklog explain FILE {self.n}", "working")
 
 
 def _some(lines: Sequence[str]) -> Iterator[Block]:
-    yield from map(Text, lines[:_MOST_RESULTS])
+    yield from map(Paragraph, lines[:_MOST_RESULTS])
     if more := len(lines[_MOST_RESULTS:]):
-        yield Text(f"And {more} more.")
+        yield Paragraph(f"And {more} more.")
 
 
 def _folded(text: str, width: int) -> str:

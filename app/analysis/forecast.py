@@ -14,8 +14,8 @@ from decklog.domain.play.sandbox import Sandbox
 from decklog.domain.progress import Progress
 from decklog.domain.system import Score, Systems
 from decklog.domain.words import counted
-from decklog.render.charts import Bar, Chart
-from decklog.render.document import Block, Document, Text
+from decklog.render.charts import Bar, BarChart
+from decklog.render.document import Block, Document, Paragraph
 
 MOST_RUNS = 1_000_000
 UNFINISHED = "unfinished"
@@ -54,21 +54,21 @@ class Forecast(Presentable):
             f"{outcome} in {count:,} ({per_cent(count / self.runs)})"
             for outcome, count in self.outcomes.items()
         )
-        yield Text(f"Of {counted(self.runs, 'game')}: {', '.join(shares)}.", "lead")
+        yield Paragraph(f"Of {counted(self.runs, 'game')}: {', '.join(shares)}.", "lead")
         outcomes = (
             Bar(outcome, self.outcomes[outcome] / self.runs, low, high, f"{low:.0%} to {high:.0%}")
             for outcome, (low, high) in self.intervals.items()
         )
-        yield Chart("Each outcome's chance, with its 95% interval", tuple(outcomes))
+        yield BarChart("Each outcome's chance, with its 95% interval", tuple(outcomes))
         for name, loss in self.losses.items():
             spread = (
                 f" ({loss.low:,.1f} to {loss.high:,.1f}), and from {loss.least:,} to {loss.most:,} "
                 "in nine games of ten"
             )
             mean = f"{name[0].upper()}{name[1:]}: {loss.mean:,.1f} on average"
-            yield Text(f"{mean}{spread if self.runs >= _ENOUGH_FOR_A_RANGE else ''}.")
+            yield Paragraph(f"{mean}{spread if self.runs >= _ENOUGH_FOR_A_RANGE else ''}.")
         dealt = " What you cannot see was dealt afresh for each game." if self.dealt else ""
-        yield Text(
+        yield Paragraph(
             f"The automaton played every side, and people may do better.{dealt} "
             f'The seed "{self.seed}" gives these figures again.'
         )

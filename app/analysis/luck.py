@@ -7,8 +7,8 @@ from decklog.analysis.results import Presentable, one_in
 from decklog.domain.frozen import Frozen
 from decklog.domain.narration.corrections import party
 from decklog.domain.words import counted, listed, side_title
-from decklog.render.charts import Bar, Chart
-from decklog.render.document import Block, Document, Heading, Text
+from decklog.render.charts import Bar, BarChart
+from decklog.render.document import Block, Document, Heading, Paragraph
 
 TOO_FEW, ORDINARY, UNUSUAL = "too-few", "ordinary", "unusual"
 FALSE_ALARMS = 0.04
@@ -85,35 +85,41 @@ class Luck(Presentable):
         return Document(f"Luck in {self.campaign}", tuple(self._blocks()))
 
     def _blocks(self) -> Iterator[Block]:
-        yield Text(self.summary, "alarm" if self.verdict == UNUSUAL else "lead")
-        yield from (Text(group.sentence) for group in self.groups if group.verdict == UNUSUAL)
-        yield Text(COUNTING)
+        yield Paragraph(self.summary, "alarm" if self.verdict == UNUSUAL else "lead")
+        yield from (Paragraph(group.sentence) for group in self.groups if group.verdict == UNUSUAL)
+        yield Paragraph(COUNTING)
         if self.practice:
-            yield Text("This is a practice campaign, whose dice anyone can foresee.")
+            yield Paragraph("This is a practice campaign, whose dice anyone can foresee.")
         if self.sealed:
-            yield Text(f"{counted(self.sealed, 'sealed entry is', 'sealed entries are')} left out.")
+            yield Paragraph(
+                f"{counted(self.sealed, 'sealed entry is', 'sealed entries are')} left out."
+            )
         if self.luckiest:
             yield Heading("The luckiest moments")
-            yield Text("Every long game has some of these, so they say nothing against the dice.")
+            yield Paragraph(
+                "Every long game has some of these, so they say nothing against the dice."
+            )
         for run in self.luckiest:
             entries = (
                 f"entries {run.first} to {run.last}"
                 if run.last > run.first
                 else f"entry {run.first}"
             )
-            yield Text(f"{one_in(run.chance)}, for {party(run.side)}, at {entries}. {run.text}")
+            yield Paragraph(
+                f"{one_in(run.chance)}, for {party(run.side)}, at {entries}. {run.text}"
+            )
         for source, side in dict.fromkeys((group.source, group.side) for group in self.groups):
             yield Heading(f"{_SOURCES[source]}: {side_title(side) or 'everyone'}")
             groups = [g for g in self.groups if (g.source, g.side) == (source, side)]
-            yield from (Text(group.sentence) for group in groups if group.p is not None)
+            yield from (Paragraph(group.sentence) for group in groups if group.p is not None)
             if few := dict.fromkeys(in_passing(g.title) or g.of for g in groups if g.p is None):
-                yield Text(f"Too few to tell, in whole or in part: {listed(few)}.")
+                yield Paragraph(f"Too few to tell, in whole or in part: {listed(few)}.")
             yield from (
                 _chart(g) for g in groups if g.p is not None and len(g.counts) <= _MOST_BARS
             )
         if self.comparisons:
             yield Heading("Method")
-            yield Text(
+            yield Paragraph(
                 "Each count is compared with its exact distribution, and the result is corrected "
                 f"for all {counted(self.comparisons, 'comparison')}. Rolls that were undone are "
                 "counted, and mistyped ones are not. An orange mark on a chart is the mean."
@@ -125,9 +131,9 @@ def in_passing(title: str) -> str:
     return title if title[1:2].isupper() else title[:1].lower() + title[1:]
 
 
-def _chart(group: Group) -> Chart:
+def _chart(group: Group) -> BarChart:
     bars = (
         Bar(c.outcome, c.seen, c.expected, c.expected, f"{c.seen:,} (expect {c.expected:,.1f})")
         for c in group.counts
     )
-    return Chart(f"{group.title or 'All rules'}: {group.of}", tuple(bars))
+    return BarChart(f"{group.title or 'All rules'}: {group.of}", tuple(bars))

@@ -12,7 +12,7 @@ from decklog.analysis.results import Presentable, exactly, per_cent
 from decklog.analysis.rolls import rule_named
 from decklog.analysis.sheet_changes import Difference
 from decklog.analysis.what_if import Supposition
-from decklog.domain.campaign import Campaign
+from decklog.domain.campaign import CampaignState
 from decklog.domain.chance.cards import Draw
 from decklog.domain.chance.dice import Faces, Throw
 from decklog.domain.chance.likelihood import by_meaning, card_odds, dice_odds, dice_table
@@ -28,7 +28,7 @@ from decklog.domain.play import automaton, free, orders
 from decklog.domain.scene import Sheet
 from decklog.domain.system import Order, Weight
 from decklog.domain.words import sentence
-from decklog.render.document import Block, Document, Grid, Text
+from decklog.render.document import Block, Document, Grid, Paragraph
 
 PATHS = 2_000
 TRIALS = 1_000
@@ -82,24 +82,30 @@ class Preview(Presentable):
         if cells := tuple((c.of, c.what, c.before, c.after, *figures(c.chance)) for c in shown):
             yield Grid(Sheet("", ("Of", "What", "Now", "Then", "Chance", "Exactly"), cells))
         if not (rows or cells):
-            yield Text("It would change nothing on the record sheets.")
+            yield Paragraph("It would change nothing on the record sheets.")
         if more := len(rows[_MOST_ROWS:]) + len(self.changes[_MOST_ROWS:]):
-            yield Text(f"{more} less likely lines are left out.")
+            yield Paragraph(f"{more} less likely lines are left out.")
         if self.trials:
-            yield Text(f"From {self.trials:,} trials, so each figure is good to about 3 in 100.")
+            yield Paragraph(
+                f"From {self.trials:,} trials, so each figure is good to about 3 in 100."
+            )
         elif self.unresolved:
-            yield Text(
+            yield Paragraph(
                 f"Exact, but for long shots that come to {per_cent(self.unresolved)} in all."
             )
         if self.guesses:
-            yield Text(f"This is the mean of {self.guesses} guesses at whatever you cannot see.")
-        yield Text("Nothing has been ordered. Any choice is taken as the automaton would take it.")
+            yield Paragraph(
+                f"This is the mean of {self.guesses} guesses at whatever you cannot see."
+            )
+        yield Paragraph(
+            "Nothing has been ordered. Any choice is taken as the automaton would take it."
+        )
 
 
 class _Rehearsal(Source):
     """Keeps what is declared, and takes its dice and cards from elsewhere."""
 
-    def __init__(self, whole: Game, view: Campaign, dice: Source) -> None:
+    def __init__(self, whole: Game, view: CampaignState, dice: Source) -> None:
         super().__init__(view.cards_out)
         self.declared: list[tuple[str, Event]] = []
         self.first: tuple[Chance, Sequence[str]] | None = None
@@ -133,7 +139,7 @@ class _Rehearsal(Source):
         self.declared.append((lane, event))
 
 
-def preview(view: Campaign, seat: str, typed: Mapping[str, object], today: str) -> Preview:
+def preview(view: CampaignState, seat: str, typed: Mapping[str, object], today: str) -> Preview:
     """`view` is the seat's own. So no secret goes in, and none can come out."""
     order = orders.read_order(view.game, typed)
     if isinstance(order, free.FreeOrder):
@@ -163,7 +169,7 @@ def preview(view: Campaign, seat: str, typed: Mapping[str, object], today: str) 
     )
 
 
-def at_a_glance(view: Campaign, seat: str, typed: Mapping[str, object], today: str) -> str:
+def at_a_glance(view: CampaignState, seat: str, typed: Mapping[str, object], today: str) -> str:
     """The chances of an order's first throw, in a few words, or why it cannot be given."""
     random = Random(0)
     try:
@@ -202,14 +208,16 @@ def _exactly(
     return mean
 
 
-def _rehearse(whole: Game, view: Campaign, giver: str, order: Order, dice: Source) -> _Rehearsal:
+def _rehearse(
+    whole: Game, view: CampaignState, giver: str, order: Order, dice: Source
+) -> _Rehearsal:
     game, source = whole.current, _Rehearsal(whole, view, dice)
     game.system.rehearse(game.side_of(giver), order, game.table(source))
     return source
 
 
 def _upshot(
-    view: Campaign, seat: str, before: sheet_changes.Cells, rehearsal: _Rehearsal
+    view: CampaignState, seat: str, before: sheet_changes.Cells, rehearsal: _Rehearsal
 ) -> Upshot:
     game, news = view.game, set()
     for lane, event in rehearsal.declared:

@@ -22,7 +22,7 @@ _REBUILT = (
 )
 
 
-class Step(Frozen):
+class ProofStep(Frozen):
     """A claim, the working behind it, and whether that came out."""
 
     claim: str
@@ -32,7 +32,7 @@ class Step(Frozen):
 
 def steps(
     log: Logbook, seat: str, entry: Entry, chance: events.Chance, left: Sequence[str]
-) -> Iterator[Step]:
+) -> Iterator[ProofStep]:
     if chance.source == "fair":
         yield from (_commitment(log, seat, entry, share) for share in chance.shares)
         yield from _signatures(log, seat, entry, chance)
@@ -41,11 +41,11 @@ def steps(
         yield _typing(log, seat, entry, chance)
 
 
-def link(log: Logbook, seat: str, entry: Entry) -> Step:
+def link(log: Logbook, seat: str, entry: Entry) -> ProofStep:
     before = next((earlier.link for earlier in backwards(log, seat, entry.n)), FIRST_LINK)
     digest = entry.fingerprint()
     worked = next_link(before, digest, entry.lane)
-    return Step(
+    return ProofStep(
         f"Entry {entry.n} is chained to the one before it.",
         (
             f"digest = SHA-256(salt + event) = {digest.hex()}",
@@ -66,7 +66,7 @@ def _earlier(
             yield earlier, read_event(earlier)
 
 
-def _commitment(log: Logbook, seat: str, entry: Entry, share: events.Share) -> Step:
+def _commitment(log: Logbook, seat: str, entry: Entry, share: events.Share) -> ProofStep:
     promise, made = "", 0
     for earlier, event in _earlier(log, seat, entry, "keeper.joined", *CHANCES):
         if isinstance(event, events.KeeperJoined) and event.keeper == share.keeper:
@@ -80,14 +80,16 @@ def _commitment(log: Logbook, seat: str, entry: Entry, share: events.Share) -> S
             break
     hashed = shares.commitment_to(bytes.fromhex(share.share))
     keeper = "the host" if share.keeper == shares.HOST else f"the witness {share.keeper}"
-    return Step(
+    return ProofStep(
         f"The share from {keeper} was fixed beforehand, by entry {made}.",
         (f"share = {share.share}", f"SHA-256(share) = {hashed}", f"in entry {made} = {promise}"),
         hashed == promise,
     )
 
 
-def _signatures(log: Logbook, seat: str, entry: Entry, chance: events.Chance) -> Iterator[Step]:
+def _signatures(
+    log: Logbook, seat: str, entry: Entry, chance: events.Chance
+) -> Iterator[ProofStep]:
     for share in (share for share in chance.shares if share.keeper != shares.HOST):
         request = next((e for e, _ in _earlier(log, seat, entry, "chance.requested")), entry)
         joins = (event for _, event in _earlier(log, seat, entry, "keeper.joined"))
@@ -95,7 +97,7 @@ def _signatures(log: Logbook, seat: str, entry: Entry, chance: events.Chance) ->
             j.key for j in joins if isinstance(j, events.KeeperJoined) and j.keeper == share.keeper
         )
         key = next(keys, "")
-        yield Step(
+        yield ProofStep(
             f"{share.keeper} gave up that share only for the request at entry {request.n}.",
             (
                 f"key = {key}",
@@ -106,14 +108,14 @@ def _signatures(log: Logbook, seat: str, entry: Entry, chance: events.Chance) ->
         )
 
 
-def _derivation(chance: events.Chance, left: Sequence[str]) -> Step:
+def _derivation(chance: events.Chance, left: Sequence[str]) -> ProofStep:
     seed = shares.seed_of(chance.shares)
     working = [f'seed = SHA-256("decklog/seed" + the shares) = {seed.hex()}']
     if isinstance(chance, events.CardDrawn):
         place = shares.value_of(seed, 0, len(left))
         working.append(f"HMAC-SHA-256(seed, 0) mod {len(left)} cards left = {place}, from 0")
         working.append(f"that card is the {card_name(left[place])}")
-        return Step(
+        return ProofStep(
             "The shares give this card, and no other.", (*working,), left[place] == chance.card
         )
     faces = shares.fair_faces(chance.shares, len(chance.faces), chance.sides)
@@ -122,10 +124,12 @@ def _derivation(chance: events.Chance, left: Sequence[str]) -> Step:
         for k, face in enumerate(faces[:_DICE_SHOWN])
     )
     working += ["and so on for the rest"] if len(faces) > _DICE_SHOWN else []
-    return Step("The shares give these faces, and no others.", (*working,), faces == chance.faces)
+    return ProofStep(
+        "The shares give these faces, and no others.", (*working,), faces == chance.faces
+    )
 
 
-def _typing(log: Logbook, seat: str, entry: Entry, chance: events.Chance) -> Step:
+def _typing(log: Logbook, seat: str, entry: Entry, chance: events.Chance) -> ProofStep:
     shown = spelling(chance.faces if isinstance(chance, events.DiceRolled) else chance.card)
     for earlier, answer in _earlier(log, seat, entry, "answer.given"):
         assert isinstance(answer, events.AnswerGiven)
@@ -135,10 +139,10 @@ def _typing(log: Logbook, seat: str, entry: Entry, chance: events.Chance) -> Ste
             else f"typed in by {party(answer.by)}"
         )
         claim = f"It was {how}, at entry {earlier.n}."
-        return Step(
+        return ProofStep(
             claim, (f"typed = {answer.value}", f"recorded = {shown}"), answer.value == shown
         )
-    return Step("It was typed in.", ("no answer comes before it",), holds=False)
+    return ProofStep("It was typed in.", ("no answer comes before it",), holds=False)
 
 
 class Strength(NamedTuple):

@@ -1,9 +1,9 @@
 """Runs the orders behind a dispute sheet again, and says exactly what that establishes."""
 
 from decklog.analysis.explanation import Explanation
-from decklog.analysis.proof import Step
+from decklog.analysis.proof import ProofStep
 from decklog.analysis.rolls import CHANCES
-from decklog.domain.chance.table import Pause
+from decklog.domain.chance.table import AnswerNeeded
 from decklog.domain.errors import DecklogError
 from decklog.domain.log.entries import heading
 from decklog.domain.log.events import SET_UP
@@ -53,14 +53,14 @@ def _with_rerun(
     try:
         orders.run(record.before, record.given.by, given, record.lane, transcript)
         transcript.finish()
-    except Pause:
+    except AnswerNeeded:
         pass
     except (Diverged, DecklogError) as fault:
         working = (f"they part at entry {getattr(fault, 'n', order)}",)
     claim = f"Run again on its recorded dice, the order at entry {order} writes the same entries."
     proved = _established(sheet, order, ns, is_free=is_free)
     return sheet.but(
-        proof=(*sheet.proof, Step(claim, working, not working)), proved=(*sheet.proved, proved)
+        proof=(*sheet.proof, ProofStep(claim, working, not working)), proved=(*sheet.proved, proved)
     )
 
 

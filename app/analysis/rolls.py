@@ -7,7 +7,7 @@ from itertools import count
 from decklog.domain.dates import read_date
 from decklog.domain.log.entries import Entry
 from decklog.domain.log.lanes import UMPIRE
-from decklog.domain.narration.lines import Line
+from decklog.domain.narration.lines import LogLine
 from decklog.domain.play import free
 from decklog.domain.play.automaton import WHIM
 from decklog.domain.system import Rule, Systems
@@ -44,7 +44,7 @@ def find_rolls(
     side: str | None = None,
     turn: int | None = None,
     date: str | None = None,
-) -> Iterator[Line]:
+) -> Iterator[LogLine]:
     """`ship` is any name in the roll's purpose. `rule` may leave out its system."""
     if side is not None:
         side = find_name(side, (*log.view(seat, 1).sides, UMPIRE), "side")

@@ -3,7 +3,7 @@
 from random import Random
 from warnings import warn
 
-from decklog.domain.campaign import Campaign
+from decklog.domain.campaign import CampaignState
 from decklog.domain.errors import Advice
 from decklog.domain.frozen import Frozen
 from decklog.domain.game import Game
@@ -23,7 +23,7 @@ class Supposition(Frozen):
         return self.game if self.informed else self.game.dealt(self.seat, random)
 
 
-def suppose(log: Logbook, seat: str, at: int | None) -> tuple[Campaign, Supposition]:
+def suppose(log: Logbook, seat: str, at: int | None) -> tuple[CampaignState, Supposition]:
     """An entry part-way through an order stands for the one before that order."""
     asked = log.entry_number(at)
     n = between_orders(log, asked)

@@ -21,7 +21,7 @@ from decklog.audit import Audit
 from decklog.domain.errors import BadInput
 from decklog.domain.log.entries import Entry
 from decklog.domain.log.events import CampaignDice, DiceMode
-from decklog.domain.narration.lines import Line
+from decklog.domain.narration.lines import LogLine
 from decklog.domain.notes import Note
 from decklog.domain.progress import Progress
 from decklog.domain.system import Offer, Order
@@ -32,7 +32,7 @@ from decklog.session.notes import Photos
 from decklog.session.orders import as_typed, give, offers, play, spoken_answer
 from decklog.session.session import About, Drawn, Rolled, Session, Written
 from decklog.store.files import expanded
-from decklog.story.journal import Day, Journal, read_journal
+from decklog.story.journal import Day, JournalPages, read_journal
 from decklog.story.story import Story
 
 
@@ -78,7 +78,7 @@ class Campaign:
         """The campaign just after entry `n`, or as it is now."""
         return self._session.at(n)
 
-    def log(self, first: int = 1, last: int | None = None) -> Iterator[Line]:
+    def log(self, first: int = 1, last: int | None = None) -> Iterator[LogLine]:
         """The entries from `first` to `last`, in words."""
         return self._session.lines(first, last)
 
@@ -211,7 +211,7 @@ class Campaign:
 
     def journal(
         self, search: str = "", *, unit: str | None = None, date: Day | None = None
-    ) -> Journal:
+    ) -> JournalPages:
         """The notes that this seat may read, by evening. A search ignores case and accents."""
         return read_journal(self._session.log, self._session.seat, search, unit, date)
 
@@ -229,7 +229,7 @@ class Campaign:
         side: str | None = None,
         turn: int | None = None,
         date: str | None = None,
-    ) -> list[Line]:
+    ) -> list[LogLine]:
         """The throws and cards that fit all that is given."""
         log, seat = self._session.log, self._session.seat
         return list(find_rolls(log, seat, ship=ship, rule=rule, side=side, turn=turn, date=date))
@@ -345,7 +345,7 @@ class Campaign:
         """Sets the address to which a server says whose move it is. None stops that."""
         self._session.backend.set_webhook(url)
 
-    def follow(self, after: int | None = None, timeout: float | None = None) -> Iterator[Line]:
+    def follow(self, after: int | None = None, timeout: float | None = None) -> Iterator[LogLine]:
         """Yields each new entry as it is written, until the end, or so many seconds bring none."""
         return sharing.follow(self._session, after, timeout)
 

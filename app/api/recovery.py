@@ -7,7 +7,7 @@ from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
-from decklog.domain.campaign import Campaign
+from decklog.domain.campaign import CampaignState
 from decklog.domain.errors import BadInput, DecklogError, Refused, StoreError
 from decklog.domain.log.lanes import UMPIRE
 from decklog.domain.progress import Progress
@@ -122,7 +122,7 @@ class _Recovery:
         self._draft.save_all(
             StreamRow(key, 1, each) for key, each in keyed if each.last <= spool.count
         )
-        name = self._list(stream, listing, Campaign.begin(next(iter(spool)), self._systems))
+        name = self._list(stream, listing, CampaignState.begin(next(iter(spool)), self._systems))
         self._result.recovered.append(Recovered(name, spool.count, had, certain))
         if had > spool.count:
             lost = counted(had - spool.count, "entry", "entries")
@@ -158,7 +158,7 @@ class _Recovery:
             spool.cut(min(torn) - 1)
         return why
 
-    def _list(self, stream: str, old: CampaignListing | None, campaign: Campaign) -> str:
+    def _list(self, stream: str, old: CampaignListing | None, campaign: CampaignState) -> str:
         """Puts a campaign in the catalogue, under its title if its name has been lost."""
         listing = CampaignListing(
             self._free_name(old, campaign.title), campaign.game.system.name, campaign.title, stream

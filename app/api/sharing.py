@@ -8,7 +8,7 @@ from warnings import warn
 
 from decklog.api.witness import dismissal
 from decklog.domain.errors import Advice
-from decklog.domain.narration.lines import Line
+from decklog.domain.narration.lines import LogLine
 from decklog.session.session import Session, Written
 from decklog.store.rows import SeatToken
 
@@ -52,7 +52,7 @@ def revoke(session: Session, which: str) -> list[Invited]:
     return revoked
 
 
-def follow(session: Session, after: int | None, timeout: float | None) -> Iterator[Line]:
+def follow(session: Session, after: int | None, timeout: float | None) -> Iterator[LogLine]:
     seen = session.head if after is None else after and session.log.entry_number(after)
     heard = time.monotonic()
     while True:
@@ -77,7 +77,7 @@ def await_witnesses(session: Session, written: W, timeout: float | None) -> W:
     return written
 
 
-def _follows_on(line: Line) -> bool:
+def _follows_on(line: LogLine) -> bool:
     """Whether it may belong to the last order, or to the automaton's reply."""
     if line.kind == "order.given":
         return bool(line.event and line.event.get("automaton"))

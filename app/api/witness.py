@@ -11,7 +11,7 @@ from hashlib import sha256
 from typing import Literal, NamedTuple
 from warnings import warn
 
-from decklog.domain.campaign import Campaign
+from decklog.domain.campaign import CampaignState
 from decklog.domain.errors import Advice, DecklogError, OutOfDate, Refused, Unreachable
 from decklog.domain.log import events
 from decklog.domain.log.entries import Entry, heading, read_event
@@ -242,7 +242,12 @@ class Witness:
         return None
 
     def _join(
-        self, now: Campaign, made: int, wasted: Sequence[WastedShare], go_on: bool, may_join: bool
+        self,
+        now: CampaignState,
+        made: int,
+        wasted: Sequence[WastedShare],
+        go_on: bool,
+        may_join: bool,
     ) -> str | None:
         if wasted and not go_on:
             raise self._stopped(wasted, ended=now.finished)

@@ -6,7 +6,7 @@ from itertools import takewhile
 
 from decklog.audit.findings import Fault
 from decklog.domain import overrides
-from decklog.domain.campaign import Campaign
+from decklog.domain.campaign import CampaignState
 from decklog.domain.errors import DecklogError
 from decklog.domain.log import events
 from decklog.domain.log.entries import Entry, heading
@@ -51,7 +51,7 @@ class Targets:
         if entry.n in self._targets:
             self._views[entry.n], self._latest = views, entry.n
 
-    def view(self, seat: str, at: int | None = None) -> Campaign:
+    def view(self, seat: str, at: int | None = None) -> CampaignState:
         return self._views[at or 0][seat]
 
     def entries(self, after: int = 0, through: int | None = None) -> Iterator[Entry]:
@@ -94,14 +94,14 @@ class CorrectionsCheck:
                 _check_authority(whole, event.by, Correction("", rules=event.changes))
 
 
-def _check_before(whole: Campaign, agrees: bool) -> None:
+def _check_before(whole: CampaignState, agrees: bool) -> None:
     if whole.waiting:
         raise Fault("It changes the game in the middle of an order.")
     if not agrees:
         raise Fault("What it gives as the value before is not what the log had.")
 
 
-def _check_authority(whole: Campaign, by: str, made: Correction) -> None:
+def _check_authority(whole: CampaignState, by: str, made: Correction) -> None:
     asked = whole.proposal and whole.proposal.correction.but(reason="", value="")
     if not (
         corrections.has_authority(whole, by) or (corrections.is_agreed(whole) and asked == made)

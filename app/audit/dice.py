@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from decklog.audit.findings import Fault, Findings
 from decklog.audit.keepers import Keepers
-from decklog.domain.campaign import Campaign
+from decklog.domain.campaign import CampaignState
 from decklog.domain.chance.cards import PACK, cards_left, parse_card
 from decklog.domain.chance.dice import parse_faces
 from decklog.domain.errors import BadInput
@@ -166,7 +166,7 @@ class FairOnlyCheck:
         self._allowed: set[int] = set()
         """The orders that may have typed dice."""
 
-    def check(self, n: int, event: events.Event | None, before: Campaign) -> None:
+    def check(self, n: int, event: events.Event | None, before: CampaignState) -> None:
         """A secret throw that is typed in shows in the open lane, as a pause."""
         match event:
             case events.OrderGiven() if own_dice.has_consent(before, event):

@@ -5,7 +5,7 @@ from decklog.domain.errors import DecklogError
 from decklog.domain.log import events
 from decklog.domain.log.entries import Entry
 from decklog.domain.notes import Notebook
-from decklog.domain.play import noting
+from decklog.domain.play import notes
 from decklog.domain.play.views import Views
 from decklog.service import note_commands
 
@@ -18,7 +18,7 @@ class NotesCheck:
         if event.cause or event.by not in views.seats():
             raise Fault(f"No seat in this game could have written this {event.kind}.")
         try:
-            noting.check(event, entry.lane, self._book, views.whole)
+            notes.check(event, entry.lane, self._book, views.whole)
             if isinstance(event, events.PhotographAdded):
                 note_commands.check_photograph(event.jpeg)
                 event = event.but(jpeg=b"")  # Or a long audit would hold every one in memory.

@@ -9,8 +9,8 @@ from decklog.audit.corrections import CorrectionsCheck, Proceeding, Targets
 from decklog.audit.dice import FairOnlyCheck
 from decklog.audit.findings import Fault, Findings
 from decklog.audit.notes import NotesCheck
-from decklog.domain.campaign import Campaign
-from decklog.domain.chance.table import Pause
+from decklog.domain.campaign import CampaignState
+from decklog.domain.chance.table import AnswerNeeded
 from decklog.domain.errors import DecklogError
 from decklog.domain.log import events
 from decklog.domain.log.entries import Entry
@@ -36,7 +36,7 @@ class RulesCheck:
         self._targets = Targets(targets)
         self._corrections = CorrectionsCheck(self._targets)
         self._journal = NotesCheck()
-        campaign = Campaign.begin(first, systems)
+        campaign = CampaignState.begin(first, systems)
         started = campaign.read(first)
         assert isinstance(started, events.CampaignStarted)
         self._views = Views.load(campaign)
@@ -201,7 +201,7 @@ class RulesCheck:
         try:
             orders.run(record.before, record.given.by, order, record.lane, transcript)
             transcript.finish()
-        except Pause:
+        except AnswerNeeded:
             pass
         except Diverged as divergence:
             self._findings.fail(divergence.n, _difference(divergence, record.n))

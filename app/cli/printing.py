@@ -18,7 +18,7 @@ from decklog.analysis.rolls import CHANCES, ROUTINE
 from decklog.api.campaign import Campaign
 from decklog.cli.hints import next_steps
 from decklog.cli.options import wants_json
-from decklog.domain.narration.lines import Line
+from decklog.domain.narration.lines import LogLine
 from decklog.domain.progress import Progress
 from decklog.domain.scene import Sheet
 from decklog.domain.system import Weight
@@ -79,7 +79,7 @@ def print_or_save(answer: Presentable, page: Path | None = None) -> None:
         say(f"The page is {saved['path']}" if saved else repr(answer))
 
 
-def numbered(lines: Iterable[Line]) -> Iterator[str]:
+def numbered(lines: Iterable[LogLine]) -> Iterator[str]:
     """Formats lines of the log, each under its entry's number."""
     for line in lines:
         text = f"(undone) {line.text}" if line.undone else line.text

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from markdown_it.token import Token
 
 from decklog.domain.errors import BadInput, NotFound
-from decklog.domain.markdown_work import LimitedParser, TooMuchWork
+from decklog.domain.markdown_limits import LimitedParser, TooMuchWork
 from decklog.domain.words import match_name, suggestion
 from decklog.importers.cells import LONGEST_CELL, MOST_CELLS, Worksheet, quoted, tidied, tidy
 from decklog.importers.files import beside, read_text, unreadable

@@ -2,7 +2,7 @@
 
 import re
 
-from decklog.render.markdown_reader import Node
+from decklog.render.markdown_reader import MarkdownNode
 from decklog.render.text import printable
 
 _TAGS = {"em": "i", "strong": "b", "s": "s", "heading": "b", "th": "b", "blockquote": "quote"}
@@ -20,7 +20,7 @@ def superscript(number: int) -> str:
     return str(number).translate(_SUPERSCRIPT)
 
 
-def written(node: Node) -> str:
+def written(node: MarkdownNode) -> str:
     pieces = [written(child) for child in node.children]
     inner = ("\n\n" if node.kind in _BLOCKS else "").join(pieces) or escaped(node.text)
     match node.kind:

@@ -21,7 +21,7 @@ class Bar(Frozen):
     note: str
 
 
-class Chart(Frozen):
+class BarChart(Frozen):
     title: str
     bars: tuple[Bar, ...]
 
@@ -30,7 +30,7 @@ class Chart(Frozen):
         return max((max(bar.value, bar.high) for bar in self.bars), default=0) or 1
 
 
-def as_svg(chart: Chart) -> str:
+def as_svg(chart: BarChart) -> str:
     scale, parts = (_WIDTH - _LABELS - _NOTES) / chart.top, []
     for i, bar in enumerate(chart.bars):
         y, low, high = i * _ROW + 2, _LABELS + bar.low * scale, _LABELS + bar.high * scale
@@ -54,7 +54,7 @@ def as_svg(chart: Chart) -> str:
     )
 
 
-def as_text(chart: Chart) -> Iterator[str]:
+def as_text(chart: BarChart) -> Iterator[str]:
     width = max((len(bar.label) for bar in chart.bars), default=0)
     yield f"  {chart.title}"
     for bar in chart.bars:

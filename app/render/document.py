@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from decklog.domain.frozen import Frozen
 from decklog.domain.scene import Scene, Sheet
 from decklog.render import charts, html, svg
-from decklog.render.charts import Chart
+from decklog.render.charts import BarChart
 from decklog.render.columns import in_columns
 from decklog.render.text import escaped, printable
 
@@ -45,7 +45,7 @@ class Heading(Frozen):
     text: str
 
 
-class Text(Frozen):
+class Paragraph(Frozen):
     """A paragraph. Its `style` is blank, or `lead`, `alarm` or `working`."""
 
     text: str
@@ -79,7 +79,7 @@ class Photo(Frozen):
     caption: str
 
 
-Block = Heading | Text | Grid | Drawing | Chart | Prose | Photo
+Block = Heading | Paragraph | Grid | Drawing | BarChart | Prose | Photo
 
 
 class Document(Frozen):
@@ -113,7 +113,7 @@ def _html(block: Block) -> str:
     match block:
         case Heading():
             return f"<h2>{escaped(block.text)}</h2>"
-        case Text():
+        case Paragraph():
             return f'<p class="{block.style}">{escaped(block.text)}</p>'
         case Grid():
             return html.table(block.sheet, block.marked)
@@ -126,7 +126,7 @@ def _html(block: Block) -> str:
             picture, caption = html.photograph(block.jpeg, block.caption), block.caption
         case Drawing():
             picture, caption = svg.picture(block.scene, block.caption), block.caption
-        case Chart():
+        case BarChart():
             picture, caption = charts.as_svg(block), block.title
     return f"<figure><figcaption>{escaped(caption)}</figcaption>{picture}</figure>"
 
@@ -135,9 +135,9 @@ def _lines(block: Block) -> Iterator[str]:
     match block:
         case Heading():
             yield from ("", block.text.upper())
-        case Text(style="working"):
+        case Paragraph(style="working"):
             yield f"    {block.text}"
-        case Text():
+        case Paragraph():
             for paragraph in block.text.split("\n"):
                 yield from textwrap.wrap(paragraph, _COLUMNS, break_long_words=False)
         case Prose():
@@ -149,7 +149,7 @@ def _lines(block: Block) -> Iterator[str]:
             yield f"    [Photograph {block.n}{f': {block.caption}' if block.caption else ''}]"
         case Grid():
             yield from _grid(block.sheet.without_blank_columns(), block.marked)
-        case Chart():
+        case BarChart():
             yield from charts.as_text(block)
 
 

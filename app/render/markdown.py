@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import count
 from textwrap import indent
 
-from decklog.render.markdown_reader import Node
+from decklog.render.markdown_reader import MarkdownNode
 from decklog.render.text import printable
 
 _ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", "{": "&#123;", "$": "&#36;", "~": "&#126;"}
@@ -21,7 +21,7 @@ def escaped(text: str) -> str:
     return _LIST_NUMBER.sub(r"\1\\\2", line)
 
 
-def written(node: Node) -> str:
+def written(node: MarkdownNode) -> str:
     inner = [written(child) for child in node.children]
     match node.kind:
         case "root" | "list_item":
@@ -53,7 +53,7 @@ def quoted(markdown: str) -> str:
     return indent(markdown.rstrip(), "> ", lambda _: True)
 
 
-def _items(node: Node, items: list[str]) -> Iterator[str]:
+def _items(node: MarkdownNode, items: list[str]) -> Iterator[str]:
     for number, item in zip(count(int(node.text or 1)), items):
         bullet = f"{number}. " if node.kind == "ordered_list" else "- "
         yield bullet + indent(item, " " * len(bullet)).lstrip()

@@ -13,7 +13,7 @@ from markdown_it.token import Token
 from markdown_it.tree import SyntaxTreeNode
 
 from decklog.domain.frozen import Frozen
-from decklog.domain.markdown_work import LimitedParser, TooMuchWork
+from decklog.domain.markdown_limits import LimitedParser, TooMuchWork
 from decklog.render.text import printable
 
 _DEEPEST = 20
@@ -152,7 +152,7 @@ def as_html(markdown: str) -> str:
     return printable(page)  # An entity such as `&#x202e;` can spell a control character.
 
 
-class Node(Frozen):
+class MarkdownNode(Frozen):
     """`kind` is markdown-it's name for it, such as `paragraph`, `em` or `bullet_list`.
 
     `text` is the words of a leaf, the address of a link, or the first number of an ordered list.
@@ -160,7 +160,7 @@ class Node(Frozen):
 
     kind: str
     text: str
-    children: tuple["Node", ...]
+    children: tuple["MarkdownNode", ...]
 
     @property
     def address(self) -> str:
@@ -168,16 +168,18 @@ class Node(Frozen):
         return quote(self.text, safe="%/:?#=&@+,;")
 
 
-def as_tree(markdown: str) -> Node:
+def as_tree(markdown: str) -> MarkdownNode:
     """The Markdown as a tree for other formats, read just as it is for HTML."""
-    return Node("root", "", tuple(_nodes(SyntaxTreeNode(read(markdown)))))
+    return MarkdownNode("root", "", tuple(_nodes(SyntaxTreeNode(read(markdown)))))
 
 
-def _nodes(parent: SyntaxTreeNode) -> Iterator[Node]:
+def _nodes(parent: SyntaxTreeNode) -> Iterator[MarkdownNode]:
     for node in parent.children:
-        yield Node(node.type, _text(node), tuple(_nodes(node)))
+        yield MarkdownNode(node.type, _text(node), tuple(_nodes(node)))
         if node.type == "link" and (title := node.attrs.get("title")):
-            yield Node("text", f" ({title})", ())  # Only a web page can show it on the link.
+            yield MarkdownNode(
+                "text", f" ({title})", ()
+            )  # Only a web page can show it on the link.
 
 
 def _text(node: SyntaxTreeNode) -> str:

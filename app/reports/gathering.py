@@ -111,7 +111,7 @@ def gather(session: Session, options: ReportOptions) -> Report:
     )
 
 
-def _pictured_at_readable_entry(chapter: Chapter, lines: Sequence[narration.Line]) -> Chapter:
+def _pictured_at_readable_entry(chapter: Chapter, lines: Sequence[narration.LogLine]) -> Chapter:
     """An evening may end on someone else's secret, which a map's caption cannot cite."""
     return chapter.but(pictured=max(line.n for line in lines if line.n <= chapter.pictured))
 
@@ -154,7 +154,7 @@ def _dateline(reading: Reading, scope: Scope, evenings: list[Evening]) -> Iterat
         yield others.get(seat) or f"As known to {teller.side_name(now.game.state, seat)}"
 
 
-def _whose_dice(reading: Reading, scope: Scope, lines: Iterable[narration.Line]) -> str:
+def _whose_dice(reading: Reading, scope: Scope, lines: Iterable[narration.LogLine]) -> str:
     """Says whose dice were thrown. Any order may depart from the campaign's setting."""
     sources = Counter(
         line.event["source"]
@@ -205,7 +205,7 @@ def _scores(reading: Reading, story: Story, scope: Scope) -> Iterator[Series]:
         yield Series(histories.side_heading(reading.now.game, side), sides.index(side), points)
 
 
-def _is_included(reading: Reading, options: ReportOptions, line: narration.Line) -> bool:
+def _is_included(reading: Reading, options: ReportOptions, line: narration.LogLine) -> bool:
     """Whether the report may use an entry. Of private writing it has at most the seat's own."""
     if holds_only_notes(line.lane) or (line.lane != OPEN and line.kind.startswith(_WRITING)):
         own = owner_of(line.lane) == reading.seat
@@ -213,7 +213,7 @@ def _is_included(reading: Reading, options: ReportOptions, line: narration.Line)
     return line.event is not None and belongs_to(reading.viewpoint, line.lane)
 
 
-def _is_sealed_from_others(reading: Reading, line: narration.Line) -> bool:
+def _is_sealed_from_others(reading: Reading, line: narration.LogLine) -> bool:
     return line.lane != OPEN and reading.now.opened.get(line.lane, 0) < line.n
 
 

@@ -4,7 +4,7 @@ Users' own templates rely on these names, which docs/reports.md lists.
 """
 
 from decklog.domain.frozen import Frozen
-from decklog.render.markdown_reader import Node
+from decklog.render.markdown_reader import MarkdownNode
 
 
 class Span(Frozen):
@@ -48,7 +48,7 @@ class OwnWords(Frozen):
     """A player's note, or a passage that a player has rewritten, which has no `byline`."""
 
     markdown: str
-    tree: Node
+    tree: MarkdownNode
     byline: str
     photographs: tuple[Illustration, ...]
     source: Footnote

@@ -5,7 +5,7 @@ import re
 import msgspec
 
 from decklog.render import typeset
-from decklog.render.markdown_reader import Node
+from decklog.render.markdown_reader import MarkdownNode
 from decklog.render.text import printable
 from decklog.reports.drafting import ReportDraft
 from decklog.reports.manuscript import AuditSection
@@ -36,7 +36,7 @@ def _printable(value: object) -> object:
             return _breakable(printable(value))
         case tuple():
             return [_printable(each) for each in value]
-        case Node(kind="link"):
+        case MarkdownNode(kind="link"):
             return _fields(value) | {"text": value.text}
         case AuditSection():
             return _fields(value) | {"receipt": value.receipt}

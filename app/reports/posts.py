@@ -16,7 +16,7 @@ from markupsafe import Markup
 
 from decklog.domain.errors import BadInput
 from decklog.render import bbcode, markdown, typeset
-from decklog.render.markdown_reader import Node
+from decklog.render.markdown_reader import MarkdownNode
 from decklog.reports.drafting import ReportDraft
 from decklog.reports.report import Report
 from decklog.reports.templating import Templates
@@ -26,7 +26,7 @@ from decklog.store.files import write_file
 class Dialect(NamedTuple):
     template: str
     escaped: Callable[[str], str]
-    written: Callable[[Node], str]
+    written: Callable[[MarkdownNode], str]
 
 
 MARKDOWN = Dialect("report.md.j2", markdown.escaped, markdown.written)

@@ -7,7 +7,7 @@ from decklog.analysis.luck import Luck
 from decklog.analysis.rolls import CHANCES
 from decklog.audit import Audit
 from decklog.domain.frozen import Frozen
-from decklog.domain.narration.lines import Line
+from decklog.domain.narration.lines import LogLine
 from decklog.domain.play.automaton import WHIM
 from decklog.domain.scene import Scene
 from decklog.domain.story.parts import Chapter, Passage
@@ -50,7 +50,7 @@ class Report(Frozen, kw_only=True):
     turning_points: tuple[TurningPoint, ...]
     luck: Luck
     """The luck of the whole campaign, since a part of one seldom has dice enough."""
-    log: tuple[Line, ...]
+    log: tuple[LogLine, ...]
     """Every entry that it covers or cites, of those that its viewpoint has."""
     audit: Audit
     receipt: str
@@ -82,12 +82,12 @@ class Report(Frozen, kw_only=True):
             *(picture.n for picture in self.maps.values()),
         }
 
-    def appendix(self) -> list[Line]:
+    def appendix(self) -> list[LogLine]:
         """The entries that are cited, and in a full report every roll and card, undone or not."""
         cited = self.cited()
         return [line for line in self.log if line.n in cited or (_is_roll(line) and not self.brief)]
 
 
-def _is_roll(line: Line) -> bool:
+def _is_roll(line: LogLine) -> bool:
     """Whether it is a throw or a card, other than one by which the automaton made up its mind."""
     return line.kind in CHANCES and (line.event or {}).get("rule") != WHIM.rule

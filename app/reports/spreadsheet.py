@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 import msgspec
 
-from decklog.domain.narration.lines import Line
+from decklog.domain.narration.lines import LogLine
 from decklog.render.text import printable
 from decklog.reports.report import Report
 
@@ -28,7 +28,7 @@ def as_csv(report: Report) -> bytes:
     return text.getvalue().encode("utf-8-sig")
 
 
-def _rows(line: Line) -> Iterator[tuple[object, ...]]:
+def _rows(line: LogLine) -> Iterator[tuple[object, ...]]:
     """A text that is too long for a cell goes on in further rows, which have no event."""
     event = {key: value for key, value in (line.event or {}).items() if key != "jpeg"}
     record = msgspec.json.encode(event).decode()

@@ -7,7 +7,7 @@ from datetime import UTC, date, datetime
 from functools import lru_cache
 from hashlib import sha256
 
-from decklog.domain.campaign import Campaign
+from decklog.domain.campaign import CampaignState
 from decklog.domain.errors import BadInput, DecklogError, OutOfDate, Refused, StoreError
 from decklog.domain.log.entries import Entry
 from decklog.domain.log.events import CampaignDice
@@ -15,7 +15,7 @@ from decklog.domain.log.lanes import OPEN
 from decklog.domain.play import disputes, soundness
 from decklog.domain.play.corrections import Corrections
 from decklog.domain.play.history import record_of
-from decklog.domain.play.referee import Branch, Referee, World
+from decklog.domain.play.referee import Branch, Environment, Referee
 from decklog.domain.play.views import Views
 from decklog.domain.system import AnySystem, Scenario, Systems
 from decklog.retries import attempts
@@ -94,7 +94,7 @@ class Host:
         if key is not None:
             key_stream = f"{self._log.listing.stream}/key/{_hash(ascii(key and owner + key))}"
             fingerprint = _hash(commands.fingerprint_text(seat, command))
-        first_seen: Campaign | None = None
+        first_seen: CampaignState | None = None
         for _ in attempts(PATIENCE):
             views = self._log.loader.views()
             before = views.whole
@@ -180,7 +180,7 @@ def _correct(command: commands.CorrectionCommand, corrections: Corrections) -> N
 
 
 def _check_fresh(
-    command: commands.Command, expect: int | None, first_seen: Campaign, now: Campaign
+    command: commands.Command, expect: int | None, first_seen: CampaignState, now: CampaignState
 ) -> None:
     """Refuses a command that was meant for an earlier state of the log."""
     if expect is not None and expect != now.head:
@@ -191,7 +191,7 @@ def _check_fresh(
         raise OutOfDate("Someone else has just answered that question.")
 
 
-def _waiting_for(campaign: Campaign) -> object:
+def _waiting_for(campaign: CampaignState) -> object:
     request = campaign.waiting and campaign.waiting.request
     return campaign.awaited, campaign.to_consent, request, campaign.typed
 
@@ -206,9 +206,9 @@ def _hash(text: str) -> str:
     return sha256(text.encode()).hexdigest()
 
 
-def _now(player: str = "") -> World:
+def _now(player: str = "") -> Environment:
     now = datetime.now(UTC).isoformat(timespec="seconds").replace("+00:00", "Z")
-    return World(now, _local_date(now), os.urandom, player)
+    return Environment(now, _local_date(now), os.urandom, player)
 
 
 @lru_cache(maxsize=1)

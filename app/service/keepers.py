@@ -3,7 +3,7 @@
 import secrets
 from contextlib import suppress
 
-from decklog.domain.campaign import Campaign
+from decklog.domain.campaign import CampaignState
 from decklog.domain.errors import OutOfDate, Refused, StoreError
 from decklog.domain.log.entries import Entry
 from decklog.domain.log.events import KeeperJoined, KeeperLeft, Share
@@ -41,7 +41,7 @@ class HostKeeper:
         self._log, self._keys = log, log.database.keys
         self._derived: tuple[object, Keeper | None] = None, None
 
-    def current(self, whole: Campaign) -> Keeper:
+    def current(self, whole: CampaignState) -> Keeper:
         """Returns the keeper that the log is committed to, or says why this store lacks it."""
         self._check_whole(whole)
         listing = self._log.listing
@@ -57,7 +57,7 @@ class HostKeeper:
             f'decklog take-over "{listing.name}"'
         )
 
-    def renewed(self, whole: Campaign) -> Keeper:
+    def renewed(self, whole: CampaignState) -> Keeper:
         """Returns a keeper with fresh dice, with which this store can take the campaign over."""
         self._check_whole(whole)
         if whole.seed is not None:
@@ -75,20 +75,20 @@ class HostKeeper:
         link = now.link if n is None else next(self._log.entries(n - 1, n)).link
         return Receipt.issue(self.current(now), now.id, n or now.head, link)
 
-    def _check_whole(self, whole: Campaign) -> None:
+    def _check_whole(self, whole: CampaignState) -> None:
         if whole.sealed_lanes:
             raise Refused(
                 f'"{self._log.listing.name}" is one side\'s copy, with other lanes sealed, '
                 f"so it can be read but not played or signed for. {_BY_POST}"
             )
 
-    def _own_keeper(self, whole: Campaign) -> Keeper | None:
+    def _own_keeper(self, whole: CampaignState) -> Keeper | None:
         sources = whole.host, self._keys.stamp()
         if self._derived[0] != sources:
             self._derived = sources, self._derive_keeper(whole)
         return self._derived[1]
 
-    def _derive_keeper(self, whole: Campaign) -> Keeper | None:
+    def _derive_keeper(self, whole: CampaignState) -> Keeper | None:
         if not (whole.host and self._keys.exists()):
             return None
         keeper = self._keys.keeper(self._log.listing.stream, whole.id, whole.host.nonce)
@@ -111,7 +111,7 @@ def _nonce() -> str:
 # Witnesses
 
 
-def open_request(log: Logbook, whole: Campaign) -> witnessing.Request | None:
+def open_request(log: Logbook, whole: CampaignState) -> witnessing.Request | None:
     """Returns the request for shares that the campaign waits on, if any."""
     if not (whole.waiting and (n := whole.waiting.request)):
         return None
@@ -141,7 +141,9 @@ def carry_out(command: commands.WitnessCommand, referee: Referee, log: Logbook) 
                 referee.deliver(request.entry, shares)
 
 
-def _add_share(share: Share, request: Entry, whole: Campaign, log: Logbook) -> list[Share] | None:
+def _add_share(
+    share: Share, request: Entry, whole: CampaignState, log: Logbook
+) -> list[Share] | None:
     """Returns all the shares if this is the last. Until then they wait in the store."""
     if len(whole.witnesses) == 1:
         return [share]

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from decklog.domain import notes
-from decklog.domain.campaign import Campaign, folds
+from decklog.domain.campaign import CampaignState, folds
 from decklog.domain.log.entries import Entry, heading, read_event
 from decklog.domain.log.events import NoteChanged
 from decklog.domain.log.lanes import PLAYER, UMPIRE, belongs_to, owner_of
-from decklog.domain.narration.lines import Line, opening_line, own_line, tell
+from decklog.domain.narration.lines import LogLine, opening_line, own_line, tell
 from decklog.domain.narration.notes import superseded
 from decklog.domain.play.referee import Drafted
 from decklog.domain.play.views import Views
@@ -48,21 +48,21 @@ class Logbook(StoredLog):
         """Returns the database in which a branch of this campaign is to be kept."""
         return self.database
 
-    def view(self, seat: str, at: int | None = None) -> Campaign:
+    def view(self, seat: str, at: int | None = None) -> CampaignState:
         """Returns the campaign as a seat knows it after an entry, or now."""
         return self.loader.view(seat, at)
 
-    def recalled(self, seat: str, n: int) -> Campaign:
+    def recalled(self, seat: str, n: int) -> CampaignState:
         """Returns the view that a rewind goes back to."""
         return self.loader.recalled(seat, n)
 
-    def lines(self, seat: str, first: int, last: int) -> Iterator[Line]:
+    def lines(self, seat: str, first: int, last: int) -> Iterator[LogLine]:
         """Yields the entries from `first` to `last` in words."""
         return self.narrator.lines(seat, first, last)
 
     def entries_for(self, seat: str, after: int = 0, through: int | None = None) -> Iterator[Entry]:
         """Yields the entries, and seals those that the seat may not read."""
-        now: Campaign | None = None
+        now: CampaignState | None = None
         for entry in self.entries(after, through):
             if not belongs_to(seat, entry.lane):
                 now = now or self.view(seat, self.stored_head())
@@ -93,7 +93,7 @@ class _LastCommand(NamedTuple):
     draft: Sequence[Drafted]
     after: Views
 
-    def lines(self, seat: str) -> Iterator[Line]:
+    def lines(self, seat: str) -> Iterator[LogLine]:
         view = self.before[seat]
         for entry, event, views in self.draft:
             yield own_line(view, entry, event, views[seat])
@@ -108,7 +108,7 @@ class LogNarrator:
         self._last_command: _LastCommand | None = None
         self._revisions = _NoteRevisions(log)
 
-    def lines(self, seat: str, first: int, last: int) -> Iterator[Line]:
+    def lines(self, seat: str, first: int, last: int) -> Iterator[LogLine]:
         if first > last:
             return
         log = self._log
@@ -122,7 +122,7 @@ class LogNarrator:
         """Keeps what a command has just written, so that `outcome` need not read it back."""
         self._last_command = _LastCommand(before, draft, after)
 
-    def outcome(self, seat: str, first: int, last: int) -> tuple[Iterable[Line], Campaign]:
+    def outcome(self, seat: str, first: int, last: int) -> tuple[Iterable[LogLine], CampaignState]:
         """Returns the lines that a command wrote, and the seat's view after them."""
         done, self._last_command = self._last_command, None
         if (
@@ -134,7 +134,9 @@ class LogNarrator:
             return self._as_they_stand(done.lines(seat), seat, now), now
         return self.lines(seat, first, last), self._log.view(seat, last)
 
-    def _as_they_stand(self, lines: Iterable[Line], seat: str, now: Campaign) -> Iterator[Line]:
+    def _as_they_stand(
+        self, lines: Iterable[LogLine], seat: str, now: CampaignState
+    ) -> Iterator[LogLine]:
         for line in lines:
             if line.kind in _REVISABLE:
                 if self._revisions.edition != self._log.loader.edition:
@@ -152,7 +154,7 @@ class _NoteRevisions:
         self._read: tuple[int, int] | None = None
         self._found: dict[int, tuple[Entry, NoteChanged]] = {}
 
-    def applied(self, line: Line, now: Campaign, seat: str) -> Line:
+    def applied(self, line: LogLine, now: CampaignState, seat: str) -> LogLine:
         """Returns a note's line, without its contents if they have been edited or withdrawn."""
         assert line.event is not None
         self._read_between(line.n, now.head)

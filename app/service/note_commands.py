@@ -3,13 +3,13 @@
 import io
 from collections.abc import Iterable
 
-from decklog.domain import notes
 from decklog.domain.dates import read_date
 from decklog.domain.errors import BadInput, Refused
 from decklog.domain.log import events
 from decklog.domain.log.lanes import OPEN, PLAYER
-from decklog.domain.play import noting
-from decklog.domain.play.referee import Referee, World
+from decklog.domain.notes import Note, Notebook
+from decklog.domain.play import notes
+from decklog.domain.play.referee import Environment, Referee
 from decklog.service import commands
 from decklog.service.logbook import Logbook
 
@@ -22,11 +22,11 @@ _JPEG_END = b"\xff\xd9"
 class NoteWriter:
     """Writes in the referee's draft, so that a note and its photographs are committed together."""
 
-    def __init__(self, referee: Referee, log: Logbook, seat: str, world: World) -> None:
+    def __init__(self, referee: Referee, log: Logbook, seat: str, world: Environment) -> None:
         self._referee, self._log, self._seat = referee, log, seat
         self._player, self._today = world.player, world.today
         self._before = referee.views.whole
-        self._book = notes.Notebook()
+        self._book = Notebook()
 
     def carry_out(self, command: commands.NoteCommand) -> None:
         match command:
@@ -35,18 +35,18 @@ class NoteWriter:
             case commands.EditNote():
                 self._edit(command, self._find(command.note))
             case commands.WithdrawNote(note=n):
-                lane = noting.lane_of(self._before, self._find(n))
+                lane = notes.lane_of(self._before, self._find(n))
                 self._write(events.NoteWithdrawn(self._seat, n, self._player), lane)
             case commands.EditPassage(key=key, alteration=alteration, text=text):
                 edited = events.PassageEdited(self._seat, key, alteration, text.strip())
-                self._write(edited, noting.own_lane(self._before, self._seat))
+                self._write(edited, notes.own_lane(self._before, self._seat))
 
     def _note(self, command: commands.WriteNote) -> None:
         if command.private and self._seat == PLAYER:
             raise Refused("A private note belongs to a side. Say which, with --as SIDE.")
         if not (command.text.strip() or command.photographs):
             raise BadInput("The note is empty.")
-        lane = noting.own_lane(self._before, self._seat) if command.private else OPEN
+        lane = notes.own_lane(self._before, self._seat) if command.private else OPEN
         date = read_date(command.date or command.today or self._today)
         ties = (command.entry, command.unit, command.battle)
         written = events.NoteWritten(self._seat, _words(command.text), self._player, date, *ties)
@@ -54,8 +54,8 @@ class NoteWriter:
         self._check_tie(command.entry, lane)
         self._add(command.photographs, n, lane)
 
-    def _edit(self, command: commands.EditNote, note: notes.Note) -> None:
-        lane, by = noting.lane_of(self._before, note), (self._seat, note.n, self._player)
+    def _edit(self, command: commands.EditNote, note: Note) -> None:
+        lane, by = notes.lane_of(self._before, note), (self._seat, note.n, self._player)
         as_it_was = events.NoteEdited(*by, note.text, note.date, note.entry, note.unit, note.battle)
         edited = as_it_was.but(**command.changes())
         edited = edited.but(text=_words(edited.text), date=read_date(edited.date))
@@ -80,17 +80,17 @@ class NoteWriter:
             )
             self._write(added, lane)
 
-    def _find(self, n: int) -> notes.Note:
+    def _find(self, n: int) -> Note:
         if 1 <= n <= self._before.head:
-            self._book = notes.Notebook.of(self._log.entries(n - 1, self._before.head))
-        return noting.own_note(self._book, n, self._seat, self._player)
+            self._book = Notebook.of(self._log.entries(n - 1, self._before.head))
+        return notes.own_note(self._book, n, self._seat, self._player)
 
     def _check_tie(self, n: int, lane: str) -> None:
         if n:
-            noting.check_tie(self._before, next(self._log.entries(n - 1, n)), self._seat, lane)
+            notes.check_tie(self._before, next(self._log.entries(n - 1, n)), self._seat, lane)
 
     def _write(self, event: events.Journalled, lane: str) -> int:
-        noting.check(event, lane, self._book, self._before)
+        notes.check(event, lane, self._book, self._before)
         n = self._referee.write(event, lane)
         self._book.add(n, lane, event)
         return n

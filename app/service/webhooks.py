@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import httpx
 
-from decklog.domain.campaign import Campaign
+from decklog.domain.campaign import CampaignState
 from decklog.domain.errors import StoreError
 from decklog.domain.log.lanes import PLAYER
 from decklog.domain.words import listed
@@ -61,7 +61,7 @@ def _remind(log: Logbook, url: str, request: int) -> None:
         _post(url, f"{log.listing.name}: the dice are waiting for {waiting.seat} to witness.")
 
 
-def _typing(log: Logbook, before: Campaign, after: Campaign) -> str:
+def _typing(log: Logbook, before: CampaignState, after: CampaignState) -> str:
     """Returns the message about a die that was typed into a game of fair dice, if one was."""
     if after.dice != "table" and after.typed.seen > before.typed.seen:
         (line,) = log.lines(PLAYER, after.typed.latest, after.typed.latest)
@@ -71,7 +71,7 @@ def _typing(log: Logbook, before: Campaign, after: Campaign) -> str:
     return ""
 
 
-def _news(before: Campaign, after: Campaign) -> str:
+def _news(before: CampaignState, after: CampaignState) -> str:
     if after.proposal and after.to_consent:
         asker, others = after.proposal.agreed[0], listed(after.to_consent)
         wanted = "to type in dice" if after.proposal.correction.order else "for a correction"

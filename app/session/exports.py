@@ -8,7 +8,7 @@ from pathlib import Path
 from warnings import warn
 
 from decklog.audit import Audit, audit
-from decklog.domain.campaign import Campaign
+from decklog.domain.campaign import CampaignState
 from decklog.domain.errors import Advice, BadInput, Refused
 from decklog.domain.log.entries import Entry, heading
 from decklog.domain.log.receipts import Receipt
@@ -125,7 +125,7 @@ def _loss(path: Path, kept: int, lines: int, n: int, why: str) -> str:
 def store_export(
     database: Database,
     spool: ExportCopy,
-    campaign: Campaign,
+    campaign: CampaignState,
     name: str | None,
     progress: Progress | None,
 ) -> Logbook:
@@ -149,7 +149,7 @@ def store_export(
 
 
 def _new_listing(
-    campaign: Campaign, name: str | None, known: list[CampaignListing]
+    campaign: CampaignState, name: str | None, known: list[CampaignListing]
 ) -> CampaignListing:
     # The id comes from the file, so it names the stream only if it is harmless and unused.
     usable = _is_uuid(campaign.id) and all(listing.stream != campaign.id for listing in known)

@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 
 from decklog.domain import overrides
-from decklog.domain.campaign import Campaign
+from decklog.domain.campaign import CampaignState
 from decklog.domain.errors import BadField, BadInput, Refused
 from decklog.domain.frozen import Frozen
 from decklog.domain.game import Game
@@ -53,7 +53,7 @@ class Answer(Finding):
         return html.in_notebook(f"{words}{svg.picture(self.scene, self.lines[0])}")
 
 
-class Question(Frozen):
+class MapQuestion(Frozen):
     """A question that the map can answer. `keys` has each key's default, or None."""
 
     name: str
@@ -65,7 +65,7 @@ class Question(Frozen):
 class Moment:
     """A campaign just after entry `n`, as one seat knew it. In a notebook it draws itself."""
 
-    def __init__(self, view: Campaign) -> None:
+    def __init__(self, view: CampaignState) -> None:
         self._view = view
         self._game = view.game.current
 
@@ -150,7 +150,7 @@ class Moment:
         return tuple(self._game.system.sheets(self._game.state))
 
     @property
-    def questions(self) -> list[Question]:
+    def questions(self) -> list[MapQuestion]:
         return _questions(self._view.game)
 
     def ask(self, question: str, /, **given: object) -> Answer:
@@ -182,13 +182,13 @@ class Moment:
         )
 
 
-def _questions(game: Game) -> list[Question]:
+def _questions(game: Game) -> list[MapQuestion]:
     def keys(record: type[Frozen]) -> dict[str, Any]:
         fields = sorted(msgspec.structs.fields(record), key=lambda field: not field.required)
         return {field.encode_name: None if field.required else field.default for field in fields}
 
     return [
-        Question(name, enquiry.about, keys(enquiry.given), enquiry.choices(game.state))
+        MapQuestion(name, enquiry.about, keys(enquiry.given), enquiry.choices(game.state))
         for name, enquiry in game.system.enquiries.items()
     ]
 
@@ -206,7 +206,7 @@ def answer(game: Game, question: str, given: Mapping[str, object]) -> Answer:
     return Answer(finding.data, finding.lines, finding.scene)
 
 
-def whose_dice(view: Campaign) -> str:
+def whose_dice(view: CampaignState) -> str:
     """Says who throws the dice, who witnesses them, and whether any have been typed in."""
     words, typed_in = narration.dice_mode(view), narration.typed_in(view)
     if witnesses := listed(sorted(view.witnesses)):
@@ -217,7 +217,7 @@ def whose_dice(view: Campaign) -> str:
     return f"{words}, but {typed_in}{' by consent' if by_consent else ''}"
 
 
-def dice_notice(view: Campaign) -> str:
+def dice_notice(view: CampaignState) -> str:
     """Tells the players of a fair game that one of them has been using other dice, if one has."""
     typed_in, latest = narration.typed_in(view), view.typed.latest
     if not typed_in or len(view.players) < 2:

@@ -12,7 +12,7 @@ from warnings import warn
 from decklog.domain.errors import Advice, NotFound, Refused
 from decklog.domain.log.lanes import UMPIRE
 from decklog.domain.notes import Alteration, Note
-from decklog.domain.play import noting
+from decklog.domain.play import notes
 from decklog.importers.pictures import read_photograph
 from decklog.service import commands
 from decklog.session.session import Session, Written
@@ -107,13 +107,13 @@ def edit_passage(
 
 
 def may_change(session: Session, note: Note) -> bool:
-    return noting.may_change(note, session.seat, session.backend.player)
+    return notes.may_change(note, session.seat, session.backend.player)
 
 
 def read_photographs(photos: Photos) -> Photographs:
     files = [photos] if isinstance(photos, File) else list(photos)
-    if len(files) > noting.MOST_PHOTOGRAPHS:
-        raise noting.too_many_photographs()
+    if len(files) > notes.MOST_PHOTOGRAPHS:
+        raise notes.too_many_photographs()
     captions = photos.values() if isinstance(photos, Mapping) else [""] * len(files)
     return tuple(
         commands.NewPhotograph(read_photograph(expanded(file)), caption)

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, get_args
 
 from decklog.analysis.preview import at_a_glance
 from decklog.domain.boards.open_table import Point
-from decklog.domain.campaign import Campaign
+from decklog.domain.campaign import CampaignState
 from decklog.domain.errors import BadInput, Refused
 from decklog.domain.log.events import CampaignDice, DiceMode
 from decklog.domain.log.lanes import PLAYER
@@ -154,7 +154,7 @@ def point(session: Session, unit: str, at: Point) -> dict[str, Any] | None:
     return dict(plain(order)) if order else None
 
 
-def _acting(session: Session) -> tuple[Campaign, str]:
+def _acting(session: Session) -> tuple[CampaignState, str]:
     """The seat that this one gives orders for, which an umpire stands in for, and its view."""
     view = session.view()
     seat = orders.acting_seat(view, session.seat)

@@ -8,7 +8,7 @@ from typing import Protocol
 
 import msgspec
 
-from decklog.domain.campaign import Campaign
+from decklog.domain.campaign import CampaignState
 from decklog.domain.errors import BadInput, DecklogError, NotFound
 from decklog.domain.log.events import CampaignDice
 from decklog.domain.log.lanes import PLAYER
@@ -99,7 +99,7 @@ class LocalRepository:
                 exports.cut_to_sound_part(spool, path, self._systems, progress)
             elif not (findings := exports.audit_spool(spool, self._systems, progress)):
                 raise exports.FailedAudit(path, findings)
-            campaign = Campaign.begin(next(iter(spool)), self._systems)
+            campaign = CampaignState.begin(next(iter(spool)), self._systems)
             return Session(exports.store_export(self.database(), spool, campaign, name, progress))
 
     def environment(self) -> dict[str, str]:

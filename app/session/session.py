@@ -9,12 +9,12 @@ import msgspec
 from msgspec.structs import astuple
 
 from decklog.audit import Audit, audit
-from decklog.domain.campaign import Campaign
+from decklog.domain.campaign import CampaignState
 from decklog.domain.frozen import Frozen
 from decklog.domain.log.entries import Entry
 from decklog.domain.log.events import CampaignDice, Parent
 from decklog.domain.log.lanes import PLAYER, UMPIRE
-from decklog.domain.narration.lines import Line
+from decklog.domain.narration.lines import LogLine
 from decklog.domain.progress import Progress, tracked
 from decklog.domain.words import find_name
 from decklog.service.backend import Backend, LocalBackend
@@ -65,7 +65,7 @@ class Written(Frozen):
     head: int
     finished: bool
     waiting: Pause | None
-    lines: tuple[Line, ...]
+    lines: tuple[LogLine, ...]
 
     @classmethod
     def _of(cls, written: "Written") -> Self:
@@ -144,14 +144,14 @@ class Session:
         """The same seat with caches of its own, for another thread."""
         return Session(self.log.fresh(), self.side, self.backend.alongside())
 
-    def view(self, n: int | None = None) -> Campaign:
+    def view(self, n: int | None = None) -> CampaignState:
         """All that this seat knew just after entry `n`, or knows now."""
         return self.log.view(self.seat, n)
 
     def at(self, n: int | None = None) -> Moment:
         return Moment(self.view(n))
 
-    def lines(self, first: int = 1, last: int | None = None) -> Iterator[Line]:
+    def lines(self, first: int = 1, last: int | None = None) -> Iterator[LogLine]:
         return self.log.lines(self.seat, self.log.entry_number(first), self.log.entry_number(last))
 
     def entries(self, stage: str = "", progress: Progress | None = None) -> Iterator[Entry]:

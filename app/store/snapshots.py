@@ -11,7 +11,7 @@ from pathlib import Path
 
 import msgspec
 
-from decklog.domain.campaign import Campaign
+from decklog.domain.campaign import CampaignState
 from decklog.domain.errors import DecklogError
 from decklog.domain.game import Game
 from decklog.domain.system import System, Systems
@@ -34,7 +34,7 @@ class Snapshots:
         self._prefix = f"{listing.stream}/{edition}/{_code_version(type(systems[listing.system]))}/"
         self._systems = systems
 
-    def save(self, view: Campaign, seat: str) -> None:
+    def save(self, view: CampaignState, seat: str) -> None:
         stream, packed = self._prefix + (seat if view.secret_lanes else _EVERYONE), pack(view)
         snapshot = Snapshot(packed, _seal(stream, view.head, packed))
         with suppress(Conflict, DecklogError):
@@ -42,7 +42,9 @@ class Snapshots:
             if view.head == INTERVAL:  # The first of a new set, which supersedes every other.
                 self._database.clear_snapshots(self._campaign, sparing=self._prefix)
 
-    def latest(self, seat: str, through: int, fits: Callable[[Campaign], bool]) -> Campaign | None:
+    def latest(
+        self, seat: str, through: int, fits: Callable[[CampaignState], bool]
+    ) -> CampaignState | None:
         """Returns a seat's last good snapshot up to an entry, and deletes bad ones on the way."""
         for stream in (self._prefix + seat, self._prefix + _EVERYONE):
             limit = through
@@ -55,7 +57,7 @@ class Snapshots:
                 limit = n - 1
         return None
 
-    def _last(self, stream: str, through: int) -> tuple[int, Campaign | None] | None:
+    def _last(self, stream: str, through: int) -> tuple[int, CampaignState | None] | None:
         """Returns the last snapshot's entry number, and its view unless it is damaged."""
         try:
             row = self._database.last_snapshot(stream, through)
@@ -72,14 +74,14 @@ class Snapshots:
         return n, None
 
 
-def pack(view: Campaign) -> bytes:
+def pack(view: CampaignState) -> bytes:
     def by_name(value: object) -> str:
         return value.name if isinstance(value, System) else ""
 
     return zlib.compress(msgspec.json.encode(view, enc_hook=by_name))
 
 
-def unpack(packed: bytes, systems: Systems) -> Campaign:
+def unpack(packed: bytes, systems: Systems) -> CampaignState:
     def by_name(kind: type, name: str) -> object:
         return systems if kind is Systems else systems[name]
 
@@ -87,7 +89,7 @@ def unpack(packed: bytes, systems: Systems) -> Campaign:
         state = msgspec.convert(game.state, game.system.state_type)
         return game.but(state=state, battle=game.battle and typed(game.battle))
 
-    view = msgspec.json.decode(zlib.decompress(packed), type=Campaign, dec_hook=by_name)
+    view = msgspec.json.decode(zlib.decompress(packed), type=CampaignState, dec_hook=by_name)
     return view.but(game=typed(view.game))
 
 
@@ -98,7 +100,7 @@ def _seal(stream: str, n: int, packed: bytes) -> str:
 @cache
 def _code_version(system: type) -> str:
     """Hashes the domain's source, and the rule set's if that comes from another package."""
-    domain, own = (Path(inspect.getfile(each)).parent for each in (Campaign, system))
+    domain, own = (Path(inspect.getfile(each)).parent for each in (CampaignState, system))
     # Every command does this, and with Path objects it takes three times as long.
     files = {f"{folder}{os.sep}{name}" for folder, _, names in os.walk(domain) for name in names}
     digest = sha256()

@@ -1,10 +1,10 @@
-"""Loads the `Campaign` aggregate as one seat knows it, from a snapshot and the entries after it."""
+"""Loads the aggregate as one seat knows it, from a snapshot and the entries after it."""
 
 from collections import defaultdict, deque
 from collections.abc import Sequence
 from functools import partial
 
-from decklog.domain.campaign import Campaign
+from decklog.domain.campaign import CampaignState
 from decklog.domain.errors import BadEntry, StoreError
 from decklog.domain.log.entries import Entry
 from decklog.domain.log.lanes import UMPIRE
@@ -27,10 +27,10 @@ class ViewLoader:
         self.edition = 0
         """The log's edition when a view was last loaded."""
         self._written: Views | None = None
-        self._recalled: dict[tuple[str, int], Campaign] = {}
-        self._recent = defaultdict[str, deque[Campaign]](lambda: deque(maxlen=_RECENT))
+        self._recalled: dict[tuple[str, int], CampaignState] = {}
+        self._recent = defaultdict[str, deque[CampaignState]](lambda: deque(maxlen=_RECENT))
 
-    def view(self, seat: str, at: int | None = None) -> Campaign:
+    def view(self, seat: str, at: int | None = None) -> CampaignState:
         """Returns a seat's view after an entry. It reads one snapshot and under 200 entries."""
         at = self._log.entry_number(at)
         snapshots = self._snapshots()
@@ -55,7 +55,7 @@ class ViewLoader:
         whole = self.view(UMPIRE, at)
         return Views.load(whole, lambda seat: self.view(seat, whole.head))
 
-    def recalled(self, seat: str, n: int) -> Campaign:
+    def recalled(self, seat: str, n: int) -> CampaignState:
         """Returns the view that a rewind goes back to. It is cached, as rewinds may be nested."""
         if (seat, n) not in self._recalled:
             view = self.view(seat, n)
@@ -75,7 +75,7 @@ class ViewLoader:
         for seat in after.seats():
             self._recent[seat].append(after[seat])
 
-    def _after(self, view: Campaign, entry: Entry, seat: str) -> Campaign:
+    def _after(self, view: CampaignState, entry: Entry, seat: str) -> CampaignState:
         if entry.n != view.head + 1:  # The library would accept a gap.
             raise self._missing(view.head + 1)
         try:
@@ -84,19 +84,19 @@ class ViewLoader:
             why = "It does not fit the game so far. Run decklog verify."
             raise BadEntry(entry.n, why) from fault
 
-    def _nearest(self, seat: str, at: int, snapshots: Snapshots) -> Campaign:
+    def _nearest(self, seat: str, at: int, snapshots: Snapshots) -> CampaignState:
         near = (view for view in list(self._recent[seat]) if at - at % INTERVAL <= view.head <= at)
         recent = max(near, key=lambda view: view.head, default=None)
         if recent and self._is_in_log(recent):
             return recent
         return snapshots.latest(seat, at, self._is_in_log) or self._beginning()
 
-    def _is_in_log(self, view: Campaign) -> bool:
+    def _is_in_log(self, view: CampaignState) -> bool:
         return any(entry.link == view.link for entry in self._log.entries(view.head - 1, view.head))
 
-    def _beginning(self) -> Campaign:
+    def _beginning(self) -> CampaignState:
         for entry in self._log.entries(0, 1):
-            return Campaign.begin(entry, self._systems)
+            return CampaignState.begin(entry, self._systems)
         raise self._missing(1)
 
     def _snapshots(self) -> Snapshots:

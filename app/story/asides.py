@@ -9,7 +9,7 @@ from decklog.domain.log import events
 from decklog.domain.log.events import SET_UP, DisputeRaised, DisputeRuled
 from decklog.domain.log.lanes import PLAYER
 from decklog.domain.narration.corrections import party
-from decklog.domain.story.parts import Loss, Passage, Sentence
+from decklog.domain.story.parts import Passage, Sentence, ToldLoss
 from decklog.domain.story.voice import agreeing, quoted
 from decklog.domain.words import listed, sentence, shortened
 from decklog.story.reading import Reading, teller_of
@@ -46,7 +46,7 @@ def _lost_between(before: Game, after: Game) -> list[str]:
 
 
 def _loss_sentence(lost: list[str], text: str, *entries: int) -> Sentence:
-    return Sentence(text, entries, main=True, losses=tuple(map(Loss, lost)))
+    return Sentence(text, entries, main=True, losses=tuple(map(ToldLoss, lost)))
 
 
 def _in_words(event: events.Chance | events.Corrected) -> str:

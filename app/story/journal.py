@@ -18,7 +18,7 @@ from decklog.domain.log.lanes import PLAYER, seat_title
 from decklog.domain.notes import Note, Notebook
 from decklog.domain.scene import Unit
 from decklog.domain.words import has_words, match_name, shortened
-from decklog.render.document import Block, Document, Heading, Photo, Prose, Text
+from decklog.render.document import Block, Document, Heading, Paragraph, Photo, Prose
 from decklog.service.logbook import Logbook
 from decklog.story.composing import compose
 from decklog.story.reading import Reading
@@ -48,7 +48,7 @@ class Evening(Frozen):
         return f"{day:%A} {day.day} {day:%B} {day.year}{played}"
 
 
-class Journal(Presentable):
+class JournalPages(Presentable):
     """The notes by evening. `subjects` says what each note is tied to, by the note's entry."""
 
     title: str
@@ -74,12 +74,14 @@ class Journal(Presentable):
 
     def document(self) -> Document:
         blocks = tuple(block for evening in self.evenings for block in self._blocks(evening))
-        return Document(f"The journal of {self.title}", blocks or (Text("No note was found."),))
+        return Document(
+            f"The journal of {self.title}", blocks or (Paragraph("No note was found."),)
+        )
 
     def _blocks(self, evening: Evening) -> Iterator[Block]:
         yield Heading(evening.title)
         if evening.so_far:
-            yield Text(" ".join(evening.so_far), "lead")
+            yield Paragraph(" ".join(evening.so_far), "lead")
         for note in evening.notes:
             yield Prose(self.byline(note), note.text)
             yield from (Photo(each.n, each.jpeg, each.caption) for each in note.photographs)
@@ -87,7 +89,7 @@ class Journal(Presentable):
 
 def read_journal(
     log: Logbook, seat: str, search: str = "", unit: str | None = None, day: Day | None = None
-) -> Journal:
+) -> JournalPages:
     day, standing = iso_date(day), standing_notes(log, seat).values()
     found = [note for note in standing if has_words(_wording(note), search)]
     if unit:
@@ -98,7 +100,7 @@ def read_journal(
         for evening in _grouped(found, evenings(log, seat))
         if day in (None, evening.date) and (evening.notes or not (search or unit))
     )
-    return Journal(log.view(PLAYER, 1).title, shown, _subjects(log, seat, found))
+    return JournalPages(log.view(PLAYER, 1).title, shown, _subjects(log, seat, found))
 
 
 def standing_notes(log: Logbook, seat: str, since: int = 1) -> dict[int, Note]:

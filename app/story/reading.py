@@ -7,7 +7,7 @@ from functools import partial
 from itertools import groupby
 from typing import Any
 
-from decklog.domain.campaign import Campaign, folds
+from decklog.domain.campaign import CampaignState, folds
 from decklog.domain.chance.cards import cards_left
 from decklog.domain.errors import Refused
 from decklog.domain.game import Game
@@ -15,7 +15,7 @@ from decklog.domain.log import events
 from decklog.domain.log.entries import heading, read_event
 from decklog.domain.log.events import Fact
 from decklog.domain.log.lanes import PLAYER, UMPIRE, belongs_to, holds_only_notes
-from decklog.domain.narration.lines import Line
+from decklog.domain.narration.lines import LogLine
 from decklog.domain.play import free
 from decklog.domain.play.automaton import WHIM
 from decklog.domain.story.parts import Chapter, Passage, say
@@ -78,7 +78,7 @@ class Reading:
         """The game just after entry `n`, leaving out whatever was later undone."""
         return self._games[max(bisect_right(self._entries, n) - 1, 0)]
 
-    def line(self, n: int) -> Line | None:
+    def line(self, n: int) -> LogLine | None:
         """An entry in the log's words, if this viewpoint has it."""
         lines = self._log.lines(self.seat, n, n)
         return next((x for x in lines if x.event and belongs_to(self.viewpoint, x.lane)), None)
@@ -89,7 +89,9 @@ class Reading:
             if folds(self.viewpoint, entry) and heading(entry).kind in kinds:
                 yield entry.n, read_event(entry)
 
-    def _take(self, n: int, lane: str, event: events.Event, before: Campaign, after: Game) -> None:
+    def _take(
+        self, n: int, lane: str, event: events.Event, before: CampaignState, after: Game
+    ) -> None:
         if after is not before.game and not isinstance(event, events.CampaignRewound):
             self._entries.append(n)
             self._games.append(after)
@@ -120,7 +122,7 @@ _NO_RULE = (free.ROLL, free.DRAW, WHIM.rule)
 _NEVER_UNDONE = events.DisputeRaised | events.DisputeRuled
 
 
-def _pack(chance: events.Chance, lane: str, before: Campaign) -> tuple[str, ...]:
+def _pack(chance: events.Chance, lane: str, before: CampaignState) -> tuple[str, ...]:
     if isinstance(chance, events.DiceRolled):
         return ()
     return cards_left(() if chance.shuffled else before.cards_out.get(lane, ()))

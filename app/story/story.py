@@ -11,7 +11,7 @@ from decklog.domain.errors import NotFound
 from decklog.domain.log.lanes import PLAYER, UMPIRE
 from decklog.domain.story.parts import Chapter, Passage
 from decklog.domain.words import find_name, listed, loosely
-from decklog.render.document import Block, Document, Heading, Text
+from decklog.render.document import Block, Document, Heading, Paragraph
 from decklog.service.logbook import Logbook
 from decklog.story import editing, histories, turning_points
 from decklog.story.composing import compose
@@ -87,16 +87,16 @@ class Story(Presentable):
 
     def _blocks(self) -> Iterator[Block]:
         if text := in_words(self.summary):
-            yield Text(f"[{SUMMARY}] {text}", "lead")
+            yield Paragraph(f"[{SUMMARY}] {text}", "lead")
         for part, chapters in groupby(self.chapters, lambda chapter: chapter.part):
             if part:
                 yield Heading(part)
             for chapter in chapters:
                 yield Heading(f"[{chapter.key}] {chapter.title}")
-                yield from (Text(f"[{p.key}] {in_words(p)}") for p in chapter.passages)
+                yield from (Paragraph(f"[{p.key}] {in_words(p)}") for p in chapter.passages)
         if self.changed:
             yield Heading("Changed by you")
-            yield Text(" ".join(f"[{key}]" for key in self.changed))
+            yield Paragraph(" ".join(f"[{key}]" for key in self.changed))
 
 
 SUMMARY = "summary"

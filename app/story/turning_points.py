@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from decklog.domain.frozen import Frozen
-from decklog.domain.story.parts import Chapter, Odds, Sentence
+from decklog.domain.story.parts import Chapter, Sentence, ToldOdds
 from decklog.domain.story.voice import Voice, an, number
 from decklog.domain.words import sentence
 from decklog.story.reading import Reading
@@ -68,7 +68,7 @@ def with_remarks(chapters: Sequence[Chapter], points: Sequence[TurningPoint]) ->
 
 def _by_odds(sentences: Sequence[Sentence]) -> Iterator[TurningPoint]:
     """Remarks on the least likely things that happened, each on its first occasion."""
-    firsts: dict[str, tuple[Sentence, Odds]] = {}
+    firsts: dict[str, tuple[Sentence, ToldOdds]] = {}
     for told in sentences:
         if told.odds and 0 < told.odds.chance <= LONG_ODDS:
             firsts.setdefault(told.odds.what, (told, told.odds))

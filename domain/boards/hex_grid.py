@@ -41,7 +41,7 @@ _PLACE = {facing: place for place, facing in enumerate(FACINGS)}
 _STEPS = dict(zip(FACINGS, ((0, -2), (3, -1), (3, 1), (0, 2), (-3, 1), (-3, -1)), strict=True))
 
 
-class Arc(StrEnum):
+class HexArc(StrEnum):
     BOW = "bow"
     STARBOARD = "starboard"
     STERN = "stern"
@@ -52,7 +52,7 @@ class Arc(StrEnum):
         return self in _ENDS
 
 
-_ENDS = (Arc.BOW, Arc.STERN)
+_ENDS = (HexArc.BOW, HexArc.STERN)
 
 
 class Hex(NamedTuple):
@@ -114,12 +114,12 @@ class Pose(NamedTuple):
         """A key that sorts ships on one heading from the leader to the last."""
         return self.bearing_of(Hex(0, 0))[0]
 
-    def arc_of(self, target: Hex) -> Arc:
+    def arc_of(self, target: Hex) -> HexArc:
         """The arc that the target is in. Along a side of the bow or stern hex is broadside."""
         ahead, starboard = self.bearing_of(target)
         if abs(starboard) < abs(ahead):
-            return Arc.BOW if ahead > 0 else Arc.STERN
-        return Arc.STARBOARD if starboard > 0 else Arc.PORT
+            return HexArc.BOW if ahead > 0 else HexArc.STERN
+        return HexArc.STARBOARD if starboard > 0 else HexArc.PORT
 
 
 class Contact(StrEnum):
@@ -130,7 +130,7 @@ class Contact(StrEnum):
     CORNER = "corner"
 
 
-class Passage(NamedTuple):
+class Obstruction(NamedTuple):
     """A line's way through one hex, or between the two that share a side."""
 
     contact: Contact
@@ -142,13 +142,13 @@ class Passage(NamedTuple):
         return f"passes through {self.hexes[0]}"
 
 
-def obstruction(start: Hex, end: Hex, obstacles: set[Hex] | frozenset[Hex]) -> Passage | None:
+def obstruction(start: Hex, end: Hex, obstacles: set[Hex] | frozenset[Hex]) -> Obstruction | None:
     """What first blocks the line. A hexside blocks if both its hexes do, and no corner does."""
     x, y = start.centre
     for contact, centres in meetings(*start.offset_to(end)):
         hexes = [((x + east) // 3, (y + south) // 2) for east, south in centres]
         if obstacles.issuperset(hexes) and contact is not Contact.CORNER:
-            return Passage(contact, tuple(map(Hex._make, hexes)))
+            return Obstruction(contact, tuple(map(Hex._make, hexes)))
     return None
 
 

@@ -57,7 +57,7 @@ def _towns(places: tuple[Place, ...]) -> Mapping[str, int]:
     return {place.name: n for n, place in enumerate(places) if place.name}
 
 
-class Step(Frozen, array_like=True):
+class Stretch(Frozen, array_like=True):
     """A straight stretch of a march, ending at a place. A `road` is marched at full speed."""
 
     to: Point
@@ -66,19 +66,19 @@ class Step(Frozen, array_like=True):
     road: bool
 
 
-class Position(Frozen, omit_defaults=True):
+class MapPosition(Frozen, omit_defaults=True):
     """Somewhere that a column can be: at a `place`, or between two, with `exits` on to them."""
 
     at: Point
     place: int | None = None
-    exits: tuple[Step, ...] = ()
+    exits: tuple[Stretch, ...] = ()
 
 
-def towns_along(steps: Sequence[Step], land: Land) -> list[str]:
+def towns_along(steps: Sequence[Stretch], land: Land) -> list[str]:
     """The towns on a march, in order, with those that a drawn road only skirts."""
     towns = [place for place in land.places if place.name]
 
-    def town_at(step: Step) -> str:
+    def town_at(step: Stretch) -> str:
         near = (town.name for town in towns if town.at.range_to(step.to) <= OUTSKIRTS)
         return land.places[step.place].name or next(near, "")
 
@@ -90,7 +90,7 @@ def miles(length: int) -> str:
     return f"{Decimal(round(length, -1)) / MILE:,}"
 
 
-def whereabouts(position: Position, land: Land) -> str:
+def whereabouts(position: MapPosition, land: Land) -> str:
     """A place in words, such as `at London` or `7.5 miles south-east of London`."""
     at = position.at
     town = min(

@@ -13,7 +13,7 @@ from itertools import pairwise
 from math import isqrt
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from decklog.domain.boards.land import Land, Position, Step
+from decklog.domain.boards.land import Land, MapPosition, Stretch
 from decklog.domain.boards.open_table import Point
 from decklog.domain.frozen import remembering_last
 
@@ -28,7 +28,7 @@ _NEAREST = 4
 
 
 class Route(NamedTuple):
-    steps: tuple[Step, ...]
+    steps: tuple[Stretch, ...]
     progress: int
 
     @property
@@ -43,7 +43,7 @@ class Marches:
         self._land = land
         self._airline = airline
 
-    def fastest(self, start: Position, stops: Iterable[int], pace: Pace) -> Route | None:
+    def fastest(self, start: MapPosition, stops: Iterable[int], pace: Pace) -> Route | None:
         """By way of each of the stops in turn, or None if the sea is in the way."""
         route = Route((), 0)
         for stop in stops:
@@ -52,10 +52,10 @@ class Marches:
                 return None
             best = min(ways, key=lambda way: way.progress)
             route = Route(route.steps + best.steps, best.progress)
-            start = Position(self._land.places[stop].at, stop)
+            start = MapPosition(self._land.places[stop].at, stop)
         return route
 
-    def reach(self, start: Position, progress: int, pace: Pace) -> dict[int, Route]:
+    def reach(self, start: MapPosition, progress: int, pace: Pace) -> dict[int, Route]:
         """The fastest route to each place that takes no more than this progress."""
         import networkx
 
@@ -75,7 +75,7 @@ class Marches:
                         found[place] = best
         return found
 
-    def joined_to(self, start: Position) -> set[int]:
+    def joined_to(self, start: MapPosition) -> set[int]:
         """The places that can be reached from here at all."""
         place = start.exits[0].place if start.place is None else start.place
         return next(part for part in self._parts if place in part)
@@ -113,7 +113,7 @@ class Marches:
             graph[leg.start][leg.end]["road" if leg.road or self._airline else "open"] = leg.length
         return graph
 
-    def _ways(self, start: Position, goal: int, progress: int, pace: Pace) -> Iterator[Route]:
+    def _ways(self, start: MapPosition, goal: int, progress: int, pace: Pace) -> Iterator[Route]:
         import networkx
 
         places = self._land.places
@@ -149,7 +149,7 @@ class Marches:
 
         return weight
 
-    def _departures(self, start: Position) -> list[tuple[int, tuple[Step, ...]]]:
+    def _departures(self, start: MapPosition) -> list[tuple[int, tuple[Stretch, ...]]]:
         """The places where a march from here can join the network, and the step to each."""
         if start.place is not None:
             return [(start.place, ())]
@@ -160,7 +160,7 @@ class Marches:
         across = (self._across(start.at, n) for n in near if self.is_dry(start.at, places[n].at))
         return [(step.place, (step,)) for step in (*start.exits, *across)]
 
-    def _direct(self, start: Position, goal: int, progress: int, pace: Pace) -> Iterator[Route]:
+    def _direct(self, start: MapPosition, goal: int, progress: int, pace: Pace) -> Iterator[Route]:
         if start.place == goal:
             yield Route((), progress)
         elif self.is_dry(start.at, self._land.places[goal].at):
@@ -168,13 +168,18 @@ class Marches:
             yield Route(steps, _progress(steps, progress, pace))
 
     def _timed(
-        self, start: Position, lead: tuple[Step, ...], path: list[int], progress: int, pace: Pace
+        self,
+        start: MapPosition,
+        lead: tuple[Stretch, ...],
+        path: list[int],
+        progress: int,
+        pace: Pace,
     ) -> Route:
         steps, now = list(lead), _progress(lead, progress, pace)
         for here, there in pairwise(path):
             at = self._land.places[there].at
             ways = [
-                Step(at, there, length, kind == "road")
+                Stretch(at, there, length, kind == "road")
                 for kind, length in self._graph[here][there].items()
             ]
             now, _, step = min((_progress([way], now, pace), not way.road, way) for way in ways)
@@ -182,9 +187,9 @@ class Marches:
         straight = tuple(self._straightened(start.at, steps))
         return Route(straight, _progress(straight, progress, pace))
 
-    def _straightened(self, at: Point, steps: list[Step]) -> Iterator[Step]:
+    def _straightened(self, at: Point, steps: list[Stretch]) -> Iterator[Stretch]:
         """Cuts the corners of a march across country, as far as the shore allows."""
-        held: Step | None = None
+        held: Stretch | None = None
         for step in steps:
             free = self._airline or not step.road
             if held and free and self.is_dry(at, step.to):
@@ -200,12 +205,12 @@ class Marches:
         if held:
             yield held
 
-    def _across(self, start: Point, place: int) -> Step:
+    def _across(self, start: Point, place: int) -> Stretch:
         to = self._land.places[place].at
-        return Step(to, place, start.range_to(to), self._airline)
+        return Stretch(to, place, start.range_to(to), self._airline)
 
 
-def _progress(steps: Sequence[Step], progress: int, pace: Pace) -> int:
+def _progress(steps: Sequence[Stretch], progress: int, pace: Pace) -> int:
     for step in steps:
         progress = progress + step.length if step.road else pace(progress, step.length)
     return progress

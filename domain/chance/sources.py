@@ -7,7 +7,7 @@ from typing import Any
 
 from decklog.domain.chance.cards import Draw
 from decklog.domain.chance.dice import Faces, Throw
-from decklog.domain.chance.table import Pause, Source
+from decklog.domain.chance.table import AnswerNeeded, Source
 
 Outcome = Faces | str
 """A throw's faces, a card, or the option chosen."""
@@ -16,7 +16,7 @@ Chooser = Callable[[str, str, Sequence[str]], str]
 """Given a seat, a prompt and the options, picks one."""
 
 
-class Fork(Pause):
+class Fork(AnswerNeeded):
     """A script has run out. `branches` are the things that could happen next."""
 
     def __init__(self, branches: Sequence[tuple[Outcome, Fraction]]) -> None:

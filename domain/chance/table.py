@@ -18,7 +18,7 @@ S = TypeVar("S")
 T = TypeVar("T")
 
 
-class Pause(BaseException):
+class AnswerNeeded(BaseException):
     """The source has no answer yet. The rule will be run again, from the start, when it has.
 
     This is not an `Exception`, so that no rule can swallow it by accident.

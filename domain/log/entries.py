@@ -64,7 +64,7 @@ def next_link(link: str, digest: bytes, lane: str) -> str:
     return sha256(bytes.fromhex(link) + digest + lane.encode()).hexdigest()
 
 
-class Heading(Frozen):
+class EventHeader(Frozen):
     """The little of an event that can be read without knowing its system."""
 
     kind: str = ""
@@ -72,11 +72,11 @@ class Heading(Frozen):
     time: str = ""
 
 
-_HEADING = msgspec.json.Decoder(Heading)
+_HEADING = msgspec.json.Decoder(EventHeader)
 
 
-def heading(entry: Entry) -> Heading:
-    return Heading() if entry.is_sealed else _HEADING.decode(entry.event)
+def heading(entry: Entry) -> EventHeader:
+    return EventHeader() if entry.is_sealed else _HEADING.decode(entry.event)
 
 
 def read_event(entry: Entry, facts: tuple[type[events.Fact], ...] = ()) -> Event:

@@ -7,7 +7,7 @@ from typing import Any
 from msgspec import Struct
 
 from decklog.domain import overrides
-from decklog.domain.campaign import Campaign
+from decklog.domain.campaign import CampaignState
 from decklog.domain.log import events
 from decklog.domain.log.events import Change, Correction
 from decklog.domain.log.lanes import PLAYER, UMPIRE
@@ -24,7 +24,7 @@ def party(seat: str) -> str:
     return f"the {side_title(seat)}{'' if _A_PEOPLE.search(seat) else ' side'}"
 
 
-def in_words(before: Campaign, event: events.Event) -> str:
+def in_words(before: CampaignState, event: events.Event) -> str:
     """A correction or a dispute in words, or blank for an event of any other kind."""
     match event:
         case events.CorrectionProposed(by=by, correction=asked):
@@ -58,7 +58,7 @@ def in_words(before: Campaign, event: events.Event) -> str:
     return ""
 
 
-def action(view: Campaign, correction: Correction) -> str:
+def action(view: CampaignState, correction: Correction) -> str:
     game = view.game.current
     if correction.order:
         order = order_in_words(view.game, correction.order)

@@ -6,7 +6,7 @@ from typing import Any
 
 import msgspec
 
-from decklog.domain.campaign import Campaign, Waiting, folds
+from decklog.domain.campaign import CampaignState, Waiting, folds
 from decklog.domain.chance.cards import card_name
 from decklog.domain.frozen import Frozen
 from decklog.domain.log import events
@@ -24,7 +24,7 @@ from decklog.domain.words import counted, listed, sentence
 SEALED = "sealed"
 
 
-class Line(Frozen):
+class LogLine(Frozen):
     """One entry in words. `event` is the stored event, or None if the reader may not see it.
 
     It is `undone` if it was part of play that has since been rewound.
@@ -43,12 +43,14 @@ class Line(Frozen):
     mark: Mark = ""
 
 
-def tell(view: Campaign, entries: Iterable[Entry], seat: str, view_at: ViewAt) -> Iterator[Line]:
+def tell(
+    view: CampaignState, entries: Iterable[Entry], seat: str, view_at: ViewAt
+) -> Iterator[LogLine]:
     """Lines for the entries that follow `view`, with sealed ones already sealed.
 
     An entry of another side's opened lane is told from that side's view, which it was written for.
     """
-    others: dict[str, Campaign] = {}
+    others: dict[str, CampaignState] = {}
     for entry in entries:
         event = None if entry.is_sealed else view.read(entry)
         own, owner = folds(seat, entry), owner_of(entry.lane)
@@ -68,21 +70,25 @@ def tell(view: Campaign, entries: Iterable[Entry], seat: str, view_at: ViewAt) -
             )
 
 
-def own_line(before: Campaign, entry: Entry, event: events.Event, after: Campaign) -> Line:
+def own_line(
+    before: CampaignState, entry: Entry, event: events.Event, after: CampaignState
+) -> LogLine:
     """For an entry that the seat's view folds, with that view on each side of it."""
     telling = _telling(before, event, entry.lane)
     return line_for(entry, event, telling, before if telling.closes else after)
 
 
-def opening_line(entry: Entry, view: Campaign) -> Line:
+def opening_line(entry: Entry, view: CampaignState) -> LogLine:
     source = f" from entry {view.parent.n} of another campaign" if view.parent else ""
     text = f"{view.title} begins{source}, with {dice_mode(view)}."
     return line_for(entry, view.read(entry), Telling(text, Weight.RESULT), view)
 
 
-def line_for(entry: Entry, event: events.Event | None, telling: Telling, view: Campaign) -> Line:
+def line_for(
+    entry: Entry, event: events.Event | None, telling: Telling, view: CampaignState
+) -> LogLine:
     game = view.game.current
-    return Line(
+    return LogLine(
         n=entry.n,
         lane=entry.lane,
         kind=event.kind if event else SEALED,
@@ -105,7 +111,7 @@ def _fields(entry: Entry, event: events.Event) -> dict[str, Any]:
     return fields
 
 
-def dice_mode(campaign: Campaign) -> str:
+def dice_mode(campaign: CampaignState) -> str:
     if campaign.dice == "table":
         return "the players' own dice" + ("" if campaign.seed is None else ", for practice")
     if campaign.seed is not None:
@@ -113,7 +119,7 @@ def dice_mode(campaign: Campaign) -> str:
     return "fair dice only" if campaign.dice == events.FAIR_ONLY else "fair dice"
 
 
-def typed_in(campaign: Campaign) -> str:
+def typed_in(campaign: CampaignState) -> str:
     """`2 typed in`, in a campaign whose dice are meant to be fair. It is blank if none were."""
     seen, sealed = campaign.typed.seen, campaign.typed.sealed
     if campaign.dice == "table":
@@ -154,7 +160,7 @@ def _asking(seat: str, wants: events.Wanted, question: events.Question | None) -
     return f"{sentence(question.prompt)} {seat_title(seat)} to choose: {options}."
 
 
-def _telling(before: Campaign, event: events.Event, lane: str) -> Telling:
+def _telling(before: CampaignState, event: events.Event, lane: str) -> Telling:
     game = before.game.current
     match event:
         case events.Fact():
@@ -213,7 +219,7 @@ def _housekeeping(event: events.Event) -> str:
     return f"An event of the kind {event.kind}."
 
 
-def _order(before: Campaign, given: events.OrderGiven) -> Telling:
+def _order(before: CampaignState, given: events.OrderGiven) -> Telling:
     text = order_in_words(before.game, given.order)
     player = "" if given.player == given.by else given.player
     hand = "automaton" if given.automaton else player

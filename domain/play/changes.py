@@ -9,7 +9,7 @@ from typing import Any
 import msgspec
 
 from decklog.domain import overrides
-from decklog.domain.campaign import Campaign
+from decklog.domain.campaign import CampaignState
 from decklog.domain.errors import BadInput, DecklogError, Refused
 from decklog.domain.game import Game
 from decklog.domain.log.events import Change, Correction, RulesAmended, StateCorrected
@@ -133,7 +133,7 @@ def _tried(changes: Sequence[Change], *, hidden: bool = False) -> Iterator[None]
         raise Refused(f"The game could not go on with that value{which}. {why}") from fault
 
 
-def knows(view: Campaign, change: Change) -> bool:
+def knows(view: CampaignState, change: Change) -> bool:
     return overrides.fits(change, view.game.current.state)
 
 
@@ -186,7 +186,7 @@ def checked(
 
 
 def _check_may_write(
-    lanes: Mapping[str, tuple[Change, ...]], correction: Correction, whole: Campaign, by: str
+    lanes: Mapping[str, tuple[Change, ...]], correction: Correction, whole: CampaignState, by: str
 ) -> None:
     """Consent covers one open entry, exactly as it was asked for."""
     _some(tuple(change for changes in lanes.values() for change in changes))

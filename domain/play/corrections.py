@@ -5,7 +5,7 @@ Nothing is deleted. With more than one player, each needs the umpire or every pl
 
 from collections.abc import Iterator, Mapping
 
-from decklog.domain.campaign import Campaign
+from decklog.domain.campaign import CampaignState
 from decklog.domain.chance.cards import parse_card
 from decklog.domain.chance.dice import parse_faces
 from decklog.domain.errors import BadInput, Refused
@@ -24,11 +24,11 @@ LOOK_BACK = 2_000
 """So many entries are searched for the latest die or card that was typed in."""
 
 
-def has_authority(campaign: Campaign, seat: str) -> bool:
+def has_authority(campaign: CampaignState, seat: str) -> bool:
     return seat == UMPIRE or len(campaign.players) <= 1
 
 
-def is_agreed(campaign: Campaign) -> bool:
+def is_agreed(campaign: CampaignState) -> bool:
     return campaign.proposal is not None and {*campaign.players} <= {*campaign.proposal.agreed}
 
 
@@ -97,7 +97,7 @@ class Corrections:
             self._make(proposal.correction, UMPIRE if seat == UMPIRE else proposal.agreed[0])
 
     @property
-    def _view(self) -> Campaign:
+    def _view(self) -> CampaignState:
         return self._referee.views[self._seat]
 
     def _request(self, correction: Correction, *, secret: bool = False) -> None:

@@ -1,6 +1,6 @@
 """A dispute is raised on an entry, and ends with a ruling. Play goes on meanwhile."""
 
-from decklog.domain.campaign import Campaign
+from decklog.domain.campaign import CampaignState
 from decklog.domain.errors import Refused
 from decklog.domain.log.events import DisputeRaised, DisputeRuled
 from decklog.domain.log.lanes import PLAYER, UMPIRE
@@ -9,14 +9,14 @@ from decklog.domain.play.referee import check_text
 from decklog.domain.words import listed
 
 
-def meant_by(campaign: Campaign, n: int) -> int:
+def meant_by(campaign: CampaignState, n: int) -> int:
     """A dispute is known by its own entry, or by the disputed one if it is the only one open."""
     over_it = [dispute.n for dispute in campaign.disputes if dispute.entry == n]
     is_its_own = any(dispute.n == n for dispute in campaign.disputes)
     return over_it[0] if len(over_it) == 1 and not is_its_own else n
 
 
-def check(campaign: Campaign, event: DisputeRaised | DisputeRuled) -> None:
+def check(campaign: CampaignState, event: DisputeRaised | DisputeRuled) -> None:
     """Refuses a dispute or a ruling that may not be made. A side rules only against itself."""
     check_text(event.text, "dispute" if isinstance(event, DisputeRaised) else "ruling")
     authority = has_authority(campaign, event.by)

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import Protocol
 
-from decklog.domain.campaign import Campaign
+from decklog.domain.campaign import CampaignState
 from decklog.domain.errors import Refused
-from decklog.domain.log.entries import Entry, Heading, heading
+from decklog.domain.log.entries import Entry, EventHeader, heading
 from decklog.domain.log.events import SET_UP
 from decklog.domain.log.lanes import UMPIRE
 from decklog.domain.play.referee import order_record
@@ -13,7 +13,7 @@ from decklog.domain.play.transcript import OrderRecord
 
 
 class History(Protocol):
-    def view(self, seat: str, at: int | None = None) -> Campaign: ...
+    def view(self, seat: str, at: int | None = None) -> CampaignState: ...
 
     def entries(self, after: int = 0, through: int | None = None) -> Iterator[Entry]: ...
 
@@ -35,7 +35,7 @@ def order_around(history: History, n: int) -> tuple[int, int] | None:
     return (first, last) if first else None
 
 
-def begins_later(head: Heading, n: int) -> bool:
+def begins_later(head: EventHeader, n: int) -> bool:
     """Whether this entry is part of an order or a correction that was begun after entry `n`."""
     return head.kind in _FRESH_STARTS or head.cause > n
 

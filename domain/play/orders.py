@@ -5,7 +5,7 @@ from functools import cache
 
 import msgspec
 
-from decklog.domain.campaign import Campaign
+from decklog.domain.campaign import CampaignState
 from decklog.domain.chance.table import Source
 from decklog.domain.errors import BadField, BadInput, Refused
 from decklog.domain.frozen import Frozen
@@ -69,7 +69,7 @@ def _kinds(orders: tuple[type[Order], ...]) -> dict[object, type[Order]]:
     return {order.__struct_config__.tag: order for order in (*orders, *free.FREE_ORDERS.values())}
 
 
-def offers(view: Campaign, seat: str) -> list[Offer]:
+def offers(view: CampaignState, seat: str) -> list[Offer]:
     """The orders of the game that the seat may give now."""
     if view.waiting or seat not in view.game.to_move():
         return []
@@ -77,7 +77,7 @@ def offers(view: Campaign, seat: str) -> list[Offer]:
     return list(game.system.offers(game.state, game.side_of(seat)))
 
 
-def acting_seat(view: Campaign, seat: str) -> str:
+def acting_seat(view: CampaignState, seat: str) -> str:
     """The umpire, and a player of no side in a game without secrets, act for the side to move.
 
     If several sides may move, they must say which.
@@ -87,7 +87,7 @@ def acting_seat(view: Campaign, seat: str) -> str:
     return to_move[0] if stands_in and len(to_move) == 1 else seat
 
 
-def check(view: Campaign, seat: str, order: Order) -> Checked:
+def check(view: CampaignState, seat: str, order: Order) -> Checked:
     """Refuses an illegal order, in words that tell the seat nothing beyond its view."""
     if view.waiting and view.waiting.request:
         raise Refused(f"The dice are waiting for {view.waiting.seat} to witness them.")
@@ -116,7 +116,7 @@ def check(view: Campaign, seat: str, order: Order) -> Checked:
     return Checked(order, view.lane_for(game.lanes.get(lane, lane)), game.system.version)
 
 
-def run(before: Campaign, seat: str, order: Order, lane: str, source: Source) -> None:
+def run(before: CampaignState, seat: str, order: Order, lane: str, source: Source) -> None:
     """Runs an order's rules on the whole campaign as it stood before the order."""
     if isinstance(order, free.FreeOrder):
         free.carry_out(order, lane, before.game.table(source))

@@ -1,6 +1,6 @@
 """Who may type in their own dice. The referee and the audit both ask here."""
 
-from decklog.domain.campaign import Campaign
+from decklog.domain.campaign import CampaignState
 from decklog.domain.errors import Refused
 from decklog.domain.log.events import FAIR_ONLY, DiceMode, OrderGiven
 from decklog.domain.log.lanes import OPEN, PLAYER, UMPIRE
@@ -9,7 +9,9 @@ from decklog.domain.words import listed
 _FAIR_ONLY = "This campaign's dice are fair only"
 
 
-def dice_for(campaign: Campaign, seat: str, asked: DiceMode | None, *, own_only: bool) -> DiceMode:
+def dice_for(
+    campaign: CampaignState, seat: str, asked: DiceMode | None, *, own_only: bool
+) -> DiceMode:
     """The dice of an order. With `own_only`, no one types for the automaton in a fair game."""
     if campaign.dice == "table":
         return asked or "table"
@@ -18,18 +20,18 @@ def dice_for(campaign: Campaign, seat: str, asked: DiceMode | None, *, own_only:
     return asked or "fair"
 
 
-def check_typist(campaign: Campaign, seat: str, owner: str) -> None:
+def check_typist(campaign: CampaignState, seat: str, owner: str) -> None:
     """A token types no other side's throw, except the automaton's where all dice are typed."""
     others = campaign.players if campaign.dice == "table" else campaign.sides
     if owner in others and seat not in (owner, UMPIRE, PLAYER):
         raise Refused(f"That throw is for {owner}, so you cannot type it in. Answer fair instead.")
 
 
-def needs_consent(campaign: Campaign, dice: DiceMode | None) -> bool:
+def needs_consent(campaign: CampaignState, dice: DiceMode | None) -> bool:
     return campaign.dice == FAIR_ONLY and dice == "table"
 
 
-def check_request(campaign: Campaign, seat: str, lane: str) -> None:
+def check_request(campaign: CampaignState, seat: str, lane: str) -> None:
     """Refuses to put it to the other players that an order should have typed dice."""
     if len(campaign.players) < 2:
         raise Refused(f"{_FAIR_ONLY}, and there is no other player to agree to your own.")
@@ -44,12 +46,12 @@ def check_request(campaign: Campaign, seat: str, lane: str) -> None:
         raise Refused(f"The request at entry {campaign.proposal.n} needs an answer first.")
 
 
-def check_automaton(campaign: Campaign, dice: DiceMode | None) -> None:
+def check_automaton(campaign: CampaignState, dice: DiceMode | None) -> None:
     if needs_consent(campaign, dice):
         raise Refused(f"{_FAIR_ONLY}, so none can be typed in for the automaton.")
 
 
-def has_consent(campaign: Campaign, given: OrderGiven) -> bool:
+def has_consent(campaign: CampaignState, given: OrderGiven) -> bool:
     """Whether every player has just agreed that this order may have typed dice."""
     asked = campaign.proposal
     if asked is None or campaign.to_consent or len(campaign.players) < 2:

@@ -8,9 +8,9 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from random import Random
 from typing import NamedTuple
 
-from decklog.domain.campaign import Campaign
+from decklog.domain.campaign import CampaignState
 from decklog.domain.chance.cards import cards_left
-from decklog.domain.chance.table import Pause
+from decklog.domain.chance.table import AnswerNeeded
 from decklog.domain.errors import BadInput, Refused
 from decklog.domain.log import events
 from decklog.domain.log.canonical import canonical
@@ -29,7 +29,7 @@ from decklog.domain.words import listed
 LONGEST_NOTE = 100_000
 
 
-class World(NamedTuple):
+class Environment(NamedTuple):
     """What the referee needs from outside: the time, the date, salts, and who is asking."""
 
     time: str
@@ -53,7 +53,7 @@ class Drafted(NamedTuple):
     views: Views
 
 
-def _no_past(seat: str, n: int) -> Campaign:
+def _no_past(seat: str, n: int) -> CampaignState:
     raise LookupError("a new campaign has no earlier entry")
 
 
@@ -62,7 +62,7 @@ class Referee:
         self,
         views: Views,
         keeper: Keeper,
-        world: World,
+        world: Environment,
         view_at: ViewAt = _no_past,
         paused: OrderRecord | None = None,
     ) -> None:
@@ -85,7 +85,7 @@ class Referee:
         dice: CampaignDice,
         seed: str | None,
         keeper: Keeper,
-        world: World,
+        world: Environment,
         branch: Branch | None = None,
     ) -> "Referee":
         """A referee whose draft is the opening entries of a new campaign."""
@@ -104,7 +104,7 @@ class Referee:
         )
         salt = world.random_bytes(SALT_BYTES)
         first = Entry.after(0, FIRST_LINK, lane=OPEN, event=canonical(started), salt=salt)
-        referee = cls(Views.load(Campaign.begin(first, systems)), keeper, world)
+        referee = cls(Views.load(CampaignState.begin(first, systems)), keeper, world)
         referee.draft.append(Drafted(first, started, referee.views))
         referee.join()
         for lane, fact in branch.position if branch else system.set_up(scenario):
@@ -243,7 +243,7 @@ class Referee:
                 names = listed(sorted(whole.witnesses))
                 self.write(events.OrderPaused(names, "witness", cause=request.cause), OPEN)
             self.write(request, lane)
-            raise Pause
+            raise AnswerNeeded
         if theirs and lane != OPEN:
             self.write(events.OrderResumed(witnessed=True, cause=request.cause), OPEN)
         own = self._keeper.share(lane, whole.shares_spent.get(lane, 0))
@@ -259,7 +259,7 @@ class Referee:
     def _decide_for(self, seat: str, dice: DiceMode | None) -> bool:
         try:
             order = self._decision(seat)
-        except Pause:
+        except AnswerNeeded:
             return False
         if order:
             self._give(order, self._blank_order(seat, dice).but(automaton=True))
@@ -318,7 +318,7 @@ class Referee:
                 raise Diverged(record.n, None, record.given)
             orders.run(record.before, record.given.by, order, record.lane, transcript)
             transcript.finish()
-        except Pause:
+        except AnswerNeeded:
             return
         except Diverged as divergence:
             self._use_up_delivery()
@@ -358,7 +358,7 @@ def check_text(text: str, what: str) -> None:
         raise BadInput(f"A {what} may have {LONGEST_NOTE:,} characters; this has {len(text):,}.")
 
 
-def order_record(before: Campaign, entries: Iterable[Entry]) -> OrderRecord:
+def order_record(before: CampaignState, entries: Iterable[Entry]) -> OrderRecord:
     """The record of an order, from the campaign before it and the entries from it to its last."""
     first, *rest = entries
     given = before.read(first)

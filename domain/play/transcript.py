@@ -10,10 +10,10 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any, NamedTuple, Protocol, TypeVar
 
-from decklog.domain.campaign import Campaign
+from decklog.domain.campaign import CampaignState
 from decklog.domain.chance.cards import PACK, Draw, parse_card
 from decklog.domain.chance.dice import Faces, Throw, parse_faces
-from decklog.domain.chance.table import Pause, Source
+from decklog.domain.chance.table import AnswerNeeded, Source
 from decklog.domain.errors import BadInput, Refused
 from decklog.domain.log import events
 from decklog.domain.log.events import (
@@ -45,14 +45,14 @@ class Recorded(NamedTuple):
 class OrderRecord(NamedTuple):
     """An order's entry, the campaign just before it, and the entries that it has caused so far."""
 
-    before: Campaign
+    before: CampaignState
     n: int
     lane: str
     given: OrderGiven
     caused: list[Recorded]
 
 
-class Pen(Protocol):
+class EntryWriter(Protocol):
     """What a transcript needs in order to go beyond the record."""
 
     def write(self, event: Event, lane: str) -> int:
@@ -75,7 +75,7 @@ class Transcript(Source):
     def __init__(
         self,
         record: OrderRecord,
-        pen: Pen | None = None,
+        pen: EntryWriter | None = None,
         answer: AnswerGiven | None = None,
         *,
         by_token: bool = False,
@@ -176,7 +176,7 @@ class Transcript(Source):
                 raise Diverged(n, wanted, event)
             return event.shares
         if self._pen is None:
-            raise Pause if self._requested else Diverged(self._last, wanted, None)
+            raise AnswerNeeded if self._requested else Diverged(self._last, wanted, None)
         return self._pen.next_shares(lane, request.but(cause=self._order.n))
 
     def _typed(
@@ -229,7 +229,7 @@ class Transcript(Source):
                     return recorded.event
             raise Diverged(self._unread[0].n, "an answer", self._unread[0].event)
         if self._answer is None:
-            raise Pause
+            raise AnswerNeeded
         answer, self._answer = self._answer, None
         return answer
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from decklog.domain.campaign import Campaign
+from decklog.domain.campaign import CampaignState
 from decklog.domain.chance.cards import PACK
 from decklog.domain.errors import BadInput, OutOfDate, Refused
 from decklog.domain.log.canonical import LARGEST_INTEGER
@@ -76,7 +76,9 @@ def check_name(name: str) -> None:
         raise BadInput(f'"{HOST}" is the name of the keeper that the store itself is.')
 
 
-def check_join(campaign: Campaign, join: KeeperJoined, in_log: Callable[[list[str]], bool]) -> None:
+def check_join(
+    campaign: CampaignState, join: KeeperJoined, in_log: Callable[[list[str]], bool]
+) -> None:
     check_name(join.keeper)
     values = list(join.commitments.values())
     if set(join.commitments) != set(campaign.lanes) or len(join.nonce) > 64:
@@ -98,7 +100,7 @@ def check_join(campaign: Campaign, join: KeeperJoined, in_log: Callable[[list[st
         raise Refused("This campaign has ended, so there is nothing to witness.")
 
 
-def check_share(campaign: Campaign, request: Entry, link: str, share: Share) -> None:
+def check_share(campaign: CampaignState, request: Entry, link: str, share: Share) -> None:
     """The campaign is waiting on `request`. The witness takes that to be the one with `link`."""
     witness = campaign.witnesses.get(share.keeper)
     if witness is None:

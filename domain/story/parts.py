@@ -11,7 +11,7 @@ from decklog.domain.story.steps import Cited, StoryStep, entries_of
 from decklog.domain.words import sentence
 
 
-class Loss(Frozen):
+class ToldLoss(Frozen):
     """A unit whose end a sentence tells, and the units that the log credits with it.
 
     If their blows may lie in an earlier chapter, `struck` has the entry of each one's last.
@@ -22,7 +22,7 @@ class Loss(Frozen):
     struck: tuple[int, ...] = ()
 
 
-class Odds(Frozen):
+class ToldOdds(Frozen):
     """The exact `chance` of `what`, a noun phrase such as `a magazine explosion from one hit`."""
 
     what: str
@@ -42,8 +42,8 @@ class Sentence(Frozen):
     text: str
     entries: tuple[int, ...]
     main: bool = False
-    losses: tuple[Loss, ...] = ()
-    odds: Odds | None = None
+    losses: tuple[ToldLoss, ...] = ()
+    odds: ToldOdds | None = None
 
     @property
     def n(self) -> int:
@@ -55,8 +55,8 @@ def say(
     text: str,
     *cited: Cited,
     main: bool = False,
-    losses: Iterable[Loss] = (),
-    odds: Odds | None = None,
+    losses: Iterable[ToldLoss] = (),
+    odds: ToldOdds | None = None,
 ) -> Sentence:
     """It is given its capital and its full stop. One that tells of a loss is always `main`."""
     entries, losses = entries_of(cited), tuple(losses)

@@ -2,7 +2,7 @@ from functools import cache
 
 import pytest
 
-from decklog.domain.campaign import Campaign
+from decklog.domain.campaign import CampaignState
 from decklog.importers.exports import read_export
 from tests.contract.games import GAMES, SYSTEMS, play_at_random, start
 
@@ -23,7 +23,7 @@ class Played:
         self.seen.append({name: seat.at() for name, seat in self.seats.items()})
 
     def _folds(self, seat):
-        views = [Campaign.begin(self.entries[0], SYSTEMS)]
+        views = [CampaignState.begin(self.entries[0], SYSTEMS)]
         for entry in self.entries[1:]:
             views.append(views[-1].after(entry, seat))
         return views

@@ -11,7 +11,7 @@ import pytest
 
 import decklog
 from decklog.audit import audit, verifier
-from decklog.domain.campaign import Campaign
+from decklog.domain.campaign import CampaignState
 from decklog.domain.chance.table import Table
 from decklog.domain.log.canonical import canonical
 from decklog.domain.log.lanes import belongs_to
@@ -101,7 +101,7 @@ def test_replay_works_with_every_rule_function_made_to_raise(played, monkeypatch
     for search in ("fastest", "reach", "joined_to", "is_dry"):
         monkeypatch.setattr(f"decklog.domain.boards.marching.Marches.{search}", broken)
 
-    view = Campaign.begin(played.entries[0], SYSTEMS)
+    view = CampaignState.begin(played.entries[0], SYSTEMS)
     for entry in played.entries[1:]:
         view = view.after(entry, "umpire")
     assert view == expected
@@ -111,7 +111,7 @@ def test_replay_works_with_every_rule_function_made_to_raise(played, monkeypatch
 def test_no_view_holds_another_lanes_facts(played):
     """A view that could be built without those entries cannot depend on them."""
     for seat in played.seats:
-        view = Campaign.begin(played.entries[0], SYSTEMS)
+        view = CampaignState.begin(played.entries[0], SYSTEMS)
         for entry, seen in zip(played.entries[1:], played.folds(seat)[1:], strict=True):
             view = view.after(entry if belongs_to(seat, entry.lane) else entry.sealed(), "umpire")
             # `sealed_lanes` only records that this fold went without them.

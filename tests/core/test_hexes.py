@@ -9,10 +9,10 @@ from decklog import BadInput
 from decklog.domain.boards.hex_grid import (
     CORNERS,
     FACINGS,
-    Arc,
     Contact,
     Facing,
     Hex,
+    HexArc,
     Pose,
     meetings,
     obstruction,
@@ -95,13 +95,13 @@ def test_a_line_tells_crossing_from_a_side_and_a_corner():
 def test_a_target_is_end_on_just_when_the_line_crosses_the_bow_or_stern_hex(at, facing, target):
     crossed = {h for h, contact in met(at, target) if contact is Contact.CROSSES} | {target}
     arc = Pose(at, facing).arc_of(target)
-    assert (arc is Arc.BOW) == (at.ahead(facing) in crossed)
-    assert (arc is Arc.STERN) == (at.ahead(facing, -1) in crossed)
+    assert (arc is HexArc.BOW) == (at.ahead(facing) in crossed)
+    assert (arc is HexArc.STERN) == (at.ahead(facing, -1) in crossed)
 
 
 def test_starboard_is_to_the_right():
     north = Pose(H("1010"), Facing.N)
-    assert (north.arc_of(H("1410")), north.arc_of(H("0610"))) == (Arc.STARBOARD, Arc.PORT)
+    assert (north.arc_of(H("1410")), north.arc_of(H("0610"))) == (HexArc.STARBOARD, HexArc.PORT)
 
 
 @pytest.mark.parametrize("text", ["", "28", "28100", "28,10", "２８１０", "-810"])

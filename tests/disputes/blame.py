@@ -12,7 +12,7 @@ from contextlib import suppress
 from itertools import combinations, product
 from typing import Any, NamedTuple
 
-from decklog.domain.chance.table import Pause
+from decklog.domain.chance.table import AnswerNeeded
 from decklog.domain.log import events
 from decklog.domain.play import orders
 from decklog.domain.play.history import record_of
@@ -387,7 +387,7 @@ def blames(umpire):
             continue
         record = record_of(log, line.n)
         spy, before = Spy(record), record.before
-        with suppress(Pause):
+        with suppress(AnswerNeeded):
             given = orders.recorded_order(before.game, record.given)
             orders.run(before, record.given.by, given, record.lane, spy)
         throws = []

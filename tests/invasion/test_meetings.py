@@ -3,7 +3,7 @@ import datetime
 import pytest
 
 from decklog import BadInput, Refused
-from decklog.domain.campaign import Campaign
+from decklog.domain.campaign import CampaignState
 from decklog.domain.systems.invasion import troops as t
 from tests.contract.games import play_at_random, seats_of
 from tests.invasion.realm import Realm
@@ -162,7 +162,7 @@ def test_after_a_meeting_a_command_does_not_fold_the_whole_log_again(apart, monk
     invader.order("meet", date="2026-01-05")
     defender.order("meet")
     invader.note("Warm up")
-    folded, after = [], Campaign.after
-    monkeypatch.setattr(Campaign, "after", lambda *args: folded.append(1) or after(*args))
+    folded, after = [], CampaignState.after
+    monkeypatch.setattr(CampaignState, "after", lambda *args: folded.append(1) or after(*args))
     assert invader.note("The fyrd is on the road.").lines[0].text.endswith("on the road.")
     assert len(folded) < 5 < invader.head

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import decklog
-from decklog.domain.boards.land import MILE, Position
+from decklog.domain.boards.land import MILE, MapPosition
 from decklog.domain.boards.marching import Marches
 from decklog.domain.systems.invasion.rules.columns import Gait
 from decklog.session.moment import answer
@@ -83,7 +83,7 @@ def test_a_route_may_go_by_way_of_chosen_towns():
 def test_the_fastest_route_depends_on_where_the_slow_day_falls():
     towns = {"A": (0, 0), "B": (3, 4), "C": (6, 0)}
     country = land(towns, ["A B", "B C"], ())
-    start = Position(country.places[0].at, 0)
+    start = MapPosition(country.places[0].at, 0)
 
     def length(tired):
         return (
@@ -115,7 +115,7 @@ def test_no_order_of_towns_beats_the_route_that_is_found(points, gait):
 
     best = min(progress((0, *by, 4)) for n in range(4) for by in permutations((1, 2, 3), n))
     found = Marches(country, airline=False).fastest(
-        Position(country.places[0].at, 0), [4], gait.across_country
+        MapPosition(country.places[0].at, 0), [4], gait.across_country
     )
     assert found.progress == pytest.approx(best, abs=2)
 

@@ -12,7 +12,7 @@ import pytest
 
 import decklog
 from decklog import BadInput, Refused, StoreError
-from decklog.domain.campaign import Campaign
+from decklog.domain.campaign import CampaignState
 from decklog.store import snapshots
 from decklog.store.application import Database
 from decklog.store.snapshots import INTERVAL, pack, unpack
@@ -33,8 +33,8 @@ def long(store):
 
 
 def test_seeking_folds_no_more_late_in_a_log_than_early(long, store, monkeypatch):
-    folded, after = [], Campaign.after
-    monkeypatch.setattr(Campaign, "after", lambda *args: folded.append(1) or after(*args))
+    folded, after = [], CampaignState.after
+    monkeypatch.setattr(CampaignState, "after", lambda *args: folded.append(1) or after(*args))
 
     def cost(n):
         folded.clear()

@@ -5,7 +5,7 @@ from typing import Generic
 
 from decklog.domain.boards.hex_grid import Hex
 from decklog.domain.frozen import Frozen
-from decklog.domain.story.parts import Odds
+from decklog.domain.story.parts import ToldOdds
 from decklog.domain.story.steps import S, StoryStep
 from decklog.domain.story.voice import number, ordinal, some
 from decklog.domain.words import listed
@@ -53,7 +53,7 @@ class Attack(Frozen, Generic[S]):
     hits: int
     harm: int
     sank: bool
-    odds: Odds | None = None
+    odds: ToldOdds | None = None
 
     @property
     def source(self) -> str:

@@ -7,7 +7,7 @@ own, and `contacts` and `last_seen` only its enemy's.
 from enum import StrEnum
 from typing import Annotated
 
-from decklog.domain.boards.hex_grid import Arc, Facing, Hex, Pose
+from decklog.domain.boards.hex_grid import Facing, Hex, HexArc, Pose
 from decklog.domain.chance.table import Table
 from decklog.domain.errors import Refused
 from decklog.domain.frozen import Frozen
@@ -41,7 +41,7 @@ class Tubes(Frozen, omit_defaults=True):
     """
 
     loads: Count
-    beam: Arc | None = None
+    beam: HexArc | None = None
     ready: int = 0
 
 
@@ -110,7 +110,7 @@ class Berth(Frozen, omit_defaults=True):
         """Whether she is dead in the water. Ruling: after a repair she is, until she has speed."""
         return self.adrift and not self.speed
 
-    def arc_of(self, target: Hex) -> Arc | None:
+    def arc_of(self, target: Hex) -> HexArc | None:
         """The arc that the target is in. A ship that is dead in the water has no arcs."""
         return None if self.dead else self.pose.arc_of(target)
 

@@ -3,7 +3,7 @@
 from enum import StrEnum
 from typing import Annotated
 
-from decklog.domain.boards.land import MILE, Land, Position, Step, whereabouts
+from decklog.domain.boards.land import MILE, Land, MapPosition, Stretch, whereabouts
 from decklog.domain.boards.marching import Marches, marches_over
 from decklog.domain.boards.open_table import Point
 from decklog.domain.chance.table import Table
@@ -61,9 +61,9 @@ class Force(Frozen, omit_defaults=True):
     side: Side
     name: str
     troops: Men
-    position: Position
+    position: MapPosition
     garrison: bool = False
-    route: tuple[Step, ...] = ()
+    route: tuple[Stretch, ...] = ()
     forced: bool = False
     wait: Days = 0
     """Days that it rests before it sets out."""
@@ -213,9 +213,9 @@ class State(Frozen):
     def in_battle(self, side: str) -> list[Force]:
         return [force for force in self.of(side) if force.key in self.fight.forces]
 
-    def at(self, town: str) -> Position:
+    def at(self, town: str) -> MapPosition:
         place = self.land.towns()[town]
-        return Position(self.land.places[place].at, place)
+        return MapPosition(self.land.places[place].at, place)
 
     def where(self, force: Force) -> str:
         return whereabouts(force.position, self.land)

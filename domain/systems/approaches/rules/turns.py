@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from decklog.domain import kit
 from decklog.domain.causes import Causes, PastEvent
 from decklog.domain.chance.dice import Total
-from decklog.domain.printouts import Steps
+from decklog.domain.printouts import NumberedList
 from decklog.domain.system import OrderField, Rule, Telling, Weight
 from decklog.domain.systems.approaches.model import Phase, SeaTable, State, Turn, Vessel
 from decklog.domain.systems.approaches.rules import (
@@ -30,8 +30,8 @@ INITIATIVE = Rule(
 
 
 @kit.printed_with(INITIATIVE)
-def _steps(view: State) -> Iterator[Steps]:
-    yield Steps(
+def _steps(view: State) -> Iterator[NumberedList]:
+    yield NumberedList(
         (
             f"Visibility: the spotting range is {view.scenario.visibility} less a d6.",
             "The convoy moves.",

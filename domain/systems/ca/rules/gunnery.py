@@ -8,7 +8,7 @@ from typing import Self
 from msgspec import field
 
 from decklog.domain import kit
-from decklog.domain.boards.hex_grid import Arc, Hex, obstruction
+from decklog.domain.boards.hex_grid import Hex, HexArc, obstruction
 from decklog.domain.errors import Refused
 from decklog.domain.printouts import PrintedTable, RuleText
 from decklog.domain.system import Name, OrderField, Rule, Telling, Weight
@@ -115,9 +115,9 @@ def _objection_to_combining(aim: Aim, state: State) -> str | None:
     return None
 
 
-def end_hex(berth: Berth, arc: Arc) -> str:
+def end_hex(berth: Berth, arc: HexArc) -> str:
     """Names the hex just ahead of her, or just astern."""
-    return f"her {arc} hex, {berth.at.ahead(berth.facing, 1 if arc is Arc.BOW else -1)}"
+    return f"her {arc} hex, {berth.at.ahead(berth.facing, 1 if arc is HexArc.BOW else -1)}"
 
 
 def attacks(aims: Iterable[Aim], state: State) -> dict[str, dict[str, Decimal]]:

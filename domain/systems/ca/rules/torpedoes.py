@@ -7,7 +7,7 @@ from itertools import combinations
 from typing import NamedTuple, Self
 
 from decklog.domain import kit
-from decklog.domain.boards.hex_grid import Arc, Hex, obstruction
+from decklog.domain.boards.hex_grid import Hex, HexArc, obstruction
 from decklog.domain.errors import Refused
 from decklog.domain.printouts import PrintedTable, RuleText
 from decklog.domain.system import OrderField, Rule, Weight
@@ -17,7 +17,7 @@ from decklog.domain.systems.ca.scenario import Effect, Type
 from decklog.domain.systems.ca.tables import Profile, caption
 from decklog.domain.words import listed
 
-BEAMS = (Arc.PORT, Arc.STARBOARD)
+BEAMS = (HexArc.PORT, HexArc.STARBOARD)
 
 TORPEDOES = Rule(
     "Torpedoes",
@@ -41,7 +41,7 @@ class Torpedo(gunnery.Attack, tag="torpedo"):
     """Fire torpedoes at a ship, or a spread at two that are adjacent."""
 
     label = "Fire torpedoes"
-    tubes: Arc | None = None
+    tubes: HexArc | None = None
 
     def form(self, view: State, side: str) -> Iterator[OrderField]:
         ship = view[self.ship]
@@ -158,7 +158,7 @@ def _check_spread(targets: list[Berth], far: list[Berth], normal: int) -> None:
         )
 
 
-def _tubes(ship: Ship, arcs: set[Arc | None], chosen: Arc | None, state: State) -> Tubes:
+def _tubes(ship: Ship, arcs: set[HexArc | None], chosen: HexArc | None, state: State) -> Tubes:
     """The loaded tubes that bear on the targets. Dead in the water, she may choose the side."""
     if len(arcs) > 1:
         raise Refused(f"A spread is fired to one side of {ship.name}, and these are on both.")

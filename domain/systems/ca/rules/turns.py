@@ -7,7 +7,7 @@ from typing import Self
 from decklog.domain import kit
 from decklog.domain.causes import Causes, PastEvent
 from decklog.domain.errors import Refused
-from decklog.domain.printouts import RuleText, Steps
+from decklog.domain.printouts import NumberedList, RuleText
 from decklog.domain.system import Rule, Telling, Weight
 from decklog.domain.systems.ca.model import Phase, SeaTable, State, Turn
 from decklog.domain.systems.ca.rules import (
@@ -179,4 +179,4 @@ def _steps(view: State) -> Iterator[RuleText | str]:
     if view.scenario.submarines:
         steps.append("The enemy’s submarine, if it is due.")
     yield f"In this scenario the {view.scenario.first.upper()} plays first."
-    yield Steps(steps)
+    yield NumberedList(steps)

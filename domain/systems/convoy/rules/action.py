@@ -6,7 +6,7 @@ from typing import Self
 
 from decklog.domain import kit
 from decklog.domain.errors import Refused
-from decklog.domain.printouts import RuleText, Steps, house
+from decklog.domain.printouts import NumberedList, RuleText, house
 from decklog.domain.system import Rule, Telling, Weight
 from decklog.domain.systems.convoy.model import ConvoyTable, Damage, Phase, Ship, State, side_name
 from decklog.domain.systems.convoy.rules import clocks, gunnery, raids, victory, voyage
@@ -231,7 +231,7 @@ def _off_the_table(ship: Ship) -> Ship:
 def _steps(view: State) -> Iterator[RuleText]:
     moves = counted(view.scenario.house.moves, "move")
     yield house(f"Play until a side is gone or breaks off, or for {moves}:")
-    yield Steps(
+    yield NumberedList(
         (
             "The enemy moves, then the convoy.",
             "Both declare their fire, which is simultaneous.",

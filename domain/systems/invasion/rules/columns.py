@@ -6,7 +6,7 @@ from itertools import chain, count
 from typing import NamedTuple, Self
 
 from decklog.domain import kit
-from decklog.domain.boards.land import MILE, Position, Step, miles, towns_along
+from decklog.domain.boards.land import MILE, MapPosition, Stretch, miles, towns_along
 from decklog.domain.boards.marching import Route
 from decklog.domain.errors import BadInput, Refused
 from decklog.domain.log.lanes import OPEN
@@ -113,11 +113,11 @@ def off_road(route: Route) -> int:
 def by_way_of(column: Force, state: State) -> list[str]:
     """The towns between the two ends of its route."""
     at, place = column.position.at, column.position.place
-    start = [] if place is None else [Step(at, place, 0, True)]
+    start = [] if place is None else [Stretch(at, place, 0, True)]
     return towns_along([*start, *column.route], state.land)[len(start) : -1]
 
 
-def _towns_by_land(start: Position, state: State) -> list[str]:
+def _towns_by_land(start: MapPosition, state: State) -> list[str]:
     joined = state.marches.joined_to(start)
     return [town for town, place in state.land.towns().items() if place in joined]
 

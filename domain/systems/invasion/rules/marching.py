@@ -5,7 +5,7 @@ from itertools import product
 from typing import NamedTuple
 
 from decklog.domain import kit
-from decklog.domain.boards.land import Position, Step, miles, whereabouts
+from decklog.domain.boards.land import MapPosition, Stretch, miles, whereabouts
 from decklog.domain.boards.open_table import Point
 from decklog.domain.chance.dice import Total
 from decklog.domain.frozen import Frozen
@@ -42,7 +42,7 @@ def _distance_and_respite(view: State) -> Iterator[RuleText]:
 class Stint(NamedTuple):
     """How far a column has got. It has finished `passed` steps of its route."""
 
-    position: Position
+    position: MapPosition
     passed: int = 0
     road: int = 0
     across: int = 0
@@ -52,7 +52,7 @@ class Move(Frozen, omit_defaults=True):
     """A force at the end of a day. It has finished `passed` steps of its route."""
 
     force: Key
-    position: Position
+    position: MapPosition
     passed: int = 0
     tired: int = 0
     wait: int = 0
@@ -166,7 +166,7 @@ def _stint(force: Force, ticks: int, state: State) -> Stint:
         effort -= gone * cost
         done = gone == step.length
         stint = Stint(
-            Position(step.to, step.place) if done else _part_way(stint.position, step, gone),
+            MapPosition(step.to, step.place) if done else _part_way(stint.position, step, gone),
             stint.passed + 1 if done else stint.passed,
             stint.road + (gone if step.road else 0),
             stint.across + (0 if step.road else gone),
@@ -176,16 +176,16 @@ def _stint(force: Force, ticks: int, state: State) -> Stint:
     return stint
 
 
-def _part_way(start: Position, step: Step, gone: int) -> Position:
+def _part_way(start: MapPosition, step: Stretch, gone: int) -> MapPosition:
     (x, y), to = start.at, step.to
     at = Point(x + (to.x - x) * gone // step.length, y + (to.y - y) * gone // step.length)
     onward = step.but(length=step.length - gone)
-    return Position(at, None, (onward, *_ways_back(start, step, gone)))
+    return MapPosition(at, None, (onward, *_ways_back(start, step, gone)))
 
 
-def _ways_back(start: Position, step: Step, gone: int) -> Iterator[Step]:
+def _ways_back(start: MapPosition, step: Stretch, gone: int) -> Iterator[Stretch]:
     if start.place is not None:
-        yield Step(start.at, start.place, gone, step.road)
+        yield Stretch(start.at, start.place, gone, step.road)
     elif step in start.exits:
         yield from (way.but(length=way.length + gone) for way in start.exits if way != step)
 

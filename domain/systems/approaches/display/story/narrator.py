@@ -9,7 +9,7 @@ from typing import NamedTuple
 from decklog.domain.boards.open_table import Point
 from decklog.domain.boards.square_grid import distance
 from decklog.domain.log.events import Chance
-from decklog.domain.story.parts import Loss, Odds, Sentence, say
+from decklog.domain.story.parts import Sentence, ToldLoss, ToldOdds, say
 from decklog.domain.story.steps import Cited, StoryStep, cut, entries_of, facts_in, throws_in
 from decklog.domain.story.voice import Voice, clauses, named, number, ordinal, some, tally
 from decklog.domain.systems.approaches.model import (
@@ -349,11 +349,11 @@ class Narrator(Voice):
             )
         return ""
 
-    def _loss(self, last: Blow) -> Loss:
+    def _loss(self, last: Blow) -> ToldLoss:
         ship, state = last.ship, last.step.before
         hers = (b for b in self.blows if b.ship.name == ship.name and b.step.n <= last.step.n)
         latest = {blow.by: blow.step.n for blow in hers if state[blow.by].side != ship.side}
-        return Loss(ship.name, tuple(latest), tuple(latest.values()))
+        return ToldLoss(ship.name, tuple(latest), tuple(latest.values()))
 
 
 def by_victim(blows: Sequence[Blow]) -> list[list[Blow]]:
@@ -373,12 +373,12 @@ def verb(blows: Sequence[Blow]) -> str:
     return "crippled" if last.ship.harm is Harm.WRECKED else "damaged"
 
 
-def _odds(blow: Blow) -> Odds | None:
+def _odds(blow: Blow) -> ToldOdds | None:
     """The odds that one shot would do as much, if it sank or wrecked a ship outright."""
     if blow.means is Means.COLLISION:
         return None
     if blow.means is Means.DEPTH_CHARGES:
-        return Odds.of("a kill with one pattern at that depth", [blow.cause])
+        return ToldOdds.of("a kill with one pattern at that depth", [blow.cause])
     since = [step for step in blow.step.throws if step.n > blow.cause.n]
     harm = throws_in(since, damage.DAMAGE.id)[0]
     results = [result for _, _, result in reversed(damage.Opposed.needs)]
@@ -389,4 +389,4 @@ def _odds(blow: Blow) -> Odds | None:
     as_bad = harm.chance_of(*results[: results.index(harm.throw.result) + 1])
     weapon = "gun" if blow.means is Means.GUNFIRE else "torpedo"
     chance = prod((hit.chance_of() for hit in hits), start=as_bad)
-    return Odds(f"so heavy a blow from one {weapon}", chance, entries_of((hits, harm)))
+    return ToldOdds(f"so heavy a blow from one {weapon}", chance, entries_of((hits, harm)))

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from enum import Enum, auto
 
-from decklog.domain.story.parts import Loss, Odds, Sentence, say
+from decklog.domain.story.parts import Sentence, ToldLoss, ToldOdds, say
 from decklog.domain.story.sea_fight.account import Account
 from decklog.domain.story.sea_fight.record import TORPEDOES, Attack, Clock, Navy, in_turn
 from decklog.domain.story.steps import StoryStep, cut, facts_in, throws_in
@@ -97,11 +97,11 @@ def _range(fact: Attacked, state: State) -> int:
     return ranges.pop() if len(ranges) == 1 else 0
 
 
-def _odds_of_sinking(step: StoryStep[State], fact: Attacked) -> Odds:
+def _odds_of_sinking(step: StoryStep[State], fact: Attacked) -> ToldOdds:
     (throw,), ship = throws_in(step.throws, combat.ATTACK.id), step.before[fact.target]
     column = step.before.results.columns[fact.odds]
     fatal = (result for result in column if combat.after(ship, result, torpedo=fact.torpedo).sunk)
-    return Odds(f"the sinking of {ship.name}", throw.chance_of(*fatal), (throw.n,))
+    return ToldOdds(f"the sinking of {ship.name}", throw.chance_of(*fatal), (throw.n,))
 
 
 def injuries(blows: Sequence[Blow]) -> str:
@@ -214,7 +214,7 @@ class Incidents:
                 f"{ship} went down {when} to {blow.source}",
             )
         cited = cause.step if cause else None, blow.step, blow.effects
-        return say(text, cited, losses=[Loss(name, blow.by)], odds=blow.odds)
+        return say(text, cited, losses=[ToldLoss(name, blow.by)], odds=blow.odds)
 
     def _run_down(self, ship: str, blow: Blow, cause: Blow) -> str:
         name, then, now = blow.target, in_turn(cause.turn), f"in the {ordinal(blow.turn)}"
@@ -260,7 +260,7 @@ class Incidents:
         )
         if len(victims) == 1:
             text = f"{when} {source} sank {listed(victims[source])}"
-        losses = (Loss(blow.target, blow.by) for blow in blows)
+        losses = (ToldLoss(blow.target, blow.by) for blow in blows)
         return say(text, ((blow.step, blow.effects) for blow in blows), losses=losses)
 
     def _harmed(self, blow: Blow) -> list[Blow]:
@@ -308,7 +308,7 @@ def _freak(step: StoryStep[State], fact: FreakHit) -> Sentence:
     text = f"{deed} {fact.ship}" if deed else f"struck {fact.ship} ({freak.name})"
     if effects := [_EFFECTS[each] for each in dict.fromkeys(freak.effects) if each in _EFFECTS]:
         text += f", {listed(effects)} for a turn"
-    odds = Odds.of("that particular mishap", throws)
+    odds = ToldOdds.of("that particular mishap", throws)
     return say(f"a freak hit {text}", throws, step, odds=odds)
 
 
@@ -320,5 +320,5 @@ def _submarine(blow: Blow, when: str) -> Sentence:
         text += f" torpedoed {blow.target}, which {injuries([blow])}"
     else:
         text += f" fired at {blow.target}, to no effect"
-    losses = [Loss(blow.target)] if blow.sank else []
+    losses = [ToldLoss(blow.target)] if blow.sank else []
     return say(text, blow.step, blow.effects, main=True, losses=losses, odds=blow.odds)

@@ -9,7 +9,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from decklog.domain.log.events import CardDrawn
-from decklog.domain.story.parts import Loss, Odds, Sentence, say
+from decklog.domain.story.parts import Sentence, ToldLoss, ToldOdds, say
 from decklog.domain.story.steps import StoryStep, entries_of, facts_in
 from decklog.domain.story.voice import (
     Voice,
@@ -190,9 +190,9 @@ class End(NamedTuple):
     hits: list[Hit]
 
     @property
-    def loss(self) -> Loss:
+    def loss(self) -> ToldLoss:
         by, latest = tuple(firers(self.hits)), {hit.by: hit.step.n for hit in self.hits}
-        return Loss(self.ship.name, by, tuple(latest[name] for name in by))
+        return ToldLoss(self.ship.name, by, tuple(latest[name] for name in by))
 
     @property
     def move(self) -> int:
@@ -261,7 +261,7 @@ def _alone(end: End, since: int, voice: Voice) -> Sentence:
                 f"{who} blew up when {hit.described} found her magazine",
             ]
             chance = hit.cards[0].chance_of() * _TWO_RED_CARDS
-            odds = Odds("a magazine explosion from one hit", chance, entries_of(hit.cards))
+            odds = ToldOdds("a magazine explosion from one hit", chance, entries_of(hit.cards))
         case Cause.FIRE:
             ways = [
                 f"the fire that {hit.by} had started in {who} was never put out, "

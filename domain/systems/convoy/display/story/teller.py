@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from itertools import groupby
 
-from decklog.domain.story.parts import Chapter, Combatant, Odds, Passage, Sentence, say
+from decklog.domain.story.parts import Chapter, Combatant, Passage, Sentence, ToldOdds, say
 from decklog.domain.story.steps import StoryStep, cut, facts_in, throws_in
 from decklog.domain.story.teller import Storyteller
 from decklog.domain.story.voice import (
@@ -242,7 +242,7 @@ class VoyageStory:
             )
         contact = throws_in(steps, "convoy.contact")[:1]
         square = state.at_sea.route[-1]
-        odds = Odds.of(f"being found in {square}", contact) if contact else None
+        odds = ToldOdds.of(f"being found in {square}", contact) if contact else None
         text = self._voice.vary(f"sighting {min(kinds).is_surface_ship or min(kinds)}", *ways)
         yield say(text, contact, cited, main=True, odds=odds)
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 from itertools import product
 
-from decklog.domain.story.parts import Loss, Odds, Sentence, say
+from decklog.domain.story.parts import Sentence, ToldLoss, ToldOdds, say
 from decklog.domain.story.steps import StoryStep, facts_in
 from decklog.domain.story.voice import Voice, men, number
 from decklog.domain.systems.invasion import troops as t
@@ -103,7 +103,7 @@ def _fortune(step: StoryStep[State], fought: BattleFought, voice: Voice) -> Iter
         yield say(text, step.throws)
 
 
-def _chance_of_victory(step: StoryStep[State], winner: str) -> Odds | None:
+def _chance_of_victory(step: StoryStep[State], winner: str) -> ToldOdds | None:
     if len(step.throws) != len(SIDES):
         return None
     ours, theirs = (battles.power(side, step.before) for side in SIDES)
@@ -112,7 +112,7 @@ def _chance_of_victory(step: StoryStep[State], winner: str) -> Odds | None:
         (ours * a > theirs * b) == (winner == INVADER) for a, b in product(fortunes, repeat=2)
     )
     throws = tuple(throw.n for throw in step.throws)
-    return Odds("a victory against such strength", Fraction(wins, len(fortunes) ** 2), throws)
+    return ToldOdds("a victory against such strength", Fraction(wins, len(fortunes) ** 2), throws)
 
 
 def _outcome(step: StoryStep[State], fought: BattleFought, voice: Voice) -> Sentence:
@@ -145,7 +145,7 @@ def _destroyed(step: StoryStep[State], fought: BattleFought, voice: Voice) -> It
         gone = [force for force in fought.forces if force.side == side and not force.troops]
         victors = tuple(force.name for force in before.in_battle(enemy_of(side)))
         names = [force.name for force in gone if force.name not in told | step.told]
-        losses = [Loss(name, victors) for name in names]
+        losses = [ToldLoss(name, victors) for name in names]
         told.update(names)
         afloat = t.men(fought.at_sea) if side == INVADER else 0
         stood_off = f"the ships stood out to sea again with {men(afloat)}"

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 from itertools import product
 
-from decklog.domain.story.parts import Odds, Sentence, say
+from decklog.domain.story.parts import Sentence, ToldOdds, say
 from decklog.domain.story.steps import StoryStep, facts_in
 from decklog.domain.story.voice import Voice, a_or_some, agreeing, men, named, number, ordinal, some
 from decklog.domain.systems.invasion import troops as t
@@ -71,7 +71,7 @@ def _reinforcements(
         ways = (f"the invader looked in vain for {who}", f"nothing was seen of {who}")
         return say(voice.vary("not coming", *ways), step.throws, step)
     throws = [throw for each in (*waits, step) for throw in each.throws]
-    odds = Odds.of("so long a wait for reinforcements", throws)
+    odds = ToldOdds.of("so long a wait for reinforcements", throws)
     text = f"for the {ordinal(len(waits) + 1)} time running, no reinforcements came"
     return say(text, waits, step.throws, step, odds=odds)
 
@@ -96,7 +96,7 @@ def _passage(arrived: FleetArrived, beach: str, voice: Voice) -> str:
     )
 
 
-def _luck_at_sea(step: StoryStep[State], arrived: FleetArrived) -> Odds | None:
+def _luck_at_sea(step: StoryStep[State], arrived: FleetArrived) -> ToldOdds | None:
     """The two throws are one piece of luck, so neither's own chance will do."""
     if not step.throws:
         return None
@@ -104,8 +104,8 @@ def _luck_at_sea(step: StoryStep[State], arrived: FleetArrived) -> Odds | None:
     as_many = sum((p for ships, p in chances.items() if ships >= arrived.ships), Fraction(0))
     as_few = 1 - as_many + chances[arrived.ships]
     if arrived.ships < arrived.fleet and as_few < as_many:
-        return Odds("so poor a crossing", as_few, throws)
-    return Odds("so good a crossing", as_many, throws)
+        return ToldOdds("so poor a crossing", as_few, throws)
+    return ToldOdds("so good a crossing", as_many, throws)
 
 
 def _chances_of_ships() -> dict[int, Fraction]:

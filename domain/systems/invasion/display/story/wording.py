@@ -83,7 +83,7 @@ class March:
     force: Force
     steps: list[StoryStep[State]] = field(default_factory=list)
     days: list[Proof] = field(default_factory=list)
-    road: list[land.Step] = field(default_factory=list)
+    road: list[land.Stretch] = field(default_factory=list)
 
     @property
     def length(self) -> int:

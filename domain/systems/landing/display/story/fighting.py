@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from decklog.domain.story.parts import Loss, Odds, Sentence, say
+from decklog.domain.story.parts import Sentence, ToldLoss, ToldOdds, say
 from decklog.domain.story.steps import StoryStep, facts_in
 from decklog.domain.story.voice import Voice, clauses, men, number, number_or_none, ordinal, times
 from decklog.domain.systems.landing.display.story.wording import (
@@ -56,15 +56,15 @@ class Casualties:
     def __init__(self, start: State) -> None:
         self._told = lost_units(start)
 
-    def losses(self, step: StoryStep[State], *fighters: str) -> list[Loss]:
+    def losses(self, step: StoryStep[State], *fighters: str) -> list[ToldLoss]:
         names = sorted(lost_units(step.after) - lost_units(step.before))
         again = () if step.after.scenario.drawn_from else self._told
         by = tuple(name for name in fighters if name not in names)
-        losses = [Loss(name, by) for name in names if name not in self._told]
-        losses += (Loss(name) for name in names if name in again)
+        losses = [ToldLoss(name, by) for name in names if name not in self._told]
+        losses += (ToldLoss(name) for name in names if name in again)
         self._told.update(names)
         for name in sorted(wiped_out(step) - {*names}):
-            losses.append(Loss(name, tuple(each for each in fighters if each != name)))
+            losses.append(ToldLoss(name, tuple(each for each in fighters if each != name)))
         return losses
 
 
@@ -168,10 +168,12 @@ def _heaviest(shots: list[Shot], voice: Voice) -> Iterator[Sentence]:
         yield say(text, step.throws, step, odds=_luck(step, shot))
 
 
-def _luck(step: StoryStep[State], shot: Fired) -> Odds | None:
+def _luck(step: StoryStep[State], shot: Fired) -> ToldOdds | None:
     what = {Weapon.CANNON: "such gunnery", Weapon.GRENADES: "such work with grenades"}
     for throw in step.throws[:1]:
-        return Odds(what.get(shot.weapon, "so deadly a volley"), throw.chance_of(HIT), (throw.n,))
+        return ToldOdds(
+            what.get(shot.weapon, "so deadly a volley"), throw.chance_of(HIT), (throw.n,)
+        )
     return None
 
 
@@ -235,7 +237,7 @@ class Bout(NamedTuple):
         left = {unit.name for unit in self.steps[-1].after.units}
         return [unit for unit in (self.attacker, self.defender) if unit.name not in left]
 
-    def losses(self, casualties: Casualties) -> list[Loss]:
+    def losses(self, casualties: Casualties) -> list[ToldLoss]:
         names = (self.attacker.name, self.defender.name)
         return [loss for step in self.steps for loss in casualties.losses(step, *names)]
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from decklog.domain.story.parts import Loss, Sentence, say
+from decklog.domain.story.parts import Sentence, ToldLoss, say
 from decklog.domain.story.sea_fight.account import Account
 from decklog.domain.story.sea_fight.record import Clock, hexes, in_turn
 from decklog.domain.story.steps import StoryStep, facts_in
@@ -108,7 +108,7 @@ class Fates:
             )
         if causes := [_grounds(cause) for cause in (slowing, beating) if cause]:
             self._clock.forget()
-        losses = [Loss(name, salvo.by)]
+        losses = [ToldLoss(name, salvo.by)]
         return say(text, causes, salvo.step, salvo.effects, losses=losses, odds=salvo.odds)
 
     def _overtaken(self, salvo: Salvo, beating: Salvo, slowing: Salvo | None) -> str:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from decklog.domain.story.parts import Odds
+from decklog.domain.story.parts import ToldOdds
 from decklog.domain.story.sea_fight.record import Attack, Navy, hexes
 from decklog.domain.story.steps import StoryStep, cut, facts_in, throws_in
 from decklog.domain.story.voice import Voice, an, number, some
@@ -56,15 +56,15 @@ def _harm(step: StoryStep[State]) -> int:
     return step.event.points if isinstance(step.event, Holed) else damage.Harm.SIX.points
 
 
-def _luck(stretch: Steps, fired: Fired) -> Iterator[Odds]:
+def _luck(stretch: Steps, fired: Fired) -> Iterator[ToldOdds]:
     if fired.hits > 1:
         for throw in throws_in(stretch[0].throws, gunnery.HITTING.id):
-            yield Odds("such good shooting", throw.chance_of(gunnery.HIT), (throw.n,))
+            yield ToldOdds("such good shooting", throw.chance_of(gunnery.HIT), (throw.n,))
     for harm, group in groupby(
         throws_in(stretch, damage.DAMAGE.id), lambda step: step.throw.result
     ):
         if harm == damage.Harm.SIX and len(run := list(group)) > 1:
-            yield Odds.of(f"a run of {number(len(run))} sixes for damage", run)
+            yield ToldOdds.of(f"a run of {number(len(run))} sixes for damage", run)
 
 
 def injuries(salvoes: Sequence[Salvo], voice: Voice) -> str:

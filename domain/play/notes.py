@@ -1,6 +1,6 @@
 """What may be written in the journal, and in which lane. The host and the audit both ask here."""
 
-from decklog.domain.campaign import Campaign
+from decklog.domain.campaign import CampaignState
 from decklog.domain.dates import read_date
 from decklog.domain.errors import BadInput, Refused
 from decklog.domain.log import events
@@ -16,12 +16,12 @@ LONGEST_LINE = 300
 """A caption, a unit's name, or a passage's key."""
 
 
-def own_lane(campaign: Campaign, seat: str) -> str:
+def own_lane(campaign: CampaignState, seat: str) -> str:
     """The most private lane in which the seat can write."""
     return OPEN if seat == PLAYER else campaign.lane_for(notes_lane(seat))
 
 
-def check(event: events.Journalled, lane: str, book: Notebook, campaign: Campaign) -> None:
+def check(event: events.Journalled, lane: str, book: Notebook, campaign: CampaignState) -> None:
     """Refuses an event that may not come next in the campaign, in that lane."""
     match event:
         case events.PassageEdited():
@@ -39,7 +39,7 @@ def check(event: events.Journalled, lane: str, book: Notebook, campaign: Campaig
         _check_note(event, campaign.head)
 
 
-def lane_of(campaign: Campaign, note: Note) -> str:
+def lane_of(campaign: CampaignState, note: Note) -> str:
     return own_lane(campaign, note.by) if note.private else OPEN
 
 
@@ -60,7 +60,7 @@ def own_note(book: Notebook, n: int, seat: str, player: str) -> Note:
     return note
 
 
-def check_tie(campaign: Campaign, tied: Entry, seat: str, lane: str) -> None:
+def check_tie(campaign: CampaignState, tied: Entry, seat: str, lane: str) -> None:
     """Whoever reads a note must be able to read the entry that it is about."""
     if not campaign.discloses(tied, seat):
         raise Refused(f"Entry {tied.n} is sealed from you, so no note of yours can be tied to it.")
