@@ -2,12 +2,11 @@
 
 import os
 import shutil
-from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.browser.screen import sit_down, started
+from tests.browser.screen import sit_down, started, watched_page
 
 NAMES = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 """The first has no tabs or toolbars to draw, and so is much the cheapest."""
@@ -41,18 +40,9 @@ def window(browser):
 
 @pytest.fixture
 def page(window):
-    """A page that fails the test if it opens a dialog, or tries to reach another machine."""
-    page = window.new_page()
-    page.set_default_timeout(60_000)
-    expect.set_options(timeout=60_000)
-    asked, dialogs = [], []
-    page.on("request", lambda request: asked.append(request.url))
-    page.on("dialog", lambda dialog: (dialogs.append(dialog.message), dialog.dismiss()))
-    yield page
-    page.close()
+    with watched_page(window) as page:
+        yield page
     window.set_offline(False)
-    assert [url for url in asked if urlsplit(url).hostname not in (None, "127.0.0.1")] == []
-    assert dialogs == []
 
 
 @pytest.fixture(scope="package")

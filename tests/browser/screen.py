@@ -9,6 +9,7 @@ import sys
 import time
 from contextlib import contextmanager
 from pathlib import Path
+from urllib.parse import urlsplit
 
 from playwright.sync_api import expect
 
@@ -58,6 +59,21 @@ def started(folder, *words, settings):
         finally:
             process.terminate()
             process.wait(60)
+
+
+@contextmanager
+def watched_page(window):
+    """A page that fails the test if it opens a dialog, or tries to reach another machine."""
+    page = window.new_page()
+    page.set_default_timeout(60_000)
+    expect.set_options(timeout=60_000)
+    asked, dialogs = [], []
+    page.on("request", lambda request: asked.append(request.url))
+    page.on("dialog", lambda dialog: (dialogs.append(dialog.message), dialog.dismiss()))
+    with page:
+        yield page
+    assert [url for url in asked if urlsplit(url).hostname not in (None, "127.0.0.1")] == []
+    assert dialogs == []
 
 
 def shoot(page, name):

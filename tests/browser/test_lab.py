@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 import decklog
-from tests.browser.screen import HOSTILE, expect_entry, picture, seek, shoot, started
+from tests.browser.screen import HOSTILE, expect_entry, picture, seek, shoot, started, watched_page
 
 
 @pytest.fixture(scope="module")
@@ -21,24 +21,39 @@ def club(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def lab(browser, club, tmp_path_factory):
+def lab(window, club, tmp_path_factory):
+    """One page of JupyterLab, which is slow to load."""
     folder = tmp_path_factory.mktemp("lab")
     settings = {"DECKLOG_STORE": str(club.path), "XDG_DATA_HOME": str(folder / "data")}
-    with started(folder, "lab", "november", "--ip=127.0.0.1", settings=settings) as jupyter:
-        yield jupyter
+    with (
+        started(folder, "lab", "november", "--ip=127.0.0.1", settings=settings) as jupyter,
+        watched_page(window) as page,
+    ):
+        page.goto(jupyter.address)
+        expect(page.locator(".jp-Launcher")).to_be_visible()
+        yield page
 
 
-def run_all(page, lab, notebook):
-    """Opens a notebook in a workspace of its own, and runs it."""
-    page.goto(lab.address.replace("?", f"/workspaces/{notebook}/tree/{notebook}.ipynb?"))
+@pytest.fixture
+def page(lab):
+    """The test's notebook is closed afterwards, so that the next one has the page to itself."""
+    yield lab
+    lab.locator("#jp-main-dock-panel .lm-mod-current .lm-TabBar-tabCloseIcon").click()
+    lab.get_by_role("button", name="Discard").click()
+    expect(lab.locator(".decklog")).to_have_count(0)
+
+
+def run_all(page, notebook):
+    page.locator(".jp-DirListing-item", has_text=f"{notebook}.ipynb").dblclick()
+    expect(page.locator("#jp-main-statusbar")).to_contain_text(f"{notebook}.ipynb")
     expect(page.locator("#jp-main-statusbar")).to_contain_text("Idle")
     page.get_by_role("menuitem", name="Run").click()
     page.locator('.lm-Menu-item[data-command="runmenu:run-all"]').click()
 
 
-def test_the_console_replays_the_chart_and_the_table_offline(lab, page, club):
+def test_the_console_replays_the_chart_and_the_table_offline(page, club):
     hx = club.open("november")
-    run_all(page, lab, "console")
+    run_all(page, "console")
 
     newest = page.locator(".log > div").first
     expect(newest).to_contain_text(HOSTILE)
@@ -67,8 +82,8 @@ def test_the_console_replays_the_chart_and_the_table_offline(lab, page, club):
     )
 
 
-def test_the_planner_draws_routes_and_reach_on_the_real_map(lab, page):
-    run_all(page, lab, "marches")
+def test_the_planner_draws_routes_and_reach_on_the_real_map(page):
+    run_all(page, "marches")
     words = page.locator(".decklog").last
     expect(words).to_contain_text('"november" has no map to plan on')
     page.get_by_label("Campaign").select_option(label="1066")
@@ -87,8 +102,8 @@ def test_the_planner_draws_routes_and_reach_on_the_real_map(lab, page):
     shoot(page, "reach")
 
 
-def test_one_moment_as_each_side_knew_it_and_as_it_was(lab, page, club):
-    run_all(page, lab, "secrets")
+def test_one_moment_as_each_side_knew_it_and_as_it_was(page, club):
+    run_all(page, "secrets")
     expect(page.locator(".decklog").last).to_contain_text("once the campaign has ended")
     page.get_by_label("Campaign").select_option(label="wolves")
     expect(page.locator(".decklog h3")).to_have_text(
