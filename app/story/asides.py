@@ -10,7 +10,7 @@ from decklog.domain.log.events import SET_UP, DisputeRaised, DisputeRuled
 from decklog.domain.log.lanes import PLAYER
 from decklog.domain.narration.corrections import party
 from decklog.domain.story.parts import Passage, Sentence, ToldLoss
-from decklog.domain.story.voice import agreeing, quoted
+from decklog.domain.story.voice import quoted, were
 from decklog.domain.words import listed, sentence, shortened
 from decklog.story.reading import Reading, teller_of
 
@@ -34,7 +34,7 @@ def _told(reading: Reading, n: int, event: events.Chance | events.Corrected) -> 
     if isinstance(event, events.StateCorrected):
         before, after = reading.game_at(n - 1), reading.game_at(n)
         if lost := _lost_between(before.current, after):
-            text = f"{listed(lost)} {agreeing(lost, 'was', 'were')} ruled lost."
+            text = f"{listed(lost)} {were(lost)} ruled lost."
             yield _loss_sentence(lost, text, n)
 
 

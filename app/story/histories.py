@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from decklog.domain.frozen import Frozen
 from decklog.domain.game import Game
 from decklog.domain.story.parts import Chapter, Combatant, Sentence
-from decklog.domain.words import listed, sentence
+from decklog.domain.words import capitalised, listed, sentence
 from decklog.story.reading import Reading, teller_of
 
 Key = tuple[str, str]
@@ -59,7 +59,7 @@ def forces(reading: Reading, chapters: Sequence[Chapter], first: int = 1) -> tup
                 if not (unit.standing or known.lost or key in hurt):
                     changes.pop(key, None)  # Whatever befell her here has passed.
                 units[key] = known.but(standing=unit.standing, lost=unit.lost)
-        for told, loss in ((t, loss) for t in chapter.sentences() for loss in t.losses):
+        for told, loss in chapter.losses():
             for key, unit in _units(reading.game_at(told.n)):
                 if unit.name == loss.unit and not unit.vessel:
                     destroyed.add(key)
@@ -81,8 +81,7 @@ def forces(reading: Reading, chapters: Sequence[Chapter], first: int = 1) -> tup
 
 
 def side_heading(game: Game, side: str) -> str:
-    name = teller_of(game.system).side_name(game.state, side) if side else "units"
-    return name[:1].upper() + name[1:]
+    return capitalised(teller_of(game.system).side_name(game.state, side) if side else "units")
 
 
 def _units(game: Game) -> Iterator[tuple[Key, Combatant]]:
@@ -96,7 +95,7 @@ def _units(game: Game) -> Iterator[tuple[Key, Combatant]]:
 def _victories(unit: Combatant, chapter: Chapter, ours: set[str]) -> Iterator[Sentence]:
     """Tells of the enemy units that this one destroyed in a chapter, alone or with others."""
     deeds: defaultdict[tuple[bool, bool], list[tuple[str, tuple[int, ...]]]] = defaultdict(list)
-    for told, loss in ((t, loss) for t in chapter.sentences() for loss in t.losses):
+    for told, loss in chapter.losses():
         if unit.name in loss.by and loss.unit not in ours:
             struck = loss.struck[loss.by.index(unit.name)] if loss.struck else chapter.first
             earlier = struck < chapter.first

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from decklog.domain.frozen import Frozen
 from decklog.domain.story.parts import Chapter, Sentence, ToldOdds
-from decklog.domain.story.voice import Voice, an, number
+from decklog.domain.story.voice import Voice, number
 from decklog.domain.words import sentence
 from decklog.story.reading import Reading
 
@@ -80,7 +80,7 @@ def _by_odds(sentences: Sequence[Sentence]) -> Iterator[TurningPoint]:
             "odds",
             f"{odds.what} was a 1-in-{against} chance",
             f"the chance of {odds.what} was only 1 in {against}",
-            f"it was {an('outside chance')}, for {odds.what} comes up once in {against} tries",
+            f"it was an outside chance, for {odds.what} comes up once in {against} tries",
         )
         yield _remark(told, text, *odds.throws)
 

@@ -30,14 +30,14 @@ class ToldOdds(Frozen):
     throws: tuple[int, ...]
 
     @classmethod
-    def of(cls, what: str, throws: Sequence[StoryStep[Any]]) -> Self:
-        """That each of these throws comes out as it did."""
-        chance = prod((throw.chance_of() for throw in throws), start=Fraction(1))
+    def of(cls, what: str, throws: Sequence[StoryStep[Any]], *meanings: str) -> Self:
+        """The odds that each throw gives its own result, or else these meanings as often."""
+        chance = prod((throw.chance_of(*meanings) for throw in throws), start=Fraction(1))
         return cls(what, chance, tuple(throw.n for throw in throws))
 
 
 class Sentence(Frozen):
-    """A brief report keeps only the `main` ones, so each of those must make sense alone."""
+    """A sentence and its entries. A brief report has only the `main` ones, which stand alone."""
 
     text: str
     entries: tuple[int, ...]
@@ -58,7 +58,7 @@ def say(
     losses: Iterable[ToldLoss] = (),
     odds: ToldOdds | None = None,
 ) -> Sentence:
-    """It is given its capital and its full stop. One that tells of a loss is always `main`."""
+    """Makes a sentence, with its capital and full stop. One that tells of a loss is `main`."""
     entries, losses = entries_of(cited), tuple(losses)
     assert entries, f"nothing is cited for: {text}"
     return Sentence(sentence(text), entries, main or bool(losses), losses, odds)
@@ -113,6 +113,9 @@ class Chapter(Frozen):
 
     def sentences(self) -> Iterator[Sentence]:
         return (each for passage in self.passages for each in passage.sentences)
+
+    def losses(self) -> Iterator[tuple[Sentence, ToldLoss]]:
+        return ((told, loss) for told in self.sentences() for loss in told.losses)
 
     def of_play(self) -> Iterator[Sentence]:
         """Its sentences, without the asides that look back on it from later in the log."""

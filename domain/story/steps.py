@@ -1,4 +1,4 @@
-"""The stuff of a story: each fact and throw that stands, with the state on either side of it."""
+"""What a story is told from: each fact and throw that stands, and the ways to sort them."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
@@ -10,6 +10,9 @@ from decklog.domain.frozen import Frozen
 from decklog.domain.log.events import CardDrawn, Chance, DiceRolled, Fact
 
 S = TypeVar("S")
+F = TypeVar("F", bound=Fact)
+T = TypeVar("T")
+K = TypeVar("K")
 
 
 class StoryStep(Frozen, Generic[S]):
@@ -49,13 +52,21 @@ class StoryStep(Frozen, Generic[S]):
         return sum(ways, Fraction(0))
 
 
-Cited = StoryStep[Any] | Iterable["Cited"] | None
+class Happening(Frozen, Generic[S]):
+    """Something that a storyteller has read from a step, such as a hit."""
+
+    step: StoryStep[S]
+
+
+Cited = StoryStep[Any] | Happening[Any] | tuple[StoryStep[Any], Fact] | Iterable["Cited"] | None
+"""What a sentence rests on. A happening, or a pair from `facts_in`, stands for its step."""
 
 
 def entries_of(cited: Cited) -> tuple[int, ...]:
     """The numbers of some steps, however they are nested."""
-    if isinstance(cited, StoryStep):
-        return (cited.n,)
+    match cited:
+        case (StoryStep() as step) | Happening(step=step) | (StoryStep() as step, Fact()):
+            return (step.n,)
     return tuple(sorted({n for each in cited or () for n in entries_of(each)}))
 
 
@@ -73,7 +84,8 @@ def cut(
         yield stretch
 
 
-F = TypeVar("F", bound=Fact)
+def cut_at(steps: Sequence[StoryStep[S]], *kinds: type[Fact]) -> Iterator[list[StoryStep[S]]]:
+    return cut(steps, lambda step: isinstance(step.event, kinds))
 
 
 def facts_in(steps: Iterable[StoryStep[S]], kind: type[F]) -> list[tuple[StoryStep[S], F]]:
@@ -82,3 +94,15 @@ def facts_in(steps: Iterable[StoryStep[S]], kind: type[F]) -> list[tuple[StorySt
 
 def throws_in(steps: Iterable[StoryStep[S]], *rules: str) -> list[StoryStep[S]]:
     return [s for s in steps if isinstance(s.event, Chance) and s.event.rule in rules]
+
+
+def grouped(items: Iterable[T], key: Callable[[T], K]) -> dict[K, list[T]]:
+    """The items that share each key, in the order in which they first appear."""
+    groups: dict[K, list[T]] = {}
+    for item in items:
+        groups.setdefault(key(item), []).append(item)
+    return groups
+
+
+def each_once(items: Iterable[T]) -> list[T]:
+    return list(dict.fromkeys(items))

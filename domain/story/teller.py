@@ -10,7 +10,7 @@ from decklog.domain.words import side_title
 
 
 class Storyteller(ABC, Generic[S]):
-    """It is given every step of one game, from one viewpoint. There is always at least one.
+    """Tells one game from its steps, as one viewpoint knew them. There is always at least one.
 
     The game may stop anywhere, begin from a position, or jump where an umpire has overridden it.
     Losses that come of the set-up or of an override are told for it, as are free rolls, notes,
@@ -23,7 +23,7 @@ class Storyteller(ABC, Generic[S]):
     @abstractmethod
     def chapters(self, steps: Sequence[StoryStep[S]]) -> Iterable[Chapter]:
         """In the past tense. Each time that a unit comes to be `lost`, or is destroyed and so
-        leaves the state, one sentence has a `Loss` for it."""
+        leaves the state, one sentence has a `ToldLoss` for it."""
 
     def summary(self, steps: Sequence[StoryStep[S]]) -> Iterable[Sentence]:
         """The whole in two to four sentences, for a reader who will go no further."""

@@ -54,9 +54,13 @@ def some(value: int, singular: str, plural: str | None = None) -> str:
     return f"{number(value)} {singular if value == 1 else plural or plural_of(singular)}"
 
 
-def a_or_some(value: int, singular: str, plural: str | None = None) -> str:
+def a_or_some(value: int, noun: str) -> str:
     """Like `some`, but with `a hit` for `one hit`."""
-    return an(singular) if value == 1 else some(value, singular, plural)
+    return an(noun) if value == 1 else some(value, noun)
+
+
+def all_of(value: int) -> str:
+    return "both" if value == 2 else f"all {number(value)}"
 
 
 def men(count: int) -> str:
@@ -94,14 +98,27 @@ def ordinal(value: int) -> str:
     return f"{value:,}{ending}"
 
 
+def during(first: int, last: int, noun: str) -> str:
+    """`in the third turn`, `in the third and fourth turns`, `from the third turn to the sixth`."""
+    if last <= first:
+        return f"in the {ordinal(first)} {noun}"
+    if last == first + 1:
+        return f"in the {ordinal(first)} and {ordinal(last)} {plural_of(noun)}"
+    return f"from the {ordinal(first)} {noun} to the {ordinal(last)}"
+
+
 def times(value: int) -> str:
     """How often, in words: `once`, `twice`, `three times`."""
     return {1: "once", 2: "twice"}.get(value, f"{number(value)} times")
 
 
 def agreeing(subjects: Sequence[object], singular: str, plural: str) -> str:
-    """The singular or the plural word, such as `was` or `were`, to suit a number."""
+    """The singular or the plural word, such as `her` or `their`, to suit a number."""
     return singular if len(subjects) == 1 else plural
+
+
+def were(subjects: Sequence[object]) -> str:
+    return agreeing(subjects, "was", "were")
 
 
 def named(names: Sequence[str], plural: str) -> str:
@@ -114,8 +131,9 @@ def quoted(text: str) -> str:
     return f"“{sentence(text.strip())}”"
 
 
-def clauses(parts: Sequence[str]) -> str:
-    """A list that stays clear when its items have `and` or commas of their own."""
+def clauses(items: Iterable[object]) -> str:
+    """A list that stays clear when its items have `and` or commas. False ones are left out."""
+    parts = [str(item) for item in items if item]
     if len(parts) > 1 and any(" and " in part or ", " in part for part in parts):
         joint = "; " if len(parts) > 2 and any(", " in part for part in parts) else ", "
         return f"{joint.join(parts[:-1])}{joint}and {parts[-1]}"

@@ -4,7 +4,7 @@ from fractions import Fraction
 
 import pytest
 
-from decklog.domain.systems.portable.display.story import PortableTeller
+from decklog.domain.systems.portable.display.story.teller import PortableTeller
 from decklog.domain.systems.portable.display.story.salvoes import navy
 from tests.tellings import sentences, thrown, words
 

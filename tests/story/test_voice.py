@@ -30,7 +30,7 @@ def test_the_article_goes_by_sound(phrase):
 
 
 def test_plurals():
-    assert [a_or_some(n, "salvo", "salvoes") for n in (0, 1, 3)] == [
+    assert [a_or_some(n, "salvo") for n in (0, 1, 3)] == [
         "no salvoes",
         "a salvo",
         "three salvoes",

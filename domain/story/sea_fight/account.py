@@ -14,6 +14,7 @@ from decklog.domain.story.sea_fight.record import (
     TORPEDOES,
     Attack,
     Chart,
+    Clock,
     Navy,
     Phase,
     Turn,
@@ -34,12 +35,14 @@ class Account(ABC, Generic[S]):
 
     moves: ClassVar[tuple[type[Fact], ...]]
     """The facts that tell where ships are."""
+    ending: ClassVar[type[Fact]]
 
     def __init__(self, steps: Sequence[StoryStep[S]]) -> None:
-        self.steps, self.voice = steps, Voice()
+        self.steps, self.voice, self.clock = steps, Voice(), Clock()
         self.set_up = list(takewhile(lambda step: step.event.cause == SET_UP, steps)) or steps[:1]
         self.turns = list(self._turns())
         self.attacks = [attack for turn in self.turns for attack in turn.attacks]
+        self._result = self.verdict(steps[-1]) if isinstance(steps[-1].event, self.ending) else ()
 
     @abstractmethod
     def turn_of(self, state: S) -> int: ...
@@ -75,8 +78,8 @@ class Account(ABC, Generic[S]):
         """The sentence that says who fought whom."""
 
     @abstractmethod
-    def verdict(self) -> Sequence[Sentence]:
-        """The sentences that give the result. There are none until the game has ended."""
+    def verdict(self, end: StoryStep[S]) -> Sequence[Sentence]:
+        """The sentences that give the result."""
 
     def conditions(self) -> Iterable[Sentence]:
         """What else the reader should know at the outset."""
@@ -98,8 +101,8 @@ class Account(ABC, Generic[S]):
             steps = phase.steps
             shape = self._fight(phase) if phase.earlier else self._approach(phase)
             passages = [*shape, *self._incidents(phase)]
-            if steps[-1] is self.steps[-1] and (verdict := self.verdict()):
-                passages.append(Passage(steps[-1].n, tuple(verdict)))
+            if steps[-1] is self.steps[-1] and self._result:
+                passages.append(Passage(steps[-1].n, tuple(self._result)))
             title, first, last = self._title(phase), steps[0].n, steps[-1].n
             yield Chapter(title, first, tuple(passages), battle=battle, pictured=last)
 
@@ -112,7 +115,7 @@ class Account(ABC, Generic[S]):
         if hits := hits_of(self.attacks):
             span = a_or_some(len({attack.turn for attack in self.attacks}), "turn")
             text += f", and {span} of firing brought {some(hits, 'hit')}"
-        yield say(text, self.set_up, (attack.step for attack in self.attacks))
+        yield say(text, self.set_up, self.attacks)
         if sinkings := [attack for attack in self.attacks if attack.sank]:
             tolls = []
             for navy, strength in strengths.items():
@@ -120,10 +123,13 @@ class Account(ABC, Generic[S]):
                     toll = "every ship" if 1 < len(ships) == strength else named(ships, "ships")
                     tolls.append(f"{navy.name} lost {toll}")
             yield say("; ".join(tolls), (attack.effects[-1] for attack in sinkings))
-        yield from (told for told in self.verdict() if told.main)
+        yield from (told for told in self._result if told.main)
 
     def cause_of(self, step: StoryStep[S]) -> Attack[S]:
         return next(a for a in self.attacks if any(step is effect for effect in a.effects))
+
+    def attacks_on(self, ship: str) -> list[Attack[S]]:
+        return [attack for attack in self.attacks if attack.target == ship]
 
     def _turns(self) -> Iterator[Turn[S]]:
         def begins(step: StoryStep[S]) -> bool:
@@ -176,13 +182,11 @@ class Account(ABC, Generic[S]):
             *fire.torpedoes(),
             *self.remarks(phase),
         )
-        yield Passage(phase.steps[0].n, told or (self._turn_begun(phase.turns[0]),))
-
-    def _turn_begun(self, turn: Turn[S]) -> Sentence:
-        return say(f"the action went on into turn {turn.number}", turn.steps[0])
+        begun = say(f"the action went on into turn {phase.turns[0].number}", phase.steps[0])
+        yield Passage(begun.n, told or (begun,))
 
     def _lull(self, phase: Phase[S]) -> Iterator[Sentence]:
-        over = [t for t in phase.turns if t is not self.turns[-1] or self.verdict()]
+        over = [t for t in phase.turns if t is not self.turns[-1] or self._result]
         quiet = list(takewhile(lambda turn: not turn.attacks, over))
         if quiet[1:] or (quiet and not phase.attacks):
             span = a_or_some(len(quiet), "turn")
@@ -194,6 +198,7 @@ class Account(ABC, Generic[S]):
         for turn in phase.turns:
             group += filter(self.is_incident, turn.steps)
             if group and (len(group) >= _INCIDENTS_TO_A_PASSAGE or turn is phase.turns[-1]):
+                self.clock.forget()
                 yield Passage(group[0].n, tuple(self.incidents(group)))
                 group = []
 
@@ -211,7 +216,7 @@ class Account(ABC, Generic[S]):
             ways = f"{target} under fire", f"{target} bears the brunt", f"The guns find {target}"
             return self.voice.vary("under fire", *ways)
         if phase.turns[-1] is self.turns[-1]:
-            return "The reckoning" if self.verdict() else "The fight goes on"
+            return "The reckoning" if self._result else "The fight goes on"
         return "Wasted shot" if attacks else "A lull"
 
     def _title_for(self, sinkings: Sequence[Attack[S]]) -> str:

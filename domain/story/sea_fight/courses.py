@@ -55,10 +55,12 @@ def _courses(turns: Sequence[Turn[S]], earlier: Sequence[Turn[S]], voice: Voice)
 
 
 def _closing(turns: Sequence[Turn[S]], voice: Voice) -> str:
-    first, last, least = (_gap(turn.chart) for turn in (turns[0], turns[-1], _closest(turns)))
+    gaps = [_gap(turn.chart) for turn in turns]
+    first, last = gaps[0], gaps[-1]
     by = f"by the start of the {ordinal(turns[-1].number)} turn"
     if not (first and last):
         return f"{by} the range was {hexes(last)}" if last else ""
+    least, most = min(filter(None, gaps)), max(gaps)
     if least < min(first, last) - 1:
         return f"the range came down to {hexes(least)} before it opened again to {number(last)}"
     if last < first - 1:
@@ -73,7 +75,6 @@ def _closing(turns: Sequence[Turn[S]], voice: Voice) -> str:
             f"the range opened from {hexes(first)} to {number(last)}",
             f"{by} {hexes(last)} of water lay between the nearest ships",
         )
-    most = max(_gap(turn.chart) for turn in turns)
     if most > max(first, last) + 1:
         return f"the range opened to {hexes(most)} before it closed again to {number(last)}"
     if most <= _CLOSE_QUARTERS:
@@ -84,10 +85,6 @@ def _closing(turns: Sequence[Turn[S]], voice: Voice) -> str:
         f"the range hung at about {hexes(last)}",
         f"{hexes(last)} still lay between the nearest ships",
     )
-
-
-def _closest(turns: Sequence[Turn[S]]) -> Turn[S]:
-    return min(turns, key=lambda turn: (not _gap(turn.chart), _gap(turn.chart)))
 
 
 def _gap(chart: Chart) -> int:

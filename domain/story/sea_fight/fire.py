@@ -13,16 +13,8 @@ from decklog.domain.story.sea_fight.record import (
     hits_of,
     in_turn,
 )
-from decklog.domain.story.steps import S, StoryStep
-from decklog.domain.story.voice import (
-    Voice,
-    a_or_some,
-    number,
-    number_or_none,
-    ordinal,
-    some,
-    times,
-)
+from decklog.domain.story.steps import S, StoryStep, grouped
+from decklog.domain.story.voice import Voice, a_or_some, during, number, number_or_none, some, times
 
 Injuries = Callable[[Sequence[Attack[S]]], str]
 """What some attacks did to one ship, as a predicate such as `was slowed`."""
@@ -42,13 +34,12 @@ class Fire(Generic[S]):
     def gunnery(self) -> Iterator[Sentence]:
         salvoes = [attack for attack in self._attacks if attack.weapon != TORPEDOES]
         sides = sorted(_by_navy(salvoes), key=lambda side: (-hits_of(side), -harm_of(side)))
-        steps = [attack.step for attack in salvoes]
         if sides[1:] and not hits_of(salvoes):
             turns = len({attack.turn for attack in salvoes})
             span = f"for {some(turns, 'turn')}" if turns > 1 else in_turn(salvoes[0].turn)
-            yield say(f"{span} the guns of neither side could find the mark", steps)
+            yield say(f"{span} the guns of neither side could find the mark", salvoes)
         elif sides[1:]:
-            yield say(self._balance(*sides), steps, main=True)
+            yield say(self._balance(*sides), salvoes, main=True)
             yield from (self._fall(side) for side in sides if hits_of(side))
         elif salvoes:
             yield self._fall(salvoes).but(main=harm_of(salvoes) > 0)
@@ -61,12 +52,11 @@ class Fire(Generic[S]):
             text = f"the rest of the {navy.adjective} fire"
             if navy != first.navy:
                 text = f"the reply from {navy.ships(firers(side))}"
-            steps = [attack.step for attack in side]
             if not harm_of(side):
-                yield say(f"{text} {'did no harm' if hits else 'went wide'}", steps)
+                yield say(f"{text} {'did no harm' if hits else 'went wide'}", side)
             else:
                 text += f" brought {a_or_some(hits, 'hit')}, and {worst[0].target}"
-                yield say(f"{text} {self._plight(worst)}", steps, _effects(worst))
+                yield say(f"{text} {self._plight(worst)}", side, _effects(worst))
 
     def torpedoes(self, *, told: Attack[S] | None = None) -> Iterator[Sentence]:
         runs = [a for a in self._attacks if a.weapon == TORPEDOES and a.by and a is not told]
@@ -77,7 +67,7 @@ class Fire(Generic[S]):
                 text = f"{run.by[0]} torpedoed {run.target}, which {self._injuries(runs)}"
             yield say(text, run.step, run.effects)
         elif runs[1:]:
-            yield say(self._torpedo_attacks(_by_navy(runs)), (a.step for a in runs))
+            yield say(self._torpedo_attacks(_by_navy(runs)), runs)
 
     def _torpedo_attacks(self, sides: list[list[Attack[S]]]) -> str:
         most, *others = sorted(sides, key=len, reverse=True)
@@ -91,7 +81,8 @@ class Fire(Generic[S]):
         return text
 
     def _balance(self, best: list[Attack[S]], other: list[Attack[S]]) -> str:
-        more, fewer, span = hits_of(best), hits_of(other), _span([*best, *other])
+        more, fewer, turns = hits_of(best), hits_of(other), [a.turn for a in (*best, *other)]
+        span = during(min(turns), max(turns), "turn")
         ours, theirs = best[0].navy, other[0].navy
         tally = f"{some(more, 'hit')} to {number_or_none(fewer)}"
         if more == fewer:
@@ -121,18 +112,18 @@ class Fire(Generic[S]):
 
     def _fall(self, salvoes: list[Attack[S]]) -> Sentence:
         """Where one side's fire went, and the ship that suffered most by it."""
-        targets, steps = by_target(salvoes), [attack.step for attack in salvoes]
+        targets = by_target(salvoes)
         if not hits_of(salvoes):
-            return say(f"{_who(salvoes)} fired {times(len(salvoes))} without a hit", steps)
+            return say(f"{_who(salvoes)} fired {times(len(salvoes))} without a hit", salvoes)
         if not harm_of(salvoes):
-            return say(f"no hit from {_who(salvoes)} did any harm", steps)
+            return say(f"no hit from {_who(salvoes)} did any harm", salvoes)
         worst = max(targets, key=lambda taken: (harm_of(taken), len(taken)))
         if 2 * len(worst) > len(salvoes):
             text = f"{self._concentration(worst)}, which {self._plight(worst)}"
-            return say(text, steps, _effects(worst))
+            return say(text, salvoes, _effects(worst))
         survivors = (t for t in targets if harm_of(t) and t[0].target not in self._sunk)
         example = max(survivors, key=harm_of, default=worst)
-        return say(self._spread(salvoes, example), steps, _effects(example))
+        return say(self._spread(salvoes, example), salvoes, _effects(example))
 
     def _concentration(self, salvoes: list[Attack[S]]) -> str:
         ships, target = firers(salvoes), salvoes[0].target
@@ -175,8 +166,7 @@ def _effects(attacks: Sequence[Attack[S]]) -> list[StoryStep[S]]:
 
 
 def _by_navy(attacks: Sequence[Attack[S]]) -> list[list[Attack[S]]]:
-    navies = dict.fromkeys(attack.navy for attack in attacks)
-    return [[attack for attack in attacks if attack.navy == navy] for navy in navies]
+    return list(grouped(attacks, lambda attack: attack.navy).values())
 
 
 def _who(attacks: Sequence[Attack[S]]) -> str:
@@ -191,12 +181,3 @@ def _success(runs: Sequence[Attack[S]]) -> str:
     if home in (0, len(runs)):
         return f"{'all' if runs[2:] else 'both'} of which {'struck home' if home else 'missed'}"
     return f"of which {number(home)} told"
-
-
-def _span(attacks: Sequence[Attack[S]]) -> str:
-    first, last = min(a.turn for a in attacks), max(a.turn for a in attacks)
-    if last == first:
-        return in_turn(first)
-    if last == first + 1:
-        return f"in the {ordinal(first)} and {ordinal(last)} turns"
-    return f"from the {ordinal(first)} turn to the {ordinal(last)}"

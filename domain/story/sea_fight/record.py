@@ -6,8 +6,8 @@ from typing import Generic
 from decklog.domain.boards.hex_grid import Hex
 from decklog.domain.frozen import Frozen
 from decklog.domain.story.parts import ToldOdds
-from decklog.domain.story.steps import S, StoryStep
-from decklog.domain.story.voice import number, ordinal, some
+from decklog.domain.story.steps import Happening, S, StoryStep, each_once, grouped
+from decklog.domain.story.voice import a_or_some, number, ordinal, some
 from decklog.domain.words import listed
 
 TORPEDOES = "torpedoes"
@@ -35,14 +35,13 @@ Chart = Mapping[Navy, Mapping[str, Hex]]
 """The ships still in the action, so far as the viewpoint knows where they are."""
 
 
-class Attack(Frozen, Generic[S]):
+class Attack(Happening[S]):
     """One attack. `step` declares its hits, and `effects` what they did.
 
     `by` is empty for a submarine's, and `range` is 0 if it is not known. `harm` is in any measure
     that will compare one attack with another.
     """
 
-    step: StoryStep[S]
     effects: tuple[StoryStep[S], ...]
     turn: int
     navy: Navy
@@ -64,6 +63,9 @@ class Attack(Frozen, Generic[S]):
     def at_range(self) -> str:
         """The words ` at five hexes`, with the leading space, or blank if the range is unknown."""
         return f" at {hexes(self.range)}" if self.range else ""
+
+    def since(self, earlier: "Attack[S]") -> str:
+        return f"{a_or_some(self.turn - earlier.turn, 'turn')} later"
 
 
 class Turn(Frozen, Generic[S]):
@@ -133,14 +135,11 @@ def hexes(count: int) -> str:
 
 
 def firers(attacks: Iterable[Attack[S]]) -> list[str]:
-    return list(dict.fromkeys(name for attack in attacks for name in attack.by))
+    return each_once(name for attack in attacks for name in attack.by)
 
 
 def by_target(attacks: Iterable[Attack[S]]) -> list[list[Attack[S]]]:
-    groups: dict[str, list[Attack[S]]] = {}
-    for attack in attacks:
-        groups.setdefault(attack.target, []).append(attack)
-    return list(groups.values())
+    return list(grouped(attacks, lambda attack: attack.target).values())
 
 
 def hits_of(attacks: Iterable[Attack[S]]) -> int:

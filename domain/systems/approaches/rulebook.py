@@ -7,7 +7,7 @@ from decklog.domain.kit import GameOrder, Rulebook, Step
 from decklog.domain.system import Order
 from decklog.domain.systems.approaches import automaton, invariants
 from decklog.domain.systems.approaches.display import map, sheets
-from decklog.domain.systems.approaches.display.story import ApproachesTeller
+from decklog.domain.systems.approaches.display.story.teller import ApproachesTeller
 from decklog.domain.systems.approaches.model import Phase, SeaTable, State, set_out, square_name
 from decklog.domain.systems.approaches.rules import (
     activations,

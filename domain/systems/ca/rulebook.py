@@ -6,7 +6,7 @@ from decklog.domain.kit import Rulebook, Step
 from decklog.domain.system import Order
 from decklog.domain.systems.ca import automaton, invariants
 from decklog.domain.systems.ca.display import map, sheets
-from decklog.domain.systems.ca.display.story import CaTeller
+from decklog.domain.systems.ca.display.story.teller import CaTeller
 from decklog.domain.systems.ca.model import Phase, State
 from decklog.domain.systems.ca.rules import (
     auxiliaries,

@@ -7,7 +7,7 @@ from decklog.domain.kit import LinkedBattle, Rulebook, Step
 from decklog.domain.system import Order, SetUp
 from decklog.domain.systems.convoy import automaton, invariants
 from decklog.domain.systems.convoy.display import map, sheets
-from decklog.domain.systems.convoy.display.story import ConvoyTeller
+from decklog.domain.systems.convoy.display.story.teller import ConvoyTeller
 from decklog.domain.systems.convoy.model import Phase, State, in_port
 from decklog.domain.systems.convoy.rules import (
     action,

@@ -7,7 +7,7 @@ from decklog.domain.kit import LinkedBattle, Rulebook, Step
 from decklog.domain.system import Order
 from decklog.domain.systems.invasion import automaton, invariants
 from decklog.domain.systems.invasion.display import enquiries, map, sheets
-from decklog.domain.systems.invasion.display.story import InvasionTeller
+from decklog.domain.systems.invasion.display.story.teller import InvasionTeller
 from decklog.domain.systems.invasion.model import Phase, State
 from decklog.domain.systems.invasion.rules import (
     battles,

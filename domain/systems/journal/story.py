@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, groupby, pairwise, repeat
 
 from decklog.domain.story.parts import Chapter, Combatant, Passage, Sentence, say
-from decklog.domain.story.steps import StoryStep, cut, facts_in
+from decklog.domain.story.steps import StoryStep, cut, cut_at, facts_in, grouped
 from decklog.domain.story.teller import Storyteller
 from decklog.domain.story.voice import clauses, some
 from decklog.domain.systems.journal import rules
@@ -17,7 +17,7 @@ Steps = Sequence[StoryStep[State]]
 
 class JournalTeller(Storyteller[State]):
     def chapters(self, steps: Steps) -> Iterator[Chapter]:
-        for turn in cut(steps, lambda step: isinstance(step.event, rules.TurnBegun)):
+        for turn in cut_at(steps, rules.TurnBegun):
             first, last = turn[0], turn[-1]
             passages = tuple(Passage(run[0].n, tuple(_told(run))) for run in _paragraphs(turn))
             pictured = last.n if last.after.counters else 0
@@ -29,10 +29,8 @@ class JournalTeller(Storyteller[State]):
 
     def forces(self, view: State) -> Iterator[Combatant]:
         """None is ever `lost`: a counter may leave the map for any reason."""
-        for counter in view.counters:
-            yield Combatant(
-                counter.name, counter.side, "counter", "", counter.remarks, vessel=False
-            )
+        for each in view.counters:
+            yield Combatant(each.name, each.side, "counter", standing=each.remarks, vessel=False)
 
 
 def _paragraphs(turn: Steps) -> Iterator[Steps]:
@@ -58,7 +56,7 @@ def _told(steps: Steps) -> Iterator[Sentence]:
                 result = f" {sentence(end.result)}" if end.result else ""
                 yield say(f"there the campaign ended.{result}", run, main=True)
             case rules.Marked() | rules.Revealed() | rules.Removed():
-                yield say(clauses([_change(step, run[0].before) for step in run]), run, main=True)
+                yield say(clauses(_change(step, run[0].before) for step in run), run, main=True)
 
 
 def _standing(counters: Sequence[Counter], verb: str, state: State) -> str:
@@ -83,9 +81,9 @@ def _moves(run: Steps) -> str:
 
 def _together(verb: str, phrases: dict[str, str]) -> str:
     """`Guns and Guards began at Bridge, and Scouts at B2`."""
-    alike = {p: [name for name in phrases if phrases[name] == p] for p in phrases.values()}
+    alike = grouped(phrases, lambda name: phrases[name])
     verbs = chain([f"{verb} "], repeat(""))
-    return clauses([f"{listed(names)} {next(verbs)}{phrase}" for phrase, names in alike.items()])
+    return clauses(f"{listed(names)} {next(verbs)}{phrase}" for phrase, names in alike.items())
 
 
 def _change(step: StoryStep[State], state: State) -> str:

@@ -6,7 +6,7 @@ from decklog.domain.kit import Rulebook, Step
 from decklog.domain.system import Order
 from decklog.domain.systems.landing import automaton
 from decklog.domain.systems.landing.display import map, sheets
-from decklog.domain.systems.landing.display.story import LandingTeller
+from decklog.domain.systems.landing.display.story.teller import LandingTeller
 from decklog.domain.systems.landing.model import State, breaches, set_out
 from decklog.domain.systems.landing.rules import fighting, movement, setting_up, turns
 from decklog.domain.systems.landing.scenario import LandingScenario

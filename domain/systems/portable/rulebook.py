@@ -8,7 +8,7 @@ from decklog.domain.log.lanes import OPEN
 from decklog.domain.system import Order, SetUp
 from decklog.domain.systems.portable import automaton, invariants
 from decklog.domain.systems.portable.display import enquiries, map, sheets
-from decklog.domain.systems.portable.display.story import PortableTeller
+from decklog.domain.systems.portable.display.story.teller import PortableTeller
 from decklog.domain.systems.portable.model import Phase, State, Turn
 from decklog.domain.systems.portable.rules import (
     damage,

@@ -7,7 +7,7 @@ from itertools import groupby
 
 from decklog.domain.boards.square_grid import distance
 from decklog.domain.story.parts import Sentence
-from decklog.domain.story.steps import facts_in
+from decklog.domain.story.steps import each_once, facts_in, grouped
 from decklog.domain.story.voice import a_or_some, agreeing, an, clauses, number, ordinal
 from decklog.domain.systems.approaches.display.story.narrator import (
     Beat,
@@ -35,13 +35,9 @@ Launches = Sequence[tuple[Moment, Launched]]
 
 def torpedo_beats(steps: Steps, narrator: Narrator) -> Iterator[Beat]:
     """All that a vessel fires in a turn is one salvo. Those that came to nothing are merged."""
-    salvoes: defaultdict[tuple[str, int], list[tuple[Moment, Launched]]] = defaultdict(list)
-    for step, fact in facts_in(steps, Launched):
-        salvoes[fact.vessel.name, turn_of(step)].append((step, fact))
-    strikes: defaultdict[tuple[str, int], list[Encounter]] = defaultdict(list)
-    for met in narrator.encounters:
-        if met.hit and steps[0].n <= met.step.n <= steps[-1].n:
-            strikes[met.torpedo.firer, met.fired].append(met)
+    salvoes = grouped(facts_in(steps, Launched), _salvo_of)
+    struck = (m for m in narrator.encounters if m.hit and steps[0].n <= m.step.n <= steps[-1].n)
+    strikes = grouped(struck, lambda met: (met.torpedo.firer, met.fired))
     wasted: defaultdict[str, list[tuple[Moment, Launched]]] = defaultdict(list)
     for (firer, turn), salvo in salvoes.items():
         first, hits = salvo[0][0], [met for met in _fate(salvo, narrator) if met.hit]
@@ -54,13 +50,17 @@ def torpedo_beats(steps: Steps, narrator: Narrator) -> Iterator[Beat]:
             wasted[firer] += salvo
     yield from (Beat(each[0][0], partial(_missed, each, narrator)) for each in wasted.values())
     for hits in strikes.values():
-        for turn in sorted({turn_of(met.step) for met in hits}):
-            now = [met for met in hits if turn_of(met.step) == turn]
+        for now in grouped(hits, lambda met: turn_of(met.step)).values():
             yield Beat(now[-1].step, partial(_arrived, now, narrator))
 
 
+def _salvo_of(launch: tuple[Moment, Launched]) -> tuple[str, int]:
+    step, fact = launch
+    return fact.vessel.name, turn_of(step)
+
+
 def _fate(salvo: Launches, narrator: Narrator) -> list[Encounter]:
-    launches = {(fact.vessel.name, turn_of(step)) for step, fact in salvo}
+    launches = set(map(_salvo_of, salvo))
     return [met for met in narrator.encounters if (met.torpedo.firer, met.fired) in launches]
 
 
@@ -101,7 +101,7 @@ def _fired(salvo: Launches, narrator: Narrator) -> Sentence:
     step, name = salvo[0][0], salvo[0][1].vessel.name
     when, she = narrator.when(step, main=False), narrator.she(name, main=False)
     text = f"{when}{she} {narrator.vary('fired', 'fired', 'loosed')} {_spent(salvo)}"
-    return narrator.say(text, (step for step, _ in salvo), then={name: "she"})
+    return narrator.say(text, salvo, then={name: "she"})
 
 
 def _missed(salvo: Launches, narrator: Narrator) -> Sentence:
@@ -113,7 +113,7 @@ def _missed(salvo: Launches, narrator: Narrator) -> Sentence:
         ways = [f"{she} fired {spent} and hit nothing", f"{she} spent {spent} on empty water"]
     at_once = turn_of(step) == turn_of(salvo[-1][0])
     text = (narrator.when(step, main=False) if at_once else "") + narrator.vary("missed", *ways)
-    return narrator.say(text, (step for step, _ in salvo), (met.step for met in near))
+    return narrator.say(text, salvo, near)
 
 
 def _scored(salvo: Launches, hits: Sequence[Encounter], narrator: Narrator) -> Sentence:
@@ -140,18 +140,15 @@ def _scored(salvo: Launches, hits: Sequence[Encounter], narrator: Narrator) -> S
             if len(hits) == 1
             else f"{she} loosed {spent} at {apart}; {share} found {whom} and {did} her{rest}",
         )
-    cited = (step for step, _ in salvo), (met.step for met in hits)
-    return narrator.say(
-        when + text, cited, main=main, blows=blows, then=narrator.again(fact.vessel)
-    )
+    then = narrator.again(fact.vessel)
+    return narrator.say(when + text, salvo, hits, main=main, blows=blows, then=then)
 
 
 def _arrived(hits: Sequence[Encounter], narrator: Narrator) -> Sentence:
     """Told where they struck, some while after their launch."""
     met, blows = hits[0], _blows(hits, narrator)
     firer = met.torpedo.firer
-    launches = facts_in(narrator.steps, Launched)
-    launch = [s for s, fact in launches if (fact.vessel.name, turn_of(s)) == (firer, met.fired)]
+    launch = [e for e in facts_in(narrator.steps, Launched) if _salvo_of(e) == (firer, met.fired)]
     which = f"{_torpedoes(len(hits))} from {firer}"
     if not met.step.before[firer].afloat:
         which = f"{_torpedoes(len(hits))} that had outlived {firer}"
@@ -162,7 +159,7 @@ def _arrived(hits: Sequence[Encounter], narrator: Narrator) -> Sentence:
     else:
         did = _toll(blows, narrator) or f"struck {_unharmed(hits)}"
     text = f"{narrator.when(met.step, main=bool(blows)) or 'then '}{which} {did}"
-    return narrator.say(text, launch, (met.step for met in hits), main=bool(blows), blows=blows)
+    return narrator.say(text, launch, hits, main=bool(blows), blows=blows)
 
 
 def _toll(blows: Sequence[Blow], narrator: Narrator) -> str:
@@ -170,7 +167,7 @@ def _toll(blows: Sequence[Blow], narrator: Narrator) -> str:
     victims: defaultdict[str, list[str]] = defaultdict(list)
     for hers in by_victim(blows):
         victims[verb(hers)].append(narrator.victim(hers[0]))
-    return clauses([f"{did} {listed(names)}" for did, names in victims.items()])
+    return clauses(f"{did} {listed(names)}" for did, names in victims.items())
 
 
 def _unharmed(hits: Sequence[Encounter]) -> str:
@@ -208,7 +205,7 @@ def gun_beats(steps: Steps, narrator: Narrator) -> Iterator[Beat]:
 
 def _shelled(blows: Sequence[Blow], shots: Shots, narrator: Narrator) -> Sentence:
     first, last = blows[0], blows[-1]
-    firers = list(dict.fromkeys(fact.firer for _, fact in shots))
+    firers = each_once(fact.firer for _, fact in shots)
     prolonged = turn_of(shots[0][0]) < turn_of(last.step)
     when, whom = narrator.when(last.step, main=True), narrator.victim(first)
     before, within = ("", when) if prolonged else (when, "")
@@ -231,7 +228,7 @@ def _shelled(blows: Sequence[Blow], shots: Shots, narrator: Narrator) -> Sentenc
             f"{within}gunfire from {last.by} {did} {whom}{rest}",
             f"{she} turned her guns on {whom}, and {within}{did} her{rest}",
         )
-    return narrator.say(before + text, (step for step, _ in shots), main=True, blows=blows)
+    return narrator.say(before + text, shots, main=True, blows=blows)
 
 
 def _shares(blows: Sequence[Blow], when: str) -> list[str]:
@@ -248,7 +245,7 @@ def _shares(blows: Sequence[Blow], when: str) -> list[str]:
 def _in_vain(shots: Shots, narrator: Narrator) -> Sentence:
     side = shots[0][0].before[shots[0][1].firer].side
     ours = [fact for step, fact in shots if step.before[fact.firer].side == side]
-    firers = list(dict.fromkeys(fact.firer for fact in ours))
+    firers = each_once(fact.firer for fact in ours)
     who, whom = ships(firers), ships(fact.target for fact in ours)
     if len(ours) < len(shots):
         text = narrator.vary(
@@ -263,7 +260,7 @@ def _in_vain(shots: Shots, narrator: Narrator) -> Sentence:
             f"gunfire from {who} did {whom} no harm",
             f"{who} tried {agreeing(firers, 'her', 'their')} guns on {whom}, in vain",
         )
-    return narrator.say(text, (step for step, _ in shots))
+    return narrator.say(text, shots)
 
 
 def _rammed(step: Moment, fact: Rammed, blows: Sequence[Blow], narrator: Narrator) -> Sentence:

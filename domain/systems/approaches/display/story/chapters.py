@@ -4,14 +4,14 @@ Whether a turn opens either depends only on the turns before it and on something
 in it, so more play can add a division but never move one.
 """
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import chain
 
 from decklog.domain.story.parts import Chapter, Passage, Sentence, say
-from decklog.domain.story.steps import cut, facts_in
-from decklog.domain.story.voice import agreeing, clauses, merchantmen, number, ordinal, some
+from decklog.domain.story.steps import cut_at, facts_in, grouped
+from decklog.domain.story.voice import agreeing, clauses, merchantmen, number, ordinal, some, were
 from decklog.domain.systems.approaches.display.story import attacks, hunts
 from decklog.domain.systems.approaches.display.story.narrator import (
     INSIDE,
@@ -22,7 +22,6 @@ from decklog.domain.systems.approaches.display.story.narrator import (
     Moment,
     Narrator,
     Steps,
-    Unit,
     blows_in,
     by_kind,
     by_name,
@@ -69,7 +68,7 @@ def chapters_of(steps: Steps) -> Iterator[Chapter]:
 
 
 def _phases(steps: Steps) -> list[Paragraphs]:
-    first, *turns = cut(steps, lambda step: isinstance(step.event, TurnBegun | Ended))
+    first, *turns = cut_at(steps, TurnBegun, Ended)
     phases = [[first]]
     for turn in turns:
         if _opens_a_chapter(turn, phases):
@@ -128,8 +127,7 @@ def _passages(phase: Paragraphs, narrator: Narrator) -> Iterator[Passage]:
 def _sentences(steps: Steps, narrator: Narrator) -> Iterator[Sentence]:
     narrator.new_paragraph()
     if steps[0] is narrator.steps[0]:
-        start = next(cut(steps, lambda step: isinstance(step.event, TurnBegun | Revealed)))
-        yield from _dispositions(start)
+        yield from _dispositions(next(cut_at(steps, TurnBegun, Revealed)))
     elif _is_first_turn(steps[0]):
         yield from _visibility(steps[:1] if _news(steps) else steps)
     threads = (hunts.beats, attacks.torpedo_beats, attacks.gun_beats, _crossings)
@@ -147,11 +145,8 @@ def _titles(steps: Steps, narrator: Narrator) -> Iterator[str]:
     killed = [blow.ship.name for blow in sunk if blow.ship.side == AXIS]
     prey = [blow for blow in sunk if blow.ship.side == ALLIES]
     if steps[0] is narrator.steps[0] and not _news(steps):
-        yield (
-            "The screen and the search"
-            if facts_in(steps, DecoyFound)
-            else "The convoy and its screen"
-        )
+        searched = facts_in(steps, DecoyFound)
+        yield "The screen and the search" if searched else "The convoy and its screen"
     if len(shown) == 1:
         step, boat = shown[0][0], shown[0][1].vessel
         if station(boat.at, step.before) == INSIDE:
@@ -214,7 +209,7 @@ def _visibility(steps: Steps) -> Iterator[Sentence]:
             f"over the first {some(len(turns), 'turn')} the lookouts could see between "
             f"{ranges[0] * YARDS_A_SQUARE:,} and {yards(ranges[-1])}"
         )
-    yield say(text, (step for step, _ in turns))
+    yield say(text, turns)
 
 
 def _convoy(step: Moment) -> Sentence:
@@ -239,20 +234,17 @@ def _screen(step: Moment) -> Sentence:
         return say("there was no escort", step, main=True)
     if len(escorts) > _MOST_PLACED:
         return say(f"the screen was made up of {by_kind(escorts)}", step, main=True)
-    stations: defaultdict[str, list[Unit]] = defaultdict(list)
-    for ship in escorts:
-        stations[station(ship.at, step.after)].append(ship)
+    stations = grouped(escorts, lambda ship: station(ship.at, step.after))
     (lead, first), *others = stations.items()
-    text = f"{by_name(first)} {agreeing(first, 'was', 'were')} stationed {lead}"
-    rest = clauses([f"{by_name(ships)} {where}" for where, ships in others])
+    text = f"{by_name(first)} {were(first)} stationed {lead}"
+    rest = clauses(f"{by_name(ships)} {where}" for where, ships in others)
     return say(f"{text}, with {rest}" if rest else text, step, main=True)
 
 
 def _attackers(steps: Steps, first: Moment) -> Iterator[Sentence]:
     state, laid = steps[-1].after, [step for step, _ in facts_in(steps, CardsLaid)]
     if shown := first.after.warships(AXIS):
-        text = f"{by_name(shown)} had already been found"
-        yield say(text, first, main=True)
+        yield say(f"{by_name(shown)} had already been found", first, main=True)
     if not (unseen := first.after.unseen()):
         return
     cards = (laid[-1] if laid else first).after.cards
@@ -266,8 +258,7 @@ def _attackers(steps: Steps, first: Moment) -> Iterator[Sentence]:
             for hidden in state.hidden
         ]
         lying = [f"{name} {'' if i else 'was '}{where}" for i, (name, where) in enumerate(places)]
-        cited = [step for step, _ in facts_in(steps, Assigned)]
-        yield say(f"unknown to the convoy, {listed(lying)}", first, cited)
+        yield say(f"unknown to the convoy, {listed(lying)}", first, facts_in(steps, Assigned))
 
 
 # How it came out
@@ -295,15 +286,13 @@ def _ending(end: Moment) -> Iterator[Sentence]:
     stopped = [ship.name for ship in state.merchants() if is_stopped(ship, state)]
     steaming = [ship.name for ship in state.merchants() if ship.name not in stopped]
     left = (
-        steaming and f"{ships(steaming)} {agreeing(steaming, 'was', 'were')} still short of safety",
+        steaming and f"{ships(steaming)} {were(steaming)} still short of safety",
         stopped and f"{ships(stopped)} lay stopped",
     )
     if stopped or steaming:
-        yield say(f"when the action ended, {clauses([each for each in left if each])}", end)
+        yield say(f"when the action ended, {clauses(left)}", end)
     if unseen := state.unseen():
-        text = (
-            f"{listed(boat.name for boat in unseen)} {agreeing(unseen, 'was', 'were')} never found"
-        )
+        text = f"{listed(boat.name for boat in unseen)} {were(unseen)} never found"
         if len(state.hidden) == 1 and state.merchants():
             where = whereabouts(state.card(state.hidden[0].card).at, state)
             text += f", and lay at the last {where}"

@@ -48,12 +48,11 @@ def false_echoes(steps: Steps, narrator: Narrator) -> Iterator[Sentence]:
     who = ships(searchers) if len(searchers) < 3 else "the escorts"
     if any(step.n < found[0][0].n for step, _ in facts_in(narrator.steps, DecoyFound)):
         contacts = "another contact" if count == 1 else f"{number(count)} more contacts"
-        echoes = a_or_some(count, "false echo")
         text = narrator.vary(
             "more echoes",
             f"meanwhile {who} had run down {contacts}, and found nothing there",
             f"elsewhere {contacts} proved false",
-            f"the search went on, and brought {who} {echoes}",
+            f"the search went on, and brought {who} {a_or_some(count, 'false echo')}",
             f"ASDIC disposed of {contacts}",
         )
     else:
@@ -61,7 +60,7 @@ def false_echoes(steps: Steps, narrator: Narrator) -> Iterator[Sentence]:
         text = f"{who} tried {a_or_some(count, 'contact')} with ASDIC, and {verdict} proved false"
         if count > 2:
             text = f"{who} ran down {some(count, 'contact')} with ASDIC, all of them false echoes"
-    yield narrator.say(text, (step for step, _ in found))
+    yield narrator.say(text, found)
 
 
 def escapes(steps: Steps, narrator: Narrator) -> Iterator[Sentence]:
@@ -111,9 +110,7 @@ def _revealed(step: Moment, fact: Revealed, narrator: Narrator) -> Sentence:
             f"{boat.name}, undetected until then, came out of hiding {where}",
         )
     else:
-        text = narrator.vary(
-            "appeared", f"{boat.name} broke cover {where}", f"{boat.name} appeared {where}"
-        )
+        text = f"{boat.name} {narrator.vary('appeared', 'broke cover', 'appeared')} {where}"
     then = {boat.name: f"the {kind_of(boat)}" if by else "she"}
     return narrator.say(narrator.when(step, main=True) + text, sonar, step, main=True, then=then)
 
@@ -158,7 +155,7 @@ def _holders(changes: Changes) -> list[str]:
 def _caught(
     pattern: Pattern, failed: Sequence[Pattern], changes: Changes, narrator: Narrator
 ) -> Sentence:
-    step, by, boat = pattern
+    step, by, boat = pattern.step, pattern.by, pattern.boat
     dive, holders = _dive(changes), ships(_holders(changes))
     charges = f"depth charges from {by}"
     if earlier := sum(p.boat == boat and p.step.n < step.n for p in patterns_in(narrator.steps)):
@@ -177,9 +174,8 @@ def _caught(
     elif holders:
         text = f"{holders} held {boat} on ASDIC, and {text}"
     outcome = (each for each in narrator.steps if each.throws and each.throws[-1] is step)
-    cited = (p.step for p in failed), (each for each, _ in changes), step, outcome
     blows = [blow for blow in narrator.blows if blow.cause is step]
-    return narrator.say(text, cited, main=True, blows=blows)
+    return narrator.say(text, failed, changes, step, outcome, main=True, blows=blows)
 
 
 def _eluded(failed: Sequence[Pattern], changes: Changes, narrator: Narrator) -> Sentence:
@@ -204,7 +200,7 @@ def _eluded(failed: Sequence[Pattern], changes: Changes, narrator: Narrator) -> 
             f"{who} kept up the hunt for {boat}, but got nothing for {charges}",
             f"{she} rode out {charges} from {who}",
         )
-    return narrator.say(text, dive, (pattern.step for pattern in failed), main=gone)
+    return narrator.say(text, dive, failed, main=gone)
 
 
 def _surfaced(step: Moment, fact: DepthChanged, narrator: Narrator) -> Sentence:

@@ -10,8 +10,18 @@ from decklog.domain.boards.open_table import Point
 from decklog.domain.boards.square_grid import distance
 from decklog.domain.log.events import Chance
 from decklog.domain.story.parts import Sentence, ToldLoss, ToldOdds, say
-from decklog.domain.story.steps import Cited, StoryStep, cut, entries_of, facts_in, throws_in
-from decklog.domain.story.voice import Voice, clauses, named, number, ordinal, some, tally
+from decklog.domain.story.steps import (
+    Cited,
+    Happening,
+    StoryStep,
+    cut_at,
+    each_once,
+    entries_of,
+    facts_in,
+    grouped,
+    throws_in,
+)
+from decklog.domain.story.voice import Voice, a_or_some, clauses, named, ordinal, some, tally
 from decklog.domain.systems.approaches.model import (
     ASDIC,
     THROWER,
@@ -44,10 +54,9 @@ class Means(Enum):
     COLLISION = damage.COLLISION.id
 
 
-class Blow(NamedTuple):
+class Blow(Happening[State]):
     """A harm done. Its `cause` is the throw that hit, or else the collision."""
 
-    step: Moment
     cause: Moment
     means: Means
     by: str
@@ -59,10 +68,9 @@ class Blow(NamedTuple):
         return self.ship.harm is Harm.SINKING
 
 
-class Encounter(NamedTuple):
+class Encounter(Happening[State]):
     """A torpedo meets a ship. `fired` is the turn of its launch."""
 
-    step: Moment
     torpedo: Torpedo
     fired: int
     ship: Vessel
@@ -72,10 +80,9 @@ class Encounter(NamedTuple):
         return self.step.throw.result == torpedoes.HIT
 
 
-class Pattern(NamedTuple):
+class Pattern(Happening[State]):
     """One attack with depth charges."""
 
-    step: Moment
     by: str
     boat: str
 
@@ -119,7 +126,7 @@ def patterns_in(steps: Steps) -> list[Pattern]:
 
 
 def encounters_in(steps: Steps) -> list[Encounter]:
-    runs = cut(steps, lambda step: isinstance(step.event, TorpedoesRan))
+    runs = cut_at(steps, TorpedoesRan)
     return [each for run in runs for each in _encounters(throws_in(run, torpedoes.TORPEDO.id))]
 
 
@@ -187,8 +194,8 @@ def by_name(units: Sequence[Unit]) -> str:
     """`the sloop Stork, and the corvettes Aubretia and Bluebell`."""
     if len(units) > _MOST_INTRODUCED:
         return by_kind(units)
-    kinds = {kind: [u.name for u in units if kind_of(u) == kind] for kind in map(kind_of, units)}
-    return clauses([_titled(kind, names) for kind, names in kinds.items()])
+    kinds = grouped(units, kind_of)
+    return clauses(_titled(kind, [unit.name for unit in own]) for kind, own in kinds.items())
 
 
 def _titled(kind: str, names: Sequence[str]) -> str:
@@ -200,7 +207,7 @@ def _titled(kind: str, names: Sequence[str]) -> str:
 
 def ships(names: Iterable[str]) -> str:
     """The ships' names, each once, or their number if there are many."""
-    return named(list(dict.fromkeys(names)), "ships")
+    return named(each_once(names), "ships")
 
 
 def yards(squares: int) -> str:
@@ -254,7 +261,7 @@ def gear(parts: Sequence[str], ship: Vessel, state: State) -> str:
     if guns and kind.submarine:
         lost.append("her deck gun")
     elif guns:
-        lost.append("a gun" if guns == 1 else f"{number(guns)} guns")
+        lost.append(a_or_some(guns, "gun"))
     return listed(lost)
 
 
@@ -344,9 +351,8 @@ class Narrator(Voice):
         if lost := [part for part in ship.knocked_out if part not in was.knocked_out]:
             return f", knocking out {gear(lost, ship, state)}"
         if is_stopped(ship, state) and not is_stopped(was, state):
-            return self.vary(
-                "stopped", ", leaving her dead in the water", ", bringing her to a stop"
-            )
+            ways = ", leaving her dead in the water", ", bringing her to a stop"
+            return self.vary("stopped", *ways)
         return ""
 
     def _loss(self, last: Blow) -> ToldLoss:
@@ -357,8 +363,7 @@ class Narrator(Voice):
 
 
 def by_victim(blows: Sequence[Blow]) -> list[list[Blow]]:
-    names = dict.fromkeys(blow.ship.name for blow in blows)
-    return [[blow for blow in blows if blow.ship.name == name] for name in names]
+    return list(grouped(blows, lambda blow: blow.ship.name).values())
 
 
 def verb(blows: Sequence[Blow]) -> str:

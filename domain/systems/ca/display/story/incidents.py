@@ -1,15 +1,14 @@
 """What befell single ships: each attack, and the incidents that are told by themselves."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from enum import Enum, auto
 
 from decklog.domain.story.parts import Sentence, ToldLoss, ToldOdds, say
 from decklog.domain.story.sea_fight.account import Account
-from decklog.domain.story.sea_fight.record import TORPEDOES, Attack, Clock, Navy, in_turn
-from decklog.domain.story.steps import StoryStep, cut, facts_in, throws_in
-from decklog.domain.story.voice import a_or_some, agreeing, an, clauses, named, number, ordinal
+from decklog.domain.story.sea_fight.record import TORPEDOES, Attack, Navy, in_turn
+from decklog.domain.story.steps import StoryStep, cut_at, each_once, facts_in, grouped, throws_in
+from decklog.domain.story.voice import an, clauses, named, number, ordinal, tally, were
 from decklog.domain.systems.ca.model import Phase, Ship, State
 from decklog.domain.systems.ca.rules import combat, victory
 from decklog.domain.systems.ca.rules.auxiliaries import PtBoatAttacked, SubmarineWaited
@@ -61,12 +60,12 @@ def kind(ship: Ship, state: State) -> str:
 
 def force(side: str, state: State) -> str:
     """Counts the side's ships by type, as in `two heavy cruisers and a destroyer`."""
-    counts = Counter(kind(ship, state) for ship in state.in_play(side))
-    return listed(a_or_some(counts[k], k) for k in _KINDS.values() if counts[k]) or "nothing afloat"
+    kinds = (kind(ship, state) for ship in state.in_play(side))
+    return tally(sorted(kinds, key=list(_KINDS.values()).index)) or "nothing afloat"
 
 
 def attacks_in(steps: Steps) -> Iterator[Blow]:
-    for stretch in cut(steps, lambda step: isinstance(step.event, Attacked)):
+    for stretch in cut_at(steps, Attacked):
         step, fact = stretch[0], stretch[0].event
         if isinstance(fact, Attacked):
             state, was = step.before, step.before[fact.target]
@@ -98,10 +97,10 @@ def _range(fact: Attacked, state: State) -> int:
 
 
 def _odds_of_sinking(step: StoryStep[State], fact: Attacked) -> ToldOdds:
-    (throw,), ship = throws_in(step.throws, combat.ATTACK.id), step.before[fact.target]
+    throws, ship = throws_in(step.throws, combat.ATTACK.id), step.before[fact.target]
     column = step.before.results.columns[fact.odds]
     fatal = (result for result in column if combat.after(ship, result, torpedo=fact.torpedo).sunk)
-    return ToldOdds(f"the sinking of {ship.name}", throw.chance_of(*fatal), (throw.n,))
+    return ToldOdds.of(f"the sinking of {ship.name}", throws, *fatal)
 
 
 def injuries(blows: Sequence[Blow]) -> str:
@@ -156,15 +155,13 @@ def incident_in(step: StoryStep[State]) -> Incident | None:
 class Incidents:
     """Tells one passage of incidents. Those of a kind in one player-turn share a sentence."""
 
-    def __init__(self, account: Account[State], steps: Steps) -> None:
-        self._account, self._steps = account, steps
-        self._vary, self._clock = account.voice.vary, Clock()
+    def __init__(self, account: Account[State]) -> None:
+        self._account, self._vary, self._clock = account, account.voice.vary, account.clock
 
-    def sentences(self) -> Iterator[Sentence]:
-        groups: dict[tuple[Incident | None, int, str], list[StoryStep[State]]] = {}
-        for step in self._steps:
-            turn = step.before.turn
-            groups.setdefault((incident_in(step), turn.number, turn.side), []).append(step)
+    def sentences(self, passage: Steps) -> Iterator[Sentence]:
+        groups = grouped(
+            passage, lambda s: (incident_in(s), s.before.turn.number, s.before.turn.side)
+        )
         stoppings: list[Blow] = []
         for (incident, *_), steps in groups.items():
             if incident is Incident.SINKING:
@@ -174,7 +171,7 @@ class Incidents:
                 stoppings += map(self._account.cause_of, steps)
             else:
                 yield from map(self._single, steps)
-        sunk = {fact.ship.name for _, fact in facts_in(self._steps, Struck) if fact.ship.sunk}
+        sunk = {fact.ship.name for _, fact in facts_in(passage, Struck) if fact.ship.sunk}
         if afloat := [blow for blow in stoppings if blow.target not in sunk]:
             yield self._stopped(afloat)
 
@@ -184,10 +181,8 @@ class Incidents:
             case FreakHit():
                 return _freak(step, fact)
             case PtBoatAttacked():
-                text = (
-                    f"a PT boat ran in on {fact.target}, which had to hold her fire and sheer off"
-                )
-                return say(text, step)
+                result = "had to hold her fire and sheer off"
+                return say(f"a PT boat ran in on {fact.target}, which {result}", step)
             case SubmarineWaited():
                 boat = f"the {navy(fact.side, state).adjective} submarine"
                 return say(f"{boat}, when her moment came, found nothing to fire at", step)
@@ -213,12 +208,13 @@ class Incidents:
                 f"{blow.source} sent {ship} to the bottom {when}",
                 f"{ship} went down {when} to {blow.source}",
             )
-        cited = cause.step if cause else None, blow.step, blow.effects
-        return say(text, cited, losses=[ToldLoss(name, blow.by)], odds=blow.odds)
+        return say(
+            text, cause, blow, blow.effects, losses=[ToldLoss(name, blow.by)], odds=blow.odds
+        )
 
     def _run_down(self, ship: str, blow: Blow, cause: Blow) -> str:
         name, then, now = blow.target, in_turn(cause.turn), f"in the {ordinal(blow.turn)}"
-        later = f"{a_or_some(blow.turn - cause.turn, 'turn')} later"
+        later = blow.since(cause)
         by, who = blow.navy.ships(cause.by) or "a submarine", blow.navy.ships(blow.by)
         stopped = blow.step.before[name].p == combat.MOST_OF_A_KIND
         if cause.by == blow.by:
@@ -252,7 +248,7 @@ class Incidents:
         for blow in blows:
             source = f"{blow.navy.adjective} {blow.weapon}" if blows[2:] else blow.source
             victims.setdefault(source, []).append(blow.target)
-        each = clauses([f"{listed(ships)} to {source}" for source, ships in victims.items()])
+        each = clauses(f"{listed(ships)} to {source}" for source, ships in victims.items())
         text = self._vary(
             "several sunk",
             f"{when} {losers.name} lost {count} ships: {each}",
@@ -265,8 +261,9 @@ class Incidents:
 
     def _harmed(self, blow: Blow) -> list[Blow]:
         """The earlier attacks that hurt its target."""
-        attacks = self._account.attacks
-        return [b for b in attacks if b.target == blow.target and b.harm and b.step.n < blow.step.n]
+        return [
+            b for b in self._account.attacks_on(blow.target) if b.harm and b.step.n < blow.step.n
+        ]
 
     def _laming(self, blow: Blow) -> Blow | None:
         """The attack of an earlier turn that stopped her, or began the damage that slows her."""
@@ -280,8 +277,8 @@ class Incidents:
         return causes[-1] if p and causes and causes[-1].turn < blow.turn else None
 
     def _stopped(self, blows: list[Blow]) -> Sentence:
-        ships = list(dict.fromkeys(blow.target for blow in blows))
-        who, was = named(ships, "ships"), agreeing(ships, "was", "were")
+        ships = each_once(blow.target for blow in blows)
+        who, was = named(ships, "ships"), were(ships)
         by = f" by {blows[0].source}" if len(blows) == 1 else ""
         ways = f"{who} {was} left dead in the water{by}", f"{who} {was} brought to a stop{by}"
         return say(self._vary("stopped", *ways), ((blow.step, blow.effects) for blow in blows))
@@ -306,7 +303,7 @@ def _freak(step: StoryStep[State], fact: FreakHit) -> Sentence:
     freak, throws = fact.freak, throws_in(step.throws, combat.FREAK_HIT.id)
     deed = _HOUSE_FREAKS.get(freak.name)
     text = f"{deed} {fact.ship}" if deed else f"struck {fact.ship} ({freak.name})"
-    if effects := [_EFFECTS[each] for each in dict.fromkeys(freak.effects) if each in _EFFECTS]:
+    if effects := [_EFFECTS[each] for each in each_once(freak.effects) if each in _EFFECTS]:
         text += f", {listed(effects)} for a turn"
     odds = ToldOdds.of("that particular mishap", throws)
     return say(f"a freak hit {text}", throws, step, odds=odds)

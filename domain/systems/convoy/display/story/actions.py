@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator
 
 from decklog.domain.story.parts import Passage, Sentence, say
-from decklog.domain.story.steps import StoryStep, facts_in, throws_in
+from decklog.domain.story.steps import StoryStep, each_once, facts_in, grouped, throws_in
 from decklog.domain.story.voice import (
     Voice,
     a_or_some,
@@ -14,6 +14,7 @@ from decklog.domain.story.voice import (
     number,
     ordinal,
     some,
+    were,
 )
 from decklog.domain.systems.convoy.display.story.hits import (
     Cause,
@@ -26,6 +27,7 @@ from decklog.domain.systems.convoy.display.story.hits import (
     harm,
     hits_in,
     recalled,
+    shipping,
     tell_losses,
     worst_hit_first,
 )
@@ -49,11 +51,10 @@ class ActionStory:
 
     def passages(self) -> Iterator[Passage]:
         late = [end for end in self._ends if _after_the_action(end)]
+        timely = [end for end in self._ends if not _after_the_action(end)]
         hits = hits_in(self._steps)
         for count, steps in enumerate(self._stretches()):
-            ends = [
-                e for e in self._ends if steps[0].n <= e.step.n <= steps[-1].n and e not in late
-            ]
+            ends = [end for end in timely if steps[0].n <= end.step.n <= steps[-1].n]
             earlier = [hit for hit in hits if hit.step.n < steps[0].n]
             lost = {end.ship.name for end in ends}
             fire = list(FireStory(steps, earlier, lost, self._voice).sentences())
@@ -130,7 +131,7 @@ class ActionStory:
             who, blaze = named(names, "ships"), agreeing(names, "blaze", "fires")
             text = self._voice.vary(
                 "put out",
-                f"the {blaze} in {who} {agreeing(names, 'was', 'were')} mastered in time",
+                f"the {blaze} in {who} {were(names)} mastered in time",
                 f"{who} got {agreeing(names, 'her fire', 'their fires')} out",
             )
             yield say(text, saved.values())
@@ -150,11 +151,7 @@ class ActionStory:
             yield say(f"{name} came out of it with {damage}", step)
 
     def _departures(self, steps: Steps) -> Iterator[Sentence]:
-        gone = [
-            (step, fact)
-            for step, fact in facts_in(steps, Withdrew)
-            if step.before.ships[fact.ship].side == AXIS
-        ]
+        gone = [(s, f) for s, f in facts_in(steps, Withdrew) if s.before.ships[f.ship].side == AXIS]
         for kind in (Type.U_BOAT, Type.AIRCRAFT):
             beaten = [
                 (step, fact)
@@ -163,22 +160,22 @@ class ActionStory:
             ]
             if beaten:
                 text = self._driven_off(kind, [fact for _, fact in beaten])
-                yield say(text, (step for step, _ in beaten), main=True)
-        if left := [(step, fact.ship) for step, fact in gone if fact.why is Departure.LEFT_TABLE]:
-            yield say(f"{listed(name for _, name in left)} hauled off", (step for step, _ in left))
+                yield say(text, beaten, main=True)
+        if left := [(step, fact) for step, fact in gone if fact.why is Departure.LEFT_TABLE]:
+            yield say(f"{listed(fact.ship for _, fact in left)} hauled off", left)
 
     def _driven_off(self, kind: Type, gone: list[Withdrew]) -> str:
-        victims: dict[str, list[str]] = {}
-        for fact in gone:
-            victims.setdefault(fact.by, []).append(fact.ship)
+        victims = grouped(gone, lambda fact: fact.by)
         if "" in victims:
-            return f"{listed(f.ship for f in gone)} {agreeing(gone, 'was', 'were')} driven off"
+            return f"{listed(f.ship for f in gone)} {were(gone)} driven off"
         if kind is Type.AIRCRAFT:
             ways = "the guns of {} turned away {}", "{} beat off {}"
         else:
             ways = "{} hunted down and drove off {}", "{} saw off {}"
-        deeds = (self._voice.vary(kind, *ways).format(by, listed(n)) for by, n in victims.items())
-        return clauses(list(deeds))
+        return clauses(
+            self._voice.vary(kind, *ways).format(by, listed(f.ship for f in hers))
+            for by, hers in victims.items()
+        )
 
     def _ending(self, step: StoryStep[State], why: Ending) -> Iterator[Sentence]:
         state = step.before
@@ -199,9 +196,8 @@ class ActionStory:
 
     def _disabled(self) -> Iterator[Sentence]:
         if found := facts_in(self._steps, Disabled):
-            who, was = listed(fact.ship for _, fact in found), agreeing(found, "was", "were")
-            text = f"{who} {was} left without a weapon to fight with"
-            yield say(text, (step for step, _ in found), main=True)
+            who = listed(fact.ship for _, fact in found)
+            yield say(f"{who} {were(found)} left without a weapon to fight with", found, main=True)
 
     def _toll(self, step: StoryStep[State]) -> Iterator[Sentence]:
         state = step.before
@@ -217,16 +213,14 @@ class ActionStory:
             )
             yield say(text, step, main=True)
         elif left:
-            cost = merchantmen(len(traders))
-            if traders[1:] and tons:
-                cost += f" of {tons:,} tons"
+            cost = shipping(len(traders), tons if traders[1:] else 0)
             text = self._voice.vary(
                 "toll",
                 f"the action had cost {cost}, and {number(left)} steamed on",
                 f"the convoy re-formed with {merchantmen(left)}, {number(len(traders))} fewer",
                 f"poorer by {cost}, the convoy held on with the remaining {number(left)}",
             )
-            yield say(text, (s for s, _ in traders), step, main=True)
+            yield say(text, traders, step, main=True)
 
 
 def _after_the_action(end: End) -> bool:
@@ -268,7 +262,7 @@ class FireStory:
             if step.before.ships[run.ship].type is kind
             and (kind is Type.U_BOAT or (step.before.fight.move, run.ship) not in foiled)
         ]
-        raiders = list(dict.fromkeys(run.ship for _, run in runs))
+        raiders = each_once(run.ship for _, run in runs)
         hits = [hit for hit in self._hits if hit.by in raiders]
         if len(hits) >= len(runs) and len(runs) <= 1:
             return
@@ -291,14 +285,14 @@ class FireStory:
                 f"{some(len(runs), 'bombing run')} were pressed home, and {share} brought a hit",
                 f"the aircraft made {some(len(runs), 'attack')}, and {share} told",
             )
-        yield say(text, (step for step, _ in runs), (hit.step for hit in hits))
+        yield say(text, runs, hits)
 
     def _warships(self) -> Iterator[Sentence]:
         hits = [hit for hit in self._hits if not hit.ship.is_merchant]
         ours = [hit for hit in hits if hit.ship.side == AXIS]
         theirs = [hit for hit in hits if hit.ship.side == ALLIES]
         if ours and theirs and len(hits) > 2:
-            yield say(self._exchange(ours, theirs), (hit.step for hit in hits))
+            yield say(self._exchange(ours, theirs), hits)
         for side, made in ((AXIS, theirs), (ALLIES, ours)):
             yield from self._worst_hit(made) if made else self._wide(side)
 
@@ -328,11 +322,10 @@ class FireStory:
             for attack in opened.attacks
             if step.before.ships[attack.firer].side == side
         ]
-        ships = list(dict.fromkeys(attack.firer for _, attack in salvoes))
+        ships = each_once(attack.firer for _, attack in salvoes)
         purposes = {ranging_on(attack) for _, attack in salvoes}
-        throws = [
-            s for s in throws_in(self._steps, "convoy.ranging") if s.throw.purpose in purposes
-        ]
+        ranging = throws_in(self._steps, "convoy.ranging")
+        throws = [step for step in ranging if step.throw.purpose in purposes]
         if not ships or any(hit.by in ships for hit in self._hits):
             return
         falls = {fall for step in throws for fall in step.throw.result.split(", ")}
@@ -347,7 +340,7 @@ class FireStory:
 
     def _merchantmen(self) -> Iterator[Sentence]:
         hits = [hit for hit in self._hits if hit.ship.is_merchant]
-        targets = list(dict.fromkeys(hit.ship.name for hit in hits))
+        targets = each_once(hit.ship.name for hit in hits)
         if len(targets) <= 2:
             yield from self._worst_hit(hits, most=2)
             return
@@ -366,7 +359,7 @@ class FireStory:
             )
         else:
             text = f"{listed(targets)} were hit"
-        yield say(text, (hit.step for hit in hits))
+        yield say(text, hits)
         yield from self._worst_hit(hits, among=True)
 
     def _worst_hit(
@@ -388,4 +381,4 @@ class FireStory:
                     f"{target} was hit by {who}, taking {what} that {did}",
                     f"{what} from {who} struck {target}, {doing}",
                 ]
-            yield say(self._voice.vary(f"struck {len(ways)}", *ways), (hit.step for hit in taken))
+            yield say(self._voice.vary(f"struck {len(ways)}", *ways), taken)

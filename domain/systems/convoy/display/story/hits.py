@@ -6,21 +6,22 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from enum import Enum, auto
 from fractions import Fraction
 from itertools import groupby
-from typing import NamedTuple
 
 from decklog.domain.log.events import CardDrawn
 from decklog.domain.story.parts import Sentence, ToldLoss, ToldOdds, say
-from decklog.domain.story.steps import StoryStep, entries_of, facts_in
+from decklog.domain.story.steps import Happening, StoryStep, entries_of, facts_in, grouped
 from decklog.domain.story.voice import (
     Voice,
     a_or_some,
     agreeing,
     an,
     clauses,
+    merchantmen,
     number,
     some,
     tally,
     times,
+    were,
 )
 from decklog.domain.systems.convoy.model import HULL_HITS_TO_SINK, Fate, Fire, Ship, State
 from decklog.domain.systems.convoy.rules.damage import ChartMarked, Effect
@@ -53,7 +54,6 @@ _REPEATED = {
     Effect.RUDDER: ("hit", "hitting", "her rudder again"),
 }
 _MOST_HARMS = 3
-
 _MOST_NAMES = 5
 
 _ADJECTIVES = ("ish", "ian", "can", "nch", "tch", "eek")
@@ -66,7 +66,7 @@ _TWO_RED_CARDS = Fraction(26, 52) * Fraction(25, 51)
 def introduced(ships: Sequence[Ship]) -> str:
     """Raiders at their first mention: `the battleship Gneisenau and five Condors`."""
     others, flight = _apart(ships)
-    return clauses([part for part in (squadron(others), flight) if part])
+    return clauses((squadron(others), flight))
 
 
 def recalled(ships: Sequence[Ship]) -> str:
@@ -75,6 +75,11 @@ def recalled(ships: Sequence[Ship]) -> str:
     if len(others) > _MOST_NAMES:
         return tally(ship.type.singular for ship in ships)
     return listed([*(ship.name for ship in others), *filter(None, [flight])])
+
+
+def shipping(count: int, tons: int) -> str:
+    """`three merchantmen of 15,000 tons`, or just `three merchantmen` if `tons` is 0."""
+    return merchantmen(count) + (f" of {tons:,} tons" if tons else "")
 
 
 def _apart(ships: Sequence[Ship]) -> tuple[Sequence[Ship], str]:
@@ -91,10 +96,9 @@ def _apart(ships: Sequence[Ship]) -> tuple[Sequence[Ship], str]:
     return [s for s in ships if s.type is not Type.AIRCRAFT], f"{number(len(names))} {kind}"
 
 
-class Hit(NamedTuple):
-    """`ship` is as it left her. `cards` are those that said where it struck, and how badly."""
+class Hit(Happening[State]):
+    """A hit, with the `ship` as it left her, and the `cards` that said where and how badly."""
 
-    step: StoryStep[State]
     ship: Ship
     by: str
     effect: Effect
@@ -125,15 +129,12 @@ def hits_in(steps: Iterable[StoryStep[State]]) -> list[Hit]:
 
 def worst_hit_first(hits: Iterable[Hit]) -> list[list[Hit]]:
     """Groups the hits by the ship that took them. One that is left sinking comes first."""
-    taken: dict[str, list[Hit]] = {}
-    for hit in hits:
-        taken.setdefault(hit.ship.name, []).append(hit)
 
     def gravity(own: list[Hit]) -> tuple[bool, int]:
         weights = (list(reversed(_HARMS)).index(h.effect) for h in own if h.effect in _HARMS)
         return any(hit.effect is Effect.SINKING for hit in own), sum(weights)
 
-    return sorted(taken.values(), key=gravity, reverse=True)
+    return sorted(grouped(hits, lambda hit: hit.ship.name).values(), key=gravity, reverse=True)
 
 
 def counted_hits(hits: Iterable[Hit]) -> str:
@@ -181,10 +182,9 @@ class Cause(Enum):
     UNKNOWN = auto()
 
 
-class End(NamedTuple):
-    """The `hits` that share the credit. The last of them is the one that did it."""
+class End(Happening[State]):
+    """A ship's loss, with the `hits` that share the credit. The last is the one that did it."""
 
-    step: StoryStep[State]
     ship: Ship
     cause: Cause
     hits: list[Hit]
@@ -290,8 +290,7 @@ def _alone(end: End, since: int, voice: Voice) -> Sentence:
 
 
 def _together(ends: Sequence[End], voice: Voice) -> Sentence:
-    who, was = listed(end.ship.name for end in ends), agreeing(ends, "was", "were")
-    her = agreeing(ends, "her", "them")
+    who, was, her = listed(end.ship.name for end in ends), were(ends), agreeing(ends, "her", "them")
     ways = {
         Cause.ABANDONED: (
             f"{who} lay stopped, too badly holed to go on, and had to be abandoned",
@@ -302,9 +301,9 @@ def _together(ends: Sequence[End], voice: Voice) -> Sentence:
         Cause.FLOODING: (f"{who}, holed in the same way, followed her",),
         Cause.UNKNOWN: (f"{who} {was} lost",),
     }[ends[0].cause]
-    causes = (end.hits[-1].step for end in ends if end.cause is Cause.FLOODING)
+    causes = (end.hits[-1] for end in ends if end.cause is Cause.FLOODING)
     text = voice.vary(f"all {ends[0].cause.name}", *ways)
-    return say(text, causes, (end.step for end in ends), losses=(end.loss for end in ends))
+    return say(text, causes, ends, losses=(end.loss for end in ends))
 
 
 def _with_particulars(end: End, voice: Voice) -> tuple[str, str]:

@@ -2,10 +2,9 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from itertools import groupby
 
 from decklog.domain.story.parts import Chapter, Combatant, Passage, Sentence, ToldOdds, say
-from decklog.domain.story.steps import StoryStep, cut, facts_in, throws_in
+from decklog.domain.story.steps import StoryStep, cut, cut_at, facts_in, grouped, throws_in
 from decklog.domain.story.teller import Storyteller
 from decklog.domain.story.voice import (
     Voice,
@@ -18,9 +17,10 @@ from decklog.domain.story.voice import (
     ordinal,
     some,
     tally,
+    were,
 )
 from decklog.domain.systems.convoy.display.story.actions import ActionStory
-from decklog.domain.systems.convoy.display.story.hits import Steps, introduced, recalled
+from decklog.domain.systems.convoy.display.story.hits import Steps, introduced, recalled, shipping
 from decklog.domain.systems.convoy.model import Fire, Ship, State, side_name
 from decklog.domain.systems.convoy.rules import victory
 from decklog.domain.systems.convoy.rules.damage import lasting_damage
@@ -41,7 +41,7 @@ from decklog.domain.words import capitalised, commas, counted, listed, spoken
 class ConvoyTeller(Storyteller[State]):
     def chapters(self, steps: Steps) -> Iterator[Chapter]:
         voice = Voice()
-        for voyage in cut(steps, lambda step: isinstance(step.event, Sailed)):
+        for voyage in cut_at(steps, Sailed):
             if any(step.after.voyage for step in voyage):
                 yield from VoyageStory(voyage, voice).chapters()
 
@@ -53,11 +53,8 @@ class ConvoyTeller(Storyteller[State]):
             who = f"{number(len(sailings))} convoys" if sailings[1:] else f"a convoy of {fleet}"
             met = f"and fought {a_or_some(len(sightings), 'action')} on the way"
             quiet = "and never met the enemy" if now.winner else "and had yet to meet the enemy"
-            yield say(
-                f"{who} sailed from {scenario.home_port} for {scenario.destination}, "
-                f"{met if sightings else quiet}",
-                (step for step, _ in (*sailings, *sightings)),
-            )
+            text = f"{who} sailed from {scenario.home_port} for {scenario.destination}"
+            yield say(f"{text}, {met if sightings else quiet}", sailings, sightings)
         yield from _toll(facts_in(steps, Lost))
         yield from _worst_action(steps)
 
@@ -92,37 +89,26 @@ class ConvoyTeller(Storyteller[State]):
 
 
 def _toll(losses: list[tuple[StoryStep[State], Lost]]) -> Iterator[Sentence]:
-    def side(loss: tuple[StoryStep[State], Lost]) -> str:
-        return loss[0].before.ships[loss[1].ship].side
-
-    for whose, group in groupby(sorted(losses, key=side), side):
-        lost = list(group)
+    by_side = grouped(losses, lambda loss: loss[0].before.ships[loss[1].ship].side)
+    for side, lost in sorted(by_side.items()):
         ships = [step.before.ships[fact.ship] for step, fact in lost]
         traders, tons = sum(ship.is_merchant for ship in ships), sum(f.tons for _, f in lost)
         warships = [ship for ship in ships if not ship.is_merchant]
-        parts = (
-            traders and merchantmen(traders) + (f" of {tons:,} tons" if tons else ""),
-            warships and (introduced(warships) if len(warships) < 4 else _by_class(warships)),
+        fleet = (
+            introduced(warships) if len(warships) < 4 else tally(s.type.singular for s in warships)
         )
-        text = f"{side_name(whose)} lost {', with '.join(part for part in parts if part)}"
-        yield say(text, (step for step, _ in lost))
-
-
-def _by_class(ships: list[Ship]) -> str:
-    return tally(ship.type.singular for ship in ships)
+        parts = (shipping(traders, tons) if traders else "", fleet)
+        yield say(f"{side_name(side)} lost {', with '.join(filter(None, parts))}", lost)
 
 
 def _worst_action(steps: Steps) -> Iterator[Sentence]:
-    actions = list(cut(steps, lambda step: isinstance(step.event, EnemySighted)))
-    tolls = [[step for step, fact in facts_in(a, Lost) if fact.tons] for a in actions]
+    tolls = [[s for s, f in facts_in(a, Lost) if f.tons] for a in cut_at(steps, EnemySighted)]
     *lesser, worst = sorted(tolls, key=len)
     if any(lesser) and len(worst) > len(lesser[-1]) and worst[0].before.voyage:
         state = worst[0].before
         raiders, square = recalled(state.units_of(AXIS)) or "the enemy", state.at_sea.route[-1]
-        cost = merchantmen(len(worst))
-        yield say(
-            f"the worst of it came in {square}, where the action with {raiders} cost {cost}", worst
-        )
+        text = f"the worst of it came in {square}, where the action with {raiders} cost"
+        yield say(f"{text} {merchantmen(len(worst))}", worst)
 
 
 def _standing(ship: Ship) -> str:
@@ -138,10 +124,8 @@ class VoyageStory:
         state = next(step.after for step in steps if step.after.voyage)
         self._scenario, self._track = state.scenario, state.at_sea.track
         self._count = len(state.results) + 1
-        several = (self._scenario.voyages or 0) > 1
-        self._part = (
-            f"The {ordinal(self._count)} voyage: the {self._track} track" if several else ""
-        )
+        part = f"The {ordinal(self._count)} voyage: the {self._track} track"
+        self._part = part if (self._scenario.voyages or 0) > 1 else ""
 
     def chapters(self) -> Iterator[Chapter]:
         contacts = {fact.cause for _, fact in facts_in(self._steps, EnemySighted)}
@@ -173,11 +157,11 @@ class VoyageStory:
             yield say(f"the convoy was on the {self._track} track, with {fleet}", step, main=True)
             return
         tons = sum(ship.tons for ship in state.merchants())
-        in_all = " in all" if state.merchants()[1:] else ""
-        laden = f" of {tons:,} tons{in_all}" if tons else ""
+        in_all = " in all" if tons and state.merchants()[1:] else ""
+        laden = shipping(len(state.merchants()), tons) + in_all
         text = self._voice.vary(
             "sailing",
-            f"the convoy cleared {port} with {fleet}{laden}, bound for "
+            f"the convoy cleared {port} with {laden}, bound for "
             f"{self._scenario.destination} by the {self._track} track",
             f"the next convoy, of {fleet}, took the {self._track} track",
             f"the {ordinal(self._count)} convoy, of {fleet}, sailed by the {self._track} track",
@@ -186,7 +170,7 @@ class VoyageStory:
         yield say(text, step, main=True)
         escorts = [s for s in state.units_of(ALLIES) if s.afloat and not s.is_merchant]
         if self._count == 1 and escorts:
-            yield say(f"in company {agreeing(escorts, 'was', 'were')} {squadron(escorts)}", step)
+            yield say(f"in company {were(escorts)} {squadron(escorts)}", step)
         elif not escorts:
             yield say("there was no escort", step)
 
@@ -217,7 +201,7 @@ class VoyageStory:
     def _sighting(self, steps: Steps, state: State) -> Iterator[Sentence]:
         raiders, leg = state.units_of(AXIS), f"on the {ordinal(len(state.at_sea.route))} leg"
         who, where = introduced(raiders), bearing_in_words(state.fight.bearing)
-        cited = [step for step, _ in facts_in(steps, EnemySighted)]
+        cited = facts_in(steps, EnemySighted)
         if not cited:
             yield say(f"the convoy was in action with {who}", steps[0], main=True)
             return
@@ -286,12 +270,8 @@ class VoyageStory:
             )
         yield say(text, step, main=True)
         if hurt := [s.name for s in step.after.units_of(ALLIES) if s.afloat and lasting_damage(s)]:
-            text = self._voice.vary(
-                "scars",
-                f"{named(hurt, 'ships')} came in damaged",
-                f"{named(hurt, 'ships')} bore the marks of the crossing",
-            )
-            yield say(text, step)
+            fared = self._voice.vary("scars", "came in damaged", "bore the marks of the crossing")
+            yield say(f"{named(hurt, 'ships')} {fared}", step)
 
 
 def _title(state: State) -> str:

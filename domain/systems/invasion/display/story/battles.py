@@ -5,11 +5,12 @@ from fractions import Fraction
 from itertools import product
 
 from decklog.domain.story.parts import Sentence, ToldLoss, ToldOdds, say
-from decklog.domain.story.steps import StoryStep, facts_in
+from decklog.domain.story.steps import StoryStep, entries_of, facts_in
 from decklog.domain.story.voice import Voice, men, number
 from decklog.domain.systems.invasion import troops as t
 from decklog.domain.systems.invasion.display.story.wording import (
     Steps,
+    head_count,
     horse_and_foot,
     hosts,
     marches_in,
@@ -29,8 +30,7 @@ def battle(steps: Steps, earlier: Steps, voice: Voice) -> Iterator[Sentence]:
     for step, _ in facts_in(steps, BattleJoined):
         yield from _array(step, voice)
         yield from _footsore(step, earlier)
-    reports = [step for step, _ in facts_in(steps, SurvivorsReported)]
-    if reports:
+    if reports := facts_in(steps, SurvivorsReported):
         yield say("the battle was fought out on the players' own table", reports[0])
     for step, fought in facts_in(steps, BattleFought):
         yield from _fortune(step, fought, voice)
@@ -69,7 +69,7 @@ def _array(step: StoryStep[State], voice: Voice) -> Iterator[Sentence]:
     for side in () if state.fight.on_the_beach else SIDES:
         forces = state.in_battle(side)
         if walled := [force for force in forces if battles.is_walled_in(force, state)]:
-            share = "all" if len(walled) == len(forces) else number(t.men(strength(walled)))
+            share = "all" if len(walled) == len(forces) else number(head_count(walled))
             walls = f"the walls of {nearest_town(state.where(walled[0]))}"
             ways = (f"the {side} had {walls} to fight from", f"{walls} sheltered the {side}")
             part = f"the {side} had {share} of his men behind {walls}"
@@ -83,8 +83,7 @@ def _footsore(step: StoryStep[State], earlier: Steps) -> Iterator[Sentence]:
         came = (marches[force.key] for force in state.in_battle(side) if force.key in marches)
         if forced := [march for march in came if march.forced]:
             who = hosts((march.force for march in forced), state)
-            cited = (march.steps for march in forced)
-            yield say(f"{who} had a forced march behind them", cited, step)
+            yield say(f"{who} had a forced march behind them", (m.steps for m in forced), step)
 
 
 def _fortune(step: StoryStep[State], fought: BattleFought, voice: Voice) -> Iterator[Sentence]:
@@ -111,13 +110,13 @@ def _chance_of_victory(step: StoryStep[State], winner: str) -> ToldOdds | None:
     wins = sum(
         (ours * a > theirs * b) == (winner == INVADER) for a, b in product(fortunes, repeat=2)
     )
-    throws = tuple(throw.n for throw in step.throws)
-    return ToldOdds("a victory against such strength", Fraction(wins, len(fortunes) ** 2), throws)
+    chance = Fraction(wins, len(fortunes) ** 2)
+    return ToldOdds("a victory against such strength", chance, entries_of(step.throws))
 
 
 def _outcome(step: StoryStep[State], fought: BattleFought, voice: Voice) -> Sentence:
     winner, loser = fought.winner, enemy_of(fought.winner)
-    had = {side: t.men(strength(step.before.in_battle(side))) for side in SIDES}
+    had = {side: head_count(step.before.in_battle(side)) for side in SIDES}
     lost = {side: t.men(fought.lost.get(side, {})) for side in SIDES}
     price = f"for the loss of {men(lost[winner])}" if lost[winner] else "without losing a man"
     toll = out_of(lost[loser], had[loser])
@@ -153,9 +152,7 @@ def _destroyed(step: StoryStep[State], fought: BattleFought, voice: Voice) -> It
             text = f"nothing was left ashore of {hosts(gone, before)}, and {stood_off}"
         elif gone:
             who = hosts(gone, before)
-            text = voice.vary(
-                "destroyed", f"that was the end of {who}", f"nothing was left of {who}"
-            )
+            text = f"{voice.vary('destroyed', 'that was the end', 'nothing was left')} of {who}"
         elif afloat:
             text = stood_off
         else:

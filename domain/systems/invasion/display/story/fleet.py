@@ -6,8 +6,18 @@ from fractions import Fraction
 from itertools import product
 
 from decklog.domain.story.parts import Sentence, ToldOdds, say
-from decklog.domain.story.steps import StoryStep, facts_in
-from decklog.domain.story.voice import Voice, a_or_some, agreeing, men, named, number, ordinal, some
+from decklog.domain.story.steps import StoryStep, each_once, entries_of, facts_in
+from decklog.domain.story.voice import (
+    Voice,
+    a_or_some,
+    agreeing,
+    all_of,
+    men,
+    named,
+    number,
+    ordinal,
+    some,
+)
 from decklog.domain.systems.invasion import troops as t
 from decklog.domain.systems.invasion.display.story.wording import Steps, horse_and_foot, host
 from decklog.domain.systems.invasion.model import Phase, State
@@ -40,17 +50,16 @@ def crossing(steps: Steps, earlier: Steps, voice: Voice) -> Iterator[Sentence]:
 def _embarkation(steps: Steps) -> Iterator[Sentence]:
     if not (embarked := facts_in(steps, Embarked)):
         return
-    cited, last = [step for step, _ in embarked], embarked[-1][0].after
-    towns = list(dict.fromkeys(fact.garrison.name for _, fact in embarked))
+    last, towns = embarked[-1][0].after, each_once(fact.garrison.name for _, fact in embarked)
     troops, fleet = t.total(fact.troops for _, fact in embarked), embarked[-1][1].fleet
     verb = "drew on" if any(force.name in towns for force in last.at_home()) else "emptied"
     garrisons = f"the {agreeing(towns, 'garrison', 'garrisons')} of {named(towns, 'towns')}"
     if last.now.stage is Phase.DEPARTURE:
         text = f"the invader {verb} {garrisons}, and put {horse_and_foot(troops)} aboard "
-        yield say(text + a_or_some(fleet, "ship"), cited, main=True)
+        yield say(text + a_or_some(fleet, "ship"), embarked, main=True)
     else:
         text = f"at home the invader {verb} {garrisons}, to send another {men(t.men(troops))}"
-        yield say(f"{text} to sea", cited, main=True)
+        yield say(f"{text} to sea", embarked, main=True)
 
 
 def _reinforcements(
@@ -62,9 +71,8 @@ def _reinforcements(
     afloat = t.men(step.before.now.at_sea)
     who = f"the {men(afloat) if afloat > 1 else 'man'} still at sea"
     if coming:
-        text = voice.vary(
-            "coming", f"now {who} made for the coast", f"the turn of {who} had now come"
-        )
+        ways = f"now {who} made for the coast", f"the turn of {who} had now come"
+        text = voice.vary("coming", *ways)
         text = f"at the {ordinal(len(waits) + 1)} asking, {who} came on" if waits else text
         return say(text, waits, step.throws, step)
     if not waits:
@@ -81,7 +89,7 @@ def _passage(arrived: FleetArrived, beach: str, voice: Voice) -> str:
     if fleet == 1:
         return f"the one ship came safely to {beach}"
     if ships == fleet:
-        every = "both ships" if fleet == 2 else f"all {some(fleet, 'ship')}"
+        every = f"{all_of(fleet)} ships"
         return voice.vary(
             "whole fleet",
             f"{every} made the crossing to {beach}",
@@ -100,7 +108,7 @@ def _luck_at_sea(step: StoryStep[State], arrived: FleetArrived) -> ToldOdds | No
     """The two throws are one piece of luck, so neither's own chance will do."""
     if not step.throws:
         return None
-    chances, throws = _chances_of_ships(), tuple(throw.n for throw in step.throws)
+    chances, throws = _chances_of_ships(), entries_of(step.throws)
     as_many = sum((p for ships, p in chances.items() if ships >= arrived.ships), Fraction(0))
     as_few = 1 - as_many + chances[arrived.ships]
     if arrived.ships < arrived.fleet and as_few < as_many:
@@ -134,7 +142,6 @@ def _ashore(step: StoryStep[State], landed: Landed, voice: Voice) -> Sentence:
     if state.enemies_near(column):
         text = f"{who} made for the beach with {strength}"
     if left := t.men(state.now.at_sea):
-        text += voice.vary(
-            "left", f", leaving {men(left)} at sea", f"; {men(left)} had yet to cross"
-        )
+        ways = f", leaving {men(left)} at sea", f"; {men(left)} had yet to cross"
+        text += voice.vary("left", *ways)
     return say(text, step, main=True)

@@ -1,16 +1,16 @@
 """Each side's orders, and the marching that followed, as a story. Lesser marches are summed."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 
 from decklog.domain.dates import spelt_out
 from decklog.domain.story.parts import Sentence, say
-from decklog.domain.story.steps import StoryStep, facts_in
+from decklog.domain.story.steps import StoryStep, each_once, facts_in, grouped
 from decklog.domain.story.voice import Voice, a_or_some, clauses, men, number, ordinal, some
 from decklog.domain.systems.invasion import troops as t
 from decklog.domain.systems.invasion.display.story.wording import (
     March,
     Steps,
+    head_count,
     horse_and_foot,
     host,
     hosts,
@@ -19,7 +19,7 @@ from decklog.domain.systems.invasion.display.story.wording import (
     roughly,
     several,
 )
-from decklog.domain.systems.invasion.model import Force, Key, Phase, State, strength
+from decklog.domain.systems.invasion.model import Force, Key, Phase, State
 from decklog.domain.systems.invasion.rules.columns import Divided, Merged, RouteSet
 from decklog.domain.systems.invasion.rules.marching import ContactMade, MarchingEnded, Straggled
 from decklog.domain.systems.invasion.rules.meetings import Met
@@ -98,15 +98,13 @@ def _joinings(side: str, steps: Steps, voice: Voice) -> Iterator[Sentence]:
 
 def _detachments(side: str, steps: Steps) -> Iterator[Sentence]:
     divided = [(s, fact) for s, fact in facts_in(steps, Divided) if fact.rest.side == side]
-    if not divided:
-        return
-    (step, first), cited = divided[0], [step for step, _ in divided]
     if divided[1:]:
-        names = listed(dict.fromkeys(fact.column.name for _, fact in divided))
-        yield say(f"the {side} divided his forces, and so formed {names}", cited)
-    else:
-        text = f"the {side} detached {horse_and_foot(first.column.troops)} from "
-        yield say(f"{text}{host(first.rest, step.after)}, to form {first.column.name}", cited)
+        names = listed(each_once(fact.column.name for _, fact in divided))
+        yield say(f"the {side} divided his forces, and so formed {names}", divided)
+    elif divided:
+        step, fact = divided[0]
+        text = f"the {side} detached {horse_and_foot(fact.column.troops)} from "
+        yield say(f"{text}{host(fact.rest, step.after)}, to form {fact.column.name}", step)
 
 
 def merged_unseen(meeting: StoryStep[State]) -> list[Force]:
@@ -124,34 +122,30 @@ def _revealed(step: StoryStep[State]) -> Iterator[Sentence]:
         gone and f"{hosts(gone, step.after)} had been taken into other forces",
         new and f"{listed(new)} had been formed",
     )
-    if found := [change for change in changes if change]:
-        yield say(f"the defender's orders, once opened, showed that {clauses(found)}", step)
+    if found := clauses(changes):
+        yield say(f"the defender's orders, once opened, showed that {found}", step)
 
 
 def _goals(side: str, steps: Steps, voice: Voice) -> Iterator[Sentence]:
     """Tells where a side's forces were sent, unless they were already bound there."""
     before, state = steps[0].before, steps[-1].after
     bound = {force.key: before.destination(force) for force in before.forces}
-    sent: defaultdict[str, list[Force]] = defaultdict(list)
-    for force in state.of(side):
-        if force.route and state.destination(force) != bound.get(force.key):
-            sent[state.destination(force)].append(force)
+    diverted = (f for f in state.of(side) if f.route and state.destination(f) != bound.get(f.key))
+    sent = grouped(diverted, state.destination)
     if not sent:
         return
     forces = [force for group in sent.values() for force in group]
-    cited = _orders_to(forces, steps)
-    errands = clauses([_errand(group, goal, before, state) for goal, group in sent.items()])
+    errands = clauses(_errand(group, goal, before, state) for goal, group in sent.items())
     if len(sent) > _MOST_NAMED:
         errands = f"{number(len(forces))} forces their several ways, to {listed(sent)}"
     if side == INVADER:
         verb = voice.vary("goal", "the invader sent", "the invader now directed")
     elif before.now.stage is Phase.BETWEEN:
-        verb = voice.vary(
-            "sealed", "under seal, the defender had ordered", "the defender's sealed orders sent"
-        )
+        ways = "under seal, the defender had ordered", "the defender's sealed orders sent"
+        verb = voice.vary("sealed", *ways)
     else:
         verb = "the defender called"
-    yield say(f"{verb} {errands}", cited, main=True)
+    yield say(f"{verb} {errands}", _orders_to(forces, steps), main=True)
 
 
 def _errand(forces: list[Force], goal: str, before: State, state: State) -> str:
@@ -159,7 +153,7 @@ def _errand(forces: list[Force], goal: str, before: State, state: State) -> str:
     if len(forces) > _MOST_NAMED:
         garrisons = {force.key for force in before.forces if force.garrison}
         kind = "garrisons" if all(force.key in garrisons for force in forces) else "columns"
-        who = f"{number(len(forces))} {kind}, {men(t.men(strength(forces)))} in all,"
+        who = f"{number(len(forces))} {kind}, {men(head_count(forces))} in all,"
     hostile = goal == state.scenario.capital and forces[0].side != state.now.holder
     haste = " by forced marches" if all(force.forced for force in forces) else ""
     return f"{who} {'against' if hostile else 'to'} {goal}{haste}"
@@ -220,10 +214,7 @@ def _marches_of(marches: list[March], steps: Steps, voice: Voice) -> Iterator[Se
     in_full = long if len(marches) <= _MOST_IN_FULL else long[:1]
     rest = [march for march in marches if march not in in_full]
     halted = {force.key for force in state.forces if force.engaged}
-    arrivals: defaultdict[str, list[March]] = defaultdict(list)
-    for march in rest:
-        if march.arrived:
-            arrivals[march.goal].append(march)
+    arrivals = grouped((march for march in rest if march.arrived), lambda march: march.goal)
     yield from (_arrivals(group, state) for group in arrivals.values())
     for march in in_full:
         yield _in_full(march, state, voice, halted=march.force.key in halted)
@@ -279,17 +270,17 @@ def _stragglers(side: str, steps: Steps, voice: Voice) -> Iterator[Sentence]:
     falls = [(s, fact) for s, fact in facts_in(steps, Straggled) if fact.force[0] == side]
     if not falls:
         return
-    cited, lost = [step for step, _ in falls], sum(t.men(fact.lost) for _, fact in falls)
-    who = hosts((step.before[fact.force] for step, fact in falls if fact.lost), cited[0].after)
+    lost = sum(t.men(fact.lost) for _, fact in falls)
+    who = hosts((step.before[fact.force] for step, fact in falls if fact.lost), falls[0][0].after)
     if not lost:
-        yield say(f"for all the {side}'s haste, not a man fell out", cited)
+        yield say(f"for all the {side}'s haste, not a man fell out", falls)
         return
     text = voice.vary(
         "stragglers",
         f"the pace cost {who} {a_or_some(lost, 'straggler')}",
         f"in their haste {who} left {men(lost)} by the wayside",
     )
-    yield say(text, cited, main=True)
+    yield say(text, falls, main=True)
 
 
 def _contacts(steps: Steps, voice: Voice) -> Iterator[Sentence]:

@@ -9,9 +9,9 @@ from decklog.domain.boards import land
 from decklog.domain.boards.land import MILE
 from decklog.domain.story.steps import StoryStep, facts_in
 from decklog.domain.story.voice import a_or_some, men, number, number_or_none, ordinal, some
+from decklog.domain.systems.invasion import troops as t
 from decklog.domain.systems.invasion.model import Force, Key, Proof, State
 from decklog.domain.systems.invasion.rules.marching import DayMarched
-from decklog.domain.systems.invasion.troops import Troops
 from decklog.domain.words import listed, spoken
 
 Steps = Sequence[StoryStep[State]]
@@ -20,7 +20,11 @@ _MOST_NAMED = 3
 _AWAY = re.compile(r"([\d,.]+) miles? (\S+) of (.*)", re.DOTALL)
 
 
-def horse_and_foot(troops: Troops) -> str:
+def head_count(forces: Iterable[Force]) -> int:
+    return sum(t.men(force.troops) for force in forces)
+
+
+def horse_and_foot(troops: t.Troops) -> str:
     """`80 foot and 20 horse`. A scenario's own types keep their names."""
     arms: Counter[tuple[str, str]] = Counter()
     for kind, count in troops.items():

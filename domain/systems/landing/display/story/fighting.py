@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from decklog.domain.story.parts import Sentence, ToldLoss, ToldOdds, say
-from decklog.domain.story.steps import StoryStep, facts_in
+from decklog.domain.story.steps import StoryStep, facts_in, grouped
 from decklog.domain.story.voice import Voice, clauses, men, number, number_or_none, ordinal, times
 from decklog.domain.systems.landing.display.story.wording import (
     all_called,
@@ -135,11 +135,9 @@ def _victims(shots: list[Shot]) -> str:
     dead, target = sum(map(_dead, shots)), shots[0][1].target
     if any(shot.target.name != target.name for _, shot in shots):
         return men(dead) + _chiefly(shots)
-    return (
-        f"{men(dead)} aboard {target.name}"
-        if target.ship
-        else f"{number(dead)} of {called(target)}"
-    )
+    if target.ship:
+        return f"{men(dead)} aboard {target.name}"
+    return f"{number(dead)} of {called(target)}"
 
 
 def _chiefly(shots: list[Shot]) -> str:
@@ -170,20 +168,14 @@ def _heaviest(shots: list[Shot], voice: Voice) -> Iterator[Sentence]:
 
 def _luck(step: StoryStep[State], shot: Fired) -> ToldOdds | None:
     what = {Weapon.CANNON: "such gunnery", Weapon.GRENADES: "such work with grenades"}
-    for throw in step.throws[:1]:
-        return ToldOdds(
-            what.get(shot.weapon, "so deadly a volley"), throw.chance_of(HIT), (throw.n,)
-        )
-    return None
+    feat, throws = what.get(shot.weapon, "so deadly a volley"), step.throws[:1]
+    return ToldOdds.of(feat, throws, HIT) if throws else None
 
 
 def _holes(shots: list[Shot], voice: Voice) -> Iterator[Sentence]:
-    holed: dict[str, list[Shot]] = {}
-    for step, shot in shots:
-        if shot.target.holes > step.before[shot.target.name].holes:
-            holed.setdefault(shot.target.name, []).append((step, shot))
+    holes = [(s, shot) for s, shot in shots if shot.target.holes > s.before[shot.target.name].holes]
     parts = []
-    for name, hits in holed.items():
+    for name, hits in grouped(holes, lambda hole: hole[1].target.name).items():
         had, has = hits[0][0].before[name].holes, hits[-1][1].target.holes
         again = f" a {ordinal(has)} time" if had else ""
         often = f" {times(has - had)}" if has - had > 1 else again
@@ -191,7 +183,7 @@ def _holes(shots: list[Shot], voice: Voice) -> Iterator[Sentence]:
         ways = (f"{by} holed {name}{often}", f"{name} was holed{often} by {by}")
         parts.append(voice.vary("holed", *ways))
     if parts:
-        yield say(clauses(parts), (step for hits in holed.values() for step, _ in hits))
+        yield say(clauses(parts), holes)
 
 
 def _fatal(step: StoryStep[State], shot: Fired, casualties: Casualties, voice: Voice) -> Sentence:
@@ -227,10 +219,6 @@ class Bout(NamedTuple):
     def yielding(self) -> Yielded | None:
         last = self.steps[-1].event
         return last if isinstance(last, Yielded) else None
-
-    @property
-    def prize(self) -> Unit | None:
-        return self.yielding.loser if self.yielding and self.yielding.loser.ship else None
 
     def wiped_out(self) -> list[Unit]:
         """Troops that are no more, whether they fell or yielded."""
@@ -293,19 +281,16 @@ def _surrender(winner: Unit, loser: Unit, taken: int, rounds: Steps, voice: Voic
         )
     ours, theirs = toll(winner.side, rounds), toll(loser.side, rounds)
     price = f"for the loss of {men(ours)}" if ours else "without loss"
-    deeds = listed(filter(None, (theirs and f"killing {number(theirs)}", _taking(taken))))
+    deeds = (theirs and f"killing {number(theirs)}", taken and f"taking {number(taken)} prisoner")
+    outcome = f"{price}, {listed(filter(None, deeds))}"
     fight = "a long fight" if len(rounds) >= _LONG else "a short fight"
     if loser.ship:
-        return f"{victor} carried {beaten} by boarding {price}, {deeds}"
+        return f"{victor} carried {beaten} by boarding {outcome}"
     return voice.vary(
         "overcome",
-        f"{victor} overcame {beaten} hand to hand {price}, {deeds}",
-        f"{victor} broke {beaten} in {fight} {price}, {deeds}",
+        f"{victor} overcame {beaten} hand to hand {outcome}",
+        f"{victor} broke {beaten} in {fight} {outcome}",
     )
-
-
-def _taking(taken: int) -> str:
-    return f"taking {number(taken)} prisoner" if taken else ""
 
 
 def _to_the_death(bout: Bout, rounds: Steps) -> str:

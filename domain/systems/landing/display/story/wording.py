@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 
+from decklog.domain.story.steps import each_once
 from decklog.domain.story.voice import named, ordinal, some
 from decklog.domain.systems.landing.model import State, Unit
 from decklog.domain.systems.landing.scenario import Weapon
@@ -43,7 +44,7 @@ def all_called(units: Iterable[Unit]) -> str:
 
 def flotilla(ships: Iterable[Unit], state: State) -> str:
     """Names the ships, or counts them in a campaign's landing, where they have only numbers."""
-    names = list(dict.fromkeys(ship.name for ship in ships))
+    names = each_once(ship.name for ship in ships)
     numbered = state.scenario.drawn_from and names[1:]
     return some(len(names), "ship") if numbered else named(names, "ships")
 

@@ -6,7 +6,7 @@ from itertools import groupby
 
 from decklog.domain.story.parts import ToldOdds
 from decklog.domain.story.sea_fight.record import Attack, Navy, hexes
-from decklog.domain.story.steps import StoryStep, cut, facts_in, throws_in
+from decklog.domain.story.steps import StoryStep, cut_at, facts_in, throws_in
 from decklog.domain.story.voice import Voice, an, number, some
 from decklog.domain.systems.portable.model import TORPEDOES, Ship, State
 from decklog.domain.systems.portable.rules import damage, gunnery
@@ -29,7 +29,7 @@ def navy(side: str) -> Navy:
 
 
 def salvoes_in(steps: Steps) -> Iterator[Salvo]:
-    for stretch in cut(steps, lambda step: isinstance(step.event, Fired)):
+    for stretch in cut_at(steps, Fired):
         step, fired = stretch[0], stretch[0].event
         if isinstance(fired, Fired):
             state, salvo = step.before, fired.shot.salvo
@@ -59,10 +59,9 @@ def _harm(step: StoryStep[State]) -> int:
 def _luck(stretch: Steps, fired: Fired) -> Iterator[ToldOdds]:
     if fired.hits > 1:
         for throw in throws_in(stretch[0].throws, gunnery.HITTING.id):
-            yield ToldOdds("such good shooting", throw.chance_of(gunnery.HIT), (throw.n,))
-    for harm, group in groupby(
-        throws_in(stretch, damage.DAMAGE.id), lambda step: step.throw.result
-    ):
+            yield ToldOdds.of("such good shooting", [throw], gunnery.HIT)
+    throws = throws_in(stretch, damage.DAMAGE.id)
+    for harm, group in groupby(throws, lambda step: step.throw.result):
         if harm == damage.Harm.SIX and len(run := list(group)) > 1:
             yield ToldOdds.of(f"a run of {number(len(run))} sixes for damage", run)
 

@@ -1,4 +1,4 @@
-"""The action from the meeting to the verdict, and who could see whom at night."""
+"""The storyteller: the action from the meeting to the verdict, and who could see whom at night."""
 
 from collections.abc import Iterator, Mapping, Sequence
 
@@ -6,9 +6,9 @@ from decklog.domain.dates import spelt_out
 from decklog.domain.story.parts import Chapter, Combatant, Sentence, say
 from decklog.domain.story.sea_fight.account import Account
 from decklog.domain.story.sea_fight.record import Chart, Navy, Phase, hexes, in_turn
-from decklog.domain.story.steps import StoryStep, facts_in
+from decklog.domain.story.steps import StoryStep, each_once, facts_in
 from decklog.domain.story.teller import Storyteller
-from decklog.domain.story.voice import Voice, agreeing, named, number, ordinal, some
+from decklog.domain.story.voice import Voice, named, number, ordinal, some, were
 from decklog.domain.systems.ca.display.story.incidents import (
     Blow,
     Incidents,
@@ -70,6 +70,7 @@ def _standing(ship: Ship) -> str:
 
 class Action(Account[State]):
     moves = (Moved, Sighted)
+    ending = Ended
 
     def turn_of(self, state: State) -> int:
         return state.turn.number
@@ -99,7 +100,7 @@ class Action(Account[State]):
         return incident_in(step) is not None
 
     def incidents(self, steps: Steps) -> Iterator[Sentence]:
-        return Incidents(self, steps).sentences()
+        return Incidents(self).sentences(steps)
 
     def meeting(self) -> Sentence:
         state = self.set_up[-1].after
@@ -124,7 +125,23 @@ class Action(Account[State]):
                 )
 
     def sightings(self, phase: Phase[State]) -> Iterator[Sentence]:
-        return _contacts(phase)
+        """Tells when each side first finds the enemy in a phase, and if it ends without him."""
+        told = []
+        for side in SIDES:
+            changes = [
+                step
+                for step, sighted in facts_in(phase.steps, Sighted)
+                if sighted.side == side
+                and step.after.in_play(side)
+                and bool(step.before.in_sight(side)) != bool(step.after.in_sight(side))
+            ]
+            if gained := next((step for step in changes if step.after.in_sight(side)), None):
+                told.append(_found(gained, side, lost=None if gained is changes[0] else changes[0]))
+            if changes and not changes[-1].after.in_sight(side):
+                state = changes[-1].after
+                text = f"{navy(side, state).name} lost all contact {in_turn(state.turn.number)}"
+                told.append(say(text, changes[-1]))
+        yield from sorted(told, key=lambda sentence: sentence.n)
 
     def remarks(self, phase: Phase[State]) -> Iterator[Sentence]:
         yield from _unseen_fire(phase, self.voice)
@@ -140,10 +157,7 @@ class Action(Account[State]):
                 return f"{navy(sides.pop(), state).adjective} ships draw off"
         return ""
 
-    def verdict(self) -> list[Sentence]:
-        end = self.steps[-1]
-        if not isinstance(end.event, Ended):
-            return []
+    def verdict(self, end: StoryStep[State]) -> list[Sentence]:
         state = end.after
         sides = sorted(SIDES, key=lambda side: side != state.outcome)
         more, fewer = (victory.points_of(side, state, final=True) for side in sides)
@@ -159,9 +173,9 @@ class Action(Account[State]):
 def _restarted(steps: Steps) -> Iterator[Sentence]:
     """Tells of repairs to the ships that an earlier chapter left dead in the water."""
     stopped = {s.name for s in steps[0].after.ships.values() if s.p == combat.MOST_OF_A_KIND}
-    if repairs := [(s, fact.ship) for s, fact in facts_in(steps, Repaired) if fact.ship in stopped]:
-        ships = named(list(dict.fromkeys(name for _, name in repairs)), "stopped ships")
-        yield say(f"damage-control parties restored power in {ships}", (s for s, _ in repairs))
+    if repairs := [(s, fact) for s, fact in facts_in(steps, Repaired) if fact.ship in stopped]:
+        ships = named(each_once(fact.ship for _, fact in repairs), "stopped ships")
+        yield say(f"damage-control parties restored power in {ships}", repairs)
 
 
 def _stragglers(end: StoryStep[State]) -> Iterator[Sentence]:
@@ -169,27 +183,7 @@ def _stragglers(end: StoryStep[State]) -> Iterator[Sentence]:
         if late := [ship.name for ship in victory.stragglers(way.side, end.after)]:
             who = named(late, f"{navy(way.side, end.after).adjective} ships")
             text = f"{who} had failed to get away to the {way.edge}, and"
-            yield say(f"{text} {agreeing(late, 'was', 'were')} counted as sunk", end, main=True)
-
-
-def _contacts(phase: Phase[State]) -> Iterator[Sentence]:
-    """Tells when each side first finds the enemy in a phase, and if it ends without him."""
-    told = []
-    for side in SIDES:
-        changes = [
-            step
-            for step, sighted in facts_in(phase.steps, Sighted)
-            if sighted.side == side
-            and step.after.in_play(side)
-            and bool(step.before.in_sight(side)) != bool(step.after.in_sight(side))
-        ]
-        if gained := next((step for step in changes if step.after.in_sight(side)), None):
-            told.append(_found(gained, side, lost=None if gained is changes[0] else changes[0]))
-        if changes and not changes[-1].after.in_sight(side):
-            state = changes[-1].after
-            text = f"{navy(side, state).name} lost all contact {in_turn(state.turn.number)}"
-            told.append(say(text, changes[-1]))
-    yield from sorted(told, key=lambda sentence: sentence.n)
+            yield say(f"{text} {were(late)} counted as sunk", end, main=True)
 
 
 def _found(step: StoryStep[State], side: str, lost: StoryStep[State] | None) -> Sentence:
@@ -215,7 +209,7 @@ def _unseen_fire(phase: Phase[State], voice: Voice) -> Iterator[Sentence]:
     known = {name for turn in phase.earlier for blow in turn.attacks for name in _unseen(blow)}
     for side in SIDES:
         blows = [b for b in phase.attacks if b.step.before[b.target].side == side and _unseen(b)]
-        ships = list(dict.fromkeys(n for blow in blows for n in _unseen(blow) if n not in known))
+        ships = each_once(n for blow in blows for n in _unseen(blow) if n not in known)
         if ships:
             who, victims = named(ships, "ships"), navy(side, blows[0].step.before).name
             text = voice.vary(
@@ -223,7 +217,7 @@ def _unseen_fire(phase: Phase[State], voice: Voice) -> Iterator[Sentence]:
                 f"{who} fired out of the darkness, unseen by {victims}",
                 f"{victims} were also under fire from {who}, which they could not see",
             )
-            yield say(text, (blow.step for blow in blows))
+            yield say(text, blows)
 
 
 def _unseen(blow: Blow) -> list[str]:
