@@ -10,8 +10,8 @@ def attempts(seconds: float, pause: float = 0.01) -> Iterator[None]:
 
     The caller leaves the loop when it succeeds. Pauses vary, so that rivals fall out of step.
     """
-    began = time.monotonic()
+    deadline = time.monotonic() + seconds
     yield
-    while time.monotonic() - began < seconds:
+    while time.monotonic() < deadline:
         time.sleep(pause * random.uniform(0.5, 1.5))
         yield

@@ -412,7 +412,8 @@ def faults(sheet, blame):
         yield f"its decisive throw is {sheet.roll}, and not {blame.decisive or None}"
     if not (order & blame.order if blame.order else not order):
         yield f"its order is {order}, and not {blame.order}"
-    if (sheet.roll is None) != bool(sheet.reason):
+    is_ruling = sheet.reason.startswith("Decklog's ruling")
+    if not is_ruling and (sheet.roll is None) != bool(sheet.reason):
         yield "it must have a decisive throw, or say why it has none"
     if not sheet.sound:
         yield "its proof fails"
