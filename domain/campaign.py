@@ -8,7 +8,7 @@ from decklog.domain.game import Game
 from decklog.domain.log import events
 from decklog.domain.log.entries import FORMAT, Entry, read_event
 from decklog.domain.log.events import CampaignDice, CampaignStarted, Event, Question, Wanted
-from decklog.domain.log.lanes import OPEN, belongs_to, holds_only_notes, owner_of
+from decklog.domain.log.lanes import OPEN, PLAYER, UMPIRE, belongs_to, holds_only_notes, owner_of
 from decklog.domain.log.shares import HOST
 from decklog.domain.system import Systems
 from decklog.domain.words import listed
@@ -66,6 +66,14 @@ class OpenDispute(Frozen):
     entry: int
 
 
+class LatestOverride(Frozen):
+    """An override that began at entry `first`, and may still have parts for the seats `to_come`."""
+
+    first: int
+    stamp: tuple[str, str, str]
+    to_come: tuple[str, ...]
+
+
 Recall = Callable[[int], "CampaignState"]
 """The same seat's view at an earlier entry. Whoever folds a log with a rewind must supply it."""
 
@@ -102,6 +110,8 @@ class CampaignState(Frozen):
     disputes: tuple[OpenDispute, ...] = ()
     hearings: tuple[int, ...] = ()
     """Each entry that raises a dispute or rules on one, so that they are found without a search."""
+    override: LatestOverride | None = None
+    """The override that this view has just folded, since it may go on in another lane."""
 
     @classmethod
     def begin(cls, entry: Entry, systems: Systems) -> "CampaignState":
@@ -183,6 +193,8 @@ class CampaignState(Frozen):
             campaign = campaign._with_secret(entry)
         if self.proposal and isinstance(event, _MOVES_ON):
             campaign = campaign.but(proposal=None)
+        if self.override or isinstance(event, events.StateCorrected):
+            campaign = campaign.but(override=self._override_after(entry, event))
         match event:
             case events.Fact():
                 pass
@@ -218,6 +230,26 @@ class CampaignState(Frozen):
             case _ if isinstance(event, _TALK):
                 return campaign._hear(event, entry.n)
         return campaign.but(game=self.game.evolved(event, self.systems))
+
+    def override_continued_by(self, entry: Entry, event: Event | None) -> LatestOverride | None:
+        """The latest override, if the next entry is a part of it or a sealed one that may be.
+
+        The log does not link an override's parts, but they are written together, in seat order.
+        """
+        latest = self.override
+        if latest is None or owner_of(entry.lane) not in latest.to_come:
+            return None
+        is_a_part = isinstance(event, events.StateCorrected) and _stamp(event) == latest.stamp
+        return latest if is_a_part or event is None else None
+
+    def _override_after(self, entry: Entry, event: Event | None) -> LatestOverride | None:
+        seats, owner = (PLAYER, *self.sides, UMPIRE), owner_of(entry.lane)
+        to_come = seats[seats.index(owner) + 1 :] if owner in seats else ()
+        if latest := self.override_continued_by(entry, event):
+            return latest.but(to_come=to_come)
+        if isinstance(event, events.StateCorrected):
+            return LatestOverride(entry.n, _stamp(event), to_come)
+        return None
 
     def _with_secret(self, entry: Entry) -> "CampaignState":
         campaign, lane = self, entry.lane
@@ -297,6 +329,11 @@ _TALK = (
     events.DisputeRaised,
     events.DisputeRuled,
 )
+
+
+def _stamp(part: events.StateCorrected) -> tuple[str, str, str]:
+    """What all the parts of one override have in common."""
+    return part.by, part.reason, part.time
 
 
 def folds(seat: str, entry: Entry) -> bool:

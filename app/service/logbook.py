@@ -1,10 +1,11 @@
 """Reads a stored campaign for one seat: its view, the entries that it may see, and their words."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from decklog.domain import notes
-from decklog.domain.campaign import CampaignState, folds
+from decklog.domain.campaign import CampaignState, Recall, folds
 from decklog.domain.log.entries import Entry, heading, read_event
 from decklog.domain.log.events import NoteChanged
 from decklog.domain.log.lanes import PLAYER, UMPIRE, belongs_to, owner_of
@@ -93,10 +94,10 @@ class _LastCommand(NamedTuple):
     draft: Sequence[Drafted]
     after: Views
 
-    def lines(self, seat: str) -> Iterator[LogLine]:
+    def lines(self, seat: str, recall: Recall) -> Iterator[LogLine]:
         view = self.before[seat]
         for entry, event, views in self.draft:
-            yield own_line(view, entry, event, views[seat])
+            yield own_line(view, entry, event, views[seat], recall)
             view = views[seat]
 
 
@@ -131,7 +132,8 @@ class LogNarrator:
             and all(folds(seat, drafted.entry) for drafted in done.draft)
         ):
             now = done.after[seat]
-            return self._as_they_stand(done.lines(seat), seat, now), now
+            lines = done.lines(seat, partial(self._log.recalled, seat))
+            return self._as_they_stand(lines, seat, now), now
         return self.lines(seat, first, last), self._log.view(seat, last)
 
     def _as_they_stand(

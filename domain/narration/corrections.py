@@ -7,11 +7,13 @@ from typing import Any
 from msgspec import Struct
 
 from decklog.domain import overrides
-from decklog.domain.campaign import CampaignState
+from decklog.domain.campaign import CampaignState, Recall
 from decklog.domain.log import events
+from decklog.domain.log.entries import Entry
 from decklog.domain.log.events import Change, Correction
-from decklog.domain.log.lanes import PLAYER, UMPIRE
+from decklog.domain.log.lanes import PLAYER, UMPIRE, owner_of
 from decklog.domain.play.orders import order_in_words
+from decklog.domain.system import Telling, Weight
 from decklog.domain.words import listed, sentence, side_title
 
 _A_PEOPLE = re.compile(r"(allies|axis|ish|ese|french|dutch|ans|ers)$")
@@ -25,7 +27,7 @@ def party(seat: str) -> str:
 
 
 def in_words(before: CampaignState, event: events.Event) -> str:
-    """A correction or a dispute in words, or blank for an event of any other kind."""
+    """A request, a rewind, an amendment or a dispute in words. It is blank for any other event."""
     match event:
         case events.CorrectionProposed(by=by, correction=asked):
             request = sentence(f"A request from {party(by)} to {action(before, asked)}")
@@ -40,10 +42,6 @@ def in_words(before: CampaignState, event: events.Event) -> str:
         case events.CampaignRewound():
             mending = f", to put right entry {event.mistyped}" if event.mistyped else ""
             return f"Play goes back to entry {event.to}{mending}. {_because(event.reason)}"
-        case events.StateCorrected():
-            changes = _changes(before.game.current.state, event.changes)
-            breaches = (f"Against the rules: {breach}" for breach in event.breaches)
-            return " ".join((f"Override: {changes}.", _because(event.reason), *breaches))
         case events.RulesAmended():
             changes = _changes(before.game.current.terms, event.changes)
             return f"The rules are amended: {changes}. {_because(event.reason)}"
@@ -56,6 +54,50 @@ def in_words(before: CampaignState, event: events.Event) -> str:
             )
             return f"The dispute at entry {event.dispute}{over} is {verdict}: {event.text}"
     return ""
+
+
+def override_in_words(
+    before: CampaignState, entry: Entry, part: events.StateCorrected, recall: Recall
+) -> Telling:
+    """One entry of an override, which has several if it touches what different seats know.
+
+    The first that the reader sees is news. So is a later one that only gives new values, since
+    those may have been typed. The rest move records from seat to seat, and are details.
+    """
+    state, begun = before.game.current.state, before.override_continued_by(entry, part)
+    if begun:
+        at_first = recall(begun.first - 1).game.current.state
+        news = _new_values(at_first, overrides.changed(state, part.changes), part.changes)
+    else:
+        news = _changes(state, part.changes)
+    breaches = "".join(f" Against the rules: {breach}" for breach in part.breaches)
+    if news or not begun:
+        return Telling(f"Override: {news}. {_because(part.reason)}{breaches}", Weight.NEWS)
+    whose, records = party(owner_of(entry.lane)), _records_touched(part.changes)
+    text = f"The records of {whose} are brought into line with that override: {records}."
+    return Telling(text + breaches, Weight.NEWS if breaches else Weight.DETAIL)
+
+
+def _new_values(at_first: Any, now: Any, changes: Iterable[Change]) -> str:
+    """How the states differ where the changes point. It is blank if either lacks any of those."""
+    found: list[Change] = []
+    for change in changes:
+        old, new = (overrides.root(state).at(change.path) for state in (at_first, now))
+        if old is None or new is None:
+            return ""
+        found += overrides.differences(old, new, change.path)
+    return _changes(at_first, found)
+
+
+def _records_touched(changes: Iterable[Change]) -> str:
+    """What the changes are to, in brief: `berths.Aoba and contacts (8 changes)`."""
+    groups: dict[str, list[Change]] = {}
+    for change in changes:
+        groups.setdefault(change.path[0], []).append(change)
+    return listed(
+        f"{key} ({len(group)} changes)" if group[1:] else overrides.key_for(group[0].path)
+        for key, group in groups.items()
+    )
 
 
 def action(view: CampaignState, correction: Correction) -> str:
@@ -92,8 +134,9 @@ def _told(change: Change, whole: Any) -> Iterator[str]:
     elif isinstance(was, Struct) and change.after is None:
         yield f"{key} is taken out"
     elif new and isinstance(now, Struct) and was is None:
-        given = ((name, node) for name, node in new.children().items() if name in change.after)
-        yield f"{key} is added ({', '.join(f'{n} {_value(node.value)}' for n, node in given)})"
+        given = {n: _value(node.value) for n, node in new.children().items() if n in change.after}
+        readable = (f"{name} {value}" for name, value in given.items() if value[0] != "[")
+        yield f"{key} is added ({', '.join(readable)})"
     elif old and new and isinstance(was, Struct):
         for part in overrides.differences(old, new, change.path):
             yield from _told(part, whole)

@@ -6,7 +6,7 @@ from typing import Any
 
 import msgspec
 
-from decklog.domain.campaign import CampaignState, Waiting, folds
+from decklog.domain.campaign import CampaignState, Recall, Waiting, folds
 from decklog.domain.chance.cards import card_name
 from decklog.domain.frozen import Frozen
 from decklog.domain.log import events
@@ -57,10 +57,10 @@ def tell(
         if event is None:
             telling = Telling(f"A sealed entry, which only {owner} may read.")
         elif own or holds_only_notes(entry.lane) or owner not in view.sides:
-            telling = _telling(view, event, entry.lane)
+            telling = _telling(view, entry, event, partial(view_at, seat))
         else:
             others[owner] = others.get(owner) or view_at(owner, entry.n - 1)
-            telling = _telling(others[owner], event, entry.lane)
+            telling = _telling(others[owner], entry, event, partial(view_at, owner))
         after = view.apply(entry, event if own else None, partial(view_at, seat))
         yield line_for(entry, event, telling, view if telling.closes else after)
         view = after
@@ -71,10 +71,10 @@ def tell(
 
 
 def own_line(
-    before: CampaignState, entry: Entry, event: events.Event, after: CampaignState
+    before: CampaignState, entry: Entry, event: events.Event, after: CampaignState, recall: Recall
 ) -> LogLine:
     """For an entry that the seat's view folds, with that view on each side of it."""
-    telling = _telling(before, event, entry.lane)
+    telling = _telling(before, entry, event, recall)
     return line_for(entry, event, telling, before if telling.closes else after)
 
 
@@ -160,7 +160,7 @@ def _asking(seat: str, wants: events.Wanted, question: events.Question | None) -
     return f"{sentence(question.prompt)} {seat_title(seat)} to choose: {options}."
 
 
-def _telling(before: CampaignState, event: events.Event, lane: str) -> Telling:
+def _telling(before: CampaignState, entry: Entry, event: events.Event, recall: Recall) -> Telling:
     game = before.game.current
     match event:
         case events.Fact():
@@ -176,13 +176,15 @@ def _telling(before: CampaignState, event: events.Event, lane: str) -> Telling:
         case events.OrderPaused(wants="dice" | "card", question=None) if before.dice != "table":
             return Telling(f"Waiting for {event.awaits} to type in a secret throw.", Weight.NEWS)
         case events.NoteWritten() | events.NoteChanged() | events.PassageEdited():
-            return notes.in_words(event, lane)
+            return notes.in_words(event, entry.lane)
         case events.OrderAbandoned(reason=reason):
             return Telling(f"The order at entry {event.cause} is abandoned: {reason}.", Weight.NEWS)
         case events.BattleBegun(scenario=scenario, system=system):
             return Telling(f"{scenario['title']} is fought under the {system} rules.", Weight.NEWS)
         case events.BattleEnded():
             return Telling("The battle is over.", Weight.RESULT)
+        case events.StateCorrected():
+            return corrections.override_in_words(before, entry, event, recall)
     if text := corrections.in_words(before, event):
         return Telling(text, Weight.NEWS)
     return Telling(_housekeeping(event))

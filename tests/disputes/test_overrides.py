@@ -4,6 +4,7 @@ import pytest
 
 from decklog import NotFound, Refused
 from decklog.audit import verifier
+from decklog.domain.system import Weight
 from tests.audit.forgery import Forgery
 from tests.contract.games import seats_of
 from tests.earlier import passes_everywhere, written_by_0_1_0
@@ -50,7 +51,8 @@ def test_a_counter_that_the_umpire_reveals_is_seen_to_move(fog):
 
 def test_a_counter_that_the_umpire_hides_again_moves_in_secret(fog):
     fog["blue"].order("reveal", counter="X")
-    fog["umpire"].correct({"X.hidden": True}, "lost in the fog")
+    written = fog["umpire"].correct({"X.hidden": True}, "lost in the fog")
+    assert told(written)[-1].startswith("Override: counters.blue.X.hidden from false to true.")
     fog["blue"].order("move", counter="X", to="C3")
     assert (counters(fog["red"]), counters(fog["blue"])) == ([], [("blue", "C3", True)])
     assert passes_everywhere(fog)
@@ -78,6 +80,56 @@ def test_a_ship_captured_at_night_is_known_to_her_captors_and_fights_for_them(be
     seats["usn"].order("fire", ship="Nagara", target="Chokai")
     assert any("Nagara" in text and "Chokai" in text for text in told(seats["usn"].order("done")))
     assert passes_everywhere(seats)
+
+
+def readable_since(seat, head):
+    return [(line.weight, line.text) for line in seat.log() if line.n > head and line.event]
+
+
+@pytest.mark.parametrize("orders", [0, 40])
+def test_a_divided_override_is_one_piece_of_news_and_some_brief_details(begin, orders):
+    umpire, seats = begin("guadalcanal")
+    if orders:
+        umpire.play(orders=orders)
+    head = umpire.head
+    written = umpire.correct({"Aoba.side": "usn"}, "prize")
+    for seat, parts in {"umpire": 3, "usn": 1, "ijn": 1}.items():
+        (weight, news), *details = readable_since(seats[seat], head)
+        assert weight is Weight.NEWS
+        assert news.startswith("Override: ships.Aoba.side from ijn to usn")
+        assert [weight for weight, _ in details] == [Weight.DETAIL] * parts
+        assert all("into line with that override" in t and len(t) < 160 for _, t in details)
+    assert told(written) == [text for _, text in readable_since(umpire, head)]
+    assert told(written)[-1] == (
+        "The records of the umpire are brought into line with that override: berths.Aoba."
+    )
+    assert [line.text for line in umpire.log(umpire.head)] == told(written)[-1:]
+
+
+def test_a_secret_value_that_is_typed_with_an_open_one_is_news_to_its_side_alone(begin):
+    umpire, seats = begin("guadalcanal")
+    head = umpire.head
+    umpire.correct({"Maya.left": True, "berths.Chokai.speed": 2}, "fouled")
+    secret = "Override: berths.Chokai.speed from 6 to 2. The reason given: fouled."
+    assert readable_since(seats["ijn"], head)[1:] == [(Weight.NEWS, secret)]
+    assert not any("Chokai" in text for _, text in readable_since(seats["usn"], head))
+
+
+def test_a_side_that_sees_only_a_later_part_of_an_override_is_given_it_as_news(fog):
+    head = fog["umpire"].head
+    fog["umpire"].correct({"X.side": "red"}, "taken")
+    assert readable_since(fog["blue"], head) == [
+        (Weight.NEWS, "Override: counters.blue.X is taken out. The reason given: taken.")
+    ]
+
+
+def test_two_overrides_with_one_reason_are_not_taken_for_one(fog):
+    fog["blue"].order("reveal", counter="X")
+    fog["umpire"].correct({"X.hidden": True}, "fog")
+    fog["umpire"].correct({"X.side": "red"}, "fog")
+    weight, text = readable_since(fog["red"], 0)[-1]
+    assert weight is Weight.NEWS
+    assert text.startswith("Override: counters.red.X is added")
 
 
 def test_a_ship_captured_by_day_fires_with_her_own_counter_and_can_be_retaken(begin):
