@@ -31,10 +31,12 @@ _GRACE = 0.5
 
 class _DurablePool(SQLiteConnectionPool):
     def _create_connection(self) -> SQLiteConnection:
-        connection = super()._create_connection()
-        connection.cursor().execute("PRAGMA synchronous=FULL")
-        connection.cursor().execute("PRAGMA fullfsync=ON")  # On macOS, fsync alone is not enough.
-        return connection
+        """The library's connections keep one compiled statement, and an order needs three."""
+        connection = _connection(self.db_name)
+        connection.row_factory = sqlite3.Row
+        connection.execute("PRAGMA synchronous=FULL")
+        connection.execute("PRAGMA fullfsync=ON")  # On macOS, fsync alone is not enough.
+        return SQLiteConnection(connection, self.max_age)
 
     def close(self) -> None:
         """Spares any connection that is still in use, as closing it would crash the interpreter."""
@@ -47,7 +49,7 @@ class _DurablePool(SQLiteConnectionPool):
 class _Datastore(SQLiteDatastore):
     def __init__(self, uri: str) -> None:
         super().__init__(uri, originator_id_type="text")
-        self.pool = _DurablePool(db_name=uri, lock_timeout=LOCK_TIMEOUT, pool_timeout=LOCK_TIMEOUT)
+        self.pool = _DurablePool(db_name=uri, pool_timeout=LOCK_TIMEOUT)
         self._writing = Lock()
 
     @contextmanager
@@ -139,13 +141,15 @@ def uri_of(path: PurePath) -> str:
     return uri if uri.startswith("file:///") else uri.replace("file://", "file:////", 1)
 
 
+def _connection(uri: str) -> sqlite3.Connection:
+    return sqlite3.connect(
+        uri, uri=True, timeout=LOCK_TIMEOUT, isolation_level=None, check_same_thread=False
+    )
+
+
 def _connect(uri: str) -> closing[sqlite3.Connection]:
     """Opens a connection outside the pool, for work that is long or comes before there is one."""
-    return closing(
-        sqlite3.connect(
-            uri, uri=True, timeout=LOCK_TIMEOUT, isolation_level=None, check_same_thread=False
-        )
-    )
+    return closing(_connection(uri))
 
 
 def _open(path: Path) -> tuple[str, int]:
