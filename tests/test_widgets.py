@@ -16,6 +16,7 @@ import decklog
 from decklog import widgets
 from decklog.domain.boards.open_table import Point
 from decklog.domain.system import OrderField
+from decklog.domain.systems.approaches.rules.movement import Helm, Move
 from decklog.render import svg
 from decklog.session.orders import label_of, point
 from decklog.widgets import Console, Library, Start
@@ -46,6 +47,11 @@ def click(shown, act, **values):
     """Unlike a kernel, this lets an exception out."""
     for handler in buttons(shown)[act]._msg_callbacks.callbacks:
         handler(None, {"act": act, "values": values}, [])
+
+
+def choose(console, label):
+    """Presses the first button for an order whose label begins with these words."""
+    click(console, next(a for a in buttons(console) if re.match(rf"choose \S+ {label}", a)))
 
 
 def opened(campaign, n=None):
@@ -122,13 +128,13 @@ def test_ships_that_have_not_been_sighted_are_not_in_the_widgets(store):
 @pytest.mark.parametrize("scenario", [each.name for each in decklog.scenarios()])
 def test_clicks_at_random_are_obeyed_or_refused_in_words(store, scenario):
     game, chance = store.new(scenario, "game", seed=1, side="umpire"), random.Random(1)
-    ending = ("play rest", "kind end", "kind concede")
+    ending = ("play rest", "choose end ", "choose concede ")
     with opened(game) as console:
         for _ in range(120):
             scene = console.cursor.moment.scene
             places = [unit.at for unit in units_in(scene)] * 3
             places += [Point(chance.randrange(scene.width), chance.randrange(scene.height))] * 9
-            acts = [a for a in buttons(console.orders) if a not in ending]
+            acts = [a for a in buttons(console.orders) if not a.startswith(ending)]
             if chance.random() < 0.4 or not acts:
                 console._clicked(chance.choice(places), 1)
                 continue
@@ -203,7 +209,7 @@ def test_choosing_the_same_order_keeps_the_place_that_was_clicked(store):
     meant = point(ijn._session, "", at)
     with opened(ijn) as console:
         console._clicked(at, 1)
-        click(console, "kind plot")
+        choose(console, "Plot")
         assert f'name="field:at" value="{meant["at"]}"' in sent(console)
 
 
@@ -386,16 +392,16 @@ def moving(store):
 
 def test_each_button_has_its_orders_label_or_else_its_kind(moving):
     with opened(moving) as console:
-        assert 'data-act="kind done">Finish moving<' in sent(console.orders)
+        assert 'data-act="choose done Finish moving">Finish moving<' in sent(console.orders)
     assert label_of(moving.orders()[0].but(label="")) == moving.orders()[0].order.kind
 
 
 def test_a_picked_units_form_has_the_rule_sets_labels_and_present_values(moving):
     with opened(moving) as console:
-        click(console, "kind move")
+        choose(console, "Move")
         assert form_labels(console) == ["Ship", "To", "Facing"]
         pick_unit(console, "Good Hope")
-        click(console, "kind move")
+        choose(console, "Move")
         assert form_labels(console) == ["Ship", "To hex", "End facing"]
         assert "now 0709" in sent(console.orders)
         assert "Monmouth" not in sent(console.orders)
@@ -412,3 +418,59 @@ def test_a_form_shows_units_and_keeps_what_it_does_not_ask_for(store):
     order = {"kind": "steer", "ship": "Puck", "turn": 45}
     sent_back = order_from(order, {"field:knots": "5", "field:turn": "", "own": True})
     assert sent_back == {"kind": "steer", "ship": "Puck", "knots": "5"}
+
+
+def played_until(store, scenario, label):
+    """A campaign at the first moment when an order has this label, and that order."""
+    game = store.new(scenario, "game", seed=1, side="umpire")
+    while not (offers := [each for each in game.orders() if each.label == label]):
+        game.play(1)
+    return game, offers[0]
+
+
+def own_order(game):
+    """The one order that the automaton did not give."""
+    given = (line.event for line in game.log() if line.kind == "order.given")
+    (order,) = (event["order"] for event in given if not event.get("automaton"))
+    return order
+
+
+@pytest.mark.parametrize("by_map", [False, True])
+def test_offers_of_one_kind_have_a_button_for_each_label(store, by_map):
+    game, offer = played_until(store, "hx84", "Aim torpedoes")
+    with opened(game) as console:
+        pick_unit(console, offer.order.ship)
+        for label, field in (("Aim guns", "Gun target"), ("Aim torpedoes", "Torpedo target")):
+            choose(console, label)
+            if by_map:
+                pick_unit(console, offer.order.target)
+            assert re.findall(r'<button class="on".*?>(.*?)<', sent(console.orders)) == [label]
+            assert field in form_labels(console)
+        click(console, "confirm")
+    assert own_order(game)["torpedoes"] is True
+
+
+@pytest.mark.parametrize(
+    ("words", "turns"), [("straight on", []), ("45° to port in each of 2 squares", [-45, -45])]
+)
+def test_whole_tuples_are_a_menu_that_shows_words_and_sends_values(store, words, turns):
+    game, offer = played_until(store, "e-boat-alley", "Move")
+    with opened(game) as console:
+        pick_unit(console, offer.order.vessel)
+        choose(console, "Move")
+        steer = re.search(r'<select name="field:turns".*?</select>', sent(console.orders))[0]
+        values = {text: value for value, text in re.findall(r'value="(.*?)".*?>(.*?)<', steer)}
+        click(console, "confirm", **{"field:turns": values[words]})
+        assert not console.cursor.refused
+    assert own_order(game).get("turns", []) == turns
+
+
+def test_a_tuple_from_the_map_joins_the_menu_in_words():
+    asked = [OrderField("turns", "Steer", [Helm(()), Helm((45,))])]
+    form = order_fields(Move(vessel="Puffin"), asked, {"turns": [0, -45]})
+    assert '<option value="0,-45" selected>straight on, then 45° to port<' in form
+
+
+def test_a_tuple_whose_choices_are_its_items_is_typed():
+    asked = [OrderField("turns", "Steer", [-45, 45])]
+    assert '<input type="text" name="field:turns"' in order_fields(Move(vessel="Puffin"), asked, {})

@@ -51,17 +51,27 @@ def _control(field: OrderField, schema: inspect.Field, value: Any) -> str:
         choices = ("yes", "no")
     elif isinstance(kind, inspect.EnumType) and not choices:
         choices = list(kind.cls)
-    if not 0 < len(choices) <= _LONGEST_MENU or isinstance(kind, inspect.VarTupleType):
+    elif isinstance(kind, inspect.VarTupleType):
+        choices = _whole_tuples(choices, text, kind)
+    if not 0 < len(choices) <= _LONGEST_MENU:
         return entry(name, field.label, text, remark=remark)
-    blank = {} if schema.required else {"": "—"}
-    options = {str(choice): str(choice) or "—" for choice in choices}
+    options = {} if schema.required else {"": "—"}
+    options |= {_typed(choice): str(choice) or "—" for choice in choices}
     if text:
-        options[text] = text
-    return menu(name, field.label, blank | options, text, remark=remark)
+        options.setdefault(text, text)
+    return menu(name, field.label, options, text, remark=remark)
+
+
+def _whole_tuples(choices: Sequence[Any], given: str, kind: inspect.VarTupleType) -> list[Any]:
+    """The menu for a tuple, with the one `given`. There is none if the choices are its items."""
+    if not (choices and isinstance(choices[0], tuple)):
+        return []
+    item = int if isinstance(kind.item_type, inspect.IntType) else str
+    return [*choices, type(choices[0])(item(each) for each in given.split(",") if each)]
 
 
 def _typed(value: Any) -> str:
-    if isinstance(value, list):
+    if isinstance(value, list | tuple):
         return ",".join(map(str, value))
     return "" if value is None else str(value)
 

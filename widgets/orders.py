@@ -40,11 +40,14 @@ class Orders(Panel):
         return self.cursor.viewed.about.dice == FAIR_ONLY
 
     def _clear(self) -> None:
-        self._unit, self._picked, self._odds = "", Picked(), ""
-        self._order: dict[str, Any] = {}
-        self._spot: Point | None = None
+        self._unit, self._picked = "", Picked()
         self._thrown: list[int] = []
         self._handing_over = False
+        self._draft({})
+
+    def _draft(self, order: dict[str, Any], label: str = "", spot: Point | None = None) -> None:
+        """Puts an order in the form. `spot` is the place on the map that was clicked for it."""
+        self._order, self._label, self._spot, self._odds = order, label, spot, ""
 
     def clicked(self, at: Point, reach: float) -> None:
         """Handles a click on the map. `reach` is how far from a unit it may be and still hit."""
@@ -52,16 +55,18 @@ class Orders(Panel):
         if not cursor.is_now or cursor.moment.waiting:
             return
         name = unit_at(cursor.moment.scene, at, reach)
-        target = next((each for each in self._picked.targets if each.name == name), None)
-        if target:
-            self._order, self._spot = target.order, None
+        chosen = self._offered().get(self._chosen())
+        if self._unit and chosen and name in chosen[0].choices.get("target", ()):
+            self._draft(self._order | {"target": name}, self._label)
+        elif target := next((each for each in self._picked.targets if each.name == name), None):
+            self._draft(target.order, target.label)
         elif name and name != self._unit and (picked := pick(cursor.viewed, name)).offers:
             self._clear()
             self._unit, self._picked = name, picked
         elif name and name == self._unit:
             self._clear()
         elif order := point(cursor.viewed, self._unit, at):
-            self._order, self._spot = order, at
+            self._draft(order, spot=at)
         else:
             cursor.message = (
                 f"{name} has no order to take now." if name else "That is nowhere to go now."
@@ -87,10 +92,8 @@ class Orders(Panel):
     def draw(self) -> None:
         cursor, moment = self.cursor, self.cursor.moment
         if cursor.is_now and (cursor.viewed, cursor.head) != self._made_for:
-            self._made_for, self._offers = (
-                (cursor.viewed, cursor.head),
-                orders.offers(cursor.viewed),
-            )
+            self._offers = orders.offers(cursor.viewed)
+            self._made_for = cursor.viewed, cursor.head
             self._clear()
         if not cursor.is_now:
             body = paragraphs("This is an earlier moment.")
@@ -120,36 +123,38 @@ class Orders(Panel):
             and pause.side not in (session.side, PLAYER)
         )
 
-    def _kinds(self) -> dict[str, list[Offer]]:
-        """The offers of each kind, for the unit that is picked or else for the side."""
-        kinds: dict[str, list[Offer]] = {}
+    def _offered(self) -> dict[str, list[Offer]]:
+        """The offers of each kind and label, for the unit that is picked or else for the side."""
+        found: dict[str, list[Offer]] = {}
         for offer in self._picked.offers or self._offers:
-            kinds.setdefault(offer.order.kind, []).append(offer)
-        return kinds
+            found.setdefault(f"{offer.order.kind} {orders.label_of(offer)}", []).append(offer)
+        return found
+
+    def _chosen(self) -> str:
+        """The key of the order in the form. One with no label takes the first of its kind."""
+        kind = f"{self._order.get('kind')} "
+        first = next((key for key in self._offered() if key.startswith(kind)), "")
+        return kind + self._label if self._label else first
 
     def _choosing(self) -> str:
-        kinds, chosen = self._kinds(), self._order.get("kind", "")
+        offered, chosen = self._offered(), self._chosen()
         chips = "".join(
-            button(f"kind {kind}", orders.label_of(offers[0]), kind="on" if kind == chosen else "")
-            for kind, offers in kinds.items()
+            button(f"choose {key}", orders.label_of(offers[0]), kind="on" if key == chosen else "")
+            for key, offers in offered.items()
         )
         lead = (
             f"{self._unit}: click a target or a place, or choose."
             if self._unit
             else "Choose an order, or click the map."
         )
-        if not kinds:
+        if not offered:
             lead = f"It is the turn of {listed(map(side_title, self.cursor.moment.to_move), 'or')}."
         targets = "".join(
             f'<a data-act="target {i}"><b>{escaped(t.label)}: {escaped(t.name)}</b> '
             f"{escaped(t.odds)}</a>"
             for i, t in enumerate(self._picked.targets)
         )
-        middle = (
-            self._form(kinds[chosen])
-            if chosen in kinds
-            else f'<div class="targets">{targets}</div>'
-        )
+        middle = self._form(offered[chosen]) if chosen else f'<div class="targets">{targets}</div>'
         return f"{paragraphs(lead)}<div>{chips}</div>{middle}{self._extras()}"
 
     def _form(self, offers: list[Offer]) -> str:
@@ -194,11 +199,13 @@ class Orders(Panel):
         session, (verb, _, rest) = self.cursor.viewed, act.partition(" ")
         self._own_dice, pause = values.get("own", self._own_dice), self.cursor.moment.waiting
         match verb:
-            case "kind":
-                self._choose(rest)
+            case "choose":
+                if rest != self._chosen():
+                    offer = self._offered()[rest][0]
+                    self._draft(plain(offer.order), orders.label_of(offer))
             case "target":
-                self._spot = None
-                self._order = self._picked.targets[int(rest)].order
+                target = self._picked.targets[int(rest)]
+                self._draft(target.order, target.label)
             case "odds":
                 self._order = forms.order_from(self._order, values)
                 self._odds = what_if.odds(session, self._order).document().but(title="").fragment()
@@ -215,10 +222,6 @@ class Orders(Panel):
                     self._write(verb, rest, values)
                 finally:
                     self.cursor.go_to(None)
-
-    def _choose(self, kind: str) -> None:
-        if kind != self._order.get("kind"):
-            self._order, self._odds, self._spot = plain(self._kinds()[kind][0].order), "", None
 
     def _write(self, verb: str, rest: str, values: Values) -> None:
         session, seen = self.cursor.viewed, self.cursor.head
