@@ -1,6 +1,6 @@
 """A game is a system with its state, and perhaps another system's battle going on inside it."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from random import Random
 from typing import Any
 
@@ -21,7 +21,7 @@ from decklog.domain.log.events import (
 from decklog.domain.log.lanes import OPEN, PLAYER, battle_lane
 from decklog.domain.scene import Scene
 from decklog.domain.schema import conform, plain
-from decklog.domain.system import AnySystem, Order, Systems
+from decklog.domain.system import AnySystem, Offer, Order, Systems
 from decklog.domain.words import find_name
 
 
@@ -90,13 +90,32 @@ class Game(Frozen):
                 f'In the "{kind}" order, {fault} For examples, run decklog orders.'
             ) from None
 
+    def offers(self, seat: str) -> list[Offer]:
+        game = self.current
+        return list(game.system.offers(game.state, game.side_of(seat)))
+
     def dated(self, seat: str, order: Order, today: str) -> Order:
         game = self.current
         return game.system.dated(game.state, game.side_of(seat), order, today)
 
+    def check(self, seat: str, order: Order) -> Order:
+        """The order with its names spelt properly, or `Refused` if the rules forbid it."""
+        game = self.current
+        return game.system.check(game.state, game.side_of(seat), order)
+
     def throws_to_decide(self, seat: str) -> bool:
         game = self.current
         return game.system.throws_to_decide(game.state, game.side_of(seat))
+
+    def decide(self, seat: str, random: Random) -> Order | None:
+        """The order that the automaton would give for the seat, if any."""
+        game = self.current
+        return game.system.decide(game.state, game.side_of(seat), random)
+
+    def choose(self, seat: str, prompt: str, options: Sequence[str]) -> str:
+        """The option that the automaton would take for the seat."""
+        game = self.current
+        return game.system.choose(game.state, game.side_of(seat), prompt, options)
 
     def evolved(self, event: Event, systems: Systems) -> "Game":
         """The game after an event. This runs no rule."""

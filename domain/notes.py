@@ -9,8 +9,6 @@ from decklog.domain.log import events
 from decklog.domain.log.entries import Entry, heading, read_event
 from decklog.domain.log.lanes import OPEN
 
-Alteration = events.Alteration
-
 REVISIONS = ("note.edited", "note.withdrawn", "photograph.removed")
 """The kinds of event that take the place of earlier ones."""
 KINDS = ("note.written", "photograph.added", "passage.edited", *REVISIONS)
@@ -49,7 +47,7 @@ class Edit(Frozen):
     n: int
     by: str
     key: str
-    alteration: Alteration
+    alteration: events.Alteration
     text: str = ""
 
 

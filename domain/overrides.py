@@ -46,8 +46,10 @@ class Node(NamedTuple):
         return {}
 
     def at(self, path: Path) -> "Node | None":
-        node = self.children().get(path[0]) if path else self
-        return node.at(path[1:]) if node and path else node
+        if not path:
+            return self
+        child = self.children().get(path[0])
+        return child.at(path[1:]) if child else None
 
     def walk(self, path: Path = ()) -> Iterator[tuple[Path, "Node"]]:
         for label, child in self.children().items():
@@ -61,6 +63,11 @@ def root(value: msgspec.Struct) -> Node:
 
 def key_for(path: Path) -> str:
     return ".".join(path)
+
+
+def keys_of(changes: Iterable[Change]) -> str:
+    """What the changes are to, in words: `ships.Lion.at and turn`."""
+    return listed(key_for(change.path) for change in changes)
 
 
 def find(typed: str, nodes: Mapping[Path, Node]) -> Path:

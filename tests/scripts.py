@@ -9,7 +9,6 @@ from random import Random
 
 from decklog.domain.chance.sources import Fork, Script
 from decklog.domain.game import Game
-from decklog.domain.play.automaton import decide
 from decklog.domain.schema import conform, plain
 from decklog.systems import installed
 
@@ -21,7 +20,8 @@ class Called(Script):
         calls = [call.strip() for call in text.split(",") if call.strip()]
         outcomes = [tuple(map(int, c.split())) if re.fullmatch(r"[\d ]+", c) else c for c in calls]
         self.left = iter(outcomes)
-        super().__init__(self.left, lambda seat, prompt, options: choice)
+        super().__init__(self.left)
+        self.chosen = choice
         self.rules, self.packs, self.facts, self.options = [], [], [], None
 
     def faces(self, throw, purpose, lane):
@@ -35,7 +35,7 @@ class Called(Script):
 
     def choice(self, seat, prompt, options, lane):
         self.options = tuple(options)
-        return super().choice(seat, prompt, options, lane)
+        return self.chosen
 
     def write(self, event, lane):
         self.facts.append(event)
@@ -64,15 +64,15 @@ class Played:
         self.game = self.game.but(state=state)
 
     def order(self, kind, script="", choice=None, side=None, **fields):
-        side, current = side or self.game.to_move()[0], self.game.current
-        order = current.system.check(current.state, side, self.game.read_order(kind, fields))
+        side = side or self.game.to_move()[0]
+        order = self.game.check(side, self.game.read_order(kind, fields))
         self.last = Called(script, choice)
         self.game = self.game.conduct(side, order, self.last, installed())
         assert list(self.last.left) == []
         return self
 
     def decision(self, side=None):
-        return decide(self.game, side or self.game.to_move()[0], Random(0))
+        return self.game.decide(side or self.game.to_move()[0], Random(0))
 
     def sheet(self, title, key=0):
         sheet = next(s for s in self.game.system.sheets(self.state) if s.title.startswith(title))

@@ -6,8 +6,7 @@ from decklog.analysis.disputes import Dispute, disputes_in
 from decklog.analysis.explanation import Explanation
 from decklog.domain.errors import Refused
 from decklog.domain.log.events import DisputeRuled
-from decklog.domain.play import disputes
-from decklog.domain.play.corrections import has_authority
+from decklog.domain.play.corrections import check_dispute, has_authority
 from decklog.domain.words import counted
 from decklog.session.session import Session
 from decklog.widgets.controls import button, entry, fold, paragraphs, row
@@ -70,7 +69,7 @@ def _allowed(session: Session, dispute: Dispute) -> Iterator[str]:
     view = session.view()
     for verdict, upheld in _VERDICTS.items():
         try:
-            disputes.check(view, DisputeRuled(session.seat, dispute.n, upheld, verdict))
+            check_dispute(view, DisputeRuled(session.seat, dispute.n, upheld, verdict))
         except Refused:
             continue
         yield verdict

@@ -19,7 +19,7 @@ from decklog.domain.log.entries import read_event
 from decklog.domain.log.events import CardDrawn, DiceRolled
 from decklog.domain.log.lanes import PLAYER
 from decklog.domain.narration.lines import chance_text
-from decklog.domain.play.automaton import WHIM
+from decklog.domain.play.free import WHIM
 from decklog.domain.system import Systems
 from decklog.domain.words import counted, side_title
 from decklog.service.logbook import Logbook

@@ -24,7 +24,7 @@ from decklog.domain.frozen import Frozen
 from decklog.domain.game import Game
 from decklog.domain.log.events import CardDrawn, Chance, DiceRolled, Event, Fact
 from decklog.domain.log.lanes import UMPIRE, belongs_to
-from decklog.domain.play import automaton, free, orders
+from decklog.domain.play import free, orders
 from decklog.domain.scene import Sheet
 from decklog.domain.system import Order, Weight
 from decklog.domain.words import sentence
@@ -133,7 +133,7 @@ class _Rehearsal(Source):
         game = self._whole
         for _, event in self.declared:
             game = game.evolved(event, self._systems)
-        return automaton.choose(game, seat, prompt, options)
+        return game.choose(seat, prompt, options)
 
     def write(self, event: Event, lane: str) -> None:
         self.declared.append((lane, event))

@@ -9,7 +9,7 @@ from decklog.domain.chance.cards import card_name
 from decklog.domain.frozen import Frozen
 from decklog.domain.log import events, shares
 from decklog.domain.log.entries import FIRST_LINK, Entry, heading, next_link, read_event
-from decklog.domain.log.signatures import is_signed
+from decklog.domain.log.shares import is_signed
 from decklog.domain.narration.corrections import party
 from decklog.domain.play.transcript import spelling
 from decklog.service.logbook import Logbook

@@ -9,7 +9,7 @@ from decklog.domain.log.entries import Entry
 from decklog.domain.log.lanes import UMPIRE
 from decklog.domain.narration.lines import LogLine
 from decklog.domain.play import free
-from decklog.domain.play.automaton import WHIM
+from decklog.domain.play.free import WHIM
 from decklog.domain.system import Rule, Systems
 from decklog.domain.words import find_name, loosely
 from decklog.service.logbook import Logbook

@@ -11,7 +11,7 @@ from decklog.domain.log import events
 from decklog.domain.log.events import SET_UP
 from decklog.domain.log.lanes import holds_only_notes
 from decklog.domain.play import free
-from decklog.domain.play.automaton import WHIM
+from decklog.domain.play.free import WHIM
 from decklog.service.logbook import Logbook
 from decklog.store.snapshots import INTERVAL
 

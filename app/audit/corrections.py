@@ -12,7 +12,7 @@ from decklog.domain.log import events
 from decklog.domain.log.entries import Entry, heading
 from decklog.domain.log.events import Correction
 from decklog.domain.log.lanes import OPEN, owner_of
-from decklog.domain.play import changes, corrections, disputes
+from decklog.domain.play import changes, corrections
 from decklog.domain.play.history import History, begins_later, check_rewind
 from decklog.domain.play.views import Views
 from decklog.domain.schema import plain
@@ -77,7 +77,7 @@ class CorrectionsCheck:
         whole = views.whole
         match event:
             case events.DisputeRaised() | events.DisputeRuled():
-                disputes.check(whole, event)
+                corrections.check_dispute(whole, event)
             case events.CorrectionAgreed() | events.CorrectionDeclined() if not whole.proposal:
                 raise Fault("No correction was waiting for consent.")
             case events.CampaignRewound(to=to):

@@ -11,9 +11,9 @@ from decklog.domain.log.shares import (
     Keeper,
     commitment_to,
     is_hex,
+    is_signed,
     witnessed_message,
 )
-from decklog.domain.log.signatures import is_signed
 from decklog.domain.words import listed
 
 

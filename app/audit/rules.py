@@ -18,7 +18,7 @@ from decklog.domain.log.events import SET_UP
 from decklog.domain.log.lanes import OPEN, UMPIRE, holds_only_notes, notes_lane, owner_of
 from decklog.domain.narration.lines import chance_text
 from decklog.domain.play import free, orders
-from decklog.domain.play.automaton import WHIM
+from decklog.domain.play.free import WHIM
 from decklog.domain.play.transcript import Diverged, OrderRecord, Recorded, Transcript
 from decklog.domain.play.views import Views
 from decklog.domain.system import Order, Systems

@@ -8,7 +8,7 @@ from decklog.analysis.rolls import CHANCES
 from decklog.audit import Audit
 from decklog.domain.frozen import Frozen
 from decklog.domain.narration.lines import LogLine
-from decklog.domain.play.automaton import WHIM
+from decklog.domain.play.free import WHIM
 from decklog.domain.scene import Scene
 from decklog.domain.story.parts import Chapter, Passage
 from decklog.render.scores import Series

@@ -12,8 +12,8 @@ from decklog.domain.errors import BadInput, DecklogError, OutOfDate, Refused, St
 from decklog.domain.log.entries import Entry
 from decklog.domain.log.events import CampaignDice
 from decklog.domain.log.lanes import OPEN
-from decklog.domain.play import disputes, soundness
-from decklog.domain.play.corrections import Corrections
+from decklog.domain.play import soundness
+from decklog.domain.play.corrections import Corrections, check_dispute, dispute_meant_by
 from decklog.domain.play.history import record_of
 from decklog.domain.play.referee import Branch, Environment, Referee
 from decklog.domain.play.views import Views
@@ -156,9 +156,9 @@ class Host:
                 keepers.carry_out(command, referee, self._log)
             case commands.RaiseDispute() | commands.RuleOnDispute():
                 if isinstance(command, commands.RuleOnDispute):
-                    command = command.but(dispute=disputes.meant_by(whole, command.dispute))
+                    command = command.but(dispute=dispute_meant_by(whole, command.dispute))
                 event = command.event(seat)
-                disputes.check(whole, event)
+                check_dispute(whole, event)
                 referee.write(event, OPEN)
             case _:
                 _correct(command, Corrections(referee, self._log, seat))

@@ -9,8 +9,7 @@ from decklog.domain.campaign import CampaignState, Recall, folds
 from decklog.domain.log.entries import Entry, heading, read_event
 from decklog.domain.log.events import NoteChanged
 from decklog.domain.log.lanes import PLAYER, UMPIRE, belongs_to, owner_of
-from decklog.domain.narration.lines import LogLine, opening_line, own_line, tell
-from decklog.domain.narration.notes import superseded
+from decklog.domain.narration.lines import LogLine, opening_line, own_line, superseded, tell
 from decklog.domain.play.referee import Drafted
 from decklog.domain.play.views import Views
 from decklog.domain.system import Systems, Weight

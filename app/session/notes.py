@@ -10,8 +10,9 @@ from typing import NamedTuple, TypeVar
 from warnings import warn
 
 from decklog.domain.errors import Advice, NotFound, Refused
+from decklog.domain.log.events import Alteration
 from decklog.domain.log.lanes import UMPIRE
-from decklog.domain.notes import Alteration, Note
+from decklog.domain.notes import Note
 from decklog.domain.play import notes
 from decklog.importers.pictures import read_photograph
 from decklog.service import commands

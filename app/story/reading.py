@@ -17,7 +17,7 @@ from decklog.domain.log.events import Fact
 from decklog.domain.log.lanes import PLAYER, UMPIRE, belongs_to, holds_only_notes
 from decklog.domain.narration.lines import LogLine
 from decklog.domain.play import free
-from decklog.domain.play.automaton import WHIM
+from decklog.domain.play.free import WHIM
 from decklog.domain.story.parts import Chapter, Passage, say
 from decklog.domain.story.steps import StoryStep, facts_in
 from decklog.domain.story.teller import Storyteller

@@ -1,6 +1,6 @@
 """Sources that keep no log: a script of outcomes, and a fast generator."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from random import Random
 from typing import Any
@@ -12,9 +12,6 @@ from decklog.domain.chance.table import AnswerNeeded, Source
 Outcome = Faces | str
 """A throw's faces, a card, or the option chosen."""
 
-Chooser = Callable[[str, str, Sequence[str]], str]
-"""Given a seat, a prompt and the options, picks one."""
-
 
 class Fork(AnswerNeeded):
     """A script has run out. `branches` are the things that could happen next."""
@@ -23,17 +20,12 @@ class Fork(AnswerNeeded):
         self.branches = branches
 
 
-def first_option(seat: str, prompt: str, options: Sequence[str]) -> str:
-    return options[0]
-
-
 class Script(Source):
-    """Gives the outcomes listed, in order, and then forks. Choices go to `chooser`."""
+    """Gives the outcomes listed, in order, and then raises `Fork`."""
 
-    def __init__(self, outcomes: Iterable[Outcome], chooser: Chooser = first_option) -> None:
+    def __init__(self, outcomes: Iterable[Outcome]) -> None:
         super().__init__()
         self._outcomes = iter(outcomes)
-        self._chooser = chooser
 
     def faces(self, throw: Throw[Any], purpose: str, lane: str) -> Faces:
         faces = next(self._outcomes, None)
@@ -52,23 +44,16 @@ class Script(Source):
             raise ValueError(f"{purpose} needs a card that is in the pack; the script has {card}")
         return card
 
-    def choice(self, seat: str, prompt: str, options: Sequence[str], lane: str) -> str:
-        return self._chooser(seat, prompt, options)
-
 
 class Generator(Source):
     """Throws from a generator that the caller has seeded, for games that are not recorded."""
 
-    def __init__(self, random: Random, chooser: Chooser = first_option) -> None:
+    def __init__(self, random: Random) -> None:
         super().__init__()
         self._random = random
-        self._chooser = chooser
 
     def faces(self, throw: Throw[Any], purpose: str, lane: str) -> Faces:
         return tuple(self._random.randrange(throw.sides) + 1 for _ in range(throw.count))
 
     def card(self, draw: Draw[Any], purpose: str, lane: str, left: Sequence[str]) -> str:
         return self._random.choice(left)
-
-    def choice(self, seat: str, prompt: str, options: Sequence[str], lane: str) -> str:
-        return self._chooser(seat, prompt, options)

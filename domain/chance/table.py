@@ -39,8 +39,9 @@ class Source(ABC):
     def card(self, draw: Draw[Any], purpose: str, lane: str, left: Sequence[str]) -> str:
         """One of the cards `left`, which are the whole pack just after a shuffle."""
 
-    @abstractmethod
-    def choice(self, seat: str, prompt: str, options: Sequence[str], lane: str) -> str: ...
+    def choice(self, seat: str, prompt: str, options: Sequence[str], lane: str) -> str:
+        """The option that the seat takes. A source with no one to ask takes the first."""
+        return options[0]
 
     def write(self, event: Event, lane: str) -> None:  # noqa: B027
         """Keeps an event, if this source keeps a log."""

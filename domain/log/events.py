@@ -345,33 +345,9 @@ def is_witnessing(event: Event) -> bool:
     )
 
 
-CORE_EVENTS: tuple[type[Event], ...] = (
-    CampaignStarted,
-    KeeperJoined,
-    KeeperLeft,
-    OrderGiven,
-    OrderPaused,
-    OrderResumed,
-    AnswerGiven,
-    OrderAbandoned,
-    ChanceRequested,
-    DiceRolled,
-    CardDrawn,
-    NoteWritten,
-    NoteEdited,
-    NoteWithdrawn,
-    PhotographAdded,
-    PhotographRemoved,
-    PassageEdited,
-    LanesOpened,
-    BattleBegun,
-    BattleEnded,
-    CorrectionProposed,
-    CorrectionAgreed,
-    CorrectionDeclined,
-    CampaignRewound,
-    StateCorrected,
-    RulesAmended,
-    DisputeRaised,
-    DisputeRuled,
+CORE_EVENTS: tuple[type[Event], ...] = tuple(
+    kind
+    for kind in (*Event.__subclasses__(), *NoteChanged.__subclasses__())
+    if kind not in (Fact, NoteChanged)
 )
+"""Every kind of event above that a log may hold."""

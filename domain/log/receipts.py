@@ -4,8 +4,7 @@ import re
 
 from decklog.domain.errors import BadInput
 from decklog.domain.frozen import Frozen
-from decklog.domain.log.shares import Keeper
-from decklog.domain.log.signatures import is_signed
+from decklog.domain.log.shares import Keeper, is_signed
 
 _RECEIPT = re.compile(
     r"decklog:1:([!-9;-~]+):([1-9][0-9]{0,15}):([0-9a-f]{64}):([0-9a-f]{64}):([0-9a-f]{128})"

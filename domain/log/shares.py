@@ -1,16 +1,23 @@
-"""Fair dice: a keeper's hash chains fix every throw before the first order is given."""
+"""Fair dice: a keeper's hash chains fix every throw before the first order is given.
+
+A keeper is the host or a witness, and signs with Ed25519. That library is imported on first use,
+because most commands never sign or check anything.
+"""
 
 import hmac
 import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from hashlib import sha256
+from typing import TYPE_CHECKING
 
 from decklog.domain.frozen import Frozen
-from decklog.domain.log import signatures
 from decklog.domain.log.canonical import canonical
 from decklog.domain.log.events import KeeperJoined, Share
 from decklog.domain.log.lanes import OPEN
+
+if TYPE_CHECKING:
+    from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 HOST = "host"
 CHAIN_LENGTH = 1024
@@ -55,13 +62,16 @@ class Keeper(Frozen):
         return Share(self.name, _chain(self, lane, number)[place].hex(), following)
 
     def public_key(self) -> str:
-        return signatures.public_key(self._signing_seed())
+        return self._private_key().public_key().public_bytes_raw().hex()
 
     def sign(self, message: bytes) -> str:
-        return signatures.sign(self._signing_seed(), message)
+        return self._private_key().sign(message).hex()
 
-    def _signing_seed(self) -> bytes:
-        return hmac.digest(self.secret, b"decklog/key", "sha256")
+    def _private_key(self) -> "Ed25519PrivateKey":
+        from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
+
+        seed = hmac.digest(self.secret, b"decklog/key", "sha256")
+        return Ed25519PrivateKey.from_private_bytes(seed)
 
     def _commitment(self, lane: str, number: int) -> str:
         return commitment_to(_chain(self, lane, number)[0])
@@ -74,6 +84,19 @@ def _chain(keeper: Keeper, lane: str, number: int) -> Sequence[bytes]:
     while len(shares) < CHAIN_LENGTH:
         shares.append(sha256(shares[-1]).digest())
     return shares[::-1]
+
+
+def is_signed(key: str, message: bytes, signature: str) -> bool:
+    """Whether the key's holder signed the message. The key and signature are in hexadecimal."""
+    from cryptography.exceptions import InvalidSignature
+    from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
+
+    try:
+        verifier = Ed25519PublicKey.from_public_bytes(bytes.fromhex(key))
+        verifier.verify(bytes.fromhex(signature), message)
+    except (InvalidSignature, ValueError):
+        return False
+    return True
 
 
 def is_hex(text: str, size: int) -> bool:

@@ -11,17 +11,25 @@ from decklog.domain.chance.cards import card_name
 from decklog.domain.frozen import Frozen
 from decklog.domain.log import events
 from decklog.domain.log.entries import Entry
-from decklog.domain.log.lanes import PLAYER, holds_only_notes, is_for_battles, owner_of, seat_title
+from decklog.domain.log.lanes import (
+    OPEN,
+    PLAYER,
+    holds_only_notes,
+    is_for_battles,
+    owner_of,
+    seat_title,
+)
 from decklog.domain.log.shares import HOST
-from decklog.domain.narration import corrections, notes
+from decklog.domain.narration import corrections
 from decklog.domain.play import free
-from decklog.domain.play.automaton import WHIM
+from decklog.domain.play.free import WHIM
 from decklog.domain.play.orders import order_in_words
 from decklog.domain.play.views import ViewAt
 from decklog.domain.system import Mark, Telling, Weight
 from decklog.domain.words import counted, listed, sentence
 
 SEALED = "sealed"
+_ALTERED = {"retitle": "retitled", "rewrite": "rewritten", "hide": "hidden", "restore": "restored"}
 
 
 class LogLine(Frozen):
@@ -176,7 +184,7 @@ def _telling(before: CampaignState, entry: Entry, event: events.Event, recall: R
         case events.OrderPaused(wants="dice" | "card", question=None) if before.dice != "table":
             return Telling(f"Waiting for {event.awaits} to type in a secret throw.", Weight.NEWS)
         case events.NoteWritten() | events.NoteChanged() | events.PassageEdited():
-            return notes.in_words(event, entry.lane)
+            return _journalled(event, entry.lane)
         case events.OrderAbandoned(reason=reason):
             return Telling(f"The order at entry {event.cause} is abandoned: {reason}.", Weight.NEWS)
         case events.BattleBegun(scenario=scenario, system=system):
@@ -249,3 +257,44 @@ def _modifier(modifier: events.Modifier) -> str:
         if modifier.value or not modifier.name
         else modifier.name
     )
+
+
+def _journalled(event: events.Journalled, lane: str) -> Telling:
+    if isinstance(event, events.PassageEdited):
+        verb = _ALTERED[event.alteration]
+        return Telling(
+            f"A part of the story, {event.key}, is {verb} by {corrections.party(event.by)}."
+        )
+    writer = event.player or event.by
+    by = "" if writer == PLAYER else f" by {writer}"
+    label = "Note" if lane == OPEN else "Private note"
+    match event:
+        case events.NoteWritten():
+            return Telling(f"{label}{by}{_saying(event.text)}", Weight.NEWS)
+        case events.NoteEdited():
+            return Telling(f"{label} {event.note}, as edited{by}{_saying(event.text)}", Weight.NEWS)
+        case events.PhotographAdded():
+            text = f"A photograph for note {event.note}{_saying(event.caption)}"
+        case events.PhotographRemoved():
+            text = f"Photograph {event.photograph} is removed from note {event.note}{by}."
+        case _:
+            text = f"{label} {event.note} is withdrawn{by}."
+    return Telling(text, Weight.RESULT)
+
+
+def superseded(n: int, kind: str, note: int, later: Iterable[events.NoteChanged]) -> str:
+    """What is told in place of entry `n`, of that note, if one of the `later` changes undoes it."""
+    is_photograph, fate = kind == "photograph.added", ""
+    for change in (change for change in later if change.note == note):
+        match change:
+            case events.NoteWithdrawn():
+                fate = "withdrawn"
+            case events.NoteEdited() if not is_photograph:
+                fate = "edited"
+            case events.PhotographRemoved() if change.photograph == n:
+                fate = "removed"
+    return fate and sentence(f"A {'photograph' if is_photograph else 'note'}, since {fate}")
+
+
+def _saying(text: str) -> str:
+    return f": {text}" if text else "."

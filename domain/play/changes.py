@@ -1,12 +1,10 @@
 """Turns what a player types into changes to a state or its rules, and tries them out."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from decimal import Decimal
 from random import Random
 from typing import Any
-
-import msgspec
 
 from decklog.domain import overrides
 from decklog.domain.campaign import CampaignState
@@ -18,12 +16,12 @@ from decklog.domain.overrides import Node, Path
 from decklog.domain.play import disclosure, soundness
 from decklog.domain.play.views import Views
 from decklog.domain.schema import plain
-from decklog.domain.words import listed
 
 
 def state_keys(game: Game) -> dict[Path, Node]:
     """Every value that an override may change, by its path."""
-    return _under(overrides.root(game.state), [k for k in _keys(game.state) if k != "scenario"])
+    top = overrides.root(game.state)
+    return _under(top, top.children().keys() - {"scenario"})
 
 
 def rule_keys(game: Game) -> dict[Path, Node]:
@@ -105,10 +103,9 @@ def is_secret(changes: Sequence[Change], views: Views, seat: str) -> bool:
         lanes = [lane for lane, fact in new if (lane, fact) not in old and after.to_move()]
     for lane in lanes:
         if not belongs_to(seat, lane):
-            keys = listed(overrides.key_for(change.path) for change in changes)
             raise Refused(
                 f"Only {owner_of(lane)} and the umpire know all that depends "
-                f"on {keys}. Ask the umpire."
+                f"on {overrides.keys_of(changes)}. Ask the umpire."
             )
     return any(lane != OPEN for lane in lanes)
 
@@ -122,7 +119,7 @@ def _tried(changes: Sequence[Change], *, hidden: bool = False) -> Iterator[None]
     try:
         yield
     except Exception as fault:
-        keys = listed(overrides.key_for(change.path) for change in changes)
+        keys = overrides.keys_of(changes)
         if hidden:
             why = "It does not fit with something that is hidden from you. Ask the umpire."
         elif isinstance(fault, DecklogError):
@@ -204,27 +201,22 @@ def _breaches(changes: Sequence[Change], before: Game, after: Game) -> list[str]
     below_zero = (
         f"{overrides.key_for(change.path)} is below zero."
         for change in changes
-        if _is_number(change.before)
-        and _is_number(change.after)
+        if isinstance(change.before, int | Decimal)
+        and isinstance(change.after, int | Decimal)
         and change.after < 0 <= change.before
     )
     new = (breach for breach in after.system.breaches(after.state) if breach not in old)
     return list(dict.fromkeys((*new, *below_zero)))
 
 
-def _is_number(value: object) -> bool:
-    return isinstance(value, int | Decimal)
-
-
-def _keys(record: msgspec.Struct) -> list[str]:
-    return list(overrides.root(record).children())
-
-
-def _under(top: Node, keys: Sequence[str]) -> dict[Path, Node]:
-    branches = {key: child for key, child in top.children().items() if key in keys}
-    return {
-        p: n for key, child in branches.items() for p, n in (((key,), child), *child.walk((key,)))
-    }
+def _under(top: Node, keys: Collection[str]) -> dict[Path, Node]:
+    """The values with these keys, and every value inside them, by path."""
+    nodes: dict[Path, Node] = {}
+    for key, child in top.children().items():
+        if key in keys:
+            nodes[key,] = child
+            nodes.update(child.walk((key,)))
+    return nodes
 
 
 def _read(typed: Mapping[str, object], nodes: Mapping[Path, Node]) -> Iterator[Change]:

@@ -1,6 +1,6 @@
-"""Corrections: rewinds, mistyped dice, overrides and amendments, and who may make them.
+"""Who may rewind, retype a die, override, amend, or rule on a dispute, and how each is done.
 
-Nothing is deleted. With more than one player, each needs the umpire or every player's consent.
+Nothing is deleted. With several players, a correction needs the umpire or every player's consent.
 """
 
 from collections.abc import Iterator, Mapping
@@ -29,7 +29,7 @@ def has_authority(campaign: CampaignState, seat: str) -> bool:
 
 
 def is_agreed(campaign: CampaignState) -> bool:
-    return campaign.proposal is not None and {*campaign.players} <= {*campaign.proposal.agreed}
+    return campaign.proposal is not None and not campaign.to_consent
 
 
 class Corrections:
@@ -116,13 +116,9 @@ class Corrections:
         elif proposal:
             raise Refused(f"The request at entry {proposal.n} needs an answer first.")
         else:
-            self._rehearse(correction)
+            if correction.state or correction.rules:  # No one is asked to agree to the impossible.
+                changes.checked(correction, self._referee.views, self._seat, asking=True)
             self._referee.write(events.CorrectionProposed(self._seat, correction), OPEN)
-
-    def _rehearse(self, correction: Correction) -> None:
-        """Tries the correction first, so that no one is asked to agree to the impossible."""
-        if correction.state or correction.rules:
-            changes.checked(correction, self._referee.views, self._seat, asking=True)
 
     def _make(self, correction: Correction, by: str) -> None:
         referee = self._referee
@@ -203,3 +199,34 @@ def _read(text: str, chance: events.Chance) -> str:
 
 def _as_typed(chance: events.Chance) -> str:
     return spelling(chance.faces if isinstance(chance, events.DiceRolled) else chance.card)
+
+
+def dispute_meant_by(campaign: CampaignState, n: int) -> int:
+    """A dispute is known by its own entry, or by the disputed one if it is the only one open."""
+    over_it = [dispute.n for dispute in campaign.disputes if dispute.entry == n]
+    is_its_own = any(dispute.n == n for dispute in campaign.disputes)
+    return over_it[0] if len(over_it) == 1 and not is_its_own else n
+
+
+def check_dispute(
+    campaign: CampaignState, event: events.DisputeRaised | events.DisputeRuled
+) -> None:
+    """Refuses a dispute or a ruling that may not be made. A side rules only against itself."""
+    check_text(event.text, "dispute" if isinstance(event, events.DisputeRaised) else "ruling")
+    authority = has_authority(campaign, event.by)
+    if event.by == PLAYER and not authority:
+        raise Refused(f"Say who you are: --as {listed((*campaign.players, UMPIRE), 'or')}.")
+    if isinstance(event, events.DisputeRaised):
+        if not 1 <= event.entry <= campaign.head:
+            raise Refused(f"There is no entry {event.entry}: the last is {campaign.head}.")
+        return
+    dispute = next((each for each in campaign.disputes if each.n == event.dispute), None)
+    if dispute is None:
+        others = listed(each.n for each in campaign.disputes)
+        hint = f" Those that are open were raised at: {others}." if others else ""
+        raise Refused(f"No open dispute was raised at entry {event.dispute}.{hint}")
+    if not authority and event.upheld == (event.by == dispute.by):
+        raise Refused(
+            f"A side may rule only against itself: {dispute.by} may dismiss this dispute, and "
+            "another may uphold it. The umpire may do either."
+        )

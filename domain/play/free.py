@@ -1,10 +1,11 @@
-"""Free rolls and draws: orders that belong to no system, and are legal in all of them."""
+"""Chance that belongs to no rule set: free rolls and draws, and the automaton's own roll."""
 
 from typing import Annotated, Any
 
 from msgspec import Meta
 
 from decklog.domain.chance.cards import Draw
+from decklog.domain.chance.dice import Total
 from decklog.domain.chance.notation import Notation
 from decklog.domain.chance.table import Table
 from decklog.domain.system import Order
@@ -12,6 +13,8 @@ from decklog.domain.system import Order
 VERSION = 1
 ROLL = "journal.roll"
 DRAW = "journal.draw"
+WHIM = Total("automaton.whim", 1, 2**32)
+"""The one fair roll that seeds a decision of an automaton that needs chance."""
 
 Purpose = Annotated[str, Meta(min_length=1, max_length=1_000)]
 

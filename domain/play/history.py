@@ -6,10 +6,9 @@ from typing import Protocol
 from decklog.domain.campaign import CampaignState
 from decklog.domain.errors import Refused
 from decklog.domain.log.entries import Entry, EventHeader, heading
-from decklog.domain.log.events import SET_UP
+from decklog.domain.log.events import SET_UP, OrderGiven
 from decklog.domain.log.lanes import UMPIRE
-from decklog.domain.play.referee import order_record
-from decklog.domain.play.transcript import OrderRecord
+from decklog.domain.play.transcript import OrderRecord, Recorded
 
 
 class History(Protocol):
@@ -63,5 +62,17 @@ def between_orders(history: History, n: int) -> int:
 
 
 def record_of(history: History, order: int) -> OrderRecord:
+    """The order that was given at that entry, with every entry that it has caused."""
     _, last = order_around(history, order) or (order, order)
-    return order_record(history.view(UMPIRE, order - 1), history.entries(order - 1, last))
+    before = history.view(UMPIRE, order - 1)
+    first, *rest = history.entries(order - 1, last)
+    given = before.read(first)
+    assert isinstance(given, OrderGiven)
+    record = OrderRecord(before, first.n, first.lane, given, [])
+    campaign = before.apply(first, given)
+    for entry in rest:
+        event = None if entry.is_sealed else campaign.read(entry)
+        if event and event.cause == first.n:
+            record.caused.append(Recorded(entry.n, entry.lane, event))
+        campaign = campaign.apply(entry, event)
+    return record

@@ -73,8 +73,7 @@ def offers(view: CampaignState, seat: str) -> list[Offer]:
     """The orders of the game that the seat may give now."""
     if view.waiting or seat not in view.game.to_move():
         return []
-    game = view.game.current
-    return list(game.system.offers(game.state, game.side_of(seat)))
+    return view.game.offers(seat)
 
 
 def acting_seat(view: CampaignState, seat: str) -> str:
@@ -109,10 +108,8 @@ def check(view: CampaignState, seat: str, order: Order) -> Checked:
         if seat in (PLAYER, UMPIRE):
             raise Refused(f"Say whose order this is: --as {listed(to_move, 'or')}.")
         raise Refused(f"It is the turn of {listed(to_move, 'or')}, not of {seat}.")
-    game = view.game.current
-    side = game.side_of(seat)
-    order = game.system.check(game.state, side, order)
-    lane = game.system.lane_of(game.state, side, order)
+    order, game = view.game.check(seat, order), view.game.current
+    lane = game.system.lane_of(game.state, game.side_of(seat), order)
     return Checked(order, view.lane_for(game.lanes.get(lane, lane)), game.system.version)
 
 

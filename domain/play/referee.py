@@ -18,7 +18,7 @@ from decklog.domain.log.entries import FIRST_LINK, FORMAT, SALT_BYTES, Entry
 from decklog.domain.log.events import AnswerGiven, CampaignDice, DiceMode, Event, Question, Share
 from decklog.domain.log.lanes import OPEN, PLAYER, battle_lane, lanes_for, owner_of
 from decklog.domain.log.shares import Keeper, fair_faces
-from decklog.domain.play import automaton, free, orders, own_dice
+from decklog.domain.play import free, orders, own_dice
 from decklog.domain.play.transcript import FAIR, Diverged, OrderRecord, Recorded, Transcript
 from decklog.domain.play.views import ViewAt, Views
 from decklog.domain.play.witnessing import Delivery, Request, as_requested
@@ -235,7 +235,7 @@ class Referee:
     def next_shares(self, lane: str, request: events.ChanceRequested) -> tuple[Share, ...]:
         """A wait in a closed lane is also marked in the open, so that everyone knows of it."""
         whole, delivery = self.views.whole, self._delivered
-        if delivery and not delivery.is_for(lane, request):
+        if delivery and (lane, request) != (delivery.entry.lane, delivery.request):
             raise Diverged(delivery.entry.n, request, delivery.request)
         theirs, self._delivered = delivery.shares if delivery else (), None
         if whole.witnesses and not theirs:
@@ -277,7 +277,7 @@ class Referee:
             if waiting.kind != "choice" or waiting.seat not in seats or not waiting.question:
                 return False
             view, question = self.views[waiting.seat].game, waiting.question
-            option = automaton.choose(view, waiting.seat, question.prompt, question.options)
+            option = view.choose(waiting.seat, question.prompt, question.options)
             self._run(AnswerGiven(waiting.seat, option))
             return True
         movers = (seat for seat in whole.game.to_move() if seat in seats)
@@ -336,12 +336,12 @@ class Referee:
     def _decision(self, seat: str) -> Order | None:
         game = self.views[seat].game
         whim = self._whim(seat) if game.throws_to_decide(seat) else 0
-        order = automaton.decide(game, seat, Random(whim))
+        order = game.decide(seat, Random(whim))
         return order and game.dated(seat, order, self._world.today)
 
     def _whim(self, seat: str) -> int:
         """One fair roll in the seat's own lane, whatever the dice mode and whatever is decided."""
-        throw, whole = automaton.WHIM, self.views.whole
+        throw, whole = free.WHIM, self.views.whole
         own = battle_lane(seat) if whole.game.battle else seat
         lane = OPEN if seat == PLAYER else whole.lane_for(own)
         purpose = "The automaton's decision"
@@ -356,18 +356,3 @@ def check_text(text: str, what: str) -> None:
         raise BadInput(f"The {what} is empty.")
     if len(text) > LONGEST_NOTE:
         raise BadInput(f"A {what} may have {LONGEST_NOTE:,} characters; this has {len(text):,}.")
-
-
-def order_record(before: CampaignState, entries: Iterable[Entry]) -> OrderRecord:
-    """The record of an order, from the campaign before it and the entries from it to its last."""
-    first, *rest = entries
-    given = before.read(first)
-    assert isinstance(given, events.OrderGiven)
-    record = OrderRecord(before, first.n, first.lane, given, [])
-    campaign = before.apply(first, given)
-    for entry in rest:
-        event = None if entry.is_sealed else campaign.read(entry)
-        if event and event.cause == first.n:
-            record.caused.append(Recorded(entry.n, entry.lane, event))
-        campaign = campaign.apply(entry, event)
-    return record

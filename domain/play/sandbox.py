@@ -10,7 +10,6 @@ from decklog.domain.dates import ANY_DAY
 from decklog.domain.game import Game
 from decklog.domain.log.events import Event
 from decklog.domain.log.lanes import OPEN, PLAYER, belongs_to
-from decklog.domain.play import automaton
 from decklog.domain.system import Order, Systems
 
 _MOST_ORDERS = 200_000
@@ -43,7 +42,7 @@ class Sandbox(Generator):
         self._secrets |= lane != OPEN
 
     def choice(self, seat: str, prompt: str, options: Sequence[str], lane: str) -> str:
-        return automaton.choose(self.view(seat), seat, prompt, options)
+        return self.view(seat).choose(seat, prompt, options)
 
     def view(self, seat: str) -> Game:
         for lane, event in self._unfolded:
@@ -68,6 +67,5 @@ class Sandbox(Generator):
 
     def _decision(self, seat: str) -> Order | None:
         view = self.view(seat)
-        order, game = automaton.decide(view, seat, self._random), view.current
-        order = order and view.dated(seat, order, ANY_DAY)
-        return order and game.system.check(game.state, game.side_of(seat), order)
+        order = view.decide(seat, self._random)
+        return order and view.check(seat, view.dated(seat, order, ANY_DAY))

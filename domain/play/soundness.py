@@ -101,11 +101,9 @@ def _faults_in(views: Views) -> list[str]:
 
 
 def _has_an_order(view: Game, seat: str) -> bool:
-    game = view.current
-    side = game.side_of(seat)
-    for offer in list(game.system.offers(game.state, side)):
+    for offer in view.offers(seat):
         with suppress(DecklogError):
-            game.system.check(game.state, side, view.dated(seat, offer.order, ANY_DAY))
+            view.check(seat, view.dated(seat, offer.order, ANY_DAY))
             return True
     return False
 

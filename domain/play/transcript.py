@@ -16,15 +16,7 @@ from decklog.domain.chance.dice import Faces, Throw, parse_faces
 from decklog.domain.chance.table import AnswerNeeded, Source
 from decklog.domain.errors import BadInput, Refused
 from decklog.domain.log import events
-from decklog.domain.log.events import (
-    AnswerGiven,
-    ChanceRequested,
-    DiceMode,
-    Event,
-    OrderGiven,
-    Question,
-    Share,
-)
+from decklog.domain.log.events import AnswerGiven, ChanceRequested, Event, Question, Share
 from decklog.domain.log.lanes import OPEN, PLAYER, UMPIRE, is_for_battles, owner_of
 from decklog.domain.log.shares import fair_card, fair_faces
 from decklog.domain.play import own_dice
@@ -48,7 +40,7 @@ class OrderRecord(NamedTuple):
     before: CampaignState
     n: int
     lane: str
-    given: OrderGiven
+    given: events.OrderGiven
     caused: list[Recorded]
 
 
@@ -98,14 +90,14 @@ class Transcript(Source):
             question = Question(purpose, throw.count, throw.sides, throw.needs)
             parse = partial(parse_faces, count=throw.count, sides=throw.sides)
             faces = self._typed("dice", question, lane, parse)
-        source: DiceMode = "fair" if faces is None else "table"
-        shares: tuple[Share, ...] = ()
         if faces is None:
-            shares = self._shares(
-                lane, ChanceRequested(throw.rule, purpose, throw.sides, throw.count)
-            )
+            request = ChanceRequested(throw.rule, purpose, throw.sides, throw.count)
+            shares = self._shares(lane, request)
             faces = fair_faces(shares, throw.count, throw.sides)
-        self.write(throw.recorded(purpose, faces, source, shares).but(side=self.thrower), lane)
+            rolled = throw.recorded(purpose, faces, "fair", shares)
+        else:
+            rolled = throw.recorded(purpose, faces, "table")
+        self.write(rolled.but(side=self.thrower), lane)
         return faces
 
     def card(self, draw: Draw[Any], purpose: str, lane: str, left: Sequence[str]) -> str:
@@ -114,14 +106,13 @@ class Transcript(Source):
         if self._order.given.dice == "table":
             question = Question(purpose, shuffled=shuffled)
             card = self._typed("card", question, lane, lambda text: parse_card(text, left))
-        source: DiceMode = "fair" if card is None else "table"
-        shares: tuple[Share, ...] = ()
         if card is None:
             shares = self._shares(lane, ChanceRequested(draw.rule, purpose, shuffled=shuffled))
-            card = fair_card(shares, left)
-        drawn = draw.recorded(purpose, card, len(left), source, shares)
+            drawn = draw.recorded(purpose, fair_card(shares, left), len(left), "fair", shares)
+        else:
+            drawn = draw.recorded(purpose, card, len(left), "table")
         self.write(drawn.but(side=self.thrower), lane)
-        return card
+        return drawn.card
 
     def choice(self, seat: str, prompt: str, options: Sequence[str], lane: str) -> str:
         def parse(text: str) -> str:

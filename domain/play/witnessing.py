@@ -6,16 +6,10 @@ from typing import NamedTuple
 from decklog.domain.campaign import CampaignState
 from decklog.domain.chance.cards import PACK
 from decklog.domain.errors import BadInput, OutOfDate, Refused
+from decklog.domain.log import events
 from decklog.domain.log.canonical import LARGEST_INTEGER
 from decklog.domain.log.entries import Entry, read_event
-from decklog.domain.log.events import (
-    CardDrawn,
-    Chance,
-    ChanceRequested,
-    DiceRolled,
-    KeeperJoined,
-    Share,
-)
+from decklog.domain.log.events import ChanceRequested, Share
 from decklog.domain.log.shares import (
     CHAIN_LENGTH,
     HOST,
@@ -23,9 +17,9 @@ from decklog.domain.log.shares import (
     fair_card,
     fair_faces,
     is_hex,
+    is_signed,
     witnessed_message,
 )
-from decklog.domain.log.signatures import is_signed
 from decklog.domain.words import loosely
 
 MOST_WITNESSES = 8
@@ -53,20 +47,17 @@ class Delivery(NamedTuple):
         assert isinstance(request, ChanceRequested)
         return request.but(time="")
 
-    def is_for(self, lane: str, request: ChanceRequested) -> bool:
-        return (lane, request) == (self.entry.lane, self.request)
-
 
 def as_requested(
     request: ChanceRequested, shares: tuple[Share, ...], left: Sequence[str]
-) -> Chance:
+) -> events.Chance:
     """The bare throw or card that answers a request. `left` is what is in the lane's pack."""
     rule, purpose, cause = request.rule, request.purpose, request.cause
     if request.count:
         faces = fair_faces(shares, request.count, request.sides)
-        return DiceRolled(rule, purpose, request.sides, faces, "fair", shares, cause=cause)
+        return events.DiceRolled(rule, purpose, request.sides, faces, "fair", shares, cause=cause)
     card = fair_card(shares, PACK if request.shuffled else left)
-    return CardDrawn(rule, purpose, request.shuffled, card, "fair", shares, cause=cause)
+    return events.CardDrawn(rule, purpose, request.shuffled, card, "fair", shares, cause=cause)
 
 
 def check_name(name: str) -> None:
@@ -77,7 +68,7 @@ def check_name(name: str) -> None:
 
 
 def check_join(
-    campaign: CampaignState, join: KeeperJoined, in_log: Callable[[list[str]], bool]
+    campaign: CampaignState, join: events.KeeperJoined, in_log: Callable[[list[str]], bool]
 ) -> None:
     check_name(join.keeper)
     values = list(join.commitments.values())

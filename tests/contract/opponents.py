@@ -32,12 +32,17 @@ def ca():
     ).game
 
 
+class Capricious(Generator):
+    def choice(self, seat, prompt, options, lane):
+        return self._random.choice(options[:3])
+
+
 def wins(game, seed, *, keen):
     """The automaton takes each side in turn. A `keen` opponent moves at random, but its fire is
     the automaton's, so that only manoeuvre can tell."""
     random, system = Random(seed), game.system
     ours = list(game.seats)[seed % 2]
-    source = Generator(random, lambda seat, prompt, options: random.choice(options[:3]))
+    source = Capricious(random)
     while sides := game.to_move():
         order = system.decide(game.state, sides[0], random)
         if sides[0] != ours and (order.kind == "move" or not keen):

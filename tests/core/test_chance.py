@@ -79,8 +79,8 @@ def test_a_path_budget_leaves_a_stated_remainder():
 
 
 def test_odds_of_separate_procedures_combine():
-    d6 = odds_of(lambda table: table.roll(Total("t", 1, 6), ""))
-    assert dict(d6.combined(d6, max)) == exactly(icepool.d6.highest(2, 1))
+    better = odds_of(lambda table: max(table.roll(Total("t", 1, 6), "") for _ in range(2)))
+    assert better == exactly(icepool.d6.highest(2, 1))
 
 
 @pytest.mark.parametrize("typed", ["QH", "qh", "Q♥", "q ♥️", "the Queen of Hearts"])

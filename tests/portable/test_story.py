@@ -4,8 +4,8 @@ from fractions import Fraction
 
 import pytest
 
-from decklog.domain.systems.portable.display.story.teller import PortableTeller
 from decklog.domain.systems.portable.display.story.salvoes import navy
+from decklog.domain.systems.portable.display.story.teller import PortableTeller
 from tests.tellings import sentences, thrown, words
 
 ROSTER = """name,side,guns,flotation,critical,speed,armour,at
