@@ -10,10 +10,6 @@ from decklog.domain.scene import Shape
 class MapInput:
     """Points are in the units of the system's scene, and `unit` is a name in it, or blank."""
 
-    def ruler(self, view: Any) -> tuple[int, str] | None:
-        """A length to draw as the map's scale, and what it is."""
-        return None
-
     def reach(self, view: Any, side: str, unit: str) -> Iterable[Shape]:
         """Where it may go now, or how far it can fire."""
         return ()
@@ -22,6 +18,6 @@ class MapInput:
         """The order that a click there would mean, or None. It has yet to be checked."""
         return None
 
-    def placed(self, scenario: Any, unit: str, at: Point) -> Any:
-        """The scenario with that unit starting there, or None if its units cannot be placed."""
+    def starting_place(self, scenario: Any, at: Point) -> Any:
+        """The `at` of a unit on the roster that is put there, or None if none can be placed."""
         return None

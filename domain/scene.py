@@ -4,7 +4,7 @@ x runs east and y north. Shapes name a style, never a colour, so that every game
 """
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Literal
+from typing import Literal, cast
 
 from decklog.domain.boards.open_table import Point
 from decklog.domain.frozen import Frozen
@@ -28,6 +28,11 @@ Silhouette = Literal[
     "merchant", "warship", "capital-ship", "submarine", "aircraft", "counter", "column", "garrison"
 ]
 Condition = Literal["sound", "damaged", "burning", "lost", "hidden"]
+
+
+def condition_of(**flags: object) -> Condition:
+    """The first of the named conditions whose flag is true, or else "sound"."""
+    return next((cast(Condition, name) for name, flag in flags.items() if flag), "sound")
 
 
 class Line(Frozen):
@@ -107,6 +112,8 @@ class Scene(Frozen):
     focus: tuple[Point, Point] | None = None
     key: str = ""
     large: bool = False
+    ruler: tuple[int, str] | None = None
+    """A length to draw as the map's scale, and what it is."""
 
     def coloured_for(self, sides: Sequence[str]) -> "Scene":
         """The scene with its sides renumbered so that each has its colour from `by_colour`."""

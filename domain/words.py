@@ -4,7 +4,7 @@ import difflib
 import re
 import unicodedata
 from collections.abc import Collection, Iterable
-from typing import Literal
+from typing import Any, Literal
 
 from decklog.domain.errors import BadField, NotFound, Path
 
@@ -149,6 +149,14 @@ def field_name(typed: str, names: Iterable[str], what: str, path: Path) -> str:
 def automaton_sides(typed: Iterable[str], sides: Collection[str]) -> tuple[str, ...]:
     """The sides that a scenario's `automaton` names, each once."""
     return tuple(dict.fromkeys(field_name(side, sides, "side", ("automaton",)) for side in typed))
+
+
+def sides_spelt(records: Iterable[Any], sides: Collection[str], *path: str) -> tuple[Any, ...]:
+    """The scenario's list at `path`, with each record's `side` checked and spelt properly."""
+    return tuple(
+        record.but(side=field_name(record.side, sides, "side", (*path, i, "side")))
+        for i, record in enumerate(records)
+    )
 
 
 def repeats(names: Iterable[str], taken: Iterable[str] = ()) -> list[int]:

@@ -177,7 +177,7 @@ class Chart(Panel):
 
     def _draw_key(self) -> None:
         game, scale = self.cursor.view.game.current, ""
-        if ruler := game.system.map_input.ruler(game.state):
+        if ruler := self.cursor.moment.scene.ruler:
             length, label = ruler
             width = length * self.board.scale
             scale = f'<span class="ruler" style="width:{width:.0f}px">{escaped(label)}</span>'

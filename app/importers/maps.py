@@ -9,8 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from decklog.domain.boards.land import MILE, Land
-from decklog.domain.boards.projection import Projection
-from decklog.domain.boards.survey import XY, Highway, Survey, surveyed
+from decklog.domain.boards.survey import XY, Highway, Projection, Survey, surveyed
 from decklog.domain.errors import BadField, BadInput, NotFound
 from decklog.domain.frozen import Frozen
 from decklog.domain.schema import conform

@@ -61,11 +61,13 @@ class ScenarioDraft:
         return ScenarioDraft(self.system, self.system.prepare(scenario))
 
     def placed(self, unit: str, at: Point) -> "ScenarioDraft":
-        scenario = self.system.map_input.placed(self.scenario, unit, at)
-        if scenario is None:
+        there, roster = self.system.map_input.starting_place(self.scenario, at), self.system.roster
+        if there is None:
             raise Refused(
                 f"In the {self.system.name} rules, units take their places by orders, in play."
             )
+        units = (u.but(at=there) if u.name == unit else u for u in getattr(self.scenario, roster))
+        scenario = self.scenario.but(**{roster: tuple(units)})
         return ScenarioDraft(self.system, self.system.prepare(scenario))
 
 

@@ -10,7 +10,7 @@ from typing import Annotated, Protocol
 from msgspec import Meta
 
 from decklog.domain.boards.hex_grid import Hex
-from decklog.domain.errors import BadField, BadInput, Refused
+from decklog.domain.errors import BadField, BadInput, Refused, at_field
 from decklog.domain.frozen import Frozen
 from decklog.domain.words import check_unique, match_name
 
@@ -109,15 +109,13 @@ class Sea(Frozen):
     def _check_land(self) -> None:
         covered = 0
         for i, piece in enumerate(self.land):
-            try:
+            with at_field("sea", "land", i):
                 block = _block(piece)
                 covered += len(block)
                 if covered > MOST_LAND:
                     raise BadInput(f"the pieces add up to more than {MOST_LAND:,} hexes.")
                 if any(map(self.edge_crossed, block)):
                     raise BadInput(f"{piece} is not all on the map, which ends at {self._last}.")
-            except BadInput as fault:
-                raise BadField(("sea", "land", i), str(fault)) from None
 
     @property
     def _last(self) -> Hex:

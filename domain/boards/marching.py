@@ -62,15 +62,12 @@ class Marches:
         found: dict[int, Route] = {}
         for source, lead in self._departures(start):
             weight = self._weight(source, _progress(lead, 0, pace), pace)
-            for place, path in networkx.single_source_dijkstra_path(
-                self._graph, source, weight=weight
-            ).items():
+            paths = networkx.single_source_dijkstra_path(self._graph, source, weight=weight)
+            for place, path in paths.items():
                 if start.at.range_to(self._land.places[place].at) <= progress:
-                    ways = [
-                        *self._direct(start, place, 0, pace),
-                        self._timed(start, lead, path, 0, pace),
-                    ]
-                    best = min([*ways, found.get(place, ways[-1])], key=lambda way: way.progress)
+                    way = self._timed(start, lead, path, 0, pace)
+                    ways = (*self._direct(start, place, 0, pace), way, found.get(place, way))
+                    best = min(ways, key=lambda way: way.progress)
                     if best.progress <= progress:
                         found[place] = best
         return found
@@ -184,26 +181,20 @@ class Marches:
             ]
             now, _, step = min((_progress([way], now, pace), not way.road, way) for way in ways)
             steps.append(step)
-        straight = tuple(self._straightened(start.at, steps))
+        straight = self._straightened(start.at, steps)
         return Route(straight, _progress(straight, progress, pace))
 
-    def _straightened(self, at: Point, steps: list[Stretch]) -> Iterator[Stretch]:
+    def _straightened(self, at: Point, steps: list[Stretch]) -> tuple[Stretch, ...]:
         """Cuts the corners of a march across country, as far as the shore allows."""
-        held: Stretch | None = None
-        for step in steps:
-            free = self._airline or not step.road
-            if held and free and self.is_dry(at, step.to):
-                held = self._across(at, step.place)
-                continue
-            if held:
-                yield held
-                at = held.to
-            held = step if free else None
-            if not free:
-                yield step
-                at = step.to
-        if held:
-            yield held
+        straight = steps[:1]
+        for step in steps[1:]:
+            is_off_road = self._airline or not (straight[-1].road or step.road)
+            if is_off_road and self.is_dry(at, step.to):
+                straight[-1] = self._across(at, step.place)
+            else:
+                at = straight[-1].to
+                straight.append(step)
+        return tuple(straight)
 
     def _across(self, start: Point, place: int) -> Stretch:
         to = self._land.places[place].at

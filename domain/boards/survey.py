@@ -5,6 +5,7 @@ This runs once, before entry 1, and its results are stored. So it alone may use 
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations, pairwise, product
+from math import atan2, cos, hypot, radians, sin
 from typing import Any, NamedTuple
 
 import networkx
@@ -17,6 +18,7 @@ from decklog.domain.words import counted, listed
 
 XY = tuple[float, float]
 
+EARTH_RADIUS = 3_958.8 * MILE
 MARGIN = 20 * MILE
 FORESHORE = MILE // 3
 """How far the land is grown, so that a march along a roughly drawn coast is not called wet."""
@@ -47,6 +49,30 @@ class Survey(NamedTuple):
     gap: int = 0
     board: XY | None = None
     picture: str = ""
+
+
+class Projection:
+    """Flattens latitude and longitude by the azimuthal equidistant projection, about the middle.
+
+    Within 300 miles of that point a distance is right to one part in a thousand, and within 1,000
+    miles to one in a hundred.
+    """
+
+    def __init__(self, places: Sequence[tuple[float, float]]) -> None:
+        """`places` are longitude and latitude. The map may lie across the date line."""
+        east = [radians(longitude) for longitude, _ in places]
+        latitudes = [latitude for _, latitude in places]
+        self._east = atan2(sum(map(sin, east)), sum(map(cos, east)))
+        self._north = radians(min(latitudes) + max(latitudes)) / 2
+
+    def __call__(self, longitude: float, latitude: float) -> tuple[float, float]:
+        """Hundredths of a mile east and north of the middle."""
+        east, north = radians(longitude) - self._east, radians(latitude)
+        x = cos(north) * sin(east)
+        y = cos(self._north) * sin(north) - sin(self._north) * cos(north) * cos(east)
+        up = sin(self._north) * sin(north) + cos(self._north) * cos(north) * cos(east)
+        scale = EARTH_RADIUS * atan2(hypot(x, y), up) / (hypot(x, y) or 1)
+        return x * scale, y * scale
 
 
 def surveyed(survey: Survey) -> Land:
@@ -149,18 +175,14 @@ class _Surveyor:
         """Short roads that close the gaps: from loose ends, and from towns beside a road."""
         tree, gap = shapely.STRtree(lines), self._survey.gap
         ends = [(shapely.Point(line.coords[end]), gap) for line in lines for end in (0, -1)]
-        for point, within in (
-            *ends,
-            *((shapely.Point(at), max(gap, OUTSKIRTS)) for at in self._towns.values()),
-        ):
+        towns = [(shapely.Point(at), max(gap, OUTSKIRTS)) for at in self._towns.values()]
+        for point, within in ends + towns:
             for near in sorted(tree.query(point, "dwithin", within)):
                 join = shapely.shortest_line(point, lines[near])
-                # A join too short to see still makes the town a corner of the road.
-                yield (
-                    join
-                    if join.length >= 1
-                    else shapely.LineString([point, (point.x + 1, point.y)])
-                )
+                if join.length < 1:
+                    # A join too short to see still makes the town a corner of the road.
+                    join = shapely.LineString([point, (point.x + 1, point.y)])
+                yield join
 
     def _dry_legs(self, pairs: Iterable[tuple[int, int]]) -> Iterator[Leg]:
         for start, end in pairs:

@@ -1,7 +1,7 @@
 """The parts from which a rule set is declared. docs/adding-a-system.md shows how they fit."""
 
 from decklog.domain.kit.declarations import causes_of, enquiry, odds_of, printed_only, printed_with
-from decklog.domain.kit.facts import GameFact, Position, Update
+from decklog.domain.kit.facts import FleetsFormed, GameFact, Position, Update
 from decklog.domain.kit.orders import Candidate, GameOrder, Legal
 from decklog.domain.kit.rulebook import LinkedBattle, Rulebook, Step
 from decklog.domain.kit.tables import by_lot, dice_off, printed_table
@@ -9,6 +9,7 @@ from decklog.domain.kit.units import HasUnits, names
 
 __all__ = [
     "Candidate",
+    "FleetsFormed",
     "GameFact",
     "GameOrder",
     "HasUnits",

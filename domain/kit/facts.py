@@ -6,10 +6,12 @@ from typing import Any, ClassVar, Self
 import msgspec
 
 from decklog.domain.causes import Causes, PastEvent
+from decklog.domain.kit.units import names
 from decklog.domain.log.events import Fact
 from decklog.domain.log.lanes import OPEN
 from decklog.domain.schema import plain
 from decklog.domain.system import Rule, Telling, Weight
+from decklog.domain.words import listed, side_title
 
 _BOOKKEEPING = ("time", "cause", "version")
 
@@ -47,6 +49,20 @@ class Update(GameFact):
     def apply(self, state: Any) -> Any:
         names = (name for name in self.__struct_fields__ if name not in _BOOKKEEPING)
         return state.but(**{name: getattr(self, name) for name in names}, **self.also_sets)
+
+
+class FleetsFormed(GameFact):
+    """An opening fact that brings in every ship. A subclass says what type its `ships` are."""
+
+    ships: tuple[Any, ...]
+
+    def apply(self, state: Any) -> Any:
+        return state.with_units(*self.ships)
+
+    def tell(self, before: Any) -> Telling:
+        after, sides = self.apply(before), before.scenario.sides
+        fleets = (f"{side_title(side)}: {listed(names(after.units_of(side)))}." for side in sides)
+        return Telling(" ".join(fleets), self.weight)
 
 
 class Position(Update):

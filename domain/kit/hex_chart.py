@@ -12,6 +12,7 @@ from decklog.domain.scene import Line, LineStyle, Region, RegionStyle, Scene, Sh
 
 _ACROSS, _DOWN = 30, 52
 """These stretch the grid's plane back, to within a part in a thousand of regular hexes."""
+_RULER = (5 * 2 * _DOWN, "5 hexes")
 _NUMBERED = 4
 """One hex in this many is numbered, both across and down."""
 
@@ -24,8 +25,8 @@ class HexChart:
 
     def scene(self, shapes: Iterable[Shape], focus: Iterable[Hex], key: str) -> Scene:
         width, height = self._point(3 * self._sea.columns + 3, 0)
-        close = around(map(self.centre, focus))
-        return Scene(width, height, _board(self._sea), tuple(shapes), close, key, large=True)
+        board, close = _board(self._sea), around(map(self.centre, focus))
+        return Scene(width, height, board, tuple(shapes), close, key, large=True, ruler=_RULER)
 
     def centre(self, at: Hex) -> Point:
         return self._point(*at.centre)
@@ -80,15 +81,10 @@ class HexChart:
 
 
 class HexMapInput(MapInput):
-    """The ruler and the placing of ships, for a scenario that has a `sea` and a list of `ships`."""
+    """The placing of ships, for a scenario that has a `sea`."""
 
-    def ruler(self, view: Any) -> tuple[int, str]:
-        return 5 * 2 * _DOWN, "5 hexes"
-
-    def placed(self, scenario: Any, unit: str, at: Point) -> Any:
-        there = HexChart(scenario.sea).name_at(at)
-        ships = (ship.but(at=there) if ship.name == unit else ship for ship in scenario.ships)
-        return scenario.but(ships=tuple(ships))
+    def starting_place(self, scenario: Any, at: Point) -> str:
+        return HexChart(scenario.sea).name_at(at)
 
 
 @lru_cache(maxsize=16)

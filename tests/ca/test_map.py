@@ -5,6 +5,7 @@ import pytest
 from decklog import BadInput
 from decklog.domain.boards.hex_grid import Hex
 from decklog.domain.kit.hex_chart import HexChart
+from decklog.session.scenarios import ScenarioDraft
 from tests.ca.action import CA, Action
 from tests.scripts import Played
 
@@ -31,6 +32,6 @@ def test_each_side_needs_a_ship_and_each_ship_a_name_and_a_sea_hex_of_her_own(ch
 def test_a_click_places_a_ship_before_play_and_moves_her_in_it():
     state = Action("usn CA 1020 N", "ijn DD 4830 N").phase("usn", "movement").state
     click = HexChart(state.scenario.sea).centre(Hex(10, 14))
-    placed = CA.map_input.placed(state.scenario, "USN CA", click)
+    placed = ScenarioDraft(CA, state.scenario).placed("USN CA", click).scenario
     assert [ship.at for ship in placed.ships] == ["1014", "4830"]
     assert CA.check(state, "usn", CA.map_input.pointed(state, "usn", "USN CA", click)).to == "1014"

@@ -11,12 +11,11 @@ from decklog.domain.boards.square_grid import COMPASS, Arc
 from decklog.domain.chance.table import Table
 from decklog.domain.errors import BadInput
 from decklog.domain.frozen import Frozen
-from decklog.domain.invariants import Count, between, distinct, one_of
+from decklog.domain.invariants import Count, Side, between, distinct, one_of
 from decklog.domain.kit import HasUnits
 from decklog.domain.systems.approaches.scenario import (
     ALLIES,
     AXIS,
-    SIDES,
     ApproachesScenario,
     Block,
     Class,
@@ -30,7 +29,6 @@ LETTERS = (*ascii_uppercase, "AA")
 DAMAGED_SPEED_LOSS, WRECKED_SPEED_LOSS = 2, 4
 ASDIC, THROWER = "ASDIC", "depth-charge thrower"
 
-Side = Annotated[str, one_of("a side", lambda state: SIDES)]
 ClassName = Annotated[str, one_of("a class", lambda state: state.scenario.classes)]
 InSight = Annotated[str, one_of("a vessel in sight", lambda state: (v.name for v in state.vessels))]
 Letter = Annotated[str, one_of("a card's letter", lambda state: LETTERS)]

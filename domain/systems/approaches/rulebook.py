@@ -23,7 +23,7 @@ from decklog.domain.systems.approaches.rules import (
     victory,
     wolf_packs,
 )
-from decklog.domain.systems.approaches.scenario import ALLIES, AXIS, SIDES, ApproachesScenario
+from decklog.domain.systems.approaches.scenario import ALLIES, AXIS, ApproachesScenario
 from decklog.domain.words import turns_around
 
 _TURNS_A_CHAPTER = 6
@@ -124,9 +124,6 @@ class Approaches(Rulebook[ApproachesScenario, State]):
             turns.end_activation_if_spent(side, table)
 
     rehearse = carry_out
-
-    def sides(self, scenario: ApproachesScenario) -> tuple[str, ...]:
-        return SIDES
 
     def keeps_secrets(self, view: State) -> bool:
         return True

@@ -70,6 +70,8 @@ class Options(Frozen):
 
 
 class ApproachesScenario(Scenario, kw_only=True):
+    sides = SIDES
+
     vessels: Annotated[tuple[Listing, ...], Meta(min_length=2, max_length=250)]
     visibility: Annotated[int, Meta(ge=6, le=106)] = 10
     length: Size = 36

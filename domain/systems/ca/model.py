@@ -11,17 +11,24 @@ from decklog.domain.boards.hex_grid import Facing, Hex, HexArc, Pose
 from decklog.domain.chance.table import Table
 from decklog.domain.errors import Refused
 from decklog.domain.frozen import Frozen
-from decklog.domain.invariants import Count, Limit, between, distinct, filed_by, one_of
+from decklog.domain.invariants import (
+    Count,
+    Limit,
+    ShipName,
+    Side,
+    SideOrBlank,
+    between,
+    distinct,
+    filed_by,
+)
 from decklog.domain.kit import HasUnits
-from decklog.domain.systems.ca.scenario import SIDES, CaScenario, Effect, Freak
+from decklog.domain.systems.ca.scenario import CaScenario, Effect, Freak
 from decklog.domain.systems.ca.tables import Profile, Results, indexed
 from decklog.domain.words import listed
 
 SPEED_LIMITS = {1: 4, 2: 2, 3: 0}
 """The top speed of a ship with so many P hits."""
 
-Side = Annotated[str, one_of("a side", lambda state: SIDES)]
-ShipName = Annotated[str, one_of("a ship", lambda state: state.ships)]
 Hits = Annotated[int, between(0, 10)]
 
 
@@ -60,7 +67,7 @@ class Ship(Frozen, omit_defaults=True):
     freaks: tuple[Freak, ...] = ()
     sunk: bool = False
     left: bool = False
-    built_for: Annotated[str, one_of("a side", lambda state: SIDES, blank=True)] = ""
+    built_for: SideOrBlank = ""
 
     @property
     def navy(self) -> str:

@@ -19,7 +19,7 @@ from decklog.domain.systems.ca.rules import (
     turns,
     victory,
 )
-from decklog.domain.systems.ca.scenario import SIDES, USN, CaScenario
+from decklog.domain.systems.ca.scenario import USN, CaScenario
 from decklog.domain.systems.ca.tables import FIRST_COLUMNS, CaRosterHints
 from decklog.domain.words import turns_around
 
@@ -112,6 +112,7 @@ class Ca(Rulebook[CaScenario, State]):
     blank = staticmethod(setting_up.blank)
     set_up = staticmethod(setting_up.set_up)
     position = staticmethod(setting_up.position)
+    deal = staticmethod(setting_up.deal)
     breaches = staticmethod(invariants.breaches)
     faults = staticmethod(invariants.faults)
     after_override = staticmethod(invariants.after_override)
@@ -125,9 +126,6 @@ class Ca(Rulebook[CaScenario, State]):
     sheets = staticmethod(sheets.sheets)
     storyteller = CaTeller()
 
-    def sides(self, scenario: CaScenario) -> tuple[str, ...]:
-        return SIDES
-
     def phase(self, view: State) -> Phase:
         return view.turn.phase
 
@@ -140,9 +138,6 @@ class Ca(Rulebook[CaScenario, State]):
 
     def keeps_secrets(self, view: State) -> bool:
         return view.scenario.night or view.scenario.submarines
-
-    def deal(self, view: State, side: str, random: Random) -> State:
-        return setting_up.deal(view, random)
 
     def throws_to_decide(self, view: State, side: str) -> bool:
         return view.turn.phase is Phase.PLOT

@@ -121,6 +121,8 @@ class Exit(Frozen):
 
 
 class CaScenario(Scenario, kw_only=True):
+    sides = SIDES
+
     ships: Annotated[tuple[Listing, ...], Meta(min_length=2, max_length=120)]
     sea: Sea = Sea()
     turns: Annotated[int, Meta(ge=1, le=200)] = 15

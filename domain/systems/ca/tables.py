@@ -6,7 +6,7 @@ PW2 exists, one attack can sink a ship, and +2 costs about a third of the effect
 """
 
 import re
-from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from decimal import Decimal
 from fractions import Fraction
 from typing import NamedTuple
@@ -30,7 +30,7 @@ from decklog.domain.systems.ca.scenario import (
     Torpedoes,
     Type,
 )
-from decklog.domain.words import field_name, loosely
+from decklog.domain.words import loosely, sides_spelt
 
 DIE, NONE, SUNK = "die", "none", "sunk"
 COMBINED = 2
@@ -178,20 +178,18 @@ class CaRosterHints(RosterHints):
 # Checking the players' own tables
 
 _ODDS = re.compile(r"([1-9]\d?) ?(?:[:–—/]|to| ) ?([1-9]\d?)(?: ?\+| (?:and|or) (?:over|more|up))?")
-_DICE = [f"a die of {face}" for face in range(1, 7)]
+_DICE = [f"a die of {score}" for score in SCORES]
 
 
 def completed(given: Tables) -> Tables:
     """Checks the tables that are given, and adds the house table for each that is not."""
     tables = Tables(*(getattr(given, n) or getattr(HOUSE_TABLES, n) for n in fields_of(Tables)))
-    tables = tables.but(results=_checked_results(tables.results, ("tables", "results")))
-    for name in ("torpedoes", "counters"):
-        rows = (
-            row.but(side=field_name(row.side, SIDES, "side", ("tables", name, i, "side")))
-            for i, row in enumerate(getattr(tables, name))
-        )
-        tables = tables.but(**{name: tuple(rows)})
-    _one_row_each("freaks", [f"a die of {row.die}" for row in tables.freaks], _DICE)
+    tables = tables.but(
+        results=_checked_results(tables.results),
+        torpedoes=sides_spelt(tables.torpedoes, SIDES, "tables", "torpedoes"),
+        counters=sides_spelt(tables.counters, SIDES, "tables", "counters"),
+    )
+    _one_row_each("freaks", [f"a die of {row.die}" for row in tables.freaks], _DICE[:6])
     _one_row_each("types", [row.type for row in tables.types], Type)
     _one_row_each("points", [row.type for row in tables.points], Type)
     _one_row_each("torpedoes", [row.side for row in tables.torpedoes], SIDES)
@@ -204,25 +202,23 @@ def completed(given: Tables) -> Tables:
     return tables.but(freaks=tuple(sorted(tables.freaks, key=lambda row: row.die)))
 
 
-def _one_row_each(table: str, keys: Sequence[Hashable], wanted: Iterable[Hashable]) -> None:
+def _one_row_each(table: str, keys: Sequence[str], wanted: Iterable[str], why: str = "") -> None:
     for i, key in enumerate(keys):
         if key in keys[:i]:
             raise BadField(("tables", table, i), f"there is already a row for {key}.")
     for key in wanted:
         if key not in keys:
-            raise BadField(("tables", table), f"the row for {key} is missing.")
+            raise BadField(("tables", table), f"the row for {key} is missing. {why}".strip())
 
 
-def _checked_results(rows: Rows, path: Path) -> tuple[dict[str, str], ...]:
+def _checked_results(rows: Rows) -> tuple[dict[str, str], ...]:
     """Puts a results table in its usual spelling and order, or names the cell that is wrong."""
+    path = ("tables", "results")
     read = [_row(row, (*path, i)) for i, row in enumerate(rows)]
     columns = sorted({key for row in read for key in row if key != DIE}, key=_ratio)
     best = int(max(map(_ratio, columns), default=1))
     columns += [f"{n}-1" for n in range(1, best + 1) if f"{n}-1" not in columns]
-    by_score: dict[str, dict[str, str]] = {}
     for i, row in enumerate(read):
-        if row[DIE] in by_score:
-            raise BadField((*path, i), f"there is already a row for a die of {row[DIE]}.")
         for column in columns:
             if not row.get(column):
                 raise BadField(
@@ -230,15 +226,9 @@ def _checked_results(rows: Rows, path: Path) -> tuple[dict[str, str], ...]:
                     f"the cell for a die of {row[DIE]} at {column} is missing. "
                     f'Write "{NONE}" if it has no effect.',
                 )
-        by_score[row[DIE]] = row
-    for score in map(str, SCORES):
-        if score not in by_score:
-            raise BadField(
-                path,
-                f"the row for a die of {score} is missing. "
-                f"Combined fire adds {COMBINED}, so the rows run from 1 to {SCORES[-1]}.",
-            )
-    return tuple(by_score[str(score)] for score in SCORES)
+    why = f"Combined fire adds {COMBINED}, so the rows run from 1 to {SCORES[-1]}."
+    _one_row_each("results", [f"a die of {row[DIE]}" for row in read], _DICE, why)
+    return tuple(sorted(read, key=lambda row: row[DIE]))
 
 
 def _row(cells: Mapping[str, str], path: Path) -> dict[str, str]:

@@ -11,7 +11,7 @@ from msgspec import field
 from decklog.domain.boards.open_table import Area, Point
 from decklog.domain.chance.table import Table
 from decklog.domain.frozen import Frozen
-from decklog.domain.invariants import Count, SomeDice, between, filed_by, one_of
+from decklog.domain.invariants import Count, ShipName, Side, SomeDice, between, filed_by, one_of
 from decklog.domain.kit import HasUnits
 from decklog.domain.systems.convoy.scenario import (
     ABOVE_OR_BELOW,
@@ -31,8 +31,6 @@ HULL_HITS_TO_HALVE_SPEED = 2
 HULL_HITS_TO_STOP = 4
 HULL_HITS_TO_SINK = 5
 
-SideName = Annotated[str, one_of("a side", lambda state: (ALLIES, AXIS))]
-ShipName = Annotated[str, one_of("a ship", lambda state: state.ships)]
 TrackName = Annotated[str, one_of("a track", lambda state: (t.name for t in state.scenario.tracks))]
 Square = Annotated[str, one_of("a square of the chart", lambda state: state.scenario.numbers())]
 MoveNumber = Annotated[int, between(0, 1_000)]
@@ -94,7 +92,7 @@ class Ship(Frozen, omit_defaults=True):
     """A ship, U-boat or aircraft. `rating` is the class that she shoots and scores as."""
 
     name: str
-    side: SideName
+    side: Side
     type: Type = field(name="class")
     rating: Type
     knots: Annotated[Decimal, between(0, 1_000)]
@@ -222,9 +220,9 @@ class Action(Frozen):
     enemy: str
     bearing: int
     phase: Phase = Phase.CONTACT
-    side: SideName = ALLIES
+    side: Side = ALLIES
     move: MoveNumber = 0
-    handed_over: tuple[SideName, ...] = ()
+    handed_over: tuple[Side, ...] = ()
     steered: tuple[str, ...] = ()
     aims: tuple[Attack, ...] = ()
     shooting: tuple[Attack, ...] = ()
@@ -257,7 +255,7 @@ class State(Frozen, HasUnits[Ship]):
     voyage: Voyage | None = None
     action: Action | None = None
     tally: Tally = field(default_factory=Tally)
-    winner: SideName | None = None
+    winner: Side | None = None
     past: tuple[Voyage, ...] = ()
     """The finished voyages, whose routes stay on the chart."""
 

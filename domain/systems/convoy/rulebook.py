@@ -23,7 +23,7 @@ from decklog.domain.systems.convoy.rules import (
     victory,
     voyage,
 )
-from decklog.domain.systems.convoy.scenario import ALLIES, AXIS, ConvoyScenario
+from decklog.domain.systems.convoy.scenario import ALLIES, ConvoyScenario
 
 
 def _side_in_action(view: State) -> str:
@@ -111,9 +111,6 @@ class Convoy(Rulebook[ConvoyScenario, State]):
     printed_cards = staticmethod(sheets.cards)
     sheets = staticmethod(sheets.sheets)
     storyteller = ConvoyTeller()
-
-    def sides(self, scenario: ConvoyScenario) -> tuple[str, ...]:
-        return (ALLIES, AXIS)
 
     def set_up(self, scenario: ConvoyScenario) -> SetUp:
         start = scenario.start

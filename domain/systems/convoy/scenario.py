@@ -221,6 +221,8 @@ class Start(Frozen, omit_defaults=True):
 
 
 class ConvoyScenario(Scenario, kw_only=True):
+    sides = (ALLIES, AXIS)
+
     ships: Annotated[tuple[Listing, ...], Meta(min_length=1, max_length=188)]
     home_port: Name = "Home port"
     destination: Name = "Destination"

@@ -9,12 +9,11 @@ from decklog.domain.boards.open_table import Point
 from decklog.domain.chance.table import Table
 from decklog.domain.errors import Refused
 from decklog.domain.frozen import Frozen
-from decklog.domain.invariants import Count, Limit, between, distinct, one_of
+from decklog.domain.invariants import Count, Limit, Side, SideOrBlank, between, distinct
 from decklog.domain.systems.invasion import troops as t
 from decklog.domain.systems.invasion.scenario import (
     DEFENDER,
     INVADER,
-    SIDES,
     InvasionScenario,
     Measure,
     enemy_of,
@@ -36,8 +35,6 @@ def _objection_to_troops(troops: Troops, state: "State") -> str | None:
 
 
 Men = Annotated[Troops, Limit(_objection_to_troops)]
-Side = Annotated[str, one_of("a side", lambda state: SIDES)]
-SideOrBlank = Annotated[str, one_of("a side", lambda state: SIDES, blank=True)]
 Days = Annotated[int, between(0, 3_650)]
 
 

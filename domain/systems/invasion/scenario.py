@@ -67,6 +67,8 @@ class Start(Frozen, omit_defaults=True):
 
 
 class InvasionScenario(Scenario, kw_only=True):
+    sides = SIDES
+
     map: Land
     capital: Name
     garrisons: tuple[Garrison, ...]

@@ -5,12 +5,11 @@ from typing import Annotated
 from msgspec import Meta
 
 from decklog.domain.frozen import Frozen
-from decklog.domain.invariants import between, distinct, one_of
+from decklog.domain.invariants import SideOrBlank, between, distinct
 from decklog.domain.log.lanes import OPEN
 from decklog.domain.system import Name, Scenario
 
 Remark = Annotated[str, Meta(max_length=1_000)]
-Side = Annotated[str, one_of("a side", lambda state: state.scenario.sides, blank=True)]
 
 
 class Place(Frozen):
@@ -23,7 +22,7 @@ class Counter(Frozen, omit_defaults=True):
 
     name: Name
     at: Name
-    side: Side = ""
+    side: SideOrBlank = ""
     hidden: bool = False
     remarks: Remark = ""
 

@@ -28,11 +28,8 @@ class JournalMapInput(MapInput):
             return rules.MoveCounter(unit, square)
         return rules.PlaceCounter(f"Counter {len(view.counters) + 1}", square)
 
-    def placed(self, scenario: JournalScenario, unit: str, at: Point) -> JournalScenario:
-        there = nearest_square(at, scenario)
-        return scenario.but(
-            counters=tuple(c.but(at=there) if c.name == unit else c for c in scenario.counters)
-        )
+    def starting_place(self, scenario: JournalScenario, at: Point) -> str:
+        return nearest_square(at, scenario)
 
 
 class Journal(Rulebook[JournalScenario, State]):

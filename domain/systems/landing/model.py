@@ -9,7 +9,7 @@ from decklog.domain.boards.open_table import Area, Point
 from decklog.domain.boards.outlines import Outline
 from decklog.domain.chance.table import Table
 from decklog.domain.frozen import Frozen, remembering_last
-from decklog.domain.invariants import Count, Dice, between, distinct, one_of
+from decklog.domain.invariants import Count, Dice, Side, between, distinct
 from decklog.domain.kit import HasUnits
 from decklog.domain.systems.landing.scenario import House, LandingScenario
 
@@ -17,8 +17,6 @@ INCH = 100
 SHIP_LENGTH = 8 * INCH
 
 _PLACE = re.compile(r"\(?(-?\d{1,4}(?:\.\d{1,2})?)\s*[, ]\s*(-?\d{1,4}(?:\.\d{1,2})?)\)?", re.ASCII)
-
-Side = Annotated[str, one_of("a side", lambda state: state.scenario.sides)]
 
 
 class Unit(Frozen, omit_defaults=True):

@@ -7,7 +7,7 @@ from decklog.domain.kit import Rulebook, Step
 from decklog.domain.log.lanes import OPEN
 from decklog.domain.system import Order, SetUp
 from decklog.domain.systems.portable import automaton, invariants
-from decklog.domain.systems.portable.display import enquiries, map, sheets
+from decklog.domain.systems.portable.display import map, sheets
 from decklog.domain.systems.portable.display.story.teller import PortableTeller
 from decklog.domain.systems.portable.model import Phase, State, Turn
 from decklog.domain.systems.portable.rules import (
@@ -54,7 +54,7 @@ class Portable(Rulebook[PortableScenario, State]):
             then=turns.after_moving,
         ),
     )
-    rule_modules = (setting_up, turns, gunnery, damage, movement, victory, enquiries)
+    rule_modules = (setting_up, turns, gunnery, damage, movement, victory, map)
     declares_every_cause = True
     amendable = ("automaton", "house", "options")
 

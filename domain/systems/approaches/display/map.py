@@ -7,7 +7,6 @@ from decklog.domain.boards.open_table import Point
 from decklog.domain.boards.square_grid import step
 from decklog.domain.map_input import MapInput
 from decklog.domain.scene import (
-    Condition,
     Line,
     Region,
     RegionStyle,
@@ -17,6 +16,7 @@ from decklog.domain.scene import (
     Spot,
     Text,
     Unit,
+    condition_of,
     grid,
     rectangle,
 )
@@ -42,8 +42,9 @@ KEY = (
 
 
 def scene(view: State) -> Scene:
-    size = (side * CELL + _MARGIN for side in (view.scenario.length, view.scenario.width))
-    return Scene(next(size), next(size), tuple(_board(view)), tuple(_units(view)), key=KEY)
+    width, height = (side * CELL + _MARGIN for side in (view.scenario.length, view.scenario.width))
+    board, units = tuple(_board(view)), tuple(_units(view))
+    return Scene(width, height, board, units, key=KEY, ruler=(5 * CELL, "5 squares"))
 
 
 def _square_at(point: Point) -> Point:
@@ -105,13 +106,6 @@ def _unit(vessel: Vessel, state: State) -> Unit:
         "aircraft": kind.aircraft,
         "warship": True,
     }
-    conditions: dict[Condition, object] = {
-        "lost": not vessel.afloat,
-        "hidden": vessel.markers,
-        "burning": vessel.harm is Harm.WRECKED,
-        "damaged": vessel.harm is Harm.DAMAGED,
-        "sound": True,
-    }
     label = "" if kind.cargo and vessel.harm is Harm.SOUND else vessel.name
     return Unit(
         _centre(vessel.at),
@@ -121,14 +115,16 @@ def _unit(vessel: Vessel, state: State) -> Unit:
         vessel.name,
         label,
         vessel.heading,
-        next(name for name, applies in conditions.items() if applies),
+        condition_of(
+            lost=not vessel.afloat,
+            hidden=vessel.markers,
+            burning=vessel.harm is Harm.WRECKED,
+            damaged=vessel.harm is Harm.DAMAGED,
+        ),
     )
 
 
 class ApproachesMapInput(MapInput):
-    def ruler(self, view: State) -> tuple[int, str]:
-        return 5 * CELL, "5 squares"
-
     def reach(self, view: State, side: str, unit: str) -> Iterator[Shape]:
         return (_block(view, (*at, *at), "reach") for at in _moves(view, side, unit))
 
@@ -138,11 +134,8 @@ class ApproachesMapInput(MapInput):
             return sea_cards.Lay((square_name(square),))
         return _moves(view, side, unit).get(square)
 
-    def placed(self, scenario: ApproachesScenario, unit: str, at: Point) -> ApproachesScenario:
-        there = tuple(max(each, 0) for each in _square_at(at))
-        return scenario.but(
-            vessels=tuple(v.but(at=there) if v.name == unit else v for v in scenario.vessels)
-        )
+    def starting_place(self, scenario: ApproachesScenario, at: Point) -> tuple[int, ...]:
+        return tuple(max(each, 0) for each in _square_at(at))
 
 
 def _moves(state: State, side: str, name: str) -> dict[Point, movement.Move]:

@@ -27,7 +27,7 @@ from decklog.domain.systems.approaches.scenario import (
     ApproachesScenario,
     Listing,
 )
-from decklog.domain.words import automaton_sides, field_name, loosely, repeats
+from decklog.domain.words import automaton_sides, field_name, loosely, repeats, sides_spelt
 
 
 class ApproachesRosterHints(RosterHints):
@@ -44,11 +44,8 @@ def prepare(scenario: ApproachesScenario) -> ApproachesScenario:
         )
         classes[_key(name, "classes")] = kind.but(guns=tuple(mounts))
     vessels = tuple(
-        v.but(
-            type=field_name(v.type, classes, "class", ("vessels", i, "class")),
-            side=field_name(v.side, SIDES, "side", ("vessels", i, "side")),
-        )
-        for i, v in enumerate(scenario.vessels)
+        v.but(type=field_name(v.type, classes, "class", ("vessels", i, "class")))
+        for i, v in enumerate(sides_spelt(scenario.vessels, SIDES, "vessels"))
     )
     automaton = automaton_sides(scenario.automaton, SIDES)
     scenario = scenario.but(guns=guns, classes=classes, vessels=vessels, automaton=automaton)

@@ -9,7 +9,7 @@ from decklog.domain.boards.open_table import Point
 from decklog.domain.errors import Refused
 from decklog.domain.frozen import Frozen
 from decklog.domain.kit.hex_chart import HexChart, HexMapInput
-from decklog.domain.scene import Condition, Scene, Shape, Spot, Unit
+from decklog.domain.scene import Scene, Shape, Spot, Unit, condition_of
 from decklog.domain.system import Finding, Name, Order
 from decklog.domain.systems.ca.model import Berth, Phase, Ship, State
 from decklog.domain.systems.ca.rules import auxiliaries, combat, gunnery, movement, torpedoes
@@ -65,13 +65,7 @@ def _unit(berth: Berth, state: State, chart: HexChart) -> Unit:
     ship = state[berth.ship]
     kind = state.profile(ship).counter.type
     sees_all = state.scenario.night and len(state.berths) == len(state.ships) and not state.outcome
-    conditions: dict[Condition, object] = {
-        "lost": ship.sunk,
-        "hidden": sees_all and ship.name not in state.contacts,
-        "burning": berth.dead,
-        "damaged": ship.p or ship.w,
-        "sound": True,
-    }
+    unseen = sees_all and ship.name not in state.contacts
     return Unit(
         chart.centre(berth.at),
         _LENGTHS[kind],
@@ -80,7 +74,7 @@ def _unit(berth: Berth, state: State, chart: HexChart) -> Unit:
         ship.name,
         "" if ship.sunk else ship.name,
         berth.facing.degrees,
-        next(name for name, applies in conditions.items() if applies),
+        condition_of(lost=ship.sunk, hidden=unseen, burning=berth.dead, damaged=ship.p or ship.w),
     )
 
 

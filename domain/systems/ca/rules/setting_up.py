@@ -13,7 +13,7 @@ from decklog.domain.systems.ca.model import Aim, Berth, Phase, Plot, Ship, Sight
 from decklog.domain.systems.ca.rules import auxiliaries, night, torpedoes, turns
 from decklog.domain.systems.ca.scenario import SIDES, CaScenario, Listing
 from decklog.domain.systems.ca.tables import completed, house_tables, indexed
-from decklog.domain.words import automaton_sides, field_name, listed
+from decklog.domain.words import automaton_sides, field_name, sides_spelt
 
 _COMPANY = 12
 """Unseen ships are dealt to one of this many hexes, nearest to where their force might be."""
@@ -27,16 +27,12 @@ def prepare(scenario: CaScenario) -> CaScenario:
 def with_tables(scenario: CaScenario) -> CaScenario:
     """Completes the tables, and checks all but the ships' places, which may be secret."""
     tables = completed(scenario.tables)
-    exits = (
-        way.but(side=field_name(way.side, SIDES, "side", ("exits", i, "side")))
-        for i, way in enumerate(scenario.exits)
-    )
     scenario = scenario.but(
         tables=tables,
         house_tables=house_tables(tables),
         first=field_name(scenario.first, SIDES, "side", ("first",)),
         automaton=automaton_sides(scenario.automaton, SIDES),
-        exits=tuple(exits),
+        exits=sides_spelt(scenario.exits, SIDES, "exits"),
     )
     with at_field("date"):
         scenario = scenario.but(date=read_date(scenario.date))
@@ -107,17 +103,8 @@ def _berth(listing: Listing, state: State) -> Berth:
     return Berth(listing.name, Hex.named(listing.at), listing.facing, speed)
 
 
-class Formed(kit.GameFact, tag="ca.formed"):
+class Formed(kit.FleetsFormed, tag="ca.formed"):
     ships: tuple[Ship, ...]
-
-    def apply(self, state: State) -> State:
-        return state.with_units(*self.ships)
-
-    def tell(self, before: State) -> Telling:
-        fleets = (
-            f"{s.upper()}: {listed(kit.names(self.apply(before).units_of(s)))}." for s in SIDES
-        )
-        return Telling(" ".join(fleets), Weight.RESULT)
 
 
 class Placed(kit.GameFact, tag="ca.placed"):
@@ -189,24 +176,24 @@ def position(state: State) -> SetUp:
             yield reader, part
 
 
-def deal(view: State, random: Random) -> State:
+def deal(view: State, side: str, random: Random) -> State:
     """Makes up what a side does not know: the enemy's plot, and his unspotted ships' places.
 
     Those ships are put out of sight, within their reach of where they were last seen.
     """
     state, water = view, sorted(view.scenario.sea.water)
-    for side in SIDES:
-        unknown = [ship for ship in view.units_of(side) if ship.name not in view.berths]
+    for each in SIDES:
+        unknown = [ship for ship in view.units_of(each) if ship.name not in view.berths]
         unseen = sorted(_out_of_sight(view), key=random.choice(water).range_to) if unknown else []
         for ship in unknown:
             seen = view.contacts.get(ship.name)
             state = state.with_berths(seen or _somewhere(ship, unseen, state, random))
-    for side in SIDES:
-        if view.scenario.night and not any(view[name].side == side for name in view.berths):
-            state = night.sighting(side, state).apply(state)
-        if _has_plotted(side, view) and side not in view.plots:
+    for each in SIDES:
+        if view.scenario.night and not any(view[name].side == each for name in view.berths):
+            state = night.sighting(each, state).apply(state)
+        if _has_plotted(each, view) and each not in view.plots:
             turn = random.randint(auxiliaries.FIRST_TURN, view.scenario.turns)
-            state = state.with_plots(Plot(side, random.choice(water), turn))
+            state = state.with_plots(Plot(each, random.choice(water), turn))
     return state
 
 

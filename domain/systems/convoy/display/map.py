@@ -7,7 +7,6 @@ from itertools import pairwise
 from decklog.domain.boards.open_table import Point, turn_between
 from decklog.domain.map_input import MapInput
 from decklog.domain.scene import (
-    Condition,
     Line,
     Region,
     Scene,
@@ -17,6 +16,7 @@ from decklog.domain.scene import (
     Text,
     Unit,
     around,
+    condition_of,
     grid,
 )
 from decklog.domain.systems.convoy.model import (
@@ -135,7 +135,7 @@ def _order_of_march(state: State, middle: Point, height: int) -> Iterator[Shape]
         at = Point(
             middle.x + place.x * (2 * middle.x - 140) // long, middle.y + place.y * height // deep
         )
-        yield _unit(ship, at, 28 if ship.is_merchant else 38, 90).but(label=ship.name)
+        yield _unit(ship, at).but(length=28 if ship.is_merchant else 38, heading=90)
 
 
 def _table(state: State) -> Scene:
@@ -154,33 +154,25 @@ def _table(state: State) -> Scene:
         ends = state.ships[attack.firer].position, state.ships[attack.target].position
         units.append(Line(ends, "gunfire" if attack.weapon is Weapon.GUNS else "torpedo"))
     for ship in sorted(shown, key=lambda ship: ship.afloat):
-        unit = _unit(ship, ship.position, _SILHOUETTES.get(ship.type, ("", 700))[1], ship.heading)
-        units.append(unit.but(label=ship.name if not ship.is_merchant or ship.name in busy else ""))
+        unit = _unit(ship, ship.position)
+        units.append(unit.but(label="") if ship.is_merchant and ship.name not in busy else unit)
     focus = around(ship.position for ship in shown)
     key = f"Each square is {_GRID:,} yards, or one foot of table. {_KEY}"
-    return Scene(width, height, board, tuple(units), focus, key)
+    return Scene(width, height, board, tuple(units), focus, key, ruler=(5_000, "5,000 yards"))
 
 
-def _unit(ship: Ship, at: Point, length: int, heading: int) -> Unit:
-    silhouette = _SILHOUETTES[ship.type][0] if ship.type in _SILHOUETTES else "warship"
-    side = 0 if ship.side == ALLIES else 1
-    return Unit(
-        at, length, silhouette, side, ship.name, heading=heading, condition=_condition(ship)
+def _unit(ship: Ship, at: Point) -> Unit:
+    silhouette, length = _SILHOUETTES.get(ship.type, ("warship", 700))
+    condition = condition_of(
+        lost=not ship.afloat,
+        burning=ship.damage.fire is not Fire.OUT,
+        damaged=ship.damage.but(near_magazine=0, superstructure=0) != Damage(),
     )
-
-
-def _condition(ship: Ship) -> Condition:
-    if not ship.afloat:
-        return "lost"
-    if ship.damage.fire is not Fire.OUT:
-        return "burning"
-    return "sound" if ship.damage.but(near_magazine=0, superstructure=0) == Damage() else "damaged"
+    side = 0 if ship.side == ALLIES else 1
+    return Unit(at, length, silhouette, side, ship.name, ship.name, ship.heading, condition)
 
 
 class ConvoyMapInput(MapInput):
-    def ruler(self, view: State) -> tuple[int, str] | None:
-        return (5_000, "5,000 yards") if view.action else None
-
     def reach(self, view: State, side: str, unit: str) -> Iterator[Shape]:
         ship = view.ships.get(unit)
         if not (view.action and ship and ship.at):

@@ -20,6 +20,7 @@ KEY = (
     "The invader is blue and the defender red. Castles are garrisons, arrows are columns, and "
     "dashed lines are their routes. An orange spot is a contact."
 )
+_RULER = (25 * MILE, "25 miles")
 _DAYS_SHOWN = 7
 
 
@@ -30,14 +31,10 @@ def scene(view: State) -> Scene:
     capital = view.at(view.scenario.capital).at
     near = [force.position.at for force in view.of(INVADER) if not force.garrison]
     near = near or [view.at(beach).at for beach in view.scenario.beaches]
-    near += [
-        capital,
-        capital.moved(0, 25 * MILE),
-        *(f.position.at for f in view.forces if f.engaged),
-    ]
-    land = view.land
-    board = _board(view.scenario)
-    return Scene(land.width, land.height, board, tuple(units), around(near), KEY, large=True)
+    near += [force.position.at for force in view.forces if force.engaged]
+    focus = around([*near, capital, capital.moved(0, 25 * MILE)])
+    land, board = view.land, _board(view.scenario)
+    return Scene(land.width, land.height, board, tuple(units), focus, KEY, large=True, ruler=_RULER)
 
 
 def route_line(force: Force) -> Line:
@@ -116,9 +113,6 @@ def within_reach(
 
 
 class InvasionMapInput(MapInput):
-    def ruler(self, view: State) -> tuple[int, str]:
-        return 25 * MILE, "25 miles"
-
     def reach(self, view: State, side: str, unit: str) -> Iterator[Shape]:
         """Shades the ground that the force could cover in a week."""
         for force in view.of(side):

@@ -73,10 +73,9 @@ def cards(view: State) -> Iterator[CardGroup]:
         yield CardGroup(f"The {side}’s garrisons", garrisons, key)
         columns = [_fleet_card(view)] if side == INVADER else []
         columns += [_column_card(force, view) for force in view.of(side) if not force.garrison]
-        columns += [_column_card(None, view)] * SPARE_COLUMNS
-        yield CardGroup(
-            f"The {side}’s columns", columns, "Rub out the days after a slow one, or a halt."
-        )
+        spare = _column_card(Force(side, "", {}, view.at(view.scenario.capital)), view).rubbed_out()
+        key = "Rub out the days after a slow one, or a halt."
+        yield CardGroup(f"The {side}’s columns", columns + [spare] * SPARE_COLUMNS, key)
 
 
 def _by_type(troops: t.Troops, state: State) -> dict[str, str]:
@@ -99,12 +98,8 @@ def _garrison_card(garrison: Garrison, state: State) -> RecordCard:
     )
 
 
-def _column_card(force: Force | None, state: State) -> RecordCard:
-    days = BoxTrack.of("Days", ["full"] * (CYCLE - 1) + ["half"], force.tired if force else 0)
-    if force is None:
-        return RecordCard(
-            "", tracks=(days,), blanks=_by_type({}, state) | {"Where": "", "Orders": ""}
-        )
+def _column_card(force: Force, state: State) -> RecordCard:
+    days = BoxTrack.of("Days", ["full"] * (CYCLE - 1) + ["half"], force.tired)
     place = {"Where": state.where(force), "Orders": _orders_of(force, state)}
     return RecordCard(force.name, tracks=(days,), blanks=_by_type(force.troops, state) | place)
 

@@ -20,7 +20,14 @@ from decklog.domain.systems.invasion.scenario import (
     InvasionScenario,
     Start,
 )
-from decklog.domain.words import automaton_sides, counted, field_name, listed, match_name
+from decklog.domain.words import (
+    automaton_sides,
+    counted,
+    field_name,
+    listed,
+    match_name,
+    sides_spelt,
+)
 
 
 class InvasionRosterHints(RosterHints):
@@ -28,9 +35,6 @@ class InvasionRosterHints(RosterHints):
 
     def tallies(self, scenario: Written) -> Mapping[str, Collection[str]]:
         return {"troops": [*t.ARMS, *own_names(scenario, "troop_types")]}
-
-
-POSITION_VERSION = 1
 
 
 def blank(scenario: InvasionScenario) -> State:
@@ -62,15 +66,14 @@ def _type_name(name: str) -> str:
 
 def _garrisons(scenario: InvasionScenario) -> Iterator[Garrison]:
     seen, towns = set(), scenario.map.towns()
-    for i, garrison in enumerate(scenario.garrisons):
+    for i, garrison in enumerate(sides_spelt(scenario.garrisons, SIDES, "garrisons")):
         town = field_name(garrison.town, towns, "town", ("garrisons", i, "town"))
-        side = field_name(garrison.side, SIDES, "side", ("garrisons", i, "side"))
         if town in seen:
             raise BadField(("garrisons", i, "town"), f"{town} has a garrison already.")
         seen.add(town)
         with at_field("garrisons", i, "troops"):
             troops = t.in_words(t.read(garrison.troops, scenario.troop_types))
-        yield garrison.but(town=town, side=side, troops=troops)
+        yield garrison.but(town=town, troops=troops)
 
 
 def _beaches(scenario: InvasionScenario) -> tuple[str, ...]:
@@ -109,12 +112,9 @@ def set_up(scenario: InvasionScenario) -> list[tuple[str, Fact]]:
 
 def position(state: State) -> list[tuple[str, Fact]]:
     if state.now.stage is not Phase.BETWEEN:
-        return [(OPEN, PositionTaken(POSITION_VERSION, state.forces, state.now))]
-    public = state.with_side(DEFENDER, state.now.told).forces
-    return [
-        (OPEN, PositionTaken(POSITION_VERSION, public, state.now)),
-        (DEFENDER, PositionTaken(POSITION_VERSION, tuple(state.of(DEFENDER)))),
-    ]
+        return [(OPEN, PositionTaken(1, state.forces, state.now))]
+    public = PositionTaken(1, state.with_side(DEFENDER, state.now.told).forces, state.now)
+    return [(OPEN, public), (DEFENDER, PositionTaken(1, tuple(state.of(DEFENDER))))]
 
 
 def _taken_over(state: State, start: Start) -> State:
@@ -160,9 +160,8 @@ class GarrisonsDisclosed(kit.GameFact, tag="invasion.garrisons-disclosed"):
     def tell(self, before: State) -> Telling:
         def holding(side: str) -> str:
             own = [force for force in self.forces if force.side == side]
-            return (
-                f"the {side} has {t.men_in_words(strength(own))} in {counted(len(own), 'garrison')}"
-            )
+            men = t.men_in_words(strength(own))
+            return f"the {side} has {men} in {counted(len(own), 'garrison')}"
 
         return _with_remarks(f"The maps are exchanged: {listed(map(holding, SIDES))}.", before)
 

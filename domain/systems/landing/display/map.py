@@ -34,7 +34,7 @@ def scene(view: State) -> s.Scene:
     first, second = view.scenario.sides
     key = f"Each square is a foot. Blue is {side_title(first)}, and red {side_title(second)}. "
     key += f"The wind is from {view.scenario.wind_from:03}°."
-    return s.Scene(width, depth, board, units, focus, key)
+    return s.Scene(width, depth, board, units, focus, key, ruler=(_FOOT, "1 foot"))
 
 
 def _shape(unit: Unit, state: State) -> s.Unit:
@@ -44,16 +44,11 @@ def _shape(unit: Unit, state: State) -> s.Unit:
         return s.Unit(
             unit.at, 2 * INCH, "garrison" if unit.cannon else "counter", side, unit.name, label
         )
-    hurt: s.Condition = (
-        "lost" if unit.sunk else "damaged" if unit.holes or not unit.men else "sound"
-    )
+    hurt = s.condition_of(lost=unit.sunk, damaged=unit.holes or not unit.men)
     return s.Unit(unit.at, SHIP_LENGTH, "capital-ship", side, unit.name, label, unit.heading, hurt)
 
 
 class LandingMapInput(MapInput):
-    def ruler(self, view: State) -> tuple[int, str]:
-        return _FOOT, "1 foot"
-
     def reach(self, view: State, side: str, unit: str) -> Iterator[s.Shape]:
         ours = view[unit]
         if movement.MOVED not in ours.done:
@@ -66,7 +61,5 @@ class LandingMapInput(MapInput):
     def pointed(self, view: State, side: str, unit: str, at: Point) -> Move | None:
         return Move(unit, ",".join(f"{each / INCH:.1f}" for each in at)) if unit else None
 
-    def placed(self, scenario: LandingScenario, unit: str, at: Point) -> LandingScenario:
-        there = tuple(max(round(each / INCH), 0) for each in at)
-        units = (u.but(at=there) if u.name == unit else u for u in scenario.units)
-        return scenario.but(units=tuple(units))
+    def starting_place(self, scenario: LandingScenario, at: Point) -> tuple[int, ...]:
+        return tuple(max(round(each / INCH), 0) for each in at)

@@ -18,7 +18,7 @@ from decklog.domain.systems.landing.scenario import (
     Listing,
     Objective,
 )
-from decklog.domain.words import automaton_sides, field_name, repeats
+from decklog.domain.words import automaton_sides, repeats, sides_spelt
 
 MEN_TO_A_UNIT = 30
 MOST_UNITS = 8
@@ -27,10 +27,7 @@ _SEA = ((0, 0), (96, 0), (96, 36), (72, 38), (48, 42), (24, 38), (0, 36))
 
 def prepare(scenario: LandingScenario) -> LandingScenario:
     sides = tuple(side_name(side, ("sides", i)) for i, side in enumerate(scenario.sides))
-    units = tuple(
-        unit.but(side=field_name(unit.side, sides, "side", ("units", i, "side")))
-        for i, unit in enumerate(scenario.units)
-    )
+    units = sides_spelt(scenario.units, sides, "units")
     automaton = automaton_sides(scenario.automaton, sides)
     scenario = scenario.but(sides=sides, units=units, automaton=automaton)
     state = set_out(scenario)

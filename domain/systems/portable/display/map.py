@@ -1,15 +1,20 @@
-"""The chart, with the ships and this turn's fire."""
+"""The chart with this turn's fire, what a click on it means, and the questions that it answers."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
+from decklog.domain import kit
 from decklog.domain.boards.hex_grid import Hex
+from decklog.domain.boards.hex_sea import OFF
 from decklog.domain.boards.open_table import Point
+from decklog.domain.frozen import Frozen
 from decklog.domain.kit.hex_chart import HexChart, HexMapInput
-from decklog.domain.scene import Condition, Scene, Shape, Unit
-from decklog.domain.systems.portable.model import TORPEDOES, Phase, Ship, State
-from decklog.domain.systems.portable.rules import gunnery, movement
+from decklog.domain.scene import Scene, Shape, Unit, condition_of
+from decklog.domain.system import Finding, Name
+from decklog.domain.systems.portable.model import TORPEDOES, Phase, Salvo, Ship, State
+from decklog.domain.systems.portable.rules import gunnery, movement, turns
 from decklog.domain.systems.portable.rules.movement import Move
 from decklog.domain.systems.portable.scenario import Grade
+from decklog.domain.words import counted
 
 KEY = (
     "Orange lines are this turn's gunfire, and dashed ones torpedoes. Green is the range of the "
@@ -42,12 +47,7 @@ def _fire(state: State, chart: HexChart) -> Iterator[Shape]:
 
 
 def _unit(ship: Ship, state: State, chart: HexChart) -> Unit:
-    conditions: dict[Condition, bool] = {
-        "lost": not ship.flotation,
-        "burning": ship.breaking_off,
-        "damaged": ship.flotation < ship.full_flotation,
-        "sound": True,
-    }
+    damaged = ship.flotation < ship.full_flotation
     return Unit(
         chart.centre(ship.at),
         70 if ship.destroyer else _LENGTHS[ship.armour],
@@ -56,7 +56,7 @@ def _unit(ship: Ship, state: State, chart: HexChart) -> Unit:
         ship.name,
         ship.name,
         ship.facing.degrees,
-        next(name for name, applies in conditions.items() if applies),
+        condition_of(lost=not ship.flotation, burning=ship.breaking_off, damaged=damaged),
     )
 
 
@@ -75,3 +75,63 @@ class PortableMapInput(HexMapInput):
         if not unit or view.turn.step is not Phase.MOVE:
             return None
         return Move(unit, HexChart(view.scenario.sea).name_at(at))
+
+
+class OneShip(Frozen):
+    ship: Name
+
+
+def _choices(state: State) -> Mapping[str, Sequence[str]]:
+    return {"ship": [ship.name for ship in state.ships.values() if ship.present]}
+
+
+@kit.enquiry("targets", "What a ship can fire at", _choices)
+def _targets(state: State, given: OneShip) -> Finding:
+    ship, chart = state.named(given.ship), HexChart(state.scenario.sea)
+    salvoes = turns.declaration(0, (), (ship,)).ready
+    enemies = sorted(state.enemies(ship.side), key=lambda enemy: ship.at.range_to(enemy.at))
+    clear = [(s, e) for e in enemies for s in salvoes if not gunnery.objection(s, e, state)]
+    shots = [
+        {
+            "target": e.name,
+            "weapon": s.weapon,
+            "dice": s.dice,
+            "needs": gunnery.aim(s, e, state).needs,
+        }
+        for s, e in clear
+    ]
+    reaches = {gunnery.aim(salvo, ship, state).reach for salvo in salvoes}
+    marks = [
+        *(chart.ring(ship.at, reach) for reach in sorted(reaches)),
+        *(chart.shot(ship.at, enemy.at) for _, enemy in clear),
+    ]
+    lines = [line for enemy in enemies for line in _prospects(salvoes, enemy, state)]
+    lines = lines or [f"{ship.name} has nothing to fire, or nothing to fire at."]
+    return Finding({"shots": shots}, tuple(lines), scene(state, marks))
+
+
+def _prospects(salvoes: Sequence[Salvo], enemy: Ship, state: State) -> Iterator[str]:
+    objections = [gunnery.objection(salvo, enemy, state) for salvo in salvoes]
+    if all(objections):
+        yield from filter(None, objections[:1])
+    for salvo, objection in zip(salvoes, objections, strict=True):
+        if not objection:
+            aim, blow = gunnery.aim(salvo, enemy, state), gunnery.blow(salvo, enemy, state)
+            yield (
+                f"{enemy.name}, range {aim.distance}: the {gunnery.weapon_name(salvo)} throw "
+                f"{counted(salvo.dice, 'die')} needing {aim.needs}, "
+                f"with {sum(blow.values()):+} to damage."
+            )
+
+
+@kit.enquiry("moves", "Where a ship can move", _choices)
+def _moves(state: State, given: OneShip) -> Finding:
+    ship, chart = state.named(given.ship), HexChart(state.scenario.sea)
+    courses = movement.courses(ship, state)
+    ends: dict[str, list[str]] = {}
+    for course in sorted(courses, key=lambda course: course.end):
+        ends.setdefault(OFF if course.leaving else str(course.end), []).append(course.facing)
+    hexes = [course.end for course in courses if not course.leaving]
+    where = "; ".join(f"{end} ({', '.join(facings)})" for end, facings in ends.items())
+    line = f"With {counted(ship.speed, 'point')}, {ship.name} can end in: {where}."
+    return Finding({"ends": ends}, (line,), scene(state, [chart.reach(hexes)], hexes))
