@@ -29,10 +29,8 @@ class Booklet(Frozen):
 
 def pages(booklets: Sequence[Booklet], paper: str) -> bytes:
     template = resources.files("decklog.render").joinpath("printouts.typ").read_text("utf-8")
-    games = [
-        {"booklet": _narrowed(booklet), "origins": _origins_in(booklet)} for booklet in booklets
-    ]
-    return as_pdf(template, {"paper": paper, "games": games})
+    games = [{"booklet": _narrowed(each), "origins": _origins_in(each)} for each in booklets]
+    return as_pdf(template, {"paper": paper, "games": games}, files={})
 
 
 def _origins_in(booklet: Booklet) -> dict[Origin, str]:

@@ -1,9 +1,8 @@
 """PDF pages, set by Typst. Users' text reaches a template as data, and so is never markup."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
-from pathlib import Path
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 import msgspec
 
@@ -26,28 +25,18 @@ class TemplateError(Exception):
         self.line = line
 
 
-def as_pdf(template: str, data: object, files: Mapping[str, bytes] | None = None) -> bytes:
+def as_pdf(template: str, data: object, files: Mapping[str, bytes]) -> bytes:
     """The template reads `data.json` and the `files`, and can reach nothing else on the disk."""
-    import typst
-
-    with _project(template, data, files or {}) as main:
-        try:
-            return typst.compile(main, root=main.parent, format="pdf", timestamp=0)
-        except typst.TypstError as fault:
-            line = re.search(rf"{_MAIN}:(\d+)", fault.diagnostic)
-            raise TemplateError(fault.message, int(line[1]) if line else None) from None
+    (pdf,) = _compiled(template, data, files, format="pdf", timestamp=0)
+    return pdf
 
 
 def as_pngs(drawings: Sequence[str]) -> list[bytes]:
     """Each SVG as a picture 1,080 pixels wide."""
-    import typst
-
     if not drawings:
         return []
     files = {f"{i}.svg": lettered(svg) for i, svg in enumerate(drawings)}
-    with _project(_PLATES, list(files), files) as main:
-        pages = typst.compile(main, root=main.parent, format="png", ppi=_PIXELS_TO_THE_INCH)
-    return pages if isinstance(pages, list) else [pages]
+    return _compiled(_PLATES, list(files), files, format="png", ppi=_PIXELS_TO_THE_INCH)
 
 
 def lettered(svg: str) -> bytes:
@@ -55,10 +44,16 @@ def lettered(svg: str) -> bytes:
     return svg.replace(style.FONT, _TYPEFACE, 1).encode()
 
 
-@contextmanager
-def _project(template: str, data: object, files: Mapping[str, bytes]) -> Iterator[Path]:
+def _compiled(template: str, data: object, files: Mapping[str, bytes], **how: Any) -> list[bytes]:
+    import typst
+
     given = {_MAIN: template.encode(), "data.json": msgspec.json.encode(data), **files}
     with temp_folder() as folder:
         for name, contents in given.items():
             (folder / name).write_bytes(contents)
-        yield folder / _MAIN
+        try:
+            made = typst.compile(folder / _MAIN, root=folder, **how)
+        except typst.TypstError as fault:
+            line = re.search(rf"{_MAIN}:(\d+)", fault.diagnostic)
+            raise TemplateError(fault.message, int(line[1]) if line else None) from None
+    return made if isinstance(made, list) else [made]

@@ -3,22 +3,28 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import groupby
 
 from decklog.analysis.luck import COUNTING, UNUSUAL
+from decklog.analysis.luck_tests import luck_of
 from decklog.analysis.results import one_in
 from decklog.analysis.rolls import CHANCES
 from decklog.domain.dates import spelt_out
+from decklog.domain.errors import Refused, StoreError
 from decklog.domain.narration.corrections import party
+from decklog.domain.narration.lines import LogLine
 from decklog.domain.notes import Note, Photograph
+from decklog.domain.play.free import WHIM
 from decklog.domain.story import parts
-from decklog.domain.words import counted
-from decklog.render import markdown_reader
+from decklog.domain.words import capitalised, commas, counted
+from decklog.render.markdown_reader import as_tree
 from decklog.render.scores import ScoreChart
 from decklog.render.text import printable
+from decklog.reports import images
 from decklog.reports import manuscript as ms
-from decklog.reports.images import Images
-from decklog.reports.report import Report
+from decklog.reports.gathering import Report
+from decklog.session.session import Session
 from decklog.story.histories import Force, UnitHistory
 from decklog.story.journal import writer_of
 
@@ -29,18 +35,22 @@ class ReportDraft:
     """A manuscript and its images. Sources are numbered as met, so it is built in reading order."""
 
     def __init__(self, report: Report) -> None:
+        now, scope = report.reading.now, report.scope
+        units = (history.unit for force in report.story.forces for history in force.units)
         self._report = report
+        self._vessels = _any_of(unit.name for unit in units if unit.vessel)
         self._sources: list[ms.Footnote] = []
         self._explained: set[str] = set()
-        self.images = Images()
+        self.figures: dict[str, images.CaptionedMap | ScoreChart] = {}
+        self.photographs: dict[str, bytes] = {}
         self.manuscript = ms.Manuscript(
-            title=report.title,
-            subtitle=report.subtitle,
-            dateline=report.dateline,
-            brief=report.brief,
-            result=tuple(map(self._words, report.result)),
+            title=now.title,
+            subtitle=scope.title,
+            dateline=tuple(report.dateline()),
+            brief=report.options.brief,
+            result=tuple(map(self._words, report.result())),
             summary=self._passage(report.summary),
-            description=tuple(map(self._words, _paragraphs(report.description))),
+            description=tuple(map(self._words, _paragraphs(now.description))),
             parts=tuple(self._parts()),
             chart=self._chart(),
             turning_points=tuple(
@@ -48,21 +58,23 @@ class ReportDraft:
             ),
             forces=tuple(map(self._force, report.forces)),
             luck=self._luck(),
-            audit=ms.AuditSection(
-                report.audit.ok, report.audit.verdict, tuple(report.audit.details()), report.receipt
-            ),
+            audit=_audit(report.session),
             sources=tuple(self._sources),
             appendix=tuple(self._appendix()),
             credits=(
-                *_paragraphs(report.credit),
-                f"Written by Decklog from entries {report.first:,} to {report.last:,} "
-                f"of campaign {report.campaign}.",
+                *_paragraphs(now.credit),
+                f"Written by Decklog from entries {scope.first:,} to {scope.last:,} "
+                f"of campaign {now.id}.",
             ),
         )
 
+    def drawings(self, *, linked: bool = False) -> dict[str, str]:
+        """The maps and the chart in SVG, by the file names that the manuscript gives them."""
+        return {file: images.as_svg(each, linked=linked) for file, each in self.figures.items()}
+
     def _words(self, text: str) -> ms.Words:
         """Splits a sentence into pieces, so that ships' names can be set in italics."""
-        pieces = enumerate(self._report.vessels.split(text))
+        pieces = enumerate(self._vessels.split(text))
         return tuple(ms.Span(piece, italic=i % 2 == 1) for i, piece in pieces if piece)
 
     def _source(self, entries: Iterable[int]) -> ms.Footnote:
@@ -85,7 +97,8 @@ class ReportDraft:
     def _chapter(self, number: int, chapter: parts.Chapter) -> ms.ReportChapter:
         figure = None
         if chart := self._report.maps.get(chapter.key):
-            file = self.images.add(f"map-{number:02}", chart)
+            file = f"map-{number:02}.svg"
+            self.figures[file] = chart
             figure = ms.Illustration(
                 file, self._unexplained(chart.caption), self._source([chart.n])
             )
@@ -99,47 +112,44 @@ class ReportDraft:
         return " ".join(new)
 
     def _passage(self, passage: parts.Passage) -> ms.ReportPassage:
-        own = None
-        if note := passage.note:
-            own = self._own(note.text, _byline(note), note.photographs, [note.n])
-        elif passage.rewritten:
-            own = self._own(passage.rewritten, "", (), passage.stands_for)
-        return ms.ReportPassage(
-            passage.title, passage.aside, own, self._statements(passage.sentences)
-        )
+        own = self._own_words(passage) if passage.note or passage.rewritten else None
+        statements = self._statements(passage.sentences)
+        return ms.ReportPassage(passage.title, passage.aside, own, statements)
 
-    def _own(
-        self, text: str, byline: str, photographs: Iterable[Photograph], entries: Iterable[int]
-    ) -> ms.OwnWords:
-        figures = tuple(
-            ms.Illustration(self.images.add(f"photograph-{each.n}", each.jpeg), each.caption)
-            for each in photographs
-        )
-        return ms.OwnWords(
-            text, markdown_reader.as_tree(text), byline, figures, self._source(entries)
-        )
+    def _own_words(self, passage: parts.Passage) -> ms.OwnWords:
+        if not (note := passage.note):
+            text = passage.rewritten
+            return ms.OwnWords(text, as_tree(text), "", (), self._source(passage.stands_for))
+        shown = tuple(map(self._photograph, note.photographs))
+        source = self._source([note.n])
+        return ms.OwnWords(note.text, as_tree(note.text), _byline(note), shown, source)
+
+    def _photograph(self, photograph: Photograph) -> ms.Illustration:
+        file = f"photograph-{photograph.n}.jpg"
+        self.photographs[file] = photograph.jpeg
+        return ms.Illustration(file, photograph.caption)
 
     # What follows it
 
     def _chart(self) -> ms.Illustration | None:
-        report = self._report
-        if not (report.scores and report.chapters):
+        report, scores = self._report, tuple(self._report.scores())
+        if not (scores and report.chapters):
             return None
-        starts = (report.first, *(chapter.first for chapter in report.chapters[1:]))
+        measure, (first, last, _) = report.reading.campaign.teller.measure, report.scope
+        bounds = (first, *(chapter.first for chapter in report.chapters[1:]), last + 1)
         turns = tuple(point.what.n for point in report.turning_points)
-        chart = ScoreChart(report.measure, report.scores, (*starts, report.last + 1), turns)
+        self.figures["score.svg"] = ScoreChart(measure, scores, bounds, turns)
         marks = " The numbered marks are the turning points." if turns else ""
-        caption = f"The score in {report.measure}, chapter by chapter.{marks}"
-        return ms.Illustration(self.images.add("score", chart), caption)
+        return ms.Illustration("score.svg", f"The score in {measure}, chapter by chapter.{marks}")
 
     def _force(self, force: Force) -> ms.ForceSection:
         alike: defaultdict[tuple[str, str], list[ms.Span]] = defaultdict(list)
         for unit in (history.unit for history in force.units if not history.marks):
-            fate = "lost" if unit.lost else "" if self._report.brief else unit.standing
+            fate = "lost" if unit.lost else "" if self._report.options.brief else unit.standing
             alike[unit.kind, fate].append(ms.Span(unit.name, unit.vessel))
         others = tuple(_group(kind, fate, names) for (kind, fate), names in alike.items())
         lost = sum(history.unit.lost for history in force.units)
-        strength = _joined(counted(len(force.units), "unit"), f"{lost} lost" if lost else "")
+        strength = commas((counted(len(force.units), "unit"), f"{lost} lost" if lost else ""))
         units = tuple(self._unit(history) for history in force.units if history.marks)
         return ms.ForceSection(force.title, strength, units, others)
 
@@ -149,11 +159,13 @@ class ReportDraft:
             ms.Episode(chapter, self._statements(told))
             for chapter, told in groupby(marks, key=lambda told: self._report.chapter_at(told.n))
         )
-        description = _joined(unit.kind, unit.particulars)
+        description = commas((unit.kind, unit.particulars))
         return ms.UnitSection(ms.Span(unit.name, unit.vessel), description, unit.lost, episodes)
 
     def _luck(self) -> ms.LuckSection:
-        report, luck = self._report, self._report.luck
+        """The luck of the whole campaign, since a part of one seldom has dice enough."""
+        report, brief = self._report, self._report.options.brief
+        luck = luck_of(report.session.log, report.session.seat)
         throws = {line.n for line in report.log if line.kind in CHANCES}
         moments = [
             parts.Sentence(
@@ -165,25 +177,28 @@ class ReportDraft:
         ]
         remarks = [group.sentence for group in luck.groups if group.verdict == UNUSUAL]
         remarks.append(COUNTING)
-        if report.subtitle:
+        if report.scope.title:
             remarks.append("The verdict is on the dice of the whole campaign.")
         tested = (group.sentence for group in luck.groups if group.p is not None)
         return ms.LuckSection(
             luck.summary,
             tuple(remarks),
-            self._statements(moments[: _MOMENTS_IN_BRIEF if report.brief else None]),
-            () if report.brief else tuple(tested),
+            self._statements(moments[: _MOMENTS_IN_BRIEF if brief else None]),
+            () if brief else tuple(tested),
         )
 
     def _appendix(self) -> Iterator[ms.AppendixSection]:
-        """Lists the log. A note is only named here, since its entry has it as first written."""
+        """Lists the entries that are cited, and in a full report every roll and card.
+
+        A note is only named here, since its entry has it as first written.
+        """
         report, cited_by = self._report, defaultdict[int, list[int]](list)
         for source in self._sources:
             for n in source.entries:
                 cited_by[n].append(source.number)
         notes = {p.note.n: f"A note: {_byline(p.note)}." for p in report.passages() if p.note}
-        kept = {*cited_by, *(line.n for line in report.appendix())}
-        lines = (line for line in report.log if line.n in kept)
+        cited, is_full = {*cited_by, *report.cited()}, not report.options.brief
+        lines = (line for line in report.log if line.n in cited or (is_full and _is_roll(line)))
         for title, run in groupby(lines, key=lambda line: line.chapter):
             entries = (
                 ms.AppendixEntry(ln.n, notes.get(ln.n, ln.text), ln.undone, tuple(cited_by[ln.n]))
@@ -192,11 +207,23 @@ class ReportDraft:
             yield ms.AppendixSection(title, tuple(entries))
 
 
+def _audit(session: Session) -> ms.AuditSection:
+    audit, receipt = session.verify(), ""
+    with suppress(Refused, StoreError):  # Not every copy of a campaign can sign one.
+        receipt = str(session.backend.receipt())
+    return ms.AuditSection(audit.ok, audit.verdict, tuple(audit.details()), receipt)
+
+
+def _is_roll(line: LogLine) -> bool:
+    """Whether it is a throw or a card, other than one by which the automaton made up its mind."""
+    return line.kind in CHANCES and (line.event or {}).get("rule") != WHIM.rule
+
+
 def _group(kind: str, fate: str, names: list[ms.Span]) -> ms.UnitGroup:
     """`12 × merchantman, lost`, as a rule set does not say what the plural of a kind is."""
     kind = kind or "unit"
-    heading = f"{len(names)} × {kind}" if names[1:] else kind[0].upper() + kind[1:]
-    return ms.UnitGroup(_joined(heading, fate), tuple(names))
+    heading = f"{len(names)} × {kind}" if names[1:] else capitalised(kind)
+    return ms.UnitGroup(commas((heading, fate)), tuple(names))
 
 
 def _runs(entries: tuple[int, ...]) -> Iterator[ms.EntryRange]:
@@ -206,11 +233,12 @@ def _runs(entries: tuple[int, ...]) -> Iterator[ms.EntryRange]:
 
 
 def _byline(note: Note) -> str:
-    return _joined(writer_of(note), spelt_out(note.date), "private" if note.private else "")
+    return commas((writer_of(note), spelt_out(note.date), "private" if note.private else ""))
 
 
-def _joined(*pieces: str) -> str:
-    return ", ".join(filter(None, pieces))
+def _any_of(names: Iterable[str]) -> re.Pattern[str]:
+    longest_first = sorted(set(names), key=lambda name: (-len(name), name))
+    return re.compile(rf"(?<![\w-])({'|'.join(map(re.escape, longest_first)) or '(?!)'})(?![\w-])")
 
 
 def _paragraphs(text: str) -> list[str]:

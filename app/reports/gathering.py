@@ -1,24 +1,22 @@
-"""Gathers a report from a campaign: its story, maps, luck and audit."""
+"""Chooses what goes into an after-action report: its chapters, maps, forces and entries."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
-from decklog.analysis.luck_tests import luck_of
 from decklog.analysis.rolls import CHANCES
 from decklog.domain.dates import read_date, spelt_out
-from decklog.domain.errors import BadInput, NotFound, Refused, StoreError
+from decklog.domain.errors import BadInput, NotFound, Refused
 from decklog.domain.frozen import Frozen
 from decklog.domain.log.lanes import OPEN, PLAYER, UMPIRE, belongs_to, holds_only_notes, owner_of
-from decklog.domain.narration import lines as narration
+from decklog.domain.narration.lines import LogLine, dice_mode
 from decklog.domain.scene import by_colour
 from decklog.domain.story.parts import Chapter, Passage, Sentence
 from decklog.domain.story.voice import named, some
 from decklog.domain.words import counted, listed, sentence
 from decklog.render.scores import Series
 from decklog.reports import images
-from decklog.reports.report import Report
 from decklog.session.session import Session
 from decklog.story import histories
 from decklog.story.composing import index_of
@@ -48,72 +46,137 @@ class Scope(NamedTuple):
     last: int
     title: str = ""
 
-
-def gather(session: Session, options: ReportOptions) -> Report:
-    log, seat = session.log, session.seat
-    reading = Reading(log, seat, hindsight=options.hindsight)
-    story, evenings = tell(log, reading, private=options.private), evenings_of(log, seat)
-    scope = _scope_of(story, evenings, reading.last, options)
-    first, last, subtitle = scope
-    told, chapters = _clipped_to(scope, story.as_told), _clipped_to(scope, story.chapters)
-    if options.battle is not None and not chapters:
-        raise Refused(f"You have hidden {subtitle}. Bring it back with decklog edit --restore.")
-    shown = {chapter.key for chapter in chapters}
-    took_part = histories.forces(reading, told, first) if subtitle else story.forces
-    forces = _without_marks(took_part, told, shown)
-    still_told = {each for chapter in chapters for each in chapter.sentences()}
-    readable = list(session.lines(1, reading.last))
-    lines = [line for line in readable if _is_included(reading, options, line)]
-    pictured = (
-        _pictured_at_readable_entry(c, lines) for c in told if c.pictured and c.key in shown
-    )
-    report = Report(
-        title=reading.now.title,
-        subtitle=subtitle,
-        dateline=(*_dateline(reading, scope, evenings), _whose_dice(reading, scope, readable)),
-        description=reading.now.description,
-        credit=reading.now.credit,
-        campaign=reading.now.id,
-        first=first,
-        last=last,
-        brief=options.brief,
-        result=tuple(_result(reading, scope)),
-        summary=_summary(reading, scope, told, forces) if subtitle else story.summary,
-        chapters=tuple(_in_brief(chapters) if options.brief else chapters),
-        maps={c.key: images.chapter_map(reading, c) for c in pictured},
-        replay=tuple(images.replay(reading, chapters, first, last)),
-        forces=_without_marks(forces, told, set()) if options.brief else forces,
-        measure=reading.campaign.teller.measure,
-        scores=tuple(_scores(reading, story, scope)),
-        turning_points=tuple(point for point in story.turning_points if point.what in still_told),
-        luck=luck_of(log, seat),
-        log=(),
-        audit=session.verify(),
-        receipt=_receipt(session),
-        vessels=_any_of(h.unit.name for f in story.forces for h in f.units if h.unit.vessel),
-    )
-    cited = report.cited()
-    kept = tuple(
-        line
-        for line in lines
-        if line.n in cited or (first <= line.n <= last and line.kind != "passage.edited")
-    )
-    return report.but(
-        log=kept,
-        has_secrets=any(
-            line.n <= last
-            and not line.kind.startswith(_WRITING)
-            and _is_sealed_from_others(reading, line)
-            for line in lines
-        ),
-        has_private_edits=not reading.now.finished
-        and any(line.kind == "passage.edited" and line.lane != OPEN for line in lines),
-    )
+    def covers(self, n: int) -> bool:
+        return self.first <= n <= self.last
 
 
-def _pictured_at_readable_entry(chapter: Chapter, lines: Sequence[narration.LogLine]) -> Chapter:
-    """An evening may end on someone else's secret, which a map's caption cannot cite."""
-    return chapter.but(pictured=max(line.n for line in lines if line.n <= chapter.pictured))
+class Report:
+    """The part of a seat's story that a report covers, cut down as its options ask."""
+
+    def __init__(self, session: Session, options: ReportOptions) -> None:
+        log, seat = session.log, session.seat
+        self.session, self.options = session, options
+        self.reading = reading = Reading(log, seat, hindsight=options.hindsight)
+        self.story = story = tell(log, reading, private=options.private)
+        self._evenings = evenings_of(log, seat)
+        self.scope = scope = _scope_of(story, self._evenings, reading.last, options)
+        self._readable = list(session.lines(1, reading.last))
+        self._lines = list(filter(self._may_use, self._readable))
+
+        told, self._shown = _clipped_to(scope, story.as_told), _clipped_to(scope, story.chapters)
+        if options.battle is not None and not self._shown:
+            raise Refused(
+                f"You have hidden {scope.title}. Bring it back with decklog edit --restore."
+            )
+        keys = {chapter.key for chapter in self._shown}
+        still_told = {each for chapter in self._shown for each in chapter.sentences()}
+        forces = histories.forces(reading, told, scope.first) if scope.title else story.forces
+
+        self.chapters = list(_in_brief(self._shown)) if options.brief else self._shown
+        self.maps = {c.key: self._map(c) for c in told if c.pictured and c.key in keys}
+        self.forces = _without_marks(forces, told, set() if options.brief else keys)
+        self.summary = _summary(scope, told, forces) if scope.title else story.summary
+        self.turning_points = [point for point in story.turning_points if point.what in still_told]
+
+    def dateline(self) -> Iterator[str]:
+        """When it was played, whose view this is, and whose dice."""
+        reading, now, (first, last, _) = self.reading, self.reading.now, self.scope
+        if within := [e for e in self._evenings if e.first <= last and e.last >= first]:
+            count = f"over {some(len(within), 'evening')}, " if len(within) > 1 else ""
+            yield f"Played {count}{_dates_of(within)}"
+        if now.secret_lanes:
+            others = {UMPIRE: "As it really was", PLAYER: "As far as it is open to all"}
+            seat, teller = reading.viewpoint, reading.campaign.teller
+            yield (others.get(seat) or f"As known to {teller.side_name(now.game.state, seat)}")
+        yield self._whose_dice()
+
+    def result(self) -> Iterator[str]:
+        reading, scope = self.reading, self.scope
+        game = reading.game_at(scope.last)
+        if scope.last == reading.last and not reading.now.finished:
+            yield f"Still in play. {game.current.system.situation(game.current.state)}"
+        for battle in reading.battles if scope.title else ():
+            if scope.first <= battle.first and battle.last <= scope.last and battle.steps:
+                yield from battle.game.system.score(battle.steps[-1].after).lines
+        yield from game.system.score(game.state).lines
+
+    def scores(self) -> Iterator[Series]:
+        """Each side's score through the report, or nothing if the score never changed."""
+        now, (first, last, _) = self.reading.now, self.scope
+        start = [score for score in self.story.scores if score.n <= first][-1:]
+        changes = [score for score in self.story.scores if first < score.n <= last]
+        scores = start + changes
+        for colour, side in enumerate(by_colour(now.sides)) if scores[1:] else ():
+            points = tuple((max(n, first), each.get(side, 0)) for n, each in scores)
+            yield Series(histories.side_heading(now.game, side), colour, points)
+
+    def replay(self) -> list[images.CaptionedMap]:
+        return list(images.replay(self.reading, self._shown, self.scope.first, self.scope.last))
+
+    def chapter_at(self, n: int) -> int:
+        """The number of the chapter that tells of an entry, counting from 1, or 0 if none does."""
+        numbered = enumerate(self.chapters, start=1)
+        return next((i for i, chapter in numbered if chapter.first <= n <= chapter.last), 0)
+
+    def passages(self) -> list[Passage]:
+        return [self.summary, *(each for chapter in self.chapters for each in chapter.passages)]
+
+    def cited(self) -> set[int]:
+        passages = self.passages()
+        marks = (told for force in self.forces for h in force.units for told in h.marks)
+        turns = (told for point in self.turning_points for told in (point.what, point.remark))
+        sentences = (*(told for p in passages for told in p.sentences), *marks, *turns)
+        return {
+            *(n for told in sentences for n in told.entries),
+            *(n for passage in passages for n in passage.stands_for),
+            *(passage.note.n for passage in passages if passage.note),
+            *(picture.n for picture in self.maps.values()),
+        }
+
+    @cached_property
+    def log(self) -> list[LogLine]:
+        """Every entry that it covers or cites, of those that its viewpoint has."""
+        cited = self.cited()
+        return [
+            line
+            for line in self._lines
+            if line.n in cited or (self.scope.covers(line.n) and line.kind != "passage.edited")
+        ]
+
+    def has_secrets(self) -> bool:
+        """Whether it draws on play that someone else may not yet read."""
+        opened = self.reading.now.opened
+        play = (line for line in self._lines if not line.kind.startswith(_WRITING))
+        return any(x.lane != OPEN and opened.get(x.lane, 0) < x.n <= self.scope.last for x in play)
+
+    def has_private_edits(self) -> bool:
+        """Whether, with play unfinished, it has changes that others have not seen."""
+        edits = (line for line in self._lines if line.kind == "passage.edited")
+        return not self.reading.now.finished and any(line.lane != OPEN for line in edits)
+
+    def _may_use(self, line: LogLine) -> bool:
+        """Of private writing, a report has at most the seat's own."""
+        if holds_only_notes(line.lane) or (line.lane != OPEN and line.kind.startswith(_WRITING)):
+            own = owner_of(line.lane) == self.reading.seat
+            return own and (self.options.private or line.kind == "passage.edited")
+        return line.event is not None and belongs_to(self.reading.viewpoint, line.lane)
+
+    def _map(self, chapter: Chapter) -> images.CaptionedMap:
+        """An evening may end on someone else's secret, which a map's caption cannot cite."""
+        pictured = max(line.n for line in self._lines if line.n <= chapter.pictured)
+        return images.chapter_map(self.reading, chapter.but(pictured=pictured))
+
+    def _whose_dice(self) -> str:
+        """Says whose dice were thrown. Any order may depart from the campaign's setting."""
+        now = self.reading.now
+        throws = (x for x in self._readable if x.kind in CHANCES and self.scope.covers(x.n))
+        sources = Counter(line.event["source"] for line in throws if line.event)
+        fair, own = (dice_mode(now.but(dice=mode)) for mode in ("fair", "table"))
+        if sources["fair"] and sources["table"]:
+            share = f"{sources['table']:,} of {counted(sources.total(), 'throw')} and cards"
+            return f"With the players' own dice for {share}, and otherwise {fair}"
+        typed = sources["table"] if sources else now.dice == "table"
+        return f"With {own if typed else fair}"
 
 
 def _in_brief(chapters: Iterable[Chapter]) -> Iterator[Chapter]:
@@ -143,45 +206,7 @@ def _without_marks(
     return tuple(force.but(units=tuple(map(trimmed, force.units))) for force in forces)
 
 
-def _dateline(reading: Reading, scope: Scope, evenings: list[Evening]) -> Iterator[str]:
-    now = reading.now
-    if within := [e for e in evenings if e.first <= scope.last and e.last >= scope.first]:
-        count = f"over {some(len(within), 'evening')}, " if len(within) > 1 else ""
-        yield f"Played {count}{_dates_of(within)}"
-    if now.secret_lanes:
-        others = {UMPIRE: "As it really was", PLAYER: "As far as it is open to all"}
-        seat, teller = reading.viewpoint, reading.campaign.teller
-        yield others.get(seat) or f"As known to {teller.side_name(now.game.state, seat)}"
-
-
-def _whose_dice(reading: Reading, scope: Scope, lines: Iterable[narration.LogLine]) -> str:
-    """Says whose dice were thrown. Any order may depart from the campaign's setting."""
-    sources = Counter(
-        line.event["source"]
-        for line in lines
-        if line.event and line.kind in CHANCES and scope.first <= line.n <= scope.last
-    )
-    fair, own = (narration.dice_mode(reading.now.but(dice=mode)) for mode in ("fair", "table"))
-    if sources["fair"] and sources["table"]:
-        share = f"{sources['table']:,} of {counted(sources.total(), 'throw')} and cards"
-        return f"With the players' own dice for {share}, and otherwise {fair}"
-    typed = sources["table"] if sources else reading.now.dice == "table"
-    return f"With {own if typed else fair}"
-
-
-def _result(reading: Reading, scope: Scope) -> Iterator[str]:
-    game = reading.game_at(scope.last)
-    if scope.last == reading.last and not reading.now.finished:
-        yield f"Still in play. {game.current.system.situation(game.current.state)}"
-    for battle in reading.battles if scope.title else ():
-        if scope.first <= battle.first and battle.last <= scope.last and battle.steps:
-            yield from battle.game.system.score(battle.steps[-1].after).lines
-    yield from game.system.score(game.state).lines
-
-
-def _summary(
-    reading: Reading, scope: Scope, chapters: list[Chapter], forces: Sequence[Force]
-) -> Passage:
+def _summary(scope: Scope, chapters: list[Chapter], forces: Sequence[Force]) -> Passage:
     """Sums up a part of the campaign, by what each side lost in it."""
 
     def losses(force: Force) -> Iterator[Sentence]:
@@ -193,40 +218,6 @@ def _summary(
             yield Sentence(text, tuple(sorted({n for _, n in lost})))
 
     return Passage(scope.first, tuple(s for force in forces for s in losses(force)), key=SUMMARY)
-
-
-def _scores(reading: Reading, story: Story, scope: Scope) -> Iterator[Series]:
-    """Each side's score through the report, or nothing if the score never changed."""
-    start = [score for score in story.scores if score.n <= scope.first][-1:]
-    scores = [*start, *(score for score in story.scores if scope.first < score.n <= scope.last)]
-    sides = by_colour(reading.now.sides)
-    for side in sides if scores[1:] else ():
-        points = tuple((max(n, scope.first), each.get(side, 0)) for n, each in scores)
-        yield Series(histories.side_heading(reading.now.game, side), sides.index(side), points)
-
-
-def _is_included(reading: Reading, options: ReportOptions, line: narration.LogLine) -> bool:
-    """Whether the report may use an entry. Of private writing it has at most the seat's own."""
-    if holds_only_notes(line.lane) or (line.lane != OPEN and line.kind.startswith(_WRITING)):
-        own = owner_of(line.lane) == reading.seat
-        return own and (options.private or line.kind == "passage.edited")
-    return line.event is not None and belongs_to(reading.viewpoint, line.lane)
-
-
-def _is_sealed_from_others(reading: Reading, line: narration.LogLine) -> bool:
-    return line.lane != OPEN and reading.now.opened.get(line.lane, 0) < line.n
-
-
-def _receipt(session: Session) -> str:
-    try:
-        return str(session.backend.receipt())
-    except (Refused, StoreError):
-        return ""
-
-
-def _any_of(names: Iterable[str]) -> re.Pattern[str]:
-    longest_first = sorted(set(names), key=lambda name: (-len(name), name))
-    return re.compile(rf"(?<![\w-])({'|'.join(map(re.escape, longest_first)) or '(?!)'})(?![\w-])")
 
 
 def _scope_of(story: Story, evenings: list[Evening], head: int, options: ReportOptions) -> Scope:
@@ -254,17 +245,13 @@ def _dates_of(evenings: Sequence[Evening]) -> str:
 
 
 def _clipped_to(scope: Scope, chapters: Iterable[Chapter]) -> list[Chapter]:
-    first, last, _ = scope
-
     def clipped(passages: Iterable[Passage]) -> Iterator[Passage]:
         for passage in passages:
             # A dispute goes with the play that it is about, whenever it was raised or ruled on.
             told = tuple(
-                each
-                for each in passage.sentences
-                if first <= (passage.n if passage.aside else each.n) <= last
+                s for s in passage.sentences if scope.covers(passage.n if passage.aside else s.n)
             )
-            if first <= passage.n <= last and (told or passage.note or passage.rewritten):
+            if scope.covers(passage.n) and (told or passage.note or passage.rewritten):
                 yield passage.but(sentences=told)
             elif told:
                 yield passage.but(sentences=told, rewritten="", stands_for=())
@@ -272,8 +259,8 @@ def _clipped_to(scope: Scope, chapters: Iterable[Chapter]) -> list[Chapter]:
     return [
         chapter.but(
             passages=tuple(clipped(chapter.passages)),
-            pictured=min(chapter.pictured, last) if chapter.pictured >= first else 0,
+            pictured=min(chapter.pictured, scope.last) if chapter.pictured >= scope.first else 0,
         )
         for chapter in chapters
-        if chapter.first <= last and chapter.last >= first
+        if chapter.first <= scope.last and chapter.last >= scope.first
     ]

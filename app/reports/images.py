@@ -1,4 +1,4 @@
-"""A report's pictures: a map for each chapter, the frames of its replay, and their files."""
+"""A report's pictures: a map for each chapter, and the frames of its replay."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -6,11 +6,11 @@ from itertools import groupby
 from math import dist
 
 from decklog.domain.boards.open_table import Point
+from decklog.domain.frozen import Frozen
 from decklog.domain.scene import Line, Scene, Unit, around
 from decklog.domain.story.parts import Chapter
 from decklog.render import scores, svg
 from decklog.render.scores import ScoreChart
-from decklog.reports.report import CaptionedMap
 from decklog.story.reading import Reading
 
 PIXELS = 720
@@ -23,6 +23,14 @@ _A_CROWD = 10
 
 Key = tuple[int, str]
 """A unit's side and name."""
+
+
+class CaptionedMap(Frozen):
+    """How things stood just after entry `n`."""
+
+    n: int
+    scene: Scene
+    caption: str
 
 
 def chapter_map(reading: Reading, chapter: Chapter) -> CaptionedMap:
@@ -59,23 +67,21 @@ def replay(
     reading: Reading, chapters: Sequence[Chapter], first: int, last: int
 ) -> Iterator[CaptionedMap]:
     """A frame for each change to the picture. A long game keeps those that the story tells of."""
-    told: dict[int, list[str]] = {}
-    for chapter in chapters:
-        for each in chapter.sentences():
-            told.setdefault(each.n, []).append(each.text)
+    sentences = [each for chapter in chapters for each in chapter.sentences()]
+    told = defaultdict[int, list[str]](list)
+    for each in sentences:
+        told[each.n].append(each.text)
     moments = [n for n in _moments(reading, chapters) if first <= n <= last]
     set_up = min(reading.order_ends, default=last)  # Before then there is an empty board.
     moments = sorted({min(max(n, set_up), last) for n in (first, *moments, last)})
-    main = {each.n for chapter in chapters for each in chapter.sentences() if each.main}
+    main = {each.n for each in sentences if each.main}
     kept = set(_thinned([n for n in moments if n in main], MOST_FRAMES // 2))
     kept.update(_thinned([n for n in moments if n not in kept], MOST_FRAMES - len(kept)))
     before = None
     for n in sorted(kept):
         game, scene = reading.game_at(n).current, _scene(reading, n)
         if scene != before or n in main:
-            yield CaptionedMap(
-                n, scene, " ".join(told.get(n, ())) or game.system.situation(game.state)
-            )
+            yield CaptionedMap(n, scene, " ".join(told[n]) or game.system.situation(game.state))
         before = scene
 
 
@@ -119,27 +125,8 @@ def _tracks(key: Key, fixes: list[dict[Key, Unit]]) -> Iterator[Line]:
             yield Line(tuple(points), "track", key[0])
 
 
-class Images:
-    """The pictures of one report, by the file names that its manuscript gives them."""
-
-    def __init__(self) -> None:
-        self.photographs: dict[str, bytes] = {}
-        self._figures: dict[str, CaptionedMap | ScoreChart] = {}
-
-    def add(self, name: str, picture: CaptionedMap | ScoreChart | bytes) -> str:
-        """Adds a picture, and returns the name of its file."""
-        if isinstance(picture, bytes):
-            self.photographs[file := f"{name}.jpg"] = picture
-        else:
-            self._figures[file := f"{name}.svg"] = picture
-        return file
-
-    def drawings(self, *, linked: bool = False) -> dict[str, str]:
-        """The maps and the chart in SVG. If `linked`, they need `svg.scans` on the same page."""
-        return {file: _drawn(figure, linked) for file, figure in self._figures.items()}
-
-
-def _drawn(figure: CaptionedMap | ScoreChart, linked: bool) -> str:
+def as_svg(figure: CaptionedMap | ScoreChart, *, linked: bool) -> str:
+    """If `linked`, a map needs `svg.scans` on the same page."""
     if isinstance(figure, ScoreChart):
         return scores.as_svg(figure)
     frame = svg.Frame.focused(figure.scene)._replace(pixels=PIXELS)

@@ -8,8 +8,8 @@ from decklog.render import typeset
 from decklog.render.markdown_reader import MarkdownNode
 from decklog.render.text import printable
 from decklog.reports.drafting import ReportDraft
+from decklog.reports.gathering import Report
 from decklog.reports.manuscript import AuditSection
-from decklog.reports.report import Report
 from decklog.reports.templating import Templates, template_error
 
 _TEMPLATE = "report.typ"
@@ -21,8 +21,8 @@ _PART = re.compile(r".{1,4000}$|.{2000,4000} |.{4000}")
 
 def as_pdf(report: Report, templates: Templates) -> bytes:
     draft = ReportDraft(report)
-    drawings = {file: typeset.lettered(svg) for file, svg in draft.images.drawings().items()}
-    files = drawings | draft.images.photographs
+    drawings = {file: typeset.lettered(svg) for file, svg in draft.drawings().items()}
+    files = drawings | draft.photographs
     try:
         return typeset.as_pdf(templates.text(_TEMPLATE), _printable(draft.manuscript), files)
     except typeset.TemplateError as fault:

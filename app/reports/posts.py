@@ -18,7 +18,7 @@ from decklog.domain.errors import BadInput
 from decklog.render import bbcode, markdown, typeset
 from decklog.render.markdown_reader import MarkdownNode
 from decklog.reports.drafting import ReportDraft
-from decklog.reports.report import Report
+from decklog.reports.gathering import Report
 from decklog.reports.templating import Templates
 from decklog.store.files import write_file
 
@@ -29,40 +29,37 @@ class Dialect(NamedTuple):
     written: Callable[[MarkdownNode], str]
 
 
-MARKDOWN = Dialect("report.md.j2", markdown.escaped, markdown.written)
-BBCODE = Dialect("report.bbcode.j2", bbcode.escaped, bbcode.written)
+DIALECTS = {
+    ".md": Dialect("report.md.j2", markdown.escaped, markdown.written),
+    ".bbcode": Dialect("report.bbcode.j2", bbcode.escaped, bbcode.written),
+}
 
 
 def write(dialect: Dialect, report: Report, templates: Templates, path: Path) -> Path:
     draft = ReportDraft(report)
-    drawings = draft.images.drawings()
+    drawings = draft.drawings()
     pngs = dict(zip(drawings, typeset.as_pngs(list(drawings.values())), strict=True))
-    pictures = pngs | draft.images.photographs
+    pictures = pngs | draft.photographs
     names = {file: _hashed_name(file.replace(".svg", ".png"), p) for file, p in pictures.items()}
-    folder = quote(os.fsencode(_pictures_folder(path).name))
+    folder = path.with_name(f"{path.stem}-{path.suffix[1:]}-pictures")
+    address = quote(os.fsencode(folder.name))
     filters: Mapping[str, Callable[[Any], str]] = {
-        "picture": lambda figure: Markup(f"{folder}/{names[figure.file]}"),
+        "picture": lambda figure: Markup(f"{address}/{names[figure.file]}"),
         "prose": lambda own: Markup(dialect.written(own.tree)),
         "quoted": lambda text: Markup(markdown.quoted(str(text))),
         "superscript": bbcode.superscript,
     }
     text = templates.fill(dialect.template, dialect.escaped, filters, report=draft.manuscript)
-    return _write_with_pictures(
-        path, text, {names[file]: picture for file, picture in pictures.items()}
-    )
-
-
-def _pictures_folder(path: Path) -> Path:
-    return path.with_name(f"{path.stem}-{path.suffix[1:]}-pictures")
+    by_name = {names[file]: picture for file, picture in pictures.items()}
+    return _write_all(path, text, folder, by_name)
 
 
 def _hashed_name(file: str, picture: bytes) -> str:
     return f"{Path(file).stem}{_hash_suffix(picture)}{Path(file).suffix}"
 
 
-def _write_with_pictures(path: Path, text: str, pictures: Mapping[str, bytes]) -> Path:
+def _write_all(path: Path, text: str, folder: Path, pictures: Mapping[str, bytes]) -> Path:
     """Writes the text and its pictures, or on failure leaves everything as it was."""
-    folder = _pictures_folder(path)
     try:
         wanted: Collection[str] = _generated(folder)
         try:

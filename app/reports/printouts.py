@@ -47,9 +47,8 @@ def _print_game(
     if Path(path).suffix.lower() != ".pdf":
         raise BadInput(f"The sheets are a PDF, so the name must end in .pdf, unlike {path}.")
     paper = _one_of(PAPERS, options.paper, "The paper is")
-    parts = (
-        PARTS if options.only is None else [_one_of(PARTS, options.only, "The part to print is")]
-    )
+    only = options.only
+    parts = PARTS if only is None else [_one_of(PARTS, only, "The part to print is")]
     reader = "" if seat == PLAYER else f" For: {side_title(seat)}."
 
     def booklet(game: Game) -> Booklet:

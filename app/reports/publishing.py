@@ -1,7 +1,5 @@
 """Writes a report in the format that its file's name asks for."""
 
-from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 from warnings import warn
 
@@ -9,26 +7,12 @@ from decklog.domain.errors import Advice, BadInput
 from decklog.domain.log.lanes import OPEN
 from decklog.domain.words import counted, listed
 from decklog.reports import pdf, posts, spreadsheet, web
-from decklog.reports.gathering import ReportOptions, gather
-from decklog.reports.report import Report
+from decklog.reports.gathering import Report, ReportOptions
 from decklog.reports.templating import Templates
 from decklog.session.session import CampaignLike, Session, session_of
 from decklog.store.files import expanded, write_file
 
-Writer = Callable[[Report, Templates, Path], Path]
-
-
-def _one_file(contents: Callable[[Report, Templates], bytes]) -> Writer:
-    return lambda report, templates, path: write_file(path, [contents(report, templates)])
-
-
-_WRITERS: dict[str, Writer] = {
-    ".html": _one_file(web.as_html),
-    ".pdf": _one_file(pdf.as_pdf),
-    ".md": partial(posts.write, posts.MARKDOWN),
-    ".bbcode": partial(posts.write, posts.BBCODE),
-    ".csv": _one_file(lambda report, _: spreadsheet.as_csv(report)),
-}
+_SUFFIXES = (".html", ".pdf", ".md", ".bbcode", ".csv")
 
 
 def publish(
@@ -36,10 +20,16 @@ def publish(
 ) -> Path:
     path, templates = expanded(path), Templates(folder)
     suffix = path.suffix.lower()
-    if not (write := _WRITERS.get(".html" if suffix == ".htm" else suffix)):
-        raise BadInput(f"A report's name must end in {listed(_WRITERS, 'or')}, unlike {path}.")
-    report = gather(session, options)
-    written = write(report, templates, path)
+    if suffix not in (*_SUFFIXES, ".htm"):
+        raise BadInput(f"A report's name must end in {listed(_SUFFIXES, 'or')}, unlike {path}.")
+    report = Report(session, options)
+    if dialect := posts.DIALECTS.get(suffix):
+        written = posts.write(dialect, report, templates, path)
+    elif suffix == ".csv":
+        written = write_file(path, [spreadsheet.as_csv(report)])
+    else:
+        contents = pdf.as_pdf if suffix == ".pdf" else web.as_html
+        written = write_file(path, [contents(report, templates)])
     if caution := _caution(report, whole_log=suffix == ".csv"):
         warn(Advice(caution), stacklevel=3)
     return written
@@ -47,7 +37,7 @@ def publish(
 
 def web_page(campaign: CampaignLike) -> str:
     """The whole report, for a server to send."""
-    return web.as_html(gather(session_of(campaign), ReportOptions()), Templates()).decode()
+    return web.as_html(Report(session_of(campaign), ReportOptions()), Templates()).decode()
 
 
 def _caution(report: Report, *, whole_log: bool) -> str:
@@ -58,10 +48,10 @@ def _caution(report: Report, *, whole_log: bool) -> str:
     if private := logged if whole_log else shown:
         held.append(counted(private, "private note"))
         remedies.append("--no-private leaves private notes out.")
-    if report.has_secrets:
+    if report.has_secrets():
         held.append("secrets that are still sealed from others")
         remedies.append("A report made as no side has only what is open to all.")
-    if report.has_private_edits:
+    if report.has_private_edits():
         held.append("your own changes to the story, which the others have not seen")
     if not held:
         return ""

@@ -9,7 +9,7 @@ import msgspec
 
 from decklog.domain.narration.lines import LogLine
 from decklog.render.text import printable
-from decklog.reports.report import Report
+from decklog.reports.gathering import Report
 
 COLUMNS = ("entry", "time", "turn", "chapter", "lane", "kind", "text", "undone", "event")
 _LONGEST_CELL = 32_000

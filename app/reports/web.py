@@ -10,42 +10,37 @@ import msgspec
 from markupsafe import Markup
 
 from decklog.domain.scene import around
-from decklog.render import markdown_reader, svg
+from decklog.render import html, markdown_reader, svg
 from decklog.render.text import escaped, printable
 from decklog.reports.drafting import ReportDraft
-from decklog.reports.images import PIXELS
-from decklog.reports.manuscript import Illustration, OwnWords
-from decklog.reports.report import CaptionedMap, Report
+from decklog.reports.gathering import Report
+from decklog.reports.images import PIXELS, CaptionedMap
+from decklog.reports.manuscript import Illustration
 from decklog.reports.templating import Templates
 
 
 def as_html(report: Report, templates: Templates) -> bytes:
     draft, script = ReportDraft(report), templates.text("report.js")
-    drawings = draft.images.drawings(linked=True)
+    drawings, replay = draft.drawings(linked=True), report.replay()
 
     def picture(figure: Illustration) -> Markup:
         if figure.file in drawings:
             return Markup(drawings[figure.file])
-        jpeg = b64encode(draft.images.photographs[figure.file]).decode()
-        alt = escaped(figure.caption or "A photograph")
-        return Markup(f'<img src="data:image/jpeg;base64,{jpeg}" alt="{alt}">')
+        jpeg = draft.photographs[figure.file]
+        return Markup(html.photograph(jpeg, figure.caption or "A photograph"))
 
     page = templates.fill(
         "report.html.j2",
         escaped,
-        {"picture": picture, "prose": _prose},
+        {"picture": picture, "prose": lambda own: Markup(markdown_reader.as_html(own.markdown))},
         report=draft.manuscript,
         policy=_policy(script),
         style=Markup(templates.text("report.css")),
         script=Markup(script),
-        scans=Markup(svg.scans(each.scene for each in (*report.maps.values(), *report.replay))),
-        replay=_packed_replay(report),
+        scans=Markup(svg.scans(each.scene for each in (*report.maps.values(), *replay))),
+        replay=_packed_replay(report, replay),
     )
     return page.encode()
-
-
-def _prose(own: OwnWords) -> Markup:
-    return Markup(markdown_reader.as_html(own.markdown))
 
 
 def _policy(script: str) -> str:
@@ -56,12 +51,12 @@ def _policy(script: str) -> str:
     )
 
 
-def _packed_replay(report: Report) -> str:
+def _packed_replay(report: Report, replay: Sequence[CaptionedMap]) -> str:
     """The replay's frames as JSON, in gzip, in base 64, or blank if the picture never changes.
 
     Each frame lists its `pieces` of SVG by number, so whatever stays still is stored once.
     """
-    if all(moment.scene == report.replay[0].scene for moment in report.replay):
+    if all(moment.scene == replay[0].scene for moment in replay):
         return ""
     pieces: dict[str, int] = {}
     frames = []
@@ -69,7 +64,7 @@ def _packed_replay(report: Report) -> str:
     def setting(moment: CaptionedMap) -> tuple[int, int, int]:
         return report.chapter_at(moment.n), moment.scene.width, moment.scene.height
 
-    for (chapter, _, _), run in groupby(report.replay, key=setting):
+    for (chapter, _, _), run in groupby(replay, key=setting):
         moments = list(run)
         view = _steady(moments)
         title = printable(report.chapters[chapter - 1].title) if chapter else ""

@@ -10,8 +10,8 @@ import pytest
 
 import decklog
 from decklog.domain.log.lanes import belongs_to
-from decklog.reports import images
-from decklog.reports.gathering import ReportOptions, gather
+from decklog.reports.drafting import ReportDraft
+from decklog.reports.gathering import Report, ReportOptions
 from decklog.service.logbook import Logbook
 from decklog.story.composing import compose
 from decklog.story.reading import Reading, teller_of
@@ -30,7 +30,15 @@ def told(story):
 
 
 def report_of(campaign, **wanted):
-    return gather(campaign._session, ReportOptions(**wanted))
+    return Report(campaign._session, ReportOptions(**wanted))
+
+
+def all_in(report):
+    """Everything that any format takes from a report, but for the receipt."""
+    draft = ReportDraft(report)
+    unsigned = draft.manuscript.but(audit=draft.manuscript.audit.but(receipt=""))
+    cautions = report.has_secrets(), report.has_private_edits()
+    return unsigned, draft.figures, draft.photographs, report.replay(), report.log, cautions
 
 
 def wiped_out(before, after):
@@ -84,14 +92,13 @@ def test_every_loss_on_the_timeline_is_in_the_story(played):
     assert {line.n for line in umpire.log() if line.mark == "loss"} <= cited
 
 
-def test_every_sentence_cites_entries_that_its_viewpoint_had(played, monkeypatch):
-    # The replay cites nothing, and is slow to draw. The next test draws it for each side.
-    monkeypatch.setattr(images, "replay", lambda *_: ())
+def test_every_sentence_cites_entries_that_its_viewpoint_had(played):
     for seat, campaign in played.seats.items():
         report = report_of(campaign, hindsight=False)
         assert all(each.entries for p in report.passages() for each in p.sentences)
         assert all(belongs_to(seat, played.entries[n - 1].lane) for n in report.cited())
-        assert report.cited() <= {line.n for line in report.appendix()}
+        appendix = ReportDraft(report).manuscript.appendix
+        assert report.cited() <= {entry.n for section in appendix for entry in section.entries}
 
 
 def test_a_sides_story_is_the_same_with_every_other_lane_sealed(played, tmp_path):
@@ -112,7 +119,7 @@ def test_a_sides_story_is_the_same_with_every_other_lane_sealed(played, tmp_path
                 for e in whole
             ]
             first, second = (
-                report_of(copy.seen_by(played.seats[name].side), hindsight=False).but(receipt="")
+                all_in(report_of(copy.seen_by(played.seats[name].side), hindsight=False))
                 for copy in (imported(name, own), with_secrets)
             )
             assert first == second

@@ -14,7 +14,7 @@ from pypdf import PdfReader
 import decklog
 from decklog.render import markdown, markdown_reader
 from decklog.reports.drafting import ReportDraft
-from decklog.reports.gathering import ReportOptions, gather
+from decklog.reports.gathering import Report, ReportOptions
 
 NAMES = ("Ålesund", "Błyskawica", "Θάλεια")
 HOSTILE = '[b]x[/b] *y* <script>z</script> | #panic("a") {{ 7*7 }} ![i](j)'
@@ -76,7 +76,7 @@ def test_a_pdf_has_an_outline_and_links_from_the_story_to_the_appendix(convoy):
 
 
 def test_maps_keep_users_text_as_text(journal):
-    (drawing,) = ReportDraft(gather(journal._session, ReportOptions())).images.drawings().values()
+    (drawing,) = ReportDraft(Report(journal._session, ReportOptions())).drawings().values()
     words = {text.text for text in ElementTree.fromstring(drawing).iterfind(".//{*}text")}
     assert {*NAMES, HOSTILE} <= words
 

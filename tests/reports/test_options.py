@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from decklog.domain.scene import Line, Unit
-from decklog.reports.gathering import ReportOptions, gather
+from decklog.reports.gathering import Report, ReportOptions
 from decklog.service import host
 
 
@@ -54,7 +54,7 @@ def test_the_heading_says_whose_dice_were_thrown(store, setting, thrown, heading
         game.roll("2d6", "Anything", dice=dice)
         if dice == "table":
             game.answer("1 2")
-    assert gather(game._session, ReportOptions()).dateline[-1] == heading
+    assert list(Report(game._session, ReportOptions()).dateline())[-1] == heading
 
 
 def test_the_luck_report_and_the_audit_say_what_they_count(run, store):
@@ -119,7 +119,7 @@ def test_the_command_says_when_a_report_holds_what_others_may_not_read(run, secr
 
 def test_a_convoy_leaves_one_track_and_its_wrecks_are_named(convoy):
     convoy.play(orders=60)
-    report = gather(convoy._session, ReportOptions(battle=2))
+    report = Report(convoy._session, ReportOptions(battle=2))
     (shapes,) = (each.scene.units for each in report.maps.values())
     tracks = [s for s in shapes if isinstance(s, Line) and s.style == "track" and s.side == 0]
     assert 1 < len(tracks) <= 4
