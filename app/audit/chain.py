@@ -26,16 +26,13 @@ class ChainCheck:
         """Gives the entry's event if it is one of the core's, for the check of the dice.
 
         A broken link is noted, and the next is checked from it. Anything that leaves the rest of
-        the log without meaning raises `BadEntry`.
+        the log without meaning raises `Fault`, or `BadEntry` if another entry is to blame.
         """
         if entry.n != self.n + 1:
             raise BadEntry(self.n + 1, f"It is missing: entry {entry.n} is in its place.")
-        try:
-            self._check_form(entry)
-            event = None if entry.is_sealed else self._event(entry)
-            self._check_place(entry, event)
-        except Fault as fault:
-            raise BadEntry(entry.n, str(fault)) from None
+        self._check_form(entry)
+        event = None if entry.is_sealed else self._event(entry)
+        self._check_place(entry, event)
         if next_link(self._link, entry.fingerprint(), entry.lane) != entry.link:
             why = "It does not match its link, so it has been changed since it was written."
             self._findings.fail(entry.n, why)

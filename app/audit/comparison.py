@@ -35,24 +35,18 @@ class Comparison(Frozen):
 
 def compare(first: Iterable[Entry], second: Iterable[Entry]) -> Comparison:
     """Finds where two logs part. A sealed entry agrees with the same entry opened."""
-    common, lengths, difference = 0, [0, 0], ""
+    common, in_first, in_second, difference = 0, 0, 0, ""
     for ours, theirs in zip_longest(first, second):
-        lengths = [lengths[0] + (ours is not None), lengths[1] + (theirs is not None)]
+        in_first += ours is not None
+        in_second += theirs is not None
         if ours and theirs and not difference:
             difference = _difference(ours, theirs)
             common += not difference
-    return Comparison(
-        common, (lengths[0], lengths[1]), common + 1 if difference else None, difference
-    )
+    return Comparison(common, (in_first, in_second), common + 1 if difference else None, difference)
 
 
 def _difference(ours: Entry, theirs: Entry) -> str:
-    if (ours.n, ours.lane, ours.link, _digest(ours)) == (
-        theirs.n,
-        theirs.lane,
-        theirs.link,
-        _digest(theirs),
-    ):
+    if _identity(ours) == _identity(theirs):
         return ""
     if ours.is_sealed or theirs.is_sealed:
         return "It is sealed in at least one of them."
@@ -69,11 +63,13 @@ def _difference(ours: Entry, theirs: Entry) -> str:
     )
 
 
-def _digest(entry: Entry) -> str:
+def _identity(entry: Entry) -> tuple[int, str, str, str]:
+    """All of an entry that is the same whether it is sealed or opened."""
     try:
-        return entry.fingerprint().hex()
+        digest = entry.fingerprint().hex()
     except ValueError:
-        return entry.salt + entry.digest
+        digest = entry.salt + entry.digest
+    return entry.n, entry.lane, entry.link, digest
 
 
 def _brief(value: Any) -> str:

@@ -7,7 +7,6 @@ from itertools import takewhile
 from decklog.audit.findings import Fault
 from decklog.domain import overrides
 from decklog.domain.campaign import CampaignState
-from decklog.domain.errors import DecklogError
 from decklog.domain.log import events
 from decklog.domain.log.entries import Entry, heading
 from decklog.domain.log.events import Correction
@@ -59,39 +58,30 @@ class Targets:
         return takewhile(lambda entry: through is None or entry.n <= through, later)
 
 
-class CorrectionsCheck:
-    def __init__(self, history: History) -> None:
-        self._history = history
-
-    def check(self, entry: Entry, event: Proceeding, views: Views) -> None:
-        if event.by not in views.seats() or event.cause:
-            raise Fault("It does not come from any seat in this game.")
-        if entry.lane != OPEN and not isinstance(event, events.StateCorrected):
-            raise Fault("It must be in the open lane.")
-        try:
-            self._check(entry, event, views)
-        except DecklogError as refusal:
-            raise Fault(str(refusal)) from None
-
-    def _check(self, entry: Entry, event: Proceeding, views: Views) -> None:
-        whole = views.whole
-        match event:
-            case events.DisputeRaised() | events.DisputeRuled():
-                corrections.check_dispute(whole, event)
-            case events.CorrectionAgreed() | events.CorrectionDeclined() if not whole.proposal:
-                raise Fault("No correction was waiting for consent.")
-            case events.CampaignRewound(to=to):
-                check_rewind(self._history, to, whole.head)
-                _check_authority(whole, event.by, Correction("", to, event.mistyped))
-            case events.StateCorrected():
-                reader = views[owner_of(entry.lane)]
-                _check_before(whole, all(changes.knows(reader, change) for change in event.changes))
-                _check_authority(whole, event.by, Correction("", state=event.changes))
-            case events.RulesAmended():
-                terms = overrides.root(whole.game.current.terms)
-                nodes = ((terms.at(change.path), change.before) for change in event.changes)
-                _check_before(whole, all(node and plain(node.value) == was for node, was in nodes))
-                _check_authority(whole, event.by, Correction("", rules=event.changes))
+def check_proceeding(entry: Entry, event: Proceeding, views: Views, history: History) -> None:
+    """Raises `Fault`, or else the refusal that the referee would have given."""
+    if event.by not in views.seats() or event.cause:
+        raise Fault("It does not come from any seat in this game.")
+    if entry.lane != OPEN and not isinstance(event, events.StateCorrected):
+        raise Fault("It must be in the open lane.")
+    whole = views.whole
+    match event:
+        case events.DisputeRaised() | events.DisputeRuled():
+            corrections.check_dispute(whole, event)
+        case events.CorrectionAgreed() | events.CorrectionDeclined() if not whole.proposal:
+            raise Fault("No correction was waiting for consent.")
+        case events.CampaignRewound(to=to):
+            check_rewind(history, to, whole.head)
+            _check_authority(whole, event.by, Correction("", to, event.mistyped))
+        case events.StateCorrected():
+            reader = views[owner_of(entry.lane)]
+            _check_before(whole, all(changes.knows(reader, change) for change in event.changes))
+            _check_authority(whole, event.by, Correction("", state=event.changes))
+        case events.RulesAmended():
+            terms = overrides.root(whole.game.current.terms)
+            nodes = ((terms.at(change.path), change.before) for change in event.changes)
+            _check_before(whole, all(node and plain(node.value) == was for node, was in nodes))
+            _check_authority(whole, event.by, Correction("", rules=event.changes))
 
 
 def _check_before(whole: CampaignState, agrees: bool) -> None:

@@ -10,10 +10,9 @@ PROBLEMS_SHOWN = 20
 
 
 def entries_named(ns: Sequence[int]) -> str:
-    named = [
-        *map(str, ns[:PROBLEMS_SHOWN]),
-        *([f"{len(ns) - PROBLEMS_SHOWN:,} more"] if ns[PROBLEMS_SHOWN:] else []),
-    ]
+    named = list(map(str, ns[:PROBLEMS_SHOWN]))
+    if more := len(ns[PROBLEMS_SHOWN:]):
+        named.append(f"{more:,} more")
     return f"{'entries' if ns[1:] else 'entry'} {listed(named)}"
 
 

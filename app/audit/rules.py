@@ -3,12 +3,13 @@
 Only this shows that the rules called for those throws, and gave those results.
 """
 
+from contextlib import suppress
+
 import msgspec
 
-from decklog.audit.corrections import CorrectionsCheck, Proceeding, Targets
+from decklog.audit.corrections import Proceeding, Targets, check_proceeding
 from decklog.audit.dice import FairOnlyCheck
 from decklog.audit.findings import Fault, Findings
-from decklog.audit.notes import NotesCheck
 from decklog.domain.campaign import CampaignState
 from decklog.domain.chance.table import AnswerNeeded
 from decklog.domain.errors import DecklogError
@@ -17,11 +18,13 @@ from decklog.domain.log.entries import Entry
 from decklog.domain.log.events import SET_UP
 from decklog.domain.log.lanes import OPEN, UMPIRE, holds_only_notes, notes_lane, owner_of
 from decklog.domain.narration.lines import chance_text
-from decklog.domain.play import free, orders
+from decklog.domain.notes import Notebook
+from decklog.domain.play import free, notes, orders
 from decklog.domain.play.free import WHIM
 from decklog.domain.play.transcript import Diverged, OrderRecord, Recorded, Transcript
 from decklog.domain.play.views import Views
 from decklog.domain.system import Order, Systems
+from decklog.service import note_commands
 
 _OUTSIDE_THE_RULES = (events.KeeperJoined, events.KeeperLeft)
 _OF_AN_ORDER = (events.Fact, events.DiceRolled, events.CardDrawn)
@@ -34,8 +37,7 @@ class RulesCheck:
     ) -> None:
         self._findings = findings
         self._targets = Targets(targets)
-        self._corrections = CorrectionsCheck(self._targets)
-        self._journal = NotesCheck()
+        self._notebook = Notebook()
         campaign = CampaignState.begin(first, systems)
         started = campaign.read(first)
         assert isinstance(started, events.CampaignStarted)
@@ -67,11 +69,9 @@ class RulesCheck:
                 self._move_on(entry)
                 self._open(entry, event)
             elif isinstance(event, events.Journalled):
-                self._journal.check(entry, event, self._views)
+                self._check_note(entry, event)
             elif isinstance(event, Proceeding):
-                if isinstance(event, events.Corrected):
-                    self._move_on(entry)
-                self._corrections.check(entry, event, self._views)
+                self._check_proceeding(entry, event)
             else:
                 self._place(entry, event)
             if self._fair_only:
@@ -93,6 +93,27 @@ class RulesCheck:
                 self._rerun(record, order)
         self._sealed_since.clear()
 
+    def _check_note(self, entry: Entry, event: events.Journalled) -> None:
+        """The journal's entries are held to the same rules as when they were written."""
+        if event.cause or event.by not in self._views.seats():
+            raise Fault(f"No seat in this game could have written this {event.kind}.")
+        try:
+            notes.check(event, entry.lane, self._notebook, self._views.whole)
+            if isinstance(event, events.PhotographAdded):
+                note_commands.check_photograph(event.jpeg)
+                event = event.but(jpeg=b"")  # Or a long audit would hold every one in memory.
+        except DecklogError as refusal:
+            raise Fault(f"The journal refuses this {event.kind}. {refusal}") from None
+        self._notebook.add(entry.n, entry.lane, event)
+
+    def _check_proceeding(self, entry: Entry, event: Proceeding) -> None:
+        if isinstance(event, events.Corrected):
+            self._move_on(entry)
+        try:
+            check_proceeding(entry, event, self._views, self._targets)
+        except DecklogError as refusal:
+            raise Fault(str(refusal)) from None
+
     def _move_on(self, entry: Entry) -> None:
         """A throw that was asked of the witnesses must be made, whoever has joined or left."""
         last = self._order.caused[-1] if self._order and self._order.caused else None
@@ -103,10 +124,8 @@ class RulesCheck:
     def _opening_facts(self, started: events.CampaignStarted) -> list[events.Fact] | None:
         """The open set-up that the scenario calls for, or None for a branch or older rules."""
         game = self._views.whole.game
-        if (
-            not self._is_current(started.system, started.version, game.system.version)
-            or started.parent
-        ):
+        is_current = self._is_current(started.system, started.version, game.system.version)
+        if started.parent or not is_current:
             return None
         scenario = msgspec.convert(started.scenario, game.system.scenario_type)
         return [fact for lane, fact in game.system.set_up(scenario) if lane == OPEN]
@@ -126,9 +145,8 @@ class RulesCheck:
         before = self._views.whole
         self._order = OrderRecord(before, entry.n, entry.lane, given, [])
         self._rerunnable = None
-        system = before.game.current.system
-        rules = ("free", free.VERSION) if _is_free(given) else (system.name, system.version)
-        if not self._is_current(rules[0], given.version, rules[1]):
+        name, current = rules_for(self._order)
+        if not self._is_current(name, given.version, current):
             return
         order = orders.recorded_order(before.game, given)
         if order is None or given.by not in self._views.seats():
@@ -197,19 +215,28 @@ class RulesCheck:
     def _rerun(self, record: OrderRecord, order: Order) -> None:
         if record.caused and isinstance(record.caused[-1].event, events.OrderAbandoned):
             record = record._replace(caused=record.caused[:-1])
-        transcript = Transcript(record)
         try:
-            orders.run(record.before, record.given.by, order, record.lane, transcript)
-            transcript.finish()
-        except AnswerNeeded:
-            pass
+            run_again(record, order)
         except Diverged as divergence:
             self._findings.fail(divergence.n, _difference(divergence, record.n))
-            return
         except DecklogError as refusal:
             self._findings.fail(record.n, f"The rules refuse an answer to this order. {refusal}")
-            return
-        self._findings.empty_throws -= {caused.n for caused in record.caused}
+        else:
+            self._findings.empty_throws -= {caused.n for caused in record.caused}
+
+
+def run_again(record: OrderRecord, order: Order) -> None:
+    """Raises `Diverged` unless the order writes what is recorded, as far as any pause."""
+    transcript = Transcript(record)
+    with suppress(AnswerNeeded):
+        orders.run(record.before, record.given.by, order, record.lane, transcript)
+        transcript.finish()
+
+
+def rules_for(record: OrderRecord) -> tuple[str, int]:
+    """The name of the rules that carry out an order, and their present version."""
+    system = record.before.game.current.system
+    return ("free", free.VERSION) if _is_free(record.given) else (system.name, system.version)
 
 
 def _is_free(given: events.OrderGiven) -> bool:
@@ -224,14 +251,8 @@ def _difference(divergence: Diverged, order: int) -> str:
     if found is None:
         return f"The order at entry {order} is cut short here: the rules go on to {wanted}."
     if isinstance(expected, events.Event) and type(expected) is type(found):
-        field = next(
-            (
-                name
-                for name in expected.__struct_fields__
-                if name not in ("time", "cause") and getattr(expected, name) != getattr(found, name)
-            ),
-            "lane",
-        )
+        names = (name for name in expected.__struct_fields__ if name not in ("time", "cause"))
+        field = next((n for n in names if getattr(expected, n) != getattr(found, n)), "lane")
         return f'Run again, the order at entry {order} gives a different "{field}" for {wanted}.'
     return f"Run again, the order at entry {order} calls for {wanted}, not {_described(found)}."
 

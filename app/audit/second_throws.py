@@ -82,29 +82,30 @@ class SecondThrows:
         if self._request:
             yield f"The request at entry {self._request.n} has not been answered."
 
-    def strength(self) -> Iterator[tuple[str, str]]:
-        """Pairs of what the witnesses have proved, and what they have not."""
-        since = self.doubt_from
+    def strength(self) -> tuple[list[str], list[str]]:
+        """What the witnesses have proved, and what they have not."""
+        proved, doubts, since = [], [], self.doubt_from
         firsts = [n for n in self._witnessed if n not in self.reasons]
         twice = bool(self.cancelled or self._was_lost or self.reasons)
         die = "a witnessed die that answered its first request" if twice else "a witnessed die"
+        unless = "unless every keeper colluded"
         later = bool(firsts) and 0 < since < firsts[-1]
         if firsts and not 0 < since < firsts[0]:
             when = f"before entry {since}, " if later else ""
-            yield f"{when}no one could foresee or steer {die}, unless every keeper colluded.", ""
+            proved.append(f"{when}no one could foresee or steer {die}, {unless}.")
         if later:
-            yield (
-                f"after entry {since}, no one could foresee {die}, unless every keeper colluded.",
-                f"that no die after entry {since} stands in for a throw that was lost or undone.",
+            proved.append(f"after entry {since}, no one could foresee {die}, {unless}.")
+            doubts.append(
+                f"that no die after entry {since} stands in for a throw that was lost or undone."
             )
         if firsts:
-            yield (
-                "",
-                "that the host did not read sealed lanes, or stop the game on seeing a result.",
+            doubts.append(
+                "that the host did not read sealed lanes, or stop the game on seeing a result."
             )
         if twice:
             which = f", such as {entries_named(list(self.reasons))}" if self.reasons else ""
-            yield "", f"anything about a throw that may have been made twice{which}."
+            doubts.append(f"anything about a throw that may have been made twice{which}.")
+        return proved, doubts
 
     def _thrown(self, n: int, *, is_fair: bool = True) -> None:
         self._request = None
