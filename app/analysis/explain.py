@@ -2,23 +2,25 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from decklog.analysis import proof, reruns, sheet_changes
+from decklog.analysis import proof, sheet_changes
 from decklog.analysis.disputes import disputes_in
-from decklog.analysis.explanation import Cause, Citation, Explanation
+from decklog.analysis.explanation import ORIGINS, Cause, Citation, Explanation
 from decklog.analysis.rolls import CHANCES, ROUTINE, rule_named
 from decklog.analysis.tracing import NO_RULE, Trace, Tracer
+from decklog.audit.rules import rules_for, run_again
 from decklog.domain.chance import likelihood
 from decklog.domain.chance.cards import PACK, cards_left
 from decklog.domain.chance.notation import Notation
-from decklog.domain.errors import Refused
+from decklog.domain.errors import DecklogError, Refused
 from decklog.domain.game import Game
 from decklog.domain.log import events
 from decklog.domain.log.entries import Entry, heading, read_event
 from decklog.domain.log.events import SET_UP
 from decklog.domain.log.lanes import UMPIRE, belongs_to, holds_only_notes, owner_of
 from decklog.domain.narration.lines import LogLine
-from decklog.domain.play import free
-from decklog.domain.play.history import order_around
+from decklog.domain.play import free, orders
+from decklog.domain.play.history import order_around, record_of
+from decklog.domain.play.transcript import Diverged
 from decklog.service.logbook import Logbook
 
 LOOK_AHEAD = 1_000
@@ -53,7 +55,7 @@ class _Inquiry:
     def __init__(self, log: Logbook, seat: str, entry: Entry) -> None:
         self._log, self._seat, self._entry, n = log, seat, entry, entry.n
         self._now = log.view(seat)
-        self._order = n if heading(entry).kind == "order.given" else heading(entry).cause
+        self._order = _order_of(entry)
         first = last = n
         if self._order > SET_UP:
             first, last = self._order, (order_around(log, n) or (n, n))[1]
@@ -87,10 +89,18 @@ class _Inquiry:
             sheet = sheet.but(order_changes=whole)
         if sheet.roll is not None:
             sheet = self._with_throw(sheet, sheet.roll)
-        sheet = reruns.with_reruns(sheet, log, seat)
+        # Only the entry's own order is run again, and that of the decisive throw.
+        asked_about = sorted({sheet.n, sheet.roll or sheet.n})
+        for order in dict.fromkeys(_order_of(_entry(log, seat, n)) for n in asked_about):
+            if order > SET_UP:
+                sheet = self._with_rerun(sheet, order)
         sound = all(step.holds for step in sheet.proof)
-        proved = sheet.proved if sound else ()
-        return sheet.but(sound=sound, proved=proved, remarks=tuple(self._remarks(sheet)))
+        return sheet.but(
+            sound=sound,
+            proved=sheet.proved if sound else (),
+            not_proved=(*sheet.not_proved, *_doubts_about_chain(sheet)),
+            remarks=tuple(self._remarks(sheet)),
+        )
 
     # What is being asked about
 
@@ -155,14 +165,14 @@ class _Inquiry:
         if roll is None and not reason:
             has_throws = any(line.kind in CHANCES for line in chain)
             reason = _NONE_SEEN if trace.hidden else _NO_ONE_THROW if has_throws else _NO_THROW
-        orders = {n: self._order_text(n) for n in {_cause(line) for line in chain}}
+        during = {n: self._order_text(n) for n in {_cause(line) for line in chain}}
         origin = trace.line[-1]
         order = 0 if trace.causes[origin.n].unordered else origin.event.cause
         return sheet.but(
             roll=roll,
             reason=reason,
             chain=tuple(
-                Cause(x.n, x.kind, x.text, orders[_cause(x)], "" if why == reason else why)
+                Cause(x.n, x.kind, x.text, during[_cause(x)], "" if why == reason else why)
                 for x in chain
                 for why in [trace.causes[x.n].why]
             ),
@@ -205,7 +215,6 @@ class _Inquiry:
             each_die = chance.reading == "each" and len(chance.faces) > 1
             sheet = sheet.but(modifiers=chance.modifiers, each_die=each_die)
         rule = rule_named(chance.rule, log.systems)
-        origins = ("published", "parent", "ruling", "house") if rule else ()
         steps = list(proof.steps(log, seat, entry, chance, left))
         proved, not_proved, warnings = proof.strength(log, seat, roll, chance)
         if roll != sheet.n:
@@ -216,7 +225,7 @@ class _Inquiry:
             rule=chance.rule,
             title=rule.title if rule else "",
             purpose=chance.purpose,
-            citations=tuple(Citation(o, getattr(rule, o)) for o in origins if getattr(rule, o)),
+            citations=tuple(Citation(o, getattr(rule, o)) for o in ORIGINS if getattr(rule, o, "")),
             table=tuple(table),
             odds=odds,
             outcome=outcome,
@@ -232,6 +241,40 @@ class _Inquiry:
             return None
         order = (self._lines[0].event or {}).get("order", {})
         return Notation(free.ROLL, order["dice"]) if "dice" in order else None
+
+    # Running an order again
+
+    def _with_rerun(self, sheet: Explanation, order: int) -> Explanation:
+        """As in the audit, an order is run again only on all that it may have depended on."""
+
+        def not_run(why: str) -> Explanation:
+            doubt = f"That the rules give what is recorded for the order at entry {order}. It {why}"
+            return sheet.but(not_proved=(*sheet.not_proved, f"{doubt}, so it was not run again."))
+
+        log, seat = self._log, self._seat
+        _, last = order_around(log, order) or (order, order)
+        if not log.knows_all(seat, last):
+            return not_run("may depend on sealed entries")
+        record = record_of(log, order)
+        given = orders.recorded_order(record.before.game, record.given)
+        _, version = rules_for(record)
+        if given is None or record.given.version != version:
+            return not_run("was given under earlier rules")
+        working: tuple[str, ...] = ()
+        try:
+            run_again(record, given)
+        except (Diverged, DecklogError) as fault:
+            working = (f"they part at entry {getattr(fault, 'n', order)}",)
+        named = f"the order at entry {order}"
+        claim = f"Run again on its recorded dice, {named} writes the same entries."
+        gives = f"give what is recorded for {named}"
+        if sheet.roll and _order_of(_entry(log, seat, sheet.roll)) == order:
+            gives = f"call for the throw at entry {sheet.roll}, and {gives}"
+        proved = f"From the position that the log then shows, the rules {gives}."
+        if isinstance(given, free.FreeOrder):
+            proved = f"The log has just what {named} asked for."
+        step = proof.ProofStep(claim, working, not working)
+        return sheet.but(proof=(*sheet.proof, step), proved=(*sheet.proved, proved))
 
     # Reading the log
 
@@ -266,6 +309,13 @@ def _with_results(
     return sheet.but(scenes=(steps[0][0].current.scene(), steps[-1][1].current.scene()))
 
 
+def _doubts_about_chain(sheet: Explanation) -> Iterator[str]:
+    if any(cause.kind in CHANCES and cause.n != sheet.roll for cause in sheet.chain):
+        yield "Anything about the other throws that are listed. Each has its own sheet."
+    if sheet.chain:
+        yield "Which entries led to which. That is the rule set's reading of the log."
+
+
 def _as_to(roll: int, sentences: Iterable[str]) -> tuple[str, ...]:
     return tuple(f"As to entry {roll}, {each[0].lower()}{each[1:]}" for each in sentences)
 
@@ -276,6 +326,11 @@ def _told(results: Iterable[LogLine]) -> tuple[str, ...]:
 
 def _entry(log: Logbook, seat: str, n: int) -> Entry:
     return next(log.entries_for(seat, n - 1, n))
+
+
+def _order_of(entry: Entry) -> int:
+    head = heading(entry)
+    return entry.n if head.kind == "order.given" else head.cause
 
 
 def _is_result(line: LogLine) -> bool:

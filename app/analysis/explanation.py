@@ -26,7 +26,7 @@ class Citation(Frozen):
     text: str
 
 
-_ORIGINS = {
+ORIGINS = {
     "published": "Published",
     "parent": "From the parent game",
     "ruling": "Decklog's ruling",
@@ -96,11 +96,9 @@ class Explanation(Presentable, kw_only=True):
     def data(self) -> dict[str, Any]:
         data = Presentable.data(self.but(scenes=()))
         del data["scenes"]
-        rows = (dict(zip(TableRow._fields, row, strict=True)) for row in data["table"])
-        changes = {
-            key: [c._asdict() for c in getattr(self, key)] for key in ("changes", "order_changes")
-        }
-        return data | {"table": list(rows)} | changes
+        for key, row in ("table", TableRow), ("changes", Difference), ("order_changes", Difference):
+            data[key] = [dict(zip(row._fields, cells, strict=True)) for cells in data[key]]
+        return data
 
     def document(self) -> Document:
         parts = (self._summary, self._causes, self._rule, self._odds, self._effects, self._proof)
@@ -113,9 +111,8 @@ class Explanation(Presentable, kw_only=True):
             yield Paragraph("A step of the proof below FAILS. Run decklog verify.", "alarm")
         yield from (Paragraph(remark, "alarm") for remark in self.remarks)
         yield Heading("Who ordered what")
-        yield Paragraph(
-            f"{self.situation} Recorded at {self.time.replace('T', ' ').replace('Z', ' UTC')}."
-        )
+        time = self.time.replace("T", " ").replace("Z", " UTC")
+        yield Paragraph(f"{self.situation} Recorded at {time}.")
         if self.order:
             yield Paragraph(self.order)
         elif self.partly_hidden:
@@ -163,15 +160,14 @@ class Explanation(Presentable, kw_only=True):
             for cause, order, above in zip(shown, orders, ("", *orders), strict=False)
         )
         marked = tuple(i for i, cause in enumerate(shown) if cause.n == self.roll)
-        yield Grid(
-            Sheet("Step by step", ("Entry", "What happened", "During the order"), rows), marked
-        )
+        columns = ("Entry", "What happened", "During the order")
+        yield Grid(Sheet("Step by step", columns, rows), marked)
 
     def _rule(self) -> Iterator[Block]:
         if self.rule:
             yield Heading("The rule" if self.roll == self.n else f"The rule for entry {self.roll}")
             yield Paragraph(f"{self.title} ({self.rule})" if self.title else self.rule)
-            yield from (Paragraph(f"{_ORIGINS[c.origin]}: {c.text}") for c in self.citations)
+            yield from (Paragraph(f"{ORIGINS[c.origin]}: {c.text}") for c in self.citations)
         if rows := tuple((f"{m.value:+}", m.name or "as typed") for m in self.modifiers if m.value):
             yield Grid(Sheet("", ("Modifier", "Cause"), rows))
 

@@ -13,7 +13,7 @@ from decklog.domain.frozen import Frozen
 from decklog.domain.play.sandbox import Sandbox
 from decklog.domain.progress import Progress
 from decklog.domain.system import Score, Systems
-from decklog.domain.words import counted
+from decklog.domain.words import capitalised, counted
 from decklog.render.charts import Bar, BarChart
 from decklog.render.document import Block, Document, Paragraph
 
@@ -65,7 +65,7 @@ class Forecast(Presentable):
                 f" ({loss.low:,.1f} to {loss.high:,.1f}), and from {loss.least:,} to {loss.most:,} "
                 "in nine games of ten"
             )
-            mean = f"{name[0].upper()}{name[1:]}: {loss.mean:,.1f} on average"
+            mean = f"{capitalised(name)}: {loss.mean:,.1f} on average"
             yield Paragraph(f"{mean}{spread if self.runs >= _ENOUGH_FOR_A_RANGE else ''}.")
         dealt = " What you cannot see was dealt afresh for each game." if self.dealt else ""
         yield Paragraph(
@@ -140,7 +140,5 @@ def _loss(values: Sequence[int]) -> Loss:
 
     runs, mean, ordered = len(values), fmean(values), sorted(values)
     spread = stdtrit(runs - 1, (1 + _CONFIDENCE) / 2) * stdev(values) / runs**0.5 if runs > 1 else 0
-    figures = (round(float(figure), 3) for figure in (mean, max(mean - spread, 0), mean + spread))
-    return Loss(
-        next(figures), next(figures), next(figures), ordered[runs // 20], ordered[-1 - runs // 20]
-    )
+    low, high = round(float(max(mean - spread, 0)), 3), round(float(mean + spread), 3)
+    return Loss(round(mean, 3), low, high, ordered[runs // 20], ordered[-1 - runs // 20])

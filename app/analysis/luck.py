@@ -100,23 +100,17 @@ class Luck(Presentable):
                 "Every long game has some of these, so they say nothing against the dice."
             )
         for run in self.luckiest:
-            entries = (
-                f"entries {run.first} to {run.last}"
-                if run.last > run.first
-                else f"entry {run.first}"
-            )
-            yield Paragraph(
-                f"{one_in(run.chance)}, for {party(run.side)}, at {entries}. {run.text}"
-            )
+            first, last = run.first, run.last
+            at = f"entries {first} to {last}" if last > first else f"entry {first}"
+            yield Paragraph(f"{one_in(run.chance)}, for {party(run.side)}, at {at}. {run.text}")
         for source, side in dict.fromkeys((group.source, group.side) for group in self.groups):
             yield Heading(f"{_SOURCES[source]}: {side_title(side) or 'everyone'}")
             groups = [g for g in self.groups if (g.source, g.side) == (source, side)]
-            yield from (Paragraph(group.sentence) for group in groups if group.p is not None)
+            tested = [group for group in groups if group.p is not None]
+            yield from (Paragraph(group.sentence) for group in tested)
             if few := dict.fromkeys(in_passing(g.title) or g.of for g in groups if g.p is None):
                 yield Paragraph(f"Too few to tell, in whole or in part: {listed(few)}.")
-            yield from (
-                _chart(g) for g in groups if g.p is not None and len(g.counts) <= _MOST_BARS
-            )
+            yield from (_chart(group) for group in tested if len(group.counts) <= _MOST_BARS)
         if self.comparisons:
             yield Heading("Method")
             yield Paragraph(

@@ -20,7 +20,7 @@ from decklog.domain.log.events import CardDrawn, DiceRolled
 from decklog.domain.log.lanes import PLAYER
 from decklog.domain.narration.lines import chance_text
 from decklog.domain.play.free import WHIM
-from decklog.domain.system import Systems
+from decklog.domain.system import Rule, Systems
 from decklog.domain.words import counted, side_title
 from decklog.service.logbook import Logbook
 
@@ -81,6 +81,7 @@ class Tally:
 
 
 RESULTS, CARDS, HALVES = "results", "cards", "high and low"
+_COUNTED_AS = {RESULTS: "results", CARDS: "cards", HALVES: "dice, as high or low"}
 _LARGEST_DIE = 100
 """The faces of a larger one are counted only as high or low."""
 _EVEN: Chances = (("low", Fraction(1, 2)), ("high", Fraction(1, 2)))
@@ -110,19 +111,19 @@ class Ledger:
         if chance.rule == WHIM.rule:
             return
         if isinstance(chance, DiceRolled):
-            faces = Counter(chance.faces)
+            self._size += len(chance.faces)
             outcomes, odds = _results_of(chance)
-            for face, times in faces.items():
+            for face, times in Counter(chance.faces).items():
                 self._add_face(chance, side, face, times)
         else:
+            self._size += 1
             ranks, odds = _odds_of_cards(chance.needs, tuple(left))
             outcomes = Counter([chance.result] if chance.needs else [])
             for key in _keys(chance, side, CARDS):
                 self._tallies[key].add(chance.card[:-1], ranks)
-        self._size += len(chance.faces) if isinstance(chance, DiceRolled) else 1
         for outcome, times in outcomes.items() if odds[1:] else ():
             self._tallies[Key(chance.source, side, chance.rule, RESULTS)].add(outcome, odds, times)
-        self._follow(n, chance, side, _fortune(outcomes, odds, self._failures(chance.rule)))
+        self._follow(n, chance, side, _fortune(outcomes, odds, self._rule(chance.rule).failures))
 
     def report(self, campaign: str) -> Luck:
         """Half of the allowance for false alarms goes to the groups that pool everything."""
@@ -147,30 +148,23 @@ class Ledger:
             half = "high" if 2 * face > rolled.sides else "low"
             self._tallies[Key(rolled.source, "", "", HALVES)].add(half, _EVEN, times)
 
-    def _failures(self, rule: str) -> tuple[str, ...]:
-        named = rule_named(rule, self._systems) if rule else None
-        return named.failures if named else ()
+    def _rule(self, name: str) -> Rule:
+        return rule_named(name, self._systems) or Rule(name)
 
     def _group(self, key: Key, comparisons: int) -> Group:
-        tally = self._tallies[key]
+        tally, rule = self._tallies[key], self._rule(key.rule)
         counts = tuple(
             Count(o, tally.seen[o], round(tally.expected([o]), 2)) for o in tally.outcomes()
         )
-        what = {RESULTS: "results", CARDS: "cards", HALVES: "dice, as high or low"}.get(
-            key.of, f"× {key.of}"
-        )
-        rule = rule_named(key.rule, self._systems)
-        title = rule.title if rule else key.rule
-        whose = (side_title(key.side) or "Everyone") + (
-            f", for {luck.in_passing(title)}" if title else ""
-        )
+        what = _COUNTED_AS.get(key.of, f"× {key.of}")
+        whose = side_title(key.side) or "Everyone"
+        if rule.title:
+            whose += f", for {luck.in_passing(rule.title)}"
         lead = f"{whose}: {len(tally):,} {what}{', typed in' if key.source == 'table' else ''}"
-        wanted = [o for o in tally.outcomes() if o not in self._failures(key.rule)]
+        wanted = [o for o in tally.outcomes() if o not in rule.failures]
         if key.of == RESULTS and len(wanted) < len(counts):
-            good = sum(tally.seen[outcome] for outcome in wanted)
-            lead += (
-                f", of which {good:,} went well, where {tally.expected(wanted):,.1f} were expected"
-            )
+            good, expected = sum(tally.seen[each] for each in wanted), tally.expected(wanted)
+            lead += f", of which {good:,} went well, where {expected:,.1f} were expected"
         p, verdict, end = None, luck.TOO_FEW, "Too few to tell."
         if comparisons:
             raw, outcome = tally.oddest()
@@ -183,7 +177,7 @@ class Ledger:
                     f'"{outcome}" came up {seen}, where {expected:,.1f} were expected. '
                     f"The chance of so odd a count in an honest log is at most {one_in(p)}."
                 )
-        return Group(*key, len(tally), counts, p, verdict, f"{lead}. {end}", title)
+        return Group(*key, len(tally), counts, p, verdict, f"{lead}. {end}", rule.title)
 
     def _follow(self, n: int, chance: events.Chance, side: str, fortune: Fraction | None) -> None:
         """A streak is one side's successes, one after another, in one order."""
@@ -197,14 +191,10 @@ class Ledger:
     def _end_run(self) -> None:
         if self._run and self._run_chance <= _WORTH_TELLING:
             told = [chance_text(chance) for _, chance in self._run[:_LONGEST_TELLING]]
-            told += (
-                [f"And {len(self._run) - len(told)} more."] if len(self._run) > len(told) else []
-            )
-            ends = self._run[0][0], self._run[-1][0]
-            streaks = [
-                *self._streaks,
-                Streak(*ends, self._run_of[1], self._run_chance, " ".join(told)),
-            ]
+            if more := len(self._run[_LONGEST_TELLING:]):
+                told.append(f"And {more} more.")
+            ends, (_, side) = (self._run[0][0], self._run[-1][0]), self._run_of
+            streaks = [*self._streaks, Streak(*ends, side, self._run_chance, " ".join(told))]
             self._streaks = heapq.nsmallest(_STREAKS, streaks, key=lambda streak: streak.chance)
         self._run, self._run_chance = [], Fraction(1)
 
@@ -260,10 +250,8 @@ def _fortune(outcomes: Counter[str], odds: Chances, failures: Sequence[str]) -> 
     if count == 1:
         return sum((p for p in good.values() if p <= good[next(iter(outcomes))]), Fraction(0))
     p = sum(good.values(), Fraction(0))
-    return sum(
-        (comb(count, k) * p**k * (1 - p) ** (count - k) for k in range(hits, count + 1)),
-        Fraction(0),
-    )
+    as_good = (comb(count, k) * p**k * (1 - p) ** (count - k) for k in range(hits, count + 1))
+    return sum(as_good, Fraction(0))
 
 
 def luck_of(log: Logbook, seat: str) -> Luck:
@@ -278,21 +266,16 @@ def _thrown(log: Logbook, seat: str) -> Iterator[tuple[int, events.Chance, str, 
     """Each once: not those that were mistyped, nor the repeats that came of mending them."""
     mistyped = _mistyped(log, seat)
     out: dict[str, tuple[str, ...]] = {}
-    giver, repeat = (0, PLAYER), False
+    order, giver, repeat = 0, PLAYER, False
     for entry in log.of_kinds(seat, "order.given", "answer.given", *CHANCES):
         event, left = read_event(entry), tuple[str, ...]()
         if isinstance(event, events.OrderGiven):
-            giver = entry.n, event.by
+            order, giver = entry.n, event.by
         if isinstance(event, CardDrawn):
             gone = () if event.shuffled else out.get(entry.lane, ())
             left, out[entry.lane] = cards_left(gone), (*gone, event.card)
         if isinstance(event, events.Chance) and not repeat and entry.n not in mistyped:
-            yield (
-                entry.n,
-                event,
-                event.side or (giver[1] if event.cause == giver[0] else PLAYER),
-                left,
-            )
+            yield entry.n, event, event.side or (giver if event.cause == order else PLAYER), left
         repeat = isinstance(event, events.AnswerGiven) and bool(event.repeats)
 
 

@@ -72,9 +72,8 @@ class Preview(Presentable):
             return per_cent(chance), "" if self.trials or self.unresolved else exactly(chance)
 
         if throw := tuple((label, per_cent(p), exactly(p)) for label, p in self.first_odds.items()):
-            yield Grid(
-                Sheet(f"First: {self.first}", ("Outcome", "Chance", "Exactly"), throw[:_MOST_ROWS])
-            )
+            columns = ("Outcome", "Chance", "Exactly")
+            yield Grid(Sheet(f"First: {self.first}", columns, throw[:_MOST_ROWS]))
         if rows := tuple((text, *figures(p)) for text, p in self.news.items()):
             yield Grid(Sheet("", ("It may be that", "Chance", "Exactly"), rows[:_MOST_ROWS]))
         likeliest = sorted(self.changes, key=lambda change: -change.chance)[:_MOST_ROWS]
@@ -103,13 +102,17 @@ class Preview(Presentable):
 
 
 class _Rehearsal(Source):
-    """Keeps what is declared, and takes its dice and cards from elsewhere."""
+    """Runs an order on a whole game, with dice from elsewhere, and keeps what it declares."""
 
-    def __init__(self, whole: Game, view: CampaignState, dice: Source) -> None:
+    def __init__(
+        self, whole: Game, view: CampaignState, giver: str, order: Order, dice: Source
+    ) -> None:
         super().__init__(view.cards_out)
         self.declared: list[tuple[str, Event]] = []
         self.first: tuple[Chance, Sequence[str]] | None = None
         self._whole, self._systems, self._dice = whole, view.systems, dice
+        game = whole.current
+        game.system.rehearse(game.side_of(giver), order, game.table(self))
 
     def faces(self, throw: Throw[Any], purpose: str, lane: str) -> Faces:
         faces = self._dice.faces(throw, purpose, lane)
@@ -125,9 +128,8 @@ class _Rehearsal(Source):
         if self.first is None:
             return "", {}
         chance, left = self.first
-        return chance.purpose, (
-            card_odds(chance, left) if isinstance(chance, CardDrawn) else dice_odds(chance)
-        )[0]
+        odds, _ = card_odds(chance, left) if isinstance(chance, CardDrawn) else dice_odds(chance)
+        return chance.purpose, odds
 
     def choice(self, seat: str, prompt: str, options: Sequence[str], lane: str) -> str:
         game = self._whole
@@ -146,20 +148,27 @@ def preview(view: CampaignState, seat: str, typed: Mapping[str, object], today: 
         raise Refused("Odds are worked out for the game's own orders, and not for free rolls.")
     giver = orders.acting_seat(view, seat)
     order = orders.check(view, giver, view.game.dated(giver, order, today)).order
-    game, before = view.game.current, sheet_changes.cells(view.game)
+    before = sheet_changes.cells(view.game)
     known = Supposition(view.game, seat, informed=seat == UMPIRE or not view.game.keeps_secrets())
 
     def upshot(whole: Game, dice: Source) -> Upshot:
-        return _upshot(view, seat, before, _rehearse(whole, view, giver, order, dice))
+        game, news = view.game, set()
+        for lane, event in _Rehearsal(whole, view, giver, order, dice).declared:
+            if isinstance(event, Fact) and belongs_to(seat, lane):
+                telling = game.current.system.narrate(game.current.state, event)
+                if telling.weight is Weight.NEWS:
+                    news.add(telling.text)
+                game = game.evolved(event, view.systems)
+        return frozenset(news), tuple(sheet_changes.differences(before, sheet_changes.cells(game)))
 
-    words = sentence(game.system.describe(order))[:-1]
+    words = sentence(view.game.current.system.describe(order))[:-1]
     random = Random(0)
     worlds = [known.whole(random) for _ in range(1 if known.informed else GUESSES)]
     found, trials = _exactly(worlds, upshot), 0
     if found is None:
         counts = Counter(upshot(worlds[i % len(worlds)], Generator(random)) for i in range(TRIALS))
         found, trials = {each: Fraction(n, TRIALS) for each, n in counts.items()}, TRIALS
-    first, first_odds = _rehearse(worlds[0], view, giver, order, Generator(random)).first_odds()
+    first, first_odds = _Rehearsal(worlds[0], view, giver, order, Generator(random)).first_odds()
     return _summed(words, found).but(
         trials=trials,
         guesses=0 if known.informed else len(worlds),
@@ -173,13 +182,12 @@ def at_a_glance(view: CampaignState, seat: str, typed: Mapping[str, object], tod
     """The chances of an order's first throw, in a few words, or why it cannot be given."""
     random = Random(0)
     try:
-        order = orders.check(
-            view, seat, view.game.dated(seat, orders.read_order(view.game, typed), today)
-        ).order
+        order = orders.read_order(view.game, typed)
+        order = orders.check(view, seat, view.game.dated(seat, order, today)).order
     except DecklogError as refusal:
         return str(refusal)
     whole = view.game.dealt(seat, random) if view.game.keeps_secrets() else view.game
-    first = _rehearse(whole, view, seat, order, Generator(random)).first
+    first = _Rehearsal(whole, view, seat, order, Generator(random)).first
     if first is None or not isinstance(first[0], DiceRolled):
         return "no throw"
     rolled, rule = first[0], rule_named(first[0].rule, view.systems)
@@ -187,12 +195,8 @@ def at_a_glance(view: CampaignState, seat: str, typed: Mapping[str, object], tod
     good = ", ".join(
         f"{label} {float(p):.0%}" for label, p in chances if not (rule and label in rule.failures)
     )
-    each = (
-        f" on each of {len(rolled.faces)} dice"
-        if rolled.reading == "each" and len(rolled.faces) > 1
-        else ""
-    )
-    return good + each
+    dice = len(rolled.faces)
+    return f"{good} on each of {dice} dice" if rolled.reading == "each" and dice > 1 else good
 
 
 def _exactly(
@@ -206,26 +210,6 @@ def _exactly(
             return None
         mean |= {each: mean.get(each, 0) + chance / len(worlds) for each, chance in odds.items()}
     return mean
-
-
-def _rehearse(
-    whole: Game, view: CampaignState, giver: str, order: Order, dice: Source
-) -> _Rehearsal:
-    game, source = whole.current, _Rehearsal(whole, view, dice)
-    game.system.rehearse(game.side_of(giver), order, game.table(source))
-    return source
-
-
-def _upshot(
-    view: CampaignState, seat: str, before: sheet_changes.Cells, rehearsal: _Rehearsal
-) -> Upshot:
-    game, news = view.game, set()
-    for lane, event in rehearsal.declared:
-        if isinstance(event, Fact) and belongs_to(seat, lane):
-            telling = game.current.system.narrate(game.current.state, event)
-            news |= {telling.text} if telling.weight is Weight.NEWS else set()
-            game = game.evolved(event, view.systems)
-    return frozenset(news), tuple(sheet_changes.differences(before, sheet_changes.cells(game)))
 
 
 def _summed(order: str, odds: Mapping[Upshot, Fraction]) -> Preview:

@@ -92,11 +92,9 @@ def _signatures(
 ) -> Iterator[ProofStep]:
     for share in (share for share in chance.shares if share.keeper != shares.HOST):
         request = next((e for e, _ in _earlier(log, seat, entry, "chance.requested")), entry)
-        joins = (event for _, event in _earlier(log, seat, entry, "keeper.joined"))
-        keys = (
-            j.key for j in joins if isinstance(j, events.KeeperJoined) and j.keeper == share.keeper
-        )
-        key = next(keys, "")
+        earlier = _earlier(log, seat, entry, "keeper.joined")
+        joins = (event for _, event in earlier if isinstance(event, events.KeeperJoined))
+        key = next((join.key for join in joins if join.keeper == share.keeper), "")
         yield ProofStep(
             f"{share.keeper} gave up that share only for the request at entry {request.n}.",
             (
@@ -115,33 +113,28 @@ def _derivation(chance: events.Chance, left: Sequence[str]) -> ProofStep:
         place = shares.value_of(seed, 0, len(left))
         working.append(f"HMAC-SHA-256(seed, 0) mod {len(left)} cards left = {place}, from 0")
         working.append(f"that card is the {card_name(left[place])}")
-        return ProofStep(
-            "The shares give this card, and no other.", (*working,), left[place] == chance.card
+        given, holds = "this card, and no other", left[place] == chance.card
+    else:
+        faces = shares.fair_faces(chance.shares, len(chance.faces), chance.sides)
+        working += (
+            f"HMAC-SHA-256(seed, {k}) mod {chance.sides} = {face - 1}, so die {k + 1} shows {face}"
+            for k, face in enumerate(faces[:_DICE_SHOWN])
         )
-    faces = shares.fair_faces(chance.shares, len(chance.faces), chance.sides)
-    working += (
-        f"HMAC-SHA-256(seed, {k}) mod {chance.sides} = {face - 1}, so die {k + 1} shows {face}"
-        for k, face in enumerate(faces[:_DICE_SHOWN])
-    )
-    working += ["and so on for the rest"] if len(faces) > _DICE_SHOWN else []
-    return ProofStep(
-        "The shares give these faces, and no others.", (*working,), faces == chance.faces
-    )
+        if faces[_DICE_SHOWN:]:
+            working.append("and so on for the rest")
+        given, holds = "these faces, and no others", faces == chance.faces
+    return ProofStep(f"The shares give {given}.", tuple(working), holds)
 
 
 def _typing(log: Logbook, seat: str, entry: Entry, chance: events.Chance) -> ProofStep:
     shown = spelling(chance.faces if isinstance(chance, events.DiceRolled) else chance.card)
     for earlier, answer in _earlier(log, seat, entry, "answer.given"):
         assert isinstance(answer, events.AnswerGiven)
-        how = (
-            f"carried over from entry {answer.repeats}"
-            if answer.repeats
-            else f"typed in by {party(answer.by)}"
-        )
-        claim = f"It was {how}, at entry {earlier.n}."
-        return ProofStep(
-            claim, (f"typed = {answer.value}", f"recorded = {shown}"), answer.value == shown
-        )
+        how = f"typed in by {party(answer.by)}"
+        if answer.repeats:
+            how = f"carried over from entry {answer.repeats}"
+        working = (f"typed = {answer.value}", f"recorded = {shown}")
+        return ProofStep(f"It was {how}, at entry {earlier.n}.", working, answer.value == shown)
     return ProofStep("It was typed in.", ("no answer comes before it",), holds=False)
 
 
@@ -173,12 +166,9 @@ def strength(log: Logbook, seat: str, n: int, chance: events.Chance) -> Strength
     if not is_witnessed:
         ahead = "That whoever keeps the store did not look ahead at the dice."
         return Strength(proved, (f"{ahead} A witness rules that out.", _REBUILT))
-    doubts = ("That the host did not read sealed lanes.", _REBUILT)
+    could, doubts = "foresee or steer", ["That the host did not read sealed lanes.", _REBUILT]
     if 0 < found.doubt_from < n:
-        return Strength(
-            (*proved, "No one could foresee it, unless every keeper colluded."),
-            ("That it does not stand in for an earlier throw that was lost or undone.", *doubts),
-        )
-    return Strength(
-        (*proved, "No one could foresee or steer it, unless every keeper colluded."), doubts
-    )
+        could = "foresee"
+        doubts.insert(0, "That it does not stand in for an earlier throw that was lost or undone.")
+    claim = f"No one could {could} it, unless every keeper colluded."
+    return Strength((*proved, claim), tuple(doubts))

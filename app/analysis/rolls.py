@@ -54,22 +54,19 @@ def find_rolls(
     for line in log.lines(seat, 1, log.head()):
         event = line.event or {}
         giver = event["by"] if line.kind == "order.given" else giver
-        if line.kind in CHANCES and all(
-            (
-                not ship or name.search(loosely(event["purpose"])),
-                loosely(rule) in map(loosely, _short_for(event["rule"]))
-                if rule
-                else event["rule"] != WHIM.rule,
-                side in (None, event.get("side") or (giver if event.get("cause") else line.lane)),
-                turn in (None, line.turn),
-                day is None or day in f"{line.time} {line.chapter}",
-            )
+        if (
+            line.kind in CHANCES
+            and (not ship or name.search(loosely(event["purpose"])))
+            and (_is_called(event["rule"], rule) if rule else event["rule"] != WHIM.rule)
+            and side in (None, event.get("side") or (giver if event.get("cause") else line.lane))
+            and turn in (None, line.turn)
+            and (day is None or day in f"{line.time} {line.chapter}")
         ):
             yield line
 
 
-def _short_for(rule: str) -> tuple[str, ...]:
-    return rule, *rule.split(".")
+def _is_called(rule: str, typed: str) -> bool:
+    return loosely(typed) in map(loosely, (rule, *rule.split(".")))
 
 
 def backwards(log: Logbook, seat: str, before: int) -> Iterator[Entry]:
