@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from decklog.domain.frozen import Frozen
 from decklog.render import style
+from decklog.render.svg import opening_tag
 from decklog.render.text import escaped
 
 _WIDTH, _ROW, _LABELS, _NOTES = 400, 18, 118, 104
@@ -34,9 +35,7 @@ def as_svg(chart: BarChart) -> str:
     scale, parts = (_WIDTH - _LABELS - _NOTES) / chart.top, []
     for i, bar in enumerate(chart.bars):
         y, low, high = i * _ROW + 2, _LABELS + bar.low * scale, _LABELS + bar.high * scale
-        label = (
-            bar.label if len(bar.label) <= _LONGEST_LABEL else bar.label[: _LONGEST_LABEL - 1] + "…"
-        )
+        label = f"{bar.label[: _LONGEST_LABEL - 1]}…" if bar.label[_LONGEST_LABEL:] else bar.label
         parts.append(
             f'<text x="{_LABELS - 6}" y="{y + 11}" text-anchor="end">{escaped(label)}'
             f"<title>{escaped(bar.label)}</title></text>"
@@ -46,12 +45,9 @@ def as_svg(chart: BarChart) -> str:
             'stroke-width="1.6" fill="none"/>'
             f'<text x="{_WIDTH - _NOTES + 6}" y="{y + 11}">{escaped(bar.note)}</text>'
         )
-    height = len(chart.bars) * _ROW + 4
-    return (
-        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {_WIDTH} {height}" '
-        f'role="img" aria-label="{escaped(chart.title)}" font-family="{style.FONT}" font-size="10" '
-        f'fill="currentColor">{"".join(parts)}</svg>'
-    )
+    size = f"{_WIDTH} {len(chart.bars) * _ROW + 4}"
+    opening = opening_tag(size, chart.title, ' font-size="10" fill="currentColor"')
+    return "".join((opening, *parts, "</svg>"))
 
 
 def as_text(chart: BarChart) -> Iterator[str]:

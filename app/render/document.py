@@ -154,7 +154,8 @@ def _lines(block: Block) -> Iterator[str]:
 
 
 def _grid(sheet: Sheet, marked: tuple[int, ...]) -> Iterator[str]:
-    yield from ([sheet.title] if sheet.title else [])
+    if sheet.title:
+        yield sheet.title
     for i, row in enumerate(in_columns((sheet.columns, *sheet.rows)), start=-1):
         for n, line in enumerate(row):
             yield f"  {line}  {_MARK if i in marked and n == 0 else ''}".rstrip()

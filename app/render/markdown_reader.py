@@ -177,9 +177,8 @@ def _nodes(parent: SyntaxTreeNode) -> Iterator[MarkdownNode]:
     for node in parent.children:
         yield MarkdownNode(node.type, _text(node), tuple(_nodes(node)))
         if node.type == "link" and (title := node.attrs.get("title")):
-            yield MarkdownNode(
-                "text", f" ({title})", ()
-            )  # Only a web page can show it on the link.
+            # Only a web page can show it on the link.
+            yield MarkdownNode("text", f" ({title})", ())
 
 
 def _text(node: SyntaxTreeNode) -> str:

@@ -7,6 +7,7 @@ from math import ceil, floor
 
 from decklog.domain.frozen import Frozen
 from decklog.render import style
+from decklog.render.svg import opening_tag
 from decklog.render.text import escaped
 
 _WIDTH, _HEIGHT = 520, 250
@@ -45,12 +46,9 @@ class ScoreChart(Frozen):
 def as_svg(chart: ScoreChart) -> str:
     levels = _levels([score for series in chart.series for _, score in series.points])
     marks = (*_chapters(chart), *_rules(levels), *_turning_points(chart), *_lines(chart, levels))
-    height = _HEIGHT + _KEY_ROW * len(chart.series)
-    return (
-        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {_WIDTH} {height}" role="img" '
-        f'aria-label="The score in {escaped(chart.measure)}" font-family="{style.FONT}" '
-        f'font-size="{_SIZE}">{"".join(marks)}</svg>'
-    )
+    size = f"{_WIDTH} {_HEIGHT + _KEY_ROW * len(chart.series)}"
+    opening = opening_tag(size, f"The score in {chart.measure}", f' font-size="{_SIZE}"')
+    return "".join((opening, *marks, "</svg>"))
 
 
 def _levels(scores: list[int]) -> range:

@@ -93,14 +93,19 @@ def specimen(side: int) -> str:
     return f'<svg viewBox="0 0 40 16" aria-hidden="true">{ship}</svg>'
 
 
+def opening_tag(size: str, description: str, attributes: str = "") -> str:
+    """How every drawing begins. Its `size` is its width and its height."""
+    return (
+        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {size}" role="img" '
+        f'aria-label="{escaped(description)}" font-family="{style.FONT}"{attributes}>'
+    )
+
+
 def _document(
     frame: Frame, shapes: Sequence[Shape], description: str, *, sea: bool, linked: bool = False
 ) -> Iterator[str]:
     width, height = frame.pixels, frame.height * frame.scale
-    yield (
-        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height:.1f}" '
-        f'role="img" aria-label="{escaped(description)}" font-family="{style.FONT}">'
-    )
+    yield opening_tag(f"{width} {height:.1f}", description)
     yield f'<rect width="{width}" height="{height:.1f}" fill="{style.SEA}"/>' if sea else ""
     yield from (_shape(shape, frame, linked) for shape in shapes)
     yield from _labels(shapes, frame)
@@ -136,10 +141,8 @@ def _shape(shape: Shape, frame: Frame, linked: bool) -> str:
                 f'href="{_address(shape)}"/>'
             )
         case Pin():
-            x, y = frame.pixel(shape.at)
-            return (
-                f'<circle cx="{x:.1f}" cy="{y:.1f}" r="{2 + shape.important}" fill="{style.INK}"/>'
-            )
+            (x, y), dot = frame.pixel(shape.at), 3 if shape.important else 2
+            return f'<circle cx="{x:.1f}" cy="{y:.1f}" r="{dot}" fill="{style.INK}"/>'
         case Spot():
             fill, outline, ink = style.SPOTS[shape.style]
             (x, y), radius = frame.pixel(shape.at), shape.radius * frame.scale
@@ -204,11 +207,8 @@ def _box(shape: Unit | Pin, frame: Frame) -> Box:
         half = SYMBOL_SIZE / 2 if shape.important else 3
         return Box(*frame.pixel(shape.at), half, half)
     half = _length(shape, frame) / 2
-    slim = (
-        shape.heading % 180 == 90
-        and shape.length
-        and shape.silhouette not in ("counter", "aircraft")
-    )
+    is_hull = shape.length and shape.silhouette not in ("counter", "aircraft")
+    slim = is_hull and shape.heading % 180 == 90
     return Box(*frame.pixel(shape.at), half, half * (0.4 if slim else 0.9))
 
 
