@@ -1,4 +1,4 @@
-"""The Campaign aggregate: the fold of the entries that one seat may read."""
+"""A campaign as one seat knows it, built by applying the entries that the seat may read."""
 
 from collections.abc import Callable
 
@@ -17,9 +17,9 @@ from decklog.domain.words import listed
 class Waiting(Frozen):
     """The order at entry `order` has paused, at entry `since`, for an answer from `seat`.
 
-    `question` is missing if the reader may not know it. A wait for witnesses is on the entry
-    `request`, and has their names for its `seat`. If that has been cancelled, it is for those who
-    must join `afresh` before it is made again. The automaton's own roll has no order.
+    `question` is None if the reader may not know it. In a wait for witnesses, `seat` is their
+    names and `request` is the entry that asks them. If that was cancelled, `afresh` names those
+    who must join again first. `order` is 0 for the roll with which the automaton decides.
     """
 
     kind: Wanted
@@ -32,6 +32,8 @@ class Waiting(Frozen):
 
 
 class WitnessState(Frozen):
+    """A witness's public key and, for each lane, its next commitment and the shares spent."""
+
     key: str
     commitments: dict[str, str]
     spent: dict[str, int] = {}
@@ -180,7 +182,7 @@ class CampaignState(Frozen):
         return read_event(entry, self.game.current.system.facts)
 
     def after(self, entry: Entry, seat: str, recall: Recall | None = None) -> "CampaignState":
-        """The seat's view one entry later. Opening a lane never changes what is folded."""
+        """The seat's view one entry later. It skips others' lanes, even once they are opened."""
         return self.apply(entry, self.read(entry) if folds(seat, entry) else None, recall)
 
     def apply(

@@ -117,7 +117,7 @@ class PastEvent(Frozen, Generic[S]):
                     return
 
     def setting(self, value: Callable[[S], object]) -> "PastEvent[S] | None":
-        """What gave a value of the state the setting that it had, unless that is blank or zero."""
+        """The event that last changed a value of the state, unless the value is blank or zero."""
         return next(self.changes(value), None) if _read(value, self.before) else None
 
     def building_up(self, count: Callable[[S], int]) -> "Iterator[PastEvent[S]]":
@@ -143,7 +143,7 @@ class PastEvent(Frozen, Generic[S]):
 
 
 def _read(value: Callable[[S], Any], state: S | None) -> Any:
-    """None stands for the value of a unit that is not yet in the game."""
+    """Reads a value from the state, or gives None if its unit is not yet in the game."""
     try:
         return None if state is None else value(state)
     except LookupError:

@@ -39,7 +39,7 @@ def read_date(text: str) -> str:
 
 
 def _readings(typed: str) -> Iterator[str]:
-    """Each day that it could mean. A year of two figures could be in any century, so is none."""
+    """Each day that the text could mean. A year must have more than two figures."""
     match re.findall(r"[0-9]+|[^\W\d]+|[^\s,./–-]", _PADDING.sub(" ", typed.lower())):
         case [year, month, day] if year.isdigit() and len(year) > 2:
             orders = [(month, day)]
@@ -58,7 +58,7 @@ def _month(word: str) -> int:
 
 
 def spelt_out(day: str) -> str:
-    """`14 October 2026`, in English whatever the machine's language."""
+    """A date in words, such as `14 October 2026`, in English whatever the machine's language."""
     when = date.fromisoformat(day)
     return f"{when.day} {MONTHS[when.month - 1]} {when.year}"
 

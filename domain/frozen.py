@@ -24,7 +24,7 @@ class Frozen(msgspec.Struct, frozen=True):
 
 
 def remembering_last(work: Callable[[T], R]) -> Callable[[T], R]:
-    """A cache of one, for values such as maps that are too large to hash on every call."""
+    """Caches a function's last result, for arguments such as maps that are too large to hash."""
     last: list[tuple[T, R]] = []
 
     @wraps(work)

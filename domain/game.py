@@ -26,7 +26,7 @@ from decklog.domain.words import find_name
 
 
 class Game(Frozen):
-    """`seats` gives the campaign's name for each of this game's sides."""
+    """A rule set and its state. `seats` gives the campaign's name for each of its sides."""
 
     system: AnySystem
     state: Any
@@ -173,6 +173,7 @@ class Game(Frozen):
         return self.state.scenario
 
     def cleared(self) -> "Game":
+        """The same game as it was before any fact, under its present rules."""
         return self.but(state=self.system.blank(self.terms), battle=None)
 
     def position(self) -> Iterator[tuple[str, Event]]:

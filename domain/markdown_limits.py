@@ -19,7 +19,7 @@ class TooMuchWork(Exception):
 
 
 class LimitedParser(MarkdownIt):
-    """It reads CommonMark with tables, and makes no more than `most_tokens` for a text's blocks."""
+    """A parser of CommonMark with tables, which gives up after `most_tokens` block tokens."""
 
     def __init__(self, most_tokens: int, **options: object) -> None:
         super().__init__("commonmark", options)

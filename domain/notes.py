@@ -23,7 +23,7 @@ class Photograph(Frozen):
 
 
 class Note(Frozen, kw_only=True):
-    """Written at entry `n`, and last changed at `edited`. Its text is Markdown.
+    """A player's note in Markdown, written at entry `n` and last changed at entry `edited`.
 
     It may be tied to an `entry`, to a `unit`, or to the `battle` that begins at that entry.
     """
@@ -52,7 +52,7 @@ class Edit(Frozen):
 
 
 class Notebook:
-    """The fold of the journal's events."""
+    """The notes and the story's edits, kept up to date as each of the journal's events is added."""
 
     def __init__(self) -> None:
         self.notes: dict[int, Note] = {}

@@ -116,7 +116,7 @@ def read(typed: object, node: Node, path: Path) -> Any:
 
 
 def _typed(value: object, kind: Any) -> object:
-    """`conform` forgives more, but does not know every type that a state may hold."""
+    """Converts with `conform`, which is more forgiving, unless that does not know the type."""
     try:
         return conform(value, kind)
     except TypeError:
@@ -149,7 +149,7 @@ def applied(value: Any, path: Path, after: Any, kind: Any = None) -> Any:
 
 
 def _as_logged(data: Any, kind: Any) -> Any:
-    """The log sorts keys. So must this, or play would go on in another order than its replay."""
+    """Converts data with its keys sorted, as in the log, so that play and replay agree."""
     return msgspec.convert(msgspec.to_builtins(data, order="sorted"), kind)
 
 
@@ -168,7 +168,7 @@ def changed(value: Any, changes: Iterable[Change]) -> Any:
 
 
 def fits(change: Change, value: Any) -> bool:
-    """Whether the value is as the change says it was before. What is added was None."""
+    """Whether the value has the change's `before` at its path, or has room for what it adds."""
     node = root(value).at(change.path)
     if node is None:
         return change.before is None and root(value).at(change.path[:-1]) is not None
@@ -213,7 +213,7 @@ def differences(before: Node, after: Node, path: Path = ()) -> Iterator[Change]:
 
 
 def is_a_name(path: Path, top: Node) -> bool:
-    """Other parts of a state refer to a thing by its name, so that cannot be changed."""
+    """Whether the path leads to a thing's name, by which the rest of the state refers to it."""
     owner = top.at(path[:-1])
     return path[-1] in _NAMES[:-1] and owner is not None and hasattr(owner.value, path[-1])
 
@@ -232,7 +232,7 @@ def shown(value: object) -> str:
 
 
 def _labels(items: tuple[Any, ...]) -> list[str]:
-    """By side and name, or else by number if they cannot be told apart."""
+    """The key of each item: its side and name, or its number if those are not all different."""
     return _names(items) or [str(n) for n in range(1, len(items) + 1)]
 
 

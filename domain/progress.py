@@ -1,4 +1,4 @@
-"""How long work says how far it has got."""
+"""Lets slow work report how far it has got."""
 
 from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
@@ -6,7 +6,7 @@ from typing import TypeVar
 T = TypeVar("T")
 
 Progress = Callable[[str, int, int], None]
-"""It is told the stage of the work, how much of that is done, and of how much: 0 if not known."""
+"""A callback that takes the stage of the work, the amount done, and the total or else 0."""
 
 _STRIDE = 1_000
 

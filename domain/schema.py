@@ -46,7 +46,7 @@ def fields_of(kind: type[msgspec.Struct]) -> list[str]:
 
 
 def unknown_key(typed: str, keys: Collection[str], path: Path) -> BadField:
-    """Offers the nearest key, or else all of them."""
+    """The error for a key that does not exist. It suggests the nearest, or else lists them all."""
     every = f" The keys are {listed(keys)}." if keys else " None is needed here."
     return BadField(path, f'"{typed[:60]}" is not a known key.{suggestion(typed, keys) or every}')
 
@@ -158,7 +158,7 @@ def _truth(value: object, path: Path) -> bool:
 
 
 def _text(value: object, kind: inspect.StrType, path: Path) -> str:
-    """TOML reads a bare number or date as one, where its writer may have meant text."""
+    """Takes a number or a date as text too, since TOML reads an unquoted one as such."""
     if isinstance(value, bool) or not (isinstance(value, str | int) or hasattr(value, "year")):
         raise _unexpected("text", value, path)
     text = str(value).strip()

@@ -11,12 +11,12 @@ from decklog.domain.errors import BadField, NotFound, Path
 _SHORT_LIST = 8
 _LONGEST_NAME = 100
 _PIECE = re.compile(r".{1,500}(?![^\x00-\x7f])|.{500}", re.DOTALL)
-"""Where it can, it ends before an ASCII character, and so keeps a letter with its accents."""
+"""A piece of text. Where it can, it ends before an ASCII character, to keep accents in place."""
 _PLAIN_LETTERS = str.maketrans(
     {"ł": "l", "ø": "o", "đ": "d", "ð": "d", "ħ": "h", "ı": "i", "æ": "ae", "œ": "oe", "þ": "th"}
     | {"’": "'"}
 )
-"""Those that Unicode does not take apart into a letter and an accent."""
+"""Plain forms of the letters that Unicode does not take apart into a letter and an accent."""
 _PLURALS = {
     "aircraft": "aircraft",
     "company": "companies",
@@ -57,12 +57,12 @@ def listed(items: Iterable[object], last: str = "and") -> str:
 
 
 def commas(parts: Iterable[object]) -> str:
-    """`damaged, on fire`. A part that is blank, or false, is left out."""
+    """Joins the parts that are not blank or false: `damaged, on fire`."""
     return ", ".join(str(part) for part in parts if part)
 
 
 def capitalised(text: str) -> str:
-    """Unlike `str.capitalize`, it leaves the other letters as they were."""
+    """The text with a capital first letter. Unlike `str.capitalize`, it leaves the rest alone."""
     return text[:1].upper() + text[1:]
 
 
@@ -77,14 +77,14 @@ def spoken(identifier: str) -> str:
 
 
 def normalised(form: Literal["NFC", "NFKC", "NFKD"], text: str) -> str:
-    """One of Unicode's forms. It goes piece by piece, as a run of accents takes quadratic time."""
+    """Normalises Unicode piece by piece, since a long run of accents takes quadratic time."""
     if text.isascii():
         return text
     return "".join(unicodedata.normalize(form, piece) for piece in _PIECE.findall(text))
 
 
 def shortened(text: str, longest: int) -> str:
-    """On one line, and cut after a whole word if it is longer than that."""
+    """The text on one line, cut after a whole word if it has more than `longest` characters."""
     line = " ".join(text.split())
     if len(line) <= longest:
         return line

@@ -10,7 +10,7 @@ from decklog.domain.log import events
 from decklog.domain.log.entries import Entry
 from decklog.domain.log.lanes import holds_only_notes
 from decklog.domain.narration.corrections import party
-from decklog.domain.words import counted, listed, sentence
+from decklog.domain.words import counted, sentence
 
 _LISTED = {events.KeeperJoined, events.KeeperLeft, *get_args(events.Corrected)}
 
@@ -64,7 +64,7 @@ class Remarks:
                 return f"At entry {n}, {went},{why} undoing {rolls}. {_reason(event)}"
             case events.StateCorrected() | events.RulesAmended():
                 verb = "overrode" if isinstance(event, events.StateCorrected) else "amended"
-                keys = listed(overrides.key_for(change.path) for change in event.changes)
+                keys = overrides.keys_of(event.changes)
                 breaks = " That is against the rules." if getattr(event, "breaches", ()) else ""
                 return f"At entry {n}, {party(event.by)} {verb} {keys}.{breaks} {_reason(event)}"
             case events.DisputeRaised():

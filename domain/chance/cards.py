@@ -56,7 +56,7 @@ class Draw(Generic[T]):
 
     @cached_property
     def needs(self) -> tuple[CardRow, ...]:
-        """Its table, by whole ranks or whole suits where it can be."""
+        """The draw's table, in which cards are given as whole ranks or suits where they can be."""
         groups: dict[str, list[str]] = {}
         for card in PACK:
             groups.setdefault(str(self.read(card)), []).append(card)

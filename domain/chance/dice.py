@@ -53,7 +53,7 @@ class Throw(ABC, Generic[T]):
     def recorded(
         self, purpose: str, faces: Faces, source: DiceMode, shares: tuple[Share, ...] = ()
     ) -> DiceRolled:
-        """With its table and modifiers, so that it explains itself after the rules have changed."""
+        """The throw's event. It holds the table and modifiers, in case the rules later change."""
         table = (self.needs, self.modifiers, self.result(faces), self.reading)
         return DiceRolled(self.rule, purpose, self.sides, faces, source, shares, *table)
 

@@ -22,7 +22,7 @@ Chances = dict[str, Fraction]
 
 
 class TableRow(NamedTuple):
-    """`hits` is how many of the dice, or whether the card, fell in this row."""
+    """A row of a throw's or a draw's table. `hits` counts the dice or cards that fell in it."""
 
     scores: str
     meaning: str
@@ -44,7 +44,7 @@ def scores(rolled: DiceRolled) -> list[int]:
 
 
 def dice_table(rolled: DiceRolled) -> list[TableRow]:
-    """For dice that are read one by one, the chances are those of each."""
+    """A throw's table, with each row's chance. That is for one die, if they are read singly."""
     least, most = _limits(rolled)
     thrown, rows = scores(rolled), []
     for low, high, meaning in rolled.needs:
@@ -83,7 +83,10 @@ def card_odds(drawn: CardDrawn, left: Sequence[str]) -> tuple[Chances, str]:
 
 
 def dice_odds(rolled: DiceRolled, notation: Notation | None = None) -> tuple[Chances, str]:
-    """The same for a throw. A free one needs its `notation`. Huge handfuls have no odds."""
+    """Every outcome's chance, and the one that came up. A free roll needs its `notation`.
+
+    The chances are empty if there are too many dice to count.
+    """
     if len(rolled.faces) * len(str(rolled.sides)) > _MOST_DIGITS:
         return {}, rolled.result
     if notation and any(modifier.name for modifier in rolled.modifiers):

@@ -94,7 +94,7 @@ class Table(Generic[S]):
 
     @contextmanager
     def thrown_by(self, side: str) -> Iterator[None]:
-        """Whose luck these dice and cards are, where that may not be the giver of the order."""
+        """Records the dice and cards within it as this side's, whoever gave the order."""
         before, self._source.thrower = self._source.thrower, self._seat(side)
         try:
             yield

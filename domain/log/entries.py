@@ -76,6 +76,7 @@ _HEADING = msgspec.json.Decoder(EventHeader)
 
 
 def heading(entry: Entry) -> EventHeader:
+    """Reads only an entry's kind, cause and time. They are blank if it is sealed."""
     return EventHeader() if entry.is_sealed else _HEADING.decode(entry.event)
 
 

@@ -68,7 +68,10 @@ class SignedRequest(Frozen):
 
 
 class KeeperJoined(Event, tag="keeper.joined"):
-    """A witness lists as `abandoned` the cancelled or lost requests that took a share of its."""
+    """The host or a witness commits to its shares of the fair dice in every lane.
+
+    `abandoned` lists the cancelled or lost requests for which a witness had given a share.
+    """
 
     keeper: str
     key: str
@@ -82,9 +85,10 @@ class KeeperLeft(Event, tag="keeper.left"):
 
 
 class OrderGiven(Event, tag="order.given"):
-    """`version` is that of the rules that carried it out. `player` is the name on a token.
+    """A seat gives an order, which is carried out by that `version` of the rules.
 
-    With `own_dice_only`, its giver is not asked to type in a throw that is another side's.
+    `player` is the name on the giver's token. With `own_dice_only`, the giver is not asked to type
+    in another side's throw.
     """
 
     by: str
@@ -113,10 +117,10 @@ class Question(Frozen, omit_defaults=True):
 
 
 class OrderPaused(Event, tag="order.paused"):
-    """A secret question is preceded by an open copy that says only who is awaited.
+    """An order stops to wait. A secret question follows an open copy that says only for whom.
 
-    When the request at entry `cancelled` has taken shares from some witnesses, it waits for those
-    to join `afresh` or leave.
+    If the request at entry `cancelled` had taken shares from some witnesses, the order waits for
+    those to join `afresh` or leave.
     """
 
     awaits: str
@@ -133,7 +137,7 @@ class OrderResumed(Event, tag="order.resumed"):
 
 
 class AnswerGiven(Event, tag="answer.given"):
-    """When an order is given again to mend a mistyped die, its other answers `repeat` an entry."""
+    """A reply to a paused order. After a retyped die, it `repeats` the answer at that entry."""
 
     by: str
     value: str
@@ -160,7 +164,7 @@ class Share(Frozen, omit_defaults=True):
 
 
 class DiceRolled(Event, tag="dice.rolled"):
-    """`side` is whose throw it is, where that may not be the side that gave the order."""
+    """A throw, with its table. `side` names the thrower, if that may not be the order's giver."""
 
     rule: str
     purpose: str
@@ -191,7 +195,7 @@ Chance = DiceRolled | CardDrawn
 
 
 class NoteWritten(Event, tag="note.written"):
-    """With no `date`, it has that of its `time`. `battle` is the entry at which one begins."""
+    """A new note, dated by its `time` if it has no `date`. `battle` is a battle's first entry."""
 
     by: str
     text: str
@@ -272,8 +276,12 @@ class Change(Frozen):
 
 
 class Correction(Frozen, omit_defaults=True):
-    """A rewind `to` an entry, perhaps to give a `mistyped` roll its right `value`; or changes to
-    the `state`; or changes to the `rules`; or an `order` with typed dice, where dice are fair only.
+    """What a seat asks to have put right. It is one of four things:
+
+    - a rewind `to` an entry, perhaps to give a `mistyped` roll its right `value`;
+    - changes to the `state`;
+    - changes to the `rules`;
+    - an `order` with typed dice, in a campaign whose dice are fair only.
     """
 
     reason: str

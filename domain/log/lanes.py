@@ -24,7 +24,7 @@ def lanes_for(sides: Sequence[str], *, battles: bool) -> tuple[str, ...]:
 
 
 def side_name(name: str, path: Path) -> str:
-    """A side's name is also that of its lane, which the log keeps to plain ASCII."""
+    """Turns a side's name into one that can also name its lane, or refuses it."""
     side = name.lower().replace(" ", "-")
     if not re.fullmatch(r"[a-z][a-z0-9-]*", side):
         raise BadField(path, f'"{name}" must be plain letters, digits and hyphens.')

@@ -110,7 +110,7 @@ def commitment_to(share: bytes) -> str:
 
 @lru_cache(maxsize=256)
 def fair_faces(shares: tuple[Share, ...], count: int, sides: int) -> tuple[int, ...]:
-    """The dice that these shares throw. An audit asks twice: for the dice, and for the rules."""
+    """The dice that these shares throw. It is cached, since an audit asks twice for each throw."""
     seed = seed_of(shares)
     return tuple(value_of(seed, k, sides) + 1 for k in range(count))
 

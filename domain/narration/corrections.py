@@ -1,4 +1,4 @@
-"""Corrections and disputes in plain words."""
+"""Puts corrections and disputes into plain words for the log."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -20,7 +20,7 @@ _A_PEOPLE = re.compile(r"(allies|axis|ish|ese|french|dutch|ans|ers)$")
 
 
 def party(seat: str) -> str:
-    """`the umpire`, `the Allies`, `the Red side`. It may be plural, so no verb may hang on it."""
+    """Names a seat: `the umpire`, `the Allies`, `the Red side`. It may be singular or plural."""
     if seat in (PLAYER, UMPIRE):
         return f"the {seat}"
     return f"the {side_title(seat)}{'' if _A_PEOPLE.search(seat) else ' side'}"
@@ -101,6 +101,7 @@ def _records_touched(changes: Iterable[Change]) -> str:
 
 
 def action(view: CampaignState, correction: Correction) -> str:
+    """What a request asks for, in words that can follow “to”, such as `go back to entry 4`."""
     game = view.game.current
     if correction.order:
         order = order_in_words(view.game, correction.order)
@@ -125,7 +126,7 @@ def _changes(whole: Any, changes: Iterable[Change]) -> str:
 
 
 def _told(change: Change, whole: Any) -> Iterator[str]:
-    """A change that tells a side of a whole record is put as what is new to this reader."""
+    """One change in words. If it replaces a whole record, only the differences are told."""
     key, changed = overrides.key_for(change.path), overrides.changed(whole, [change])
     old, new = (overrides.root(each).at(change.path) for each in (whole, changed))
     was, now = old.value if old else change.before, new.value if new else change.after

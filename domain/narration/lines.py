@@ -81,7 +81,7 @@ def tell(
 def own_line(
     before: CampaignState, entry: Entry, event: events.Event, after: CampaignState, recall: Recall
 ) -> LogLine:
-    """For an entry that the seat's view folds, with that view on each side of it."""
+    """The line for an entry that the seat folds, given the seat's view before and after it."""
     telling = _telling(before, entry, event, recall)
     return line_for(entry, event, telling, before if telling.closes else after)
 
@@ -128,7 +128,7 @@ def dice_mode(campaign: CampaignState) -> str:
 
 
 def typed_in(campaign: CampaignState) -> str:
-    """`2 typed in`, in a campaign whose dice are meant to be fair. It is blank if none were."""
+    """Counts the typed dice in a fair campaign, as in `2 typed in`. It is blank if none were."""
     seen, sealed = campaign.typed.seen, campaign.typed.sealed
     if campaign.dice == "table":
         return ""

@@ -53,9 +53,10 @@ def to_state(game: Game, typed: Mapping[str, object]) -> tuple[Change, ...]:
 
 
 def _in_working_order(changes: tuple[Change, ...], state: Any) -> tuple[Change, ...]:
-    """A change of side alters a unit's key, and taking a thing out of a list renumbers the rest.
+    """Sorts the changes so that none moves the key of a later one.
 
-    So those come after the other changes, and from the end of the state backwards.
+    A change of side alters a unit's key, and taking a thing out of a list renumbers the rest. So
+    those come last, and from the end of the state backwards.
     """
     places = {path: n for n, (path, _) in enumerate(overrides.root(state).walk())}
 
@@ -84,7 +85,7 @@ def to_rules(game: Game, typed: Mapping[str, object]) -> tuple[Change, ...]:
 
 
 def with_rules(game: Game, typed: Mapping[str, object]) -> Any:
-    """Its scenario with these changes, which have yet to be checked."""
+    """The game's scenario with the typed changes, which have yet to be checked."""
     return overrides.changed(game.terms, _read(typed, rule_keys(game)))
 
 
@@ -112,7 +113,7 @@ def is_secret(changes: Sequence[Change], views: Views, seat: str) -> bool:
 
 @contextmanager
 def _tried(changes: Sequence[Change], *, hidden: bool = False) -> Iterator[None]:
-    """A state that is made by hand can break a system in any way.
+    """Turns any error into a refusal, since a state made by hand can break the rules in any way.
 
     If the fault may lie in something `hidden` from the player, the refusal says only that.
     """
@@ -137,7 +138,7 @@ def knows(view: CampaignState, change: Change) -> bool:
 def checked(
     correction: Correction, views: Views, by: str, *, asking: bool = False
 ) -> list[tuple[str, StateCorrected | RulesAmended]]:
-    """Its entries, each with its lane, unless it would leave a game that could not go on.
+    """The correction's events, each with its lane. It is refused if play could not go on.
 
     It is tried first on what its maker knows, with any secrets made up. While a side is only
     `asking`, that is all, so the answer gives nothing away, and there are no entries yet.
@@ -185,7 +186,7 @@ def checked(
 def _check_may_write(
     lanes: Mapping[str, tuple[Change, ...]], correction: Correction, whole: CampaignState, by: str
 ) -> None:
-    """Consent covers one open entry, exactly as it was asked for."""
+    """Refuses to write in another's lane, or to go beyond the one open entry that was agreed."""
     _some(tuple(change for changes in lanes.values() for change in changes))
     by_consent = by != UMPIRE and len(whole.players) > 1
     beyond_consent = by_consent and lanes != {OPEN: correction.state}

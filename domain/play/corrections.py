@@ -202,7 +202,7 @@ def _as_typed(chance: events.Chance) -> str:
 
 
 def dispute_meant_by(campaign: CampaignState, n: int) -> int:
-    """A dispute is known by its own entry, or by the disputed one if it is the only one open."""
+    """The entry of the dispute that `n` names: its own, or the entry that it alone disputes."""
     over_it = [dispute.n for dispute in campaign.disputes if dispute.entry == n]
     is_its_own = any(dispute.n == n for dispute in campaign.disputes)
     return over_it[0] if len(over_it) == 1 and not is_its_own else n

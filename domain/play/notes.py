@@ -10,10 +10,10 @@ from decklog.domain.notes import Note, Notebook
 from decklog.domain.play.referee import check_text
 
 MOST_PHOTOGRAPHS = 12
-"""For one note."""
+"""The most photographs that one note may have."""
 LONGEST_TITLE = 120
 LONGEST_LINE = 300
-"""A caption, a unit's name, or a passage's key."""
+"""The limit for a caption, a unit's name, or a passage's key."""
 
 
 def own_lane(campaign: CampaignState, seat: str) -> str:
@@ -44,13 +44,16 @@ def lane_of(campaign: CampaignState, note: Note) -> str:
 
 
 def may_change(note: Note, seat: str, player: str) -> bool:
-    """Players who share a seat are told apart by the names on their tokens, where both have one."""
+    """Whether this is the note's author, or the umpire and the note is open.
+
+    Players who share a seat are told apart by the names on their tokens, where both have one.
+    """
     is_author = seat == note.by and (player == note.player or not (player and note.player))
     return is_author or (seat == UMPIRE and not note.private)
 
 
 def own_note(book: Notebook, n: int, seat: str, player: str) -> Note:
-    """Another side's private note is refused in the same words as no note at all."""
+    """The note at entry `n`, if the seat may change it. Others' private notes seem not to exist."""
     note = book.notes.get(n)
     if note is None or (note.private and seat not in (note.by, UMPIRE)):
         raise Refused(f"There is no note at entry {n} that you can change.")
@@ -61,7 +64,7 @@ def own_note(book: Notebook, n: int, seat: str, player: str) -> Note:
 
 
 def check_tie(campaign: CampaignState, tied: Entry, seat: str, lane: str) -> None:
-    """Whoever reads a note must be able to read the entry that it is about."""
+    """Refuses to tie a note to an entry that any of the note's readers could not read."""
     if not campaign.discloses(tied, seat):
         raise Refused(f"Entry {tied.n} is sealed from you, so no note of yours can be tied to it.")
     if lane == OPEN and not campaign.discloses(tied, PLAYER):

@@ -12,7 +12,7 @@ _FAIR_ONLY = "This campaign's dice are fair only"
 def dice_for(
     campaign: CampaignState, seat: str, asked: DiceMode | None, *, own_only: bool
 ) -> DiceMode:
-    """The dice of an order. With `own_only`, no one types for the automaton in a fair game."""
+    """Whether an order has fair or typed dice. With `own_only`, a fair game's automaton is fair."""
     if campaign.dice == "table":
         return asked or "table"
     if own_only and seat in campaign.game.automatic_seats():
@@ -21,7 +21,7 @@ def dice_for(
 
 
 def check_typist(campaign: CampaignState, seat: str, owner: str) -> None:
-    """A token types no other side's throw, except the automaton's where all dice are typed."""
+    """Refuses to let a seat type in another side's throw, but for a table game's automaton."""
     others = campaign.players if campaign.dice == "table" else campaign.sides
     if owner in others and seat not in (owner, UMPIRE, PLAYER):
         raise Refused(f"That throw is for {owner}, so you cannot type it in. Answer fair instead.")

@@ -124,8 +124,11 @@ class Referee:
     def change_keepers(
         self, change: events.KeeperJoined | events.KeeperLeft, request: Request | None
     ) -> None:
-        """It cancels any `request`. That is made again once each witness who gave a share for it
-        has joined afresh or left, so that one's joining does not cancel another's new share."""
+        """Writes a keeper's joining or leaving, which cancels any open `request` for shares.
+
+        The request is made again once each witness who gave a share for it has joined afresh or
+        left, so that one's joining does not cancel another's new share.
+        """
         self.write(change, OPEN)
         if request is None:
             return
@@ -233,7 +236,10 @@ class Referee:
         return entry.n
 
     def next_shares(self, lane: str, request: events.ChanceRequested) -> tuple[Share, ...]:
-        """A wait in a closed lane is also marked in the open, so that everyone knows of it."""
+        """Every keeper's share for a throw. If the witnesses have yet to give theirs, it pauses.
+
+        A wait in a closed lane is also marked in the open one, so that everyone knows of it.
+        """
         whole, delivery = self.views.whole, self._delivered
         if delivery and (lane, request) != (delivery.entry.lane, delivery.request):
             raise Diverged(delivery.entry.n, request, delivery.request)
@@ -284,7 +290,7 @@ class Referee:
         return any(not self.views.whole.waiting and self._decide_for(seat, dice) for seat in movers)
 
     def _reply_to_order(self) -> None:
-        """A free roll or draw is no move in the game, so it gets no reply."""
+        """Lets the automaton reply, unless the order was only a free roll or draw."""
         assert self._order is not None
         if self._order.given.order["kind"] not in free.FREE_ORDERS:
             self._reply(self._order.given.dice)
@@ -340,7 +346,7 @@ class Referee:
         return order and game.dated(seat, order, self._world.today)
 
     def _whim(self, seat: str) -> int:
-        """One fair roll in the seat's own lane, whatever the dice mode and whatever is decided."""
+        """Makes the fair roll that seeds the automaton's decision, in the seat's own lane."""
         throw, whole = free.WHIM, self.views.whole
         own = battle_lane(seat) if whole.game.battle else seat
         lane = OPEN if seat == PLAYER else whole.lane_for(own)

@@ -53,7 +53,7 @@ class Sandbox(Generator):
         return self._views[seat]
 
     def play_out(self, most_orders: int = _MOST_ORDERS) -> Game:
-        """To the end, or for so many orders, or until the automaton has no order to give."""
+        """Plays to the end, or for so many orders, or until the automaton has no order to give."""
         for _ in range(most_orders):
             if not self._secrets:
                 self._views = dict.fromkeys(self._views, self.whole)

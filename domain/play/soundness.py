@@ -62,7 +62,7 @@ def check_whole(before: Game, after: Game, systems: Systems) -> None:
 
 
 def check_view(view: Game, seat: str) -> None:
-    """The seat's view can be stored and shown, and has a legal order if the seat is to move."""
+    """Checks that the view can be stored and shown, and that a seat to move has a legal order."""
     game = view.current
     system, state = game.system, game.state
     msgspec.convert(plain(state), system.state_type)

@@ -51,7 +51,7 @@ class EntryWriter(Protocol):
         """Adds an entry, and gives its number."""
 
     def next_shares(self, lane: str, request: ChanceRequested) -> tuple[Share, ...]:
-        """Every keeper's. If there are witnesses it may write the request, and pause."""
+        """Every keeper's share. If there are witnesses, it may write the request and pause."""
 
 
 class Diverged(Exception):
@@ -72,7 +72,7 @@ class Transcript(Source):
         *,
         by_token: bool = False,
     ) -> None:
-        """The new `answer` may have come `by_token`, from a player on a server."""
+        """Without a `pen` it only checks the record. `by_token` means `answer` came by a server."""
         super().__init__(record.before.cards_out)
         self._order = record
         self._unread = deque(each for each in record.caused if not events.is_witnessing(each.event))
@@ -124,9 +124,9 @@ class Transcript(Source):
         return self._ask(seat, "choice", Question(prompt, options=tuple(options)), lane, parse)
 
     def open_lanes(self, lanes: Sequence[str]) -> None:
-        """A battle with no lanes of its own opens nothing, as that would open its campaign's too.
+        """Opens the lanes, unless they are a battle's and the campaign keeps its own secrets there.
 
-        Release 0.1.0 did open them, so a record may have it.
+        Release 0.1.0 opened them even so, and a record that has that is followed.
         """
         kept_in = tuple(map(self.lane_for, lanes))
         recorded = self._unread and isinstance(self._unread[0].event, events.LanesOpened)
@@ -155,7 +155,7 @@ class Transcript(Source):
             self._last = self._pen.write(event.but(cause=self._order.n), lane)
 
     def finish(self) -> None:
-        """The rules have run to their end, so the record must have nothing more in it."""
+        """Checks that the record holds nothing more, now that the rules have run to their end."""
         if self._unread:
             raise Diverged(self._unread[0].n, None, self._unread[0].event)
 

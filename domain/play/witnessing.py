@@ -25,7 +25,7 @@ from decklog.domain.words import loosely
 MOST_WITNESSES = 8
 LONGEST_NAME = 60
 MOST_ABANDONED = 5_000
-"""For one join. A witness that has more to report joins again."""
+"""The most requests that a witness may report as it joins. With more, it joins again."""
 
 
 class Request(NamedTuple):
@@ -92,7 +92,7 @@ def check_join(
 
 
 def check_share(campaign: CampaignState, request: Entry, link: str, share: Share) -> None:
-    """The campaign is waiting on `request`. The witness takes that to be the one with `link`."""
+    """Refuses a share that is not the witness's next, signed for the open `request`'s `link`."""
     witness = campaign.witnesses.get(share.keeper)
     if witness is None:
         raise Refused(f"{share.keeper} is not a witness of this campaign.")
