@@ -1,9 +1,11 @@
 """Play by file. A player's commands go to the host as a few lines of JSON."""
 
+import re
 from collections.abc import Iterator
 from datetime import date
 from hashlib import sha256
 from pathlib import Path
+from typing import Any
 from warnings import warn
 
 import msgspec
@@ -25,6 +27,8 @@ from decklog.store.rows import CommandResult
 
 FORMAT = 1
 MOST_COMMANDS = 1_000
+
+_OPENING_FENCE = re.compile(r"^(```+|~~~+) *\w*")
 
 
 class OrderFileHeader(Frozen, tag_field="decklog", tag="orders"):
@@ -148,18 +152,42 @@ def _submit_first(
 
 
 def _read(path: Path) -> tuple[OrderFileHeader, list[commands.Command]]:
-    lines = [line for line in read_text(path, exactly=True).split("\n") if line.strip()]
-    first, *rest = lines or [""]
+    """Reads a file of orders. It passes over blank lines, and any Markdown code fences."""
+    bare = map(_unfenced, read_text(path, exactly=True).split("\n"))
+    lines = [(f"Line {n} of {path}", line) for n, line in enumerate(bare, start=1) if line]
+    if not lines:
+        raise BadInput(f"{path} is empty.")
+    (where, first), *rest = lines
+    header = _decode(where, first, OrderFileHeader, "the heading of a file of Decklog orders")
+    if header.format != FORMAT:
+        raise BadInput(f"{path} was written by a newer Decklog. Upgrade to read it.")
+    if not 1 <= header.n < 2**53:
+        raise BadInput(f"{where} names entry {header.n}, which no log has.")
+    if not rest:
+        raise BadInput(f"{where} is a heading with no command after it.")
+    if len(rest) > MOST_COMMANDS:
+        where, _ = rest[MOST_COMMANDS]
+        raise BadInput(f"{where} is past the {MOST_COMMANDS:,} commands that a file may hold.")
+    return header, [_decode(where, line, commands.Command, "a command") for where, line in rest]
+
+
+def _unfenced(line: str) -> str:
+    """Removes a code fence, which some chat programs put on the same line as the text."""
+    return _OPENING_FENCE.sub("", line.strip()).rstrip("`~").strip()
+
+
+def _decode(where: str, line: str, kind: Any, wanted: str) -> Any:
     try:
-        header = msgspec.json.decode(first, type=OrderFileHeader)
-        if header.format != FORMAT:
-            raise BadInput(f"{path} was written by a newer Decklog. Upgrade to read it.")
-        decode = msgspec.json.Decoder(commands.Command).decode
-        sent: list[commands.Command] = [decode(line) for line in rest[: MOST_COMMANDS + 1]]
-    except (msgspec.DecodeError, RecursionError):
-        raise BadInput(f"{path} is not a whole file of Decklog orders.") from None
-    if not 1 <= len(sent) <= MOST_COMMANDS or not 1 <= header.n < 2**53:
-        raise BadInput(
-            f"{path} must hold from 1 to {MOST_COMMANDS:,} commands, written on an entry."
-        )
-    return header, sent
+        return msgspec.json.decode(line, type=kind)
+    except RecursionError:
+        why = "it is nested too deeply"
+    except msgspec.DecodeError as fault:
+        if not line.startswith("{"):
+            why = f'it begins "{line[:30]}"'
+        elif line.startswith("{“"):
+            why = "its quotation marks have been made curly"
+        elif "truncated" in str(fault):
+            why = "it is cut short, or broken in two"
+        else:
+            why = str(fault)[:200]
+    raise BadInput(f"{where} is not {wanted}: {why}.")

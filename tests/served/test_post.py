@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from decklog import Refused
+from decklog import BadInput, Refused
 
 
 @pytest.fixture
@@ -55,7 +55,7 @@ def test_the_first_order_is_checked_before_it_is_sent_and_the_rest_when_they_arr
         (lambda text: text.replace('"side":"axis"', '"side":"umpire"'), "holds orders for umpire"),
         (lambda text: text.replace('"n":2', '"n":1'), "entry 1 that this log does not have"),
         (lambda text: text.replace('"campaign":"', '"campaign":"x'), "another campaign"),
-        (lambda text: text[:-9], "not a whole file"),
+        (lambda text: text[:-9], "Line 2 of turn.jsonl is not a command: it is cut short"),
         (
             lambda text: text.partition("\n")[0] + '\n{"type":"play","seats":["allies"]}',
             "your own side",
@@ -70,6 +70,64 @@ def test_a_file_that_is_wrong_is_refused(pair, run, edit, why):
         True,
         2,
     )
+
+
+@pytest.fixture
+def turn(pair):
+    """The host, and the three lines of a file of orders that it has been sent."""
+    host, copy = pair
+    post = copy.by_post("turn.jsonl")
+    post.order("lay", at="9-4")
+    post.note("```\nAll quiet\n```")
+    return host, Path("turn.jsonl").read_text("utf-8").splitlines()
+
+
+@pytest.mark.parametrize(
+    "pasted",
+    [
+        "```\n{0}\n{1}\n{2}\n```\n",
+        "\n```json\r\n{0}\r\n{1}\r\n{2}\r\n```",
+        "  ~~~~ jsonl\n  {0}\n  {1}\n  {2}\n  ~~~~\n",
+        "```{0}\n{1}\n{2}```",
+        "```\n{0}\n{1}\n```\n\n```\n{2}\n```",
+    ],
+)
+def test_a_file_pasted_in_a_code_fence_is_the_same_file(turn, pasted):
+    host, lines = turn
+    Path("pasted.txt").write_bytes(pasted.format(*lines).encode())
+    written = host.receive("pasted.txt", "axis")
+    assert [note.text for note in host.journal().notes] == ["```\nAll quiet\n```"]
+    assert (host.receive("turn.jsonl", "axis"), host.head) == (written, written.head)
+
+
+@pytest.mark.parametrize(
+    ("damage", "why"),
+    [
+        (lambda *_: ["```", "", "```"], "turn.jsonl is empty"),
+        (lambda *lines: ["My turn:", *lines], 'Line 1 .* not the heading .* begins "My turn:"'),
+        (lambda *lines: ["```", *lines, "```", "Bye"], 'Line 6 .* not a command: it begins "Bye"'),
+        (lambda head, *rest: rest, "Line 1 .* not the heading .* missing required field"),
+        (lambda head, *_: ["", head], "Line 2 .* no command after it"),
+        (lambda head, *rest: [head.replace('"', "“"), *rest], "Line 1 .* made curly"),
+        (lambda head, *rest: [head.replace('"n":2', '"n":0'), *rest], "Line 1 .* entry 0"),
+        (lambda head, *rest: [head.replace('"format":1', '"format":2'), *rest], "newer Decklog"),
+        (lambda head, lay, note: [head, lay[:20], lay[20:], note], "Line 2 .* broken in two"),
+        (lambda head, lay, note: [head, lay + note], "Line 2 .* trailing characters"),
+        (lambda *lines: [*lines, '{"type":"sing"}'], "Line 4 .* Invalid value 'sing'"),
+        (lambda *lines: [*lines, '{"type":"note","text":1}'], "Line 4 .* Expected `str`"),
+        (
+            lambda *lines: [*lines, '{"type":"give","order":{"at":' + "[" * 200_000],
+            "Line 4 .* nested too deeply",
+        ),
+        (lambda head, _, note: [head, *[note] * 1_001], "Line 1002 .* past the 1,000 commands"),
+    ],
+)
+def test_a_damaged_file_is_refused_whole_with_its_line_and_the_cause(turn, damage, why):
+    host, lines = turn
+    Path("turn.jsonl").write_text("\n".join(damage(*lines)), "utf-8")
+    with pytest.raises(BadInput, match=why):
+        host.receive("turn.jsonl", "axis")
+    assert host.head == 2
 
 
 def test_orders_that_have_been_overtaken_are_refused(pair):
