@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 from decklog.analysis.results import Presentable
 from decklog.api.campaign import Campaign
-from decklog.api.store import Store, compare, connect, read, verify
+from decklog.api.store import Store, compare, connect, read
 from decklog.api.witness import Witness
 from decklog.arguments import check_methods, checked
 from decklog.audit import Audit, Problem
@@ -20,6 +20,7 @@ from decklog.domain.errors import (
     Unreachable,
 )
 from decklog.importers.bundled import bundled as scenarios
+from decklog.session.exports import verify
 from decklog.session.moment import Moment
 from decklog.session.scenarios import ask, odds
 from decklog.session.session import Drawn, Rolled, Written

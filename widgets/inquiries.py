@@ -8,7 +8,7 @@ from decklog.analysis.luck_tests import luck_of
 from decklog.analysis.rolls import CHANCES
 from decklog.domain.errors import BadInput, DecklogError
 from decklog.service import commands
-from decklog.session import corrections, what_if
+from decklog.session import orders, what_if
 from decklog.session.session import CampaignLike
 from decklog.widgets import dispute_actions
 from decklog.widgets.controls import Surface, Values, button, entry, fold, paper, paragraphs, row
@@ -61,7 +61,7 @@ class Inquiries(Panel):
                 own.submit(commands.RuleOnDispute(int(n), verdict == "uphold", values["text"]))
                 said = "The ruling is on the record. By itself it changes nothing in the game."
             case ["retype", n, head] if int(head) == own.head:
-                corrections.retype(own, values["value"], int(n))
+                orders.retype(own, values["value"], int(n))
                 self.cursor.go_to(None)
                 self._page.html = ""
                 return

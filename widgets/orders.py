@@ -11,7 +11,7 @@ from decklog.domain.system import Offer
 from decklog.domain.words import listed, side_title
 from decklog.render.text import escaped
 from decklog.service import commands
-from decklog.session import corrections, orders, what_if
+from decklog.session import orders, what_if
 from decklog.session.moment import Pause
 from decklog.session.orders import Picked, pick, point
 from decklog.session.session import CampaignLike, Session
@@ -242,7 +242,7 @@ class Orders(Panel):
             case "draw":
                 orders.give(session, {"kind": "draw", "purpose": values["purpose"]}, dice)
             case "retype":
-                corrections.retype(session, values["value"])
+                orders.retype(session, values["value"])
             case "agree" | "decline":
                 session.submit(commands.Consent(verb == "agree"))
             case "play":

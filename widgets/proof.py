@@ -4,9 +4,8 @@ import ipywidgets as w
 
 from decklog.audit import Audit
 from decklog.domain.errors import BadInput, DecklogError
-from decklog.session.exports import audit_file, parse_receipts
+from decklog.session.exports import verify
 from decklog.session.session import CampaignLike
-from decklog.systems import installed
 from decklog.widgets.controls import (
     Displayable,
     Surface,
@@ -105,7 +104,7 @@ class ExportChecker(Displayable):
             file = self.upload.value[0]
             self._said.html = paragraphs(f"{file['name']} is being audited.", kind="faint")
             with uploaded(file["name"], file["content"]) as path:
-                audit = audit_file(path, installed(), None, parse_receipts(receipt or ()))
+                audit = verify(path, receipt or ())
             self._said.html = paragraphs(file["name"], kind="w2") + findings(audit)
         except DecklogError as error:
             self._said.html = paragraphs(str(error), kind="refused")

@@ -1,8 +1,9 @@
-"""The public `Campaign`, in the order of docs/reference.md. It delegates its work to a session."""
+"""The public `Campaign`, in the order of docs/reference.md. It is built on a `Session`."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
+from warnings import warn
 
 import msgspec
 
@@ -15,10 +16,10 @@ from decklog.analysis.luck_tests import luck_of
 from decklog.analysis.preview import Preview
 from decklog.analysis.rolls import find_rolls
 from decklog.api import order_files, sharing
-from decklog.api.sharing import Invited, W
+from decklog.api.sharing import W
 from decklog.api.witness import Witness
 from decklog.audit import Audit
-from decklog.domain.errors import BadInput
+from decklog.domain.errors import Advice, BadInput
 from decklog.domain.log.entries import Entry
 from decklog.domain.log.events import CampaignDice, DiceMode
 from decklog.domain.narration.lines import LogLine
@@ -26,10 +27,11 @@ from decklog.domain.notes import Note
 from decklog.domain.progress import Progress
 from decklog.domain.system import Offer, Order
 from decklog.service import commands
-from decklog.session import corrections, notes, what_if
+from decklog.service.seat_tokens import Invited
+from decklog.session import notes, what_if
 from decklog.session.moment import Moment, Pause
 from decklog.session.notes import Photos
-from decklog.session.orders import as_typed, give, offers, play, spoken_answer
+from decklog.session.orders import as_typed, give, offers, play, retype, spoken_answer
 from decklog.session.session import About, Drawn, Rolled, Session, Written
 from decklog.store.files import expanded
 from decklog.story.journal import Day, JournalPages, read_journal
@@ -255,7 +257,11 @@ class Campaign:
 
     def rewind(self, to: int, reason: str, *, key: str | None = None) -> Written:
         """Puts the game back to an entry between orders. What is undone stays in the log."""
-        return corrections.rewind(self._session, to, reason, key)
+        opened = any(n > to for n in self._session.view().opened.values())
+        written = self._session.submit(commands.Rewind(to, reason), key)
+        if opened:
+            warn(Advice("Secrets that have been opened since then stay open."), stacklevel=3)
+        return written
 
     def retype(
         self,
@@ -265,13 +271,18 @@ class Campaign:
         key: str | None = None,
     ) -> Written:
         """Puts right the die or card that was typed in at that entry, or else the latest."""
-        return corrections.retype(self._session, spoken_answer(value), entry, reason, key)
+        return retype(self._session, spoken_answer(value), entry, reason, key)
 
     def correct(
         self, changes: Mapping[str, object], reason: str, *, key: str | None = None
     ) -> Written:
         """Overrides the state, as in `{"Lion.flotation": 9}`. It warns of any rule broken."""
-        return corrections.override(self._session, changes, reason, key)
+        written = self._session.submit(commands.Override(dict(changes), reason), key)
+        for line in written.lines:
+            for breach in (line.event or {}).get("breaches", ()):
+                advice = f"This is against the rules, and has been allowed: {breach}"
+                warn(Advice(advice), stacklevel=3)
+        return written
 
     def amend(
         self,
@@ -282,7 +293,10 @@ class Campaign:
         key: str | None = None,
     ) -> Written:
         """Changes house rules from here on, as in `{"house.moves": 8}`, or whole `tables`."""
-        every = {**changes, **corrections.table_changes(self._session, tables or {})}
+        from decklog.importers.scenarios import table_settings  # Its readers are slow to load.
+
+        files = {name: expanded(file) for name, file in (tables or {}).items()}
+        every = {**changes, **table_settings(self._session.view().game.current.system, files)}
         return self._session.submit(commands.Amend(every, reason), key)
 
     @property
@@ -330,7 +344,7 @@ class Campaign:
         return self._session.backend.invite(seat, player)
 
     def seats(self) -> list[Invited]:
-        return sharing.invited(self._session.backend.seats())
+        return self._session.backend.seats()
 
     def revoke(self, which: str) -> list[Invited]:
         """Revokes a seat by its id or its player's name, and warns if that shuts a witness out."""
@@ -355,8 +369,7 @@ class Campaign:
 
     def by_post(self, path: str | Path) -> "Campaign":
         """The same seat, but what it orders is added to a file for the host to `receive`."""
-        log = self._session.log
-        return Campaign(Session(log, self.side, order_files.Outbox(log, expanded(path))))
+        return Campaign(Session(order_files.Outbox(self._session.log, expanded(path)), self.side))
 
     @property
     def posting(self) -> Path | None:

@@ -19,9 +19,9 @@ from decklog.domain.play import orders
 from decklog.domain.words import find_name
 from decklog.importers.files import LARGEST, read_text
 from decklog.service import commands
-from decklog.service.backend import Backend, LocalBackend
+from decklog.service.host import Host
 from decklog.service.logbook import Logbook
-from decklog.session.session import Session, Written
+from decklog.session.session import Backend, Session, Written
 from decklog.store.files import write_file
 from decklog.store.rows import CommandResult
 
@@ -49,22 +49,16 @@ class StoppedShort(Refused):
         self.written = written
 
 
-class Outbox(LocalBackend):
+class Outbox(Host):
     """A backend that adds each command to a file, in place of carrying it out."""
 
     def __init__(self, logbook: Logbook, path: Path) -> None:
         super().__init__(logbook)
         self.path = path
 
-    def submit(
-        self,
-        seat: str,
-        command: commands.Command,
-        key: str | None = None,
-        expect: int | None = None,
-    ) -> CommandResult:
+    def submit(self, seat: str, command: commands.Command, *_: Any, **__: Any) -> CommandResult:
         """Only the first order can be checked here: the rest depend on dice yet to be thrown."""
-        view = self._log.view(seat)
+        view = self.log.view(seat)
         if seat == UMPIRE or (seat == PLAYER and view.sides):
             raise Refused("Orders by file come from one side. Say which, with --as SIDE.")
         if isinstance(command, commands.PlayAutomaton | commands.WitnessCommand):
@@ -75,9 +69,7 @@ class Outbox(LocalBackend):
         earlier = earlier if before == header else []
         if isinstance(command, commands.GiveOrder):
             order = orders.read_order(view.game, command.order)
-            if not any(
-                isinstance(each, commands.GiveOrder | commands.GiveAnswer) for each in earlier
-            ):
+            if not any(isinstance(c, commands.GiveOrder | commands.GiveAnswer) for c in earlier):
                 orders.check(view, seat, view.game.dated(seat, order, date.today().isoformat()))
         lines = [canonical(line) + b"\n" for line in (header, *earlier, command)]
         if sum(map(len, lines)) > LARGEST:
@@ -92,7 +84,7 @@ def receive(session: Session, path: Path, sender: str) -> Written:
         raise Refused(f"You are {sender}, so these cannot be from another side.")
     done: list[CommandResult] = []
     try:
-        for result in _carry_out(session.log, session.backend, path, sender):
+        for result in _carry_out(session.backend, path, sender):
             done.append(result)  # noqa: PERF402 (those before a refusal are needed)
     except Refused as refusal:
         if not done:
@@ -101,25 +93,23 @@ def receive(session: Session, path: Path, sender: str) -> Written:
     return session.written(done[0].first, done[-1].last)
 
 
-def _carry_out(log: Logbook, backend: Backend, path: Path, sender: str) -> Iterator[CommandResult]:
+def _carry_out(backend: Backend, path: Path, sender: str) -> Iterator[CommandResult]:
     """Commits each command by itself, with a key, so a file received twice is done once."""
     header, sent = _read(path)
-    now = log.view(UMPIRE)
-    if header.campaign != now.id:
+    if header.campaign != backend.log.view(UMPIRE).id:
         raise Refused(f"{path} holds orders for another campaign.")
     if header.side != sender:
         raise Refused(f"{path} holds orders for {header.side}, and not for {sender}.")
-    if not any(entry.link == header.link for entry in log.entries(header.n - 1, header.n)):
+    if not any(entry.link == header.link for entry in backend.log.entries(header.n - 1, header.n)):
         raise Refused(f"{path} was written on an entry {header.n} that this log does not have.")
     keys = (sha256(canonical([header, sent[: i + 1]])).hexdigest() for i in range(len(sent)))
     for number, (command, key) in enumerate(zip(sent, keys, strict=True), start=1):
         try:
             commands.check_allowed(sender, "", command)
-            yield (
-                _submit_first(log, backend, header, command, key)
-                if number == 1
-                else backend.submit(sender, command, key)
-            )
+            if number == 1:
+                yield _submit_first(backend, header, command, key)
+            else:
+                yield backend.submit(sender, command, key)
         except DecklogError as fault:
             why = f"{path}, command {number} of {len(sent)}: {fault}"
             if number > 1:
@@ -128,26 +118,20 @@ def _carry_out(log: Logbook, backend: Backend, path: Path, sender: str) -> Itera
 
 
 def _submit_first(
-    log: Logbook, backend: Backend, header: OrderFileHeader, command: commands.Command, key: str
+    backend: Backend, header: OrderFileHeader, command: commands.Command, key: str
 ) -> CommandResult:
     """Submits the first command. If its side has ordered since, it is accepted only as a repeat."""
-    since = (entry for entry in log.entries(header.n) if heading(entry).kind == "order.given")
+    side, n = header.side, header.n
+    since = (entry for entry in backend.log.entries(n) if heading(entry).kind == "order.given")
     givers = {getattr(read_event(entry), "by", "") for entry in since}
     try:
-        result = backend.submit(
-            header.side, command, key, header.n if header.side in givers else None
-        )
+        result = backend.submit(side, command, key, n if side in givers else None)
     except OutOfDate:
-        raise OutOfDate(
-            f"{header.side} has given other orders since entry {header.n}. Send a new export."
-        ) from None
-    if givers and header.side not in givers:
-        warn(
-            Advice(
-                f"There has been other play since entry {header.n}, which its sender had not seen."
-            ),
-            stacklevel=1,
-        )
+        why = f"{side} has given other orders since entry {n}. Send a new export."
+        raise OutOfDate(why) from None
+    if givers and side not in givers:
+        advice = f"There has been other play since entry {n}, which its sender had not seen."
+        warn(Advice(advice), stacklevel=1)
     return result
 
 

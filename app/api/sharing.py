@@ -1,33 +1,22 @@
-"""For players who are far apart: lists and revokes seats, follows the log, and awaits witnesses."""
+"""For players who are far apart: revokes seats, follows the log, and awaits witnesses."""
 
 import time
 from collections.abc import Iterable, Iterator
 from itertools import takewhile
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 from warnings import warn
 
 from decklog.api.witness import dismissal
 from decklog.domain.errors import Advice
 from decklog.domain.narration.lines import LogLine
+from decklog.service.seat_tokens import Invited
 from decklog.session.session import Session, Written
-from decklog.store.rows import SeatToken
 
 W = TypeVar("W", bound=Written)
 
 WITNESS_PATIENCE = 3.0
 """The seconds in which a witness that is running can be expected to give a share."""
 _LONGEST_WAIT = 20
-
-
-class Invited(NamedTuple):
-    id: str
-    seat: str
-    player: str
-    revoked: bool
-
-
-def invited(tokens: list[SeatToken]) -> list[Invited]:
-    return [Invited(each.id, each.seat, each.player, each.revoked) for each in tokens]
 
 
 def shut_out(witnesses: Iterable[str], revoked: list[Invited], seats: list[Invited]) -> list[str]:
@@ -45,8 +34,8 @@ def warn_of_witness(campaign: str, name: str) -> None:
 
 def revoke(session: Session, which: str) -> list[Invited]:
     # Read first, since an umpire may be revoking the token that he reads with.
-    seats, now = invited(session.backend.seats()), session.view()
-    revoked = invited(session.backend.revoke(which))
+    seats, now = session.backend.seats(), session.view()
+    revoked = session.backend.revoke(which)
     for name in shut_out(() if now.finished else sorted(now.witnesses), revoked, seats):
         warn_of_witness(session.name, name)
     return revoked

@@ -1,15 +1,14 @@
 """The public `Store`, and the functions that open a store or an export."""
 
 import weakref
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 from warnings import warn
 
 from decklog.api.campaign import Campaign
-from decklog.api.sharing import Invited, invited
-from decklog.audit import Audit, Comparison, comparison
+from decklog.audit import Comparison, comparison
 from decklog.domain.errors import Advice, NotFound, Refused
 from decklog.domain.log.canonical import canonical
 from decklog.domain.log.events import CampaignDice
@@ -21,7 +20,7 @@ from decklog.importers.exports import read_export
 from decklog.service import seat_tokens
 from decklog.service.backups import Restored, back_up, copy_store, restore
 from decklog.service.host import checked_name
-from decklog.session.exports import audit_file, parse_receipts
+from decklog.service.seat_tokens import EVERY_CAMPAIGN, Invited
 from decklog.session.orders import campaign_dice
 from decklog.session.repository import LocalRepository, open_repository
 from decklog.session.scenarios import load_scenario
@@ -58,9 +57,7 @@ class Store:
     ) -> Campaign:
         """Starts a campaign from a bundled scenario or a TOML file. A `seed` makes it practice."""
         name = checked_name(name)
-        roster = None if roster is None else expanded(roster)
-        files = {key: expanded(file) for key, file in (tables or {}).items()}
-        system, prepared = load_scenario(scenario, self._systems, roster, settings, files)
+        system, prepared = load_scenario(scenario, self._systems, roster, settings, tables)
         seed, dice = None if seed is None else str(seed), campaign_dice(dice)
         canonical([seed, prepared])
         if side is not None:
@@ -91,13 +88,13 @@ class Store:
 
     def invite_organiser(self, player: str) -> str:
         """Issues a token that umpires every campaign on a server, and may start and import them."""
-        return seat_tokens.issue(self._database(), seat_tokens.EVERY_CAMPAIGN, UMPIRE, player)
+        return seat_tokens.issue(self._database(), EVERY_CAMPAIGN, UMPIRE, player)
 
     def organisers(self) -> list[Invited]:
-        return invited(seat_tokens.issued(self._database(), seat_tokens.EVERY_CAMPAIGN))
+        return seat_tokens.issued(self._database(), EVERY_CAMPAIGN)
 
     def revoke_organiser(self, which: str) -> list[Invited]:
-        return invited(seat_tokens.revoke(self._database(), seat_tokens.EVERY_CAMPAIGN, which))
+        return seat_tokens.revoke(self._database(), EVERY_CAMPAIGN, which)
 
     def copy_to(self, target: str | Path | None, *, salvage: bool = False) -> list[Stored]:
         """Copies every campaign and seat, and the key, into an empty store.
@@ -175,20 +172,10 @@ class Store:
     def _database(self) -> Database:
         return self._local().database()
 
-    def _environment(self) -> dict[str, str]:
-        return self._repository.environment()
-
 
 def connect(target: str | Path | None = None, token: str | None = None) -> Store:
     """Opens a file, a PostgreSQL database or a server: by default `DECKLOG_STORE`, or your own."""
     return Store(target, installed(), token)
-
-
-def verify(
-    path: str | Path, receipts: Iterable[str] | str = (), *, progress: Progress | None = None
-) -> Audit:
-    """Audits an exported log. It needs no store."""
-    return audit_file(expanded(path), installed(), progress, parse_receipts(receipts))
 
 
 def read(path: str | Path) -> Campaign:

@@ -6,8 +6,8 @@ from pathlib import Path
 from click import argument, option
 
 from decklog.api.recovery import UNSEEN
-from decklog.cli.options import command, open_store, wants_json
-from decklog.cli.printing import print_json, print_result, progress_bar, say, tabulated
+from decklog.cli.options import command, open_store
+from decklog.cli.printing import print_result, progress_bar, remark, tabulated
 from decklog.domain.words import counted, listed
 
 
@@ -30,15 +30,13 @@ def restore(file: Path) -> None:
     """Put the store back as it was in a backup. What is there now is kept."""
     restored = open_store().restore(file)
     set_aside = str(restored.set_aside) if restored.set_aside else None
-    if wants_json():
-        print_json(restored._asdict() | {"set_aside": set_aside})
-        return
-    say(f"Restored {counted(len(restored.campaigns), 'campaign')}, as at {restored.made}.")
+    told = f"Restored {counted(len(restored.campaigns), 'campaign')}, as at {restored.made}."
+    print_result(restored._asdict() | {"set_aside": set_aside}, told)
     if set_aside:
-        say(f"What was there is kept as {set_aside}.")
+        remark(f"What was there is kept as {set_aside}.")
     if restored.fresh_dice:
         _warn_of_fresh_dice(restored.fresh_dice)
-        say("A token revoked since the backup works again. Look through: decklog seats NAME")
+        remark("A token revoked since the backup works again. Look through: decklog seats NAME")
 
 
 @command()
@@ -58,22 +56,20 @@ def _salvage(target: str) -> None:
     store = open_store()
     with progress_bar() as progress:
         recovered, fresh_dice, losses = store._salvage_to(target, progress)
-    if wants_json():
-        kept = {"campaigns": len(recovered), "recovered": [each._asdict() for each in recovered]}
-        print_json(kept | {"fresh_dice": fresh_dice, "losses": losses})
-        return
-    say(f"Recovered {counted(len(recovered), 'campaign')}. {store.path} is left as it was.")
+    kept = {"campaigns": len(recovered), "recovered": [each._asdict() for each in recovered]}
+    told = f"Recovered {counted(len(recovered), 'campaign')}. {store.path} is left as it was."
+    print_result(kept | {"fresh_dice": fresh_dice, "losses": losses}, told)
     rows = (
         (c.name, f"{c.kept:,}", f"{c.had:,}" if c.certain else f"{c.had:,} or more")
         for c in recovered
     )
-    say(*tabulated(("Name", "Entries kept", "Of"), rows))
-    say("", *(losses or ["No loss was found."]), UNSEEN)
+    remark(*tabulated(("Name", "Entries kept", "Of"), rows))
+    remark("", *(losses or ["No loss was found."]), UNSEEN)
     if fresh_dice:
         _warn_of_fresh_dice(fresh_dice)
-    say("From now on use only the new store, by naming it in --store or DECKLOG_STORE.")
+    remark("From now on use only the new store, by naming it in --store or DECKLOG_STORE.")
 
 
 def _warn_of_fresh_dice(campaigns: Iterable[str]) -> None:
     names = listed(f'"{name}"' for name in campaigns)
-    say(f"The dice start afresh in {names}, whose players may have seen later rolls.")
+    remark(f"The dice start afresh in {names}, whose players may have seen later rolls.")

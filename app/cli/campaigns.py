@@ -1,7 +1,6 @@
 """Commands that start campaigns, list them, and show their state and log."""
 
 import sys
-from collections.abc import Sequence
 from itertools import count, groupby
 from pathlib import Path
 from typing import Any, get_args
@@ -12,8 +11,16 @@ from click import argument, option
 from decklog.api.campaign import Campaign
 from decklog.cli import jupyter, options
 from decklog.cli.hints import next_steps
-from decklog.cli.options import command, open_store, pairs, pass_campaign, wants_json
-from decklog.cli.printing import numbered, print_json, print_result, say, tabulated
+from decklog.cli.options import campaign_command, command, open_store
+from decklog.cli.printing import (
+    numbered,
+    print_json,
+    print_result,
+    remark,
+    say,
+    tabulated,
+    wants_json,
+)
 from decklog.domain.log.events import CampaignDice
 from decklog.domain.system import Weight
 from decklog.domain.words import listed, match_name
@@ -37,8 +44,7 @@ def demo(chosen: options.GlobalOptions, out: Path, seed: str | None) -> None:
     campaign = store.new(DEMO_SCENARIO, name, seed=seed)
     while not campaign.finished:
         news = [line for line in campaign.play(orders=50).lines if line.weight is Weight.NEWS]
-        if not wants_json():
-            say(*numbered(news))
+        remark(*numbered(news))
     audit, report = campaign.verify(), campaign.report(out / "report.html")
     elsewhere = f" --store {quoted(str(store.path))}" if chosen.store else ""
     print_result(
@@ -69,9 +75,9 @@ def demo(chosen: options.GlobalOptions, out: Path, seed: str | None) -> None:
 @options.settings_option
 @options.tables_option
 @options.side_option
-def new(settings: Sequence[str], tables: Sequence[str], **others: Any) -> None:
+def new(**given: Any) -> None:
     """Start a campaign."""
-    campaign = open_store().new(settings=pairs(settings), tables=pairs(tables), **others)
+    campaign = open_store().new(**given)
     if wants_json():
         print_json(campaign_summary(campaign))
     else:
@@ -106,8 +112,7 @@ def list_campaigns() -> None:
         say("If it is damaged, try: decklog copy-store NEW.db --salvage")
 
 
-@command()
-@pass_campaign
+@campaign_command()
 @options.at_option
 def show(campaign: Campaign, at: int | None) -> None:
     """Show the state of play, now or at any entry."""
@@ -123,8 +128,7 @@ def show(campaign: Campaign, at: int | None) -> None:
     say("", *(next_steps(campaign) if at is None else [moment.situation]))
 
 
-@command()
-@pass_campaign
+@campaign_command()
 @option("--from", "first", default=1, metavar="N", help="The first entry.")
 @option("--to", "last", type=int, metavar="N", help="The last entry.")
 @option("--brief", is_flag=True, help="Only the main events.")

@@ -9,82 +9,70 @@ from click import confirm, option
 
 from decklog.api.campaign import Campaign
 from decklog.cli import options
-from decklog.cli.options import command, pairs, pass_campaign
-from decklog.cli.printing import print_result, print_written, say, tabulated
+from decklog.cli.options import pairs, writing_command
+from decklog.cli.printing import print_result, say, tabulated
 from decklog.domain.errors import BadInput, Refused
 from decklog.domain.play.corrections import LOOK_BACK
 from decklog.domain.words import counted, loosely
+from decklog.session.session import Written
 
 _reason_option = partial(option, "--reason", help="Why. It goes on the record.")
 
 
-@command()
-@pass_campaign
+@writing_command()
 @option("--to", type=int, required=True, metavar="N", help="An entry between orders.")
 @_reason_option(required=True)
-@options.key_option
-def rewind(campaign: Campaign, to: int, reason: str, key: str | None) -> None:
+def rewind(campaign: Campaign, **given: Any) -> Written:
     """Put the game back to an earlier entry. The undone rolls stay in the log."""
-    print_written(campaign, campaign.rewind(to, reason, key=key))
+    return campaign.rewind(**given)
 
 
-@command(dashes=True)
-@pass_campaign
+@writing_command(dashes=True)
 @options.value_argument(help="The right faces (3 4), or card (QH).")
 @option("--entry", type=int, metavar="N", help="Default: the latest typed.")
 @_reason_option(default="mistyped")
-@options.key_option
-def retype(campaign: Campaign, value: Sequence[str], entry: int | None, **others: Any) -> None:
+def retype(campaign: Campaign, value: Sequence[str], entry: int | None, **others: Any) -> Written:
     """Put right a die or card that was typed in wrongly. All play after it is undone."""
     if sys.stdin.isatty() and sys.stdout.isatty() and (later := _orders_since(campaign, entry)):
         say(f"This will undo {counted(later, 'later order')}, up to entry {campaign.head}.")
         say("To keep that play and only change the position, use decklog correct instead.")
         if not confirm("Undo it?"):
             raise Refused("Nothing was changed.")
-    print_written(campaign, campaign.retype(*value, entry=entry, **others))
+    return campaign.retype(*value, entry=entry, **others)
 
 
-@command()
-@pass_campaign
+@writing_command()
 @options.pairs_argument
 @_reason_option()
-@options.key_option
-def correct(campaign: Campaign, words: Sequence[str], reason: str | None, key: str | None) -> None:
+def correct(
+    campaign: Campaign, words: Sequence[str], reason: str | None, key: str | None
+) -> Written | None:
     """Override the state, as in Lion.flotation=9. With a word alone, or nothing, list the keys."""
     if any("=" in word for word in words):
-        print_written(campaign, campaign.correct(pairs(words), _required(reason), key=key))
-    else:
-        _print_keys(campaign, words, rules=False)
+        return campaign.correct(pairs(words), _required(reason), key=key)
+    _print_keys(campaign, words, rules=False)
+    return None
 
 
-@command()
-@pass_campaign
+@writing_command()
 @options.pairs_argument
 @options.tables_option
 @_reason_option()
-@options.key_option
 def amend(
-    campaign: Campaign,
-    words: Sequence[str],
-    tables: Sequence[str],
-    reason: str | None,
-    key: str | None,
-) -> None:
+    campaign: Campaign, words: Sequence[str], reason: str | None, **others: Any
+) -> Written | None:
     """Change a house rule from here on, as in house.moves=8. With no value, list the keys."""
-    if tables or any("=" in word for word in words):
-        written = campaign.amend(pairs(words), _required(reason), tables=pairs(tables), key=key)
-        print_written(campaign, written)
-    else:
-        _print_keys(campaign, words, rules=True)
+    if others["tables"] or any("=" in word for word in words):
+        return campaign.amend(pairs(words), _required(reason), **others)
+    _print_keys(campaign, words, rules=True)
+    return None
 
 
-@command()
-@pass_campaign
+@writing_command()
 @option("--no", is_flag=True, help="Decline it, or withdraw your own.")
-@options.key_option
-def consent(campaign: Campaign, no: bool, key: str | None) -> None:
+def consent(campaign: Campaign, no: bool, key: str | None) -> Written:
     """Agree to the correction that another player has asked for."""
-    print_written(campaign, campaign.consent(agree=not no, key=key))
+    return campaign.consent(agree=not no, key=key)
 
 
 def _orders_since(campaign: Campaign, entry: int | None) -> int:

@@ -11,14 +11,13 @@ from decklog.api import store as stores
 from decklog.api.campaign import Campaign
 from decklog.cli import options
 from decklog.cli.hints import command_for
-from decklog.cli.options import campaign_or_file, command, pass_campaign, wants_json
-from decklog.cli.printing import numbered, print_or_save, print_result, print_written, say
+from decklog.cli.options import campaign_command, campaign_or_file, command
+from decklog.cli.printing import numbered, print_or_save, print_result, print_written, remark
 from decklog.domain.errors import BadInput
 from decklog.store.files import write_file
 
 
-@command()
-@options.pass_campaign_or_export
+@campaign_command(or_export=True)
 @argument("n", type=int, help="The entry. `rolls` finds its number.")
 @options.page_option
 def explain(campaign: Campaign, n: int, output: Path | None) -> None:
@@ -28,8 +27,7 @@ def explain(campaign: Campaign, n: int, output: Path | None) -> None:
     sys.exit(0 if sheet.sound else 1)
 
 
-@command()
-@options.pass_campaign_or_export
+@campaign_command(or_export=True)
 @option("--ship", metavar="NAME", help="Any unit's name.")
 @option("--rule", help="Such as portable.hit, or just hit.")
 @option("--side", "thrower", metavar="SIDE", help="Whose throw.")
@@ -41,16 +39,14 @@ def rolls(campaign: Campaign, thrower: str | None, **filters: Any) -> None:
     print_result(found, *(numbered(found) if found else ["No throw or card fits that."]))
 
 
-@command()
-@options.pass_campaign_or_export
+@campaign_command(or_export=True)
 @options.page_option
 def luck(campaign: Campaign, output: Path | None) -> None:
     """Compare the dice and cards with what honest ones would do."""
     print_or_save(campaign.luck(), output)
 
 
-@command()
-@pass_campaign
+@campaign_command()
 @argument("n", type=int, required=False, help="Leave it out to list them.")
 @argument("text", required=False, help="What you object to.")
 @options.key_option
@@ -66,13 +62,12 @@ def dispute(campaign: Campaign, n: int | None, text: str | None, key: str | None
         raise BadInput(f'Say what you object to: decklog dispute {name} {n} "TEXT"')
     written = campaign.dispute(n, text, key=key)
     print_written(campaign, written, status=False)
-    if not (wants_json() or campaign.posting):
-        say("", f"For the evidence: decklog explain {name} {n}")
-        say(f'To end it: decklog ruling {name} {written.n} dismissed "WHY"   (or: upheld)')
+    if not campaign.posting:
+        remark("", f"For the evidence: decklog explain {name} {n}")
+        remark(f'To end it: decklog ruling {name} {written.n} dismissed "WHY"   (or: upheld)')
 
 
-@command()
-@pass_campaign
+@campaign_command()
 @argument("n", type=int, help="The dispute's entry, or the disputed one.")
 @argument("verdict", type=Choice(["upheld", "dismissed"]))
 @argument("text", help="Why.")
@@ -81,8 +76,8 @@ def ruling(campaign: Campaign, n: int, verdict: str, text: str, key: str | None)
     """End a dispute. The umpire may rule either way, and a side only against itself."""
     upheld = verdict == "upheld"
     print_written(campaign, campaign.ruling(n, text, upheld=upheld, key=key), status=False)
-    if upheld and not wants_json():
-        say("", "The game is as it was. To change it, use decklog retype, correct or rewind.")
+    if upheld:
+        remark("", "The game is as it was. To change it, use decklog retype, correct or rewind.")
 
 
 @command()

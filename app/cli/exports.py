@@ -8,40 +8,30 @@ from pathlib import Path
 
 from click import argument, option
 
-from decklog.api import store as stores
 from decklog.api.campaign import Campaign
 from decklog.cli import options
 from decklog.cli.hints import has_one_seat
-from decklog.cli.options import campaign_or_file, command, open_store, pass_campaign, wants_json
-from decklog.cli.printing import (
-    print_json,
-    print_result,
-    print_tip,
-    print_written,
-    progress_bar,
-    say,
-)
+from decklog.cli.options import campaign_command, campaign_or_file, command, open_store
+from decklog.cli.printing import print_result, print_tip, print_written, progress_bar, remark
 from decklog.domain.words import counted
 from decklog.importers.files import read_text
 from decklog.render.text import quoted
+from decklog.session import exports
 
 
-@command()
-@pass_campaign
+@campaign_command()
 @options.output_option(required=True)
 def export(campaign: Campaign, output: Path) -> None:
     """Write the log as JSON Lines. Use --as umpire for a copy with nothing sealed."""
     with progress_bar() as progress:
         head, path = campaign.head, campaign.export(output, progress=progress)
         sealed = campaign.sealed()
-    if wants_json():
-        print_json({"path": str(path), "head": head, "sealed": sealed})
-        return
+    print_result({"path": str(path), "head": head, "sealed": sealed})
     stream = sys.stdout if path.is_file() else sys.stderr  # The log may itself be on stdout.
-    say(f"{path} holds {counted(head, 'entry', 'entries')}.", to=stream)
+    remark(f"{path} holds {counted(head, 'entry', 'entries')}.", to=stream)
     if sealed:
         needs = "the umpire's token" if has_one_seat(campaign) else "--as umpire"
-        say(f"{sealed:,} of them sealed. A full copy needs {needs}.", to=stream)
+        remark(f"{sealed:,} of them sealed. A full copy needs {needs}.", to=stream)
     print_tip(f"Anyone can check it with: decklog verify {quoted(path.name)}")
 
 
@@ -58,12 +48,11 @@ def import_log(file: Path, name: str | None, salvage: bool) -> None:
         f'"{campaign.name}" passes its audit, and is at entry {campaign.head}.',
     )
     print_tip(f"Next: decklog show {quoted(campaign.name)}")
-    if salvage and not wants_json():
-        say("If the file was cut between two orders, only a receipt can show what is missing.")
+    if salvage:
+        remark("If the file was cut between two orders, only a receipt can show what is missing.")
 
 
-@command()
-@pass_campaign
+@campaign_command()
 def take_over(campaign: Campaign) -> None:
     """Go on with a campaign whose key is elsewhere or lost. Every audit will mention it."""
     print_written(campaign, campaign.take_over())
@@ -76,15 +65,14 @@ def take_over(campaign: Campaign) -> None:
 def verify(target: str, receipt: Sequence[str], side: str | None) -> None:
     """Audit a log: its chain, its dice and its rules."""
     found = campaign_or_file(target, side)
-    check = partial(stores.verify, found) if isinstance(found, Path) else found.verify
+    check = partial(exports.verify, found) if isinstance(found, Path) else found.verify
     with progress_bar() as progress:
         audit = check([*map(_read_receipt, receipt)], progress=progress)
     print_result(audit, str(audit))
     sys.exit(0 if audit.ok else 1)
 
 
-@command("receipt")
-@pass_campaign
+@campaign_command("receipt")
 def print_receipt(campaign: Campaign) -> None:
     """Print a receipt for the log so far, for someone else to keep."""
     line = campaign.receipt()

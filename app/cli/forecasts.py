@@ -1,4 +1,4 @@
-"""Commands that ask "what if": exact odds, branches and forecasts."""
+"""Commands that ask "what if": routes and ranges, exact odds, branches and forecasts."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -10,7 +10,12 @@ from decklog.api.campaign import Campaign
 from decklog.cli import options
 from decklog.cli.campaigns import campaign_summary
 from decklog.cli.hints import next_steps
-from decklog.cli.options import campaign_if_stored, command, pairs, pass_campaign
+from decklog.cli.options import (
+    campaign_command,
+    campaign_if_stored,
+    command,
+    pairs,
+)
 from decklog.cli.printing import print_or_save, print_result, progress_bar, tabulated
 from decklog.domain.errors import BadInput
 from decklog.domain.log.events import CampaignDice
@@ -18,6 +23,40 @@ from decklog.domain.schema import fields_of
 from decklog.render.text import quoted
 from decklog.session import scenarios, what_if
 from decklog.store.files import default_store
+
+
+@command()
+@argument("scenario", help="A scenario, or one of your campaigns.")
+@argument("from", help="A town, or a campaign's column.")
+@argument("to", help="A town.")
+@option("--troops", metavar="TYPE", help="Default: those there, or else heavy infantry.")
+@option("--measure", metavar="airline|roads", help="Default: the scenario's.")
+@option("--via", multiple=True, metavar="TOWN", help="May be repeated.")
+@option("--forced", is_flag=True, help="By forced marches.")
+@options.side_option
+def route(scenario: str, side: str | None, via: Sequence[str], forced: bool, **given: Any) -> None:
+    """Find the fastest march from one town to another."""
+    given["via"] = list(via)
+    keys = {key: value for key, value in given.items() if value} | {"forced": forced}
+    if campaign := campaign_if_stored(scenario, side):
+        answer = campaign.at().ask("route", **keys)
+    else:
+        answer = scenarios.ask(scenario, "route", **keys)
+    print_result(answer.data, *answer.lines)
+
+
+@campaign_command()
+@argument("question", required=False, help="Leave it out to list them.")
+@options.pairs_argument
+def ask(campaign: Campaign, question: str | None, words: Sequence[str]) -> None:
+    """Ask the map what a ship can hit, how far a column can get, and the like."""
+    now = campaign.at()
+    if question is None and now.questions:
+        rows = ((each.name, each.about, ", ".join(each.keys)) for each in now.questions)
+        print_result(now.questions, *tabulated(("Question", "Finds", "Keys"), rows))
+    else:
+        answer = now.ask(question or "", **pairs(words))
+        print_result(answer.data, *answer.lines)
 
 
 @command()
@@ -38,8 +77,7 @@ def odds(rule: str | None, words: Sequence[str]) -> None:
     print_result(exact, *tabulated(("Outcome", "Exactly", "  About"), rows))
 
 
-@command()
-@pass_campaign
+@campaign_command()
 @option("--name", required=True, help="What to call the new campaign.")
 @options.at_option
 @options.seed_option
@@ -72,7 +110,7 @@ def branch(parent: Campaign, **given: Any) -> None:
 def forecast(
     target: str,
     at: int | None,
-    settings: Sequence[str],
+    settings: dict[str, str],
     output: Path | None,
     side: str | None,
     **others: Any,
@@ -85,5 +123,5 @@ def forecast(
         if campaign:
             found = campaign.forecast(at=at, progress=bar, **others)
         else:
-            found = what_if.forecast(target, settings=pairs(settings), progress=bar, **others)
+            found = what_if.forecast(target, settings=settings, progress=bar, **others)
     print_or_save(found, output)

@@ -10,7 +10,7 @@ from decklog.domain.system import Offer, Order
 from decklog.domain.words import listed
 from decklog.render.text import quoted
 from decklog.service.seat_tokens import SPECTATOR
-from decklog.session.moment import Moment, dice_notice
+from decklog.session.moment import Moment, Pause, dice_notice
 from decklog.session.session import session_of
 
 _DICE_THAT_PEOPLE_OWN = (2, 3, 4, 6, 8, 10, 12, 20, 100)
@@ -21,7 +21,9 @@ def next_steps(campaign: Campaign) -> list[str]:
     asked = [now.proposal, *_to_consent(campaign)] if now.proposal else []
     own_dice = dice_notice(session_of(campaign).view())
     notice = [own_dice] if own_dice else []
-    return [*notice, *_to_play(campaign, now), *asked]
+    if waiting := now.waiting:
+        return [*notice, waiting.prompt, *_to_answer(campaign, waiting), *asked]
+    return [*notice, now.situation, *_to_play(campaign, now), *asked]
 
 
 def _to_consent(campaign: Campaign) -> list[str]:
@@ -48,37 +50,37 @@ def _to_witness(campaign: Campaign, afresh: Sequence[str]) -> list[str]:
     return [f"Next: {watch}", f"Or, as the witness: decklog witness {name} --name WITNESS --once"]
 
 
+def _to_answer(campaign: Campaign, waiting: Pause) -> list[str]:
+    name = command_for(campaign)
+    if waiting.kind == "witness":
+        return _to_witness(campaign, waiting.afresh)
+    if campaign.token_seat == SPECTATOR or (waiting.secret and has_one_seat(campaign)):
+        return [f"Next: decklog watch {name}"]
+    if waiting.secret:
+        return [f"Next: decklog show {quoted(campaign.name)} --as {waiting.side}"]
+    if campaign.side in campaign.about.sides and waiting.side not in (campaign.side, PLAYER):
+        return [f"That is for {waiting.side} to answer."]
+    if waiting.kind == "dice" and waiting.sides not in _DICE_THAT_PEOPLE_OWN:
+        own = f"Or, if you have a way to throw it: decklog answer {name} FACES"
+        return [f"Next: decklog answer {name} fair", own]
+    example = {"dice": "FACES", "card": "CARD"}.get(waiting.kind, "CHOICE")
+    or_fair = "" if waiting.kind == "choice" else "   (or: fair)"
+    return [f"Next: decklog answer {name} {example}{or_fair}"]
+
+
 def _to_play(campaign: Campaign, now: Moment) -> list[str]:
     name = command_for(campaign)
-    if waiting := now.waiting:
-        if waiting.kind == "witness":
-            return [waiting.prompt, *_to_witness(campaign, waiting.afresh)]
-        if campaign.token_seat == SPECTATOR or (waiting.secret and has_one_seat(campaign)):
-            return [waiting.prompt, f"Next: decklog watch {name}"]
-        if waiting.secret:
-            return [
-                waiting.prompt,
-                f"Next: decklog show {quoted(campaign.name)} --as {waiting.side}",
-            ]
-        if campaign.side in campaign.about.sides and waiting.side not in (campaign.side, PLAYER):
-            return [waiting.prompt, f"That is for {waiting.side} to answer."]
-        if waiting.kind == "dice" and waiting.sides not in _DICE_THAT_PEOPLE_OWN:
-            own = f"Or, if you have a way to throw it: decklog answer {name} FACES"
-            return [waiting.prompt, f"Next: decklog answer {name} fair", own]
-        example = {"dice": "FACES", "card": "CARD"}.get(waiting.kind, "CHOICE")
-        or_fair = "" if waiting.kind == "choice" else "   (or: fair)"
-        return [waiting.prompt, f"Next: decklog answer {name} {example}{or_fair}"]
     if now.finished:
-        return [now.situation, f"Next: decklog report {name} -o report.html"]
+        return [f"Next: decklog report {name} -o report.html"]
     if campaign.token_seat == SPECTATOR:
-        return [now.situation, f"Next: decklog watch {name}"]
+        return [f"Next: decklog watch {name}"]
     if set(now.to_move) <= set(now.automatic):
-        return [now.situation, f"Next: decklog play {name} --side {now.to_move[0]}"]
+        return [f"Next: decklog play {name} --side {now.to_move[0]}"]
     if offers := campaign.orders():
-        return [now.situation, *_to_order(name, offers)]
+        return list(_to_order(name, offers))
     if campaign.side in campaign.about.sides:
-        return [now.situation, f"It is the turn of {listed(now.to_move, 'or')}."]
-    return [now.situation, f"Orders come from {listed(now.to_move, 'or')}: say which with --as."]
+        return [f"It is the turn of {listed(now.to_move, 'or')}."]
+    return [f"Orders come from {listed(now.to_move, 'or')}: say which with --as."]
 
 
 def _to_order(name: str, offers: list[Offer]) -> Iterator[str]:

@@ -4,11 +4,17 @@ import sys
 
 from click import IntRange, argument, option
 
-from decklog.api.sharing import Invited, shut_out, warn_of_witness
+from decklog.api.sharing import shut_out, warn_of_witness
 from decklog.api.store import Store
-from decklog.cli.options import command, name_argument, open_campaign, open_store
+from decklog.cli.options import (
+    command,
+    name_argument,
+    open_campaign,
+    open_store,
+)
 from decklog.cli.printing import print_result, say, tabulated
 from decklog.render.text import quoted
+from decklog.service.seat_tokens import Invited
 
 
 @command(json=False)

@@ -70,7 +70,7 @@ def _exec_module(module: Sequence[str], store: Store, campaign: str | None, fold
     """Replaces this process with `python -m module`, telling it the store and the campaign."""
     store.close()
     arguments = [sys.executable, "-m", *module]
-    settings = store._environment() | {"DECKLOG_CAMPAIGN": campaign or ""}
+    settings = store._repository.environment() | {"DECKLOG_CAMPAIGN": campaign or ""}
     for variable in ("JUPYTER_CONFIG_PATH", "JUPYTER_PATH"):
         folders = (os.environ.get(variable), str(resources.files("decklog.notebooks")))
         settings[variable] = os.pathsep.join(filter(None, folders))

@@ -9,11 +9,12 @@ from click import argument, option
 
 from decklog.api.campaign import Campaign
 from decklog.cli import options
-from decklog.cli.options import command, pass_campaign
-from decklog.cli.printing import print_or_save, print_written
+from decklog.cli.options import campaign_command, writing_command
+from decklog.cli.printing import print_or_save
 from decklog.domain.errors import BadInput
 from decklog.domain.words import counted
 from decklog.importers.files import read_text
+from decklog.session.session import Written
 
 _number_argument = argument("n", type=int, help="The note's number.")
 _date_option = option("--date", metavar="DATE", help="The evening, as in 2026-10-14.")
@@ -35,19 +36,16 @@ def _contents_options(callback: options.Callback) -> options.Callback:
     return callback
 
 
-@command(dashes=True)
-@pass_campaign
+@writing_command(dashes=True, status=False)
 @_contents_options
 @option("--private", is_flag=True, help="For your side alone.")
-@options.key_option
-def note(campaign: Campaign, **given: Any) -> None:
+def note(campaign: Campaign, **given: Any) -> Written:
     """Write in the campaign's journal."""
     text, others = _contents(**given)
-    print_written(campaign, campaign.note(text or "", **others), status=False)
+    return campaign.note(text or "", **others)
 
 
-@command(dashes=True)
-@pass_campaign
+@writing_command(dashes=True, status=False)
 @_number_argument
 @_contents_options
 @option("--untie", is_flag=True, help="Drop the ties that it had.")
@@ -59,27 +57,23 @@ def note(campaign: Campaign, **given: Any) -> None:
     metavar="N",
     help="A photograph's number. Repeatable.",
 )
-@options.key_option
-def edit_note(campaign: Campaign, n: int, untie: bool, **given: Any) -> None:
+def edit_note(campaign: Campaign, n: int, untie: bool, **given: Any) -> Written:
     """Change a note of yours. What you leave out stays as it was."""
     text, others = _contents(**given)
     if untie:
         for tie, nothing in {"entry": 0, "unit": "", "battle": ""}.items():
             others[tie] = others[tie] or nothing
-    print_written(campaign, campaign.edit_note(n, text, **others), status=False)
+    return campaign.edit_note(n, text, **others)
 
 
-@command()
-@pass_campaign
+@writing_command(status=False)
 @_number_argument
-@options.key_option
-def withdraw_note(campaign: Campaign, n: int, key: str | None) -> None:
+def withdraw_note(campaign: Campaign, **given: Any) -> Written:
     """Take a note of yours out of the journal and the reports. It stays in the log."""
-    print_written(campaign, campaign.withdraw_note(n, key=key), status=False)
+    return campaign.withdraw_note(**given)
 
 
-@command()
-@options.pass_campaign_or_export
+@campaign_command(or_export=True)
 @option("--search", metavar="WORDS", help="Notes with all of these.")
 @option("--unit", metavar="NAME", help="Notes tied to it.")
 @_date_option

@@ -4,18 +4,19 @@ import os.path
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial, wraps
 from pathlib import Path
-from typing import Any, NamedTuple, get_args
+from typing import Any, NamedTuple
 
 import click
 from click import argument, get_current_context, option
 
 from decklog.api.campaign import Campaign
 from decklog.api.store import Store, connect, read
+from decklog.cli.printing import print_written
 from decklog.domain.errors import BadInput, NotFound
-from decklog.domain.log.events import DiceMode
 from decklog.domain.words import match_name
 
-Callback = Callable[..., None]
+Callback = Callable[..., Any]
+Decorator = Callable[[Callback], click.Command]
 
 
 class GlobalOptions(NamedTuple):
@@ -40,16 +41,66 @@ class _QuotingCommand(click.Command):
         return extra
 
 
-def command(
-    name: str | None = None, *, dashes: bool = False, json: bool = True
-) -> Callable[[Callback], click.Command]:
+def command(name: str | None = None, *, dashes: bool = False, json: bool = True) -> Decorator:
     """Like `click.command`, and adds `--json`. With `dashes`, an argument may begin with one."""
     make = click.command(name, _QuotingCommand, context_settings={"ignore_unknown_options": dashes})
     return (lambda callback: _json_option(make(callback))) if json else make
 
 
-def wants_json() -> bool:
-    return bool(get_current_context().meta.get("decklog.json"))
+def campaign_command(
+    name: str | None = None, *, dashes: bool = False, or_export: bool = False
+) -> Decorator:
+    """A command that takes NAME and `--as`. Its function gets the campaign as that side sees it.
+
+    With `or_export` it only reads, and so NAME may be an exported file.
+    """
+
+    def decorate(callback: Callback) -> click.Command:
+        @command(name, dashes=dashes)
+        @target_argument("target") if or_export else _campaign_argument
+        @side_option
+        @wraps(callback)
+        def with_campaign(target: str, side: str | None, **others: Any) -> None:
+            found = (campaign_or_file if or_export else open_campaign)(target, side)
+            campaign = read(found).seen_by(side or "umpire") if isinstance(found, Path) else found
+            callback(campaign, **others)
+
+        return with_campaign
+
+    return decorate
+
+
+def writing_command(*, dashes: bool = False, status: bool = True) -> Decorator:
+    """A `campaign_command` that takes `--key`, and prints any `Written` that its function returns.
+
+    With `status`, it goes on to say what can be done next.
+    """
+
+    def decorate(callback: Callback) -> click.Command:
+        @wraps(callback)
+        def printing(campaign: Campaign, **others: Any) -> None:
+            if written := callback(campaign, **others):
+                print_written(campaign, written, status=status)
+
+        return key_option(campaign_command(dashes=dashes)(printing))
+
+    return decorate
+
+
+def pairs(words: Iterable[str]) -> dict[str, str]:
+    """Reads words of the form KEY=VALUE."""
+    fields: dict[str, str] = {}
+    for word in words:
+        key, equals, value = word.partition("=")
+        if not (key and equals):
+            raise BadInput(
+                f'"{word}" is not KEY=VALUE. Put quotation marks round a value with spaces, '
+                'as in ship="Jervis Bay".'
+            )
+        if key in fields:
+            raise BadInput(f'"{key}" is given twice.')
+        fields[key] = value
+    return fields
 
 
 def _refuse_options(context: click.Context, _: object, words: Sequence[str]) -> Sequence[str]:
@@ -68,16 +119,12 @@ _json_option = option(
     help="Print JSON.",
 )
 name_argument = argument("name", help="The campaign.")
+_campaign_argument = argument("target", metavar="NAME", help="The campaign.")
 target_argument = partial(argument, metavar="NAME|FILE", help="A campaign, or an export.")
 pairs_argument = argument("words", nargs=-1, metavar="[KEY=VALUE]...")
 value_argument = partial(argument, "value", nargs=-1, required=True, callback=_refuse_options)
 side_option = option(
     "--as", "side", metavar="SIDE", help="Your side, or umpire. Without it, no secret shows."
-)
-dice_option = option(
-    "--dice",
-    type=click.Choice(get_args(DiceMode)),
-    help="For this once: table to type in your own dice, or fair.",
 )
 key_option = option("--key", help="Any label. Sent again with the same one, it is done only once.")
 at_option = option("--at", type=int, metavar="N", help="An entry. Default: the latest.")
@@ -86,46 +133,13 @@ page_option = output_option(help="Save it as an .html page.")
 seed_option = option(
     "--seed", help="Makes it practice: the same seed and orders give the same dice."
 )
-settings_option = option(
-    "--set",
-    "settings",
-    multiple=True,
-    metavar="KEY=VALUE",
-    help="Change a key, as in house.moves=8.",
+_pairs_option = partial(option, multiple=True, callback=lambda _, __, words: pairs(words))
+settings_option = _pairs_option(
+    "--set", "settings", metavar="KEY=VALUE", help="Change a key, as in house.moves=8."
 )
-tables_option = option(
-    "--table",
-    "tables",
-    multiple=True,
-    metavar="NAME=FILE",
-    help="Your own: CSV, a workbook or TOML.",
+tables_option = _pairs_option(
+    "--table", "tables", metavar="NAME=FILE", help="Your own: CSV, a workbook or TOML."
 )
-
-
-def pass_campaign(callback: Callback) -> Callback:
-    """Adds NAME and `--as`, and passes the campaign as that side sees it."""
-
-    @argument("campaign", metavar="NAME", help="The campaign.")
-    @side_option
-    @wraps(callback)
-    def with_campaign(campaign: str, side: str | None, **others: Any) -> None:
-        callback(open_campaign(campaign, side), **others)
-
-    return with_campaign
-
-
-def pass_campaign_or_export(callback: Callback) -> Callback:
-    """Like `pass_campaign`, for a command that only reads, and so can take an export too."""
-
-    @target_argument("target")
-    @side_option
-    @wraps(callback)
-    def with_campaign(target: str, side: str | None, **others: Any) -> None:
-        found = campaign_or_file(target, side)
-        campaign = read(found).seen_by(side or "umpire") if isinstance(found, Path) else found
-        callback(campaign, **others)
-
-    return with_campaign
 
 
 def open_store() -> Store:
@@ -154,19 +168,3 @@ def campaign_or_file(target: str, side: str | None) -> Campaign | Path:
     if suffix and not is_file:
         raise NotFound(f'There is no file or campaign called "{target}".')
     return Path(target) if is_file else open_campaign(target, side)
-
-
-def pairs(words: Iterable[str]) -> dict[str, str]:
-    """Reads words of the form KEY=VALUE."""
-    fields: dict[str, str] = {}
-    for word in words:
-        key, equals, value = word.partition("=")
-        if not (key and equals):
-            raise BadInput(
-                f'"{word}" is not KEY=VALUE. Put quotation marks round a value with spaces, '
-                'as in ship="Jervis Bay".'
-            )
-        if key in fields:
-            raise BadInput(f'"{key}" is given twice.')
-        fields[key] = value
-    return fields

@@ -1,6 +1,7 @@
 """Commands that play: orders, answers, the automaton, and free rolls and cards."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import Any, get_args
 
 import msgspec
@@ -9,23 +10,29 @@ from click import Choice, argument, option
 from decklog.api.campaign import Campaign
 from decklog.cli import options
 from decklog.cli.hints import as_typed, command_for, next_steps
-from decklog.cli.options import command, pairs, pass_campaign, wants_json
-from decklog.cli.printing import print_json, print_or_save, print_written, say
+from decklog.cli.options import campaign_command, pairs, writing_command
+from decklog.cli.printing import print_json, print_or_save, print_written, remark, say, wants_json
 from decklog.domain.errors import BadInput
 from decklog.domain.log.events import DiceMode
 from decklog.domain.system import Offer
+from decklog.session.session import Written
 
 _MOST_CHOICES = 14
 
 _expect_option = option(
     "--expect", type=int, metavar="N", help="Refuse unless the log is still at entry N."
 )
+_dice_option = partial(
+    option,
+    "--dice",
+    type=Choice(get_args(DiceMode)),
+    help="For this once: table to type in your own dice, or fair.",
+)
 _purpose_option = option("--for", "purpose", required=True, help="What it is to decide.")
 _secret_option = option("--secret", is_flag=True, help="Keep it hidden from the other sides.")
 
 
-@command("orders")
-@pass_campaign
+@campaign_command("orders")
 def list_orders(campaign: Campaign) -> None:
     """List the orders that are legal now."""
     offers = campaign.orders()
@@ -39,82 +46,71 @@ def list_orders(campaign: Campaign) -> None:
         say(*next_steps(campaign))
 
 
-@command()
-@pass_campaign
+@writing_command()
 @argument("kind", help="One of those that `orders` lists.")
 @options.pairs_argument
 @option("--odds", is_flag=True, help="Only say what it might lead to.")
-@options.dice_option
-@options.key_option
+@_dice_option()
 @_expect_option
-def order(campaign: Campaign, kind: str, words: Sequence[str], odds: bool, **others: Any) -> None:
+def order(
+    campaign: Campaign, kind: str, words: Sequence[str], odds: bool, **others: Any
+) -> Written | None:
     """Give an order. The automaton replies for its own side."""
     fields = pairs(words)
     if "kind" in fields:
         raise BadInput(f'"kind" is not a key: the kind of this order is already "{kind}".')
     if odds:
         print_or_save(campaign.odds({"kind": kind, **fields}))
-    else:
-        print_written(campaign, campaign.order({"kind": kind, **fields}, **others))
+        return None
+    return campaign.order({"kind": kind, **fields}, **others)
 
 
-@command(dashes=True)
-@pass_campaign
+@writing_command(dashes=True)
 @options.value_argument(help="Faces (3 4), a card (QH), a choice, or fair.")
-@options.key_option
 @_expect_option
-def answer(campaign: Campaign, value: Sequence[str], key: str | None, expect: int | None) -> None:
+def answer(campaign: Campaign, value: Sequence[str], **others: Any) -> Written:
     """Answer an order that has paused."""
-    print_written(campaign, campaign.answer(*value, key=key, expect=expect))
+    return campaign.answer(*value, **others)
 
 
-@command()
-@pass_campaign
+@campaign_command()
 @option("--orders", type=int, metavar="K", help="How many. Default: to the end.")
 @option("--side", "plays", metavar="SIDE", help="Default: every side.")
-@option(
-    "--dice",
-    type=Choice(get_args(DiceMode)),
-    help="fair to have Decklog throw for it, or table to type them in.",
-)
+@_dice_option(help="fair to have Decklog throw for it, or table to type them in.")
 def play(campaign: Campaign, orders: int | None, plays: str | None, dice: DiceMode | None) -> None:
     """Let the automaton play. It stops at a pause that it cannot answer."""
     written = campaign.play(orders, plays, dice=dice)
     for_your_dice = written.waiting and written.waiting.kind in ("dice", "card")
-    if not (written.lines or for_your_dice or wants_json()):
-        say("The automaton has no order to give.")
+    if not (written.lines or for_your_dice):
+        remark("The automaton has no order to give.")
     print_written(campaign, written)
-    if for_your_dice and dice != "fair" and not wants_json():
+    if for_your_dice and dice != "fair":
         again = f"decklog play {command_for(campaign)} --dice fair"
         if plays:
             again += f" --side {plays}"
         if orders:
             again += f" --orders {orders}"
-        say(f"Or, for the automaton to go on with Decklog's dice: {again}")
+        remark(f"Or, for the automaton to go on with Decklog's dice: {again}")
 
 
-@command()
-@pass_campaign
+@writing_command(status=False)
 @argument("notation", metavar="DICE", help="Such as 2d6+1, 4d6kh3 or d%.")
 @_purpose_option
 @_secret_option
-@options.dice_option
-@options.key_option
-def roll(campaign: Campaign, notation: str, purpose: str, **others: Any) -> None:
+@_dice_option()
+def roll(campaign: Campaign, **given: Any) -> Written:
     """Throw dice for any purpose, in any campaign."""
-    print_written(campaign, campaign.roll(notation, purpose, **others), status=False)
+    return campaign.roll(**given)
 
 
-@command()
-@pass_campaign
+@writing_command(status=False)
 @_purpose_option
 @option("--shuffle", is_flag=True, help="Make the pack whole first.")
 @_secret_option
-@options.dice_option
-@options.key_option
-def draw(campaign: Campaign, purpose: str, **others: Any) -> None:
+@_dice_option()
+def draw(campaign: Campaign, **given: Any) -> Written:
     """Turn a card for any purpose, in any campaign."""
-    print_written(campaign, campaign.draw(purpose, **others), status=False)
+    return campaign.draw(**given)
 
 
 def _details(offer: Offer) -> Iterator[str]:

@@ -12,12 +12,12 @@ from pathlib import Path
 from typing import TextIO
 
 import msgspec
+from click import get_current_context
 
 from decklog.analysis.results import Presentable
 from decklog.analysis.rolls import CHANCES, ROUTINE
 from decklog.api.campaign import Campaign
 from decklog.cli.hints import next_steps
-from decklog.cli.options import wants_json
 from decklog.domain.narration.lines import LogLine
 from decklog.domain.progress import Progress
 from decklog.domain.scene import Sheet
@@ -48,15 +48,25 @@ def transliterate_output() -> None:
             stream.reconfigure(errors="anyascii")
 
 
+def wants_json() -> bool:
+    return bool(get_current_context().meta.get("decklog.json"))
+
+
 def say(*lines: str, to: TextIO | None = None) -> None:
     for line in lines:
         print(printable(line), file=to)
 
 
+def remark(*lines: str, to: TextIO | None = None) -> None:
+    """Prints lines that are for a person, and so are left out with `--json`."""
+    if not wants_json():
+        say(*lines, to=to)
+
+
 def print_tip(line: str) -> None:
     """Prints a line only for a person at a terminal, so that a script gets the result alone."""
-    if sys.stderr.isatty() and not wants_json():
-        say(line, to=sys.stderr)
+    if sys.stderr.isatty():
+        remark(line, to=sys.stderr)
 
 
 def print_json(value: object) -> None:

@@ -9,12 +9,11 @@ from click import argument, option
 from decklog.api.campaign import Campaign
 from decklog.api.order_files import StoppedShort
 from decklog.cli.hints import next_steps
-from decklog.cli.options import command, pass_campaign, wants_json
-from decklog.cli.printing import numbered, print_result, print_written, say
+from decklog.cli.options import campaign_command
+from decklog.cli.printing import numbered, print_result, print_written, say, wants_json
 
 
-@command()
-@pass_campaign
+@campaign_command()
 @option("--after", type=int, metavar="N", help="Default: the latest entry.")
 @option("--timeout", type=float, metavar="SECONDS", help="Stop after so long a lull.")
 def watch(campaign: Campaign, after: int | None, timeout: float | None) -> None:
@@ -27,8 +26,7 @@ def watch(campaign: Campaign, after: int | None, timeout: float | None) -> None:
         say("", *next_steps(campaign))
 
 
-@command()
-@pass_campaign
+@campaign_command()
 @option("--name", help="Default: that on your token.")
 @option("--once", is_flag=True, help="Answer what is waiting, and stop.")
 @option("--go-on", is_flag=True, help="Join afresh after a share of yours was wasted.")
@@ -56,8 +54,7 @@ def witness(
             keeper.run(tell)
 
 
-@command()
-@pass_campaign
+@campaign_command()
 @argument("file", type=Path, help="Made with --post.")
 @option("--from", "sender", required=True, metavar="SIDE", help="Whose player sent it.")
 def receive(campaign: Campaign, file: Path, sender: str) -> None:

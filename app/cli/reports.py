@@ -7,10 +7,11 @@ from click import argument, option
 
 from decklog.api.campaign import Campaign
 from decklog.cli import options
-from decklog.cli.options import campaign_if_stored, command, pass_campaign, wants_json
-from decklog.cli.printing import print_json, print_result, print_written, say
+from decklog.cli.options import campaign_command, campaign_if_stored, command, writing_command
+from decklog.cli.printing import print_or_save, print_result, remark
 from decklog.domain.errors import BadInput
 from decklog.importers.files import read_text
+from decklog.session.session import Written
 
 _hindsight_option = option(
     "--hindsight/--no-hindsight",
@@ -19,49 +20,41 @@ _hindsight_option = option(
 )
 
 
-@command()
-@options.pass_campaign_or_export
+@campaign_command(or_export=True)
 @_hindsight_option
 def story(campaign: Campaign, hindsight: bool | None) -> None:
     """Print the story, with the key of each chapter and passage."""
     told = campaign.story(hindsight=hindsight)
-    if wants_json():
-        print_json(told.data())
-        return
-    say(repr(told))
+    print_or_save(told)
     if told.battles:
-        say("", "BATTLES", *(f"  {i}. {each.title}" for i, each in enumerate(told.battles, 1)))
+        remark("", "BATTLES", *(f"  {i}. {each.title}" for i, each in enumerate(told.battles, 1)))
 
 
-@command()
-@pass_campaign
+@writing_command(status=False)
 @argument("passage", help="Its key, as decklog story shows it.")
 @option("--title", help="A new title.")
 @option("--text", help="Your own words, in Markdown.")
 @option("--file", type=Path, metavar="FILE", help="The same, from a file.")
 @option("--hide", is_flag=True, help="Leave it out.")
 @option("--restore", is_flag=True, help="Undo your changes to it.")
-@options.key_option
-def edit(campaign: Campaign, passage: str, key: str | None, **changes: Any) -> None:
+def edit(campaign: Campaign, passage: str, key: str | None, **changes: Any) -> Written:
     """Retitle, rewrite or hide a chapter or a passage of the story."""
     match [(name, value) for name, value in changes.items() if value not in (None, False)]:
         case [("title", title)]:
-            written = campaign.retitle(passage, title, key=key)
+            return campaign.retitle(passage, title, key=key)
         case [("text", text)]:
-            written = campaign.rewrite(passage, text, key=key)
+            return campaign.rewrite(passage, text, key=key)
         case [("file", file)]:
-            written = campaign.rewrite(passage, read_text(file), key=key)
+            return campaign.rewrite(passage, read_text(file), key=key)
         case [("hide", _)]:
-            written = campaign.hide(passage, key=key)
+            return campaign.hide(passage, key=key)
         case [("restore", _)]:
-            written = campaign.unedit(passage, key=key)
+            return campaign.unedit(passage, key=key)
         case _:
             raise BadInput("Give one of --title, --text, --file, --hide and --restore.")
-    print_written(campaign, written, status=False)
 
 
-@command()
-@options.pass_campaign_or_export
+@campaign_command(or_export=True)
 @options.output_option(required=True, help=".html, .pdf, .md, .bbcode or .csv")
 @option("--battle", metavar="N|NAME", help="One battle. decklog story lists them.")
 @option("--from", "since", metavar="DATE", help="The first day of play to cover.")

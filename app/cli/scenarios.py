@@ -5,8 +5,8 @@ from pathlib import Path
 
 from click import argument
 
-from decklog.cli.options import command, wants_json
-from decklog.cli.printing import print_result, tabulated
+from decklog.cli.options import command
+from decklog.cli.printing import print_result, tabulated, wants_json
 from decklog.domain.boards.land import Land
 from decklog.domain.log.canonical import canonical
 from decklog.domain.schema import plain

@@ -44,16 +44,11 @@ class Connection:
         except (ValueError, httpx.InvalidURL):
             raise BadInput(f"{url} is not the address of a server.") from None
         if not local and url.lower().startswith("http:"):
-            warn(
-                Advice(f"{self.url} is not https, so your token can be read on its way."),
-                stacklevel=1,
-            )
+            advice = f"{self.url} is not https, so your token can be read on its way."
+            warn(Advice(advice), stacklevel=1)
         self._heard = False
 
-    def get(self, path: str, kind: type[T], **query: Any) -> T:
-        return self.send("GET", path, kind, None, **query)
-
-    def send(self, method: str, path: str, kind: type[T], body: object, **query: Any) -> T:
+    def send(self, method: str, path: str, kind: type[T], body: object = None, **query: Any) -> T:
         """Makes a request. It is repeated only if that is safe: a GET, or a body with a `key`."""
         writes = method != "GET"
         repeatable = not writes or bool(getattr(body, "key", None))

@@ -15,22 +15,16 @@ from decklog.domain.log.events import LanesOpened
 from decklog.domain.log.lanes import OPEN
 from decklog.domain.log.receipts import Receipt
 from decklog.domain.system import Systems
+from decklog.remote import wire
 from decklog.remote.connection import Connection
-from decklog.remote.wire import (
-    CommandRequest,
-    CommandResponse,
-    Invitation,
-    InvitedSeat,
-    Page,
-    Summary,
-    Token,
-)
+from decklog.remote.wire import Page, Summary
 from decklog.service.commands import Command, NoteCommand
 from decklog.service.logbook import Logbook
+from decklog.service.seat_tokens import Invited
 from decklog.store.application import Database
 from decklog.store.faults import Conflict
 from decklog.store.files import default_store, user_folder
-from decklog.store.rows import CampaignListing, CommandResult, SeatToken, StreamRow
+from decklog.store.rows import CampaignListing, CommandResult, StreamRow
 
 
 class Mirror(Logbook):
@@ -38,24 +32,24 @@ class Mirror(Logbook):
 
     def __init__(
         self,
-        connection: Connection,
+        http: Connection,
         summary: Summary,
         systems: Systems,
         copy: Database | None = None,
     ) -> None:
-        self.connection, self.summary = connection, summary
+        self.http, self.summary = http, summary
         self.route = f"/campaigns/{summary.key}"
         listing = CampaignListing(summary.name, summary.system, summary.title, "log")
         super().__init__(copy or Database(_file_for(summary)), listing, systems)
 
     def fresh(self) -> "Mirror":
-        return Mirror(self.connection, self.summary, self.systems, self.database)
+        return Mirror(self.http, self.summary, self.systems, self.database)
 
     def home(self) -> Database:
         return Database(default_store())
 
     def wait(self, beyond: int, seconds: float) -> None:
-        self.connection.wait(f"{self.route}/events", beyond, seconds)
+        self.http.wait(f"{self.route}/events", beyond, seconds)
 
     def kept_receipt(self) -> Receipt | None:
         row = self.database.last("receipts")
@@ -80,7 +74,7 @@ class Mirror(Logbook):
                 return
 
     def _page(self, after: int) -> Page:
-        return self.connection.get(f"{self.route}/entries", Page, after=after)
+        return self.http.send("GET", f"{self.route}/entries", Page, after=after)
 
     def _rows(self, page: Page, n: int, link: str) -> Iterator[StreamRow[object]]:
         stored, through = n, 0
@@ -157,58 +151,42 @@ class ServerBackend:
     """Sends a seat's commands to its server."""
 
     def __init__(self, mirror: Mirror) -> None:
-        self._mirror, self._http, self._route = mirror, mirror.connection, mirror.route
-
-    @property
-    def player(self) -> str:
-        return self._mirror.summary.player
-
-    @property
-    def seat(self) -> str:
-        return self._mirror.summary.seat
+        self.log, self._http, self._route = mirror, mirror.http, mirror.route
+        self.player, self.seat = mirror.summary.player, mirror.summary.seat
 
     def submit(
         self, seat: str, command: Command, key: str | None = None, expect: int | None = None
     ) -> CommandResult:
         """Sends a command, with a key so that it can be sent again if the answer is lost."""
-        self._mirror.refresh()  # Nothing is sent to a server that has rolled back.
-        request = CommandRequest(command=command, key=key or uuid.uuid4().hex, expect=expect)
-        route = "journal" if isinstance(command, NoteCommand) else "commands"
-        done = self._http.send(
-            "POST", f"{self._route}/{route}", CommandResponse, request, **{"as": seat}
-        )
-        self._mirror.refresh()
+        self.log.refresh()  # Nothing is sent to a server that has rolled back.
+        request = wire.CommandRequest(command=command, key=key or uuid.uuid4().hex, expect=expect)
+        path = self._route + ("/journal" if isinstance(command, NoteCommand) else "/commands")
+        done = self._http.send("POST", path, wire.CommandResponse, request, **{"as": seat})
+        self.log.refresh()
         return CommandResult(done.first, done.last)
 
     def receipt(self) -> Receipt:
-        self._mirror.refresh()
-        if receipt := self._mirror.kept_receipt():
+        self.log.refresh()
+        if receipt := self.log.kept_receipt():
             return receipt
         raise Refused("This server does not keep the campaign's dice, so it cannot sign for it.")
 
     def alongside(self) -> "ServerBackend":
-        return ServerBackend(self._mirror.fresh())
+        return ServerBackend(self.log.fresh())
 
     def invite(self, seat: str, player: str | None) -> str:
-        return self._http.send(
-            "POST", f"{self._route}/seats", Token, Invitation(seat, player)
-        ).token
+        invitation = wire.Invitation(seat, player)
+        return self._http.send("POST", f"{self._route}/seats", wire.Token, invitation).token
 
-    def seats(self) -> list[SeatToken]:
-        return self._tokens(self._http.get(f"{self._route}/seats", list[InvitedSeat]))
+    def seats(self) -> list[Invited]:
+        return self._seats("GET")
 
-    def revoke(self, which: str) -> list[SeatToken]:
-        revoked = self._http.send(
-            "DELETE", f"{self._route}/seats", list[InvitedSeat], None, which=which
-        )
-        return self._tokens(revoked)
+    def revoke(self, which: str) -> list[Invited]:
+        return self._seats("DELETE", which=which)
 
     def set_webhook(self, url: str | None) -> None:
         raise Refused("A webhook is set on the server's own machine, with its own --store.")
 
-    def _tokens(self, seats: list[InvitedSeat]) -> list[SeatToken]:
-        """Converts the server's list, which has only as much of each digest as makes its id."""
-        campaign = self._mirror.summary.key
-        return [
-            SeatToken(each.id, campaign, each.seat, each.player, each.revoked) for each in seats
-        ]
+    def _seats(self, method: str, **query: str) -> list[Invited]:
+        seats = self._http.send(method, f"{self._route}/seats", list[wire.InvitedSeat], **query)
+        return [Invited(each.id, each.seat, each.player, each.revoked) for each in seats]

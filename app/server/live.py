@@ -2,7 +2,6 @@
 
 import asyncio
 import threading
-from collections import Counter
 from collections.abc import AsyncIterator
 from contextlib import suppress
 
@@ -11,7 +10,7 @@ from litestar.response import ServerSentEventMessage
 
 from decklog.domain.errors import StoreError
 from decklog.remote.wire import LONGEST_PAGE
-from decklog.server.service import ServerService
+from decklog.server.service import SeatAccess, ServerService
 from decklog.service import seat_tokens
 from decklog.store.rows import SeatToken
 
@@ -23,8 +22,7 @@ _KEEP_ALIVE = 15
 class LiveStreams:
     def __init__(self, service: ServerService) -> None:
         self._service = service
-        self._readers: dict[asyncio.Event, str] = {}
-        self._open: Counter[str] = Counter()
+        self._readers: dict[asyncio.Event, SeatAccess] = {}
         self._stop = threading.Event()
         self._loop: asyncio.AbstractEventLoop | None = None
 
@@ -38,22 +36,19 @@ class LiveStreams:
         self._wake(None)
 
     def has_room_for(self, who: SeatToken) -> bool:
-        return self._open[who.digest] < MOST_STREAMS
+        return sum(each.who.digest == who.digest for each in self._readers.values()) < MOST_STREAMS
 
     async def stream(
-        self, who: SeatToken, token: str, seat: str, key: str, after: int
+        self, access: SeatAccess, token: str, after: int
     ) -> AsyncIterator[ServerSentEventMessage]:
         """Yields a seat's entries as they come, until its token is revoked or the store fails."""
         changed = asyncio.Event()
-        self._readers[changed] = key
-        self._open[who.digest] += 1
+        self._readers[changed] = access
         try:
             yield ServerSentEventMessage(data=None, comment="open")
             while not self._stop.is_set():
                 changed.clear()
-                page = await run_sync(
-                    lambda n: self._service.page(seat, key, n, LONGEST_PAGE, signed=False), after
-                )
+                page = await run_sync(lambda n: access.page(n, LONGEST_PAGE, signed=False), after)
                 if not await run_sync(seat_tokens.holder, self._service.database, token):
                     return
                 for entry in page.entries:
@@ -69,7 +64,6 @@ class LiveStreams:
             return
         finally:
             del self._readers[changed]
-            self._open[who.digest] -= 1
 
     def _listen(self) -> None:
         for key in self._service.database.changes(self._stop):
@@ -77,8 +71,8 @@ class LiveStreams:
 
     def _wake(self, key: str | None) -> None:
         def wake() -> None:
-            for changed, wanted in self._readers.items():
-                if key in (None, wanted):
+            for changed, access in self._readers.items():
+                if key in (None, access.key):
                     changed.set()
 
         if self._loop and self._readers:

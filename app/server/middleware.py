@@ -10,6 +10,7 @@ import msgspec
 from litestar import Request, Response
 from litestar.datastructures import Headers
 from litestar.exceptions import HTTPException
+from litestar.response.base import ASGIResponse
 from litestar.types import ASGIApp, Message, Receive, Scope, Send
 
 from decklog.domain.errors import (
@@ -84,7 +85,7 @@ class AccessMiddleware:
             _LOG.error("%s", fault)
             refusal = 503, STORE_IS_DOWN
         if refusal:
-            await _refuse(logged, *refusal)
+            await _refusing(*refusal)(scope, receive, logged)
         else:
             scope["user"] = who
             await self._app(scope, receive, logged)
@@ -118,13 +119,10 @@ def token_in(scope: Scope) -> str:
     return token.strip() if scheme.lower() == "bearer" else ""
 
 
-async def _refuse(send: Send, status: int, why: str) -> None:
-    extra = {401: (b"www-authenticate", b"Bearer"), 429: (b"retry-after", b"1")}
-    headers = [(b"content-type", b"application/json"), *filter(None, [extra.get(status)])]
+def _refusing(status: int, why: str) -> ASGIResponse:
+    headers = {401: {"www-authenticate": "Bearer"}, 429: {"retry-after": "1"}}.get(status)
     body = msgspec.json.encode(Failure("Refused" if status < 429 else "StoreError", why))
-    start: Any = {"type": "http.response.start", "status": status, "headers": headers}
-    await send(start)
-    await send({"type": "http.response.body", "body": body, "more_body": False})
+    return ASGIResponse(body=body, status_code=status, headers=headers)
 
 
 def as_response(request: Request[Any, Any, Any], fault: Exception) -> Response[Failure]:

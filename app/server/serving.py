@@ -19,9 +19,9 @@ from decklog.api.store import Store
 from decklog.domain.errors import BadInput
 from decklog.domain.log.entries import Entry
 from decklog.remote.wire import API, LARGEST_BODY
-from decklog.server import routes
 from decklog.server.live import LiveStreams
 from decklog.server.middleware import AccessMiddleware, RateLimiter, as_response
+from decklog.server.routes import CampaignRoutes, StoreRoutes
 from decklog.server.service import ServerService
 from decklog.store.application import CATALOGUE
 
@@ -38,16 +38,10 @@ def health(request: Request[Any, Any, Any]) -> dict[str, str]:
 def application(store: Store, rate: int) -> Litestar:
     service = ServerService(store)
     live = LiveStreams(service)
+    routes = [StoreRoutes, CampaignRoutes]
+    api = Router(API, route_handlers=routes, middleware=[AccessMiddleware], security=_SECURITY)
     return Litestar(
-        [
-            health,
-            Router(
-                API,
-                route_handlers=routes.handlers(),
-                middleware=[AccessMiddleware],
-                security=_SECURITY,
-            ),
-        ],
+        [health, api],
         state=State({"service": service, "live": live, "limiter": RateLimiter(rate)}),
         exception_handlers={Exception: as_response},
         on_startup=[live.start],

@@ -4,14 +4,7 @@ from typing import Any
 
 from decklog.domain.errors import Refused
 from decklog.domain.frozen import Frozen
-from decklog.domain.log.events import (
-    Alteration,
-    DiceMode,
-    DisputeRaised,
-    DisputeRuled,
-    Share,
-    SignedRequest,
-)
+from decklog.domain.log.events import Alteration, DiceMode, Share, SignedRequest
 from decklog.domain.log.lanes import UMPIRE
 
 
@@ -84,17 +77,11 @@ class RaiseDispute(Frozen, tag="dispute"):
     entry: int
     text: str
 
-    def event(self, by: str) -> DisputeRaised:
-        return DisputeRaised(by, self.entry, self.text)
-
 
 class RuleOnDispute(Frozen, tag="rule"):
     dispute: int
     upheld: bool
     text: str
-
-    def event(self, by: str) -> DisputeRuled:
-        return DisputeRuled(by, self.dispute, self.upheld, self.text)
 
 
 class Rewind(Frozen, tag="rewind"):

@@ -1,6 +1,7 @@
-"""Begins campaigns, and carries out commands on them."""
+"""Begins campaigns, carries out commands on them, and issues their seats."""
 
 import os
+import re
 import unicodedata
 import uuid
 from datetime import UTC, date, datetime
@@ -10,21 +11,23 @@ from hashlib import sha256
 from decklog.domain.campaign import CampaignState
 from decklog.domain.errors import BadInput, DecklogError, OutOfDate, Refused, StoreError
 from decklog.domain.log.entries import Entry
-from decklog.domain.log.events import CampaignDice
-from decklog.domain.log.lanes import OPEN
+from decklog.domain.log.events import CampaignDice, DisputeRaised, DisputeRuled
+from decklog.domain.log.lanes import OPEN, PLAYER, UMPIRE
+from decklog.domain.log.receipts import Receipt
 from decklog.domain.play import soundness
 from decklog.domain.play.corrections import Corrections, check_dispute, dispute_meant_by
 from decklog.domain.play.history import record_of
 from decklog.domain.play.referee import Branch, Environment, Referee
 from decklog.domain.play.views import Views
 from decklog.domain.system import AnySystem, Scenario, Systems
+from decklog.domain.words import find_name
 from decklog.retries import attempts
-from decklog.service import commands, keepers
+from decklog.service import commands, keepers, seat_tokens
 from decklog.service.logbook import Logbook
 from decklog.service.note_commands import NoteWriter
 from decklog.store.application import BUSY, PATIENCE, Database
 from decklog.store.faults import Conflict
-from decklog.store.rows import CampaignListing, CommandResult, StreamRow
+from decklog.store.rows import CampaignListing, CommandResult, SeatToken, StreamRow, Webhook
 
 LONGEST_NAME = 100
 
@@ -44,12 +47,11 @@ def begin(
     systems: Systems,
     system: AnySystem,
     scenario: Scenario,
-    *,
     name: str,
     dice: CampaignDice,
     seed: str | None,
     branch: Branch | None = None,
-) -> CampaignListing:
+) -> "Host":
     """Starts a campaign and stores its first entries. With a `seed` it is a practice game."""
     campaign = str(uuid.uuid4())
     referee = Referee.start(
@@ -65,15 +67,40 @@ def begin(
     )
     listing = CampaignListing(name, system.name, scenario.title, campaign, keyed=seed is None)
     database.add_campaign(listing, lambda: referee.entries)
-    return listing
+    return Host(Logbook(database, listing, systems))
 
 
 class Host:
-    """Carries out commands on one campaign."""
+    """Acts on a campaign in a store that this process has open, which trusts whoever opens it."""
 
-    def __init__(self, logbook: Logbook) -> None:
-        self._log = logbook
-        self.keeper = keepers.HostKeeper(logbook)
+    player = seat = ""  # It is reached without a token.
+
+    def __init__(self, log: Logbook) -> None:
+        self.log, self.keeper = log, keepers.HostKeeper(log)
+
+    def alongside(self) -> "Host":
+        return Host(self.log.fresh())
+
+    def receipt(self) -> Receipt:
+        return self.keeper.receipt()
+
+    def invite(self, seat: str, player: str | None) -> str:
+        sides = self.log.view(PLAYER, 1).sides or (PLAYER,)
+        seat = find_name(seat, (*sides, UMPIRE, seat_tokens.SPECTATOR), "seat")
+        return seat_tokens.issue(self.log.database, self.log.listing.stream, seat, player or seat)
+
+    def seats(self) -> list[seat_tokens.Invited]:
+        return seat_tokens.issued(self.log.database, self.log.listing.stream)
+
+    def revoke(self, which: str) -> list[seat_tokens.Invited]:
+        return seat_tokens.revoke(self.log.database, self.log.listing.stream, which)
+
+    def set_webhook(self, url: str | None) -> None:
+        if url is not None and not re.fullmatch(r"https?://[!-~]{1,2000}", url):
+            raise BadInput(
+                "A webhook is an address that starts with https://, from your chat's settings."
+            )
+        self.log.database.append(self.log.webhook, Webhook(url or ""))
 
     def submit(
         self,
@@ -81,22 +108,22 @@ class Host:
         command: commands.Command,
         key: str | None = None,
         expect: int | None = None,
-        player: str = "",
-        owner: str = "",
+        token: SeatToken | None = None,
     ) -> CommandResult:
         """Commits all that follows from a command, or nothing.
 
         If another writer gets in first, the draft is dropped unseen and made again on the new
-        head. A command that comes with a `key` is done once, however often it is sent. Each
-        `owner` has keys of its own.
+        head. A command that comes with a `key` is done once, however often it is sent. On a
+        server, each holder of a `token` has keys of his own.
         """
+        player, owner = (token.player, f"{token.seat}/{token.player}/") if token else ("", "")
         key_stream = fingerprint = ""
         if key is not None:
-            key_stream = f"{self._log.listing.stream}/key/{_hash(ascii(key and owner + key))}"
+            key_stream = f"{self.log.listing.stream}/key/{_hash(ascii(key and owner + key))}"
             fingerprint = _hash(commands.fingerprint_text(seat, command))
         first_seen: CampaignState | None = None
         for _ in attempts(PATIENCE):
-            views = self._log.loader.views()
+            views = self.log.loader.views()
             before = views.whole
             first_seen = first_seen or before
             try:
@@ -107,27 +134,25 @@ class Host:
                 self._commit(referee.entries, key_stream, result)
             except (DecklogError, Conflict) as fault:
                 # A key is looked up only now: a repeat is refused, or collides with its own row.
-                if key is not None and (done := self._log.database.last(key_stream)):
+                if key is not None and (done := self.log.database.last(key_stream)):
                     return _repeated(done.value, fingerprint, key)
                 if isinstance(fault, DecklogError):
                     raise
             else:
-                self._log.loader.remember(referee.draft, referee.views)
-                self._log.narrator.remember(views, referee.draft, referee.views)
+                self.log.remember(views, referee.draft, referee.views)
                 return result.but(news=_waiting_for(before) != _waiting_for(referee.views.whole))
         raise StoreError(BUSY)
 
     def _commit(self, entries: list[Entry], key_stream: str, result: CommandResult) -> None:
-        rows: list[StreamRow[object]] = [
-            StreamRow(self._log.listing.stream, entry.n, entry) for entry in entries
-        ]
+        stream = self.log.listing.stream
+        rows: list[StreamRow[object]] = [StreamRow(stream, entry.n, entry) for entry in entries]
         if key_stream:
             rows.append(StreamRow(key_stream, 1, result))
         try:
-            self._log.database.save(*rows)
+            self.log.database.save(*rows)
         except Conflict:
             # A database that restarts may commit, lose its answer, and be sent the rows again.
-            if not any(list(self._log.entries(e.n - 1, e.n)) == [e] for e in entries[:1]):
+            if not any(list(self.log.entries(e.n - 1, e.n)) == [e] for e in entries[:1]):
                 raise
 
     def _carry_out(
@@ -138,31 +163,35 @@ class Host:
         keeper = self.keeper.renewed(whole) if taking_over else self.keeper.current(whole)
         paused = None
         if whole.waiting and whole.waiting.order and isinstance(command, commands.ResumingCommand):
-            paused = record_of(self._log, whole.waiting.order)
+            paused = record_of(self.log, whole.waiting.order)
         world = _now(player)
-        referee = Referee(views, keeper, world, self._log.recalled, paused)
+        referee = Referee(views, keeper, world, self.log.recalled, paused)
         match command:
             case commands.GiveOrder():
                 referee.give(seat, command.order, command.dice)
             case commands.GiveAnswer():
                 referee.answer(seat, command.text)
             case _ if isinstance(command, commands.NoteCommand):
-                NoteWriter(referee, self._log, seat, world).carry_out(command)
+                NoteWriter(referee, self.log, seat, world).carry_out(command)
             case commands.PlayAutomaton():
                 referee.play(command.seats, command.dice)
             case commands.TakeOver():
-                referee.join(keepers.open_request(self._log, whole))
+                referee.join(keepers.open_request(self.log, whole))
             case commands.JoinAsWitness() | commands.RemoveWitness() | commands.GiveShare():
-                keepers.carry_out(command, referee, self._log)
-            case commands.RaiseDispute() | commands.RuleOnDispute():
-                if isinstance(command, commands.RuleOnDispute):
-                    command = command.but(dispute=dispute_meant_by(whole, command.dispute))
-                event = command.event(seat)
-                check_dispute(whole, event)
-                referee.write(event, OPEN)
+                keepers.carry_out(command, referee, self.log)
+            case commands.RaiseDispute():
+                _record(referee, DisputeRaised(seat, command.entry, command.text))
+            case commands.RuleOnDispute():
+                dispute = dispute_meant_by(whole, command.dispute)
+                _record(referee, DisputeRuled(seat, dispute, command.upheld, command.text))
             case _:
-                _correct(command, Corrections(referee, self._log, seat))
+                _correct(command, Corrections(referee, self.log, seat))
         return referee
+
+
+def _record(referee: Referee, event: DisputeRaised | DisputeRuled) -> None:
+    check_dispute(referee.views.whole, event)
+    referee.write(event, OPEN)
 
 
 def _correct(command: commands.CorrectionCommand, corrections: Corrections) -> None:

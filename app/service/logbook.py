@@ -31,6 +31,18 @@ _REVISABLE = ("note.written", "note.edited", "photograph.added")
 _KEPT_WHEN_REVISED = ("kind", "time", "by", "player", "note")
 
 
+class _LastCommand(NamedTuple):
+    before: Views
+    draft: Sequence[Drafted]
+    after: Views
+
+    def lines(self, seat: str, recall: Recall) -> Iterator[LogLine]:
+        view = self.before[seat]
+        for entry, event, views in self.draft:
+            yield own_line(view, entry, event, views[seat], recall)
+            view = views[seat]
+
+
 class Logbook(StoredLog):
     """A stored log, with its secrets kept from each seat. Its caches are for one thread."""
 
@@ -38,7 +50,8 @@ class Logbook(StoredLog):
         super().__init__(database, listing)
         self.systems = systems
         self.loader = ViewLoader(self, systems)
-        self.narrator = LogNarrator(self)
+        self._last_command: _LastCommand | None = None
+        self._revisions = _NoteRevisions(self)
 
     def fresh(self) -> "Logbook":
         """Returns the same log with caches of its own, for another thread."""
@@ -55,10 +68,6 @@ class Logbook(StoredLog):
     def recalled(self, seat: str, n: int) -> CampaignState:
         """Returns the view that a rewind goes back to."""
         return self.loader.recalled(seat, n)
-
-    def lines(self, seat: str, first: int, last: int) -> Iterator[LogLine]:
-        """Yields the entries from `first` to `last` in words."""
-        return self.narrator.lines(seat, first, last)
 
     def entries_for(self, seat: str, after: int = 0, through: int | None = None) -> Iterator[Entry]:
         """Yields the entries, and seals those that the seat may not read."""
@@ -87,39 +96,19 @@ class Logbook(StoredLog):
         owners = (owner_of(lane) for lane in now.secret_lanes if lane not in now.sealed_lanes)
         return next((owner for owner in owners if owner in now.sides), PLAYER)
 
-
-class _LastCommand(NamedTuple):
-    before: Views
-    draft: Sequence[Drafted]
-    after: Views
-
-    def lines(self, seat: str, recall: Recall) -> Iterator[LogLine]:
-        view = self.before[seat]
-        for entry, event, views in self.draft:
-            yield own_line(view, entry, event, views[seat], recall)
-            view = views[seat]
-
-
-class LogNarrator:
-    """Puts a log's entries into words, and marks those that were later undone or edited."""
-
-    def __init__(self, log: Logbook) -> None:
-        self._log = log
-        self._last_command: _LastCommand | None = None
-        self._revisions = _NoteRevisions(log)
-
     def lines(self, seat: str, first: int, last: int) -> Iterator[LogLine]:
+        """Yields the entries in words, and marks those that were later undone or edited."""
         if first > last:
             return
-        log = self._log
-        now, entries = log.view(seat, log.stored_head()), log.entries_for(seat, first - 1, last)
-        view = log.view(seat, max(first - 1, 1))
+        now, entries = self.view(seat, self.stored_head()), self.entries_for(seat, first - 1, last)
+        view = self.view(seat, max(first - 1, 1))
         if first == 1:
             yield opening_line(next(entries), view)
-        yield from self._as_they_stand(tell(view, entries, seat, log.recalled), seat, now)
+        yield from self._as_they_stand(tell(view, entries, seat, self.recalled), seat, now)
 
     def remember(self, before: Views, draft: Sequence[Drafted], after: Views) -> None:
-        """Keeps what a command has just written, so that `outcome` need not read it back."""
+        """Keeps what a command has just written, so that it need not be read back."""
+        self.loader.remember(draft, after)
         self._last_command = _LastCommand(before, draft, after)
 
     def outcome(self, seat: str, first: int, last: int) -> tuple[Iterable[LogLine], CampaignState]:
@@ -131,17 +120,17 @@ class LogNarrator:
             and all(folds(seat, drafted.entry) for drafted in done.draft)
         ):
             now = done.after[seat]
-            lines = done.lines(seat, partial(self._log.recalled, seat))
+            lines = done.lines(seat, partial(self.recalled, seat))
             return self._as_they_stand(lines, seat, now), now
-        return self.lines(seat, first, last), self._log.view(seat, last)
+        return self.lines(seat, first, last), self.view(seat, last)
 
     def _as_they_stand(
         self, lines: Iterable[LogLine], seat: str, now: CampaignState
     ) -> Iterator[LogLine]:
         for line in lines:
             if line.kind in _REVISABLE:
-                if self._revisions.edition != self._log.loader.edition:
-                    self._revisions = _NoteRevisions(self._log)
+                if self._revisions.edition != self.loader.edition:
+                    self._revisions = _NoteRevisions(self)
                 line = self._revisions.applied(line, now, seat)
             undone = now.undone and now.is_undone(line.n) and line.kind not in _NEVER_UNDONE
             yield line.but(undone=True) if undone else line

@@ -3,6 +3,7 @@
 import secrets
 from contextlib import suppress
 from hashlib import sha256
+from typing import NamedTuple
 
 from decklog.domain.errors import NotFound
 from decklog.domain.play.witnessing import check_name
@@ -15,6 +16,15 @@ EVERY_CAMPAIGN = ""
 """The campaign on an organiser's token, which umpires all, and may start and import more."""
 
 _INDEX = "passes"
+
+
+class Invited(NamedTuple):
+    """Someone who has been given a token. It is revoked by its `id`, or by the player's name."""
+
+    id: str
+    seat: str
+    player: str
+    revoked: bool
 
 
 def issue(database: Database, campaign: str, seat: str, player: str) -> str:
@@ -37,21 +47,29 @@ def holder(database: Database, token: str) -> SeatToken | None:
     return None if found is None or found.revoked else found
 
 
-def issued(database: Database, campaign: str) -> list[SeatToken]:
-    first = (row.value for row in database.read(_INDEX) if row.value.campaign == campaign)
-    return [_latest(database, each.digest) or each for each in first]
+def issued(database: Database, campaign: str) -> list[Invited]:
+    return [_invited(each) for each in _tokens(database, campaign)]
 
 
-def revoke(database: Database, campaign: str, which: str) -> list[SeatToken]:
+def revoke(database: Database, campaign: str, which: str) -> list[Invited]:
     """Revokes the token with that id, or every token of the player with that name."""
-    found = [p for p in issued(database, campaign) if which in (p.id, p.player) and not p.revoked]
-    if not found:
+    good = (each for each in _tokens(database, campaign) if not each.revoked)
+    revoked = [each.but(revoked=True) for each in good if which in (each.id, each.player)]
+    if not revoked:
         raise NotFound(f'No seat that is still good has the id or the player "{which}".')
-    revoked = [each.but(revoked=True) for each in found]
     for each in revoked:
         with suppress(Conflict):
             database.save(StreamRow(stream_of(each.digest), 2, each))
-    return revoked
+    return [_invited(each) for each in revoked]
+
+
+def _invited(token: SeatToken) -> Invited:
+    return Invited(token.id, token.seat, token.player, token.revoked)
+
+
+def _tokens(database: Database, campaign: str) -> list[SeatToken]:
+    first = (row.value for row in database.read(_INDEX) if row.value.campaign == campaign)
+    return [_latest(database, each.digest) or each for each in first]
 
 
 def _latest(database: Database, digest: str) -> SeatToken | None:

@@ -20,7 +20,9 @@ from decklog.service.host import checked_name
 from decklog.service.logbook import Logbook
 from decklog.store.application import Database
 from decklog.store.faults import Conflict
+from decklog.store.files import expanded
 from decklog.store.rows import CampaignListing, StreamRow
+from decklog.systems import installed
 
 AUDITING = "Auditing"
 _STORING = "Storing"
@@ -44,9 +46,8 @@ class FailedAudit(BadInput):
 
 
 def spooled(path: Path, progress: Progress | None) -> "closing[ExportCopy]":
-    return closing(
-        ExportCopy(tracked(read_export(path), "Reading", _total(path, progress), progress))
-    )
+    entries = tracked(read_export(path), "Reading", _total(path, progress), progress)
+    return closing(ExportCopy(entries))
 
 
 def audit_spool(
@@ -55,14 +56,16 @@ def audit_spool(
     return audit(lambda: tracked(spool, AUDITING, spool.count, progress), systems, receipts)
 
 
-def audit_file(
-    path: Path, systems: Systems, progress: Progress | None, receipts: Sequence[Receipt]
+def verify(
+    path: str | Path, receipts: Iterable[str] | str = (), *, progress: Progress | None = None
 ) -> Audit:
-    if not path.is_file():  # A pipe can be read only once.
-        with spooled(path, progress) as spool:
-            return audit_spool(spool, systems, progress, receipts)
-    total = _total(path, progress)
-    return audit(lambda: tracked(read_export(path), AUDITING, total, progress), systems, receipts)
+    """Audits an exported log. It needs no store."""
+    file, held = expanded(path), parse_receipts(receipts)
+    if not file.is_file():  # A pipe can be read only once.
+        with spooled(file, progress) as spool:
+            return audit_spool(spool, installed(), progress, held)
+    total = _total(file, progress)
+    return audit(lambda: tracked(read_export(file), AUDITING, total, progress), installed(), held)
 
 
 def parse_receipts(receipts: Iterable[str] | str) -> list[Receipt]:

@@ -1,14 +1,16 @@
-"""Gives a seat's orders, and works out what a screen offers for a unit or a click on the map."""
+"""Gives a seat's orders and answers, and works out what a screen offers for a unit or a click."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import date
 from itertools import count
 from typing import Any, NamedTuple, get_args
+from warnings import warn
 
 from decklog.analysis.preview import at_a_glance
+from decklog.audit.findings import entries_named
 from decklog.domain.boards.open_table import Point
 from decklog.domain.campaign import CampaignState
-from decklog.domain.errors import BadInput, Refused
+from decklog.domain.errors import Advice, BadInput, Refused
 from decklog.domain.log.events import CampaignDice, DiceMode
 from decklog.domain.log.lanes import PLAYER
 from decklog.domain.play import orders
@@ -20,6 +22,7 @@ from decklog.service import commands
 from decklog.session.session import Session, Written
 
 _MOST_TARGETS = 16
+_DECISIONS = ("order.given", "state.corrected", "rules.amended")
 
 
 def give(
@@ -70,6 +73,26 @@ def spoken_answer(value: Iterable[object]) -> str:
         item for part in value for item in (part if isinstance(part, list | tuple) else [part])
     )
     return " ".join(map(str, parts))
+
+
+def retype(
+    session: Session,
+    value: str,
+    entry: int | None = None,
+    reason: str = "mistyped",
+    key: str | None = None,
+) -> Written:
+    """Puts right a die or card that was typed in, and warns of any play that this undoes."""
+    written = session.submit(commands.Retype(value, reason, entry), key)
+    for line in written.lines:
+        if line.event and line.kind == "campaign.rewound":
+            after = session.lines(line.event["mistyped"], line.n)
+            if later := [each.n for each in after if each.kind in _DECISIONS]:
+                advice = f"Later orders and corrections are undone too: {entries_named(later)}."
+                if not session.view(line.n - 1).waiting:
+                    advice += f" To bring them back, rewind to entry {line.n - 1}."
+                warn(Advice(advice), stacklevel=3)
+    return written
 
 
 def checked_dice(dice: DiceMode | None) -> DiceMode | None:

@@ -15,7 +15,7 @@ from decklog.domain.log.lanes import PLAYER
 from decklog.domain.progress import Progress
 from decklog.domain.system import AnySystem, Scenario, Systems
 from decklog.domain.words import find_name
-from decklog.service import host
+from decklog.service.host import Host, begin, checked_name
 from decklog.service.logbook import Logbook
 from decklog.session import exports
 from decklog.session.session import Session, Stored
@@ -80,27 +80,25 @@ class LocalRepository:
         if not listings:
             where = name_of(self.target)
             raise NotFound(f'There is no campaign called "{name}": {where} has none yet.')
-        return Session(self._logbook(listings[find_name(name, listings, "campaign")]), side)
+        return Session(Host(self._logbook(listings[find_name(name, listings, "campaign")])), side)
 
     def begin(
         self, system: AnySystem, scenario: Scenario, name: str, dice: CampaignDice, seed: str | None
     ) -> Session:
-        listing = host.begin(
-            self.database(), self._systems, system, scenario, name=name, dice=dice, seed=seed
-        )
-        return Session(self._logbook(listing))
+        return Session(begin(self.database(), self._systems, system, scenario, name, dice, seed))
 
     def import_log(
         self, path: Path, name: str | None, salvage: bool, progress: Progress | None
     ) -> Session:
-        name = None if name is None else host.checked_name(name)
+        name = None if name is None else checked_name(name)
         with exports.spooled(path, progress) as spool:
             if salvage:
                 exports.cut_to_sound_part(spool, path, self._systems, progress)
             elif not (findings := exports.audit_spool(spool, self._systems, progress)):
                 raise exports.FailedAudit(path, findings)
             campaign = CampaignState.begin(next(iter(spool)), self._systems)
-            return Session(exports.store_export(self.database(), spool, campaign, name, progress))
+            log = exports.store_export(self.database(), spool, campaign, name, progress)
+        return Session(Host(log))
 
     def environment(self) -> dict[str, str]:
         return {"DECKLOG_STORE": str(self.target)}

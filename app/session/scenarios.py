@@ -16,19 +16,23 @@ from decklog.domain.schema import conform, plain
 from decklog.domain.system import AnySystem, OddsCase, Scenario, Systems
 from decklog.domain.words import find_name
 from decklog.session.moment import Answer, answer
+from decklog.store.files import expanded
 from decklog.systems import installed
 
 
 def load_scenario(
     scenario: str | Path,
     systems: Systems,
-    roster: Path | None = None,
+    roster: str | Path | None = None,
     settings: Mapping[str, object] | None = None,
-    tables: Mapping[str, Path] | None = None,
+    tables: Mapping[str, str | Path] | None = None,
 ) -> tuple[AnySystem, Scenario]:
+    """Reads a scenario, and any files that take the place of its roster and its tables."""
     from decklog.importers import scenarios  # Its readers would slow the start of every command.
 
-    return scenarios.load(scenario, systems, roster, settings, tables)
+    files = {name: expanded(file) for name, file in (tables or {}).items()}
+    roster = None if roster is None else expanded(roster)
+    return scenarios.load(scenario, systems, roster, settings, files)
 
 
 class ScenarioDraft:

@@ -61,7 +61,7 @@ class ServerRepository:
             self._mirrors.popitem()[1].database.close()
 
     def _summaries(self) -> list[Summary]:
-        return self._http.get("/campaigns", list[Summary])
+        return self._http.send("GET", "/campaigns", list[Summary])
 
     def _session(self, summary: Summary, side: str | None) -> Session:
         if summary.key not in self._mirrors:
@@ -69,7 +69,7 @@ class ServerRepository:
         mirror = self._mirrors[summary.key]
         mirror.refresh()
         own = None if summary.seat in (SPECTATOR, PLAYER) else summary.seat
-        session = Session(mirror, side or own, ServerBackend(mirror))
+        session = Session(ServerBackend(mirror), side or own)
         if session.side != own and own != UMPIRE:
             raise Refused(f"Your token is for {summary.seat}, and not for {session.side}.")
         return session

@@ -14,15 +14,17 @@ from decklog.domain.frozen import Frozen
 from decklog.domain.log.entries import Entry
 from decklog.domain.log.events import CampaignDice, Parent
 from decklog.domain.log.lanes import PLAYER, UMPIRE
+from decklog.domain.log.receipts import Receipt
 from decklog.domain.narration.lines import LogLine
 from decklog.domain.progress import Progress, tracked
 from decklog.domain.words import find_name
-from decklog.service.backend import Backend, LocalBackend
 from decklog.service.commands import Command
 from decklog.service.logbook import Logbook
+from decklog.service.seat_tokens import Invited
 from decklog.session.exports import AUDITING, parse_receipts
 from decklog.session.moment import Moment, Pause
 from decklog.store.files import write_file
+from decklog.store.rows import CommandResult
 from decklog.story.reading import Reading
 from decklog.story.story import Story, tell
 
@@ -108,13 +110,40 @@ class Drawn(Written):
         return drawn
 
 
+class Backend(Protocol):
+    """Where a session sends all that is not a read: the `Host` itself, a server, or a file."""
+
+    player: str
+    """The name on the token, if there is one."""
+    seat: str
+    """The seat of the token, if there is one."""
+
+    @property
+    def log(self) -> Logbook: ...
+
+    def submit(
+        self, seat: str, command: Command, key: str | None = None, expect: int | None = None
+    ) -> CommandResult: ...
+
+    def receipt(self) -> Receipt: ...
+
+    def alongside(self) -> "Backend":
+        """Returns a backend for the same campaign with caches of its own, for another thread."""
+
+    def invite(self, seat: str, player: str | None) -> str: ...
+
+    def seats(self) -> list[Invited]: ...
+
+    def revoke(self, which: str) -> list[Invited]: ...
+
+    def set_webhook(self, url: str | None) -> None: ...
+
+
 class Session:
     """Reads a campaign's log as one seat may, and sends that seat's commands to a backend."""
 
-    def __init__(
-        self, log: Logbook, side: str | None = None, backend: Backend | None = None
-    ) -> None:
-        self.log, self.backend = log, backend or LocalBackend(log)
+    def __init__(self, backend: Backend, side: str | None = None) -> None:
+        self.backend, self.log = backend, backend.log
         self.seat = PLAYER if side is None else find_name(side, (*self.about.sides, UMPIRE), "side")
         self.last_story: tuple[int, frozenset[str]] = (0, frozenset())
         """The entry at which the story was last told, and the keys of its passages."""
@@ -138,11 +167,11 @@ class Session:
         return About(c.id, c.game.system.name, *terms, c.game.system.has_automaton)
 
     def seen_by(self, side: str | None) -> "Session":
-        return Session(self.log, side, self.backend)
+        return Session(self.backend, side)
 
     def alongside(self) -> "Session":
         """The same seat with caches of its own, for another thread."""
-        return Session(self.log.fresh(), self.side, self.backend.alongside())
+        return Session(self.backend.alongside(), self.side)
 
     def view(self, n: int | None = None) -> CampaignState:
         """All that this seat knew just after entry `n`, or knows now."""
@@ -180,7 +209,7 @@ class Session:
 
     def written(self, first: int, last: int) -> Written:
         """Describes the entries that a command has added."""
-        lines, view = self.log.narrator.outcome(self.seat, first, last)
+        lines, view = self.log.outcome(self.seat, first, last)
         after = Moment(view)
         return Written(min(first, last), last, after.finished, after.waiting, tuple(lines))
 

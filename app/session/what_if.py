@@ -18,9 +18,7 @@ from decklog.domain.log.lanes import UMPIRE
 from decklog.domain.play.referee import Branch
 from decklog.domain.progress import Progress
 from decklog.domain.schema import plain
-from decklog.service import host
-from decklog.service.host import checked_name
-from decklog.service.logbook import Logbook
+from decklog.service.host import begin, checked_name
 from decklog.session.orders import campaign_dice
 from decklog.session.scenarios import load_scenario
 from decklog.session.session import Session
@@ -42,18 +40,10 @@ def branch(
     name, seed = checked_name(name), None if seed is None else str(seed)
     canonical(seed)
     view, position = suppose(session.log, session.seat, at)
-    game, home = position.whole(Random(seed)), session.log.home()
-    listing = host.begin(
-        home,
-        view.systems,
-        game.system,
-        game.terms,
-        name=name,
-        dice=campaign_dice(dice, view.dice),
-        seed=seed,
-        branch=Branch(Parent(view.id, view.head, view.link), game.position()),
-    )
-    return Session(Logbook(home, listing, view.systems), session.side)
+    game, dice = position.whole(Random(seed)), campaign_dice(dice, view.dice)
+    start = Branch(Parent(view.id, view.head, view.link), game.position())
+    host = begin(session.log.home(), view.systems, game.system, game.terms, name, dice, seed, start)
+    return Session(host, session.side)
 
 
 def forecast_from(
@@ -81,6 +71,5 @@ def forecast(
     """The automaton plays so many games of a scenario. It needs no campaign."""
     system, prepared = load_scenario(scenario, installed(), settings=settings)
     game = Game.blank(system, plain(system.public(prepared))).set_up(prepared, Script(()))
-    return forecasts.forecast(
-        prepared.title, Supposition(game), installed(), runs, seed, workers, progress
-    )
+    start = Supposition(game)
+    return forecasts.forecast(prepared.title, start, installed(), runs, seed, workers, progress)

@@ -6,7 +6,7 @@ from queue import Queue
 import pytest
 
 from decklog.remote import wire
-from decklog.server.service import ServerService
+from decklog.server.service import SeatAccess, ServerService
 from decklog.service import commands, seat_tokens, webhooks
 
 
@@ -33,7 +33,9 @@ def chat(store, monkeypatch):
     with closing(club.webhooks):
         yield (
             game,
-            lambda command: club.submit(who, who.seat, who.campaign, command, wire.WriteRequest()),
+            lambda command: SeatAccess(club, who, who.campaign).submit(
+                command, wire.WriteRequest()
+            ),
             heard,
         )
 

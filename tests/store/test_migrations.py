@@ -83,6 +83,6 @@ def test_a_new_store_has_the_latest_schema_and_needs_no_backup(either, store, re
     release(renaming())
     store.new("journal", "club")
     connect = sqlite3.connect if either == "sqlite" else psycopg.connect
-    with closing(connect(store._environment()["DECKLOG_STORE"])) as database:
+    with closing(connect(store._repository.environment()["DECKLOG_STORE"])) as database:
         assert database.execute("SELECT * FROM prizes").fetchall() == []
     assert (names(), list(Path().rglob("*.backup"))) == (["club"], [])
