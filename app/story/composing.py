@@ -7,12 +7,15 @@ from itertools import accumulate
 from string import ascii_lowercase
 
 from decklog.domain.story.parts import Chapter, Passage
+from decklog.domain.story.steps import grouped
 from decklog.story.asides import asides
 from decklog.story.reading import Reading, Storyline
 
 
 def compose(reading: Reading) -> list[Chapter]:
-    chapters = _told(reading.campaign) or [_untold(reading)]
+    game = reading.campaign.game
+    untold = Chapter(game.system.chapter(game.state), 1, (), pictured=1)
+    chapters = _told(reading.campaign) or [untold]
     for battle in reading.battles:
         chapters = _with_battle(chapters, battle)
     lasts = [*(chapter.first - 1 for chapter in chapters[1:]), reading.last]
@@ -22,10 +25,8 @@ def compose(reading: Reading) -> list[Chapter]:
 
 def with_passages(chapters: Sequence[Chapter], extra: Iterable[Passage]) -> list[Chapter]:
     """Inserts each extra passage after the one that tells of its entry."""
-    added: list[list[Passage]] = [[] for _ in chapters]
-    for passage in sorted(extra, key=lambda passage: passage.n):
-        added[index_of(chapters, passage.n)].append(passage)
-    return [c.but(passages=_merged(c.passages, a)) for c, a in zip(chapters, added, strict=True)]
+    added = grouped(extra, lambda passage: index_of(chapters, passage.n))
+    return [c.but(passages=_merged(c.passages, added.get(i, ()))) for i, c in enumerate(chapters)]
 
 
 def _merged(own: Sequence[Passage], added: Sequence[Passage]) -> tuple[Passage, ...]:
@@ -43,11 +44,6 @@ def _told(thread: Storyline) -> list[Chapter]:
     chapters = thread.teller.chapters(thread.steps) if thread.steps else ()
     told = [c.but(passages=tuple(p for p in c.passages if p.sentences)) for c in chapters]
     return [chapter.but(first=thread.first) for chapter in told[:1]] + told[1:]
-
-
-def _untold(reading: Reading) -> Chapter:
-    game = reading.campaign.game
-    return Chapter(game.system.chapter(game.state), 1, (), pictured=1)
 
 
 def _with_battle(chapters: list[Chapter], battle: Storyline) -> list[Chapter]:

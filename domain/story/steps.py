@@ -1,6 +1,6 @@
 """What a story is told from: each fact and throw that stands, and the ways to sort them."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable
 from fractions import Fraction
 from math import comb
 from typing import Any, Generic, TypeVar
@@ -70,22 +70,18 @@ def entries_of(cited: Cited) -> tuple[int, ...]:
     return tuple(sorted({n for each in cited or () for n in entries_of(each)}))
 
 
-def cut(
-    steps: Sequence[StoryStep[S]], begins: Callable[[StoryStep[S]], object]
-) -> Iterator[list[StoryStep[S]]]:
-    """Stretches of play, with a new one at each step that `begins`."""
-    stretch: list[StoryStep[S]] = []
-    for step in steps:
-        if stretch and begins(step):
-            yield stretch
-            stretch = []
-        stretch.append(step)
-    if stretch:
-        yield stretch
+def cut(items: Iterable[T], begins: Callable[[T, list[T]], object]) -> list[list[T]]:
+    """Cuts play into stretches. `begins` says if an item opens one, given the stretch so far."""
+    stretches: list[list[T]] = []
+    for item in items:
+        if not stretches or begins(item, stretches[-1]):
+            stretches.append([])
+        stretches[-1].append(item)
+    return stretches
 
 
-def cut_at(steps: Sequence[StoryStep[S]], *kinds: type[Fact]) -> Iterator[list[StoryStep[S]]]:
-    return cut(steps, lambda step: isinstance(step.event, kinds))
+def cut_at(steps: Iterable[StoryStep[S]], *kinds: type[Fact]) -> list[list[StoryStep[S]]]:
+    return cut(steps, lambda step, _: isinstance(step.event, kinds))
 
 
 def facts_in(steps: Iterable[StoryStep[S]], kind: type[F]) -> list[tuple[StoryStep[S], F]]:

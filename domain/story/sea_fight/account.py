@@ -108,9 +108,8 @@ class Account(ABC, Generic[S]):
 
     def summary(self) -> Iterator[Sentence]:
         strengths = self.strengths(self.set_up[-1].after)
-        (ours, many), (theirs, others) = strengths.items()
-        text = (
-            f"{some(many, f'{ours.adjective} ship')} met {some(others, f'{theirs.adjective} ship')}"
+        text = " met ".join(
+            some(many, f"{navy.adjective} ship") for navy, many in strengths.items()
         )
         if hits := hits_of(self.attacks):
             span = a_or_some(len({attack.turn for attack in self.attacks}), "turn")
@@ -132,7 +131,7 @@ class Account(ABC, Generic[S]):
         return [attack for attack in self.attacks if attack.target == ship]
 
     def _turns(self) -> Iterator[Turn[S]]:
-        def begins(step: StoryStep[S]) -> bool:
+        def begins(step: StoryStep[S], _: object) -> bool:
             return 0 < self.turn_of(step.before) < self.turn_of(step.after)
 
         moves = self.set_up

@@ -1,7 +1,7 @@
 """The journal as a story: a chapter for each turn. Only the players know why a thing was done."""
 
 from collections.abc import Iterator, Sequence
-from itertools import chain, groupby, pairwise, repeat
+from itertools import chain, groupby, repeat
 
 from decklog.domain.story.parts import Chapter, Combatant, Passage, Sentence, say
 from decklog.domain.story.steps import StoryStep, cut, cut_at, facts_in, grouped
@@ -33,10 +33,9 @@ class JournalTeller(Storyteller[State]):
             yield Combatant(each.name, each.side, "counter", standing=each.remarks, vessel=False)
 
 
-def _paragraphs(turn: Steps) -> Iterator[Steps]:
+def _paragraphs(turn: Steps) -> Sequence[Steps]:
     """An order and its fact are two entries. A longer gap may hold a roll, which goes between."""
-    after_a_gap = {step.n for last, step in pairwise(turn) if step.n - last.n > 2}
-    return cut(turn, lambda step: step.n in after_a_gap)
+    return cut(turn, lambda step, paragraph: step.n - paragraph[-1].n > 2)
 
 
 def _told(steps: Steps) -> Iterator[Sentence]:

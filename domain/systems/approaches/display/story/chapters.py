@@ -127,7 +127,7 @@ def _passages(phase: Paragraphs, narrator: Narrator) -> Iterator[Passage]:
 def _sentences(steps: Steps, narrator: Narrator) -> Iterator[Sentence]:
     narrator.new_paragraph()
     if steps[0] is narrator.steps[0]:
-        yield from _dispositions(next(cut_at(steps, TurnBegun, Revealed)))
+        yield from _dispositions(cut_at(steps, TurnBegun, Revealed)[0])
     elif _is_first_turn(steps[0]):
         yield from _visibility(steps[:1] if _news(steps) else steps)
     threads = (hunts.beats, attacks.torpedo_beats, attacks.gun_beats, _crossings)

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from enum import Enum, auto
 
 from decklog.domain.story.parts import Sentence, ToldLoss, ToldOdds, say
 from decklog.domain.story.sea_fight.account import Account
@@ -122,34 +121,16 @@ def injuries(blows: Sequence[Blow]) -> str:
     return clauses(parts)
 
 
-class Incident(Enum):
-    SINKING = auto()
-    STOPPING = auto()
-    FREAK = auto()
-    DEPARTURE = auto()
-    SUBMARINE = auto()
-    NO_TARGET = auto()
-    PT_BOAT = auto()
-
-
-def incident_in(step: StoryStep[State]) -> Incident | None:
+def is_incident(step: StoryStep[State]) -> bool:
     match step.event:
-        case Attacked(firers=()):
-            return Incident.SUBMARINE
         case Struck(ship=ship) if ship.sunk:
             by_submarine = step.before.turn.phase is Phase.SPEED  # That is told with her attack.
-            return None if by_submarine else Incident.SINKING
-        case Struck(ship=ship) if step.before[ship.name].p < ship.p == combat.MOST_OF_A_KIND:
-            return Incident.STOPPING
-        case FreakHit():
-            return Incident.FREAK
-        case Departed():
-            return Incident.DEPARTURE
-        case SubmarineWaited(due=True):
-            return Incident.NO_TARGET
-        case PtBoatAttacked():
-            return Incident.PT_BOAT
-    return None
+            return not by_submarine
+        case Struck(ship=ship):
+            return step.before[ship.name].p < ship.p == combat.MOST_OF_A_KIND
+        case Attacked(firers=()) | SubmarineWaited(due=True):
+            return True
+    return isinstance(step.event, FreakHit | Departed | PtBoatAttacked)
 
 
 class Incidents:
@@ -159,15 +140,16 @@ class Incidents:
         self._account, self._vary, self._clock = account, account.voice.vary, account.clock
 
     def sentences(self, passage: Steps) -> Iterator[Sentence]:
-        groups = grouped(
-            passage, lambda s: (incident_in(s), s.before.turn.number, s.before.turn.side)
-        )
+        def occasion(step: StoryStep[State]) -> tuple[type, bool, int, str]:
+            turn = step.before.turn
+            return type(step.event), self._account.is_casualty(step), turn.number, turn.side
+
         stoppings: list[Blow] = []
-        for (incident, *_), steps in groups.items():
-            if incident is Incident.SINKING:
+        for (fact, fatal, *_), steps in grouped(passage, occasion).items():
+            if fatal:
                 blows = [self._account.cause_of(step) for step in steps]
                 yield self._sinkings(blows) if blows[1:] else self._sinking(blows[0])
-            elif incident is Incident.STOPPING:
+            elif fact is Struck:
                 stoppings += map(self._account.cause_of, steps)
             else:
                 yield from map(self._single, steps)

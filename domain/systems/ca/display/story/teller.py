@@ -9,17 +9,8 @@ from decklog.domain.story.sea_fight.record import Chart, Navy, Phase, hexes, in_
 from decklog.domain.story.steps import StoryStep, each_once, facts_in
 from decklog.domain.story.teller import Storyteller
 from decklog.domain.story.voice import Voice, named, number, ordinal, some, were
-from decklog.domain.systems.ca.display.story.incidents import (
-    Blow,
-    Incidents,
-    Steps,
-    attacks_in,
-    force,
-    incident_in,
-    injuries,
-    kind,
-    navy,
-)
+from decklog.domain.systems.ca.display.story import incidents
+from decklog.domain.systems.ca.display.story.incidents import Blow, Steps, force, kind, navy
 from decklog.domain.systems.ca.model import Ship, State
 from decklog.domain.systems.ca.rules import combat, victory
 from decklog.domain.systems.ca.rules.combat import Repaired, Struck
@@ -88,19 +79,19 @@ class Action(Account[State]):
         return {navy(side, state): len(state.in_play(side)) for side in SIDES}
 
     def attacks_in(self, steps: Steps) -> Iterator[Blow]:
-        return attacks_in(steps)
+        return incidents.attacks_in(steps)
 
     def injuries(self, blows: Sequence[Blow]) -> str:
-        return injuries(blows)
+        return incidents.injuries(blows)
 
     def is_casualty(self, step: StoryStep[State]) -> bool:
         return isinstance(step.event, Struck) and step.event.ship.sunk
 
     def is_incident(self, step: StoryStep[State]) -> bool:
-        return incident_in(step) is not None
+        return incidents.is_incident(step)
 
     def incidents(self, steps: Steps) -> Iterator[Sentence]:
-        return Incidents(self).sentences(steps)
+        return incidents.Incidents(self).sentences(steps)
 
     def meeting(self) -> Sentence:
         state = self.set_up[-1].after
@@ -161,9 +152,8 @@ class Action(Account[State]):
         state = end.after
         sides = sorted(SIDES, key=lambda side: side != state.outcome)
         more, fewer = (victory.points_of(side, state, final=True) for side in sides)
-        result = (
-            f"a victory for {navy(sides[0], state).name}, by {counted(more, 'point')} to {fewer}"
-        )
+        winner = navy(sides[0], state).name
+        result = f"a victory for {winner}, by {counted(more, 'point')} to {fewer}"
         if state.outcome == victory.DRAW:
             result = f"a draw, at {counted(more, 'point')} each"
         text = f"the action ended {in_turn(state.turn.number)} as {result}"

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator
 
 from decklog.domain.story.parts import Passage, Sentence, say
-from decklog.domain.story.steps import StoryStep, each_once, facts_in, grouped, throws_in
+from decklog.domain.story.steps import StoryStep, cut, each_once, facts_in, grouped, throws_in
 from decklog.domain.story.voice import (
     Voice,
     a_or_some,
@@ -53,7 +53,7 @@ class ActionStory:
         late = [end for end in self._ends if _after_the_action(end)]
         timely = [end for end in self._ends if not _after_the_action(end)]
         hits = hits_in(self._steps)
-        for count, steps in enumerate(self._stretches()):
+        for count, steps in enumerate(cut(self._steps, _opens_a_passage)):
             ends = [end for end in timely if steps[0].n <= end.step.n <= steps[-1].n]
             earlier = [hit for hit in hits if hit.step.n < steps[0].n]
             lost = {end.ship.name for end in ends}
@@ -77,20 +77,6 @@ class ActionStory:
             *(each for step, _ in over for each in self._toll(step)),
         )
         yield Passage(self._steps[-1].n, told)
-
-    def _stretches(self) -> Iterator[Steps]:
-        stretch: list[StoryStep[State]] = []
-        moves_of_fire: set[int] = set()
-        for step in self._steps:
-            if isinstance(step.event, FireOpened | RunIn):
-                move = _move_of(step)
-                time_left = step.before.scenario.house.moves - move >= _MOVES_TO_A_PASSAGE // 2
-                if len(moves_of_fire - {move}) >= _MOVES_TO_A_PASSAGE and time_left:
-                    yield stretch
-                    stretch, moves_of_fire = [], set()
-                moves_of_fire.add(move)
-            stretch.append(step)
-        yield stretch
 
     def _first_shots(self, steps: Steps) -> Iterator[Sentence]:
         for step, opened in facts_in(steps, FireOpened)[:1]:
@@ -223,6 +209,15 @@ class ActionStory:
             yield say(text, traders, step, main=True)
 
 
+def _opens_a_passage(step: StoryStep[State], passage: Steps) -> bool:
+    if not isinstance(step.event, FireOpened | RunIn):
+        return False
+    move = _move_of(step)
+    moves_of_fire = {_move_of(s) for s in passage if isinstance(s.event, FireOpened | RunIn)}
+    time_left = step.before.scenario.house.moves - move >= _MOVES_TO_A_PASSAGE // 2
+    return len(moves_of_fire - {move}) >= _MOVES_TO_A_PASSAGE and time_left
+
+
 def _after_the_action(end: End) -> bool:
     return end.cause is Cause.ABANDONED or end.move > end.step.before.fight.move
 
@@ -344,8 +339,7 @@ class FireStory:
         if len(targets) <= 2:
             yield from self._worst_hit(hits, most=2)
             return
-        shells = [hit for hit in hits if hit.missile == "shell"]
-        if shells:
+        if any(hit.missile == "shell" for hit in hits):
             chief, what = firers(hits)[0], counted_hits(hits)
             own = sum(hit.by == chief for hit in hits)
             share = "all" if own == len(hits) else "most"

@@ -62,13 +62,12 @@ class ConvoyTeller(Storyteller[State]):
         listings = {listing.name: listing for listing in view.scenario.ships}
         for ship in view.ships.values():
             listing = listings.get(ship.name)
+            warship = ship.type.is_surface_ship and not ship.is_merchant
             particulars = (
                 listing and listing.flag,
                 ship.tons and counted(ship.tons, "ton"),
                 listing and listing.cargo,
-                not ship.is_merchant
-                and ship.type.is_surface_ship
-                and f"{figure(ship.knots)} knots",
+                warship and f"{figure(ship.knots)} knots",
                 ship.turrets and counted(ship.turrets, "turret"),
             )
             yield Combatant(
@@ -130,7 +129,7 @@ class VoyageStory:
     def chapters(self) -> Iterator[Chapter]:
         contacts = {fact.cause for _, fact in facts_in(self._steps, EnemySighted)}
 
-        def begins(step: StoryStep[State]) -> bool:
+        def begins(step: StoryStep[State], _: Steps) -> bool:
             contact = isinstance(step.event, Advanced) and step.event.cause in contacts
             return contact or isinstance(step.event, VoyageEnded)
 
@@ -178,13 +177,13 @@ class VoyageStory:
         clear = [s for s in throws_in(steps, "convoy.contact") if s.throw.result != CONTACT]
         if not clear:
             return
-        legs, first = some(len(clear), "leg"), len(clear[0].after.at_sea.route) == 1
+        legs = some(len(clear), "leg") if clear[1:] else "leg"
+        first = len(clear[0].after.at_sea.route) == 1
         if first:
-            opening = f"the first {legs if clear[1:] else 'leg'} of the crossing"
+            opening = f"the first {legs} of the crossing"
             ways = (f"{opening} passed without a sighting", f"no enemy appeared on {opening}")
         else:
-            following = f"the next {legs if clear[1:] else 'leg'}"
-            ways = (f"{following} brought no alarm", f"for {following} the sea was empty")
+            ways = (f"the next {legs} brought no alarm", f"for the next {legs} the sea was empty")
         yield say(self._voice.vary(f"quiet {first}", *ways), clear)
 
     def _action(self, steps: Steps) -> Chapter:
@@ -201,11 +200,10 @@ class VoyageStory:
     def _sighting(self, steps: Steps, state: State) -> Iterator[Sentence]:
         raiders, leg = state.units_of(AXIS), f"on the {ordinal(len(state.at_sea.route))} leg"
         who, where = introduced(raiders), bearing_in_words(state.fight.bearing)
-        cited = facts_in(steps, EnemySighted)
-        if not cited:
+        if not (cited := facts_in(steps, EnemySighted)):
             yield say(f"the convoy was in action with {who}", steps[0], main=True)
             return
-        kinds = {ship.type for ship in raiders}
+        kinds, quarter = {ship.type for ship in raiders}, where.removeprefix("on ")
         if kinds == {Type.U_BOAT}:
             ways = (
                 f"{leg} the convoy ran into {who}",
@@ -214,15 +212,15 @@ class VoyageStory:
             )
         elif kinds == {Type.AIRCRAFT}:
             ways = (
-                f"{leg} {who} came in from {_quarter(where)}",
+                f"{leg} {who} came in from {quarter}",
                 f"the convoy was found from the air {leg}, by {who}",
                 f"{leg} the alarm was for aircraft: {recalled(raiders)}",
             )
         else:
             ways = (
                 f"{leg} the enemy was sighted {where}: {who}",
-                f"{who} came up from {_quarter(where)} {leg}",
-                f"{leg} the convoy was intercepted by {who}, from {_quarter(where)}",
+                f"{who} came up from {quarter} {leg}",
+                f"{leg} the convoy was intercepted by {who}, from {quarter}",
             )
         contact = throws_in(steps, "convoy.contact")[:1]
         square = state.at_sea.route[-1]
@@ -236,12 +234,9 @@ class VoyageStory:
         told = list(self._landfall(step, result.home, result.sailed))
         for refit, fact in facts_in(steps, Refitted):
             new = [ship for ship in fact.ships if not refit.before.ships[ship.name].afloat]
-            work = (
-                new
-                and f"{some(len(new), 'new ship')} took the {agreeing(new, 'name', 'names')} "
-                f"of the lost",
-                len(new) < len(fact.ships) and "the damaged were repaired",
-            )
+            renamed = f"{some(len(new), 'new ship')} took the {agreeing(new, 'name', 'names')}"
+            repaired = len(new) < len(fact.ships)
+            work = new and f"{renamed} of the lost", repaired and "the damaged were repaired"
             told.append(say(f"before the next sailing, {listed(filter(None, work))}", refit))
         for end, _ in facts_in(steps, CampaignEnded):
             home, sailed = victory.ships_home(end.after)
@@ -287,7 +282,3 @@ def _title(state: State) -> str:
         nameless = capitalised(an(kind.singular))
         return f"{nameless if name.startswith(kind.heading) else name} in {square}"
     return f"{capitalised(kind.plural)} in {square}"
-
-
-def _quarter(bearing: str) -> str:
-    return bearing.removeprefix("on ")

@@ -148,10 +148,10 @@ def _destroyed(step: StoryStep[State], fought: BattleFought, voice: Voice) -> It
         told.update(names)
         afloat = t.men(fought.at_sea) if side == INVADER else 0
         stood_off = f"the ships stood out to sea again with {men(afloat)}"
+        who = hosts(gone, before)
         if gone and afloat:
-            text = f"nothing was left ashore of {hosts(gone, before)}, and {stood_off}"
+            text = f"nothing was left ashore of {who}, and {stood_off}"
         elif gone:
-            who = hosts(gone, before)
             text = f"{voice.vary('destroyed', 'that was the end', 'nothing was left')} of {who}"
         elif afloat:
             text = stood_off

@@ -2,11 +2,11 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from enum import Enum, auto
+from enum import Enum
 from typing import NamedTuple
 
 from decklog.domain.story.parts import Chapter, Combatant, Passage, Sentence, say
-from decklog.domain.story.steps import StoryStep, each_once, facts_in
+from decklog.domain.story.steps import StoryStep, cut, each_once, facts_in
 from decklog.domain.story.teller import Storyteller
 from decklog.domain.story.voice import (
     Voice,
@@ -21,14 +21,9 @@ from decklog.domain.story.voice import (
     some,
 )
 from decklog.domain.systems.invasion import troops as t
+from decklog.domain.systems.invasion.display.story import marches
 from decklog.domain.systems.invasion.display.story.battles import battle, fallen, field_of
 from decklog.domain.systems.invasion.display.story.fleet import crossing
-from decklog.domain.systems.invasion.display.story.marches import (
-    days_of_marching,
-    dispositions,
-    merged_unseen,
-    title_of_march,
-)
 from decklog.domain.systems.invasion.display.story.wording import (
     Steps,
     head_count,
@@ -36,7 +31,7 @@ from decklog.domain.systems.invasion.display.story.wording import (
     marches_in,
     roughly,
 )
-from decklog.domain.systems.invasion.model import Force, Key, Phase, State
+from decklog.domain.systems.invasion.model import Key, Phase, State
 from decklog.domain.systems.invasion.rules.battles import BattleFought, SurvivorsReported
 from decklog.domain.systems.invasion.rules.columns import Divided, Merged, RouteSet
 from decklog.domain.systems.invasion.rules.fleet import (
@@ -61,7 +56,7 @@ class InvasionTeller(Storyteller[State]):
 
     def chapters(self, steps: Steps) -> Iterator[Chapter]:
         voice, titles = Voice(), Counter[str]()
-        for episodes in _in_chapters(_episodes(steps)):
+        for episodes in cut(_episodes(steps), _opens_a_chapter):
             own = [step for episode in episodes for step in episode.steps]
             subject = episodes[0].subject
             title = _numbered(_title(subject, own), titles)
@@ -94,7 +89,7 @@ class InvasionTeller(Storyteller[State]):
             kind = "column" if not home else "garrison of a citadel" if home.citadel else "garrison"
             troops = t.in_words(force.troops)
             whole = force.garrison and home and home.troops == troops
-            standing = "" if whole else _standing(force, view)
+            standing = "" if whole else f"{men(t.men(force.troops))}, {roughly(view.where(force))}"
             yield Combatant(force.name, force.side, kind, troops, standing, vessel=False)
         for side, town in sorted(homes.keys() - {force.key for force in view.forces}):
             if side == INVADER and view.now.meeting and (side, town) not in fallen(view):
@@ -110,7 +105,9 @@ class InvasionTeller(Storyteller[State]):
             case Merged(column=whole, joined=name):
                 return {(whole.side, name): f"joined {host(whole, step.after)}"}
             case Met():
-                return {force.key: "taken into another force" for force in merged_unseen(step)}
+                return {
+                    force.key: "taken into another force" for force in marches.merged_unseen(step)
+                }
         return {}
 
     def points(self, view: State) -> Mapping[str, int]:
@@ -123,28 +120,18 @@ class InvasionTeller(Storyteller[State]):
         return f"the {side}"
 
 
-def _standing(force: Force, state: State) -> str:
-    return f"{men(t.men(force.troops))}, {roughly(state.where(force))}"
-
-
 class Subject(Enum):
-    OPENING = auto()
-    FLEET = auto()
-    ORDERS = auto()
-    MARCH = auto()
-    BATTLE = auto()
-    END = auto()
+    """What an episode is about. Each value is the facts that belong to it."""
+
+    OPENING = (PositionTaken, GarrisonsDisclosed, CauseDeclared)
+    FLEET = (Embarked, ReinforcementsSought, BeachNamed, FleetArrived, Landed)
+    ORDERS = (RouteSet, Divided, Merged, Met)
+    MARCH = (DayMarched, MarchingEnded)
+    BATTLE = (BattleJoined, SurvivorsReported, BattleFought)
+    END = (Ended,)
 
 
-_FACTS_OF = {
-    Subject.OPENING: (PositionTaken, GarrisonsDisclosed, CauseDeclared),
-    Subject.FLEET: (Embarked, ReinforcementsSought, BeachNamed, FleetArrived, Landed),
-    Subject.ORDERS: (RouteSet, Divided, Merged, Met),
-    Subject.MARCH: (DayMarched, MarchingEnded),
-    Subject.BATTLE: (BattleJoined, SurvivorsReported, BattleFought),
-    Subject.END: (Ended,),
-}
-_SUBJECTS: dict[type, Subject] = {k: topic for topic, kinds in _FACTS_OF.items() for k in kinds}
+_SUBJECTS: dict[type, Subject] = {kind: subject for subject in Subject for kind in subject.value}
 
 
 class Episode(NamedTuple):
@@ -178,19 +165,14 @@ def _is_after_landing(step: StoryStep[State]) -> bool:
     return isinstance(step.event, BattleFought) and step.before.now.stage is Phase.LANDING
 
 
-def _in_chapters(episodes: list[Episode]) -> list[list[Episode]]:
-    chapters = [episodes[:1]]
-    for episode in episodes[1:]:
-        last, subject = chapters[-1][-1].subject, episode.subject
-        if (
-            _is_fresh(episode.steps[0])
-            or subject in (Subject.ORDERS, Subject.END)
-            or (subject is Subject.MARCH and last is not Subject.ORDERS)
-            or (subject is Subject.BATTLE and last is not Subject.BATTLE)
-        ):
-            chapters.append([])
-        chapters[-1].append(episode)
-    return chapters
+def _opens_a_chapter(episode: Episode, chapter: list[Episode]) -> bool:
+    last, subject = chapter[-1].subject, episode.subject
+    return (
+        _is_fresh(episode.steps[0])
+        or subject in (Subject.ORDERS, Subject.END)
+        or (subject is Subject.MARCH and last is not Subject.ORDERS)
+        or (subject is Subject.BATTLE and last is not Subject.BATTLE)
+    )
 
 
 def _passages(episodes: list[Episode], voice: Voice) -> tuple[Passage, ...]:
@@ -214,9 +196,9 @@ def _tell(episode: Episode, voice: Voice) -> Iterator[Sentence]:
         case Subject.FLEET:
             return crossing(steps, earlier, voice)
         case Subject.ORDERS:
-            return dispositions(steps, voice)
+            return marches.dispositions(steps, voice)
         case Subject.MARCH:
-            return days_of_marching(steps, voice)
+            return marches.days_of_marching(steps, voice)
         case Subject.BATTLE:
             return battle(steps, earlier, voice)
         case Subject.END:
@@ -235,7 +217,7 @@ def _title(subject: Subject, steps: Steps) -> str:
     if subject is Subject.END:
         return "The reckoning"
     if subject in (Subject.ORDERS, Subject.MARCH):
-        return title_of_march(steps)
+        return marches.title_of_march(steps)
     if subject is Subject.BATTLE:
         state = next(s for step in steps for s in (step.after, step.before) if s.now.battle)
         what = "opposed landing at" if state.fight.on_the_beach else "battle of"

@@ -52,10 +52,6 @@ def several(forces: Sequence[Force], state: State) -> str:
     return f"{number(len(forces))} of the {forces[0].side}'s forces"
 
 
-def distance(length: int) -> str:
-    return a_or_some(round(length / MILE), "mile") if length >= MILE else "less than a mile"
-
-
 def roughly(where: str) -> str:
     """`five miles south of London`, for `4.9 miles south of London`."""
     if not (away := _AWAY.fullmatch(where)):
@@ -108,7 +104,9 @@ class March:
     @property
     def feat(self) -> str:
         """`54 miles in six days`."""
-        return f"{distance(self.length)} in {a_or_some(len(self.days), 'day')}"
+        miles = a_or_some(round(self.length / MILE), "mile")
+        distance = miles if self.length >= MILE else "less than a mile"
+        return f"{distance} in {a_or_some(len(self.days), 'day')}"
 
     @property
     def towns(self) -> list[str]:

@@ -104,14 +104,10 @@ def _exchange(shots: list[Shot], voice: Voice) -> Sentence:
     if not fewer:
         killers, dead = _few([shot.firer for _, shot in deadly]), _victims(deadly)
         fire = fire_of((shot.weapon for _, shot in deadly), state)
-        answered = any(shot.firer.side == worse for _, shot in shots)
-        text = voice.vary(
-            "fire",
-            f"{fire} from {killers} killed {dead}"
-            + (", and the reply did no harm" if answered else ""),
-            f"{killers} brought down {dead}" + (", and took no hurt in return" if answered else ""),
-        )
-        return say(text, cited)
+        ways = f"{fire} from {killers} killed {dead}", f"{killers} brought down {dead}"
+        if any(shot.firer.side == worse for _, shot in shots):
+            ways = f"{ways[0]}, and the reply did no harm", f"{ways[1]}, and took no hurt in return"
+        return say(voice.vary("fire", *ways), cited)
     fire = fire_of((shot.weapon for _, shot in shots), state)
     if most == fewer:
         return say(f"each side lost {men(most)} to {fire}", cited)
@@ -225,17 +221,13 @@ class Bout(NamedTuple):
         left = {unit.name for unit in self.steps[-1].after.units}
         return [unit for unit in (self.attacker, self.defender) if unit.name not in left]
 
-    def losses(self, casualties: Casualties) -> list[ToldLoss]:
-        names = (self.attacker.name, self.defender.name)
-        return [loss for step in self.steps for loss in casualties.losses(step, *names)]
-
 
 def is_melee(step: StoryStep[State]) -> bool:
     return isinstance(step.event, Fought | Yielded)
 
 
-def melee(steps: Steps, casualties: Casualties, voice: Voice) -> Iterator[Sentence]:
-    return (_bout(bout, casualties, voice) for bout in _bouts(steps))
+def melee(steps: Steps, casualties: Casualties, voice: Voice) -> list[Sentence]:
+    return [_bout(bout, casualties, voice) for bout in _bouts(steps)]
 
 
 def _bouts(steps: Steps) -> list[Bout]:
@@ -260,7 +252,9 @@ def _bout(bout: Bout, casualties: Casualties, voice: Voice) -> Sentence:
     else:
         text = _to_the_death(bout, rounds)
     ended = bool(yielding or bout.wiped_out())
-    return say(text, bout.steps, main=ended, losses=bout.losses(casualties))
+    names = bout.attacker.name, bout.defender.name
+    losses = [loss for step in bout.steps for loss in casualties.losses(step, *names)]
+    return say(text, bout.steps, main=ended, losses=losses)
 
 
 def _surrender(winner: Unit, loser: Unit, taken: int, rounds: Steps, voice: Voice) -> str:

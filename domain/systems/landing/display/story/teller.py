@@ -7,7 +7,7 @@ from decklog.domain import kit
 from decklog.domain.boards.land import COMPASS
 from decklog.domain.boards.open_table import octant
 from decklog.domain.story.parts import Chapter, Combatant, Passage, Sentence, say
-from decklog.domain.story.steps import StoryStep, facts_in
+from decklog.domain.story.steps import StoryStep, cut, facts_in
 from decklog.domain.story.teller import Storyteller
 from decklog.domain.story.voice import (
     Voice,
@@ -22,15 +22,8 @@ from decklog.domain.story.voice import (
     some,
     times,
 )
-from decklog.domain.systems.landing.display.story.fighting import (
-    Casualties,
-    Steps,
-    is_melee,
-    lost_units,
-    melee,
-    shooting,
-    toll,
-)
+from decklog.domain.systems.landing.display.story import fighting
+from decklog.domain.systems.landing.display.story.fighting import Steps, is_melee, toll
 from decklog.domain.systems.landing.display.story.wording import (
     all_called,
     called,
@@ -67,7 +60,7 @@ class LandingTeller(Storyteller[State]):
         yield from cost(steps)
 
     def forces(self, view: State) -> Iterator[Combatant]:
-        units, lost = {unit.name: unit for unit in view.units}, lost_units(view)
+        units, lost = {unit.name: unit for unit in view.units}, fighting.lost_units(view)
         for unit in set_out(view.scenario).units:
             guns = f", {counted(unit.cannon, 'gun')}" if unit.cannon else ""
             yield Combatant(
@@ -103,11 +96,14 @@ def _standing(at_first: Unit, unit: Unit | None, state: State) -> str:
 
 
 class Action:
+    """Tells the chapters. Only a unit's first advance and a side's first landing are news."""
+
     def __init__(self, steps: Steps) -> None:
         self._steps, self._start = steps, start_of(steps)
         self._attacker = attacker_first(self._start)[0]
-        self._voice, self._casualties = Voice(), Casualties(self._start)
-        self._manoeuvres = Manoeuvres(self._start, self._voice)
+        self._voice, self._casualties = Voice(), fighting.Casualties(self._start)
+        self._advanced: set[str] = set()
+        self._ashore: set[str] = set()
         self._move_told = 0
 
     def chapters(self) -> Iterator[Chapter]:
@@ -122,7 +118,7 @@ class Action:
         )
         for title, own in phases:
             if own:
-                passages = tuple(map(self._passage, _stretches(own)))
+                passages = tuple(map(self._passage, cut(own, _opens_a_passage)))
                 if own[0] is steps[0]:
                     passages = (Passage(own[0].n, tuple(opening(own[0], self._start))), *passages)
                 battle = self._start.scenario.title
@@ -130,14 +126,13 @@ class Action:
 
     def _passage(self, steps: Steps) -> Passage:
         told: list[Sentence] = []
-        for hand_to_hand, run in groupby(filter(_is_fact, steps), is_melee):
+        facts = (step for step, _ in facts_in(steps, kit.GameFact))
+        for hand_to_hand, run in groupby(facts, is_melee):
             block = list(run)
-            news = (
-                melee(block, self._casualties, self._voice)
-                if hand_to_hand
-                else self._at_range(block)
-            )
-            told += self._dated(list(news), block)
+            if hand_to_hand:
+                told += self._dated(fighting.melee(block, self._casualties, self._voice), block)
+            else:
+                told += self._dated(self._at_range(block), block)
         told = told or self._dated(list(self._lull(steps)), steps)
         for step, ended in facts_in(steps, Ended):
             told.append(say(verdict(step.after, ended), step, main=True))
@@ -171,33 +166,57 @@ class Action:
 
     def _at_range(self, steps: Steps) -> list[Sentence]:
         """All that is not melee, with each matter placed where it began."""
-        matters = [
-            *([each] for each in self._manoeuvres.sentences(steps)),
-            list(shooting(steps, self._casualties, self._voice)),
-        ]
+        moves = *self._advances(steps), *self._landings(steps), *_arrivals(steps), *_joinings(steps)
+        fire = list(fighting.shooting(steps, self._casualties, self._voice))
+        matters = [*([each] for each in moves), fire]
         matters = sorted(filter(None, matters), key=lambda told: told[0].entries[0])
         return [each for told in matters for each in told]
 
+    def _advances(self, steps: Steps) -> Iterator[Sentence]:
+        """Tells the first advance of each unit that began the game."""
+        goal, roster = self._start.goal, {unit.name for unit in self._start.units}
+        moves: dict[str, list[tuple[StoryStep[State], Unit]]] = {}
+        for step, moved in facts_in(steps, Moved):
+            unit = moved.unit
+            nearer = unit.at.range_to(goal) < step.before[unit.name].at.range_to(goal)
+            is_news = nearer and unit.name in roster - self._advanced
+            if is_news and not step.after.is_at_the_objective(unit):
+                self._advanced.add(unit.name)
+                moves.setdefault(unit.side, []).append((step, unit))
+        if not moves:
+            return
+        first, *second = ([unit for _, unit in made] for made in moves.values())
+        afloat = all(unit.ship for unit in first)
+        who = flotilla(first, self._start) if afloat else all_called(first)
+        text = f"{who} {'stood in towards' if afloat else 'made for'} {self._start.goal_name}"
+        for units in second:
+            text += f", while {all_called(units)} drew nearer to it too"
+        yield say(text, (step for made in moves.values() for step, _ in made))
 
-def _is_fact(step: StoryStep[State]) -> bool:
-    return isinstance(step.event, kit.GameFact)
+    def _landings(self, steps: Steps) -> Iterator[Sentence]:
+        for side in self._start.scenario.sides:
+            landed = [(s, f) for s, f in facts_in(steps, Landed) if f.ship.side == side]
+            if not landed:
+                continue
+            count = sum(s.before[f.ship.name].men - f.ship.men for s, f in landed)
+            ships = flotilla((fact.ship for _, fact in landed), self._start)
+            first = side not in self._ashore
+            self._ashore.add(side)
+            text = f"{side_name(side)} put {men(count)} ashore from {ships}"
+            if not first:
+                more = some(count, "more man")
+                ways = (f"{ships} landed {more}", f"{more} came ashore from {ships}")
+                text = self._voice.vary("landed", *ways)
+            yield say(text, landed, main=first)
 
 
-def _stretches(steps: Steps) -> list[list[StoryStep[State]]]:
-    """A passage ends with a turn that brought a melee or a unit's end, or with a few moves."""
-    stretches: list[list[StoryStep[State]]] = [[]]
-    decisive = False
-    for step in steps:
-        stretch = stretches[-1]
-        if stretch and isinstance(step.event, TurnBegun):
-            moves = step.after.move - stretch[0].after.move
-            if moves >= _LONGEST_PASSAGE or (decisive and step.after.move > step.before.move):
-                stretches.append([])
-                decisive = False
-        stretches[-1].append(step)
-        fatal = isinstance(step.event, Fired) and not step.event.target.men
-        decisive = decisive or fatal or is_melee(step)
-    return stretches
+def _opens_a_passage(step: StoryStep[State], passage: Steps) -> bool:
+    """A passage ends with a move that brought a melee or a unit's end, or after a few moves."""
+    if not isinstance(step.event, TurnBegun):
+        return False
+    fatal = any(not shot.target.men for _, shot in facts_in(passage, Fired))
+    decisive = (fatal or any(map(is_melee, passage))) and step.after.move > step.before.move
+    return decisive or step.after.move - passage[0].after.move >= _LONGEST_PASSAGE
 
 
 def _uncapitalised(text: str, state: State) -> str:
@@ -249,61 +268,6 @@ def _strength(side: str, state: State) -> str:
     return f"{men(state.men(side))}{armed}{':' if troops else ' aboard'} {clauses(where)}"
 
 
-class Manoeuvres:
-    """It remembers who has advanced and who has landed, since only the first time is news."""
-
-    def __init__(self, start: State, voice: Voice) -> None:
-        self._start, self._voice = start, voice
-        self._advanced: set[str] = set()
-        self._ashore: set[str] = set()
-
-    def sentences(self, steps: Steps) -> Iterator[Sentence]:
-        yield from self._advances(steps)
-        yield from self._landings(steps)
-        yield from _arrivals(steps)
-        yield from _joinings(steps)
-
-    def _advances(self, steps: Steps) -> Iterator[Sentence]:
-        """Tells the first advance of each unit that began the game."""
-        goal, roster = self._start.goal, {unit.name for unit in self._start.units}
-        moves: dict[str, list[tuple[StoryStep[State], Unit]]] = {}
-        for step, moved in facts_in(steps, Moved):
-            unit = moved.unit
-            nearer = unit.at.range_to(goal) < step.before[unit.name].at.range_to(goal)
-            if (
-                nearer
-                and unit.name in roster - self._advanced
-                and not step.after.is_at_the_objective(unit)
-            ):
-                self._advanced.add(unit.name)
-                moves.setdefault(unit.side, []).append((step, unit))
-        if not moves:
-            return
-        first, *second = ([unit for _, unit in made] for made in moves.values())
-        afloat = all(unit.ship for unit in first)
-        who = flotilla(first, self._start) if afloat else all_called(first)
-        text = f"{who} {'stood in towards' if afloat else 'made for'} {self._start.goal_name}"
-        for units in second:
-            text += f", while {all_called(units)} drew nearer to it too"
-        yield say(text, (step for made in moves.values() for step, _ in made))
-
-    def _landings(self, steps: Steps) -> Iterator[Sentence]:
-        for side in self._start.scenario.sides:
-            landed = [(s, f) for s, f in facts_in(steps, Landed) if f.ship.side == side]
-            if not landed:
-                continue
-            count = sum(s.before[f.ship.name].men - f.ship.men for s, f in landed)
-            ships = flotilla((fact.ship for _, fact in landed), self._start)
-            first = side not in self._ashore
-            self._ashore.add(side)
-            text = f"{side_name(side)} put {men(count)} ashore from {ships}"
-            if not first:
-                more = some(count, "more man")
-                ways = (f"{ships} landed {more}", f"{more} came ashore from {ships}")
-                text = self._voice.vary("landed", *ways)
-            yield say(text, landed, main=first)
-
-
 def _arrivals(steps: Steps) -> Iterator[Sentence]:
     for side in steps[0].before.scenario.sides:
         came = [
@@ -351,8 +315,8 @@ def verdict(state: State, ended: Ended) -> str:
 
 def cost(steps: Steps) -> Iterator[Sentence]:
     sides = attacker_first(steps[0].after)
-    fighting = [step for step in steps if is_melee(step) or isinstance(step.event, Fired)]
-    if costly := [step for step in fighting if any(toll(side, [step]) for side in sides)]:
+    blows = [step for step in steps if is_melee(step) or isinstance(step.event, Fired)]
+    if costly := [step for step in blows if any(toll(side, [step]) for side in sides)]:
         ours, theirs = (toll(side, costly) for side in sides)
         text = f"in all {side_name(sides[0])} had lost {men(ours)}, and {side_name(sides[1])} "
         yield say(text + number_or_none(theirs), costly)
