@@ -77,9 +77,6 @@ def filed_by(field: str) -> Limit:
 Dice = Annotated[int, between(0, MOST_DICE)]
 SomeDice = Annotated[int, between(1, MOST_DICE)]
 Count = Annotated[int, between(0, 1_000_000)]
-Side = Annotated[str, one_of("a side", lambda state: state.scenario.sides)]
-SideOrBlank = Annotated[str, one_of("a side", lambda state: state.scenario.sides, blank=True)]
-ShipName = Annotated[str, one_of("a ship", lambda state: state.ships)]
 _ANY_NUMBER = between(-LARGEST, LARGEST)
 
 

@@ -67,10 +67,6 @@ class Hex(NamedTuple):
             raise BadInput(f'"{text[:20]}" is not a hex. Give its column and row, as in 2810.')
         return cls(*divmod(int(text), 100))
 
-    @classmethod
-    def centred_on(cls, x: int, y: int) -> "Hex":
-        return cls(x // 3, y // 2)
-
     def __str__(self) -> str:
         return f"{self.column:02}{self.row:02}"
 
@@ -95,7 +91,7 @@ class Hex(NamedTuple):
 @lru_cache(maxsize=32_768)
 def _ahead(start: Hex, facing: Facing, hexes: int) -> Hex:
     (x, y), (east, south) = start.centre, _STEPS[facing]
-    return Hex.centred_on(x + east * hexes, y + south * hexes)
+    return Hex((x + east * hexes) // 3, (y + south * hexes) // 2)
 
 
 class Pose(NamedTuple):

@@ -1,10 +1,15 @@
 """Finding and changing the ships, troops or counters in a state."""
 
 from collections.abc import Iterable
-from typing import Any, ClassVar, Generic, Protocol, Self, TypeVar, cast
+from typing import Annotated, Any, ClassVar, Generic, Protocol, Self, TypeVar, cast
 
 from decklog.domain.errors import Refused
+from decklog.domain.invariants import one_of
 from decklog.domain.words import find_name, side_title
+
+Side = Annotated[str, one_of("a side", lambda state: state.scenario.sides)]
+SideOrBlank = Annotated[str, one_of("a side", lambda state: state.scenario.sides, blank=True)]
+ShipName = Annotated[str, one_of("a ship", lambda state: state.ships)]
 
 
 class GameUnit(Protocol):

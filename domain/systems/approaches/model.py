@@ -11,8 +11,8 @@ from decklog.domain.boards.square_grid import COMPASS, Arc
 from decklog.domain.chance.table import Table
 from decklog.domain.errors import BadInput
 from decklog.domain.frozen import Frozen
-from decklog.domain.invariants import Count, Side, between, distinct, one_of
-from decklog.domain.kit import HasUnits
+from decklog.domain.invariants import Count, between, distinct, one_of
+from decklog.domain.kit.units import HasUnits, Side
 from decklog.domain.systems.approaches.scenario import (
     ALLIES,
     AXIS,

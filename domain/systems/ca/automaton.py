@@ -18,7 +18,7 @@ from decklog.domain.systems.ca.model import Aim, Phase, Ship, State
 from decklog.domain.systems.ca.rules import auxiliaries, combat, gunnery, movement, torpedoes
 from decklog.domain.systems.ca.rules.movement import Helm, Move
 from decklog.domain.systems.ca.rules.turns import Done
-from decklog.domain.systems.ca.scenario import Points, enemy_of
+from decklog.domain.systems.ca.scenario import Exit, Points, enemy_of
 from decklog.domain.systems.ca.tables import COMBINED, Profile
 
 _POINT = 600
@@ -190,7 +190,7 @@ def _move(ship: Ship, state: State) -> Move:
     helm, sea, water = Helm(ship, state), state.scenario.sea, state.scenario.sea.water
     way_out = state.scenario.exit_of(ship.side)
     own = _Armament.of(ship, state)
-    hurry = way_out is not None and _must_go(ship, helm, own, state)
+    hurry = way_out is not None and _must_go(ship, way_out, own, state)
     if hurry and helm.leaving():
         return Move(ship.name, OFF)
     sighted = state.in_sight(ship.side).values()
@@ -237,19 +237,17 @@ def _plain_ends(helm: Helm) -> Iterator[Pose]:
                 yield from (Pose(at, facing.turned(turn)) for turn in helm.turns[1:])
 
 
-def _must_go(ship: Ship, helm: Helm, own: _Armament, state: State) -> bool:
+def _must_go(ship: Ship, way_out: Exit, own: _Armament, state: State) -> bool:
     """Whether she should make for her exit: she is spent, outgunned, or short of time.
 
     The time allows for a hit that cuts her speed.
     """
-    way_out = state.scenario.exit_of(ship.side)
-    assert way_out is not None
     ours, theirs = (
         _weight(state.in_play(side), state) for side in (ship.side, enemy_of(ship.side))
     )
     if not (own.guns or own.tubes) or ship.p + ship.w >= 3 or 2 * theirs > 3 * ours:
         return True
-    distance = state.scenario.sea.hexes_to(way_out.edge, helm.berth.at)
+    distance = state.scenario.sea.hexes_to(way_out.edge, state.berths[ship.name].at)
     turns_left = state.scenario.turns - state.turn.number
     return way_out.required and distance > turns_left * min(state.top_speed(ship), 3)
 

@@ -11,17 +11,8 @@ from decklog.domain.boards.hex_grid import Facing, Hex, HexArc, Pose
 from decklog.domain.chance.table import Table
 from decklog.domain.errors import Refused
 from decklog.domain.frozen import Frozen
-from decklog.domain.invariants import (
-    Count,
-    Limit,
-    ShipName,
-    Side,
-    SideOrBlank,
-    between,
-    distinct,
-    filed_by,
-)
-from decklog.domain.kit import HasUnits
+from decklog.domain.invariants import Count, Limit, between, distinct, filed_by
+from decklog.domain.kit.units import HasUnits, ShipName, Side, SideOrBlank
 from decklog.domain.systems.ca.scenario import CaScenario, Effect, Freak
 from decklog.domain.systems.ca.tables import Profile, Results, indexed
 from decklog.domain.words import listed

@@ -11,8 +11,8 @@ from msgspec import field
 from decklog.domain.boards.open_table import Area, Point
 from decklog.domain.chance.table import Table
 from decklog.domain.frozen import Frozen
-from decklog.domain.invariants import Count, ShipName, Side, SomeDice, between, filed_by, one_of
-from decklog.domain.kit import HasUnits
+from decklog.domain.invariants import Count, SomeDice, between, filed_by, one_of
+from decklog.domain.kit.units import HasUnits, ShipName, Side
 from decklog.domain.systems.convoy.scenario import (
     ABOVE_OR_BELOW,
     ALLIES,

@@ -9,7 +9,8 @@ from decklog.domain.boards.open_table import Point
 from decklog.domain.chance.table import Table
 from decklog.domain.errors import Refused
 from decklog.domain.frozen import Frozen
-from decklog.domain.invariants import Count, Limit, Side, SideOrBlank, between, distinct
+from decklog.domain.invariants import Count, Limit, between, distinct
+from decklog.domain.kit.units import Side, SideOrBlank
 from decklog.domain.systems.invasion import troops as t
 from decklog.domain.systems.invasion.scenario import (
     DEFENDER,

@@ -5,7 +5,8 @@ from typing import Annotated
 from msgspec import Meta
 
 from decklog.domain.frozen import Frozen
-from decklog.domain.invariants import SideOrBlank, between, distinct
+from decklog.domain.invariants import between, distinct
+from decklog.domain.kit.units import SideOrBlank
 from decklog.domain.log.lanes import OPEN
 from decklog.domain.system import Name, Scenario
 

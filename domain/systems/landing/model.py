@@ -5,12 +5,11 @@ from collections.abc import Iterator
 from decimal import Decimal
 from typing import Annotated, Self
 
-from decklog.domain.boards.open_table import Area, Point
-from decklog.domain.boards.outlines import Outline
+from decklog.domain.boards.open_table import Area, Outline, Point
 from decklog.domain.chance.table import Table
 from decklog.domain.frozen import Frozen, remembering_last
-from decklog.domain.invariants import Count, Dice, Side, between, distinct
-from decklog.domain.kit import HasUnits
+from decklog.domain.invariants import Count, Dice, between, distinct
+from decklog.domain.kit.units import HasUnits, Side
 from decklog.domain.systems.landing.scenario import House, LandingScenario
 
 INCH = 100

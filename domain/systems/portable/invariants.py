@@ -4,7 +4,7 @@ would never have done.
 
 from collections.abc import Iterator
 
-from decklog.domain.systems.portable.model import TORPEDOES, Phase, State
+from decklog.domain.systems.portable.model import TORPEDOES, Phase, Ship, State
 from decklog.domain.systems.portable.rules.victory import DRAW
 from decklog.domain.words import listed
 
@@ -20,7 +20,7 @@ def faults(state: State) -> Iterator[str]:
         if turn.first not in sides:
             yield f"turn.first must be the side that moves first, which is {listed(sides, 'or')}."
     for salvo in (*turn.ready, *(shot.salvo for shot in turn.shots)):
-        weapons = [*(battery.name for battery in state[salvo.ship].batteries), TORPEDOES]
+        weapons = _weapons_of(state[salvo.ship])
         if salvo.weapon not in weapons:
             yield f'{salvo.ship} has no "{salvo.weapon}" to fire, but only {listed(weapons)}.'
     for salvo in turn.ready if turn.step is Phase.FIRE else ():
@@ -43,11 +43,11 @@ def after_override(before: State, view: State) -> State:
 
 
 def _weapons(state: State) -> set[tuple[str, str]]:
-    return {
-        (name, weapon)
-        for name, ship in state.ships.items()
-        for weapon in (*(battery.name for battery in ship.batteries), TORPEDOES)
-    }
+    return {(name, weapon) for name, ship in state.ships.items() for weapon in _weapons_of(ship)}
+
+
+def _weapons_of(ship: Ship) -> list[str]:
+    return [*(battery.name for battery in ship.batteries), TORPEDOES]
 
 
 def breaches(view: State) -> Iterator[str]:

@@ -6,8 +6,8 @@ from typing import Annotated
 from decklog.domain.boards.hex_grid import Facing, Hex, Pose
 from decklog.domain.chance.table import Table
 from decklog.domain.frozen import Frozen
-from decklog.domain.invariants import Dice, ShipName, Side, SomeDice, between, distinct, filed_by
-from decklog.domain.kit import HasUnits
+from decklog.domain.invariants import Dice, SomeDice, between, distinct, filed_by
+from decklog.domain.kit.units import HasUnits, ShipName, Side
 from decklog.domain.systems.portable.scenario import Grade, Loss, PortableScenario
 
 TORPEDOES = "torpedoes"

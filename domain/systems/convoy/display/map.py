@@ -179,14 +179,11 @@ class ConvoyMapInput(MapInput):
             return
         at, turn = ship.at, view.scenario.house.greatest_turn
         if view.action.phase is Phase.MOVEMENT:
-            fan = (
-                at.moved(ship.heading + way, ship.best_pace) for way in range(-turn, turn + 1, 5)
-            )
-            yield Region(((at, *fan),), "reach")
+            ways = range(ship.heading - turn, ship.heading + turn + 1, 5)
+            yield Region(((at, *(at.moved(way, ship.best_pace) for way in ways)),), "reach")
         elif view.action.phase is Phase.FIRE and ship.working_turrets:
-            yield Line(
-                tuple(at.moved(way, view.gun_range(ship)) for way in range(0, 361, 5)), "arc"
-            )
+            yards = view.gun_range(ship)
+            yield Line(tuple(at.moved(way, yards) for way in range(0, 361, 5)), "arc")
 
     def pointed(self, view: State, side: str, unit: str, at: Point) -> Steer | None:
         """Steers her as near to that point as her helm and her speed allow."""

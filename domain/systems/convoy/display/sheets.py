@@ -10,7 +10,6 @@ from decklog.domain.systems.convoy.model import (
     HULL_HITS_TO_STOP,
     YARDS_TO_THE_INCH,
     Damage,
-    Fate,
     Fire,
     Ship,
     State,
@@ -65,7 +64,7 @@ def _groups(state: State) -> dict[str, list[Ship]]:
 def record(ship: Ship, move: int) -> dict[str, str]:
     """Her chart in words, by column."""
     hurt = ship.damage
-    chart = {"Name": ship.name, "Type": ship.type.singular, "Other": ", ".join(_other(ship))}
+    chart = {"Name": ship.name, "Type": ship.type.singular, "Other": _other(ship)}
     if not ship.type.is_surface_ship:
         return chart
     chart |= {
@@ -114,20 +113,17 @@ def _rudder(ship: Ship) -> str:
     return "" if turn is None else f"jammed {turn_in_words(turn) if turn else 'amidships'}"
 
 
-def _other(ship: Ship) -> Iterator[str]:
-    if ship.fate is not Fate.AFLOAT:
-        yield spoken(ship.fate)
-        return
-    if ship.withdrawn:
-        yield "out of the action"
-    if ship.attacks:
-        yield f"{counted(ship.attacks, 'attack')} made"
-    if ship.damage.engines:
-        yield "engines damaged"
-    if ship.damage.superstructure:
-        yield "superstructure hit"
-    if ship.is_merchant and ship.damage.rudder is not None:
-        yield f"rudder {_rudder(ship)}"
+def _other(ship: Ship) -> str:
+    if not ship.afloat:
+        return spoken(ship.fate)
+    notes = (
+        ship.withdrawn and "out of the action",
+        ship.attacks and f"{counted(ship.attacks, 'attack')} made",
+        ship.damage.engines and "engines damaged",
+        ship.damage.superstructure and "superstructure hit",
+        ship.is_merchant and ship.damage.rudder is not None and f"rudder {_rudder(ship)}",
+    )
+    return commas(notes)
 
 
 def _plot(state: State) -> Sheet:
@@ -176,24 +172,22 @@ def _card(ship: Ship, state: State) -> RecordCard:
         other = commas((rudder, "tubes destroyed" if hurt.tubes else "", words["Other"]))
         blanks["Conning tower"] = words.get("Conning tower", "")
         blanks["Other"] = other if ship.afloat else ""
-    particulars = tuple(_particulars(ship, state))
-    return RecordCard(ship.name, particulars, tracks, tuple(_ticks(ship)), blanks, fate)
+    return RecordCard(
+        ship.name, _particulars(ship, state), tracks, tuple(_ticks(ship)), blanks, fate
+    )
 
 
-def _particulars(ship: Ship, state: State) -> Iterator[str]:
-    if not ship.is_merchant:
-        yield ship.type.heading
-    yield f"{figure(ship.knots)} knots"
-    if ship.tons:
-        yield counted(ship.tons, "ton")
-    if ship.station:
-        yield f"station {spoken(ship.station)}"
-    if ship.turrets:
-        yield f"guns {range_in_words(state.gun_range(ship))}"
-    if ship.aa:
-        yield "AA"
-    if ship.depth_charges:
-        yield "depth charges"
+def _particulars(ship: Ship, state: State) -> tuple[str, ...]:
+    particulars = (
+        "" if ship.is_merchant else ship.type.heading,
+        f"{figure(ship.knots)} knots",
+        counted(ship.tons, "ton") if ship.tons else "",
+        f"station {spoken(ship.station)}" if ship.station else "",
+        f"guns {range_in_words(state.gun_range(ship))}" if ship.turrets else "",
+        "AA" if ship.aa else "",
+        "depth charges" if ship.depth_charges else "",
+    )
+    return tuple(filter(None, particulars))
 
 
 def _ticks(ship: Ship) -> Iterator[TickBox]:

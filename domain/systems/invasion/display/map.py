@@ -84,25 +84,16 @@ def within_reach(
     """A rough outline, for the eye: what can be crossed from each place with the time left."""
     import shapely
 
-    spots = [
-        (force.position.at, 0),
-        *((state.land.places[n].at, r.progress) for n, r in routes.items()),
-    ]
+    land, start = state.land, force.position.at
+    spots = [(start, 0), *((land.places[n].at, route.progress) for n, route in routes.items())]
     share = 1 if state.scenario.measure is Measure.AIRLINE else 0.5 if force.forced else 0.6
     area = shapely.union_all(
         [shapely.Point(at).buffer(max((progress - used) * share, MILE)) for at, used in spots]
     )
-    marched = {
-        pair
-        for r in routes.values()
-        for pair in pairwise([force.position.at, *(s.to for s in r.steps)])
-    }
+    paths = ([start, *(step.to for step in route.steps)] for route in routes.values())
+    marched = {pair for path in paths for pair in pairwise(path)}
     area |= shapely.MultiLineString(sorted(marched)).buffer(MILE)
-    area &= (
-        state.marches.ground
-        if state.land.shore
-        else shapely.box(0, 0, state.land.width, state.land.height)
-    )
+    area &= state.marches.ground if land.shore else shapely.box(0, 0, land.width, land.height)
     reached = shapely.MultiPoint([at for at, _ in spots])
     for part in shapely.get_parts(area.simplify(MILE / 10)):
         if part.geom_type == "Polygon" and part.intersects(reached):
