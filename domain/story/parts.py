@@ -76,7 +76,7 @@ class Passage(Frozen):
     # The rest is not the rule set's to fill in.
     key: str = ""
     aside: bool = False
-    """It is about the playing of the game, such as a rewind or a free roll."""
+    """Whether it is about the playing of the game, such as a rewind or a free roll."""
     title: str = ""
     rewritten: str = ""
     """The player's own words, in Markdown, which come before any `sentences`."""
@@ -86,7 +86,7 @@ class Passage(Frozen):
 
 
 class Chapter(Frozen):
-    """It begins at entry `first`, and has a map of how things stood at entry `pictured`, if any.
+    """A chapter begins at entry `first`. Its map is of how things stood at entry `pictured`, if any.
 
     Chapters that follow one another may share a `part`, such as a voyage, and a `battle`.
     """

@@ -70,7 +70,7 @@ class Account(ABC, Generic[S]):
         """Whether the step matters enough to be told by itself. Every casualty does."""
 
     @abstractmethod
-    def incidents(self, steps: Sequence[StoryStep[S]]) -> Iterable[Sentence]:
+    def incidents(self, steps: Sequence[StoryStep[S]], /) -> Iterable[Sentence]:
         """Tells some steps that are all incidents, in one sentence or more."""
 
     @abstractmethod
@@ -108,9 +108,8 @@ class Account(ABC, Generic[S]):
 
     def summary(self) -> Iterator[Sentence]:
         strengths = self.strengths(self.set_up[-1].after)
-        text = " met ".join(
-            some(many, f"{navy.adjective} ship") for navy, many in strengths.items()
-        )
+        ours, theirs = (some(count, f"{navy.adjective} ship") for navy, count in strengths.items())
+        text = f"{ours} met {theirs}"
         if hits := hits_of(self.attacks):
             span = a_or_some(len({attack.turn for attack in self.attacks}), "turn")
             text += f", and {span} of firing brought {some(hits, 'hit')}"

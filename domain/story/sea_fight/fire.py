@@ -111,7 +111,7 @@ class Fire(Generic[S]):
         )
 
     def _fall(self, salvoes: list[Attack[S]]) -> Sentence:
-        """Where one side's fire went, and the ship that suffered most by it."""
+        """Tells where one side's fire went, and the ship that suffered most by it."""
         targets = by_target(salvoes)
         if not hits_of(salvoes):
             return say(f"{_who(salvoes)} fired {times(len(salvoes))} without a hit", salvoes)

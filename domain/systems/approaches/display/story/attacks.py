@@ -145,7 +145,7 @@ def _scored(salvo: Launches, hits: Sequence[Encounter], narrator: Narrator) -> S
 
 
 def _arrived(hits: Sequence[Encounter], narrator: Narrator) -> Sentence:
-    """Told where they struck, some while after their launch."""
+    """Tells of torpedoes that struck some while after their launch."""
     met, blows = hits[0], _blows(hits, narrator)
     firer = met.torpedo.firer
     launch = [e for e in facts_in(narrator.steps, Launched) if _salvo_of(e) == (firer, met.fired)]

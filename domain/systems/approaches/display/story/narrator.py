@@ -306,11 +306,11 @@ class Narrator(Voice):
         return f"{some(turn - last, 'turn')} later "
 
     def she(self, name: str, *, main: bool) -> str:
-        """A main sentence never leans on one that a brief report leaves out."""
+        """What to call a vessel. A main sentence never leans on one that a brief report omits."""
         return name if main and not self._last_was_main else self._pronouns.get(name, name)
 
     def again(self, ship: Vessel) -> dict[str, str]:
-        """For after a sentence that also named her victims: her kind and her name by turns."""
+        """What to call her after a sentence that named her victims: her kind and name by turns."""
         kind = f"the {kind_of(ship)}"
         return {} if self._pronouns.get(ship.name) == kind else {ship.name: kind}
 
@@ -322,7 +322,7 @@ class Narrator(Voice):
         blows: Sequence[Blow] = (),
         then: dict[str, str] | None = None,
     ) -> Sentence:
-        """It tells these `blows`. The next sentence may call a vessel as `then` has her."""
+        """Makes a sentence that tells these `blows`. `then` has what the next may call a vessel."""
         self._pronouns, self._last_was_main = then or {}, main
         odds = min(filter(None, map(_odds, blows)), key=lambda odds: odds.chance, default=None)
         losses = [self._loss(blow) for blow in blows if blow.fatal]

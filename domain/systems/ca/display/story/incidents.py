@@ -63,29 +63,6 @@ def force(side: str, state: State) -> str:
     return tally(sorted(kinds, key=list(_KINDS.values()).index)) or "nothing afloat"
 
 
-def attacks_in(steps: Steps) -> Iterator[Blow]:
-    for stretch in cut_at(steps, Attacked):
-        step, fact = stretch[0], stretch[0].event
-        if isinstance(fact, Attacked):
-            state, was = step.before, step.before[fact.target]
-            effects = tuple(s for s in stretch if isinstance(s.event, Struck))
-            ship = effects[-1].after[was.name] if effects else was
-            yield Attack(
-                step,
-                effects,
-                turn=state.turn.number,
-                navy=navy(enemy_of(was.side), state),
-                by=fact.firers,
-                target=was.name,
-                weapon="gunfire" if state.turn.phase is Phase.GUNNERY else TORPEDOES,
-                range=_range(fact, state),
-                hits=sum(hits_in(fact.result)) or int(ship.sunk),
-                harm=max(victory.cost(ship, state) - victory.cost(was, state), len(effects)),
-                sank=ship.sunk,
-                odds=_odds_of_sinking(step, fact) if ship.sunk else None,
-            )
-
-
 def _range(fact: Attacked, state: State) -> int:
     """The range, or 0 unless all who fired were at one range and the viewpoint can tell it."""
     known = state.known_berths
@@ -102,55 +79,79 @@ def _odds_of_sinking(step: StoryStep[State], fact: Attacked) -> ToldOdds:
     return ToldOdds.of(f"the sinking of {ship.name}", throws, *fatal)
 
 
-def injuries(blows: Sequence[Blow]) -> str:
-    name, effects = blows[0].target, [step for blow in blows for step in blow.effects]
-    ship = effects[-1].after[name]
-    slowed = [step for step in effects if step.after[name].p > step.before[name].p]
-    worn = sum(step.after[name].w - step.before[name].w for step in effects)
-    parts = []
-    if worn == combat.MOST_OF_A_KIND:
-        parts.append("had every weapon put out of action")
-    elif worn and ship.w == combat.MOST_OF_A_KIND:
-        parts.append("lost the last of her armament")
-    elif worn:
-        share = "two-thirds" if worn > 1 else "another third" if ship.w > 1 else "a third"
-        parts.append(f"lost {share} of her armament")
-    if slowed:
-        plights = {1: "was slowed", 2: "was reduced to a crawl"}
-        parts.append(plights.get(slowed[-1].after[name].p, "was crippled"))
-    return clauses(parts)
+class IncidentAccount(Account[State]):
+    """The part of the account that reads each attack, and tells what befell single ships."""
 
+    def attacks_in(self, steps: Steps) -> Iterator[Blow]:
+        for stretch in cut_at(steps, Attacked):
+            step, fact = stretch[0], stretch[0].event
+            if isinstance(fact, Attacked):
+                state, was = step.before, step.before[fact.target]
+                effects = tuple(s for s in stretch if isinstance(s.event, Struck))
+                ship = effects[-1].after[was.name] if effects else was
+                yield Attack(
+                    step,
+                    effects,
+                    turn=state.turn.number,
+                    navy=navy(enemy_of(was.side), state),
+                    by=fact.firers,
+                    target=was.name,
+                    weapon="gunfire" if state.turn.phase is Phase.GUNNERY else TORPEDOES,
+                    range=_range(fact, state),
+                    hits=sum(hits_in(fact.result)) or int(ship.sunk),
+                    harm=max(victory.cost(ship, state) - victory.cost(was, state), len(effects)),
+                    sank=ship.sunk,
+                    odds=_odds_of_sinking(step, fact) if ship.sunk else None,
+                )
 
-def is_incident(step: StoryStep[State]) -> bool:
-    match step.event:
-        case Struck(ship=ship) if ship.sunk:
-            by_submarine = step.before.turn.phase is Phase.SPEED  # That is told with her attack.
-            return not by_submarine
-        case Struck(ship=ship):
-            return step.before[ship.name].p < ship.p == combat.MOST_OF_A_KIND
-        case Attacked(firers=()) | SubmarineWaited(due=True):
-            return True
-    return isinstance(step.event, FreakHit | Departed | PtBoatAttacked)
+    def injuries(self, blows: Sequence[Blow]) -> str:
+        name, effects = blows[0].target, [step for blow in blows for step in blow.effects]
+        ship = effects[-1].after[name]
+        slowed = [step for step in effects if step.after[name].p > step.before[name].p]
+        worn = sum(step.after[name].w - step.before[name].w for step in effects)
+        parts = []
+        if worn == combat.MOST_OF_A_KIND:
+            parts.append("had every weapon put out of action")
+        elif worn and ship.w == combat.MOST_OF_A_KIND:
+            parts.append("lost the last of her armament")
+        elif worn:
+            share = "two-thirds" if worn > 1 else "another third" if ship.w > 1 else "a third"
+            parts.append(f"lost {share} of her armament")
+        if slowed:
+            plights = {1: "was slowed", 2: "was reduced to a crawl"}
+            parts.append(plights.get(slowed[-1].after[name].p, "was crippled"))
+        return clauses(parts)
 
+    def is_casualty(self, step: StoryStep[State]) -> bool:
+        return isinstance(step.event, Struck) and step.event.ship.sunk
 
-class Incidents:
-    """Tells one passage of incidents. Those of a kind in one player-turn share a sentence."""
+    def is_incident(self, step: StoryStep[State]) -> bool:
+        match step.event:
+            case Struck(ship=ship) if ship.sunk:
+                by_submarine = (
+                    step.before.turn.phase is Phase.SPEED
+                )  # That is told with her attack.
+                return not by_submarine
+            case Struck(ship=ship):
+                return step.before[ship.name].p < ship.p == combat.MOST_OF_A_KIND
+            case Attacked(firers=()) | SubmarineWaited(due=True):
+                return True
+        return isinstance(step.event, FreakHit | Departed | PtBoatAttacked)
 
-    def __init__(self, account: Account[State]) -> None:
-        self._account, self._vary, self._clock = account, account.voice.vary, account.clock
+    def incidents(self, passage: Steps) -> Iterator[Sentence]:
+        """Those of a kind in one player-turn share a sentence."""
 
-    def sentences(self, passage: Steps) -> Iterator[Sentence]:
         def occasion(step: StoryStep[State]) -> tuple[type, bool, int, str]:
             turn = step.before.turn
-            return type(step.event), self._account.is_casualty(step), turn.number, turn.side
+            return type(step.event), self.is_casualty(step), turn.number, turn.side
 
         stoppings: list[Blow] = []
         for (fact, fatal, *_), steps in grouped(passage, occasion).items():
             if fatal:
-                blows = [self._account.cause_of(step) for step in steps]
+                blows = [self.cause_of(step) for step in steps]
                 yield self._sinkings(blows) if blows[1:] else self._sinking(blows[0])
             elif fact is Struck:
-                stoppings += map(self._account.cause_of, steps)
+                stoppings += map(self.cause_of, steps)
             else:
                 yield from map(self._single, steps)
         sunk = {fact.ship.name for _, fact in facts_in(passage, Struck) if fact.ship.sunk}
@@ -170,8 +171,18 @@ class Incidents:
                 return say(f"{boat}, when her moment came, found nothing to fire at", step)
             case Departed():
                 return self._departure(step, fact)
-        blow = next(blow for blow in self._account.attacks if blow.step is step)
-        return _submarine(blow, self._clock.when(blow.turn))
+        return self._submarine(next(blow for blow in self.attacks if blow.step is step))
+
+    def _submarine(self, blow: Blow) -> Sentence:
+        text = f"{self.clock.when(blow.turn)} {an(blow.navy.adjective)} submarine"
+        if blow.sank:
+            text += f" torpedoed and sank {blow.target}"
+        elif blow.harm:
+            text += f" torpedoed {blow.target}, which {self.injuries([blow])}"
+        else:
+            text += f" fired at {blow.target}, to no effect"
+        losses = [ToldLoss(blow.target)] if blow.sank else []
+        return say(text, blow.step, blow.effects, main=True, losses=losses, odds=blow.odds)
 
     def _sinking(self, blow: Blow) -> Sentence:
         name, state = blow.target, blow.step.before
@@ -179,12 +190,12 @@ class Incidents:
         ship = f"the {kind(was, state)} {name}"
         if cause:
             text = self._run_down(ship, blow, cause)
-            self._clock.forget()
+            self.clock.forget()
         else:
-            when = self._clock.when(blow.turn)
+            when = self.clock.when(blow.turn)
             if not (self._harmed(blow) or was.p or was.w):
                 ship += ", untouched until then,"
-            text = self._vary(
+            text = self.voice.vary(
                 "sunk",
                 f"{when} {ship} was sunk by {blow.source}{blow.at_range}",
                 f"{blow.source} sent {ship} to the bottom {when}",
@@ -201,13 +212,13 @@ class Incidents:
         stopped = blow.step.before[name].p == combat.MOST_OF_A_KIND
         if cause.by == blow.by:
             did = "stopped" if stopped else "slowed"
-            return self._vary(
+            return self.voice.vary(
                 "pursued",
                 f"{who} {did} {ship} {then}, and {later} finished her off with {blow.weapon}",
                 f"having {did} {name} {then}, {who} sank her {now}{blow.at_range}",
             )
         if stopped:
-            return self._vary(
+            return self.voice.vary(
                 "finished",
                 f"{ship} had lain stopped since {by} hit her {then}, and {later} "
                 f"{blow.source} put an end to her",
@@ -215,7 +226,7 @@ class Incidents:
                 f"{name}, dead in the water since the {ordinal(cause.turn)} turn, went down "
                 f"{now} to {blow.source}",
             )
-        return self._vary(
+        return self.voice.vary(
             "caught",
             f"{ship} had been slowed by {by} {then}, and {later} she was caught and sunk by "
             f"{blow.source}",
@@ -224,14 +235,14 @@ class Incidents:
         )
 
     def _sinkings(self, blows: list[Blow]) -> Sentence:
-        state, when = blows[0].step.before, self._clock.when(blows[0].turn)
+        state, when = blows[0].step.before, self.clock.when(blows[0].turn)
         losers, count = navy(state[blows[0].target].side, state), number(len(blows))
         victims: dict[str, list[str]] = {}
         for blow in blows:
             source = f"{blow.navy.adjective} {blow.weapon}" if blows[2:] else blow.source
             victims.setdefault(source, []).append(blow.target)
         each = clauses(f"{listed(ships)} to {source}" for source, ships in victims.items())
-        text = self._vary(
+        text = self.voice.vary(
             "several sunk",
             f"{when} {losers.name} lost {count} ships: {each}",
             f"{count} {losers.adjective} ships went down {when}: {each}",
@@ -243,9 +254,7 @@ class Incidents:
 
     def _harmed(self, blow: Blow) -> list[Blow]:
         """The earlier attacks that hurt its target."""
-        return [
-            b for b in self._account.attacks_on(blow.target) if b.harm and b.step.n < blow.step.n
-        ]
+        return [b for b in self.attacks_on(blow.target) if b.harm and b.step.n < blow.step.n]
 
     def _laming(self, blow: Blow) -> Blow | None:
         """The attack of an earlier turn that stopped her, or began the damage that slows her."""
@@ -263,15 +272,15 @@ class Incidents:
         who, was = named(ships, "ships"), were(ships)
         by = f" by {blows[0].source}" if len(blows) == 1 else ""
         ways = f"{who} {was} left dead in the water{by}", f"{who} {was} brought to a stop{by}"
-        return say(self._vary("stopped", *ways), ((blow.step, blow.effects) for blow in blows))
+        return say(self.voice.vary("stopped", *ways), ((blow.step, blow.effects) for blow in blows))
 
     def _departure(self, step: StoryStep[State], fact: Departed) -> Sentence:
-        when = self._clock.when(step.before.turn.number)
+        when = self.clock.when(step.before.turn.number)
         state, known = step.after, step.after.known_berths
         side, who = state[fact.ships[0]].side, named(fact.ships, "ships")
         edges = {state.scenario.sea.edge_crossed(known[s].at) for s in fact.ships if s in known}
         way = f" to the {edges.pop()}" if len(edges) == 1 and None not in edges else ""
-        text = self._vary(
+        text = self.voice.vary(
             "departure",
             f"{when} {who} {'got away' if way else 'left the action'}{way}",
             f"{who} drew off{way} {when}",
@@ -289,15 +298,3 @@ def _freak(step: StoryStep[State], fact: FreakHit) -> Sentence:
         text += f", {listed(effects)} for a turn"
     odds = ToldOdds.of("that particular mishap", throws)
     return say(f"a freak hit {text}", throws, step, odds=odds)
-
-
-def _submarine(blow: Blow, when: str) -> Sentence:
-    text = f"{when} {an(blow.navy.adjective)} submarine"
-    if blow.sank:
-        text += f" torpedoed and sank {blow.target}"
-    elif blow.harm:
-        text += f" torpedoed {blow.target}, which {injuries([blow])}"
-    else:
-        text += f" fired at {blow.target}, to no effect"
-    losses = [ToldLoss(blow.target)] if blow.sank else []
-    return say(text, blow.step, blow.effects, main=True, losses=losses, odds=blow.odds)

@@ -1,19 +1,24 @@
 """The storyteller: the action from the meeting to the verdict, and who could see whom at night."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 
 from decklog.domain.dates import spelt_out
 from decklog.domain.story.parts import Chapter, Combatant, Sentence, say
-from decklog.domain.story.sea_fight.account import Account
 from decklog.domain.story.sea_fight.record import Chart, Navy, Phase, hexes, in_turn
 from decklog.domain.story.steps import StoryStep, each_once, facts_in
 from decklog.domain.story.teller import Storyteller
 from decklog.domain.story.voice import Voice, named, number, ordinal, some, were
-from decklog.domain.systems.ca.display.story import incidents
-from decklog.domain.systems.ca.display.story.incidents import Blow, Steps, force, kind, navy
+from decklog.domain.systems.ca.display.story.incidents import (
+    Blow,
+    IncidentAccount,
+    Steps,
+    force,
+    kind,
+    navy,
+)
 from decklog.domain.systems.ca.model import Ship, State
 from decklog.domain.systems.ca.rules import combat, victory
-from decklog.domain.systems.ca.rules.combat import Repaired, Struck
+from decklog.domain.systems.ca.rules.combat import Repaired
 from decklog.domain.systems.ca.rules.movement import Departed, Moved
 from decklog.domain.systems.ca.rules.night import Sighted
 from decklog.domain.systems.ca.rules.setting_up import PositionTaken
@@ -59,7 +64,7 @@ def _standing(ship: Ship) -> str:
     return commas(parts)
 
 
-class Action(Account[State]):
+class Action(IncidentAccount):
     moves = (Moved, Sighted)
     ending = Ended
 
@@ -77,21 +82,6 @@ class Action(Account[State]):
 
     def strengths(self, state: State) -> Mapping[Navy, int]:
         return {navy(side, state): len(state.in_play(side)) for side in SIDES}
-
-    def attacks_in(self, steps: Steps) -> Iterator[Blow]:
-        return incidents.attacks_in(steps)
-
-    def injuries(self, blows: Sequence[Blow]) -> str:
-        return incidents.injuries(blows)
-
-    def is_casualty(self, step: StoryStep[State]) -> bool:
-        return isinstance(step.event, Struck) and step.event.ship.sunk
-
-    def is_incident(self, step: StoryStep[State]) -> bool:
-        return incidents.is_incident(step)
-
-    def incidents(self, steps: Steps) -> Iterator[Sentence]:
-        return incidents.Incidents(self).sentences(steps)
 
     def meeting(self) -> Sentence:
         state = self.set_up[-1].after

@@ -105,7 +105,7 @@ class ActionStory:
             yield say(text, step)
 
     def _fires_put_out(self, steps: Steps) -> Iterator[Sentence]:
-        """Only a major fire is worth the telling."""
+        """Tells of the major fires that were put out in time. Lesser ones are left untold."""
         saved = {
             mark.ship: step
             for step, mark in facts_in(steps, ChartMarked)
@@ -248,7 +248,7 @@ class FireStory:
         yield from self._merchantmen()
 
     def _raids(self, kind: Type) -> Iterator[Sentence]:
-        """How many attacks were pressed home, and how many told."""
+        """Tells how many attacks this kind of raider pressed home, and how many of them hit."""
         steps = self._steps
         foiled = {(s.before.fight.move, f.ship) for s, f in facts_in(steps, Withdrew) if f.by}
         runs = [
@@ -310,7 +310,7 @@ class FireStory:
         )
 
     def _wide(self, side: str) -> Iterator[Sentence]:
-        """For a side whose ships fired, and hit nothing at all."""
+        """Tells of a side whose ships fired, and hit nothing at all."""
         salvoes = [
             (step, attack)
             for step, opened in facts_in(self._steps, FireOpened)

@@ -45,7 +45,7 @@ _HARMS = {
     Effect.FIRE_CONTROLLABLE: ("started", "starting", "a fire"),
     Effect.MAGAZINE_HOLDS: ("narrowly missed", "narrowly missing", "her magazine"),
 }
-"""The worst first."""
+"""The words for each effect of a hit, from the worst to the least."""
 _REPEATED = {
     Effect.SINKING: ("opened", "opening", "her side again"),
     Effect.FIRE_MAJOR: ("started", "starting", "another blaze"),
@@ -60,7 +60,7 @@ _ADJECTIVES = ("ish", "ian", "can", "nch", "tch", "eek")
 """A roster's flag may be `Norwegian`, which can go before a name, or `Norway`, which cannot."""
 _NO_CARGO = ("general", "ballast", "empty", "none")
 _TWO_RED_CARDS = Fraction(26, 52) * Fraction(25, 51)
-"""Before any is turned. The card that finds the magazine is as likely to be red as black."""
+"""The chance from a full pack, as the card that finds the magazine may be of either colour."""
 
 
 def introduced(ships: Sequence[Ship]) -> str:
@@ -196,7 +196,7 @@ class End(Happening[State]):
 
     @property
     def move(self) -> int:
-        """Clocks are played out after an action, so it may be later than the last move."""
+        """The move in which she was lost. A fire or a leak may outlast the action itself."""
         hurt = self.ship.damage
         clocks = {Cause.FIRE: hurt.blows_up_after, Cause.FLOODING: hurt.sinks_after}
         return clocks.get(self.cause, self.step.before.fight.move)

@@ -161,7 +161,7 @@ def _destroyed(step: StoryStep[State], fought: BattleFought, voice: Voice) -> It
 
 
 def fallen(state: State) -> list[Key]:
-    """A force with no men leaves the state, so it is known as lost only while its battle lasts."""
+    """The forces destroyed in the present battle. They leave the state, so no others are known."""
     if state.now.stage not in (Phase.BATTLE, Phase.LANDING) or not state.now.battle:
         return []
     standing = {force.key for force in state.forces}

@@ -1,10 +1,11 @@
 """The crossing as a story: who sailed, what the sea let through, and who came ashore."""
 
-from collections import Counter
 from collections.abc import Iterator
 from fractions import Fraction
-from itertools import product
+from functools import cache
 
+from decklog.domain.chance.odds import Odds, exact_odds
+from decklog.domain.chance.table import bare_table
 from decklog.domain.story.parts import Sentence, ToldOdds, say
 from decklog.domain.story.steps import StoryStep, each_once, entries_of, facts_in
 from decklog.domain.story.voice import (
@@ -27,9 +28,10 @@ from decklog.domain.systems.invasion.rules.fleet import (
     FleetArrived,
     Landed,
     ReinforcementsSought,
+    ships_arriving,
 )
 
-_D6 = range(1, 7)
+_MOST_ARRIVALS = 36
 
 
 def crossing(steps: Steps, earlier: Steps, voice: Voice) -> Iterator[Sentence]:
@@ -116,16 +118,10 @@ def _luck_at_sea(step: StoryStep[State], arrived: FleetArrived) -> ToldOdds | No
     return ToldOdds("so good a crossing", as_many, throws)
 
 
-def _chances_of_ships() -> dict[int, Fraction]:
-    """The chance of each total, from a d6 and then that many d6."""
-    chances, ways = dict.fromkeys(range(1, 37), Fraction(0)), Counter({0: 1})
-    for dice in _D6:
-        fewer, ways = ways, Counter()
-        for total, face in product(fewer, _D6):
-            ways[total + face] += fewer[total]
-        for total, count in ways.items():
-            chances[total] += Fraction(count, 6 ** (dice + 1))
-    return chances
+@cache
+def _chances_of_ships() -> Odds[int]:
+    """The chance of each number of ships arriving, from a fleet too large to limit it."""
+    return exact_odds(lambda source: ships_arriving(_MOST_ARRIVALS, bare_table(source)))
 
 
 def _ashore(step: StoryStep[State], landed: Landed, voice: Voice) -> Sentence:
