@@ -2,15 +2,13 @@
 
 from collections.abc import Sequence
 
-import ipywidgets as w
-
 from decklog.domain.narration.lines import typed_in
 from decklog.domain.words import listed, side_title
 from decklog.render import html
 from decklog.render.text import escaped
 from decklog.session.moment import dice_notice, whose_dice
 from decklog.session.session import CampaignLike
-from decklog.widgets.controls import Surface, Values, button, fold, menu, paragraphs
+from decklog.widgets.controls import Values, button, fold, menu, paragraphs, stacked
 from decklog.widgets.cursor import Cursor, Panel
 from decklog.widgets.proof import ProofPanel
 
@@ -22,27 +20,22 @@ class Briefing(Panel):
 
     def __init__(self, source: Cursor | CampaignLike) -> None:
         super().__init__(source)
-        self._surface, self._proof = (
-            Surface(self.cursor.handler(self._act)),
-            ProofPanel(self.cursor),
-        )
-        self._show(w.VBox([self._surface, self._proof.widget]))
+        self._text, self._proof = self._surface(), ProofPanel(self.cursor)
+        self._show(stacked(self._text, self._proof.widget))
 
     def draw(self) -> None:
         cursor, moment, about = self.cursor, self.cursor.moment, self.cursor.viewed.about
         views = {side or "": f"As {side_title(side or 'onlooker')}" for side in cursor.viewpoints()}
         viewpoint = menu("viewpoint", "", views, cursor.viewed.side or "", act="look")
         awaited = [moment.waiting.side] if moment.waiting else moment.to_move
-        move = (
-            f"{listed(map(side_title, awaited), 'or')} to act. " if awaited and about.sides else ""
-        )
-        name = cursor.viewed.name
-        title = (
-            f' <small class="faint">{escaped(about.title)}</small>' if about.title != name else ""
-        )
+        who = listed(map(side_title, awaited), "or")
+        move = f"{who} to act. " if awaited and about.sides else ""
+        heading = escaped(cursor.viewed.name)
+        if about.title != cursor.viewed.name:
+            heading += f' <small class="faint">{escaped(about.title)}</small>'
         badge = "badge wary" if typed_in(cursor.view) else "badge"
-        self._surface.html = (
-            f'<form class="row masthead"><h3>{escaped(name)}{title}</h3>'
+        self._text.html = (
+            f'<form class="row masthead"><h3>{heading}</h3>'
             f'<span class="{badge}">{escaped(whose_dice(cursor.view))}</span>'
             f"{self._audit()}{button('proof', 'Proof for a friend')}{viewpoint}</form>"
             f'<div class="briefing"><p><b>{escaped(move)}</b>{escaped(moment.situation)} '
@@ -81,7 +74,7 @@ class Sheets(Panel):
 
     def __init__(self, source: Cursor | CampaignLike) -> None:
         super().__init__(source)
-        self._show(Surface(overflow="auto"))
+        self._show(self._surface(overflow="auto"))
 
     def draw(self) -> None:
         tables = map(html.table, self.cursor.moment.sheets)

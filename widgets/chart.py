@@ -4,9 +4,7 @@ from base64 import b64encode
 from collections.abc import Callable
 from math import dist, log2
 
-import ipywidgets as w
 from ipyleaflet import FullScreenControl, ImageOverlay, Map, ZoomControl, projections
-from ipywidgets import Layout
 
 from decklog.domain.boards.open_table import Point
 from decklog.domain.scene import Scene, Shape, Unit, by_colour
@@ -14,7 +12,7 @@ from decklog.domain.words import side_title
 from decklog.render import svg
 from decklog.render.text import escaped
 from decklog.session.session import CampaignLike
-from decklog.widgets.controls import Surface, button, fold
+from decklog.widgets.controls import Surface, button, fold, stacked
 from decklog.widgets.cursor import Cursor, Panel
 
 WIDTH, HEIGHT = 720, 480
@@ -44,7 +42,7 @@ class BoardMap:
             zoom=3,
             min_zoom=1,
             max_zoom=7,
-            layout=Layout(width="100%", height=f"{height}px", margin="0"),
+            layout={"width": "100%", "height": f"{height}px", "margin": "0"},
         )
         self.widget.add(ZoomControl(position="bottomleft"))
         self.widget.add(FullScreenControl(position="bottomright"))
@@ -69,36 +67,33 @@ class BoardMap:
     @property
     def scale(self) -> float:
         """Pixels on the screen to one of the board's units."""
-        scene = self._scene
-        return _SPAN * 2 ** float(self.widget.zoom) / max(scene.width, scene.height) if scene else 1
+        return _degrees(self._scene) * 2 ** float(self.widget.zoom) if self._scene else 1
 
     def on_click(self, clicked: Callable[[Point, float], None]) -> None:
         """Calls back with the place clicked, and how near a unit must be to count as hit."""
 
         def heard(type: str = "", coordinates: tuple[float, float] = (0, 0), **_: object) -> None:
             if type == "click" and self._scene:
-                units = max(self._scene.width, self._scene.height) / _SPAN
-                clicked(
-                    Point(round(coordinates[1] * units), round(coordinates[0] * units)),
-                    _FINGER / self.scale,
-                )
+                y, x = (round(each / _degrees(self._scene)) for each in coordinates)
+                clicked(Point(x, y), _FINGER / self.scale)
 
         self.widget.on_interaction(heard)
 
     def _redraw(self) -> None:
         if scene := self._scene:
-            bounds, pixels = ((0, 0), self._extent(scene)), self._pixels(scene)
+            corner = scene.height * _degrees(scene), scene.width * _degrees(scene)
+            bounds, pixels = ((0, 0), corner), self._pixels(scene)
             _replace(self._board, svg.board_layer(scene, pixels), bounds)
             _replace(self._units, svg.units_layer(scene, pixels), bounds)
 
     def _pixels(self, scene: Scene) -> int:
         """The board's width on screen, so that names keep their size and more fit on zooming in."""
-        return max(_LEAST_PIXELS, round(self._extent(scene)[1] * 2 ** float(self.widget.zoom)))
+        return max(_LEAST_PIXELS, round(scene.width * self.scale))
 
     def fit(self) -> None:
         if scene := self._scene:
             frame = svg.Frame.focused(scene) if scene.large else svg.Frame.whole(scene)
-            scale, (width, height) = self._extent(scene)[1] / scene.width, self._size
+            scale, (width, height) = _degrees(scene), self._size
             middle = frame.south + frame.height / 2, frame.west + frame.width / 2
             zoom = log2(min(width / frame.width, height / frame.height) / scale)
             self._fitted = (middle[0] * scale, middle[1] * scale, min(zoom, self.widget.max_zoom))
@@ -115,17 +110,15 @@ class BoardMap:
         ((left, _), (right, _)), view = change["new"], self.widget
         width = round(right - left)
         height = round(width * (view.north - view.south) / (view.east - view.west or 1))
-        if (
-            min(width, height) > 0
-            and max(abs(width - self._size[0]), abs(height - self._size[1])) > 2
-        ):
+        growth = max(abs(width - self._size[0]), abs(height - self._size[1]))
+        if min(width, height) > 0 and growth > 2:
             self._size = width, height
             self.fit()
 
-    @staticmethod
-    def _extent(scene: Scene) -> tuple[float, float]:
-        scale = _SPAN / max(scene.width, scene.height)
-        return scene.height * scale, scene.width * scale
+
+def _degrees(scene: Scene) -> float:
+    """Leaflet's units to one of the board's."""
+    return _SPAN / max(scene.width, scene.height)
 
 
 def units_in(scene: Scene) -> list[Unit]:
@@ -134,11 +127,9 @@ def units_in(scene: Scene) -> list[Unit]:
 
 def unit_at(scene: Scene, at: Point, reach: float) -> str:
     """The name of the unit that was clicked, or blank. A wreck is under anything afloat."""
-    hit = (u for u in units_in(scene) if at.range_to(u.at) <= (u.length / 2 or reach))
-    nearest = min(
-        hit, key=lambda unit: (unit.condition == "lost", at.range_to(unit.at)), default=None
-    )
-    return nearest.name if nearest else ""
+    hit = [u for u in units_in(scene) if at.range_to(u.at) <= (u.length / 2 or reach)]
+    hit.sort(key=lambda unit: (unit.condition == "lost", at.range_to(unit.at)))
+    return hit[0].name if hit else ""
 
 
 def _replace(overlay: ImageOverlay, picture: str, bounds: object) -> None:
@@ -164,9 +155,7 @@ class Chart(Panel):
         self._key = Surface(lambda act, values: self.board.fit())
         self._shown: object = None
         self.board.widget.observe(lambda _: self._draw_key(), "zoom")
-        self._show(
-            w.VBox([self.board.widget, self._key], layout=w.Layout(flex="3 1 420px", min_width="0"))
-        )
+        self._show(stacked(self.board.widget, self._key, flex="3 1 420px", min_width="0"))
 
     def draw(self) -> None:
         moment, marks = self.cursor.moment, self._marks()

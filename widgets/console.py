@@ -1,12 +1,10 @@
 """The console: every part, around one cursor."""
 
-import ipywidgets as w
-
 from decklog.domain.boards.open_table import Point
 from decklog.session.session import CampaignLike
 from decklog.widgets.briefing import Briefing, Sheets
 from decklog.widgets.chart import Chart, unit_at
-from decklog.widgets.controls import Displayable
+from decklog.widgets.controls import Displayable, abreast, stacked
 from decklog.widgets.cursor import Cursor
 from decklog.widgets.diary import Diary
 from decklog.widgets.inquiries import Inquiries
@@ -25,20 +23,14 @@ class Console(Displayable):
         self.chart = Chart(cursor, self.orders.marks)
         self.chart.board.on_click(self._clicked)
         self.journal = Journal(cursor, drawer=True)
-        beside = w.VBox(
-            [self.orders.widget, Diary(cursor, self.journal.open).widget],
-            layout=w.Layout(flex="2 1 300px", min_width="0", height="515px", margin="0 0 0 8px"),
-        )
-        tops_level = w.Layout(flex_flow="row wrap-reverse", align_items="flex-end")
-        table = w.HBox([self.chart.widget, beside], layout=tops_level)
-        above, below = (Briefing, Timeline), (Inquiries, StoryPanel, Sheets)
-        parts = [
-            *(part(cursor).widget for part in above),
-            table,
-            *(p(cursor).widget for p in below),
-            self.journal.widget,
-        ]
-        self.widget = w.VBox(parts)
+        diary = Diary(cursor, self.journal.open)
+        size = {"flex": "2 1 300px", "min_width": "0", "height": "515px", "margin": "0 0 0 8px"}
+        beside = stacked(self.orders.widget, diary.widget, **size)
+        tops_level = {"flex_flow": "row wrap-reverse", "align_items": "flex-end"}
+        table = abreast(self.chart.widget, beside, **tops_level)
+        above = (panel(cursor).widget for panel in (Briefing, Timeline))
+        below = (panel(cursor).widget for panel in (Inquiries, StoryPanel, Sheets))
+        self.widget = stacked(*above, table, *below, self.journal.widget)
         self.widget.add_class("decklog-console")
 
     @property

@@ -3,7 +3,8 @@
 The functions here escape the text that they are given, and pass HTML through.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from importlib import resources
 from typing import Any
 
@@ -12,6 +13,7 @@ import ipywidgets
 import traitlets
 
 from decklog.domain.chance.cards import card_name
+from decklog.domain.errors import DecklogError
 from decklog.render.text import escaped
 
 Values = dict[str, Any]
@@ -69,6 +71,14 @@ class Surface(anywidget.AnyWidget):
         if handler:
             self.on_msg(lambda _, sent, __: handler(str(sent["act"]), dict(sent["values"])))
 
+    @contextmanager
+    def showing_refusals(self) -> Iterator[None]:
+        """Shows the reason here if the block is refused."""
+        try:
+            yield
+        except DecklogError as error:
+            self.html = paragraphs(str(error), kind="refused")
+
 
 class Displayable:
     """Something that shows as its `widget` when it is the last thing in a notebook's cell."""
@@ -78,6 +88,15 @@ class Displayable:
     def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
         bundle = self.widget._repr_mimebundle_(**options)
         return dict(bundle[0] if isinstance(bundle, tuple) else bundle)  # anywidget adds metadata.
+
+
+def stacked(*widgets: ipywidgets.Widget, **layout: str) -> ipywidgets.VBox:
+    return ipywidgets.VBox(widgets, layout=layout)
+
+
+def abreast(*widgets: ipywidgets.Widget, **layout: str) -> ipywidgets.HBox:
+    """Puts widgets side by side, or on more lines where the page is too narrow."""
+    return ipywidgets.HBox(widgets, layout={"flex_flow": "row wrap"} | layout)
 
 
 def button(act: str, text: str, *, kind: str = "", title: str = "") -> str:

@@ -10,7 +10,7 @@ from decklog.domain.errors import Advice, DecklogError, StoreError
 from decklog.domain.log.lanes import UMPIRE
 from decklog.session.moment import Moment
 from decklog.session.session import CampaignLike, session_of
-from decklog.widgets.controls import Displayable, Handler, Values
+from decklog.widgets.controls import Displayable, Surface, Values, paragraphs
 from decklog.widgets.index import LogIndex
 
 
@@ -33,8 +33,7 @@ class Cursor:
     def __init__(self, campaign: CampaignLike, n: int | None = None) -> None:
         self.own = self.viewed = session_of(campaign)
         self.head = self.own.head
-        self.view = self.own.view(n or self.head)
-        self.moment = Moment(self.view)
+        self._move(n or self.head)
         self._ended = self.own.view().finished
         self.message, self.refused = "", False
         self.listeners: list[Callable[[], None]] = []
@@ -94,12 +93,10 @@ class Cursor:
                 with suppress(StoreError):  # The index meets the same fault, and reports it.
                     listener()
 
-    def handler(self, handle: Handler) -> Handler:
-        def handled(act: str, values: Values) -> None:
-            with self.acting():
-                handle(act, values)
-
-        return handled
+    def notice(self) -> str:
+        """The last refusal or advice, or else any fault in reading the log, as HTML."""
+        kind = "refused" if self.refused else "advice"
+        return paragraphs(self.message or self.index.fault, kind=kind)
 
     def close(self) -> None:
         self.index.close()
@@ -123,7 +120,17 @@ class Panel(Displayable):
         self.cursor = source if isinstance(source, Cursor) else Cursor(source)
 
     def draw(self) -> None:
-        raise NotImplementedError
+        """Brings the widget up to date. It is called after every click and every new entry."""
+
+    def _act(self, act: str, values: Values) -> None:
+        """Does what a click on one of the panel's surfaces asks for."""
+
+    def _surface(self, html: str = "", **layout: str) -> Surface:
+        return Surface(self._heard, html, **layout)
+
+    def _heard(self, act: str, values: Values) -> None:
+        with self.cursor.acting():
+            self._act(act, values)
 
     def _show(self, widget: Any) -> None:
         self.widget = widget

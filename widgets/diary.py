@@ -2,8 +2,6 @@
 
 from collections.abc import Callable
 
-import ipywidgets as w
-
 from decklog.analysis.rolls import ROUTINE
 from decklog.domain.chance.cards import PACK
 from decklog.domain.narration.lines import LogLine
@@ -11,7 +9,6 @@ from decklog.render.text import escaped
 from decklog.session.notes import NoteSubject, write_note
 from decklog.session.session import CampaignLike
 from decklog.widgets.controls import (
-    Surface,
     Values,
     button,
     card_face,
@@ -19,6 +16,7 @@ from decklog.widgets.controls import (
     entry,
     paragraphs,
     row,
+    stacked,
     tick,
 )
 from decklog.widgets.cursor import Cursor, Panel
@@ -34,21 +32,16 @@ class Diary(Panel):
         """`journal` opens the journal, if there is one beside it."""
         super().__init__(source)
         self._journal = journal
-        act, self._words = self.cursor.handler(self._act), ""
+        self._words = ""
         self._told: dict[int, str] = {}
         self._told_for: object = None
-        self._lines = Surface(act, flex="1 1 0", min_height="120px")
-        search = f"{entry('words', '', hint='Search the log')}{button('search', 'Find')}"
+        self._lines = self._surface(flex="1 1 0", min_height="120px")
+        search = entry("words", "", hint="Search the log") + button("search", "Find")
+        note = entry("text", "", hint="Write a note") + button("note", "Add")
         private = tick("private", "Private") if self.cursor.own.side else ""
-        note = f"{entry('text', '', hint='Write a note')}{button('note', 'Add')}{private}"
         opener = button("journal", "Journal") if journal else ""
-        forms = row(search, opener) + row(note, clears=True)
-        self._show(
-            w.VBox(
-                [self._lines, Surface(act, forms)],
-                layout=w.Layout(flex="1 1 0", min_height="200px"),
-            )
-        )
+        forms = row(search, opener) + row(note, private, clears=True)
+        self._show(stacked(self._lines, self._surface(forms), flex="1 1 0", min_height="200px"))
 
     def draw(self) -> None:
         """Newest first, in a reversed column: the browser then keeps the newest line in view."""

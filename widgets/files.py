@@ -1,13 +1,12 @@
 """Sends files to and from the player's browser, which may be on another machine."""
 
 import base64
-import io
 import re
+import shutil
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from zipfile import ZIP_DEFLATED, ZipFile
 
 from decklog.domain.errors import BadInput
 from decklog.render.text import escaped
@@ -21,24 +20,16 @@ def download(name: str, write: Callable[[Path], object]) -> str:
     stem, _, suffix = re.sub(r"[^\w.-]+", "-", name)[-80:].rpartition(".")
     stem = stem.strip(".-")
     name = f"_{stem}.{suffix}" if _REFUSED.match(stem) else f"{stem}.{suffix}"
-    with TemporaryDirectory() as folder:
-        write(Path(folder) / name)
-        files = sorted(path for path in Path(folder).rglob("*") if path.is_file())
-        if files[1:]:
-            name, contents = f"{Path(name).stem}.zip", _zipped(files, Path(folder))
-        else:
-            contents = files[0].read_bytes()
+    with TemporaryDirectory() as folder, TemporaryDirectory() as spare:
+        write(Path(folder, name))
+        file, *others = (path for path in Path(folder).rglob("*") if path.is_file())
+        if others:
+            file = Path(shutil.make_archive(f"{spare}/{Path(name).stem}", "zip", folder))
+            name = file.name
+        contents = file.read_bytes()
     address = f"data:application/octet-stream;base64,{base64.b64encode(contents).decode()}"
     link = f'<a download="{escaped(name)}" href="{address}">Save {escaped(name)}</a>'
     return f'<p class="advice prose">{link}</p>'
-
-
-def _zipped(files: list[Path], folder: Path) -> bytes:
-    buffer = io.BytesIO()
-    with ZipFile(buffer, "w", ZIP_DEFLATED) as archive:
-        for file in files:
-            archive.write(file, file.relative_to(folder))
-    return buffer.getvalue()
 
 
 @contextmanager

@@ -11,25 +11,20 @@ from decklog.service import commands
 from decklog.session import orders, what_if
 from decklog.session.session import CampaignLike
 from decklog.widgets import dispute_actions
-from decklog.widgets.controls import Surface, Values, button, entry, fold, paper, paragraphs, row
+from decklog.widgets.controls import Values, button, entry, fold, paper, paragraphs, row
 from decklog.widgets.cursor import Cursor, Panel
 
 
 class Inquiries(Panel):
     def __init__(self, source: Cursor | CampaignLike) -> None:
         super().__init__(source)
-        act = self.cursor.handler(self._act)
-        self._page = Surface(self.cursor.handler(self._act_on_page))
-        self._explained = 0
+        self._page, self._explained = self._surface(), 0
         self._progress = w.IntProgress(layout=w.Layout(display="none"))
         asks = button("explain", "Explain this entry") + button("luck", "Luck report")
         asks += button("forecast", "Forecast from here")
         asks += entry("runs", "Games", 100, kind="number")
         self.cursor.explain = self.explain
-        self._show(w.VBox([Surface(act, row(asks)), self._progress, self._page]))
-
-    def draw(self) -> None:
-        """Does nothing: a page stays as it is until something else is asked for."""
+        self._show(w.VBox([self._surface(row(asks)), self._progress, self._page]))
 
     def explain(self, n: int, said: str = "", question: str = "") -> None:
         """Shows a dispute sheet, with `said` above its buttons, or a `question` in their place."""
@@ -37,54 +32,52 @@ class Inquiries(Panel):
         foot = said + (question or dispute_actions.choices(self.cursor.own, sheet))
         self._explained = n
         page = sheet.document().fragment() + _other_throws(sheet)
-        self._present(f'{page}<div class="foot">{foot}</div>')
+        self._page.html = paper(f'{page}<div class="foot">{foot}</div>')
 
-    def _act_on_page(self, act: str, values: Values) -> None:
-        """The page hides the console's own line for a refusal, so it shows that itself."""
-        if act == "close":
-            self._page.html = ""
-            return
-        try:
-            self._act_on_sheet(act, values)
-        except DecklogError as error:
-            self.explain(self._explained, paragraphs(str(error), kind="refused"))
+    def _act(self, act: str, values: Values) -> None:
+        viewed = self.cursor.viewed
+        match act:
+            case "explain":
+                self.explain(self.cursor.n)
+            case "luck":
+                self._page.html = paper(luck_of(viewed.log, viewed.seat).document().fragment())
+            case "forecast":
+                self._forecast(str(values["runs"]))
+            case "close":
+                self._page.html = ""
+            case _:
+                try:
+                    self._act_on_sheet(act, values)
+                except DecklogError as error:  # The sheet hides the console's line for a refusal.
+                    self.explain(self._explained, paragraphs(str(error), kind="refused"))
 
     def _act_on_sheet(self, act: str, values: Values) -> None:
-        own, said = self.cursor.own, ""
+        own = self.cursor.own
         match act.split():
             case ["explain", n]:
                 self.explain(int(n))
-                return
+            case ["keep"]:
+                self.explain(self._explained)
             case ["dispute", n]:
-                own.submit(commands.RaiseDispute(int(n), values["text"]))
+                self._submit(commands.RaiseDispute(int(n), values["text"]))
             case ["uphold" | "dismiss" as verdict, n]:
-                own.submit(commands.RuleOnDispute(int(n), verdict == "uphold", values["text"]))
+                ruling = commands.RuleOnDispute(int(n), verdict == "uphold", values["text"])
                 said = "The ruling is on the record. By itself it changes nothing in the game."
+                self._submit(ruling, said)
             case ["retype", n, head] if int(head) == own.head:
                 orders.retype(own, values["value"], int(n))
                 self.cursor.go_to(None)
                 self._page.html = ""
-                return
             case ["mend" | "retype", n, *_]:
                 if not (value := values["value"].strip()):
                     raise BadInput("Type what it really showed.")
-                self.explain(
-                    self._explained, question=dispute_actions.retype_question(own, int(n), value)
-                )
-                return
-        if act != "keep":
-            self.cursor.go_to(None)
-        self.explain(self._explained, paragraphs(said, kind="advice"))
+                question = dispute_actions.retype_question(own, int(n), value)
+                self.explain(self._explained, question=question)
 
-    def _act(self, act: str, values: Values) -> None:
-        cursor = self.cursor
-        match act.split():
-            case ["explain"]:
-                self.explain(cursor.n)
-            case ["luck"]:
-                self._present(luck_of(cursor.viewed.log, cursor.viewed.seat).document().fragment())
-            case ["forecast"]:
-                self._forecast(str(values["runs"]))
+    def _submit(self, command: commands.Command, said: str = "") -> None:
+        self.cursor.own.submit(command)
+        self.cursor.go_to(None)
+        self.explain(self._explained, paragraphs(said, kind="advice"))
 
     def _forecast(self, runs: str) -> None:
         if not (runs.isascii() and runs.isdigit()):
@@ -100,10 +93,7 @@ class Inquiries(Panel):
             )
         finally:
             bar.layout.display = "none"
-        self._present(found.document().fragment())
-
-    def _present(self, page: str) -> None:
-        self._page.html = paper(page)
+        self._page.html = paper(found.document().fragment())
 
 
 def _other_throws(sheet: Explanation) -> str:

@@ -5,7 +5,6 @@ from collections.abc import Callable
 import ipywidgets as w
 
 from decklog.domain.boards.open_table import Point
-from decklog.domain.errors import DecklogError
 from decklog.domain.words import side_title, spoken
 from decklog.importers.bundled import bundled
 from decklog.importers.sheets import SUFFIXES
@@ -19,11 +18,13 @@ from decklog.widgets.controls import (
     Displayable,
     Surface,
     Values,
+    abreast,
     button,
     entry,
     fold,
     menu,
     paragraphs,
+    stacked,
     tick,
 )
 from decklog.widgets.cursor import collected_advice
@@ -51,19 +52,13 @@ class NewCampaignForm(Displayable):
         self._upload.observe(lambda _: self._try(self._take_roster), "value")
         self.board = BoardMap(height=420)
         self.board.on_click(lambda at, reach: self._try(lambda: self._place(at, reach)))
-        form = w.VBox(
-            [self._form, self._upload, self._said],
-            layout=w.Layout(flex="2 1 300px", margin="0 16px 0 0"),
-        )
-        board = w.Box([self.board.widget], layout=w.Layout(flex="3 1 420px", min_width="0"))
-        self.widget = w.HBox([form, board], layout=w.Layout(flex_flow="row wrap"))
+        form = stacked(self._form, self._upload, self._said, flex="2 1 300px", margin="0 16px 0 0")
+        self.widget = abreast(form, stacked(self.board.widget, flex="3 1 420px", min_width="0"))
         self._try(self._choose)
 
     def _try(self, work: Callable[[], str]) -> None:
-        try:
+        with self._said.showing_refusals():
             self._said.html = paragraphs(*work().splitlines(), kind="faint")
-        except DecklogError as error:
-            self._said.html = paragraphs(str(error), kind="refused")
         self.board.show(self._draft.scene)
 
     def _act(self, act: str, values: Values) -> None:
@@ -72,11 +67,8 @@ class NewCampaignForm(Displayable):
 
     def _choose(self) -> str:
         self._draft = draft = ScenarioDraft.of(self._name)
-        seats = {
-            side: f"{side_title(side)}, against the automaton"
-            for side in draft.sides
-            if draft.system.has_automaton
-        }
+        alone = draft.sides if draft.system.has_automaton else ()
+        seats = {side: f"{side_title(side)}, against the automaton" for side in alone}
         seats |= {f"{side} ": f"{side_title(side)}, against a friend" for side in draft.sides}
         options = (
             tick(_OPTION + key, _label(key), value)
@@ -115,9 +107,8 @@ class NewCampaignForm(Displayable):
         draft, seat = self._draft, values["seat"]
         changes = {k.removeprefix(_OPTION): v for k, v in values.items() if k.startswith(_OPTION)}
         if draft.system.has_automaton:
-            changes["automaton"] = [
-                side for side in draft.sides if side != seat and seat in draft.sides
-            ]
+            others = [side for side in draft.sides if side != seat]
+            changes["automaton"] = others if seat in draft.sides else []
         draft = draft.changed(changes)
         name, dice = checked_name(values["name"]), campaign_dice(values["dice"])
         session = self._store.begin(draft.system, draft.scenario, name, dice, None)

@@ -17,7 +17,7 @@ from decklog.session.notes import NoteSubject, edit_note, may_change, write_note
 from decklog.session.session import CampaignLike
 from decklog.story.journal import Evening, JournalPages, read_journal
 from decklog.widgets.chart import units_in
-from decklog.widgets.controls import Surface, Values, button, entry, fold, paragraphs, row
+from decklog.widgets.controls import Surface, Values, abreast, button, entry, fold, paragraphs, row
 from decklog.widgets.cursor import Cursor, Panel
 from decklog.widgets.files import uploaded
 
@@ -56,16 +56,9 @@ class NoteForm:
         self.upload.add_class("decklog-upload")
         self.upload.observe(lambda _: self._uploaded(), "value")
         self._photographs, self._buttons = Surface(self._act), Surface(self._act)
-        options = [self.date, self.unit, self.tied, self.private, self.upload]
-        self.widget = w.VBox(
-            [
-                self.text,
-                w.HBox(options, layout={"flex_flow": "row wrap"}),
-                self._photographs,
-                self._buttons,
-            ],
-            layout={"flex": "0 0 auto"},
-        )
+        options = abreast(self.date, self.unit, self.tied, self.private, self.upload)
+        parts = [self.text, options, self._photographs, self._buttons]
+        self.widget = w.VBox(parts, layout={"flex": "0 0 auto"})
         self.widget.add_class("decklog-composer")
         self._today = date.today()
         self.begin(None)
@@ -189,15 +182,14 @@ class Journal(Panel):
 
     def __init__(self, source: Cursor | CampaignLike, *, drawer: bool = False) -> None:
         super().__init__(source)
-        act = self.cursor.handler(self._act)
         self._words, self._shown = "", EVENINGS_SHOWN
         self._notes: dict[int, Note] = {}
         self._made_for: object = None
         self.form = NoteForm(self.cursor, self._forget)
-        self._evenings = Surface(act, flex="1 0 auto")
+        self._evenings = self._surface(flex="1 0 auto")
         title = f"{button('shut', 'Close', kind='close') if drawer else ''}<h3>Journal</h3>"
         search = row(entry("words", "", hint="Search the notes"), button("search-notes", "Search"))
-        head, finder = (Surface(act, each, flex="0 0 auto") for each in (title, search))
+        head, finder = (self._surface(each, flex="0 0 auto") for each in (title, search))
         box = w.VBox([head, self.form.widget, finder, self._evenings])
         if drawer:
             box.add_class("decklog-drawer")
@@ -223,11 +215,10 @@ class Journal(Panel):
             self._made_for, self._notes = wanted, {note.n: note for note in pages.notes}
             latest = pages.evenings[::-1][: self._shown]
             body = "".join(self._evening(pages, evening) for evening in latest)
-            more = (
-                button("earlier", "Earlier evenings") if len(pages.evenings) > len(latest) else ""
-            )
+            if len(pages.evenings) > len(latest):
+                body += button("earlier", "Earlier evenings")
             nothing = paragraphs("No note has those words.")
-            self._evenings.html = f'<div class="evenings">{body or nothing}{more}</div>'
+            self._evenings.html = f'<div class="evenings">{body or nothing}</div>'
 
     def _forget(self) -> None:
         self._made_for = None

@@ -12,32 +12,36 @@ from decklog.domain.words import listed, side_title
 from decklog.render.text import escaped
 from decklog.service import commands
 from decklog.session import orders, what_if
-from decklog.session.moment import Pause
+from decklog.session.moment import Moment, Pause
 from decklog.session.orders import Picked, pick, point
-from decklog.session.session import CampaignLike, Session
+from decklog.session.session import CampaignLike
 from decklog.widgets import forms
 from decklog.widgets.chart import unit_at, units_in
-from decklog.widgets.controls import Surface, Values, button, entry, fold, paragraphs, row, tick
+from decklog.widgets.controls import Values, button, entry, fold, paragraphs, row, tick
 from decklog.widgets.cursor import Cursor, Panel
 
+_CANCEL = button("cancel", "Cancel")
 _RETYPE = row(entry("value", "", hint="What it really showed"), button("retype", "Retype the last"))
 
 
 class Orders(Panel):
     def __init__(self, source: Cursor | CampaignLike) -> None:
         super().__init__(source)
-        self._surface = Surface(
-            self.cursor.handler(self._act), flex="0 1 auto", max_height="62%", overflow="auto"
-        )
         self._own_dice = self.cursor.viewed.about.dice == "table"
         self._offers: list[Offer] = []
         self._made_for: object = None
         self._clear()
-        self._show(self._surface)
+        self._show(self._surface(flex="0 1 auto", max_height="62%", overflow="auto"))
 
     @property
     def _must_ask(self) -> bool:
         return self.cursor.viewed.about.dice == FAIR_ONLY
+
+    @property
+    def _side(self) -> str | None:
+        """The side whose viewpoint is on show, or None if it is the umpire's or an onlooker's."""
+        session = self.cursor.viewed
+        return session.side if session.side in session.about.sides else None
 
     def _clear(self) -> None:
         self._unit, self._picked = "", Picked()
@@ -110,18 +114,11 @@ class Orders(Panel):
         if moment.proposal and cursor.is_now:
             answers = button("agree", "Agree") + button("decline", "Decline")
             body = paragraphs(moment.proposal) + answers + body
-        tone = "refused" if cursor.refused else "advice"
-        said = paragraphs(cursor.message or cursor.index.fault, kind=tone)
-        self._surface.html = f'<div class="orders">{said}{body}</div>'
+        self.widget.html = f'<div class="orders">{cursor.notice()}{body}</div>'
 
     def _is_for_another(self, pause: Pause) -> bool:
-        session = self.cursor.viewed
         is_asked = pause.kind != "witness" and not pause.secret
-        return (
-            is_asked
-            and session.side in session.about.sides
-            and pause.side not in (session.side, PLAYER)
-        )
+        return is_asked and self._side is not None and pause.side not in (self._side, PLAYER)
 
     def _offered(self) -> dict[str, list[Offer]]:
         """The offers of each kind and label, for the unit that is picked or else for the side."""
@@ -142,12 +139,10 @@ class Orders(Panel):
             button(f"choose {key}", orders.label_of(offers[0]), kind="on" if key == chosen else "")
             for key, offers in offered.items()
         )
-        lead = (
-            f"{self._unit}: click a target or a place, or choose."
-            if self._unit
-            else "Choose an order, or click the map."
-        )
-        if not offered:
+        lead = "Choose an order, or click the map."
+        if self._unit:
+            lead = f"{self._unit}: click a target or a place, or choose."
+        elif not offered:
             lead = f"It is the turn of {listed(map(side_title, self.cursor.moment.to_move), 'or')}."
         targets = "".join(
             f'<a data-act="target {i}"><b>{escaped(t.label)}: {escaped(t.name)}</b> '
@@ -159,11 +154,7 @@ class Orders(Panel):
 
     def _form(self, offers: list[Offer]) -> str:
         offer, asked = offers[0], orders.fields_to_ask(self.cursor.viewed, offers)
-        buttons = (
-            button("confirm", "Confirm", kind="main")
-            + button("odds", "Odds")
-            + button("cancel", "Cancel")
-        )
+        buttons = button("confirm", "Confirm", kind="main") + button("odds", "Odds") + _CANCEL
         aimed = next((t.odds for t in self._picked.targets if t.order == self._order), "")
         text = offer.text.replace("`", "")
         own = "Ask to use my own dice" if self._must_ask else "My own dice"
@@ -184,16 +175,12 @@ class Orders(Panel):
         return more
 
     def _hand_over(self) -> str:
-        session = self.cursor.viewed
-        whose = side_title(session.side) if session.side in session.about.sides else "every side"
+        whose = side_title(self._side) if self._side else "every side"
         question = f"Let the automaton play {whose} from here on? That may finish the campaign."
         dice = "Decklog will throw the dice for all of it, in place of your own."
-        own = self._own_dice or session.about.dice == "table"
-        return (
-            paragraphs(question, dice if own else "", kind="advice")
-            + button("play rest", "Play the rest", kind="main")
-            + button("cancel", "Cancel")
-        )
+        own = self._own_dice or self.cursor.viewed.about.dice == "table"
+        warning = paragraphs(question, dice if own else "", kind="advice")
+        return warning + button("play rest", "Play the rest", kind="main") + _CANCEL
 
     def _act(self, act: str, values: Values) -> None:
         session, (verb, _, rest) = self.cursor.viewed, act.partition(" ")
@@ -250,29 +237,18 @@ class Orders(Panel):
 
     def _play(self, how: str) -> None:
         """Lets the automaton play. A side's seat hands over only that side."""
-        session, to_move = self.cursor.viewed, self.cursor.moment.to_move
-        side = (
-            session.side
-            if session.side in session.about.sides
-            else to_move[0]
-            if how == "side"
-            else None
-        )
-        done = (
-            orders.play(session, None, side, "fair")
-            if how == "rest"
-            else orders.play(session, 1, side)
-        )
-        wrote, self._handing_over = bool(done.lines), False
-        while (
-            how == "side"
-            and _is_still(session, to_move, self.cursor.moment.turn)
-            and orders.play(session, 1, side).lines
-        ):
-            pass
-        self.cursor.message = "" if wrote else "The automaton has no order to give."
+        session, before = self.cursor.viewed, self.cursor.moment
+        side = self._side or (before.to_move[0] if how == "side" else None)
+        if how == "rest":
+            done = orders.play(session, None, side, "fair")
+        else:
+            done = orders.play(session, 1, side)
+        self._handing_over = False
+        if not done.lines:
+            self.cursor.message = "The automaton has no order to give."
+        while how == "side" and done.lines and _is_same_turn(before, session.at()):
+            done = orders.play(session, 1, side)
 
 
-def _is_still(session: Session, to_move: tuple[str, ...], turn: int) -> bool:
-    now = session.at()
-    return (now.to_move, now.turn) == (to_move, turn)
+def _is_same_turn(before: Moment, now: Moment) -> bool:
+    return (now.to_move, now.turn) == (before.to_move, before.turn)

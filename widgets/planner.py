@@ -8,7 +8,7 @@ from decklog.domain.errors import DecklogError
 from decklog.domain.words import spoken
 from decklog.session.session import CampaignLike, session_of
 from decklog.widgets.chart import BoardMap
-from decklog.widgets.controls import Displayable, Surface, paragraphs
+from decklog.widgets.controls import Displayable, Surface, abreast, paragraphs, stacked
 
 
 class Planner(Displayable):
@@ -26,9 +26,8 @@ class Planner(Displayable):
         options = [(question.about, question.name) for question in questions]
         self._question = w.Dropdown(options=options, layout=w.Layout(width="auto"))
         self._question.observe(lambda _: self._set_out(), "value")
-        side = w.VBox([self._question, self._form, self._words], layout=w.Layout(flex="0 1 320px"))
-        board = w.Box([self._map.widget], layout=w.Layout(flex="1 1 420px", min_width="0"))
-        self.widget = w.HBox([board, side], layout=w.Layout(flex_flow="row wrap"))
+        side = stacked(self._question, self._form, self._words, flex="0 1 320px")
+        self.widget = abreast(stacked(self._map.widget, flex="1 1 420px", min_width="0"), side)
         self._set_out()
 
     def _set_out(self) -> None:

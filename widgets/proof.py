@@ -3,7 +3,7 @@
 import ipywidgets as w
 
 from decklog.audit import Audit
-from decklog.domain.errors import BadInput, DecklogError
+from decklog.domain.errors import BadInput
 from decklog.session.exports import verify
 from decklog.session.session import CampaignLike
 from decklog.widgets.controls import (
@@ -35,9 +35,8 @@ _EXPORT = (
 class ProofPanel(Panel):
     def __init__(self, source: Cursor | CampaignLike) -> None:
         super().__init__(source)
-        self._is_open, self._unsealed = False, False
-        self._receipt, self._file = "", ""
-        self._show(Surface(self.cursor.handler(self._act)))
+        self._is_open = False
+        self._show(self._surface())
 
     def open(self) -> None:
         self._is_open, self._unsealed = True, False
@@ -98,7 +97,7 @@ class ExportChecker(Displayable):
 
     def _check(self, act: str, values: Values) -> None:
         receipt = values["receipt"].strip()
-        try:
+        with self._said.showing_refusals():
             if not self.upload.value:
                 raise BadInput("First choose the file that your friend exported.")
             file = self.upload.value[0]
@@ -106,5 +105,3 @@ class ExportChecker(Displayable):
             with uploaded(file["name"], file["content"]) as path:
                 audit = verify(path, receipt or ())
             self._said.html = paragraphs(file["name"], kind="w2") + findings(audit)
-        except DecklogError as error:
-            self._said.html = paragraphs(str(error), kind="refused")

@@ -6,7 +6,7 @@ from decklog.domain.log.lanes import UMPIRE
 from decklog.render.text import escaped
 from decklog.session.session import CampaignLike, session_of
 from decklog.widgets.chart import BoardMap
-from decklog.widgets.controls import Displayable, Surface, paragraphs
+from decklog.widgets.controls import Displayable, Surface, abreast, paragraphs, stacked
 
 
 class Sides(Displayable):
@@ -21,18 +21,14 @@ class Sides(Displayable):
         self._maps = {title: BoardMap(height=330) for title in self._seats}
         self._words = Surface(flex="1 1 45%", min_width="0")
         self._slider = w.IntSlider(
-            own.at(n).n, 1, own.head, description="Entry", layout=w.Layout(width="auto")
+            own.at(n).n, 1, own.head, description="Entry", layout={"width": "auto"}
         )
         self._slider.observe(lambda _: self._draw(), "value")
-        panes = [
-            w.VBox(
-                [Surface(html=f"<h3>{escaped(title)}</h3>"), board.widget],
-                layout=w.Layout(flex="1 1 45%", margin="0 4px"),
-            )
-            for title, board in self._maps.items()
-        ]
-        row = w.HBox([*panes, self._words], layout=w.Layout(flex_flow="row wrap"))
-        self.widget = w.VBox([self._slider, row])
+        panes = []
+        for title, board in self._maps.items():
+            heading = Surface(html=f"<h3>{escaped(title)}</h3>")
+            panes.append(stacked(heading, board.widget, flex="1 1 45%", margin="0 4px"))
+        self.widget = stacked(self._slider, abreast(*panes, self._words))
         self._draw()
 
     def _draw(self) -> None:

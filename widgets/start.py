@@ -105,14 +105,9 @@ class Start(Displayable):
                 rows += self._rows(store)
             except DecklogError as error:
                 refusal = refusal or str(error)
-        table = (
-            f"<table>{rows}</table>"
-            if rows
-            else paragraphs("There is no campaign here yet.", kind="faint")
-        )
-        self._list.html = (
-            f"<h2>Decklog</h2>{paragraphs(refusal, kind='refused')}<h3>Continue</h3>{table}"
-        )
+        head = f"<h2>Decklog</h2>{paragraphs(refusal, kind='refused')}<h3>Continue</h3>"
+        nothing = paragraphs("There is no campaign here yet.", kind="faint")
+        self._list.html = head + (f"<table>{rows}</table>" if rows else nothing)
         self.widget.children = self._page
 
     def _rows(self, store: Repository) -> str:
@@ -155,9 +150,8 @@ class Library(Displayable, Generic[C]):
         self._shown: dict[str, Displayable] = {}
         names = [stored.name for stored in reversed(store._repository.campaigns())]
         self._menu = w.Dropdown(options=names, description="Campaign")
-        self._menu.value = (
-            match_name(os.environ.get("DECKLOG_CAMPAIGN", ""), names) or self._menu.value
-        )
+        if wanted := match_name(os.environ.get("DECKLOG_CAMPAIGN", ""), names):
+            self._menu.value = wanted
         self._menu.observe(lambda _: self._open(), "value")
         self.widget = w.VBox([self._menu, self._shelf] if names else [self._shelf])
         self._open()

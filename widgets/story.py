@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator
 
-import ipywidgets as w
-
 from decklog.domain.story.parts import Passage
 from decklog.domain.words import shortened
 from decklog.render import markdown_reader
@@ -15,14 +13,13 @@ from decklog.session.notes import edit_passage
 from decklog.session.session import CampaignLike
 from decklog.story.story import Story, in_words
 from decklog.widgets.controls import (
-    Surface,
     Values,
     button,
     entry,
     menu,
     paper,
-    paragraphs,
     row,
+    stacked,
     text_box,
     tick,
 )
@@ -44,11 +41,10 @@ class StoryPanel(Panel):
 
     def __init__(self, source: Cursor | CampaignLike) -> None:
         super().__init__(source)
-        act = self.cursor.handler(self._act)
-        self._page = Surface(act)
+        self._page = self._surface()
         self._editing, self._file = "", ""
         self._asked: Values = {}
-        self._show(w.VBox([Surface(act, row(button("open", "Story and report"))), self._page]))
+        self._show(stacked(self._surface(row(button("open", "Story and report"))), self._page))
 
     def draw(self) -> None:
         """The page hides the console's own line for a message, so it shows that at its head."""
@@ -64,10 +60,8 @@ class StoryPanel(Panel):
                 return
             case "save":
                 self._save(key, values)
-            case "hide":
-                edit_passage(own, key, "hide")
-            case "restore":
-                edit_passage(own, key, "restore")
+            case "hide" | "restore":
+                edit_passage(own, key, verb)
             case "report":
                 self._asked = values
                 self._file = self._report(values)
@@ -99,13 +93,9 @@ class StoryPanel(Panel):
 
     def _present(self) -> None:
         story = self.cursor.own.story()
-        message = paragraphs(
-            self.cursor.message, kind="refused" if self.cursor.refused else "advice"
-        )
-        page = f"<h2>{escaped(story.title)}</h2>{message}{self._forms(story)}{self._file}"
-        self._page.html = paper(
-            f'{page}<div class="story prose">{"".join(self._text(story))}</div>'
-        )
+        head = f"<h2>{escaped(story.title)}</h2>{self.cursor.notice()}{self._forms(story)}"
+        text = "".join(self._text(story))
+        self._page.html = paper(f'{head}{self._file}<div class="story prose">{text}</div>')
 
     def _forms(self, story: Story) -> str:
         asked, battles = self._asked, enumerate(story.battles, start=1)
@@ -125,13 +115,10 @@ class StoryPanel(Panel):
         yield self._passage(story, story.summary)
         for chapter in story.chapters:
             shown.update(chapter.keys)
-            heading = f"<h3>{escaped(chapter.title)} {button(f'edit {chapter.key}', 'Edit')}</h3>"
-            editing = self._editing == chapter.key
-            yield (
-                self._form(story, chapter.key, entry("title", "", chapter.title))
-                if editing
-                else heading
-            )
+            if self._editing == chapter.key:
+                yield self._form(story, chapter.key, entry("title", "", chapter.title))
+            else:
+                yield f"<h3>{escaped(chapter.title)} {button(f'edit {chapter.key}', 'Edit')}</h3>"
             yield from (self._passage(story, passage) for passage in chapter.passages)
         if hidden := [key for key in story.changed if key not in shown]:
             titles = {chapter.key: chapter.title for chapter in story.as_told}
@@ -141,10 +128,8 @@ class StoryPanel(Panel):
 
     def _passage(self, story: Story, passage: Passage) -> str:
         if passage.note:
-            leave_out = button(f"hide {passage.key}", "Leave it out")
-            return (
-                f"<blockquote>{markdown_reader.as_html(passage.note.text)}{leave_out}</blockquote>"
-            )
+            note = markdown_reader.as_html(passage.note.text)
+            return f"<blockquote>{note}{button(f'hide {passage.key}', 'Leave it out')}</blockquote>"
         if self._editing == passage.key:
             title, text = _wording(story, passage.key)
             box = text_box("text", "Your words", text)

@@ -5,7 +5,7 @@ import ipywidgets as w
 from decklog.render.text import escaped
 from decklog.session import what_if
 from decklog.session.session import CampaignLike
-from decklog.widgets.controls import Surface, Values, button, entry, fold, menu, row
+from decklog.widgets.controls import Values, abreast, button, entry, fold, menu, row, stacked
 from decklog.widgets.cursor import Cursor, Panel
 from decklog.widgets.index import STEPS
 
@@ -17,30 +17,25 @@ _SLOTS = 160
 class Timeline(Panel):
     def __init__(self, source: Cursor | CampaignLike) -> None:
         super().__init__(source)
-        act, self._by, self._drawing = self.cursor.handler(self._act), "order", False
+        self._by, self._drawing = "order", False
         self._marked: object = None
-        self._slider = w.IntSlider(1, 1, 1, layout=w.Layout(width="auto", margin="0"))
+        self._slider = w.IntSlider(1, 1, 1, layout={"width": "auto", "margin": "0"})
         self._slider.observe(self._slid, "value")
-        self._play = w.Play(
-            max=10**9, interval=700, show_repeat=False, layout=w.Layout(flex="0 0 auto")
+        self._play = w.Play(max=10**9, interval=700, show_repeat=False, layout={"flex": "0 0 auto"})
+        self._play.observe(self._ticked, "value")
+        self._marks = self._surface(height="16px", margin="0 80px 0 16px")
+        steps = row(
+            button("first", "|◀", title="The first entry"),
+            button("back", "◀", title="One step back"),
+            button("on", "▶", title="One step on"),
+            menu("step", "", {step: f"by {step}" for step in STEPS}, self._by, act="by"),
         )
-        self._play.observe(lambda change: change["new"] and act("play", {}), "value")
-        self._marks = Surface(act, height="16px", margin="0 80px 0 16px")
-        steps = menu("step", "", {step: f"by {step}" for step in STEPS}, self._by, act="by")
-        buttons = (
-            ("first", "|◀", "The first entry"),
-            ("back", "◀", "One step back"),
-            ("on", "▶", "One step on"),
-        )
-        left = "".join(button(name, sign, title=title) for name, sign, title in buttons) + steps
-        branch = f"{entry('name', 'Its name')}{button('branch', 'Start it', kind='main')}"
-        right = button("now", "Now") + fold("Branch from here", f'<div class="pop">{branch}</div>')
-        middle = w.VBox(
-            [self._marks, self._slider], layout=w.Layout(flex="1 1 240px", overflow="hidden")
-        )
-        forms = [Surface(act, row(html), overflow="visible") for html in (left, right)]
-        layout = w.Layout(flex_flow="row wrap", align_items="center", overflow="visible")
-        self._show(w.HBox([forms[0], self._play, middle, forms[1]], layout=layout))
+        branch = entry("name", "Its name") + button("branch", "Start it", kind="main")
+        now = button("now", "Now") + fold("Branch from here", f'<div class="pop">{branch}</div>')
+        left, right = (self._surface(form, overflow="visible") for form in (steps, row(now)))
+        middle = stacked(self._marks, self._slider, flex="1 1 240px", overflow="hidden")
+        parts = left, self._play, middle, right
+        self._show(abreast(*parts, align_items="center", overflow="visible"))
 
     def draw(self) -> None:
         cursor, self._drawing = self.cursor, True
@@ -58,6 +53,10 @@ class Timeline(Panel):
             f'title="{n}. {escaped(title)}">{_SIGNS[kind]}</a>'
         )
 
+    def _ticked(self, change: dict[str, int]) -> None:
+        if change["new"]:
+            self._heard("play", {})
+
     def _slid(self, change: dict[str, int]) -> None:
         if not self._drawing:
             self.cursor.n = change["new"]
@@ -68,9 +67,8 @@ class Timeline(Panel):
             case ["by"]:
                 self._by = values["step"] if values["step"] in STEPS else self._by
             case ["back" | "on" | "play"]:
-                cursor.go_to(
-                    cursor.index.step(cursor.n, self._by, back=act == "back", head=cursor.head)
-                )
+                back = act == "back"
+                cursor.go_to(cursor.index.step(cursor.n, self._by, back=back, head=cursor.head))
                 self._play.playing &= not cursor.is_now
             case ["go", n]:
                 cursor.go_to(int(n))

@@ -9,7 +9,7 @@ from warnings import warn
 
 from decklog.domain.errors import Advice, BadInput, NotFound
 from decklog.domain.words import find_name, match_name, suggestion
-from decklog.importers.files import unreadable
+from decklog.importers.files import reading
 from decklog.store.files import expanded
 
 FILE = "scenario.toml"
@@ -57,15 +57,13 @@ def find(scenario: str | Path) -> Path:
             warn(Advice(advice), stacklevel=1)
         return known[name]
     path = expanded(scenario)
-    try:
+    with reading(path):
         if not (path.suffix or len(path.parts) > 1 or path.exists()):
             hint = suggestion(str(scenario), known)
             raise NotFound(f'There is no scenario or file called "{scenario}".{hint}')
         path = path / FILE if path.is_dir() else path
         if path.exists() and not path.is_file():
             raise BadInput(f"{path} is not an ordinary file.")
-    except OSError as fault:
-        raise unreadable(path, fault) from None
     return path
 
 
@@ -74,7 +72,7 @@ def copy_out(name: str, folder: Path) -> list[Path]:
 
     Returns the copies, with the scenario's own file last.
     """
-    known = {each.name: each.path for each in bundled()}
+    known = _bundled_files()
     scenario = known[find_name(name, known, "bundled scenario")]
     others = sorted(p for p in scenario.parent.iterdir() if p.is_file() and p != scenario)
     copies = {folder / source.name: source for source in (*others, scenario)}

@@ -14,7 +14,7 @@ import msgspec
 from decklog.domain.errors import BadEntry, BadInput
 from decklog.domain.log.canonical import LARGEST_INTEGER, canonical, canonical_fields
 from decklog.domain.log.entries import Entry
-from decklog.importers.files import unreadable
+from decklog.importers.files import reading
 
 LONGEST_LINE = 50_000_000
 """The first entry holds the whole scenario, with any map."""
@@ -47,14 +47,11 @@ def count_lines(path: Path) -> int:
 
 def _text_lines(path: Path, errors: str = "surrogateescape") -> Iterator[str]:
     """Yields the lines that are not blank. Old programs end a file with Ctrl-Z."""
-    try:
-        with path.open("rb") as file:
-            encoding = json.detect_encoding(file.peek(4))
-            with io.TextIOWrapper(file, encoding, errors) as text:
-                lines = iter(lambda: text.readline(LONGEST_LINE + 1), "")
-                yield from (line for line in lines if line.strip().strip("\x1a"))
-    except OSError as fault:
-        raise unreadable(path, fault) from None
+    with reading(path), path.open("rb") as file:
+        encoding = json.detect_encoding(file.peek(4))
+        with io.TextIOWrapper(file, encoding, errors) as text:
+            lines = iter(lambda: text.readline(LONGEST_LINE + 1), "")
+            yield from (line for line in lines if line.strip().strip("\x1a"))
 
 
 def _as_we_write_it(line: bytes) -> Entry | None:

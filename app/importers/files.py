@@ -2,6 +2,8 @@
 
 import logging
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from warnings import warn
 
@@ -15,10 +17,15 @@ DEEPEST = 20
 logging.getLogger("bs4.dammit").disabled = True  # It complains of an empty file.
 
 
-def unreadable(path: Path, fault: OSError) -> BadInput:
-    if isinstance(fault, FileNotFoundError):
-        return NotFound(f"There is no file {path}.")
-    return BadInput(f"{path} cannot be read: {fault.strerror}.")
+@contextmanager
+def reading(path: Path) -> Iterator[None]:
+    """Turns the system's errors into a message about the file."""
+    try:
+        yield
+    except FileNotFoundError:
+        raise NotFound(f"There is no file {path}.") from None
+    except OSError as fault:
+        raise BadInput(f"{path} cannot be read: {fault.strerror}.") from None
 
 
 def beside(scenario: Path, name: object, field: tuple[str, ...]) -> Path:
@@ -59,11 +66,8 @@ def read_text(path: Path, *, exactly: bool = False, largest: int = LARGEST) -> s
     """
     from bs4 import UnicodeDammit  # It is slow to load, and most commands read no text.
 
-    try:
-        with path.open("rb") as file:
-            data = file.read(largest + 1)
-    except OSError as fault:
-        raise unreadable(path, fault) from None
+    with reading(path), path.open("rb") as file:
+        data = file.read(largest + 1)
     if len(data) > largest:
         raise BadInput(f"{path} is over {largest // 1_000_000} MB, far too big for what it holds.")
     # Statistical detectors misread a Western file that has only a few accents.

@@ -1,7 +1,6 @@
 """Reads a scenario's `[map]`: towns, roads and a coast, given inline, as tables or as GeoJSON."""
 
 import json
-import math
 import re
 from collections.abc import Callable, Iterator, Mapping
 from itertools import islice, pairwise
@@ -39,11 +38,11 @@ _FARTHEST = 20_000
 MOST_POINTS = 500_000
 MOST_SHAPES = 20_000
 """The limit counts only shapes of the kind that is being read."""
-_DEPTHS = {"Point": 0, "LineString": 1, "Polygon": 2}
+_NESTING = {"Point": (2,), "LineString": (2, 2), "Polygon": (1, 3, 2)}
+"""The least length of a shape's list of coordinates, and of the lists at each depth within it."""
 _MARK = re.compile(r'"(?:\\.|[^"\\])*+"?|(?P<opens>[\[{])|(?P<closes>[\]}])')
 _FENCE = re.compile(r"^```\w*$", re.MULTILINE)
 """It comes with text that is copied from a forum or a chat."""
-_LEAST_POINTS = {"LineString": 2, "Polygon": 3}
 
 
 class MapSources(Frozen):
@@ -125,26 +124,22 @@ class _MapReader:
         return survey._replace(board=(width, width * shape), picture=picture)
 
     def _towns(self) -> dict[str, XY]:
-        found: dict[str, tuple[str, XY, str]] = {}
-        for n, town in enumerate(self._listed("towns", "Point", _TOWN_KEYS)):
-            name, at = (
-                (town.name, town.coordinates)
-                if isinstance(town, GeoFeature)
-                else self._town(town, first=n == 0)
-            )
-            name = tidy(name)
+        found: dict[str, GeoFeature] = {}
+        for given in self._listed("towns", "Point", _TOWN_KEYS):
+            town = given if isinstance(given, GeoFeature) else self._town(given, first=not found)
+            name = tidy(town.name)
             if not 1 <= len(name) <= 100:
                 raise BadInput(f"{town.source}: a town needs a name, of up to 100 characters.")
             if loosely(name) in found:
                 raise BadInput(f'{town.source}: there is already a town called "{name}".')
-            found[loosely(name)] = name, at, town.source
+            found[loosely(name)] = town._replace(name=name)
         if len(found) < 2:
             raise BadField(("map", "towns"), "a map needs at least two.")
         if self._on_a_globe:
-            self._flatten = Projection([at for _, at, _ in found.values()])
-        return {name: self._flat(at, source) for name, at, source in found.values()}
+            self._flatten = Projection([town.coordinates for town in found.values()])
+        return {name: self._flat(at, source) for source, name, at in found.values()}
 
-    def _town(self, town: _MapRecord, *, first: bool) -> tuple[str, XY]:
+    def _town(self, town: _MapRecord, *, first: bool) -> GeoFeature:
         if first:
             self._on_a_globe = "lat" in town.fields or "lon" in town.fields
         keys = ("lon", "lat") if self._on_a_globe else ("x", "y")
@@ -153,7 +148,7 @@ class _MapReader:
             raise BadInput(f"{town.source}: this town needs {wanted}.")
         limits = {"lat": 90, "lon": 180, "x": _FARTHEST, "y": _FARTHEST}
         x, y = (_number(town.fields[k], f"{town.source}, {k}", -limits[k], limits[k]) for k in keys)
-        return str(town.fields.get("name", "")), (x, y)
+        return GeoFeature(town.source, str(town.fields.get("name", "")), (x, y))
 
     def _flat(self, at: XY, source: str) -> XY:
         x, y = at
@@ -172,9 +167,8 @@ class _MapReader:
             if isinstance(item, dict):
                 fields = {_ALIASES.get(loosely(k), loosely(k)): v for k, v in item.items()}
                 if unknown := [k for k in fields if k not in keys]:
-                    raise BadField(
-                        ("map", key, n), f'"{unknown[0]}" is not one of {", ".join(keys)}.'
-                    )
+                    why = f'"{unknown[0]}" is not one of {", ".join(keys)}.'
+                    raise BadField(("map", key, n), why)
                 yield _MapRecord(f"{self._scenario}: map.{key}[{n + 1}]", fields)
             elif (path := self._file(key, item)).suffix.lower() in (".geojson", ".json"):
                 yield from read_features(path, shape)
@@ -218,17 +212,15 @@ def _highways(road: _MapRecord, towns: Mapping[str, XY]) -> Iterator[Highway]:
 
 def _number(value: object, source: str, least: float, most: float) -> float:
     """Reads a number with a decimal point or comma, and perhaps a compass point: `1,33° W`."""
-    if most > 1_000 and re.fullmatch(r"-?[1-9]\d{0,2},\d{3}", str(value).strip()):
-        raise BadInput(f'{source}: "{value}" could be read two ways. Write it without a comma.')
-    parts = _NUMBER.fullmatch(normalised("NFKC", str(value)).replace("−", "-").strip().lower())
-    number = (
-        float(parts[1].replace(",", ".")) * (-1 if parts[2] in ("s", "w") else 1) if parts else None
-    )
-    if number is None or not least <= number <= most:
-        raise BadInput(
-            f'{source}: expected a decimal from {least:,} to {most:,}, not "{str(value)[:40]}".'
-        )
-    return number
+    text = str(value)
+    if most > 1_000 and re.fullmatch(r"-?[1-9]\d{0,2},\d{3}", text.strip()):
+        raise BadInput(f'{source}: "{text}" could be read two ways. Write it without a comma.')
+    parts = _NUMBER.fullmatch(normalised("NFKC", text).replace("−", "-").strip().lower())
+    if parts:
+        number = float(parts[1].replace(",", ".")) * (-1 if parts[2] in ("s", "w") else 1)
+        if least <= number <= most:
+            return number
+    raise BadInput(f'{source}: expected a decimal from {least:,} to {most:,}, not "{text[:40]}".')
 
 
 def read_features(path: Path, kind: str) -> list[GeoFeature]:
@@ -281,19 +273,16 @@ def _features(node: Any, kind: str, source: str, name: str) -> Iterator[GeoFeatu
             coordinates = node.get("coordinates")
             several = found.lower() != kind.lower() and isinstance(coordinates, list)
             for part in coordinates if several else [coordinates]:
-                yield GeoFeature(source, name, _checked(part, _DEPTHS[kind], kind, source))
-        case {"type": str(found)} if found.removeprefix("Multi") not in _DEPTHS:
+                yield GeoFeature(source, name, _checked(part, _NESTING[kind], kind, source))
+        case {"type": str(found)} if found.removeprefix("Multi") not in _NESTING:
             raise BadInput(f'{source}: "{found[:40]}" is not a shape, or its contents are missing.')
 
 
-def _checked(coordinates: Any, depth: int, kind: str, source: str) -> Any:
-    least = (2, _LEAST_POINTS.get(kind), 1)[depth] or 0
-    if not isinstance(coordinates, list) or len(coordinates) < least:
+def _checked(coordinates: Any, least: tuple[int, ...], kind: str, source: str) -> Any:
+    if not isinstance(coordinates, list) or len(coordinates) < least[0]:
         raise BadInput(f"{source}: its coordinates are not those of a {kind}.")
-    if depth:
-        return [_checked(part, depth - 1, kind, source) for part in coordinates]
-    if not all(
-        type(n) in (int, float) and abs(n) < 1e9 and math.isfinite(n) for n in coordinates[:2]
-    ):
+    if least[1:]:
+        return [_checked(part, least[1:], kind, source) for part in coordinates]
+    if not all(type(n) in (int, float) and abs(n) < 1e9 for n in coordinates[:2]):
         raise BadInput(f"{source}: {str(coordinates)[:60]} is not a pair of numbers.")
     return coordinates[0], coordinates[1]

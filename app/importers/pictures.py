@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from decklog.domain.errors import BadInput
-from decklog.importers.files import unreadable
+from decklog.importers.files import reading
 from decklog.service import note_commands
 
 if TYPE_CHECKING:
@@ -41,11 +41,7 @@ def read_photograph(path: Path) -> bytes:
 def _redrawn(path: Path, longest: int) -> tuple["Image", float]:
     from PIL import Image, ImageOps
 
-    try:
-        file = path.open("rb")
-    except OSError as fault:
-        raise unreadable(path, fault) from None
-    with file, warnings.catch_warnings():
+    with reading(path), path.open("rb") as file, warnings.catch_warnings():
         warnings.simplefilter("ignore")  # Pillow warns of large pictures and of bad metadata.
         if os.fstat(file.fileno()).st_size > LARGEST:
             raise BadInput(f"{path} is over {LARGEST // 1_000_000} MB. Save a smaller copy.")

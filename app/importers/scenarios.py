@@ -108,13 +108,12 @@ def _with_tables(
     own = toml.setdefault(TABLES, {}) if system.tables else {}
     if not isinstance(own, dict):
         raise BadField((TABLES,), "expected a table of keys and values.")
-    files = {
-        field_name(key, system.tables, "table", (TABLES,)): table_beside(
-            scenario, name, (TABLES, key)
-        )
-        for key, name in own.items()
-        if isinstance(name, str)
-    } | {find_name(key, system.tables, "table"): file for key, file in given.items()}
+    files = {}
+    for key, value in own.items():
+        if isinstance(value, str):
+            name = field_name(key, system.tables, "table", (TABLES,))
+            files[name] = table_beside(scenario, value, (TABLES, key))
+    files |= {find_name(key, system.tables, "table"): file for key, file in given.items()}
     for name, file in files.items():
         own[match_name(name, own) or name], table = _table(system, name, file)
         yield _IncludedFile((TABLES, name), table)

@@ -14,7 +14,7 @@ from decklog.domain.errors import BadInput, NotFound
 from decklog.domain.markdown_limits import LimitedParser, TooMuchWork
 from decklog.domain.words import match_name, suggestion
 from decklog.importers.cells import LONGEST_CELL, MOST_CELLS, Worksheet, quoted, tidied, tidy
-from decklog.importers.files import beside, read_text, unreadable
+from decklog.importers.files import beside, read_text, reading
 
 SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".ods", ".md", ".markdown")
 
@@ -38,6 +38,10 @@ class HeadedSheet(NamedTuple):
     sheet: Worksheet
     top: int
     score: int
+
+    @property
+    def headings(self) -> list[str]:
+        return self.sheet.rows[self.top].texts
 
 
 def table_beside(scenario: Path, name: object, field: tuple[str, ...]) -> Path:
@@ -88,11 +92,8 @@ def _sheet_in(name: str) -> str:
 
 
 def _worksheets(path: Path, score: HeadingScore) -> tuple[list[Worksheet], list[str]]:
-    try:
-        with path.open("rb") as file:
-            start = file.read(len(_ZIP)) if path.is_file() else b""
-    except OSError as fault:
-        raise unreadable(path, fault) from None
+    with reading(path), path.open("rb") as file:
+        start = file.read(len(_ZIP)) if path.is_file() else b""
     if start == _OLD_OFFICE:
         raise BadInput(f"{path} is an old xls file, or has a password. Save it as plain xlsx.")
     if start == _ZIP:
@@ -121,9 +122,8 @@ def read_delimited(text: str, path: Path, score: HeadingScore) -> Worksheet:
 
     choices = ((n, separator) for n in range(len(opening)) for separator in _SEPARATORS)
     above, separator = max(choices, key=rank)
-    return Worksheet(
-        "", tidied(_delimited_rows(text, above, separator, path), path), separator=separator
-    )
+    rows = _delimited_rows(text, above, separator, path)
+    return Worksheet("", tidied(rows, path), separator=separator)
 
 
 def _delimited_rows(
@@ -183,9 +183,8 @@ def _markdown_tables(text: str) -> Iterator[tuple[str, list[tuple[int, list[str]
             case "tr_close":
                 # The parser drops cells beyond the last heading, which would hide a slip.
                 n, cells = rows[-1]
-                cells += _CELL_BORDER.split(lines[n - 1].strip("> \t").removeprefix("|"))[
-                    len(cells) :
-                ]
+                written = _CELL_BORDER.split(lines[n - 1].strip("> \t").removeprefix("|"))
+                cells += written[len(cells) :]
             case "table_close":
                 yield title or f"line {rows[0][0]}", rows
                 rows = []

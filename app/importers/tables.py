@@ -9,7 +9,7 @@ from enum import StrEnum
 from functools import lru_cache
 from itertools import zip_longest
 from pathlib import Path
-from typing import NamedTuple, NoReturn
+from typing import NamedTuple
 from warnings import warn
 
 from decklog.domain.errors import Advice, BadInput
@@ -95,7 +95,7 @@ def read_table(path: Path, subject: str, synonyms: Synonyms) -> ImportedTable:
     table, sheets = _open(path, subject, first, score)
     seen: set[str] = set()
     for headed in sheets:
-        columns = _columns(_headings(headed), synonyms)
+        columns = _columns(headed.headings, synonyms)
         rows = list(_rows(table, headed, columns, columns[first]))
         names = {loosely(row.fields[first]) for row in rows if first in row.fields}
         if names & seen:
@@ -116,10 +116,9 @@ def read_grid(path: Path, subject: str, key: str) -> ImportedTable:
     table, (headed, *rivals) = _open(path, subject, key, score)
     if rivals:
         raise ambiguous_sheets(path, [headed, *rivals], f"could each be the {subject} table")
-    headings = _headings(headed)
     ignored = ("", REMARKS, *REMARK_HEADINGS)
-    columns = {text: i for i, text in enumerate(headings) if gist(text) not in ignored}
-    for row in _rows(table, headed, columns, [*map(gist, headings)].index(key)):
+    columns = {text: i for i, text in enumerate(headed.headings) if gist(text) not in ignored}
+    for row in _rows(table, headed, columns, [*map(gist, headed.headings)].index(key)):
         row.fields = dict.fromkeys(columns, "") | row.fields
         table.rows.append(row)
     table.leave_other_columns()
@@ -153,10 +152,6 @@ def _not_empty(table: ImportedTable) -> ImportedTable:
     return table
 
 
-def _headings(headed: HeadedSheet) -> list[str]:
-    return headed.sheet.rows[headed.top].texts
-
-
 def _columns(headings: list[str], synonyms: Synonyms) -> dict[str, int]:
     """Finds the column of each key. A heading that is itself a key is no other key's synonym."""
     places = {gist(heading): i for i, heading in reversed([*enumerate(headings)])}
@@ -170,7 +165,7 @@ def _columns(headings: list[str], synonyms: Synonyms) -> dict[str, int]:
 def _rows(
     table: ImportedTable, headed: HeadedSheet, columns: Mapping[str, int], first: int
 ) -> Iterator[ImportedRow]:
-    sheet, headings = headed.sheet, _headings(headed)
+    sheet, headings = headed.sheet, headed.headings
     keys = {i: key for key, i in columns.items()}
     named = {key: headings[i] for key, i in columns.items()}
     gists = [*map(gist, headings)]
@@ -224,9 +219,8 @@ def _with_skip_reasons(
 
     `key` is the column that every proper row fills.
     """
-    yield from (
-        (row, SkipReason.TITLE if any(row.texts) else SkipReason.BLANK) for row in rows[:top]
-    )
+    for row in rows[:top]:
+        yield row, SkipReason.TITLE if any(row.texts) else SkipReason.BLANK
     headings, *body = rows[top:]
     while body and not any(body[-1].texts):
         body.pop()
@@ -307,7 +301,9 @@ def read_numbers(table: ImportedTable, columns: Mapping[str, NumberColumn]) -> N
     for row, key, digits in cells:
         mark = _possible_marks(digits)[0]
         if two_ways := _TWO_WAYS.fullmatch(digits):
-            mark = _decimal_mark(two_ways[1], usual, columns[key]) or _refuse(table, row, key)
+            mark = _decimal_mark(two_ways[1], usual, columns[key])
+        if not mark:
+            raise table.fault(row, key, _ambiguity(row.fields[key]))
         number = Decimal(re.sub(rf"[^-0-9{mark}]", "", digits).replace(",", "."))
         row.fields[key] = f"{number.normalize():f}"
         if two_ways and usual == ",":
@@ -339,11 +335,8 @@ def _decimal_mark(written: str, usual: str, column: NumberColumn) -> str:
     return usual or ("." if written == "." else "")
 
 
-def _refuse(table: ImportedTable, row: ImportedRow, key: str) -> NoReturn:
-    text = row.fields[key]
-    raise table.fault(
-        row,
-        key,
+def _ambiguity(text: str) -> str:
+    return (
         f'"{text}" could be read two ways. If the mark only sets off the thousands, write '
-        f"{re.sub('[.,]', '', text, count=1)}. If not, round it to two decimal places or fewer.",
+        f"{re.sub('[.,]', '', text, count=1)}. If not, round it to two decimal places or fewer."
     )

@@ -7,12 +7,11 @@ file of 2 kB can ask for 500 GB, so each workbook is measured first.
 import datetime
 import io
 import re
-import zlib
 from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
-from xml.etree.ElementTree import Element, ParseError, fromstring
+from xml.etree.ElementTree import Element, fromstring
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
 from python_calamine import CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
@@ -29,23 +28,12 @@ _MOST_PARTS = 2_000
 _DEEPEST = 40
 _MOST_TAGS = 1_000_000
 _REFERENCE = re.compile(r"([A-Z]{1,7})(\d+)")
-_FAULTS = (
-    BadZipFile,
-    EOFError,
-    LookupError,
-    OSError,
-    ParseError,
-    RuntimeError,
-    ValueError,
-    zlib.error,
-)
 
 
 def read_workbook(path: Path) -> tuple[list[Worksheet], list[str]]:
     """Returns the visible sheets, and the names of the hidden ones."""
-    archive = _measured_copy(path)
     try:
-        with CalamineWorkbook.from_filelike(archive) as book:
+        with CalamineWorkbook.from_filelike(_measured_copy(path)) as book:
             sheets = [s for s in book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
             hidden = [s.name for s in sheets if s.visible != SheetVisibleEnum.Visible]
             visible = [_worksheet(book, s.name, path) for s in sheets if s.name not in hidden]
@@ -54,7 +42,8 @@ def read_workbook(path: Path) -> tuple[list[Worksheet], list[str]]:
     except (BadInput, KeyboardInterrupt, SystemExit):
         raise
     except BaseException:  # A panic in calamine's Rust is not an `Exception`.
-        raise _damaged(path) from None
+        why = f"{path} is damaged, or is not a workbook. Save it again as xlsx, ods or CSV."
+        raise BadInput(why) from None
     return visible, hidden
 
 
@@ -93,17 +82,10 @@ class _CellBlock(NamedTuple):
     characters: int
 
 
-def _damaged(path: Path) -> BadInput:
-    return BadInput(f"{path} is damaged, or is not a workbook. Save it again as xlsx, ods or CSV.")
-
-
 def _measured_copy(path: Path) -> io.BytesIO:
     """Checks a workbook's size, and returns a copy with only the parts that were checked."""
-    try:
-        parts = _unpacked(path)
-        _measure([fromstring(xml) for name, xml in parts.items() if xml and "." in name], path)
-    except _FAULTS:
-        raise _damaged(path) from None
+    parts = _unpacked(path)
+    _measure([fromstring(xml) for name, xml in parts.items() if xml and "." in name], path)
     copy = io.BytesIO()
     with ZipFile(copy, "w") as archive:
         for name, content in parts.items():
@@ -131,18 +113,18 @@ def _unpacked(path: Path) -> dict[str, bytes]:
             raise _too_big(path)
         for part in wanted:
             if part.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
-                raise _damaged(path)
+                raise BadZipFile("No spreadsheet compresses in this way.")
             with archive.open(part) as file:
                 parts[part.filename] = file.read(part.file_size)
     if any(b"<!ENTITY" in xml or b"\0" in xml for xml in parts.values()):
-        raise _damaged(path)
+        raise ValueError("No spreadsheet writes entities, or anything but UTF-8.")
     if sum(xml.count(b"<") + xml.count(b"=") // 2 for xml in parts.values()) > _MOST_TAGS:
         raise _too_big(path)
     return parts
 
 
 def _measure(parts: list[Element], path: Path) -> None:
-    found = _by_tag(parts, path)
+    found = _by_tag(parts)
     shared = [_length(text) for text in found["si"]]
     sheets = [
         *(_xlsx_blocks(sheet, shared) for sheet in found["sheetData"]),
@@ -163,14 +145,14 @@ def _measure(parts: list[Element], path: Path) -> None:
         raise _too_big(path)
 
 
-def _by_tag(level: list[Element], path: Path) -> dict[str, list[Element]]:
+def _by_tag(level: list[Element]) -> dict[str, list[Element]]:
     found = defaultdict(list)
     for _ in range(_DEEPEST):
         for element in level:
             found[_tag(element)].append(element)
         level = [child for element in level for child in element]
     if level:
-        raise _damaged(path)
+        raise ValueError("No spreadsheet nests its elements so deeply.")
     return found
 
 

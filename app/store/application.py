@@ -156,12 +156,13 @@ class Database(Application[str]):
 
     def discard_snapshot(self, stream: str, n: int) -> None:
         with explained(self.where):
-            self.factory.discard_snapshot(stream, n)
+            self.factory.delete_snapshots("originator_id = ? AND originator_version = ?", stream, n)
 
     def clear_snapshots(self, under: str, sparing: str) -> None:
         """Deletes the snapshots whose stream begins with `under`, but not with `sparing`."""
+        condition = "substr(originator_id, 1, ?) = ? AND substr(originator_id, 1, ?) != ?"
         with explained(self.where):
-            self.factory.clear_snapshots(under, sparing)
+            self.factory.delete_snapshots(condition, len(under), under, len(sparing), sparing)
 
     # The whole store
 

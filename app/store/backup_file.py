@@ -10,7 +10,6 @@ from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from hashlib import sha256
 from pathlib import Path
-from typing import NamedTuple
 
 import msgspec
 from eventsourcing.persistence import StoredEvent
@@ -26,21 +25,14 @@ _GZIP = 16 + zlib.MAX_WBITS
 _LONGEST_LINE = 10_000
 _LARGEST_ROW = 1 << 30
 _END = b"end\n"
+_Label = tuple[str, int, str, int]
+"""The line before each row's bytes: its stream, number, topic and size."""
 
 
 class BackupHeader(Frozen):
     schema: int
     made: str
     secret: bytes | None
-
-
-class _Label(NamedTuple):
-    """The line before each row's bytes."""
-
-    stream: str
-    n: int
-    topic: str
-    size: int
 
 
 def write(path: Path, schema: int, secret: bytes | None, rows: Iterable[StoredEvent]) -> None:
@@ -68,7 +60,7 @@ def rows(path: Path) -> Iterator[StoredEvent]:
 def _lines(header: BackupHeader, rows: Iterable[StoredEvent]) -> Iterator[bytes]:
     yield msgspec.json.encode(header) + b"\n"
     for row in rows:
-        label = _Label(str(row.originator_id), row.originator_version, row.topic, len(row.state))
+        label = str(row.originator_id), row.originator_version, row.topic, len(row.state)
         yield msgspec.json.encode(label) + b"\n" + row.state + b"\n"
     yield _END
 

@@ -64,7 +64,7 @@ def replacing(path: Path, chunks: Iterable[bytes], mode: int = 0o666) -> Iterato
         path = path.resolve()
         if _is_precious(path):
             raise BadInput(f"{path} belongs to a store or is its key, so it is not replaced.")
-        with staged_file(path.parent, chunks, mode) as staged:
+        with _staged_file(path.parent, chunks, mode) as staged:
             yield staged
             _publish(staged, path)
 
@@ -111,7 +111,7 @@ def _is_precious(path: Path) -> bool:
 
 
 @contextmanager
-def staged_file(folder: Path, chunks: Iterable[bytes], mode: int) -> Iterator[Path]:
+def _staged_file(folder: Path, chunks: Iterable[bytes], mode: int) -> Iterator[Path]:
     """Writes the chunks safely to a folder's disk, and gives a path from which to read them.
 
     On Linux the file has no name, so that nothing is left however the process ends.
@@ -141,14 +141,13 @@ def _publish(staged: Path, path: Path) -> None:
             (folder / "staged").replace(path)
 
 
-def publish_new(staged: Path, path: Path, mode: int) -> None:
-    """Gives a staged file its name, or raises FileExistsError if another file has it."""
-    try:
-        _link(staged, path)
-    except FileExistsError:
-        raise
-    except OSError:  # Memory sticks lack links.
-        _write(_create(path, mode), [staged.read_bytes()])
+def write_unless_there(path: Path, contents: bytes, mode: int) -> None:
+    """Writes a new file whole. If another process gets there first, its file stands."""
+    with _staged_file(path.parent, [contents], mode) as staged, suppress(FileExistsError):
+        try:
+            _link(staged, path)
+        except OSError:  # Memory sticks lack links.
+            _write(_create(path, mode), [contents])
 
 
 def _open_nameless(folder: Path, mode: int) -> int | None:

@@ -9,10 +9,9 @@ from pathlib import Path
 
 from decklog.domain.errors import StoreError
 from decklog.domain.log.shares import Keeper
-from decklog.store.files import KEY_HEADING, expanded, publish_new, staged_file
+from decklog.store.files import KEY_HEADING, expanded, write_unless_there
 
 _KEY = re.compile(re.escape(KEY_HEADING) + rb"([0-9a-f]{64})\s*")
-_PRIVATE = 0o600
 
 
 class _Damaged(StoreError):
@@ -58,14 +57,10 @@ class KeyFile:
         """Makes a key, readable by its owner alone, unless there is one already."""
         if self.exists():
             return
+        key = KEY_HEADING + (secret or secrets.token_bytes(32)).hex().encode() + b"\n"
         try:
             self.path.parent.mkdir(parents=True, exist_ok=True)
-            key = KEY_HEADING + (secret or secrets.token_bytes(32)).hex().encode() + b"\n"
-            with (
-                staged_file(self.path.parent, [key], _PRIVATE) as staged,
-                suppress(FileExistsError),
-            ):
-                publish_new(staged, self.path, _PRIVATE)
+            write_unless_there(self.path, key, mode=0o600)
         except OSError as fault:
             raise StoreError(
                 f"The key file {self.path} cannot be made: {fault.strerror}."

@@ -55,12 +55,7 @@ class _Pool(ConnectionPool[Any]):
 class PostgresStoreFactory(PostgresFactory):
     def __init__(self, url: str) -> None:
         self._url = url
-        unused = (
-            self.POSTGRES_DBNAME,
-            self.POSTGRES_HOST,
-            self.POSTGRES_USER,
-            self.POSTGRES_PASSWORD,
-        )
+        unused = (f"POSTGRES_{part}" for part in ("DBNAME", "HOST", "USER", "PASSWORD"))
         settings = {
             self.POSTGRES_SCHEMA: "decklog",
             self.ORIGINATOR_ID_TYPE: "text",
@@ -122,14 +117,6 @@ class PostgresStoreFactory(PostgresFactory):
             database.execute("UPDATE decklog.version SET number = %s", (max(self.schema, schema),))
         self.schema = max(self.schema, schema)
 
-    def discard_snapshot(self, stream: str, n: int) -> None:
-        self._delete_snapshots("originator_id = %s AND originator_version = %s", stream, n)
-
-    def clear_snapshots(self, under: str, sparing: str) -> None:
-        self._delete_snapshots(
-            "starts_with(originator_id, %s) AND NOT starts_with(originator_id, %s)", under, sparing
-        )
-
     def changes(self, stop: Event) -> Iterator[str | None]:
         """Listens for the trigger that announces each new entry, from any process."""
         while not stop.is_set():
@@ -142,7 +129,8 @@ class PostgresStoreFactory(PostgresFactory):
             except OperationalError:
                 stop.wait(0.5)
 
-    def _delete_snapshots(self, condition: str, *values: object) -> None:
+    def delete_snapshots(self, condition: str, *values: object) -> None:
+        condition = condition.replace("?", "%s")
         with self.datastore.transaction(commit=True) as cursor:
             cursor.execute(f"DELETE FROM decklog.stored_snapshots WHERE {condition}", values)
 
@@ -164,10 +152,8 @@ class PostgresStoreFactory(PostgresFactory):
                     cast(Any, self.aggregate_recorder(purpose)).create_table()
                 database.execute(_FINISH)
             self.schema = _schema_of(database)
-            if self.schema > migrations.latest():
-                raise StoreError(
-                    "This database was written by a newer Decklog. Upgrade to open it."
-                )
+        if self.schema > migrations.latest():
+            raise StoreError("This database was written by a newer Decklog. Upgrade to open it.")
 
     @contextmanager
     def _connection(self) -> Iterator[psycopg.Connection[Any]]:

@@ -101,14 +101,6 @@ class SQLiteStoreFactory(SQLiteFactory):
             database.execute("COMMIT")
         self.schema = max(self.schema, schema)
 
-    def discard_snapshot(self, stream: str, n: int) -> None:
-        self._delete_snapshots("originator_id = ? AND originator_version = ?", stream, n)
-
-    def clear_snapshots(self, under: str, sparing: str) -> None:
-        self._delete_snapshots(
-            "instr(originator_id, ?) = 1 AND instr(originator_id, ?) != 1", under, sparing
-        )
-
     def changes(self, stop: Event) -> Iterator[str | None]:
         """Polls for changes, since SQLite announces none. It cannot tell which stream grew."""
         with _connect(self._uri) as database:
@@ -118,7 +110,7 @@ class SQLiteStoreFactory(SQLiteFactory):
                     seen = version
                     yield None
 
-    def _delete_snapshots(self, condition: str, *values: object) -> None:
+    def delete_snapshots(self, condition: str, *values: object) -> None:
         with self.datastore.transaction(commit=True) as cursor:
             cursor.execute(f"DELETE FROM stored_snapshots WHERE {condition}", values)
 

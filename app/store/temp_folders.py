@@ -109,13 +109,13 @@ def _remove_if_abandoned(path: Path) -> None:
         if (path / _LOCK).exists():
             _break_lock(path / _LOCK)
         elif not is_stale:
-            return path.rmdir()
+            path.rmdir()
+            return
         shutil.rmtree(path)
     elif is_stale and _OLD_FILE.fullmatch(path.name):
         path.unlink()
     elif is_stale and _OLD_FOLDER.fullmatch(path.name) and (path / "store").is_file():
         shutil.rmtree(path)
-    return None
 
 
 def _break_lock(path: Path) -> None:
