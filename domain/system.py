@@ -146,6 +146,7 @@ class Rule(Frozen):
 class OddsCase(Frozen):
     """A procedure whose odds can be asked for by name. `given` is the record of its inputs."""
 
+    name: str
     about: str
     given: type[Frozen]
     procedure: Callable[[Any, Source], Hashable]
@@ -165,6 +166,7 @@ class Enquiry(Frozen):
     `given` is the record of its inputs, and `choices` offers values for them.
     """
 
+    name: str
     about: str
     given: type[Frozen]
     answer: Callable[[Any, Any], Finding]
@@ -318,7 +320,7 @@ class System(ABC, Generic[C, S]):
         return False
 
     @abstractmethod
-    def decide(self, view: S, side: str, random: Random) -> Order | None:
+    def decide(self, view: S, side: str, random: Random, /) -> Order | None:
         """The automaton's order. It may use `random` only if it `throws_to_decide`."""
 
     def choose(self, view: S, side: str, prompt: str, options: Sequence[str]) -> str:

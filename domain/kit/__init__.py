@@ -1,23 +1,41 @@
 """The parts from which a rule set is declared. docs/adding-a-system.md shows how they fit."""
 
-from decklog.domain.kit.declarations import causes_of, enquiry, odds_of, printed_only, printed_with
-from decklog.domain.kit.facts import FleetsFormed, GameFact, Position, Update
-from decklog.domain.kit.orders import Candidate, GameOrder, Legal
-from decklog.domain.kit.rulebook import LinkedBattle, Rulebook, Step
+from decklog.domain.kit.declarations import (
+    Passages,
+    causes_of,
+    enquiry,
+    odds_of,
+    printed_only,
+    printed_with,
+)
+from decklog.domain.kit.facts import (
+    FleetsFormed,
+    GameFact,
+    Position,
+    TurnUpdate,
+    UnitUpdate,
+    Update,
+)
+from decklog.domain.kit.orders import Candidates, Form, GameOrder, Legal
+from decklog.domain.kit.rulebook import LinkedBattle, Rulebook, Step, without_chance
 from decklog.domain.kit.tables import by_lot, dice_off, printed_table
 from decklog.domain.kit.units import HasUnits, names
 
 __all__ = [
-    "Candidate",
+    "Candidates",
     "FleetsFormed",
+    "Form",
     "GameFact",
     "GameOrder",
     "HasUnits",
     "Legal",
     "LinkedBattle",
+    "Passages",
     "Position",
     "Rulebook",
     "Step",
+    "TurnUpdate",
+    "UnitUpdate",
     "Update",
     "by_lot",
     "causes_of",
@@ -28,4 +46,5 @@ __all__ = [
     "printed_only",
     "printed_table",
     "printed_with",
+    "without_chance",
 ]

@@ -10,22 +10,13 @@ from decklog.domain.printouts import RuleText
 from decklog.domain.system import Enquiry, Finding, OddsCase, Rule
 
 Tracer = Callable[[PastEvent[Any]], Causes]
-Printer = Callable[[Any], Iterable[RuleText | str]]
+Passages = Iterable[RuleText | str]
+Printer = Callable[[Any], Passages]
 
 
 class DeclaredCauses(NamedTuple):
     subjects: tuple[str | type[Fact], ...]
     trace: Tracer
-
-
-class DeclaredOdds(NamedTuple):
-    name: str
-    case: OddsCase
-
-
-class DeclaredEnquiry(NamedTuple):
-    name: str
-    enquiry: Enquiry
 
 
 class DeclaredPrinting(NamedTuple):
@@ -43,18 +34,16 @@ def causes_of(*subjects: Rule | type[Fact]) -> Callable[[Tracer], DeclaredCauses
     return lambda trace: DeclaredCauses(keys, trace)
 
 
-def odds_of(name: str, about: str) -> Callable[[Callable[[Any, Source], Hashable]], DeclaredOdds]:
+def odds_of(name: str, about: str) -> Callable[[Callable[[Any, Source], Hashable]], OddsCase]:
     """`decklog odds NAME` runs the function down every path. Its first argument is its inputs."""
-    return lambda run: DeclaredOdds(name, OddsCase(about, _type_of_argument(run, 0), run))
+    return lambda run: OddsCase(name, about, _type_of_argument(run, 0), run)
 
 
 def enquiry(
     name: str, about: str, choices: Callable[[Any], Mapping[str, Sequence[str]]]
-) -> Callable[[Callable[[Any, Any], Finding]], DeclaredEnquiry]:
+) -> Callable[[Callable[[Any, Any], Finding]], Enquiry]:
     """The function answers `decklog ask NAME`. It is given a view, and then its inputs."""
-    return lambda run: DeclaredEnquiry(
-        name, Enquiry(about, _type_of_argument(run, 1), run, choices)
-    )
+    return lambda run: Enquiry(name, about, _type_of_argument(run, 1), run, choices)
 
 
 def printed_with(

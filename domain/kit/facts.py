@@ -6,6 +6,7 @@ from typing import Any, ClassVar, Self
 import msgspec
 
 from decklog.domain.causes import Causes, PastEvent
+from decklog.domain.frozen import Frozen
 from decklog.domain.kit.units import names
 from decklog.domain.log.events import Fact
 from decklog.domain.log.lanes import OPEN
@@ -20,7 +21,10 @@ class GameFact(Fact):
     """A result of a `Rulebook`. Its tag has the rule set's name and a dot, as in `ca.moved`."""
 
     wording: ClassVar[str] = ""
-    """A sentence for the log, with its fields or the `scenario` in braces: "{ship} sinks."."""
+    """A sentence for the log, with its fields or the `scenario` in braces: "{ship} sinks.".
+
+    A fact with no words reads as the situation that it leaves, or as the score if it ends the game.
+    """
     weight: ClassVar[Weight] = Weight.RESULT
     decided_by: ClassVar[tuple[Rule, ...]] = ()
     """The rules whose throw, if it comes just before this fact, is its cause."""
@@ -29,10 +33,9 @@ class GameFact(Fact):
         """The state after this fact. Loading a campaign calls it, so no rule belongs here."""
         raise NotImplementedError(f"{self.kind} does not say how it changes the state")
 
-    def tell(self, before: Any) -> Telling:
-        """The fact in words, given the state just before it, if `wording` is not enough."""
-        text = self.wording.format(scenario=before.scenario, **msgspec.structs.asdict(self))
-        return Telling(text, self.weight)
+    def tell(self, before: Any) -> Telling | str:
+        """The fact in words, given the state just before it. Bare text has the fact's `weight`."""
+        return self.wording.format(scenario=before.scenario, **msgspec.structs.asdict(self))
 
     def causes(self, it: PastEvent[Any]) -> Causes | None:
         """The earlier entries that it directly follows from. None leaves that unsaid."""
@@ -47,8 +50,27 @@ class Update(GameFact):
     also_sets: ClassVar[Mapping[str, object]] = {}
 
     def apply(self, state: Any) -> Any:
-        names = (name for name in self.__struct_fields__ if name not in _BOOKKEEPING)
-        return state.but(**{name: getattr(self, name) for name in names}, **self.also_sets)
+        return state.but(**self._fields_from(self), **self.also_sets)
+
+    @classmethod
+    def _fields_from(cls, record: object) -> dict[str, Any]:
+        names = (name for name in cls.__struct_fields__ if name not in _BOOKKEEPING)
+        return {name: getattr(record, name) for name in names}
+
+
+class TurnUpdate(Update):
+    """An update to the state's record of the present turn, which the state's `then` changes."""
+
+    def apply(self, state: Any) -> Any:
+        return state.then(**self._fields_from(self), **self.also_sets)
+
+
+class UnitUpdate(GameFact):
+    """A fact whose records, alone or in tuples, are units as they now are."""
+
+    def apply(self, state: Any) -> Any:
+        groups = (v if isinstance(v, tuple) else (v,) for v in msgspec.structs.astuple(self))
+        return state.with_units(*(u for group in groups for u in group if isinstance(u, Frozen)))
 
 
 class FleetsFormed(GameFact):
@@ -77,8 +99,7 @@ class Position(Update):
 
     @classmethod
     def of(cls, state: Any) -> Self:
-        names = (name for name in cls.__struct_fields__ if name not in _BOOKKEEPING)
-        return cls(1, **{name: getattr(state, name) for name in names})
+        return cls(1, **cls._fields_from(state))
 
 
 class WholePosition(Position, tag="kit.position"):

@@ -10,7 +10,7 @@ from msgspec.structs import FieldInfo, asdict, fields
 from decklog.domain.chance.table import Table
 from decklog.domain.log.lanes import OPEN
 from decklog.domain.system import Offer, Order, OrderField
-from decklog.domain.words import spoken
+from decklog.domain.words import capitalised, spoken
 
 
 class Legal(list[Any]):
@@ -50,8 +50,14 @@ class Candidate(NamedTuple):
             return [each for each in choices if is_legal(example.but(**{name: each}))]
 
         choices = {name: kept for name, every in lists.items() if (kept := legal(name, every))}
-        label = self.label or self.kind.label or label or spoken(example.kind).capitalize()
-        return Offer(example, self.kind.help(), choices, label)
+        is_fixed = example.wording and "{" not in example.wording
+        usual = capitalised(example.wording if is_fixed else spoken(example.kind))
+        label = self.label or example.label or label or usual
+        return Offer(example, example.help(), choices, label)
+
+
+Candidates = Iterable[Candidate]
+Form = Iterable[OrderField]
 
 
 @cache
@@ -66,7 +72,7 @@ class GameOrder(Order):
     """
 
     label: ClassVar[str] = ""
-    """The words on its button, such as "Finish moving". By default they are its kind."""
+    """The words on its button, which are otherwise a `wording` with no braces, or its kind."""
     wording: ClassVar[str] = ""
     """The order in a few words for the log, with its fields in braces: "fire at {target}"."""
     secret: ClassVar[bool] = False
@@ -79,7 +85,7 @@ class GameOrder(Order):
         return " ".join((cls.__doc__ or "").partition("\n\n")[0].split())
 
     @classmethod
-    def candidates(cls, view: Any, side: str) -> Iterable[Candidate]:
+    def candidates(cls, view: Any, side: str) -> Candidates:
         """The orders of this kind to offer, if `check` passes them.
 
         By default there is one, with every choice for each required field that is an enum.
@@ -92,7 +98,7 @@ class GameOrder(Order):
         """Give a field one value, or a list of choices."""
         return Candidate(cls, values)
 
-    def form(self, view: Any, side: str) -> Iterable[OrderField]:
+    def form(self, view: Any, side: str) -> Form:
         """The fields that apply to this order's unit now, in the order in which to ask for them.
 
         A required field that is left out is asked for first. One with no choices has the offer's.
@@ -103,9 +109,8 @@ class GameOrder(Order):
         """The order with today's date put in, if it wants one. Rules have no clock."""
         return self
 
-    def check(self, view: Any, side: str) -> Self:
-        """The order with its names spelt properly. It raises `Refused` if the order is illegal."""
-        return self
+    def check(self, view: Any, side: str) -> Self | None:
+        """Raises `Refused` if the order is illegal. It may return it with names spelt properly."""
 
     def lane(self, view: Any, side: str) -> str:
         """The lane in which it is recorded, if that takes more than `secret` to say."""
@@ -120,4 +125,4 @@ class GameOrder(Order):
 
     def in_words(self) -> str:
         """The order in a few words for the log, if that takes more than `wording` to say."""
-        return self.wording.format_map(asdict(self)) or spoken(self.kind)
+        return self.wording.format(kind=self.kind, **asdict(self)) or spoken(self.kind)

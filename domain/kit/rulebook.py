@@ -19,6 +19,8 @@ from decklog.domain.log.lanes import OPEN
 from decklog.domain.printouts import Section
 from decklog.domain.system import (
     C,
+    Enquiry,
+    OddsCase,
     Offer,
     Order,
     OrderField,
@@ -28,8 +30,9 @@ from decklog.domain.system import (
     SetUp,
     System,
     Telling,
+    Weight,
 )
-from decklog.domain.words import listed, side_title
+from decklog.domain.words import listed, side_title, turns_around
 
 T = TypeVar("T")
 
@@ -72,6 +75,8 @@ class Rulebook(System[C, S]):
     """In the order in which their rules are printed."""
     turn_name: ClassVar[str] = ""
     """If it is given, each turn is a chapter, such as "Watch 3"."""
+    turns_a_chapter: ClassVar[int] = 0
+    """If it is given, each run of so many turns is a chapter, up to the `last_turn`."""
     declares_every_cause: ClassVar[bool] = False
     """If so, a dispute sheet says that nothing led to a fact or throw with no declared cause."""
 
@@ -98,8 +103,8 @@ class Rulebook(System[C, S]):
         cls.facts = tuple(dict.fromkeys(facts))
         cls._has_secret_positions = any(k.lane != OPEN for k in facts if issubclass(k, Position))
         cls.rules = {rule.id: rule for rule in declared(Rule)}
-        cls.odds_cases = dict(declared(declarations.DeclaredOdds))
-        cls.enquiries = dict(declared(declarations.DeclaredEnquiry))
+        cls.odds_cases = {case.name: case for case in declared(OddsCase)}
+        cls.enquiries = {enquiry.name: enquiry for enquiry in declared(Enquiry)}
         cls._steps = {step.phase: step for step in cls.sequence}
         cls._printing = {each.rule: each for each in declared(declarations.DeclaredPrinting)}
         cls._tracers = {
@@ -157,7 +162,7 @@ class Rulebook(System[C, S]):
             raise Refused(
                 f'"{order.kind}" cannot be ordered {step.when}. Order {listed(kinds, "or")}.'
             )
-        return cast(GameOrder, order).check(view, side)
+        return cast(GameOrder, order).check(view, side) or cast(Order, order)
 
     def lane_of(self, view: S, side: str, order: GameOrder) -> str:
         return order.lane(view, side)
@@ -183,7 +188,12 @@ class Rulebook(System[C, S]):
         return fact.apply(state)  # type: ignore[no-any-return]  # A cast would slow every replay.
 
     def narrate(self, before: S, fact: GameFact) -> Telling:
-        return fact.tell(before)
+        if told := fact.tell(before):
+            return Telling(told, fact.weight) if isinstance(told, str) else told
+        after = fact.apply(before)
+        if self.is_over(after):
+            return Telling(" ".join(self.score(after).lines), Weight.NEWS)
+        return Telling(self.situation(after), fact.weight)
 
     def causes(self, it: PastEvent[S], /) -> Causes | None:
         event = it.event
@@ -231,7 +241,7 @@ class Rulebook(System[C, S]):
     def throws_to_decide(self, view: S, side: str) -> bool:
         return type(self).decide is Rulebook.decide
 
-    def decide(self, view: S, side: str, random: Random) -> Order | None:
+    def decide(self, view: S, side: str, random: Random, /) -> Order | None:
         """Without an automaton of its own, a rulebook gives a legal order at random."""
         orders: list[Order] = []
         for offer in self.offers(view, side):
@@ -241,7 +251,12 @@ class Rulebook(System[C, S]):
 
     def chapter(self, view: S) -> str:
         title: str = cast(Any, view).scenario.title
+        if span := self.turns_a_chapter:
+            return f"{title}: {turns_around(self.turn(view), span, self.last_turn(view))}"
         return f"{self.turn_name} {self.turn(view)}" if self.turn_name else title
+
+    def last_turn(self, view: S) -> int:
+        return int(cast(Any, view).scenario.turns)
 
     def score(self, view: S) -> Score:
         outcome = cast(Any, view).outcome
@@ -254,6 +269,11 @@ class Rulebook(System[C, S]):
                 yield rule.section()
             elif printing.in_force(view):
                 yield rule.section(*printing.passages(view))
+
+
+def without_chance(decide: Callable[[Any, str], Order | None]) -> Callable[..., Order | None]:
+    """Makes a rulebook's `decide` from an automaton that needs only a view and a side."""
+    return staticmethod(lambda view, side, random: decide(view, side))
 
 
 def _is_tagged(kind: type[GameFact]) -> bool:

@@ -86,7 +86,7 @@ class Passage(Frozen):
 
 
 class Chapter(Frozen):
-    """A chapter begins at entry `first`. Its map is of how things stood at entry `pictured`, if any.
+    """A chapter begins at entry `first`. Any map shows how things stood at entry `pictured`.
 
     Chapters that follow one another may share a `part`, such as a voyage, and a `battle`.
     """

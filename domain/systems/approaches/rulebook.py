@@ -24,14 +24,10 @@ from decklog.domain.systems.approaches.rules import (
     wolf_packs,
 )
 from decklog.domain.systems.approaches.scenario import ALLIES, AXIS, ApproachesScenario
-from decklog.domain.words import turns_around
-
-_TURNS_A_CHAPTER = 6
 
 
 class Approaches(Rulebook[ApproachesScenario, State]):
     name = "approaches"
-    version = 1
     rules_credit = (
         "Unmarked rules are from “Western Approaches”, amendments to Panzer Eight’s WW2 Coastal "
         "Wargame Rules."
@@ -116,6 +112,7 @@ class Approaches(Rulebook[ApproachesScenario, State]):
     printed_cards = staticmethod(sheets.cards)
     sheets = staticmethod(sheets.sheets)
     storyteller = ApproachesTeller()
+    turns_a_chapter = 6
 
     def carry_out(self, side: str, order: GameOrder, table: SeaTable) -> None:
         """An activation also ends by itself, once its vessel has nothing left to do."""
@@ -137,8 +134,7 @@ class Approaches(Rulebook[ApproachesScenario, State]):
     def chapter(self, view: State) -> str:
         if view.turn.step is Phase.SET_UP:
             return f"{view.scenario.title}: the sea cards"
-        span = turns_around(view.turn.number, _TURNS_A_CHAPTER, view.scenario.turns)
-        return f"{view.scenario.title}: {span}"
+        return super().chapter(view)
 
     def running_clocks(self, view: State) -> Iterator[str]:
         for torpedo in view.torpedoes:

@@ -1,9 +1,6 @@
 """The refitted "CA" on one page. Each rule is in its own module, under `rules`."""
 
-from random import Random
-
 from decklog.domain.kit import Rulebook, Step
-from decklog.domain.system import Order
 from decklog.domain.systems.ca import automaton, invariants
 from decklog.domain.systems.ca.display import map, sheets
 from decklog.domain.systems.ca.display.story.teller import CaTeller
@@ -21,9 +18,6 @@ from decklog.domain.systems.ca.rules import (
 )
 from decklog.domain.systems.ca.scenario import USN, CaScenario
 from decklog.domain.systems.ca.tables import FIRST_COLUMNS, CaRosterHints
-from decklog.domain.words import turns_around
-
-_TURNS_A_CHAPTER = 3
 
 
 def _phasing_side(view: State) -> str:
@@ -32,7 +26,6 @@ def _phasing_side(view: State) -> str:
 
 class Ca(Rulebook[CaScenario, State]):
     name = "ca"
-    version = 1
     rules_credit = (
         "Unmarked rules are from “Refitting CA”, by Karl Wiegers and David Bieksza, in MOVES 30, "
         "for SPI’s “CA”."
@@ -116,6 +109,7 @@ class Ca(Rulebook[CaScenario, State]):
     breaches = staticmethod(invariants.breaches)
     faults = staticmethod(invariants.faults)
     after_override = staticmethod(invariants.after_override)
+    decide = staticmethod(automaton.decide)
 
     situation = staticmethod(turns.situation)
     running_clocks = staticmethod(turns.running_clocks)
@@ -125,6 +119,7 @@ class Ca(Rulebook[CaScenario, State]):
     printed_cards = staticmethod(sheets.cards)
     sheets = staticmethod(sheets.sheets)
     storyteller = CaTeller()
+    turns_a_chapter = 3
 
     def phase(self, view: State) -> Phase:
         return view.turn.phase
@@ -132,15 +127,8 @@ class Ca(Rulebook[CaScenario, State]):
     def turn(self, view: State) -> int:
         return view.turn.number
 
-    def chapter(self, view: State) -> str:
-        span = turns_around(view.turn.number, _TURNS_A_CHAPTER, view.scenario.turns)
-        return f"{view.scenario.title}: {span}"
-
     def keeps_secrets(self, view: State) -> bool:
         return view.scenario.night or view.scenario.submarines
 
     def throws_to_decide(self, view: State, side: str) -> bool:
         return view.turn.phase is Phase.PLOT
-
-    def decide(self, view: State, side: str, random: Random) -> Order:
-        return automaton.decide(view, side, random)

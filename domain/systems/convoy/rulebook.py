@@ -1,10 +1,9 @@
 """The convoy campaign on one page. Each rule is in its own module, under `rules`."""
 
 from collections.abc import Sequence
-from random import Random
 
-from decklog.domain.kit import LinkedBattle, Rulebook, Step
-from decklog.domain.system import Order, SetUp
+from decklog.domain.kit import LinkedBattle, Rulebook, Step, without_chance
+from decklog.domain.system import SetUp
 from decklog.domain.systems.convoy import automaton, invariants
 from decklog.domain.systems.convoy.display import map, sheets
 from decklog.domain.systems.convoy.display.story.teller import ConvoyTeller
@@ -32,7 +31,6 @@ def _side_in_action(view: State) -> str:
 
 class Convoy(Rulebook[ConvoyScenario, State]):
     name = "convoy"
-    version = 1
     rules_credit = (
         "Unmarked rules are from the solo North Atlantic convoy campaign in Lone Warrior 111 "
         "(Solo Wargamers Association, 1995), after Arthur Taylor and Paul Hague."
@@ -102,6 +100,7 @@ class Convoy(Rulebook[ConvoyScenario, State]):
     blank = staticmethod(in_port)
     breaches = staticmethod(invariants.breaches)
     faults = staticmethod(invariants.faults)
+    decide = without_chance(automaton.decide)
 
     situation = staticmethod(action.situation)
     running_clocks = staticmethod(clocks.running)
@@ -136,9 +135,6 @@ class Convoy(Rulebook[ConvoyScenario, State]):
 
     def automatic_sides(self, view: State) -> tuple[str, ...]:
         return (*view.scenario.automaton, *(view.action.handed_over if view.action else ()))
-
-    def decide(self, view: State, side: str, random: Random) -> Order | None:
-        return automaton.decide(view, side)
 
     def choose(self, view: State, side: str, prompt: str, options: Sequence[str]) -> str:
         return automaton.safest(options, view)

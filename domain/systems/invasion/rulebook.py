@@ -1,10 +1,8 @@
 """The invasion on one page. Each rule is in its own module, under `rules`."""
 
 from collections.abc import Iterator
-from random import Random
 
-from decklog.domain.kit import LinkedBattle, Rulebook, Step
-from decklog.domain.system import Order
+from decklog.domain.kit import LinkedBattle, Rulebook, Step, without_chance
 from decklog.domain.systems.invasion import automaton, invariants
 from decklog.domain.systems.invasion.display import enquiries, map, sheets
 from decklog.domain.systems.invasion.display.story.teller import InvasionTeller
@@ -26,7 +24,6 @@ _COLUMN_ORDERS = (columns.March, columns.Halt, columns.Split, columns.Merge)
 
 class Invasion(Rulebook[InvasionScenario, State]):
     name = "invasion"
-    version = 1
     rules_credit = (
         "Unmarked rules are Geoffry Kelker’s and Jack Scruby’s, in Donald Featherstone’s Naval War "
         "Games."
@@ -94,6 +91,7 @@ class Invasion(Rulebook[InvasionScenario, State]):
     after_override = staticmethod(invariants.after_override)
     faults = staticmethod(invariants.faults)
     breaches = staticmethod(invariants.breaches)
+    decide = without_chance(automaton.decide)
 
     chapter = staticmethod(meetings.chapter)
     situation = staticmethod(meetings.situation)
@@ -119,6 +117,3 @@ class Invasion(Rulebook[InvasionScenario, State]):
     def running_clocks(self, view: State) -> Iterator[str]:
         on_the_road = (force for force in view.forces if force.route)
         return (f"{f.name} is marching on {view.destination(f)}." for f in on_the_road)
-
-    def decide(self, view: State, side: str, random: Random) -> Order | None:
-        return automaton.decide(view, side)

@@ -34,7 +34,6 @@ class JournalMapInput(MapInput):
 
 class Journal(Rulebook[JournalScenario, State]):
     name = "journal"
-    version = 1
     sequence = (
         Step(
             "play",

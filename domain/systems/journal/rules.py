@@ -1,6 +1,5 @@
 """What players can record: counters that come, move and go, and the turns. Nothing is forbidden."""
 
-from collections.abc import Iterator
 from itertools import count
 from typing import Self
 
@@ -17,6 +16,7 @@ from decklog.domain.words import find_name, match_name, sentence
 class CounterFact(kit.GameFact):
     """Something that has happened to a counter, which is given as it now is."""
 
+    weight = Weight.NEWS
     counter: Counter
 
     def apply(self, state: State) -> State:
@@ -29,10 +29,11 @@ class CounterFact(kit.GameFact):
 class CounterOrder(kit.GameOrder):
     """An order for a counter that is on the map. It is as secret as the counter is."""
 
+    wording = "{kind} {counter}"
     counter: Name
 
     @classmethod
-    def candidates(cls, view: State, side: str) -> Iterator[kit.Candidate]:
+    def candidates(cls, view: State, side: str) -> kit.Candidates:
         yield cls.candidate(counter=kit.Legal(view.seen_by(side)))
 
     def check(self, view: State, side: str) -> Self:
@@ -48,9 +49,6 @@ class CounterOrder(kit.GameOrder):
     def result(self, counter: Counter) -> CounterFact:
         raise NotImplementedError
 
-    def in_words(self) -> str:
-        return f"{self.kind} {self.counter}"
-
 
 class PlaceCounter(kit.GameOrder, tag="place"):
     """Put a new counter on a square, or at a named place."""
@@ -62,13 +60,13 @@ class PlaceCounter(kit.GameOrder, tag="place"):
     hidden: bool = False
 
     @classmethod
-    def candidates(cls, view: State, side: str) -> Iterator[kit.Candidate]:
+    def candidates(cls, view: State, side: str) -> kit.Candidates:
         names = (f"Counter {n}" for n in count(1))
         seen = view.seen_by(side)
         new = next(name for name in names if not match_name(name, seen))
         yield cls.candidate(counter=new, at=kit.Legal(squares(view.scenario)))
 
-    def form(self, view: State, side: str) -> Iterator[OrderField]:
+    def form(self, view: State, side: str) -> kit.Form:
         if side != PLAYER:
             yield OrderField("hidden", "Hide it from the other sides")
 
@@ -88,9 +86,9 @@ class PlaceCounter(kit.GameOrder, tag="place"):
 
 
 class Placed(CounterFact, tag="journal.placed"):
-    def tell(self, before: State) -> Telling:
+    def tell(self, before: State) -> str:
         how = ", hidden" if self.counter.hidden else ""
-        return Telling(f"{self.counter.name} is placed at {self.where(before)}{how}.", Weight.NEWS)
+        return f"{self.counter.name} is placed at {self.where(before)}{how}."
 
 
 class MoveCounter(CounterOrder, tag="move"):
@@ -99,11 +97,11 @@ class MoveCounter(CounterOrder, tag="move"):
     to: Name
 
     @classmethod
-    def candidates(cls, view: State, side: str) -> Iterator[kit.Candidate]:
+    def candidates(cls, view: State, side: str) -> kit.Candidates:
         counters, places = kit.Legal(view.seen_by(side)), kit.Legal(squares(view.scenario))
         yield cls.candidate(counter=counters, to=places)
 
-    def form(self, view: State, side: str) -> Iterator[OrderField]:
+    def form(self, view: State, side: str) -> kit.Form:
         yield OrderField("to", now=in_words(view.seen_by(side)[self.counter].at, view.scenario))
 
     def check(self, view: State, side: str) -> Self:
@@ -116,9 +114,9 @@ class MoveCounter(CounterOrder, tag="move"):
 class Moved(CounterFact, tag="journal.moved"):
     start: str
 
-    def tell(self, before: State) -> Telling:
+    def tell(self, before: State) -> str:
         way = f"from {in_words(self.start, before.scenario)} to {self.where(before)}"
-        return Telling(f"{self.counter.name} moves {way}.", Weight.NEWS)
+        return f"{self.counter.name} moves {way}."
 
 
 class MarkCounter(CounterOrder, tag="mark"):
@@ -128,10 +126,10 @@ class MarkCounter(CounterOrder, tag="mark"):
     text: Remark = ""
 
     @classmethod
-    def candidates(cls, view: State, side: str) -> Iterator[kit.Candidate]:
+    def candidates(cls, view: State, side: str) -> kit.Candidates:
         yield cls.candidate(counter=kit.Legal(view.seen_by(side)), text="damaged")
 
-    def form(self, view: State, side: str) -> Iterator[OrderField]:
+    def form(self, view: State, side: str) -> kit.Form:
         yield OrderField("text", "Remarks", now=view.seen_by(side)[self.counter].remarks)
 
     def result(self, counter: Counter) -> CounterFact:
@@ -139,17 +137,16 @@ class MarkCounter(CounterOrder, tag="mark"):
 
 
 class Marked(CounterFact, tag="journal.marked"):
-    def tell(self, before: State) -> Telling:
+    def tell(self, before: State) -> str:
         name, mark = self.counter.name, self.counter.remarks
-        text = f"{name} is marked “{mark}”." if mark else f"The mark on {name} is rubbed out."
-        return Telling(text, Weight.NEWS)
+        return f"{name} is marked “{mark}”." if mark else f"The mark on {name} is rubbed out."
 
 
 class RevealCounter(CounterOrder, tag="reveal"):
     """Show one of your hidden counters to everyone."""
 
     @classmethod
-    def candidates(cls, view: State, side: str) -> Iterator[kit.Candidate]:
+    def candidates(cls, view: State, side: str) -> kit.Candidates:
         yield cls.candidate(counter=kit.Legal(n for n, c in view.seen_by(side).items() if c.hidden))
 
     def check(self, view: State, side: str) -> Self:
@@ -192,7 +189,6 @@ class Removed(CounterFact, tag="journal.removed"):
 class NextTurn(kit.GameOrder, tag="turn"):
     """Begin the next turn, with a title if you like."""
 
-    label = "Begin the next turn"
     wording = "begin the next turn"
     title: Remark = ""
 
@@ -204,14 +200,13 @@ class TurnBegun(kit.Update, tag="journal.turn-begun"):
     turn: int
     heading: str = ""
 
-    def tell(self, before: State) -> Telling:
-        return Telling(sentence(self.apply(before).title))
+    def tell(self, before: State) -> str:
+        return sentence(self.apply(before).title)
 
 
 class End(kit.GameOrder, tag="end"):
     """End the campaign for good, and open its secrets."""
 
-    label = "End the campaign"
     wording = "end the campaign"
     result: Remark = ""
 

@@ -1,9 +1,6 @@
 """The landing on one page. Each rule is in its own module, under `rules`."""
 
-from random import Random
-
-from decklog.domain.kit import Rulebook, Step
-from decklog.domain.system import Order
+from decklog.domain.kit import Rulebook, Step, without_chance
 from decklog.domain.systems.landing import automaton
 from decklog.domain.systems.landing.display import map, sheets
 from decklog.domain.systems.landing.display.story.teller import LandingTeller
@@ -14,7 +11,6 @@ from decklog.domain.systems.landing.scenario import LandingScenario
 
 class Landing(Rulebook[LandingScenario, State]):
     name = "landing"
-    version = 1
     rules_credit = (
         "Unmarked rules are from Jack Scruby’s 1806 lake action, in Donald Featherstone’s Naval "
         "War Games, of which only the opening survives."
@@ -41,6 +37,7 @@ class Landing(Rulebook[LandingScenario, State]):
     stage = staticmethod(setting_up.stage)
     aftermath = staticmethod(setting_up.aftermath)
     causes_of_aftermath = staticmethod(setting_up.causes_of_aftermath)
+    decide = without_chance(automaton.decide)
 
     situation = staticmethod(turns.situation)
     score = staticmethod(turns.score)
@@ -55,6 +52,3 @@ class Landing(Rulebook[LandingScenario, State]):
 
     def turn(self, view: State) -> int:
         return view.move
-
-    def decide(self, view: State, side: str, random: Random) -> Order:
-        return automaton.decide(view, side)

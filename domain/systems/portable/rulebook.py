@@ -1,11 +1,10 @@
 """The Portable Naval Wargame on one page. Each rule is in its own module, under `rules`."""
 
 from collections.abc import Iterator, Sequence
-from random import Random
 
-from decklog.domain.kit import Rulebook, Step
+from decklog.domain.kit import Rulebook, Step, without_chance
 from decklog.domain.log.lanes import OPEN
-from decklog.domain.system import Order, SetUp
+from decklog.domain.system import SetUp
 from decklog.domain.systems.portable import automaton, invariants
 from decklog.domain.systems.portable.display import map, sheets
 from decklog.domain.systems.portable.display.story.teller import PortableTeller
@@ -20,9 +19,6 @@ from decklog.domain.systems.portable.rules import (
     victory,
 )
 from decklog.domain.systems.portable.scenario import PortableScenario
-from decklog.domain.words import turns_around
-
-_TURNS_A_CHAPTER = 3
 
 
 def _next_side(view: State) -> tuple[str, ...]:
@@ -31,7 +27,6 @@ def _next_side(view: State) -> tuple[str, ...]:
 
 class Portable(Rulebook[PortableScenario, State]):
     name = "portable"
-    version = 1
     rules_credit = (
         "Unmarked rules are from a gunnery variant of Bob Cordery’s Portable Naval Wargame."
     )
@@ -64,6 +59,7 @@ class Portable(Rulebook[PortableScenario, State]):
     breaches = staticmethod(invariants.breaches)
     faults = staticmethod(invariants.faults)
     after_override = staticmethod(invariants.after_override)
+    decide = without_chance(automaton.decide)
 
     situation = staticmethod(turns.situation)
     score = staticmethod(victory.score)
@@ -72,6 +68,7 @@ class Portable(Rulebook[PortableScenario, State]):
     printed_cards = staticmethod(sheets.cards)
     sheets = staticmethod(sheets.sheets)
     storyteller = PortableTeller()
+    turns_a_chapter = 3
 
     def blank(self, scenario: PortableScenario) -> State:
         return State(scenario, Turn(1, Phase.FIRE, scenario.sides))
@@ -87,16 +84,12 @@ class Portable(Rulebook[PortableScenario, State]):
     def turn(self, view: State) -> int:
         return view.turn.number
 
-    def chapter(self, view: State) -> str:
-        span = turns_around(view.turn.number, _TURNS_A_CHAPTER, view.scenario.house.turns)
-        return f"{view.scenario.title}: {span}"
+    def last_turn(self, view: State) -> int:
+        return view.scenario.house.turns
 
     def running_clocks(self, view: State) -> Iterator[str]:
         ships = (ship for ship in view.every_unit() if ship.present and ship.breaking_off)
         return (f"{ship.name} must break off." for ship in ships)
-
-    def decide(self, view: State, side: str, random: Random) -> Order:
-        return automaton.decide(view, side)
 
     def choose(self, view: State, side: str, prompt: str, options: Sequence[str]) -> str:
         return automaton.choose(view, options)

@@ -1,11 +1,11 @@
 """An activation: a vessel moves and then spots and fires, or spots and fires and then moves."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any, Self
 
 from decklog.domain import kit
 from decklog.domain.errors import Refused
-from decklog.domain.system import Name, OrderField, Telling
+from decklog.domain.system import Name, Telling, Weight
 from decklog.domain.systems.approaches.model import DEEP, Activation, Phase, SeaTable, State, Vessel
 from decklog.domain.systems.approaches.rules import seeing
 from decklog.domain.systems.approaches.scenario import AXIS
@@ -72,13 +72,14 @@ class VesselOrder(kit.GameOrder):
     The methods that end in `_for` are given her, and a view in which she is on the board.
     """
 
+    wording = "{vessel} to {kind}"
     vessel: Name
 
     @classmethod
     def choices_for(cls, vessel: Vessel, view: State) -> dict[str, Any]:
         return {}
 
-    def form_for(self, vessel: Vessel, view: State) -> Iterable[OrderField]:
+    def form_for(self, vessel: Vessel, view: State) -> kit.Form:
         return ()
 
     def check_for(self, vessel: Vessel, view: State) -> Self:
@@ -89,12 +90,12 @@ class VesselOrder(kit.GameOrder):
         return ()
 
     @classmethod
-    def candidates(cls, view: State, side: str) -> Iterator[kit.Candidate]:
+    def candidates(cls, view: State, side: str) -> kit.Candidates:
         for vessel in actors(side, view):
             choices = cls.choices_for(vessel, view.with_units(vessel))
             yield cls.candidate(vessel=vessel.name, **choices)
 
-    def form(self, view: State, side: str) -> Iterable[OrderField]:
+    def form(self, view: State, side: str) -> kit.Form:
         vessel = actor(self.vessel, side, view)
         return self.form_for(vessel, view.with_units(vessel))
 
@@ -111,9 +112,6 @@ class VesselOrder(kit.GameOrder):
         if hidden := table.state.hiding_place(self.vessel):
             seeing.reveal(hidden, "", table)
         return so_far(table.state[self.vessel], table.state)
-
-    def in_words(self) -> str:
-        return f"{self.vessel} to {self.kind}"
 
 
 class Manoeuvre(VesselOrder):
@@ -150,13 +148,12 @@ class Spot(VesselOrder, tag="spot"):
 class Activated(kit.GameFact, tag="approaches.activated"):
     """The vessel that is acting, and what she has done so far."""
 
+    wording = "{activation.vessel} is active."
+    weight = Weight.DETAIL
     activation: Activation
 
     def apply(self, state: State) -> State:
         return state.then(active=self.activation)
-
-    def tell(self, before: State) -> Telling:
-        return Telling(f"{self.activation.vessel} is active.")
 
 
 class Finished(kit.GameFact, tag="approaches.finished"):

@@ -29,6 +29,7 @@ from decklog.domain.systems.approaches.scenario import Mount
 from decklog.domain.words import listed
 
 Past = PastEvent[State]
+Number = Annotated[int, Meta(ge=0, le=1_000)]
 
 SPLINTERS, KNOCKED_OUT, STILL_WORKS = "splinters", "knocked out", "still works"
 DAMAGES, WRECKS, SINKS = 1, 4, 6
@@ -56,7 +57,7 @@ COLLISION = Rule(
 
 
 @kit.printed_with(DAMAGE)
-def _effects(view: State) -> Iterator[PrintedTable]:
+def _effects(view: State) -> kit.Passages:
     rows = (
         ("Damaged", f"Speed −{DAMAGED_SPEED_LOSS}, but at least 1. Light guns at half."),
         ("Wrecked", f"Speed −{WRECKED_SPEED_LOSS}. No light guns."),
@@ -164,26 +165,22 @@ def _larger_parts(vessel: Vessel, state: State) -> list[str]:
 
 
 class Rammed(kit.GameFact, tag="approaches.rammed"):
+    wording = "{rammer} rams {rammed}."
+    weight = Weight.NEWS
     rammer: str
     rammed: str
 
     def apply(self, state: State) -> State:
         return state
 
-    def tell(self, before: State) -> Telling:
-        return Telling(f"{self.rammer} rams {self.rammed}.", Weight.NEWS)
-
     def causes(self, it: Past) -> Causes:
         why = "No throw decides what harm a collision does: the rules fix it by the vessels' sizes."
         return Causes(why=why)
 
 
-class Harmed(kit.GameFact, tag="approaches.harmed"):
+class Harmed(kit.UnitUpdate, tag="approaches.harmed"):
     vessel: Vessel
     by: str
-
-    def apply(self, state: State) -> State:
-        return state.with_units(self.vessel)
 
     def tell(self, before: State) -> Telling:
         ship, was = self.vessel, before[self.vessel.name]
@@ -268,8 +265,8 @@ def _dealt(harmed: Past, name: str) -> Harm | None:
 
 
 class Hit(Frozen):
-    attack: Annotated[int, Meta(ge=0, le=1_000)]
-    defence: Annotated[int, Meta(ge=0, le=1_000)]
+    attack: Number
+    defence: Number
 
 
 @kit.odds_of(DAMAGE.id, "The damage from one hit")

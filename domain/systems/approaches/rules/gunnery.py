@@ -1,9 +1,6 @@
 """Gunfire, as far as the straddle: one d6 for each gun."""
 
-from collections.abc import Iterator
-from typing import Annotated, Any, Self
-
-from msgspec import Meta
+from typing import Any, Self
 
 from decklog.domain import kit
 from decklog.domain.boards.square_grid import arcs_of, distance
@@ -12,10 +9,11 @@ from decklog.domain.chance.dice import Roll
 from decklog.domain.chance.table import Source, Table, bare_table
 from decklog.domain.errors import Refused
 from decklog.domain.frozen import Frozen
-from decklog.domain.printouts import PrintedTable, RuleText, house, unless_changed
-from decklog.domain.system import Name, OrderField, Rule, Telling, Weight
+from decklog.domain.printouts import PrintedTable, house, unless_changed
+from decklog.domain.system import Name, OrderField, Rule
 from decklog.domain.systems.approaches.model import ASDIC, SeaTable, State, Vessel
 from decklog.domain.systems.approaches.rules import activations, damage, seeing
+from decklog.domain.systems.approaches.rules.damage import Number
 from decklog.domain.systems.approaches.scenario import GUNS
 from decklog.domain.words import find_name, listed
 
@@ -34,8 +32,6 @@ GUNFIRE = Rule(
     failures=(MISS,),
 )
 _A_SIX = Roll(GUNFIRE.id, 1, 6, {1: MISS, 6: "a six"})
-
-Number = Annotated[int, Meta(ge=0, le=1_000)]
 
 
 class Shot(Frozen):
@@ -126,8 +122,7 @@ class Fire(activations.VesselOrder, tag="fire"):
     def choices_for(cls, vessel: Vessel, view: State) -> dict[str, Any]:
         return {"target": kit.Legal(targets(vessel, view))}
 
-    def form_for(self, vessel: Vessel, view: State) -> Iterator[OrderField]:
-        yield OrderField("target", "Target")
+    def form_for(self, vessel: Vessel, view: State) -> kit.Form:
         if (guns := targets(vessel, view)[self.target])[1:]:
             yield OrderField("gun", "Only this gun", guns)
 
@@ -162,9 +157,8 @@ class Fired(kit.GameFact, tag="approaches.fired"):
     def apply(self, state: State) -> State:
         return state.then(shots=(*state.turn.shots, (state[self.firer].at, state[self.target].at)))
 
-    def tell(self, before: State) -> Telling:
-        text = f"{self.firer} fires on {self.target} with her {listed(self.guns)}."
-        return Telling(text, Weight.RESULT)
+    def tell(self, before: State) -> str:
+        return f"{self.firer} fires on {self.target} with her {listed(self.guns)}."
 
 
 @kit.causes_of(GUNFIRE)
@@ -179,7 +173,7 @@ def _one_shot(shot: Shot, source: Source) -> str:
 
 
 @kit.printed_with(GUNFIRE)
-def _guns_in_use(view: State) -> Iterator[RuleText]:
+def _guns_in_use(view: State) -> kit.Passages:
     names = {mount.gun for kind in view.scenario.classes_in_use().values() for mount in kind.guns}
     guns = {name: gun for name, gun in view.scenario.guns.items() if name in names}
     rows = ((f"{n} (light)" if gun.light else n, gun.range, gun.attack) for n, gun in guns.items())

@@ -43,7 +43,7 @@ MOVEMENT = Rule(
 
 
 @kit.printed_with(MOVEMENT)
-def _fast_boats(view: State) -> Iterator[str]:
+def _fast_boats(view: State) -> kit.Passages:
     if fast := [name for name, kind in view.scenario.classes_in_use().items() if kind.fast]:
         yield f"The fast boats here: {listed(fast)}."
 
@@ -67,9 +67,8 @@ class Helm(tuple[int, ...]):
     def __str__(self) -> str:
         legs = []
         for turn, run in groupby(self or (0,)):
-            way = (
-                f"{abs(turn)}° to {'port' if turn < 0 else 'starboard'}" if turn else "straight on"
-            )
+            hand = "port" if turn < 0 else "starboard"
+            way = f"{abs(turn)}° to {hand}" if turn else "straight on"
             squares = len(list(run))
             legs.append(f"{way} in each of {squares} squares" if squares > 1 else way)
         return ", then ".join(legs)
@@ -78,7 +77,6 @@ class Helm(tuple[int, ...]):
 class Move(activations.Manoeuvre, tag="move"):
     """Move a vessel. Her turns are in degrees, one for each square entered, negative to port."""
 
-    label = "Move"
     speed: int | None = None
     turns: tuple[int, ...] = ()
     evade: bool = False
@@ -87,7 +85,7 @@ class Move(activations.Manoeuvre, tag="move"):
     charges: bool = True
 
     @classmethod
-    def candidates(cls, view: State, side: str) -> Iterator[kit.Candidate]:
+    def candidates(cls, view: State, side: str) -> kit.Candidates:
         if view.turn.step is Phase.CONVOY:
             yield cls.candidate(vessel=kit.names(view.merchants()))
         else:
@@ -101,7 +99,7 @@ class Move(activations.Manoeuvre, tag="move"):
             choices["dive"] = kit.Legal([False, True])
         return choices
 
-    def form_for(self, vessel: Vessel, view: State) -> Iterator[OrderField]:
+    def form_for(self, vessel: Vessel, view: State) -> kit.Form:
         allowed, heading = speeds(vessel, view), direction_of(vessel.heading)
         if allowed[-1]:
             yield OrderField("speed", "Speed", list(allowed), "squares", str(vessel.speed))
@@ -257,11 +255,8 @@ class Waters:
         return not (self._state.is_on_board if self._kind.aircraft else self._state.is_water)(at)
 
 
-class Moved(kit.GameFact, tag="approaches.moved"):
+class Moved(kit.UnitUpdate, tag="approaches.moved"):
     vessels: tuple[Vessel, ...]
-
-    def apply(self, state: State) -> State:
-        return state.with_units(*self.vessels)
 
     def tell(self, before: State) -> Telling:
         if across := [vessel.name for vessel in self.vessels if vessel.gone]:

@@ -1,6 +1,5 @@
 """Sea cards: laying them, hiding the attackers under them, and moving them."""
 
-from collections.abc import Iterator
 from itertools import product
 from random import Random
 from typing import Annotated, Self
@@ -11,7 +10,7 @@ from decklog.domain import kit
 from decklog.domain.boards.open_table import Point
 from decklog.domain.boards.square_grid import COMPASS, heading_of, step
 from decklog.domain.errors import Refused
-from decklog.domain.system import Name, OrderField, Rule, Telling, Weight
+from decklog.domain.system import Name, OrderField, Rule, Telling
 from decklog.domain.systems.approaches.model import (
     LETTERS,
     Card,
@@ -91,18 +90,18 @@ def _places(cards: tuple[Card, ...]) -> str:
 class Lay(kit.GameOrder, tag="lay"):
     """Lay sea cards on these squares. They are lettered in turn."""
 
-    label = "Lay sea cards"
+    wording = "lay sea cards"
     at: Annotated[tuple[Name, ...], Meta(min_length=1)]
 
     @classmethod
-    def candidates(cls, view: State, side: str) -> Iterator[kit.Candidate]:
+    def candidates(cls, view: State, side: str) -> kit.Candidates:
         """The example is a few squares, scattered over the far two-thirds of the board."""
         water = open_water(view)
         spread = water[len(water) // 3 :: 37][: min(6, view.scenario.cards - len(view.cards))]
         if spread:
             yield cls.candidate(at=tuple(map(square_name, spread)))
 
-    def form(self, view: State, side: str) -> Iterator[OrderField]:
+    def form(self, view: State, side: str) -> kit.Form:
         yield OrderField("at", "On squares (east-north)")
 
     def check(self, view: State, side: str) -> Self:
@@ -125,9 +124,6 @@ class Lay(kit.GameOrder, tag="lay"):
         letters = LETTERS[len(table.state.cards) :]
         table.declare(CardsLaid(tuple(map(Card, letters, map(read_square, self.at)))))
 
-    def in_words(self) -> str:
-        return "lay sea cards"
-
 
 class CardsLaid(kit.GameFact, tag="approaches.cards-laid"):
     cards: tuple[Card, ...]
@@ -135,24 +131,26 @@ class CardsLaid(kit.GameFact, tag="approaches.cards-laid"):
     def apply(self, state: State) -> State:
         return state.with_cards(*self.cards)
 
-    def tell(self, before: State) -> Telling:
-        return Telling(f"Sea cards are laid: {_places(self.cards)}.", Weight.RESULT)
+    def tell(self, before: State) -> str:
+        return f"Sea cards are laid: {_places(self.cards)}."
 
 
 class Hide(kit.GameOrder, tag="hide"):
     """Secretly put a vessel under a card. A submarine is submerged unless you say otherwise."""
 
     label = "Hide under a card"
+    wording = "{vessel} to hide"
+    secret = True
     vessel: Name
     card: Name
     surfaced: bool = False
 
     @classmethod
-    def candidates(cls, view: State, side: str) -> Iterator[kit.Candidate]:
+    def candidates(cls, view: State, side: str) -> kit.Candidates:
         names = dict.fromkeys([*yet_to_hide(view), *(listing.name for listing in view.unseen())])
         yield cls.candidate(vessel=list(names), card=free_letters(view), surfaced=[False, True])
 
-    def form(self, view: State, side: str) -> Iterator[OrderField]:
+    def form(self, view: State, side: str) -> kit.Form:
         hidden = view.hiding_place(self.vessel)
         yield OrderField("card", "Under card", now=hidden.card if hidden else "")
         if self._is_submarine(view):
@@ -168,14 +166,8 @@ class Hide(kit.GameOrder, tag="hide"):
     def _is_submarine(self, view: State) -> bool:
         return any(v.name == self.vessel and view.class_of(v).submarine for v in view.unseen())
 
-    def lane(self, view: State, side: str) -> str:
-        return AXIS
-
     def carry_out(self, side: str, table: SeaTable) -> None:
         table.declare(Assigned(Hidden(self.vessel, self.card, not self.surfaced)), lane=AXIS)
-
-    def in_words(self) -> str:
-        return f"{self.vessel} to hide"
 
 
 class Assigned(kit.GameFact, tag="approaches.assigned"):
@@ -185,25 +177,24 @@ class Assigned(kit.GameFact, tag="approaches.assigned"):
         others = (hidden for hidden in state.hidden if hidden.vessel != self.hidden.vessel)
         return state.but(hidden=(*others, self.hidden))
 
-    def tell(self, before: State) -> Telling:
+    def tell(self, before: State) -> str:
         how = ", submerged" if self.hidden.submerged else ""
-        text = f"{self.hidden.vessel} hides under card {self.hidden.card}{how}."
-        return Telling(text, Weight.RESULT)
+        return f"{self.hidden.vessel} hides under card {self.hidden.card}{how}."
 
 
 class Drift(kit.GameOrder, tag="drift"):
     """Move sea cards one square, in a direction such as NW."""
 
-    label = "Move sea cards"
+    wording = "move sea cards"
     cards: Annotated[tuple[Name, ...], Meta(min_length=1)]
     direction: Name
 
     @classmethod
-    def candidates(cls, view: State, side: str) -> Iterator[kit.Candidate]:
+    def candidates(cls, view: State, side: str) -> kit.Candidates:
         for card in yet_to_drift(view)[:1]:
             yield cls.candidate(cards=(card.letter,), direction=list(COMPASS))
 
-    def form(self, view: State, side: str) -> Iterator[OrderField]:
+    def form(self, view: State, side: str) -> kit.Form:
         yield OrderField("cards", "Cards", [card.letter for card in yet_to_drift(view)])
         yield OrderField("direction", "Towards", COMPASS)
 
@@ -219,9 +210,6 @@ class Drift(kit.GameOrder, tag="drift"):
     def carry_out(self, side: str, table: SeaTable) -> None:
         heading, cards = heading_of(self.direction), map(table.state.card, self.cards)
         table.declare(CardsDrifted(tuple(card.but(at=step(card.at, heading)) for card in cards)))
-
-    def in_words(self) -> str:
-        return "move sea cards"
 
 
 class CardsDrifted(kit.GameFact, tag="approaches.cards-drifted"):
@@ -240,7 +228,6 @@ class Ready(kit.GameOrder, tag="ready"):
 
     ends_step = True
 
-    def check(self, view: State, side: str) -> Self:
+    def check(self, view: State, side: str) -> None:
         if view.turn.step is Phase.SET_UP and (left := yet_to_hide(view)):
             raise Refused(f"Every vessel must be under a card. Hide {listed(left)}.")
-        return self

@@ -1,7 +1,5 @@
 """Visibility: who sees what, and what a spotted card shows."""
 
-from collections.abc import Iterator
-
 from decklog.domain import kit
 from decklog.domain.boards.open_table import Point
 from decklog.domain.boards.square_grid import distance, heading_to, squares_between
@@ -98,9 +96,9 @@ class NothingSeen(kit.GameFact, tag="approaches.nothing-seen"):
     def apply(self, state: State) -> State:
         return state.with_cards(*(state.card(letter).but(blank=True) for letter in self.cards))
 
-    def tell(self, before: State) -> Telling:
+    def tell(self, before: State) -> str:
         noun = "cards" if self.cards[1:] else "card"
-        return Telling(f"{self.by} sees nothing on {noun} {listed(self.cards)}.", Weight.RESULT)
+        return f"{self.by} sees nothing on {noun} {listed(self.cards)}."
 
 
 class Revealed(kit.GameFact, tag="approaches.revealed"):
@@ -127,6 +125,6 @@ class Revealed(kit.GameFact, tag="approaches.revealed"):
 
 
 @kit.printed_with(VISIBILITY)
-def _low_vessels(view: State) -> Iterator[str]:
+def _low_vessels(view: State) -> kit.Passages:
     if low := [name for name, kind in view.scenario.classes_in_use().items() if kind.low]:
         yield f"Here, add nothing for a {listed(low, 'or')}."

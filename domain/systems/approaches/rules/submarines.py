@@ -1,6 +1,5 @@
 """Diving, and hunting a submerged boat with ASDIC and depth charges."""
 
-from collections.abc import Iterator
 from enum import StrEnum
 from typing import Annotated, Any, Self
 
@@ -58,7 +57,7 @@ DEPTH_CHARGES = Rule(
 
 
 @kit.printed_with(DIVING)
-def _under_water(view: State) -> Iterator[str]:
+def _under_water(view: State) -> kit.Passages:
     if view.scenario.options.diving_leaves_the_game:
         yield "That takes her out of the game."
     else:
@@ -117,14 +116,11 @@ class Rise(ChangeDepth, tag="rise"):
         change_depth(self.vessel, -1, table)
 
 
-class DepthChanged(kit.GameFact, tag="approaches.depth-changed"):
+class DepthChanged(kit.UnitUpdate, tag="approaches.depth-changed"):
     """`by` is the hunter that forced the change, if one did."""
 
     vessel: Vessel
     by: str = ""
-
-    def apply(self, state: State) -> State:
-        return state.with_units(self.vessel)
 
     def tell(self, before: State) -> Telling:
         boat, charges = self.vessel, f"Depth charges from {self.by}"
@@ -202,15 +198,13 @@ def _search(name: str, target: str, table: SeaTable) -> None:
 
 
 class DecoyFound(kit.GameFact, tag="approaches.decoy-found"):
+    wording = "{by} finds that card {card} is a decoy."
     decided_by = (SONAR,)
     card: str
     by: str
 
     def apply(self, state: State) -> State:
         return state.without_card(self.card)
-
-    def tell(self, before: State) -> Telling:
-        return Telling(f"{self.by} finds that card {self.card} is a decoy.", Weight.RESULT)
 
 
 class DepthCharges(Throw[Pattern]):

@@ -1,9 +1,7 @@
 """Torpedoes: their launch, and their run at the end of every turn."""
 
 from collections.abc import Iterator
-from typing import Annotated, Any, Self
-
-from msgspec import Meta
+from typing import Any, Self
 
 from decklog.domain import kit
 from decklog.domain.boards.open_table import Point
@@ -51,7 +49,7 @@ TORPEDO = Rule(
 class Meeting(Frozen):
     """A torpedo meets a ship, `distance` from where it was launched."""
 
-    distance: Annotated[int, Meta(ge=0, le=1_000)]
+    distance: damage.Number
     end_on: bool = False
     periscope: bool = False
     evading: bool = False
@@ -92,6 +90,7 @@ class Launch(activations.VesselOrder, tag="torpedo"):
     """Launch torpedoes, in a direction such as NW."""
 
     label = "Fire torpedoes"
+    wording = "{vessel} to fire torpedoes"
     direction: Name
     count: int = 1
 
@@ -99,7 +98,7 @@ class Launch(activations.VesselOrder, tag="torpedo"):
     def choices_for(cls, vessel: Vessel, view: State) -> dict[str, Any]:
         return {"direction": kit.Legal(map(direction_of, headings(vessel, view)))}
 
-    def form_for(self, vessel: Vessel, view: State) -> Iterator[OrderField]:
+    def form_for(self, vessel: Vessel, view: State) -> kit.Form:
         yield OrderField("direction", "Towards")
         if (loaded := len(tubes_facing(vessel, heading_of(self.direction)))) > 1:
             yield OrderField("count", "How many", list(range(1, loaded + 1)), "torpedoes")
@@ -124,9 +123,6 @@ class Launch(activations.VesselOrder, tag="torpedo"):
         salvo = (aimed(vessel, heading, table.state),) * self.count
         table.declare(Launched(vessel.but(tubes=tuple(left)), salvo))
         return [TUBES]
-
-    def in_words(self) -> str:
-        return f"{self.vessel} to fire torpedoes"
 
 
 class Launched(kit.GameFact, tag="approaches.launched"):

@@ -1,12 +1,10 @@
 """The turn: visibility, the convoy, the sea cards, the activations, and the torpedoes."""
 
-from collections.abc import Iterator
-
 from decklog.domain import kit
 from decklog.domain.causes import Causes, PastEvent
 from decklog.domain.chance.dice import Total
 from decklog.domain.printouts import NumberedList
-from decklog.domain.system import OrderField, Rule, Telling, Weight
+from decklog.domain.system import OrderField, Rule
 from decklog.domain.systems.approaches.model import Phase, SeaTable, State, Turn, Vessel
 from decklog.domain.systems.approaches.rules import (
     activations,
@@ -30,7 +28,7 @@ INITIATIVE = Rule(
 
 
 @kit.printed_with(INITIATIVE)
-def _steps(view: State) -> Iterator[NumberedList]:
+def _steps(view: State) -> kit.Passages:
     yield NumberedList(
         (
             f"Visibility: the spotting range is {view.scenario.visibility} less a d6.",
@@ -110,7 +108,7 @@ class Done(kit.GameOrder, tag="done"):
     ends_step = True
     all: bool = False
 
-    def form(self, view: State, side: str) -> Iterator[OrderField]:
+    def form(self, view: State, side: str) -> kit.Form:
         if len(activations.yet_to_act(side, view)) + activations.lurkers(side, view) > 1:
             yield OrderField("all", "The rest hold their course too")
 
@@ -153,20 +151,13 @@ class TurnBegun(kit.GameFact, tag="approaches.turn-begun"):
     def apply(self, state: State) -> State:
         return state.but(turn=Turn(self.number, state.turn.step, state.turn.side, self.spotting))
 
-    def tell(self, before: State) -> Telling:
-        text = f"Turn {self.number} begins, with a spotting range of {max(self.spotting, 1)}."
-        return Telling(text, Weight.RESULT)
+    def tell(self, before: State) -> str:
+        return f"Turn {self.number} begins, with a spotting range of {max(self.spotting, 1)}."
 
 
-class StepBegun(kit.GameFact, tag="approaches.step-begun"):
+class StepBegun(kit.TurnUpdate, tag="approaches.step-begun"):
     step: Phase
     side: str
-
-    def apply(self, state: State) -> State:
-        return state.then(step=self.step, side=self.side)
-
-    def tell(self, before: State) -> Telling:
-        return Telling(situation(self.apply(before)))
 
     def causes(self, it: PastEvent[State]) -> Causes:
         """The initiative matters only if both sides have a vessel to activate."""

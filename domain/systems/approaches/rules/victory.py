@@ -1,9 +1,7 @@
 """When the battle ends, and who has won."""
 
-from collections.abc import Iterator
-
 from decklog.domain import kit
-from decklog.domain.printouts import RuleText, ruling
+from decklog.domain.printouts import ruling
 from decklog.domain.system import Rule, Score, Telling, Weight
 from decklog.domain.systems.approaches.model import Harm, Hidden, Phase, State, Vessel, top_speed
 from decklog.domain.systems.approaches.scenario import ALLIES, AXIS
@@ -81,7 +79,7 @@ class Ended(kit.GameFact, tag="approaches.ended"):
 
 
 @kit.printed_with(VICTORY)
-def _numbers(view: State) -> Iterator[RuleText | str]:
+def _numbers(view: State) -> kit.Passages:
     scenario, (_, escorts) = view.scenario, tasks(view)[ALLIES]
     attackers = sum(listing.side == AXIS for listing in scenario.vessels)
     yield f"Here that is {counted(escorts, 'escort')} and {counted(attackers, 'attacker')}."

@@ -1,6 +1,5 @@
 """Each side's submarine, and the American PT boat."""
 
-from collections.abc import Iterator
 from decimal import Decimal
 from typing import Self
 
@@ -38,19 +37,18 @@ _with_a_pt_boat = kit.printed_only(PT_BOAT, lambda view: view.scenario.pt_boat)
 class PlotSubmarine(kit.GameOrder, tag="plot"):
     """Secretly write down your submarine's hex, and the game-turn in which she will fire."""
 
-    label = "Plot the submarine"
     wording = "plot the submarine"
     secret = True
     at: Name
     turn: int
 
     @classmethod
-    def candidates(cls, view: State, side: str) -> Iterator[kit.Candidate]:
+    def candidates(cls, view: State, side: str) -> kit.Candidates:
         hexes = kit.Legal(map(str, sorted(view.scenario.sea.water)))
         hexes.insert(0, hexes.pop(len(hexes) // 2))  # A corner would make a poor example.
         yield cls.candidate(at=hexes, turn=list(range(1, view.scenario.turns + 1)))
 
-    def form(self, view: State, side: str) -> Iterator[OrderField]:
+    def form(self, view: State, side: str) -> kit.Form:
         plot = view.plots.get(side)
         yield OrderField("at", "In hex", now=str(plot.at) if plot else "")
         yield OrderField("turn", "Fires in turn", now=str(plot.turn) if plot else "")
@@ -114,11 +112,9 @@ class Plotted(kit.GameFact, tag="ca.plotted"):
     def apply(self, state: State) -> State:
         return state.with_plots(self.plot)
 
-    def tell(self, before: State) -> Telling:
+    def tell(self, before: State) -> str:
         where = f"{self.plot.at} in turn {self.plot.turn}"
-        return Telling(
-            f"The {self.plot.side.upper()} submarine will lie in {where}.", Weight.RESULT
-        )
+        return f"The {self.plot.side.upper()} submarine will lie in {where}."
 
 
 class SubmarineWaited(kit.GameFact, tag="ca.submarine-waited"):
@@ -169,7 +165,7 @@ class PtBoat(kit.GameOrder, tag="pt-boat"):
     target: Name
 
     @classmethod
-    def candidates(cls, view: State, side: str) -> Iterator[kit.Candidate]:
+    def candidates(cls, view: State, side: str) -> kit.Candidates:
         yield cls.candidate(target=list(view.in_sight(side)))
 
     def check(self, view: State, side: str) -> Self:

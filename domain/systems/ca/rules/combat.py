@@ -1,6 +1,5 @@
 """An attack on the results table, the hits that it scores, freak hits, and damage control."""
 
-from collections.abc import Iterator
 from decimal import Decimal
 from typing import Annotated
 
@@ -12,7 +11,7 @@ from decklog.domain.chance.dice import Roll
 from decklog.domain.chance.table import Source, bare_table
 from decklog.domain.errors import BadField
 from decklog.domain.frozen import Frozen
-from decklog.domain.printouts import PrintedTable, RuleText
+from decklog.domain.printouts import PrintedTable
 from decklog.domain.system import Rule, Telling, Weight
 from decklog.domain.systems.ca.model import SPEED_LIMITS, Berth, Phase, SeaTable, Ship, Shot, State
 from decklog.domain.systems.ca.scenario import Effect, Freak, Type
@@ -163,14 +162,12 @@ class Attacked(kit.GameFact, tag="ca.attacked"):
         shots = (Shot(firer, self.target, self.torpedo) for firer in self.firers)
         return state.then(shots=(*state.turn.shots, *shots))
 
-    def tell(self, before: State) -> Telling:
+    def tell(self, before: State) -> str:
         who = listed(self.firers) or "the submarine"
         text = f"{'Torpedoes' if self.torpedo else 'Gunfire'} from {who} at {self.target}"
         if self.odds:
-            text += f", at {self.odds}: {'no effect' if self.result == NONE else self.result}."
-        else:
-            text += f": {self.strength} is below {before.results.least}, and does nothing."
-        return Telling(text, Weight.RESULT)
+            return f"{text}, at {self.odds}: {'no effect' if self.result == NONE else self.result}."
+        return f"{text}: {self.strength} is below {before.results.least}, and does nothing."
 
 
 class Struck(kit.GameFact, tag="ca.struck"):
@@ -238,8 +235,8 @@ class Recovered(kit.GameFact, tag="ca.recovered"):
     def apply(self, state: State) -> State:
         return state.with_units(*(state[name].but(freaks=()) for name in self.ships))
 
-    def tell(self, before: State) -> Telling:
-        return Telling(f"The freak hits on {listed(self.ships)} are put right.", Weight.RESULT)
+    def tell(self, before: State) -> str:
+        return f"The freak hits on {listed(self.ships)} are put right."
 
 
 class Repaired(kit.GameFact, tag="ca.repaired"):
@@ -273,7 +270,7 @@ def _result_of(given: OneAttack, source: Source) -> str:
 
 
 @kit.printed_with(ATTACK)
-def _results_table(view: State) -> Iterator[RuleText]:
+def _results_table(view: State) -> kit.Passages:
     columns = view.results.columns
     cells = (["–" if cell == NONE else cell for cell in column] for column in columns.values())
     yield caption("results", f"The results. Below {view.results.least}, no attack.", view.scenario)
@@ -281,7 +278,7 @@ def _results_table(view: State) -> Iterator[RuleText]:
 
 
 @kit.printed_with(FREAK_HIT)
-def _freak_table(view: State) -> Iterator[RuleText]:
+def _freak_table(view: State) -> kit.Passages:
     rows = ((row.die, row.name, effects_in_words(row)) for row in view.scenario.tables.freaks)
     yield caption("freaks", "The freak hits.", view.scenario)
     yield PrintedTable.of(("d6", "Hit", "Effect"), rows)

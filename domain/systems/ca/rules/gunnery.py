@@ -1,6 +1,6 @@
 """Gunnery: who may fire at what, at what strength, and the splitting and combining of fire."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable
 from decimal import Decimal
 from itertools import combinations
 from typing import Self
@@ -10,8 +10,8 @@ from msgspec import field
 from decklog.domain import kit
 from decklog.domain.boards.hex_grid import Hex, HexArc, obstruction
 from decklog.domain.errors import Refused
-from decklog.domain.printouts import PrintedTable, RuleText
-from decklog.domain.system import Name, OrderField, Rule, Telling, Weight
+from decklog.domain.printouts import PrintedTable
+from decklog.domain.system import Name, OrderField, Rule
 from decklog.domain.systems.ca.model import Aim, Berth, SeaTable, Ship, State
 from decklog.domain.systems.ca.rules import combat, night
 from decklog.domain.systems.ca.scenario import Effect, Type
@@ -152,7 +152,7 @@ class Attack(kit.GameOrder):
         return (self.target, self.second) if self.second else (self.target,)
 
     @classmethod
-    def candidates(cls, view: State, side: str) -> Iterator[kit.Candidate]:
+    def candidates(cls, view: State, side: str) -> kit.Candidates:
         for ship in view.in_play(side):
             yield cls.candidate(ship=ship.name, target=list(view.in_sight(side)))
 
@@ -170,11 +170,11 @@ class Fire(Attack, night.SecretAtNight, tag="fire"):
     label = "Declare fire"
 
     @classmethod
-    def candidates(cls, view: State, side: str) -> Iterator[kit.Candidate]:
+    def candidates(cls, view: State, side: str) -> kit.Candidates:
         declared = {aim.ship for aim in view.aims}
         return (c for c in super().candidates(view, side) if c.values["ship"] not in declared)
 
-    def form(self, view: State, side: str) -> Iterator[OrderField]:
+    def form(self, view: State, side: str) -> kit.Form:
         pairs = combinations((berth.ship for berth in targets(view[self.ship], view)), 2)
         splits = (pair for pair in pairs if not objection_to_aim(Aim(self.ship, pair), view))
         if names := sorted({name for pair in splits for name in pair}):
@@ -205,7 +205,7 @@ class Hold(night.SecretAtNight, tag="hold"):
     ship: Name
 
     @classmethod
-    def candidates(cls, view: State, side: str) -> Iterator[kit.Candidate]:
+    def candidates(cls, view: State, side: str) -> kit.Candidates:
         yield cls.candidate(ship=[aim.ship for aim in reversed(view.aims)])
 
     def check(self, view: State, side: str) -> Self:
@@ -227,7 +227,7 @@ class Aimed(kit.GameFact, tag="ca.aimed"):
         others = tuple(other for other in state.aims if other.ship != self.aim.ship)
         return state.but(aims=(*others, self.aim) if self.aim.targets else others)
 
-    def tell(self, before: State) -> Telling:
+    def tell(self, before: State) -> str:
         ship, after = self.aim.ship, self.apply(before)
         declared, parts = attacks(after.aims, after), []
         for name in self.aim.targets:
@@ -240,11 +240,11 @@ class Aimed(kit.GameFact, tag="ca.aimed"):
                 odds = f"{combat.shown(total)} in all, +{COMBINED} to the die, {odds}"
             parts.append(f"{combat.shown(shares[ship])} on {name} ({odds})")
         what = f"fire {listed(parts)}" if parts else "hold her fire"
-        return Telling(f"{ship} will {what}.", Weight.RESULT)
+        return f"{ship} will {what}."
 
 
 @kit.printed_with(GUNNERY)
-def _speeds_and_ranges(view: State) -> Iterator[RuleText]:
+def _speeds_and_ranges(view: State) -> kit.Passages:
     types = ((row.type, row.speed, row.normal, row.extended) for row in view.scenario.tables.types)
     headings, *rows = zip(("Type", "Top speed", "Normal", "Extended"), *types, strict=True)
     yield caption("types", "Speeds and ranges, in hexes.", view.scenario)

@@ -235,11 +235,11 @@ class Move(night.SecretAtNight, tag="move"):
     facing: Facing | None = None
 
     @classmethod
-    def candidates(cls, view: State, side: str) -> Iterator[kit.Candidate]:
+    def candidates(cls, view: State, side: str) -> kit.Candidates:
         for ship in yet_to_act(side, view):
             yield cls.candidate(ship=ship.name, facing=list(FACINGS))
 
-    def form(self, view: State, side: str) -> Iterator[OrderField]:
+    def form(self, view: State, side: str) -> kit.Form:
         helm = Helm(view[self.ship], view)
         if helm.steps:
             yield OrderField("to", "To hex", list(helm.destinations()), now=str(helm.berth.at))
@@ -264,14 +264,13 @@ class Steer(night.SecretAtNight, tag="steer"):
     facing: Facing
 
     @classmethod
-    def candidates(cls, view: State, side: str) -> Iterator[kit.Candidate]:
+    def candidates(cls, view: State, side: str) -> kit.Candidates:
         for leader in yet_to_act(side, view)[:1]:
             yield cls.candidate(facing=list(map(view.berths[leader.name].facing.turned, range(6))))
 
-    def check(self, view: State, side: str) -> Self:
+    def check(self, view: State, side: str) -> None:
         if not yet_to_act(side, view):
             raise Refused("Every ship has moved.")
-        return self
 
     def carry_out(self, side: str, table: SeaTable) -> None:
         steer(side, self.facing, table)
@@ -297,11 +296,11 @@ class ChangeSpeed(night.SecretAtNight, tag="speed"):
     to: int
 
     @classmethod
-    def candidates(cls, view: State, side: str) -> Iterator[kit.Candidate]:
+    def candidates(cls, view: State, side: str) -> kit.Candidates:
         for ship in yet_to_act(side, view):
             yield cls.candidate(ship=ship.name, to=kit.Legal(reversed(speeds(ship, view))))
 
-    def form(self, view: State, side: str) -> Iterator[OrderField]:
+    def form(self, view: State, side: str) -> kit.Form:
         yield OrderField("to", "New speed", unit="hexes", now=str(view.berths[self.ship].speed))
 
     def check(self, view: State, side: str) -> Self:
@@ -322,10 +321,9 @@ class Full(night.SecretAtNight, tag="full"):
     label = "Work up speed together"
     wording = "full speed"
 
-    def check(self, view: State, side: str) -> Self:
+    def check(self, view: State, side: str) -> None:
         if not below_top_speed(side, view):
             raise Refused("No ship can go any faster in this turn.")
-        return self
 
     def carry_out(self, side: str, table: SeaTable) -> None:
         for ship in below_top_speed(side, table.state):
@@ -342,20 +340,20 @@ class Manoeuvred(kit.GameFact):
 
 
 class Moved(Manoeuvred, tag="ca.moved"):
-    def tell(self, before: State) -> Telling:
+    def tell(self, before: State) -> str:
         berth = self.berth
         if before.scenario.sea.edge_crossed(berth.at):
-            return Telling(f"{berth.ship} steams off the map.", Weight.RESULT)
+            return f"{berth.ship} steams off the map."
         stays = "cannot go on, and stays in" if berth.speed else "stays in"
         verb = "moves to" if berth.wake[1:] else stays
-        return Telling(f"{berth.ship} {verb} {berth.at}, facing {berth.facing}.", Weight.RESULT)
+        return f"{berth.ship} {verb} {berth.at}, facing {berth.facing}."
 
 
 class SpeedChanged(Manoeuvred, tag="ca.speed-changed"):
-    def tell(self, before: State) -> Telling:
+    def tell(self, before: State) -> str:
         ship, speed = self.berth.ship, self.berth.speed
         verb = "works up" if speed > before.berths[ship].speed else "slows"
-        return Telling(f"{ship} {verb} to {speed}.", Weight.RESULT)
+        return f"{ship} {verb} to {speed}."
 
 
 class Departed(kit.GameFact, tag="ca.departed"):

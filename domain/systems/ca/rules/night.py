@@ -1,10 +1,10 @@
 """Night: what each side can see by radar and by eye, and what it keeps secret."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 from decklog.domain import kit
 from decklog.domain.log.lanes import OPEN
-from decklog.domain.printouts import RuleText, house
+from decklog.domain.printouts import house
 from decklog.domain.system import Rule, Telling, Weight
 from decklog.domain.systems.ca.model import Berth, Ship, Sighting, State
 from decklog.domain.systems.ca.scenario import USN, CaScenario
@@ -85,7 +85,7 @@ class Sighted(kit.GameFact, tag="ca.sighted"):
 
 
 @kit.printed_with(RADAR, when=lambda view: view.scenario.night)
-def _ranges_of_sight(view: State) -> Iterator[RuleText | str]:
+def _ranges_of_sight(view: State) -> kit.Passages:
     sets = []
     if view.scenario.date >= USN_RADAR_FROM:
         sets.append(f"every USN ship spots at {USN_RADAR} hexes")

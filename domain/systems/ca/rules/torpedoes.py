@@ -1,6 +1,5 @@
 """Torpedoes: their sides and reloads, what blocks them, and spreads."""
 
-from collections.abc import Iterator
 from contextlib import suppress
 from decimal import Decimal
 from itertools import combinations
@@ -9,7 +8,7 @@ from typing import NamedTuple, Self
 from decklog.domain import kit
 from decklog.domain.boards.hex_grid import Hex, HexArc, obstruction
 from decklog.domain.errors import Refused
-from decklog.domain.printouts import PrintedTable, RuleText
+from decklog.domain.printouts import PrintedTable
 from decklog.domain.system import OrderField, Rule, Weight
 from decklog.domain.systems.ca.model import Berth, SeaTable, Ship, State, Tubes
 from decklog.domain.systems.ca.rules import combat, gunnery, victory
@@ -43,7 +42,7 @@ class Torpedo(gunnery.Attack, tag="torpedo"):
     label = "Fire torpedoes"
     tubes: HexArc | None = None
 
-    def form(self, view: State, side: str) -> Iterator[OrderField]:
+    def form(self, view: State, side: str) -> kit.Form:
         ship = view[self.ship]
         spreads = (order.targets for order in possible(ship, view) if order.second)
         if names := sorted({name for pair in spreads for name in pair}):
@@ -72,13 +71,10 @@ class Torpedo(gunnery.Attack, tag="torpedo"):
         return f"{self.ship} to fire torpedoes at {listed(self.targets)}"
 
 
-class TubesFired(kit.GameFact, tag="ca.tubes-fired"):
+class TubesFired(kit.UnitUpdate, tag="ca.tubes-fired"):
     wording = "{ship.name} launches torpedoes."
     weight = Weight.DETAIL
     ship: Ship
-
-    def apply(self, state: State) -> State:
-        return state.with_units(self.ship)
 
 
 def tubes_of(profile: Profile) -> tuple[Tubes, ...]:
@@ -205,7 +201,7 @@ def possible(ship: Ship, state: State) -> dict[Torpedo, Launch]:
 
 
 @kit.printed_with(TORPEDOES)
-def _ranges_and_reloads(view: State) -> Iterator[RuleText]:
+def _ranges_and_reloads(view: State) -> kit.Passages:
     tubes = view.scenario.tables.torpedoes
     rows = ((row.side.upper(), row.normal, row.extended, row.reloads_in_words) for row in tubes)
     yield caption("torpedoes", "Extended range halves the strength.", view.scenario)

@@ -2,12 +2,11 @@
 
 from collections.abc import Iterator
 from itertools import takewhile
-from typing import Self
 
 from decklog.domain import kit
 from decklog.domain.causes import Causes, PastEvent
 from decklog.domain.errors import Refused
-from decklog.domain.printouts import NumberedList, RuleText
+from decklog.domain.printouts import NumberedList
 from decklog.domain.system import Rule, Telling, Weight
 from decklog.domain.systems.ca.model import Phase, SeaTable, State, Turn
 from decklog.domain.systems.ca.rules import (
@@ -31,10 +30,9 @@ class Done(kit.GameOrder, tag="done"):
 
     ends_step = True
 
-    def check(self, view: State, side: str) -> Self:
+    def check(self, view: State, side: str) -> None:
         if view.turn.phase is Phase.PLOT and side not in view.plots:
             raise Refused("First plot your submarine.")
-        return self
 
 
 def opening(state: State) -> "PhaseBegun":
@@ -151,9 +149,7 @@ class PhaseBegun(kit.GameFact, tag="ca.phase-begun"):
 
 @kit.causes_of(combat.ATTACK)
 def _the_launch(it: PastEvent[State]) -> Causes:
-    """Outside the gunnery phase, an attack's die is for the torpedoes that were last fired."""
-    if it.before.turn.phase is Phase.GUNNERY:
-        return Causes()
+    """An attack's die is for the torpedoes that its order last fired. Gunfire has none."""
     return Causes(it.last(lambda each: each.is_a(torpedoes.TubesFired, auxiliaries.SubmarineFired)))
 
 
@@ -174,7 +170,7 @@ def _the_die_and_the_declarations(it: PastEvent[State]) -> Causes:
 
 
 @kit.printed_with(PLAYER_TURN)
-def _steps(view: State) -> Iterator[RuleText | str]:
+def _steps(view: State) -> kit.Passages:
     steps = ["Gunnery.", "Torpedoes.", "Movement.", "Speed change.", "Damage control."]
     if view.scenario.submarines:
         steps.append("The enemy’s submarine, if it is due.")

@@ -1,10 +1,8 @@
 """The score, and the end of the game."""
 
-from collections.abc import Iterator
-
 from decklog.domain import kit
-from decklog.domain.printouts import PrintedTable, RuleText
-from decklog.domain.system import Rule, Score, Telling, Weight
+from decklog.domain.printouts import PrintedTable
+from decklog.domain.system import Rule, Score
 from decklog.domain.systems.ca.model import Berth, Plot, SeaTable, Ship, State
 from decklog.domain.systems.ca.scenario import IJN, SIDES, USN, enemy_of
 from decklog.domain.systems.ca.tables import caption
@@ -92,12 +90,9 @@ class Ended(kit.GameFact, tag="ca.ended"):
     def apply(self, state: State) -> State:
         return state.with_plots(*self.plots).with_berths(*self.berths).but(outcome=self.outcome)
 
-    def tell(self, before: State) -> Telling:
-        return Telling(" ".join(score(before.but(outcome=self.outcome)).lines), Weight.NEWS)
-
 
 @kit.printed_with(VICTORY)
-def _exits_and_points(view: State) -> Iterator[RuleText | str]:
+def _exits_and_points(view: State) -> kit.Passages:
     scenario = view.scenario
     yield f"The game ends after turn {scenario.turns}."
     for way in scenario.exits:

@@ -1,12 +1,10 @@
 """An action on the table: the steps of each move, and how the action ends."""
 
-from collections.abc import Iterator
 from enum import StrEnum
-from typing import Self
 
 from decklog.domain import kit
 from decklog.domain.errors import Refused
-from decklog.domain.printouts import NumberedList, RuleText, house
+from decklog.domain.printouts import NumberedList, house
 from decklog.domain.system import Rule, Telling, Weight
 from decklog.domain.systems.convoy.model import ConvoyTable, Damage, Phase, Ship, State, side_name
 from decklog.domain.systems.convoy.rules import clocks, gunnery, raids, victory, voyage
@@ -139,13 +137,11 @@ class Fight(kit.GameOrder, tag="fight"):
 class HandOver(kit.GameOrder, tag="hand-over"):
     """Let the automaton play your side for the rest of this action."""
 
-    label = "Hand over to the automaton"
     wording = "hand over to the automaton"
 
-    def check(self, view: State, side: str) -> Self:
+    def check(self, view: State, side: str) -> None:
         if side in view.fight.handed_over:
             raise Refused("The automaton already has this side.")
-        return self
 
     def carry_out(self, side: str, table: ConvoyTable) -> None:
         table.declare(HandedOver(side))
@@ -154,10 +150,9 @@ class HandOver(kit.GameOrder, tag="hand-over"):
 class BreakOff(kit.GameOrder, tag="break-off"):
     """End the action by leaving it."""
 
-    def check(self, view: State, side: str) -> Self:
+    def check(self, view: State, side: str) -> None:
         if side == ALLIES and (raider := pursuer(view)):
             raise Refused(f"The convoy cannot break off while {raider.name} can reach it.")
-        return self
 
     def carry_out(self, side: str, table: ConvoyTable) -> None:
         why = Ending.ENEMY_BROKE_OFF if side == AXIS else Ending.CONVOY_BROKE_OFF
@@ -170,8 +165,8 @@ class HandedOver(kit.GameFact, tag="convoy.handed-over"):
     def apply(self, state: State) -> State:
         return state.with_action(handed_over=(*state.fight.handed_over, self.side))
 
-    def tell(self, before: State) -> Telling:
-        return Telling(f"The automaton takes over for {side_name(self.side)}.", Weight.RESULT)
+    def tell(self, before: State) -> str:
+        return f"The automaton takes over for {side_name(self.side)}."
 
 
 class PhaseBegun(kit.GameFact, tag="convoy.phase-begun"):
@@ -228,7 +223,7 @@ def _off_the_table(ship: Ship) -> Ship:
 
 
 @kit.printed_with(ACTION)
-def _steps(view: State) -> Iterator[RuleText]:
+def _steps(view: State) -> kit.Passages:
     moves = counted(view.scenario.house.moves, "move")
     yield house(f"Play until a side is gone or breaks off, or for {moves}:")
     yield NumberedList(

@@ -12,8 +12,8 @@ from decklog.domain.chance.table import Source, Table
 from decklog.domain.errors import BadField
 from decklog.domain.frozen import Frozen
 from decklog.domain.log.events import BattleBegun
-from decklog.domain.printouts import Clause, PrintedTable, RuleText, span
-from decklog.domain.system import Rule, Telling, Weight
+from decklog.domain.printouts import Clause, PrintedTable, span
+from decklog.domain.system import Rule
 from decklog.domain.systems.convoy.model import (
     HULL_HITS_TO_HALVE_SPEED,
     HULL_HITS_TO_SINK,
@@ -199,15 +199,13 @@ class ChartMarked(kit.GameFact, tag="convoy.chart-marked"):
     def apply(self, state: State) -> State:
         return state.updated(self.ship, damage=self.damage)
 
-    def tell(self, before: State) -> Telling:
+    def tell(self, before: State) -> str:
         ship = before[self.ship].but(damage=self.damage)
         if self.effect in _RECOVERIES:
-            text = _RECOVERIES[self.effect].format(ship.name)
-        elif self.effect is Effect.REPORTED:
-            text = f"{ship.name} now has {lasting_damage(ship) or 'no damage'}."
-        else:
-            text = f"{self.by} hits {ship.name}: {_harm(ship, self.effect, before.fight.move)}."
-        return Telling(text, Weight.RESULT)
+            return _RECOVERIES[self.effect].format(ship.name)
+        if self.effect is Effect.REPORTED:
+            return f"{ship.name} now has {lasting_damage(ship) or 'no damage'}."
+        return f"{self.by} hits {ship.name}: {_harm(ship, self.effect, before.fight.move)}."
 
     def causes(self, it: PastEvent[State]) -> Causes:
         match self.effect:
@@ -356,7 +354,7 @@ def _under_fire(given: Target) -> State:
 
 
 @kit.printed_with(DAMAGE)
-def _damage_table(view: State) -> Iterator[RuleText]:
+def _damage_table(view: State) -> kit.Passages:
     if view.scenario.damage != PARTS:
         yield Clause("For each hit, read the players’ table.", "changed")
     runs = groupby(RANKS, key=view.scenario.damage.__getitem__)

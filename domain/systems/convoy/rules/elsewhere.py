@@ -4,7 +4,6 @@ One kind is fought with the player's own models. The other is a wolf pack that i
 another rule set, and how that set's damage compares with this one's is a house rule.
 """
 
-from collections.abc import Iterator
 from typing import Self
 
 from decklog.domain import kit
@@ -55,10 +54,10 @@ class ReportDamage(kit.GameOrder, tag="damage"):
     engines: bool | None = None
 
     @classmethod
-    def candidates(cls, view: State, side: str) -> Iterator[kit.Candidate]:
+    def candidates(cls, view: State, side: str) -> kit.Candidates:
         yield cls.candidate(ship=list(view.ships), hull=list(range(HULL_HITS_TO_SINK)))
 
-    def form(self, view: State, side: str) -> Iterator[OrderField]:
+    def form(self, view: State, side: str) -> kit.Form:
         ship, hurt = view[self.ship], view[self.ship].damage
         yield OrderField("hull", "Hull hits", now=str(hurt.hull))
         if ship.turrets:
@@ -113,12 +112,11 @@ def objection(ship: Ship, damage: Damage) -> str | None:
 class EndAction(kit.GameOrder, tag="end-action"):
     """Finish an action on your own table, naming the ships sunk and the raiders driven off."""
 
-    label = "Report the result"
     wording = "report the result"
     sunk: tuple[Name, ...] = ()
     driven_off: tuple[Name, ...] = ()
 
-    def form(self, view: State, side: str) -> Iterator[OrderField]:
+    def form(self, view: State, side: str) -> kit.Form:
         raiders = kit.names(view.in_play(AXIS))
         yield OrderField("sunk", "Ships sunk", [*kit.names(view.in_play(ALLIES)), *raiders])
         yield OrderField("driven_off", "Raiders driven off", raiders)

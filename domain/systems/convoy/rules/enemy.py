@@ -7,7 +7,7 @@ from decklog.domain import kit
 from decklog.domain.boards.open_table import octant
 from decklog.domain.causes import Causes, PastEvent
 from decklog.domain.chance.dice import Roll, Total
-from decklog.domain.printouts import Clause, PrintedTable, RuleText, house
+from decklog.domain.printouts import Clause, PrintedTable, house
 from decklog.domain.story.voice import clauses
 from decklog.domain.system import Rule, Telling, Weight
 from decklog.domain.systems.convoy.model import Action, ConvoyTable, Ship, State, launch, yards_at
@@ -139,7 +139,7 @@ def bearing_in_words(bearing: int) -> str:
 
 
 @kit.printed_with(ENEMY)
-def _enemy_chart(view: State) -> Iterator[RuleText]:
+def _enemy_chart(view: State) -> kit.Passages:
     def force(group: Group) -> str:
         return f"{group.number} {group.type.singular if group.number == '1' else group.type.plural}"
 

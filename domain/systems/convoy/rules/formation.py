@@ -8,7 +8,7 @@ from typing import Self
 from decklog.domain import kit
 from decklog.domain.boards.open_table import Point
 from decklog.domain.errors import BadInput
-from decklog.domain.system import Name, OrderField, Telling, Weight
+from decklog.domain.system import Name, OrderField
 from decklog.domain.systems.convoy.model import ConvoyTable, State
 from decklog.domain.systems.convoy.rules.movement import Run
 from decklog.domain.systems.convoy.scenario import ALLIES, House
@@ -103,11 +103,11 @@ class Station(kit.GameOrder, tag="station"):
     at: Name
 
     @classmethod
-    def candidates(cls, view: State, side: str) -> Iterator[kit.Candidate]:
+    def candidates(cls, view: State, side: str) -> kit.Candidates:
         places = sorted({*POSTS, *(ship.station for ship in view.units_of(ALLIES))})
         yield cls.candidate(ship=kit.names(view.in_play(ALLIES)), at=places)
 
-    def form(self, view: State, side: str) -> Iterator[OrderField]:
+    def form(self, view: State, side: str) -> kit.Form:
         yield OrderField("at", "New station", now=spoken(view[self.ship].station))
 
     def check(self, view: State, side: str) -> Self:
@@ -131,5 +131,5 @@ class Stationed(kit.GameFact, tag="convoy.stationed"):
     def apply(self, state: State) -> State:
         return state.updated(self.ship, station=self.station)
 
-    def tell(self, before: State) -> Telling:
-        return Telling(f"{self.ship} takes station: {spoken(self.station)}.", Weight.RESULT)
+    def tell(self, before: State) -> str:
+        return f"{self.ship} takes station: {spoken(self.station)}."

@@ -1,6 +1,6 @@
 """Guns and torpedoes: who may fire at whom, and whether the shots hit."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from enum import StrEnum
 from typing import Self
 
@@ -12,8 +12,8 @@ from decklog.domain.chance.dice import Handful, Roll
 from decklog.domain.chance.table import Source
 from decklog.domain.errors import Refused
 from decklog.domain.log.events import CardDrawn
-from decklog.domain.printouts import Clause, PrintedTable, RuleText, house, ruling, scores, span
-from decklog.domain.system import Name, OrderField, Rule, Telling, Weight
+from decklog.domain.printouts import Clause, PrintedTable, house, ruling, scores, span
+from decklog.domain.system import Name, OrderField, Rule, Telling
 from decklog.domain.systems.convoy.model import Attack, ConvoyTable, Ship, State, Weapon, enemy_of
 from decklog.domain.systems.convoy.rules import damage
 from decklog.domain.systems.convoy.rules.damage import FIRER, TARGET, Effect
@@ -161,14 +161,14 @@ class Aim(kit.GameOrder, tag="aim"):
     estimate: Yards | None = None
 
     @classmethod
-    def candidates(cls, view: State, side: str) -> Iterator[kit.Candidate]:
+    def candidates(cls, view: State, side: str) -> kit.Candidates:
         for ship in view.on_table(side):
             for tubes, targets in ((False, gun_targets), (True, torpedo_targets)):
                 names = kit.names(targets(ship, view))
                 candidate = cls.candidate(ship=ship.name, target=names, torpedoes=tubes)
                 yield candidate.labelled("Aim torpedoes" if tubes else "Aim guns")
 
-    def form(self, view: State, side: str) -> Iterator[OrderField]:
+    def form(self, view: State, side: str) -> kit.Form:
         yield OrderField("target", "Torpedo target" if self.torpedoes else "Gun target")
         if view.scenario.options.estimate_range:
             yield OrderField("estimate", "Estimated range", unit="yards")
@@ -225,7 +225,7 @@ class OpenFire(kit.GameOrder, tag="fire"):
     ends_step = True
     hold: bool = False
 
-    def form(self, view: State, side: str) -> Iterator[OrderField]:
+    def form(self, view: State, side: str) -> kit.Form:
         if _at_will(side, view):
             yield OrderField("hold", "Hold the guns that are not aimed")
 
@@ -276,9 +276,9 @@ class FireOpened(kit.GameFact, tag="convoy.fire-opened"):
                 state = state.updated(attack.firer, salvos_fired=fired)
         return state.with_action(aims=(), shooting=self.attacks)
 
-    def tell(self, before: State) -> Telling:
+    def tell(self, before: State) -> str:
         shots = ".\n".join(_attack_in_words(attack, before) for attack in self.attacks)
-        return Telling(f"Fire opens in move {before.fight.move}.\n{shots}.", Weight.RESULT)
+        return f"Fire opens in move {before.fight.move}.\n{shots}."
 
 
 def _attack_in_words(attack: Attack, state: State) -> str:
@@ -334,7 +334,7 @@ def _one_shot(given: damage.Target, source: Source) -> Effect:
 
 
 @kit.printed_with(RANGING)
-def _ranges(view: State) -> Iterator[RuleText | str]:
+def _ranges(view: State) -> kit.Passages:
     scenario = view.scenario
     if scenario.options.estimate_range:
         yield "A player may estimate the range instead."

@@ -1,6 +1,6 @@
 """Moving on the table, and leaving it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from decimal import Decimal
 from enum import StrEnum
 from fractions import Fraction
@@ -12,7 +12,7 @@ from decklog.domain import kit
 from decklog.domain.boards.open_table import Point, turn_between
 from decklog.domain.errors import Refused
 from decklog.domain.frozen import Frozen
-from decklog.domain.printouts import Clause, house
+from decklog.domain.printouts import house
 from decklog.domain.system import Name, OrderField, Rule, Telling, Weight
 from decklog.domain.systems.convoy.model import (
     KNOTS_TO_THE_INCH,
@@ -91,7 +91,7 @@ class Steer(kit.GameOrder, tag="steer"):
     knots: Decimal | None = None
 
     @classmethod
-    def candidates(cls, view: State, side: str) -> Iterator[kit.Candidate]:
+    def candidates(cls, view: State, side: str) -> kit.Candidates:
         """Ships that cannot turn have an offer of their own, since they can still change speed."""
         movers = sorted(yet_to_move(side, view), key=lambda ship: ship.is_merchant)
         most = view.scenario.house.greatest_turn // TURN_STEP * TURN_STEP
@@ -99,7 +99,7 @@ class Steer(kit.GameOrder, tag="steer"):
         yield cls.candidate(ship=[CONVOY, *free], turn=list(range(-most, most + 1, TURN_STEP)))
         yield cls.candidate(ship=[ship.name for ship in movers if ship.name not in free])
 
-    def form(self, view: State, side: str) -> Iterator[OrderField]:
+    def form(self, view: State, side: str) -> kit.Form:
         guide = self._ships(view, side)[0]
         if self.ship == CONVOY or guide.forced_turn is None:
             yield OrderField("turn", "Turn (minus is to port)", unit="degrees")
@@ -241,7 +241,7 @@ def turn_in_words(turn: int) -> str:
 
 
 @kit.printed_with(MOVEMENT)
-def _table_and_turning(view: State) -> Iterator[Clause]:
+def _table_and_turning(view: State) -> kit.Passages:
     numbers = view.scenario.house
     yield house(
         f"The table is {inches(numbers.table_width)} by {inches(numbers.table_depth)}. Turn "

@@ -12,8 +12,8 @@ from decklog.domain.chance.dice import Roll
 from decklog.domain.chance.table import Source, Table, bare_table
 from decklog.domain.frozen import Frozen
 from decklog.domain.log.events import CardDrawn
-from decklog.domain.printouts import Clause, house, scores, span
-from decklog.domain.system import Rule, Telling, Weight
+from decklog.domain.printouts import house, scores, span
+from decklog.domain.system import Rule
 from decklog.domain.systems.convoy.model import Attack, ConvoyTable, Ship, State, Weapon
 from decklog.domain.systems.convoy.rules import damage, gunnery
 from decklog.domain.systems.convoy.rules.damage import FIRER, TARGET, Effect
@@ -171,9 +171,9 @@ class RunIn(kit.GameFact, tag="convoy.run-in"):
         attack = Attack(ship.name, self.target, Weapon.PORT_TUBES, 1, yards)
         return state.with_units(ship).with_action(shooting=(*state.fight.shooting, attack))
 
-    def tell(self, before: State) -> Telling:
+    def tell(self, before: State) -> str:
         verb = "dives on" if before[self.ship].type is Type.AIRCRAFT else "fires at"
-        return Telling(f"{self.ship} {verb} {self.target}.", Weight.RESULT)
+        return f"{self.ship} {verb} {self.target}."
 
     def causes(self, it: PastEvent[State]) -> Causes:
         lot = it.throw()
@@ -221,10 +221,10 @@ def _one_pass(given: damage.Target, source: Source) -> str:
 
 
 @kit.printed_with(UBOAT)
-def _attacks(view: State) -> Iterator[Clause]:
+def _attacks(view: State) -> kit.Passages:
     yield house(f"She leaves after {counted(view.scenario.house.uboat_attacks, 'attack')}.")
 
 
 @kit.printed_with(AIRCRAFT)
-def _passes(view: State) -> Iterator[Clause]:
+def _passes(view: State) -> kit.Passages:
     yield house(f"She leaves after {counted(view.scenario.house.aircraft_passes, 'pass')}.")

@@ -1,7 +1,5 @@
 """Losses, and who has won: by the ships that get home, and by points."""
 
-from collections.abc import Iterator
-
 from decklog.domain import kit
 from decklog.domain.printouts import Clause, house, unless_changed
 from decklog.domain.system import Rule, Score, Telling, Weight
@@ -154,12 +152,9 @@ def _casualty(fact: Lost | Disabled, end: str, before: State) -> Telling:
 class CampaignEnded(kit.Update, tag="convoy.ended"):
     winner: str
 
-    def tell(self, before: State) -> Telling:
-        return Telling(" ".join(score(self.apply(before)).lines), Weight.NEWS)
-
 
 @kit.printed_with(VICTORY)
-def _points_by_class(view: State) -> Iterator[Clause]:
+def _points_by_class(view: State) -> kit.Passages:
     points, ours = view.scenario.points, (Type.CARRIER, Type.U_BOAT)
     published = commas(f"{kind.singular} {points[kind]}" for kind in POINTS if kind not in ours)
     yield unless_changed(Clause(f"Points: {published}."), points, POINTS)

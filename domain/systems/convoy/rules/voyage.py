@@ -14,7 +14,7 @@ from decklog.domain.chance.dice import Roll
 from decklog.domain.chance.table import Source, bare_table
 from decklog.domain.errors import Refused
 from decklog.domain.frozen import Frozen
-from decklog.domain.printouts import Clause, PrintedTable, RuleText, house, ruling
+from decklog.domain.printouts import Clause, PrintedTable, house, ruling
 from decklog.domain.system import Rule, Telling, Weight
 from decklog.domain.systems.convoy.model import ConvoyTable, Damage, Fate, Ship, State, Voyage
 from decklog.domain.systems.convoy.rules import enemy, victory
@@ -110,7 +110,7 @@ class Sail(kit.GameOrder, tag="sail"):
     track: str = ""
 
     @classmethod
-    def candidates(cls, view: State, side: str) -> Iterator[kit.Candidate]:
+    def candidates(cls, view: State, side: str) -> kit.Candidates:
         yield cls.candidate(track=[track.name for track in view.scenario.tracks])
 
     def check(self, view: State, side: str) -> Self:
@@ -183,11 +183,8 @@ class VoyageEnded(kit.GameFact, tag="convoy.voyage-ended"):
         return Telling(text, Weight.NEWS, closes=True)
 
 
-class Refitted(kit.GameFact, tag="convoy.refitted"):
+class Refitted(kit.UnitUpdate, tag="convoy.refitted"):
     ships: tuple[Ship, ...]
-
-    def apply(self, state: State) -> State:
-        return state.with_units(*self.ships)
 
     def tell(self, before: State) -> Telling:
         ships_are = counted(len(self.ships), "ship is", "ships are")
@@ -211,7 +208,7 @@ def _one_square(given: OneSquare, source: Source) -> str:
 
 
 @kit.printed_with(VOYAGE)
-def _tracks(view: State) -> Iterator[RuleText]:
+def _tracks(view: State) -> kit.Passages:
     scenario, tracks = view.scenario, view.scenario.tracks
     if any(track not in TRACKS for track in tracks):
         yield Clause("The tracks are the players’.", "changed")

@@ -9,7 +9,7 @@ from decklog.domain.causes import Causes, PastEvent
 from decklog.domain.chance.dice import Total
 from decklog.domain.errors import BadInput, Refused
 from decklog.domain.kit.apportion import apportion
-from decklog.domain.printouts import PrintedTable, RuleText, house
+from decklog.domain.printouts import PrintedTable, house
 from decklog.domain.system import OrderField, Rule, Telling, Weight
 from decklog.domain.systems.invasion import troops as t
 from decklog.domain.systems.invasion.model import (
@@ -49,16 +49,15 @@ QUICK_LOSSES = Rule("Losses in a quick battle", id="invasion.losses")
 class Survivors(kit.GameOrder, tag="survivors"):
     """Type in your survivors from a battle on your own table, and say who won."""
 
-    label = "Report survivors"
     wording = "report survivors"
     troops: str
     winner: str = ""
 
     @classmethod
-    def candidates(cls, view: State, side: str) -> Iterator[kit.Candidate]:
+    def candidates(cls, view: State, side: str) -> kit.Candidates:
         yield cls.candidate(troops=t.in_words(strength(view.in_battle(side))))
 
-    def form(self, view: State, side: str) -> Iterator[OrderField]:
+    def form(self, view: State, side: str) -> kit.Form:
         yield OrderField("troops", "Your survivors", now=t.in_words(strength(view.in_battle(side))))
         yield OrderField("winner", "Who won", SIDES, now=view.fight.winner)
 
@@ -92,8 +91,8 @@ class SurvivorsReported(kit.GameFact, tag="invasion.survivors-reported"):
             battle=state.fight.but(reported=reported, winner=self.winner), proposal=None
         )
 
-    def tell(self, before: State) -> Telling:
-        return Telling(f"The {self.side}'s survivors are {t.in_words(self.troops)}.", Weight.RESULT)
+    def tell(self, before: State) -> str:
+        return f"The {self.side}'s survivors are {t.in_words(self.troops)}."
 
     def causes(self, it: PastEvent[State]) -> Causes:
         return _OWN_TABLE
@@ -106,10 +105,10 @@ class Fight(kit.GameOrder, tag="fight"):
     by: Way | None = None
 
     @classmethod
-    def candidates(cls, view: State, side: str) -> Iterator[kit.Candidate]:
+    def candidates(cls, view: State, side: str) -> kit.Candidates:
         yield cls.candidate(by=list(Way))
 
-    def form(self, view: State, side: str) -> Iterator[OrderField]:
+    def form(self, view: State, side: str) -> kit.Form:
         if view.fight.on_the_beach:
             proposal = view.now.proposal
             yield OrderField("by", "Settle it by", now=proposal.what if proposal else "")
@@ -182,7 +181,7 @@ def fight_by_dice(table: InvasionTable) -> None:
 
 
 @kit.printed_with(QUICK_BATTLE)
-def _worth(view: State) -> Iterator[RuleText]:
+def _worth(view: State) -> kit.Passages:
     numbers = view.scenario.house
     yield house(
         f"Total each side’s worth. Add {numbers.walls_bonus}% in its own citadel, and "
@@ -193,7 +192,7 @@ def _worth(view: State) -> Iterator[RuleText]:
 
 
 @kit.printed_with(QUICK_LOSSES)
-def _losses(view: State) -> Iterator[RuleText]:
+def _losses(view: State) -> kit.Passages:
     numbers = view.scenario.house
     yield house(
         f"The loser loses {numbers.losers_losses}% of his men, or all at {numbers.rout_odds} to 1. "
@@ -290,5 +289,4 @@ class BattleFought(kit.GameFact, tag="invasion.battle-fought"):
 
 @kit.causes_of(victory.CapitalTaken)
 def _a_battle_in_it(it: PastEvent[State]) -> Causes:
-    previous = it.previous()
-    return Causes(previous if previous and previous.is_a(BattleFought) else None)
+    return Causes(it.last(lambda each: each.is_a(BattleFought)))

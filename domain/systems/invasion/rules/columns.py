@@ -1,7 +1,7 @@
 """How fast a column goes, and the orders that route, halt, divide and join columns."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import chain, count
 from typing import NamedTuple, Self
 
@@ -10,8 +10,8 @@ from decklog.domain.boards.land import MILE, MapPosition, Stretch, miles, towns_
 from decklog.domain.boards.marching import Route
 from decklog.domain.errors import BadInput, Refused
 from decklog.domain.log.lanes import OPEN
-from decklog.domain.printouts import Clause, PrintedTable, RuleText, ruling
-from decklog.domain.system import Name, OrderField, Rule, Telling, Weight
+from decklog.domain.printouts import Clause, PrintedTable, ruling
+from decklog.domain.system import Name, OrderField, Rule
 from decklog.domain.systems.invasion import troops as t
 from decklog.domain.systems.invasion.model import Force, InvasionTable, Phase, State
 from decklog.domain.systems.invasion.scenario import DEFENDER, Days, Measure
@@ -32,7 +32,7 @@ MARCHING = Rule(
 
 
 @kit.printed_with(MARCHING)
-def _miles_a_day(view: State) -> Iterator[RuleText | str]:
+def _miles_a_day(view: State) -> kit.Passages:
     by_road = view.scenario.measure is Measure.ROADS
     usual = all(k in t.ARMS and arm.miles == t.ARMS[k].miles for k, arm in view.arms.items())
     rows = (
@@ -125,6 +125,7 @@ def _towns_by_land(start: MapPosition, state: State) -> list[str]:
 class ColumnOrder(kit.GameOrder):
     """An order to one force. It declares exactly one fact, so that a sealed one betrays nothing."""
 
+    wording = "{kind} {column}"
     column: Name
 
     def check(self, view: State, side: str) -> Self:
@@ -140,9 +141,6 @@ class ColumnOrder(kit.GameOrder):
         state = table.state
         table.declare(self.result(state[side, self.column], state), lane=self.lane(state, side))
 
-    def in_words(self) -> str:
-        return f"{self.kind} {self.column}"
-
     def checked_for(self, force: Force, view: State) -> Self:
         """The rest of the check, once the force is known to be one that can be ordered."""
         return self
@@ -154,6 +152,7 @@ class ColumnOrder(kit.GameOrder):
 class March(ColumnOrder, tag="march"):
     """Send a column or a garrison by the fastest route. With days=N, only if N are enough."""
 
+    wording = "march {column} to {to}"
     to: Name
     via: tuple[Name, ...] = ()
     forced: bool = False
@@ -161,7 +160,7 @@ class March(ColumnOrder, tag="march"):
     days: Days | None = None
 
     @classmethod
-    def candidates(cls, view: State, side: str) -> Iterator[kit.Candidate]:
+    def candidates(cls, view: State, side: str) -> kit.Candidates:
         """The forces and towns are those on the same land as the capital, which comes first."""
         capital, joined_to = view.scenario.capital, view.marches.joined_to
         joined = joined_to(view.at(capital))
@@ -171,7 +170,7 @@ class March(ColumnOrder, tag="march"):
         ]
         yield cls.candidate(column=kit.Legal(names), to=kit.Legal([capital, *towns]))
 
-    def form(self, view: State, side: str) -> Iterator[OrderField]:
+    def form(self, view: State, side: str) -> kit.Form:
         force = view[side, self.column]
         yield OrderField("to", "To", now=view.destination(force))
         yield OrderField("via", "By way of", _towns_by_land(force.position, view))
@@ -201,15 +200,12 @@ class March(ColumnOrder, tag="march"):
             )
         return RouteSet(force.but(route=route.steps), days)
 
-    def in_words(self) -> str:
-        return f"march {self.column} to {self.to}"
-
 
 class Halt(ColumnOrder, tag="halt"):
     """Keep a column where it is."""
 
     @classmethod
-    def candidates(cls, view: State, side: str) -> Iterator[kit.Candidate]:
+    def candidates(cls, view: State, side: str) -> kit.Candidates:
         yield cls.candidate(column=kit.Legal(force.name for force in view.in_the_war(side)))
 
     def result(self, force: Force, state: State) -> "RouteSet":
@@ -225,18 +221,16 @@ class RouteSet(kit.GameFact, tag="invasion.route-set"):
     def apply(self, state: State) -> State:
         return state.with_forces(self.column)
 
-    def tell(self, before: State) -> Telling:
+    def tell(self, before: State) -> str:
         column = self.column
         if not column.route:
-            return Telling(f"{column.name} stays {before.where(column)}.", Weight.RESULT)
+            return f"{column.name} stays {before.where(column)}."
         text = f"{column.name} is to march to {before.destination(column)}"
         if via := by_way_of(column, before):
             text += f" by {listed(via)}"
         length = miles(sum(step.length for step in column.route))
         pace = " of forced marching" if column.forced else ""
-        return Telling(
-            f"{text}: {length} miles, in {counted(self.days, 'day')}{pace}.", Weight.RESULT
-        )
+        return f"{text}: {length} miles, in {counted(self.days, 'day')}{pace}."
 
 
 class Split(ColumnOrder, tag="split"):
@@ -247,12 +241,12 @@ class Split(ColumnOrder, tag="split"):
     name: str = ""
 
     @classmethod
-    def candidates(cls, view: State, side: str) -> Iterator[kit.Candidate]:
+    def candidates(cls, view: State, side: str) -> kit.Candidates:
         for force in view.in_the_war(side):
             kind, number = min(force.troops.items())
             yield cls.candidate(column=force.name, troops=t.in_words({kind: (number + 1) // 2}))
 
-    def form(self, view: State, side: str) -> Iterator[OrderField]:
+    def form(self, view: State, side: str) -> kit.Form:
         yield OrderField(
             "troops", f"Troops to take, of {t.in_words(view[side, self.column].troops)}"
         )
@@ -291,9 +285,9 @@ class Divided(kit.GameFact, tag="invasion.divided"):
     def apply(self, state: State) -> State:
         return state.with_forces(self.rest, self.column)
 
-    def tell(self, before: State) -> Telling:
+    def tell(self, before: State) -> str:
         troops = t.in_words(self.column.troops)
-        return Telling(f"{self.column.name} ({troops}) leaves {self.rest.name}.", Weight.RESULT)
+        return f"{self.column.name} ({troops}) leaves {self.rest.name}."
 
 
 def are_together(force: Force, other: Force) -> bool:
@@ -307,13 +301,13 @@ class Merge(ColumnOrder, tag="merge"):
     into: Name
 
     @classmethod
-    def candidates(cls, view: State, side: str) -> Iterator[kit.Candidate]:
+    def candidates(cls, view: State, side: str) -> kit.Candidates:
         forces = view.in_the_war(side)
         for force in forces:
             near = [other.name for other in forces if are_together(force, other)]
             yield cls.candidate(column=force.name, into=near)
 
-    def form(self, view: State, side: str) -> Iterator[OrderField]:
+    def form(self, view: State, side: str) -> kit.Form:
         yield OrderField("into", "Force to join")
 
     def checked_for(self, force: Force, view: State) -> Self:
@@ -339,6 +333,6 @@ class Merged(kit.GameFact, tag="invasion.merged"):
     def apply(self, state: State) -> State:
         return state.with_forces(self.column, state[self.column.side, self.joined].but(troops={}))
 
-    def tell(self, before: State) -> Telling:
+    def tell(self, before: State) -> str:
         men = t.men_in_words(self.column.troops)
-        return Telling(f"{self.joined} joins {self.column.name}: {men}.", Weight.RESULT)
+        return f"{self.joined} joins {self.column.name}: {men}."

@@ -1,6 +1,5 @@
 """Embarking, crossing the sea, landing, and sending for reinforcements."""
 
-from collections.abc import Iterator
 from typing import Annotated, Any, Self
 
 from msgspec import Meta
@@ -11,7 +10,7 @@ from decklog.domain.chance.dice import Roll, Total
 from decklog.domain.chance.table import Source, Table, bare_table
 from decklog.domain.errors import Refused
 from decklog.domain.frozen import Frozen
-from decklog.domain.printouts import Clause, PrintedTable, RuleText, scores
+from decklog.domain.printouts import Clause, PrintedTable, scores
 from decklog.domain.system import Name, OrderField, Rule, Telling, Weight
 from decklog.domain.systems.invasion import troops as t
 from decklog.domain.systems.invasion.model import Force, InvasionTable, Phase, State
@@ -48,10 +47,10 @@ class Embark(kit.GameOrder, tag="embark"):
     troops: str = ""
 
     @classmethod
-    def candidates(cls, view: State, side: str) -> Iterator[kit.Candidate]:
+    def candidates(cls, view: State, side: str) -> kit.Candidates:
         yield cls.candidate(garrison=[force.name for force in view.of(side)])
 
-    def form(self, view: State, side: str) -> Iterator[OrderField]:
+    def form(self, view: State, side: str) -> kit.Form:
         now = t.in_words(view[side, self.garrison].troops)
         yield OrderField("troops", "Troops to send, if not all", now=now)
 
@@ -99,7 +98,7 @@ class Sail(kit.GameOrder, tag="sail"):
     beach: Name
 
     @classmethod
-    def candidates(cls, view: State, side: str) -> Iterator[kit.Candidate]:
+    def candidates(cls, view: State, side: str) -> kit.Candidates:
         yield cls.candidate(beach=kit.Legal(view.scenario.beaches))
 
     def check(self, view: State, side: str) -> Self:
@@ -140,20 +139,17 @@ def _arrival(given: Fleet, source: Source) -> int:
 
 
 @kit.printed_with(ARRIVAL)
-def _loads(view: State) -> Iterator[RuleText]:
+def _loads(view: State) -> kit.Passages:
     if any(k not in t.ARMS or arm.load != t.ARMS[k].load for k, arm in view.arms.items()):
         yield Clause("The loads are the players’.", "changed")
     rows = ((t.title(kind), arm.load, t.SHIP_LOAD // arm.load) for kind, arm in view.arms.items())
     yield PrintedTable.of(("Troops", "Places a man", "Men a ship"), rows)
 
 
-class BeachNamed(kit.GameFact, tag="invasion.beach-named"):
+class BeachNamed(kit.TurnUpdate, tag="invasion.beach-named"):
     wording = "The fleet steers for {beach}."
     weight = Weight.NEWS
     beach: str
-
-    def apply(self, state: State) -> State:
-        return state.then(beach=self.beach)
 
 
 class FleetArrived(kit.GameFact, tag="invasion.fleet-arrived"):
@@ -192,10 +188,10 @@ class Disembark(kit.GameOrder, tag="land"):
     name: str = ""
 
     @classmethod
-    def candidates(cls, view: State, side: str) -> Iterator[kit.Candidate]:
+    def candidates(cls, view: State, side: str) -> kit.Candidates:
         yield cls.candidate(troops=t.in_words(fair_share(view)))
 
-    def form(self, view: State, side: str) -> Iterator[OrderField]:
+    def form(self, view: State, side: str) -> kit.Form:
         yield OrderField("troops", f"Troops to land, in {room_ashore(view)} places")
         yield OrderField("name", "Name of their column")
 
@@ -245,10 +241,9 @@ class Reinforce(kit.GameOrder, tag="reinforce"):
 
     label = "Throw for reinforcements"
 
-    def check(self, view: State, side: str) -> Self:
+    def check(self, view: State, side: str) -> None:
         if not view.now.at_sea:
             raise Refused("There are no troops at sea. Embark a garrison first, or adjourn.")
-        return self
 
     def carry_out(self, side: str, table: InvasionTable) -> None:
         coming = table.roll(REINFORCEMENT_DIE, "Reinforcements") == COMING
@@ -271,5 +266,4 @@ class ReinforcementsSought(kit.GameFact, tag="invasion.reinforcements-sought"):
 
 @kit.causes_of(meetings.Adjourned)
 def _no_reinforcements(it: PastEvent[State]) -> Causes:
-    previous = it.previous()
-    return Causes(previous if previous and previous.is_a(ReinforcementsSought) else None)
+    return Causes(it.last(lambda each: each.is_a(ReinforcementsSought)))

@@ -9,7 +9,7 @@ from decklog.domain.boards.land import MapPosition, Stretch, miles, whereabouts
 from decklog.domain.boards.open_table import Point
 from decklog.domain.chance.dice import Total
 from decklog.domain.frozen import Frozen
-from decklog.domain.printouts import RuleText, house
+from decklog.domain.printouts import house
 from decklog.domain.system import Rule, Telling, Weight
 from decklog.domain.systems.invasion import troops as t
 from decklog.domain.systems.invasion.model import Battle, Force, InvasionTable, Key, Proof, State
@@ -31,7 +31,7 @@ CONTACT = Rule("Contact", id="invasion.contact", published="Where the armies mee
 
 
 @kit.printed_with(CONTACT)
-def _distance_and_respite(view: State) -> Iterator[RuleText]:
+def _distance_and_respite(view: State) -> kit.Passages:
     numbers = view.scenario.house
     yield house(
         f"Forces halt and fight within {counted(numbers.contact_miles, 'mile')} of each other. "
@@ -62,9 +62,9 @@ class Move(Frozen, omit_defaults=True):
 def march_until_contact(table: InvasionTable) -> None:
     """At the first meeting the armies march until they meet, or have all arrived."""
     day = table.state.now.day
-    while any(f.route for f in table.state.forces) and not any(
-        f.engaged for f in table.state.forces
-    ):
+    while any(f.route for f in table.state.forces):
+        if any(f.engaged for f in table.state.forces):
+            break
         day += 1
         _march_a_day(day, table)
     table.declare(MarchingEnded(day))
@@ -255,9 +255,9 @@ class Straggled(kit.GameFact, tag="invasion.straggled"):
         state = state.with_forces(force.but(troops=t.less(force.troops, self.lost)))
         return state.with_losses({force.side: self.lost})
 
-    def tell(self, before: State) -> Telling:
+    def tell(self, before: State) -> str:
         toll = t.in_words(self.lost) if self.lost else "no men"
-        return Telling(f"The forced march costs {self.force[1]} {toll}.", Weight.RESULT)
+        return f"The forced march costs {self.force[1]} {toll}."
 
 
 class ContactMade(kit.GameFact, tag="invasion.contact-made"):

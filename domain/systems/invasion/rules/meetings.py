@@ -1,6 +1,5 @@
 """The order of business at a meeting, and the days between one meeting and the next."""
 
-from collections.abc import Iterator
 from typing import Self
 
 from decklog.domain import kit
@@ -43,16 +42,15 @@ INTERVAL = Rule(
 class Declare(kit.GameOrder, tag="declare"):
     """Declare the cause of the invasion. The date is that of this first meeting."""
 
-    label = "Declare the cause"
     wording = "declare the cause"
     cause: Prose
     date: str = ""
 
     @classmethod
-    def candidates(cls, view: State, side: str) -> Iterator[kit.Candidate]:
+    def candidates(cls, view: State, side: str) -> kit.Candidates:
         yield cls.candidate(cause=USUAL_CAUSE)
 
-    def form(self, view: State, side: str) -> Iterator[OrderField]:
+    def form(self, view: State, side: str) -> kit.Form:
         yield OrderField("cause", "Your grounds for war")
         yield OrderField("date", "Date of this meeting, if not today")
 
@@ -110,21 +108,14 @@ def go_on(table: InvasionTable) -> None:
         adjourn(table)
 
 
-class StageBegun(kit.GameFact, tag="invasion.stage-begun"):
+class StageBegun(kit.TurnUpdate, tag="invasion.stage-begun"):
+    also_sets = {"proposal": None}
     stage: Phase
 
-    def apply(self, state: State) -> State:
-        return state.then(stage=self.stage, proposal=None)
 
-    def tell(self, before: State) -> Telling:
-        return Telling(situation(self.apply(before)))
-
-
-class BattleJoined(kit.GameFact, tag="invasion.battle-joined"):
+class BattleJoined(kit.TurnUpdate, tag="invasion.battle-joined"):
+    also_sets = {"stage": Phase.BATTLE, "proposal": None}
     battle: Battle
-
-    def apply(self, state: State) -> State:
-        return state.then(stage=Phase.BATTLE, battle=self.battle, proposal=None)
 
     def tell(self, before: State) -> Telling:
         def army(side: str) -> str:
@@ -174,11 +165,11 @@ class Meet(kit.GameOrder, tag="meet"):
     cap: Days | None = None
 
     @classmethod
-    def candidates(cls, view: State, side: str) -> Iterator[kit.Candidate]:
+    def candidates(cls, view: State, side: str) -> kit.Candidates:
         proposal = put_to(side, view)
         yield cls.candidate(date=proposal.what if proposal else next_date(view))
 
-    def form(self, view: State, side: str) -> Iterator[OrderField]:
+    def form(self, view: State, side: str) -> kit.Form:
         proposal = put_to(side, view)
         cap = (proposal or view.now).cap
         yield OrderField("date", "Date of the meeting", now=proposal.what if proposal else "")
@@ -237,7 +228,7 @@ class Met(kit.GameFact, tag="invasion.met"):
 
 
 @kit.printed_with(INTERVAL)
-def _cap(view: State) -> Iterator[str]:
+def _cap(view: State) -> kit.Passages:
     if view.now.cap:
         yield f"The agreed cap is {counted(view.now.cap, 'day')}."
 
@@ -266,11 +257,8 @@ def agreed(proposal: Proposal, table: InvasionTable) -> bool:
     return False
 
 
-class Proposed(kit.GameFact, tag="invasion.proposed"):
+class Proposed(kit.TurnUpdate, tag="invasion.proposed"):
     proposal: Proposal
-
-    def apply(self, state: State) -> State:
-        return state.then(proposal=self.proposal)
 
     def tell(self, before: State) -> Telling:
         return Telling(_proposal(self.proposal), Weight.RESULT)

@@ -1,9 +1,9 @@
 """Who holds the capital, and so who has won."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 
 from decklog.domain import kit
-from decklog.domain.printouts import RuleText, house
+from decklog.domain.printouts import house
 from decklog.domain.system import Rule, Score, Telling, Weight
 from decklog.domain.systems.invasion import troops as t
 from decklog.domain.systems.invasion.model import InvasionTable, Phase, State, strength
@@ -18,7 +18,7 @@ VICTORY = Rule(
 
 
 @kit.printed_with(VICTORY)
-def _last_meeting(view: State) -> Iterator[RuleText]:
+def _last_meeting(view: State) -> kit.Passages:
     scenario = view.scenario
     yield house(f"Whoever holds {scenario.capital} after meeting {scenario.house.meetings} wins.")
 

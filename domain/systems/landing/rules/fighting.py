@@ -9,7 +9,7 @@ from decklog.domain.causes import Causes, PastEvent
 from decklog.domain.chance.dice import Handful, Roll, Total
 from decklog.domain.errors import Refused
 from decklog.domain.log.events import StateCorrected
-from decklog.domain.printouts import PrintedTable, RuleText, house
+from decklog.domain.printouts import PrintedTable, house
 from decklog.domain.system import Name, OrderField, Rule, Telling, Weight
 from decklog.domain.systems.landing.model import INCH, LandingTable, State, Unit, inches
 from decklog.domain.systems.landing.rules.setting_up import PositionTaken
@@ -90,14 +90,14 @@ class Fire(kit.GameOrder, tag="fire"):
     weapon: Weapon | None = None
 
     @classmethod
-    def candidates(cls, view: State, side: str) -> Iterator[kit.Candidate]:
+    def candidates(cls, view: State, side: str) -> kit.Candidates:
         for unit in view.in_play(side):
             for weapon in weapons_ready(unit, view):
                 near = kit.Legal(kit.names(targets(unit, weapon, view)))
                 candidate = cls.candidate(unit=unit.name, target=near, weapon=weapon)
                 yield candidate.labelled(label_for(weapon, view))
 
-    def form(self, view: State, side: str) -> Iterator[OrderField]:
+    def form(self, view: State, side: str) -> kit.Form:
         """Each weapon has an offer of its own, so only the target is asked for."""
         yield OrderField("target")
 
@@ -205,7 +205,7 @@ class Fired(kit.GameFact, tag="landing.fired"):
         shots = (*state.shots, (self.firer.at, self.target.at))
         return state.with_units(self.firer, self.target).but(shots=shots)
 
-    def tell(self, before: State) -> Telling:
+    def tell(self, before: State) -> Telling | str:
         target, weapon = self.target, weapon_name(self.weapon, before)
         end = "and she sinks" if target.sunk else f"leaving {target.men or 'none'}"
         harm = f"{_dead(target, before)} lost, {end}"
@@ -214,9 +214,7 @@ class Fired(kit.GameFact, tag="landing.fired"):
         elif target == before[target.name]:
             harm = "no effect"
         text = f"{self.firer.name} uses {weapon} on {target.name}: {harm}."
-        return (
-            Telling(text, Weight.RESULT) if target.men else Telling(text, Weight.NEWS, mark="loss")
-        )
+        return text if target.men else Telling(text, Weight.NEWS, mark="loss")
 
     def causes(self, it: PastEvent[State]) -> Causes:
         if self.target.sunk:
@@ -225,14 +223,11 @@ class Fired(kit.GameFact, tag="landing.fired"):
         return Causes(it.throw(), _if_destroyed(it, self.target))
 
 
-class Fought(kit.GameFact, tag="landing.fought"):
+class Fought(kit.UnitUpdate, tag="landing.fought"):
     """One round of a melee."""
 
     attacker: Unit
     defender: Unit
-
-    def apply(self, state: State) -> State:
-        return state.with_units(self.attacker, self.defender)
 
     def tell(self, before: State) -> Telling:
         ours, theirs = self.attacker, self.defender
@@ -249,14 +244,11 @@ class Fought(kit.GameFact, tag="landing.fought"):
         return Causes(_blow_at(worst.name, it), (*it.throws(), *earlier))
 
 
-class Yielded(kit.GameFact, tag="landing.yielded"):
+class Yielded(kit.UnitUpdate, tag="landing.yielded"):
     """If the loser is a ship, she now has the winner's side and a prize crew."""
 
     winner: Unit
     loser: Unit
-
-    def apply(self, state: State) -> State:
-        return state.with_units(self.winner, self.loser)
 
     def tell(self, before: State) -> Telling:
         text = f"{self.loser.name} yields to {self.winner.name}"
@@ -325,7 +317,7 @@ def _has_cannon(view: State) -> bool:
 
 
 @kit.printed_with(FIGHTING)
-def _weapons(view: State) -> Iterator[RuleText]:
+def _weapons(view: State) -> kit.Passages:
     numbers, figure = view.house, view.house.men_to_a_figure
 
     def men(figures: int) -> str:
@@ -351,12 +343,12 @@ def _weapons(view: State) -> Iterator[RuleText]:
 
 
 @kit.printed_with(CANNON, when=_has_cannon)
-def _holes(view: State) -> Iterator[RuleText]:
+def _holes(view: State) -> kit.Passages:
     yield house(f"A ship sinks with all aboard at {counted(view.house.holes_to_sink, 'hole')}.")
 
 
 @kit.printed_with(MUSKETS)
-def _missiles(view: State) -> Iterator[RuleText]:
+def _missiles(view: State) -> kit.Passages:
     if not view.scenario.gunpowder:
         yield house("Missiles count as muskets, and there are no grenades.")
 

@@ -1,13 +1,13 @@
 """Sailing, marching, landing men, and joining troops together."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from itertools import count
 from typing import Self
 
 from decklog.domain import kit
 from decklog.domain.boards.open_table import Point, turn_between
 from decklog.domain.errors import Refused
-from decklog.domain.printouts import PrintedTable, RuleText, house
+from decklog.domain.printouts import PrintedTable, house
 from decklog.domain.system import Name, OrderField, Rule, Telling, Weight
 from decklog.domain.systems.landing.model import (
     INCH,
@@ -73,18 +73,17 @@ def best_move(unit: Unit, cost: Callable[[Point], int], state: State) -> Point:
 class Move(kit.GameOrder, tag="move"):
     """Move to a place, in inches east and north, or towards a unit or the objective."""
 
-    label = "Move"
     wording = "move {unit}"
     unit: Name
     to: Name
 
     @classmethod
-    def candidates(cls, view: State, side: str) -> Iterator[kit.Candidate]:
+    def candidates(cls, view: State, side: str) -> kit.Candidates:
         movers = [unit.name for unit in view.in_play(side) if can_move(unit)]
         goals = [view.scenario.objective.name, *kit.names(view.enemies(side))]
         yield cls.candidate(unit=kit.Legal(movers), to=kit.Legal(goals))
 
-    def form(self, view: State, side: str) -> Iterator[OrderField]:
+    def form(self, view: State, side: str) -> kit.Form:
         now = place(view[self.unit].at)
         yield OrderField("to", "To, or towards", unit="inches east, north", now=now)
 
@@ -109,11 +108,8 @@ class Move(kit.GameOrder, tag="move"):
             table.declare(Moved(unit.but(at=to, heading=heading, done=(*unit.done, MOVED))))
 
 
-class Moved(kit.GameFact, tag="landing.moved"):
+class Moved(kit.UnitUpdate, tag="landing.moved"):
     unit: Unit
-
-    def apply(self, state: State) -> State:
-        return state.with_units(self.unit)
 
     def tell(self, before: State) -> Telling:
         verb = "sails" if self.unit.ship else "marches"
@@ -150,10 +146,10 @@ class PutAshore(kit.GameOrder, tag="land"):
     men: int | None = None
 
     @classmethod
-    def candidates(cls, view: State, side: str) -> Iterator[kit.Candidate]:
+    def candidates(cls, view: State, side: str) -> kit.Candidates:
         yield cls.candidate(unit=kit.names(view.in_play(side)))
 
-    def form(self, view: State, side: str) -> Iterator[OrderField]:
+    def form(self, view: State, side: str) -> kit.Form:
         yield OrderField("men", f"How many, up to {boatload(view[self.unit], view)}", unit="men")
 
     def check(self, view: State, side: str) -> Self:
@@ -190,12 +186,9 @@ def _party_name(ship: Unit, state: State) -> str:
     return next(name for name in names if not match_name(name, kit.names(state.units)))
 
 
-class Landed(kit.GameFact, tag="landing.landed"):
+class Landed(kit.UnitUpdate, tag="landing.landed"):
     ship: Unit
     party: Unit
-
-    def apply(self, state: State) -> State:
-        return state.with_units(self.ship, self.party)
 
     def tell(self, before: State) -> Telling:
         first = all(unit.ship for unit in before.in_play(self.ship.side))
@@ -220,11 +213,11 @@ class Join(kit.GameOrder, tag="join"):
     into: Name
 
     @classmethod
-    def candidates(cls, view: State, side: str) -> Iterator[kit.Candidate]:
+    def candidates(cls, view: State, side: str) -> kit.Candidates:
         for unit in view.in_play(side):
             yield cls.candidate(unit=unit.name, into=kit.Legal(kit.names(comrades(unit, view))))
 
-    def form(self, view: State, side: str) -> Iterator[OrderField]:
+    def form(self, view: State, side: str) -> kit.Form:
         yield OrderField("into", "Troops to join")
 
     def check(self, view: State, side: str) -> Self:
@@ -247,13 +240,13 @@ class Joined(kit.GameFact, tag="landing.joined"):
     def apply(self, state: State) -> State:
         return state.with_units(self.unit, state[self.joiner].but(men=0))
 
-    def tell(self, before: State) -> Telling:
+    def tell(self, before: State) -> str:
         men = counted(self.unit.men, "man")
-        return Telling(f"{self.joiner} joins {self.unit.name}: {men}.", Weight.RESULT)
+        return f"{self.joiner} joins {self.unit.name}: {men}."
 
 
 @kit.printed_with(MOVEMENT)
-def _distances(view: State) -> Iterator[RuleText]:
+def _distances(view: State) -> kit.Passages:
     numbers = view.house
     rows = (
         ("A ship", numbers.ship_move),

@@ -1,10 +1,8 @@
 """Taking turns, and who has won at the end of them."""
 
-from collections.abc import Iterator
-
 from decklog.domain import kit
-from decklog.domain.printouts import RuleText, house
-from decklog.domain.system import Rule, Score, Telling, Weight
+from decklog.domain.printouts import house
+from decklog.domain.system import Rule, Score, Weight
 from decklog.domain.systems.landing.model import SHIP_LENGTH, LandingTable, State, inches, set_out
 from decklog.domain.systems.landing.rules import fighting
 from decklog.domain.words import counted, side_title
@@ -67,6 +65,7 @@ def score(view: State) -> Score:
 
 
 class TurnBegun(kit.GameFact, tag="landing.turn-begun"):
+    weight = Weight.DETAIL
     move: int
     side: str
 
@@ -74,26 +73,20 @@ class TurnBegun(kit.GameFact, tag="landing.turn-begun"):
         rested = (unit.but(done=()) for unit in state.units)
         return state.with_units(*rested).but(move=self.move, side=self.side, shots=())
 
-    def tell(self, before: State) -> Telling:
-        return Telling(situation(before.but(move=self.move, side=self.side)))
-
 
 class Ended(kit.Update, tag="landing.ended"):
     also_sets = {"over": True}
     winner: str | None
 
-    def tell(self, before: State) -> Telling:
-        return Telling(score(self.apply(before)).lines[0], Weight.NEWS)
-
 
 @kit.printed_with(TURN)
-def _who_is_first(view: State) -> Iterator[RuleText]:
+def _who_is_first(view: State) -> kit.Passages:
     first, second = map(side_title, view.scenario.sides)
     yield house(f"In each move, {first} and then {second} take a turn.")
 
 
 @kit.printed_with(VICTORY)
-def _the_objective(view: State) -> Iterator[RuleText]:
+def _the_objective(view: State) -> kit.Passages:
     yield house(
         f"The game lasts for {counted(view.house.moves, 'move')}. The objective is the ground "
         f"within {view.scenario.objective.radius}″ of {view.goal_name}."

@@ -11,7 +11,7 @@ from decklog.domain.causes import Causes, PastEvent
 from decklog.domain.chance.dice import Roll
 from decklog.domain.chance.table import Source, Table, bare_table
 from decklog.domain.frozen import Frozen
-from decklog.domain.printouts import PrintedTable, RuleText, house, ruling, signed
+from decklog.domain.printouts import PrintedTable, house, ruling, signed
 from decklog.domain.system import OrderField, Rule, Telling, Weight
 from decklog.domain.systems.portable.model import SeaTable, Ship, State
 from decklog.domain.systems.portable.scenario import Grade, Loss, Positive
@@ -145,7 +145,7 @@ class Standing(kit.GameOrder, tag="standing"):
     lose: Habit
     ship: str = ""
 
-    def form(self, view: State, side: str) -> Iterator[OrderField]:
+    def form(self, view: State, side: str) -> kit.Form:
         now = view[self.ship].standing or Habit.ASK if self.ship in view.ships else ""
         yield OrderField("lose", "Give up", now=now)
         yield OrderField("ship", "For this ship alone", kit.names(view.in_play(side)))
@@ -167,10 +167,10 @@ class StandingSet(kit.GameFact, tag="portable.standing-set"):
     def apply(self, state: State) -> State:
         return state.with_units(*(state[name].but(standing=self.choice) for name in self.ships))
 
-    def tell(self, before: State) -> Telling:
+    def tell(self, before: State) -> str:
         what = "a gun die" if self.choice is Loss.GUN else self.choice
         habit = f"give up {what} to" if what else "ask at"
-        return Telling(f"{listed(self.ships)} will {habit} each six.", Weight.RESULT)
+        return f"{listed(self.ships)} will {habit} each six."
 
 
 class Damaged(kit.GameFact):
@@ -258,7 +258,7 @@ def _flotation_lost(hit: OneHit, source: Source) -> int:
 
 
 @kit.printed_with(DAMAGE)
-def _guns_against_armour(view: State) -> Iterator[RuleText]:
+def _guns_against_armour(view: State) -> kit.Passages:
     def row(gun: Grade) -> tuple[str, ...]:
         blows = (modifiers(gun, 0, armour) for armour in Grade)
         return gun.capitalize(), *(signed(sum(blow.values())) for blow in blows)
@@ -270,6 +270,6 @@ def _guns_against_armour(view: State) -> Iterator[RuleText]:
 
 
 @kit.printed_with(SIX, when=lambda view: view.scenario.options.die_chooses)
-def _chance_chooses(view: State) -> Iterator[RuleText]:
+def _chance_chooses(view: State) -> kit.Passages:
     yield house("Throw for each six:")
     yield kit.printed_table(CHANCE_CHOOSES, "Die", "She loses")

@@ -10,7 +10,7 @@ from decklog.domain.chance.dice import Handful, Roll
 from decklog.domain.chance.table import Source, bare_table
 from decklog.domain.errors import Refused
 from decklog.domain.frozen import Frozen
-from decklog.domain.printouts import PrintedTable, RuleText, house, signed, span
+from decklog.domain.printouts import PrintedTable, house, signed, span
 from decklog.domain.system import Name, OrderField, Rule, Telling, Weight
 from decklog.domain.systems.portable.model import TORPEDOES, Salvo, SeaTable, Ship, Shot, State
 from decklog.domain.systems.portable.rules import damage
@@ -145,7 +145,7 @@ class Attack(kit.GameOrder):
     target: Name
 
     @classmethod
-    def candidates(cls, view: State, side: str) -> Iterator[kit.Candidate]:
+    def candidates(cls, view: State, side: str) -> kit.Candidates:
         for ship in view.units_of(side):
             yield cls.candidate(ship=ship.name, target=kit.names(view.enemies(side)))
 
@@ -178,7 +178,7 @@ class Fire(Attack, tag="fire"):
     label = "Fire guns"
     battery: str = ""
 
-    def form(self, view: State, side: str) -> Iterator[OrderField]:
+    def form(self, view: State, side: str) -> kit.Form:
         if (ready := self.but(battery="").salvoes(view))[1:]:
             yield OrderField("battery", "Only these guns", [salvo.weapon for salvo in ready])
 
@@ -220,10 +220,9 @@ class Again(kit.GameOrder, tag="again"):
     label = "Fire at the same targets"
     wording = "fire again"
 
-    def check(self, view: State, side: str) -> Self:
+    def check(self, view: State, side: str) -> None:
         if not repeats(side, view):
             raise Refused("No battery can fire at the same target as last turn.")
-        return self
 
     def carry_out(self, side: str, table: SeaTable) -> None:
         fire(repeats(side, table.state), table)
@@ -287,7 +286,7 @@ def _one_die(shot: OneShot, source: Source) -> str:
 
 
 @kit.printed_with(HITTING)
-def _ranges_and_torpedoes(view: State) -> Iterator[RuleText | str]:
+def _ranges_and_torpedoes(view: State) -> kit.Passages:
     needs = (f"Hits on {span((score, 6))}" for score in (CLOSE, USUAL, EXTREME))
     rows = ((gun.capitalize(), 1, span((2, most - 1)), most) for gun, most in RANGES.items())
     yield "The table gives the range in hexes."

@@ -1,7 +1,7 @@
 """Movement, and breaking off."""
 
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple, Self
 
@@ -156,12 +156,12 @@ class Move(kit.GameOrder, tag="move"):
     facing: Facing | None = None
 
     @classmethod
-    def candidates(cls, view: State, side: str) -> Iterator[kit.Candidate]:
+    def candidates(cls, view: State, side: str) -> kit.Candidates:
         for ship in yet_to_move(side, view):
             ends = {OFF if course.leaving else str(course.end) for course in courses(ship, view)}
             yield cls.candidate(ship=ship.name, to=kit.Legal(sorted(ends)))
 
-    def form(self, view: State, side: str) -> Iterator[OrderField]:
+    def form(self, view: State, side: str) -> kit.Form:
         yield OrderField("to", "To hex", now=str(view[self.ship].at))
         yield OrderField("facing", "End facing", FACINGS, now=view[self.ship].facing)
 
@@ -185,13 +185,12 @@ class Steam(kit.GameOrder, tag="steam"):
     facing: Facing | None = None
 
     @classmethod
-    def candidates(cls, view: State, side: str) -> Iterator[kit.Candidate]:
+    def candidates(cls, view: State, side: str) -> kit.Candidates:
         yield cls.candidate(facing=list(FACINGS))
 
-    def check(self, view: State, side: str) -> Self:
+    def check(self, view: State, side: str) -> None:
         if not any(steaming(ship, self.facing, view) for ship in yet_to_move(side, view)):
             raise Refused("No ship that has yet to move can steam that way.")
-        return self
 
     def carry_out(self, side: str, table: SeaTable) -> None:
         """A ship that cannot do as she is told is left for her own order."""
@@ -222,6 +221,6 @@ class Moved(kit.GameFact, tag="portable.moved"):
 
 
 @kit.printed_with(MOVEMENT)
-def _free_turn(view: State) -> Iterator[str]:
+def _free_turn(view: State) -> kit.Passages:
     if view.scenario.options.first_turn_free:
         yield "Her first turn is free."

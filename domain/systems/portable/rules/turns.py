@@ -3,7 +3,7 @@
 from decklog.domain import kit
 from decklog.domain.causes import Causes, PastEvent
 from decklog.domain.chance.dice import Total
-from decklog.domain.system import Rule, Telling
+from decklog.domain.system import Rule, Weight
 from decklog.domain.systems.portable.model import (
     TORPEDOES,
     Phase,
@@ -76,9 +76,8 @@ def situation(view: State) -> str:
     side = side_title(turn.sides[0])
     text = f"Turn {turn.number} of {view.scenario.house.turns}: the {side} side to {turn.step}"
     if turn.step is Phase.FIRE:
-        return text + (
-            "." if any(gunnery.possible(turn.sides[0], view)) else ", with no shot left."
-        )
+        can_fire = any(gunnery.possible(turn.sides[0], view))
+        return f"{text}." if can_fire else f"{text}, with no shot left."
     waiting = [ship.name for ship in movement.yet_to_move(turn.sides[0], view)]
     return f"{text} {listed(waiting)}." if waiting else f"{text}, and all of its ships have."
 
@@ -97,15 +96,13 @@ class FireDeclared(kit.GameFact, tag="portable.fire-declared"):
 
 
 class StepBegun(kit.GameFact, tag="portable.step-begun"):
+    weight = Weight.DETAIL
     step: Phase
     sides: tuple[str, ...]
 
     def apply(self, state: State) -> State:
         first = state.turn.first or (self.sides[0] if self.step is Phase.MOVE else "")
         return state.then(step=self.step, sides=self.sides, first=first)
-
-    def tell(self, before: State) -> Telling:
-        return Telling(situation(self.apply(before)))
 
     def causes(self, it: PastEvent[State]) -> Causes:
         return Causes.latest_of(*it.throws(INITIATIVE.id))

@@ -1,11 +1,10 @@
 """Who has won."""
 
-from collections.abc import Iterator
 from fractions import Fraction
 
 from decklog.domain import kit
-from decklog.domain.printouts import RuleText, house
-from decklog.domain.system import Rule, Score, Telling, Weight
+from decklog.domain.printouts import house
+from decklog.domain.system import Rule, Score
 from decklog.domain.systems.portable.model import State
 from decklog.domain.words import side_title
 
@@ -38,33 +37,27 @@ def _share_lost(side: str, state: State) -> Fraction:
 
 
 def flotation_lost(side: str, state: State) -> tuple[int, int]:
-    """So much, out of so much."""
+    """The flotation that the side has lost, and all that it had at first."""
     full = sum(ship.full_flotation for ship in state.units_of(side))
     return full - sum(ship.flotation for ship in state.units_of(side)), full
 
 
 def score(view: State) -> Score:
-    losses = ", ".join(
-        "{} {} of {}".format(side_title(side), *flotation_lost(side, view))
-        for side in view.scenario.sides
-    )
-    verdict = {None: "", DRAW: "It is a draw. "}.get(
-        view.outcome, f"The {side_title(view.outcome or '')} side wins. "
-    )
-    lost = {}
+    shares, losses, verdict = [], {}, ""
     for side in view.scenario.sides:
-        lost[f"{side} flotation lost"] = flotation_lost(side, view)[0]
-        lost[f"{side} ships sunk"] = sum(ship.flotation <= 0 for ship in view.units_of(side))
-    return Score((f"{verdict}Flotation lost: {losses}.",), view.outcome, lost)
+        lost, full = flotation_lost(side, view)
+        shares.append(f"{side_title(side)} {lost} of {full}")
+        losses[f"{side} flotation lost"] = lost
+        losses[f"{side} ships sunk"] = sum(ship.flotation <= 0 for ship in view.units_of(side))
+    if (winner := view.outcome) is not None:
+        verdict = "It is a draw. " if winner == DRAW else f"The {side_title(winner)} side wins. "
+    return Score((f"{verdict}Flotation lost: {', '.join(shares)}.",), view.outcome, losses)
 
 
 class Ended(kit.Update, tag="portable.ended"):
     outcome: str
 
-    def tell(self, before: State) -> Telling:
-        return Telling(score(self.apply(before)).lines[0], Weight.NEWS)
-
 
 @kit.printed_with(VICTORY)
-def _last_turn(view: State) -> Iterator[RuleText]:
+def _last_turn(view: State) -> kit.Passages:
     yield house(f"The game lasts for {view.scenario.house.turns} turns.")

@@ -82,7 +82,7 @@ def injuries(salvoes: Sequence[Salvo], voice: Voice) -> str:
 
 
 def _guns_lost(ship: Ship, struck: set[str], voice: Voice) -> str:
-    """Tells only the worst damage to her guns: a battery silenced, or else the heaviest that was hit."""
+    """Tells only the worst damage to her guns: a battery silenced, or else the heaviest hit."""
     if not any(battery.dice for battery in ship.batteries):
         return "had her last gun put out of action"
     battery = min((b for b in ship.batteries if b.name in struck), key=lambda b: b.dice > 0)
