@@ -23,6 +23,11 @@ class Candidate(NamedTuple):
     kind: type["GameOrder"]
     values: Mapping[str, Any]
     label: str = ""
+    named: tuple[str, ...] = ()
+
+    def naming(self, *fields: str) -> "Candidate":
+        """Has its example give these optional fields, even where it would be legal without them."""
+        return self._replace(named=fields)
 
     def labelled(self, label: str) -> "Candidate":
         """Gives it words of its own, where a unit has several offers of one kind."""
@@ -35,6 +40,7 @@ class Candidate(NamedTuple):
         """
         lists = {name: value for name, value in self.values.items() if isinstance(value, list)}
         required = [f.name for f in _fields_of(self.kind) if f.required and f.name in lists]
+        required += self.named
         if not all(lists[name] for name in required):
             return None
         fixed = {name: value for name, value in self.values.items() if name not in lists}

@@ -26,7 +26,7 @@ H = Hex.named
 def met(start, end):
     x, y = start.centre
     return {
-        (Hex.centred_on(x + east, y + south), contact)
+        (Hex((x + east) // 3, (y + south) // 2), contact)
         for contact, centres in meetings(*start.offset_to(end))
         for east, south in centres
     }

@@ -111,7 +111,7 @@ class Sail(kit.GameOrder, tag="sail"):
 
     @classmethod
     def candidates(cls, view: State, side: str) -> kit.Candidates:
-        yield cls.candidate(track=[track.name for track in view.scenario.tracks])
+        yield cls.candidate(track=[track.name for track in view.scenario.tracks]).naming("track")
 
     def check(self, view: State, side: str) -> Self:
         left = tracks_left(view)
