@@ -154,6 +154,10 @@ class State(Frozen, HasUnits[Vessel]):
     def hiding_place(self, name: str) -> Hidden | None:
         return next((hidden for hidden in self.hidden if hidden.vessel == name), None)
 
+    def seen(self, name: str) -> Vessel | None:
+        """The vessel of that name, unless she is still under a card."""
+        return next((vessel for vessel in self.vessels if vessel.name == name), None)
+
     def class_of(self, vessel: Vessel | Listing) -> Class:
         return self.scenario.classes[vessel.type]
 

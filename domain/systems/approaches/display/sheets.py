@@ -74,8 +74,8 @@ def cards(view: State) -> Iterator[CardGroup]:
 
 
 def _card(listing: Listing, state: State) -> RecordCard:
-    kind, seen = state.class_of(listing), listing not in state.unseen()
-    vessel = state[listing.name] if seen else under_way(listing, Point(0, 0), EAST, state.scenario)
+    kind = state.class_of(listing)
+    vessel = state.seen(listing.name) or under_way(listing, Point(0, 0), EAST, state.scenario)
     damaged, wrecked = (top_speed(vessel.but(harm=h, markers=0), kind) for h in damage.KNOCK_OUTS)
     crossed = 3 if vessel.weakened and vessel.harm is Harm.WRECKED else _HARMS[vessel.harm]
     harms = (f"Damaged\n{damaged}", f"Wrecked\n{wrecked}", f"+ Dam.\n{wrecked}", "Sinking\n0")
@@ -89,7 +89,7 @@ def _card(listing: Listing, state: State) -> RecordCard:
         tuple(particulars),
         (BoxTrack.of("Harm", harms, crossed, grave=1), _tubes(vessel, kind)),
         tuple(_fittings(vessel, kind, state)),
-        _whereabouts(vessel, state, seen=seen),
+        _whereabouts(vessel, state),
         "sinking" if vessel.harm is Harm.SINKING else _departure(vessel, state),
     )
 
@@ -120,9 +120,9 @@ def _fittings(vessel: Vessel, kind: Class, state: State) -> Iterator[TickBox]:
         yield TickBox("Crew broken", vessel.broken)
 
 
-def _whereabouts(vessel: Vessel, state: State, *, seen: bool) -> dict[str, str]:
+def _whereabouts(vessel: Vessel, state: State) -> dict[str, str]:
     blanks = {"Square": "", "Speed": ""}
-    if seen and not vessel.gone:
+    if state.seen(vessel.name) and not vessel.gone:
         blanks["Square"] = f"{square_name(vessel.at)} {direction_of(vessel.heading)}"
         blanks["Speed"] = f"{vessel.speed}, evading" if vessel.evading else str(vessel.speed)
     if vessel.side == AXIS:

@@ -218,8 +218,8 @@ def _harms(it: Past, name: str) -> bool:
 
 
 def _plight(name: str, state: State) -> tuple[Harm, bool]:
-    found = ((vessel.harm, vessel.weakened) for vessel in state.vessels if vessel.name == name)
-    return next(found, (Harm.SOUND, False))
+    vessel = state.seen(name)
+    return (vessel.harm, vessel.weakened) if vessel else (Harm.SOUND, False)
 
 
 def _is_blow(it: Past) -> bool:

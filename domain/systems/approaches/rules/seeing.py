@@ -55,7 +55,7 @@ def in_sight(vessel: Vessel, state: State) -> list[Vessel]:
 
 
 def spot_cards(vessel: Vessel, table: SeaTable) -> None:
-    """She looks at the cards in range. One fact covers both decoys and submerged boats.
+    """She looks at the cards in range. A decoy and a submerged boat both show nothing.
 
     Ruling: a merchantman's lookouts see only the cards beside her.
     """
@@ -75,7 +75,7 @@ def spot_cards(vessel: Vessel, table: SeaTable) -> None:
 
 
 def reveal(hidden: Hidden, by: str, table: SeaTable) -> None:
-    """Ruling: passes are anonymous, so she has had her go only if every hidden vessel has."""
+    """Ruling: a pass names no vessel, so she has had her go only if every hidden one has."""
     spent = table.state.turn.lurked >= len(table.state.unseen())
     table.declare(Revealed(hidden.card, uncovered(hidden, table.state), by, spent))
 

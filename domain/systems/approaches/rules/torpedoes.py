@@ -1,6 +1,7 @@
 """Torpedoes: their launch, and their run at the end of every turn."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import islice
 from typing import Any, Self
 
 from decklog.domain import kit
@@ -212,7 +213,8 @@ def _is_meeting(it: Past) -> bool:
 
 def _launch(it: Past) -> Past | None:
     """The launch of the torpedo that this die is for, however many turns it has run."""
-    torpedo = _torpedo(it)
+    earlier = [each.result for each in it.in_order() if _is_meeting(each)]
+    torpedo = next(islice(thrown_for(reversed(earlier), it.before), len(earlier), None), None)
     if torpedo is None:
         return None
     at = torpedo.at
@@ -229,18 +231,14 @@ def _launch(it: Past) -> Past | None:
     return None
 
 
-def _torpedo(it: Past) -> Torpedo | None:
-    """The torpedo that this die is for. Each in turn throws at the ships it meets until it hits."""
-    state = it.before
-    thrown = [each.result for each in it.in_order() if _is_meeting(each)]
+def thrown_for(results: Iterable[str], state: State) -> Iterator[Torpedo]:
+    """The torpedo that each die of a run is for. Each in turn throws at ships until it hits."""
+    dice = iter(results)
     for torpedo in state.torpedoes:
-        squares = track(torpedo, state)
-        for _ in (ship for at in squares for ship in in_its_way(torpedo, at, state)):
-            if not thrown:
-                return torpedo
-            if thrown.pop() == HIT:
+        for _ in (ship for at in track(torpedo, state) for ship in in_its_way(torpedo, at, state)):
+            yield torpedo
+            if next(dice, MISS) == HIT:
                 break
-    return None
 
 
 @kit.odds_of(TORPEDO.id, "A torpedo that meets a ship")

@@ -69,7 +69,7 @@ def after_an_activation(side: str, table: SeaTable) -> None:
 def _pass_to(side: str, table: SeaTable) -> None:
     """This side activates a vessel, or else the other does. If neither can, the turn ends."""
     for each in (side, enemy_of(side)):
-        if _can_act(each, table.state):
+        if _goes_left(each, table.state):
             table.declare(StepBegun(Phase.ACTIVATION, each))
             return
     torpedoes.run_all(table)
@@ -80,8 +80,8 @@ def _pass_to(side: str, table: SeaTable) -> None:
         begin(side, table)
 
 
-def _can_act(side: str, state: State) -> bool:
-    return bool(activations.yet_to_act(side, state) or activations.lurkers(side, state))
+def _goes_left(side: str, state: State) -> int:
+    return len(activations.yet_to_act(side, state)) + activations.lurkers(side, state)
 
 
 def end_activation_if_spent(side: str, table: SeaTable) -> None:
@@ -109,7 +109,7 @@ class Done(kit.GameOrder, tag="done"):
     all: bool = False
 
     def form(self, view: State, side: str) -> kit.Form:
-        if len(activations.yet_to_act(side, view)) + activations.lurkers(side, view) > 1:
+        if _goes_left(side, view) > 1:
             yield OrderField("all", "The rest hold their course too")
 
     def carry_out(self, side: str, table: SeaTable) -> None:
@@ -161,6 +161,6 @@ class StepBegun(kit.TurnUpdate, tag="approaches.step-begun"):
 
     def causes(self, it: PastEvent[State]) -> Causes:
         """The initiative matters only if both sides have a vessel to activate."""
-        if all(_can_act(side, it.before) for side in SIDES):
+        if all(_goes_left(side, it.before) for side in SIDES):
             return Causes.latest_of(*it.throws(INITIATIVE.id))
         return Causes()

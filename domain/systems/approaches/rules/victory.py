@@ -25,6 +25,15 @@ def is_over(state: State) -> bool:
     return state.turn.number >= state.scenario.turns or not (under_way or state.torpedoes)
 
 
+def fates(state: State) -> tuple[list[Vessel], list[Vessel], list[Vessel]]:
+    """The merchantmen that have got across, those that are sunk, and the warships that are sunk."""
+    convoy = [vessel for vessel in state.vessels if state.class_of(vessel).cargo]
+    across = [ship for ship in convoy if ship.gone and ship.harm is not Harm.SINKING]
+    sunk = [ship for ship in convoy if ship.harm is Harm.SINKING]
+    warships = [v for v in state.vessels if v.harm is Harm.SINKING and not state.class_of(v).cargo]
+    return across, sunk, warships
+
+
 def tasks(state: State) -> dict[str, tuple[int, int]]:
     """For each side, the merchantmen that it has to its credit, and the number that it needs."""
 
@@ -32,11 +41,9 @@ def tasks(state: State) -> dict[str, tuple[int, int]]:
         by_points = state.scenario.options.tankers_count_two
         return sum(state.class_of(ship).cargo if by_points else 1 for ship in ships)
 
-    convoy = [vessel for vessel in state.vessels if state.class_of(vessel).cargo]
-    sunk = [ship for ship in convoy if ship.harm is Harm.SINKING]
-    across = [ship for ship in convoy if ship.gone and ship not in sunk]
+    across, sunk, warships = fates(state)
     sides = [v.side for v in state.scenario.vessels if not state.class_of(v).cargo]
-    lost = sum(vessel.side == AXIS and vessel.harm is Harm.SINKING for vessel in state.vessels)
+    lost = sum(vessel.side == AXIS for vessel in warships)
     return {
         ALLIES: (count(across), sides.count(ALLIES)),
         AXIS: (count(sunk), sides.count(AXIS) + lost),
@@ -54,12 +61,11 @@ def score(view: State) -> Score:
         f"{_VERDICTS[view.outcome]}Merchantmen across: {across} (the Allies need {to_cross}). "
         f"Sunk: {sunk} (the Axis needs {to_sink})."
     )
-    sinking = [v for v in view.vessels if v.harm is Harm.SINKING]
-    warships = [v.side for v in sinking if not view.class_of(v).cargo]
+    _, merchantmen, warships = fates(view)
     losses = {
-        "merchantmen sunk": len(sinking) - len(warships),
-        "escorts sunk": warships.count(ALLIES),
-        "attackers sunk": warships.count(AXIS),
+        "merchantmen sunk": len(merchantmen),
+        "escorts sunk": sum(vessel.side == ALLIES for vessel in warships),
+        "attackers sunk": sum(vessel.side == AXIS for vessel in warships),
     }
     return Score((line,), view.outcome, losses)
 

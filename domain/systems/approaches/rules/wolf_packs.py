@@ -74,7 +74,7 @@ def _escort(unit: UnitRecord) -> Class:
 
 def aftermath(state: State) -> Aftermath:
     def record(listing: Listing) -> UnitRecord:
-        vessel = next((v for v in state.vessels if v.name == listing.name), None)
+        vessel = state.seen(listing.name)
         if vessel is None:
             return UnitRecord(listing.name, listing.side, listing.type)
         condition = UnitCondition(

@@ -17,6 +17,7 @@ from decklog.domain.systems.approaches.display.story.narrator import (
     Moment,
     Narrator,
     Steps,
+    blows_in,
     by_victim,
     launched_in,
     ships,
@@ -91,9 +92,9 @@ def _spent(salvo: Launches) -> str:
     """`two torpedoes`, `two more torpedoes`, `her last torpedo`."""
     (step, first), count = salvo[0], _count(salvo)
     if step.before[first.vessel.name].tubes == step.before.class_of(first.vessel).tubes:
-        return _torpedoes(count)
+        return a_or_some(count, "torpedo")
     if not salvo[-1][1].vessel.tubes:
-        return "her last torpedo" if count == 1 else f"her last {_torpedoes(count)}"
+        return "her last torpedo" if count == 1 else f"her last {number(count)} torpedoes"
     return "another torpedo" if count == 1 else f"{number(count)} more torpedoes"
 
 
@@ -147,11 +148,11 @@ def _scored(salvo: Launches, hits: Sequence[Encounter], narrator: Narrator) -> S
 def _arrived(hits: Sequence[Encounter], narrator: Narrator) -> Sentence:
     """Tells of torpedoes that struck some while after their launch."""
     met, blows = hits[0], _blows(hits, narrator)
-    firer = met.torpedo.firer
+    firer, torpedoes = met.torpedo.firer, a_or_some(len(hits), "torpedo")
     launch = [e for e in facts_in(narrator.steps, Launched) if _salvo_of(e) == (firer, met.fired)]
-    which = f"{_torpedoes(len(hits))} from {firer}"
+    which = f"{torpedoes} from {firer}"
     if not met.step.before[firer].afloat:
-        which = f"{_torpedoes(len(hits))} that had outlived {firer}"
+        which = f"{torpedoes} that had outlived {firer}"
     elif turn_of(met.step) > met.fired and len({each.ship.name for each in hits}) == 1:
         which += f", after a run of {yards(distance(met.torpedo.origin, met.ship.at))},"
     if len(by_victim(blows)) == 1:
@@ -177,14 +178,9 @@ def _unharmed(hits: Sequence[Encounter]) -> str:
     return f"only the sinking {names}"
 
 
-def _torpedoes(count: int) -> str:
-    return a_or_some(count, "torpedo")
-
-
 def gun_beats(steps: Steps, narrator: Narrator) -> Iterator[Beat]:
     """The fire on one vessel is one sentence, however many joined in. So is each collision."""
-    blows = [blow for blow in narrator.blows if steps[0].n <= blow.step.n <= steps[-1].n]
-    shots = facts_in(steps, Fired)
+    blows, shots = blows_in(steps), facts_in(steps, Fired)
     for hers in by_victim(blows):
         since = 0
         for means, group in groupby(hers, lambda blow: blow.means):

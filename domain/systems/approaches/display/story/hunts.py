@@ -148,15 +148,12 @@ def _dived(dive: Moment, boat: str) -> str:
     return "went deep" if dive.after[boat].markers == DEEP else "dived"
 
 
-def _holders(changes: Changes) -> list[str]:
-    return [fact.by for step, fact in changes if throws_in(step.throws, SONAR.id) and fact.by]
-
-
 def _caught(
     pattern: Pattern, failed: Sequence[Pattern], changes: Changes, narrator: Narrator
 ) -> Sentence:
     step, by, boat = pattern.step, pattern.by, pattern.boat
-    dive, holders = _dive(changes), ships(_holders(changes))
+    held = (fact.by for step, fact in changes if throws_in(step.throws, SONAR.id) and fact.by)
+    dive, holders = _dive(changes), ships(held)
     charges = f"depth charges from {by}"
     if earlier := sum(p.boat == boat and p.step.n < step.n for p in patterns_in(narrator.steps)):
         charges = f"{an(ordinal(earlier + 1))} pattern of depth charges, from {by},"

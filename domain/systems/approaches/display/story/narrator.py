@@ -126,31 +126,17 @@ def patterns_in(steps: Steps) -> list[Pattern]:
 
 
 def encounters_in(steps: Steps) -> list[Encounter]:
-    runs = cut_at(steps, TorpedoesRan)
-    return [each for run in runs for each in _encounters(throws_in(run, torpedoes.TORPEDO.id))]
+    return [each for run in cut_at(steps, TorpedoesRan) for each in _encounters(run)]
 
 
-def _encounters(throws: Steps) -> Iterator[Encounter]:
-    """Torpedoes run in the order of their launch, and each tries a ship once, until it hits."""
-    running = list(throws[0].before.torpedoes) if throws else []
-    tried: set[str] = set()
-    for step in throws:
-        if not step.throw.purpose.startswith("A torpedo"):
-            continue
-        while running and not (ship := _met(running[0], step, tried)):
-            running, tried = running[1:], set()
-        if running and ship:
-            yield (met := Encounter(step, running[0], launched_in(running[0], step.before), ship))
-            running, tried = (running[1:], set()) if met.hit else (running, tried | {ship.name})
-
-
-def _met(torpedo: Torpedo, step: Moment, tried: set[str]) -> Vessel | None:
-    for at in torpedoes.track(torpedo, step.before):
-        for ship in torpedoes.in_its_way(torpedo, at, step.before):
-            thrown_for = step.throw.purpose == f"A torpedo from {torpedo.firer} at {ship.name}"
-            if thrown_for and ship.name not in tried:
-                return ship
-    return None
+def _encounters(run: Steps) -> Iterator[Encounter]:
+    throws = throws_in(run, torpedoes.TORPEDO.id)
+    dice = [step for step in throws if step.throw.purpose.startswith("A torpedo")]
+    running = torpedoes.thrown_for((die.throw.result for die in dice), run[-1].before)
+    for die, torpedo in zip(dice, running, strict=False):
+        for ship in die.before.vessels:
+            if die.throw.purpose == f"A torpedo from {torpedo.firer} at {ship.name}":
+                yield Encounter(die, torpedo, launched_in(torpedo, die.before), ship)
 
 
 def launched_in(torpedo: Torpedo, state: State) -> int:
@@ -306,11 +292,11 @@ class Narrator(Voice):
         return f"{some(turn - last, 'turn')} later "
 
     def she(self, name: str, *, main: bool) -> str:
-        """What to call a vessel. A main sentence never leans on one that a brief report omits."""
+        """Her name or a pronoun. A pronoun never refers to a sentence that brief reports omit."""
         return name if main and not self._last_was_main else self._pronouns.get(name, name)
 
     def again(self, ship: Vessel) -> dict[str, str]:
-        """What to call her after a sentence that named her victims: her kind and name by turns."""
+        """What the next sentence calls her where `she` would be unclear: her kind, or her name."""
         kind = f"the {kind_of(ship)}"
         return {} if self._pronouns.get(ship.name) == kind else {ship.name: kind}
 

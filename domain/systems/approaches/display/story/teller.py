@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from decklog.domain.story.parts import Chapter, Combatant, Sentence, say
+from decklog.domain.story.parts import Combatant, Sentence, say
 from decklog.domain.story.steps import facts_in
 from decklog.domain.story.teller import Storyteller
 from decklog.domain.story.voice import a_or_some, merchantmen, number, were
@@ -28,9 +28,7 @@ from decklog.domain.words import commas, counted, listed
 
 class ApproachesTeller(Storyteller[State]):
     measure = "per cent of the task"
-
-    def chapters(self, steps: Steps) -> Iterator[Chapter]:
-        return chapters_of(steps)
+    chapters = staticmethod(chapters_of)
 
     def summary(self, steps: Steps) -> Iterator[Sentence]:
         state = steps[0].after
@@ -45,9 +43,8 @@ class ApproachesTeller(Storyteller[State]):
         yield from (verdict(end) for end, _ in facts_in(steps, Ended)[-1:])
 
     def forces(self, view: State) -> Iterator[Combatant]:
-        known = {vessel.name: vessel for vessel in view.vessels}
         for listing in view.scenario.vessels:
-            ship = known.get(listing.name)
+            ship = view.seen(listing.name)
             yield Combatant(
                 listing.name,
                 listing.side,
@@ -99,24 +96,19 @@ def _standing(ship: Vessel, state: State) -> str:
 
 def _toll(steps: Steps) -> Iterator[Sentence]:
     """Sums up each side's losses from the start of the battle, even in a branch."""
-    state = steps[-1].after
-    convoy = [ship for ship in state.vessels if state.class_of(ship).cargo]
-    lost = [ship for ship in state.vessels if ship.harm is Harm.SINKING]
+    across, sunk, warships = victory.fates(steps[-1].after)
 
     def evidence(fallen: Sequence[Vessel]) -> list[Moment]:
         blows = {blow.ship.name: blow.step for blow in blows_in(steps) if blow.fatal}
         ends = blows | {ship.name: step for step, ship in crossings_in(steps)}
         return [ends.get(ship.name, steps[-1]) for ship in fallen]
 
-    sunk = [ship for ship in convoy if ship in lost]
-    across = [ship for ship in convoy if ship.gone and ship not in lost]
     fates = (
         sunk and f"{merchantmen(len(sunk))} {were(sunk)} sunk",
         across and f"{(number if sunk else merchantmen)(len(across))} got through",
     )
     if sunk or across:
         yield say(listed(each for each in fates if each), evidence(sunk + across))
-    warships = [ship for ship in lost if ship not in convoy]
     losses = [
         f"{who} lost {by_name(theirs)}"
         for side, who in ((ALLIES, "the escort"), (AXIS, "the attackers"))
