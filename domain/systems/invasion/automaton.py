@@ -6,7 +6,7 @@ strong enough. The defender gathers at the capital, and sallies when he looks th
 
 from decklog.domain.boards.land import MILE
 from decklog.domain.system import Order
-from decklog.domain.systems.invasion.model import Force, Phase, State, Way, strength
+from decklog.domain.systems.invasion.model import Force, Phase, State, Way
 from decklog.domain.systems.invasion.rules import battles, columns, fleet, meetings
 from decklog.domain.systems.invasion.scenario import DEFENDER, INVADER, enemy_of
 
@@ -38,12 +38,11 @@ def decide(state: State, side: str) -> Order | None:
 
 
 def _convener(state: State) -> str:
-    """The side that names the date: never one that plays unasked, as a person knows the day."""
+    """The side that proposes the next date. It is left to a human player, if there is one."""
     return DEFENDER if state.scenario.automaton == (INVADER,) else INVADER
 
 
 def _best_beach(state: State) -> str:
-    capital = state.at(state.scenario.capital).at
     ashore = state.in_the_war(INVADER)
 
     def drawback(beach: str) -> int:
@@ -52,7 +51,7 @@ def _best_beach(state: State) -> str:
             f for f in state.of(DEFENDER) if at.range_to(f.position.at) <= 3 * state.contact_range
         ]
         to_friends = min((at.range_to(force.position.at) for force in ashore), default=0)
-        return at.range_to(capital) + to_friends + MILE * _worth(near, state) // 3
+        return at.range_to(state.capital.at) + to_friends + MILE * state.worth(*near) // 3
 
     return min(state.scenario.beaches, key=drawback)
 
@@ -79,18 +78,14 @@ def _goal(force: Force, state: State) -> str:
     capital = state.scenario.capital
     ours, theirs = (state.in_the_war(side) for side in (force.side, enemy_of(force.side)))
     if force.side == DEFENDER:
-        confident = theirs and 2 * _worth([force], state) > 3 * _worth(theirs, state)
+        confident = theirs and 2 * state.worth(force) > 3 * state.worth(*theirs)
         if confident and state.now.holder == DEFENDER and len(ours) > 1:
-            return state.nearest_town(max(theirs, key=lambda f: _worth([f], state)).position.at)
+            return state.nearest_town(max(theirs, key=state.worth).position.at)
         return capital
-    main = max(ours, key=lambda f: _worth([f], state))
-    guards = [f for f in theirs if f.position.at.range_to(state.at(capital).at) <= 30 * MILE]
+    main = max(ours, key=state.worth)
+    guards = [f for f in theirs if f.position.at.range_to(state.capital.at) <= 30 * MILE]
     last_chance = state.now.meeting + 1 >= state.scenario.house.meetings
     more_to_come = state.now.at_sea or len(ours) > 1
-    if _worth([main], state) > _worth(guards, state) or last_chance or not more_to_come:
+    if state.worth(main) > state.worth(*guards) or last_chance or not more_to_come:
         return capital
     return state.nearest_town(main.position.at)
-
-
-def _worth(forces: list[Force], state: State) -> int:
-    return battles.fighting_worth(strength(forces), state)

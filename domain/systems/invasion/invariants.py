@@ -70,7 +70,7 @@ def _faults_of_the_battle(state: State) -> Iterator[str]:
         if (side, name) not in keys:
             yield f'The battle names a force that the {side} does not have: "{name}".'
     for side in SIDES:
-        fought = t.total(force.troops for force in state.in_battle(side))
+        fought = state.army(side)
         if not fought:
             yield f"The {side} needs a force in the battle. To end it, type in its survivors."
         elif t.less(now.battle.reported.get(side, {}), fought):
@@ -119,7 +119,7 @@ def put_in_town(view: State, path: tuple[str, ...], text: str) -> State | None:
     """Applies an override such as `Army.position=London`, and cancels the force's route."""
     for force in view.forces:
         if path == ("forces", ".".join(force.key), "position") and not text.startswith("{"):
-            return view.with_forces(force.but(position=view.at(view.town(text)), route=()))
+            return view.with_units(force.but(position=view.at(view.town(text)), route=()))
     return None
 
 

@@ -179,6 +179,10 @@ class State(Frozen):
         return self.scenario.house.contact_miles * MILE
 
     @property
+    def capital(self) -> MapPosition:
+        return self.at(self.scenario.capital)
+
+    @property
     def fight(self) -> Battle:
         assert self.now.battle is not None, "there is no battle"
         return self.now.battle
@@ -211,6 +215,14 @@ class State(Frozen):
     def in_battle(self, side: str) -> list[Force]:
         return [force for force in self.of(side) if force.key in self.fight.forces]
 
+    def army(self, side: str) -> Troops:
+        """All the men that a side has in the battle."""
+        return strength(self.in_battle(side))
+
+    def worth(self, *forces: Force) -> int:
+        """What their troops are worth in a quick battle, before any bonus."""
+        return sum(self.arms[kind].worth * men for f in forces for kind, men in f.troops.items())
+
     def at(self, town: str) -> MapPosition:
         place = self.land.towns()[town]
         return MapPosition(self.land.places[place].at, place)
@@ -228,14 +240,14 @@ class State(Frozen):
     def destination(self, force: Force) -> str:
         return self.land.places[force.route[-1].place].name if force.route else ""
 
-    def with_forces(self, *forces: Force) -> "State":
-        """A force with no men is gone. They are kept in order, so that every view agrees."""
+    def with_units(self, *forces: Force) -> "State":
+        """Adds or replaces forces, and drops any with no men. All views sort them alike."""
         every = {force.key: force for force in (*self.forces, *forces)}
         return self.but(forces=tuple(every[key] for key in sorted(every) if every[key].troops))
 
     def with_side(self, side: str, forces: tuple[Force, ...]) -> "State":
         others = tuple(force for force in self.forces if force.side != side)
-        return self.but(forces=others).with_forces(*forces)
+        return self.but(forces=others).with_units(*forces)
 
     def with_losses(self, losses: dict[str, Troops]) -> "State":
         so_far = self.now.lost

@@ -1,6 +1,7 @@
 """Questions for the map: the fastest route, how far a column can get, and where two would meet."""
 
 from collections.abc import Sequence
+from itertools import groupby
 from typing import cast
 
 from msgspec import field
@@ -103,8 +104,8 @@ def reach(state: State, given: Reach) -> Finding:
         f"In {counted(given.days, 'day')} from {force.name}, {_who(force, state)} "
         f"can cover {miles(progress)} miles at best."
     ]
-    for day in sorted({day for day, _, _ in towns}):
-        lines.append(f"Day {day}: {listed(name for d, _, name in towns if d == day)}.")  # noqa: PERF401
+    for day, reached in groupby(towns, key=lambda town: town[0]):
+        lines.append(f"Day {day}: {listed(name for _, _, name in reached)}.")
     data = {
         "miles": progress / MILE,
         "towns": [
@@ -127,7 +128,7 @@ def meeting(state: State, given: Pair) -> Finding:
             force = force.but(route=columns.route_for(force, [state.town(to)], state).steps)
         pair.append(force.but(engaged=False))
     # The toll of a forced march does not change its speed, so any throw will do.
-    alone, ones = state.but(forces=()).with_forces(*pair), Script(iter(lambda: (1,), None))
+    alone, ones = state.but(forces=()).with_units(*pair), Script(iter(lambda: (1,), None))
     table: InvasionTable = Table(alone, lambda now, fact: cast(kit.GameFact, fact).apply(now), ones)
     marching.march_until_contact(table)
     ours, theirs = (table.state[force.key] for force in pair)

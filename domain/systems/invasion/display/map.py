@@ -28,8 +28,8 @@ def scene(view: State) -> Scene:
     units: list[Shape] = [route_line(force) for force in view.forces if force.route]
     units += _pins(view.scenario)
     units += map(_unit, sorted(view.forces, key=lambda force: not force.garrison))
-    capital = view.at(view.scenario.capital).at
-    near = [force.position.at for force in view.of(INVADER) if not force.garrison]
+    capital = view.capital.at
+    near = [force.position.at for force in view.in_the_war(INVADER)]
     near = near or [view.at(beach).at for beach in view.scenario.beaches]
     near += [force.position.at for force in view.forces if force.engaged]
     focus = around([*near, capital, capital.moved(0, 25 * MILE)])
@@ -44,20 +44,14 @@ def route_line(force: Force) -> Line:
 
 @remembering_last
 def _board(scenario: InvasionScenario) -> tuple[Shape, ...]:
-    return tuple(_features(scenario))
-
-
-def _features(scenario: InvasionScenario) -> Iterator[Shape]:
     land = scenario.map
     corner = Point(land.width, land.height)
+    roads = (leg for leg in land.legs if leg.road)
+    lines = (Line((land.places[leg.start].at, land.places[leg.end].at), "road") for leg in roads)
     if land.picture:
-        yield Picture(land.picture, corner)
-    else:
-        shore = land.shore or ((rectangle(Point(0, 0), corner),),)
-        yield from (Region(rings, "land") for rings in shore)
-    for leg in land.legs:
-        if leg.road:
-            yield Line((land.places[leg.start].at, land.places[leg.end].at), "road")
+        return Picture(land.picture, corner), *lines
+    shore = land.shore or ((rectangle(Point(0, 0), corner),),)
+    return *(Region(rings, "land") for rings in shore), *lines
 
 
 def _pins(scenario: InvasionScenario) -> Iterator[Pin]:

@@ -73,7 +73,7 @@ def cards(view: State) -> Iterator[CardGroup]:
         yield CardGroup(f"The {side}’s garrisons", garrisons, key)
         columns = [_fleet_card(view)] if side == INVADER else []
         columns += [_column_card(force, view) for force in view.of(side) if not force.garrison]
-        spare = _column_card(Force(side, "", {}, view.at(view.scenario.capital)), view).rubbed_out()
+        spare = _column_card(Force(side, "", {}, view.capital), view).rubbed_out()
         key = "Rub out the days after a slow one, or a halt."
         yield CardGroup(f"The {side}’s columns", columns + [spare] * SPARE_COLUMNS, key)
 

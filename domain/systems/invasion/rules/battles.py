@@ -12,15 +12,7 @@ from decklog.domain.kit.apportion import apportion
 from decklog.domain.printouts import PrintedTable, house
 from decklog.domain.system import OrderField, Rule, Telling, Weight
 from decklog.domain.systems.invasion import troops as t
-from decklog.domain.systems.invasion.model import (
-    Force,
-    InvasionTable,
-    Phase,
-    Proposal,
-    State,
-    Way,
-    strength,
-)
+from decklog.domain.systems.invasion.model import Force, InvasionTable, Phase, Proposal, State, Way
 from decklog.domain.systems.invasion.rules import meetings, victory
 from decklog.domain.systems.invasion.scenario import DEFENDER, INVADER, SIDES, enemy_of
 from decklog.domain.systems.invasion.troops import Troops
@@ -55,16 +47,16 @@ class Survivors(kit.GameOrder, tag="survivors"):
 
     @classmethod
     def candidates(cls, view: State, side: str) -> kit.Candidates:
-        yield cls.candidate(troops=t.in_words(strength(view.in_battle(side))))
+        yield cls.candidate(troops=t.in_words(view.army(side)))
 
     def form(self, view: State, side: str) -> kit.Form:
-        yield OrderField("troops", "Your survivors", now=t.in_words(strength(view.in_battle(side))))
+        yield OrderField("troops", "Your survivors", now=t.in_words(view.army(side)))
         yield OrderField("winner", "Who won", SIDES, now=view.fight.winner)
 
     def check(self, view: State, side: str) -> Self:
         if not self.troops:
             raise BadInput('Say who survived, or "all", or "none".')
-        troops = t.taken_from(strength(view.in_battle(side)), self.troops, view.arms, "fought")
+        troops = t.taken_from(view.army(side), self.troops, view.arms, "fought")
         winner, claimed = self.winner and find_name(self.winner, SIDES, "side"), view.fight.winner
         if winner and claimed not in ("", winner) and side not in view.fight.reported:
             raise Refused(
@@ -134,10 +126,6 @@ class Fight(kit.GameOrder, tag="fight"):
         return f"fight {self.by.in_words}" if self.by else "fight"
 
 
-def fighting_worth(troops: Troops, state: State) -> int:
-    return sum(state.arms[kind].worth * number for kind, number in troops.items())
-
-
 def is_walled_in(force: Force, state: State) -> bool:
     """Whether it stands in a citadel that is its side's."""
     towns, scenario = state.land.towns(), state.scenario
@@ -157,9 +145,7 @@ def power(side: str, state: State) -> int:
     def per_cent(force: Force) -> int:
         return 100 + beach + (numbers.walls_bonus if is_walled_in(force, state) else 0)
 
-    return sum(
-        fighting_worth(force.troops, state) * per_cent(force) for force in state.in_battle(side)
-    )
+    return sum(state.worth(force) * per_cent(force) for force in state.in_battle(side))
 
 
 def fight_by_dice(table: InvasionTable) -> None:
@@ -175,7 +161,7 @@ def fight_by_dice(table: InvasionTable) -> None:
         winner: numbers.winners_losses * score[loser] // score[winner],
         loser: 100 if routed else numbers.losers_losses,
     }
-    armies = {side: strength(state.in_battle(side)) for side in SIDES}
+    armies = {side: state.army(side) for side in SIDES}
     survivors = {s: t.less(armies[s], t.per_cent_of(armies[s], per_cent[s])) for s in SIDES}
     settle(survivors, winner, table)
 
@@ -205,7 +191,7 @@ def engagement(state: State) -> Engagement:
     forces = tuple(
         UnitRecord(kind, side, kind, number)
         for side in SIDES
-        for kind, number in sorted(strength(state.in_battle(side)).items())
+        for kind, number in sorted(state.army(side).items())
     )
     terms = {
         "title": f"The landing at {state.now.beach}",
@@ -235,9 +221,9 @@ def settle(
     men = {side: t.men(survivors[side]) for side in SIDES}
     if not (winner and men[winner]):
         winner = INVADER if men[INVADER] > men[DEFENDER] else DEFENDER
-    lost = {side: t.less(strength(state.in_battle(side)), survivors[side]) for side in SIDES}
+    lost = {side: t.less(state.army(side), survivors[side]) for side in SIDES}
     ashore = survivors | {INVADER: t.less(survivors[INVADER], at_sea or {})}
-    capital = state.at(state.scenario.capital).place
+    capital = state.capital.place
     for_the_capital = any(state[key].position.place == capital for key in state.fight.forces)
     after = tuple(
         force.but(
@@ -270,7 +256,7 @@ class BattleFought(kit.GameFact, tag="invasion.battle-fought"):
     at_sea: Troops = {}
 
     def apply(self, state: State) -> State:
-        state = state.with_forces(*self.forces).with_losses(self.lost)
+        state = state.with_units(*self.forces).with_losses(self.lost)
         at_sea = t.total([state.now.at_sea, self.at_sea])
         return state.then(at_sea=at_sea, battles_fought=state.now.battles_fought + 1, proposal=None)
 

@@ -65,9 +65,9 @@ class Gait(NamedTuple):
         speed = MILE * min(arms[kind].miles for kind in force.troops)
         return cls(speed, 0 if force.wait else force.tired, force.forced)
 
-    def is_slow(self, day: int = 1) -> bool:
-        """Whether this day of its march is a third one."""
-        return (self.tired + day) % CYCLE == 0
+    def is_slow(self) -> bool:
+        """Whether its next day of marching is a third one, at half speed."""
+        return (self.tired + 1) % CYCLE == 0
 
     def progress_in(self, days: int) -> int:
         slow_days = 0 if self.forced else (self.tired + days) // CYCLE
@@ -163,8 +163,8 @@ class March(ColumnOrder, tag="march"):
     def candidates(cls, view: State, side: str) -> kit.Candidates:
         """The forces and towns are those on the same land as the capital, which comes first."""
         capital, joined_to = view.scenario.capital, view.marches.joined_to
-        joined = joined_to(view.at(capital))
-        towns = [town for town in _towns_by_land(view.at(capital), view) if town != capital]
+        joined = joined_to(view.capital)
+        towns = [town for town in _towns_by_land(view.capital, view) if town != capital]
         names = [
             force.name for force in view.in_the_war(side) if joined_to(force.position) == joined
         ]
@@ -212,14 +212,11 @@ class Halt(ColumnOrder, tag="halt"):
         return RouteSet(force.but(ordered=True, route=(), forced=False, wait=0), 0)
 
 
-class RouteSet(kit.GameFact, tag="invasion.route-set"):
+class RouteSet(kit.UnitUpdate, tag="invasion.route-set"):
     """The route is in the fact, so that replay needs no search of the map."""
 
     column: Force
     days: int
-
-    def apply(self, state: State) -> State:
-        return state.with_forces(self.column)
 
     def tell(self, before: State) -> str:
         column = self.column
@@ -278,12 +275,9 @@ def new_name(typed: str, parent: str, side: str, state: State) -> str:
     return typed or next(name for name in names if not match_name(name, taken))
 
 
-class Divided(kit.GameFact, tag="invasion.divided"):
+class Divided(kit.UnitUpdate, tag="invasion.divided"):
     rest: Force
     column: Force
-
-    def apply(self, state: State) -> State:
-        return state.with_forces(self.rest, self.column)
 
     def tell(self, before: State) -> str:
         troops = t.in_words(self.column.troops)
@@ -331,7 +325,7 @@ class Merged(kit.GameFact, tag="invasion.merged"):
     joined: str
 
     def apply(self, state: State) -> State:
-        return state.with_forces(self.column, state[self.column.side, self.joined].but(troops={}))
+        return state.with_units(self.column, state[self.column.side, self.joined].but(troops={}))
 
     def tell(self, before: State) -> str:
         men = t.men_in_words(self.column.troops)

@@ -78,9 +78,7 @@ class Embarked(kit.GameFact, tag="invasion.embarked"):
     fleet: int
 
     def apply(self, state: State) -> State:
-        return state.with_forces(self.garrison).then(
-            at_sea=t.total([state.now.at_sea, self.troops])
-        )
+        return state.with_units(self.garrison).then(at_sea=t.total([state.now.at_sea, self.troops]))
 
     def tell(self, before: State) -> Telling:
         return Telling(
@@ -228,7 +226,7 @@ class Landed(kit.GameFact, tag="invasion.landed"):
 
     def apply(self, state: State) -> State:
         at_sea = t.less(state.now.at_sea, self.column.troops)
-        return state.with_forces(self.column).then(at_sea=at_sea, ships_arrived=0)
+        return state.with_units(self.column).then(at_sea=at_sea, ships_arrived=0)
 
     def tell(self, before: State) -> Telling:
         column = self.column

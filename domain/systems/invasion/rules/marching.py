@@ -95,11 +95,10 @@ def _march_a_day(day: int, table: InvasionTable) -> None:
     for move in moves:
         if move.proof and move.proof.forced:
             _straggle(table.state[move.force], table)
-    capital = state.at(state.scenario.capital).place
+    capital = state.capital.place
     passed = ((m.force[0], step) for m in moves for step in state[m.force].route[: m.passed])
-    victory.see_who_holds_the_capital(
-        table, {side for side, step in passed if step.place == capital}
-    )
+    entered_by = {side for side, step in passed if step.place == capital}
+    victory.see_who_holds_the_capital(table, entered_by)
 
 
 def _contacts_on(day: int, state: State) -> tuple[dict[Key, int], list[tuple[Key, Key]]]:
@@ -226,7 +225,7 @@ class DayMarched(kit.GameFact, tag="invasion.day-marched"):
             return force.but(position=move.position, route=route, tired=move.tired, wait=move.wait)
 
         proof = (*state.now.proof, *self.proof)
-        return state.with_forces(*map(after, self.moves)).then(day=self.day, proof=proof)
+        return state.with_units(*map(after, self.moves)).then(day=self.day, proof=proof)
 
     def tell(self, before: State) -> Telling:
         if not self.proof:
@@ -252,7 +251,7 @@ class Straggled(kit.GameFact, tag="invasion.straggled"):
 
     def apply(self, state: State) -> State:
         force = state[self.force]
-        state = state.with_forces(force.but(troops=t.less(force.troops, self.lost)))
+        state = state.with_units(force.but(troops=t.less(force.troops, self.lost)))
         return state.with_losses({force.side: self.lost})
 
     def tell(self, before: State) -> str:
@@ -264,7 +263,7 @@ class ContactMade(kit.GameFact, tag="invasion.contact-made"):
     forces: tuple[Key, Key]
 
     def apply(self, state: State) -> State:
-        return state.with_forces(*(state[key].but(engaged=True) for key in self.forces))
+        return state.with_units(*(state[key].but(engaged=True) for key in self.forces))
 
     def tell(self, before: State) -> Telling:
         (_, ours), (_, theirs) = self.forces
@@ -280,4 +279,4 @@ class MarchingEnded(kit.GameFact, tag="invasion.marching-ended"):
 
     def apply(self, state: State) -> State:
         forces = (force.but(ordered=False) for force in state.forces)
-        return state.with_forces(*forces).then(day=self.day, marched=True)
+        return state.with_units(*forces).then(day=self.day, marched=True)

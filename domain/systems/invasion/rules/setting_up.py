@@ -6,10 +6,9 @@ from collections.abc import Collection, Iterator, Mapping
 from decklog.domain import kit
 from decklog.domain.dates import read_date
 from decklog.domain.errors import BadField, at_field
-from decklog.domain.log.events import Fact
 from decklog.domain.log.lanes import OPEN
 from decklog.domain.roster import RosterHints, Written, own_names
-from decklog.domain.system import Telling, Weight
+from decklog.domain.system import SetUp, Telling, Weight
 from decklog.domain.systems.invasion import troops as t
 from decklog.domain.systems.invasion.model import Force, Phase, Progress, State, strength
 from decklog.domain.systems.invasion.scenario import (
@@ -79,7 +78,7 @@ def _garrisons(scenario: InvasionScenario) -> Iterator[Garrison]:
 def _beaches(scenario: InvasionScenario) -> tuple[str, ...]:
     """Those listed, or else the towns on any coast from which the capital can be reached."""
     state, towns = blank(scenario), scenario.map.towns()
-    joined = state.marches.joined_to(state.at(scenario.capital))
+    joined = state.marches.joined_to(state.capital)
     given = [field_name(b, towns, "town", ("beaches", i)) for i, b in enumerate(scenario.beaches)]
     for i, beach in enumerate(given):
         if towns[beach] not in joined:
@@ -98,19 +97,19 @@ def _beaches(scenario: InvasionScenario) -> tuple[str, ...]:
     return tuple(dict.fromkeys(beaches))
 
 
-def set_up(scenario: InvasionScenario) -> list[tuple[str, Fact]]:
+def set_up(scenario: InvasionScenario) -> SetUp:
     state = blank(scenario)
     garrisons = (
         Force(g.side, g.town, t.read(g.troops, state.arms), state.at(g.town), garrison=True)
         for g in scenario.garrisons
     )
-    state = state.with_forces(*garrisons)
+    state = state.with_units(*garrisons)
     if scenario.start:
         return position(_taken_over(state, scenario.start))
     return [(OPEN, GarrisonsDisclosed(state.forces))]
 
 
-def position(state: State) -> list[tuple[str, Fact]]:
+def position(state: State) -> SetUp:
     if state.now.stage is not Phase.BETWEEN:
         return [(OPEN, PositionTaken(1, state.forces, state.now))]
     public = PositionTaken(1, state.with_side(DEFENDER, state.now.told).forces, state.now)
@@ -135,7 +134,7 @@ def _taken_over(state: State, start: Start) -> State:
             )
         with at_field(*path, "troops"):
             troops = t.read(column.troops, state.arms)
-        state = state.with_forces(Force(side, column.name, troops, at, tired=column.days_marched))
+        state = state.with_units(Force(side, column.name, troops, at, tired=column.days_marched))
     with at_field("start", "date"):
         date = read_date(start.date)
     with at_field("start", "at_sea"):
@@ -151,11 +150,8 @@ def _taken_over(state: State, start: Start) -> State:
     )
 
 
-class GarrisonsDisclosed(kit.GameFact, tag="invasion.garrisons-disclosed"):
+class GarrisonsDisclosed(kit.UnitUpdate, tag="invasion.garrisons-disclosed"):
     forces: tuple[Force, ...]
-
-    def apply(self, state: State) -> State:
-        return state.with_forces(*self.forces)
 
     def tell(self, before: State) -> Telling:
         def holding(side: str) -> str:
@@ -175,7 +171,7 @@ class PositionTaken(kit.Position, tag="invasion.position"):
     def apply(self, state: State) -> State:
         if self.progress is None:
             return state.with_side(DEFENDER, self.forces)
-        return State(state.scenario, self.progress).with_forces(*self.forces)
+        return State(state.scenario, self.progress).with_units(*self.forces)
 
     def tell(self, before: State) -> Telling:
         return _with_remarks("The campaign is taken up part-way.", before)

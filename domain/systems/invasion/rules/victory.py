@@ -26,7 +26,7 @@ def _last_meeting(view: State) -> kit.Passages:
 def see_who_holds_the_capital(table: InvasionTable, entered_by: Collection[str] = ()) -> None:
     """It falls to a side that is in it or has just marched through, if no holder is then near."""
     state = table.state
-    capital, holder = state.at(state.scenario.capital), state.now.holder
+    capital, holder = state.capital, state.now.holder
     inside = any(force.position.place == capital.place for force in state.of(enemy_of(holder)))
     near = (capital.at.range_to(f.position.at) <= state.contact_range for f in state.of(holder))
     if (inside or enemy_of(holder) in entered_by) and not any(near):

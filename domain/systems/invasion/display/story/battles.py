@@ -19,7 +19,7 @@ from decklog.domain.systems.invasion.display.story.wording import (
     roughly,
     several,
 )
-from decklog.domain.systems.invasion.model import Key, Phase, State, strength
+from decklog.domain.systems.invasion.model import Key, Phase, State
 from decklog.domain.systems.invasion.rules import battles
 from decklog.domain.systems.invasion.rules.battles import BattleFought, SurvivorsReported
 from decklog.domain.systems.invasion.rules.meetings import BattleJoined
@@ -45,7 +45,7 @@ def field_of(state: State) -> str:
 
 def _array(step: StoryStep[State], voice: Voice) -> Iterator[Sentence]:
     state = step.after
-    ours, theirs = (strength(state.in_battle(side)) for side in SIDES)
+    ours, theirs = (state.army(side) for side in SIDES)
     if state.fight.on_the_beach:
         who = several(state.in_battle(DEFENDER), state)
         text = voice.vary(

@@ -265,7 +265,7 @@ def opening(steps: Steps) -> Iterator[Sentence]:
         yield say(f"{prize}, and the war would go to whoever held it at the end", step)
     for step, _ in facts_in(steps, PositionTaken)[:1]:
         state = step.after
-        afield = head_count([force for force in state.of(INVADER) if not force.garrison])
+        afield = head_count(state.in_the_war(INVADER))
         afloat = f" and {number(t.men(state.now.at_sea))} at sea" if state.now.at_sea else ""
         yield say(
             f"when this account begins, the invader had {men(afield)} ashore{afloat}, the defender "
