@@ -7,8 +7,10 @@ from typing import Any
 from decklog.domain.boards.hex_grid import CORNERS, FACINGS, Hex, Pose
 from decklog.domain.boards.hex_sea import Sea
 from decklog.domain.boards.open_table import Point
+from decklog.domain.frozen import Frozen
 from decklog.domain.map_input import MapInput
 from decklog.domain.scene import Line, LineStyle, Region, RegionStyle, Scene, Shape, Text, around
+from decklog.domain.system import Name
 
 _ACROSS, _DOWN = 30, 52
 """These stretch the grid's plane back, to within a part in a thousand of regular hexes."""
@@ -85,6 +87,12 @@ class HexMapInput(MapInput):
 
     def starting_place(self, scenario: Any, at: Point) -> str:
         return HexChart(scenario.sea).name_at(at)
+
+
+class OneShip(Frozen):
+    """The input to an enquiry about a ship."""
+
+    ship: Name
 
 
 @lru_cache(maxsize=16)

@@ -22,8 +22,8 @@ class Storyteller(ABC, Generic[S]):
 
     @abstractmethod
     def chapters(self, steps: Sequence[StoryStep[S]]) -> Iterable[Chapter]:
-        """In the past tense. Each time that a unit comes to be `lost`, or is destroyed and so
-        leaves the state, one sentence has a `ToldLoss` for it."""
+        """The story, in the past tense. Each time that a unit comes to be `lost`, or is destroyed
+        and so leaves the state, one sentence has a `ToldLoss` for it."""
 
     def summary(self, steps: Sequence[StoryStep[S]]) -> Iterable[Sentence]:
         """The whole in two to four sentences, for a reader who will go no further."""
@@ -40,7 +40,7 @@ class Storyteller(ABC, Generic[S]):
         return {}
 
     def points(self, view: S) -> Mapping[str, int]:
-        """Each side's, for the chart and the turning points. More is better."""
+        """Each side's score, for the chart and the turning points. More is better."""
         return {}
 
     def lead(self, ours: int, theirs: int) -> str:
@@ -49,5 +49,5 @@ class Storyteller(ABC, Generic[S]):
         return f"by {ours:,}{measure} to {theirs:,}"
 
     def side_name(self, view: S, side: str) -> str:
-        """As it is written within a sentence, such as `the Allies`."""
+        """The side's name as it is written within a sentence, such as `the Allies`."""
         return side_title(side)

@@ -202,8 +202,7 @@ class State(Frozen, HasUnits[Ship]):
     def in_sight(self, side: str) -> dict[str, Berth]:
         """The enemy ships afloat that the side can see, in the order of the roster."""
         chart = self.chart(side)
-        enemies = (s.name for s in self.ships.values() if s.side != side and s.present)
-        return {name: chart[name] for name in enemies if name in chart}
+        return {ship.name: chart[ship.name] for ship in self.enemies(side) if ship.name in chart}
 
     def spotted_enemy(self, typed: str, side: str) -> Ship:
         ship = self.enemy(typed, side)

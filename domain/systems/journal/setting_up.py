@@ -11,7 +11,7 @@ from decklog.domain.systems.journal.model import Counter, JournalScenario, State
 from decklog.domain.words import field_name, listed, loosely
 
 MOST_LISTED = 1_000
-"""Places, and counters."""
+"""The most places, and the most counters, that a scenario may list."""
 
 
 def prepare(scenario: JournalScenario) -> JournalScenario:
@@ -63,7 +63,7 @@ def faults(state: State) -> Iterator[str]:
 
 
 def position(state: State) -> SetUp:
-    """There is always a fact for each side, so that their number betrays no hidden counter."""
+    """Divides a state among the lanes. Each side has a fact, even if it hides no counter."""
 
     def in_lane(lane: str) -> tuple[Counter, ...]:
         return tuple(counter for counter in state.counters if counter.lane == lane)

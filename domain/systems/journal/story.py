@@ -79,7 +79,7 @@ def _moves(run: Steps) -> str:
 
 
 def _together(verb: str, phrases: dict[str, str]) -> str:
-    """`Guns and Guards began at Bridge, and Scouts at B2`."""
+    """Joins names that share a phrase: `Guns and Guards began at Bridge, and Scouts at B2`."""
     alike = grouped(phrases, lambda name: phrases[name])
     verbs = chain([f"{verb} "], repeat(""))
     return clauses(f"{listed(names)} {next(verbs)}{phrase}" for phrase, names in alike.items())
@@ -98,7 +98,7 @@ def _change(step: StoryStep[State], state: State) -> str:
 
 
 def _name(counter: Counter, state: State) -> str:
-    """With its side, if another has a counter of the same name."""
+    """The counter's name, after its side if another side has one of the same name."""
     twins = any(c.name == counter.name and c.side != counter.side for c in state.counters)
     return f"{side_title(counter.side)} {counter.name}".strip() if twins else counter.name
 

@@ -26,7 +26,7 @@ def decide(state: State, side: str) -> Order:
     return turns.Done()
 
 
-def choose(state: State, options: Sequence[str]) -> str:
+def choose(state: State, side: str, prompt: str, options: Sequence[str]) -> str:
     """It gives up whatever is the smallest share of what she has, and never her last hex or two."""
     ship = state[state.turn.shots[-1].target]
     costs = {Loss.FLOTATION: 200 // max(ship.flotation - ship.critical, 1)}

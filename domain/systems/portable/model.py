@@ -65,6 +65,10 @@ class Ship(Frozen, omit_defaults=True):
     def breaking_off(self) -> bool:
         return self.flotation <= self.critical
 
+    @property
+    def armed(self) -> bool:
+        return any(battery.dice for battery in self.batteries)
+
     def battery(self, name: str) -> Battery:
         return next(battery for battery in self.batteries if battery.name == name)
 

@@ -1,6 +1,6 @@
 """The Portable Naval Wargame on one page. Each rule is in its own module, under `rules`."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from decklog.domain.kit import Rulebook, Step, without_chance
 from decklog.domain.log.lanes import OPEN
@@ -50,7 +50,7 @@ class Portable(Rulebook[PortableScenario, State]):
         ),
     )
     rule_modules = (setting_up, turns, gunnery, damage, movement, victory, map)
-    method_modules = (setting_up, invariants, turns, victory, map, sheets)
+    method_modules = (setting_up, invariants, automaton, turns, victory, map, sheets)
     declares_every_cause = True
     amendable = ("automaton", "house", "options")
 
@@ -81,6 +81,3 @@ class Portable(Rulebook[PortableScenario, State]):
     def running_clocks(self, view: State) -> Iterator[str]:
         ships = (ship for ship in view.every_unit() if ship.present and ship.breaking_off)
         return (f"{ship.name} must break off." for ship in ships)
-
-    def choose(self, view: State, side: str, prompt: str, options: Sequence[str]) -> str:
-        return automaton.choose(view, options)

@@ -7,10 +7,9 @@ from decklog.domain import kit
 from decklog.domain.boards.hex_grid import Hex
 from decklog.domain.boards.open_table import Point
 from decklog.domain.errors import Refused
-from decklog.domain.frozen import Frozen
-from decklog.domain.kit.hex_chart import HexChart, HexMapInput
+from decklog.domain.kit.hex_chart import HexChart, HexMapInput, OneShip
 from decklog.domain.scene import Scene, Shape, Spot, Unit, condition_of
-from decklog.domain.system import Finding, Name, Order
+from decklog.domain.system import Finding, Order
 from decklog.domain.systems.ca.model import Berth, Phase, Ship, State
 from decklog.domain.systems.ca.rules import auxiliaries, combat, gunnery, movement, torpedoes
 from decklog.domain.systems.ca.scenario import SIDES, Performance, Torpedoes, Type
@@ -100,10 +99,6 @@ class CaMapInput(HexMapInput):
         if view.turn.phase is Phase.PLOT:
             return auxiliaries.PlotSubmarine(there, auxiliaries.FIRST_TURN)
         return movement.Move(unit, there) if unit and view.turn.phase is Phase.MOVEMENT else None
-
-
-class OneShip(Frozen):
-    ship: Name
 
 
 def _choices(state: State) -> Mapping[str, Sequence[str]]:

@@ -187,7 +187,7 @@ def limits(helm: Helm) -> str:
         blocked = "the way ahead is land, a ship, or an edge that is not her exit"
         why = f"{blocked}, so she can only turn" if helm.speed else "she is stopped"
         return f"in {at}, facing {facing}, {why}"
-    hexes = counted(helm.steps, "clear hex", "clear hexes")
+    hexes = counted(helm.steps, "clear hex")
     turning = "turning at most one hexside in each" if helm.turns[1:] else "and cannot turn"
     return f"from {at}, facing {facing}, she must enter {hexes}, {turning}"
 

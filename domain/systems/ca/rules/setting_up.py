@@ -8,7 +8,7 @@ from decklog.domain.boards.hex_sea import check_each_side_has_a_ship
 from decklog.domain.dates import read_date
 from decklog.domain.errors import BadField, at_field
 from decklog.domain.log.lanes import OPEN
-from decklog.domain.system import SetUp, Telling, Weight
+from decklog.domain.system import SetUp
 from decklog.domain.systems.ca.model import Aim, Berth, Phase, Plot, Ship, Sighting, State, Turn
 from decklog.domain.systems.ca.rules import auxiliaries, night, torpedoes, turns
 from decklog.domain.systems.ca.scenario import SIDES, CaScenario, Listing
@@ -113,8 +113,8 @@ class Placed(kit.GameFact, tag="ca.placed"):
     def apply(self, state: State) -> State:
         return state.with_berths(*self.berths)
 
-    def tell(self, before: State) -> Telling:
-        return Telling(f"At the start: {night.places_in_words(self.berths)}.", Weight.RESULT)
+    def tell(self, before: State) -> str:
+        return f"At the start: {night.places_in_words(self.berths)}."
 
 
 # Starting from a position

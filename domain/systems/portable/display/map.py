@@ -4,14 +4,12 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from decklog.domain import kit
 from decklog.domain.boards.hex_grid import Hex
-from decklog.domain.boards.hex_sea import OFF
 from decklog.domain.boards.open_table import Point
-from decklog.domain.frozen import Frozen
-from decklog.domain.kit.hex_chart import HexChart, HexMapInput
+from decklog.domain.kit.hex_chart import HexChart, HexMapInput, OneShip
 from decklog.domain.scene import Scene, Shape, Unit, condition_of
-from decklog.domain.system import Finding, Name
-from decklog.domain.systems.portable.model import TORPEDOES, Phase, Salvo, Ship, State
-from decklog.domain.systems.portable.rules import gunnery, movement, turns
+from decklog.domain.system import Finding
+from decklog.domain.systems.portable.model import TORPEDOES, Phase, Ship, State
+from decklog.domain.systems.portable.rules import gunnery, movement
 from decklog.domain.systems.portable.rules.movement import Move
 from decklog.domain.systems.portable.scenario import Grade
 from decklog.domain.words import counted
@@ -25,7 +23,7 @@ _LENGTHS = {Grade.LIGHT: 82, Grade.MEDIUM: 90, Grade.HEAVY: 100}
 
 
 def scene(view: State, marks: Iterable[Shape] | None = None, near: Iterable[Hex] = ()) -> Scene:
-    """`marks` take the place of the turn's fire, and the picture takes in the hexes `near`."""
+    """Draws a view. `marks` replace the turn's fire, and the focus takes in the hexes `near`."""
     chart = HexChart(view.scenario.sea)
     ships = sorted((s for s in view.ships.values() if not s.gone), key=lambda s: s.present)
     shapes = (
@@ -42,8 +40,7 @@ def _fire(state: State, chart: HexChart) -> Iterator[Shape]:
         ends = state[shot.salvo.ship].at, state[shot.target].at
         yield chart.shot(*ends, torpedo=shot.salvo.weapon == TORPEDOES)
     for shot in shots[-1:] if state.turn.step is Phase.FIRE else ():
-        reach = gunnery.aim(shot.salvo, state[shot.target], state).reach
-        yield chart.ring(state[shot.salvo.ship].at, reach)
+        yield chart.ring(state[shot.salvo.ship].at, gunnery.reach(shot.salvo, state))
 
 
 def _unit(ship: Ship, state: State, chart: HexChart) -> Unit:
@@ -65,9 +62,7 @@ class PortableMapInput(HexMapInput):
         chart, ship = HexChart(view.scenario.sea), view[unit]
         if view.turn.step is Phase.FIRE:
             ready = (salvo for salvo in view.turn.ready if salvo.ship == unit)
-            yield from (
-                chart.ring(ship.at, gunnery.aim(salvo, ship, view).reach) for salvo in ready
-            )
+            yield from (chart.ring(ship.at, gunnery.reach(salvo, view)) for salvo in ready)
         elif ship in movement.yet_to_move(side, view):
             yield chart.reach(course.end for course in movement.courses(ship, view))
 
@@ -77,10 +72,6 @@ class PortableMapInput(HexMapInput):
         return Move(unit, HexChart(view.scenario.sea).name_at(at))
 
 
-class OneShip(Frozen):
-    ship: Name
-
-
 def _choices(state: State) -> Mapping[str, Sequence[str]]:
     return {"ship": [ship.name for ship in state.ships.values() if ship.present]}
 
@@ -88,40 +79,26 @@ def _choices(state: State) -> Mapping[str, Sequence[str]]:
 @kit.enquiry("targets", "What a ship can fire at", _choices)
 def _targets(state: State, given: OneShip) -> Finding:
     ship, chart = state.named(given.ship), HexChart(state.scenario.sea)
-    salvoes = turns.declaration(0, (), (ship,)).ready
-    enemies = sorted(state.enemies(ship.side), key=lambda enemy: ship.at.range_to(enemy.at))
-    clear = [(s, e) for e in enemies for s in salvoes if not gunnery.objection(s, e, state)]
-    shots = [
-        {
-            "target": e.name,
-            "weapon": s.weapon,
-            "dice": s.dice,
-            "needs": gunnery.aim(s, e, state).needs,
-        }
-        for s, e in clear
-    ]
-    reaches = {gunnery.aim(salvo, ship, state).reach for salvo in salvoes}
-    marks = [
-        *(chart.ring(ship.at, reach) for reach in sorted(reaches)),
-        *(chart.shot(ship.at, enemy.at) for _, enemy in clear),
-    ]
-    lines = [line for enemy in enemies for line in _prospects(salvoes, enemy, state)]
-    lines = lines or [f"{ship.name} has nothing to fire, or nothing to fire at."]
-    return Finding({"shots": shots}, tuple(lines), scene(state, marks))
-
-
-def _prospects(salvoes: Sequence[Salvo], enemy: Ship, state: State) -> Iterator[str]:
-    objections = [gunnery.objection(salvo, enemy, state) for salvo in salvoes]
-    if all(objections):
-        yield from filter(None, objections[:1])
-    for salvo, objection in zip(salvoes, objections, strict=True):
-        if not objection:
+    salvoes = gunnery.salvoes_of(ship)
+    reaches = {gunnery.reach(salvo, state) for salvo in salvoes}
+    marks = [chart.ring(ship.at, reach) for reach in sorted(reaches)]
+    shots, lines = [], []
+    for enemy in sorted(state.enemies(ship.side), key=lambda enemy: ship.at.range_to(enemy.at)):
+        clear = [salvo for salvo in salvoes if not gunnery.objection(salvo, enemy, state)]
+        if salvoes and not clear:
+            lines.append(str(gunnery.objection(salvoes[0], enemy, state)))
+        for salvo in clear:
             aim, blow = gunnery.aim(salvo, enemy, state), gunnery.blow(salvo, enemy, state)
-            yield (
+            marks.append(chart.shot(ship.at, enemy.at))
+            throw = {"weapon": salvo.weapon, "dice": salvo.dice, "needs": aim.needs}
+            shots.append({"target": enemy.name, **throw})
+            lines.append(
                 f"{enemy.name}, range {aim.distance}: the {gunnery.weapon_name(salvo)} throw "
                 f"{counted(salvo.dice, 'die')} needing {aim.needs}, "
                 f"with {sum(blow.values()):+} to damage."
             )
+    lines = lines or [f"{ship.name} has nothing to fire, or nothing to fire at."]
+    return Finding({"shots": shots}, tuple(lines), scene(state, marks))
 
 
 @kit.enquiry("moves", "Where a ship can move", _choices)
@@ -130,7 +107,7 @@ def _moves(state: State, given: OneShip) -> Finding:
     courses = movement.courses(ship, state)
     ends: dict[str, list[str]] = {}
     for course in sorted(courses, key=lambda course: course.end):
-        ends.setdefault(OFF if course.leaving else str(course.end), []).append(course.facing)
+        ends.setdefault(course.destination, []).append(course.facing)
     hexes = [course.end for course in courses if not course.leaving]
     where = "; ".join(f"{end} ({', '.join(facings)})" for end, facings in ends.items())
     line = f"With {counted(ship.speed, 'point')}, {ship.name} can end in: {where}."

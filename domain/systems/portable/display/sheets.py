@@ -7,7 +7,6 @@ from decklog.domain.scene import Sheet
 from decklog.domain.systems.portable.model import Battery, Ship, State
 from decklog.domain.systems.portable.rules import damage, setting_up
 from decklog.domain.systems.portable.rules.gunnery import RANGES
-from decklog.domain.systems.portable.scenario import Loss
 from decklog.domain.words import counted, side_title
 
 
@@ -32,7 +31,6 @@ def sheets(view: State) -> Iterator[Sheet]:
 
 
 def _row(ship: Ship) -> tuple[str, ...]:
-    armed = Loss.GUN in damage.losses_open_to(ship)
     notes = {"sunk": not ship.flotation, "escaped": ship.gone, "breaking off": ship.breaking_off}
     return (
         ship.name,
@@ -41,11 +39,15 @@ def _row(ship: Ship) -> tuple[str, ...]:
         str(ship.critical),
         ship.armour,
         "; ".join(map(_battery, ship.batteries)),
-        ship.batteries[damage.next_battery(ship)].name if armed and ship.batteries[1:] else "",
+        _next_gun(ship) if ship.batteries[1:] else "",
         counted(ship.torpedo_dice, "die") if ship.torpedo_dice else "",
         ship.standing or "",
         next((note for note, applies in notes.items() if applies), ""),
     )
+
+
+def _next_gun(ship: Ship) -> str:
+    return ship.batteries[damage.next_battery(ship)].name if ship.armed else ""
 
 
 def _battery(battery: Battery) -> str:
@@ -90,12 +92,11 @@ def _card(ship: Ship, as_built: Ship) -> RecordCard:
         *map(rating, ship.batteries),
         counted(torpedo_dice, "torpedo die") if torpedo_dice else "",
     )
-    armed = ship.present and any(battery.dice for battery in ship.batteries)
     blanks = {
         "Hex": f"{ship.at} {ship.facing}" if ship.present else "",
         "Last target": ", ".join(dict.fromkeys(b.target for b in ship.batteries if b.target)),
     }
     if ship.batteries[1:]:
-        blanks["Next gun to go"] = ship.batteries[damage.next_battery(ship)].name if armed else ""
+        blanks["Next gun to go"] = _next_gun(ship) if ship.present else ""
     fate = "sunk" if ship.flotation <= 0 else "gone" if ship.gone else ""
     return RecordCard(ship.name, tuple(filter(None, particulars)), tracks, blanks=blanks, fate=fate)

@@ -55,7 +55,7 @@ def modifiers(gun: Grade, bonus: int, armour: Grade) -> dict[str, int]:
 
 
 def die(blow: Mapping[str, int], *, by_score: bool = False) -> Roll[Harm] | None:
-    """None if no face can hurt. With `by_score`, any modified score of 6 counts as a six."""
+    """The damage die, or None if it cannot hurt. With `by_score`, a modified 6 is a six."""
     best = 6 + sum(blow.values())
     if best < TELLS:
         return None
@@ -91,8 +91,7 @@ def take_hit(name: str, by: str, blow: Mapping[str, int], table: SeaTable) -> No
 
 
 def losses_open_to(ship: Ship) -> list[Loss]:
-    guns = any(battery.dice for battery in ship.batteries)
-    has = {Loss.FLOTATION: True, Loss.GUN: guns, Loss.SPEED: ship.speed > 0}
+    has = {Loss.FLOTATION: True, Loss.GUN: ship.armed, Loss.SPEED: ship.speed > 0}
     return [loss for loss in Loss if has[loss]]
 
 

@@ -64,6 +64,12 @@ class Aim(Frozen):
         return Roll(HITTING.id, 1, 6, {1: MISS, self.score: HIT}).modified(self.modifiers)
 
 
+def salvoes_of(ship: Ship) -> list[Salvo]:
+    """Her batteries and her torpedoes, so far as they have dice left."""
+    weapons = [*((b.name, b.dice) for b in ship.batteries), (TORPEDOES, ship.torpedo_dice)]
+    return [Salvo(ship.name, weapon, dice) for weapon, dice in weapons if dice]
+
+
 def reach(salvo: Salvo, state: State) -> int:
     if salvo.weapon == TORPEDOES:
         return state.scenario.house.torpedo_range
@@ -81,7 +87,7 @@ def aim(salvo: Salvo, target: Ship, state: State) -> Aim:
 
 
 def blow(salvo: Salvo, target: Ship, state: State) -> dict[str, int]:
-    """The modifiers to its damage dice."""
+    """The modifiers to the salvo's damage dice."""
     if salvo.weapon == TORPEDOES:
         return {"a torpedo (house)": state.scenario.house.torpedo_bonus}
     battery = state[salvo.ship].battery(salvo.weapon)
@@ -127,7 +133,7 @@ def repeats(side: str, state: State) -> list[Shot]:
 
 
 def fire(shots: list[Shot], table: SeaTable) -> None:
-    """A battery whose target has already sunk keeps its fire."""
+    """Throws for each shot and its damage. One whose target has already sunk is not fired."""
     for shot in shots:
         state = table.state
         salvo, target = shot.salvo, state[shot.target]
@@ -162,7 +168,7 @@ class Attack(kit.GameOrder):
         fire(self.shots(table.state), table)
 
     def salvoes(self, state: State) -> list[Salvo]:
-        """Those that it names which are still ready. It raises `Refused` if there are none."""
+        """The salvoes that the order names, if still ready. It raises `Refused` if none is."""
         raise NotImplementedError
 
     def shots(self, state: State) -> list[Shot]:

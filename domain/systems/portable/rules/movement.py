@@ -35,6 +35,11 @@ class Course(NamedTuple):
     def end(self) -> Hex:
         return self.path[-1]
 
+    @property
+    def destination(self) -> str:
+        """Where it ends, as an order would name it."""
+        return OFF if self.leaving else str(self.end)
+
 
 def courses(ship: Ship, state: State) -> Sequence[Course]:
     """The cheapest way to each hex and facing that she may end on, cheapest first."""
@@ -89,23 +94,26 @@ def _may_leave_by(at: Hex, ship: Ship, sea: Sea) -> bool:
 def course_for(order: "Move", state: State) -> Course:
     """The course that an order describes, or the reason why there is none."""
     ship = state[order.ship]
-    legal = [c for c in courses(ship, state) if order.facing in (None, c.facing)]
+    legal = (c for c in courses(ship, state) if order.facing in (None, c.facing))
     if order.to == OFF:
-        fitting = [course for course in legal if course.leaving]
+        course = next((c for c in legal if c.leaving), None)
     elif order.to:
         at = state.scenario.sea.sea_hex(order.to, here=ship.at)
-        fitting = [course for course in legal if course.end == at]
+        course = next((c for c in legal if c.end == at), None)
     else:
-        fitting = _straight_on(ship, order.facing or ship.facing, legal)
-    if not fitting:
+        course = steaming(ship, order.facing, state)
+    if course is None:
         raise Refused(_why_not(order, ship, state))
-    return fitting[0]
+    return course
 
 
-def _straight_on(ship: Ship, facing: Facing, legal: Sequence[Course]) -> list[Course]:
-    line = [ship.at.ahead(facing, hexes) for hexes in range(ship.speed + 1)]
-    straight = (c for c in legal if c.facing is facing and list(c.path) == line[: len(c.path)])
-    return sorted(straight, key=lambda course: -len(course.path))
+def steaming(ship: Ship, facing: Facing | None, state: State) -> Course | None:
+    """Her longest straight course, after turning to the facing if one is given."""
+    facing = facing or ship.facing
+    line = tuple(ship.at.ahead(facing, hexes) for hexes in range(ship.speed + 1))
+    legal = (course for course in courses(ship, state) if course.facing is facing)
+    straight = (course for course in legal if course.path == line[: len(course.path)])
+    return max(straight, key=lambda course: len(course.path), default=None)
 
 
 def _why_not(order: "Move", ship: Ship, state: State) -> str:
@@ -122,23 +130,19 @@ def _why_not(order: "Move", ship: Ship, state: State) -> str:
 
 
 def flight(ship: Ship, state: State) -> Course:
-    """Off the map, or else as far from the enemy as she can get."""
+    """Her course when she breaks off: off the map, or else as far from the enemy as she can."""
     enemies = [enemy.at for enemy in state.enemies(ship.side)]
     return max(courses(ship, state), key=lambda c: (c.leaving, clearance(c.end, enemies)))
 
 
 def yet_to_move(side: str, state: State) -> list[Ship]:
-    """Leaders first, so that a line does not get in its own way."""
+    """The ships still to move, leaders first, so that a line does not get in its own way."""
     ships = [ship for ship in state.in_play(side) if ship.name not in state.turn.moved]
     return sorted(ships, key=lambda ship: ship.pose.lag)
 
 
 def follow(name: str, course: Course, table: SeaTable) -> None:
     table.declare(Moved(name, course.path, course.facing, course.leaving))
-
-
-def steaming(ship: Ship, facing: Facing | None, state: State) -> Course | None:
-    return next(iter(_straight_on(ship, facing or ship.facing, courses(ship, state))), None)
 
 
 def finish(side: str, table: SeaTable) -> None:
@@ -158,7 +162,7 @@ class Move(kit.GameOrder, tag="move"):
     @classmethod
     def candidates(cls, view: State, side: str) -> kit.Candidates:
         for ship in yet_to_move(side, view):
-            ends = {OFF if course.leaving else str(course.end) for course in courses(ship, view)}
+            ends = {course.destination for course in courses(ship, view)}
             yield cls.candidate(ship=ship.name, to=kit.Legal(sorted(ends)))
 
     def form(self, view: State, side: str) -> kit.Form:
@@ -200,7 +204,7 @@ class Steam(kit.GameOrder, tag="steam"):
 
 
 class Moved(kit.GameFact, tag="portable.moved"):
-    """`path` starts where she did."""
+    """A ship moves along `path`, whose first hex is the one that she was in."""
 
     ship: str
     path: tuple[Hex, ...]

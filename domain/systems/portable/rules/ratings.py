@@ -15,7 +15,7 @@ from decklog.domain.words import loosely
 
 TONS_A_POINT = 1_500
 KNOTS_A_HEX = 6
-"""Parent."""
+"""This figure is the parent game's."""
 MOST_KNOTS = 72
 
 _INCHES = r"(?P<inches>\d{1,2}(?:[.,]\d{1,2}(?!\d*\s*[x×]))?)[\s-]*(?:\"|”|″|in(?:ch(?:es)?)?\.?)?"
@@ -56,14 +56,14 @@ def armour_of(belt: Decimal) -> Grade:
 
 
 def gun_of(inches: Decimal) -> tuple[Grade, int]:
-    """Its class and its bonus."""
+    """The class and the damage bonus of a gun of this calibre."""
     if inches < Decimal("5.5"):
         return Grade.LIGHT, -1 if inches < 4 else 0
     return (Grade.MEDIUM, 0) if inches < 10 else (Grade.HEAVY, int(inches >= 15))
 
 
 def batteries_of(guns: str, path: Path) -> tuple[Battery, ...]:
-    """Heaviest first. A battery has a die for every two guns. Ruling: round up."""
+    """Reads a list of guns, heaviest first, at a die for every two. Ruling: round up."""
     text = guns.replace("−", "-")
     if loosely(text) in ("", "none"):
         return ()
@@ -118,7 +118,7 @@ def _nearest(number: Decimal) -> int:
 
 
 _TONS_A_CUBIC_INCH = 3
-"""Of calibre. Hardly any ship but a monitor was smaller than this for her guns."""
+"""Hardly any ship but a monitor had fewer tons than this times the cube of her calibre."""
 
 
 class PortableRosterHints(RosterHints):

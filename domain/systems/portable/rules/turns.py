@@ -4,15 +4,7 @@ from decklog.domain import kit
 from decklog.domain.causes import Causes, PastEvent
 from decklog.domain.chance.dice import Total
 from decklog.domain.system import Rule, Weight
-from decklog.domain.systems.portable.model import (
-    TORPEDOES,
-    Phase,
-    Salvo,
-    SeaTable,
-    Ship,
-    State,
-    Turn,
-)
+from decklog.domain.systems.portable.model import Phase, Salvo, SeaTable, Ship, State, Turn
 from decklog.domain.systems.portable.rules import gunnery, movement, victory
 from decklog.domain.words import listed, side_title
 
@@ -31,7 +23,7 @@ class Done(kit.GameOrder, tag="done"):
 
 
 def after_firing(side: str, table: SeaTable) -> None:
-    """A side with nothing to fire at is passed over."""
+    """The other side fires if it has a shot. Then the game ends, or the initiative is thrown."""
     state, others = table.state, table.state.turn.sides[1:]
     if others and any(gunnery.possible(others[0], state)):
         table.declare(StepBegun(Phase.FIRE, others))
@@ -57,16 +49,8 @@ def after_moving(side: str, table: SeaTable) -> None:
 
 def declaration(turn: int, sides: tuple[str, ...], ships: tuple[Ship, ...]) -> "FireDeclared":
     engaged = [ship for ship in ships if ship.present]
-    ready = (
-        Salvo(ship.name, weapon, dice)
-        for ship in engaged
-        for weapon, dice in (
-            *((b.name, b.dice) for b in ship.batteries),
-            (TORPEDOES, ship.torpedo_dice),
-        )
-        if dice
-    )
-    return FireDeclared(turn, sides, tuple(ship.name for ship in engaged), tuple(ready))
+    ready = (salvo for ship in engaged for salvo in gunnery.salvoes_of(ship))
+    return FireDeclared(turn, sides, tuple(kit.names(engaged)), tuple(ready))
 
 
 def situation(view: State) -> str:
@@ -83,7 +67,7 @@ def situation(view: State) -> str:
 
 
 class FireDeclared(kit.GameFact, tag="portable.fire-declared"):
-    """A turn begins. Whatever befalls them in it, these will fire as they are now."""
+    """A turn begins. The `ready` salvoes keep their dice, whatever befalls their ships in it."""
 
     wording = "Turn {turn} begins."
     turn: int

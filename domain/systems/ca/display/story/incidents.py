@@ -128,10 +128,8 @@ class IncidentAccount(Account[State]):
     def is_incident(self, step: StoryStep[State]) -> bool:
         match step.event:
             case Struck(ship=ship) if ship.sunk:
-                by_submarine = (
-                    step.before.turn.phase is Phase.SPEED
-                )  # That is told with her attack.
-                return not by_submarine
+                # A submarine fires in the speed phase, and her victim is told with her attack.
+                return step.before.turn.phase is not Phase.SPEED
             case Struck(ship=ship):
                 return step.before[ship.name].p < ship.p == combat.MOST_OF_A_KIND
             case Attacked(firers=()) | SubmarineWaited(due=True):

@@ -1,15 +1,13 @@
 """The action from the meeting to the verdict, with each ship's fate traced back to its cause."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
 
 from decklog.domain.story.parts import Sentence, ToldLoss, say
-from decklog.domain.story.sea_fight.account import Account
 from decklog.domain.story.sea_fight.record import Chart, Navy, Phase, hexes, in_turn
 from decklog.domain.story.steps import StoryStep, facts_in
 from decklog.domain.story.voice import a_or_some, agreeing, named, number, ordinal, some, times
-from decklog.domain.systems.portable.display.story import salvoes
-from decklog.domain.systems.portable.display.story.salvoes import Salvo, Steps, navy
+from decklog.domain.systems.portable.display.story.salvoes import Salvo, SalvoAccount, Steps, navy
 from decklog.domain.systems.portable.model import State
 from decklog.domain.systems.portable.rules import victory
 from decklog.domain.systems.portable.rules.damage import Holed, Slowed
@@ -22,7 +20,7 @@ _REMARKABLE = Fraction(1, 40)
 """So many dice are thrown that anything likelier happens in most turns."""
 
 
-class Action(Account[State]):
+class Action(SalvoAccount):
     moves = (Moved,)
     ending = Ended
 
@@ -37,12 +35,6 @@ class Action(Account[State]):
 
     def strengths(self, state: State) -> Mapping[Navy, int]:
         return {side: len(ships) for side, ships in self.chart(state).items()}
-
-    def attacks_in(self, steps: Steps) -> Iterator[Salvo]:
-        return salvoes.salvoes_in(steps)
-
-    def injuries(self, attacks: Sequence[Salvo]) -> str:
-        return salvoes.injuries(attacks, self.voice)
 
     def is_casualty(self, step: StoryStep[State]) -> bool:
         return bool(_crippled_by(step))

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from decklog.domain.story.parts import ToldOdds
+from decklog.domain.story.sea_fight.account import Account
 from decklog.domain.story.sea_fight.record import Attack, Navy, hexes
 from decklog.domain.story.steps import StoryStep, cut_at, facts_in, throws_in
 from decklog.domain.story.voice import Voice, an, number, some
@@ -28,27 +29,44 @@ def navy(side: str) -> Navy:
     return Navy(side, f"the {title} ships", title)
 
 
-def salvoes_in(steps: Steps) -> Iterator[Salvo]:
-    for stretch in cut_at(steps, Fired):
-        step, fired = stretch[0], stretch[0].event
-        if isinstance(fired, Fired):
-            state, salvo = step.before, fired.shot.salvo
-            firer, target = state[salvo.ship], state[fired.shot.target]
-            effects = tuple(s for s in stretch if isinstance(s.event, Holed | GunLost | Slowed))
-            yield Attack(
-                step,
-                effects,
-                turn=state.turn.number,
-                navy=navy(firer.side),
-                by=(firer.name,),
-                target=target.name,
-                weapon=TORPEDOES if salvo.weapon == TORPEDOES else an(f"{salvo.weapon} salvo"),
-                range=firer.at.range_to(target.at),
-                hits=fired.hits,
-                harm=sum(map(_harm, effects)),
-                sank=any(s.after[target.name].flotation <= 0 for s in effects),
-                odds=min(_luck(stretch, fired), key=lambda odds: odds.chance, default=None),
-            )
+class SalvoAccount(Account[State]):
+    """The part of the account that reads each salvo, and tells what it did."""
+
+    def attacks_in(self, steps: Steps) -> Iterator[Salvo]:
+        for stretch in cut_at(steps, Fired):
+            step, fired = stretch[0], stretch[0].event
+            if isinstance(fired, Fired):
+                state, salvo = step.before, fired.shot.salvo
+                firer, target = state[salvo.ship], state[fired.shot.target]
+                effects = tuple(s for s in stretch if isinstance(s.event, Holed | GunLost | Slowed))
+                yield Attack(
+                    step,
+                    effects,
+                    turn=state.turn.number,
+                    navy=navy(firer.side),
+                    by=(firer.name,),
+                    target=target.name,
+                    weapon=TORPEDOES if salvo.weapon == TORPEDOES else an(f"{salvo.weapon} salvo"),
+                    range=firer.at.range_to(target.at),
+                    hits=fired.hits,
+                    harm=sum(map(_harm, effects)),
+                    sank=any(s.after[target.name].flotation <= 0 for s in effects),
+                    odds=min(_luck(stretch, fired), key=lambda odds: odds.chance, default=None),
+                )
+
+    def injuries(self, salvoes: Sequence[Salvo]) -> str:
+        effects = [step for salvo in salvoes for step in salvo.effects]
+        ship, parts = effects[-1].after[salvoes[0].target], []
+        if points := sum(holed.points for _, holed in facts_in(effects, Holed)):
+            lost = f"lost {some(points, 'point')} of flotation"
+            holed = "was badly holed" if 3 * points >= ship.full_flotation else "was holed"
+            parts.append(self.voice.vary("holed", lost, holed))
+        if struck := {lost.battery for _, lost in facts_in(effects, GunLost)}:
+            parts.append(_guns_lost(ship, struck, self.voice))
+        if facts_in(effects, Slowed):
+            ways = f"was slowed to {hexes(ship.speed)} a turn", "lost speed"
+            parts.append(self.voice.vary("slowed", *ways) if ship.speed else "was stopped")
+        return listed(parts).replace("holed and was ", "holed and ")
 
 
 def _harm(step: StoryStep[State]) -> int:
@@ -66,24 +84,9 @@ def _luck(stretch: Steps, fired: Fired) -> Iterator[ToldOdds]:
             yield ToldOdds.of(f"a run of {number(len(run))} sixes for damage", run)
 
 
-def injuries(salvoes: Sequence[Salvo], voice: Voice) -> str:
-    effects = [step for salvo in salvoes for step in salvo.effects]
-    ship, parts = effects[-1].after[salvoes[0].target], []
-    if points := sum(holed.points for _, holed in facts_in(effects, Holed)):
-        lost = f"lost {some(points, 'point')} of flotation"
-        holed = "was badly holed" if 3 * points >= ship.full_flotation else "was holed"
-        parts.append(voice.vary("holed", lost, holed))
-    if struck := {lost.battery for _, lost in facts_in(effects, GunLost)}:
-        parts.append(_guns_lost(ship, struck, voice))
-    if facts_in(effects, Slowed):
-        ways = f"was slowed to {hexes(ship.speed)} a turn", "lost speed"
-        parts.append(voice.vary("slowed", *ways) if ship.speed else "was stopped")
-    return listed(parts).replace("holed and was ", "holed and ")
-
-
 def _guns_lost(ship: Ship, struck: set[str], voice: Voice) -> str:
     """Tells only the worst damage to her guns: a battery silenced, or else the heaviest hit."""
-    if not any(battery.dice for battery in ship.batteries):
+    if not ship.armed:
         return "had her last gun put out of action"
     battery = min((b for b in ship.batteries if b.name in struck), key=lambda b: b.dice > 0)
     if not battery.dice:
