@@ -8,7 +8,7 @@ from decklog.domain import kit
 from decklog.domain.causes import Causes, PastEvent
 from decklog.domain.chance.dice import Handful, Roll, Total
 from decklog.domain.errors import Refused
-from decklog.domain.log.events import StateCorrected
+from decklog.domain.log.events import Event, StateCorrected
 from decklog.domain.printouts import PrintedTable, house
 from decklog.domain.system import Name, OrderField, Rule, Telling, Weight
 from decklog.domain.systems.landing.model import INCH, LandingTable, State, Unit, inches
@@ -77,10 +77,6 @@ def weapon_name(weapon: Weapon, state: State) -> str:
     return weapon.value if state.scenario.gunpowder or weapon is Weapon.CANNON else "missiles"
 
 
-def label_for(weapon: Weapon, state: State) -> str:
-    return "Throw grenades" if weapon is Weapon.GRENADES else f"Fire {weapon_name(weapon, state)}"
-
-
 class Fire(kit.GameOrder, tag="fire"):
     """Fire cannon or muskets, or throw grenades."""
 
@@ -95,7 +91,8 @@ class Fire(kit.GameOrder, tag="fire"):
             for weapon in weapons_ready(unit, view):
                 near = kit.Legal(kit.names(targets(unit, weapon, view)))
                 candidate = cls.candidate(unit=unit.name, target=near, weapon=weapon)
-                yield candidate.labelled(label_for(weapon, view))
+                verb = "Throw" if weapon is Weapon.GRENADES else "Fire"
+                yield candidate.labelled(f"{verb} {weapon_name(weapon, view)}")
 
     def form(self, view: State, side: str) -> kit.Form:
         """Each weapon has an offer of its own, so only the target is asked for."""
@@ -259,8 +256,8 @@ class Yielded(kit.UnitUpdate, tag="landing.yielded"):
         return Telling(f"{text}.", Weight.NEWS, mark="loss")
 
     def causes(self, it: PastEvent[State]) -> Causes:
-        pair = {self.winner.name, self.loser.name}
-        melee = takewhile(lambda each: each.is_throw() or _fighters(each) == pair, it.in_order())
+        pair = in_melee(self)
+        melee = takewhile(lambda e: e.is_throw() or in_melee(e.event) == pair, it.in_order())
         rounds = [each for each in melee if each.is_a(Fought)]
         also = (*rounds, *_casualties(it, self.loser.name))
         if rounds:
@@ -279,9 +276,12 @@ def _the_hits(it: PastEvent[State]) -> Causes:
     return Causes(it.throw())
 
 
-def _fighters(it: PastEvent[State]) -> set[str]:
-    fought = it.event
-    return {fought.attacker.name, fought.defender.name} if isinstance(fought, Fought) else set()
+def in_melee(event: Event) -> set[str]:
+    """The two units in a round of melee or a surrender. For any other event it is empty."""
+    match event:
+        case Fought(attacker=one, defender=other) | Yielded(winner=one, loser=other):
+            return {one.name, other.name}
+    return set()
 
 
 def _to_hit(it: PastEvent[State]) -> PastEvent[State]:

@@ -154,15 +154,14 @@ class PutAshore(kit.GameOrder, tag="land"):
 
     def check(self, view: State, side: str) -> Self:
         ship = view.own(self.unit, side)
-        if not can_land(ship, view):
-            why = (
-                "has landed men in this turn"
-                if LANDED in ship.done
-                else "is not touching the shore"
-            )
-            raise Refused(f"{ship.name} {why if ship.ship else 'is not a ship'}.")
+        if not ship.ship:
+            raise Refused(f"{ship.name} is not a ship.")
+        if LANDED in ship.done:
+            raise Refused(f"{ship.name} has landed men in this turn.")
+        if not beach_beside(ship.at, view):
+            raise Refused(f"{ship.name} is not touching the shore.")
         most = boatload(ship, view)
-        if self.men is not None and self.men != most and not 1 <= self.men <= most:
+        if self.men is not None and not 1 <= self.men <= most:
             raise Refused(
                 f"{ship.name} can land from 1 to {most} men in this turn, not {self.men}."
             )

@@ -93,8 +93,8 @@ def aftermath(state: State) -> Aftermath:
     forces: list[UnitRecord] = []
     for side in state.scenario.sides:
         own = [force for force in state.scenario.drawn_from if force.side == side]
-        shares = apportion(state.men(side), [force.strength for force in own]) if own else []
-        afloat = apportion(sum(u.men for u in state.in_play(side) if u.ship), shares) if own else []
+        shares = apportion(state.men(side), [force.strength for force in own])
+        afloat = apportion(sum(u.men for u in state.in_play(side) if u.ship), shares)
         forces += (
             UnitRecord(force.name, side, force.type, men, UnitCondition(men_afloat=aboard))
             for force, men, aboard in zip(own, shares, afloat, strict=True)

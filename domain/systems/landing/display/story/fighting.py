@@ -2,8 +2,9 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from itertools import groupby
 
+from decklog.domain import kit
 from decklog.domain.story.parts import Sentence, ToldLoss, ToldOdds, say
 from decklog.domain.story.steps import StoryStep, facts_in, grouped
 from decklog.domain.story.voice import Voice, clauses, men, number, number_or_none, ordinal, times
@@ -14,7 +15,7 @@ from decklog.domain.systems.landing.display.story.wording import (
     side_name,
 )
 from decklog.domain.systems.landing.model import State, Unit, set_out
-from decklog.domain.systems.landing.rules.fighting import HIT, Fired, Fought, Yielded
+from decklog.domain.systems.landing.rules.fighting import HIT, Fired, Fought, Yielded, in_melee
 from decklog.domain.systems.landing.rules.movement import Joined
 from decklog.domain.systems.landing.scenario import Weapon
 from decklog.domain.words import listed
@@ -51,7 +52,7 @@ def lost_units(state: State) -> set[str]:
 
 
 class Casualties:
-    """Marks each loss as it is told. In a campaign's battle a unit can be lost only once."""
+    """Finds the units lost at each step. A retaken ship is lost again, except in a campaign."""
 
     def __init__(self, start: State) -> None:
         self._told = lost_units(start)
@@ -204,57 +205,25 @@ def _fatal(step: StoryStep[State], shot: Fired, casualties: Casualties, voice: V
     return say(text, step.throws, step, main=True, losses=losses, odds=_luck(step, shot))
 
 
-class Bout(NamedTuple):
-    """Two units fight until one yields or is dead. They are as they were at the start."""
-
-    attacker: Unit
-    defender: Unit
-    steps: list[StoryStep[State]]
-
-    @property
-    def yielding(self) -> Yielded | None:
-        last = self.steps[-1].event
-        return last if isinstance(last, Yielded) else None
-
-    def wiped_out(self) -> list[Unit]:
-        """Troops that are no more, whether they fell or yielded."""
-        left = {unit.name for unit in self.steps[-1].after.units}
-        return [unit for unit in (self.attacker, self.defender) if unit.name not in left]
-
-
 def is_melee(step: StoryStep[State]) -> bool:
     return isinstance(step.event, Fought | Yielded)
 
 
-def melee(steps: Steps, casualties: Casualties, voice: Voice) -> list[Sentence]:
-    return [_bout(bout, casualties, voice) for bout in _bouts(steps)]
-
-
-def _bouts(steps: Steps) -> list[Bout]:
-    bouts: list[Bout] = []
-    for step in steps:
-        match step.event:
-            case Fought(attacker=one, defender=other) | Yielded(winner=one, loser=other):
-                pair = step.before[one.name], step.before[other.name]
-                last = bouts[-1] if bouts and not bouts[-1].yielding else None
-                if not last or {last.attacker.name, last.defender.name} != {one.name, other.name}:
-                    ours, theirs = sorted(pair, key=lambda unit: unit.side != step.before.side)
-                    bouts.append(Bout(ours, theirs, []))
-                bouts[-1].steps.append(step)
-    return bouts
-
-
-def _bout(bout: Bout, casualties: Casualties, voice: Voice) -> Sentence:
-    rounds = [step for step, _ in facts_in(bout.steps, Fought)]
-    if yielding := bout.yielding:
-        winner, loser = (bout.steps[0].before[u.name] for u in (yielding.winner, yielding.loser))
-        text = _surrender(winner, loser, toll(loser.side, bout.steps[-1:]), rounds, voice)
-    else:
-        text = _to_the_death(bout, rounds)
-    ended = bool(yielding or bout.wiped_out())
-    names = bout.attacker.name, bout.defender.name
-    losses = [loss for step in bout.steps for loss in casualties.losses(step, *names)]
-    return say(text, bout.steps, main=ended, losses=losses)
+def melee(steps: Steps, casualties: Casualties, voice: Voice) -> Iterator[Sentence]:
+    """A sentence for each pair of units, which fight until one yields or is dead."""
+    for names, run in groupby(steps, lambda step: in_melee(step.event)):
+        bout = list(run)
+        before, last = bout[0].before, bout[-1]
+        pair = sorted((before[name] for name in names), key=lambda unit: unit.side != before.side)
+        rounds = [step for step, _ in facts_in(bout, Fought)]
+        gone = [unit for unit in pair if unit.name not in kit.names(last.after.units)]
+        if isinstance(last.event, Yielded):
+            winner, loser = before[last.event.winner.name], before[last.event.loser.name]
+            text = _surrender(winner, loser, toll(loser.side, [last]), rounds, voice)
+        else:
+            text = _to_the_death(pair, gone, rounds)
+        losses = [loss for step in bout for loss in casualties.losses(step, *kit.names(pair))]
+        yield say(text, bout, main=bool(gone) or isinstance(last.event, Yielded), losses=losses)
 
 
 def _surrender(winner: Unit, loser: Unit, taken: int, rounds: Steps, voice: Voice) -> str:
@@ -287,9 +256,9 @@ def _surrender(winner: Unit, loser: Unit, taken: int, rounds: Steps, voice: Voic
     )
 
 
-def _to_the_death(bout: Bout, rounds: Steps) -> str:
-    ours, theirs = (toll(unit.side, rounds) for unit in (bout.attacker, bout.defender))
-    text = f"{called(bout.attacker)} closed with {called(bout.defender)}, "
+def _to_the_death(pair: list[Unit], gone: list[Unit], rounds: Steps) -> str:
+    attacker, defender = pair
+    ours, theirs = toll(attacker.side, rounds), toll(defender.side, rounds)
+    text = f"{called(attacker)} closed with {called(defender)}, "
     text += f"killing {men(theirs)} and losing {number_or_none(ours)}"
-    gone = bout.wiped_out()
     return f"{text}, and nothing was left of {all_called(gone)}" if gone else text

@@ -1,6 +1,6 @@
 """The storyteller: the summary of a landing, its chapters, and their dated passages."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import groupby
 
 from decklog.domain import kit
@@ -133,7 +133,7 @@ class Action:
                 told += self._dated(fighting.melee(block, self._casualties, self._voice), block)
             else:
                 told += self._dated(self._at_range(block), block)
-        told = told or self._dated(list(self._lull(steps)), steps)
+        told = told or self._dated(self._lull(steps), steps)
         for step, ended in facts_in(steps, Ended):
             told.append(say(verdict(step.after, ended), step, main=True))
             if not step.after.scenario.drawn_from:
@@ -147,9 +147,9 @@ class Action:
             ways = ("there was manoeuvring, but no fighting", "not a shot was fired")
             yield say(self._voice.vary("quiet", *ways), stirs)
 
-    def _dated(self, told: list[Sentence], steps: Steps) -> list[Sentence]:
-        """The first sentence says when, unless the reader already knows."""
-        if not told:
+    def _dated(self, sentences: Iterable[Sentence], steps: Steps) -> list[Sentence]:
+        """Makes the first sentence say which move it was, unless the reader already knows."""
+        if not (told := list(sentences)):
             return told
         cited = {n for each in told for n in each.entries}
         moves = [step.before.move for step in steps if step.n in cited]
@@ -165,7 +165,7 @@ class Action:
         return [told[0].but(text=f"{when}, {_uncapitalised(told[0].text, self._start)}"), *told[1:]]
 
     def _at_range(self, steps: Steps) -> list[Sentence]:
-        """All that is not melee, with each matter placed where it began."""
+        """Tells the moving and the shooting, with the topics in the order in which they began."""
         moves = *self._advances(steps), *self._landings(steps), *_arrivals(steps), *_joinings(steps)
         fire = list(fighting.shooting(steps, self._casualties, self._voice))
         matters = [*([each] for each in moves), fire]
@@ -277,10 +277,8 @@ def _arrivals(steps: Steps) -> Iterator[Sentence]:
             if not step.before.is_at_the_objective(step.before[moved.unit.name])
         ]
         if came:
-            text = (
-                f"{all_called(move.unit for _, move in came)} reached {came[0][0].after.goal_name}"
-            )
-            yield say(text, came)
+            who = all_called(moved.unit for _, moved in came)
+            yield say(f"{who} reached {steps[0].before.goal_name}", came)
 
 
 def _joinings(steps: Steps) -> Iterator[Sentence]:
