@@ -131,7 +131,7 @@ class Marches:
         yield from direct
 
     def _weight(self, source: int, progress: int, pace: Pace) -> Callable[[int, int, Any], int]:
-        """networkx does not say when a place is reached, so this keeps its own note."""
+        """Prices a leg. networkx does not say when the leg is begun, so this keeps track."""
         reached = {source: progress}
 
         def weight(here: int, there: int, edge: dict[str, int]) -> int:
@@ -172,6 +172,7 @@ class Marches:
         progress: int,
         pace: Pace,
     ) -> Route:
+        """The march along a path, taking each leg by road or across country, as is quicker."""
         steps, now = list(lead), _progress(lead, progress, pace)
         for here, there in pairwise(path):
             at = self._land.places[there].at

@@ -61,12 +61,9 @@ class Area(NamedTuple):
     def holds(self, point: Point) -> bool:
         return 0 <= point.x <= self.width and 0 <= point.y <= self.height
 
-    def nearest(self, point: Point, margin: int = 0) -> Point:
-        """The nearest point that is at least `margin` inside the edge."""
-        return Point(
-            min(max(point.x, margin), self.width - margin),
-            min(max(point.y, margin), self.height - margin),
-        )
+    def nearest(self, point: Point) -> Point:
+        """The nearest point that is on the table."""
+        return Point(min(max(point.x, 0), self.width), min(max(point.y, 0), self.height))
 
     def edge_from(self, start: Point, bearing: int) -> Point:
         """Where a line from `start` leaves the table."""

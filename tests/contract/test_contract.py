@@ -96,8 +96,7 @@ def test_replay_works_with_every_rule_function_made_to_raise(played, monkeypatch
                 if "table" in inspect.signature(function).parameters:
                     monkeypatch.setattr(module, label, broken)
     monkeypatch.setattr(Table, "__init__", broken)
-    monkeypatch.setattr("decklog.domain.boards.networks.Network.__init__", broken)
-    monkeypatch.setattr("decklog.domain.boards.networks.Network.onward", broken)
+    monkeypatch.setattr("decklog.domain.systems.convoy.rules.voyage.legs", broken)
     for search in ("fastest", "reach", "joined_to", "is_dry"):
         monkeypatch.setattr(f"decklog.domain.boards.marching.Marches.{search}", broken)
 

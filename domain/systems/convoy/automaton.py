@@ -45,25 +45,26 @@ def decide(state: State, side: str) -> Order | None:
 
 def safest(squares: Sequence[str], state: State) -> str:
     """The square from which the fewest contacts are to be expected on the way to port."""
-    numbers, network = state.scenario.numbers(), voyage.network(state.scenario)
+    import networkx  # It is slow to load, and replaying a campaign has no need of it.
+
+    numbers, chart = state.scenario.numbers(), networkx.DiGraph(voyage.legs(state.scenario))
 
     def chance(square: str) -> int:
         return sum(a + b <= numbers.get(square, 0) for a in range(1, 7) for b in range(1, 7))
 
-    def danger(square: str) -> int:
-        if square == voyage.PORT:
-            return 0
-        return chance(square) + network.least_cost(square, voyage.PORT, chance)
+    def danger(square: str) -> float:
+        """Each square is counted as the convoy leaves it."""
+        return networkx.dijkstra_path_length(chart, square, voyage.PORT, lambda at, *_: chance(at))
 
     return min(squares, key=danger)
 
 
 def _raid(state: State) -> Order:
     prey = [ship for ship in state.on_table(ALLIES) if not ship.is_doomed]
-    if not prey or not any(_fit(raider) for raider in state.in_play(AXIS)):
+    if not prey or not any(_can_fight(raider) for raider in state.in_play(AXIS)):
         return action.BreakOff()
     for raider in _steerable(AXIS, state):
-        if _fit(raider):
+        if _can_fight(raider):
             return _helm(raider, _stalking(raider, prey, state), state)
         return _helm(raider, _fleeing(prey), state, may_leave=True)
     return movement.Move()
@@ -101,7 +102,7 @@ def _steerable(side: str, state: State) -> list[Ship]:
     return [ship for ship in movement.yet_to_move(side, state) if ship.forced_turn is None]
 
 
-def _fit(raider: Ship) -> bool:
+def _can_fight(raider: Ship) -> bool:
     if not raider.type.is_surface_ship:
         return True
     armed = raider.turrets_left or (raider.has_tubes and len(raider.salvos_fired) < 2)

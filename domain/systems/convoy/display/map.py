@@ -60,7 +60,7 @@ def _chart(state: State) -> Scene:
     """The tracks, one above another, and under them the convoy in its order of march."""
     scenario = state.scenario
     width = _STEP * max(11, max(len(track.squares) for track in scenario.tracks) + 2) + _STEP
-    convoy = list(_order_of_march(state, Point(width // 2, 270), 440))
+    convoy = list(_order_of_march(state, Point(width // 2, 270), height=440))
     floor, rows = 6 * _STEP, len(scenario.tracks)
     places = {
         square: Point(
@@ -90,7 +90,7 @@ def _chart(state: State) -> Scene:
 def _tracks(state: State, places: dict[str, Point]) -> Iterator[Shape]:
     scenario = state.scenario
     starts = [(_HOME, f"{track.name} 1") for track in scenario.tracks if track.from_port]
-    for start, end in (*starts, *legs(scenario.tracks, scenario.forks)):
+    for start, end in (*starts, *legs(scenario)):
         yield Line((places[start], places[end]), "route")
     for square, number in scenario.numbers().items():
         yield Spot(places[square], 20, "place", str(number))

@@ -8,6 +8,7 @@ from decklog.domain.boards.open_table import octant
 from decklog.domain.causes import Causes, PastEvent
 from decklog.domain.chance.dice import Roll, Total
 from decklog.domain.printouts import Clause, PrintedTable, house
+from decklog.domain.story.steps import grouped
 from decklog.domain.story.voice import clauses
 from decklog.domain.system import Rule, Telling, Weight
 from decklog.domain.systems.convoy.model import Action, ConvoyTable, Ship, State, launch, yards_at
@@ -117,10 +118,8 @@ def squadron(ships: Iterable[Ship]) -> str:
             return listed(names)
         return f"the {kind.plural if names[1:] else kind.singular} {listed(names)}"
 
-    classes: dict[Type, list[str]] = {}
-    for ship in ships:
-        classes.setdefault(ship.type, []).append(ship.name)
-    return clauses([of_a_class(*each) for each in classes.items()])
+    classes = grouped(ships, lambda ship: ship.type)
+    return clauses(of_a_class(kind, kit.names(alike)) for kind, alike in classes.items())
 
 
 def bearing_in_words(bearing: int) -> str:

@@ -16,7 +16,7 @@ from decklog.domain.systems.convoy.rules.enemy import ENEMY_CHART
 from decklog.domain.systems.convoy.rules.gunnery import RANGES
 from decklog.domain.systems.convoy.rules.movement import CONVOY
 from decklog.domain.systems.convoy.rules.victory import POINTS
-from decklog.domain.systems.convoy.rules.voyage import TRACKS, network, tracks_left
+from decklog.domain.systems.convoy.rules.voyage import TRACKS, legs, tracks_left
 from decklog.domain.systems.convoy.scenario import (
     ALLIES,
     AXIS,
@@ -94,15 +94,13 @@ def _stationed(scenario: ConvoyScenario) -> tuple[Listing, ...]:
             holders[station] = ship.name
     if not any(ship.type is Type.MERCHANT for ship in scenario.ships):
         raise BadField(("ships",), "a convoy needs at least one merchantman.")
-    columns = list(formation.stations(len(scenario.ships)))
-    given = {name: station for station, name in holders.items()}
+    columns, posts = list(formation.stations(len(scenario.ships))), list(formation.POSTS)
     for ship in scenario.ships:
-        if ship.name not in given:
-            posts = list(formation.POSTS)
+        if not ship.station:
             choices = columns + posts if ship.type is Type.MERCHANT else posts + columns
-            station = next(station for station in choices if station not in holders)
-            holders[station], given[ship.name] = ship.name, station
-    return tuple(ship.but(station=given[ship.name]) for ship in scenario.ships)
+            holders[next(station for station in choices if station not in holders)] = ship.name
+    stations = {name: station for station, name in holders.items()}
+    return tuple(ship.but(station=stations[ship.name]) for ship in scenario.ships)
 
 
 def _check_ship(ship: Listing, scenario: ConvoyScenario, path: Path) -> None:
@@ -125,6 +123,8 @@ def _check_fit(fit: Fit, kind: Type, path: Path) -> None:
 
 
 def _with_chart(scenario: ConvoyScenario) -> ConvoyScenario:
+    import networkx  # It is slow to load, and replaying a campaign has no need of it.
+
     scenario = scenario.but(tracks=scenario.tracks or TRACKS)
     check_unique((track.name for track in scenario.tracks), "track", ("tracks",))
     squares = list(scenario.numbers())
@@ -142,7 +142,7 @@ def _with_chart(scenario: ConvoyScenario) -> ConvoyScenario:
             for i, fork in enumerate(scenario.forks)
         ),
     )
-    if loop := network(scenario).loop():
+    if loop := next(networkx.simple_cycles(networkx.DiGraph(legs(scenario))), None):
         raise BadField(
             ("forks" if scenario.forks else "tracks",),
             f"a convoy could sail round {listed(sorted(loop))} for ever.",

@@ -1,14 +1,12 @@
 """The voyage, from sailing to arrival. The chart of tracks is a directed graph of squares."""
 
 from collections.abc import Iterator
-from functools import lru_cache
 from itertools import pairwise
 from typing import Annotated, Self
 
 from msgspec import Meta
 
 from decklog.domain import kit
-from decklog.domain.boards.networks import Network
 from decklog.domain.causes import Causes, PastEvent
 from decklog.domain.chance.dice import Roll
 from decklog.domain.chance.table import Source, bare_table
@@ -18,7 +16,7 @@ from decklog.domain.printouts import Clause, PrintedTable, house, ruling
 from decklog.domain.system import Rule, Telling, Weight
 from decklog.domain.systems.convoy.model import ConvoyTable, Damage, Fate, Ship, State, Voyage
 from decklog.domain.systems.convoy.rules import enemy, victory
-from decklog.domain.systems.convoy.scenario import ALLIES, ConvoyScenario, Fork, Result, Track
+from decklog.domain.systems.convoy.scenario import ALLIES, ConvoyScenario, Result, Track
 from decklog.domain.words import counted, find_name, listed
 
 CONTACT, CLEAR = "contact", "clear"
@@ -47,19 +45,11 @@ def contact_roll(number: int) -> Roll[str]:
     return Roll(VOYAGE.id, 2, 6, {2: CONTACT, max(2, number + 1): CLEAR})
 
 
-def legs(tracks: tuple[Track, ...], forks: tuple[Fork, ...]) -> Iterator[tuple[str, str]]:
-    for track in tracks:
+def legs(scenario: ConvoyScenario) -> Iterator[tuple[str, str]]:
+    """Each one-way step from a square to the next, or to port."""
+    for track in scenario.tracks:
         yield from pairwise([*track.square_names(), track.joins or PORT])
-    yield from ((fork.start, fork.to) for fork in forks)
-
-
-def network(scenario: ConvoyScenario) -> Network:
-    return _network(scenario.tracks, scenario.forks)
-
-
-@lru_cache(maxsize=16)
-def _network(tracks: tuple[Track, ...], forks: tuple[Fork, ...]) -> Network:
-    return Network(legs(tracks, forks))
+    yield from ((fork.start, fork.to) for fork in scenario.forks)
 
 
 def tracks_left(state: State) -> list[str]:
@@ -77,7 +67,8 @@ def _ways_on(state: State) -> tuple[str, ...]:
     voyage = state.at_sea
     if not voyage.route:
         return (f"{voyage.track} 1",)
-    return network(state.scenario).onward(voyage.route[-1])
+    onward = (end for start, end in legs(state.scenario) if start == voyage.route[-1])
+    return tuple(dict.fromkeys(onward))
 
 
 def _arrive(table: ConvoyTable) -> None:
