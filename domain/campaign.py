@@ -9,7 +9,7 @@ from decklog.domain.log import events
 from decklog.domain.log.entries import FORMAT, Entry, read_event
 from decklog.domain.log.events import CampaignDice, CampaignStarted, Event, Question, Wanted
 from decklog.domain.log.lanes import OPEN, PLAYER, UMPIRE, belongs_to, holds_only_notes, owner_of
-from decklog.domain.log.shares import HOST
+from decklog.domain.log.shares import CHAIN_LENGTH, HOST
 from decklog.domain.system import Systems
 from decklog.domain.words import listed
 
@@ -31,16 +31,20 @@ class Waiting(Frozen):
     afresh: tuple[str, ...] = ()
 
 
-class WitnessState(Frozen):
-    """A witness's public key and, for each lane, its next commitment and the shares spent."""
+class KeeperState(Frozen):
+    """A keeper's public key and, for each lane, its next commitment and the shares spent."""
 
     key: str
     commitments: dict[str, str]
     spent: dict[str, int] = {}
 
-    def after(self, share: events.Share, lane: str) -> "WitnessState":
+    def after(self, share: events.Share, lane: str) -> "KeeperState":
         spent = self.spent | {lane: self.spent.get(lane, 0) + 1}
-        return WitnessState(self.key, self.commitments | {lane: share.next or share.share}, spent)
+        return KeeperState(self.key, self.commitments | {lane: share.next or share.share}, spent)
+
+    def names_next_chain(self, lane: str) -> bool:
+        """Whether its next share in the lane is the last of a chain, and must commit to another."""
+        return (self.spent.get(lane, 0) + 1) % CHAIN_LENGTH == 0
 
 
 class Proposal(Frozen):
@@ -95,7 +99,7 @@ class CampaignState(Frozen):
     head: int
     link: str
     host: events.KeeperJoined | None = None
-    witnesses: dict[str, WitnessState] = {}
+    witnesses: dict[str, KeeperState] = {}
     shares_spent: dict[str, int] = {}
     cards_out: dict[str, tuple[str, ...]] = {}
     typed: TypedDice = TypedDice()
@@ -229,7 +233,7 @@ class CampaignState(Frozen):
                 past = recall(to)
                 undone = (*past.undone, (to + 1, entry.n - 1))
                 return campaign.but(game=past.game, undone=undone, waiting=None, cards_out={})
-            case _ if isinstance(event, _TALK):
+            case _ if isinstance(event, events.Talk):
                 return campaign._hear(event, entry.n)
         return campaign.but(game=self.game.evolved(event, self.systems))
 
@@ -278,9 +282,8 @@ class CampaignState(Frozen):
             case events.CorrectionProposed():
                 return self.but(proposal=Proposal(n, event.correction, (event.by,)))
             case events.CorrectionAgreed() if self.proposal:
-                return self.but(
-                    proposal=self.proposal.but(agreed=(*self.proposal.agreed, event.by))
-                )
+                agreed = (*self.proposal.agreed, event.by)
+                return self.but(proposal=self.proposal.but(agreed=agreed))
             case events.DisputeRaised():
                 disputes = (*self.disputes, OpenDispute(n, event.by, event.entry))
                 return self.but(disputes=disputes, hearings=(*self.hearings, n))
@@ -311,7 +314,7 @@ class CampaignState(Frozen):
         if event.keeper == HOST:
             return campaign.but(host=event, shares_spent={})
         return campaign.but(
-            witnesses=self.witnesses | {event.keeper: WitnessState(event.key, event.commitments)}
+            witnesses=self.witnesses | {event.keeper: KeeperState(event.key, event.commitments)}
         )
 
 
@@ -320,16 +323,8 @@ _MOVES_ON = (
     | events.AnswerGiven
     | events.ChanceRequested
     | events.OrderPaused
-    | events.DiceRolled
-    | events.CardDrawn
+    | events.Chance
     | events.Corrected
-)
-_TALK = (
-    events.CorrectionProposed,
-    events.CorrectionAgreed,
-    events.CorrectionDeclined,
-    events.DisputeRaised,
-    events.DisputeRuled,
 )
 
 

@@ -1,6 +1,6 @@
 """A game is a system with its state, and perhaps another system's battle going on inside it."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from random import Random
 from typing import Any
 
@@ -8,21 +8,13 @@ import msgspec
 
 from decklog.domain import overrides
 from decklog.domain.chance.table import Source, Table
-from decklog.domain.errors import BadField, BadInput
 from decklog.domain.frozen import Frozen
-from decklog.domain.log.events import (
-    BattleBegun,
-    BattleEnded,
-    Event,
-    Fact,
-    RulesAmended,
-    StateCorrected,
-)
+from decklog.domain.log import events
+from decklog.domain.log.events import BattleBegun, Change, Event
 from decklog.domain.log.lanes import OPEN, PLAYER, battle_lane
 from decklog.domain.scene import Scene
-from decklog.domain.schema import conform, plain
+from decklog.domain.schema import plain
 from decklog.domain.system import AnySystem, Offer, Order, Systems
-from decklog.domain.words import find_name
 
 
 class Game(Frozen):
@@ -79,17 +71,6 @@ class Game(Frozen):
     def keeps_secrets(self) -> bool:
         return any(g.system.keeps_secrets(g.state) for g in filter(None, (self, self.battle)))
 
-    def read_order(self, kind: str, fields: Mapping[str, object]) -> Order:
-        """An order of the current system, from what was typed."""
-        kinds = {str(order.__struct_config__.tag): order for order in self.current.system.orders}
-        kind = find_name(kind, kinds, "order")
-        try:
-            return conform(fields, kinds[kind])
-        except BadField as fault:
-            raise BadInput(
-                f'In the "{kind}" order, {fault} For examples, run decklog orders.'
-            ) from None
-
     def offers(self, seat: str) -> list[Offer]:
         game = self.current
         return list(game.system.offers(game.state, game.side_of(seat)))
@@ -119,24 +100,30 @@ class Game(Frozen):
 
     def evolved(self, event: Event, systems: Systems) -> "Game":
         """The game after an event. This runs no rule."""
-        if isinstance(event, Fact):
-            if self.battle:
-                return self.but(battle=self.battle.evolved(event, systems))
-            return self.but(state=self.system.evolve(self.state, event))
-        if isinstance(event, StateCorrected | RulesAmended):
-            game = self.current
-            root = ("scenario",) if isinstance(event, RulesAmended) else ()
-            for change in event.changes:
-                game = game.but(
-                    state=overrides.applied(game.state, root + change.path, change.after)
-                )
-            return self.but(battle=game) if self.battle else game
-        if isinstance(event, BattleBegun):
-            battle = Game.blank(systems[event.system], event.scenario, event.seats)
-            return self.but(battle=battle.but(is_battle=True))
-        if isinstance(event, BattleEnded):
-            return self.but(battle=None)
+        match event:
+            case events.Fact():
+                if self.battle:
+                    return self.but(battle=self.battle.evolved(event, systems))
+                return self.but(state=self.system.evolve(self.state, event))
+            case events.StateCorrected():
+                return self.overridden(event.changes)
+            case events.RulesAmended():
+                return self.amended(event.changes)
+            case BattleBegun():
+                battle = Game.blank(systems[event.system], event.scenario, event.seats)
+                return self.but(battle=battle.but(is_battle=True))
+            case events.BattleEnded():
+                return self.but(battle=None)
         return self
+
+    def overridden(self, changes: Iterable[Change]) -> "Game":
+        """The game with these changes to its state, or to its battle's if there is one."""
+        if self.battle:
+            return self.but(battle=self.battle.overridden(changes))
+        return self.but(state=overrides.changed(self.state, changes))
+
+    def amended(self, changes: Iterable[Change]) -> "Game":
+        return self.overridden(change.but(path=("scenario", *change.path)) for change in changes)
 
     def table(self, source: Source) -> Table[Any]:
         return Table(self.state, self.system.evolve, source, self.seats, self.lanes)

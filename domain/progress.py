@@ -11,12 +11,11 @@ Progress = Callable[[str, int, int], None]
 _STRIDE = 1_000
 
 
-def tracked(items: Iterable[T], stage: str, total: int, progress: Progress | None) -> Iterable[T]:
+def tracked(items: Iterable[T], stage: str, total: int, progress: Progress | None) -> Iterator[T]:
     """The same items, with `progress` told now and then how many have been taken."""
-    return _telling(items, stage, total, progress) if progress else items
-
-
-def _telling(items: Iterable[T], stage: str, total: int, progress: Progress) -> Iterator[T]:
+    if progress is None:
+        yield from items
+        return
     done = 0
     for item in items:
         if done % _STRIDE == 0:

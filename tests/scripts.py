@@ -9,6 +9,7 @@ from random import Random
 
 from decklog.domain.chance.sources import Fork, Script
 from decklog.domain.game import Game
+from decklog.domain.play.orders import read_order
 from decklog.domain.schema import conform, plain
 from decklog.systems import installed
 
@@ -65,7 +66,7 @@ class Played:
 
     def order(self, kind, script="", choice=None, side=None, **fields):
         side = side or self.game.to_move()[0]
-        order = self.game.check(side, self.game.read_order(kind, fields))
+        order = self.game.check(side, read_order(self.game, {"kind": kind, **fields}))
         self.last = Called(script, choice)
         self.game = self.game.conduct(side, order, self.last, installed())
         assert list(self.last.left) == []

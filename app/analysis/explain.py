@@ -6,7 +6,7 @@ from decklog.analysis import proof, sheet_changes
 from decklog.analysis.disputes import disputes_in
 from decklog.analysis.explanation import ORIGINS, Cause, Citation, Explanation
 from decklog.analysis.rolls import CHANCES, ROUTINE, rule_named
-from decklog.analysis.tracing import NO_RULE, Trace, Tracer
+from decklog.analysis.tracing import Trace, Tracer
 from decklog.audit.rules import rules_for, run_again
 from decklog.domain.chance import likelihood
 from decklog.domain.chance.cards import PACK, cards_left
@@ -111,7 +111,7 @@ class _Inquiry:
         if throw is None or any(line.n < n < throw.n for n in self._sealed):
             return None
         if line.kind == "order.given":
-            return throw if _field(throw, "rule") in NO_RULE else None
+            return throw if _field(throw, "rule") in free.NO_RULE else None
         pauses = [x for x in self._lines if x.n <= line.n and x.kind == "order.paused"]
         is_choice = bool(pauses) and _field(pauses[-1], "wants") == "choice"
         if line.kind == "chance.requested" or (line.kind in ROUTINE and not is_choice):
@@ -134,7 +134,7 @@ class _Inquiry:
 
     def _with_causes_and_results(self, sheet: Explanation) -> Explanation:
         subject = self._subject
-        if _field(subject, "rule") in NO_RULE:
+        if _field(subject, "rule") in free.NO_RULE:
             return sheet
         if subject.kind == "order.given":
             span = self._game(subject.n - 1), self._game(self._last)
@@ -168,14 +168,11 @@ class _Inquiry:
         during = {n: self._order_text(n) for n in {_cause(line) for line in chain}}
         origin = trace.line[-1]
         order = 0 if trace.causes[origin.n].unordered else origin.event.cause
+        whys = {n: "" if each.why == reason else each.why for n, each in trace.causes.items()}
         return sheet.but(
             roll=roll,
             reason=reason,
-            chain=tuple(
-                Cause(x.n, x.kind, x.text, during[_cause(x)], "" if why == reason else why)
-                for x in chain
-                for why in [trace.causes[x.n].why]
-            ),
+            chain=tuple(Cause(x.n, x.kind, x.text, during[_cause(x)], whys[x.n]) for x in chain),
             order=self._order_text(order),
             during="" if order == self._order else sheet.order,
             partly_hidden=trace.hidden or self._order in self._sealed,
@@ -256,7 +253,7 @@ class _Inquiry:
         if not log.knows_all(seat, last):
             return not_run("may depend on sealed entries")
         record = record_of(log, order)
-        given = orders.recorded_order(record.before.game, record.given)
+        given = orders.recorded_order(record.before.game, record.given.order)
         _, version = rules_for(record)
         if given is None or record.given.version != version:
             return not_run("was given under earlier rules")

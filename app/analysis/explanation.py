@@ -113,12 +113,8 @@ class Explanation(Presentable, kw_only=True):
         yield Heading("Who ordered what")
         time = self.time.replace("T", " ").replace("Z", " UTC")
         yield Paragraph(f"{self.situation} Recorded at {time}.")
-        if self.order:
-            yield Paragraph(self.order)
-        elif self.partly_hidden:
-            yield Paragraph("No order that you can see called for this.")
-        else:
-            yield Paragraph("No order of the game called for this.")
+        no_order = "No order that you can see" if self.partly_hidden else "No order of the game"
+        yield Paragraph(self.order or f"{no_order} called for this.")
         if self.during:
             yield Paragraph(
                 f"It came about while the rules were carrying out this order: {self.during}"

@@ -117,12 +117,12 @@ def _batches(
 
 
 def _play(position: Supposition, systems: Systems, seed: str, numbers: range) -> list[Score]:
-    def one(random: Random) -> Score:
-        whole = position.whole(random)
-        end = Sandbox(whole.cleared(), whole.position(), systems, random).play_out()
-        return end.system.score(end.state).but(lines=())
-
-    return [one(Random(f"{seed}/{number}")) for number in numbers]
+    scores = []
+    for number in numbers:
+        random = Random(f"{seed}/{number}")
+        end = Sandbox(position.whole(random), systems, random).play_out()
+        scores.append(end.system.score(end.state).but(lines=()))
+    return scores
 
 
 def _interval(count: int, runs: int) -> tuple[float, float]:

@@ -11,7 +11,7 @@ from decklog.domain.log import events, shares
 from decklog.domain.log.entries import FIRST_LINK, Entry, heading, next_link, read_event
 from decklog.domain.log.shares import is_signed
 from decklog.domain.narration.corrections import party
-from decklog.domain.play.transcript import spelling
+from decklog.domain.play.transcript import as_typed
 from decklog.service.logbook import Logbook
 
 _DICE_SHOWN = 12
@@ -59,7 +59,7 @@ def link(log: Logbook, seat: str, entry: Entry) -> ProofStep:
 def _earlier(
     log: Logbook, seat: str, entry: Entry, *kinds: str
 ) -> Iterator[tuple[Entry, events.Event]]:
-    """Those of these kinds in the entry's lane, and every keeper's joining, latest first."""
+    """Earlier entries of these kinds, latest first. Apart from joins, they are in its own lane."""
     for earlier in backwards(log, seat, entry.n):
         kind = heading(earlier).kind
         if kind in kinds and (earlier.lane == entry.lane or kind == "keeper.joined"):
@@ -127,7 +127,7 @@ def _derivation(chance: events.Chance, left: Sequence[str]) -> ProofStep:
 
 
 def _typing(log: Logbook, seat: str, entry: Entry, chance: events.Chance) -> ProofStep:
-    shown = spelling(chance.faces if isinstance(chance, events.DiceRolled) else chance.card)
+    shown = as_typed(chance)
     for earlier, answer in _earlier(log, seat, entry, "answer.given"):
         assert isinstance(answer, events.AnswerGiven)
         how = f"typed in by {party(answer.by)}"

@@ -1,4 +1,4 @@
-"""What the answers have in common."""
+"""The base class of every analysis that can be shown, and chances in words."""
 
 from fractions import Fraction
 from pathlib import Path

@@ -10,17 +10,18 @@ from decklog.domain.game import Game
 from decklog.domain.log import events
 from decklog.domain.log.events import SET_UP
 from decklog.domain.log.lanes import holds_only_notes
-from decklog.domain.play import free
-from decklog.domain.play.free import WHIM
+from decklog.domain.play.free import NO_RULE
 from decklog.service.logbook import Logbook
 from decklog.store.snapshots import INTERVAL
 
-NO_RULE = (free.ROLL, free.DRAW, WHIM.rule)
-"""No rule calls for these throws, so no result follows from them."""
-
-_OVERRIDE = "No throw decided this: an override set it outright."
 _START = "No throw in this log decided this: it is part of the position that the log starts from."
-_BATTLE = "The forces came into this battle as the campaign had left them."
+_CORE_CAUSES: dict[type[events.Event], Causes] = {
+    events.StateCorrected: Causes(why="No throw decided this: an override set it outright."),
+    events.BattleBegun: Causes(
+        why="The forces came into this battle as the campaign had left them."
+    ),
+    events.BattleEnded: Causes(),
+}
 
 
 class Folded(NamedTuple):
@@ -99,14 +100,10 @@ class Tracer:
 
     def folded(self, n: int) -> Folded | None:
         """The entry with the game on each side of it, or None for entry 1 or a private note."""
-        page = (n - 1) // INTERVAL
-        if page not in self._pages:
-            self._pages[page] = dict(self._fold(page * INTERVAL))
-        return self._pages[page].get(n)
+        return self._page(n).get(n)
 
     def before(self, event: PastEvent[Any], back_to: int) -> Iterator[PastEvent[Any]]:
-        start = self.folded(event.n)
-        assert start is not None
+        start = self._page(event.n)[event.n]
         # The end of a battle is looked back from twice: for the campaign, and for the battle.
         in_battle = start.before.battle is not None and event.before is start.before.battle.state
         n = event.n
@@ -122,9 +119,7 @@ class Tracer:
                     return
 
     def aftermath(self, ended: PastEvent[Any], unit: str) -> Causes:
-        folded = self.folded(ended.n)
-        assert folded is not None
-        battle = folded.before.current
+        battle = self._page(ended.n)[ended.n].before.current
         end = ended.but(before=battle.state, after=battle.state)
         return battle.system.causes_of_aftermath(end, unit) or Causes(
             why=f"It comes from a battle under the {battle.system.name} rules, which do not say "
@@ -135,15 +130,15 @@ class Tracer:
     def _causes(self, event: PastEvent[Any]) -> Causes | None:
         if event.event.cause == SET_UP:
             return Causes(why=_START)
-        if event.is_a(events.StateCorrected):
-            return Causes(why=_OVERRIDE)
-        if event.is_a(events.BattleBegun):
-            return Causes(why=_BATTLE)
-        if event.is_a(events.BattleEnded):
-            return Causes()
-        folded = self.folded(event.n)
-        assert folded is not None
-        return folded.before.current.system.causes(event)
+        system = self._page(event.n)[event.n].before.current.system
+        return _CORE_CAUSES.get(type(event.event)) or system.causes(event)
+
+    def _page(self, n: int) -> dict[int, Folded]:
+        """The entries that follow the same snapshot as entry `n`, which are folded together."""
+        page = (n - 1) // INTERVAL
+        if page not in self._pages:
+            self._pages[page] = dict(self._fold(page * INTERVAL))
+        return self._pages[page]
 
     def _fold(self, after: int) -> Iterator[tuple[int, Folded]]:
         log, viewpoint = self._log, self._viewpoint
@@ -159,6 +154,4 @@ class Tracer:
 def _is_play(event: events.Event) -> bool:
     if isinstance(event, events.Chance):
         return event.rule not in NO_RULE
-    return isinstance(
-        event, events.Fact | events.StateCorrected | events.BattleBegun | events.BattleEnded
-    )
+    return isinstance(event, (events.Fact, *_CORE_CAUSES))

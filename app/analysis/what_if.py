@@ -24,7 +24,7 @@ class Supposition(Frozen):
 
 
 def suppose(log: Logbook, seat: str, at: int | None) -> tuple[CampaignState, Supposition]:
-    """An entry part-way through an order stands for the one before that order."""
+    """The seat's position at an entry or, if that is part-way through an order, just before it."""
     asked = log.entry_number(at)
     n = between_orders(log, asked)
     if n != asked:

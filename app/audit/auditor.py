@@ -33,7 +33,7 @@ class _Unforeseen(BaseException):
 
 
 def audit(read: Reader, systems: Systems, receipts: Sequence[Receipt] = ()) -> Audit:
-    """A log with a rewind is read three times, so that little of it need be held."""
+    """Checks a log. One with a rewind is read three times, so that little is held in memory."""
     try:
         return _Auditor(systems, receipts, None).audit(read())
     except _Unforeseen:

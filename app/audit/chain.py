@@ -10,7 +10,6 @@ from decklog.domain.log.entries import FIRST_LINK, FORMAT, SALT_BYTES, Entry, ne
 from decklog.domain.log.lanes import OPEN
 from decklog.domain.log.shares import is_hex
 
-_CORE_KINDS = {event.__struct_config__.tag for event in events.CORE_EVENTS}
 _UTC = timedelta(0)
 
 
@@ -59,7 +58,7 @@ class ChainCheck:
             raise Fault("Its event has no kind.")
         if not _is_utc(fields.get("time")):
             raise Fault("Its event has no time in UTC.")
-        return read_event(entry) if fields["kind"] in _CORE_KINDS else None
+        return read_event(entry) if fields["kind"] in events.CORE_KINDS else None
 
     def _check_place(self, entry: Entry, event: events.Event | None) -> None:
         if (entry.n == 1) != isinstance(event, events.CampaignStarted):

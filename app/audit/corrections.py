@@ -11,25 +11,18 @@ from decklog.domain.log import events
 from decklog.domain.log.entries import Entry, heading
 from decklog.domain.log.events import Correction
 from decklog.domain.log.lanes import OPEN, owner_of
-from decklog.domain.play import changes, corrections
+from decklog.domain.play import corrections
 from decklog.domain.play.history import History, begins_later, check_rewind
 from decklog.domain.play.views import Views
 from decklog.domain.schema import plain
 
-Proceeding = (
-    events.Corrected
-    | events.CorrectionProposed
-    | events.CorrectionAgreed
-    | events.CorrectionDeclined
-    | events.DisputeRaised
-    | events.DisputeRuled
-)
+Proceeding = events.Corrected | events.Talk
 
 
 class Targets:
-    """As much of a log's history as is needed to check and to follow its rewinds.
+    """Keeps only the history that is needed to check and to follow a log's rewinds.
 
-    For each entry that a rewind goes to, that is the views, and the rest of any order it is in.
+    For each entry that a rewind goes to, it has the views, and the rest of any unfinished order.
     """
 
     def __init__(self, targets: frozenset[int]) -> None:
@@ -74,8 +67,8 @@ def check_proceeding(entry: Entry, event: Proceeding, views: Views, history: His
             check_rewind(history, to, whole.head)
             _check_authority(whole, event.by, Correction("", to, event.mistyped))
         case events.StateCorrected():
-            reader = views[owner_of(entry.lane)]
-            _check_before(whole, all(changes.knows(reader, change) for change in event.changes))
+            known = views[owner_of(entry.lane)].game.current.state
+            _check_before(whole, all(overrides.fits(change, known) for change in event.changes))
             _check_authority(whole, event.by, Correction("", state=event.changes))
         case events.RulesAmended():
             terms = overrides.root(whole.game.current.terms)

@@ -7,16 +7,14 @@ from dataclasses import dataclass
 
 from decklog.audit.findings import Fault, Findings
 from decklog.audit.keepers import Keepers
-from decklog.domain.campaign import CampaignState
-from decklog.domain.chance.cards import PACK, cards_left, parse_card
-from decklog.domain.chance.dice import parse_faces
+from decklog.domain.chance.cards import PACK, cards_left
 from decklog.domain.errors import BadInput
 from decklog.domain.log import events
 from decklog.domain.log.entries import Entry
 from decklog.domain.log.events import CardDrawn, Chance, ChanceRequested, DiceRolled
 from decklog.domain.log.lanes import OPEN
 from decklog.domain.log.shares import HOST, fair_card, fair_faces
-from decklog.domain.play import own_dice
+from decklog.domain.play.transcript import as_typed, read_answer
 from decklog.domain.words import counted
 
 
@@ -138,10 +136,7 @@ def _check_typed(chance: Chance, answer: str | None) -> None:
     if answer is None:
         raise Fault("It is marked as typed in, but no answer comes before it.")
     try:
-        if isinstance(chance, DiceRolled):
-            agrees = parse_faces(answer, len(chance.faces), chance.sides) == chance.faces
-        else:
-            agrees = parse_card(answer) == chance.card
+        agrees = read_answer(answer, chance) == as_typed(chance)
     except BadInput:
         agrees = False
     if not agrees:
@@ -159,23 +154,3 @@ def _check_fair(chance: Chance, out: tuple[str, ...]) -> None:
 
 def _shown(chance: Chance) -> str:
     return chance.card if isinstance(chance, CardDrawn) else " ".join(map(str, chance.faces[:20]))
-
-
-class FairOnlyCheck:
-    def __init__(self) -> None:
-        self._allowed: set[int] = set()
-        """The orders that may have typed dice."""
-
-    def check(self, n: int, event: events.Event | None, before: CampaignState) -> None:
-        """A secret throw that is typed in shows in the open lane, as a pause."""
-        match event:
-            case events.OrderGiven() if own_dice.has_consent(before, event):
-                self._allowed.add(n)
-            case events.CampaignRewound() if event.mistyped and event.to + 1 in self._allowed:
-                self._allowed.add(n + 1)  # The same order is given again, to mend a die.
-            case (
-                events.OrderPaused(wants="dice" | "card")
-                | events.DiceRolled(source="table")
-                | events.CardDrawn(source="table")
-            ) if event.cause not in self._allowed:
-                raise Fault("The dice are fair only, and not every side agreed to a typed one.")

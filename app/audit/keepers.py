@@ -1,9 +1,7 @@
 """Follows each keeper's hash chains through a log."""
 
-from collections import Counter
-from dataclasses import dataclass, field
-
 from decklog.audit.findings import Fault
+from decklog.domain.campaign import KeeperState
 from decklog.domain.log.events import KeeperJoined, Share
 from decklog.domain.log.shares import (
     CHAIN_LENGTH,
@@ -17,19 +15,12 @@ from decklog.domain.log.shares import (
 from decklog.domain.words import listed
 
 
-@dataclass
-class _Chains:
-    key: str
-    commitments: dict[str, str]
-    spent: Counter[str] = field(default_factory=Counter)
-
-
 class Keepers:
     def __init__(self, lanes: tuple[str, ...], seed: str | None) -> None:
         self.host_keys: set[str] = set()
         self._lanes = lanes
         self._seed = seed
-        self._keepers: dict[str, _Chains] = {}
+        self._keepers: dict[str, KeeperState] = {}
         self._seen: set[int] = set()
 
     def __contains__(self, name: str) -> bool:
@@ -40,7 +31,7 @@ class Keepers:
         return {name: keeper.key for name, keeper in self._keepers.items() if name != HOST}
 
     def join(self, join: KeeperJoined) -> None:
-        self._keepers[join.keeper] = _Chains(join.key, dict(join.commitments))
+        self._keepers[join.keeper] = KeeperState(join.key, join.commitments)
         if join.keeper == HOST:
             self.host_keys.add(join.key)
         if set(join.commitments) != set(self._lanes):
@@ -61,7 +52,10 @@ class Keepers:
             raise Fault(f"{name} leaves, but was not a keeper.")
 
     def spend(self, shares: tuple[Share, ...], lane: str, request: str, *, blind: bool) -> None:
-        """`request` is the link that witnesses signed. A `blind` lane has had sealed entries."""
+        """Checks one throw's shares, for which the witnesses signed the link `request`.
+
+        A `blind` lane has had sealed entries, so its chains cannot be followed.
+        """
         if HOST not in self._keepers:
             raise Fault("It is called fair, but the host has not committed to any dice.")
         if [share.keeper for share in shares] != sorted(self._keepers):
@@ -77,15 +71,13 @@ class Keepers:
 
     def _spend(self, share: Share, lane: str, request: str, *, blind: bool) -> None:
         keeper = self._keepers[share.keeper]
-        promised = keeper.commitments.get(lane)
-        keeper.spent[lane] += 1
-        keeper.commitments[lane] = share.next or share.share
+        self._keepers[share.keeper] = keeper.after(share, lane)
         self._first_use(share.share, "share")
         if share.next:
             self._first_use(share.next, "commitment")
-        if not blind and commitment_to(bytes.fromhex(share.share)) != promised:
+        if not blind and commitment_to(bytes.fromhex(share.share)) != keeper.commitments.get(lane):
             raise Fault(f"Its share is not the one that the {share.keeper} had committed to.")
-        if not blind and bool(share.next) != (keeper.spent[lane] % CHAIN_LENGTH == 0):
+        if not blind and bool(share.next) != keeper.names_next_chain(lane):
             raise Fault(f"A chain's {CHAIN_LENGTH:,}th share, and no other, names the next chain.")
         if share.keeper != HOST and not is_signed(
             keeper.key, witnessed_message(request, share), share.signature

@@ -1,8 +1,7 @@
-"""Lists what is no fault in a log, but what an opponent would want to know of."""
+"""Lists the things in a log that are not faults, but that an opponent would want to know of."""
 
 from array import array
 from bisect import bisect_right
-from typing import get_args
 
 from decklog.audit.findings import Findings, entries_named
 from decklog.domain import overrides
@@ -12,7 +11,7 @@ from decklog.domain.log.lanes import holds_only_notes
 from decklog.domain.narration.corrections import party
 from decklog.domain.words import counted, sentence
 
-_LISTED = {events.KeeperJoined, events.KeeperLeft, *get_args(events.Corrected)}
+_LISTED = events.KeeperJoined | events.KeeperLeft | events.Corrected
 
 
 class Remarks:
@@ -33,7 +32,7 @@ class Remarks:
                 findings.listed["typed"].append(n)
         elif remark := self._remark(n, event):
             findings.remarks.append(remark)
-        if type(event) in _LISTED:
+        if isinstance(event, _LISTED):
             findings.listed[event.kind].append(n)
 
     def finish(self) -> None:

@@ -8,7 +8,6 @@ from contextlib import suppress
 import msgspec
 
 from decklog.audit.corrections import Proceeding, Targets, check_proceeding
-from decklog.audit.dice import FairOnlyCheck
 from decklog.audit.findings import Fault, Findings
 from decklog.domain.campaign import CampaignState
 from decklog.domain.chance.table import AnswerNeeded
@@ -19,7 +18,7 @@ from decklog.domain.log.events import SET_UP
 from decklog.domain.log.lanes import OPEN, UMPIRE, holds_only_notes, notes_lane, owner_of
 from decklog.domain.narration.lines import chance_text
 from decklog.domain.notes import Notebook
-from decklog.domain.play import free, notes, orders
+from decklog.domain.play import free, notes, orders, own_dice
 from decklog.domain.play.free import WHIM
 from decklog.domain.play.transcript import Diverged, OrderRecord, Recorded, Transcript
 from decklog.domain.play.views import Views
@@ -27,7 +26,6 @@ from decklog.domain.system import Order, Systems
 from decklog.service import note_commands
 
 _OUTSIDE_THE_RULES = (events.KeeperJoined, events.KeeperLeft)
-_OF_AN_ORDER = (events.Fact, events.DiceRolled, events.CardDrawn)
 _PAUSES = (events.OrderPaused, events.OrderResumed)
 
 
@@ -43,7 +41,7 @@ class RulesCheck:
         assert isinstance(started, events.CampaignStarted)
         self._views = Views.load(campaign)
         self._targets.note(first, self._views)
-        self._fair_only = FairOnlyCheck() if campaign.dice == events.FAIR_ONLY else None
+        self._may_be_typed: set[int] = set()
         self._versions: dict[str, int] = {}
         self._order: OrderRecord | None = None
         self._rerunnable: Order | None = None
@@ -54,7 +52,7 @@ class RulesCheck:
         self._set_up = self._opening_facts(started)
 
     def check(self, entry: Entry, event: events.Event | None) -> None:
-        """The `event` is given if it is one of the core's. A system's own is read here."""
+        """Checks the next entry. `event` is None for a rule set's own fact, which is read here."""
         if event is None and not entry.is_sealed:
             event = self._views.whole.read(entry)
         try:
@@ -63,8 +61,6 @@ class RulesCheck:
                     self._sealed_since.add(entry.n)
                     self._partial = True
                     self._umpire_has_secrets |= entry.lane == UMPIRE
-            elif isinstance(event, _OF_AN_ORDER):
-                self._place(entry, event)
             elif isinstance(event, events.OrderGiven):
                 self._move_on(entry)
                 self._open(entry, event)
@@ -74,8 +70,8 @@ class RulesCheck:
                 self._check_proceeding(entry, event)
             else:
                 self._place(entry, event)
-            if self._fair_only:
-                self._fair_only.check(entry.n, event, self._views.whole)
+            if self._views.whole.dice == events.FAIR_ONLY:
+                self._check_fair_only(entry.n, event)
         except Fault as fault:
             self._findings.fail(entry.n, fault)
         self._views = self._views.after(entry, event, self._targets.view)
@@ -92,6 +88,20 @@ class RulesCheck:
             if order:
                 self._rerun(record, order)
         self._sealed_since.clear()
+
+    def _check_fair_only(self, n: int, event: events.Event | None) -> None:
+        """An order's typed dice need consent. A secret throw that is typed shows as a pause."""
+        match event:
+            case events.OrderGiven() if own_dice.has_consent(self._views.whole, event):
+                self._may_be_typed.add(n)
+            case events.CampaignRewound() if event.mistyped and event.to + 1 in self._may_be_typed:
+                self._may_be_typed.add(n + 1)  # The same order is given again, to mend a die.
+            case (
+                events.OrderPaused(wants="dice" | "card")
+                | events.DiceRolled(source="table")
+                | events.CardDrawn(source="table")
+            ) if event.cause not in self._may_be_typed:
+                raise Fault("The dice are fair only, and not every side agreed to a typed one.")
 
     def _check_note(self, entry: Entry, event: events.Journalled) -> None:
         """The journal's entries are held to the same rules as when they were written."""
@@ -115,7 +125,7 @@ class RulesCheck:
             raise Fault(str(refusal)) from None
 
     def _move_on(self, entry: Entry) -> None:
-        """A throw that was asked of the witnesses must be made, whoever has joined or left."""
+        """Ends the latest order, which must have made any throw that was asked of the witnesses."""
         last = self._order.caused[-1] if self._order and self._order.caused else None
         if last and events.is_witnessing(last.event) and not self._sealed_since:
             self._findings.fail(entry.n, f"The throw that entry {last.n} waits for was never made.")
@@ -148,7 +158,7 @@ class RulesCheck:
         name, current = rules_for(self._order)
         if not self._is_current(name, given.version, current):
             return
-        order = orders.recorded_order(before.game, given)
+        order = orders.recorded_order(before.game, given.order)
         if order is None or given.by not in self._views.seats():
             raise Fault("It is not an order that any seat in this game can give.")
         if self._partial and before.game.keeps_secrets() and not _is_free(given):

@@ -16,20 +16,9 @@ from decklog.domain.log.entries import Entry, heading, read_event
 from decklog.domain.log.events import SignedRequest
 from decklog.domain.log.shares import HOST
 
-_KINDS = (
-    "order.paused",
-    "order.resumed",
-    "chance.requested",
-    "dice.rolled",
-    "card.drawn",
-    "keeper.joined",
-    "keeper.left",
-    "campaign.rewound",
-)
-
 
 class SecondThrows:
-    """It is given each entry in turn, and needs to know nothing about the game."""
+    """Finds second throws from each entry in turn. It needs to know nothing about the game."""
 
     def __init__(self) -> None:
         self.cancelled: list[SignedRequest] = []
@@ -49,7 +38,8 @@ class SecondThrows:
     def of(cls, entries: Iterable[Entry]) -> Self:
         found = cls()
         for entry in entries:
-            found.note(entry, read_event(entry) if heading(entry).kind in _KINDS else None)
+            is_core = heading(entry).kind in events.CORE_KINDS
+            found.note(entry, read_event(entry) if is_core else None)
         return found
 
     def note(self, entry: Entry, event: events.Event | None) -> None:

@@ -167,7 +167,7 @@ def _new_listing(
 def _extend(log: Logbook, spool: ExportCopy, progress: Progress | None) -> None:
     """Adds to a stored log, checking as it goes, in one transaction that a refusal rolls back."""
     head = log.head()
-    theirs = iter(tracked(spool, _STORING, spool.count, progress))
+    theirs = tracked(spool, _STORING, spool.count, progress)
     opened = log.rows_to_open(_newly_readable(log, head, islice(theirs, head)))
     try:
         log.database.save_all(chain(opened, (_new_row(log.listing, entry) for entry in theirs)))

@@ -185,7 +185,7 @@ class Session:
 
     def entries(self, stage: str = "", progress: Progress | None = None) -> Iterator[Entry]:
         head = self.head
-        return iter(tracked(self.log.entries_for(self.seat, 0, head), stage, head, progress))
+        return tracked(self.log.entries_for(self.seat, 0, head), stage, head, progress)
 
     def story(self, *, hindsight: bool | None = None) -> Story:
         reading = Reading(self.log, self.seat, hindsight=hindsight)

@@ -16,8 +16,7 @@ from decklog.domain.log.entries import heading, read_event
 from decklog.domain.log.events import Fact
 from decklog.domain.log.lanes import PLAYER, UMPIRE, belongs_to, holds_only_notes
 from decklog.domain.narration.lines import LogLine
-from decklog.domain.play import free
-from decklog.domain.play.free import WHIM
+from decklog.domain.play.free import NO_RULE, WHIM
 from decklog.domain.story.parts import Chapter, Passage, say
 from decklog.domain.story.steps import StoryStep, facts_in
 from decklog.domain.story.teller import Storyteller
@@ -106,7 +105,7 @@ class Reading:
                     StoryStep(n, event, *states, tuple(self._throws), told=self._told)
                 )
                 self._throws = []
-            case events.DiceRolled() | events.CardDrawn() if event.rule not in _NO_RULE:
+            case events.DiceRolled() | events.CardDrawn() if event.rule not in NO_RULE:
                 self._throws.append(StoryStep(n, event, *states, pack=_pack(event, lane, before)))
                 thread.steps.append(self._throws[-1])
             case events.BattleBegun():
@@ -118,7 +117,6 @@ class Reading:
                 self.asides.append((n, event))
 
 
-_NO_RULE = (free.ROLL, free.DRAW, WHIM.rule)
 _NEVER_UNDONE = events.DisputeRaised | events.DisputeRuled
 
 

@@ -344,6 +344,10 @@ class DisputeRuled(Event, tag="dispute.ruled"):
     text: str
 
 
+Talk = CorrectionProposed | CorrectionAgreed | CorrectionDeclined | DisputeRaised | DisputeRuled
+"""What the players say about the game, none of which changes it."""
+
+
 def is_witnessing(event: Event) -> bool:
     """Whether it only marks the wait for the witnesses' shares, which no rule knows of."""
     return (
@@ -359,3 +363,4 @@ CORE_EVENTS: tuple[type[Event], ...] = tuple(
     if kind not in (Fact, NoteChanged)
 )
 """Every kind of event above that a log may hold."""
+CORE_KINDS = {kind.__struct_config__.tag for kind in CORE_EVENTS}

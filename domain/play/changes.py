@@ -99,7 +99,7 @@ def is_secret(changes: Sequence[Change], views: Views, seat: str) -> bool:
         return False
     with _tried(changes):
         before = view.game.dealt(seat, Random(0))
-        after = disclosure.overridden(before, changes, view.systems)
+        after = before.overridden(changes)
         old, new = list(before.position()), list(after.position())
         lanes = [lane for lane, fact in new if (lane, fact) not in old and after.to_move()]
     for lane in lanes:
@@ -131,10 +131,6 @@ def _tried(changes: Sequence[Change], *, hidden: bool = False) -> Iterator[None]
         raise Refused(f"The game could not go on with that value{which}. {why}") from fault
 
 
-def knows(view: CampaignState, change: Change) -> bool:
-    return overrides.fits(change, view.game.current.state)
-
-
 def checked(
     correction: Correction, views: Views, by: str, *, asking: bool = False
 ) -> list[tuple[str, StateCorrected | RulesAmended]]:
@@ -144,12 +140,9 @@ def checked(
     `asking`, that is all, so the answer gives nothing away, and there are no entries yet.
     """
     systems, every = views.whole.systems, (*correction.state, *correction.rules)
-    amended = RulesAmended(by, correction.reason, correction.rules)
 
     def corrected(seat: str) -> Game:
-        return disclosure.overridden(
-            views[seat].game.evolved(amended, systems), correction.state, systems
-        )
+        return views[seat].game.amended(correction.rules).overridden(correction.state)
 
     hidden = by != UMPIRE and views[by].game.keeps_secrets()
     if hidden or asking:
@@ -162,14 +155,14 @@ def checked(
     with _tried(every, hidden=hidden):
         soundness.check_whole(views.whole.game, corrected(UMPIRE), systems)
         lanes = disclosure.divided(correction.state, views) if correction.state else {}
-        after = {seat: views[seat].game.evolved(amended, systems) for seat in views.seats()}
+        after = {seat: views[seat].game.amended(correction.rules) for seat in views.seats()}
         for seat in after:
             for lane, changes in lanes.items():
                 if belongs_to(seat, lane):
-                    after[seat] = disclosure.overridden(after[seat], changes, systems)
+                    after[seat] = after[seat].overridden(changes)
             soundness.check_view(after[seat], seat)
     if correction.rules:
-        return [(OPEN, amended)]
+        return [(OPEN, RulesAmended(by, correction.reason, correction.rules))]
     _check_may_write(lanes, correction, views.whole, by)
     entries: list[tuple[str, StateCorrected | RulesAmended]] = []
     told: list[tuple[str, str]] = []

@@ -6,8 +6,6 @@ Nothing is deleted. With several players, a correction needs the umpire or every
 from collections.abc import Iterator, Mapping
 
 from decklog.domain.campaign import CampaignState
-from decklog.domain.chance.cards import parse_card
-from decklog.domain.chance.dice import parse_faces
 from decklog.domain.errors import BadInput, Refused
 from decklog.domain.log import events
 from decklog.domain.log.entries import Entry, heading
@@ -16,7 +14,7 @@ from decklog.domain.log.lanes import OPEN, PLAYER, UMPIRE, owner_of
 from decklog.domain.play import changes
 from decklog.domain.play.history import History, check_rewind, record_of
 from decklog.domain.play.referee import Referee, check_text
-from decklog.domain.play.transcript import OrderRecord, spelling
+from decklog.domain.play.transcript import OrderRecord, as_typed, read_answer
 from decklog.domain.words import listed
 
 _CHANCES = ("dice.rolled", "card.drawn")
@@ -52,11 +50,11 @@ class Corrections:
         if self._whole.is_undone(entry.n):
             raise Refused(f"Entry {entry.n} has already been undone.")
         try:
-            value = _read(text, chance)
+            value = read_answer(text, chance)
         except BadInput as fault:
             which = f" That is for entry {entry.n}, the latest typed. For another, add --entry N."
             raise BadInput(f"{fault}{which if n is None else ''}") from None
-        if value == _as_typed(chance):
+        if value == as_typed(chance):
             raise Refused(f"Entry {entry.n} already shows {value}.")
         correction = Correction(reason, to=chance.cause - 1, mistyped=entry.n, value=value)
         self._request(correction, secret=entry.lane != OPEN)
@@ -180,7 +178,7 @@ def _answers(record: OrderRecord, mend: Correction) -> Iterator[tuple[Question, 
             answer = event
         elif isinstance(event, events.Chance):
             by = answer.by if answer else record.given.by if lane == OPEN else owner_of(lane)
-            again = AnswerGiven(by, _as_typed(event), repeats=n)
+            again = AnswerGiven(by, as_typed(event), repeats=n)
             yield _question(event), AnswerGiven(by, mend.value) if n == mend.mistyped else again
             answer = None
 
@@ -189,16 +187,6 @@ def _question(chance: events.Chance) -> Question:
     if isinstance(chance, events.DiceRolled):
         return Question(chance.purpose, len(chance.faces), chance.sides, chance.needs)
     return Question(chance.purpose, shuffled=chance.shuffled)
-
-
-def _read(text: str, chance: events.Chance) -> str:
-    if isinstance(chance, events.DiceRolled):
-        return spelling(parse_faces(text, len(chance.faces), chance.sides))
-    return parse_card(text)
-
-
-def _as_typed(chance: events.Chance) -> str:
-    return spelling(chance.faces if isinstance(chance, events.DiceRolled) else chance.card)
 
 
 def dispute_meant_by(campaign: CampaignState, n: int) -> int:

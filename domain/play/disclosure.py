@@ -5,7 +5,7 @@ from typing import Any
 
 from decklog.domain import overrides
 from decklog.domain.game import Game
-from decklog.domain.log.events import Change, StateCorrected
+from decklog.domain.log.events import Change
 from decklog.domain.log.lanes import OPEN, PLAYER, UMPIRE, belongs_to
 from decklog.domain.play.views import Views
 from decklog.domain.system import Systems
@@ -19,7 +19,7 @@ def divided(changes: Sequence[Change], views: Views) -> dict[str, tuple[Change, 
     comes last. A game that is over has no secrets to keep, and only the changes given are written.
     """
     whole, systems = views.whole.game, views.whole.systems
-    after = overridden(whole, changes, systems)
+    after = whole.overridden(changes)
     has_secrets = views.whole.secret_lanes or whole.keeps_secrets() or after.keeps_secrets()
     games = {seat: views[seat].game for seat in (PLAYER, *views.whole.sides, UMPIRE)}
     lanes: dict[str, tuple[Change, ...]] = {}
@@ -36,12 +36,8 @@ def divided(changes: Sequence[Change], views: Views) -> dict[str, tuple[Change, 
             lanes[lane] = own
             for reader, game in games.items():
                 if belongs_to(reader, lane):
-                    games[reader] = overridden(game, own, systems)
+                    games[reader] = game.overridden(own)
     return lanes
-
-
-def overridden(game: Game, changes: Sequence[Change], systems: Systems) -> Game:
-    return game.evolved(StateCorrected("", "", tuple(changes)), systems)
 
 
 def part_known_to(seat: str, whole: Game, systems: Systems) -> Game:

@@ -15,6 +15,8 @@ ROLL = "journal.roll"
 DRAW = "journal.draw"
 WHIM = Total("automaton.whim", 1, 2**32)
 """The one fair roll that seeds a decision of an automaton that needs chance."""
+NO_RULE = (ROLL, DRAW, WHIM.rule)
+"""No rule calls for these throws, so no result follows from them."""
 
 Purpose = Annotated[str, Meta(min_length=1, max_length=1_000)]
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from functools import cache
+from typing import Any
 
 import msgspec
 
@@ -10,12 +11,11 @@ from decklog.domain.chance.table import Source
 from decklog.domain.errors import BadField, BadInput, Refused
 from decklog.domain.frozen import Frozen
 from decklog.domain.game import Game
-from decklog.domain.log.events import OrderGiven
 from decklog.domain.log.lanes import OPEN, PLAYER, UMPIRE
 from decklog.domain.play import free
 from decklog.domain.schema import conform
 from decklog.domain.system import Offer, Order
-from decklog.domain.words import listed
+from decklog.domain.words import find_name, listed
 
 
 class Checked(Frozen):
@@ -30,8 +30,19 @@ def read_order(game: Game, typed: Mapping[str, object]) -> Order:
     """The order that a mapping describes: its `kind`, and its fields."""
     fields = dict(typed)
     kind = str(fields.pop("kind", ""))
-    if kind not in free.FREE_ORDERS:
-        return game.read_order(kind, fields)
+    if kind in free.FREE_ORDERS:
+        return _read_free_order(kind, fields)
+    kinds = _kinds(game.current.system.orders)
+    kind = find_name(kind, kinds, "order")
+    try:
+        return conform(fields, kinds[kind])
+    except BadField as fault:
+        raise BadInput(
+            f'In the "{kind}" order, {fault} For examples, run decklog orders.'
+        ) from None
+
+
+def _read_free_order(kind: str, fields: Mapping[str, object]) -> Order:
     try:
         # A purpose is kept exactly as it was typed, spaces and all.
         return conform(fields, free.FREE_ORDERS[kind]).but(purpose=str(fields["purpose"]))
@@ -41,13 +52,17 @@ def read_order(game: Game, typed: Mapping[str, object]) -> Order:
         raise BadInput(f"In the {kind}, {fault}") from None
 
 
-def recorded_order(game: Game, given: OrderGiven) -> Order | None:
-    """The order in an entry, or None if today's rules have no order of that shape."""
-    return _converted(game, given.order)
+def recorded_order(game: Game, fields: Mapping[str, Any]) -> Order | None:
+    """The order in an entry's fields, or None if today's rules have no order of that shape."""
+    kinds = _kinds(game.current.system.orders) | free.FREE_ORDERS
+    try:
+        return msgspec.convert(fields, kinds[fields["kind"]])
+    except (KeyError, TypeError, msgspec.ValidationError):
+        return None
 
 
 def order_in_words(game: Game, fields: Mapping[str, object]) -> str:
-    match order := _converted(game, fields):
+    match order := recorded_order(game, fields):
         case None:
             return str(fields.get("kind"))
         case free.FreeRoll():
@@ -57,16 +72,9 @@ def order_in_words(game: Game, fields: Mapping[str, object]) -> str:
     return game.current.system.describe(order)
 
 
-def _converted(game: Game, fields: Mapping[str, object]) -> Order | None:
-    try:
-        return msgspec.convert(fields, _kinds(game.current.system.orders)[fields["kind"]])
-    except (KeyError, TypeError, msgspec.ValidationError):
-        return None
-
-
 @cache
-def _kinds(orders: tuple[type[Order], ...]) -> dict[object, type[Order]]:
-    return {order.__struct_config__.tag: order for order in (*orders, *free.FREE_ORDERS.values())}
+def _kinds(orders: tuple[type[Order], ...]) -> dict[str, type[Order]]:
+    return {str(order.__struct_config__.tag): order for order in orders}
 
 
 def offers(view: CampaignState, seat: str) -> list[Offer]:

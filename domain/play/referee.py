@@ -203,7 +203,7 @@ class Referee:
 
         It is still the order of whoever first gave it, and not of whoever allows the correction.
         """
-        order = orders.recorded_order(self.views.whole.game, given)
+        order = orders.recorded_order(self.views.whole.game, given.order)
         if order is None:
             raise Refused("The rules have changed, and no longer have that order. Rewind instead.")
         # In a fair game the other side's throws were not asked for, but they too must stand.
@@ -318,7 +318,7 @@ class Referee:
         record = self._order
         assert record is not None
         transcript = Transcript(record, self, answer, by_token=by_token)
-        order = orders.recorded_order(record.before.game, record.given)
+        order = orders.recorded_order(record.before.game, record.given.order)
         try:
             if order is None:
                 raise Diverged(record.n, None, record.given)
@@ -350,11 +350,10 @@ class Referee:
         throw, whole = free.WHIM, self.views.whole
         own = battle_lane(seat) if whole.game.battle else seat
         lane = OPEN if seat == PLAYER else whole.lane_for(own)
-        purpose = "The automaton's decision"
-        shares = self.next_shares(lane, events.ChanceRequested(throw.rule, purpose, throw.sides, 1))
-        faces = fair_faces(shares, throw.count, throw.sides)
-        self.write(events.DiceRolled(throw.rule, purpose, throw.sides, faces, "fair", shares), lane)
-        return faces[0]
+        request = events.ChanceRequested(throw.rule, "The automaton's decision", throw.sides, 1)
+        shares = self.next_shares(lane, request)
+        self.write(as_requested(request, shares, ()), lane)
+        return fair_faces(shares, throw.count, throw.sides)[0]
 
 
 def check_text(text: str, what: str) -> None:

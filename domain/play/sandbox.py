@@ -1,6 +1,6 @@
 """Games that are played with no log, and spend none of any campaign's dice."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from random import Random
 from typing import Any
 
@@ -16,20 +16,15 @@ _MOST_ORDERS = 200_000
 
 
 class Sandbox(Generator):
-    """The automaton plays each side from that side's own view, as it does in a stored campaign.
+    """The automaton plays each side from that side's own view, as it does in a stored campaign."""
 
-    `opening` is the events that set out the `blank` game, each with its lane.
-    """
-
-    def __init__(
-        self, blank: Game, opening: Iterable[tuple[str, Event]], systems: Systems, random: Random
-    ) -> None:
+    def __init__(self, start: Game, systems: Systems, random: Random) -> None:
         super().__init__(random)
-        self.whole, self._systems = blank, systems
-        self._views = dict.fromkeys(blank.seats or (PLAYER,), blank)
+        self.whole, self._systems = start.cleared(), systems
+        self._views = dict.fromkeys(start.seats or (PLAYER,), self.whole)
         self._unfolded: list[tuple[str, Event]] = []
         self._secrets = False
-        for lane, event in opening:
+        for lane, event in start.position():
             self.write(event, lane)
             self.whole = self.whole.evolved(event, systems)
 

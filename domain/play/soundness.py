@@ -54,7 +54,7 @@ def check_whole(before: Game, after: Game, systems: Systems) -> None:
         if side not in (*game.seats, PLAYER):
             raise Refused(f'There is no side called "{side}".')
     try:
-        Sandbox(after.cleared(), after.position(), systems, Random(0)).play_out(REHEARSED_ORDERS)
+        Sandbox(after, systems, Random(0)).play_out(REHEARSED_ORDERS)
     except Exception as fault:
         if found:
             raise Refused(f"This must be put right with it: {_told(found)}") from fault
@@ -92,12 +92,12 @@ def _faults_in(views: Views) -> list[str]:
     whole = views.whole
     if found := faults(whole.game):
         return found
-    return [
-        f"What {seat} knows of {overrides.key_for(change.path)} is out of step with the umpire."
-        for seat in whole.sides
-        for due in [disclosure.part_known_to(seat, whole.game, whole.systems).current.state]
-        for change in overrides.differences_by_name(views[seat].game.current.state, due)
-    ]
+    for seat in whole.sides:
+        due = disclosure.part_known_to(seat, whole.game, whole.systems).current.state
+        for change in overrides.differences_by_name(views[seat].game.current.state, due):
+            key = overrides.key_for(change.path)
+            found.append(f"What {seat} knows of {key} is out of step with the umpire.")
+    return found
 
 
 def _has_an_order(view: Game, seat: str) -> bool:

@@ -225,6 +225,18 @@ class Transcript(Source):
         return answer
 
 
+def as_typed(chance: events.Chance) -> str:
+    """The answer that would give this throw or card."""
+    return spelling(chance.faces if isinstance(chance, events.DiceRolled) else chance.card)
+
+
+def read_answer(text: str, chance: events.Chance) -> str:
+    """Reads the text as an answer for the same dice or pack, and spells it as `as_typed` does."""
+    if isinstance(chance, events.DiceRolled):
+        return spelling(parse_faces(text, len(chance.faces), chance.sides))
+    return parse_card(text)
+
+
 def spelling(value: object) -> str:
     """The one way in which an answer is recorded, however it was typed."""
     if value is None:

@@ -11,7 +11,6 @@ from decklog.domain.log.canonical import LARGEST_INTEGER
 from decklog.domain.log.entries import Entry, read_event
 from decklog.domain.log.events import ChanceRequested, Share
 from decklog.domain.log.shares import (
-    CHAIN_LENGTH,
     HOST,
     commitment_to,
     fair_card,
@@ -98,7 +97,7 @@ def check_share(campaign: CampaignState, request: Entry, link: str, share: Share
         raise Refused(f"{share.keeper} is not a witness of this campaign.")
     if link != request.link:
         raise OutOfDate("That share is for a request which is no longer open.")
-    renews = (witness.spent.get(request.lane, 0) + 1) % CHAIN_LENGTH == 0
+    renews = witness.names_next_chain(request.lane)
     well_formed = is_hex(share.share, 32) and is_hex(share.next, 32 * renews)
     if not (
         well_formed

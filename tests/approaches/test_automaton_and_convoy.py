@@ -60,7 +60,7 @@ class Collisions(Sandbox):
 def test_escorts_hunting_close_to_the_convoy_ram_neither_it_nor_each_other(seed):
     system, scenario = scenarios.load("western-approaches", installed(), settings={"turns": 9})
     game = Game.blank(system, plain(system.public(scenario))).set_up(scenario, Called(""))
-    sandbox = Collisions(game.cleared(), game.position(), installed(), Random(f"s/{seed}"))
+    sandbox = Collisions(game, installed(), Random(f"s/{seed}"))
     assert sandbox.play_out().state.outcome
     assert ("allies", "allies") not in sandbox.seen
 

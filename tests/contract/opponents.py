@@ -3,6 +3,7 @@
 from random import Random
 
 from decklog.domain.chance.sources import Generator
+from decklog.domain.play.orders import read_order
 from decklog.domain.schema import plain
 from decklog.systems import installed
 from tests.ca.action import Action as Pacific
@@ -49,7 +50,7 @@ def wins(game, seed, *, keen):
             offers = list(system.offers(game.state, sides[0]))
             offer = random.choice([o for o in offers if o.order.kind == "move" or not keen])
             fields = plain(offer.order) | {k: random.choice(v) for k, v in offer.choices.items()}
-            order = game.read_order(fields.pop("kind"), fields)
+            order = read_order(game, fields)
         order = system.check(game.state, sides[0], order)
         game = game.conduct(sides[0], order, source, installed())
     return system.score(game.state).outcome == ours

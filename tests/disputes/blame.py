@@ -388,7 +388,7 @@ def blames(umpire):
         record = record_of(log, line.n)
         spy, before = Spy(record), record.before
         with suppress(AnswerNeeded):
-            given = orders.recorded_order(before.game, record.given)
+            given = orders.recorded_order(before.game, record.given.order)
             orders.run(before, record.given.by, given, record.lane, spy)
         throws = []
         for it in spy.written:

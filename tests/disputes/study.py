@@ -5,6 +5,7 @@ from random import Random
 
 from decklog.analysis.luck_tests import Ledger
 from decklog.domain.chance.dice import Total
+from decklog.domain.chance.sources import Script
 from decklog.domain.game import Game
 from decklog.domain.play.sandbox import Sandbox
 from decklog.domain.schema import plain
@@ -22,7 +23,7 @@ class Counted(Sandbox):
     def __init__(self, scenario, random):
         system, prepared = _loaded(scenario)
         blank = Game.blank(system, plain(system.public(prepared)))
-        super().__init__(blank, system.set_up(prepared), installed(), random)
+        super().__init__(blank.set_up(prepared, Script(())), installed(), random)
         self.ledger = Ledger(installed())
 
     def faces(self, throw, purpose, lane):
