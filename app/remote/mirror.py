@@ -10,7 +10,7 @@ from hashlib import sha256
 from pathlib import Path
 
 from decklog.domain.errors import BadInput, Refused, StoreError
-from decklog.domain.log.entries import FIRST_LINK, Entry, heading, next_link, read_event
+from decklog.domain.log.entries import FIRST_LINK, Entry, heading, read_event
 from decklog.domain.log.events import LanesOpened
 from decklog.domain.log.lanes import OPEN
 from decklog.domain.log.receipts import Receipt
@@ -31,11 +31,7 @@ class Mirror(Logbook):
     """A seat's own copy, in SQLite, of the entries that it may read."""
 
     def __init__(
-        self,
-        http: Connection,
-        summary: Summary,
-        systems: Systems,
-        copy: Database | None = None,
+        self, http: Connection, summary: Summary, systems: Systems, copy: Database | None = None
     ) -> None:
         self.http, self.summary = http, summary
         self.route = f"/campaigns/{summary.key}"
@@ -79,7 +75,7 @@ class Mirror(Logbook):
     def _rows(self, page: Page, n: int, link: str) -> Iterator[StreamRow[object]]:
         stored, through = n, 0
         for entry in page.entries:
-            if not _follows(entry, n, link):
+            if not (entry.n == n + 1 and entry.follows(link) and _is_well_formed(entry)):
                 raise self._distrust(f"what it sent as entry {n + 1} does not extend the chain")
             n, link = entry.n, entry.link
             if heading(entry).kind == "lanes.opened" and isinstance(
@@ -130,14 +126,10 @@ def _file_for(summary: Summary) -> Path:
     return folder / f"{name}.db"
 
 
-def _follows(entry: Entry, n: int, link: str) -> bool:
-    sealed = _sealed(entry)
-    return (
-        sealed is not None
-        and (entry.n, entry.link) == (n + 1, next_link(link, sealed.fingerprint(), entry.lane))
-        and len(sealed.digest) == 64
-        and (len(entry.salt) == 32 or (entry.is_sealed and entry.lane != OPEN))
-    )
+def _is_well_formed(entry: Entry) -> bool:
+    if entry.is_sealed and len(entry.fingerprint()) != 32:
+        return False
+    return len(entry.salt) == 32 or (entry.is_sealed and entry.lane != OPEN)
 
 
 def _sealed(entry: Entry) -> Entry | None:

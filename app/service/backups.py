@@ -8,7 +8,7 @@ from typing import NamedTuple
 from warnings import warn
 
 from decklog.domain.errors import Advice, BadInput, DecklogError, Refused, StoreError
-from decklog.domain.log.entries import FIRST_LINK, next_link
+from decklog.domain.log.entries import FIRST_LINK
 from decklog.domain.log.lanes import UMPIRE
 from decklog.domain.system import Systems
 from decklog.service import commands, seat_tokens
@@ -53,14 +53,13 @@ def _flaw(log: Logbook) -> str | None:
 
 def _is_chained(log: Logbook) -> bool:
     link = FIRST_LINK
-    try:
+    with suppress(StoreError, ValueError):
         for entry in log.entries():
-            link = next_link(link, entry.fingerprint(), entry.lane)
-            if link != entry.link:
+            if not entry.follows(link):
                 return False
-    except (StoreError, ValueError):
-        return False
-    return link != FIRST_LINK
+            link = entry.link
+        return link != FIRST_LINK
+    return False
 
 
 def restore(backup: Path, target: Path | str, systems: Systems) -> Restored:

@@ -16,7 +16,7 @@ from typing import Any
 from eventsourcing.persistence import JSONTranscoder, StoredEvent
 
 from decklog.domain.errors import StoreError
-from decklog.domain.log.entries import FIRST_LINK, Entry, next_link
+from decklog.domain.log.entries import FIRST_LINK, Entry
 from decklog.store import migrations
 from decklog.store.faults import explained
 from decklog.store.rows import DamagedRow, RowMapper, StreamRow
@@ -37,6 +37,10 @@ CREATE INDEX rows_by_stream ON rows (stream, n);
 CREATE INDEX lost_by_stream ON lost (stream, n);
 CREATE VIEW named AS SELECT id, stream, n FROM rows UNION ALL SELECT id, stream, n FROM lost;
 """
+_DROP_THOSE_FOUND = """
+DELETE FROM lost WHERE EXISTS (SELECT 1 FROM rows WHERE id = lost.id AND stream = lost.stream)
+"""
+"""`lost` starts as the whole index. This leaves only the rows that the table did not yield."""
 _UNREADABLE = (sqlite3.DatabaseError, MemoryError, UnicodeError)
 _decode = RowMapper(JSONTranscoder()).to_domain_event
 
@@ -109,7 +113,7 @@ class DamagedStore:
         ids = range(1, (last or size // _SMALLEST_ROW) + 1)
         rows = filter(None, (_row(damaged, id) for id in ids))
         found.executemany("INSERT INTO rows VALUES (?, ?, ?, ?, ?)", rows)
-        self._set_table_against_index()
+        found.execute(_DROP_THOSE_FOUND)
         self._last_unnamed = self._last_unnamed_id(last) if last else None
 
     @property
@@ -142,7 +146,7 @@ class DamagedStore:
         rows = self._rows(f"topic = 'entry' AND id IN ({its_ids}) ORDER BY n", stream)
         link = FIRST_LINK
         for _, versions in groupby((row.value for row in rows), attrgetter("n")):
-            fitting = [entry for entry in versions if _follows(entry, link)]
+            fitting = [entry for entry in versions if entry.follows(link)]
             if not fitting:
                 return
             entry = min(fitting, key=attrgetter("is_sealed"))
@@ -171,13 +175,6 @@ class DamagedStore:
             if count == self._number("SELECT count(DISTINCT id) FROM lost WHERE id <= ?", count):
                 return int(count)
         return 0
-
-    def _set_table_against_index(self) -> None:
-        """Leaves in `lost` only what the index says of rows that the table does not bear out."""
-        self._found.execute(
-            "DELETE FROM lost WHERE EXISTS"
-            " (SELECT 1 FROM rows WHERE id = lost.id AND stream = lost.stream)"
-        )
 
     def _last_unnamed_id(self, last: int) -> int:
         """Returns the latest row of which neither the table nor the index knows anything, or 0."""
@@ -226,9 +223,3 @@ def _row(damaged: sqlite3.Connection, id: int) -> tuple[object, ...] | None:
                 if not isinstance(value, Entry) or value.n == number:
                     return id, stream, number, topic, state
     return None
-
-
-def _follows(entry: Entry, link: str) -> bool:
-    with suppress(ValueError):
-        return next_link(link, entry.fingerprint(), entry.lane) == entry.link
-    return False

@@ -47,6 +47,13 @@ class Entry(Frozen, omit_defaults=True):
             return bytes.fromhex(self.digest)
         return digest_of(bytes.fromhex(self.salt), bytes(self.event))
 
+    def follows(self, link: str) -> bool:
+        """Whether this entry extends a chain that ends in `link`. A malformed one does not."""
+        try:
+            return next_link(link, self.fingerprint(), self.lane) == self.link
+        except ValueError:
+            return False
+
     def sealed(self) -> "Entry":
         """This entry as it appears to someone who may not read its lane."""
         return Entry(self.n, self.lane, self.link, digest=self.fingerprint().hex())
