@@ -1,14 +1,12 @@
-"""Sends files to and from the player's browser, which may be on another machine."""
+"""Sends files to the player's browser, which may be on another machine."""
 
 import base64
 import re
 import shutil
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from decklog.domain.errors import BadInput
 from decklog.render.text import escaped
 
 _REFUSED = re.compile(r"(con|prn|aux|nul|com\d|lpt\d|)(\.|$)", re.IGNORECASE)
@@ -30,16 +28,3 @@ def download(name: str, write: Callable[[Path], object]) -> str:
     address = f"data:application/octet-stream;base64,{base64.b64encode(contents).decode()}"
     link = f'<a download="{escaped(name)}" href="{address}">Save {escaped(name)}</a>'
     return f'<p class="advice prose">{link}</p>'
-
-
-@contextmanager
-def uploaded(name: str, content: bytes) -> Iterator[Path]:
-    """Yields a path to the uploaded contents. A complaint about it gets the player's own name."""
-    with TemporaryDirectory() as folder:
-        path = Path(folder) / "upload"
-        path.write_bytes(content)
-        try:
-            yield path
-        except BadInput as fault:
-            why = str(fault).replace(str(path), name)
-            raise BadInput(why.replace(f'"{path.name}#', f'"{name}#')) from None

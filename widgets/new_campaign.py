@@ -7,6 +7,7 @@ import ipywidgets as w
 from decklog.domain.boards.open_table import Point
 from decklog.domain.words import side_title, spoken
 from decklog.importers.bundled import bundled
+from decklog.importers.files import uploaded
 from decklog.importers.sheets import SUFFIXES
 from decklog.service.host import checked_name
 from decklog.session.orders import campaign_dice
@@ -28,7 +29,6 @@ from decklog.widgets.controls import (
     tick,
 )
 from decklog.widgets.cursor import collected_advice
-from decklog.widgets.files import uploaded
 
 _OPTION = "option:"
 _PLACING = "To place a unit, click it, and then where it is to start."

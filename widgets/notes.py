@@ -9,6 +9,7 @@ import ipywidgets as w
 from decklog.domain.errors import DecklogError
 from decklog.domain.notes import Note
 from decklog.domain.play import notes
+from decklog.importers.files import uploaded
 from decklog.importers.pictures import read_photograph
 from decklog.render import html, markdown_reader
 from decklog.render.text import escaped, printable
@@ -19,7 +20,6 @@ from decklog.story.journal import Evening, JournalPages, read_journal
 from decklog.widgets.chart import units_in
 from decklog.widgets.controls import Surface, Values, abreast, button, entry, fold, paragraphs, row
 from decklog.widgets.cursor import Cursor, Panel
-from decklog.widgets.files import uploaded
 
 EVENINGS_SHOWN = 3
 _PREVIEW = 640

@@ -4,6 +4,7 @@ import ipywidgets as w
 
 from decklog.audit import Audit
 from decklog.domain.errors import BadInput
+from decklog.importers.files import uploaded
 from decklog.session.exports import verify
 from decklog.session.session import CampaignLike
 from decklog.widgets.controls import (
@@ -18,7 +19,7 @@ from decklog.widgets.controls import (
     tick,
 )
 from decklog.widgets.cursor import Cursor, Panel
-from decklog.widgets.files import download, uploaded
+from decklog.widgets.files import download
 
 _LIMIT = "A file of over 10 MB will not arrive here: check it with decklog verify."
 """Jupyter drops a larger message without a word."""

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from warnings import warn
 
 from decklog.domain.errors import Advice, BadField, BadInput, NotFound
@@ -26,6 +27,19 @@ def reading(path: Path) -> Iterator[None]:
         raise NotFound(f"There is no file {path}.") from None
     except OSError as fault:
         raise BadInput(f"{path} cannot be read: {fault.strerror}.") from None
+
+
+@contextmanager
+def uploaded(name: str, content: bytes) -> Iterator[Path]:
+    """Yields a path to the uploaded contents. An error about that file calls it `name`."""
+    with TemporaryDirectory() as folder:
+        path = Path(folder) / "upload"
+        path.write_bytes(content)
+        try:
+            yield path
+        except BadInput as fault:
+            why = str(fault).replace(str(path), name)
+            raise BadInput(why.replace(f'"{path.name}#', f'"{name}#')) from None
 
 
 def beside(scenario: Path, name: object, field: tuple[str, ...]) -> Path:

@@ -1,9 +1,7 @@
 """What a server does, apart from HTTP: for its whole store, and for one seat in a campaign."""
 
-import tempfile
 import threading
 from contextlib import suppress
-from pathlib import Path
 
 import msgspec
 
@@ -12,6 +10,7 @@ from decklog.domain.errors import BadField, BadInput, DecklogError, Refused
 from decklog.domain.log.entries import FIRST_LINK
 from decklog.domain.log.lanes import PLAYER, UMPIRE
 from decklog.domain.words import find_name
+from decklog.importers.files import uploaded
 from decklog.remote import wire
 from decklog.service import commands
 from decklog.service.host import Host, checked_name
@@ -67,13 +66,8 @@ class ServerService:
         return self.summary(who, begun.log.listing.stream)
 
     def import_log(self, who: SeatToken, lines: bytes, name: str | None) -> wire.Summary:
-        with tempfile.TemporaryDirectory() as folder:
-            path = Path(folder) / "export"
-            path.write_bytes(lines)
-            try:
-                imported = self._repository.import_log(path, name, salvage=False, progress=None)
-            except BadInput as fault:
-                raise BadInput(str(fault).replace(str(path), "The log")) from None
+        with uploaded("The log", lines) as path:
+            imported = self._repository.import_log(path, name, salvage=False, progress=None)
         return self.summary(who, imported.log.listing.stream)
 
 
