@@ -11,8 +11,7 @@ from click import argument, option
 
 from decklog.api.store import Store
 from decklog.cli.options import command, open_store
-from decklog.domain.errors import BadInput
-from decklog.store.files import expanded
+from decklog.store.files import expanded, failing_as
 
 FOLDER = Path("decklog-notebooks")
 FIRST = "console.ipynb"
@@ -85,10 +84,8 @@ def _exec_module(module: Sequence[str], store: Store, campaign: str | None, fold
 
 def copy_notebooks(folder: Path) -> None:
     """Copies the notebooks into a folder. One that is there already is the user's, and stays."""
-    try:
+    with failing_as(f"The notebooks cannot be put in {folder}"):
         folder.mkdir(parents=True, exist_ok=True)
         for notebook in resources.files("decklog.notebooks").iterdir():
             if notebook.name.endswith(".ipynb") and not (folder / notebook.name).exists():
                 (folder / notebook.name).write_bytes(notebook.read_bytes())
-    except OSError as fault:
-        raise BadInput(f"The notebooks cannot be put in {folder}: {fault.strerror}.") from None

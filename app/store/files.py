@@ -11,7 +11,7 @@ from warnings import warn
 
 import platformdirs
 
-from decklog.domain.errors import Advice, BadInput
+from decklog.domain.errors import Advice, BadInput, DecklogError
 from decklog.store.temp_folders import clear_leftovers, temp_folder
 
 KEY_HEADING = b"decklog-key-1 "
@@ -24,12 +24,19 @@ def expanded(typed: str | Path) -> Path:
     return Path(os.path.expanduser(typed))  # noqa: PTH111
 
 
+@contextmanager
+def failing_as(failure: str, kind: type[DecklogError] = BadInput) -> Iterator[None]:
+    """Turns an OSError into a message: the `failure`, and then the system's reason."""
+    try:
+        yield
+    except OSError as fault:
+        raise kind(f"{failure}: {fault.strerror}.") from None
+
+
 def make_folder(folder: Path) -> None:
     """Makes a folder that a player has named, or says why it cannot be made."""
-    try:
+    with failing_as(f"The folder {folder} cannot be made"):
         folder.mkdir(parents=True, exist_ok=True)
-    except OSError as fault:
-        raise BadInput(f"The folder {folder} cannot be made: {fault.strerror}.") from None
 
 
 def user_folder() -> Path:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from decklog.domain.errors import StoreError
 from decklog.domain.log.shares import Keeper
-from decklog.store.files import KEY_HEADING, expanded, write_unless_there
+from decklog.store.files import KEY_HEADING, expanded, failing_as, write_unless_there
 
 _KEY = re.compile(re.escape(KEY_HEADING) + rb"([0-9a-f]{64})\s*")
 
@@ -58,21 +58,13 @@ class KeyFile:
         if self.exists():
             return
         key = KEY_HEADING + (secret or secrets.token_bytes(32)).hex().encode() + b"\n"
-        try:
+        with failing_as(f"The key file {self.path} cannot be made", StoreError):
             self.path.parent.mkdir(parents=True, exist_ok=True)
             write_unless_there(self.path, key, mode=0o600)
-        except OSError as fault:
-            raise StoreError(
-                f"The key file {self.path} cannot be made: {fault.strerror}."
-            ) from None
 
     def _read(self) -> bytes:
-        try:
+        with failing_as(f"The key file {self.path} cannot be read", StoreError):
             key = _KEY.fullmatch(self.path.read_bytes())
-        except OSError as fault:
-            raise StoreError(
-                f"The key file {self.path} cannot be read: {fault.strerror}."
-            ) from None
         if key is None:
             raise _Damaged(
                 f"{self.path} is damaged, or is not a Decklog key file. Put a copy back, or move "
