@@ -1,7 +1,6 @@
 """Play by file. A player's commands go to the host as a few lines of JSON."""
 
 import re
-from collections.abc import Iterator
 from datetime import date
 from hashlib import sha256
 from pathlib import Path
@@ -79,42 +78,37 @@ class Outbox(Host):
 
 
 def receive(session: Session, path: Path, sender: str) -> Written:
+    """Commits each command by itself, with a key, so a file received twice is done once."""
     sender = find_name(sender, session.about.sides or (PLAYER,), "side")
     if sender == session.side:
         raise Refused(f"You are {sender}, so these cannot be from another side.")
+    header, sent = _read(path)
+    _check_header(header, session.log, path, sender)
     done: list[CommandResult] = []
-    try:
-        for result in _carry_out(session.backend, path, sender):
-            done.append(result)  # noqa: PERF402 (those before a refusal are needed)
-    except Refused as refusal:
-        if not done:
-            raise
-        raise StoppedShort(str(refusal), session.written(done[0].first, done[-1].last)) from None
+    for number, command in enumerate(sent, start=1):
+        key = sha256(canonical([header, sent[:number]])).hexdigest()
+        try:
+            commands.check_allowed(sender, "", command)
+            if done:
+                done.append(session.backend.submit(sender, command, key))
+            else:
+                done.append(_submit_first(session.backend, header, command, key))
+        except DecklogError as fault:
+            why = f"{path}, command {number} of {len(sent)}: {fault}"
+            if not done:
+                raise Refused(why) from None
+            why += f" The {len(done)} before it {'stands' if len(done) == 1 else 'stand'}."
+            raise StoppedShort(why, session.written(done[0].first, done[-1].last)) from None
     return session.written(done[0].first, done[-1].last)
 
 
-def _carry_out(backend: Backend, path: Path, sender: str) -> Iterator[CommandResult]:
-    """Commits each command by itself, with a key, so a file received twice is done once."""
-    header, sent = _read(path)
-    if header.campaign != backend.log.view(UMPIRE).id:
+def _check_header(header: OrderFileHeader, log: Logbook, path: Path, sender: str) -> None:
+    if header.campaign != log.view(UMPIRE).id:
         raise Refused(f"{path} holds orders for another campaign.")
     if header.side != sender:
         raise Refused(f"{path} holds orders for {header.side}, and not for {sender}.")
-    if not any(entry.link == header.link for entry in backend.log.entries(header.n - 1, header.n)):
+    if not any(entry.link == header.link for entry in log.entries(header.n - 1, header.n)):
         raise Refused(f"{path} was written on an entry {header.n} that this log does not have.")
-    keys = (sha256(canonical([header, sent[: i + 1]])).hexdigest() for i in range(len(sent)))
-    for number, (command, key) in enumerate(zip(sent, keys, strict=True), start=1):
-        try:
-            commands.check_allowed(sender, "", command)
-            if number == 1:
-                yield _submit_first(backend, header, command, key)
-            else:
-                yield backend.submit(sender, command, key)
-        except DecklogError as fault:
-            why = f"{path}, command {number} of {len(sent)}: {fault}"
-            if number > 1:
-                why += f" The {number - 1} before it {'stands' if number == 2 else 'stand'}."
-            raise Refused(why) from None
 
 
 def _submit_first(
