@@ -26,6 +26,8 @@ _SPAN = 80
 
 
 class BoardMap:
+    """A map that shows a scene, and can be panned, zoomed and clicked."""
+
     def __init__(self, height: int = HEIGHT) -> None:
         self._board = ImageOverlay(url="")
         self._units = ImageOverlay(url="")

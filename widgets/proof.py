@@ -6,7 +6,6 @@ from decklog.audit import Audit
 from decklog.domain.errors import BadInput
 from decklog.importers.files import uploaded
 from decklog.session.exports import verify
-from decklog.session.session import CampaignLike
 from decklog.widgets.controls import (
     Displayable,
     Surface,
@@ -34,8 +33,8 @@ _EXPORT = (
 
 
 class ProofPanel(Panel):
-    def __init__(self, source: Cursor | CampaignLike) -> None:
-        super().__init__(source)
+    def __init__(self, cursor: Cursor) -> None:
+        super().__init__(cursor)
         self._is_open = False
         self._show(self._surface())
 

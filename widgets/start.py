@@ -53,7 +53,7 @@ class Start(Displayable):
             self._list,
             Surface(html="<h3>Start a campaign</h3>"),
             NewCampaignForm(self._store, self._open).widget,
-            Surface(self._act, join),
+            Surface(self._join, join),
             self._not_joined,
             Surface(html="<h3>Check a friend's export</h3>"),
             self._checker.widget,
@@ -71,26 +71,23 @@ class Start(Displayable):
                     self._open(store.open(name, *side))
                 case ["named"]:
                     self._open(self._store.open(values["name"]))
-                case ["join"]:
-                    self._join(values["address"].strip(), values["token"].strip())
                 case _:
                     self._show_list("")
         except DecklogError as error:
-            if act == "join":
-                self._not_joined.html = paragraphs(str(error), kind="refused")
-            else:
-                self._show_list(str(error))
+            self._show_list(str(error))
 
-    def _join(self, address: str, token: str) -> None:
-        if not address.startswith(("https://", "http://")):
-            raise BadInput("A server's address starts with https://.")
-        served = open_repository(address, token, installed())
-        names = [each.name for each in served.campaigns()]
-        self._joined[address, token], self._not_joined.html = served, ""
-        if len(names) == 1:
-            self._open(served.open(names[0]))
-        else:
-            self._show_list("")
+    def _join(self, act: str, values: Values) -> None:
+        address, token = values["address"].strip(), values["token"].strip()
+        with self._not_joined.showing_refusals():
+            if not address.startswith(("https://", "http://")):
+                raise BadInput("A server's address starts with https://.")
+            served = open_repository(address, token, installed())
+            names = [each.name for each in served.campaigns()]
+            self._joined[address, token], self._not_joined.html = served, ""
+            if len(names) == 1:
+                self._open(served.open(names[0]))
+            else:
+                self._show_list("")
 
     def _open(self, session: Session) -> None:
         self.console = Console(session)

@@ -10,7 +10,6 @@ from decklog.reports.gathering import ReportOptions
 from decklog.reports.printouts import PrintOptions, print_campaign
 from decklog.reports.publishing import publish
 from decklog.session.notes import edit_passage
-from decklog.session.session import CampaignLike
 from decklog.story.story import Story, in_words
 from decklog.widgets.controls import (
     Values,
@@ -39,8 +38,8 @@ _SHEETS = {"filled": "As they stand", "blank": "Blank"}
 class StoryPanel(Panel):
     """Shows the story from the player's own seat, whichever viewpoint the map has."""
 
-    def __init__(self, source: Cursor | CampaignLike) -> None:
-        super().__init__(source)
+    def __init__(self, cursor: Cursor) -> None:
+        super().__init__(cursor)
         self._page = self._surface()
         self._editing, self._file = "", ""
         self._asked: Values = {}

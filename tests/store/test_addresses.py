@@ -47,6 +47,6 @@ def test_a_file_may_still_have_such_a_name(run):
 
 def test_the_consoles_join_says_the_same(store):
     start = widgets.Start(store)
-    start._act("join", {"address": "club.example", "token": "T"})
+    start._join("join", {"address": "club.example", "token": "T"})
     assert "with https://" in start._not_joined.html
     assert list(Path().iterdir()) == []
