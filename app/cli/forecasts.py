@@ -10,12 +10,7 @@ from decklog.api.campaign import Campaign
 from decklog.cli import options
 from decklog.cli.campaigns import campaign_summary
 from decklog.cli.hints import next_steps
-from decklog.cli.options import (
-    campaign_command,
-    campaign_if_stored,
-    command,
-    pairs,
-)
+from decklog.cli.options import campaign_command, campaign_if_stored, command, pairs
 from decklog.cli.printing import print_or_save, print_result, progress_bar, tabulated
 from decklog.domain.errors import BadInput
 from decklog.domain.log.events import CampaignDice

@@ -6,12 +6,7 @@ from click import IntRange, argument, option
 
 from decklog.api.sharing import shut_out, warn_of_witness
 from decklog.api.store import Store
-from decklog.cli.options import (
-    command,
-    name_argument,
-    open_campaign,
-    open_store,
-)
+from decklog.cli.options import campaign_argument, command, open_campaign, open_store
 from decklog.cli.printing import print_result, say, tabulated
 from decklog.render.text import quoted
 from decklog.service.seat_tokens import Invited
@@ -36,12 +31,12 @@ def serve(host: str, port: int, rate: int) -> None:
 
 
 @command()
-@name_argument
+@campaign_argument
 @argument("side", help="A side, umpire or spectator.")
 @option("--player", help="Whose it is. Default: the side's name.")
-def invite(name: str, side: str, player: str | None) -> None:
+def invite(target: str, side: str, player: str | None) -> None:
     """Make a token for one seat in one campaign. It is shown only once."""
-    campaign = open_campaign(name)
+    campaign = open_campaign(target)
     _print_token(campaign.invite(side, player), f"show {quoted(campaign.name)}")
 
 
@@ -71,12 +66,12 @@ def seats(name: str | None, revoke: str | None) -> None:
 
 
 @command()
-@name_argument
+@campaign_argument
 @argument("url", help="From your chat's settings, or: off")
-def webhook(name: str, url: str) -> None:
+def webhook(target: str, url: str) -> None:
     """Have the server say "your move" in a chat."""
     on = url.lower() != "off"
-    open_campaign(name).set_webhook(url if on else None)
+    open_campaign(target).set_webhook(url if on else None)
     print_result({"on": on}, f"The webhook is {'set' if on else 'off'}.")
 
 

@@ -57,7 +57,7 @@ def campaign_command(
 
     def decorate(callback: Callback) -> click.Command:
         @command(name, dashes=dashes)
-        @target_argument("target") if or_export else _campaign_argument
+        @target_argument("target") if or_export else campaign_argument
         @side_option
         @wraps(callback)
         def with_campaign(target: str, side: str | None, **others: Any) -> None:
@@ -118,8 +118,7 @@ _json_option = option(
     callback=lambda context, _, given: context.meta.update({"decklog.json": given}),
     help="Print JSON.",
 )
-name_argument = argument("name", help="The campaign.")
-_campaign_argument = argument("target", metavar="NAME", help="The campaign.")
+campaign_argument = argument("target", metavar="NAME", help="The campaign.")
 target_argument = partial(argument, metavar="NAME|FILE", help="A campaign, or an export.")
 pairs_argument = argument("words", nargs=-1, metavar="[KEY=VALUE]...")
 value_argument = partial(argument, "value", nargs=-1, required=True, callback=_refuse_options)
