@@ -11,7 +11,7 @@ _SUPERSCRIPT = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def escaped(text: str) -> str:
-    """BBCode has no escape that every forum knows, so an invisible character breaks each tag."""
+    """Breaks each tag with an invisible character, as no escape works on every forum."""
     return re.sub(r"[\[<]", "\\g<0>\N{WORD JOINER}", printable(text))
 
 

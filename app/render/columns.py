@@ -14,7 +14,7 @@ _WIDEST = 400
 
 
 def in_columns(rows: Sequence[Sequence[str]], width: int | None = None) -> list[list[str]]:
-    """The lines of each row. To fit a `width` it folds the widest, breaking words if it must."""
+    """Returns each row's lines. To fit a `width`, it wraps the widest columns first."""
     cells = [[printable(cell).expandtabs().split("\n") for cell in row] for row in rows]
     columns = [[line for cell in column for line in cell] for column in zip(*cells, strict=True)]
     widths = [min(max(map(_width, column)), _WIDEST) for column in columns]
@@ -56,7 +56,7 @@ def _folded(line: str, width: int) -> Iterator[str]:
 
 
 def _width(text: str) -> int:
-    """In a terminal's cells, of which an ideograph takes two, and an accent none."""
+    """Counts the terminal cells that a text fills: two for an ideograph, none for an accent."""
     if text.isascii():
         return len(text)
     return sum(1 + (east_asian_width(c) in "WF") for c in text if category(c) not in ("Mn", "Cf"))

@@ -33,5 +33,5 @@ def photograph(jpeg: bytes, description: str, longest: int | None = None) -> str
 
 
 def in_notebook(inner: str) -> str:
-    """A notebook would otherwise typeset whatever lay between two dollar signs."""
+    """Wraps HTML so that a notebook does not typeset text between dollar signs as maths."""
     return f'<div class="tex2jax_ignore mathjax_ignore" style="max-width: 860px">{inner}</div>'

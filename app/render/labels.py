@@ -32,7 +32,7 @@ class Box(NamedTuple):
 
 
 class Label(NamedTuple):
-    """The name of what is in `hull`. It goes below that if it can, or else `above`."""
+    """The name of what is in the box `hull`. It is tried below first, unless `above`."""
 
     hull: Box
     text: str
@@ -41,16 +41,13 @@ class Label(NamedTuple):
 
 def place_labels(labels: Sequence[Label], size: float, page: Box) -> list[Box | None]:
     """A place for each label, or None if it could only be written over another."""
-    hulls = _Crowd(label.hull for label in labels)
-    names, placed = _Crowd(()), list[Box | None]()
+    hulls = _SortedBoxes(label.hull for label in labels)
+    names, placed = _SortedBoxes(()), list[Box | None]()
     for label in labels:
         best, fewest = None, len(labels) + 1
         for spot in _around(label, size) if label.text else ():
-            if (
-                page.holds(spot)
-                and not names.under(spot)
-                and (hidden := hulls.under(spot)) < fewest
-            ):
+            is_free = page.holds(spot) and not names.overlapping(spot)
+            if is_free and (hidden := hulls.overlapping(spot)) < fewest:
                 best, fewest = spot, hidden
             if not fewest:
                 break
@@ -60,7 +57,7 @@ def place_labels(labels: Sequence[Label], size: float, page: Box) -> list[Box | 
     return placed
 
 
-class _Crowd:
+class _SortedBoxes:
     """Boxes in order from top to bottom, so that only those level with another are looked at."""
 
     def __init__(self, boxes: Iterable[Box]) -> None:
@@ -73,7 +70,7 @@ class _Crowd:
         insort(self._boxes, box, key=_LEVEL)
         self._deepest = max(self._deepest, box.down)
 
-    def under(self, box: Box) -> int:
+    def overlapping(self, box: Box) -> int:
         reach = box.down + self._deepest
         first, last = (bisect(self._boxes, box.y + way, key=_LEVEL) for way in (-reach, reach))
         return sum(map(box.overlaps, self._boxes[first:last]))

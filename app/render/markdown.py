@@ -16,7 +16,7 @@ _AROUND = {"em": "*", "strong": "**", "s": "~~"}
 
 
 def escaped(text: str) -> str:
-    """On one line, so that it cannot end a heading or begin a block."""
+    """Escapes text and puts it on one line, so that it cannot end a heading or begin a block."""
     line = _MARKS.sub(lambda m: _ENTITIES.get(m[0], f"\\{m[0]}"), _one_line(text))
     return _LIST_NUMBER.sub(r"\1\\\2", line)
 
@@ -60,6 +60,6 @@ def _items(node: MarkdownNode, items: list[str]) -> Iterator[str]:
 
 
 def _one_line(text: str) -> str:
-    """Spaces at its start are made unbreakable, where they would hide a list or make it code."""
+    """Joins the lines. A leading space before a list's mark is made unbreakable, to disarm it."""
     line = re.sub(r"\s+", " ", printable(text))
     return re.sub(r"^ (?=[-+=:]|\d+[.)])", "\N{NO-BREAK SPACE}", line)

@@ -47,7 +47,7 @@ PARSER.enable("strikethrough").disable("image")
 
 
 def read(markdown: str) -> list[Token]:
-    """A block that would lose words is plain text. So is the whole, if it would cost too much."""
+    """Parses Markdown. A block that would lose words, or a text too costly, is left as typed."""
     text = printable(markdown)
     lines = text.split("\n")
     try:
@@ -164,7 +164,7 @@ class MarkdownNode(Frozen):
 
     @property
     def address(self) -> str:
-        """A link's, with no character that could end the markup round it."""
+        """A link's address, with any character that could end the markup round it escaped."""
         return quote(self.text, safe="%/:?#=&@+,;")
 
 

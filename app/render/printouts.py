@@ -48,7 +48,7 @@ def _narrowed(booklet: Booklet) -> Booklet:
 
 
 def _parts(passage: RuleText) -> Iterator[RuleText]:
-    """A table that is too wide goes on underneath, with its first column again."""
+    """Splits a table that is too wide into several, each of which repeats its first column."""
     if not isinstance(passage, PrintedTable) or len(passage.columns) <= MOST_COLUMNS:
         yield passage
         return

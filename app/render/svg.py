@@ -94,7 +94,7 @@ def specimen(side: int) -> str:
 
 
 def opening_tag(size: str, description: str, attributes: str = "") -> str:
-    """How every drawing begins. Its `size` is its width and its height."""
+    """Returns a drawing's `<svg>` tag. `size` is its width and height, as in `400 120`."""
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {size}" role="img" '
         f'aria-label="{escaped(description)}" font-family="{style.FONT}"{attributes}>'
@@ -167,7 +167,7 @@ def _anchor(scan: Picture) -> str:
 
 
 def _unit(unit: Unit, frame: Frame) -> str:
-    """Condition does not rely on colour: pale if hurt, an ember if alight, crossed if lost."""
+    """Draws a unit: pale if damaged, with a flame if burning, and crossed out if lost."""
     (x, y), size = frame.pixel(unit.at), _length(unit, frame) / 100
     colour = _colour(unit)
     fill = {"sound": 1, "damaged": 0.3, "burning": 0.3, "hidden": 0.55, "lost": 0}[unit.condition]

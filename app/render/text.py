@@ -1,4 +1,4 @@
-"""Users' text stays text, wherever it is shown."""
+"""Makes users' text safe to show in a terminal, a page or a shell command."""
 
 import html
 import re
@@ -11,7 +11,7 @@ _UNPRINTABLE = re.compile(
 
 
 def printable(text: str) -> str:
-    """Without the control characters that drive a terminal, reorder a page or break XML."""
+    """Replaces the control characters that drive a terminal, reorder a page or break XML."""
     return _UNPRINTABLE.sub("\N{REPLACEMENT CHARACTER}", text.replace("\r\n", "\n"))
 
 
@@ -21,7 +21,7 @@ def escaped(text: str) -> str:
 
 
 def quoted(word: str) -> str:
-    """For a command: in the double quotation marks that every shell knows, if they are enough."""
+    """Quotes a word for a shell, in double quotation marks unless they are not enough."""
     if re.fullmatch(r"[\w.,:/+-]+", word):
         return word
     if sys.platform != "win32" and re.search(r'["$`\\!]', word):

@@ -26,7 +26,7 @@ class TemplateError(Exception):
 
 
 def as_pdf(template: str, data: object, files: Mapping[str, bytes]) -> bytes:
-    """The template reads `data.json` and the `files`, and can reach nothing else on the disk."""
+    """Sets a template, which can read `data.json` and the `files`, and nothing else."""
     (pdf,) = _compiled(template, data, files, format="pdf", timestamp=0)
     return pdf
 
