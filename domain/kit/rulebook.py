@@ -2,7 +2,6 @@
 
 import sys
 from collections.abc import Callable, Hashable, Iterator
-from inspect import getmembers, isfunction
 from random import Random
 from types import ModuleType
 from typing import Any, ClassVar, NamedTuple, TypeVar, cast, get_args
@@ -74,9 +73,6 @@ class Rulebook(System[C, S]):
     sequence: ClassVar[tuple[Step, ...]]
     rule_modules: ClassVar[tuple[ModuleType, ...]] = ()
     """In the order in which their rules are printed."""
-    method_modules: ClassVar[tuple[ModuleType, ...]] = ()
-    """A function of theirs that is named for a method of `System`, such as `score`, serves as that
-    method, unless the class has its own. It takes the same arguments, without `self`."""
     turn_name: ClassVar[str] = ""
     """If it is given, each turn is a chapter, such as "Watch 3"."""
     turns_a_chapter: ClassVar[int] = 0
@@ -91,11 +87,6 @@ class Rulebook(System[C, S]):
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
-        for module in vars(cls).get("method_modules", ()):
-            for name, function in getmembers(module, isfunction):
-                is_its_own = function.__module__ == module.__name__
-                if is_its_own and isfunction(vars(System).get(name)) and name not in vars(cls):
-                    setattr(cls, name, staticmethod(function))
         if "sequence" not in vars(cls):
             return
         modules = cls.rule_modules or (sys.modules[cls.__module__],)

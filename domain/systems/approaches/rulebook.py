@@ -88,15 +88,29 @@ class Approaches(Rulebook[ApproachesScenario, State]):
         submarines,
         victory,
     )
-    method_modules = (setting_up, sea_cards, invariants, wolf_packs, turns, victory, map, sheets)
     declares_every_cause = True
     amendable = ("automaton", "options", "classes", "guns", "visibility", "turns")
 
     roster = "vessels"
     roster_hints = setting_up.ApproachesRosterHints()
+    prepare = staticmethod(setting_up.prepare)
     blank = staticmethod(set_out)
+    position = staticmethod(setting_up.position)
+    deal = staticmethod(sea_cards.deal)
+    breaches = staticmethod(invariants.breaches)
+    faults = staticmethod(invariants.faults)
+    after_override = staticmethod(invariants.after_override)
+
+    stage = staticmethod(wolf_packs.stage)
+    aftermath = staticmethod(wolf_packs.aftermath)
     causes_of_aftermath = staticmethod(damage.causes_of_final_state)
+
+    situation = staticmethod(turns.situation)
+    score = staticmethod(victory.score)
+    scene = staticmethod(map.scene)
     map_input = map.ApproachesMapInput()
+    printed_cards = staticmethod(sheets.cards)
+    sheets = staticmethod(sheets.sheets)
     storyteller = ApproachesTeller()
     turns_a_chapter = 6
 

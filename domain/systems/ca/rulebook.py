@@ -93,15 +93,31 @@ class Ca(Rulebook[CaScenario, State]):
         victory,
         map,
     )
-    method_modules = (setting_up, invariants, automaton, turns, victory, map, sheets)
     declares_every_cause = True
     amendable = ("automaton", "tables", "turns", "date", "exits")
 
     roster = "ships"
     roster_hints = CaRosterHints()
     tables = FIRST_COLUMNS
+    prepare = staticmethod(setting_up.prepare)
     amended = staticmethod(setting_up.with_tables)
+    public = staticmethod(setting_up.public)
+    blank = staticmethod(setting_up.blank)
+    set_up = staticmethod(setting_up.set_up)
+    position = staticmethod(setting_up.position)
+    deal = staticmethod(setting_up.deal)
+    breaches = staticmethod(invariants.breaches)
+    faults = staticmethod(invariants.faults)
+    after_override = staticmethod(invariants.after_override)
+    decide = staticmethod(automaton.decide)
+
+    situation = staticmethod(turns.situation)
+    running_clocks = staticmethod(turns.running_clocks)
+    score = staticmethod(victory.score)
+    scene = staticmethod(map.scene)
     map_input = map.CaMapInput()
+    printed_cards = staticmethod(sheets.cards)
+    sheets = staticmethod(sheets.sheets)
     storyteller = CaTeller()
     turns_a_chapter = 3
 

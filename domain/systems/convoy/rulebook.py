@@ -91,17 +91,24 @@ class Convoy(Rulebook[ConvoyScenario, State]):
         raids,
         victory,
     )
-    method_modules = (setting_up, invariants, action, victory, map, sheets)
     declares_every_cause = True
     amendable = ("automaton", "house", "options", "enemy", "classes", "ranges", "points", "damage")
 
     roster = "ships"
     roster_hints = setting_up.ConvoyRosterHints()
+    prepare = staticmethod(setting_up.prepare)
     blank = staticmethod(in_port)
+    breaches = staticmethod(invariants.breaches)
+    faults = staticmethod(invariants.faults)
     decide = without_chance(automaton.decide)
 
+    situation = staticmethod(action.situation)
     running_clocks = staticmethod(clocks.running)
+    score = staticmethod(victory.score)
+    scene = staticmethod(map.scene)
     map_input = map.ConvoyMapInput()
+    printed_cards = staticmethod(sheets.cards)
+    sheets = staticmethod(sheets.sheets)
     storyteller = ConvoyTeller()
 
     def set_up(self, scenario: ConvoyScenario) -> SetUp:

@@ -78,15 +78,28 @@ class Invasion(Rulebook[InvasionScenario, State]):
         ),
     )
     rule_modules = (setting_up, meetings, fleet, columns, marching, battles, victory, enquiries)
-    method_modules = (setting_up, invariants, meetings, victory, map, sheets)
     declares_every_cause = True
     amendable = ("automaton", "house", "troop_types", "measure")
 
     roster = "garrisons"
     roster_hints = setting_up.InvasionRosterHints()
+    prepare = staticmethod(setting_up.prepare)
+    blank = staticmethod(setting_up.blank)
+    set_up = staticmethod(setting_up.set_up)
+    position = staticmethod(setting_up.position)
     overridden = staticmethod(invariants.put_in_town)
+    after_override = staticmethod(invariants.after_override)
+    faults = staticmethod(invariants.faults)
+    breaches = staticmethod(invariants.breaches)
     decide = without_chance(automaton.decide)
+
+    chapter = staticmethod(meetings.chapter)
+    situation = staticmethod(meetings.situation)
+    score = staticmethod(victory.score)
+    scene = staticmethod(map.scene)
     map_input = map.InvasionMapInput()
+    printed_cards = staticmethod(sheets.cards)
+    sheets = staticmethod(sheets.sheets)
     storyteller = InvasionTeller()
 
     def phase(self, view: State) -> Phase:

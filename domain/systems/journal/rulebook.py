@@ -11,8 +11,8 @@ from decklog.domain.map_input import MapInput
 from decklog.domain.printouts import BoxTrack, CardGroup, PrintedTable, RecordCard, Section
 from decklog.domain.scene import Sheet
 from decklog.domain.system import Order, Score, SetUp
-from decklog.domain.systems.journal import map, rules, setting_up
-from decklog.domain.systems.journal.map import in_words, nearest_square
+from decklog.domain.systems.journal import rules, setting_up
+from decklog.domain.systems.journal.map import in_words, nearest_square, scene
 from decklog.domain.systems.journal.model import Counter, JournalScenario, State
 from decklog.domain.systems.journal.story import JournalTeller
 from decklog.domain.words import counted, sentence, side_title
@@ -46,10 +46,13 @@ class Journal(Rulebook[JournalScenario, State]):
         ),
     )
     rule_modules = (setting_up, rules)
-    method_modules = (setting_up, map)
     has_automaton = False
 
     roster = "counters"
+    prepare = staticmethod(setting_up.prepare)
+    position = staticmethod(setting_up.position)
+    faults = staticmethod(setting_up.faults)
+    scene = staticmethod(scene)
     map_input = JournalMapInput()
     storyteller = JournalTeller()
 

@@ -27,15 +27,24 @@ class Landing(Rulebook[LandingScenario, State]):
         ),
     )
     rule_modules = (setting_up, turns, movement, fighting)
-    method_modules = (setting_up, turns, map, sheets)
     declares_every_cause = True
     amendable = ("automaton", "house", "wind_from")
 
     roster = "units"
+    prepare = staticmethod(setting_up.prepare)
     blank = staticmethod(set_out)
     breaches = staticmethod(breaches)
+    stage = staticmethod(setting_up.stage)
+    aftermath = staticmethod(setting_up.aftermath)
+    causes_of_aftermath = staticmethod(setting_up.causes_of_aftermath)
     decide = without_chance(automaton.decide)
+
+    situation = staticmethod(turns.situation)
+    score = staticmethod(turns.score)
+    scene = staticmethod(map.scene)
     map_input = map.LandingMapInput()
+    printed_cards = staticmethod(sheets.cards)
+    sheets = staticmethod(sheets.sheets)
     storyteller = LandingTeller()
 
     def is_over(self, view: State) -> bool:

@@ -50,14 +50,24 @@ class Portable(Rulebook[PortableScenario, State]):
         ),
     )
     rule_modules = (setting_up, turns, gunnery, damage, movement, victory, map)
-    method_modules = (setting_up, invariants, automaton, turns, victory, map, sheets)
     declares_every_cause = True
     amendable = ("automaton", "house", "options")
 
     roster = "ships"
     roster_hints = ratings.PortableRosterHints()
+    prepare = staticmethod(setting_up.prepare)
+    breaches = staticmethod(invariants.breaches)
+    faults = staticmethod(invariants.faults)
+    after_override = staticmethod(invariants.after_override)
     decide = without_chance(automaton.decide)
+    choose = staticmethod(automaton.choose)
+
+    situation = staticmethod(turns.situation)
+    score = staticmethod(victory.score)
+    scene = staticmethod(map.scene)
     map_input = map.PortableMapInput()
+    printed_cards = staticmethod(sheets.cards)
+    sheets = staticmethod(sheets.sheets)
     storyteller = PortableTeller()
     turns_a_chapter = 3
 

@@ -66,7 +66,7 @@ def _row(vessel: Vessel, state: State) -> tuple[str, ...]:
     return vessel.name, vessel.type, *place, commas(notes), tubes, listed(vessel.knocked_out)
 
 
-def printed_cards(view: State) -> Iterator[CardGroup]:
+def cards(view: State) -> Iterator[CardGroup]:
     for side, title in zip(SIDES, ("The convoy", "The attackers"), strict=True):
         listings = (listing for listing in view.scenario.vessels if listing.side == side)
         ranked = sorted(listings, key=lambda listing: view.class_of(listing).cargo > 0)

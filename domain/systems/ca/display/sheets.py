@@ -95,7 +95,7 @@ def _tables(state: State) -> Iterator[Sheet]:
     yield Sheet(f"Points ({source('points')})", ("Type", "A hit", "Sunk"), points)
 
 
-def printed_cards(view: State) -> Iterator[CardGroup]:
+def cards(view: State) -> Iterator[CardGroup]:
     key = f"{_KEY} Strengths are from {view.scenario.source_of('counters')}."
     for side in SIDES:
         records = [_card(ship, view) for ship in view.units_of(side)]

@@ -145,7 +145,7 @@ def _plotted(ship: Ship, state: State) -> tuple[str, ...]:
     return (ship.name, str(east), str(north), f"{ship.heading:03}°", *sighting)
 
 
-def printed_cards(view: State) -> Iterator[CardGroup]:
+def cards(view: State) -> Iterator[CardGroup]:
     for title, ships in _groups(view).items():
         yield CardGroup(title, [_card(ship, view) for ship in ships], _KEY)
     yield CardGroup("Raiders", list(_spares(view)), "Enough for any one throw on the enemy chart.")

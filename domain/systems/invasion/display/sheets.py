@@ -66,7 +66,7 @@ def _proof(row: Proof) -> tuple[str, ...]:
     return row.side, row.name, str(row.day), *figures, miles(row.allowance), pace, row.where
 
 
-def printed_cards(view: State) -> Iterator[CardGroup]:
+def cards(view: State) -> Iterator[CardGroup]:
     for side in SIDES:
         garrisons = [_garrison_card(g, view) for g in view.scenario.garrisons if g.side == side]
         key = "Under a box is the number of men left once it is crossed."

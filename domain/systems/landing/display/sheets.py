@@ -21,7 +21,7 @@ def sheets(view: State) -> Iterator[Sheet]:
     yield Sheet("Units", columns, tuple(sorted(map(row, view.units))))
 
 
-def printed_cards(view: State) -> Iterator[CardGroup]:
+def cards(view: State) -> Iterator[CardGroup]:
     """Each ship has a spare card, for the party that she lands."""
     now = {unit.name: unit for unit in view.units}
     first = {unit.name: unit for unit in set_out(view.scenario).units}

@@ -59,7 +59,7 @@ def _battery(battery: Battery) -> str:
 _KEY = "Under a box is what she has left once it is crossed. At a heavy box she must break off."
 
 
-def printed_cards(view: State) -> Iterator[CardGroup]:
+def cards(view: State) -> Iterator[CardGroup]:
     built = setting_up.fleets(view.scenario)
     for side in view.scenario.sides:
         ships = [_card(view.ships.get(s.name, s), s) for s in built if s.side == side]
