@@ -5,7 +5,7 @@ from pathlib import Path
 
 from benchmarks import fleet
 from decklog.domain.play.referee import Environment, Referee
-from decklog.service.logbook import Logbook
+from decklog.projections.logbook import Logbook
 from decklog.store.application import Database
 from decklog.store.rows import StreamRow
 from decklog.store.snapshots import INTERVAL

@@ -1,12 +1,8 @@
 """The journal as it stands: players' notes, and their changes to the story of the campaign."""
 
-from collections.abc import Iterable
-from typing import Self
-
 from decklog.domain.dates import date_of
 from decklog.domain.frozen import Frozen
 from decklog.domain.log import events
-from decklog.domain.log.entries import Entry, heading, read_event
 from decklog.domain.log.lanes import OPEN
 
 REVISIONS = ("note.edited", "note.withdrawn", "photograph.removed")
@@ -15,11 +11,15 @@ KINDS = ("note.written", "photograph.added", "passage.edited", *REVISIONS)
 
 
 class Photograph(Frozen):
-    """A photograph with a note. `n` is the entry that holds it."""
+    """A photograph with a note. `n` is the entry that holds it, and `size` is in bytes.
+
+    Its `jpeg` is empty until something that shows it has it read from the log.
+    """
 
     n: int
     caption: str
     jpeg: bytes
+    size: int = 0
 
 
 class Note(Frozen, kw_only=True):
@@ -52,19 +52,10 @@ class Edit(Frozen):
 
 
 class Notebook:
-    """The notes and the story's edits, kept up to date as each of the journal's events is added."""
+    """The notes, kept up to date as each of the journal's events is added."""
 
     def __init__(self) -> None:
         self.notes: dict[int, Note] = {}
-        self.edits: list[Edit] = []
-
-    @classmethod
-    def of(cls, entries: Iterable[Entry]) -> Self:
-        book = cls()
-        for entry in entries:
-            if heading(entry).kind in KINDS:
-                book.add(entry.n, entry.lane, read_event(entry))
-        return book
 
     def add(self, n: int, lane: str, event: events.Event) -> None:
         match event:
@@ -76,14 +67,6 @@ class Notebook:
                 self.notes.pop(event.note, None)
             case events.NoteChanged() if event.note in self.notes:
                 self.notes[event.note] = _changed(self.notes[event.note], n, event)
-            case events.PassageEdited():
-                self.edits.append(Edit(n, event.by, event.key, event.alteration, event.text))
-
-
-def standing(entries: Iterable[Entry]) -> tuple[tuple[Note, ...], tuple[Edit, ...]]:
-    """The notes as they now stand, and every change to the story, each in the log's order."""
-    book = Notebook.of(entries)
-    return tuple(book.notes.values()), tuple(book.edits)
 
 
 def _changed(note: Note, n: int, event: events.NoteChanged) -> Note:

@@ -12,6 +12,7 @@ _SHORT_LIST = 8
 _LONGEST_NAME = 100
 _PIECE = re.compile(r".{1,500}(?![^\x00-\x7f])|.{500}", re.DOTALL)
 """A piece of text. Where it can, it ends before an ASCII character, to keep accents in place."""
+_WORD = re.compile(r"[\u3041-\u9fff](?<=\w)|[^\W_\u3041-\u9fff]+")
 _PLAIN_LETTERS = str.maketrans(
     {"ł": "l", "ø": "o", "đ": "d", "ð": "d", "ħ": "h", "ı": "i", "æ": "ae", "œ": "oe", "þ": "th"}
     | {"’": "'"}
@@ -100,6 +101,14 @@ def has_words(text: str, words: str) -> bool:
     """Whether each of the words is in the text, whatever the case and accents of either."""
     plain = _unaccented(text)
     return all(word in plain for word in _unaccented(words).split())
+
+
+def words_in(text: str) -> list[str]:
+    """The words and numbers in a text, without case or accents, for a search.
+
+    Chinese and Japanese put no spaces between words, so each of their characters counts as one.
+    """
+    return _WORD.findall(_unaccented(text))
 
 
 def _unaccented(text: str) -> str:

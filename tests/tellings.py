@@ -1,5 +1,8 @@
 """For tests of what a story says, in a campaign whose dice are thrown at the table."""
 
+from decklog.story import histories
+from decklog.story.reading import StorySource
+
 
 def thrown(campaign, script):
     """Answers its pauses, which must take the script exactly: `5 1, 6, speed`."""
@@ -16,3 +19,11 @@ def sentences(campaign):
 
 def words(campaign):
     return [each.text for each in sentences(campaign)]
+
+
+def reading(campaign, last=None):
+    return StorySource(campaign._session.log, campaign._session.seat).read(1, last)
+
+
+def forces(campaign):
+    return histories.forces(reading(campaign), campaign.story().as_told)

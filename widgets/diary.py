@@ -2,9 +2,10 @@
 
 from collections.abc import Callable
 
-from decklog.analysis.rolls import ROUTINE
 from decklog.domain.chance.cards import PACK
 from decklog.domain.narration.lines import LogLine
+from decklog.domain.narration.throws import ROUTINE
+from decklog.projections.search import SearchIndex
 from decklog.render.text import escaped
 from decklog.session.notes import NoteSubject, write_note
 from decklog.session.session import CampaignLike
@@ -32,7 +33,8 @@ class Diary(Panel):
         """`journal` opens the journal, if there is one beside it."""
         super().__init__(source)
         self._journal = journal
-        self._words = ""
+        self._words, self._found = "", list[str]()
+        self._before: int | None = None
         self._told: dict[int, str] = {}
         self._told_for: object = None
         self._lines = self._surface(flex="1 1 0", min_height="120px")
@@ -48,12 +50,20 @@ class Diary(Panel):
         cursor = self.cursor
         if (cursor.viewed, cursor.head) != self._told_for or len(self._told) > 5_000:
             self._told, self._told_for = {}, (cursor.viewed, cursor.head)
+            self._found = self._search(self._words, self._before)
         if self._words:
-            found = cursor.index.search(self._words, LINES_SHOWN)
-            rows = [self._rows(n, n)[0] for n in found] or [paragraphs("No entry has those words.")]
+            rows = self._found or [paragraphs("No entry has those words.")]
         else:
             rows = self._rows(max(1, cursor.n - LINES_SHOWN + 1), cursor.n)
         self._lines.html = f'<div class="log">{"".join(reversed(rows))}</div>'
+
+    def _search(self, words: str, before: int | None) -> list[str]:
+        """A page of the lines that have the words, under a button for any earlier ones."""
+        session = self.cursor.viewed
+        index = SearchIndex(session.log, session.seat)
+        found = index.search(words, before, LINES_SHOWN + 1) if words else []
+        more = [button(f"earlier {found[1].n}", "Earlier matches")] if found[LINES_SHOWN:] else []
+        return [*more, *map(_row, found[-LINES_SHOWN:])]
 
     def _rows(self, first: int, last: int) -> list[str]:
         if missing := [n for n in range(first, last + 1) if n not in self._told]:
@@ -65,7 +75,10 @@ class Diary(Panel):
         cursor = self.cursor
         match act.split():
             case ["search"]:
-                self._words = values["words"].strip()
+                self._found = self._search(values["words"].strip(), None)
+                self._words, self._before = values["words"].strip(), None
+            case ["earlier", n]:
+                self._found, self._before = self._search(self._words, int(n)), int(n)
             case ["note"]:
                 write_note(cursor.own, values["text"], bool(values.get("private")), NoteSubject())
                 cursor.go_to(None)

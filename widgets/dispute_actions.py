@@ -19,7 +19,7 @@ _NO_DEFAULT = "<button hidden disabled></button>"
 def choices(session: Session, sheet: Explanation) -> str:
     rulings = "".join(
         _ruling(session, each)
-        for each in disputes_in(session.log, session.seat)
+        for each in disputes_in(session.log, session.view())
         if each.upheld is None and (each.entry in (sheet.n, sheet.roll) or each.n == sheet.n)
     )
     objection = entry("text", "", hint="What do you object to?")

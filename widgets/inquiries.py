@@ -5,8 +5,8 @@ import ipywidgets as w
 from decklog.analysis.explain import explain
 from decklog.analysis.explanation import Explanation
 from decklog.analysis.luck_tests import luck_of
-from decklog.analysis.rolls import CHANCES
 from decklog.domain.errors import BadInput, DecklogError
+from decklog.domain.narration.throws import CHANCES
 from decklog.service import commands
 from decklog.session import orders, what_if
 from decklog.session.session import CampaignLike

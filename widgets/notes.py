@@ -211,7 +211,8 @@ class Journal(Panel):
         self.form.draw()
         wanted = (cursor.viewed, cursor.index.last_note, self._words, self._shown)
         if wanted != self._made_for:
-            pages = read_journal(cursor.viewed.log, cursor.viewed.seat, self._words)
+            log, seat = cursor.viewed.log, cursor.viewed.seat
+            pages = read_journal(log, seat, self._words, last=self._shown + 1)
             self._made_for, self._notes = wanted, {note.n: note for note in pages.notes}
             latest = pages.evenings[::-1][: self._shown]
             body = "".join(self._evening(pages, evening) for evening in latest)

@@ -68,7 +68,7 @@ class ProofPanel(Panel):
             case "export":
                 self._unsealed = bool(values.get("unsealed"))
                 reader = own if self._unsealed else own.seen_by(None)
-                self._file = download(f"{own.name}.jsonl", reader.export)
+                self._file = download(f"{own.name}.jsonl", lambda to: reader.export(to).path)
             case _:
                 self._is_open = False
 

@@ -2,13 +2,14 @@
 
 import ipywidgets as w
 
+from decklog.projections.search import Landmark, SearchIndex
 from decklog.render.text import escaped
 from decklog.session import what_if
 from decklog.session.session import CampaignLike
 from decklog.widgets.controls import Values, abreast, button, entry, fold, menu, row, stacked
 from decklog.widgets.cursor import Cursor, Panel
-from decklog.widgets.index import STEPS
 
+STEPS = ("entry", "order", "turn", "battle")
 _SIGNS = {"contact": "▲", "loss": "✕", "note": "✎", "dispute": "⚑", "correction": "↺"}
 _SLOTS = 160
 """Marks that would fall in one of these across the slider are drawn once."""
@@ -41,17 +42,24 @@ class Timeline(Panel):
         cursor, self._drawing = self.cursor, True
         self._slider.max = cursor.head
         self._slider.value, self._drawing = cursor.n, False
-        if (marked := (cursor.index, len(cursor.index.marks), cursor.head)) != self._marked:
+        if (marked := (cursor.index, cursor.index.marks, cursor.head)) != self._marked:
             self._marked = marked
-            shown = {(_SLOTS * n // cursor.head, kind): n for n, kind in cursor.index.marks}
-            self._marks.html = "".join(self._mark(n, kind) for (_, kind), n in shown.items())
+            shown = {(_SLOTS * m.n // cursor.head, m.kind): m for m in cursor.index.marks}
+            self._marks.html = "".join(map(self._mark, shown.values()))
 
-    def _mark(self, n: int, kind: str) -> str:
-        left, title = 100 * (n - 1) / max(self.cursor.head - 1, 1), self.cursor.index.text(n)[:200]
+    def _mark(self, mark: Landmark) -> str:
+        n, kind, title = mark.n, mark.kind, mark.text
+        left = 100 * (n - 1) / max(self.cursor.head - 1, 1)
         return (
             f'<a class="mark {kind}" data-act="go {n}" style="left:{left:.2f}%" '
             f'title="{n}. {escaped(title)}">{_SIGNS[kind]}</a>'
         )
+
+    def _step(self, *, back: bool) -> int:
+        cursor, session = self.cursor, self.cursor.viewed
+        if self._by == "entry":
+            return cursor.n - 1 if back else cursor.n + 1
+        return SearchIndex(session.log, session.seat).step(cursor.n, self._by, back=back)
 
     def _ticked(self, change: dict[str, int]) -> None:
         if change["new"]:
@@ -67,8 +75,7 @@ class Timeline(Panel):
             case ["by"]:
                 self._by = values["step"] if values["step"] in STEPS else self._by
             case ["back" | "on" | "play"]:
-                back = act == "back"
-                cursor.go_to(cursor.index.step(cursor.n, self._by, back=back, head=cursor.head))
+                cursor.go_to(self._step(back=act == "back"))
                 self._play.playing &= not cursor.is_now
             case ["go", n]:
                 cursor.go_to(int(n))

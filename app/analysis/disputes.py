@@ -1,11 +1,12 @@
 """The disputes in a log, each with its ruling."""
 
+from decklog.domain.campaign import CampaignState
 from decklog.domain.frozen import Frozen
 from decklog.domain.log.entries import read_event
 from decklog.domain.log.events import DisputeRaised, DisputeRuled
 from decklog.domain.narration.corrections import party
 from decklog.domain.words import sentence
-from decklog.service.logbook import Logbook
+from decklog.projections.logbook import Logbook
 
 
 class Dispute(Frozen):
@@ -29,9 +30,9 @@ class Dispute(Frozen):
         return f"{raised} It was {verdict} by {party(self.ruled_by)}: {sentence(self.ruling)}"
 
 
-def disputes_in(log: Logbook, seat: str) -> list[Dispute]:
+def disputes_in(log: Logbook, view: CampaignState) -> list[Dispute]:
     found: dict[int, Dispute] = {}
-    for entry in (next(log.entries(n - 1, n)) for n in log.view(seat).hearings):
+    for entry in (next(log.entries(n - 1, n)) for n in view.hearings):
         match read_event(entry):
             case DisputeRaised(by=by, entry=about, text=text):
                 found[entry.n] = Dispute(entry.n, by, about, text)

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from decklog.analysis import proof, sheet_changes
 from decklog.analysis.disputes import disputes_in
 from decklog.analysis.explanation import ORIGINS, Cause, Citation, Explanation
-from decklog.analysis.rolls import CHANCES, ROUTINE, rule_named
 from decklog.analysis.tracing import Trace, Tracer
 from decklog.audit.rules import rules_for, run_again
 from decklog.domain.chance import likelihood
@@ -18,10 +17,11 @@ from decklog.domain.log.entries import Entry, heading, read_event
 from decklog.domain.log.events import SET_UP
 from decklog.domain.log.lanes import UMPIRE, belongs_to, holds_only_notes, owner_of
 from decklog.domain.narration.lines import LogLine
+from decklog.domain.narration.throws import CHANCES, ROUTINE, rule_named
 from decklog.domain.play import free, orders
 from decklog.domain.play.history import order_around, record_of
 from decklog.domain.play.transcript import Diverged
-from decklog.service.logbook import Logbook
+from decklog.projections.logbook import Logbook
 
 LOOK_AHEAD = 1_000
 """So many entries after a throw's order are searched for results that came of it later."""
@@ -280,7 +280,8 @@ class _Inquiry:
         if self._line.undone:
             yield _UNDONE
         about = {sheet.n, sheet.roll, *(cause.n for cause in sheet.chain)}
-        yield from (str(each) for each in disputes_in(self._log, self._seat) if each.entry in about)
+        disputes = disputes_in(self._log, self._log.view(self._seat))
+        yield from (str(each) for each in disputes if each.entry in about)
 
     def _game(self, n: int) -> Game:
         return self._log.view(self._viewpoint, max(n, 1)).game

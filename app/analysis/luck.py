@@ -1,12 +1,12 @@
 """The luck report: whether the dice and cards have fallen as honest ones do."""
 
 from collections.abc import Iterator
-from fractions import Fraction
 
 from decklog.analysis.results import Presentable, one_in
 from decklog.domain.frozen import Frozen
 from decklog.domain.narration.corrections import party
 from decklog.domain.words import counted, listed, side_title
+from decklog.projections.luck import Streak
 from decklog.render.charts import Bar, BarChart
 from decklog.render.document import Block, Document, Heading, Paragraph
 
@@ -47,16 +47,6 @@ class Group(Frozen):
     sentence: str
     title: str = ""
     """The rule's name in words."""
-
-
-class Streak(Frozen):
-    """Entries from `first` to `last` that all went as their side would wish."""
-
-    first: int
-    last: int
-    side: str
-    chance: Fraction
-    text: str
 
 
 class Luck(Presentable):

@@ -9,7 +9,6 @@ from typing import Any
 
 from decklog.analysis import sheet_changes
 from decklog.analysis.results import Presentable, exactly, per_cent
-from decklog.analysis.rolls import rule_named
 from decklog.analysis.sheet_changes import Difference
 from decklog.analysis.what_if import Supposition
 from decklog.domain.campaign import CampaignState
@@ -24,6 +23,7 @@ from decklog.domain.frozen import Frozen
 from decklog.domain.game import Game
 from decklog.domain.log.events import CardDrawn, Chance, DiceRolled, Event, Fact
 from decklog.domain.log.lanes import UMPIRE, belongs_to
+from decklog.domain.narration.throws import rule_named
 from decklog.domain.play import free, orders
 from decklog.domain.scene import Sheet
 from decklog.domain.system import Order, Weight

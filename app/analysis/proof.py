@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from decklog.analysis.rolls import CHANCES, backwards
+from decklog.analysis.rolls import backwards
 from decklog.audit.second_throws import SecondThrows
 from decklog.domain.chance.cards import card_name
 from decklog.domain.frozen import Frozen
@@ -11,8 +11,9 @@ from decklog.domain.log import events, shares
 from decklog.domain.log.entries import FIRST_LINK, Entry, heading, next_link, read_event
 from decklog.domain.log.shares import is_signed
 from decklog.domain.narration.corrections import party
+from decklog.domain.narration.throws import CHANCES
 from decklog.domain.play.transcript import as_typed
-from decklog.service.logbook import Logbook
+from decklog.projections.logbook import Logbook
 
 _DICE_SHOWN = 12
 _BEFORE_THE_ORDER = "before the order was given,"

@@ -1,72 +1,59 @@
-"""Finds rolls, and the rules behind them."""
+"""Finds throws and cards."""
 
 import re
 from collections.abc import Iterator
 from itertools import count
+from typing import NamedTuple
 
 from decklog.domain.dates import read_date
 from decklog.domain.log.entries import Entry
 from decklog.domain.log.lanes import UMPIRE
 from decklog.domain.narration.lines import LogLine
-from decklog.domain.play import free
-from decklog.domain.play.free import WHIM
-from decklog.domain.system import Rule, Systems
 from decklog.domain.words import find_name, loosely
-from decklog.service.logbook import Logbook
-
-CHANCES = ("dice.rolled", "card.drawn")
-ROUTINE = ("order.paused", "order.resumed", "answer.given", "chance.requested")
-"""The entries round a throw or a choice that tell a player nothing."""
-
-_FREE = "No rule called for this. A player asked for it, and said first what it was for."
-_CORE_RULES = {
-    free.ROLL: Rule("A free roll", house=_FREE),
-    free.DRAW: Rule("A free card", house=_FREE),
-    WHIM.rule: Rule(
-        "The automaton's decision",
-        house="Where the automaton needs chance, it takes one fair roll in its own lane.",
-    ),
-}
+from decklog.projections.logbook import Logbook
+from decklog.projections.search import ROLL, SearchIndex, tag
+from decklog.store.projection_tables import LAST
 
 
-def rule_named(name: str, systems: Systems) -> Rule | None:
-    system = name.partition(".")[0]
-    known = systems[system].rules if system in systems.names() else {}
-    return _CORE_RULES.get(name) or known.get(name)
+class RollFilter(NamedTuple):
+    """`ship` is any name in the roll's purpose. `rule` may leave out its system."""
+
+    ship: str | None
+    rule: str | None
+    side: str | None
+    turn: int | None
+    date: str | None
 
 
 def find_rolls(
-    log: Logbook,
-    seat: str,
-    *,
-    ship: str | None = None,
-    rule: str | None = None,
-    side: str | None = None,
-    turn: int | None = None,
-    date: str | None = None,
-) -> Iterator[LogLine]:
-    """`ship` is any name in the roll's purpose. `rule` may leave out its system."""
-    if side is not None:
-        side = find_name(side, (*log.view(seat, 1).sides, UMPIRE), "side")
-    day = None if date is None else read_date(date)
+    log: Logbook, seat: str, asked: RollFilter, before: int | None, limit: int | None
+) -> list[LogLine]:
+    ship, rule, side, turn, date = asked
+    wanted = {
+        "side": side and find_name(side, (*log.view(seat, 1).sides, UMPIRE), "side"),
+        "turn": turn,
+        "date": None if date is None else read_date(date),
+    }
+    tags = [tag(name, value) for name, value in wanted.items() if value is not None]
+    tags.append(tag("rule", rule) if rule else ROLL)
     name = re.compile(rf"(?<!\w){re.escape(loosely(ship or ''))}(?!\w)")
-    giver = ""
-    for line in log.lines(seat, 1, log.head()):
-        event = line.event or {}
-        giver = event["by"] if line.kind == "order.given" else giver
-        if (
-            line.kind in CHANCES
-            and (not ship or name.search(loosely(event["purpose"])))
-            and (_is_called(event["rule"], rule) if rule else event["rule"] != WHIM.rule)
-            and side in (None, event.get("side") or (giver if event.get("cause") else line.lane))
-            and turn in (None, line.turn)
-            and (day is None or day in f"{line.time} {line.chapter}")
-        ):
-            yield line
 
+    def is_hers(line: LogLine) -> bool:
+        """The index knows only that the line has each word of her name."""
+        return not ship or bool(name.search(loosely((line.event or {}).get("purpose", ""))))
 
-def _is_called(rule: str, typed: str) -> bool:
-    return loosely(typed) in map(loosely, (rule, *rule.split(".")))
+    index, found, missing = (
+        SearchIndex(log, seat),
+        list[LogLine](),
+        LAST if limit is None else limit,
+    )
+    while True:
+        numbers = index.tagged(tags, ship or "", before, missing)
+        page = list(filter(is_hers, log.lines_at(seat, numbers)))
+        found = page + found
+        if len(numbers) < missing or len(page) == missing:
+            return found
+        before, missing = numbers[-1], missing - len(page)
 
 
 def backwards(log: Logbook, seat: str, before: int) -> Iterator[Entry]:

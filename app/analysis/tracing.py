@@ -11,7 +11,7 @@ from decklog.domain.log import events
 from decklog.domain.log.events import SET_UP
 from decklog.domain.log.lanes import holds_only_notes
 from decklog.domain.play.free import NO_RULE
-from decklog.service.logbook import Logbook
+from decklog.projections.logbook import Logbook
 from decklog.store.snapshots import INTERVAL
 
 _START = "No throw in this log decided this: it is part of the position that the log starts from."

@@ -9,7 +9,7 @@ from decklog.domain.frozen import Frozen
 from decklog.domain.game import Game
 from decklog.domain.log.lanes import UMPIRE
 from decklog.domain.play.history import between_orders
-from decklog.service.logbook import Logbook
+from decklog.projections.logbook import Logbook
 
 
 class Supposition(Frozen):

@@ -14,7 +14,7 @@ from decklog.analysis.forecast import Forecast
 from decklog.analysis.luck import Luck
 from decklog.analysis.luck_tests import luck_of
 from decklog.analysis.preview import Preview
-from decklog.analysis.rolls import find_rolls
+from decklog.analysis.rolls import RollFilter, find_rolls
 from decklog.api import order_files, sharing
 from decklog.api.sharing import W
 from decklog.api.witness import Witness
@@ -26,6 +26,8 @@ from decklog.domain.narration.lines import LogLine
 from decklog.domain.notes import Note
 from decklog.domain.progress import Progress
 from decklog.domain.system import Offer, Order
+from decklog.projections.contents import Contents
+from decklog.projections.search import PAGE, SearchIndex
 from decklog.service import commands
 from decklog.service.seat_tokens import Invited
 from decklog.session import notes, what_if
@@ -84,6 +86,19 @@ class Campaign:
         """The entries from `first` to `last`, in words."""
         return self._session.lines(first, last)
 
+    def search(self, words: str, *, before: int | None = None, limit: int = PAGE) -> list[LogLine]:
+        """The last entries and notes that have all of the words, whatever their case and accents.
+
+        The start of a word will do. For the page before, give the first line's `n` as `before`.
+        """
+        return SearchIndex(self._session.log, self._session.seat).search(words, before, limit)
+
+    def reindex(self, *, progress: Progress | None = None) -> None:
+        """Builds this seat's indexes from nothing. Reading builds any that it finds missing."""
+        session = self._session.alongside()
+        session.log.progress = progress or self._session.log.progress
+        session.reindex()
+
     def entries(self) -> Iterator[Entry]:
         """The entries as they would be exported."""
         return self._session.entries()
@@ -101,7 +116,7 @@ class Campaign:
 
     def sealed(self) -> int:
         """How many entries this seat may not read."""
-        return sum(entry.is_sealed for entry in self.entries())
+        return Contents(self._session.log, self._session.seat).outlook().sealed
 
     def seen_by(self, side: str | None) -> "Campaign":
         """The same campaign from another seat."""
@@ -212,10 +227,18 @@ class Campaign:
         return self._session.submit(commands.WithdrawNote(n), key)
 
     def journal(
-        self, search: str = "", *, unit: str | None = None, date: Day | None = None
+        self,
+        search: str = "",
+        *,
+        unit: str | None = None,
+        date: Day | None = None,
+        last: int | None = None,
     ) -> JournalPages:
-        """The notes that this seat may read, by evening. A search ignores case and accents."""
-        return read_journal(self._session.log, self._session.seat, search, unit, date)
+        """The notes that this seat may read, by evening, or those of so many `last` evenings.
+
+        A search ignores case and accents.
+        """
+        return read_journal(self._session.log, self._session.seat, search, unit, date, last)
 
     def may_change(self, note: Note) -> bool:
         """Whether this seat could edit or withdraw the note."""
@@ -231,10 +254,12 @@ class Campaign:
         side: str | None = None,
         turn: int | None = None,
         date: str | None = None,
+        before: int | None = None,
+        limit: int | None = None,
     ) -> list[LogLine]:
-        """The throws and cards that fit all that is given."""
+        """The throws and cards that fit all that is given. With a `limit`, only the last few."""
         log, seat = self._session.log, self._session.seat
-        return list(find_rolls(log, seat, ship=ship, rule=rule, side=side, turn=turn, date=date))
+        return find_rolls(log, seat, RollFilter(ship, rule, side, turn, date), before, limit)
 
     def explain(self, n: int) -> Explanation:
         """The dispute sheet for a roll, a card or a result."""
@@ -251,7 +276,7 @@ class Campaign:
         return self._session.submit(commands.RuleOnDispute(n, upheld, text), key)
 
     def disputes(self) -> list[Dispute]:
-        return disputes_in(self._session.log, self._session.seat)
+        return disputes_in(self._session.log, self._session.view())
 
     # Correcting. With several players, a side's correction is a request until the others consent.
 
@@ -412,9 +437,12 @@ class Campaign:
 
     # The story. A `passage` is the key that it shows before a chapter or a paragraph.
 
-    def story(self, *, hindsight: bool | None = None) -> Story:
-        """The narrative alone. With `hindsight` it is as it really was, once that may be known."""
-        return self._session.story(hindsight=hindsight)
+    def story(self, *, hindsight: bool | None = None, last: int | None = None) -> Story:
+        """The narrative alone, or so many of its `last` chapters.
+
+        With `hindsight` it is as it really was, once that may be known.
+        """
+        return self._session.story(hindsight=hindsight, last=last)
 
     def retitle(self, passage: str | int, title: str, *, key: str | None = None) -> Written:
         return notes.edit_passage(self._session, passage, "retitle", title, key)
@@ -444,7 +472,7 @@ class Campaign:
 
     def export(self, path: str | Path, *, progress: Progress | None = None) -> Path:
         """Writes the log as JSON Lines, with the lanes that this seat may not read sealed."""
-        return self._session.export(path, progress)
+        return self._session.export(path, progress).path
 
     def report(
         self,

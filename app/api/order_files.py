@@ -17,9 +17,9 @@ from decklog.domain.log.lanes import PLAYER, UMPIRE
 from decklog.domain.play import orders
 from decklog.domain.words import find_name
 from decklog.importers.files import LARGEST, read_text
+from decklog.projections.logbook import Logbook
 from decklog.service import commands
 from decklog.service.host import Host
-from decklog.service.logbook import Logbook
 from decklog.session.session import Backend, Session, Written
 from decklog.store.files import write_file
 from decklog.store.rows import CommandResult

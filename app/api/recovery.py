@@ -14,11 +14,11 @@ from decklog.domain.progress import Progress
 from decklog.domain.system import Systems
 from decklog.domain.words import counted, match_name
 from decklog.importers.exports import ExportCopy
+from decklog.projections.logbook import Logbook
 from decklog.service import seat_tokens
 from decklog.service.backups import renew_dice, staging_path
 from decklog.service.host import LONGEST_NAME, checked_name
 from decklog.service.keepers import HostKeeper
-from decklog.service.logbook import Logbook
 from decklog.session.exports import audit_spool, cut_until_sound
 from decklog.store.application import CATALOGUE, Database, key_file_of
 from decklog.store.keys import KeyFile, KeyInMemory

@@ -20,9 +20,9 @@ from decklog.domain.log.lanes import PLAYER
 from decklog.domain.log.shares import Keeper, witnessed_message
 from decklog.domain.play.witnessing import MOST_ABANDONED, check_name
 from decklog.domain.words import counted
+from decklog.projections.logbook import Logbook
 from decklog.render.text import quoted
 from decklog.service import commands
-from decklog.service.logbook import Logbook
 from decklog.session.session import Session
 from decklog.store.application import Database
 from decklog.store.faults import Conflict

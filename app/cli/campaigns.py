@@ -1,6 +1,7 @@
 """Commands that start campaigns, list them, and show their state and log."""
 
 import sys
+from collections.abc import Sequence
 from itertools import count, groupby
 from pathlib import Path
 from typing import Any, get_args
@@ -24,6 +25,7 @@ from decklog.cli.printing import (
 from decklog.domain.log.events import CampaignDice
 from decklog.domain.system import Weight
 from decklog.domain.words import listed, match_name
+from decklog.projections.search import PAGE
 from decklog.render.text import quoted
 from decklog.store.files import make_folder
 
@@ -144,3 +146,15 @@ def log(campaign: Campaign, first: int, last: int | None, brief: bool) -> None:
         say(f"\n{chapter}" if number else chapter)
         for text in numbered(group):
             say(text)
+
+
+@campaign_command(or_export=True)
+@argument("words", nargs=-1, required=True, help="The start of a word will do.")
+@options.before_option
+@option("--limit", default=PAGE, metavar="K", help="How many of the last matches to print.")
+def search(campaign: Campaign, words: Sequence[str], before: int | None, limit: int) -> None:
+    """Find words in the log and its notes, whatever their case and accents."""
+    found = campaign.search(" ".join(words), before=before, limit=limit)
+    print_result(found, *(numbered(found) if found else ["No entry has those words."]))
+    if len(found) == limit and campaign.search(" ".join(words), before=found[0].n, limit=1):
+        remark("", f"For earlier matches, run it again with: --before {found[0].n}")

@@ -33,6 +33,8 @@ def explain(campaign: Campaign, n: int, output: Path | None) -> None:
 @option("--side", "thrower", metavar="SIDE", help="Whose throw.")
 @option("--turn", type=int, metavar="T")
 @option("--date", metavar="YYYY-MM-DD", help="Of play (UTC), or of a meeting.")
+@options.before_option
+@option("--limit", type=int, metavar="K", help="Only so many of the last.")
 def rolls(campaign: Campaign, thrower: str | None, **filters: Any) -> None:
     """Find throws and cards."""
     found = campaign.rolls(side=thrower, **filters)

@@ -17,6 +17,7 @@ from decklog.domain.words import counted
 from decklog.importers.files import read_text
 from decklog.render.text import quoted
 from decklog.session import exports
+from decklog.session.session import session_of
 
 
 @campaign_command()
@@ -24,8 +25,7 @@ from decklog.session import exports
 def export(campaign: Campaign, output: Path) -> None:
     """Write the log as JSON Lines. Use --as umpire for a copy with nothing sealed."""
     with progress_bar() as progress:
-        head, path = campaign.head, campaign.export(output, progress=progress)
-        sealed = campaign.sealed()
+        path, head, sealed = session_of(campaign).export(output, progress)
     print_result({"path": str(path), "head": head, "sealed": sealed})
     stream = sys.stdout if path.is_file() else sys.stderr  # The log may itself be on stdout.
     remark(f"{path} holds {counted(head, 'entry', 'entries')}.", to=stream)
@@ -79,6 +79,14 @@ def print_receipt(campaign: Campaign) -> None:
     print_result({"receipt": line}, line)
     print_tip("Send that line to another player now. With it, and any later export, they can run:")
     print_tip("decklog verify FILE --receipt THAT-LINE")
+
+
+@campaign_command()
+def reindex(campaign: Campaign) -> None:
+    """Build the indexes behind the story, the journal, search and luck from nothing."""
+    campaign.reindex()
+    head = campaign.head
+    print_result({"head": head}, f"The indexes cover {counted(head, 'entry', 'entries')}.")
 
 
 def _read_receipt(given: str) -> str:

@@ -14,7 +14,8 @@ from decklog.cli.printing import print_or_save
 from decklog.domain.errors import BadInput
 from decklog.domain.words import counted
 from decklog.importers.files import read_text
-from decklog.session.session import Written
+from decklog.session.session import Written, session_of
+from decklog.story.journal import read_journal
 
 _number_argument = argument("n", type=int, help="The note's number.")
 _date_option = option("--date", metavar="DATE", help="The evening, as in 2026-10-14.")
@@ -77,10 +78,15 @@ def withdraw_note(campaign: Campaign, **given: Any) -> Written:
 @option("--search", metavar="WORDS", help="Notes with all of these.")
 @option("--unit", metavar="NAME", help="Notes tied to it.")
 @_date_option
+@option("--last", type=int, metavar="K", help="Only so many of the last evenings.")
 @options.page_option
-def journal(campaign: Campaign, search: str | None, output: Path | None, **filters: Any) -> None:
+def journal(
+    campaign: Campaign, search: str | None, date: str | None, output: Path | None, **filters: Any
+) -> None:
     """Read the journal, evening by evening."""
-    print_or_save(campaign.journal(search or "", **filters), output)
+    log, seat = session_of(campaign).log, session_of(campaign).seat
+    pages = read_journal(log, seat, search or "", day=date, pictures=bool(output), **filters)
+    print_or_save(pages, output)
 
 
 def _contents(

@@ -11,9 +11,10 @@ from click import argument, get_current_context, option
 
 from decklog.api.campaign import Campaign
 from decklog.api.store import Store, connect, read
-from decklog.cli.printing import print_written
+from decklog.cli.printing import print_written, progress_bar
 from decklog.domain.errors import BadInput, NotFound
 from decklog.domain.words import match_name
+from decklog.session.session import session_of
 
 Callback = Callable[..., Any]
 Decorator = Callable[[Callback], click.Command]
@@ -63,7 +64,8 @@ def campaign_command(
         def with_campaign(target: str, side: str | None, **others: Any) -> None:
             found = (campaign_or_file if or_export else open_campaign)(target, side)
             campaign = read(found).seen_by(side or "umpire") if isinstance(found, Path) else found
-            callback(campaign, **others)
+            with progress_bar() as session_of(campaign).log.progress:
+                callback(campaign, **others)
 
         return with_campaign
 
@@ -127,6 +129,7 @@ side_option = option(
 )
 key_option = option("--key", help="Any label. Sent again with the same one, it is done only once.")
 at_option = option("--at", type=int, metavar="N", help="An entry. Default: the latest.")
+before_option = option("--before", type=int, metavar="N", help="Only those before that entry.")
 output_option = partial(option, "--output", "-o", type=Path, metavar="FILE")
 page_option = output_option(help="Save it as an .html page.")
 seed_option = option(

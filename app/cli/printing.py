@@ -15,10 +15,10 @@ import msgspec
 from click import get_current_context
 
 from decklog.analysis.results import Presentable
-from decklog.analysis.rolls import CHANCES, ROUTINE
 from decklog.api.campaign import Campaign
 from decklog.cli.hints import next_steps
 from decklog.domain.narration.lines import LogLine
+from decklog.domain.narration.throws import CHANCES, ROUTINE
 from decklog.domain.progress import Progress
 from decklog.domain.scene import Sheet
 from decklog.domain.system import Weight
@@ -126,7 +126,7 @@ def print_written(campaign: Campaign, written: Written, *, status: bool = True) 
 
 @contextmanager
 def progress_bar() -> Iterator[Progress | None]:
-    """Draws a bar on a terminal once the work has proved slow, and removes it at the end."""
+    """Draws a bar on a terminal once the work has proved slow, until that stage is done."""
     due = time.monotonic() + UNNOTICED
     show: Progress | None = None
 
@@ -136,6 +136,9 @@ def progress_bar() -> Iterator[Progress | None]:
             show = shown.enter_context(_bar())
         if show:
             show(stage, done, total)
+        if show and done == total:
+            shown.close()
+            show = None
 
     with ExitStack() as shown:
         yield told if sys.stderr.isatty() else None

@@ -17,7 +17,7 @@ from decklog.cli.printing import say, transliterate_output
 from decklog.domain.errors import Advice, DecklogError
 
 _COMMANDS_BY_MODULE = {
-    "campaigns": ("demo", "new", "list", "show", "log"),
+    "campaigns": ("demo", "new", "list", "show", "log", "search"),
     "jupyter": ("lab", "app"),
     "scenarios": ("scenarios", "copy-scenario", "check", "roster"),
     "orders": ("orders", "order", "answer", "play", "roll", "draw"),
@@ -26,7 +26,7 @@ _COMMANDS_BY_MODULE = {
     "forecasts": ("route", "ask", "odds", "branch", "forecast"),
     "disputes": ("explain", "rolls", "luck", "dispute", "ruling", "compare", "verifier"),
     "corrections": ("rewind", "retype", "correct", "amend", "consent"),
-    "exports": ("export", "import", "take-over", "verify", "receipt"),
+    "exports": ("export", "import", "take-over", "verify", "receipt", "reindex"),
     "backups": ("backup", "restore", "copy-store"),
     "remote": ("watch", "witness", "receive"),
     "hosting": ("serve", "invite", "organiser", "seats", "webhook"),

@@ -22,11 +22,12 @@ _hindsight_option = option(
 
 @campaign_command(or_export=True)
 @_hindsight_option
-def story(campaign: Campaign, hindsight: bool | None) -> None:
+@option("--last", type=int, metavar="K", help="Only so many of the last chapters.")
+def story(campaign: Campaign, hindsight: bool | None, last: int | None) -> None:
     """Print the story, with the key of each chapter and passage."""
-    told = campaign.story(hindsight=hindsight)
+    told = campaign.story(hindsight=hindsight, last=last)
     print_or_save(told)
-    if told.battles:
+    if told.battles and not last:
         remark("", "BATTLES", *(f"  {i}. {each.title}" for i, each in enumerate(told.battles, 1)))
 
 

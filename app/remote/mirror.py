@@ -15,11 +15,11 @@ from decklog.domain.log.events import LanesOpened
 from decklog.domain.log.lanes import OPEN
 from decklog.domain.log.receipts import Receipt
 from decklog.domain.system import Systems
+from decklog.projections.logbook import Logbook
 from decklog.remote import wire
 from decklog.remote.connection import Connection
 from decklog.remote.wire import Page, Summary
 from decklog.service.commands import Command, NoteCommand
-from decklog.service.logbook import Logbook
 from decklog.service.seat_tokens import Invited
 from decklog.store.application import Database
 from decklog.store.faults import Conflict

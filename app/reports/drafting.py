@@ -9,11 +9,11 @@ from itertools import groupby
 from decklog.analysis.luck import COUNTING, UNUSUAL
 from decklog.analysis.luck_tests import luck_of
 from decklog.analysis.results import one_in
-from decklog.analysis.rolls import CHANCES
 from decklog.domain.dates import spelt_out
 from decklog.domain.errors import Refused, StoreError
 from decklog.domain.narration.corrections import party
 from decklog.domain.narration.lines import LogLine
+from decklog.domain.narration.throws import CHANCES
 from decklog.domain.notes import Note, Photograph
 from decklog.domain.play.free import WHIM
 from decklog.domain.story import parts
@@ -35,8 +35,8 @@ class ReportDraft:
     """A manuscript and its images. Sources are numbered as met, so it is built in reading order."""
 
     def __init__(self, report: Report) -> None:
-        now, scope = report.reading.now, report.scope
-        units = (history.unit for force in report.story.forces for history in force.units)
+        now, scope = report.source.now, report.scope
+        units = (history.unit for force in report.forces for history in force.units)
         self._report = report
         self._vessels = _any_of(unit.name for unit in units if unit.vessel)
         self._sources: list[ms.Footnote] = []
@@ -126,7 +126,7 @@ class ReportDraft:
 
     def _photograph(self, photograph: Photograph) -> ms.Illustration:
         file = f"photograph-{photograph.n}.jpg"
-        self.photographs[file] = photograph.jpeg
+        self.photographs[file] = self._report.source.contents.jpeg(photograph.n)
         return ms.Illustration(file, photograph.caption)
 
     # What follows it

@@ -1,16 +1,18 @@
 """Chooses what goes into an after-action report: its chapters, maps, forces and entries."""
 
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
+from operator import attrgetter
 from typing import NamedTuple
 
-from decklog.analysis.rolls import CHANCES
 from decklog.domain.dates import read_date, spelt_out
 from decklog.domain.errors import BadInput, NotFound, Refused
 from decklog.domain.frozen import Frozen
 from decklog.domain.log.lanes import OPEN, PLAYER, UMPIRE, belongs_to, holds_only_notes, owner_of
 from decklog.domain.narration.lines import LogLine, dice_mode
+from decklog.domain.narration.throws import CHANCES
 from decklog.domain.scene import by_colour
 from decklog.domain.story.parts import Chapter, Passage, Sentence
 from decklog.domain.story.voice import named, some
@@ -21,11 +23,14 @@ from decklog.session.session import Session
 from decklog.story import histories
 from decklog.story.composing import index_of
 from decklog.story.histories import Force, UnitHistory
-from decklog.story.journal import Day, Evening, evenings_of
-from decklog.story.reading import Reading
-from decklog.story.story import SUMMARY, Story, tell
+from decklog.story.instalments import Instalments
+from decklog.story.journal import FIRST_DAY, LAST_DAY, Day, Evening, evenings_among, evenings_of
+from decklog.story.reading import StorySource
+from decklog.story.story import SUMMARY, find_battle, own_edits, tell_between
+from decklog.story.turning_points import score_changes
 
 _WRITING = ("note.", "photograph.", "passage.")
+_entry = attrgetter("n")
 
 
 class ReportOptions(Frozen):
@@ -54,13 +59,16 @@ class Report:
     """The part of a seat's story that a report covers, cut down as its options ask."""
 
     def __init__(self, session: Session, options: ReportOptions) -> None:
-        log, seat = session.log, session.seat
         self.session, self.options = session, options
-        self.reading = reading = Reading(log, seat, hindsight=options.hindsight)
-        self.story = story = tell(log, reading, private=options.private)
-        self._evenings = evenings_of(log, seat)
-        self.scope = scope = _scope_of(story, self._evenings, reading.last, options)
-        self._readable = list(session.lines(1, reading.last))
+        self.source = source = StorySource(session.log, session.seat, hindsight=options.hindsight)
+        instalments = Instalments(source)
+        self.scope = scope = _scope_of(instalments, options)
+        first, last, title = scope
+        story = tell_between(instalments, first, last, private=options.private, summed_up=not title)
+        self.reading = reading = instalments.reading_of(
+            story.as_told[0].first, story.as_told[-1].last
+        )
+        self._readable = list(session.lines(reading.first, reading.last))
         self._lines = list(filter(self._may_use, self._readable))
 
         told, self._shown = _clipped_to(scope, story.as_told), _clipped_to(scope, story.chapters)
@@ -70,7 +78,7 @@ class Report:
             )
         keys = {chapter.key for chapter in self._shown}
         still_told = {each for chapter in self._shown for each in chapter.sentences()}
-        forces = histories.forces(reading, told, scope.first) if scope.title else story.forces
+        forces = histories.forces(reading, told, first)
 
         self.chapters = list(_in_brief(self._shown)) if options.brief else self._shown
         self.maps = {c.key: self._map(c) for c in told if c.pictured and c.key in keys}
@@ -80,20 +88,20 @@ class Report:
 
     def dateline(self) -> Iterator[str]:
         """When it was played, whose view this is, and whose dice."""
-        reading, now, (first, last, _) = self.reading, self.reading.now, self.scope
-        if within := [e for e in self._evenings if e.first <= last and e.last >= first]:
+        source, now, (first, last, _) = self.source, self.source.now, self.scope
+        if within := evenings_among(source.contents, first, last):
             count = f"over {some(len(within), 'evening')}, " if len(within) > 1 else ""
             yield f"Played {count}{_dates_of(within)}"
         if now.secret_lanes:
             others = {UMPIRE: "As it really was", PLAYER: "As far as it is open to all"}
-            seat, teller = reading.viewpoint, reading.campaign.teller
+            seat, teller = source.viewpoint, self.reading.campaign.teller
             yield (others.get(seat) or f"As known to {teller.side_name(now.game.state, seat)}")
         yield self._whose_dice()
 
     def result(self) -> Iterator[str]:
         reading, scope = self.reading, self.scope
         game = reading.game_at(scope.last)
-        if scope.last == reading.last and not reading.now.finished:
+        if scope.last == self.source.head and not self.source.now.finished:
             yield f"Still in play. {game.current.system.situation(game.current.state)}"
         for battle in reading.battles if scope.title else ():
             if scope.first <= battle.first and battle.last <= scope.last and battle.steps:
@@ -102,9 +110,9 @@ class Report:
 
     def scores(self) -> Iterator[Series]:
         """Each side's score through the report, or nothing if the score never changed."""
-        now, (first, last, _) = self.reading.now, self.scope
-        start = [score for score in self.story.scores if score.n <= first][-1:]
-        changes = [score for score in self.story.scores if first < score.n <= last]
+        now, (first, last, _), every = self.source.now, self.scope, score_changes(self.reading)
+        start = [score for score in every if score.n <= first][-1:]
+        changes = [score for score in every if first < score.n <= last]
         scores = start + changes
         for colour, side in enumerate(by_colour(now.sides)) if scores[1:] else ():
             points = tuple((max(n, first), each.get(side, 0)) for n, each in scores)
@@ -137,38 +145,42 @@ class Report:
     def log(self) -> list[LogLine]:
         """Every entry that it covers or cites, of those that its viewpoint has."""
         cited = self.cited()
+        read = range(self.reading.first, self.reading.last + 1)
+        others = self.session.log.lines_at(self.session.seat, (n for n in cited if n not in read))
         return [
             line
-            for line in self._lines
+            for line in sorted((*self._lines, *filter(self._may_use, others)), key=_entry)
             if line.n in cited or (self.scope.covers(line.n) and line.kind != "passage.edited")
         ]
 
     def has_secrets(self) -> bool:
         """Whether it draws on play that someone else may not yet read."""
-        opened = self.reading.now.opened
+        source, opened = self.source, self.source.now.opened
+        earlier = source.log.view(source.viewpoint, max(self.reading.first - 1, 1)).secret_lanes
+        if any(belongs_to(source.viewpoint, lane) and lane not in opened for lane in earlier):
+            return True
         play = (line for line in self._lines if not line.kind.startswith(_WRITING))
         return any(x.lane != OPEN and opened.get(x.lane, 0) < x.n <= self.scope.last for x in play)
 
     def has_private_edits(self) -> bool:
         """Whether, with play unfinished, it has changes that others have not seen."""
-        edits = (line for line in self._lines if line.kind == "passage.edited")
-        return not self.reading.now.finished and any(line.lane != OPEN for line in edits)
+        return not self.source.now.finished and any(e.by != PLAYER for e in own_edits(self.source))
 
     def _may_use(self, line: LogLine) -> bool:
         """Of private writing, a report has at most the seat's own."""
         if holds_only_notes(line.lane) or (line.lane != OPEN and line.kind.startswith(_WRITING)):
-            own = owner_of(line.lane) == self.reading.seat
+            own = owner_of(line.lane) == self.source.seat
             return own and (self.options.private or line.kind == "passage.edited")
-        return line.event is not None and belongs_to(self.reading.viewpoint, line.lane)
+        return line.event is not None and belongs_to(self.source.viewpoint, line.lane)
 
     def _map(self, chapter: Chapter) -> images.CaptionedMap:
         """An evening may end on someone else's secret, which a map's caption cannot cite."""
-        pictured = max(line.n for line in self._lines if line.n <= chapter.pictured)
+        pictured = self._lines[bisect_right(self._lines, chapter.pictured, key=_entry) - 1].n
         return images.chapter_map(self.reading, chapter.but(pictured=pictured))
 
     def _whose_dice(self) -> str:
         """Says whose dice were thrown. Any order may depart from the campaign's setting."""
-        now = self.reading.now
+        now = self.source.now
         throws = (x for x in self._readable if x.kind in CHANCES and self.scope.covers(x.n))
         sources = Counter(line.event["source"] for line in throws if line.event)
         fair, own = (dice_mode(now.but(dice=mode)) for mode in ("fair", "table"))
@@ -220,22 +232,24 @@ def _summary(scope: Scope, chapters: list[Chapter], forces: Sequence[Force]) -> 
     return Passage(scope.first, tuple(s for force in forces for s in losses(force)), key=SUMMARY)
 
 
-def _scope_of(story: Story, evenings: list[Evening], head: int, options: ReportOptions) -> Scope:
+def _scope_of(instalments: Instalments, options: ReportOptions) -> Scope:
+    contents = instalments.source.contents
     battle, since, until = options.battle, options.since, options.until
     dated = since is not None or until is not None
     if battle is not None:
         if dated:
             raise BadInput("A report covers one battle or a span of dates, but not both.")
-        fought = story.battle(battle)
+        fought = find_battle(instalments.battles(), battle)
         return Scope(fought.first, fought.last, fought.title)
     if not dated:
-        return Scope(1, head)
-    since = "0" if since is None else read_date(str(since))
-    until = "9999-12-31" if until is None else read_date(str(until))
+        return Scope(1, contents.head)
+    since = FIRST_DAY if since is None else read_date(str(since))
+    until = LAST_DAY if until is None else read_date(str(until))
     if since > until:
         raise BadInput(f"The dates are the wrong way round: {since} is after {until}.")
-    if not (within := [evening for evening in evenings if since <= evening.date <= until]):
-        raise NotFound(f"Nothing was played between those dates. Play was {_dates_of(evenings)}.")
+    if not (within := evenings_of(contents, since, until)):
+        played = _dates_of(evenings_of(contents))
+        raise NotFound(f"Nothing was played between those dates. Play was {played}.")
     return Scope(within[0].first, within[-1].last, sentence(f"play {_dates_of(within)}")[:-1])
 
 

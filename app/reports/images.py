@@ -72,7 +72,8 @@ def replay(
     for each in sentences:
         told[each.n].append(each.text)
     moments = [n for n in _moments(reading, chapters) if first <= n <= last]
-    set_up = min(reading.order_ends, default=last)  # Before then there is an empty board.
+    # Before the first order there is an empty board.
+    set_up = min(reading.order_ends, default=last) if reading.first == 1 else first
     moments = sorted({min(max(n, set_up), last) for n in (first, *moments, last)})
     main = {each.n for each in sentences if each.main}
     kept = set(_thinned([n for n in moments if n in main], MOST_FRAMES // 2))

@@ -11,10 +11,10 @@ from decklog.domain.log.entries import FIRST_LINK
 from decklog.domain.log.lanes import PLAYER, UMPIRE
 from decklog.domain.words import find_name
 from decklog.importers.files import uploaded
+from decklog.projections.logbook import Logbook
 from decklog.remote import wire
 from decklog.service import commands
 from decklog.service.host import Host, checked_name
-from decklog.service.logbook import Logbook
 from decklog.service.seat_tokens import EVERY_CAMPAIGN, SPECTATOR
 from decklog.service.webhooks import Webhooks
 from decklog.session.session import Session

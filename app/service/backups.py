@@ -11,10 +11,10 @@ from decklog.domain.errors import Advice, BadInput, DecklogError, Refused, Store
 from decklog.domain.log.entries import FIRST_LINK
 from decklog.domain.log.lanes import UMPIRE
 from decklog.domain.system import Systems
+from decklog.projections.logbook import Logbook
 from decklog.service import commands, seat_tokens
 from decklog.service.host import Host
 from decklog.service.keepers import HostKeeper
-from decklog.service.logbook import Logbook
 from decklog.store import backup_file, migrations, sqlite
 from decklog.store.application import CATALOGUE, PAGE, Database, key_file_of, name_of
 from decklog.store.faults import Conflict, explained

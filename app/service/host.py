@@ -21,9 +21,9 @@ from decklog.domain.play.referee import Branch, Environment, Referee
 from decklog.domain.play.views import Views
 from decklog.domain.system import AnySystem, Scenario, Systems
 from decklog.domain.words import find_name
+from decklog.projections.logbook import Logbook
 from decklog.retries import attempts
 from decklog.service import commands, keepers, seat_tokens
-from decklog.service.logbook import Logbook
 from decklog.service.note_commands import NoteWriter
 from decklog.store.application import BUSY, PATIENCE, Database
 from decklog.store.faults import Conflict

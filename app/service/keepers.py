@@ -13,8 +13,8 @@ from decklog.domain.log.shares import Keeper
 from decklog.domain.play import witnessing
 from decklog.domain.play.referee import Referee
 from decklog.domain.words import find_name
+from decklog.projections.logbook import Logbook
 from decklog.service import commands
-from decklog.service.logbook import Logbook
 from decklog.store.application import Database
 from decklog.store.faults import Conflict
 from decklog.store.keys import KeyFile

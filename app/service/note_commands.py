@@ -6,12 +6,13 @@ from collections.abc import Iterable
 from decklog.domain.dates import read_date
 from decklog.domain.errors import BadInput, Refused
 from decklog.domain.log import events
-from decklog.domain.log.lanes import OPEN, PLAYER
+from decklog.domain.log.lanes import OPEN, PLAYER, UMPIRE
 from decklog.domain.notes import Note, Notebook
 from decklog.domain.play import notes
 from decklog.domain.play.referee import Environment, Referee
+from decklog.projections.contents import Contents
+from decklog.projections.logbook import Logbook
 from decklog.service import commands
-from decklog.service.logbook import Logbook
 
 LONGEST_SIDE = 1_600
 LARGEST_PHOTOGRAPH = 500_000
@@ -81,8 +82,9 @@ class NoteWriter:
             self._write(added, lane)
 
     def _find(self, n: int) -> Note:
-        if 1 <= n <= self._before.head:
-            self._book = Notebook.of(self._log.entries(n - 1, self._before.head))
+        head = self._before.head
+        if 1 <= n <= head and (note := Contents(self._log, UMPIRE, head).note(n)):
+            self._book.notes[n] = note
         return notes.own_note(self._book, n, self._seat, self._player)
 
     def _check_tie(self, n: int, lane: str) -> None:

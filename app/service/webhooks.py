@@ -10,7 +10,7 @@ from decklog.domain.campaign import CampaignState
 from decklog.domain.errors import StoreError
 from decklog.domain.log.lanes import PLAYER
 from decklog.domain.words import listed
-from decklog.service.logbook import Logbook
+from decklog.projections.logbook import Logbook
 from decklog.store.rows import CommandResult
 
 GRACE = 10.0

@@ -16,8 +16,8 @@ from decklog.domain.progress import Progress, tracked
 from decklog.domain.system import Systems
 from decklog.domain.words import counted, match_name
 from decklog.importers.exports import ExportCopy, count_lines, read_export
+from decklog.projections.logbook import Logbook
 from decklog.service.host import checked_name
-from decklog.service.logbook import Logbook
 from decklog.store.application import Database
 from decklog.store.faults import Conflict
 from decklog.store.files import expanded

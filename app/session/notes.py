@@ -11,15 +11,18 @@ from warnings import warn
 
 from decklog.domain.errors import Advice, NotFound, Refused
 from decklog.domain.log.events import Alteration
-from decklog.domain.log.lanes import UMPIRE
+from decklog.domain.log.lanes import PLAYER, UMPIRE
 from decklog.domain.notes import Note
 from decklog.domain.play import notes
 from decklog.importers.pictures import read_photograph
+from decklog.projections.contents import Contents
 from decklog.service import commands
 from decklog.session.session import Session, Written
 from decklog.store.files import expanded
-from decklog.story.journal import Day, iso_date, standing_notes, unit_named
-from decklog.story.story import SUMMARY, has_passage
+from decklog.story.instalments import Instalments
+from decklog.story.journal import Day, iso_date, unit_named
+from decklog.story.reading import StorySource
+from decklog.story.story import SUMMARY, find_battle, has_passage
 
 T = TypeVar("T")
 
@@ -75,7 +78,7 @@ def edit_note(
     key: str | None = None,
 ) -> Written:
     date, entry, unit, battle = subject
-    note = standing_notes(session.log, session.seat, since=n).get(n)
+    note = Contents(session.log, session.seat).note(n) if 1 <= n <= session.head else None
     private = note is None or note.private  # The host says what is wrong with a missing one.
     command = commands.EditNote(
         n,
@@ -94,17 +97,12 @@ def edit_passage(
     session: Session, passage: str | int, how: Alteration, text: str = "", key: str | None = None
 ) -> Written:
     passage = str(passage).strip().strip("[]").lower()
-    head, keys = session.last_story
-    is_known = head == session.head and passage in keys
-    if not (is_known or has_passage(session.log, session.seat, passage)):
+    if not has_passage(session.log, session.seat, passage):
         raise NotFound(
             f'The story has no passage "{passage[:40]}". Each has its key before it in '
             f'brackets, such as [{SUMMARY}], in: decklog story "{session.name}"'
         )
-    written = _submit(session, commands.EditPassage(passage, how, text), key)
-    if written.head == head + 1:
-        session.last_story = written.head, keys
-    return written
+    return _submit(session, commands.EditPassage(passage, how, text), key)
 
 
 def may_change(session: Session, note: Note) -> bool:
@@ -130,21 +128,25 @@ def _submit(session: Session, command: commands.NoteCommand, key: str | None) ->
 
 
 def _unit(session: Session, typed: str, private: bool) -> str:
-    return typed and _look_up(session, lambda s: unit_named(s.log, s.seat, typed), typed, private)
+    return typed and _look_up(session, lambda source: unit_named(source, typed), typed, private)
 
 
 def _battle(session: Session, typed: str | int, private: bool) -> int:
     """The entry at which the battle begins, or 0 for none."""
     if typed == "":
         return 0
-    return _look_up(session, lambda s: s.story().battle(typed).first, typed, private)
+
+    def first_entry(source: StorySource) -> int:
+        return find_battle(Instalments(source).battles(), typed).first
+
+    return _look_up(session, first_entry, typed, private)
 
 
-def _look_up(session: Session, find: Callable[[Session], T], typed: object, private: bool) -> T:
+def _look_up(session: Session, find: Callable[[StorySource], T], typed: object, private: bool) -> T:
     """Finds a note's subject. That of an open note must be known to all, or it would be a leak."""
-    own = find(session)
+    own = find(StorySource(session.log, session.seat))
     try:
-        return own if private or not session.side else find(session.seen_by(None))
+        return own if private or not session.side else find(StorySource(session.log, PLAYER))
     except NotFound:
         why = f'"{typed}" is not known to everyone, so only a private note can be tied to it.'
         raise Refused(why) from None

@@ -15,8 +15,8 @@ from decklog.domain.log.lanes import PLAYER
 from decklog.domain.progress import Progress
 from decklog.domain.system import AnySystem, Scenario, Systems
 from decklog.domain.words import find_name
+from decklog.projections.logbook import Logbook
 from decklog.service.host import Host, begin, checked_name
-from decklog.service.logbook import Logbook
 from decklog.session import exports
 from decklog.session.session import Session, Stored
 from decklog.store.application import Database, name_of

@@ -1,5 +1,6 @@
 """One seat's session with one campaign, and the records that describe a campaign or a command."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import cached_property, partial
 from pathlib import Path
@@ -18,14 +19,18 @@ from decklog.domain.log.receipts import Receipt
 from decklog.domain.narration.lines import LogLine
 from decklog.domain.progress import Progress, tracked
 from decklog.domain.words import find_name
+from decklog.projections.contents import Contents
+from decklog.projections.logbook import Logbook
+from decklog.projections.luck import LuckProjection
+from decklog.projections.search import SearchIndex
 from decklog.service.commands import Command
-from decklog.service.logbook import Logbook
 from decklog.service.seat_tokens import Invited
 from decklog.session.exports import AUDITING, parse_receipts
 from decklog.session.moment import Moment, Pause
 from decklog.store.files import write_file
 from decklog.store.rows import CommandResult
-from decklog.story.reading import Reading
+from decklog.story.instalments import Instalments
+from decklog.story.reading import StorySource
 from decklog.story.story import Story, tell
 
 
@@ -58,6 +63,12 @@ class Stored(NamedTuple):
     finished: bool = False
     played: str = ""
     """The date, in UTC, of its last entry."""
+
+
+class Exported(NamedTuple):
+    path: Path
+    entries: int
+    sealed: int
 
 
 class Written(Frozen):
@@ -145,8 +156,6 @@ class Session:
     def __init__(self, backend: Backend, side: str | None = None) -> None:
         self.backend, self.log = backend, backend.log
         self.seat = PLAYER if side is None else find_name(side, (*self.about.sides, UMPIRE), "side")
-        self.last_story: tuple[int, frozenset[str]] = (0, frozenset())
-        """The entry at which the story was last told, and the keys of its passages."""
 
     @property
     def name(self) -> str:
@@ -187,19 +196,29 @@ class Session:
         head = self.head
         return tracked(self.log.entries_for(self.seat, 0, head), stage, head, progress)
 
-    def story(self, *, hindsight: bool | None = None) -> Story:
-        reading = Reading(self.log, self.seat, hindsight=hindsight)
-        story = tell(self.log, reading)
-        self.last_story = reading.last, story.keys
-        return story
+    def story(self, *, hindsight: bool | None = None, last: int | None = None) -> Story:
+        return tell(StorySource(self.log, self.seat, hindsight=hindsight), last)
+
+    def reindex(self) -> None:
+        """Makes each of this seat's projections again, from entry 1."""
+        Contents(self.log, self.seat).rebuild()
+        SearchIndex(self.log, self.seat).rebuild()
+        LuckProjection(self.log, self.seat).rebuild()
+        Instalments(StorySource(self.log, self.seat)).rebuild()
 
     def verify(self, receipts: Iterable[str] | str = (), progress: Progress | None = None) -> Audit:
         read = partial(self.entries, AUDITING, progress)
         return audit(read, self.log.systems, parse_receipts(receipts))
 
-    def export(self, path: str | Path, progress: Progress | None = None) -> Path:
-        lines = (entry.line() + b"\n" for entry in self.entries("Writing", progress))
-        return write_file(path, lines, keep_old=True)
+    def export(self, path: str | Path, progress: Progress | None = None) -> Exported:
+        counts = Counter[bool]()
+
+        def lines() -> Iterator[bytes]:
+            for entry in self.entries("Writing", progress):
+                counts[entry.is_sealed] += 1
+                yield entry.line() + b"\n"
+
+        return Exported(write_file(path, lines(), keep_old=True), counts.total(), counts[True])
 
     def submit(
         self, command: Command, key: str | None = None, expect: int | None = None

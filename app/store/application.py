@@ -1,13 +1,13 @@
 """The `eventsourcing` application, which keeps every campaign's events in numbered streams.
 
-The aggregate is `decklog.domain.campaign.Campaign`. It is immutable, so a command returns its new
-entries, and those are passed to `save`. Each seat has a different state of it, where the library's
-repository has one, so it is loaded by `views.ViewLoader`.
+The aggregate is `decklog.domain.campaign.CampaignState`. It is immutable, so a command returns its
+new entries, and those are passed to `save`. Each seat has a different state of it, where the
+library's repository has one, so it is loaded by `views.ViewLoader`.
 """
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from itertools import chain
 from pathlib import Path
 from threading import Event
@@ -32,6 +32,7 @@ from decklog.store import backup_file, migrations
 from decklog.store.faults import DAMAGED, Conflict, explained
 from decklog.store.files import user_folder
 from decklog.store.keys import KeyFile
+from decklog.store.projection_tables import ProjectionName, ProjectionTable
 from decklog.store.rows import CampaignListing, RowMapper, Snapshot, StreamRow
 from decklog.store.sqlite import SQLiteStoreFactory
 
@@ -163,6 +164,14 @@ class Database(Application[str]):
         condition = "substr(originator_id, 1, ?) = ? AND substr(originator_id, 1, ?) != ?"
         with explained(self.where):
             self.factory.delete_snapshots(condition, len(under), under, len(sparing), sparing)
+
+    # Projections
+
+    def projection_table(
+        self, name: ProjectionName, *, afresh: bool
+    ) -> AbstractContextManager[ProjectionTable]:
+        """Opens a projection, emptied if `afresh`. It raises `Unusable` if that cannot be done."""
+        return self.factory.projection_table(name, afresh=afresh)
 
     # The whole store
 

@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from itertools import starmap
 from threading import Event
 from typing import Any, cast
@@ -21,6 +21,8 @@ from psycopg.rows import dict_row
 
 from decklog.domain.errors import StoreError
 from decklog.store import migrations
+from decklog.store.postgres_projections import in_database
+from decklog.store.projection_tables import ProjectionName, ProjectionTable
 
 CONNECTIONS = 10
 _LOCK = int.from_bytes(b"DKLG")
@@ -128,6 +130,11 @@ class PostgresStoreFactory(PostgresFactory):
                         yield from (notice.payload for notice in database.notifies(timeout=0.25))
             except OperationalError:
                 stop.wait(0.5)
+
+    def projection_table(
+        self, name: ProjectionName, *, afresh: bool
+    ) -> AbstractContextManager[ProjectionTable]:
+        return in_database(self._url, name, afresh=afresh)
 
     def delete_snapshots(self, condition: str, *values: object) -> None:
         condition = condition.replace("?", "%s")

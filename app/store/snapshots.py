@@ -1,13 +1,9 @@
 """Snapshots of a campaign's views: a cache that may be thrown away at any time."""
 
-import inspect
-import os
 import zlib
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache
 from hashlib import sha256
-from pathlib import Path
 
 import msgspec
 
@@ -16,6 +12,7 @@ from decklog.domain.errors import DecklogError
 from decklog.domain.game import Game
 from decklog.domain.system import System, Systems
 from decklog.store.application import Database
+from decklog.store.code_version import code_version
 from decklog.store.faults import Conflict
 from decklog.store.rows import CampaignListing, DamagedRow, Snapshot, StreamRow
 
@@ -31,7 +28,7 @@ class Snapshots:
     ) -> None:
         self._database = database
         self._campaign = f"{listing.stream}/"
-        self._prefix = f"{listing.stream}/{edition}/{_code_version(type(systems[listing.system]))}/"
+        self._prefix = f"{listing.stream}/{edition}/{code_version(type(systems[listing.system]))}/"
         self._systems = systems
 
     def save(self, view: CampaignState, seat: str) -> None:
@@ -95,16 +92,3 @@ def unpack(packed: bytes, systems: Systems) -> CampaignState:
 
 def _seal(stream: str, n: int, packed: bytes) -> str:
     return sha256(f"{stream}/{n}/".encode() + packed).hexdigest()
-
-
-@cache
-def _code_version(system: type) -> str:
-    """Hashes the domain's source, and the rule set's if that comes from another package."""
-    domain, own = (Path(inspect.getfile(each)).parent for each in (CampaignState, system))
-    # Every command does this, and with Path objects it takes three times as long.
-    files = {f"{folder}{os.sep}{name}" for folder, _, names in os.walk(domain) for name in names}
-    digest = sha256()
-    for name in sorted(name for name in {*files, *map(str, own.iterdir())} if name.endswith(".py")):
-        with open(name, "rb", buffering=0) as file:  # noqa: PTH123
-            digest.update(file.read())
-    return digest.hexdigest()[:16]

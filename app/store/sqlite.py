@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager, nullcontext
+from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
 from itertools import starmap
 from pathlib import Path, PurePath
 from threading import Event, Lock
@@ -19,6 +19,7 @@ from decklog.domain.errors import StoreError
 from decklog.retries import attempts
 from decklog.store import migrations
 from decklog.store.faults import DAMAGED, RESTORE, is_writable
+from decklog.store.projection_tables import ProjectionName, ProjectionTable, Unusable, in_file
 
 APPLICATION_ID = int.from_bytes(b"DKLG")
 LOCK_TIMEOUT = 60
@@ -65,7 +66,8 @@ class SQLiteStoreFactory(SQLiteFactory):
 
     def __init__(self, path: Path) -> None:
         path.parent.mkdir(parents=True, exist_ok=True)
-        self._uri, self.schema = _open(path.resolve())
+        self._path = path.resolve()
+        self._uri, self.schema = _open(self._path)
         super().__init__({self.SQLITE_DBNAME: self._uri, self.IS_SNAPSHOTTING_ENABLED: "y"})
         self.datastore = _Datastore(self._uri)
 
@@ -109,6 +111,13 @@ class SQLiteStoreFactory(SQLiteFactory):
                 if (version := database.execute("PRAGMA data_version").fetchone()) != seen:
                     seen = version
                     yield None
+
+    def projection_table(
+        self, name: ProjectionName, *, afresh: bool
+    ) -> AbstractContextManager[ProjectionTable]:
+        if self._uri != uri_of(self._path):
+            raise Unusable("the store is read-only")
+        return in_file(self._path, name, afresh=afresh)
 
     def delete_snapshots(self, condition: str, *values: object) -> None:
         with self.datastore.transaction(commit=True) as cursor:

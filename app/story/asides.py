@@ -2,17 +2,18 @@
 
 from collections.abc import Iterator
 
-from decklog.analysis.rolls import CHANCES
+from decklog.analysis.disputes import Dispute, disputes_in
 from decklog.domain.chance.cards import card_name
 from decklog.domain.game import Game
 from decklog.domain.log import events
-from decklog.domain.log.events import SET_UP, DisputeRaised, DisputeRuled
+from decklog.domain.log.events import SET_UP
 from decklog.domain.log.lanes import PLAYER
 from decklog.domain.narration.corrections import party
+from decklog.domain.narration.throws import CHANCES
 from decklog.domain.story.parts import Passage, Sentence, ToldLoss
 from decklog.domain.story.voice import quoted, were
 from decklog.domain.words import listed, sentence, shortened
-from decklog.story.reading import Reading, teller_of
+from decklog.story.reading import Reading, StorySource, teller_of
 
 
 def asides(reading: Reading) -> Iterator[Passage]:
@@ -24,9 +25,8 @@ def asides(reading: Reading) -> Iterator[Passage]:
     for n, event in reading.asides:
         if isinstance(event, events.CampaignRewound) and event.mistyped:
             yield _retyping(reading, n, event)
-        elif isinstance(event, events.Chance | events.Corrected):
+        else:
             yield Passage(n, tuple(_told(reading, n, event)), aside=True)
-    yield from _disputes(reading)
 
 
 def _told(reading: Reading, n: int, event: events.Chance | events.Corrected) -> Iterator[Sentence]:
@@ -71,20 +71,17 @@ _LONGEST_QUOTATION = 500
 """One entry can be disputed many times. The report's appendix has all of its words, once."""
 
 
-def _disputes(reading: Reading) -> Iterator[Passage]:
-    """Tells each dispute with its ruling, beside the play that it is about."""
-    rulings = {e.dispute: (n, e) for n, e in reading.asides if isinstance(e, DisputeRuled)}
-    for n, raised in reading.asides:
-        if isinstance(raised, DisputeRaised):
-            objection = Sentence(f"The grounds given{_by(raised.by)}: {quoted(raised.text)}", (n,))
-            undecided = Sentence("There has been no ruling.", (n,))
-            end = _ruling(*rulings[n]) if n in rulings else undecided
-            told = (_subject(reading, n, raised.entry), objection, end)
-            yield Passage(raised.entry, told, aside=True)
+def disputes(source: StorySource, first: int, last: int) -> Iterator[Passage]:
+    """Tells each dispute over those entries with its ruling, beside the play that it is about."""
+    for dispute in disputes_in(source.log, source.now):
+        if first <= dispute.entry <= last:
+            n, grounds = dispute.n, f"The grounds given{_by(dispute.by)}: {quoted(dispute.text)}"
+            told = (_subject(source, n, dispute.entry), Sentence(grounds, (n,)), _ruling(dispute))
+            yield Passage(dispute.entry, told, aside=True)
 
 
-def _subject(reading: Reading, n: int, entry: int) -> Sentence:
-    line = reading.line(entry)
+def _subject(source: StorySource, n: int, entry: int) -> Sentence:
+    line = source.line(entry)
     if line is None:
         return Sentence(f"Entry {entry}, a secret one, was disputed.", (n,))
     if writing := _WRITINGS.get(line.kind.partition(".")[0]):
@@ -95,9 +92,11 @@ def _subject(reading: Reading, n: int, entry: int) -> Sentence:
     return Sentence(f"{what} was disputed{undone}: {words}", (entry, n))
 
 
-def _ruling(n: int, ruled: DisputeRuled) -> Sentence:
-    verdict = "upheld" if ruled.upheld else "dismissed"
-    return Sentence(f"The dispute was {verdict}{_by(ruled.by)}: {quoted(ruled.text)}", (n,))
+def _ruling(dispute: Dispute) -> Sentence:
+    if dispute.ruled is None:
+        return Sentence("There has been no ruling.", (dispute.n,))
+    verdict = f"{'upheld' if dispute.upheld else 'dismissed'}{_by(dispute.ruled_by)}"
+    return Sentence(f"The dispute was {verdict}: {quoted(dispute.ruling)}", (dispute.ruled,))
 
 
 def _by(seat: str) -> str:

@@ -13,14 +13,16 @@ from decklog.story.reading import Reading, Storyline
 
 
 def compose(reading: Reading) -> list[Chapter]:
-    game = reading.campaign.game
-    untold = Chapter(game.system.chapter(game.state), 1, (), pictured=1)
+    game, first = reading.campaign.game, reading.first
+    untold = Chapter(game.system.chapter(game.state), first, (), pictured=int(first == 1))
     chapters = _told(reading.campaign) or [untold]
+    if reading.is_continuation:
+        chapters[0] = chapters[0].but(title=f"{chapters[0].title}, continued")
     for battle in reading.battles:
         chapters = _with_battle(chapters, battle)
     lasts = [*(chapter.first - 1 for chapter in chapters[1:]), reading.last]
     chapters = [chapter.but(last=last) for chapter, last in zip(chapters, lasts, strict=True)]
-    return _keyed(with_passages(chapters, asides(reading)))
+    return with_passages(chapters, asides(reading))
 
 
 def with_passages(chapters: Sequence[Chapter], extra: Iterable[Passage]) -> list[Chapter]:
@@ -62,7 +64,7 @@ def _with_battle(chapters: list[Chapter], battle: Storyline) -> list[Chapter]:
     return [*chapters[:i], host, *inner, *chapters[i + 1 :]]
 
 
-def _keyed(chapters: list[Chapter]) -> list[Chapter]:
+def with_keys(chapters: Sequence[Chapter]) -> list[Chapter]:
     """Gives each passage a key: its first entry, and a letter if another begins there too."""
     seen: Counter[int] = Counter()
 

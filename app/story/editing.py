@@ -25,6 +25,12 @@ def key_of(note: Note) -> str:
     return f"n{note.n}"
 
 
+def entry_in(key: str) -> int:
+    """The entry that a key is named after, or 0."""
+    number = re.search(r"[0-9]{1,12}", key)
+    return int(number[0]) if number else 0
+
+
 def edited(passage: Passage, edits: Iterable[Edit]) -> Passage:
     return _passage(passage, standing(edits).get(passage.key, {}))
 
@@ -94,7 +100,6 @@ def _rewritten(edit: Edit, passage: Passage) -> Passage:
 def _orphan(changes: Changes) -> Passage | None:
     """Keeps a rewritten text whose passage has gone, through a rewind or a new release."""
     edit = changes.get("rewrite")
-    first = edit and re.search(r"[0-9]{1,12}", edit.key)
-    if not (edit and first) or "hide" in changes:
+    if not (edit and (first := entry_in(edit.key))) or "hide" in changes:
         return None
-    return _rewritten(edit, Passage(int(first[0]), key=edit.key))
+    return _rewritten(edit, Passage(first, key=edit.key))

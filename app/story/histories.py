@@ -28,8 +28,9 @@ class Force(Frozen):
     units: tuple[UnitHistory, ...]
 
 
-def forces(reading: Reading, chapters: Sequence[Chapter], first: int = 1) -> tuple[Force, ...]:
+def forces(reading: Reading, chapters: Sequence[Chapter], first: int = 0) -> tuple[Force, ...]:
     """Every unit that took part in these chapters, from that entry on."""
+    first = first or reading.first
     units: dict[Key, Combatant] = {}
     marks: defaultdict[Key, list[Sentence]] = defaultdict(list)
     destroyed: set[Key] = set()

@@ -4,32 +4,35 @@
 """
 
 from bisect import bisect_left
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from datetime import UTC, date, datetime, timedelta
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import date
 from typing import Any
 
 import msgspec
 
 from decklog.analysis.results import Presentable
 from decklog.domain.dates import days_after, read_date
+from decklog.domain.errors import BadInput
 from decklog.domain.frozen import Frozen
 from decklog.domain.log.lanes import PLAYER, seat_title
-from decklog.domain.notes import Note, Notebook
+from decklog.domain.notes import Note
 from decklog.domain.scene import Unit
-from decklog.domain.words import has_words, match_name, shortened
+from decklog.domain.story.parts import Sentence
+from decklog.domain.story.steps import grouped
+from decklog.domain.words import find_name, has_words, match_name, shortened
+from decklog.projections.contents import Contents, Sitting
+from decklog.projections.logbook import Logbook
+from decklog.projections.search import PLAY, SearchIndex
 from decklog.render.document import Block, Document, Heading, Paragraph, Photo, Prose
-from decklog.service.logbook import Logbook
-from decklog.story.composing import compose
-from decklog.story.reading import Reading
-from decklog.story.story import tell
+from decklog.story import histories
+from decklog.story.instalments import RECAP, Instalments, battles_in
+from decklog.story.reading import StorySource
 
 Day = str | date
 
 _LONGEST_QUOTATION = 90
-_BREAK = timedelta(hours=4)
-"""Play that goes on past midnight is the same evening, unless it stops for this long."""
-_SENTENCES_RECALLED = 3
+_SITTINGS_A_DAY = 7
+FIRST_DAY, LAST_DAY = date.min.isoformat(), date.max.isoformat()
 
 
 class Evening(Frozen):
@@ -69,7 +72,8 @@ class JournalPages(Presentable):
         evenings = msgspec.to_builtins(self.evenings, builtin_types=(bytes,))
         for note in (note for evening in evenings for note in evening["notes"]):
             for photograph in note["photographs"]:
-                photograph["bytes"] = len(photograph.pop("jpeg"))
+                del photograph["jpeg"]
+                photograph["bytes"] = photograph.pop("size")
         return {"title": self.title, "evenings": evenings}
 
     def document(self) -> Document:
@@ -88,32 +92,51 @@ class JournalPages(Presentable):
 
 
 def read_journal(
-    log: Logbook, seat: str, search: str = "", unit: str | None = None, day: Day | None = None
+    log: Logbook,
+    seat: str,
+    search: str = "",
+    unit: str | None = None,
+    day: Day | None = None,
+    last: int | None = None,
+    *,
+    pictures: bool = True,
 ) -> JournalPages:
-    day, standing = iso_date(day), standing_notes(log, seat).values()
-    found = [note for note in standing if has_words(_wording(note), search)]
+    """Reads all the evenings that fit, or so many of the `last`."""
+    if last is not None and last < 1:
+        raise BadInput("Ask for at least one evening.")
+    source, day = StorySource(log, seat), iso_date(day)
+    contents = source.contents
+    since, until = (day, day) if day else (FIRST_DAY, LAST_DAY)
+    if last and not (day or search or unit):
+        since = _last_dates(contents, last)[0]
+    written = contents.notes_dated(since, days_after(until, 1))
+    found = [note for note in written if has_words(_wording(note), search)]
     if unit:
-        unit = match_name(unit, (note.unit for note in standing)) or unit_named(log, seat, unit)
+        unit = match_name(unit, (note.unit for note in written)) or unit_named(source, unit)
         found = [note for note in found if note.unit == unit]
-    shown = tuple(
+    shown = [
         evening
-        for evening in _grouped(found, evenings(log, seat))
-        if day in (None, evening.date) and (evening.notes or not (search or unit))
-    )
-    return JournalPages(log.view(PLAYER, 1).title, shown, _subjects(log, seat, found))
+        for evening in _grouped(found, evenings_of(contents, _before(since), until))
+        if since <= evening.date <= until and (evening.notes or not (search or unit))
+    ][-last if last else None :]
+    shown = _with_story_so_far(source, shown)
+    if pictures:
+        shown = [each.but(notes=tuple(map(contents.pictured, each.notes))) for each in shown]
+    subjects = _subjects(source, [note for evening in shown for note in evening.notes])
+    return JournalPages(source.now.title, tuple(shown), subjects)
 
 
-def standing_notes(log: Logbook, seat: str, since: int = 1) -> dict[int, Note]:
-    """The notes written from that entry on, as last edited, by their numbers."""
-    head = log.head()
-    return Notebook.of(log.entries_for(seat, min(max(since - 1, 0), head), head)).notes
-
-
-def unit_named(log: Logbook, seat: str, typed: str) -> str:
-    """Finds a unit on the map or, failing that, in the story, which has those that are gone."""
+def unit_named(source: StorySource, typed: str) -> str:
+    """Finds a unit on the map or, failing that, where the log last spoke of it."""
+    log, seat = source.log, source.seat
     shapes = log.view(seat).game.current.scene().units
-    on_map = (shape.name for shape in shapes if isinstance(shape, Unit))
-    return match_name(typed, on_map) or tell(log, Reading(log, seat)).unit_named(typed)
+    if name := match_name(typed, (shape.name for shape in shapes if isinstance(shape, Unit))):
+        return name
+    mentions = SearchIndex(log, seat, source.head).tagged([PLAY], typed, None, 1)
+    n = next(iter(mentions), source.head)
+    (told,) = Instalments(source).between(n, n)
+    forces = histories.forces(source.read(told.first, told.last), told.chapters)
+    return find_name(typed, (each.unit.name for force in forces for each in force.units), "unit")
 
 
 def iso_date(day: Day | None) -> str | None:
@@ -122,30 +145,35 @@ def iso_date(day: Day | None) -> str | None:
     return None if day is None else read_date(day)
 
 
-def _subjects(log: Logbook, seat: str, found: list[Note]) -> dict[int, str]:
-    battles = tell(log, Reading(log, seat)).battles if any(note.battle for note in found) else []
+def _subjects(source: StorySource, found: list[Note]) -> dict[int, str]:
+    battles = []
+    if tied := [note.battle for note in found if note.battle]:
+        told = Instalments(source).between(min(tied), max(tied))
+        battles = battles_in(chapter for each in told for chapter in each.chapters)
+    lines = source.log.lines_at(source.seat, {note.entry for note in found} - {0})
+    quotations = {line.n: shortened(line.text, _LONGEST_QUOTATION) for line in lines}
 
     def subjects(note: Note) -> Iterator[str]:
         if note.unit:
             yield note.unit
         yield from (each.title for each in battles if each.first <= note.battle <= each.last)
         if note.entry:
-            for line in log.lines(seat, note.entry, note.entry):
-                yield f"entry {line.n}, “{shortened(line.text, _LONGEST_QUOTATION)}”"
+            yield f"entry {note.entry}, “{quotations[note.entry]}”"
 
     return {note.n: " · ".join(subjects(note)) for note in found}
 
 
 def _grouped(found: list[Note], played: Sequence[Evening]) -> Iterator[Evening]:
     """Puts notes under their evenings. One written after midnight stays with the play then on."""
-    by_date: defaultdict[str, list[Note]] = defaultdict(list)
-    for note in found:
-        late = (e.date for e in played if e.first <= note.n <= e.last)
-        day = next((each for each in late if days_after(each, 1) == note.date), note.date)
-        by_date[day].append(note)
     known = {evening.date: evening for evening in played}
+
+    def date_of(note: Note) -> str:
+        eve = known.get(_before(note.date))
+        return eve.date if eve and eve.first <= note.n <= eve.last else note.date
+
+    by_date = grouped(found, date_of)
     for day in sorted({*known, *by_date}):
-        yield known.get(day, Evening(day)).but(notes=tuple(by_date[day]))
+        yield known.get(day, Evening(day)).but(notes=tuple(by_date.get(day, ())))
 
 
 def _wording(note: Note) -> str:
@@ -157,49 +185,49 @@ def writer_of(note: Note) -> str:
     return note.player or ("" if note.by == PLAYER else seat_title(note.by))
 
 
-class _Stamp(Frozen):
-    time: datetime | None = None
+def evenings_of(contents: Contents, since: str = FIRST_DAY, until: str = LAST_DAY) -> list[Evening]:
+    """The evenings of play between two dates. Each is dated in this machine's time zone."""
+    evenings = _as_evenings(contents.sittings(_before(since), days_after(until, 1)))
+    return [evening for evening in evenings if since <= evening.date <= until]
 
 
-def evenings_of(log: Logbook, seat: str) -> list[Evening]:
-    """Divides the log into evenings, dated by when each began in this machine's time zone."""
-    found: list[Evening] = []
-    before = None
-    for n, time in _times(log, seat):
-        day = time.date().isoformat()
-        if before is None or (day > found[-1].date and time - before >= _BREAK):
-            found.append(Evening(day, found[-1].last + 1 if found else 1, n))
-        found[-1], before = found[-1].but(last=n), time
-    return found
+def evenings_among(contents: Contents, first: int, last: int) -> list[Evening]:
+    """The evenings on which those entries were written."""
+    ends = (_as_evenings(contents.last_sittings(1, n)) for n in (first, last))
+    dates = [evening.date for evenings in ends for evening in evenings]
+    return evenings_of(contents, dates[0], dates[-1]) if dates else []
 
 
-def evenings(log: Logbook, seat: str) -> tuple[Evening, ...]:
-    """The evenings of play, each with a few sentences on how things stood as it began."""
-    reading = Reading(log, seat)
-    news = sorted(
-        (told for chapter in compose(reading) for told in chapter.sentences() if told.main),
-        key=lambda told: told.n,
-    )
+def _as_evenings(sittings: Iterable[Sitting]) -> list[Evening]:
+    days = grouped(sittings, lambda sitting: sitting.began.astimezone().date().isoformat())
+    return [Evening(day, each[0].first, each[-1].last) for day, each in days.items()]
+
+
+def _last_dates(contents: Contents, count: int) -> list[str]:
+    """The dates of so many of the last evenings of play, after `FIRST_DAY` if there are fewer."""
+    evenings = _as_evenings(contents.last_sittings(min(count, contents.head) * _SITTINGS_A_DAY))
+    return [FIRST_DAY, *(evening.date for evening in evenings)][-count:]
+
+
+def _before(day: str) -> str:
+    return days_after(day, -1) if day > FIRST_DAY else day
+
+
+def _with_story_so_far(source: StorySource, evenings: list[Evening]) -> list[Evening]:
+    """Gives each evening of play a few sentences on how things stood as it began."""
+    news: list[Sentence] = []
+    if firsts := [evening.first for evening in evenings if evening.first > 1]:
+        told = Instalments(source).between(firsts[0] - 1, firsts[-1] - 1)
+        news = [*told[0].recap, *(sentence for each in told for sentence in each.news())]
 
     def so_far(first: int) -> tuple[str, ...]:
-        if first == 1:
-            return (f"{reading.now.title} begins.",)
-        whole = reading.game_at(first - 1)
+        if first <= 1:
+            return (f"{source.now.title} begins.",) if first else ()
+        whole = source.game_at(first - 1)
         before = bisect_left(news, first, key=lambda told: told.n)
-        latest = (told.text for told in news[max(before - _SENTENCES_RECALLED, 0) : before])
+        latest = (told.text for told in news[max(before - RECAP, 0) : before])
         game = whole.current
         score = whole.system.score(whole.state).lines
         return (*latest, game.system.situation(game.state), *score)
 
-    return tuple(each.but(so_far=so_far(each.first)) for each in evenings_of(log, seat))
-
-
-def _times(log: Logbook, seat: str) -> Iterator[tuple[int, datetime]]:
-    """A time is only the host's word, so one that cannot be read is passed over."""
-    decoder = msgspec.json.Decoder(_Stamp)
-    for entry in log.entries_for(seat):
-        try:
-            if not entry.is_sealed and (time := decoder.decode(entry.event).time):
-                yield entry.n, time.replace(tzinfo=time.tzinfo or UTC).astimezone()
-        except (msgspec.DecodeError, OverflowError, OSError, ValueError):
-            continue
+    return [evening.but(so_far=so_far(evening.first)) for evening in evenings]

@@ -1,29 +1,23 @@
 """The finished story: Decklog's narrative, with the player's notes and edits applied."""
 
-import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
-from typing import Any, NamedTuple
+from typing import Any
 
 from decklog.analysis.results import Presentable
-from decklog.domain import notes
-from decklog.domain.errors import NotFound
+from decklog.domain.errors import BadInput, NotFound
 from decklog.domain.log.lanes import PLAYER, UMPIRE
-from decklog.domain.story.parts import Chapter, Passage
-from decklog.domain.words import find_name, listed, loosely
+from decklog.domain.notes import Edit, Note
+from decklog.domain.story.parts import Chapter, Passage, Sentence
+from decklog.domain.words import listed, loosely
+from decklog.projections.logbook import Logbook
 from decklog.render.document import Block, Document, Heading, Paragraph
-from decklog.service.logbook import Logbook
-from decklog.story import editing, histories, turning_points
-from decklog.story.composing import compose
-from decklog.story.histories import Force
-from decklog.story.reading import Reading, is_all_known
-from decklog.story.turning_points import ScoreChange, TurningPoint
-
-
-class Battle(NamedTuple):
-    title: str
-    first: int
-    last: int
+from decklog.story import editing
+from decklog.story.asides import disputes
+from decklog.story.composing import with_keys, with_passages
+from decklog.story.instalments import Battle, Instalment, Instalments, battles_in
+from decklog.story.reading import StorySource, teller_of
+from decklog.story.turning_points import TurningPoint, with_remarks
 
 
 class Story(Presentable):
@@ -33,8 +27,6 @@ class Story(Presentable):
     summary: Passage
     chapters: tuple[Chapter, ...]
     as_told: tuple[Chapter, ...]
-    forces: tuple[Force, ...]
-    scores: tuple[ScoreChange, ...]
     turning_points: tuple[TurningPoint, ...]
     keys: frozenset[str]
     """The key of every chapter and passage that can be edited, hidden or not."""
@@ -43,26 +35,10 @@ class Story(Presentable):
 
     @property
     def battles(self) -> list[Battle]:
-        runs = (list(run) for _, run in groupby(self.as_told, lambda c: (c.part, c.battle)))
-        return [Battle(r[0].battle, r[0].first, r[-1].last) for r in runs if r[0].battle]
+        return battles_in(self.as_told)
 
     def battle(self, which: str | int) -> Battle:
-        """Finds a battle by its number, or by words of its name that no other has."""
-        battles, typed = dict(enumerate(self.battles, start=1)), loosely(str(which))
-        found = {i: b for i, b in battles.items() if typed in (str(i), loosely(b.title))}
-        found = found or {
-            i: b for i, b in battles.items() if typed in loosely(b.title) and not typed.isdigit()
-        }
-        if len(found) == 1:
-            return next(iter(found.values()))
-        if not battles:
-            raise NotFound("There has been no battle in this campaign.")
-        fault = "More than one battle fits" if found else "There is no battle called"
-        choices = listed((f"{i} ({b.title})" for i, b in (found or battles).items()), "or")
-        raise NotFound(f'{fault} "{which}". Give its number: {choices}.')
-
-    def unit_named(self, typed: str) -> str:
-        return find_name(typed, (h.unit.name for f in self.forces for h in f.units), "unit")
+        return find_battle(self.battles, which)
 
     def data(self) -> dict[str, Any]:
         def passage(p: Passage) -> dict[str, Any]:
@@ -100,8 +76,6 @@ class Story(Presentable):
 
 
 SUMMARY = "summary"
-_TOLD = re.compile(r"c[0-9]+|[0-9]+[a-z]*")
-"""The key of a chapter, or of a passage that tells of play."""
 
 
 def in_words(passage: Passage) -> str:
@@ -110,51 +84,111 @@ def in_words(passage: Passage) -> str:
     return " ".join(filter(None, (title, own, *(told.text for told in passage.sentences))))
 
 
-def tell(log: Logbook, reading: Reading, *, private: bool = True) -> Story:
-    """Composes the story. With `private`, it includes the seat's own private notes."""
-    seat, thread = reading.seat, reading.campaign
-    told, scores = compose(reading), turning_points.score_changes(reading)
-    points = turning_points.find(reading, told, scores)
-    told = turning_points.with_remarks(told, points)
-    shown, own = _notes_and_edits(log, seat, private=private)
+def find_battle(fought: Iterable[Battle], which: str | int) -> Battle:
+    """Finds a battle by its number, or by words of its name that no other has."""
+    battles, typed = dict(enumerate(fought, start=1)), loosely(str(which))
+    found = {i: b for i, b in battles.items() if typed in (str(i), loosely(b.title))}
+    found = found or {
+        i: b for i, b in battles.items() if typed in loosely(b.title) and not typed.isdigit()
+    }
+    if len(found) == 1:
+        return next(iter(found.values()))
+    if not battles:
+        raise NotFound("There has been no battle in this campaign.")
+    fault = "More than one battle fits" if found else "There is no battle called"
+    choices = listed((f"{i} ({b.title})" for i, b in (found or battles).items()), "or")
+    raise NotFound(f'{fault} "{which}". Give its number: {choices}.')
+
+
+def tell(source: StorySource, last: int | None = None) -> Story:
+    """Composes the whole story, or so many of its last chapters, which have no summary."""
+    instalments = Instalments(source)
+    if last is None:
+        return tell_between(instalments, 1, source.head)
+    if last < 1:
+        raise BadInput("Ask for at least one chapter.")
+    story = tell_between(instalments, source.head, source.head, summed_up=False)
+    while len(story.chapters) < last and (first := story.as_told[0].first) > 1:
+        further = max(2 * first - source.head - 1, 1) if story.chapters[1:] else first - 1
+        story = tell_between(instalments, further, source.head, summed_up=False)
+    chapters = story.chapters[-last:]
+    as_told = tuple(c for c in story.as_told if not chapters or c.first >= chapters[0].first)
+    return story.but(chapters=chapters, as_told=as_told)
+
+
+def tell_between(
+    instalments: Instalments, first: int, last: int, *, private: bool = True, summed_up: bool = True
+) -> Story:
+    """Composes the instalments that tell of those entries, with the seat's notes and edits.
+
+    With `private` it includes the seat's own private notes.
+    """
+    source, found = instalments.source, instalments.between(first, last)
+    first, last = found[0].first, found[-1].last
+    points = tuple(point for each in found for point in each.turning_points)
+    chapters = [c for each in found for c in with_remarks(each.chapters, each.turning_points)]
+    told = with_keys(with_passages(chapters, disputes(source, first, last)))
+    shown = [n for n in source.contents.notes_about(first, last) if _shows(n, source.seat, private)]
     woven = editing.with_notes(told, shown)
-    keys = (key for chapter in woven for key in chapter.keys)
+    keys = {SUMMARY, *(key for chapter in woven for key in chapter.keys)}
+    own = [
+        edit
+        for edit in own_edits(source)
+        if edit.key in keys or _is_orphan(source, edit.key, first, last, private)
+    ]
     changed = tuple(editing.standing(own))
-    summary = tuple(thread.teller.summary(thread.steps) if thread.steps else ())
+    summary = Passage(1, key=SUMMARY)
+    if summed_up:
+        summary = editing.edited(summary.but(sentences=_summary(source, found)), own)
     return Story(
-        title=reading.now.title,
-        summary=editing.edited(Passage(1, summary, key=SUMMARY), own),
+        title=source.now.title,
+        summary=summary,
         chapters=tuple(editing.with_edits(woven, own)),
         as_told=tuple(told),
-        forces=histories.forces(reading, told),
-        scores=tuple(scores),
-        turning_points=tuple(points),
-        keys=frozenset((SUMMARY, *keys, *changed)),
+        turning_points=points,
+        keys=frozenset((*keys, *changed)),
         changed=changed,
     )
 
 
+def own_edits(source: StorySource) -> list[Edit]:
+    return [edit for edit in source.contents.edits() if edit.by in (source.seat, PLAYER)]
+
+
 def has_passage(log: Logbook, seat: str, key: str) -> bool:
-    """Whether the story has that key. It avoids composing the story where it can."""
-    shown, own = _notes_and_edits(log, seat, private=True)
-    if key in (SUMMARY, *editing.standing(own), *map(editing.key_of, shown)):
+    """Whether the story has that key, as the seat knew it or with hindsight."""
+    source, n = StorySource(log, seat), editing.entry_in(key)
+    if key in (SUMMARY, *editing.standing(own_edits(source))):
         return True
-
-    def keys(reading: Reading) -> set[str]:
-        return {each for chapter in compose(reading) for each in chapter.keys}
-
-    if not _TOLD.fullmatch(key):
+    if not 1 <= n <= source.head:
         return False
-    reading = Reading(log, seat)
-    if key in keys(reading):
-        return True
-    has_hindsight = reading.viewpoint != UMPIRE and is_all_known(log, seat, reading.last)
-    return has_hindsight and key in keys(Reading(log, seat, hindsight=True))
+    if (note := source.contents.note(n)) and key == editing.key_of(note):
+        return _shows(note, seat, private=True)
+
+    def is_told(source: StorySource) -> bool:
+        return key in tell_between(Instalments(source), n, n, summed_up=False).keys
+
+    has_hindsight = source.viewpoint != UMPIRE and source.is_all_known()
+    return is_told(source) or (has_hindsight and is_told(StorySource(log, seat, hindsight=True)))
 
 
-def _notes_and_edits(
-    log: Logbook, seat: str, *, private: bool
-) -> tuple[list[notes.Note], list[notes.Edit]]:
-    written, edits = notes.standing(log.of_kinds(seat, *notes.KINDS))
-    shown = [note for note in written if not note.private or (private and note.by == seat)]
-    return shown, [edit for edit in edits if edit.by in (seat, PLAYER)]
+def _shows(note: Note, seat: str, private: bool) -> bool:
+    return not note.private or (private and note.by == seat)
+
+
+def _is_orphan(source: StorySource, key: str, first: int, last: int, private: bool) -> bool:
+    """Whether an edit, whose key is not among those entries' own, belongs there all the same."""
+    n = min(max(editing.entry_in(key), 1), source.head)
+    if not first <= n <= last:
+        return False
+    note = source.contents.note(n) if key.startswith("n") else None
+    return not (note and _shows(note, source.seat, private))
+
+
+def _summary(source: StorySource, instalments: Sequence[Instalment]) -> tuple[Sentence, ...]:
+    if len(instalments) == 1:
+        return instalments[0].summary
+    cited = {n for each in instalments for told in each.summary for n in told.entries}
+    last = max(each.last_step for each in instalments)
+    steps = list(source.steps_at(sorted({*cited, last} - {0})))
+    return tuple(teller_of(source.now.game.system).summary(steps) if steps else ())

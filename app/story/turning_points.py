@@ -36,7 +36,7 @@ class TurningPoint(Frozen):
 def score_changes(reading: Reading) -> list[ScoreChange]:
     """The campaign's score at the start, and at each entry that changed it."""
     thread, scores = reading.campaign, list[ScoreChange]()
-    entries = {1, *(step.n for step in thread.steps), *(n for n, _ in reading.asides)}
+    entries = {reading.first, *(step.n for step in thread.steps), *(n for n, _ in reading.asides)}
     for n in sorted(entries):
         points = thread.teller.points(reading.game_at(n).state)
         if points and (not scores or points != scores[-1].points):
@@ -44,20 +44,23 @@ def score_changes(reading: Reading) -> list[ScoreChange]:
     return scores
 
 
-def find(
-    reading: Reading, chapters: Sequence[Chapter], scores: Sequence[ScoreChange]
-) -> list[TurningPoint]:
+def find(reading: Reading, chapters: Sequence[Chapter], *, is_last: bool) -> list[TurningPoint]:
+    """The turning points of one instalment. It claims nothing of the play that it has not read."""
     sentences = [each for chapter in chapters for each in chapter.of_play()]
-    found = [*_by_odds(sentences), *_by_score(reading, sentences, scores)]
+    most = _MOST_REMARKS_ON_ODDS if is_last and reading.first == 1 else 1
+    found = [*_by_odds(sentences, most), *_by_score(reading, sentences, is_last)]
     return sorted(found, key=lambda point: point.what.n)
 
 
 def with_remarks(chapters: Sequence[Chapter], points: Sequence[TurningPoint]) -> list[Chapter]:
+    if not points:
+        return list(chapters)
+
     def remarked(told: Sequence[Sentence]) -> tuple[Sentence, ...]:
         return tuple(
             each
             for what in told
-            for each in (what, *(point.remark for point in points if point.what is what))
+            for each in (what, *(point.remark for point in points if point.what == what))
         )
 
     return [
@@ -66,7 +69,7 @@ def with_remarks(chapters: Sequence[Chapter], points: Sequence[TurningPoint]) ->
     ]
 
 
-def _by_odds(sentences: Sequence[Sentence]) -> Iterator[TurningPoint]:
+def _by_odds(sentences: Sequence[Sentence], most: int) -> Iterator[TurningPoint]:
     """Remarks on the least likely things that happened, each on its first occasion."""
     firsts: dict[str, tuple[Sentence, ToldOdds]] = {}
     for told in sentences:
@@ -74,7 +77,7 @@ def _by_odds(sentences: Sequence[Sentence]) -> Iterator[TurningPoint]:
             firsts.setdefault(told.odds.what, (told, told.odds))
     longest = sorted(firsts.values(), key=lambda pair: (not pair[0].losses, pair[1].chance))
     voice = Voice()
-    for told, odds in sorted(longest[:_MOST_REMARKS_ON_ODDS], key=lambda pair: pair[0].n):
+    for told, odds in sorted(longest[:most], key=lambda pair: pair[0].n):
         against = f"{round(1 / odds.chance):,}"
         text = voice.vary(
             "odds",
@@ -86,8 +89,9 @@ def _by_odds(sentences: Sequence[Sentence]) -> Iterator[TurningPoint]:
 
 
 def _by_score(
-    reading: Reading, sentences: Sequence[Sentence], scores: Sequence[ScoreChange]
+    reading: Reading, sentences: Sequence[Sentence], is_last: bool
 ) -> Iterator[TurningPoint]:
+    scores = score_changes(reading)
     if not scores or len(scores[-1].points) != 2:
         return
     teller, state = reading.campaign.teller, reading.now.game.state
@@ -99,10 +103,13 @@ def _by_score(
     in_vain = reading.now.game.system.score(state).outcome == behind
     if min(leads) < 0 < leads[-1] and not in_vain and (decisive := causes.get(scores[taken].n)):
         n, points = scores[taken]
-        how_long = "for good" if reading.now.finished else "as things stand"
+        lasting = "for good" if reading.now.finished else "as things stand"
+        how_long = lasting if is_last else "for the present"
         margin = teller.lead(points[ahead], points[behind])
         text = f"that put {teller.side_name(state, ahead)} ahead {how_long}, {margin}"
         yield _remark(decisive, text, n)
+    if reading.first > 1 or not is_last:
+        return
     swings: defaultdict[Sentence, int] = defaultdict(int)
     for score, lead, before in zip(scores[1:], leads[1:], leads, strict=False):
         if score.n in causes:

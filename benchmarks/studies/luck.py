@@ -7,14 +7,13 @@ import sys
 
 from joblib import Parallel, delayed
 
-from decklog.analysis.luck_tests import Ledger
-from decklog.systems import installed
+from decklog.projections.luck import Ledger
 from tests.disputes import study
 
 
 def one(seed: int) -> tuple[bool, bool, bool]:
     honest = study.game(seed)
-    alone = study.with_throws(Ledger(installed()), seed, study.LOADED)
+    alone = study.with_throws(Ledger(), seed, study.LOADED)
     accused = study.is_unusual(honest)
     return (
         accused,

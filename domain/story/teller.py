@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from typing import ClassVar, Generic
 
+from decklog.domain.log.events import Fact
 from decklog.domain.story.parts import Chapter, Combatant, Sentence
 from decklog.domain.story.steps import S, StoryStep
 from decklog.domain.words import side_title
@@ -20,13 +21,27 @@ class Storyteller(ABC, Generic[S]):
     measure: ClassVar[str] = "points"
     """What the score counts, in the plural."""
 
+    may_break_off: ClassVar[bool] = False
+    """Whether a very long chapter may end after any order, and go on in another instalment."""
+
+    def starts_afresh(self, previous: StoryStep[S], fact: Fact) -> bool:
+        """Whether this fact opens a chapter from which the rest can be told by itself.
+
+        A long game is told in instalments that begin at such facts. Each is told only once.
+        """
+        return False
+
     @abstractmethod
     def chapters(self, steps: Sequence[StoryStep[S]]) -> Iterable[Chapter]:
         """The story, in the past tense. Each time that a unit comes to be `lost`, or is destroyed
         and so leaves the state, one sentence has a `ToldLoss` for it."""
 
     def summary(self, steps: Sequence[StoryStep[S]]) -> Iterable[Sentence]:
-        """The whole in two to four sentences, for a reader who will go no further."""
+        """The whole in two to four sentences, for a reader who will go no further.
+
+        For a game of several instalments it is given only the steps that their own summaries cite,
+        and the last.
+        """
         return ()
 
     def forces(self, view: S) -> Iterable[Combatant]:

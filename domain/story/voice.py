@@ -28,12 +28,14 @@ _MOST_NAMES = 5
 class Voice:
     """Takes the ways of saying a thing in turn, so that they vary, and alike every time."""
 
-    def __init__(self) -> None:
+    def __init__(self, start: int = 0) -> None:
+        """Voices with different starts begin with different ways."""
+        self._start = start
         self._said: Counter[str] = Counter()
 
     def vary(self, topic: str, *ways: str) -> str:
         self._said[topic] += 1
-        return ways[(self._said[topic] - 1) % len(ways)]
+        return ways[(self._start + self._said[topic] - 1) % len(ways)]
 
 
 def number(value: int) -> str:

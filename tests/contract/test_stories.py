@@ -10,11 +10,11 @@ import pytest
 
 import decklog
 from decklog.domain.log.lanes import belongs_to
+from decklog.projections.logbook import Logbook
 from decklog.reports.drafting import ReportDraft
 from decklog.reports.gathering import Report, ReportOptions
-from decklog.service.logbook import Logbook
-from decklog.story.composing import compose
-from decklog.story.reading import Reading, teller_of
+from decklog.story.composing import compose, with_keys
+from decklog.story.reading import StorySource, teller_of
 from tests.contract.games import SYSTEMS, sample
 
 SLIPS = re.compile(
@@ -129,7 +129,7 @@ def test_a_story_can_stop_anywhere_and_its_passages_keep_their_keys(played):
     log: Logbook = played.seats["umpire"]._session.log
 
     def keys(n):
-        chapters = compose(Reading(log, "umpire", n))
+        chapters = with_keys(compose(StorySource(log, "umpire").read(1, n)))
         assert all(a.first < b.first for a, b in pairwise(chapters))
         return {part.key for chapter in chapters for part in (chapter, *chapter.passages)}
 

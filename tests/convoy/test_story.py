@@ -5,6 +5,8 @@ from fractions import Fraction
 
 import pytest
 
+from tests import tellings
+
 RAIDER = [{"faces": [1, 2, 3, 4, 5, 6], "name": "a raider", "groups": [{"class": "battleship"}]}]
 SCENARIO = """
 system = "convoy"
@@ -62,7 +64,7 @@ def test_raiders_are_counted_and_credited_truly(store):
     assert "as much for the Axis as that loss." in told
     assert "Admiral Scheer and Friedrich Ihn cost nine" in story.summary.sentences[-1].text
     starts, late = [chapter.first for chapter in story.chapters], []
-    for history in (history for force in story.forces for history in force.units):
+    for history in (history for force in tellings.forces(campaign) for history in force.units):
         for mark in history.marks:
             is_old = bisect(starts, mark.entries[0]) < bisect(starts, mark.n)
             assert is_old == mark.text.startswith("Damage that")

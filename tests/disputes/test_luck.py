@@ -3,8 +3,8 @@ from fractions import Fraction
 import pytest
 from scipy import stats
 
-from decklog.analysis.luck_tests import Ledger, Tally
-from decklog.systems import installed
+from decklog.analysis.luck_tests import oddest
+from decklog.projections.luck import Ledger, Tally
 from tests.disputes import study
 
 
@@ -35,12 +35,24 @@ def test_typed_dice_are_judged_apart_and_can_make_the_verdict(store):
     assert '"6" came up 25 times, where 5.0 were expected' in repr(luck)
 
 
-def test_the_test_is_scipys_poisson_binomial():
-    tally, chances = Tally(), [Fraction(1, 6)] * 30 + [Fraction(1, 2)] * 20
+@pytest.mark.parametrize(
+    ("tries", "hits"),
+    [({1 / 6: 30, 1 / 2: 20}, 25), ({0.01: 40}, 0), ({1 / 13: 900, 0.3: 700, 1: 5}, 250)],
+)
+def test_the_test_is_scipys_poisson_binomial(tries, hits):
+    tally, chances = Tally(), [p for p, times in tries.items() for _ in range(times)]
     for i, p in enumerate(chances):
-        tally.add("hit" if i < 25 else "miss", (("hit", p), ("miss", 1 - p)))
-    expected = 2 * stats.poisson_binom([float(p) for p in chances]).sf(24)
-    assert tally.oddest() == (pytest.approx(expected), "hit")
+        tally.add("hit" if i < hits else "miss", (("hit", p), ("miss", 1 - p)))
+    exact = stats.poisson_binom(chances)
+    expected = min(2 * min(exact.cdf(hits), exact.sf(hits - 1)), 1)
+    assert oddest(tally) == (pytest.approx(expected), "hit")
+
+
+def test_the_test_is_still_exact_for_a_million_dice():
+    tally, chances = Tally(), (("six", 1 / 6), ("other", 5 / 6))
+    tally.add("six", chances, 168_000)
+    tally.add("other", chances, 832_000)
+    assert oddest(tally)[0] == pytest.approx(2 * stats.binom(10**6, 1 / 6).sf(167_999), rel=1e-5)
 
 
 def test_each_side_has_its_own_dice_when_one_order_throws_for_both(store):
@@ -61,7 +73,7 @@ def test_the_luckiest_moment_is_named_with_its_exact_chance(store):
 
 def test_few_honest_logs_are_accused_and_nearly_every_loaded_die_is_caught():
     def unusual(weights):
-        logs = (study.with_throws(Ledger(installed()), seed, weights) for seed in range(100))
+        logs = (study.with_throws(Ledger(), seed, weights) for seed in range(100))
         return sum(map(study.is_unusual, logs))
 
     assert unusual(None) <= 5
@@ -69,7 +81,7 @@ def test_few_honest_logs_are_accused_and_nearly_every_loaded_die_is_caught():
 
 
 def test_the_study_counts_a_whole_game():
-    assert study.game(0, "coronel").report("").size > 100
+    assert study.game(0, "coronel").size > 100
 
 
 def test_the_report_names_rules_in_words_and_keeps_their_ids_for_programs(store):

@@ -9,7 +9,7 @@ from decklog.domain.story.voice import number
 from decklog.domain.systems.invasion import troops as t
 from decklog.domain.systems.invasion.rules.battles import BattleFought
 from decklog.domain.systems.invasion.rules.marching import Straggled
-from decklog.story.reading import Reading
+from tests import tellings
 
 
 class England:
@@ -42,7 +42,8 @@ class England:
         return " ".join(each.text for each in self.told(seat))
 
     def history(self, name, seat="umpire"):
-        histories = (h for force in self.story(seat).forces for h in force.units)
+        forces = tellings.forces(self._store.open("test", seat))
+        histories = (h for force in forces for h in force.units)
         return next([mark.text for mark in h.marks] for h in histories if h.unit.name == name)
 
 
@@ -89,7 +90,12 @@ def test_a_force_destroyed_on_the_players_table_is_a_loss(england):
     assert [(x.unit, x.by) for each in england.told() for x in each.losses] == [
         ("Dover", ("Army",))
     ]
-    lost = [h.unit.name for force in england.story().forces for h in force.units if h.unit.lost]
+    lost = [
+        h.unit.name
+        for force in tellings.forces(england.campaign.seen_by("umpire"))
+        for h in force.units
+        if h.unit.lost
+    ]
     assert lost == ["Dover"]
 
 
@@ -138,7 +144,7 @@ def test_the_men_told_of_as_lost_add_up_to_the_state(store):
         campaign.play(orders=1)
     campaign.order("march", column="Army", to="London", forced=True)
     campaign.play()
-    steps = Reading(campaign._session.log, "umpire").campaign.steps
+    steps = tellings.reading(campaign.seen_by("umpire")).campaign.steps
     stragglers = {s.n: {f.force[0]: f.lost} for s, f in facts_in(steps, Straggled)}
     slain = {s.n: f.lost for s, f in facts_in(steps, BattleFought)}
     assert any(t.men(lost["invader"]) for lost in stragglers.values())

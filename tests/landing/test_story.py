@@ -8,7 +8,7 @@ import pytest
 from decklog.domain.story.voice import number
 from decklog.domain.systems.landing.display.story.fighting import toll
 from decklog.domain.systems.landing.display.story.wording import side_name
-from decklog.story.reading import Reading
+from tests import tellings
 
 SCENARIO = """
 system = "landing"
@@ -63,7 +63,7 @@ def test_a_ship_taken_is_a_loss_to_the_side_that_she_began_on(lake):
     lake.order("done")
     (taken,) = (each for each in told(lake) if each.losses)
     assert taken.text == "Lugger, with ten men aboard, struck to Brig without a fight."
-    lugger = lake.story().forces[1].units[0].unit
+    lugger = tellings.forces(lake)[1].units[0].unit
     assert (lugger.side, lugger.lost) == ("french", True)
     assert lugger.standing == "taken by the British, fifteen men aboard"
 
@@ -71,7 +71,7 @@ def test_a_ship_taken_is_a_loss_to_the_side_that_she_began_on(lake):
 def test_every_casualty_is_counted_once(store):
     campaign = store.new("schwein-lake", "test", seed=1)
     campaign.play()
-    steps = {step.n: step for step in Reading(campaign._session.log, "umpire").campaign.steps}
+    steps = {step.n: step for step in tellings.reading(campaign.seen_by("umpire")).campaign.steps}
     *account, total = told(campaign)
     for side in ("british", "french"):
         counted = Counter()

@@ -141,4 +141,8 @@ def test_an_edit_reads_the_play_only_if_it_must(store, monkeypatch):
     assert readings == []
 
     afresh.hide(second)
+    assert readings == []
+
+    afresh.play(orders=1)
+    afresh.hide(second)
     assert len(readings) == 1

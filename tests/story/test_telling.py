@@ -7,6 +7,7 @@ import pytest
 import decklog
 from decklog.service import host
 from decklog.story.journal import evenings
+from tests import tellings
 
 
 def sentences(campaign, **options):
@@ -59,7 +60,7 @@ def test_a_secret_die_that_was_retyped_stays_secret(secretive):
 def test_a_dispute_is_told_with_its_ruling_beside_what_was_disputed(store):
     campaign = store.new("hx84", "hx", seed=1, settings={"house.moves": 3})
     campaign.play()
-    before = campaign.story()
+    before = tellings.forces(campaign), campaign.story().turning_points
     roll = next(iter(campaign.rolls(rule="ranging")))
     campaign.ruling(campaign.dispute(roll.n, "Cocked").n, "It lay flat", upheld=False)
     story = campaign.story()
@@ -70,7 +71,7 @@ def test_a_dispute_is_told_with_its_ruling_beside_what_was_disputed(store):
         "The grounds given: “Cocked.”",
         "The dispute was dismissed: “It lay flat.”",
     ]
-    assert (story.forces, story.turning_points) == (before.forces, before.turning_points)
+    assert (tellings.forces(campaign), story.turning_points) == before
     battle = campaign.report("r.md", battle=chapter.battle).read_text("utf-8")
     assert "The dispute was dismissed" in battle
 

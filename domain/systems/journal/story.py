@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import chain, groupby, repeat
 
+from decklog.domain.log.events import Fact
 from decklog.domain.story.parts import Chapter, Combatant, Passage, Sentence, say
 from decklog.domain.story.steps import StoryStep, cut, cut_at, facts_in, grouped
 from decklog.domain.story.teller import Storyteller
@@ -16,6 +17,11 @@ Steps = Sequence[StoryStep[State]]
 
 
 class JournalTeller(Storyteller[State]):
+    may_break_off = True
+
+    def starts_afresh(self, previous: StoryStep[State], fact: Fact) -> bool:
+        return isinstance(fact, rules.TurnBegun)
+
     def chapters(self, steps: Steps) -> Iterator[Chapter]:
         for turn in cut_at(steps, rules.TurnBegun):
             first, last = turn[0], turn[-1]

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping
 
+from decklog.domain.log.events import Fact
 from decklog.domain.story.parts import Chapter, Combatant, Passage, Sentence, ToldOdds, say
 from decklog.domain.story.steps import StoryStep, cut, cut_at, facts_in, grouped, throws_in
 from decklog.domain.story.teller import Storyteller
@@ -39,11 +40,13 @@ from decklog.domain.words import capitalised, commas, counted, listed, spoken
 
 
 class ConvoyTeller(Storyteller[State]):
+    def starts_afresh(self, previous: StoryStep[State], fact: Fact) -> bool:
+        return isinstance(fact, Sailed)
+
     def chapters(self, steps: Steps) -> Iterator[Chapter]:
-        voice = Voice()
         for voyage in cut_at(steps, Sailed):
             if any(step.after.voyage for step in voyage):
-                yield from VoyageStory(voyage, voice).chapters()
+                yield from VoyageStory(voyage).chapters()
 
     def summary(self, steps: Steps) -> Iterator[Sentence]:
         now, scenario = steps[-1].after, steps[-1].after.scenario
@@ -118,9 +121,9 @@ def _standing(ship: Ship) -> str:
 
 
 class VoyageStory:
-    def __init__(self, steps: Steps, voice: Voice) -> None:
-        self._steps, self._voice = steps, voice
+    def __init__(self, steps: Steps) -> None:
         state = next(step.after for step in steps if step.after.voyage)
+        self._steps, self._voice = steps, Voice(len(state.results))
         self._scenario, self._track = state.scenario, state.at_sea.track
         self._count = len(state.results) + 1
         part = f"The {ordinal(self._count)} voyage: the {self._track} track"

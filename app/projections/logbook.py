@@ -1,0 +1,109 @@
+"""Tells a stored log in words, as one seat may read it."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache, partial
+from typing import NamedTuple
+
+from decklog.domain import notes
+from decklog.domain.campaign import CampaignState, Recall, folds
+from decklog.domain.log.entries import Entry
+from decklog.domain.narration.lines import LogLine, opening_line, own_line, tell
+from decklog.domain.play.referee import Drafted
+from decklog.domain.play.views import Views
+from decklog.domain.story.steps import cut
+from decklog.domain.system import Systems, Weight
+from decklog.projections.contents import Contents
+from decklog.projections.disclosed_log import DisclosedLog
+from decklog.store.application import Database
+from decklog.store.rows import CampaignListing
+
+_NEVER_UNDONE = (
+    *notes.KINDS,
+    "keeper.joined",
+    "keeper.left",
+    "lanes.opened",
+    "dispute.raised",
+    "dispute.ruled",
+    "campaign.rewound",
+)
+_REVISABLE = ("note.written", "note.edited", "photograph.added")
+_NEAR = 20
+"""To skip more entries than this, it is quicker not to put them into words."""
+_KEPT_WHEN_REVISED = ("kind", "time", "by", "player", "note")
+
+
+class _LastCommand(NamedTuple):
+    before: Views
+    draft: Sequence[Drafted]
+    after: Views
+
+    def lines(self, seat: str, recall: Recall) -> Iterator[LogLine]:
+        view = self.before[seat]
+        for entry, event, views in self.draft:
+            yield own_line(view, entry, event, views[seat], recall)
+            view = views[seat]
+
+
+class Logbook(DisclosedLog):
+    """A campaign's log, as the rest of the program reads it."""
+
+    def __init__(self, database: Database, listing: CampaignListing, systems: Systems) -> None:
+        super().__init__(database, listing, systems)
+        self._last_command: _LastCommand | None = None
+
+    def fresh(self) -> "Logbook":
+        """Returns the same log with caches of its own, for another thread."""
+        return Logbook(self.database, self.listing, self.systems)
+
+    def home(self) -> Database:
+        """Returns the database in which a branch of this campaign is to be kept."""
+        return self.database
+
+    def lines(
+        self, seat: str, first: int, last: int, entries: Iterator[Entry] | None = None
+    ) -> Iterator[LogLine]:
+        """Yields the entries in words, as they now stand. The caller may be reading them itself."""
+        if first > last:
+            return
+        head, entries = self.stored_head(), entries or self.entries_for(seat, first - 1, last)
+        now, view = self.view(seat, head), self.view(seat, max(first - 1, 1))
+        if first == 1:
+            yield opening_line(next(entries), view)
+        superseded = cache(lambda: Contents(self, seat, head).superseded(first, last))
+        yield from _as_they_stand(tell(view, entries, seat, self.recalled), now, superseded)
+
+    def lines_at(self, seat: str, numbers: Iterable[int]) -> Iterator[LogLine]:
+        """Yields those entries in words, in the log's order. Near neighbours are read together."""
+        for run in cut(sorted(numbers), lambda n, run: n - run[-1] > _NEAR):
+            wanted = set(run)
+            yield from (line for line in self.lines(seat, run[0], run[-1]) if line.n in wanted)
+
+    def remember(self, before: Views, draft: Sequence[Drafted], after: Views) -> None:
+        """Keeps what a command has just written, so that it need not be read back."""
+        self.loader.remember(draft, after)
+        self._last_command = _LastCommand(before, draft, after)
+
+    def outcome(self, seat: str, first: int, last: int) -> tuple[Iterable[LogLine], CampaignState]:
+        """Returns the lines that a command wrote, and the seat's view after them."""
+        done, self._last_command = self._last_command, None
+        if (
+            done
+            and (done.before.whole.head + 1, done.after.whole.head) == (first, last)
+            and all(folds(seat, drafted.entry) for drafted in done.draft)
+        ):
+            now = done.after[seat]
+            lines = done.lines(seat, partial(self.recalled, seat))
+            return _as_they_stand(lines, now), now
+        return self.lines(seat, first, last), self.view(seat, last)
+
+
+def _as_they_stand(
+    lines: Iterable[LogLine], now: CampaignState, superseded: Callable[[], dict[int, str]] = dict
+) -> Iterator[LogLine]:
+    """Marks what was undone, and takes out a note's words if they were edited or withdrawn."""
+    for line in lines:
+        if line.event and line.kind in _REVISABLE and (text := superseded().get(line.n)):
+            event = {key: line.event[key] for key in _KEPT_WHEN_REVISED if key in line.event}
+            line = line.but(text=text, weight=Weight.DETAIL, event=event)
+        undone = now.undone and now.is_undone(line.n) and line.kind not in _NEVER_UNDONE
+        yield line.but(undone=True) if undone else line
