@@ -10,7 +10,19 @@ from tempfile import TemporaryDirectory
 from benchmarks.bench import Bench, Missing
 from benchmarks.figures import HEADING
 
-NAMES = ("orders", "length", "peer", "audit", "bulk", "start", "games", "route", "server", "slider")
+NAMES = (
+    "orders",
+    "length",
+    "reading",
+    "peer",
+    "audit",
+    "bulk",
+    "start",
+    "games",
+    "route",
+    "server",
+    "slider",
+)
 
 
 def main(words: list[str] | None = None) -> int:

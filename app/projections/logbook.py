@@ -65,12 +65,9 @@ class Logbook(DisclosedLog):
         """Yields the entries in words, as they now stand. The caller may be reading them itself."""
         if first > last:
             return
-        head, entries = self.stored_head(), entries or self.entries_for(seat, first - 1, last)
-        now, view = self.view(seat, head), self.view(seat, max(first - 1, 1))
-        if first == 1:
-            yield opening_line(next(entries), view)
-        superseded = cache(lambda: Contents(self, seat, head).superseded(first, last))
-        yield from _as_they_stand(tell(view, entries, seat, self.recalled), now, superseded)
+        now = self.view(seat, self.stored_head())
+        superseded = cache(lambda: Contents(self, seat, now.head).superseded(first, last))
+        yield from _as_they_stand(self._as_written(seat, first, last, entries), now, superseded)
 
     def lines_at(self, seat: str, numbers: Iterable[int]) -> Iterator[LogLine]:
         """Yields those entries in words, in the log's order. Near neighbours are read together."""
@@ -94,7 +91,19 @@ class Logbook(DisclosedLog):
             now = done.after[seat]
             lines = done.lines(seat, partial(self.recalled, seat))
             return _as_they_stand(lines, now), now
-        return self.lines(seat, first, last), self.view(seat, last)
+        now = self.view(seat, last)
+        if first <= last == self.stored_head():  # Nothing can have revised them yet.
+            return _as_they_stand(self._as_written(seat, first, last), now), now
+        return self.lines(seat, first, last), now
+
+    def _as_written(
+        self, seat: str, first: int, last: int, entries: Iterator[Entry] | None = None
+    ) -> Iterator[LogLine]:
+        entries = entries or self.entries_for(seat, first - 1, last)
+        view = self.view(seat, max(first - 1, 1))
+        if first == 1:
+            yield opening_line(next(entries), view)
+        yield from tell(view, entries, seat, self.recalled)
 
 
 def _as_they_stand(

@@ -196,8 +196,6 @@ class Reading:
                 self.asides.append((n, event))
 
 
-
-
 def _pack(chance: events.Chance, lane: str, before: CampaignState) -> tuple[str, ...]:
     if isinstance(chance, events.DiceRolled):
         return ()

@@ -6,6 +6,7 @@ import pytest
 import decklog
 from decklog import BadInput, NotFound, Refused
 from decklog.domain import notes
+from decklog.projections.contents import Contents
 from decklog.render.markdown_reader import as_html
 from decklog.service import commands, host
 from tests.audit.forgery import Forgery
@@ -221,7 +222,7 @@ def test_a_passage_edit_goes_in_its_writers_most_private_lane(secretive):
     for seat in (red, anyone, red.seen_by("umpire")):
         seat._session.submit(commands.EditPassage("c1", "retitle", f"By {seat.side}"), None, None)
     assert [entry.lane for entry in red.entries()][-3:] == ["red.notes", "open", "umpire.notes"]
-    assert [edit.text for edit in notes.standing(blue.entries())[1]] == ["By None"]
+    assert [edit.text for edit in Contents(blue._session.log, "blue").edits()] == ["By None"]
     assert red.seen_by("umpire").verify().ok
     for bad in (("c1", "retitle", "Two\nlines"), ("c1", "rewrite", " "), ("k" * 999, "hide")):
         with pytest.raises(BadInput):

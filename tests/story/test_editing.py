@@ -144,5 +144,5 @@ def test_an_edit_reads_the_play_only_if_it_must(store, monkeypatch):
     assert readings == []
 
     afresh.play(orders=1)
-    afresh.hide(second)
+    afresh.story()
     assert len(readings) == 1

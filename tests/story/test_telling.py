@@ -6,7 +6,6 @@ import pytest
 
 import decklog
 from decklog.service import host
-from decklog.story.journal import evenings
 from tests import tellings
 
 
@@ -136,7 +135,7 @@ def test_an_evening_runs_past_midnight_and_opens_with_the_story_so_far(store, mo
     sailed = campaign.order("sail").head
     at(2026, 11, 6, 19, 0)
     campaign.note("Back again.")
-    first, second = evenings(campaign._session.log, "player")
+    first, second = (each for each in campaign.journal().evenings if each.first)
     assert (first.date, first.first, first.last) == ("2026-11-05", 1, sailed)
     assert (second.date, second.first) == ("2026-11-06", sailed + 1)
     assert second.so_far[0].startswith("The convoy cleared Halifax with thirty-eight merchantmen")

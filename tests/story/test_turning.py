@@ -5,6 +5,8 @@ import re
 import pytest
 
 import decklog
+from decklog.story.turning_points import score_changes
+from tests.tellings import reading
 
 
 @pytest.fixture(scope="module")
@@ -30,7 +32,7 @@ def test_the_lead_last_changes_where_the_story_says(played):
         == f"That put the Axis ahead as things stand, by {axis} points to {allies}."
     )
     assert allies_before >= axis_before
-    later = (points(played, score.n) for score in played.story().scores if score.n >= n)
+    later = (points(played, score.n) for score in score_changes(reading(played)) if score.n >= n)
     assert all(axis > allies for allies, axis in later)
 
 
