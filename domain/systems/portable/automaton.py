@@ -26,9 +26,9 @@ def decide(state: State, side: str) -> Order:
     return turns.Done()
 
 
-def choose(state: State, side: str, prompt: str, options: Sequence[str]) -> str:
+def choose(view: State, side: str, prompt: str, options: Sequence[str]) -> str:
     """It gives up whatever is the smallest share of what she has, and never her last hex or two."""
-    ship = state[state.turn.shots[-1].target]
+    ship = view[view.turn.shots[-1].target]
     costs = {Loss.FLOTATION: 200 // max(ship.flotation - ship.critical, 1)}
     if Loss.GUN in options:
         guns = [b.dice * b.grade.number**2 for b in ship.batteries]
