@@ -13,7 +13,7 @@ _STRIDE = 1_000
 
 def tracked(items: Iterable[T], stage: str, total: int, progress: Progress | None) -> Iterator[T]:
     """The same items, with `progress` told now and then how many have been taken."""
-    if progress is None:
+    if not progress:
         yield from items
         return
     done = 0

@@ -35,12 +35,13 @@ def find_rolls(
         "date": None if date is None else read_date(date),
     }
     tags = [tag(name, value) for name, value in wanted.items() if value is not None]
-    tags.append(tag("rule", rule) if rule else ROLL)
+    tags.append(tag("rule", loosely(rule)) if rule else ROLL)
     name = re.compile(rf"(?<!\w){re.escape(loosely(ship or ''))}(?!\w)")
 
-    def is_hers(line: LogLine) -> bool:
-        """The index knows only that the line has each word of her name."""
-        return not ship or bool(name.search(loosely((line.event or {}).get("purpose", ""))))
+    def fits(line: LogLine) -> bool:
+        """The index knows only that the line has each word of the name, and ignores a minus."""
+        purpose = loosely((line.event or {}).get("purpose", ""))
+        return turn in (None, line.turn) and (not ship or bool(name.search(purpose)))
 
     index, found, missing = (
         SearchIndex(log, seat),
@@ -49,7 +50,7 @@ def find_rolls(
     )
     while True:
         numbers = index.tagged(tags, ship or "", before, missing)
-        page = list(filter(is_hers, log.lines_at(seat, numbers)))
+        page = list(filter(fits, log.lines_at(seat, numbers)))
         found = page + found
         if len(numbers) < missing or len(page) == missing:
             return found

@@ -113,6 +113,8 @@ CALLS = {
     "Campaign.note": lambda s: (s.club.note, {"text": "Calm.", "entry": 2}),
     "Campaign.edit_note": lambda s: (s.club.edit_note, {"n": NOTE, "text": "Calm.", "entry": 2}),
     "Campaign.withdraw_note": lambda s: (s.club.withdraw_note, {"n": NOTE}),
+    "Campaign.search": lambda s: (s.club.search, {"words": "a"}),
+    "Campaign.reindex": lambda s: (s.club.reindex, {}),
     "Campaign.journal": lambda s: (s.club.journal, {}),
     "Campaign.may_change": lambda s: (s.club.may_change, {"note": s.club.journal().notes[0]}),
     "Campaign.rolls": lambda s: (s.club.rolls, {}),

@@ -49,7 +49,7 @@ def read(result):
 
 
 def contents(store):
-    return list(store._database().rows()), sorted(Path().iterdir())
+    return list(store._database().rows()), sorted({*Path().iterdir()} - {Path("club.db.index")})
 
 
 def test_every_call_in_the_reference_is_tried():

@@ -49,6 +49,7 @@ def test_a_practice_game_with_secrets_is_not_read_through_to_give_an_order(long,
 
 def test_a_dispute_sheet_and_a_late_note_read_only_what_is_near_them(long, store, queries):
     long.dispute(6, "An old grudge")
+    long.edit_note(long.note("An old slip").n, "Mended")
     note = long.note("A slip").n
     queries.clear()
     assert "An old grudge" in str(long.explain(6).remarks)
