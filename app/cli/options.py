@@ -64,7 +64,8 @@ def campaign_command(
         def with_campaign(target: str, side: str | None, **others: Any) -> None:
             found = (campaign_or_file if or_export else open_campaign)(target, side)
             campaign = read(found).seen_by(side or "umpire") if isinstance(found, Path) else found
-            with progress_bar() as session_of(campaign).log.progress:
+            with progress_bar() as progress:
+                session_of(campaign).log.progress = progress
                 callback(campaign, **others)
 
         return with_campaign

@@ -144,4 +144,6 @@ class Projection(ABC, Generic[S]):
         )
 
     def _entry(self, n: int) -> Entry:
-        return next(self.log.entries_for(self.seat, n - 1, n))
+        for entry in self.log.entries_for(self.seat, n - 1, n):
+            return entry
+        raise self.log.missing(n)

@@ -4,10 +4,11 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
 from decklog.domain.dates import date_of
-from decklog.domain.errors import BadInput
+from decklog.domain.errors import BadInput, StoreError
 from decklog.domain.log.entries import Entry, heading
 from decklog.retries import attempts
 from decklog.store.application import Database
+from decklog.store.faults import RESTORE
 from decklog.store.rows import CampaignListing, Opening, StreamRow
 from decklog.store.sqlite import POLL
 
@@ -64,6 +65,12 @@ class StoredLog:
                 if nearest and nearest.n == entry.n:
                     entry = nearest
             yield entry
+
+    def missing(self, n: int) -> StoreError:
+        """Returns the error for an entry that the store should have, and has not."""
+        return StoreError(
+            f'The store is damaged: entry {n} of "{self.listing.name}" is missing. {RESTORE}'
+        )
 
     def last_played(self) -> str:
         """Returns the date, in UTC, of the last entry that has a date to read."""

@@ -5,13 +5,12 @@ from collections.abc import Sequence
 from functools import partial
 
 from decklog.domain.campaign import CampaignState
-from decklog.domain.errors import BadEntry, StoreError
+from decklog.domain.errors import BadEntry
 from decklog.domain.log.entries import Entry
 from decklog.domain.log.lanes import UMPIRE
 from decklog.domain.play.referee import Drafted
 from decklog.domain.play.views import Views
 from decklog.domain.system import Systems
-from decklog.store.faults import RESTORE
 from decklog.store.snapshots import INTERVAL, Snapshots
 from decklog.store.stored_log import StoredLog
 
@@ -40,7 +39,7 @@ class ViewLoader:
             if entry.n % INTERVAL == 0:
                 snapshots.save(view, seat)
         if view.head != at:
-            raise self._missing(view.head + 1)
+            raise self._log.missing(view.head + 1)
         if not any(view is kept for kept in self._recent[seat]):
             self._recent[seat].append(view)
         return view
@@ -77,7 +76,7 @@ class ViewLoader:
 
     def _after(self, view: CampaignState, entry: Entry, seat: str) -> CampaignState:
         if entry.n != view.head + 1:  # The library would accept a gap.
-            raise self._missing(view.head + 1)
+            raise self._log.missing(view.head + 1)
         try:
             return view.after(entry, seat, partial(self.recalled, seat))
         except (LookupError, AssertionError) as fault:
@@ -97,7 +96,7 @@ class ViewLoader:
     def _beginning(self) -> CampaignState:
         for entry in self._log.entries(0, 1):
             return CampaignState.begin(entry, self._systems)
-        raise self._missing(1)
+        raise self._log.missing(1)
 
     def _snapshots(self) -> Snapshots:
         """Returns the snapshots of the log's present edition, and forgets views of any other."""
@@ -106,8 +105,3 @@ class ViewLoader:
             self._recent.clear()
             self._recalled.clear()
         return Snapshots(self._log.database, self._log.listing, edition, self._systems)
-
-    def _missing(self, n: int) -> StoreError:
-        return StoreError(
-            f'The store is damaged: entry {n} of "{self._log.listing.name}" is missing. {RESTORE}'
-        )
