@@ -18,6 +18,7 @@ from decklog.story.turning_points import TurningPoint
 
 RECAP = 3
 """So many of the main sentences before an instalment are kept with it."""
+_REMARKS_REMEMBERED = 20
 _INSTALMENT, _BATTLES = "instalment", "battles"
 
 
@@ -60,7 +61,13 @@ class StorySoFar(Frozen):
 
     first: int = 1
     recap: tuple[Sentence, ...] = ()
+    remarked: tuple[str, ...] = ()
     told: Instalment | None = None
+
+    def then(self, closed: Instalment) -> "StorySoFar":
+        odds = (point.what.odds.what for point in closed.turning_points if point.what.odds)
+        remarked = (*self.remarked, *odds)[-_REMARKS_REMEMBERED:]
+        return StorySoFar(closed.last + 1, (*self.recap, *closed.news())[-RECAP:], remarked)
 
 
 class Instalments(Projection[StorySoFar]):
@@ -124,11 +131,11 @@ class Instalments(Projection[StorySoFar]):
             *closed, latest = told.chapters
             return state.but(told=told.but(chapters=(*closed, latest.but(last=through))))
         for reading in self._read(state, through):
-            told = _told(reading, state.recap, is_last=False)
+            told = _told(reading, state, is_last=False)
             table.put(_INSTALMENT, told.first, told)
             if battles := battles_in(told.chapters):
                 table.put(_BATTLES, reading.last + 1, battles)
-            state = StorySoFar(reading.last + 1, (*told.recap, *told.news())[-RECAP:])
+            state = state.then(told)
         state = state.but(told=None)
         return state.but(told=self._under_way(state)) if through == self.head else state
 
@@ -149,17 +156,17 @@ class Instalments(Projection[StorySoFar]):
         self._reading = reading
 
     def _under_way(self, state: StorySoFar) -> Instalment:
-        return state.told or _told(
-            self.reading_of(state.first, self.head), state.recap, is_last=True
-        )
+        return state.told or _told(self.reading_of(state.first, self.head), state, is_last=True)
 
 
-def _told(reading: Reading, recap: tuple[Sentence, ...], *, is_last: bool) -> Instalment:
+def _told(reading: Reading, before: StorySoFar, *, is_last: bool) -> Instalment:
     chapters, thread = compose(reading), reading.campaign
     return Instalment(
         chapters=tuple(chapters),
-        turning_points=tuple(turning_points.find(reading, chapters, is_last=is_last)),
+        turning_points=tuple(
+            turning_points.find(reading, chapters, before.remarked, is_last=is_last)
+        ),
         summary=tuple(thread.teller.summary(thread.steps) if thread.steps else ()),
         last_step=thread.steps[-1].n if thread.steps else 0,
-        recap=recap,
+        recap=before.recap,
     )

@@ -44,11 +44,16 @@ def score_changes(reading: Reading) -> list[ScoreChange]:
     return scores
 
 
-def find(reading: Reading, chapters: Sequence[Chapter], *, is_last: bool) -> list[TurningPoint]:
-    """The turning points of one instalment. It claims nothing of the play that it has not read."""
+def find(
+    reading: Reading, chapters: Sequence[Chapter], remarked: Sequence[str], *, is_last: bool
+) -> list[TurningPoint]:
+    """The turning points of one instalment. It claims nothing of the play that it has not read.
+
+    It passes over the long odds that earlier instalments have `remarked` on.
+    """
     sentences = [each for chapter in chapters for each in chapter.of_play()]
     most = _MOST_REMARKS_ON_ODDS if is_last and reading.first == 1 else 1
-    found = [*_by_odds(sentences, most), *_by_score(reading, sentences, is_last)]
+    found = [*_by_odds(sentences, most, remarked), *_by_score(reading, sentences, is_last)]
     return sorted(found, key=lambda point: point.what.n)
 
 
@@ -69,14 +74,16 @@ def with_remarks(chapters: Sequence[Chapter], points: Sequence[TurningPoint]) ->
     ]
 
 
-def _by_odds(sentences: Sequence[Sentence], most: int) -> Iterator[TurningPoint]:
+def _by_odds(
+    sentences: Sequence[Sentence], most: int, remarked: Sequence[str]
+) -> Iterator[TurningPoint]:
     """Remarks on the least likely things that happened, each on its first occasion."""
     firsts: dict[str, tuple[Sentence, ToldOdds]] = {}
     for told in sentences:
-        if told.odds and 0 < told.odds.chance <= LONG_ODDS:
+        if told.odds and 0 < told.odds.chance <= LONG_ODDS and told.odds.what not in remarked:
             firsts.setdefault(told.odds.what, (told, told.odds))
     longest = sorted(firsts.values(), key=lambda pair: (not pair[0].losses, pair[1].chance))
-    voice = Voice()
+    voice = Voice(len(remarked))
     for told, odds in sorted(longest[:most], key=lambda pair: pair[0].n):
         against = f"{round(1 / odds.chance):,}"
         text = voice.vary(

@@ -5,6 +5,7 @@ from fractions import Fraction
 
 import pytest
 
+from decklog.domain.systems.convoy.display.story.teller import ConvoyTeller
 from tests import tellings
 
 RAIDER = [{"faces": [1, 2, 3, 4, 5, 6], "name": "a raider", "groups": [{"class": "battleship"}]}]
@@ -89,4 +90,16 @@ def test_a_magazine_explosion_is_a_1_in_53_chance(fight, ace):
     assert end.odds.chance == Fraction(25, 1326)
     assert told[told.index(end) + 1].text == (
         "A magazine explosion from one hit was a 1-in-53 chance."
+    )
+
+
+def test_a_long_chance_is_not_remarked_on_again_in_each_voyage(store):
+    campaign = store.new("atlantic", "five", seed=2, settings={"voyages": 3, "house.moves": 6})
+    campaign.play()
+    story = campaign.story()
+    odds = [point.what.odds.what for point in story.turning_points if point.what.odds]
+    assert len(set(odds)) == len(odds) == 3
+    assert story.summary.sentences[0].text.startswith("Three convoys sailed")
+    assert story.summary.sentences == tuple(
+        ConvoyTeller().summary(tellings.reading(campaign).campaign.steps)
     )
