@@ -184,7 +184,7 @@ class Log:
 
 P, ORDER = 2**255 - 19, 2**252 + 27742317777372353535851937790883648493
 D = -121665 * pow(121666, -1, P) % P
-Point = tuple[int, int]
+Point = tuple[int, int, int]  # (x, y, z) stands for (x / z, y / z), since dividing is slow.
 
 
 def point(encoded: bytes) -> Point:
@@ -193,17 +193,22 @@ def point(encoded: bytes) -> Point:
     x = pow(square, (P + 3) // 8, P)
     x = x if x * x % P == square else x * pow(2, (P - 1) // 4, P) % P
     need(y < P and x * x % P == square, "a key or signature is not on the curve")
-    return (x if x % 2 == odd else P - x), y
+    return (x if x % 2 == odd else P - x), y, 1
 
 
 def plus(a: Point, b: Point) -> Point:
-    t = D * a[0] * b[0] * a[1] * b[1]
+    t, z = D * a[0] * b[0] * a[1] * b[1] % P, a[2] * b[2] % P
     x, y = a[0] * b[1] + a[1] * b[0], a[1] * b[1] + a[0] * b[0]
-    return x * pow(1 + t, -1, P) % P, y * pow(1 - t, -1, P) % P
+    under_x, under_y = (z * z + t) % P, (z * z - t) % P
+    return x * z * under_y % P, y * z * under_x % P, under_x * under_y % P
+
+
+def same(a: Point, b: Point) -> bool:
+    return all((a[i] * b[2] - b[i] * a[2]) % P == 0 for i in (0, 1))
 
 
 def times(number: int, a: Point) -> Point:
-    total = (0, 1)
+    total = (0, 1, 1)
     for bit in f"{number:b}":
         total = plus(total, total)
         total = plus(total, a) if bit == "1" else total
@@ -214,7 +219,7 @@ def is_signed(key: str, message: bytes, signature: str) -> bool:
     r, s = unhex(signature, 64)[:32], int.from_bytes(unhex(signature, 64)[32:], "little")
     k = int.from_bytes(sha512(r + unhex(key) + message).digest(), "little") % ORDER
     base = point((4 * pow(5, -1, P) % P).to_bytes(32, "little"))
-    return s < ORDER and times(s, base) == plus(point(r), times(k, point(unhex(key))))
+    return s < ORDER and same(times(s, base), plus(point(r), times(k, point(unhex(key)))))
 
 
 def main(path: str, *receipts: str) -> int:
