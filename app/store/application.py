@@ -121,7 +121,7 @@ class Database(Application[str]):
     ) -> Iterator[StreamRow[Any]]:
         """Yields a stream's rows in order, and fetches them a page at a time."""
         size = _FIRST_PAGE if through is None else PAGE  # With no end, only a few may be wanted.
-        while True:
+        while after != through:
             count = 0
             for row in self._select(self.events, stream, gt=after, lte=through, limit=size):
                 after, count = row.originator_version, count + 1

@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterable, Iterator
-from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
+from contextlib import AbstractContextManager, closing, contextmanager
 from itertools import starmap
 from pathlib import Path, PurePath
 from threading import Event, Lock
@@ -11,6 +11,7 @@ from eventsourcing.persistence import StoredEvent
 from eventsourcing.sqlite import (
     SQLiteConnection,
     SQLiteConnectionPool,
+    SQLiteCursor,
     SQLiteDatastore,
     SQLiteFactory,
 )
@@ -54,11 +55,25 @@ class _Datastore(SQLiteDatastore):
         self._writing = Lock()
 
     @contextmanager
-    def get_connection(self, *, commit: bool) -> Iterator[SQLiteConnection]:
-        """Queues writers outside the pool, in which one that waits would hold up every reader."""
-        turn = self._writing if commit else nullcontext()
-        with turn, super().get_connection(commit=False) as connection:
-            yield connection
+    def transaction(self, *, commit: bool) -> Iterator[SQLiteCursor]:
+        """Queues writers outside the pool, in which one that waits would hold up every reader.
+
+        Each read is one statement, and so is spared the cost of a transaction.
+        """
+        if commit:
+            with (
+                self._writing,
+                self.get_connection(commit=False) as connection,
+                connection.transaction(commit=True) as cursor,
+            ):
+                yield cursor
+            return
+        connection = self.pool.get_connection()
+        try:
+            with (cursor := connection.cursor()):
+                yield cursor
+        finally:
+            self.pool.put_connection(connection)
 
 
 class SQLiteStoreFactory(SQLiteFactory):
