@@ -11,11 +11,14 @@
 #set par(leading: 0.42em, spacing: 0.62em)
 #show regex("\b\w{1,3}–\w{1,3}\b"): box
 
+// These are slow to compile, so it is done once.
+#let (spaces, long-word) = (regex("[\s\p{Cc}]+"), regex("\S{16,}"))
+
 // Text that cannot overflow: it is all one paragraph, and a long word may break anywhere.
 #let soft(words) = (
   words
-    .replace(regex("[\s\p{Cc}]+"), " ")
-    .replace(regex("\S{16,}"), word => word.text.clusters().join("\u{200b}"))
+    .replace(spaces, " ")
+    .replace(long-word, word => word.text.clusters().join("\u{200b}"))
 )
 
 #let room() = (
