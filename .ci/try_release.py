@@ -12,9 +12,9 @@ import re
 import shutil
 import subprocess
 import sys
+import sysconfig
 import time
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -30,7 +30,7 @@ PACKAGES = {
     "widgets": "decklog/widgets",
 }
 LITTER = shutil.ignore_patterns(".*", "__pycache__", "*.egg-info", "build", "dist", "node_modules")
-PATIENCE = 300
+PATIENCE = 600
 NOTEBOOKS = {
     "console": "demo",
     "marches": "demo",
@@ -89,6 +89,17 @@ class Trial:
     def install(self, requirement: str | Path) -> None:
         self.run("uv", "pip", "install", "--python", self.venv, requirement)
 
+    def borrow_bytecode(self) -> None:
+        """Saves compiling the libraries again. Python ignores any that is not for its source."""
+        ours = Path(sysconfig.get_path("purelib"))
+        theirs = Path(sysconfig.get_path("purelib", vars={"base": self.venv}))
+        for compiled in ours.glob("*/**/__pycache__"):
+            copy = theirs / compiled.relative_to(ours)
+            if copy.parent.is_dir() and "decklog" not in compiled.relative_to(ours).parts:
+                copy.mkdir(exist_ok=True)
+                for file in compiled.glob("*.pyc"):
+                    shutil.copy(file, copy)
+
     def build(self) -> Path:
         self.run("uv", "build", "--python", self.venv, self.source)
         (wheel,) = (self.source / "dist").glob("*.whl")
@@ -127,12 +138,8 @@ def notebooks(trial: Trial) -> None:
     names = sorted(path.name for path in bundled.glob("*.ipynb"))
     need(names == sorted(f"{name}.ipynb" for name in NOTEBOOKS), f"The notebooks are {names}")
 
-    def execute(some: list[str]) -> None:
-        trial.run(trial.programs / "jupyter-execute", "--inplace", *some)
-
     copies = [Path(shutil.copy(bundled / name, trial.home)) for name in names]
-    with ThreadPoolExecutor() as pool:
-        list(pool.map(execute, (names[::2], names[1::2])))
+    trial.run(trial.programs / "jupyter-execute", "--inplace", *names)
     for copy in copies:
         notebook = json.loads(copy.read_bytes())
         outputs = [output for cell in notebook["cells"] for output in cell.get("outputs", ())]
@@ -206,6 +213,7 @@ def main() -> None:
         trial = Trial(Path(folder).resolve())
         trial.run("uv", "venv", "--python", arguments.python, trial.venv)
         trial.install(requirement or trial.build())
+        trial.borrow_bytecode()
         passed(f"installed on {trial.run(trial.programs / 'python', '--version').strip()}")
         for step in STEPS:
             step(trial)

@@ -1,6 +1,7 @@
 import gc
 import json
 import os
+import sys
 from contextlib import closing
 from typing import NamedTuple
 
@@ -14,11 +15,14 @@ from tests import postgres
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=100, database=None)
 settings.load_profile("quick")
 
+gc.set_threshold(200_000, 50)
+# jsonschema, which nbformat imports, would take three seconds to build parsers that nothing uses.
+sys.modules["rfc3987_syntax"] = None
+
 
 def pytest_collection_finish():
     """Spares the garbage collector from searching the modules and the tests again and again."""
     gc.freeze()
-    gc.set_threshold(50_000, 50)
 
 
 @pytest.fixture(autouse=True)
