@@ -106,6 +106,8 @@ def _outside(node: Node, path: Path, state: object) -> Iterator[str]:
 
 
 def _limits(kind: Any) -> Iterator[Limit]:
+    if isinstance(kind, type):
+        return
     if get_origin(kind) is Annotated:
         yield from (each for each in kind.__metadata__ if isinstance(each, Limit))
     elif type(None) in get_args(kind):

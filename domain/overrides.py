@@ -32,14 +32,16 @@ class Node(NamedTuple):
     kind: Any
 
     def children(self) -> dict[str, "Node"]:
-        value, of = self.value, get_args(bare(self.kind))
+        value = self.value
         if isinstance(value, msgspec.Struct):
             return {
                 f.encode_name: Node(getattr(value, f.name), f.type) for f in _fields(type(value))
             }
         if isinstance(value, dict):
+            of = get_args(bare(self.kind))
             return {str(key): Node(item, of[1] if of else Any) for key, item in value.items()}
         if type(value) is tuple and all(isinstance(item, msgspec.Struct | dict) for item in value):
+            of = get_args(bare(self.kind))
             return {
                 label: Node(item, of[0]) for label, item in zip(_labels(value), value, strict=True)
             }
@@ -76,7 +78,8 @@ def find(typed: str, nodes: Mapping[Path, Node]) -> Path:
     If the same thing is in several lists, such as a ship and a sighting of her, the first is meant.
     """
     words = _words([typed])
-    fits = [path for path in nodes if _is_short_for(words, _words(path))]
+    ending_so = (path for path in nodes if _words(path[-1:])[-1] == words[-1])
+    fits = [path for path in ending_so if _is_short_for(words, _words(path))]
     exact = [path for path in fits if _words(path) == words]
     shortest = exact or [path for path in fits if len(path) == min(map(len, fits))]
     if len({path[1:] or path for path in shortest}) > 1:
@@ -251,7 +254,7 @@ def _words(path: list[str] | Path) -> list[str]:
 
 def _is_short_for(words: list[str], whole: list[str]) -> bool:
     rest = iter(whole[:-1])
-    return words[-1] == whole[-1] and all(word in rest for word in words[:-1])
+    return all(word in rest for word in words[:-1])
 
 
 def _unannotated(kind: Any) -> Any:

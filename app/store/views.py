@@ -25,7 +25,7 @@ class ViewLoader:
         self._log, self._systems = log, systems
         self.edition = 0
         """The log's edition when a view was last loaded."""
-        self._written: Views | None = None
+        self._latest: Views | None = None
         self._recalled: dict[tuple[str, int], CampaignState] = {}
         self._recent = defaultdict[str, deque[CampaignState]](lambda: deque(maxlen=_RECENT))
 
@@ -46,13 +46,16 @@ class ViewLoader:
 
     def views(self, at: int | None = None) -> Views:
         """Returns every seat's view, and takes any snapshots that are missing on the way."""
-        kept = self._written
+        kept = self._latest
         if at is None and kept and not kept.whole.sealed_lanes:
             last = self._log.last_entry()
             if last and last.link == kept.whole.link:
                 return kept
         whole = self.view(UMPIRE, at)
-        return Views.load(whole, lambda seat: self.view(seat, whole.head))
+        views = Views.load(whole, lambda seat: self.view(seat, whole.head))
+        if at is None:
+            self._latest = views
+        return views
 
     def recalled(self, seat: str, n: int) -> CampaignState:
         """Returns the view that a rewind goes back to. It is cached, as rewinds may be nested."""
@@ -65,7 +68,7 @@ class ViewLoader:
 
     def remember(self, draft: Sequence[Drafted], after: Views) -> None:
         """Keeps the views that a command has just made, and takes any snapshot that is due."""
-        self._written = after
+        self._latest = after
         for entry, _, views in draft:
             if entry.n % INTERVAL == 0:
                 snapshots = self._snapshots()
