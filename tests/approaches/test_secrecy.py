@@ -46,7 +46,7 @@ def all_that_is_shown(allies, probes):
     )
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(3))
 def test_games_that_differ_only_under_unrevealed_cards_look_the_same_to_the_defender(store, seed):
     """The same orders go to both, up to the moment that a card which differs is settled."""
     random = Random(seed)

@@ -18,6 +18,11 @@ class Played:
         play_at_random(self.seats, 1, self._look)
         self.entries = list(read_export(self.seats["umpire"].export(folder / "whole.jsonl")))
         self.folds, self.story = cache(self._folds), cache(self._story)
+        self.viewpoints = list(self.seats)
+        """Every seat, if the rules keep secrets. Otherwise the sides differ only by their asides,
+        and one stands for the rest."""
+        if not any(view.game.keeps_secrets() for view in self.folds("umpire")):
+            self.viewpoints = self.viewpoints[-2:]
 
     def _look(self):
         self.seen.append({name: seat.at() for name, seat in self.seats.items()})

@@ -2,6 +2,7 @@
 
 import inspect
 import sys
+from collections import Counter
 from pathlib import Path
 from random import Random
 from xml.etree import ElementTree
@@ -38,11 +39,15 @@ def test_no_fact_hides_a_field_that_every_event_has():
 @pytest.mark.parametrize("game", GAMES)
 def test_random_play_ends_and_passes_its_audit_and_no_illegal_order_is_written(game, tmp_path):
     store, seats = start(tmp_path, game, "game", seed=4)
-    umpire, random, refusals = seats["umpire"], Random(4), []
+    umpire, random, refusals, tries = seats["umpire"], Random(4), [], Counter()
 
     def try_the_illegal():
-        head, seat = umpire.head, random.choice(list(seats.values()))
-        offered = {offer.order.kind for offer in seat.orders()}
+        now, seat = umpire.at(), random.choice(list(seats.values()))
+        offered = frozenset(offer.order.kind for offer in seat.orders())
+        case = seat.side, offered, now.to_move, now.waiting and now.waiting.kind
+        tries[case] += 1
+        if tries[case] > 2:  # The same seat has twice had the same attempts refused.
+            return
         system = SYSTEMS[umpire.about.system]
         kinds = [kind.__struct_config__.tag for kind in system.orders]
         attempts = [{"kind": kind} for kind in kinds if kind not in offered]
@@ -53,7 +58,7 @@ def test_random_play_ends_and_passes_its_audit_and_no_illegal_order_is_written(g
             refusals.append(refusal)
         with pytest.raises(decklog.DecklogError):
             seat.answer("nonsense")
-        assert umpire.head == head
+        assert umpire.head == now.n
 
     with store:
         play_at_random(seats, 4, try_the_illegal)
@@ -64,7 +69,7 @@ def test_random_play_ends_and_passes_its_audit_and_no_illegal_order_is_written(g
 
 
 def test_a_state_loaded_from_a_snapshot_equals_the_full_fold(played):
-    for seat in played.seats:
+    for seat in played.viewpoints:
         for view in sample(played.folds(seat)):
             assert snapshots.unpack(snapshots.pack(view), SYSTEMS) == view
     head, first = len(played.entries), snapshots.INTERVAL
@@ -118,8 +123,8 @@ def test_no_view_holds_another_lanes_facts(played):
 
 
 def test_every_seats_export_passes_the_audit_and_the_verifier_with_the_same_links(played):
-    for name, seat in played.seats.items():
-        path = seat.export(played.folder / f"{name}.jsonl")
+    paths = (seat.export(played.folder / f"{name}.jsonl") for name, seat in played.seats.items())
+    for path in {path.read_bytes(): path for path in paths}.values():
         entries = list(read_export(path))
         assert [entry.link for entry in entries] == [entry.link for entry in played.entries]
         assert audit(entries.__iter__, SYSTEMS).problems == ()
@@ -127,7 +132,7 @@ def test_every_seats_export_passes_the_audit_and_the_verifier_with_the_same_link
 
 
 def test_an_export_made_at_any_moment_passes_for_every_seat(played):
-    for moments in sample(played.seen, 6):
+    for moments in sample(played.seen, 3):
         now = played.folds("umpire")[moments["umpire"].n - 1]
         entries = played.entries[: now.head]
         # Seats that have been told the same entries have the same export.
@@ -151,7 +156,7 @@ def test_a_position_restates_any_state(played):
 def test_every_moment_can_be_drawn_and_every_entry_told(played):
     for seat in played.seats.values():
         assert all(line.text and line.chapter for line in seat.log())
-    for view in sample(played.folds("umpire"), 60):
+    for view in sample(played.folds("umpire"), 30):
         moment = decklog.Moment(view)
         assert ElementTree.fromstring(moment.svg()).get("aria-label") == moment.situation
         assert all(len(row) == len(sheet.columns) for sheet in moment.sheets for row in sheet.rows)

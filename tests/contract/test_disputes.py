@@ -77,7 +77,7 @@ def test_tampering_is_caught_at_its_entry_even_with_the_links_made_good(played):
 
 def test_a_cut_tail_is_caught_by_a_receipt(played):
     log, umpire = Forgery(played.folder / "whole.jsonl"), played.seats["umpire"]
-    del log.entries[between_orders(played)[-2] :]
+    del log.entries[between_orders(played)[:20][-2] :]  # Only a short game loses just one order.
     receipt = [Receipt.parse(umpire.receipt())]
     assert audit(partial(read_export, log.save()), SYSTEMS).ok
     assert [p.n for p in audit(partial(read_export, log.save()), SYSTEMS, receipt).problems] == [

@@ -79,7 +79,7 @@ def losses_in(views):
 
 
 def test_each_loss_is_told_exactly_once(played):
-    for seat in played.seats:
+    for seat in played.viewpoints:
         story = played.story(seat, hindsight=False)
         mentions = [(loss.unit, each) for each in told(story) for loss in each.losses]
         assert losses_told(story) == losses_in(played.folds(seat))
@@ -93,8 +93,8 @@ def test_every_loss_on_the_timeline_is_in_the_story(played):
 
 
 def test_every_sentence_cites_entries_that_its_viewpoint_had(played):
-    for seat, campaign in played.seats.items():
-        report = report_of(campaign, hindsight=False)
+    for seat in played.viewpoints:
+        report = report_of(played.seats[seat], hindsight=False)
         assert all(each.entries for p in report.passages() for each in p.sentences)
         assert all(belongs_to(seat, played.entries[n - 1].lane) for n in report.cited())
         appendix = ReportDraft(report).manuscript.appendix
@@ -113,7 +113,7 @@ def test_a_sides_story_is_the_same_with_every_other_lane_sealed(played, tmp_path
 
     with ExitStack() as stores:
         with_secrets = imported("whole", whole)
-        for name in played.seats.keys() - {"umpire"}:
+        for name in set(played.viewpoints) - {"umpire"}:
             own = [
                 e if belongs_to(name, e.lane) or e.n <= opened.get(e.lane, 0) else e.sealed()
                 for e in whole
@@ -163,6 +163,6 @@ def test_the_odds_are_those_of_the_dispute_sheet(played):
 def test_the_english_has_no_slips(played):
     if not all(view.game.current.system.storyteller for view in played.folds("umpire")):
         pytest.skip("it is told in the words of its log")
-    for seat in played.seats:
+    for seat in played.viewpoints:
         for each in told(played.story(seat, hindsight=False)):
             assert not SLIPS.search(each.text), each.text

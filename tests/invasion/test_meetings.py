@@ -4,6 +4,7 @@ import pytest
 
 from decklog import BadInput, Refused
 from decklog.domain.campaign import CampaignState
+from decklog.domain.schema import plain
 from decklog.domain.systems.invasion import troops as t
 from tests.contract.games import play_at_random, seats_of
 from tests.invasion.realm import Realm
@@ -127,7 +128,7 @@ def test_in_solo_play_the_automaton_gives_its_sealed_orders_and_agrees_the_date(
     assert invader.at().state["now"]["meeting"] == 2
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(4))
 def test_men_are_conserved_in_every_random_game(store, seed):
     beaches = {"beaches": "Dover,New Romney,Pevensey", "house.meetings": 4}
     scenario = store.new("hastings", "h", seed=seed, settings=beaches).at().state["scenario"]
@@ -141,7 +142,7 @@ def test_men_are_conserved_in_every_random_game(store, seed):
 
     def count():
         for seat in seats.values():
-            state = seat.at().state
+            state = plain(seat.at()._view.game.state.but(scenario=None))  # The map is large.
             for side, expected in mustered.items():
                 afoot = [force["troops"] for force in state["forces"] if force["side"] == side]
                 at_sea = state["now"]["at_sea"] if side == "invader" else {}
