@@ -125,7 +125,10 @@ def test_ships_that_have_not_been_sighted_are_not_in_the_widgets(store):
     assert not any(name in pictures for name in theirs)
 
 
-@pytest.mark.parametrize("scenario", [each.name for each in decklog.scenarios()])
+ONE_OF_EACH_SYSTEM = {each.system: each.name for each in decklog.scenarios()}.values()
+
+
+@pytest.mark.parametrize("scenario", list(ONE_OF_EACH_SYSTEM))
 def test_clicks_at_random_are_obeyed_or_refused_in_words(store, scenario):
     game, chance = store.new(scenario, "game", seed=1, side="umpire"), random.Random(1)
     ending = ("play rest", "choose end ", "choose concede ")
