@@ -79,7 +79,7 @@ def test_a_snapshot_that_reads_well_but_is_wrong_is_rebuilt(long, store):
 def test_snapshots_left_by_other_code_are_cleared(either, store, monkeypatch):
     for name in ("hx", "other"):
         store.new("hx84", name, seed=3).play(orders=80)
-    release = snapshots._code_version(type(store._systems["convoy"]))
+    release = snapshots.code_version(type(store._systems["convoy"]))
     database = store._database()
 
     def kept():
@@ -90,7 +90,7 @@ def test_snapshots_left_by_other_code_are_cleared(either, store, monkeypatch):
         ]
 
     assert kept() == [True, False, True, False]
-    monkeypatch.setattr(snapshots, "_code_version", lambda _: "next")
+    monkeypatch.setattr(snapshots, "code_version", lambda _: "next")
     store.open("hx").at()
     assert kept() == [False, True, True, False]
 
