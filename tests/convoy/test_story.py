@@ -94,12 +94,14 @@ def test_a_magazine_explosion_is_a_1_in_53_chance(fight, ace):
 
 
 def test_a_long_chance_is_not_remarked_on_again_in_each_voyage(store):
-    campaign = store.new("atlantic", "five", seed=2, settings={"voyages": 3, "house.moves": 6})
+    campaign = store.new("atlantic", "five", seed=2, settings={"voyages": 2})
     campaign.play()
     story = campaign.story()
+    blown_up = {c.part for c in story.chapters for told in c.sentences() if "magazine" in told.text}
     odds = [point.what.odds.what for point in story.turning_points if point.what.odds]
-    assert len(set(odds)) == len(odds) == 3
-    assert story.summary.sentences[0].text.startswith("Three convoys sailed")
+    assert len(blown_up) == 2
+    assert odds.count("a magazine explosion from one hit") == 1
+    assert story.summary.sentences[0].text.startswith("Two convoys sailed")
     assert story.summary.sentences == tuple(
         ConvoyTeller().summary(tellings.reading(campaign).campaign.steps)
     )
