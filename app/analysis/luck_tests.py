@@ -1,8 +1,10 @@
 """Tests whether each group of dice and cards has fallen as honest ones do."""
 
+from cmath import rect
 from collections import Counter
 from collections.abc import Mapping
-from math import ceil, sqrt
+from functools import lru_cache
+from math import ceil, prod, sqrt, tau
 
 from decklog.analysis import luck
 from decklog.analysis.luck import Count, Group, Luck
@@ -14,7 +16,7 @@ from decklog.projections.logbook import Logbook
 from decklog.projections.luck import CARDS, HALVES, RESULTS, Key, Ledger, LuckProjection, Tally
 
 _COUNTED_AS = {RESULTS: "results", CARDS: "cards", HALVES: "dice, as high or low"}
-_FREQUENCIES = 128
+_NEGLIGIBLE = 1e-17
 _LEAST_TAIL = 1e-10
 """Rounding could account for anything smaller."""
 _LEAST_TOLD = 1e-6
@@ -60,19 +62,36 @@ def _tail(count: int, tries: Mapping[float, int]) -> float:
 
     The distribution is the inverse Fourier transform of its characteristic function. Only counts
     within ten deviations of the mean, and only the low frequencies, weigh anything, so the work
-    hardly grows with the number of dice. SciPy's own takes a step for every die.
+    hardly grows with the number of dice. SciPy's own takes a step for every die, and even NumPy
+    takes longer to load than this does to run.
     """
-    import numpy as np
-
     mean = sum(p * times for p, times in tries.items())
     reach = ceil(10 * sqrt(sum(p * (1 - p) * times for p, times in tries.items()))) + 32
-    lowest, size = round(mean) - reach, 2 * reach
+    lowest, size = round(mean) - reach, 2 * reach + 1
     if not lowest <= count < lowest + size:
         return -abs(count - mean)  # It is as good as 0, but the furthest out is still the oddest.
-    turns = np.exp(-2j * np.pi * np.arange(min(reach + 1, _FREQUENCIES)) / size)
-    chances, times = (np.array([*each])[:, None] for each in (tries.keys(), tries.values()))
-    mass = np.roll(np.fft.irfft(((1 - chances + chances * turns) ** times).prod(0), size), -lowest)
-    return float(min(mass[: count - lowest + 1].sum(), mass[count - lowest :].sum()))
+    # These are the sums, over the counts up to `count` and for `count` alone, times `size`.
+    up_to, exactly = count - lowest + 1.0, 1.0
+    for angle, wave in _waves(tuple(tries.items()), size):
+        turn = rect(1, angle)
+        at_lowest, at_count = (rect(1, angle * (each % size)) for each in (lowest, count))
+        up_to += 2 * (wave * (at_count * turn - at_lowest) / (turn - 1)).real
+        exactly += 2 * (wave * at_count).real
+    return min(up_to, size - up_to + exactly) / size
+
+
+@lru_cache(maxsize=1)  # Every face of a die has the same.
+def _waves(tries: tuple[tuple[float, int], ...], size: int) -> list[tuple[float, complex]]:
+    """The characteristic function at each angle, until it has died away."""
+    waves = []
+    for frequency in range(1, size // 2 + 1):
+        angle = tau * frequency / size
+        turn = rect(1, -angle)
+        wave = prod((1 - p + p * turn) ** times for p, times in tries)
+        if abs(wave) < _NEGLIGIBLE:
+            break
+        waves.append((angle, wave))
+    return waves
 
 
 def _group(key: Key, tally: Tally, rule: Rule, comparisons: int) -> Group:
