@@ -126,3 +126,15 @@ def test_with_sides_an_order_needs_a_side(secretive, store, seat):
 def test_a_broken_journal_scenario_names_its_field(store, settings, why):
     with pytest.raises(BadInput, match=why):
         store.new("journal", "broken", settings=settings)
+
+
+def test_counters_are_still_found_after_an_override_has_put_them_out_of_order(store):
+    blue = store.new("journal", "j", settings={"sides": ["blue", "red"]}, side="blue")
+    for name in ("Archers", "Guards", "Scouts"):
+        blue.order("place", counter=name, at="A1")
+    blue.seen_by("umpire").correct({"counters.Archers.side": "red"}, reason="They are red's")
+    blue.order("remove", counter="Guards")
+    assert list(counters(blue)) == ["Archers", "Scouts"]
+    blue.order("move", counter="Archers", to="B2")
+    assert list(counters(blue).items()) == [("Scouts", "A1"), ("Archers", "B2")]
+    assert blue.verify().ok

@@ -2,14 +2,14 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from functools import lru_cache
 from math import isqrt
 from string import ascii_uppercase
 
 from decklog.domain.boards.open_table import Point
 from decklog.domain.errors import NotFound
 from decklog.domain.scene import Scene, Shape, Spot, Text, Unit, grid
-from decklog.domain.systems.journal.model import Counter, JournalScenario, State
+from decklog.domain.systems.journal.model import Counter, JournalScenario, Place, State
 from decklog.domain.words import match_name, suggestion
 
 _LETTERS = (*ascii_uppercase, *("A" + letter for letter in ascii_uppercase))
@@ -52,47 +52,57 @@ def scene(view: State) -> Scene:
     stacks: defaultdict[str, list[Counter]] = defaultdict(list)
     for counter in view.counters:
         stacks[counter.at].append(counter)
+    rows, sides = scenario.rows, scenario.sides
     return Scene(
         scenario.columns * _CELL + 2 * _MARGIN,
-        scenario.rows * _CELL + 2 * _MARGIN,
-        tuple(_board(scenario)),
-        tuple(unit for stack in stacks.values() for unit in _spread(stack, scenario)),
+        rows * _CELL + 2 * _MARGIN,
+        _board(scenario.columns, rows, scenario.places),
+        tuple(unit for stack in stacks.values() for unit in _spread(tuple(stack), rows, sides)),
     )
 
 
 def nearest_square(at: Point, scenario: JournalScenario) -> str:
-    return min(squares(scenario), key=lambda square: at.range_to(_centre(square, scenario)))
+    return min(squares(scenario), key=lambda square: at.range_to(_centre(square, scenario.rows)))
 
 
-def _centre(square: str, scenario: JournalScenario) -> Point:
+def _centre(square: str, rows: int) -> Point:
     letters = square.rstrip("0123456789")
-    column, row = _LETTERS.index(letters), scenario.rows - int(square[len(letters) :])
+    column, row = _LETTERS.index(letters), rows - int(square[len(letters) :])
     return Point(_MARGIN + column * _CELL + _CELL // 2, _MARGIN + row * _CELL + _CELL // 2)
 
 
-def _board(scenario: JournalScenario) -> Iterator[Shape]:
-    right, top = _MARGIN + scenario.columns * _CELL, _MARGIN + scenario.rows * _CELL
-    yield from grid(Point(_MARGIN, _MARGIN), Point(right, top), _CELL)
-    for letter in _LETTERS[: scenario.columns]:
-        yield Text(Point(_centre(f"{letter}1", scenario).x, top + _MARGIN // 2), letter)
-    for row in range(1, scenario.rows + 1):
-        yield Text(Point(_MARGIN // 2, _centre(f"A{row}", scenario).y), str(row))
-    for place in scenario.places:
-        yield Spot(_centre(place.at, scenario), 8, "port")
-        yield Text(_centre(place.at, scenario).moved(0, 36), place.name)
+@lru_cache(maxsize=4)
+def _board(columns: int, rows: int, places: tuple[Place, ...]) -> tuple[Shape, ...]:
+    right, top = _MARGIN + columns * _CELL, _MARGIN + rows * _CELL
+    letters = (
+        Text(Point(_centre(f"{letter}1", rows).x, top + _MARGIN // 2), letter)
+        for letter in _LETTERS[:columns]
+    )
+    numbers = (
+        Text(Point(_MARGIN // 2, _centre(f"A{row}", rows).y), str(row))
+        for row in range(1, rows + 1)
+    )
+    lines = grid(Point(_MARGIN, _MARGIN), Point(right, top), _CELL)
+    shapes: list[Shape] = [*lines, *letters, *numbers]
+    for place in places:
+        centre = _centre(place.at, rows)
+        shapes += (Spot(centre, 8, "port"), Text(centre.moved(0, 36), place.name))
+    return tuple(shapes)
 
 
-def _spread(stack: list[Counter], scenario: JournalScenario) -> Iterator[Unit]:
+@lru_cache(maxsize=4_096)  # A move changes two squares, and the largest map has 2,704.
+def _spread(stack: tuple[Counter, ...], rows: int, sides: tuple[str, ...]) -> tuple[Unit, ...]:
     """The counters of one square, side by side and small enough to fit in it."""
     across = isqrt(len(stack) - 1) + 1
     pitch = 80 // across
-    centre = _centre(stack[0].at, scenario)
+    centre, units = _centre(stack[0].at, rows), []
     for i, counter in enumerate(stack):
         down, along = divmod(i, across)
         at = Point(
             centre.x + (2 * along + 1 - across) * pitch // 2,
             centre.y - (2 * down + 1 - across) * pitch // 2,
         )
-        side = scenario.sides.index(counter.side) if counter.side else 0
+        side = sides.index(counter.side) if counter.side else 0
         unit = Unit(at, max(min(40, pitch - 4), 2), "counter", side, counter.name, counter.name)
-        yield unit.but(condition="hidden") if counter.hidden else unit
+        units.append(unit.but(condition="hidden") if counter.hidden else unit)
+    return tuple(units)

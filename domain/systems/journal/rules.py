@@ -10,7 +10,7 @@ from decklog.domain.log.lanes import OPEN, PLAYER
 from decklog.domain.system import Name, OrderField, Telling, Weight
 from decklog.domain.systems.journal.map import in_words, square_at, squares
 from decklog.domain.systems.journal.model import Counter, Remark, State
-from decklog.domain.words import find_name, match_name, sentence
+from decklog.domain.words import find_name, loosely, sentence
 
 
 class CounterFact(kit.GameFact):
@@ -37,13 +37,17 @@ class CounterOrder(kit.GameOrder):
         yield cls.candidate(counter=kit.Legal(view.seen_by(side)))
 
     def check(self, view: State, side: str) -> Self:
-        return self.but(counter=find_name(self.counter, view.seen_by(side), "counter"))
+        names = view.seen_as(self.counter, side) or view.seen_by(side)
+        return self.but(counter=find_name(self.counter, names, "counter"))
+
+    def meant(self, view: State, side: str) -> Counter:
+        return view.seen_as(self.counter, side)[self.counter]
 
     def lane(self, view: State, side: str) -> str:
-        return view.seen_by(side)[self.counter].lane
+        return self.meant(view, side).lane
 
     def carry_out(self, side: str, table: Table[State]) -> None:
-        fact = self.result(table.state.seen_by(side)[self.counter])
+        fact = self.result(self.meant(table.state, side))
         table.declare(fact, lane=self.lane(table.state, side))
 
     def result(self, counter: Counter) -> CounterFact:
@@ -62,8 +66,8 @@ class PlaceCounter(kit.GameOrder, tag="place"):
     @classmethod
     def candidates(cls, view: State, side: str) -> kit.Candidates:
         names = (f"Counter {n}" for n in count(1))
-        seen = view.seen_by(side)
-        new = next(name for name in names if not match_name(name, seen))
+        taken = set(map(loosely, view.seen_by(side)))
+        new = next(name for name in names if loosely(name) not in taken)
         yield cls.candidate(counter=new, at=kit.Legal(squares(view.scenario)))
 
     def form(self, view: State, side: str) -> kit.Form:
@@ -71,7 +75,7 @@ class PlaceCounter(kit.GameOrder, tag="place"):
             yield OrderField("hidden", "Hide it from the other sides")
 
     def check(self, view: State, side: str) -> Self:
-        if twin := match_name(self.counter, view.seen_by(side)):
+        if twin := view.name_like(self.counter, side):
             raise Refused(f'There is already a counter called "{twin}".')
         if self.hidden and side == PLAYER:
             raise Refused("This journal has no sides, so there is no one to hide it from.")
@@ -102,7 +106,7 @@ class MoveCounter(CounterOrder, tag="move"):
         yield cls.candidate(counter=counters, to=places)
 
     def form(self, view: State, side: str) -> kit.Form:
-        yield OrderField("to", now=in_words(view.seen_by(side)[self.counter].at, view.scenario))
+        yield OrderField("to", now=in_words(self.meant(view, side).at, view.scenario))
 
     def check(self, view: State, side: str) -> Self:
         return super().check(view, side).but(to=square_at(self.to, view.scenario))
@@ -130,7 +134,7 @@ class MarkCounter(CounterOrder, tag="mark"):
         yield cls.candidate(counter=kit.Legal(view.seen_by(side)), text="damaged")
 
     def form(self, view: State, side: str) -> kit.Form:
-        yield OrderField("text", "Remarks", now=view.seen_by(side)[self.counter].remarks)
+        yield OrderField("text", "Remarks", now=self.meant(view, side).remarks)
 
     def result(self, counter: Counter) -> CounterFact:
         return Marked(counter.but(remarks=self.text))
@@ -151,7 +155,7 @@ class RevealCounter(CounterOrder, tag="reveal"):
 
     def check(self, view: State, side: str) -> Self:
         order = super().check(view, side)
-        if not view.seen_by(side)[order.counter].hidden:
+        if not order.meant(view, side).hidden:
             raise Refused(f"{order.counter} is not hidden.")
         return order
 

@@ -81,8 +81,7 @@ class PositionTaken(kit.Position, tag="journal.position"):
     result: str | None = None
 
     def apply(self, state: State) -> State:
-        for counter in self.counters:
-            state = state.with_counter(counter)
+        state = state.with_counters(self.counters)
         if not self.turn:
             return state
         return state.but(turn=self.turn, heading=self.heading, result=self.result)

@@ -105,7 +105,7 @@ def _change(step: StoryStep[State], state: State) -> str:
 
 def _name(counter: Counter, state: State) -> str:
     """The counter's name, after its side if another side has one of the same name."""
-    twins = any(c.name == counter.name and c.side != counter.side for c in state.counters)
+    twins = any(other.side != counter.side for other in state.called(counter.name))
     return f"{side_title(counter.side)} {counter.name}".strip() if twins else counter.name
 
 
