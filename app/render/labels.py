@@ -61,19 +61,22 @@ class _SortedBoxes:
     """Boxes in order from top to bottom, so that only those level with another are looked at."""
 
     def __init__(self, boxes: Iterable[Box]) -> None:
-        self._boxes: list[Box] = []
-        self._deepest = 0.0
-        for box in boxes:
-            self.add(box)
+        self._boxes = sorted(boxes, key=_LEVEL)
+        self._deepest = max((box.down for box in self._boxes), default=0.0)
 
     def add(self, box: Box) -> None:
         insort(self._boxes, box, key=_LEVEL)
         self._deepest = max(self._deepest, box.down)
 
     def overlapping(self, box: Box) -> int:
-        reach = box.down + self._deepest
-        first, last = (bisect(self._boxes, box.y + way, key=_LEVEL) for way in (-reach, reach))
-        return sum(map(box.overlaps, self._boxes[first:last]))
+        x, y, across, down = box
+        reach = down + self._deepest
+        first = bisect(self._boxes, y - reach, key=_LEVEL)
+        level = self._boxes[first : bisect(self._boxes, y + reach, first, key=_LEVEL)]
+        # This is `Box.overlaps`, written out since a crowded map asks it a million times.
+        return len(
+            [b for b in level if abs(x - b.x) < across + b.across and abs(y - b.y) < down + b.down]
+        )
 
 
 def _around(label: Label, size: float) -> Iterator[Box]:

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache, partial
 from hashlib import sha256
+from itertools import islice
 from typing import NamedTuple
 
 from decklog.domain.boards.open_table import Point
@@ -54,18 +55,54 @@ class Frame(NamedTuple):
     def scale(self) -> float:
         return self.pixels / self.width
 
+    @property
+    def page(self) -> Box:
+        middle = self.pixels / 2, self.height * self.scale / 2
+        return Box(*middle, *middle)
+
     def pixel(self, point: Point) -> tuple[float, float]:
         return (point.x - self.west) * self.scale, (self.south + self.height - point.y) * self.scale
 
 
+class Canvas:
+    """Draws pictures in one frame. A shape that stays still from one to the next is drawn once.
+
+    If it is `linked`, they take a scanned map from the page's `scans`.
+    """
+
+    def __init__(self, frame: Frame, *, linked: bool = False) -> None:
+        self._frame = frame
+        self._shape = cache(partial(_shape, frame=frame, linked=linked))
+        self._label = cache(partial(_label, frame=frame))
+        self._name = cache(_name)
+
+    def pieces(self, scene: Scene, description: str) -> list[str]:
+        """A picture, shape by shape."""
+        return self.layer((*scene.board, *scene.units), description, sea=True)
+
+    def layer(self, shapes: Sequence[Shape], description: str, *, sea: bool) -> list[str]:
+        width, height = self._frame.pixels, self._frame.height * self._frame.scale
+        return [
+            opening_tag(f"{width} {height:.1f}", description),
+            f'<rect width="{width}" height="{height:.1f}" fill="{style.SEA}"/>' if sea else "",
+            *map(self._shape, shapes),
+            *self._names(shapes),
+            "</svg>",
+        ]
+
+    def _names(self, shapes: Sequence[Shape]) -> Iterator[str]:
+        units = [shape for shape in shapes if isinstance(shape, Unit)]
+        pins = sorted((s for s in shapes if isinstance(s, Pin)), key=lambda pin: not pin.important)
+        shown: list[Unit | Pin] = [*units, *pins]
+        named = list(islice(filter(self._label, shown), MOST_LABELS))
+        wanted = [label for label in map(self._label, named) if label]
+        places = place_labels(wanted, LABEL_SIZE, self._frame.page)
+        return (self._name(each, at) for each, at in zip(named, places, strict=True) if at)
+
+
 def picture(scene: Scene, description: str) -> str:
     """The whole scene in one picture, closed in on its focus."""
-    return "".join(pieces(scene, description, Frame.focused(scene)))
-
-
-def pieces(scene: Scene, description: str, frame: Frame, *, linked: bool = False) -> Iterator[str]:
-    """A picture, shape by shape. If `linked`, it takes a scanned map from the page's `scans`."""
-    return _document(frame, (*scene.board, *scene.units), description, sea=True, linked=linked)
+    return "".join(Canvas(Frame.focused(scene)).pieces(scene, description))
 
 
 def scans(scenes: Iterable[Scene]) -> str:
@@ -80,11 +117,11 @@ def scans(scenes: Iterable[Scene]) -> str:
 
 
 def board_layer(scene: Scene, pixels: int) -> str:
-    return "".join(_document(Frame.whole(scene, pixels), scene.board, "The board", sea=True))
+    return "".join(Canvas(Frame.whole(scene, pixels)).layer(scene.board, "The board", sea=True))
 
 
 def units_layer(scene: Scene, pixels: int) -> str:
-    return "".join(_document(Frame.whole(scene, pixels), scene.units, "The units", sea=False))
+    return "".join(Canvas(Frame.whole(scene, pixels)).layer(scene.units, "The units", sea=False))
 
 
 def specimen(side: int) -> str:
@@ -99,17 +136,6 @@ def opening_tag(size: str, description: str, attributes: str = "") -> str:
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {size}" role="img" '
         f'aria-label="{escaped(description)}" font-family="{style.FONT}"{attributes}>'
     )
-
-
-def _document(
-    frame: Frame, shapes: Sequence[Shape], description: str, *, sea: bool, linked: bool = False
-) -> Iterator[str]:
-    width, height = frame.pixels, frame.height * frame.scale
-    yield opening_tag(f"{width} {height:.1f}", description)
-    yield f'<rect width="{width}" height="{height:.1f}" fill="{style.SEA}"/>' if sea else ""
-    yield from (_shape(shape, frame, linked) for shape in shapes)
-    yield from _labels(shapes, frame)
-    yield "</svg>"
 
 
 def _shape(shape: Shape, frame: Frame, linked: bool) -> str:
@@ -187,19 +213,15 @@ def _unit(unit: Unit, frame: Frame) -> str:
     )
 
 
-def _labels(shapes: Sequence[Shape], frame: Frame) -> Iterator[str]:
-    middle = frame.pixels / 2, frame.height * frame.scale / 2
-    page = Box(*middle, *middle)
-    units = [shape for shape in shapes if isinstance(shape, Unit)]
-    pins = sorted((s for s in shapes if isinstance(s, Pin)), key=lambda pin: not pin.important)
-    shown: list[Unit | Pin] = [*units, *pins]
-    named = [(_box(each, frame), each) for each in shown]
-    named = [(box, each) for box, each in named if page.overlaps(box)][:MOST_LABELS]
-    wanted = [Label(box, each.label, above=isinstance(each, Pin)) for box, each in named]
-    for (_, each), at in zip(named, place_labels(wanted, LABEL_SIZE, page), strict=True):
-        if at:
-            colour = style.INK if isinstance(each, Pin) else _colour(each)
-            yield _text(at.x, at.y, each.label, LABEL_SIZE, colour, halo=True)
+def _label(shape: Unit | Pin, frame: Frame) -> Label | None:
+    """The label that a unit or a town wants, unless it is out of the picture."""
+    box = _box(shape, frame)
+    return Label(box, shape.label, isinstance(shape, Pin)) if frame.page.overlaps(box) else None
+
+
+def _name(shape: Unit | Pin, at: Box) -> str:
+    colour = style.INK if isinstance(shape, Pin) else _colour(shape)
+    return _text(at.x, at.y, shape.label, LABEL_SIZE, colour, halo=True)
 
 
 def _box(shape: Unit | Pin, frame: Frame) -> Box:

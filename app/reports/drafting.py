@@ -18,7 +18,6 @@ from decklog.domain.notes import Note, Photograph
 from decklog.domain.play.free import WHIM
 from decklog.domain.story import parts
 from decklog.domain.words import capitalised, commas, counted
-from decklog.render.markdown_reader import as_tree
 from decklog.render.scores import ScoreChart
 from decklog.render.text import printable
 from decklog.reports import images
@@ -117,6 +116,8 @@ class ReportDraft:
         return ms.ReportPassage(passage.title, passage.aside, own, statements)
 
     def _own_words(self, passage: parts.Passage) -> ms.OwnWords:
+        from decklog.render.markdown_reader import as_tree  # Its parser is slow to load.
+
         if not (note := passage.note):
             text = passage.rewritten
             return ms.OwnWords(text, as_tree(text), "", (), self._source(passage.stands_for))

@@ -68,6 +68,7 @@ class Report:
         self.reading = reading = instalments.reading_of(
             story.as_told[0].first, story.as_told[-1].last
         )
+        self._scenes = images.Scenes(reading)
         self._readable = list(session.lines(reading.first, reading.last))
         self._lines = list(filter(self._may_use, self._readable))
 
@@ -119,7 +120,7 @@ class Report:
             yield Series(histories.side_heading(now.game, side), colour, points)
 
     def replay(self) -> list[images.CaptionedMap]:
-        return list(images.replay(self.reading, self._shown, self.scope.first, self.scope.last))
+        return list(images.replay(self._scenes, self._shown, self.scope.first, self.scope.last))
 
     def chapter_at(self, n: int) -> int:
         """The number of the chapter that tells of an entry, counting from 1, or 0 if none does."""
@@ -176,7 +177,7 @@ class Report:
     def _map(self, chapter: Chapter) -> images.CaptionedMap:
         """An evening may end on someone else's secret, which a map's caption cannot cite."""
         pictured = self._lines[bisect_right(self._lines, chapter.pictured, key=_entry) - 1].n
-        return images.chapter_map(self.reading, chapter.but(pictured=pictured))
+        return images.chapter_map(self._scenes, chapter.but(pictured=pictured))
 
     def _whose_dice(self) -> str:
         """Says whose dice were thrown. Any order may depart from the campaign's setting."""

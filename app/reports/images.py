@@ -1,9 +1,10 @@
 """A report's pictures: a map for each chapter, and the frames of its replay."""
 
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import groupby
-from math import dist
+from math import dist, inf
 
 from decklog.domain.boards.open_table import Point
 from decklog.domain.frozen import Frozen
@@ -18,6 +19,7 @@ PIXELS = 720
 MOST_FRAMES = 500
 _MOST_FIXES = 120
 """The times in one chapter at which each unit's position is plotted."""
+_MOST_SCENES_KEPT = 1_000
 _A_CROWD = 10
 """So many units of one sort would hide the map under their tracks."""
 
@@ -33,15 +35,34 @@ class CaptionedMap(Frozen):
     caption: str
 
 
-def chapter_map(reading: Reading, chapter: Chapter) -> CaptionedMap:
+class Scenes:
+    """A reading's scenes. Many entries share one, and the maps and the replay want the same."""
+
+    def __init__(self, reading: Reading) -> None:
+        self.reading = reading
+        self._latest: dict[int, Scene] = {}
+
+    def at(self, n: int) -> Scene:
+        game = self.reading.game_at(n).current
+        # A game is too large to hash. The reading keeps each alive, so no identity is used twice.
+        if id(game) not in self._latest:
+            if len(self._latest) == _MOST_SCENES_KEPT:
+                del self._latest[next(iter(self._latest))]
+            self._latest[id(game)] = game.scene()
+        return self._latest[id(game)]
+
+
+def chapter_map(scenes: Scenes, chapter: Chapter) -> CaptionedMap:
     """Draws a chapter's map, with each unit's track, and its wrecks where they were last seen."""
-    scene = _scene(reading, chapter.pictured)
+    scene = scenes.at(chapter.pictured)
     if not chapter.tracks:
         return CaptionedMap(chapter.pictured, scene, scene.key)
-    moments = [n for n in _moments(reading, [chapter]) if chapter.first - 1 <= n < chapter.pictured]
-    earlier = (_scene(reading, n) for n in _thinned(moments, _MOST_FIXES))
-    scenes = [*(s for s in earlier if (s.width, s.height) == (scene.width, scene.height)), scene]
-    fixes = [{(u.side, u.name): u for u in s.units if isinstance(u, Unit)} for s in scenes]
+    moments = _moments(scenes.reading, [chapter], chapter.first - 1, chapter.pictured - 1)
+    earlier = map(scenes.at, _thinned(moments, _MOST_FIXES))
+    alike = [*(s for s in earlier if (s.width, s.height) == (scene.width, scene.height)), scene]
+    fixes = [
+        {(u.side, u.name): u for u in s.units if isinstance(u, Unit)} for s, _ in groupby(alike)
+    ]
     lost = {loss.unit for told in chapter.sentences() for loss in told.losses}
     last_seen = {key: unit for fix in fixes for key, unit in fix.items()}
     wrecks = [
@@ -64,14 +85,15 @@ def chapter_map(reading: Reading, chapter: Chapter) -> CaptionedMap:
 
 
 def replay(
-    reading: Reading, chapters: Sequence[Chapter], first: int, last: int
+    scenes: Scenes, chapters: Sequence[Chapter], first: int, last: int
 ) -> Iterator[CaptionedMap]:
     """A frame for each change to the picture. A long game keeps those that the story tells of."""
     sentences = [each for chapter in chapters for each in chapter.sentences()]
     told = defaultdict[int, list[str]](list)
     for each in sentences:
         told[each.n].append(each.text)
-    moments = [n for n in _moments(reading, chapters) if first <= n <= last]
+    reading = scenes.reading
+    moments = _moments(reading, chapters, first, last)
     # Before the first order there is an empty board.
     set_up = min(reading.order_ends, default=last) if reading.first == 1 else first
     moments = sorted({min(max(n, set_up), last) for n in (first, *moments, last)})
@@ -80,20 +102,19 @@ def replay(
     kept.update(_thinned([n for n in moments if n not in kept], MOST_FRAMES - len(kept)))
     before = None
     for n in sorted(kept):
-        game, scene = reading.game_at(n).current, _scene(reading, n)
+        game, scene = reading.game_at(n).current, scenes.at(n)
         if scene != before or n in main:
             yield CaptionedMap(n, scene, " ".join(told[n]) or game.system.situation(game.state))
         before = scene
 
 
-def _scene(reading: Reading, n: int) -> Scene:
-    return reading.game_at(n).current.scene()
-
-
-def _moments(reading: Reading, chapters: Sequence[Chapter]) -> list[int]:
-    """The end of each order that stands, and of each thing that is told."""
+def _moments(reading: Reading, chapters: Sequence[Chapter], first: int, last: int) -> list[int]:
+    """The end of each order that stands, and of each thing that is told, among those entries."""
+    ends = reading.order_ends
+    orders = ends[bisect_left(ends, first) : bisect_left(ends, last + 1)]
     told = (each.n for chapter in chapters for each in chapter.sentences())
-    return sorted({*reading.order_ends, *told, *(chapter.first - 1 for chapter in chapters)} - {0})
+    moments = {*orders, *told, *(chapter.first - 1 for chapter in chapters)}
+    return sorted(n for n in moments if max(first, 1) <= n <= last)
 
 
 def _thinned(entries: list[int], most: int) -> list[int]:
@@ -113,8 +134,23 @@ def _worth_plotting(units: dict[Key, Unit]) -> list[Key]:
 
 
 def _guide(crowd: list[Unit]) -> Unit:
+    """The unit whose distances to all the others add up to least.
+
+    That sum is convex, so its slope at one place rules out about half of the places still to try.
+    """
     survivors = [unit for unit in crowd if unit.condition != "lost"] or crowd
-    return min(survivors, key=lambda unit: sum(dist(unit.at, other.at) for other in survivors))
+    places = [unit.at for unit in survivors]
+    sums: dict[Point, float] = {}
+    untried = sorted(set(places))
+    while untried:
+        at = untried.pop(len(untried) // 2)
+        others = [(other, dist(at, other)) for other in places if other != at]
+        sums[at] = sum(distance for _, distance in others)
+        east = sum((at.x - other.x) / distance for other, distance in others)
+        north = sum((at.y - other.y) / distance for other, distance in others)
+        spare = min(sums.values()) - sums[at] + 1  # The 1 allows for rounding.
+        untried = [p for p in untried if east * (p.x - at.x) + north * (p.y - at.y) <= spare]
+    return min(survivors, key=lambda unit: sums.get(unit.at, inf))
 
 
 def _tracks(key: Key, fixes: list[dict[Key, Unit]]) -> Iterator[Line]:
@@ -131,4 +167,4 @@ def as_svg(figure: CaptionedMap | ScoreChart, *, linked: bool) -> str:
     if isinstance(figure, ScoreChart):
         return scores.as_svg(figure)
     frame = svg.Frame.focused(figure.scene)._replace(pixels=PIXELS)
-    return "".join(svg.pieces(figure.scene, "A map of the position", frame, linked=linked))
+    return "".join(svg.Canvas(frame, linked=linked).pieces(figure.scene, "A map of the position"))

@@ -3,8 +3,12 @@
 Users' own templates rely on these names, which docs/reports.md lists.
 """
 
+from typing import TYPE_CHECKING
+
 from decklog.domain.frozen import Frozen
-from decklog.render.markdown_reader import MarkdownNode
+
+if TYPE_CHECKING:
+    from decklog.render.markdown_reader import MarkdownNode
 
 
 class Span(Frozen):
@@ -48,7 +52,7 @@ class OwnWords(Frozen):
     """A player's note, or a passage that a player has rewritten, which has no `byline`."""
 
     markdown: str
-    tree: MarkdownNode
+    tree: "MarkdownNode"
     byline: str
     photographs: tuple[Illustration, ...]
     source: Footnote

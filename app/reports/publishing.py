@@ -6,7 +6,7 @@ from warnings import warn
 from decklog.domain.errors import Advice, BadInput
 from decklog.domain.log.lanes import OPEN
 from decklog.domain.words import counted, listed
-from decklog.reports import pdf, posts, spreadsheet, web
+from decklog.reports import spreadsheet, web
 from decklog.reports.gathering import Report, ReportOptions
 from decklog.reports.templating import Templates
 from decklog.session.session import CampaignLike, Session, session_of
@@ -23,16 +23,23 @@ def publish(
     if suffix not in (*_SUFFIXES, ".htm"):
         raise BadInput(f"A report's name must end in {listed(_SUFFIXES, 'or')}, unlike {path}.")
     report = Report(session, options)
-    if dialect := posts.DIALECTS.get(suffix):
-        written = posts.write(dialect, report, templates, path)
-    elif suffix == ".csv":
-        written = write_file(path, [spreadsheet.as_csv(report)])
-    else:
-        contents = pdf.as_pdf if suffix == ".pdf" else web.as_html
-        written = write_file(path, [contents(report, templates)])
+    written = _write(report, templates, path)
     if caution := _caution(report, whole_log=suffix == ".csv"):
         warn(Advice(caution), stacklevel=3)
     return written
+
+
+def _write(report: Report, templates: Templates, path: Path) -> Path:
+    suffix = path.suffix.lower()
+    if suffix in (".html", ".htm"):
+        return write_file(path, [web.as_html(report, templates)])
+    if suffix == ".csv":
+        return write_file(path, [spreadsheet.as_csv(report)])
+    from decklog.reports import pdf, posts  # These load the Markdown parser, which is slow.
+
+    if suffix == ".pdf":
+        return write_file(path, [pdf.as_pdf(report, templates)])
+    return posts.write(posts.DIALECTS[suffix], report, templates, path)
 
 
 def web_page(campaign: CampaignLike) -> str:

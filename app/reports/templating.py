@@ -38,7 +38,10 @@ class Templates:
         raise TemplateNotFound(name, f"there is no template called {name}")
 
     def text(self, name: str) -> str:
-        return read_text(self.path(name), exactly=True)
+        path = self.path(name)
+        if path.parent == _BUNDLED:  # Its encoding is known, and what guesses one is slow to load.
+            return path.read_text("utf-8")
+        return read_text(path, exactly=True)
 
     def fill(
         self,

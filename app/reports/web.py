@@ -10,12 +10,12 @@ import msgspec
 from markupsafe import Markup
 
 from decklog.domain.scene import around
-from decklog.render import html, markdown_reader, svg
+from decklog.render import html, svg
 from decklog.render.text import escaped, printable
 from decklog.reports.drafting import ReportDraft
 from decklog.reports.gathering import Report
 from decklog.reports.images import PIXELS, CaptionedMap
-from decklog.reports.manuscript import Illustration
+from decklog.reports.manuscript import Illustration, OwnWords
 from decklog.reports.templating import Templates
 
 
@@ -32,7 +32,7 @@ def as_html(report: Report, templates: Templates) -> bytes:
     page = templates.fill(
         "report.html.j2",
         escaped,
-        {"picture": picture, "prose": lambda own: Markup(markdown_reader.as_html(own.markdown))},
+        {"picture": picture, "prose": _prose},
         report=draft.manuscript,
         policy=_policy(script),
         style=Markup(templates.text("report.css")),
@@ -41,6 +41,12 @@ def as_html(report: Report, templates: Templates) -> bytes:
         replay=_packed_replay(report, replay),
     )
     return page.encode()
+
+
+def _prose(own: OwnWords) -> Markup:
+    from decklog.render import markdown_reader  # Its parser is slow to load.
+
+    return Markup(markdown_reader.as_html(own.markdown))
 
 
 def _policy(script: str) -> str:
@@ -66,10 +72,10 @@ def _packed_replay(report: Report, replay: Sequence[CaptionedMap]) -> str:
 
     for (chapter, _, _), run in groupby(replay, key=setting):
         moments = list(run)
-        view = _steady(moments)
+        canvas = svg.Canvas(_steady(moments), linked=True)
         title = printable(report.chapters[chapter - 1].title) if chapter else ""
         for moment in moments:
-            drawn = svg.pieces(moment.scene, "The replay", view, linked=True)
+            drawn = canvas.pieces(moment.scene, "The replay")
             numbers = [pieces.setdefault(piece, len(pieces)) for piece in drawn]
             caption = printable(moment.caption)
             frames.append({"n": moment.n, "title": title, "caption": caption, "pieces": numbers})

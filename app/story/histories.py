@@ -1,7 +1,7 @@
 """The orders of battle, with what befell each unit."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 
 from decklog.domain.frozen import Frozen
 from decklog.domain.game import Game
@@ -66,9 +66,11 @@ def forces(reading: Reading, chapters: Sequence[Chapter], first: int = 0) -> tup
                     destroyed.add(key)
                     if not unit.lost:
                         changes[key] = Sentence("Destroyed.", (told.n,))
+        credited = {name for _, loss in chapter.losses() for name in loss.by}
         for key, unit in units.items():
-            ours = {name for side, name in units if side == key[0]}
-            marks[key] += (*_victories(unit, chapter, ours), *filter(None, [changes.get(key)]))
+            if unit.name in credited:
+                marks[key] += _victories(unit, chapter, units)
+            marks[key] += filter(None, [changes.get(key)])
     by_side: dict[str, list[UnitHistory]] = {side: [] for side in reading.now.sides}
     for key, unit in units.items():
         by_side.setdefault(key[0], []).append(
@@ -93,11 +95,11 @@ def _units(game: Game) -> Iterator[tuple[Key, Combatant]]:
         yield (side, unit.name), unit.but(side=side)
 
 
-def _victories(unit: Combatant, chapter: Chapter, ours: set[str]) -> Iterator[Sentence]:
+def _victories(unit: Combatant, chapter: Chapter, units: Container[Key]) -> Iterator[Sentence]:
     """Tells of the enemy units that this one destroyed in a chapter, alone or with others."""
     deeds: defaultdict[tuple[bool, bool], list[tuple[str, tuple[int, ...]]]] = defaultdict(list)
     for told, loss in chapter.losses():
-        if unit.name in loss.by and loss.unit not in ours:
+        if unit.name in loss.by and (unit.side, loss.unit) not in units:
             struck = loss.struck[loss.by.index(unit.name)] if loss.struck else chapter.first
             earlier = struck < chapter.first
             cited = (told.n, struck) if earlier else (told.n,)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from decimal import Decimal
+from functools import lru_cache
 from itertools import pairwise
 
 from decklog.domain.boards.open_table import Point, turn_between
@@ -139,26 +140,35 @@ def _order_of_march(state: State, middle: Point, height: int) -> Iterator[Shape]
 
 
 def _table(state: State) -> Scene:
-    width, height = state.area
-    board = tuple(grid(Point(0, 0), Point(width, height), _GRID))
-    shown = [s for s in state.ships.values() if s.at and state.area.holds(s.at)]
-    shooting = state.fight.shooting
+    area, shooting = state.area, state.fight.shooting
     busy = {name for attack in shooting for name in (attack.firer, attack.target)}
+    shown = [s for s in state.ships.values() if s.at and area.holds(s.at)]
     shown = [ship for ship in shown if not ship.withdrawn or ship.name in busy]
-    units: list[Shape] = [
-        Line((ship.wake, ship.position), "wake")
-        for ship in shown
-        if ship.wake and ship.afloat and ship.best_pace
-    ]
+    models = [_model(ship, ship.name in busy) for ship in shown]
+    units: list[Shape] = [wake for _, wake in models if wake]
     for attack in shooting:
         ends = state.ships[attack.firer].position, state.ships[attack.target].position
         units.append(Line(ends, "gunfire" if attack.weapon is Weapon.GUNS else "torpedo"))
-    for ship in sorted(shown, key=lambda ship: ship.afloat):
-        unit = _unit(ship, ship.position)
-        units.append(unit.but(label="") if ship.is_merchant and ship.name not in busy else unit)
-    focus = around(ship.position for ship in shown)
+    units += sorted((unit for unit, _ in models), key=lambda unit: unit.condition != "lost")
+    focus = around(unit.at for unit, _ in models)
     key = f"Each square is {_GRID:,} yards, or one foot of table. {_KEY}"
-    return Scene(width, height, board, tuple(units), focus, key, ruler=(5_000, "5,000 yards"))
+    return Scene(*area, _squares(*area), tuple(units), focus, key, ruler=(5_000, "5,000 yards"))
+
+
+@lru_cache(maxsize=4)
+def _squares(width: int, height: int) -> tuple[Line, ...]:
+    return tuple(grid(Point(0, 0), Point(width, height), _GRID))
+
+
+@lru_cache(maxsize=256)  # Few ships change from one entry to the next.
+def _model(ship: Ship, is_busy: bool) -> tuple[Unit, Line | None]:
+    """A ship on the table, and her wake if she is under way."""
+    unit = _unit(ship, ship.position)
+    if ship.is_merchant and not is_busy:
+        unit = unit.but(label="")
+    if ship.wake and ship.afloat and ship.best_pace:
+        return unit, Line((ship.wake, ship.position), "wake")
+    return unit, None
 
 
 def _unit(ship: Ship, at: Point) -> Unit:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 
 from decklog.domain.log.events import Fact
 from decklog.domain.story.parts import Chapter, Combatant, Passage, Sentence, ToldOdds, say
@@ -35,7 +36,7 @@ from decklog.domain.systems.convoy.rules.voyage import (
     Sailed,
     VoyageEnded,
 )
-from decklog.domain.systems.convoy.scenario import ALLIES, AXIS, Type
+from decklog.domain.systems.convoy.scenario import ALLIES, AXIS, Listing, Type
 from decklog.domain.words import capitalised, commas, counted, listed, spoken
 
 
@@ -63,25 +64,7 @@ class ConvoyTeller(Storyteller[State]):
 
     def forces(self, view: State) -> Iterator[Combatant]:
         listings = {listing.name: listing for listing in view.scenario.ships}
-        for ship in view.ships.values():
-            listing = listings.get(ship.name)
-            warship = ship.type.is_surface_ship and not ship.is_merchant
-            particulars = (
-                listing and listing.flag,
-                ship.tons and counted(ship.tons, "ton"),
-                listing and listing.cargo,
-                warship and f"{figure(ship.knots)} knots",
-                ship.turrets and counted(ship.turrets, "turret"),
-            )
-            yield Combatant(
-                ship.name,
-                ship.side,
-                ship.type.singular,
-                commas(particulars),
-                _standing(ship),
-                lost=not ship.afloat,
-                vessel=ship.type is not Type.AIRCRAFT,
-            )
+        return (_combatant(ship, listings.get(ship.name)) for ship in view.ships.values())
 
     def points(self, view: State) -> Mapping[str, int]:
         return victory.points(view)
@@ -111,6 +94,27 @@ def _worst_action(steps: Steps) -> Iterator[Sentence]:
         raiders, square = recalled(state.units_of(AXIS)) or "the enemy", state.at_sea.route[-1]
         text = f"the worst of it came in {square}, where the action with {raiders} cost"
         yield say(f"{text} {merchantmen(len(worst))}", worst)
+
+
+@lru_cache(maxsize=256)  # Few ships change from one sentence to the next.
+def _combatant(ship: Ship, listing: Listing | None) -> Combatant:
+    warship = ship.type.is_surface_ship and not ship.is_merchant
+    particulars = (
+        listing and listing.flag,
+        ship.tons and counted(ship.tons, "ton"),
+        listing and listing.cargo,
+        warship and f"{figure(ship.knots)} knots",
+        ship.turrets and counted(ship.turrets, "turret"),
+    )
+    return Combatant(
+        ship.name,
+        ship.side,
+        ship.type.singular,
+        commas(particulars),
+        _standing(ship),
+        lost=not ship.afloat,
+        vessel=ship.type is not Type.AIRCRAFT,
+    )
 
 
 def _standing(ship: Ship) -> str:
