@@ -14,6 +14,7 @@ NAMES = (
     "orders",
     "length",
     "reading",
+    "reports",
     "peer",
     "audit",
     "bulk",
