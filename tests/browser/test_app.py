@@ -19,7 +19,6 @@ from tests.browser.screen import (
     press,
     seek,
     shoot,
-    sit_down,
 )
 from tests.served.servers import Server
 
@@ -73,16 +72,65 @@ def order_by_clicking(page, game, shot):
     return False
 
 
-def test_every_system_is_played_by_clicking(app, page, store, subtests):
-    """One page serves for all of them, since each new one has to start a kernel."""
+def test_an_invited_player_picks_a_card_and_sees_the_other_side_move(empty_app, elsewhere):
+    page, store = empty_app.page, empty_app.store
+    game = elsewhere.new("journal", "club", dice="table", settings={"sides": "red,blue"})
+    with closing(Server("--store", str(elsewhere.path))) as server:
+        empty_app.visit()
+        page.get_by_label("Server").fill(server.url)
+        page.get_by_label("Token").fill(game.invite("blue", "Ann"))
+        press(page, "Join")
+        page.get_by_text("A free roll").click()
+        page.get_by_placeholder("What is it for?").fill("Wind")
+        page.locator("[name=notation]").fill("2x6")
+        press(page, "Roll")
+        expect(page.locator(".orders .refused")).to_contain_text("2x6")
+        press(page, "Draw a card")
+        press(page, "QH")
+        expect(page.locator(".log .card")).to_have_text("Q♥")
+        server.seat(game, "red").order("place", counter="Newcomer", at="B2")
+        expect(page.locator(".log > div").first).to_contain_text("Newcomer is placed")
+        assert "Newcomer" in picture(page)
+        store.new("journal", "at home")
+        press(page, "← Campaigns")
+        expect(page.locator("tr td:first-child")).to_have_text(["club", "at home"])
+
+
+def test_a_campaign_is_started_with_a_roster_and_a_ship_placed_by_clicking(empty_app):
+    page, store = empty_app.page, empty_app.store
+    empty_app.visit()
+    page.get_by_label("Scenario").select_option("coronel")
+    expect(page.get_by_label("You play")).to_contain_text("British")
+    roster = Path("ships.csv")
+    bundled = resources.files("decklog.campaigns") / "coronel" / "roster.csv"
+    roster.write_text(bundled.read_text("utf-8").replace("Glasgow", "Our own"), "utf-8")
+    with page.expect_file_chooser() as chooser:
+        page.get_by_text("Upload a roster").click()
+    chooser.value.set_files(roster)
+    expect(page.get_by_text("ships.csv is the roster.")).to_be_visible()
+    page.wait_for_timeout(700)
+    scene = ScenarioDraft.of("coronel", roster).scene
+    ship = next(unit for unit in units_in(scene) if unit.name == "Our own")
+    click_map(page, scene, ship.at)
+    expect(page.get_by_text("Click where Our own is to start.")).to_be_visible()
+    assert click_map(page, scene, ship.at.moved(90, 3 * ship.length))
+    expect(page.get_by_text("Our own has been placed.")).to_be_visible()
+    shoot(page, "start")
+    page.get_by_label("Name", exact=True).fill("Mine")
+    press(page, "Start")
+    expect(page.locator(".masthead")).to_contain_text("Coronel")
+    placed = next(u for u in units_in(store.open("Mine").at().scene) if u.name == "Our own")
+    assert placed.at.x > ship.at.x
+
+
+def test_every_system_is_played_by_clicking(app, subtests):
+    page, store = app.page, app.store
     for scenario, orders in OPENINGS.items():
         store.new(scenario, scenario, seed=3, side="umpire").play(orders=orders)
-    app()
     for scenario in OPENINGS:
         with subtests.test(scenario):
-            sit_down(page, scenario, "as Umpire")
+            app.visit(scenario, "as Umpire")
             give_four_orders(page, store.open(scenario, "umpire"))
-        press(page, "← Campaigns")
 
 
 def give_four_orders(page, game):
@@ -102,9 +150,10 @@ def give_four_orders(page, game):
     assert game.verify().ok
 
 
-def test_a_die_is_clicked_in_disputed_and_noted_and_the_game_is_scrubbed(app, page, store):
+def test_a_die_is_clicked_in_disputed_and_noted_and_the_game_is_scrubbed(app):
+    page, store = app.page, app.store
     game = store.new("journal", "diary", dice="table", settings={"sides": "red,blue"}, side="red")
-    app("diary", "as Red")
+    app.visit("diary", "as Red")
     scene = game.at().scene
     click_map(page, scene, Point(scene.width // 3, scene.height // 3))
     page.get_by_label("Counter").fill(HOSTILE)
@@ -156,58 +205,10 @@ def test_a_die_is_clicked_in_disputed_and_noted_and_the_game_is_scrubbed(app, pa
     expect(page.locator(".log > div").first).to_contain_text("From the other seat")
 
 
-def test_a_campaign_is_started_with_a_roster_and_a_ship_placed_by_clicking(app, page, store):
-    app()
-    page.get_by_label("Scenario").select_option("coronel")
-    expect(page.get_by_label("You play")).to_contain_text("British")
-    roster = Path("ships.csv")
-    bundled = resources.files("decklog.campaigns") / "coronel" / "roster.csv"
-    roster.write_text(bundled.read_text("utf-8").replace("Glasgow", "Our own"), "utf-8")
-    with page.expect_file_chooser() as chooser:
-        page.get_by_text("Upload a roster").click()
-    chooser.value.set_files(roster)
-    expect(page.get_by_text("ships.csv is the roster.")).to_be_visible()
-    page.wait_for_timeout(700)
-    scene = ScenarioDraft.of("coronel", roster).scene
-    ship = next(unit for unit in units_in(scene) if unit.name == "Our own")
-    click_map(page, scene, ship.at)
-    expect(page.get_by_text("Click where Our own is to start.")).to_be_visible()
-    assert click_map(page, scene, ship.at.moved(90, 3 * ship.length))
-    expect(page.get_by_text("Our own has been placed.")).to_be_visible()
-    shoot(page, "start")
-    page.get_by_label("Name", exact=True).fill("Mine")
-    press(page, "Start")
-    expect(page.locator(".masthead")).to_contain_text("Coronel")
-    placed = next(u for u in units_in(store.open("Mine").at().scene) if u.name == "Our own")
-    assert placed.at.x > ship.at.x
-
-
-def test_an_invited_player_picks_a_card_and_sees_the_other_side_move(app, page, store, elsewhere):
-    game = elsewhere.new("journal", "club", dice="table", settings={"sides": "red,blue"})
-    with closing(Server("--store", str(elsewhere.path))) as server:
-        app()
-        page.get_by_label("Server").fill(server.url)
-        page.get_by_label("Token").fill(game.invite("blue", "Ann"))
-        press(page, "Join")
-        page.get_by_text("A free roll").click()
-        page.get_by_placeholder("What is it for?").fill("Wind")
-        page.locator("[name=notation]").fill("2x6")
-        press(page, "Roll")
-        expect(page.locator(".orders .refused")).to_contain_text("2x6")
-        press(page, "Draw a card")
-        press(page, "QH")
-        expect(page.locator(".log .card")).to_have_text("Q♥")
-        server.seat(game, "red").order("place", counter="Newcomer", at="B2")
-        expect(page.locator(".log > div").first).to_contain_text("Newcomer is placed")
-        assert "Newcomer" in picture(page)
-        store.new("journal", "at home")
-        press(page, "← Campaigns")
-        expect(page.locator("tr td:first-child")).to_have_text(["club", "at home"])
-
-
-def test_a_large_map_opens_on_the_action_and_follows_it(app, page, store):
+def test_a_large_map_opens_on_the_action_and_follows_it(app):
+    page, store = app.page, app.store
     game = store.new("hastings", "game", seed=3, side="invader")
-    app("game", "as Invader")
+    app.visit("game", "as Invader")
     frame = page.locator(".widget-vbox:has(> .decklog-map)")
     assert frame.evaluate("box => box.scrollWidth - box.clientWidth") == 0
     for _ in range(2):

@@ -7,8 +7,9 @@ from tests.browser.screen import HOSTILE, click_map, press, shoot
 from tests.notes.camera import from_a_phone
 
 
-def test_a_note_with_a_photograph_is_written_tied_edited_and_withdrawn(app, page, store):
-    game = store.new("coronel", "winter", seed=1)
+def test_a_note_with_a_photograph_is_written_tied_edited_and_withdrawn(app):
+    page, store = app.page, app.store
+    game = store.new("coronel", "autumn", seed=1)
     game.play(orders=20)
     game.note(f"## Painting night\n{HOSTILE}", date="2020-10-14")
     head, scene = game.head, game.at().scene
@@ -18,7 +19,7 @@ def test_a_note_with_a_photograph_is_written_tied_edited_and_withdrawn(app, page
             page.get_by_text("Add photographs").click()
         chooser.value.set_files(file)
 
-    app("winter", "British")
+    app.visit("autumn", "British")
     press(page, "Journal")
     expect(page.locator(".evenings")).to_contain_text(HOSTILE)
 

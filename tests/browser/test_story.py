@@ -7,7 +7,8 @@ from playwright.sync_api import expect
 from tests.browser.screen import HOSTILE, press, shoot
 
 
-def test_a_passage_is_rewritten_and_the_report_saved(app, page, store):
+def test_a_passage_is_rewritten_and_the_report_saved(app):
+    page, store = app.page, app.store
     game = store.new("hx84", "winter", seed=1)
     game.play(orders=30)
     story = page.locator(".story")
@@ -18,7 +19,7 @@ def test_a_passage_is_rewritten_and_the_report_saved(app, page, store):
             page.get_by_role("link", name=link).click()
         return download.value.path()
 
-    app("winter", "Allies")
+    app.visit("winter", "Allies")
     press(page, "Story and report")
     story.locator("p", has_text="cleared Halifax").get_by_role("button").click()
     page.get_by_label("Your words").fill(f"We **slipped** away. {HOSTILE}")
