@@ -1,7 +1,8 @@
 """Finds room for names beside their units."""
 
 from bisect import bisect, insort
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -45,9 +46,8 @@ def place_labels(labels: Sequence[Label], size: float, page: Box) -> list[Box | 
     names, placed = _SortedBoxes(()), list[Box | None]()
     for label in labels:
         best, fewest = None, len(labels) + 1
-        for spot in _around(label, size) if label.text else ():
-            is_free = page.holds(spot) and not names.overlapping(spot)
-            if is_free and (hidden := hulls.overlapping(spot)) < fewest:
+        for spot in _around(label, size, page) if label.text else ():
+            if not names.overlapping(spot) and (hidden := hulls.overlapping(spot)) < fewest:
                 best, fewest = spot, hidden
             if not fewest:
                 break
@@ -79,8 +79,11 @@ class _SortedBoxes:
         )
 
 
-def _around(label: Label, size: float) -> Iterator[Box]:
+@lru_cache(maxsize=1_024)  # Most units stay still from one frame of a replay to the next.
+def _around(label: Label, size: float, page: Box) -> tuple[Box, ...]:
+    """The places for a label that are on the page, with the best first."""
     hull, across, down = label.hull, len(label.text) * size * _LETTER_WIDTH / 2, size / 2
     east, south = hull.across + across + 3, (hull.down + down + 2) * (-1 if label.above else 1)
-    for x, y in ((0, 1), (0, -1), (1, 0), (-1, 0), (1, 1), (-1, 1), (1, -1), (-1, -1)):
-        yield Box(hull.x + x * east, hull.y + y * south, across, down)
+    ways = ((0, 1), (0, -1), (1, 0), (-1, 0), (1, 1), (-1, 1), (1, -1), (-1, -1))
+    spots = (Box(hull.x + x * east, hull.y + y * south, across, down) for x, y in ways)
+    return tuple(filter(page.holds, spots))

@@ -20,6 +20,7 @@ FAINT_SIZE = 8
 SYMBOL_SIZE = 15
 MOST_LABELS = 300
 
+_NOWHERE = Point(0, 0)
 _JPEG = re.compile(r"data:image/jpeg;base64,[A-Za-z0-9+/=]*")
 """A log may come from a stranger, so a picture is never an address to fetch."""
 
@@ -71,9 +72,9 @@ class Canvas:
     """
 
     def __init__(self, frame: Frame, *, linked: bool = False) -> None:
-        self._frame = frame
+        self._frame, self._page = frame, frame.page
         self._shape = cache(partial(_shape, frame=frame, linked=linked))
-        self._label = cache(partial(_label, frame=frame))
+        self._label = cache(partial(_label, frame=frame, page=self._page))
         self._name = cache(_name)
 
     def pieces(self, scene: Scene, description: str) -> list[str]:
@@ -96,7 +97,7 @@ class Canvas:
         shown: list[Unit | Pin] = [*units, *pins]
         named = list(islice(filter(self._label, shown), MOST_LABELS))
         wanted = [label for label in map(self._label, named) if label]
-        places = place_labels(wanted, LABEL_SIZE, self._frame.page)
+        places = place_labels(wanted, LABEL_SIZE, self._page)
         return (self._name(each, at) for each, at in zip(named, places, strict=True) if at)
 
 
@@ -193,8 +194,14 @@ def _anchor(scan: Picture) -> str:
 
 
 def _unit(unit: Unit, frame: Frame) -> str:
-    """Draws a unit: pale if damaged, with a flame if burning, and crossed out if lost."""
     (x, y), size = frame.pixel(unit.at), _length(unit, frame) / 100
+    placed = f"translate({x:.1f} {y:.1f}) rotate({unit.heading - 90}) scale({size:.3f})"
+    return f'<g transform="{placed}">{_hull(unit.but(at=_NOWHERE, heading=0), size)}</g>'
+
+
+@lru_cache(maxsize=1_024)  # It looks the same wherever it goes.
+def _hull(unit: Unit, size: float) -> str:
+    """Draws a unit: pale if damaged, with a flame if burning, and crossed out if lost."""
     colour = _colour(unit)
     fill = {"sound": 1, "damaged": 0.3, "burning": 0.3, "hidden": 0.55, "lost": 0}[unit.condition]
     outline = f'd="{style.OUTLINES[unit.silhouette]}"'
@@ -206,17 +213,16 @@ def _unit(unit: Unit, frame: Frame) -> str:
     }.get(unit.condition, "")
     extra += "" if unit.condition == "lost" else style.EMBLEMS[unit.side % len(style.EMBLEMS)]
     return (
-        f'<g transform="translate({x:.1f} {y:.1f}) rotate({unit.heading - 90}) scale({size:.3f})">'
         f"<title>{escaped(unit.name)}: {unit.condition}</title>"
         f'<path {outline} fill="#fff" stroke="#fff" stroke-width="{2.6 / size:.2f}"/>'
-        f'<path {outline} fill="{colour}" fill-opacity="{fill}" {stroke}{dashed}/>{extra}</g>'
+        f'<path {outline} fill="{colour}" fill-opacity="{fill}" {stroke}{dashed}/>{extra}'
     )
 
 
-def _label(shape: Unit | Pin, frame: Frame) -> Label | None:
+def _label(shape: Unit | Pin, frame: Frame, page: Box) -> Label | None:
     """The label that a unit or a town wants, unless it is out of the picture."""
     box = _box(shape, frame)
-    return Label(box, shape.label, isinstance(shape, Pin)) if frame.page.overlaps(box) else None
+    return Label(box, shape.label, isinstance(shape, Pin)) if page.overlaps(box) else None
 
 
 def _name(shape: Unit | Pin, at: Box) -> str:

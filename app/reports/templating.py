@@ -5,7 +5,13 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
-from jinja2 import FunctionLoader, StrictUndefined, TemplateNotFound, TemplateSyntaxError
+from jinja2 import (
+    Environment,
+    FunctionLoader,
+    StrictUndefined,
+    TemplateNotFound,
+    TemplateSyntaxError,
+)
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 from markupsafe import Markup
 
@@ -55,7 +61,9 @@ class Templates:
         def finished(value: object) -> Markup:
             return value if isinstance(value, Markup) else Markup(escaped(str(value)))
 
-        jinja = ImmutableSandboxedEnvironment(
+        # The sandbox is for users' templates. It would double the time that the bundled ones take.
+        environment = ImmutableSandboxedEnvironment if self._folders[1:] else Environment
+        jinja = environment(
             loader=FunctionLoader(self._load),
             autoescape=True,
             finalize=finished,
