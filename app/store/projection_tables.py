@@ -140,10 +140,11 @@ _ENCODER = msgspec.msgpack.Encoder(enc_hook=lambda x: [hex(x.numerator), hex(x.d
 
 
 class SQLiteProjectionTable(ProjectionTable):
+    # The lock is taken before it is made lasting, or two who open at once would wait on each other.
     _SCHEMA = """
-        PRAGMA locking_mode=EXCLUSIVE;
         PRAGMA synchronous=NORMAL;
         BEGIN EXCLUSIVE;
+        PRAGMA locking_mode=EXCLUSIVE;
         CREATE TABLE IF NOT EXISTS projected
             (owner INT, kind TEXT, n INT, key TEXT, value BLOB, PRIMARY KEY (owner, kind, n));
         CREATE INDEX IF NOT EXISTS by_key ON projected (owner, kind, key, n);
