@@ -1,22 +1,24 @@
 """Takes a log through every check, an entry at a time, and says what has been proved."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 
 import msgspec
 
 from decklog.audit.chain import ChainCheck
 from decklog.audit.dice import DiceCheck
-from decklog.audit.findings import Audit, Fault, Findings
+from decklog.audit.findings import Audit, Fault, Findings, StretchAudit
 from decklog.audit.remarks import Remarks
 from decklog.audit.rules import RulesCheck
 from decklog.audit.second_throws import SecondThrows
+from decklog.audit.stretch import Stretch
 from decklog.domain.errors import BadEntry, DecklogError
 from decklog.domain.log import events
 from decklog.domain.log.entries import Entry, heading, read_event
-from decklog.domain.log.lanes import OPEN
+from decklog.domain.log.lanes import OPEN, PLAYER
 from decklog.domain.log.receipts import Receipt
 from decklog.domain.system import Systems
+from decklog.projections.disclosed_log import DisclosedLog
 from decklog.store.rows import DamagedRow
 
 _CORRECTIONS = ("campaign.rewound", "state.corrected", "rules.amended")
@@ -40,6 +42,15 @@ def audit(read: Reader, systems: Systems, receipts: Sequence[Receipt] = ()) -> A
         return _Auditor(systems, receipts, _rewind_targets(read())).audit(read())
 
 
+def audit_stretch(log: DisclosedLog, seat: str, first: int, last: int) -> StretchAudit:
+    """Checks the whole orders that include those entries, and takes the rest on trust."""
+    stretch = Stretch(log, seat, first, last)
+    auditor = _StretchAuditor(log.systems, (), _rewind_targets(stretch))
+    found = auditor.audit(auditor.entries_of(stretch))
+    found = found.but(entries=stretch.last - stretch.first + 1)
+    return StretchAudit(*msgspec.structs.astuple(found), first=stretch.first, last=stretch.last)
+
+
 def _rewind_targets(entries: Iterable[Entry]) -> frozenset[int]:
     targets = set()
     with suppress(DecklogError, msgspec.DecodeError):  # The audit will come to the same entry.
@@ -50,6 +61,8 @@ def _rewind_targets(entries: Iterable[Entry]) -> frozenset[int]:
 
 
 class _Auditor:
+    _consistent = "the log is consistent, and its fair dice follow from the commitments."
+
     def __init__(
         self, systems: Systems, receipts: Sequence[Receipt], targets: frozenset[int] | None
     ) -> None:
@@ -100,14 +113,17 @@ class _Auditor:
         if self._dice is None:
             raise BadEntry(1, "There is none: the log is empty.")
         self._dice.finish()
-        self._remarks.finish()
-        self._findings.remarks += self._second_throws.remarks()
+        self._remark_on_the_whole()
         self._apply_rules(None, None)
         for n in self._findings.empty_throws:
             self._findings.fail(n, "It is a throw of no dice, which no rule is shown to call for.")
         for receipt in self._receipts:
             if why := self._objection(receipt, self._dice.keepers.host_keys):
                 self._findings.fail(receipt.n, why)
+
+    def _remark_on_the_whole(self) -> None:
+        self._remarks.finish()
+        self._findings.remarks += self._second_throws.remarks()
 
     def _apply_rules(self, entry: Entry | None, event: events.Event | None) -> None:
         """A forged fact can break a system in any way, so whatever is raised is a finding."""
@@ -175,7 +191,7 @@ class _Auditor:
 
     def _strength(self, practice: bool) -> tuple[list[str], list[str]]:
         """What a log that passes has proved, and what it has not."""
-        proved = ["the log is consistent, and its fair dice follow from the commitments."]
+        proved = [self._consistent]
         if practice:
             doubts = ["anything about luck: anyone can foresee practice dice, or sign for them."]
         elif self._receipts:
@@ -185,7 +201,7 @@ class _Auditor:
         else:
             doubts = [_UNRECEIPTED]
         if not practice:
-            by_witnesses, beyond_witnesses = self._second_throws.strength()
+            by_witnesses, beyond_witnesses = self._strength_of_witnesses()
             proved += by_witnesses
             doubts += beyond_witnesses
         if self._findings.count["sealed"]:
@@ -195,3 +211,31 @@ class _Auditor:
         if any(self._findings.listed[kind] for kind in _CORRECTIONS):
             doubts.append("who made each correction, or why: that is the host's word.")
         return proved, doubts
+
+    def _strength_of_witnesses(self) -> tuple[list[str], list[str]]:
+        return self._second_throws.strength()
+
+
+class _StretchAuditor(_Auditor):
+    """Makes the same checks, and says nothing that would need the rest of the log."""
+
+    _consistent = "these entries are consistent, and their fair dice follow from the commitments."
+
+    def entries_of(self, stretch: Stretch) -> Iterator[Entry]:
+        """Yields entry 1, which sets up the checks, and then skips them to the stretch."""
+        if stretch.first > 1:
+            yield stretch.entry(1)
+            assert self._dice is not None
+            self._chain.skip_to(stretch.entry(stretch.first - 1))
+            self._remarks.skip_to(stretch.view(PLAYER))
+            self._dice.skip_to(stretch)
+            if self._rules:
+                self._rules.skip_to(stretch)
+        yield from stretch
+
+    def _remark_on_the_whole(self) -> None:
+        """Later entries may settle a dispute, and earlier ones explain a witness's report."""
+        self._second_throws = SecondThrows()
+
+    def _strength_of_witnesses(self) -> tuple[list[str], list[str]]:
+        return [], ["what any witness rules out, or that no throw was made twice."]

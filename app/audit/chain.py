@@ -21,6 +21,10 @@ class ChainCheck:
         self._link = FIRST_LINK
         self._first_sealed: dict[str, int] = {}
 
+    def skip_to(self, entry: Entry) -> None:
+        """Takes the log on trust as far as this entry."""
+        self.n, self._link = entry.n, entry.link
+
     def check(self, entry: Entry) -> events.Event | None:
         """Gives the entry's event if it is one of the core's, for the check of the dice.
 

@@ -30,6 +30,12 @@ class Targets:
         self._views: dict[int, Views] = {}
         self._entries: list[Entry] = []
         self._latest = 0
+        self._earlier: History | None = None
+        self._trusted = 0
+
+    def skip_to(self, n: int, earlier: History) -> None:
+        """Has another history answer for the entries as far as `n`."""
+        self._trusted, self._earlier, self._latest = n, earlier, 0
 
     def note(self, entry: Entry, views: Views) -> None:
         """Keeps what a later rewind will need. Call it after each entry is folded."""
@@ -44,9 +50,13 @@ class Targets:
             self._views[entry.n], self._latest = views, entry.n
 
     def view(self, seat: str, at: int | None = None) -> CampaignState:
+        if self._earlier and at and at <= self._trusted:
+            return self._earlier.view(seat, at)
         return self._views[at or 0][seat]
 
     def entries(self, after: int = 0, through: int | None = None) -> Iterator[Entry]:
+        if self._earlier and after <= self._trusted:
+            return self._earlier.entries(after, through)
         later = self._entries[bisect_right(self._entries, after, key=lambda entry: entry.n) :]
         return takewhile(lambda entry: through is None or entry.n <= through, later)
 

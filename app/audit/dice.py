@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from decklog.audit.findings import Fault, Findings
 from decklog.audit.keepers import Keepers
+from decklog.audit.stretch import Stretch
 from decklog.domain.chance.cards import PACK, cards_left
 from decklog.domain.errors import BadInput
 from decklog.domain.log import events
@@ -32,6 +33,13 @@ class DiceCheck:
         self._findings = findings
         self._lanes: defaultdict[str, _Lane] = defaultdict(_Lane)
         self._witnessed: defaultdict[tuple[str, str], array[int]] = defaultdict(lambda: array("q"))
+
+    def skip_to(self, stretch: Stretch) -> None:
+        """Takes on trust the pack and the commitments in each lane that is read in the stretch."""
+        for lane in {OPEN, *(entry.lane for entry in stretch if not entry.is_sealed)}:
+            before = stretch.lane_before(lane)
+            self._lanes[lane] = _Lane(lane in before.sealed_lanes, before.cards_out.get(lane, ()))
+            self.keepers.take_on_trust(lane, stretch.keepers(lane))
 
     def check(self, entry: Entry, event: events.Event | None) -> None:
         lane = self._lanes[entry.lane]

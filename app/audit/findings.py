@@ -96,3 +96,27 @@ class Audit(Frozen):
 
     def __str__(self) -> str:
         return "\n".join((self.verdict, *self.details()))
+
+
+class StretchAudit(Audit, kw_only=True):
+    """The verdict on the entries from `first` to `last`, which are all that its counts cover."""
+
+    first: int
+    last: int
+
+    @property
+    def verdict(self) -> str:
+        log = "this practice log" if self.practice else "the log"
+        subject = f"Entries {self.first:,} to {self.last:,} of {log}"
+        if self.ok:
+            return f"{subject} pass their audit."
+        return f"{subject} FAIL their audit, with {counted(len(self.problems), 'problem')}."
+
+    def details(self) -> Iterator[str]:
+        yield "The rest of the log was not audited here. The command decklog verify audits it all."
+        if self.first > 1:
+            yield (
+                f"The position before entry {self.first:,}, the link before it and the "
+                "commitments to the dice were taken from the store, unchecked."
+            )
+        yield from super().details()

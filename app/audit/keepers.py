@@ -30,6 +30,14 @@ class Keepers:
         """Each witness's key."""
         return {name: keeper.key for name, keeper in self._keepers.items() if name != HOST}
 
+    def take_on_trust(self, lane: str, keepers: dict[str, KeeperState]) -> None:
+        """Sets where each keeper's chain has got to in a lane."""
+        for name, given in keepers.items():
+            known = self._keepers.get(name, KeeperState(given.key, {}))
+            commitments = known.commitments | {lane: given.commitments.get(lane, "")}
+            spent = known.spent | {lane: given.spent.get(lane, 0)}
+            self._keepers[name] = KeeperState(given.key, commitments, spent)
+
     def join(self, join: KeeperJoined) -> None:
         self._keepers[join.keeper] = KeeperState(join.key, join.commitments)
         if join.keeper == HOST:

@@ -5,6 +5,7 @@ from bisect import bisect_right
 
 from decklog.audit.findings import Findings, entries_named
 from decklog.domain import overrides
+from decklog.domain.campaign import CampaignState
 from decklog.domain.log import events
 from decklog.domain.log.entries import Entry
 from decklog.domain.log.lanes import holds_only_notes
@@ -19,6 +20,11 @@ class Remarks:
         self._findings = findings
         self._chances, self._sealed = array("q"), array("q")
         self._disputes: dict[int, int] = {}
+        self._first = 1
+
+    def skip_to(self, before: CampaignState) -> None:
+        self._first = before.head + 1
+        self._disputes = {dispute.n: dispute.entry for dispute in before.disputes}
 
     def note(self, entry: Entry, event: events.Event | None) -> None:
         if event is None:
@@ -58,6 +64,8 @@ class Remarks:
                 rolls += f" ({entries_named(undone)})" if undone else ""
                 if sealed := len(self._sealed) - bisect_right(self._sealed, event.to):
                     rolls += f", and any in {counted(sealed, 'sealed entry', 'sealed entries')}"
+                if event.to + 1 < self._first:
+                    rolls += f", and any from then until entry {self._first}"
                 why = f" to retype entry {event.mistyped}," if event.mistyped else ""
                 went = f"{party(event.by) if event.by else 'someone'} went back to entry {event.to}"
                 return f"At entry {n}, {went},{why} undoing {rolls}. {_reason(event)}"

@@ -9,13 +9,22 @@ import msgspec
 
 from decklog.audit.corrections import Proceeding, Targets, check_proceeding
 from decklog.audit.findings import Fault, Findings
+from decklog.audit.stretch import Stretch
 from decklog.domain.campaign import CampaignState
 from decklog.domain.chance.table import AnswerNeeded
 from decklog.domain.errors import DecklogError
+from decklog.domain.game import Game
 from decklog.domain.log import events
-from decklog.domain.log.entries import Entry
+from decklog.domain.log.entries import Entry, heading, read_event
 from decklog.domain.log.events import SET_UP
-from decklog.domain.log.lanes import OPEN, UMPIRE, holds_only_notes, notes_lane, owner_of
+from decklog.domain.log.lanes import (
+    OPEN,
+    UMPIRE,
+    belongs_to,
+    holds_only_notes,
+    notes_lane,
+    owner_of,
+)
 from decklog.domain.narration.lines import chance_text
 from decklog.domain.notes import Notebook
 from decklog.domain.play import free, notes, orders, own_dice
@@ -50,9 +59,27 @@ class RulesCheck:
         self._partial = False
         self._umpire_has_secrets = False
         self._set_up = self._opening_facts(started)
+        self._stretch: Stretch | None = None
+        self._only_lanes_of = UMPIRE
+        """If the game starts from a side's own view, no other lane can be folded into it."""
+        self._recalled: set[int] = set()
+
+    def skip_to(self, stretch: Stretch) -> None:
+        """Takes on trust the game as it stood before the stretch."""
+        self._stretch, self._set_up, self._partial = stretch, [], stretch.is_partial
+        self._views = Views.load(stretch.view(UMPIRE), stretch.view)
+        self._targets.skip_to(stretch.first - 1, stretch)
+        self._umpire_has_secrets = self._partial and UMPIRE in self._views.whole.secret_lanes
+        if stretch.lacks_opened:
+            self._only_lanes_of = stretch.seat
 
     def check(self, entry: Entry, event: events.Event | None) -> None:
         """Checks the next entry. `event` is None for a rule set's own fact, which is read here."""
+        if not belongs_to(self._only_lanes_of, entry.lane):
+            if isinstance(event, events.OrderGiven):
+                self._findings.count["not rerun"] += 1
+                self._shown.add(entry.n)
+            entry, event = entry.sealed(), None
         if event is None and not entry.is_sealed:
             event = self._views.whole.read(entry)
         try:
@@ -88,13 +115,15 @@ class RulesCheck:
             if order:
                 self._rerun(record, order)
         self._sealed_since.clear()
+        if self._only_lanes_of != UMPIRE:
+            self._findings.empty_throws.clear()  # Their orders could not be run again.
 
     def _check_fair_only(self, n: int, event: events.Event | None) -> None:
         """An order's typed dice need consent. A secret throw that is typed shows as a pause."""
         match event:
             case events.OrderGiven() if own_dice.has_consent(self._views.whole, event):
                 self._may_be_typed.add(n)
-            case events.CampaignRewound() if event.mistyped and event.to + 1 in self._may_be_typed:
+            case events.CampaignRewound() if event.mistyped and self._had_consent(event.to + 1):
                 self._may_be_typed.add(n + 1)  # The same order is given again, to mend a die.
             case (
                 events.OrderPaused(wants="dice" | "card")
@@ -103,10 +132,20 @@ class RulesCheck:
             ) if event.cause not in self._may_be_typed:
                 raise Fault("The dice are fair only, and not every side agreed to a typed one.")
 
+    def _had_consent(self, order: int) -> bool:
+        """An order before a stretch is trusted to have had consent for any typed dice."""
+        if self._stretch and order < self._stretch.first:
+            entry = self._stretch.entry(order)
+            given = read_event(entry) if heading(entry).kind == "order.given" else None
+            return isinstance(given, events.OrderGiven) and given.dice == "table"
+        return order in self._may_be_typed
+
     def _check_note(self, entry: Entry, event: events.Journalled) -> None:
         """The journal's entries are held to the same rules as when they were written."""
         if event.cause or event.by not in self._views.seats():
             raise Fault(f"No seat in this game could have written this {event.kind}.")
+        if self._stretch and isinstance(event, events.NoteChanged):
+            self._recall_note(self._stretch, event.note)
         try:
             notes.check(event, entry.lane, self._notebook, self._views.whole)
             if isinstance(event, events.PhotographAdded):
@@ -115,6 +154,13 @@ class RulesCheck:
         except DecklogError as refusal:
             raise Fault(f"The journal refuses this {event.kind}. {refusal}") from None
         self._notebook.add(entry.n, entry.lane, event)
+
+    def _recall_note(self, stretch: Stretch, note: int) -> None:
+        """Takes on trust a note from before the stretch, when it is first changed."""
+        if note not in self._recalled:
+            self._recalled.add(note)
+            for entry in stretch.earlier_writing(note):
+                self._notebook.add(entry.n, entry.lane, read_event(entry))
 
     def _check_proceeding(self, entry: Entry, event: Proceeding) -> None:
         if isinstance(event, events.Corrected):
@@ -161,7 +207,7 @@ class RulesCheck:
         order = orders.recorded_order(before.game, given.order)
         if order is None or given.by not in self._views.seats():
             raise Fault("It is not an order that any seat in this game can give.")
-        if self._partial and before.game.keeps_secrets() and not _is_free(given):
+        if self._partial and self._has_secrets(before.game) and not _is_free(given):
             return
         try:
             legal = orders.check(self._views[given.by], given.by, order)
@@ -205,7 +251,7 @@ class RulesCheck:
         else:
             due = self._set_up
             agrees = due is None or (bool(due) and due.pop(0) == fact.but(time="", cause=0))
-        if begun or not agrees:
+        if begun or self._stretch or not agrees:
             raise Fault("It is not part of the set-up that the scenario calls for.")
 
     def _stands_alone(self, entry: Entry, event: events.Event) -> bool:
@@ -220,7 +266,10 @@ class RulesCheck:
     def _may_need_secrets(self, record: OrderRecord) -> bool:
         if not self._partial or _is_free(record.given):
             return False
-        return record.before.game.keeps_secrets() or self._views.whole.game.keeps_secrets()
+        return self._has_secrets(record.before.game) or self._has_secrets(self._views.whole.game)
+
+    def _has_secrets(self, game: Game) -> bool:
+        return game.keeps_secrets() or self._only_lanes_of != UMPIRE
 
     def _rerun(self, record: OrderRecord, order: Order) -> None:
         if record.caused and isinstance(record.caused[-1].event, events.OrderAbandoned):

@@ -23,11 +23,12 @@ from decklog.render.text import printable
 from decklog.reports import images
 from decklog.reports import manuscript as ms
 from decklog.reports.gathering import Report
-from decklog.session.session import Session
 from decklog.story.histories import Force, UnitHistory
 from decklog.story.journal import writer_of
 
 _MOMENTS_IN_BRIEF = 2
+_ALWAYS_AUDITED = 5_000
+"""A log of up to this many entries is audited in full, even for a report of part of it."""
 
 
 class ReportDraft:
@@ -57,7 +58,7 @@ class ReportDraft:
             ),
             forces=tuple(map(self._force, report.forces)),
             luck=self._luck(),
-            audit=_audit(report.session),
+            audit=_audit(report),
             sources=tuple(self._sources),
             appendix=tuple(self._appendix()),
             credits=(
@@ -208,8 +209,10 @@ class ReportDraft:
             yield ms.AppendixSection(title, tuple(entries))
 
 
-def _audit(session: Session) -> ms.AuditSection:
-    audit, receipt = session.verify(), ""
+def _audit(report: Report) -> ms.AuditSection:
+    session, (first, last, _), head = report.session, report.scope, report.source.head
+    in_full = head <= _ALWAYS_AUDITED or (first, last) == (1, head)
+    audit, receipt = session.verify() if in_full else session.verify_stretch(first, last), ""
     with suppress(Refused, StoreError):  # Not every copy of a campaign can sign one.
         receipt = str(session.backend.receipt())
     return ms.AuditSection(audit.ok, audit.verdict, tuple(audit.details()), receipt)

@@ -9,7 +9,7 @@ from typing import NamedTuple, Protocol, Self, runtime_checkable
 import msgspec
 from msgspec.structs import astuple
 
-from decklog.audit import Audit, audit
+from decklog.audit import Audit, audit, audit_stretch
 from decklog.domain.campaign import CampaignState
 from decklog.domain.frozen import Frozen
 from decklog.domain.log.entries import Entry
@@ -209,6 +209,10 @@ class Session:
     def verify(self, receipts: Iterable[str] | str = (), progress: Progress | None = None) -> Audit:
         read = partial(self.entries, AUDITING, progress)
         return audit(read, self.log.systems, parse_receipts(receipts))
+
+    def verify_stretch(self, first: int, last: int) -> Audit:
+        """Audits the whole orders that include those entries, however long the log is."""
+        return audit_stretch(self.log, self.seat, first, last)
 
     def export(self, path: str | Path, progress: Progress | None = None) -> Exported:
         counts = Counter[bool]()
