@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from decklog.analysis.doubts import Doubts
 from decklog.analysis.rolls import backwards
-from decklog.audit.second_throws import SecondThrows
 from decklog.domain.chance.cards import card_name
 from decklog.domain.frozen import Frozen
 from decklog.domain.log import events, shares
@@ -93,9 +93,8 @@ def _signatures(
 ) -> Iterator[ProofStep]:
     for share in (share for share in chance.shares if share.keeper != shares.HOST):
         request = next((e for e, _ in _earlier(log, seat, entry, "chance.requested")), entry)
-        earlier = _earlier(log, seat, entry, "keeper.joined")
-        joins = (event for _, event in earlier if isinstance(event, events.KeeperJoined))
-        key = next((join.key for join in joins if join.keeper == share.keeper), "")
+        witness = log.view(seat, entry.n).witnesses.get(share.keeper)
+        key = witness.key if witness else ""
         yield ProofStep(
             f"{share.keeper} gave up that share only for the request at entry {request.n}.",
             (
@@ -160,15 +159,15 @@ def strength(log: Logbook, seat: str, n: int, chance: events.Chance) -> Strength
         return Strength(proved, (luck,))
     is_witnessed = len(chance.shares) > 1
     in_doubt = is_witnessed or changes or log.view(seat, n).undone
-    found = SecondThrows.of(log.entries_for(seat) if in_doubt else ())
-    if reason := found.reasons.get(n):
+    reason, doubt_from = Doubts(log, seat, log.stored_head()).about(n) if in_doubt else ("", 0)
+    if reason:
         warning = f"This may be a second throw, made after someone saw the first: {reason}."
         return Strength((), ("That no one foresaw it, or chose it over another.",), (warning,))
     if not is_witnessed:
         ahead = "That whoever keeps the store did not look ahead at the dice."
         return Strength(proved, (f"{ahead} A witness rules that out.", _REBUILT))
     could, doubts = "foresee or steer", ["That the host did not read sealed lanes.", _REBUILT]
-    if 0 < found.doubt_from < n:
+    if 0 < doubt_from < n:
         could = "foresee"
         doubts.insert(0, "That it does not stand in for an earlier throw that was lost or undone.")
     claim = f"No one could {could} it, unless every keeper colluded."

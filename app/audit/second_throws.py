@@ -7,40 +7,39 @@ request that is cancelled, a request that the log has lost, and a rewind.
 
 from array import array
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator
-from typing import Self
+from collections.abc import Iterator
+
+import msgspec
 
 from decklog.audit.findings import entries_named
 from decklog.domain.log import events
-from decklog.domain.log.entries import Entry, heading, read_event
+from decklog.domain.log.entries import Entry
 from decklog.domain.log.events import SignedRequest
 from decklog.domain.log.shares import HOST
 
 
-class SecondThrows:
-    """Finds second throws from each entry in turn. It needs to know nothing about the game."""
+class SecondThrows(msgspec.Struct, dict=True):
+    """Finds second throws from each entry in turn. It needs to know nothing about the game.
 
-    def __init__(self) -> None:
-        self.cancelled: list[SignedRequest] = []
-        """The requests to the witnesses that a change of keepers has cancelled."""
-        self.reasons: dict[int, str] = {}
-        """Each throw that may be a second one, with the reason to think so."""
-        self.doubt_from = 0
-        """Where throws were first lost or undone. Any later one might stand in for those."""
+    Its fields and its `throws` are all that it needs to go on finding them, so it can be stored.
+    """
+
+    cancelled: list[SignedRequest] = []
+    """The requests to the witnesses that a change of keepers has cancelled."""
+    reasons: dict[int, str] = {}
+    """Each throw that may be a second one, with the reason to think so."""
+    doubt_from: int = 0
+    """Where throws were first lost or undone. Any later one might stand in for those."""
+    _witnesses: set[str] = set()
+    _request: SignedRequest | None = None
+    _was_lost: bool = False
+    _owed: int = 0
+    _reason: str = ""
+    _by_rewind: bool = False
+
+    def __post_init__(self) -> None:
+        self.throws, self._witnessed = array("q"), array("q")
         self._remarks: list[str] = []
-        self._throws, self._witnessed = array("q"), array("q")
-        self._witnesses: set[str] = set()
-        self._request: SignedRequest | None = None
-        self._was_lost = False
-        self._owed, self._reason, self._by_rewind = 0, "", False
-
-    @classmethod
-    def of(cls, entries: Iterable[Entry]) -> Self:
-        found = cls()
-        for entry in entries:
-            is_core = heading(entry).kind in events.CORE_KINDS
-            found.note(entry, read_event(entry) if is_core else None)
-        return found
 
     def note(self, entry: Entry, event: events.Event | None) -> None:
         n = entry.n
@@ -63,7 +62,7 @@ class SecondThrows:
             case events.KeeperJoined() | events.KeeperLeft():
                 self._change_keepers(n, event)
             case events.CampaignRewound(to=to):
-                if undone := len(self._throws) - bisect_right(self._throws, to):
+                if undone := len(self.throws) - bisect_right(self.throws, to):
                     self.doubt_from = self.doubt_from or n
                     self._owe(undone, f"the rewind at entry {n} undid a throw", by_rewind=True)
 
@@ -99,9 +98,9 @@ class SecondThrows:
 
     def _thrown(self, n: int, *, is_fair: bool = True) -> None:
         self._request = None
-        if self._throws and self._throws[-1] == n:
+        if self.throws and self.throws[-1] == n:
             return
-        self._throws.append(n)
+        self.throws.append(n)
         if self._owed and (is_fair or not self._by_rewind):
             self.reasons[n] = self._reason
         self._owed = max(self._owed - 1, 0)

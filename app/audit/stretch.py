@@ -40,7 +40,9 @@ class Stretch:
         return self.log.entries_for(self.seat, after, through)
 
     def entry(self, n: int) -> Entry:
-        return next(self.entries(n - 1, n))
+        for entry in self.entries(n - 1, n):
+            return entry
+        raise self.log.missing(n)
 
     def view(self, seat: str, at: int | None = None) -> CampaignState:
         """Any seat's view just before the stretch, or earlier, as far as this seat may know it."""

@@ -9,6 +9,7 @@ from typing import NamedTuple, Protocol, Self, runtime_checkable
 import msgspec
 from msgspec.structs import astuple
 
+from decklog.analysis.doubts import Doubts
 from decklog.audit import Audit, audit, audit_stretch
 from decklog.domain.campaign import CampaignState
 from decklog.domain.frozen import Frozen
@@ -204,6 +205,7 @@ class Session:
         Contents(self.log, self.seat).rebuild()
         SearchIndex(self.log, self.seat).rebuild()
         LuckProjection(self.log, self.seat).rebuild()
+        Doubts(self.log, self.seat).rebuild()
         Instalments(StorySource(self.log, self.seat)).rebuild()
 
     def verify(self, receipts: Iterable[str] | str = (), progress: Progress | None = None) -> Audit:

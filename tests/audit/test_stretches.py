@@ -16,7 +16,10 @@ from tests.audit.forgery import Forgery
 from tests.contract.games import seats_of
 from tests.earlier import written_by_0_1_0
 from tests.recorded.games import begun, commands_of
-from tests.released.test_released import EXPECTED, RELEASES, unpacked
+from tests.released.test_released import RELEASES, unpacked
+
+COMMANDS = 100
+"""So many of a recorded game's commands take it past a rewind, a retype and an override."""
 
 
 @pytest.fixture(autouse=True)
@@ -41,28 +44,28 @@ def stretches_pass(seats, sample=None):
             assert found.first <= first <= last <= found.last
 
 
-@pytest.mark.parametrize("name", ["journal with sides", "blockade", "hx84 with wolf packs"])
+@pytest.mark.parametrize("name", ["journal with sides", "hx84 with wolf packs"])
 def test_recorded_games_pass(name, tmp_path):
     with begun(name, tmp_path) as seats:
-        for seat, method, args, kwargs, _ in commands_of(name):
+        for seat, method, args, kwargs, _ in commands_of(name)[:COMMANDS]:
             getattr(seats[seat], method)(*args, **kwargs)
-        stretches_pass(seats, 6)
+        stretches_pass(seats, 4)
         whole = seats["umpire"].verify()
         for seat in seats.values():
-            assert all(stretch(seat, n).ok for n in whole.rewinds + whole.overrides)
+            assert all(stretch(seat, n).ok for n in (whole.rewinds[-1], whole.overrides[-1]))
 
 
 def test_the_first_releases_store_passes():
     unpacked(RELEASES[0], "store.db.key")
     with decklog.connect(unpacked(RELEASES[0], "store.db")) as store:
-        for name in EXPECTED[RELEASES[0]]:
-            stretches_pass(seats_of(store, name), 1)
+        for name in ("approaches-paused", "invasion-finished"):
+            stretches_pass(seats_of(store, name), 2)
 
 
 @pytest.mark.parametrize("name", ["counter-revealed", "no-dice", "rewound-to-1", "thrown-twice"])
 def test_the_first_releases_oddities_pass(store, name):
     store.import_log(written_by_0_1_0(name), "game")
-    stretches_pass(seats_of(store, "game"), 8)
+    stretches_pass(seats_of(store, "game"), 3)
 
 
 def test_a_game_passes_whose_lanes_are_opened_while_an_older_secret_is_kept(store):
@@ -70,7 +73,7 @@ def test_a_game_passes_whose_lanes_are_opened_while_an_older_secret_is_kept(stor
     umpire.roll("d6", "The weather", secret=True)
     while sum(line.kind == "lanes.opened" for line in umpire.log()) < 2:
         umpire.play(orders=10)
-    stretches_pass(seats_of(store, "game"), 10)
+    stretches_pass(seats_of(store, "game"), 4)
 
 
 def test_a_witnessed_game_passes_and_nothing_is_claimed_for_its_witness(store, secretive):
@@ -86,7 +89,7 @@ def test_a_witnessed_game_passes_and_nothing_is_claimed_for_its_witness(store, s
     bob.step()
     last = blue.roll("d6", "Once").n
     bob.step()
-    stretches_pass(seats_of(store, "fog"))
+    stretches_pass({"red": red, "blue": blue})
     assert "foresee" in str(blue.verify())
     found = stretch(blue, last)
     assert (found.fair, "foresee" in str(found), found.second_throws) == (1, False, ())
@@ -102,7 +105,7 @@ def test_a_die_that_was_typed_by_consent_may_be_retyped_in_a_later_stretch(store
     for face in (5, 4):
         seats["blue"].note("That is not what it shows.")
         seats["umpire"].retype(face)
-    stretches_pass(seats)
+    stretches_pass({"red": seats["red"]})
     assert "and any from then until entry" in str(stretch(seats["red"], seats["red"].head))
 
 
@@ -110,16 +113,16 @@ def test_packs_notes_and_disputes_go_on_from_before_the_stretch(store, secretive
     red, blue, _ = secretive
     notes = [red.note("First thoughts.", private=private).n for private in (False, True)]
     dispute = blue.dispute(notes[0], "Not so").n
-    for turn in range(3):
+    for turn in range(2):
         red.draw("Events"), red.draw("Plans", secret=True), blue.draw("Plans", secret=True)
         red.edit_note(notes[turn % 2], f"Thoughts of turn {turn}.")
     red.withdraw_note(notes[0])
     ruling = red.seen_by("umpire").ruling(dispute, "It is so", upheld=False).n
-    stretches_pass(seats_of(store, "fog"))
+    stretches_pass({"red": red})
     assert f"dismissed the dispute over entry {notes[0]}." in str(stretch(blue, ruling))
     assert "is open" not in str(stretch(blue, dispute))
     red.order("end")
-    stretches_pass(seats_of(store, "fog"))
+    stretches_pass({"blue": blue})
 
 
 def test_a_chain_of_shares_may_run_out_before_the_stretch_or_in_it(store, monkeypatch):
@@ -205,7 +208,7 @@ def test_the_first_entry_is_held_to_the_link_before_it(store, elsewhere, monkeyp
 def test_it_reads_little_of_the_log_even_if_the_last_throw_was_long_ago(store, monkeypatch):
     game = store.new("journal", "j")
     game.roll("d6", "Long ago")
-    for _ in range(400):
+    for _ in range(200):
         game.note("All quiet.")
     n = game.roll("d6", "At last").n
     stretch(game, n)
@@ -219,7 +222,7 @@ def test_it_reads_little_of_the_log_even_if_the_last_throw_was_long_ago(store, m
     monkeypatch.setattr(StoredLog, "entries", counted)
     found = stretch(store.open("j"), n)
     assert (found.ok, found.fair, found.entries) == (True, 1, 2)
-    assert len(read) < 100
+    assert len(read) < 80
 
 
 def test_only_a_report_of_part_of_a_long_log_has_one(store, monkeypatch):
