@@ -18,7 +18,7 @@ from tests.earlier import written_by_0_1_0
 from tests.recorded.games import begun, commands_of
 from tests.released.test_released import RELEASES, unpacked
 
-COMMANDS = 100
+COMMANDS = 70
 """So many of a recorded game's commands take it past a rewind, a retype and an override."""
 
 
