@@ -23,7 +23,7 @@ class LiveStreams:
     def __init__(self, service: ServerService) -> None:
         self._service = service
         self._readers: dict[asyncio.Event, SeatAccess] = {}
-        self._stop = threading.Event()
+        self._stop, self._wanted = threading.Event(), threading.Event()
         self._loop: asyncio.AbstractEventLoop | None = None
 
     async def start(self) -> None:
@@ -44,6 +44,7 @@ class LiveStreams:
         """Yields a seat's entries as they come, until its token is revoked or the store fails."""
         changed = asyncio.Event()
         self._readers[changed] = access
+        self._wanted.set()
         try:
             yield ServerSentEventMessage(data=None, comment="open")
             while not self._stop.is_set():
@@ -64,10 +65,18 @@ class LiveStreams:
             return
         finally:
             del self._readers[changed]
+            if not self._readers:
+                self._wanted.clear()
 
     def _listen(self) -> None:
-        for key in self._service.database.changes(self._stop):
-            self._wake(key)
+        """Hears of changes while there are readers. Starting wakes them, so none is missed."""
+        while not self._stop.is_set():
+            if not self._wanted.wait(1):
+                continue
+            for key in self._service.database.changes(self._stop):
+                if not self._wanted.is_set():
+                    break
+                self._wake(key)
 
     def _wake(self, key: str | None) -> None:
         def wake() -> None:

@@ -1,11 +1,12 @@
 """What happens round every request: its token and rate are checked, and its errors answered."""
 
+import asyncio
 import logging
 import time
 import traceback
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
-import anyio.to_thread
 import msgspec
 from litestar import Request, Response
 from litestar.datastructures import Headers
@@ -23,7 +24,7 @@ from decklog.domain.errors import (
     StoreError,
 )
 from decklog.remote.wire import LARGEST_BODY, LARGEST_NOTE, LARGEST_UPLOAD, Failure
-from decklog.server.service import Forbidden
+from decklog.server.service import Forbidden, ServerService
 from decklog.service import seat_tokens
 from decklog.store.rows import SeatToken
 
@@ -33,6 +34,8 @@ _LOG = logging.getLogger("decklog")
 _BURST = 2
 """A caller may spend this many seconds' allowance at once."""
 _MOST_CALLERS = 10_000
+_TOKEN_READERS = ThreadPoolExecutor(40)
+"""They are apart from the routes' threads, so that a refusal does not wait for a long report."""
 _STATUSES: tuple[tuple[type[DecklogError], type[DecklogError], int], ...] = (
     (Forbidden, Refused, 403),
     (OutOfDate, OutOfDate, 409),
@@ -91,11 +94,16 @@ class AccessMiddleware:
             await self._app(scope, receive, logged)
 
     async def _holder(self, scope: Scope) -> SeatToken | None:
+        """Looks the token up afresh, and leaves what came with it in the request's state."""
         token = token_in(scope)
         if not token:
             return None
-        database = scope["litestar_app"].state.service.database
-        return await anyio.to_thread.run_sync(seat_tokens.holder, database, token)
+        service: ServerService = scope["litestar_app"].state.service
+        writing_to = scope["path_params"].get("campaign") if scope.get("method") == "POST" else None
+        who, scope["state"]["last_entry"] = await asyncio.get_running_loop().run_in_executor(
+            _TOKEN_READERS, service.admit, token, writing_to
+        )
+        return who
 
     def _refusal(self, who: SeatToken | None, scope: Scope) -> tuple[int, str] | None:
         limiter: RateLimiter = scope["litestar_app"].state.limiter

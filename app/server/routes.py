@@ -41,7 +41,7 @@ def _service(request: Caller) -> ServerService:
 
 
 async def _access(request: Caller, campaign: str, side: Side = None) -> SeatAccess:
-    access = SeatAccess(_service(request), request.user, campaign)
+    access = SeatAccess(_service(request), request.user, campaign, request.state.last_entry)
     if side is not None and side != access.seat:
         await run_sync(access.take_seat, side)
     return access

@@ -7,13 +7,13 @@ import msgspec
 
 from decklog.api.store import Store
 from decklog.domain.errors import BadField, BadInput, DecklogError, Refused
-from decklog.domain.log.entries import FIRST_LINK
+from decklog.domain.log.entries import FIRST_LINK, Entry
 from decklog.domain.log.lanes import PLAYER, UMPIRE
 from decklog.domain.words import find_name
 from decklog.importers.files import uploaded
 from decklog.projections.logbook import Logbook
 from decklog.remote import wire
-from decklog.service import commands
+from decklog.service import commands, seat_tokens
 from decklog.service.host import Host, checked_name
 from decklog.service.seat_tokens import EVERY_CAMPAIGN, SPECTATOR
 from decklog.service.webhooks import Webhooks
@@ -45,6 +45,12 @@ class ServerService:
             self._hosts.setdefault(key, (host, threading.Lock()))
         return self._hosts[key]
 
+    def admit(self, token: str, writing_to: str | None) -> tuple[SeatToken | None, Entry | None]:
+        """Looks a token up. A command will need its campaign's last entry, so that comes too."""
+        if writing_to in self._hosts:
+            return seat_tokens.holder_and_last_entry(self.database, token, writing_to)
+        return seat_tokens.holder(self.database, token), None
+
     def summaries(self, who: SeatToken) -> list[wire.Summary]:
         keys = (listing.stream for listing in self.database.listings())
         return [self.summary(who, key) for key in keys if who.campaign in (key, EVERY_CAMPAIGN)]
@@ -74,8 +80,11 @@ class ServerService:
 class SeatAccess:
     """What the holder of a token may do in one campaign, from one seat."""
 
-    def __init__(self, service: ServerService, who: SeatToken, key: str) -> None:
-        self.service, self.who, self.key = service, who, key
+    def __init__(
+        self, service: ServerService, who: SeatToken, key: str, last: Entry | None = None
+    ) -> None:
+        """Takes the campaign's `last` entry, if that was read when the request came in."""
+        self.service, self.who, self.key, self._last = service, who, key, last
         self.seat = PLAYER if who.seat == SPECTATOR else who.seat
 
     def take_seat(self, side: str) -> None:
@@ -121,7 +130,9 @@ class SeatAccess:
             raise Forbidden(str(refusal)) from None
         host, lock = self.service.host(self.key)
         with lock:
-            result = host.submit(self.seat, command, request.key, request.expect, self.who)
+            result = host.submit(
+                self.seat, command, request.key, request.expect, self.who, self._last
+            )
             if result.news:
                 self.service.webhooks.announce(host.log, result)
         return wire.CommandResponse(result.first, result.last)

@@ -109,12 +109,14 @@ class Host:
         key: str | None = None,
         expect: int | None = None,
         token: SeatToken | None = None,
+        last: Entry | None = None,
     ) -> CommandResult:
         """Commits all that follows from a command, or nothing.
 
         If another writer gets in first, the draft is dropped unseen and made again on the new
         head. A command that comes with a `key` is done once, however often it is sent. On a
-        server, each holder of a `token` has keys of his own.
+        server, each holder of a `token` has keys of his own, and the log's `last` entry may have
+        been read along with the token.
         """
         player, owner = (token.player, f"{token.seat}/{token.player}/") if token else ("", "")
         key_stream = fingerprint = ""
@@ -123,7 +125,7 @@ class Host:
             fingerprint = _hash(commands.fingerprint_text(seat, command))
         first_seen: CampaignState | None = None
         for _ in attempts(PATIENCE):
-            views = self.log.loader.views()
+            views, last = self.log.loader.views(last=last), None
             before = views.whole
             first_seen = first_seen or before
             try:

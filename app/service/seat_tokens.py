@@ -6,6 +6,7 @@ from hashlib import sha256
 from typing import NamedTuple
 
 from decklog.domain.errors import NotFound
+from decklog.domain.log.entries import Entry
 from decklog.domain.play.witnessing import check_name
 from decklog.store.application import Database
 from decklog.store.faults import Conflict
@@ -43,8 +44,19 @@ def record(database: Database, seat: SeatToken) -> None:
 
 def holder(database: Database, token: str) -> SeatToken | None:
     """Returns the seat that a token is for, unless it is unknown or revoked."""
-    found = _latest(database, _digest(token))
-    return None if found is None or found.revoked else found
+    return _unless_revoked(database.last(stream_of(_digest(token))))
+
+
+def holder_and_last_entry(
+    database: Database, token: str, campaign: str
+) -> tuple[SeatToken | None, Entry | None]:
+    """Does the same as `holder`, and in the same query reads a campaign's last entry, if small."""
+    seat, entry = database.last_with(stream_of(_digest(token)), campaign)
+    return _unless_revoked(seat), entry.value if entry else None
+
+
+def _unless_revoked(row: StreamRow[SeatToken] | None) -> SeatToken | None:
+    return None if row is None or row.value.revoked else row.value
 
 
 def issued(database: Database, campaign: str) -> list[Invited]:

@@ -33,7 +33,7 @@ from decklog.store.faults import DAMAGED, Conflict, explained
 from decklog.store.files import user_folder
 from decklog.store.keys import KeyFile
 from decklog.store.projection_tables import ProjectionName, ProjectionTable
-from decklog.store.rows import CampaignListing, RowMapper, Snapshot, StreamRow
+from decklog.store.rows import CampaignListing, DamagedRow, RowMapper, Snapshot, StreamRow
 from decklog.store.sqlite import SQLiteStoreFactory
 
 CATALOGUE = "catalogue"
@@ -132,6 +132,19 @@ class Database(Application[str]):
 
     def last(self, stream: str) -> StreamRow[Any] | None:
         return next(self._select(self.events, stream, desc=True, limit=1), None)
+
+    def last_with(
+        self, stream: str, other: str
+    ) -> tuple[StreamRow[Any] | None, StreamRow[Any] | None]:
+        """Returns two streams' last rows from one query, but no large or damaged `other` row."""
+        with explained(self.where):
+            found = {row.originator_id: row for row in self.factory.last_rows(stream, other)}
+        decode: Callable[[StoredEvent], Any] = self.mapper.to_domain_event
+        others = None
+        if other in found:
+            with suppress(DamagedRow):
+                others = decode(found[other])
+        return decode(found[stream]) if stream in found else None, others
 
     def length(self, stream: str) -> int:
         """Returns the number of a stream's last row, or 0 if it has none."""

@@ -11,18 +11,20 @@ import psycopg
 from eventsourcing.persistence import (
     ApplicationRecorder,
     IntegrityError,
+    InterfaceError,
     OperationalError,
     PersistenceError,
     StoredEvent,
 )
 from eventsourcing.postgres import ConnectionPool, PostgresFactory
-from eventsourcing.utils import Environment
+from eventsourcing.utils import Environment, retry
 from psycopg.rows import dict_row
 
 from decklog.domain.errors import StoreError
 from decklog.store import migrations
 from decklog.store.postgres_projections import in_database
 from decklog.store.projection_tables import ProjectionName, ProjectionTable
+from decklog.store.statements import select_last_rows
 
 CONNECTIONS = 10
 _LOCK = int.from_bytes(b"DKLG")
@@ -82,7 +84,11 @@ class PostgresStoreFactory(PostgresFactory):
 
     def application_recorder(self) -> ApplicationRecorder:
         """Returns an aggregate recorder, as the application recorder locks the table to append."""
-        return cast(ApplicationRecorder, self.aggregate_recorder())
+        recorder: Any = self.aggregate_recorder()
+        # Rows that are sent in binary need no escaping, which is half the cost of an insert.
+        statement = recorder.insert_events_statement.as_string()
+        recorder.insert_events_statement = statement.replace("%s", "%b")
+        return cast(ApplicationRecorder, recorder)
 
     def streams(self) -> list[str]:
         with self._connection() as database:
@@ -97,6 +103,13 @@ class PostgresStoreFactory(PostgresFactory):
         ):
             found.execute(f"SELECT {_COLUMNS} FROM decklog.stored_events ORDER BY 1, 2")
             yield from starmap(StoredEvent, found)
+
+    @retry((InterfaceError, OperationalError), max_attempts=10, wait=0.2)  # As the recorder does.
+    def last_rows(self, stream: str, other: str) -> list[StoredEvent]:
+        statement = select_last_rows("decklog.stored_events", "%s")
+        with self.datastore.get_connection() as database:
+            found = database.execute(statement, (stream, other), prepare=True, binary=True)
+            return [StoredEvent(**row) for row in found.fetchall()]
 
     def load(self, rows: Iterable[StoredEvent]) -> None:
         with (

@@ -21,6 +21,7 @@ from decklog.retries import attempts
 from decklog.store import migrations
 from decklog.store.faults import DAMAGED, RESTORE, is_writable
 from decklog.store.projection_tables import ProjectionName, ProjectionTable, Unusable, in_file
+from decklog.store.statements import select_last_rows
 
 APPLICATION_ID = int.from_bytes(b"DKLG")
 LOCK_TIMEOUT = 60
@@ -98,6 +99,11 @@ class SQLiteStoreFactory(SQLiteFactory):
                 " CAST(ifnull(state, '') AS BLOB) FROM stored_events ORDER BY 1, 2"
             )
             yield from starmap(StoredEvent, found)
+
+    def last_rows(self, stream: str, other: str) -> list[StoredEvent]:
+        with self.datastore.transaction(commit=False) as cursor:
+            cursor.execute(select_last_rows("stored_events", "?"), (stream, other))
+            return list(starmap(StoredEvent, cursor.fetchall()))
 
     def load(self, rows: Iterable[StoredEvent]) -> None:
         values = ((r.originator_id, r.originator_version, r.topic, r.state) for r in rows)

@@ -44,11 +44,14 @@ class ViewLoader:
             self._recent[seat].append(view)
         return view
 
-    def views(self, at: int | None = None) -> Views:
-        """Returns every seat's view, and takes any snapshots that are missing on the way."""
+    def views(self, at: int | None = None, last: Entry | None = None) -> Views:
+        """Returns every seat's view, and takes any snapshots that are missing on the way.
+
+        A caller who has just read the log's `last` entry may pass it, to save reading it again.
+        """
         kept = self._latest
         if at is None and kept and not kept.whole.sealed_lanes:
-            last = self._log.last_entry()
+            last = last or self._log.last_entry()
             if last and last.link == kept.whole.link:
                 return kept
         whole = self.view(UMPIRE, at)
