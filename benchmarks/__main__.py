@@ -15,6 +15,7 @@ NAMES = (
     "length",
     "reading",
     "reports",
+    "photographs",
     "peer",
     "audit",
     "bulk",
@@ -22,6 +23,7 @@ NAMES = (
     "games",
     "route",
     "server",
+    "upload",
     "slider",
 )
 

@@ -5,11 +5,11 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from warnings import warn
 
 from decklog.domain.errors import Advice, BadField, BadInput, NotFound
 from decklog.domain.words import normalised
+from decklog.store.temp_folders import temp_folder
 
 LARGEST = 20_000_000
 DEEPEST = 20
@@ -32,8 +32,8 @@ def reading(path: Path) -> Iterator[None]:
 @contextmanager
 def uploaded(name: str, content: bytes) -> Iterator[Path]:
     """Yields a path to the uploaded contents. An error about that file calls it `name`."""
-    with TemporaryDirectory() as folder:
-        path = Path(folder) / "upload"
+    with temp_folder() as folder:
+        path = folder / "upload"
         path.write_bytes(content)
         try:
             yield path

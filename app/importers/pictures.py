@@ -1,6 +1,7 @@
 """Reads scans and photographs, and encodes them again as JPEG without the camera's metadata."""
 
 import io
+import math
 import os
 import warnings
 from base64 import b64encode
@@ -22,6 +23,10 @@ MOST_PIXELS = 75_000_000
 
 _FORMATS = ("JPEG", "PNG", "WEBP", "GIF", "BMP", "TIFF", "AVIF")
 _HEIC = (b"ftypheic", b"ftypheix", b"ftyphevc", b"ftypmif1", b"ftypmsf1")
+_ORIENTATION, _SIDEWAYS = 0x0112, (5, 6, 7, 8)
+"""The Exif tag, and its values for a picture whose width is to be seen as its height."""
+_BAND = 32
+"""So many rows of the small copy are made at a time."""
 
 
 def read_picture(path: Path) -> tuple[str, float]:
@@ -39,6 +44,7 @@ def read_photograph(path: Path) -> bytes:
 
 
 def _redrawn(path: Path, longest: int) -> tuple["Image", float]:
+    """Returns a small, upright copy of a picture, and its height for a width of 1."""
     from PIL import Image, ImageOps
 
     with reading(path), path.open("rb") as file, warnings.catch_warnings():
@@ -47,20 +53,44 @@ def _redrawn(path: Path, longest: int) -> tuple["Image", float]:
             raise BadInput(f"{path} is over {LARGEST // 1_000_000} MB. Save a smaller copy.")
         try:
             with Image.open(file, formats=_FORMATS) as opened:
-                opened.draft(None, (longest, longest))
+                width, height = opened.size
+                size = _fitted(width, height, longest)
+                opened.draft(None, size)
                 if opened.width * opened.height > MOST_PIXELS:
                     raise Image.DecompressionBombError
-                picture = _in_screen_colours(ImageOps.exif_transpose(opened))
+                opened.load()  # This turns a TIFF upright, and takes away its tag.
+                paper = _on_paper(opened, size)
+                orientation = opened.getexif().get(_ORIENTATION, 1)
         except Image.DecompressionBombError:
             why = f"{path} has too many pixels. Save a copy with {MOST_PIXELS:,} or fewer."
             raise BadInput(why) from None
         except (OSError, ValueError, SyntaxError):
             raise BadInput(_why_not(path)) from None
-    shape = picture.height / picture.width
-    picture.thumbnail((longest, longest))
-    paper = Image.new("RGB", picture.size, "white")
-    paper.paste(picture, mask=picture)
-    return paper, shape
+    paper.getexif()[_ORIENTATION] = orientation
+    ImageOps.exif_transpose(paper, in_place=True)
+    return paper, width / height if orientation in _SIDEWAYS else height / width
+
+
+def _fitted(width: int, height: int, longest: int) -> tuple[int, int]:
+    scale = min(longest / max(width, height), 1)
+    return max(round(width * scale), 1), max(round(height * scale), 1)
+
+
+def _on_paper(picture: "Image", size: tuple[int, int]) -> "Image":
+    """Shrinks a picture onto white. It goes band by band, as each step would copy the whole."""
+    from PIL import Image
+
+    paper = Image.new("RGB", size, "white")
+    scale = picture.height / paper.height
+    margin = math.ceil(2 * scale)  # The filter reaches this far, so that no seam shows.
+    for row in range(0, paper.height, _BAND):
+        rows = min(_BAND, paper.height - row)
+        top, bottom = row * scale, min((row + rows) * scale, picture.height)
+        start, end = max(int(top) - margin, 0), min(math.ceil(bottom) + margin, picture.height)
+        band = _in_screen_colours(picture.crop((0, start, picture.width, end)))
+        band = band.resize((paper.width, rows), box=(0, top - start, band.width, bottom - start))
+        paper.paste(band, (0, row), mask=band)
+    return paper
 
 
 def _in_screen_colours(picture: "Image") -> "Image":

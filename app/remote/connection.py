@@ -1,7 +1,8 @@
 """HTTP to one server, with one token."""
 
 import time
-from typing import Any, TypeVar
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, NamedTuple, TypeVar
 from urllib.parse import urlsplit
 from warnings import warn
 
@@ -23,6 +24,26 @@ _ERRORS = {e.__name__: e for e in (errors.Refused, errors.OutOfDate, BadInput, e
 _TEMPORARY = (429, 502, 503, 504)
 _DOUBT = " It may have been done all the same: look before you send it again."
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
+_CONNECTING, _SILENCE = 10, 120
+_SLOWEST_AUDIT = 200_000
+"""In bytes a second. A server says nothing while it audits an upload, and is allowed this long."""
+_CHUNK = 2**18
+
+
+class Upload(NamedTuple):
+    """A body of `size` bytes that is too large to hold. Its `lines` are read for each attempt."""
+
+    lines: Callable[[], Iterable[bytes]]
+    size: int
+
+    def chunks(self) -> Iterator[bytes]:
+        chunk = bytearray()
+        for line in self.lines():
+            chunk += line
+            if len(chunk) >= _CHUNK:
+                yield bytes(chunk)
+                chunk.clear()
+        yield bytes(chunk)
 
 
 class Connection:
@@ -37,7 +58,7 @@ class Connection:
             self._client = httpx.Client(
                 base_url=self.url + API,
                 headers={"Authorization": f"Bearer {self.token}"},
-                timeout=httpx.Timeout(120, connect=10),
+                timeout=httpx.Timeout(_SILENCE, connect=_CONNECTING),
                 trust_env=not local,
                 verify=url.lower().startswith("https"),
             )
@@ -52,15 +73,12 @@ class Connection:
         """Makes a request. It is repeated only if that is safe: a GET, or a body with a `key`."""
         writes = method != "GET"
         repeatable = not writes or bool(getattr(body, "key", None))
-        content, headers = _encoded(body), {"Content-Type": "application/json"}
         query = {name: value for name, value in query.items() if value is not None}
         outcome: httpx.Response | httpx.HTTPError
         began = time.monotonic()
         for _ in attempts(PATIENCE, pause=0.25):
             try:
-                outcome = self._client.request(
-                    method, path, content=content, params=query, headers=headers
-                )
+                outcome = self._request(method, path, body, query)
             except httpx.HTTPError as fault:
                 outcome, again = fault, repeatable and self._heard
             else:
@@ -89,6 +107,13 @@ class Connection:
     def close(self) -> None:
         self._client.close()
 
+    def _request(
+        self, method: str, path: str, body: object, query: dict[str, Any]
+    ) -> httpx.Response:
+        """Copies the answer, as httpx's own is in a cycle and would keep its contents in memory."""
+        with self._client.stream(method, path, params=query, **_sending(body)) as answer:
+            return httpx.Response(answer.status_code, content=b"".join(answer.iter_bytes()))
+
     def _read(self, outcome: httpx.Response | httpx.HTTPError, kind: type[T], doubt: str) -> T:
         """Returns the answer, or raises its error, with `doubt` added if it may have been done."""
         if isinstance(outcome, httpx.HTTPError):
@@ -106,8 +131,15 @@ class Connection:
         raise _ERRORS.get(failure.error, fallback)(message)
 
 
-def _encoded(body: object) -> bytes | None:
+def _sending(body: object) -> dict[str, Any]:
+    """Returns the arguments with which httpx sends a body."""
+    headers = {"Content-Type": "application/json"}
+    if isinstance(body, Upload):
+        auditing = body.size / _SLOWEST_AUDIT
+        timeout = httpx.Timeout(_SILENCE, connect=_CONNECTING, read=_SILENCE + auditing)
+        headers["Content-Length"] = str(body.size)
+        return {"content": body.chunks(), "headers": headers, "timeout": timeout}
     try:
-        return body if isinstance(body, bytes | None) else msgspec.json.encode(body)
+        return {"content": None if body is None else msgspec.json.encode(body), "headers": headers}
     except (TypeError, UnicodeEncodeError, OverflowError):
         raise BadInput("This holds something that is not plain text or a number.") from None

@@ -9,10 +9,10 @@ from collections.abc import Iterator
 from hashlib import sha256
 from pathlib import Path
 
-from decklog.domain.errors import BadInput, Refused, StoreError
+from decklog.domain.errors import BadInput, DecklogError, Refused, StoreError
 from decklog.domain.log.entries import FIRST_LINK, Entry, heading, read_event
 from decklog.domain.log.events import LanesOpened
-from decklog.domain.log.lanes import OPEN
+from decklog.domain.log.lanes import OPEN, PLAYER
 from decklog.domain.log.receipts import Receipt
 from decklog.domain.system import Systems
 from decklog.projections.logbook import Logbook
@@ -20,7 +20,7 @@ from decklog.remote import wire
 from decklog.remote.connection import Connection
 from decklog.remote.wire import Page, Summary
 from decklog.service.commands import Command, NoteCommand
-from decklog.service.seat_tokens import Invited
+from decklog.service.seat_tokens import SPECTATOR, Invited
 from decklog.store.application import Database
 from decklog.store.faults import Conflict
 from decklog.store.files import default_store, user_folder
@@ -73,7 +73,7 @@ class Mirror(Logbook):
         return self.http.send("GET", f"{self.route}/entries", Page, after=after)
 
     def _rows(self, page: Page, n: int, link: str) -> Iterator[StreamRow[object]]:
-        stored, through = n, 0
+        stored, opened = n, dict[str, int]()
         for entry in page.entries:
             if not (entry.n == n + 1 and entry.follows(link) and _is_well_formed(entry)):
                 raise self._distrust(f"what it sent as entry {n + 1} does not extend the chain")
@@ -81,12 +81,13 @@ class Mirror(Logbook):
             if heading(entry).kind == "lanes.opened" and isinstance(
                 opening := read_event(entry), LanesOpened
             ):
-                through = max(through, opening.through)
+                for lane in opening.lanes:
+                    opened[lane] = max(opening.through, opened.get(lane, 0))
             yield StreamRow(self.listing.stream, n, entry)
         if page.receipt:
             yield StreamRow("receipts", n, self._checked(page.receipt, n, link))
-        if through:
-            yield from self.rows_to_open(self._now_readable(min(through, stored)))
+        if opened and stored:
+            yield from self.rows_to_open(self._now_readable(opened, stored))
 
     def _checked(self, text: str, n: int, link: str) -> Receipt:
         try:
@@ -97,9 +98,12 @@ class Mirror(Logbook):
             raise self._distrust(f"its receipt for entry {n} is false")
         return receipt
 
-    def _now_readable(self, through: int) -> Iterator[Entry]:
-        """Fetches the contents of entries that were first sent sealed."""
-        sealed = {entry.n: entry for entry in self.entries(0, through) if entry.is_sealed}
+    def _now_readable(self, opened: dict[str, int], stored: int) -> Iterator[Entry]:
+        """Fetches the contents of stored entries, now that each lane is opened through an entry."""
+        before = self._opened_by(stored)
+        after = min(before.get(lane, 0) for lane in opened)
+        since = self.entries(after, min(max(opened.values()), stored))
+        sealed = {e.n: e for e in since if e.is_sealed and e.n <= opened.get(e.lane, 0)}
         while sealed:
             first = next(iter(sealed))
             for entry in self._page(first - 1).entries:
@@ -108,6 +112,14 @@ class Mirror(Logbook):
                         raise self._distrust(f"entry {entry.n}, now opened, is not what was sealed")
                     yield entry
             sealed.pop(first, None)
+
+    def _opened_by(self, n: int) -> dict[str, int]:
+        """Returns how far each lane had been opened by an entry, if that can be worked out."""
+        seat = PLAYER if self.summary.seat == SPECTATOR else self.summary.seat
+        try:
+            return self.view(seat, n).opened
+        except DecklogError:  # The rest of it must still be fetched, for the audit.
+            return {}
 
     def _distrust(self, why: str) -> StoreError:
         receipt = self.kept_receipt()

@@ -15,7 +15,9 @@ LARGEST_BODY = 1_000_000
 LARGEST_NOTE = 10_000_000
 """Room for the longest note, with all of its photographs."""
 LARGEST_UPLOAD = 50_000_000
-"""For an organiser's scenario or import."""
+"""For an organiser's scenario."""
+LARGEST_IMPORT = 1_000_000_000
+"""For an organiser's import, which is never held in memory."""
 
 Key = Annotated[str, Meta(min_length=1, max_length=200)]
 

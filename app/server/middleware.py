@@ -23,7 +23,7 @@ from decklog.domain.errors import (
     Refused,
     StoreError,
 )
-from decklog.remote.wire import LARGEST_BODY, LARGEST_NOTE, LARGEST_UPLOAD, Failure
+from decklog.remote.wire import LARGEST_BODY, LARGEST_IMPORT, LARGEST_NOTE, LARGEST_UPLOAD, Failure
 from decklog.server.service import Forbidden, ServerService
 from decklog.service import seat_tokens
 from decklog.store.rows import SeatToken
@@ -152,8 +152,10 @@ def as_response(request: Request[Any, Any, Any], fault: Exception) -> Response[F
 
 def _explained(fault: HTTPException) -> str:
     if fault.status_code == 413:
-        why = "A request may have {:,} bytes, one to /journal {:,}, and an organiser's upload {:,}."
-        return why.format(LARGEST_BODY, LARGEST_NOTE, LARGEST_UPLOAD)
+        return (
+            f"A request may have {LARGEST_BODY:,} bytes, one to /journal {LARGEST_NOTE:,}, "
+            f"a scenario {LARGEST_UPLOAD:,}, and an import {LARGEST_IMPORT:,}."
+        )
     details = fault.extra if isinstance(fault.extra, list) else []
     return (
         "; ".join(f"{each.get('key')}: {each.get('message')}" for each in details) or fault.detail

@@ -1,16 +1,20 @@
 """Version 1 of the HTTP API. The middleware has already checked the token for the campaign."""
 
 from functools import partial
+from pathlib import Path
 from typing import Annotated, Any
 
+import anyio
 from anyio.to_thread import run_sync
 from litestar import Controller, MediaType, Request, Response, delete, get, post
 from litestar.di import Provide
-from litestar.exceptions import TooManyRequestsException
+from litestar.exceptions import InternalServerException, TooManyRequestsException
 from litestar.params import Dependency, Parameter
 from litestar.response import ServerSentEvent
 
 from decklog.audit import Audit
+from decklog.domain.errors import BadInput, Refused
+from decklog.importers.files import uploaded
 from decklog.remote import wire
 from decklog.reports import publishing
 from decklog.server.live import MOST_STREAMS, LiveStreams
@@ -32,7 +36,8 @@ Access = Annotated[SeatAccess, Dependency(skip_validation=True)]
 
 _get = partial(get, sync_to_thread=True)
 _write = partial(post, sync_to_thread=True, status_code=200)
-_upload = partial(post, sync_to_thread=True, request_max_body_size=wire.LARGEST_UPLOAD)
+_SILENCE = 120
+"""The seconds after which an upload that has stopped is given up."""
 
 
 def _service(request: Caller) -> ServerService:
@@ -47,18 +52,45 @@ async def _access(request: Caller, campaign: str, side: Side = None) -> SeatAcce
     return access
 
 
+async def _save_body(request: Caller, path: Path) -> None:
+    """Writes a request's body to a file as it arrives."""
+    try:
+        async with await anyio.open_file(path, "wb") as file:
+            with anyio.fail_after(_SILENCE) as patience:
+                async for chunk in request.stream():
+                    await file.write(chunk)
+                    patience.deadline = anyio.current_time() + _SILENCE
+    except (InternalServerException, TimeoutError):  # The first is Litestar's for a hang-up.
+        raise BadInput("The log stopped before its end, so nothing was imported.") from None
+    except OSError as fault:
+        raise Refused(
+            f"The server cannot keep a working copy of the log: {fault.strerror}."
+        ) from None
+
+
 class StoreRoutes(Controller):
     @_get("/campaigns", summary="The campaigns that this token is for")
     def list_campaigns(self, request: Caller) -> list[wire.Summary]:
         return _service(request).summaries(request.user)
 
-    @_upload("/campaigns", summary="Start a campaign (organiser only)")
+    @post(
+        "/campaigns",
+        sync_to_thread=True,
+        request_max_body_size=wire.LARGEST_UPLOAD,
+        summary="Start a campaign (organiser only)",
+    )
     def start_campaign(self, request: Caller, data: wire.NewCampaignRequest) -> wire.Summary:
         return _service(request).start_campaign(request.user, data)
 
-    @_upload("/imports", summary="Import a log, sent as JSON Lines (organiser only)")
-    def import_log(self, request: Caller, body: bytes, name: str | None = None) -> wire.Summary:
-        return _service(request).import_log(request.user, body, name)
+    @post(
+        "/imports",
+        request_max_body_size=wire.LARGEST_IMPORT,
+        summary="Import a log, sent as JSON Lines (organiser only)",
+    )
+    async def import_log(self, request: Caller, name: str | None = None) -> wire.Summary:
+        with uploaded("The log", b"") as path:
+            await _save_body(request, path)
+            return await run_sync(_service(request).import_log, request.user, path, name)
 
 
 class CampaignRoutes(Controller):

@@ -2,6 +2,7 @@
 
 import threading
 from contextlib import suppress
+from pathlib import Path
 
 import msgspec
 
@@ -10,7 +11,6 @@ from decklog.domain.errors import BadField, BadInput, DecklogError, Refused
 from decklog.domain.log.entries import FIRST_LINK, Entry
 from decklog.domain.log.lanes import PLAYER, UMPIRE
 from decklog.domain.words import find_name
-from decklog.importers.files import uploaded
 from decklog.projections.logbook import Logbook
 from decklog.remote import wire
 from decklog.service import commands, seat_tokens
@@ -71,9 +71,8 @@ class ServerService:
         begun = self._repository.begin(system, scenario, name, request.dice, request.seed)
         return self.summary(who, begun.log.listing.stream)
 
-    def import_log(self, who: SeatToken, lines: bytes, name: str | None) -> wire.Summary:
-        with uploaded("The log", lines) as path:
-            imported = self._repository.import_log(path, name, salvage=False, progress=None)
+    def import_log(self, who: SeatToken, path: Path, name: str | None) -> wire.Summary:
+        imported = self._repository.import_log(path, name, salvage=False, progress=None)
         return self.summary(who, imported.log.listing.stream)
 
 
@@ -113,9 +112,11 @@ class SeatAccess:
             for entry in host.log.entries_for(self.seat, start, min(after + limit, head)):
                 if entry.n == after:
                     link = entry.link
-                elif size < _PAGE_BYTES:
-                    entries.append(entry)
-                    size += len(entry.event)
+                    continue
+                entries.append(entry)
+                size += len(entry.event)
+                if size >= _PAGE_BYTES:
+                    break
             if entries and signed:
                 with suppress(DecklogError):  # It was imported, and has not been taken over.
                     return wire.Page(head, link, entries, str(host.keeper.receipt(entries[-1].n)))

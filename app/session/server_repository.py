@@ -1,17 +1,20 @@
 """The campaigns on a server."""
 
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from decklog.domain.errors import Refused
+from decklog.domain.errors import BadInput, Refused
+from decklog.domain.log.entries import Entry
 from decklog.domain.log.events import CampaignDice
 from decklog.domain.log.lanes import PLAYER, UMPIRE
-from decklog.domain.progress import Progress
+from decklog.domain.progress import Progress, tracked
 from decklog.domain.schema import plain
 from decklog.domain.system import AnySystem, Scenario, Systems
 from decklog.domain.words import find_name
-from decklog.remote.connection import Connection
+from decklog.importers.files import reading
+from decklog.remote.connection import Connection, Upload
 from decklog.remote.mirror import Mirror, ServerBackend
-from decklog.remote.wire import NewCampaignRequest, Summary
+from decklog.remote.wire import LARGEST_IMPORT, NewCampaignRequest, Summary
 from decklog.service.seat_tokens import SPECTATOR
 from decklog.session.exports import cut_to_sound_part, spooled
 from decklog.session.session import Session, Stored
@@ -46,11 +49,16 @@ class ServerRepository:
     def import_log(
         self, path: Path, name: str | None, salvage: bool, progress: Progress | None
     ) -> Session:
+        with reading(path):
+            _check_size(path, path.stat().st_size)
         with spooled(path, progress) as spool:
             if salvage:
                 cut_to_sound_part(spool, path, self._systems, progress)
-            lines = b"".join(entry.line() + b"\n" for entry in spool)
-        return self._session(self._http.send("POST", "/imports", Summary, lines, name=name), None)
+            size = sum(map(len, _lines(spool)))  # A bad line is met here, before any is sent.
+            _check_size(path, size)
+            upload = Upload(lambda: _lines(tracked(spool, "Sending", spool.count, progress)), size)
+            summary = self._http.send("POST", "/imports", Summary, upload, name=name)
+        return self._session(summary, None)
 
     def environment(self) -> dict[str, str]:
         return {"DECKLOG_STORE": self._http.url, "DECKLOG_TOKEN": self._http.token}
@@ -73,3 +81,15 @@ class ServerRepository:
         if session.side != own and own != UMPIRE:
             raise Refused(f"Your token is for {summary.seat}, and not for {session.side}.")
         return session
+
+
+def _lines(entries: Iterable[Entry]) -> Iterator[bytes]:
+    return (entry.line() + b"\n" for entry in entries)
+
+
+def _check_size(path: Path, size: int) -> None:
+    if size > LARGEST_IMPORT:
+        raise BadInput(
+            f"{path} is over {LARGEST_IMPORT // 1_000_000:,} MB, the most that a server takes. "
+            "Import it on the server's own machine, with its own --store."
+        )

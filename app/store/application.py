@@ -6,16 +6,18 @@ library's repository has one, so it is loaded by `views.ViewLoader`.
 """
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, suppress
+from copy import copy
 from itertools import chain
 from pathlib import Path
 from threading import Event
-from typing import Any, cast
+from typing import Any
 from warnings import warn
 
 from eventsourcing.application import Application
 from eventsourcing.persistence import (
+    AggregateRecorder,
     EventStore,
     InfrastructureFactory,
     Mapper,
@@ -43,6 +45,7 @@ PATIENCE = 60
 """The seconds for which a writer goes on trying while other writers get in first."""
 BUSY = "Other writers are keeping this store busy. Nothing was written."
 _FIRST_PAGE = 32
+_LAST_ROW = 2**63 - 1
 
 
 class Database(Application[str]):
@@ -50,6 +53,7 @@ class Database(Application[str]):
 
     # The factory for PostgreSQL has the same methods.
     factory: SQLiteStoreFactory  # type: ignore[assignment]
+    mapper: RowMapper
     snapshots: EventStore[str]
 
     def __init__(
@@ -61,6 +65,8 @@ class Database(Application[str]):
         self.keys = keys or KeyFile(self.key_file)
         with explained(self.where):
             super().__init__()
+        self._pages = copy(self.recorder)
+        self._pages.select_events_statement = self.factory.SELECT_PAGE  # type: ignore[attr-defined]
         self.migrate(schema or migrations.latest())
 
     def construct_env(self, name: str, env: EnvType | None = None) -> Environment:
@@ -119,19 +125,24 @@ class Database(Application[str]):
     def read(
         self, stream: str, after: int = 0, through: int | None = None
     ) -> Iterator[StreamRow[Any]]:
-        """Yields a stream's rows in order, and fetches them a page at a time."""
+        """Yields a stream's rows in order.
+
+        They are fetched a page at a time, except that each large one waits until it is wanted.
+        """
         size = _FIRST_PAGE if through is None else PAGE  # With no end, only a few may be wanted.
+        decode = self.mapper.to_domain_event
         while after != through:
-            count = 0
-            for row in self._select(self.events, stream, gt=after, lte=through, limit=size):
-                after, count = row.originator_version, count + 1
-                yield row
-            if count < size:
+            page = self._select(self._pages, stream, gt=after, lte=through, limit=size)
+            for row in page:
+                whole = () if row.state else self._select(self.recorder, stream, gt=after, limit=1)
+                after = row.originator_version
+                yield decode(whole[0] if whole else row)
+            if len(page) < size:
                 return
             size = min(4 * size, PAGE)
 
     def last(self, stream: str) -> StreamRow[Any] | None:
-        return next(self._select(self.events, stream, desc=True, limit=1), None)
+        return self._last(self.recorder, stream)
 
     def last_with(
         self, stream: str, other: str
@@ -166,17 +177,15 @@ class Database(Application[str]):
             self.snapshots.put([row])
 
     def last_snapshot(self, stream: str, through: int | None = None) -> StreamRow[Any] | None:
-        return next(self._select(self.snapshots, stream, lte=through, desc=True, limit=1), None)
+        return self._last(self.snapshots.recorder, stream, through)
 
-    def discard_snapshot(self, stream: str, n: int) -> None:
+    def snapshot_streams(self) -> list[str]:
         with explained(self.where):
-            self.factory.delete_snapshots("originator_id = ? AND originator_version = ?", stream, n)
+            return self.factory.snapshot_streams()
 
-    def clear_snapshots(self, under: str, sparing: str) -> None:
-        """Deletes the snapshots whose stream begins with `under`, but not with `sparing`."""
-        condition = "substr(originator_id, 1, ?) = ? AND substr(originator_id, 1, ?) != ?"
+    def discard_snapshots(self, stream: str, first: int = 0, last: int = _LAST_ROW) -> None:
         with explained(self.where):
-            self.factory.delete_snapshots(condition, len(under), under, len(sparing), sparing)
+            self.factory.delete_snapshots(stream, first, last)
 
     # Projections
 
@@ -222,12 +231,18 @@ class Database(Application[str]):
             ) from None
         warn(Advice(f"The store is being upgraded. It is backed up in {path}."), stacklevel=1)
 
+    def _last(
+        self, table: AggregateRecorder, stream: str, through: int | None = None
+    ) -> StreamRow[Any] | None:
+        found = self._select(table, stream, lte=through, desc=True, limit=1)
+        return self.mapper.to_domain_event(found[0]) if found else None
+
     def _select(
-        self, table: EventStore[str], stream: str, **limits: Any
-    ) -> Iterator[StreamRow[Any]]:
+        self, table: AggregateRecorder, stream: str, **limits: Any
+    ) -> Sequence[StoredEvent]:
         with explained(self.where):
             try:
-                return cast("Iterator[StreamRow[Any]]", table.get(stream, **limits))
+                return table.select_events(stream, **limits)
             except IndexError:  # The library asks for each column by a name that may be garbled.
                 raise StoreError(f"The store {self.where} cannot be used: {DAMAGED}.") from None
 

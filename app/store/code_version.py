@@ -12,14 +12,18 @@ from decklog.domain.campaign import CampaignState
 @cache
 def code_version(system: type, *folders: Path) -> str:
     """Hashes the source of the domain, of a rule set from any package, and of any other folders."""
-    if folders:
-        return _digest(
-            [path for folder in folders for path in folder.iterdir()], code_version(system)
-        )
-    domain, own = (Path(inspect.getfile(each)).parent for each in (CampaignState, system))
+    own = (Path(inspect.getfile(system)).parent, *folders)
+    return _digest([path for folder in own for path in folder.iterdir()], domain_version())
+
+
+@cache
+def domain_version() -> str:
+    """Hashes the source of the domain, which every rule set's version depends on."""
+    domain = Path(inspect.getfile(CampaignState)).parent
     # Every command does this, and with Path objects it takes three times as long.
-    files = [f"{folder}{os.sep}{name}" for folder, _, names in os.walk(domain) for name in names]
-    return _digest([*files, *own.iterdir()])
+    return _digest(
+        [f"{folder}{os.sep}{name}" for folder, _, names in os.walk(domain) for name in names]
+    )
 
 
 def _digest(files: list[str | Path], start: str = "") -> str:

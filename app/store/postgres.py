@@ -19,12 +19,13 @@ from eventsourcing.persistence import (
 from eventsourcing.postgres import ConnectionPool, PostgresFactory
 from eventsourcing.utils import Environment, retry
 from psycopg.rows import dict_row
+from psycopg.sql import SQL
 
 from decklog.domain.errors import StoreError
 from decklog.store import migrations
 from decklog.store.postgres_projections import in_database
 from decklog.store.projection_tables import ProjectionName, ProjectionTable
-from decklog.store.statements import select_last_rows
+from decklog.store.statements import select_last_rows, select_page, select_streams
 
 CONNECTIONS = 10
 _LOCK = int.from_bytes(b"DKLG")
@@ -57,6 +58,8 @@ class _Pool(ConnectionPool[Any]):
 
 
 class PostgresStoreFactory(PostgresFactory):
+    SELECT_PAGE = SQL(f"{select_page('decklog.stored_events')} WHERE originator_id = %s")
+
     def __init__(self, url: str) -> None:
         self._url = url
         unused = (f"POSTGRES_{part}" for part in ("DBNAME", "HOST", "USER", "PASSWORD"))
@@ -149,10 +152,19 @@ class PostgresStoreFactory(PostgresFactory):
     ) -> AbstractContextManager[ProjectionTable]:
         return in_database(self._url, name, afresh=afresh)
 
-    def delete_snapshots(self, condition: str, *values: object) -> None:
-        condition = condition.replace("?", "%s")
+    def snapshot_streams(self) -> list[str]:
+        with self.datastore.transaction(commit=False) as cursor:
+            return [
+                row["name"] for row in cursor.execute(select_streams("decklog.stored_snapshots"))
+            ]
+
+    def delete_snapshots(self, stream: str, first: int, last: int) -> None:
         with self.datastore.transaction(commit=True) as cursor:
-            cursor.execute(f"DELETE FROM decklog.stored_snapshots WHERE {condition}", values)
+            cursor.execute(
+                "DELETE FROM decklog.stored_snapshots"
+                " WHERE originator_id = %s AND originator_version BETWEEN %s AND %s",
+                (stream, first, last),
+            )
 
     def _probe(self) -> None:
         """If the database is down, raises an error after which the library does not retry."""

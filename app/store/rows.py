@@ -39,9 +39,10 @@ class CommandResult(Frozen):
 
 
 class Opening(Frozen):
-    """A record that this many entries, first stored sealed, can now be read."""
+    """A record that this many entries, stored sealed and none before `first`, can now be read."""
 
     entries: int
+    first: int = 1
 
 
 class SeatToken(Frozen):
@@ -82,10 +83,14 @@ class WitnessName(Frozen):
 
 
 class Snapshot(Frozen):
-    """A compressed view. `seal` is a hash of its contents and of where it is filed."""
+    """A compressed view. `seal` is a hash of its contents and of where it is filed.
+
+    `edition` is the log's, when the view was folded.
+    """
 
     packed: bytes
     seal: str = ""
+    edition: int = 0
 
 
 class StreamRow(Frozen, Generic[T_co]):

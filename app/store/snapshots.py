@@ -1,8 +1,10 @@
 """Snapshots of a campaign's views: a cache that may be thrown away at any time."""
 
+import re
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import cache
 from hashlib import sha256
 
 import msgspec
@@ -11,51 +13,68 @@ from decklog.domain.campaign import CampaignState
 from decklog.domain.errors import DecklogError
 from decklog.domain.game import Game
 from decklog.domain.system import System, Systems
-from decklog.store.application import Database
-from decklog.store.code_version import code_version
+from decklog.store.code_version import code_version, domain_version
 from decklog.store.faults import Conflict
-from decklog.store.rows import CampaignListing, DamagedRow, Snapshot, StreamRow
+from decklog.store.rows import DamagedRow, Snapshot, StreamRow
+from decklog.store.stored_log import StoredLog
 
 INTERVAL = 200
 _EVERYONE = "*"
+_LONG = 10_000
+"""A value of this many bytes, such as a scanned map, is left in entry 1 and referred to."""
+_REFERENCE = re.compile(rb"\0(\d+)")
+"""JSON never has a NUL, so this cannot be mistaken for a part of a view."""
+
+LongValues = Callable[[], Sequence[bytes]]
 
 
 class Snapshots:
     """One campaign's snapshots, filed by seat and by the version of the code that made them."""
 
-    def __init__(
-        self, database: Database, listing: CampaignListing, edition: int, systems: Systems
-    ) -> None:
-        self._database = database
-        self._campaign = f"{listing.stream}/"
-        self._prefix = f"{listing.stream}/{edition}/{code_version(type(systems[listing.system]))}/"
-        self._systems = systems
+    def __init__(self, log: StoredLog, systems: Systems) -> None:
+        self._log, self._database, self._systems = log, log.database, systems
+        self._long_values = cache(self._read_long_values)
 
-    def save(self, view: CampaignState, seat: str) -> None:
-        stream, packed = self._prefix + (seat if view.secret_lanes else _EVERYONE), pack(view)
-        snapshot = Snapshot(packed, _seal(stream, view.head, packed))
+    def save(self, view: CampaignState, seat: str, edition: int) -> None:
+        """Keeps a view of that edition of the log, and deletes what other code has left."""
         with suppress(Conflict, DecklogError):
+            stream = self._prefix() + (seat if view.secret_lanes else _EVERYONE)
+            packed = pack(view, self._long_values)
+            snapshot = Snapshot(packed, _seal(stream, view.head, edition, packed), edition)
             self._database.save_snapshot(StreamRow(stream, view.head, snapshot))
-            if view.head == INTERVAL:  # The first of a new set, which supersedes every other.
-                self._database.clear_snapshots(self._campaign, sparing=self._prefix)
+            for other in filter(self._is_of_other_code, self._database.snapshot_streams()):
+                self._database.discard_snapshots(other)
 
     def latest(
-        self, seat: str, through: int, fits: Callable[[CampaignState], bool]
+        self, seat: str, through: int, edition: int, fits: Callable[[CampaignState], bool]
     ) -> CampaignState | None:
         """Returns a seat's last good snapshot up to an entry, and deletes bad ones on the way."""
-        for stream in (self._prefix + seat, self._prefix + _EVERYONE):
+        for stream in (self._prefix() + seat, self._prefix() + _EVERYONE):
             limit = through
             while found := self._last(stream, limit):
-                n, view = found
-                if view and fits(view):
+                n, kept = found
+                outdated_from = kept and self._outdated_from(kept, n, edition)
+                if kept and not outdated_from and (view := self._view(kept)) and fits(view):
                     return view
+                first = outdated_from or n
                 with suppress(DecklogError):
-                    self._database.discard_snapshot(stream, n)
-                limit = n - 1
+                    self._database.discard_snapshots(stream, first, n)
+                limit = first - 1
         return None
 
-    def _last(self, stream: str, through: int) -> tuple[int, CampaignState | None] | None:
-        """Returns the last snapshot's entry number, and its view unless it is damaged."""
+    def _prefix(self) -> str:
+        listing = self._log.listing
+        system = type(self._systems[listing.system])
+        return f"{listing.stream}/{domain_version()}/{code_version(system)}/"
+
+    def _is_of_other_code(self, stream: str) -> bool:
+        """Another campaign is judged by the domain alone, since its rule set is not loaded."""
+        if stream.startswith(f"{self._log.listing.stream}/"):
+            return not stream.startswith(self._prefix())
+        return f"/{domain_version()}/" not in stream
+
+    def _last(self, stream: str, through: int) -> tuple[int, Snapshot | None] | None:
+        """Returns the last snapshot's entry number, and the snapshot unless it is damaged."""
         try:
             row = self._database.last_snapshot(stream, through)
         except DamagedRow as damaged:
@@ -65,20 +84,39 @@ class Snapshots:
         if row is None:
             return None
         n, kept = row.originator_version, row.value
-        if isinstance(kept, Snapshot) and kept.seal == _seal(stream, n, kept.packed):
-            with suppress(zlib.error, msgspec.MsgspecError):
-                return n, unpack(kept.packed, self._systems)
+        if isinstance(kept, Snapshot) and kept.seal == _seal(stream, n, kept.edition, kept.packed):
+            return n, kept
         return n, None
 
+    def _outdated_from(self, kept: Snapshot, n: int, edition: int) -> int | None:
+        """Returns the first entry that a snapshot at `n` took as sealed, and that is now open."""
+        first = self._log.first_opened_since(kept.edition) if kept.edition < edition else None
+        return first if first and first <= n else None
 
-def pack(view: CampaignState) -> bytes:
+    def _view(self, kept: Snapshot) -> CampaignState | None:
+        with suppress(zlib.error, msgspec.MsgspecError, IndexError):
+            return unpack(kept.packed, self._systems, self._long_values)
+        return None
+
+    def _read_long_values(self) -> list[bytes]:
+        pieces = (piece for entry in self._log.entries(0, 1) for piece in _pieces(entry.event))
+        return [piece for piece in pieces if len(piece) >= _LONG]
+
+
+def pack(view: CampaignState, long_values: LongValues = tuple) -> bytes:
+    """Compresses a view, with a reference in place of each of the long values that it holds."""
+
     def by_name(value: object) -> str:
         return value.name if isinstance(value, System) else ""
 
-    return zlib.compress(msgspec.json.encode(view, enc_hook=by_name))
+    text = msgspec.json.encode(view, enc_hook=by_name)
+    if len(text) >= _LONG and (values := long_values()):
+        references = {value: b"\0%d" % i for i, value in enumerate(values)}
+        text = b'"'.join(references.get(piece, piece) for piece in _pieces(text))
+    return zlib.compress(text)
 
 
-def unpack(packed: bytes, systems: Systems) -> CampaignState:
+def unpack(packed: bytes, systems: Systems, long_values: LongValues = tuple) -> CampaignState:
     def by_name(kind: type, name: str) -> object:
         return systems if kind is Systems else systems[name]
 
@@ -86,9 +124,15 @@ def unpack(packed: bytes, systems: Systems) -> CampaignState:
         state = msgspec.convert(game.state, game.system.state_type)
         return game.but(state=state, battle=game.battle and typed(game.battle))
 
-    view = msgspec.json.decode(zlib.decompress(packed), type=CampaignState, dec_hook=by_name)
+    text = _REFERENCE.sub(lambda found: long_values()[int(found[1])], zlib.decompress(packed))
+    view = msgspec.json.decode(text, type=CampaignState, dec_hook=by_name)
     return view.but(game=typed(view.game))
 
 
-def _seal(stream: str, n: int, packed: bytes) -> str:
-    return sha256(f"{stream}/{n}/".encode() + packed).hexdigest()
+def _pieces(json: bytes | msgspec.Raw) -> list[bytes]:
+    """Splits JSON at its quotation marks, which parts each text from what is round it."""
+    return bytes(json).split(b'"')
+
+
+def _seal(stream: str, n: int, edition: int, packed: bytes) -> str:
+    return sha256(f"{stream}/{n}/{edition}/".encode() + packed).hexdigest()

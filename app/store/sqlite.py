@@ -21,7 +21,7 @@ from decklog.retries import attempts
 from decklog.store import migrations
 from decklog.store.faults import DAMAGED, RESTORE, is_writable
 from decklog.store.projection_tables import ProjectionName, ProjectionTable, Unusable, in_file
-from decklog.store.statements import select_last_rows
+from decklog.store.statements import select_last_rows, select_page, select_streams
 
 APPLICATION_ID = int.from_bytes(b"DKLG")
 LOCK_TIMEOUT = 60
@@ -79,6 +79,8 @@ class _Datastore(SQLiteDatastore):
 
 class SQLiteStoreFactory(SQLiteFactory):
     """Makes the library's recorders, and runs the statements for which they have no method."""
+
+    SELECT_PAGE = f"{select_page('stored_events')} WHERE originator_id = ? "
 
     def __init__(self, path: Path) -> None:
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -140,9 +142,18 @@ class SQLiteStoreFactory(SQLiteFactory):
             raise Unusable("the store is read-only")
         return in_file(self._path, name, afresh=afresh)
 
-    def delete_snapshots(self, condition: str, *values: object) -> None:
+    def snapshot_streams(self) -> list[str]:
+        with self.datastore.transaction(commit=False) as cursor:
+            cursor.execute(select_streams("stored_snapshots"))
+            return [str(row["name"]) for row in cursor.fetchall()]
+
+    def delete_snapshots(self, stream: str, first: int, last: int) -> None:
         with self.datastore.transaction(commit=True) as cursor:
-            cursor.execute(f"DELETE FROM stored_snapshots WHERE {condition}", values)
+            cursor.execute(
+                "DELETE FROM stored_snapshots"
+                " WHERE originator_id = ? AND originator_version BETWEEN ? AND ?",
+                (stream, first, last),
+            )
 
 
 def is_in_use(path: Path) -> bool:

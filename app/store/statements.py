@@ -17,3 +17,15 @@ def select_last_rows(table: str, mark: str) -> str:
         f"SELECT * FROM (SELECT * FROM {table} {last}) AS one"
         f" UNION ALL SELECT * FROM ({select_page(table)} {last}) AS other"
     )
+
+
+def select_streams(table: str) -> str:
+    """Steps through the index from each stream to the next, where DISTINCT would read every row."""
+    return f"""
+        WITH RECURSIVE streams (name) AS (
+            SELECT min(originator_id) FROM {table}
+            UNION
+            SELECT (SELECT min(originator_id) FROM {table} WHERE originator_id > name) FROM streams
+        )
+        SELECT name FROM streams WHERE name IS NOT NULL
+    """

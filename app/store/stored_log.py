@@ -81,14 +81,22 @@ class StoredLog:
         return ""
 
     def rows_to_open(self, entries: Iterable[Entry]) -> Iterator[StreamRow[object]]:
-        """Yields the rows to store, in one transaction, for these to replace sealed entries."""
-        edition, count = self.edition(), 0
+        """Yields the rows to store, in one transaction, for these to replace sealed entries.
+
+        They must come in the log's order.
+        """
+        edition, count, first = self.edition(), 0, 0
         for entry in entries:
-            count += 1
+            count, first = count + 1, first or entry.n
             yield StreamRow(self._opened, entry.n, entry)
         if count:
-            yield StreamRow(self._openings, edition + 1, Opening(count))
+            yield StreamRow(self._openings, edition + 1, Opening(count, first))
 
     def edition(self) -> int:
-        """Counts the times that sealed entries were opened, each of which outdates all views."""
+        """Counts the times that sealed entries were opened."""
         return self.database.length(self._openings)
+
+    def first_opened_since(self, edition: int) -> int | None:
+        """Returns the earliest entry that has been opened since an edition, if any has."""
+        openings = self.database.read(self._openings, edition)
+        return min((row.value.first for row in openings), default=None)

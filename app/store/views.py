@@ -23,6 +23,7 @@ class ViewLoader:
 
     def __init__(self, log: StoredLog, systems: Systems) -> None:
         self._log, self._systems = log, systems
+        self._snapshots = Snapshots(log, systems)
         self.edition = 0
         """The log's edition when a view was last loaded."""
         self._latest: Views | None = None
@@ -32,12 +33,12 @@ class ViewLoader:
     def view(self, seat: str, at: int | None = None) -> CampaignState:
         """Returns a seat's view after an entry. It reads one snapshot and under 200 entries."""
         at = self._log.entry_number(at)
-        snapshots = self._snapshots()
-        view = self._nearest(seat, at, snapshots)
+        edition = self._present_edition()
+        view = self._nearest(seat, at, edition)
         for entry in self._log.entries(view.head, at):
             view = self._after(view, entry, seat)
             if entry.n % INTERVAL == 0:
-                snapshots.save(view, seat)
+                self._snapshots.save(view, seat, edition)
         if view.head != at:
             raise self._log.missing(view.head + 1)
         if not any(view is kept for kept in self._recent[seat]):
@@ -74,9 +75,9 @@ class ViewLoader:
         self._latest = after
         for entry, _, views in draft:
             if entry.n % INTERVAL == 0:
-                snapshots = self._snapshots()
+                edition = self._present_edition()
                 for seat in views.seats() if views.whole.secret_lanes else (UMPIRE,):
-                    snapshots.save(views[seat], seat)
+                    self._snapshots.save(views[seat], seat, edition)
         for seat in after.seats():
             self._recent[seat].append(after[seat])
 
@@ -89,12 +90,12 @@ class ViewLoader:
             why = "It does not fit the game so far. Run decklog verify."
             raise BadEntry(entry.n, why) from fault
 
-    def _nearest(self, seat: str, at: int, snapshots: Snapshots) -> CampaignState:
+    def _nearest(self, seat: str, at: int, edition: int) -> CampaignState:
         near = (view for view in list(self._recent[seat]) if at - at % INTERVAL <= view.head <= at)
         recent = max(near, key=lambda view: view.head, default=None)
         if recent and self._is_in_log(recent):
             return recent
-        return snapshots.latest(seat, at, self._is_in_log) or self._beginning()
+        return self._snapshots.latest(seat, at, edition, self._is_in_log) or self._beginning()
 
     def _is_in_log(self, view: CampaignState) -> bool:
         return any(entry.link == view.link for entry in self._log.entries(view.head - 1, view.head))
@@ -104,10 +105,10 @@ class ViewLoader:
             return CampaignState.begin(entry, self._systems)
         raise self._log.missing(1)
 
-    def _snapshots(self) -> Snapshots:
-        """Returns the snapshots of the log's present edition, and forgets views of any other."""
+    def _present_edition(self) -> int:
+        """Returns the log's edition, and forgets views of any other."""
         if (edition := self._log.edition()) != self.edition:
             self.edition = edition
             self._recent.clear()
             self._recalled.clear()
-        return Snapshots(self._log.database, self._log.listing, edition, self._systems)
+        return edition

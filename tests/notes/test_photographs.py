@@ -1,12 +1,19 @@
+import gc
 from base64 import b64encode
 from pathlib import Path
+from random import Random
 
+import httpx
 import pytest
-from PIL import Image
+from PIL import Image, ImageChops, ImageOps
 
 import decklog
 from decklog import BadInput, Refused
+from decklog.importers import pictures
+from decklog.server.service import SeatAccess, ServerService
 from decklog.service.note_commands import LARGEST_PHOTOGRAPH as LARGEST
+from decklog.store.application import Database
+from decklog.store.rows import SeatToken
 from tests.notes.camera import developed, from_a_phone, grainy, snapshot
 
 
@@ -144,3 +151,78 @@ def test_a_server_checks_each_photograph_and_writes_all_or_nothing(game, start):
             assert "whole JPEG with no metadata" in send(sound, jpeg).json()["message"]
         assert game.head == 2
         assert send(sound).json() == {"first": 3, "last": 4}
+
+
+@pytest.mark.parametrize(
+    ("name", "mode", "orientation"),
+    [("a.png", "RGBA", 6), ("a.png", "P", 1), ("a.tiff", "RGB", 8), ("a.webp", "RGB", 3)],
+)
+def test_a_picture_is_shrunk_a_band_at_a_time_and_looks_as_if_it_were_done_whole(
+    name, mode, orientation, monkeypatch
+):
+    noise = Image.frombytes("RGBA", (300, 701), Random(1).randbytes(300 * 701 * 4)).convert(mode)
+    (tags := Image.Exif())[0x0112] = orientation
+    noise.save(name, exif=tags)
+    with Path(name).open("rb") as file:
+        whole = ImageOps.exif_transpose(Image.open(file)).convert("RGBA")
+    heights, convert = [], pictures._in_screen_colours
+    monkeypatch.setattr(
+        pictures, "_in_screen_colours", lambda band: heights.append(band.height) or convert(band)
+    )
+    small, shape = pictures._redrawn(Path(name), 300)
+    assert (shape, max(heights) < 100) == (whole.height / whole.width, True)
+    whole.thumbnail((300, 300), reducing_gap=None)
+    expected = Image.alpha_composite(Image.new("RGBA", whole.size, "white"), whole).convert("RGB")
+    assert small.size == expected.size
+    assert max(most for _, most in ImageChops.difference(small, expected).getextrema()) <= 8
+
+
+@pytest.fixture
+def album(either, store):
+    """A journal with twelve photographs of about 25 kB, in neighbouring entries."""
+    Image.frombytes("L", (200, 150), Random(1).randbytes(200 * 150)).save("table.png")
+    game = store.new("journal", "club")
+    game.note("The table", photos=["table.png"] * 12)
+    return game
+
+
+@pytest.fixture
+def fetched(album, monkeypatch):
+    """The number of photographs that each query has brought."""
+    counts, select = [], Database._select
+
+    def counted(*given, **limits):
+        rows = select(*given, **limits)
+        counts.append(sum(b"photograph.added" in bytes(row.state or b"") for row in rows))
+        return rows
+
+    monkeypatch.setattr(Database, "_select", counted)
+    return counts
+
+
+def test_photographs_are_fetched_one_at_a_time(album, fetched, run):
+    for words in (["log"], ["search", "table"], ["journal", "--search", "table"], ["show"]):
+        fetched.clear()
+        assert run(words[0], "club", *words[1:]).status == 0
+        assert max(fetched) == 1
+    assert [len(entry.event) > 20_000 for entry in album.entries()] == [False] * 3 + [True] * 12
+
+
+def test_a_players_copy_keeps_no_page_that_it_has_stored(album, start):
+    server = start()
+    gc.collect()
+    gc.disable()
+    try:
+        assert server.seat(album, "player").head == album.head
+        answers = [each for each in gc.get_objects() if type(each) is httpx.Response]
+    finally:
+        gc.enable()
+    assert not any(b"photograph.added" in getattr(each, "_content", b"") for each in answers)
+
+
+def test_a_server_fetches_no_more_photographs_than_fill_a_page(album, store, fetched, monkeypatch):
+    monkeypatch.setattr("decklog.server.service._PAGE_BYTES", 10_000)
+    key = album.about.id
+    access = SeatAccess(ServerService(store), SeatToken("", key, "player", "Ann"), key)
+    assert [entry.n for entry in access.page(0, 1_000, signed=False).entries] == [1, 2, 3, 4]
+    assert sum(fetched) <= 3  # The log's last entry is read too, to learn its length.

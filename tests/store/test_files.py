@@ -13,7 +13,6 @@ import pytest
 import decklog
 from decklog import BadInput, Refused, StoreError
 from decklog.domain.campaign import CampaignState
-from decklog.store import snapshots
 from decklog.store.application import Database
 from decklog.store.snapshots import INTERVAL, pack, unpack
 
@@ -74,25 +73,6 @@ def test_a_snapshot_that_reads_well_but_is_wrong_is_rebuilt(long, store):
     )
     assert store.open("hx").at(650) == expected
     assert sql(store.path, SNAPSHOTS) == good
-
-
-def test_snapshots_left_by_other_code_are_cleared(either, store, monkeypatch):
-    for name in ("hx", "other"):
-        store.new("hx84", name, seed=3).play(orders=80)
-    release = snapshots.code_version(type(store._systems["convoy"]))
-    database = store._database()
-
-    def kept():
-        return [
-            database.last_snapshot(f"{listing.stream}/0/{code}/*") is not None
-            for listing in database.listings()
-            for code in (release, "next")
-        ]
-
-    assert kept() == [True, False, True, False]
-    monkeypatch.setattr(snapshots, "code_version", lambda _: "next")
-    store.open("hx").at()
-    assert kept() == [False, True, True, False]
 
 
 def test_a_gap_or_a_garbled_row_is_reported_and_never_skipped(store):
