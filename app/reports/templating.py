@@ -65,6 +65,7 @@ class Templates:
         environment = ImmutableSandboxedEnvironment if self._folders[1:] else Environment
         jinja = environment(
             loader=FunctionLoader(self._load),
+            optimized=False,  # Each template is filled in only once.
             autoescape=True,
             finalize=finished,
             undefined=StrictUndefined,

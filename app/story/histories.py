@@ -92,7 +92,7 @@ def _units(game: Game) -> Iterator[tuple[Key, Combatant]]:
     game = game.current
     for unit in teller_of(game.system).forces(game.state):
         side = game.seats.get(unit.side, unit.side)
-        yield (side, unit.name), unit.but(side=side)
+        yield (side, unit.name), unit if side == unit.side else unit.but(side=side)
 
 
 def _victories(unit: Combatant, chapter: Chapter, units: Container[Key]) -> Iterator[Sentence]:

@@ -5,7 +5,8 @@ from decimal import Decimal
 from functools import lru_cache
 from itertools import pairwise
 
-from decklog.domain.boards.open_table import Point, turn_between
+from decklog.domain.boards.open_table import Area, Point, turn_between
+from decklog.domain.frozen import remembering_last
 from decklog.domain.map_input import MapInput
 from decklog.domain.scene import (
     Line,
@@ -23,6 +24,7 @@ from decklog.domain.scene import (
 from decklog.domain.systems.convoy.model import (
     KNOTS_TO_THE_INCH,
     YARDS_TO_THE_INCH,
+    Attack,
     Damage,
     Fire,
     Phase,
@@ -54,7 +56,9 @@ _SILHOUETTES: dict[Type, tuple[Silhouette, int]] = {
 
 
 def scene(view: State) -> Scene:
-    return _table(view) if view.action else _chart(view)
+    if view.action:
+        return _table((view.area, tuple(view.ships.values()), view.action.shooting))
+    return _chart(view)
 
 
 def _chart(state: State) -> Scene:
@@ -139,15 +143,17 @@ def _order_of_march(state: State, middle: Point, height: int) -> Iterator[Shape]
         yield _unit(ship, at).but(length=28 if ship.is_merchant else 38, heading=90)
 
 
-def _table(state: State) -> Scene:
-    area, shooting = state.area, state.fight.shooting
+@remembering_last  # Half of an action's entries change nothing that is on the table.
+def _table(shows: tuple[Area, tuple[Ship, ...], tuple[Attack, ...]]) -> Scene:
+    area, ships, shooting = shows
     busy = {name for attack in shooting for name in (attack.firer, attack.target)}
-    shown = [s for s in state.ships.values() if s.at and area.holds(s.at)]
+    shown = [s for s in ships if s.at and area.holds(s.at)]
     shown = [ship for ship in shown if not ship.withdrawn or ship.name in busy]
     models = [_model(ship, ship.name in busy) for ship in shown]
     units: list[Shape] = [wake for _, wake in models if wake]
+    named = {ship.name: ship for ship in ships}
     for attack in shooting:
-        ends = state.ships[attack.firer].position, state.ships[attack.target].position
+        ends = named[attack.firer].position, named[attack.target].position
         units.append(Line(ends, "gunfire" if attack.weapon is Weapon.GUNS else "torpedo"))
     units += sorted((unit for unit, _ in models), key=lambda unit: unit.condition != "lost")
     focus = around(unit.at for unit, _ in models)
