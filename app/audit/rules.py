@@ -20,8 +20,8 @@ from decklog.domain.log.events import SET_UP
 from decklog.domain.log.lanes import (
     OPEN,
     UMPIRE,
-    belongs_to,
     holds_only_notes,
+    is_for_battles,
     notes_lane,
     owner_of,
 )
@@ -60,8 +60,8 @@ class RulesCheck:
         self._umpire_has_secrets = False
         self._set_up = self._opening_facts(started)
         self._stretch: Stretch | None = None
-        self._only_lanes_of = UMPIRE
-        """If the game starts from a side's own view, no other lane can be folded into it."""
+        self._left_out: list[str] = []
+        """Lanes that are treated as sealed, since the game has been followed without them."""
         self._recalled: set[int] = set()
 
     def skip_to(self, stretch: Stretch) -> None:
@@ -70,12 +70,11 @@ class RulesCheck:
         self._views = Views.load(stretch.view(UMPIRE), stretch.view)
         self._targets.skip_to(stretch.first - 1, stretch)
         self._umpire_has_secrets = self._partial and UMPIRE in self._views.whole.secret_lanes
-        if stretch.lacks_opened:
-            self._only_lanes_of = stretch.seat
+        self._left_out = stretch.left_out
 
     def check(self, entry: Entry, event: events.Event | None) -> None:
         """Checks the next entry. `event` is None for a rule set's own fact, which is read here."""
-        if not belongs_to(self._only_lanes_of, entry.lane):
+        if entry.lane in self._left_out:
             if isinstance(event, events.OrderGiven):
                 self._findings.count["not rerun"] += 1
                 self._shown.add(entry.n)
@@ -115,7 +114,7 @@ class RulesCheck:
             if order:
                 self._rerun(record, order)
         self._sealed_since.clear()
-        if self._only_lanes_of != UMPIRE:
+        if self._left_out:
             self._findings.empty_throws.clear()  # Their orders could not be run again.
 
     def _check_fair_only(self, n: int, event: events.Event | None) -> None:
@@ -269,7 +268,8 @@ class RulesCheck:
         return self._has_secrets(record.before.game) or self._has_secrets(self._views.whole.game)
 
     def _has_secrets(self, game: Game) -> bool:
-        return game.keeps_secrets() or self._only_lanes_of != UMPIRE
+        left_out = (lane for lane in self._left_out if game.battle or not is_for_battles(lane))
+        return game.keeps_secrets() or any(left_out)
 
     def _rerun(self, record: OrderRecord, order: Order) -> None:
         if record.caused and isinstance(record.caused[-1].event, events.OrderAbandoned):

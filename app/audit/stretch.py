@@ -29,9 +29,9 @@ class Stretch:
         self._contents = Contents(log, seat, head)
         self.is_partial = 0 < self._contents.outlook().first_secret < first
         """Whether any earlier play is sealed from the seat."""
-        others = (lane for lane in log.view(seat, head).opened if not belongs_to(seat, lane))
-        self.lacks_opened = self.is_partial and any(others)
-        """Whether the game must start from a view that leaves out lanes which are now open."""
+        opened = log.view(seat, head).opened if self.is_partial else {}
+        self.left_out = [lane for lane in opened if not belongs_to(seat, lane)]
+        """The lanes that are now open, but are not in the view from which the game must start."""
 
     def __iter__(self) -> Iterator[Entry]:
         return self.entries(self.first - 1, self.last)

@@ -13,7 +13,7 @@ from decklog.session import exports
 from decklog.store.stored_log import StoredLog
 from tests.audit import tampering
 from tests.audit.forgery import Forgery
-from tests.contract.games import seats_of
+from tests.contract.games import WOLVES, seats_of
 from tests.earlier import written_by_0_1_0
 from tests.recorded.games import begun, commands_of
 from tests.released.test_released import RELEASES, unpacked
@@ -44,7 +44,7 @@ def stretches_pass(seats, sample=None):
             assert found.first <= first <= last <= found.last
 
 
-@pytest.mark.parametrize("name", ["journal with sides", "hx84 with wolf packs"])
+@pytest.mark.parametrize("name", ["journal with sides", "hastings"])
 def test_recorded_games_pass(name, tmp_path):
     with begun(name, tmp_path) as seats:
         for seat, method, args, kwargs, _ in commands_of(name)[:COMMANDS]:
@@ -68,12 +68,19 @@ def test_the_first_releases_oddities_pass(store, name):
     stretches_pass(seats_of(store, "game"), 3)
 
 
-def test_a_game_passes_whose_lanes_are_opened_while_an_older_secret_is_kept(store):
-    umpire = store.new("hastings", "game", seed=1, side="umpire")
+def test_a_battle_whose_lanes_are_opened_passes_while_an_older_secret_is_kept(store):
+    settings = {"enemy": WOLVES, "wolf_packs": "approaches"}
+    umpire = store.new("hx84", "game", seed=2, settings=settings, side="umpire")
     umpire.roll("d6", "The weather", secret=True)
-    while sum(line.kind == "lanes.opened" for line in umpire.log()) < 2:
-        umpire.play(orders=10)
-    stretches_pass(seats_of(store, "game"), 4)
+    view = umpire._session.view
+    while not view().opened or view().game.battle:
+        umpire.play(orders=1)
+    over, allies = umpire.head, umpire.seen_by("allies")
+    umpire.play(orders=1)
+    stretches_pass({"allies": allies}, 8)
+    during, after = stretch(allies, over - 80, over - 20), stretch(allies, over + 1, umpire.head)
+    assert (during.ok, during.rerun, during.not_rerun > 0) == (True, 0, True)
+    assert (after.ok, after.rerun) == (True, 1)
 
 
 def test_a_witnessed_game_passes_and_nothing_is_claimed_for_its_witness(store, secretive):
