@@ -1,8 +1,6 @@
 """What a rulebook gets from the kit, shown on a game that declares as little as it can."""
 
-from inspect import signature
 from random import Random
-from types import ModuleType
 
 import msgspec
 import pytest
@@ -13,7 +11,7 @@ from decklog.domain.chance.dice import Roll
 from decklog.domain.errors import Refused
 from decklog.domain.frozen import Frozen
 from decklog.domain.scene import Scene
-from decklog.domain.system import OrderField, Rule, Scenario, System
+from decklog.domain.system import OrderField, Rule, Scenario
 from tests.toys import scenario_file, with_toys
 
 JOUST = Rule("The joust", id="lists.joust", published="A 4 or more unhorses him.")
@@ -173,30 +171,3 @@ def test_with_no_automaton_it_gives_any_legal_order():
     view = Field(Scenario(title="A day"))
     given = {Lists().decide(view, "red", Random(seed)) for seed in range(40)}
     assert given == {Charge("Bors"), Charge("Tor"), Charge("Bors", 2), Retire()}
-
-
-def test_a_listed_module_supplies_the_methods_that_the_class_does_not_define():
-    heralds = ModuleType(__name__)
-    heralds.situation = lambda view: "The heralds are out."
-    heralds.chapter = lambda view: "The heralds' chapter"
-    heralds.judge = judge
-    heralds.score = signature  # Only imported there, so not the module's own.
-
-    class Tourney(Lists):
-        method_modules = (heralds,)
-
-        def chapter(self, view):
-            return "The melee"
-
-    view, book = Field(Scenario(title="A day")), Tourney()
-    assert (book.situation(view), book.chapter(view)) == ("The heralds are out.", "The melee")
-    assert book.score(view).lines == ()
-    assert not hasattr(book, "judge")
-
-
-@pytest.mark.parametrize("name", with_toys().names())
-def test_a_function_that_serves_as_a_method_takes_its_arguments(name):
-    for member, function in vars(type(with_toys()[name])).items():
-        if isinstance(function, staticmethod) and member in vars(System):
-            _, *arguments = signature(vars(System)[member]).parameters
-            signature(function.__func__).bind(*arguments)

@@ -161,7 +161,8 @@ class PutAshore(kit.GameOrder, tag="land"):
         if not beach_beside(ship.at, view):
             raise Refused(f"{ship.name} is not touching the shore.")
         most = boatload(ship, view)
-        if self.men is not None and not 1 <= self.men <= most:
+        # A whole boatload always passes: release 0.1.0 let an override make it less than 1.
+        if self.men is not None and self.men != most and not 1 <= self.men <= most:
             raise Refused(
                 f"{ship.name} can land from 1 to {most} men in this turn, not {self.men}."
             )
