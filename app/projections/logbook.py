@@ -65,15 +65,15 @@ class Logbook(DisclosedLog):
         """Yields the entries in words, as they now stand. The caller may be reading them itself."""
         if first > last:
             return
-        now = self.view(seat, self.stored_head())
-        superseded = cache(lambda: Contents(self, seat, now.head).superseded(first, last))
-        yield from _as_they_stand(self._as_written(seat, first, last, entries), now, superseded)
+        yield from self._revised(self._as_written(seat, first, last, entries), seat, first, last)
 
     def lines_at(self, seat: str, numbers: Iterable[int]) -> Iterator[LogLine]:
         """Yields those entries in words, in the log's order. Near neighbours are read together."""
-        for run in cut(sorted(numbers), lambda n, run: n - run[-1] > _NEAR):
-            wanted = set(run)
-            yield from (line for line in self.lines(seat, run[0], run[-1]) if line.n in wanted)
+        if wanted := set(numbers):
+            runs = cut(sorted(wanted), lambda n, run: n - run[-1] > _NEAR)
+            near = (line for run in runs for line in self._as_written(seat, run[0], run[-1]))
+            lines = (line for line in near if line.n in wanted)
+            yield from self._revised(lines, seat, runs[0][0], runs[-1][-1])
 
     def remember(self, before: Views, draft: Sequence[Drafted], after: Views) -> None:
         """Keeps what a command has just written, so that it need not be read back."""
@@ -95,6 +95,13 @@ class Logbook(DisclosedLog):
         if first <= last == self.stored_head():  # Nothing can have revised them yet.
             return _as_they_stand(self._as_written(seat, first, last), now), now
         return self.lines(seat, first, last), now
+
+    def _revised(
+        self, lines: Iterable[LogLine], seat: str, first: int, last: int
+    ) -> Iterator[LogLine]:
+        now = self.view(seat, self.stored_head())
+        superseded = cache(lambda: Contents(self, seat, now.head).superseded(first, last))
+        return _as_they_stand(lines, now, superseded)
 
     def _as_written(
         self, seat: str, first: int, last: int, entries: Iterator[Entry] | None = None

@@ -20,6 +20,7 @@ T = TypeVar("T")
 LAST = 2**62
 """A number beyond that of any entry."""
 _TOTALS = "totals"
+_MOST_ENDINGS = 30
 _LONGEST_WAIT = 3_600
 """The seconds for which to wait while another process builds the same projection."""
 
@@ -166,13 +167,29 @@ class SQLiteProjectionTable(ProjectionTable):
     def find(
         self, terms: Sequence[str], stems: Sequence[str], span: range, limit: int = LAST
     ) -> list[int]:
-        query = " ".join((*(f'"{term}"' for term in terms), *(f'"{stem}"*' for stem in stems)))
+        self.execute(
+            "CREATE VIRTUAL TABLE IF NOT EXISTS temp.terms USING fts5vocab(main, words, instance)"
+        )
+        query = " AND ".join((*(f'"{term}"' for term in terms), *map(self._spelt_out, stems)))
         rows = self.execute(
             "SELECT rowid FROM words WHERE words MATCH ? AND rowid BETWEEN ? AND ?"
             f" ORDER BY rowid {'ASC' if span.step > 0 else 'DESC'} LIMIT ?",
             *(query, *sorted((span[0], span[-1])), limit),
         )
         return [n for (n,) in rows]
+
+    def _spelt_out(self, stem: str) -> str:
+        """Lists the terms that begin with a stem, if they are few.
+
+        Given a prefix, FTS5 gathers every match before it returns the first.
+        """
+        found = [stem]
+        while len(found) <= _MOST_ENDINGS:
+            rows = self.execute("SELECT term FROM terms WHERE term >= ? LIMIT 1", f"{found[-1]}!")
+            if not (rows and rows[0][0].startswith(stem)):
+                return "({})".format(" OR ".join(f'"{term}"' for term in found))
+            found.append(rows[0][0])
+        return f'"{stem}"*'
 
     def _cut_index(self, n: int) -> None:
         self.execute("DELETE FROM words WHERE rowid > ?", n)

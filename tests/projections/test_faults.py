@@ -3,8 +3,10 @@
 import os
 import shutil
 import sqlite3
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
+from threading import Barrier
 
 import psycopg
 import pytest
@@ -155,3 +157,14 @@ def test_a_file_in_the_way_of_the_folder_is_left_alone(blue):
     FOLDER.write_text("Mine")
     assert len(blue.search("quiet")) == 4
     assert FOLDER.read_text() == "Mine"
+
+
+def test_readers_who_arrive_together_take_turns(either, blue):
+    handles, ready = [blue.alongside() for _ in range(4)], Barrier(4)
+
+    def search(handle):
+        ready.wait()
+        return [len(handle.search("quiet")) for _ in range(5)]
+
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(search, handles, timeout=120)) == [[4] * 5] * 4

@@ -40,6 +40,13 @@ def test_it_covers_the_play_and_the_notes_a_page_at_a_time(either, store):
     assert {"dice.rolled", "journal.moved", "note.written"} <= {line.kind for line in every}
 
 
+@pytest.mark.parametrize("endings", [3, 40])
+def test_a_stem_finds_each_of_its_endings_however_many(either, journal, endings):
+    ns = [journal.note(f"U{number} was seen").n for number in range(endings)]
+    journal.note("V1 was seen")
+    assert [line.n for line in journal.search("u seen")] == ns
+
+
 def test_a_note_is_found_only_as_it_now_stands(either, journal):
     first, second = journal.note("The old wording").n, journal.note("The old regret").n
     assert len(journal.search("old")) == 2
