@@ -49,7 +49,8 @@ class Snapshots:
         self, seat: str, through: int, edition: int, fits: Callable[[CampaignState], bool]
     ) -> CampaignState | None:
         """Returns a seat's last good snapshot up to an entry, and deletes bad ones on the way."""
-        for stream in (self._prefix() + seat, self._prefix() + _EVERYONE):
+        prefix = self._prefix()
+        for stream in (prefix + seat, prefix + _EVERYONE):
             limit = through
             while found := self._last(stream, limit):
                 n, kept = found
@@ -124,7 +125,9 @@ def unpack(packed: bytes, systems: Systems, long_values: LongValues = tuple) -> 
         state = msgspec.convert(game.state, game.system.state_type)
         return game.but(state=state, battle=game.battle and typed(game.battle))
 
-    text = _REFERENCE.sub(lambda found: long_values()[int(found[1])], zlib.decompress(packed))
+    text = zlib.decompress(packed)
+    if b"\0" in text:  # This is far quicker than the pattern's own search.
+        text = _REFERENCE.sub(lambda found: long_values()[int(found[1])], text)
     view = msgspec.json.decode(text, type=CampaignState, dec_hook=by_name)
     return view.but(game=typed(view.game))
 
