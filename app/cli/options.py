@@ -158,7 +158,7 @@ def open_campaign(name: str, side: str | None = None) -> Campaign:
 
 def campaign_if_stored(name: str, side: str | None) -> Campaign | None:
     store = open_store()
-    known = match_name(name, (each.name for each in store.campaigns()))
+    known = match_name(name, store._repository.names())
     return store.open(name, side) if known else None
 
 

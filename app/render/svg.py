@@ -86,10 +86,16 @@ class Canvas:
         return [
             opening_tag(f"{width} {height:.1f}", description),
             f'<rect width="{width}" height="{height:.1f}" fill="{style.SEA}"/>' if sea else "",
-            *map(self._shape, shapes),
+            *map(self._drawn, shapes),
             *self._names(shapes),
             "</svg>",
         ]
+
+    def _drawn(self, shape: Shape) -> str:
+        try:
+            return self._shape(shape)
+        except TypeError:  # A rule set from outside may give its points in a list.
+            return self._shape.__wrapped__(shape)
 
     def _names(self, shapes: Sequence[Shape]) -> Iterator[str]:
         units = [shape for shape in shapes if isinstance(shape, Unit)]

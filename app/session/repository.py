@@ -41,6 +41,9 @@ class Repository(Protocol):
 
     def campaigns(self) -> list[Stored]: ...
 
+    def names(self) -> list[str]:
+        """Lists the campaigns' names, without loading any of them."""
+
     def open(self, name: str, side: str | None = None) -> Session: ...
 
     def begin(
@@ -74,6 +77,9 @@ class LocalRepository:
 
     def campaigns(self) -> list[Stored]:
         return [self._stored(listing) for listing in self.listings()]
+
+    def names(self) -> list[str]:
+        return [listing.name for listing in self.listings()]
 
     def open(self, name: str, side: str | None = None) -> Session:
         listings = {listing.name: listing for listing in self.listings()}

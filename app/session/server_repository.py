@@ -36,6 +36,9 @@ class ServerRepository:
             for c in self._summaries()
         ]
 
+    def names(self) -> list[str]:
+        return [summary.name for summary in self._summaries()]
+
     def open(self, name: str, side: str | None = None) -> Session:
         summaries = {summary.name: summary for summary in self._summaries()}
         return self._session(summaries[find_name(name, summaries, "campaign")], side)

@@ -9,7 +9,7 @@ import pytest
 
 from decklog.domain.boards.open_table import Point
 from decklog.domain.game import Game
-from decklog.domain.scene import Unit
+from decklog.domain.scene import Line, Scene, Unit
 from decklog.domain.systems.journal import map as journal_map
 from decklog.render import svg
 from decklog.reports import images
@@ -105,3 +105,9 @@ def test_luck_and_a_report_with_no_notes_load_no_library_that_they_do_not_need(s
     store.new("journal", "game", seed=1).roll("100d6", "Enough to be tested")
     _, modules = loaded_by("from decklog.cli import main; main()", *words, "game")
     assert not modules & {"bs4", "markdown_it", "numpy", "scipy", "typst"}
+
+
+def test_a_shape_whose_points_are_in_a_list_is_drawn_like_any_other():
+    points = [Point(0, 0), Point(5, 5)]
+    listed, tupled = (Scene(10, 10, (Line(kind(points), "route"),), ()) for kind in (list, tuple))
+    assert svg.picture(listed, "A map") == svg.picture(tupled, "A map")
