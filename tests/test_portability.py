@@ -135,8 +135,8 @@ def test_a_refused_upload_is_closed_before_it_is_deleted(store, deleted_while_op
     campaign = store.new("journal", "j")
     for _ in range(2):
         campaign.note("A thought")
+    upload = campaign.export("j.jsonl")
+    upload.write_bytes(upload.read_bytes().replace(*harm))
     with pytest.raises(decklog.BadInput):
-        ServerService(store).import_log(
-            None, campaign.export("j.jsonl").read_bytes().replace(*harm), "copy"
-        )
+        ServerService(store).import_log(None, upload, "copy")
     assert deleted_while_open == []

@@ -2,7 +2,7 @@
 
 import re
 
-from decklog.render.markdown_reader import MarkdownNode
+from decklog.render.markdown_tree import MarkdownNode
 from decklog.render.text import printable
 
 _TAGS = {"em": "i", "strong": "b", "s": "s", "heading": "b", "th": "b", "blockquote": "quote"}

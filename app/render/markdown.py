@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import count
 from textwrap import indent
 
-from decklog.render.markdown_reader import MarkdownNode
+from decklog.render.markdown_tree import MarkdownNode
 from decklog.render.text import printable
 
 _ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", "{": "&#123;", "$": "&#36;", "~": "&#126;"}

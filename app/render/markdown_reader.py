@@ -7,13 +7,12 @@ a cost in proportion to its length, is shown as it was typed.
 import re
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
-from urllib.parse import quote
 
 from markdown_it.token import Token
 from markdown_it.tree import SyntaxTreeNode
 
-from decklog.domain.frozen import Frozen
 from decklog.domain.markdown_limits import LimitedParser, TooMuchWork
+from decklog.render.markdown_tree import MarkdownNode
 from decklog.render.text import printable
 
 _DEEPEST = 20
@@ -150,22 +149,6 @@ def as_html(markdown: str) -> str:
     """Raw HTML stays text, a picture from elsewhere is only a link, and line breaks are kept."""
     page = PARSER.renderer.render(read(markdown), PARSER.options, {})
     return printable(page)  # An entity such as `&#x202e;` can spell a control character.
-
-
-class MarkdownNode(Frozen):
-    """`kind` is markdown-it's name for it, such as `paragraph`, `em` or `bullet_list`.
-
-    `text` is the words of a leaf, the address of a link, or the first number of an ordered list.
-    """
-
-    kind: str
-    text: str
-    children: tuple["MarkdownNode", ...]
-
-    @property
-    def address(self) -> str:
-        """A link's address, with any character that could end the markup round it escaped."""
-        return quote(self.text, safe="%/:?#=&@+,;")
 
 
 def as_tree(markdown: str) -> MarkdownNode:

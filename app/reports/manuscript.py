@@ -3,12 +3,8 @@
 Users' own templates rely on these names, which docs/reports.md lists.
 """
 
-from typing import TYPE_CHECKING
-
 from decklog.domain.frozen import Frozen
-
-if TYPE_CHECKING:
-    from decklog.render.markdown_reader import MarkdownNode
+from decklog.render.markdown_tree import MarkdownNode
 
 
 class Span(Frozen):
@@ -52,7 +48,7 @@ class OwnWords(Frozen):
     """A player's note, or a passage that a player has rewritten, which has no `byline`."""
 
     markdown: str
-    tree: "MarkdownNode"
+    tree: MarkdownNode
     byline: str
     photographs: tuple[Illustration, ...]
     source: Footnote

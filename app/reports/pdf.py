@@ -5,7 +5,7 @@ import re
 import msgspec
 
 from decklog.render import typeset
-from decklog.render.markdown_reader import MarkdownNode
+from decklog.render.markdown_tree import MarkdownNode
 from decklog.render.text import printable
 from decklog.reports.drafting import ReportDraft
 from decklog.reports.gathering import Report

@@ -16,7 +16,7 @@ from markupsafe import Markup
 
 from decklog.domain.errors import BadInput
 from decklog.render import bbcode, markdown, typeset
-from decklog.render.markdown_reader import MarkdownNode
+from decklog.render.markdown_tree import MarkdownNode
 from decklog.reports.drafting import ReportDraft
 from decklog.reports.gathering import Report
 from decklog.reports.templating import Templates
