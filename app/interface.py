@@ -24,6 +24,7 @@ from decklog.session.exports import verify
 from decklog.session.moment import Moment
 from decklog.session.scenarios import ask, odds
 from decklog.session.session import Drawn, Rolled, Written
+from decklog.session.shelf import decks, tables
 from decklog.session.what_if import forecast
 from decklog.story.story import Story
 
@@ -47,10 +48,12 @@ __all__ = [
     "ask",
     "compare",
     "connect",
+    "decks",
     "forecast",
     "odds",
     "read",
     "scenarios",
+    "tables",
     "verify",
 ]
 
@@ -67,9 +70,11 @@ def _exported(function: _Function) -> _Function:
 ask = _exported(ask)
 compare = _exported(compare)
 connect = _exported(connect)
+decks = _exported(decks)
 forecast = _exported(forecast)
 odds = _exported(odds)
 read = _exported(read)
+tables = _exported(tables)
 verify = _exported(verify)
 for _class in (Store, Campaign, Moment, Witness, Presentable, Story):
     check_methods(_class)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from decklog.domain.chance.shelf import Shelf
 from decklog.domain.errors import BadInput
 from decklog.domain.frozen import Frozen
 from decklog.domain.game import Game
@@ -102,6 +103,7 @@ class CampaignState(Frozen):
     witnesses: dict[str, KeeperState] = {}
     shares_spent: dict[str, int] = {}
     cards_out: dict[str, tuple[str, ...]] = {}
+    shelf: Shelf = Shelf()
     typed: TypedDice = TypedDice()
     waiting: Waiting | None = None
     opened: dict[str, int] = {}
@@ -118,6 +120,8 @@ class CampaignState(Frozen):
     """Each entry that raises a dispute or rules on one, so that they are found without a search."""
     override: LatestOverride | None = None
     """The override that this view has just folded, since it may go on in another lane."""
+    epilogue: int = 0
+    """The latest order that was given after the end. The campaign stays ended while that waits."""
 
     @classmethod
     def begin(cls, entry: Entry, systems: Systems) -> "CampaignState":
@@ -148,7 +152,9 @@ class CampaignState(Frozen):
 
     @property
     def finished(self) -> bool:
-        return not (self.waiting or self.game.battle or self.game.to_move())
+        if self.waiting:
+            return 0 < self.waiting.order == self.epilogue
+        return not (self.game.battle or self.game.to_move())
 
     @property
     def awaited(self) -> tuple[str, ...]:
@@ -193,21 +199,18 @@ class CampaignState(Frozen):
         self, entry: Entry, event: Event | None, recall: Recall | None = None
     ) -> "CampaignState":
         """The campaign after an entry, whose event is None if this view does not fold it."""
-        campaign = self.but(head=entry.n, link=entry.link)
-        lane = entry.lane
-        if lane != OPEN and not holds_only_notes(lane):
-            campaign = campaign._with_secret(entry)
-        if self.proposal and isinstance(event, _MOVES_ON):
-            campaign = campaign.but(proposal=None)
-        if self.override or isinstance(event, events.StateCorrected):
-            campaign = campaign.but(override=self._override_after(entry, event))
+        campaign, lane = self._advanced(entry, event), entry.lane
         match event:
             case events.Fact():
                 pass
             case events.DiceRolled():
                 return campaign._spend(event, lane)
-            case None | events.OrderGiven():
+            case events.OrderGiven(epilogue=True):
+                return campaign.but(epilogue=entry.n)
+            case None | events.OrderGiven() | events.RollRead():
                 return campaign
+            case events.CardMoved() | events.TableSet() | events.DeckSet():
+                return campaign.but(shelf=self.shelf.after(entry.n, event))
             case events.NoteWritten() | events.NoteChanged() | events.PassageEdited():
                 return campaign
             case events.CardDrawn(card=card, shuffled=shuffled):
@@ -230,9 +233,7 @@ class CampaignState(Frozen):
             case events.CampaignRewound(to=to):
                 assert recall is not None
                 assert 1 <= to < entry.n, "a rewind goes back"
-                past = recall(to)
-                undone = (*past.undone, (to + 1, entry.n - 1))
-                return campaign.but(game=past.game, undone=undone, waiting=None, cards_out={})
+                return campaign._rewound(recall(to), to)
             case _ if isinstance(event, events.Talk):
                 return campaign._hear(event, entry.n)
         return campaign.but(game=self.game.evolved(event, self.systems))
@@ -248,6 +249,17 @@ class CampaignState(Frozen):
         is_a_part = isinstance(event, events.StateCorrected) and _stamp(event) == latest.stamp
         return latest if is_a_part or event is None else None
 
+    def _advanced(self, entry: Entry, event: Event | None) -> "CampaignState":
+        """What any entry may change, whatever its event does to the game."""
+        campaign = self.but(head=entry.n, link=entry.link)
+        if entry.lane != OPEN and not holds_only_notes(entry.lane):
+            campaign = campaign._with_secret(entry)
+        if self.proposal and isinstance(event, _MOVES_ON):
+            campaign = campaign.but(proposal=None)
+        if self.override or isinstance(event, events.StateCorrected):
+            campaign = campaign.but(override=self._override_after(entry, event))
+        return campaign
+
     def _override_after(self, entry: Entry, event: Event | None) -> LatestOverride | None:
         seats, owner = (PLAYER, *self.sides, UMPIRE), owner_of(entry.lane)
         to_come = seats[seats.index(owner) + 1 :] if owner in seats else ()
@@ -256,6 +268,13 @@ class CampaignState(Frozen):
         if isinstance(event, events.StateCorrected):
             return LatestOverride(entry.n, _stamp(event), to_come)
         return None
+
+    def _rewound(self, past: "CampaignState", to: int) -> "CampaignState":
+        """The players' tables and decks stay as they are, but the cards go back where they were."""
+        undone = (*past.undone, (to + 1, self.head - 1))
+        piles = {deck: pile for deck, pile in past.shelf.piles.items() if deck in self.shelf.decks}
+        shelf = self.shelf.but(piles=piles)
+        return self.but(game=past.game, undone=undone, waiting=None, cards_out={}, shelf=shelf)
 
     def _with_secret(self, entry: Entry) -> "CampaignState":
         campaign, lane = self, entry.lane

@@ -1,15 +1,16 @@
 """Gathers a dispute sheet: the entry, what led to it, what followed from it, and the proof."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice, takewhile
 
 from decklog.analysis import proof, sheet_changes
 from decklog.analysis.disputes import disputes_in
 from decklog.analysis.explanation import ORIGINS, Cause, Citation, Explanation
+from decklog.analysis.free_odds import free_odds
 from decklog.analysis.tracing import Trace, Tracer
-from decklog.audit.rules import rules_for, run_again
+from decklog.audit.rules import is_self_contained, rules_for, run_again
 from decklog.domain.chance import likelihood
 from decklog.domain.chance.cards import PACK, cards_left
-from decklog.domain.chance.notation import Notation
 from decklog.domain.errors import DecklogError, Refused
 from decklog.domain.game import Game
 from decklog.domain.log import events
@@ -35,6 +36,9 @@ _NONE_SEEN = "No throw that you can see decided this."
 _UNDECLARED = "The {} rules do not say which throws lead to which results, so none is named."
 _REBUILT = "That the log was not rebuilt afterwards. A receipt that you kept shows that."
 _UNDONE = "This entry has been undone by a rewind. It stays in the log, and no longer counts."
+_DIE_SEALED = "The die that picked this card is sealed until the campaign ends."
+_EPILOGUE = "This is in the epilogue. It is unwitnessed, and has no bearing on the result."
+_FREE_RESULTS = ("roll.read", "card.moved")
 _NOT_RESULTS = ("order", "answer", "dice", "card", "chance")
 
 
@@ -107,6 +111,8 @@ class _Inquiry:
     def _throw_asked_for(self) -> LogLine | None:
         """The throw that a question, an answer, or the order for a free roll or card belongs to."""
         line = self._line
+        if line.kind in _FREE_RESULTS:
+            return self._throw_behind(line)
         throw = next((x for x in self._lines if x.n > line.n and x.kind in CHANCES), None)
         if throw is None or any(line.n < n < throw.n for n in self._sealed):
             return None
@@ -117,6 +123,14 @@ class _Inquiry:
         if line.kind == "chance.requested" or (line.kind in ROUTINE and not is_choice):
             return throw
         return None
+
+    def _throw_behind(self, result: LogLine) -> LogLine | None:
+        """The first throw of a roll that has been read, or the die that picked a deck's card."""
+        earlier = [x for x in self._lines if x.n < result.n]
+        if result.kind == "roll.read":
+            return next((x for x in earlier if x.kind in CHANCES), None)
+        since = takewhile(lambda x: not _field(x, "card"), reversed(earlier))
+        return next((x for x in since if x.kind in CHANCES), None)
 
     def _side_written_for(self) -> str | None:
         """Another side's opened entry makes sense only in the view that it was written for.
@@ -135,7 +149,12 @@ class _Inquiry:
     def _with_causes_and_results(self, sheet: Explanation) -> Explanation:
         subject = self._subject
         if _field(subject, "rule") in free.NO_RULE:
-            return sheet
+            later = (x for x in self._lines if x.n > subject.n and x.kind in _FREE_RESULTS)
+            named = (x for x in later if x.kind == "roll.read" or _field(x, "card"))
+            return sheet.but(results=_told(islice(named, 1)))
+        if subject.kind in (*_FREE_RESULTS, "table.set", "deck.set"):
+            is_drawn = _field(subject, "move") in ("drawn", "dealt")
+            return sheet.but(reason=_DIE_SEALED if is_drawn else "", partly_hidden=is_drawn)
         if subject.kind == "order.given":
             span = self._game(subject.n - 1), self._game(self._last)
             return _with_results(sheet, filter(_is_result, self._lines), [span])
@@ -200,6 +219,7 @@ class _Inquiry:
         chance = read_event(entry)
         assert isinstance(chance, events.Chance)
         left: Sequence[str] = PACK
+        table: Sequence[likelihood.TableRow]
         if isinstance(chance, events.CardDrawn):
             if not chance.shuffled:
                 # Whoever may read a card may read all those that came before it in its lane.
@@ -207,8 +227,13 @@ class _Inquiry:
             table = likelihood.card_table(chance, left)
             odds, outcome = likelihood.card_odds(chance, left)
         else:
-            table = likelihood.dice_table(chance)
-            odds, outcome = likelihood.dice_odds(chance, self._notation(chance))
+            if chance.rule in (free.ROLL, free.TABLE, free.DECK):
+                entries = [_entry(log, seat, line.n) for line in self._lines]
+                odds, outcome, table, about = free_odds(log, seat, entry, entries)
+                sheet = sheet.but(reason=" ".join(about))
+            else:
+                table = likelihood.dice_table(chance)
+                odds, outcome = likelihood.dice_odds(chance)
             each_die = chance.reading == "each" and len(chance.faces) > 1
             sheet = sheet.but(modifiers=chance.modifiers, each_die=each_die)
         rule = rule_named(chance.rule, log.systems)
@@ -233,12 +258,6 @@ class _Inquiry:
             remarks=warnings,
         )
 
-    def _notation(self, throw: events.DiceRolled) -> Notation | None:
-        if throw.rule != free.ROLL:
-            return None
-        order = (self._lines[0].event or {}).get("order", {})
-        return Notation(free.ROLL, order["dice"]) if "dice" in order else None
-
     # Running an order again
 
     def _with_rerun(self, sheet: Explanation, order: int) -> Explanation:
@@ -250,9 +269,9 @@ class _Inquiry:
 
         log, seat = self._log, self._seat
         _, last = order_around(log, order) or (order, order)
-        if not log.knows_all(seat, last):
+        record = record_of(log, order) if self._line_at(order).event else None
+        if not (record and (is_self_contained(record) or log.knows_all(seat, last))):
             return not_run("may depend on sealed entries")
-        record = record_of(log, order)
         given = orders.recorded_order(record.before.game, record.given.order)
         _, version = rules_for(record)
         if given is None or record.given.version != version:
@@ -277,6 +296,8 @@ class _Inquiry:
 
     def _remarks(self, sheet: Explanation) -> Iterator[str]:
         yield from sheet.remarks
+        if _field(self._lines[0], "epilogue"):
+            yield _EPILOGUE
         if self._line.undone:
             yield _UNDONE
         about = {sheet.n, sheet.roll, *(cause.n for cause in sheet.chain)}

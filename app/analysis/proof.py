@@ -12,7 +12,7 @@ from decklog.domain.log.entries import FIRST_LINK, Entry, heading, next_link, re
 from decklog.domain.log.shares import is_signed
 from decklog.domain.narration.corrections import party
 from decklog.domain.narration.throws import CHANCES
-from decklog.domain.play.transcript import as_typed
+from decklog.domain.play.transcript import as_recorded
 from decklog.projections.logbook import Logbook
 
 _DICE_SHOWN = 12
@@ -122,18 +122,22 @@ def _derivation(chance: events.Chance, left: Sequence[str]) -> ProofStep:
         )
         if faces[_DICE_SHOWN:]:
             working.append("and so on for the rest")
+        if chance.labels:
+            working.append(f"from face 1, the die reads {', '.join(map(str, chance.labels))}")
         given, holds = "these faces, and no others", faces == chance.faces
     return ProofStep(f"The shares give {given}.", tuple(working), holds)
 
 
 def _typing(log: Logbook, seat: str, entry: Entry, chance: events.Chance) -> ProofStep:
-    shown = as_typed(chance)
+    shown = as_recorded(chance)
     for earlier, answer in _earlier(log, seat, entry, "answer.given"):
         assert isinstance(answer, events.AnswerGiven)
         how = f"typed in by {party(answer.by)}"
         if answer.repeats:
             how = f"carried over from entry {answer.repeats}"
         working = (f"typed = {answer.value}", f"recorded = {shown}")
+        if answer.shown:
+            working = (f"{answer.shown} is recorded by number, as {answer.value}", *working[1:])
         return ProofStep(f"It was {how}, at entry {earlier.n}.", working, answer.value == shown)
     return ProofStep("It was typed in.", ("no answer comes before it",), holds=False)
 

@@ -22,6 +22,7 @@ from decklog.audit import Audit
 from decklog.domain.errors import Advice, BadInput
 from decklog.domain.log.entries import Entry
 from decklog.domain.log.events import CampaignDice, DiceMode
+from decklog.domain.log.homemade import RandomTable
 from decklog.domain.narration.lines import LogLine
 from decklog.domain.notes import Note
 from decklog.domain.progress import Progress
@@ -30,7 +31,7 @@ from decklog.projections.contents import Contents
 from decklog.projections.search import PAGE, SearchIndex
 from decklog.service import commands
 from decklog.service.seat_tokens import Invited
-from decklog.session import notes, what_if
+from decklog.session import notes, shelf, what_if
 from decklog.session.moment import Moment, Pause
 from decklog.session.notes import Photos
 from decklog.session.orders import as_typed, give, offers, play, retype, spoken_answer
@@ -160,30 +161,80 @@ class Campaign:
         notation: str,
         purpose: str,
         *,
+        modifier: int = 0,
+        column: str | None = None,
         secret: bool = False,
         dice: DiceMode | None = None,
         key: str | None = None,
     ) -> Rolled:
-        """Makes a free roll, such as `2d6+1`, `4d6kh3` or `d%`."""
+        """Makes a free roll, such as `2d6+1` or `10d6>=5`, or rolls on one of the `tables`."""
         typed = {"kind": "roll", "dice": notation, "purpose": purpose, "secret": secret}
+        typed |= _given(modifier=modifier, column=column)
         return Rolled._of(self.order(typed, dice=dice, key=key))
 
     def draw(
         self,
         purpose: str,
         *,
+        deck: str | None = None,
+        count: int = 1,
         shuffle: bool = False,
         secret: bool = False,
         dice: DiceMode | None = None,
         key: str | None = None,
     ) -> Drawn:
-        """Draws a free card, from the cards left unless `shuffle`."""
+        """Draws from the cards left in the pack of 52, or in one of the `decks`.
+
+        A deck's cards go to its discards or, if they are `secret`, to this side's hand.
+        """
         typed = {"kind": "draw", "purpose": purpose, "shuffle": shuffle, "secret": secret}
+        typed |= _given(deck=deck) | ({} if count == 1 else {"count": count})
         return Drawn._of(self.order(typed, dice=dice, key=key))
+
+    def move_card(
+        self,
+        move: str,
+        card: str = "",
+        *,
+        deck: str | None = None,
+        purpose: str = "",
+        key: str | None = None,
+    ) -> Written:
+        """The `move` is to `play` or `discard` a card in hand, to `return` one, or to `shuffle`."""
+        typed = {"kind": "deck.move", "move": move} | _given(card=card, deck=deck, purpose=purpose)
+        return self.order(typed, key=key)
 
     def take_over(self) -> Written:
         """Makes this store the host of an imported campaign, or of one whose key is lost."""
         return self._session.submit(commands.TakeOver())
+
+    # The players' own tables and decks. One that is added takes the place of any of its name.
+
+    def tables(self) -> list[RandomTable]:
+        return shelf.tables_of(self._session)
+
+    def add_tables(
+        self, path: str | Path, *, name: str | None = None, key: str | None = None
+    ) -> Written:
+        return shelf.add_tables(self._session, path, name, key)
+
+    def remove_table(self, name: str, *, key: str | None = None) -> Written:
+        return self._session.submit(commands.SetTables(remove=(name,)), key)
+
+    def decks(self) -> list[shelf.DeckCount]:
+        return shelf.decks_of(self._session)
+
+    def add_decks(
+        self, path: str | Path, *, name: str | None = None, key: str | None = None
+    ) -> Written:
+        return shelf.add_decks(self._session, path, name, key)
+
+    def add_pack(self, jokers: int, *, name: str | None = None, key: str | None = None) -> Written:
+        """Adds the 52 playing cards and so many jokers as a deck, by default called `pack`."""
+        return shelf.add_pack(self._session, jokers, name, key)
+
+    def remove_deck(self, name: str, *, key: str | None = None) -> Written:
+        return self._session.submit(commands.SetDecks(remove=(name,)), key)
 
     # The journal
 
@@ -522,3 +573,8 @@ class Campaign:
             "text/html": self.at()._repr_html_(),
             "text/plain": repr(self),
         }
+
+
+def _given(**fields: object) -> dict[str, Any]:
+    """Leaves out what is blank, so that a `key` still matches the order that 0.1.0 sent with it."""
+    return {name: value for name, value in fields.items() if value}

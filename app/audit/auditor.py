@@ -206,6 +206,12 @@ class _Auditor:
             doubts += beyond_witnesses
         if self._findings.count["sealed"]:
             doubts.append("the dice in sealed entries, until they are opened.")
+        if self._findings.listed["from hands"]:
+            claim = "each card that was played or discarded from a secret hand was in that hand"
+            if self._findings.count["hands unseen"]:
+                doubts.append(f"that {claim}, until the campaign ends.")
+            elif self._rules:
+                proved.append(f"{claim}.")
         if self._findings.count["table"]:
             doubts.append("that a die or card which was typed in really showed that.")
         if any(self._findings.listed[kind] for kind in _CORRECTIONS):

@@ -15,7 +15,7 @@ from decklog.domain.log.entries import Entry
 from decklog.domain.log.events import CardDrawn, Chance, ChanceRequested, DiceRolled
 from decklog.domain.log.lanes import OPEN
 from decklog.domain.log.shares import HOST, fair_card, fair_faces
-from decklog.domain.play.transcript import as_typed, read_answer
+from decklog.domain.play.transcript import as_recorded, read_answer
 from decklog.domain.words import counted
 
 
@@ -77,7 +77,10 @@ class DiceCheck:
         for lane in self._lanes.values():
             lane.request = None
         if isinstance(event, events.KeeperLeft):
-            self._findings.remarks.append(f"The keeper {event.keeper} left at entry {entry.n}.")
+            why = ", since the campaign had ended" if event.ended else ""
+            self._findings.remarks.append(
+                f"The keeper {event.keeper} left at entry {entry.n}{why}."
+            )
             self.keepers.leave(event.keeper)
             return
         if event.keeper in self.keepers or (event.keeper == HOST and self.keepers.host_keys):
@@ -128,6 +131,8 @@ def _check_possible(chance: Chance, out: tuple[str, ...], *, blind: bool) -> Non
     if isinstance(chance, DiceRolled):
         if not all(1 <= face <= chance.sides for face in chance.faces):
             raise Fault(f"A d{chance.sides} cannot show {_shown(chance)}.")
+        if len(chance.labels) not in (0, chance.sides):
+            raise Fault(f"A d{chance.sides} cannot have {counted(len(chance.labels), 'label')}.")
     elif chance.card not in PACK:
         raise Fault(f'"{chance.card[:20]}" is not a card.')
     elif chance.card in out:
@@ -144,7 +149,8 @@ def _check_typed(chance: Chance, answer: str | None) -> None:
     if answer is None:
         raise Fault("It is marked as typed in, but no answer comes before it.")
     try:
-        agrees = read_answer(answer, chance) == as_typed(chance)
+        numbered = chance.but(labels=(), deck="") if isinstance(chance, DiceRolled) else chance
+        agrees = read_answer(answer, numbered) == as_recorded(chance)
     except BadInput:
         agrees = False
     if not agrees:

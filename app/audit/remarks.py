@@ -21,6 +21,7 @@ class Remarks:
         self._chances, self._sealed = array("q"), array("q")
         self._disputes: dict[int, int] = {}
         self._first = 1
+        self._in_epilogue = False
 
     def skip_to(self, before: CampaignState) -> None:
         self._first = before.head + 1
@@ -42,6 +43,10 @@ class Remarks:
             findings.listed[event.kind].append(n)
 
     def finish(self) -> None:
+        if shelved := self._findings.listed["shelved"]:
+            self._findings.remarks.append(
+                f"The players' tables or decks were set at {entries_named(shelved)}."
+            )
         for n, about in self._disputes.items():
             self._findings.remarks.append(f"The dispute at entry {n}, over entry {about}, is open.")
 
@@ -52,6 +57,14 @@ class Remarks:
                     f"It is a branch from entry {parent.n} of campaign {parent.campaign}. "
                     "Its opening position is the host's word."
                 )
+            case events.OrderGiven(epilogue=epilogue) if epilogue != self._in_epilogue:
+                self._in_epilogue = epilogue
+                if epilogue:
+                    return f"An epilogue begins at entry {n}. Its throws and cards are unwitnessed."
+            case events.TableSet() | events.DeckSet():
+                self._findings.listed["shelved"].append(n)
+            case events.CardMoved(move="played" | "discarded"):
+                self._findings.listed["from hands"].append(n)
             case events.OrderAbandoned():
                 return (
                     f"The order at entry {event.cause} was abandoned, at entry {n}: {event.reason}."

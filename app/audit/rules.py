@@ -25,9 +25,9 @@ from decklog.domain.log.lanes import (
     notes_lane,
     owner_of,
 )
-from decklog.domain.narration.lines import chance_text
+from decklog.domain.narration.chance import chance_text
 from decklog.domain.notes import Notebook
-from decklog.domain.play import free, notes, orders, own_dice
+from decklog.domain.play import free, notes, orders, own_dice, shelving
 from decklog.domain.play.free import WHIM
 from decklog.domain.play.transcript import Diverged, OrderRecord, Recorded, Transcript
 from decklog.domain.play.views import Views
@@ -56,6 +56,7 @@ class RulesCheck:
         self._rerunnable: Order | None = None
         self._sealed_since: set[int] = set()
         self._shown: set[int] = set()
+        self._dealt: set[int] = set()
         self._partial = False
         self._umpire_has_secrets = False
         self._set_up = self._opening_facts(started)
@@ -92,6 +93,8 @@ class RulesCheck:
                 self._open(entry, event)
             elif isinstance(event, events.Journalled):
                 self._check_note(entry, event)
+            elif isinstance(event, events.Shelved):
+                self._check_shelving(entry, event)
             elif isinstance(event, Proceeding):
                 self._check_proceeding(entry, event)
             else:
@@ -113,6 +116,8 @@ class RulesCheck:
             self._findings.count["rerun" if order else "not rerun"] += 1
             if order:
                 self._rerun(record, order)
+            elif "deck" in record.given.order:
+                self._findings.count["hands unseen"] += 1
         self._sealed_since.clear()
         if self._left_out:
             self._findings.empty_throws.clear()  # Their orders could not be run again.
@@ -153,6 +158,19 @@ class RulesCheck:
         except DecklogError as refusal:
             raise Fault(f"The journal refuses this {event.kind}. {refusal}") from None
         self._notebook.add(entry.n, entry.lane, event)
+
+    def _check_shelving(self, entry: Entry, event: events.Shelved) -> None:
+        """A branch begins with its parent's tables and decks. Any others have no cause."""
+        whole = self._views.whole
+        causes = (0, SET_UP) if whole.parent else (0,)
+        if entry.lane != OPEN or event.cause not in causes or event.by not in self._views.seats():
+            raise Fault(f"No seat in this game could have written this {event.kind}.")
+        try:
+            is_as_checked = shelving.checked(whole, event) == event
+        except DecklogError as refusal:
+            raise Fault(f"The referee refuses this {event.kind}. {refusal}") from None
+        if not is_as_checked:
+            raise Fault("It is not recorded under the name, or in the order, that it should be.")
 
     def _recall_note(self, stretch: Stretch, note: int) -> None:
         """Takes on trust a note from before the stretch, when it is first changed."""
@@ -206,6 +224,10 @@ class RulesCheck:
         order = orders.recorded_order(before.game, given.order)
         if order is None or given.by not in self._views.seats():
             raise Fault("It is not an order that any seat in this game can give.")
+        if _is_free(given) and given.epilogue != before.finished:
+            raise Fault("An order is marked as the epilogue if, and only if, it follows the end.")
+        if given.epilogue and (before.witnesses or not _is_free(given)):
+            raise Fault("An epilogue has only free rolls and cards, and no witness.")
         if self._partial and self._has_secrets(before.game) and not _is_free(given):
             return
         try:
@@ -219,6 +241,8 @@ class RulesCheck:
     def _place(self, entry: Entry, event: events.Event) -> None:
         """Files an entry under its order, or makes sure that it needs none."""
         if isinstance(event, _OUTSIDE_THE_RULES):
+            if getattr(event, "ended", False) and not self._views.whole.finished:
+                raise Fault("It says that the campaign has ended, which it has not.")
             return
         if self._order and event.cause == self._order.n:
             self._order.caused.append(Recorded(entry.n, entry.lane, event))
@@ -227,6 +251,10 @@ class RulesCheck:
         if events.is_witnessing(event) or (of_a_sealed_order and isinstance(event, _PAUSES)):
             return
         may_show = self._views.whole.game.current.system.sealed_orders_show
+        if of_a_sealed_order and isinstance(event, events.CardMoved) and not event.card:
+            self._findings.count["not rerun"] += event.cause not in self._dealt
+            self._dealt.add(event.cause)
+            return
         if of_a_sealed_order and (may_show or event.cause in self._shown or self._out_of_step()):
             self._findings.count["not rerun"] += event.cause not in self._shown
             self._shown.add(event.cause)
@@ -263,8 +291,10 @@ class RulesCheck:
         return False
 
     def _may_need_secrets(self, record: OrderRecord) -> bool:
-        if not self._partial or _is_free(record.given):
+        if not self._partial:
             return False
+        if _is_free(record.given):
+            return not is_self_contained(record)
         return self._has_secrets(record.before.game) or self._has_secrets(self._views.whole.game)
 
     def _has_secrets(self, game: Game) -> bool:
@@ -296,6 +326,12 @@ def rules_for(record: OrderRecord) -> tuple[str, int]:
     """The name of the rules that carry out an order, and their present version."""
     system = record.before.game.current.system
     return ("free", free.VERSION) if _is_free(record.given) else (system.name, system.version)
+
+
+def is_self_contained(record: OrderRecord) -> bool:
+    """Whether it is a free order that no secret bears on. A deck's draws depend on the hands."""
+    deck = str(record.given.order.get("deck", ""))
+    return _is_free(record.given) and not record.before.shelf.pile(deck).hands
 
 
 def _is_free(given: events.OrderGiven) -> bool:

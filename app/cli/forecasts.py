@@ -1,23 +1,31 @@
 """Commands that ask "what if": routes and ranges, exact odds, branches and forecasts."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from fractions import Fraction
 from pathlib import Path
 from typing import Any, get_args
 
 from click import Choice, argument, option
 
+from decklog.analysis.results import exactly, per_cent
 from decklog.api.campaign import Campaign
 from decklog.cli import options
 from decklog.cli.campaigns import campaign_summary
 from decklog.cli.hints import next_steps
 from decklog.cli.options import campaign_command, campaign_if_stored, command, pairs
 from decklog.cli.printing import print_or_save, print_result, progress_bar, tabulated
+from decklog.domain.chance import notation
+from decklog.domain.chance.formula import MOST_EXPLOSIONS, Formula, pools_in
 from decklog.domain.errors import BadInput
 from decklog.domain.log.events import CampaignDice
 from decklog.domain.schema import fields_of
+from decklog.domain.words import counted
 from decklog.render.text import quoted
 from decklog.session import scenarios, what_if
 from decklog.store.files import default_store
+
+_MOST_TOTALS = 40
+_RARE = Fraction(1, 2_000)
 
 
 @command()
@@ -55,10 +63,10 @@ def ask(campaign: Campaign, question: str | None, words: Sequence[str]) -> None:
 
 
 @command()
-@argument("rule", required=False, help="Leave it out to list the rules.")
+@argument("rule", required=False, metavar="[DICE|RULE]", help="Leave it out to list the rules.")
 @options.pairs_argument
 def odds(rule: str | None, words: Sequence[str]) -> None:
-    """Work out a rule's exact odds."""
+    """Work out the exact odds of a roll, such as 3d6!, or of a rule."""
     if rule is None:
         cases = [(name, c.about, fields_of(c.given)) for name, c in scenarios.odds_cases().items()]
         rows = [(name, about, ", ".join(keys)) for name, about, keys in cases]
@@ -66,10 +74,29 @@ def odds(rule: str | None, words: Sequence[str]) -> None:
         print_result(data, *tabulated(("Rule", "The odds of", "Keys"), rows))
         return
     found = scenarios.odds(rule, **pairs(words))
+    exact = {label: str(chance) for label, chance in found.items()}
+    if notation.is_dice(rule):
+        print_result(exact, *_totals(notation.parse(rule).formula, found))
+        return
     likeliest = sorted(found.items(), key=lambda item: -item[1])
     rows = [(label, str(chance), f"{float(chance):7.2%}") for label, chance in likeliest]
-    exact = {label: str(chance) for label, chance in found.items()}
     print_result(exact, *tabulated(("Outcome", "Exactly", "  About"), rows))
+
+
+def _totals(formula: Formula, chances: Mapping[str, Fraction]) -> Iterator[str]:
+    """Yields a roll's odds from its lowest total up, without the very rare ones if it has many."""
+    rows, at_least = [], Fraction(1)
+    for total, chance in chances.items():
+        if len(chances) <= _MOST_TOTALS or _RARE <= at_least <= 1 - _RARE + chance:
+            rows.append((total, exactly(chance), per_cent(chance), per_cent(at_least)))
+        at_least -= chance
+    yield from tabulated(("Total", "Exactly", "About", "This or more"), rows)
+    mean = sum(int(total) * float(chance) for total, chance in chances.items())
+    yield f"\nThe average is {mean:,.2f}."
+    if rare := len(chances) - len(rows):
+        yield f"With --json you also get {counted(rare, 'very rare total')}."
+    if any(pool.explodes for pool in pools_in(formula)):
+        yield f"A die explodes at most {MOST_EXPLOSIONS} times, here and in play."
 
 
 @campaign_command()

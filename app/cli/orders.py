@@ -29,7 +29,6 @@ _dice_option = partial(
     help="For this once: table to type in your own dice, or fair.",
 )
 _purpose_option = option("--for", "purpose", required=True, help="What it is to decide.")
-_secret_option = option("--secret", is_flag=True, help="Keep it hidden from the other sides.")
 
 
 @campaign_command("orders")
@@ -94,22 +93,26 @@ def play(campaign: Campaign, orders: int | None, plays: str | None, dice: DiceMo
 
 
 @writing_command(status=False)
-@argument("notation", metavar="DICE", help="Such as 2d6+1, 4d6kh3 or d%.")
+@argument("notation", metavar="DICE|TABLE", help="Such as 2d6+1, 10d6>=5, or one of your tables.")
 @_purpose_option
-@_secret_option
+@option("--modifier", type=int, default=0, metavar="N", help="Added to the total.")
+@option("--column", help="Which of the table's columns to read. Default: the whole row.")
+@option("--secret", is_flag=True, help="Keep it hidden from the other sides.")
 @_dice_option()
 def roll(campaign: Campaign, **given: Any) -> Written:
-    """Throw dice for any purpose, in any campaign."""
+    """Throw dice, or roll on a table, for any purpose in any campaign."""
     return campaign.roll(**given)
 
 
 @writing_command(status=False)
 @_purpose_option
-@option("--shuffle", is_flag=True, help="Make the pack whole first.")
-@_secret_option
+@option("--deck", help="One of your own. Default: the ordinary pack of 52.")
+@option("--count", default=1, metavar="K", help="How many cards.")
+@option("--shuffle", is_flag=True, help="Shuffle the discards back in first.")
+@option("--secret", is_flag=True, help="Hide it from the other sides. A deck's go to your hand.")
 @_dice_option()
 def draw(campaign: Campaign, **given: Any) -> Written:
-    """Turn a card for any purpose, in any campaign."""
+    """Draw cards for any purpose, in any campaign."""
     return campaign.draw(**given)
 
 

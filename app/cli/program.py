@@ -21,6 +21,7 @@ _COMMANDS_BY_MODULE = {
     "jupyter": ("lab", "app"),
     "scenarios": ("scenarios", "copy-scenario", "check", "roster"),
     "orders": ("orders", "order", "answer", "play", "roll", "draw"),
+    "shelf": ("tables", "decks"),
     "notes": ("note", "edit-note", "withdraw-note", "journal"),
     "reports": ("story", "edit", "report", "templates", "sheets"),
     "forecasts": ("route", "ask", "odds", "branch", "forecast"),

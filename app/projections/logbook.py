@@ -22,6 +22,8 @@ _NEVER_UNDONE = (
     "keeper.joined",
     "keeper.left",
     "lanes.opened",
+    "table.set",
+    "deck.set",
     "dispute.raised",
     "dispute.ruled",
     "campaign.rewound",

@@ -12,14 +12,15 @@ from msgspec import Struct, field
 
 from decklog.domain.chance import likelihood
 from decklog.domain.chance.cards import RANKS, cards_left
+from decklog.domain.chance.dice import dice_name
 from decklog.domain.frozen import Frozen
 from decklog.domain.log import events
 from decklog.domain.log.entries import heading, read_event
 from decklog.domain.log.events import CardDrawn, DiceRolled
 from decklog.domain.log.lanes import PLAYER
-from decklog.domain.narration.lines import chance_text
+from decklog.domain.narration.chance import chance_text
 from decklog.domain.narration.throws import CHANCES, rule_named
-from decklog.domain.play.free import WHIM
+from decklog.domain.play.free import DECK, WHIM
 from decklog.domain.system import Systems
 from decklog.projections.contents import Contents
 from decklog.projections.projection import Projection
@@ -108,8 +109,8 @@ class Ledger(Struct):
         self, systems: Systems, n: int, chance: events.Chance, side: str, left: Sequence[str] = ()
     ) -> None:
         """`left` is the pack before a card was turned."""
-        if chance.rule == WHIM.rule:
-            return
+        if chance.rule == WHIM.rule or (chance.rule == DECK and chance.source == "table"):
+            return  # A card that was typed in has the number of its first copy.
         if isinstance(chance, DiceRolled):
             self.size += len(chance.faces)
             outcomes, odds = _results_of(chance)
@@ -135,7 +136,11 @@ class Ledger(Struct):
         return self.tallies.get(key) or self.tallies.setdefault(key, Tally())
 
     def _add_face(self, rolled: DiceRolled, side: str, face: int, times: int) -> None:
-        if rolled.sides <= _LARGEST_DIE:
+        if labels := rolled.labels:  # A die that is typed in is known only by its label.
+            for key in _keys(rolled.source, side, rolled.rule, dice_name(1, 0, labels)[1:]):
+                self._tally(key).add(str(labels[face - 1]), _labels(labels), times)
+            return
+        if rolled.sides <= _LARGEST_DIE and not rolled.deck:
             for key in _keys(rolled.source, side, rolled.rule, f"d{rolled.sides}"):
                 self._tally(key).add(str(face), _faces(rolled.sides), times)
         if 2 * face != rolled.sides + 1:
@@ -219,6 +224,11 @@ def _shares(chances: Chances) -> Shares:
 @lru_cache
 def _faces(sides: int) -> Shares:
     return tuple((str(face), 1 / sides) for face in range(1, sides + 1))
+
+
+@lru_cache
+def _labels(labels: tuple[int, ...]) -> Shares:
+    return tuple((str(label), n / len(labels)) for label, n in sorted(Counter(labels).items()))
 
 
 def _results_of(rolled: DiceRolled) -> tuple[Counter[str], Chances]:

@@ -8,6 +8,7 @@ import uuid
 from collections.abc import Iterator
 from hashlib import sha256
 from pathlib import Path
+from typing import get_args
 
 from decklog.domain.errors import BadInput, DecklogError, Refused, StoreError
 from decklog.domain.log.entries import FIRST_LINK, Entry, heading, read_event
@@ -19,12 +20,15 @@ from decklog.projections.logbook import Logbook
 from decklog.remote import wire
 from decklog.remote.connection import Connection
 from decklog.remote.wire import Page, Summary
-from decklog.service.commands import Command, NoteCommand
+from decklog.service.commands import Command, NoteCommand, SetDecks, SetTables
 from decklog.service.seat_tokens import SPECTATOR, Invited
 from decklog.store.application import Database
 from decklog.store.faults import Conflict
 from decklog.store.files import default_store, user_folder
 from decklog.store.rows import CampaignListing, CommandResult, StreamRow
+
+_ROOMY_ROUTES = {"/journal": get_args(NoteCommand), "/tables": (SetTables,), "/decks": (SetDecks,)}
+"""The commands that may be too large for `/commands`, by the route that takes them."""
 
 
 class Mirror(Logbook):
@@ -164,7 +168,8 @@ class ServerBackend:
         """Sends a command, with a key so that it can be sent again if the answer is lost."""
         self.log.refresh()  # Nothing is sent to a server that has rolled back.
         request = wire.CommandRequest(command=command, key=key or uuid.uuid4().hex, expect=expect)
-        path = self._route + ("/journal" if isinstance(command, NoteCommand) else "/commands")
+        routes = (route for route, kinds in _ROOMY_ROUTES.items() if isinstance(command, kinds))
+        path = self._route + next(routes, "/commands")
         done = self._http.send("POST", path, wire.CommandResponse, request, **{"as": seat})
         self.log.refresh()
         return CommandResult(done.first, done.last)

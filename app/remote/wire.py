@@ -7,13 +7,13 @@ from msgspec import Meta
 from decklog.domain.frozen import Frozen
 from decklog.domain.log.entries import Entry
 from decklog.domain.log.events import CampaignDice, DiceMode
-from decklog.service.commands import Command, NoteCommand
+from decklog.service.commands import Command, NoteCommand, SetDecks, SetTables
 
 API = "/v1"
 LONGEST_PAGE = 1_000
 LARGEST_BODY = 1_000_000
 LARGEST_NOTE = 10_000_000
-"""Room for the longest note, with all of its photographs."""
+"""Room for the longest note, with all of its photographs, or for a file of tables."""
 LARGEST_UPLOAD = 50_000_000
 """For an organiser's scenario."""
 LARGEST_IMPORT = 1_000_000_000
@@ -74,6 +74,14 @@ class CommandRequest(WriteRequest, kw_only=True):
 
 class JournalRequest(WriteRequest, kw_only=True):
     command: NoteCommand
+
+
+class TablesRequest(WriteRequest, kw_only=True):
+    command: SetTables
+
+
+class DecksRequest(WriteRequest, kw_only=True):
+    command: SetDecks
 
 
 class CommandResponse(Frozen):

@@ -14,6 +14,7 @@ from litestar.response import ServerSentEvent
 
 from decklog.audit import Audit
 from decklog.domain.errors import BadInput, Refused
+from decklog.domain.log.homemade import RandomTable
 from decklog.importers.files import uploaded
 from decklog.remote import wire
 from decklog.reports import publishing
@@ -22,6 +23,7 @@ from decklog.server.middleware import token_in
 from decklog.server.service import SeatAccess, ServerService
 from decklog.service import commands
 from decklog.service.seat_tokens import SPECTATOR
+from decklog.session import shelf
 from decklog.session.orders import offers
 from decklog.store.rows import SeatToken
 
@@ -135,7 +137,7 @@ class CampaignRoutes(Controller):
     def read_report(self, access: Access) -> Response[str]:
         return Response(publishing.web_page(access.session()), media_type=MediaType.HTML)
 
-    @_write("/orders", summary="Give an order, or a free roll")
+    @_write("/orders", summary="Give an order, or a free roll or draw")
     def give_order(self, access: Access, data: wire.OrderRequest) -> wire.CommandResponse:
         return access.submit(commands.GiveOrder(data.order, data.dice), data)
 
@@ -153,6 +155,22 @@ class CampaignRoutes(Controller):
         summary="Write a note with ties and photographs, edit it, or withdraw it",
     )
     def keep_journal(self, access: Access, data: wire.JournalRequest) -> wire.CommandResponse:
+        return access.submit(data.command, data)
+
+    @_get("/tables", summary="The campaign's own random tables")
+    def read_tables(self, access: Access) -> list[RandomTable]:
+        return shelf.tables_of(access.session())
+
+    @_write("/tables", request_max_body_size=wire.LARGEST_NOTE, summary="Add or remove tables")
+    def set_tables(self, access: Access, data: wire.TablesRequest) -> wire.CommandResponse:
+        return access.submit(data.command, data)
+
+    @_get("/decks", summary="The campaign's own decks, and this seat's hand from each")
+    def read_decks(self, access: Access) -> list[shelf.DeckCount]:
+        return shelf.decks_of(access.session())
+
+    @_write("/decks", request_max_body_size=wire.LARGEST_NOTE, summary="Add or remove decks")
+    def set_decks(self, access: Access, data: wire.DecksRequest) -> wire.CommandResponse:
         return access.submit(data.command, data)
 
     @_write("/commands", summary="Send any command, such as a correction or a witness's share")

@@ -5,6 +5,7 @@ from typing import Any
 from decklog.domain.errors import Refused
 from decklog.domain.frozen import Frozen
 from decklog.domain.log.events import Alteration, DiceMode, Share, SignedRequest
+from decklog.domain.log.homemade import Deck, RandomTable
 from decklog.domain.log.lanes import UMPIRE
 
 
@@ -60,6 +61,20 @@ class EditPassage(Frozen, tag="edit-passage"):
     key: str
     alteration: Alteration
     text: str = ""
+
+
+class SetTables(Frozen, tag="tables"):
+    """Adds or changes the campaign's own `tables`, and takes away those named in `remove`."""
+
+    tables: tuple[RandomTable, ...] = ()
+    remove: tuple[str, ...] = ()
+
+
+class SetDecks(Frozen, tag="decks"):
+    """Adds or changes the campaign's own `decks`, and takes away those named in `remove`."""
+
+    decks: tuple[Deck, ...] = ()
+    remove: tuple[str, ...] = ()
 
 
 class PlayAutomaton(Frozen, tag="play"):
@@ -144,6 +159,8 @@ Command = (
     GiveOrder
     | GiveAnswer
     | NoteCommand
+    | SetTables
+    | SetDecks
     | PlayAutomaton
     | TakeOver
     | RaiseDispute

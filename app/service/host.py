@@ -4,6 +4,7 @@ import os
 import re
 import unicodedata
 import uuid
+from collections.abc import Iterable
 from datetime import UTC, date, datetime
 from functools import lru_cache
 from hashlib import sha256
@@ -11,10 +12,17 @@ from hashlib import sha256
 from decklog.domain.campaign import CampaignState
 from decklog.domain.errors import BadInput, DecklogError, OutOfDate, Refused, StoreError
 from decklog.domain.log.entries import Entry
-from decklog.domain.log.events import CampaignDice, DisputeRaised, DisputeRuled
+from decklog.domain.log.events import (
+    CampaignDice,
+    DeckSet,
+    DisputeRaised,
+    DisputeRuled,
+    Shelved,
+    TableSet,
+)
 from decklog.domain.log.lanes import OPEN, PLAYER, UMPIRE
 from decklog.domain.log.receipts import Receipt
-from decklog.domain.play import soundness
+from decklog.domain.play import shelving, soundness
 from decklog.domain.play.corrections import Corrections, check_dispute, dispute_meant_by
 from decklog.domain.play.history import record_of
 from decklog.domain.play.referee import Branch, Environment, Referee
@@ -175,6 +183,12 @@ class Host:
                 referee.answer(seat, command.text)
             case _ if isinstance(command, commands.NoteCommand):
                 NoteWriter(referee, self.log, seat, world).carry_out(command)
+            case commands.SetTables():
+                _shelve(referee, (TableSet(seat, name) for name in command.remove))
+                _shelve(referee, (TableSet(seat, each.name, each) for each in command.tables))
+            case commands.SetDecks():
+                _shelve(referee, (DeckSet(seat, name) for name in command.remove))
+                _shelve(referee, (DeckSet(seat, each.name, each) for each in command.decks))
             case commands.PlayAutomaton():
                 referee.play(command.seats, command.dice)
             case commands.TakeOver():
@@ -194,6 +208,13 @@ class Host:
 def _record(referee: Referee, event: DisputeRaised | DisputeRuled) -> None:
     check_dispute(referee.views.whole, event)
     referee.write(event, OPEN)
+
+
+def _shelve(referee: Referee, changes: Iterable[Shelved]) -> None:
+    for change in changes:
+        checked = shelving.checked(referee.views.whole, change)
+        if not shelving.is_no_change(referee.views.whole.shelf, checked):
+            referee.write(checked, OPEN)
 
 
 def _correct(command: commands.CorrectionCommand, corrections: Corrections) -> None:

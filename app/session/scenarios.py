@@ -1,11 +1,14 @@
 """Work that needs no campaign: setting up a scenario, asking about its map, and a rule's odds."""
 
+import re
 from collections.abc import Mapping
 from fractions import Fraction
 from pathlib import Path
 
 from decklog.domain import overrides
 from decklog.domain.boards.open_table import Point
+from decklog.domain.chance import notation
+from decklog.domain.chance.distribution import chances_of
 from decklog.domain.chance.odds import exact_odds
 from decklog.domain.chance.sources import Script
 from decklog.domain.errors import BadField, BadInput, Refused
@@ -14,7 +17,7 @@ from decklog.domain.play import changes
 from decklog.domain.scene import Scene
 from decklog.domain.schema import conform, plain
 from decklog.domain.system import AnySystem, OddsCase, Scenario, Systems
-from decklog.domain.words import find_name
+from decklog.domain.words import find_name, match_name
 from decklog.session.moment import Answer, answer
 from decklog.store.files import expanded
 from decklog.systems import installed
@@ -86,8 +89,15 @@ def odds_cases() -> dict[str, OddsCase]:
 
 
 def odds(rule: str, /, **given: object) -> dict[str, Fraction]:
-    """The chance of each outcome of a rule, found by running it down every path."""
+    """The chance of each total of a roll such as `3d6!`, or of each outcome of a rule.
+
+    A rule's odds are found by running it down every path.
+    """
     known = odds_cases()
+    if not match_name(rule, known) and (notation.is_dice(rule) or re.search(r"\d", rule)):
+        if given:
+            raise BadInput(f'A roll takes no keys, such as "{next(iter(given))}".')
+        return {str(total): p for total, p in chances_of(notation.parse(rule).formula).items()}
     rule = find_name(rule, known, "rule with odds")
     try:
         inputs = conform(given, known[rule].given)

@@ -18,6 +18,7 @@ from decklog.domain.log.events import CampaignDice, Parent
 from decklog.domain.log.lanes import PLAYER, UMPIRE
 from decklog.domain.log.receipts import Receipt
 from decklog.domain.narration.lines import LogLine
+from decklog.domain.play import free
 from decklog.domain.progress import Progress, tracked
 from decklog.domain.words import find_name
 from decklog.projections.contents import Contents
@@ -93,32 +94,45 @@ class Written(Frozen):
 
 
 class Rolled(Written):
-    """A free roll. `n` is the entry of the throw. While it awaits physical dice it has no faces."""
+    """A free roll. `n` is the entry of its first throw, and `faces` has what every die showed.
+
+    It has no `total` while it awaits dice. `result` is the row's words, if it was on a table.
+    """
 
     faces: tuple[int, ...] = ()
     total: int | None = None
+    result: str | None = None
 
     @classmethod
     def _of(cls, written: Written) -> Self:
         rolled = super()._of(written)
         for line in rolled.lines:
-            if line.event and line.kind == "dice.rolled":
-                faces, total = tuple(line.event["faces"]), int(line.event["result"])
-                return rolled.but(n=line.n, faces=faces, total=total)
+            if (event := line.event) and line.kind == "dice.rolled":
+                labels, n = event.get("labels"), rolled.n if rolled.faces else line.n
+                shown = (labels[face - 1] if labels else face for face in event["faces"])
+                rolled = rolled.but(n=n, faces=(*rolled.faces, *shown))
+                if event["rule"] == free.ROLL and "result" in event:
+                    rolled = rolled.but(total=int(event["result"]))
+            elif event and line.kind == "roll.read":
+                first = event["parts"][0]
+                result = event.get("text", "") if "table" in first else None
+                rolled = rolled.but(total=first["total"], result=result)
         return rolled
 
 
 class Drawn(Written):
-    """A free card. `n` is the entry of the draw. While it awaits a physical card it has none."""
+    """Free cards. `n` and `card` are of the first. While it awaits physical cards it has none."""
 
     card: str | None = None
+    cards: tuple[str, ...] = ()
 
     @classmethod
     def _of(cls, written: Written) -> Self:
         drawn = super()._of(written)
-        for line in drawn.lines:
-            if line.event and line.kind == "card.drawn":
-                return drawn.but(n=line.n, card=line.event["card"])
+        turned = (line for line in drawn.lines if line.kind in ("card.drawn", "card.moved"))
+        cards = {x.n: x.event["card"] for x in turned if x.event and "card" in x.event}
+        for n, card in cards.items():
+            return drawn.but(n=n, card=card, cards=tuple(cards.values()))
         return drawn
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from datetime import date
+from itertools import chain
 from pathlib import Path
 from random import Random
 from typing import Any
@@ -15,6 +16,7 @@ from decklog.domain.game import Game
 from decklog.domain.log.canonical import canonical
 from decklog.domain.log.events import CampaignDice, Parent
 from decklog.domain.log.lanes import UMPIRE
+from decklog.domain.play import shelving
 from decklog.domain.play.referee import Branch
 from decklog.domain.progress import Progress
 from decklog.domain.schema import plain
@@ -41,7 +43,8 @@ def branch(
     canonical(seed)
     view, position = suppose(session.log, session.seat, at)
     game, dice = position.whole(Random(seed)), campaign_dice(dice, view.dice)
-    start = Branch(Parent(view.id, view.head, view.link), game.position())
+    opening = chain(game.position(), shelving.restated(view.shelf))
+    start = Branch(Parent(view.id, view.head, view.link), opening)
     host = begin(session.log.home(), view.systems, game.system, game.terms, name, dice, seed, start)
     return Session(host, session.side)
 

@@ -4,14 +4,16 @@ import re
 import zlib
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from hashlib import sha256
 
 import msgspec
 
 from decklog.domain.campaign import CampaignState
+from decklog.domain.chance.shelf import Kept
 from decklog.domain.errors import DecklogError
 from decklog.domain.game import Game
+from decklog.domain.log.entries import read_event
 from decklog.domain.system import System, Systems
 from decklog.store.code_version import code_version, domain_version
 from decklog.store.faults import Conflict
@@ -96,7 +98,7 @@ class Snapshots:
 
     def _view(self, kept: Snapshot) -> CampaignState | None:
         with suppress(zlib.error, msgspec.MsgspecError, IndexError):
-            return unpack(kept.packed, self._systems, self._long_values)
+            return unpack(kept.packed, self._systems, self._long_values, self._log)
         return None
 
     def _read_long_values(self) -> list[bytes]:
@@ -107,7 +109,9 @@ class Snapshots:
 def pack(view: CampaignState, long_values: LongValues = tuple) -> bytes:
     """Compresses a view, with a reference in place of each of the long values that it holds."""
 
-    def by_name(value: object) -> str:
+    def by_name(value: object) -> str | int:
+        if isinstance(value, Kept):
+            return value.n
         return value.name if isinstance(value, System) else ""
 
     text = msgspec.json.encode(view, enc_hook=by_name)
@@ -117,8 +121,20 @@ def pack(view: CampaignState, long_values: LongValues = tuple) -> bytes:
     return zlib.compress(text)
 
 
-def unpack(packed: bytes, systems: Systems, long_values: LongValues = tuple) -> CampaignState:
-    def by_name(kind: type, name: str) -> object:
+def unpack(
+    packed: bytes, systems: Systems, long_values: LongValues = tuple, log: StoredLog | None = None
+) -> CampaignState:
+    """A view that has tables or decks reads them from the `log`, as they are wanted."""
+
+    def shelved(n: int) -> object:
+        assert log is not None
+        for event in map(read_event, log.entries(n - 1, n)):
+            return getattr(event, "table", None) or getattr(event, "deck", None)
+        raise log.missing(n)
+
+    def by_name(kind: type, name: str | int) -> object:
+        if isinstance(name, int):
+            return Kept(name, partial(shelved, name))
         return systems if kind is Systems else systems[name]
 
     def typed(game: Game) -> Game:

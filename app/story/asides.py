@@ -1,4 +1,4 @@
-"""Passages about what no rule did: free rolls, corrections, disputes and earlier losses."""
+"""Passages about what no rule did: free play, corrections, disputes and earlier losses."""
 
 from collections.abc import Iterator
 
@@ -11,8 +11,10 @@ from decklog.domain.log.lanes import PLAYER
 from decklog.domain.narration.corrections import party
 from decklog.domain.narration.throws import CHANCES
 from decklog.domain.story.parts import Passage, Sentence, ToldLoss
+from decklog.domain.story.steps import cut
 from decklog.domain.story.voice import quoted, were
-from decklog.domain.words import listed, sentence, shortened
+from decklog.domain.words import listed, shortened
+from decklog.story.free_play import free_play
 from decklog.story.reading import Reading, StorySource, teller_of
 
 
@@ -22,15 +24,18 @@ def asides(reading: Reading) -> Iterator[Passage]:
         if opening and (lost := _lost_between(thread.game, reading.game_at(opening[-1]))):
             text = f"{listed(lost)} had been lost before this account begins."
             yield Passage(opening[-1], (_loss_sentence(lost, text, *opening),))
-    for n, event in reading.asides:
-        if isinstance(event, events.CampaignRewound) and event.mistyped:
+    for run in cut(reading.asides, lambda aside, run: not 0 < aside[1].cause == run[0][1].cause):
+        n, event = run[0]
+        if not isinstance(event, events.Corrected):
+            yield Passage(n, tuple(free_play(run, event.cause in reading.epilogue)), aside=True)
+        elif isinstance(event, events.CampaignRewound) and event.mistyped:
             yield _retyping(reading, n, event)
         else:
             yield Passage(n, tuple(_told(reading, n, event)), aside=True)
 
 
-def _told(reading: Reading, n: int, event: events.Chance | events.Corrected) -> Iterator[Sentence]:
-    yield Sentence(_in_words(event), (n,), main=isinstance(event, events.Chance))
+def _told(reading: Reading, n: int, event: events.Corrected) -> Iterator[Sentence]:
+    yield Sentence(_in_words(event), (n,))
     if isinstance(event, events.StateCorrected):
         before, after = reading.game_at(n - 1), reading.game_at(n)
         if lost := _lost_between(before.current, after):
@@ -49,13 +54,8 @@ def _loss_sentence(lost: list[str], text: str, *entries: int) -> Sentence:
     return Sentence(text, entries, main=True, losses=tuple(map(ToldLoss, lost)))
 
 
-def _in_words(event: events.Chance | events.Corrected) -> str:
+def _in_words(event: events.Corrected) -> str:
     match event:
-        case events.DiceRolled():
-            dice = "die" if len(event.faces) == 1 else "dice"
-            return f"{sentence(event.purpose)} The {dice} gave {event.result}."
-        case events.CardDrawn():
-            return f"{sentence(event.purpose)} The card was the {card_name(event.card)}."
         case events.CampaignRewound():
             return f"Play was taken back to entry {event.to}: {quoted(event.reason)}"
         case events.StateCorrected():
@@ -115,7 +115,7 @@ def _retyping(reading: Reading, n: int, rewound: events.CampaignRewound) -> Pass
         text = f"Play was taken back to entry {rewound.to}, to retype a die or card. {reason}"
         return Passage(n, (Sentence(text, (n,)),), aside=True)
     now, new = replacement
-    what = "card" if isinstance(old, events.CardDrawn) else "throw"
+    what = "card" if isinstance(old, events.CardDrawn) or old.deck else "throw"
     text = (
         f"The {what} for “{old.purpose}” was retyped, from {_shown(old)} to {_shown(new)}, "
         f"and play went on afresh from there. {reason}"
@@ -141,5 +141,7 @@ def _shown(chance: events.Chance) -> str:
     if isinstance(chance, events.CardDrawn):
         shown, bare = f"the {card_name(chance.card)}", chance.card
     else:
-        shown, bare = listed(chance.faces), ", ".join(map(str, chance.faces))
+        shown, bare = listed(chance.values), ", ".join(map(str, chance.values))
+        if chance.deck:
+            return f"“{chance.result}”"
     return shown if chance.result in ("", bare) else f"{shown} ({chance.result})"

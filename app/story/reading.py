@@ -15,8 +15,9 @@ from decklog.domain.log import events
 from decklog.domain.log.entries import Entry, heading, read_event
 from decklog.domain.log.events import Fact
 from decklog.domain.log.lanes import PLAYER, UMPIRE, belongs_to
+from decklog.domain.narration.chance import is_whole_result
 from decklog.domain.narration.lines import LogLine
-from decklog.domain.play.free import NO_RULE, WHIM
+from decklog.domain.play.free import NO_RULE
 from decklog.domain.story.parts import Chapter, Passage, say
 from decklog.domain.story.steps import StoryStep, facts_in
 from decklog.domain.story.teller import Storyteller
@@ -24,7 +25,7 @@ from decklog.domain.system import AnySystem, Weight
 from decklog.projections.contents import Contents
 from decklog.projections.logbook import Logbook
 
-Aside = events.Chance | events.Corrected
+Aside = events.Chance | events.RollRead | events.CardMoved | events.Corrected
 
 SHORTEST_INSTALMENT = 200
 LONG_INSTALMENT = 2_000
@@ -113,6 +114,8 @@ class Reading:
         self.now = view or source.log.view(source.viewpoint, max(first - 1, 1))
         self.asides: list[tuple[int, Aside]] = []
         self.order_ends: list[int] = []
+        self.epilogue: set[int] = set()
+        """The orders that were given after the end."""
         self.campaign = Storyline(self.now.game, first, first)
         self.battles: list[Storyline] = []
         self._entries, self._games = [self.last], [self.now.game]
@@ -162,6 +165,9 @@ class Reading:
         if event and not self._is_undone(entry.n):
             self._file(entry.n, entry.lane, event, before, self.now.game)
 
+    def _sees_hand(self, seat: str) -> bool:
+        return belongs_to(self.source.viewpoint, seat) or self.now.finished
+
     def _is_undone(self, n: int) -> bool:
         while self._undone and self._undone[-1][1] < n:
             self._undone.pop()
@@ -179,6 +185,8 @@ class Reading:
         match event:
             case events.OrderGiven():
                 self.order_ends.append(n - 1)
+                if event.epilogue:
+                    self.epilogue.add(n)
                 self._throws, self._told = [], frozenset()
             case events.Fact():
                 thread.steps.append(
@@ -192,7 +200,11 @@ class Reading:
                 self.battles.append(Storyline(after.current, n, n))
             case events.BattleEnded():
                 self._told = frozenset(c.name for c in thread.teller.forces(states[0]) if c.lost)
-            case _ if isinstance(event, Aside) and getattr(event, "rule", "") != WHIM.rule:
+            case events.DiceRolled() if not is_whole_result(event):
+                pass
+            case events.CardMoved(card="", move="dealt" | "put back") if self._sees_hand(event.by):
+                pass  # The entry beside it names the card.
+            case _ if isinstance(event, Aside):
                 self.asides.append((n, event))
 
 

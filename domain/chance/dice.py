@@ -8,14 +8,19 @@ from copy import copy
 from fractions import Fraction
 from itertools import groupby, product
 from math import prod
-from typing import Generic, Self, TypeVar
+from typing import Any, Generic, Self, TypeVar
 
 from decklog.domain.errors import BadInput, Refused
 from decklog.domain.log.events import DiceMode, DiceRolled, Modifier, Reading, Row, Share
-from decklog.domain.words import counted
+from decklog.domain.words import counted, listed
 
 T = TypeVar("T")
 Faces = tuple[int, ...]
+
+FUDGE = (-1, 0, 1)
+AVERAGE = (2, 3, 3, 4, 4, 5)
+DIGITS = {2: "as tens and units", 3: "as hundreds, tens and units"}
+"""The modifier that says how many d6 are read as one number."""
 
 
 class Throw(ABC, Generic[T]):
@@ -23,6 +28,10 @@ class Throw(ABC, Generic[T]):
 
     modifiers: tuple[Modifier, ...] = ()
     reading: Reading = "sum"
+    labels: tuple[int, ...] = ()
+    deck = ""
+    in_secret: "Throw[Any] | None" = None
+    """What is thrown in its place, in the umpire's lane, unless it is typed in."""
 
     def __init__(self, rule: str, count: int, sides: int) -> None:
         self.rule = rule
@@ -42,6 +51,14 @@ class Throw(ABC, Generic[T]):
         """The meaning in words, for the log."""
         return str(self.read(faces))
 
+    def parse(self, text: str) -> Faces:
+        """The numbered faces, from what a player has typed."""
+        return parse_faces(text, self.count, self.sides)
+
+    def shown(self, faces: Faces) -> str:
+        """What a player would type for these faces, if that is not their numbers."""
+        return " ".join(str(self.labels[face - 1]) for face in faces) if self.labels else ""
+
     def check_possible(self, purpose: str) -> None:
         """Refuses a throw of no dice, which only a position made by hand can call for."""
         if self.count < 1 or self.sides < 1:
@@ -55,7 +72,8 @@ class Throw(ABC, Generic[T]):
     ) -> DiceRolled:
         """The throw's event. It holds the table and modifiers, in case the rules later change."""
         table = (self.needs, self.modifiers, self.result(faces), self.reading)
-        return DiceRolled(self.rule, purpose, self.sides, faces, source, shares, *table)
+        die = ("", self.labels, self.deck)
+        return DiceRolled(self.rule, purpose, self.sides, faces, source, shares, *table, *die)
 
     def modified(self, modifiers: Mapping[str, int]) -> Self:
         """The same throw with these modifiers, each named for its cause, added to the score."""
@@ -163,16 +181,54 @@ class Handful(Throw[tuple[T, ...]]):
             yield tuple(face for face, _ in dice), prod(ways for _, ways in dice)
 
 
-def parse_faces(text: str, count: int, sides: int) -> Faces:
-    """The faces of physical dice, as a player types them: `3 4`, `3,4` or `3+4`."""
-    words = re.findall(r"[^\s,+]+", text)
+def dice_name(count: int, sides: int, labels: Sequence[int] = ()) -> str:
+    """So many dice as they are written: `2d6`, `4dF`, `1d{0,0,1}`."""
+    named = {(): f"d{sides}", FUDGE: "dF", AVERAGE: "DAv"}.get(tuple(labels))
+    return f"{count}{named or 'd{' + ','.join(map(str, labels)) + '}'}"
+
+
+def parse_faces(
+    text: str,
+    count: int,
+    sides: int,
+    labels: Sequence[int] = (),
+    modifiers: Sequence[Modifier] = (),
+) -> Faces:
+    """The numbered faces of physical dice, as a player types them: `3 4`, `3,4` or `3+4`.
+
+    A die with `labels` is typed as it reads. Dice that are read as digits may be run together.
+    """
+    faces: Mapping[str, int] = _ZEROS.get(sides, {})
+    if labels:
+        faces = {str(label): labels.index(label) + 1 for label in labels}
+        words = _labels_in(text, count)
+    elif any(modifier.name in DIGITS.values() for modifier in modifiers):
+        words = re.findall(r"[^\s,+-]", text)
+    else:
+        words = re.findall(r"[^\s,+]+", text)
     for word in words:
-        if not (re.fullmatch(r"[0-9]{1,9}", word) and 1 <= int(word) <= sides):
+        is_number = not labels and re.fullmatch(r"[0-9]{1,9}", word) and 1 <= int(word) <= sides
+        if not (word in faces or is_number):
+            die = dice_name(1, sides, labels)[1:]
+            has = listed(faces) if labels else f"1 to {sides}"
             each = " Type each die, and not their total." if len(words) == 1 < count else ""
-            raise BadInput(f"A d{sides} cannot show {word[:20]}: its faces are 1 to {sides}.{each}")
+            raise BadInput(f"A {die} cannot show {word[:20]}: its faces are {has}.{each}")
     if len(words) != count:
         raise BadInput(
-            f"This throw is {count}d{sides}, so it needs {counted(count, 'face')}, "
-            f"not {len(words)}."
+            f"This throw is {dice_name(count, sides, labels)}, so it needs "
+            f"{counted(count, 'face')}, not {len(words)}."
         )
-    return tuple(map(int, words))
+    return tuple(faces.get(word) or int(word) for word in words)
+
+
+_ZEROS = {10: {"0": 10}, 100: {"0": 100, "00": 100, "000": 100}}
+"""The highest face of these dice is printed as zeros."""
+_SIGNS = {"-": "-1", "+": "1", "blank": "0"}
+
+
+def _labels_in(text: str, count: int) -> list[str]:
+    """Splits `2 3 5` or `-1, 0, +1`, or the bare signs of Fudge dice, as in `+-0+`."""
+    text = re.sub("[−–]", "-", text.strip().lower())
+    is_run = len(text) == count and not text.strip("+-0")
+    words = list(text) if is_run else re.findall(r"[-+]?[^\s,+-]+|[-+]", text)
+    return [_SIGNS.get(word, word.removeprefix("+")) for word in words]

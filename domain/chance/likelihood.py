@@ -8,7 +8,6 @@ from math import comb, factorial, prod
 from typing import NamedTuple, TypeVar
 
 from decklog.domain.chance.cards import is_among, row_name
-from decklog.domain.chance.notation import Notation
 from decklog.domain.log.events import CardDrawn, DiceRolled
 
 T = TypeVar("T")
@@ -82,15 +81,13 @@ def card_odds(drawn: CardDrawn, left: Sequence[str]) -> tuple[Chances, str]:
     return {card: Fraction(1, len(left)) for card in left}, drawn.card
 
 
-def dice_odds(rolled: DiceRolled, notation: Notation | None = None) -> tuple[Chances, str]:
-    """Every outcome's chance, and the one that came up. A free roll needs its `notation`.
+def dice_odds(rolled: DiceRolled) -> tuple[Chances, str]:
+    """Every outcome's chance, and the one that came up.
 
     The chances are empty if there are too many dice to count.
     """
     if len(rolled.faces) * len(str(rolled.sides)) > _MOST_DIGITS:
         return {}, rolled.result
-    if notation and any(modifier.name for modifier in rolled.modifiers):
-        return _by_hands(notation, int(rolled.result))
     if not rolled.needs:
         return _totals(rolled)
     rows = dice_table(rolled)
@@ -110,28 +107,15 @@ def dice_odds(rolled: DiceRolled, notation: Notation | None = None) -> tuple[Cha
 def _totals(rolled: DiceRolled) -> tuple[Chances, str]:
     (least, most), (total,) = _limits(rolled), scores(rolled)
     if most - least >= MOST_OUTCOMES:
-        return _around(total, _at_most(total - 1, rolled), _at_most(total, rolled))
+        return around(total, _at_most(total - 1, rolled), _at_most(total, rolled))
     every = range(least, most + 1)
     return {str(n): _at_most(n, rolled) - _at_most(n - 1, rolled) for n in every}, str(total)
 
 
-def _around(total: int, below: Fraction, up_to: Fraction) -> tuple[Chances, str]:
+def around(total: int, below: Fraction, up_to: Fraction) -> tuple[Chances, str]:
+    """The chances of that total, of less and of more, where there are too many totals to list."""
     chances = {f"under {total}": below, str(total): up_to - below, f"over {total}": 1 - up_to}
     return {label: chance for label, chance in chances.items() if chance}, str(total)
-
-
-def _by_hands(notation: Notation, total: int) -> tuple[Chances, str]:
-    faces, ways = range(1, notation.sides + 1), Counter[int]()
-    if notation.count == 2 and notation.sides == 6:  # The order of a d66 matters.
-        ways.update(notation.read((first, second)) for first in faces for second in faces)
-    else:
-        for hand, number in _hands(faces, notation.count):
-            ways[notation.read(tuple(hand.elements()))] += number
-    every = notation.sides**notation.count
-    if len(ways) > MOST_OUTCOMES:
-        below = sum(number for score, number in ways.items() if score < total)
-        return _around(total, Fraction(below, every), Fraction(below + ways[total], every))
-    return {str(score): Fraction(ways[score], every) for score in sorted(ways)}, str(total)
 
 
 def _hands(kinds: Sequence[T], count: int) -> Iterator[tuple[Counter[T], int]]:

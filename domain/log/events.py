@@ -7,6 +7,7 @@ are part of the stored format.
 from typing import Any, Final, Literal
 
 from decklog.domain.frozen import Frozen
+from decklog.domain.log.homemade import Deck, RandomTable
 
 DiceMode = Literal["fair", "table"]
 CampaignDice = Literal["fair", "table", "fair-only"]
@@ -18,6 +19,9 @@ Wanted = Literal["dice", "card", "choice", "witness"]
 Reading = Literal["sum", "each", "highest", "difference"]
 """How a throw's faces make its score: added, one by one, the best alone, or first less second."""
 Alteration = Literal["retitle", "rewrite", "hide", "restore"]
+CardMove = Literal["drawn", "dealt", "played", "discarded", "put back", "returned", "shuffled"]
+"""A card is `drawn` face up or `dealt` to a hand, `put back` from a hand or `returned` from the
+discards."""
 CardRow = tuple[str, str]
 """One row of a draw's table: ranks, suits or cards with spaces between, and what they mean."""
 Row = tuple[int, int, str]
@@ -81,14 +85,17 @@ class KeeperJoined(Event, tag="keeper.joined"):
 
 
 class KeeperLeft(Event, tag="keeper.left"):
+    """A witness leaves. Any that are left when the campaign has `ended` go before its epilogue."""
+
     keeper: str
+    ended: bool = False
 
 
 class OrderGiven(Event, tag="order.given"):
     """A seat gives an order, which is carried out by that `version` of the rules.
 
     `player` is the name on the giver's token. With `own_dice_only`, the giver is not asked to type
-    in another side's throw.
+    in another side's throw. An order in the `epilogue` comes after the campaign's end.
     """
 
     by: str
@@ -98,6 +105,7 @@ class OrderGiven(Event, tag="order.given"):
     automaton: bool = False
     player: str = ""
     own_dice_only: bool = False
+    epilogue: bool = False
 
 
 class Modifier(Frozen):
@@ -106,7 +114,7 @@ class Modifier(Frozen):
 
 
 class Question(Frozen, omit_defaults=True):
-    """What a paused order is asking for: dice, a card, or one of `options`."""
+    """What a paused order is asking for: dice, a card of the pack or a `deck`, or an option."""
 
     prompt: str
     count: int = 0
@@ -114,6 +122,8 @@ class Question(Frozen, omit_defaults=True):
     needs: tuple[Row, ...] = ()
     shuffled: bool = False
     options: tuple[str, ...] = ()
+    labels: tuple[int, ...] = ()
+    deck: str = ""
 
 
 class OrderPaused(Event, tag="order.paused"):
@@ -137,11 +147,15 @@ class OrderResumed(Event, tag="order.resumed"):
 
 
 class AnswerGiven(Event, tag="answer.given"):
-    """A reply to a paused order. After a retyped die, it `repeats` the answer at that entry."""
+    """A reply to a paused order. After a retyped die, it `repeats` the answer at that entry.
+
+    For dice, `value` has their numbered faces. `shown` is what the player saw, if that differs.
+    """
 
     by: str
     value: str
     repeats: int = 0
+    shown: str = ""
 
 
 class OrderAbandoned(Event, tag="order.abandoned"):
@@ -164,7 +178,11 @@ class Share(Frozen, omit_defaults=True):
 
 
 class DiceRolled(Event, tag="dice.rolled"):
-    """A throw, with its table. `side` names the thrower, if that may not be the order's giver."""
+    """A throw, with its table. `side` names the thrower, if that may not be the order's giver.
+
+    `labels` are what the die has on its faces, if not their numbers. With a `deck`, the die picks
+    one of its cards, which is the `result`.
+    """
 
     rule: str
     purpose: str
@@ -177,6 +195,13 @@ class DiceRolled(Event, tag="dice.rolled"):
     result: str = ""
     reading: Reading = "sum"
     side: str = ""
+    labels: tuple[int, ...] = ()
+    deck: str = ""
+
+    @property
+    def values(self) -> tuple[int, ...]:
+        """What each die shows."""
+        return tuple(self.labels[face - 1] for face in self.faces) if self.labels else self.faces
 
 
 class CardDrawn(Event, tag="card.drawn"):
@@ -192,6 +217,65 @@ class CardDrawn(Event, tag="card.drawn"):
 
 
 Chance = DiceRolled | CardDrawn
+
+
+class TableSet(Event, tag="table.set"):
+    """A player's table is added or changed or, with no `table`, taken away."""
+
+    by: str
+    name: str
+    table: RandomTable | None = None
+
+
+class DeckSet(Event, tag="deck.set"):
+    """A player's deck is added or changed or, with no `deck`, taken away."""
+
+    by: str
+    name: str
+    deck: Deck | None = None
+
+
+Shelved = TableSet | DeckSet
+
+
+class RollPart(Frozen, omit_defaults=True):
+    """Some dice, which took so many `throws`. They may be for the `table` that `entry` set."""
+
+    dice: str
+    total: int
+    throws: int
+    modifier: int = 0
+    table: str = ""
+    entry: int = 0
+    column: str = ""
+
+
+class RollRead(Event, tag="roll.read"):
+    """What came of a free roll that was on a table, or took several throws.
+
+    The first of its `parts` is the roll that was ordered, and the rest are those that its rows
+    called for. `text` is the row's words, with their results in place.
+    """
+
+    purpose: str
+    parts: tuple[RollPart, ...]
+    text: str = ""
+
+
+class CardMoved(Event, tag="card.moved"):
+    """A card of a player's deck is moved, or the first `count` discards are shuffled back.
+
+    `card` is blank in the open copy of a secret move. `left` is how many are then in the deck.
+    """
+
+    deck: str
+    move: CardMove
+    by: str
+    card: str = ""
+    text: str = ""
+    purpose: str = ""
+    count: int = 0
+    left: int = 0
 
 
 class NoteWritten(Event, tag="note.written"):

@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 
 from decklog.domain.campaign import CampaignState, Recall, Waiting, folds
-from decklog.domain.chance.cards import card_name
+from decklog.domain.chance.dice import dice_name
 from decklog.domain.frozen import Frozen
 from decklog.domain.log import events
 from decklog.domain.log.entries import Entry
@@ -20,8 +20,7 @@ from decklog.domain.log.lanes import (
     seat_title,
 )
 from decklog.domain.log.shares import HOST
-from decklog.domain.narration import corrections
-from decklog.domain.play import free
+from decklog.domain.narration import chance, corrections
 from decklog.domain.play.free import WHIM
 from decklog.domain.play.orders import order_in_words
 from decklog.domain.play.views import ViewAt
@@ -158,7 +157,10 @@ def _asking(seat: str, wants: events.Wanted, question: events.Question | None) -
     if question is None:
         return f"Waiting for {seat}."
     if wants == "dice":
-        return sentence(f"Throw {question.count}d{question.sides}: {question.prompt}")
+        dice = dice_name(question.count, question.sides, question.labels)
+        return sentence(f"Throw {dice}: {question.prompt}")
+    if question.deck:
+        return sentence(f"Draw a card from {question.deck}: {question.prompt}")
     if wants == "card":
         act = (
             "Shuffle the whole pack and turn a card" if question.shuffled else "Turn the next card"
@@ -179,8 +181,14 @@ def _telling(before: CampaignState, entry: Entry, event: events.Event, recall: R
             return Telling("The automaton throws a fair die to make up its mind.")
         case events.DiceRolled() | events.CardDrawn():
             is_unusual = event.source == "table" and before.dice != "table"
-            is_news = is_unusual or event.rule in (free.ROLL, free.DRAW)
-            return Telling(chance_text(event), Weight.NEWS if is_news else Weight.DETAIL)
+            weight = Weight.NEWS if is_unusual or chance.is_whole_result(event) else Weight.DETAIL
+            return Telling(_marked(before, event, chance.chance_text(event)), weight)
+        case events.RollRead():
+            return Telling(_marked(before, event, chance.result_text(event)), Weight.NEWS)
+        case events.CardMoved():
+            return Telling(_marked(before, event, chance.move_text(event)), Weight.NEWS)
+        case events.TableSet() | events.DeckSet():
+            return chance.shelving(before.shelf, event)
         case events.OrderPaused(wants="dice" | "card", question=None) if before.dice != "table":
             return Telling(f"Waiting for {event.awaits} to type in a secret throw.", Weight.NEWS)
         case events.NoteWritten() | events.NoteChanged() | events.PassageEdited():
@@ -198,6 +206,10 @@ def _telling(before: CampaignState, entry: Entry, event: events.Event, recall: R
     return Telling(_housekeeping(event))
 
 
+def _marked(before: CampaignState, event: events.Event, text: str) -> str:
+    return f"Epilogue, unwitnessed. {text}" if 0 < before.epilogue == event.cause else text
+
+
 def _housekeeping(event: events.Event) -> str:
     match event:
         case events.OrderPaused() if event.afresh:
@@ -208,16 +220,18 @@ def _housekeeping(event: events.Event) -> str:
             return (
                 "It has been witnessed." if event.witnessed else "The question has been answered."
             )
-        case events.AnswerGiven(value=value, repeats=repeats) if repeats:
-            return f"As at entry {repeats}: {value}."
-        case events.AnswerGiven(by=by, value=value):
-            return f"Answer{'' if by == PLAYER else f' from {by}'}: {value}."
+        case events.AnswerGiven(repeats=repeats) if repeats:
+            return f"As at entry {repeats}: {event.shown or event.value}."
+        case events.AnswerGiven(by=by):
+            return f"Answer{'' if by == PLAYER else f' from {by}'}: {event.shown or event.value}."
         case events.KeeperJoined(keeper=keeper):
             who = "The host" if keeper == HOST else f"The witness {keeper}"
             commits = f"{who} commits to every fair die and card from here on"
             if wasted := counted(len(event.abandoned), "request") if event.abandoned else "":
                 return f"{commits}, and reports {wasted} that took a share and gave no throw."
             return f"{commits}."
+        case events.KeeperLeft(keeper=keeper, ended=True):
+            return f"The witness {keeper} leaves, since the campaign has ended."
         case events.KeeperLeft(keeper=keeper):
             return f"The keeper {keeper} leaves."
         case events.ChanceRequested(purpose=purpose):
@@ -235,28 +249,6 @@ def _order(before: CampaignState, given: events.OrderGiven) -> Telling:
     hand = "automaton" if given.automaton else player
     who = "Order" if given.by == PLAYER else seat_title(given.by)
     return Telling(sentence(f"{who} ({hand}): {text}" if hand else f"{who}: {text}"))
-
-
-def chance_text(event: events.Chance) -> str:
-    """A throw or a card in words: `Ranging on Maidan: 2d6 shows 3, 4 — hit.`"""
-    if isinstance(event, events.CardDrawn):
-        shown = f"the {card_name(event.card)}"
-    else:
-        shown = f"{len(event.faces)}d{event.sides} shows {', '.join(map(str, event.faces))}"
-        shown += "".join(f", {_modifier(modifier)}" for modifier in event.modifiers)
-    typed = " (typed in)" if event.source == "table" else ""
-    obvious = isinstance(event, events.DiceRolled) and event.result == str(event.faces)[1:-2]
-    meaning = f" — {event.result}" if event.result and not obvious else ""
-    lead = f"{event.purpose} " if event.purpose.endswith(("?", "!", ".")) else f"{event.purpose}: "
-    return f"{lead}{shown}{typed}{meaning}."
-
-
-def _modifier(modifier: events.Modifier) -> str:
-    return (
-        f"{modifier.value:+} {modifier.name}".strip()
-        if modifier.value or not modifier.name
-        else modifier.name
-    )
 
 
 def _journalled(event: events.Journalled, lane: str) -> Telling:

@@ -12,6 +12,8 @@ _FREE = "No rule called for this. A player asked for it, and said first what it 
 _CORE_RULES = {
     free.ROLL: Rule("A free roll", house=_FREE),
     free.DRAW: Rule("A free card", house=_FREE),
+    free.TABLE: Rule("A roll on a player's table", house=_FREE),
+    free.DECK: Rule("A card from a player's deck", house=_FREE),
     WHIM.rule: Rule(
         "The automaton's decision",
         house="Where the automaton needs chance, it takes one fair roll in its own lane.",

@@ -14,7 +14,7 @@ from decklog.domain.log.lanes import OPEN, PLAYER, UMPIRE, owner_of
 from decklog.domain.play import changes
 from decklog.domain.play.history import History, check_rewind, record_of
 from decklog.domain.play.referee import Referee, check_text
-from decklog.domain.play.transcript import OrderRecord, as_typed, read_answer
+from decklog.domain.play.transcript import OrderRecord, as_typed, dice_question, read_answer
 from decklog.domain.words import listed
 
 _CHANCES = ("dice.rolled", "card.drawn")
@@ -185,7 +185,7 @@ def _answers(record: OrderRecord, mend: Correction) -> Iterator[tuple[Question, 
 
 def _question(chance: events.Chance) -> Question:
     if isinstance(chance, events.DiceRolled):
-        return Question(chance.purpose, len(chance.faces), chance.sides, chance.needs)
+        return dice_question(chance.purpose, len(chance.faces), chance)
     return Question(chance.purpose, shuffled=chance.shuffled)
 
 

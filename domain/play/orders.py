@@ -7,12 +7,13 @@ from typing import Any
 import msgspec
 
 from decklog.domain.campaign import CampaignState
+from decklog.domain.chance.notation import has_d666
 from decklog.domain.chance.table import Source
 from decklog.domain.errors import BadField, BadInput, Refused
 from decklog.domain.frozen import Frozen
 from decklog.domain.game import Game
 from decklog.domain.log.lanes import OPEN, PLAYER, UMPIRE
-from decklog.domain.play import free
+from decklog.domain.play import free, free_cards, free_rolls
 from decklog.domain.schema import conform
 from decklog.domain.system import Offer, Order
 from decklog.domain.words import find_name, listed
@@ -44,12 +45,14 @@ def read_order(game: Game, typed: Mapping[str, object]) -> Order:
 
 def _read_free_order(kind: str, fields: Mapping[str, object]) -> Order:
     try:
-        # A purpose is kept exactly as it was typed, spaces and all.
-        return conform(fields, free.FREE_ORDERS[kind]).but(purpose=str(fields["purpose"]))
-    except KeyError:
-        raise BadInput(f"Say what the {kind} is for.") from None
+        order = conform(fields, free.FREE_ORDERS[kind])
     except BadField as fault:
         raise BadInput(f"In the {kind}, {fault}") from None
+    if "purpose" in fields:
+        order = order.but(purpose=str(fields["purpose"]))  # It is kept as typed, spaces and all.
+    elif not isinstance(order, free.MoveCard):
+        raise BadInput(f"Say what the {kind} is for.")
+    return order.but(digits=has_d666(order.dice)) if isinstance(order, free.FreeRoll) else order
 
 
 def recorded_order(game: Game, fields: Mapping[str, Any]) -> Order | None:
@@ -66,9 +69,15 @@ def order_in_words(game: Game, fields: Mapping[str, object]) -> str:
         case None:
             return str(fields.get("kind"))
         case free.FreeRoll():
-            return f"throw {order.dice}"
+            words = f"roll on {order.table}" if order.table else f"throw {order.dice}"
+            words += f", under {order.column}" if order.column else ""
+            return f"{words}, with {order.modifier:+}" if order.modifier else words
         case free.FreeDraw():
-            return "shuffle and draw a card" if order.shuffle else "draw a card"
+            cards = "a card" if order.count == 1 else f"{order.count} cards"
+            words = f"draw {cards} from {order.deck}" if order.deck else f"draw {cards}"
+            return f"shuffle and {words}" if order.shuffle else words
+        case free.MoveCard():
+            return f"{order.move} “{order.card}”" if order.card else f"shuffle {order.deck}"
     return game.current.system.describe(order)
 
 
@@ -105,12 +114,13 @@ def check(view: CampaignState, seat: str, order: Order) -> Checked:
             f"({asked.prompt if asked else view.waiting.kind}). "
             "Give that first, with decklog answer."
         )
-    if view.finished:
-        raise Refused("This campaign has ended. It takes notes and disputes, but no more play.")
     if isinstance(order, free.FreeOrder):
-        if order.secret and seat == PLAYER:
-            raise Refused(f"A secret {order.kind} belongs to a side. Say which, with --as SIDE.")
-        return Checked(order, seat if order.secret else OPEN, free.VERSION)
+        return Checked(*_check_free(view, seat, order), free.VERSION)
+    if view.finished:
+        raise Refused(
+            "This campaign has ended. It takes notes, disputes, and free rolls and cards, "
+            "but no more orders."
+        )
     to_move = view.game.to_move()
     if seat not in to_move:
         if seat in (PLAYER, UMPIRE):
@@ -121,9 +131,24 @@ def check(view: CampaignState, seat: str, order: Order) -> Checked:
     return Checked(order, view.lane_for(game.lanes.get(lane, lane)), game.system.version)
 
 
+def _check_free(view: CampaignState, seat: str, order: free.FreeOrder) -> tuple[Order, str]:
+    if isinstance(order, free.MoveCard):
+        return free_cards.check_move(view, seat, order)
+    if order.secret and view.finished:
+        raise Refused("This campaign has ended and its secrets are open, so it takes no new ones.")
+    if order.secret and seat == PLAYER:
+        raise Refused(f"A secret {order.kind} belongs to a side. Say which, with --as SIDE.")
+    lane = seat if order.secret else OPEN
+    if isinstance(order, free.FreeRoll):
+        return free_rolls.check(view.shelf, order), lane
+    return free_cards.check_draw(view, order), lane
+
+
 def run(before: CampaignState, seat: str, order: Order, lane: str, source: Source) -> None:
     """Runs an order's rules on the whole campaign as it stood before the order."""
-    if isinstance(order, free.FreeOrder):
-        free.carry_out(order, lane, before.game.table(source))
+    if isinstance(order, free.FreeRoll):
+        free_rolls.carry_out(before.shelf, order, lane, source)
+    elif isinstance(order, free.FreeDraw | free.MoveCard):
+        free_cards.carry_out(before, seat, order, lane, source)
     else:
         before.game.conduct(seat, order, source, before.systems)

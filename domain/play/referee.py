@@ -308,9 +308,12 @@ class Referee:
         return events.OrderGiven(seat, {}, 0, dice, own_dice_only=own_only and dice == "table")
 
     def _give(self, order: Order, blank: events.OrderGiven) -> None:
-        before = self.views.whole
         checked = orders.check(self.views[blank.by], blank.by, order)
-        given = blank.but(order=plain(checked.order), version=checked.version)
+        ended = isinstance(order, free.FreeOrder) and self.views.whole.finished
+        for witness in sorted(self.views.whole.witnesses) if ended else ():
+            self.write(events.KeeperLeft(witness, ended=True), OPEN)
+        before = self.views.whole
+        given = blank.but(order=plain(checked.order), version=checked.version, epilogue=ended)
         self._order = OrderRecord(before, self.write(given, checked.lane), checked.lane, given, [])
         self._run(None)
 
@@ -330,7 +333,8 @@ class Referee:
             self._use_up_delivery()
             reason = f"the rules have changed, and no longer give entry {divergence.n}"
             self.write(events.OrderAbandoned(reason, cause=record.n), OPEN)
-        self.open_if_ended()
+        if not record.given.epilogue:
+            self.open_if_ended()
 
     def _use_up_delivery(self) -> None:
         """Makes the throw that the witnesses have given shares for, though no rule now wants it."""

@@ -7,7 +7,6 @@ same run with nothing to write on.
 
 from collections import deque
 from collections.abc import Callable, Sequence
-from functools import partial
 from typing import Any, NamedTuple, Protocol, TypeVar
 
 from decklog.domain.campaign import CampaignState
@@ -20,7 +19,7 @@ from decklog.domain.log.events import AnswerGiven, ChanceRequested, Event, Quest
 from decklog.domain.log.lanes import OPEN, PLAYER, UMPIRE, is_for_battles, owner_of
 from decklog.domain.log.shares import fair_card, fair_faces
 from decklog.domain.play import own_dice
-from decklog.domain.words import listed, match_name
+from decklog.domain.words import capitalised, listed, match_name
 
 T = TypeVar("T")
 
@@ -87,17 +86,20 @@ class Transcript(Source):
             throw.check_possible(purpose)
         faces = None
         if self._order.given.dice == "table":
-            question = Question(purpose, throw.count, throw.sides, throw.needs)
-            parse = partial(parse_faces, count=throw.count, sides=throw.sides)
-            faces = self._typed("dice", question, lane, parse)
-        if faces is None:
-            request = ChanceRequested(throw.rule, purpose, throw.sides, throw.count)
-            shares = self._shares(lane, request)
-            faces = fair_faces(shares, throw.count, throw.sides)
-            rolled = throw.recorded(purpose, faces, "fair", shares)
-        else:
-            rolled = throw.recorded(purpose, faces, "table")
-        self.write(rolled.but(side=self.thrower), lane)
+            question = dice_question(purpose, throw.count, throw)
+            wants: events.Wanted = "card" if throw.deck else "dice"
+            faces = self._typed(wants, question, lane, throw.parse, throw.shown)
+        if faces is not None:
+            self.write(throw.recorded(purpose, faces, "table").but(side=self.thrower), lane)
+            return faces
+        if hidden := throw.in_secret:
+            return throw.parse(hidden.shown(self._fair_faces(hidden, purpose, UMPIRE)))
+        return self._fair_faces(throw, purpose, lane)
+
+    def _fair_faces(self, throw: Throw[Any], purpose: str, lane: str) -> Faces:
+        shares = self._shares(lane, ChanceRequested(throw.rule, purpose, throw.sides, throw.count))
+        faces = fair_faces(shares, throw.count, throw.sides)
+        self.write(throw.recorded(purpose, faces, "fair", shares).but(side=self.thrower), lane)
         return faces
 
     def card(self, draw: Draw[Any], purpose: str, lane: str, left: Sequence[str]) -> str:
@@ -171,7 +173,12 @@ class Transcript(Source):
         return self._pen.next_shares(lane, request.but(cause=self._order.n))
 
     def _typed(
-        self, wants: events.Wanted, question: Question, lane: str, parse: Callable[[str], T]
+        self,
+        wants: events.Wanted,
+        question: Question,
+        lane: str,
+        parse: Callable[[str], T],
+        shown: Callable[[T], str] = lambda value: "",
     ) -> T | None:
         """What the physical dice or cards showed, or None if this one is to be fair after all."""
         given, before = self._order.given, self._order.before
@@ -185,13 +192,14 @@ class Transcript(Source):
         new = self._answer
 
         def read(text: str) -> T | None:
-            if text.strip().lower() == FAIR:
+            # A deck may well have a card called Fair.
+            if (text if question.deck else text.lower()).strip() == FAIR:
                 return None
             if self._by_token and new and not self._answer:
                 own_dice.check_typist(before, new.by, owner)
             return parse(text)
 
-        return self._ask(seat, wants, question, lane, read)
+        return self._ask(seat, wants, question, lane, read, lambda x: shown(x) if x else "")
 
     def _ask(
         self,
@@ -200,6 +208,7 @@ class Transcript(Source):
         question: Question,
         lane: str,
         parse: Callable[[str], T],
+        shown: Callable[[T], str] = lambda value: "",
     ) -> T:
         if lane != OPEN:
             self.write(events.OrderPaused(seat, wants), OPEN)
@@ -207,10 +216,10 @@ class Transcript(Source):
         answer = self._next_answer()
         if seat != PLAYER and answer.by not in (seat, UMPIRE):
             raise Refused(f"This answer must come from {seat}, not from {answer.by}.")
-        value = parse(answer.value)
+        value = parse(answer.shown or answer.value)
         if lane != OPEN:
             self.write(events.OrderResumed(), OPEN)
-        self.write(AnswerGiven(answer.by, spelling(value), answer.repeats), lane)
+        self.write(AnswerGiven(answer.by, spelling(value), answer.repeats, shown(value)), lane)
         return value
 
     def _next_answer(self) -> AnswerGiven:
@@ -225,16 +234,35 @@ class Transcript(Source):
         return answer
 
 
-def as_typed(chance: events.Chance) -> str:
-    """The answer that would give this throw or card."""
+def dice_question(purpose: str, count: int, dice: Throw[Any] | events.DiceRolled) -> Question:
+    if dice.deck:
+        return Question(purpose, deck=dice.deck)
+    return Question(purpose, count, dice.sides, dice.needs, labels=dice.labels)
+
+
+def as_recorded(chance: events.Chance) -> str:
+    """The `value` of the answer that gives this throw or card."""
     return spelling(chance.faces if isinstance(chance, events.DiceRolled) else chance.card)
 
 
+def as_typed(chance: events.Chance) -> str:
+    """What a player would type to give this throw or card."""
+    if isinstance(chance, events.CardDrawn):
+        return chance.card
+    return capitalised(chance.result) if chance.deck else spelling(chance.values)
+
+
 def read_answer(text: str, chance: events.Chance) -> str:
-    """Reads the text as an answer for the same dice or pack, and spells it as `as_typed` does."""
-    if isinstance(chance, events.DiceRolled):
-        return spelling(parse_faces(text, len(chance.faces), chance.sides))
-    return parse_card(text)
+    """Reads the text as an answer for the same dice or pack, and spells it as `as_typed` does.
+
+    A deck's card is checked only when its order is run again.
+    """
+    if isinstance(chance, events.CardDrawn):
+        return parse_card(text)
+    if chance.deck:
+        return capitalised(match_name(text, [chance.result]) or text.strip())
+    faces = parse_faces(text, len(chance.faces), chance.sides, chance.labels, chance.modifiers)
+    return as_typed(chance.but(faces=faces))
 
 
 def spelling(value: object) -> str:

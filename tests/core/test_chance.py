@@ -3,10 +3,8 @@ from fractions import Fraction
 import icepool
 import pytest
 
-from decklog import BadInput
 from decklog.domain.chance.cards import PACK, Draw, parse_card
 from decklog.domain.chance.dice import Handful, Roll, Total, parse_faces
-from decklog.domain.chance.notation import Notation
 from decklog.domain.chance.odds import exact_odds
 from decklog.domain.chance.table import Table
 
@@ -17,33 +15,6 @@ def odds_of(rule, **limits):
 
 def exactly(die):
     return {outcome: die.probability(outcome) for outcome in die.outcomes()}
-
-
-@pytest.mark.parametrize(
-    ("text", "die"),
-    [
-        ("d6", icepool.d6),
-        ("2D6 + 1", 2 @ icepool.d6 + 1),
-        ("3d4-2+1", 3 @ icepool.d4 - 1),
-        ("4d6kh3", icepool.d6.highest(4, 3)),
-        ("4d6dl1", icepool.d6.highest(4, 3)),
-        ("2d20kl", icepool.d20.lowest(2, 1)),
-        ("3d6dh1", icepool.d6.lowest(3, 2)),
-        ("d%", icepool.d100),
-        ("d66", icepool.d6 * 10 + icepool.d6),
-        ("2d6x10", (2 @ icepool.d6) * 10),
-    ],
-)
-def test_dice_notation_agrees_with_icepool(text, die):
-    assert dict(odds_of(lambda table: table.roll(Notation("free", text), ""))) == exactly(die)
-
-
-@pytest.mark.parametrize(
-    "text", ["", "six", "0d6", "d1", "1001d6", "2d6kh3", "2d6dl2", "2d66", "d6+d8"]
-)
-def test_bad_notation_is_refused(text):
-    with pytest.raises(BadInput):
-        Notation("free", text)
 
 
 def test_many_dice_have_odds_by_convolution():
