@@ -12,6 +12,7 @@ from benchmarks.figures import HEADING
 
 NAMES = (
     "orders",
+    "tables",
     "length",
     "reading",
     "reports",

@@ -172,7 +172,7 @@ def _labelled(label: str, control: str, remark: str) -> str:
 
 
 def die_face(face: int, sides: int) -> str:
-    if sides > 6:
+    if sides > 6 or face not in _PIPS:
         return f'<b class="die" title="d{sides:d}">{face:d}</b>'
     spots = (divmod(int(place), 3) for place in _PIPS[face])
     pips = "".join(f'<circle cx="{4 + 5 * x}" cy="{4 + 5 * y}" r="1.7"/>' for y, x in spots)

@@ -8,7 +8,7 @@ from decklog.domain.narration.throws import ROUTINE
 from decklog.projections.search import SearchIndex
 from decklog.render.text import escaped
 from decklog.session.notes import NoteSubject, write_note
-from decklog.session.session import CampaignLike
+from decklog.session.session import CampaignLike, dice_shown
 from decklog.widgets.controls import (
     Values,
     button,
@@ -94,11 +94,11 @@ def _row(line: LogLine) -> str:
     if line.kind in ROUTINE:
         return ""
     event, drawn, act, title = line.event or {}, "", f"go {line.n}", "Go to this entry"
-    if line.kind == "dice.rolled":
-        drawn = "".join(die_face(face, event["sides"]) for face in event["faces"][:_MOST_DICE])
+    if line.kind == "dice.rolled" and "deck" not in event:
+        drawn = "".join(die_face(face, event["sides"]) for face in dice_shown(event)[:_MOST_DICE])
     elif line.kind == "card.drawn" and event["card"] in PACK:
         drawn = card_face(event["card"])
-    if drawn:
+    if drawn or line.kind in ("dice.rolled", "roll.read", "card.moved"):
         act, title = f"explain {line.n}", "Open its dispute sheet"
     elif line.kind == "dispute.raised":
         act, title = f"explain {line.n}", "Open this dispute"

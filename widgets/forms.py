@@ -83,12 +83,16 @@ def pause_form(pause: Pause, thrown: Sequence[int]) -> str:
     if pause.kind == "choice":
         choices = (button(f"answer {option}", option, kind="big") for option in pause.options)
         return f"{paragraphs(pause.prompt)}<div>{''.join(choices)}</div>"
-    if pause.kind == "card":
+    if pause.deck:
+        named = pause.options if len(pause.options) <= _LONGEST_MENU else ()
+        pad = f"<div>{''.join(button(f'answer {card}', card) for card in named)}</div>"
+    elif pause.kind == "card":
         keys = "".join(_key(f"answer {card}", card, card_face(card)) for card in PACK)
         pad = f'<div class="pack">{keys}</div>'
     else:
-        faces = range(1, pause.sides + 1) if pause.sides <= _LARGEST_DIE_DRAWN else ()
-        keys = "".join(_key(f"face {f}", str(f), die_face(f, pause.sides)) for f in faces)
+        faces = dict.fromkeys(pause.labels) or range(1, pause.sides + 1)
+        shown = faces if len(faces) <= _LARGEST_DIE_DRAWN else ()
+        keys = "".join(_key(f"face {f}", str(f), die_face(f, pause.sides)) for f in shown)
         so_far = "".join(die_face(face, pause.sides) for face in thrown)
         if thrown:
             so_far += button("unthrow", "Start again")

@@ -15,7 +15,7 @@ from decklog.session import orders, what_if
 from decklog.session.moment import Moment, Pause
 from decklog.session.orders import Picked, pick, point
 from decklog.session.session import CampaignLike
-from decklog.widgets import forms
+from decklog.widgets import forms, free_play
 from decklog.widgets.chart import unit_at, units_in
 from decklog.widgets.controls import Values, button, entry, fold, paragraphs, row, tick
 from decklog.widgets.cursor import Cursor, Panel
@@ -109,8 +109,10 @@ class Orders(Panel):
             body = forms.pause_form(moment.waiting, self._thrown) + fold("A mistyped die", _RETYPE)
         elif self._handing_over:
             body = self._hand_over()
+        elif moment.finished:
+            body = paragraphs("The campaign has ended.") + self._free_play()
         else:
-            body = paragraphs("The campaign has ended.") if moment.finished else self._choosing()
+            body = self._choosing()
         if moment.proposal and cursor.is_now:
             answers = button("agree", "Agree") + button("decline", "Decline")
             body = paragraphs(moment.proposal) + answers + body
@@ -167,12 +169,14 @@ class Orders(Panel):
     def _extras(self) -> str:
         plays = {"play one": "one order", "play side": "this side's turn", "rest": "the rest"}
         automaton = "".join(button(act, text) for act, text in plays.items())
-        free = entry("notation", "", "2d6") + entry("purpose", "", hint="What is it for?")
-        free += button("roll", "Roll") + button("draw", "Draw a card")
-        more = fold("A free roll, or a mistyped die", row(free) + _RETYPE)
         if self.cursor.viewed.about.has_automaton:
-            return f'<div class="faint">Automaton: {automaton}</div>{more}'
-        return more
+            return f'<div class="faint">Automaton: {automaton}</div>{self._free_play()}'
+        return self._free_play()
+
+    def _free_play(self) -> str:
+        rolling = free_play.rolling_form(self.cursor.view, self.cursor.viewed.seat)
+        free = fold("A free roll or card, or a mistyped die", rolling + _RETYPE)
+        return free + fold("Add a table or a deck", free_play.pasting_form())
 
     def _hand_over(self) -> str:
         whose = side_title(self._side) if self._side else "every side"
@@ -223,11 +227,8 @@ class Orders(Panel):
                 session.submit(commands.GiveAnswer(faces), expect=seen)
             case "answer" | "typed":
                 session.submit(commands.GiveAnswer(rest or values["value"]), expect=seen)
-            case "roll":
-                roll = {"kind": "roll", "dice": values["notation"], "purpose": values["purpose"]}
-                orders.give(session, roll, dice)
-            case "draw":
-                orders.give(session, {"kind": "draw", "purpose": values["purpose"]}, dice)
+            case "free":
+                free_play.act(session, rest, values, dice)
             case "retype":
                 orders.retype(session, values["value"])
             case "agree" | "decline":

@@ -19,7 +19,7 @@ from decklog.domain.play import changes
 from decklog.domain.scene import Scene, Sheet
 from decklog.domain.schema import conform, plain
 from decklog.domain.system import Finding, Score
-from decklog.domain.words import find_name, listed
+from decklog.domain.words import capitalised, find_name, listed
 from decklog.render import html, svg
 from decklog.render.text import escaped
 
@@ -28,7 +28,8 @@ class Pause(Frozen):
     """What the order at entry `order` is waiting for, and from whom.
 
     The details are blank if the question is a `secret` from the reader. After a cancelled request,
-    `afresh` has the witnesses who must join again.
+    `afresh` has the witnesses who must join again. Dice with other faces than their numbers have
+    `labels`. For a card from a `deck`, the `options` are those that may be left in it.
     """
 
     kind: Wanted
@@ -40,6 +41,8 @@ class Pause(Frozen):
     options: tuple[str, ...] = ()
     secret: bool = False
     afresh: tuple[str, ...] = ()
+    labels: tuple[int, ...] = ()
+    deck: str = ""
 
 
 class Answer(Finding):
@@ -83,9 +86,13 @@ class Moment:
         if waiting is None:
             return None
         pause = Pause(waiting.kind, waiting.seat, waiting.order, narration.prompt(waiting))
-        if question := waiting.question:
-            return pause.but(count=question.count, sides=question.sides, options=question.options)
-        return pause.but(secret=not waiting.afresh, afresh=waiting.afresh)
+        if not (question := waiting.question):
+            return pause.but(secret=not waiting.afresh, afresh=waiting.afresh)
+        if deck := self._view.shelf.deck(question.deck):
+            cards = self._view.shelf.pile(deck.name).unaccounted_for(deck)
+            return pause.but(deck=deck.name, options=tuple(dict.fromkeys(map(capitalised, cards))))
+        asked = {"count": question.count, "sides": question.sides, "labels": question.labels}
+        return pause.but(**asked, options=question.options)
 
     @property
     def to_move(self) -> tuple[str, ...]:

@@ -1,10 +1,10 @@
 """One seat's session with one campaign, and the records that describe a campaign or a command."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property, partial
 from pathlib import Path
-from typing import NamedTuple, Protocol, Self, runtime_checkable
+from typing import Any, NamedTuple, Protocol, Self, runtime_checkable
 
 import msgspec
 from msgspec.structs import astuple
@@ -93,6 +93,12 @@ class Written(Frozen):
         )
 
 
+def dice_shown(rolled: Mapping[str, Any]) -> list[int]:
+    """What each die shows, from the event in a throw's line."""
+    labels = rolled.get("labels")
+    return [labels[face - 1] if labels else face for face in rolled["faces"]]
+
+
 class Rolled(Written):
     """A free roll. `n` is the entry of its first throw, and `faces` has what every die showed.
 
@@ -108,9 +114,8 @@ class Rolled(Written):
         rolled = super()._of(written)
         for line in rolled.lines:
             if (event := line.event) and line.kind == "dice.rolled":
-                labels, n = event.get("labels"), rolled.n if rolled.faces else line.n
-                shown = (labels[face - 1] if labels else face for face in event["faces"])
-                rolled = rolled.but(n=n, faces=(*rolled.faces, *shown))
+                n = rolled.n if rolled.faces else line.n
+                rolled = rolled.but(n=n, faces=(*rolled.faces, *dice_shown(event)))
                 if event["rule"] == free.ROLL and "result" in event:
                     rolled = rolled.but(total=int(event["result"]))
             elif event and line.kind == "roll.read":

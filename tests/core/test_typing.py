@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 
 from decklog.domain.chance.cards import PACK, parse_card
 from decklog.domain.chance.dice import parse_faces
-from decklog.domain.chance.notation import Notation
+from decklog.domain.chance.formula import pools_in, total_of
+from decklog.domain.chance.notation import parse
 from decklog.domain.dates import read_date, spelt_out
 from decklog.domain.errors import BadInput
 
@@ -66,7 +67,7 @@ def test_a_card_has_many_spellings(typed):
 
 @pytest.mark.parametrize("typed", ["2D6 - 1", " 2 d 6–1", "2d6\N{NO-BREAK SPACE}−\t1"])
 def test_a_roll_has_many_spellings(typed):
-    assert Notation("free", typed).read((3, 4)) == 6
+    assert total_of(parse(typed).formula, lambda *_: [3, 4]) == 6
 
 
 @given(jumbles("1 14 31 2026 0 oct may mon th / . - : T"))
@@ -84,7 +85,6 @@ def test_any_text_is_a_card_or_is_refused(typed):
 @given(jumbles("0 1 3 66 d6 2d D % kh dl k x + -"))
 def test_any_text_is_a_roll_or_is_refused(typed):
     with suppress(BadInput):
-        throw = Notation("free", typed)
-        assert isinstance(throw.read((throw.sides,) * throw.count), int)
+        assert pools_in(parse(typed).formula)
     with suppress(BadInput):
         assert set(parse_faces(typed, 2, 6)) <= {1, 2, 3, 4, 5, 6}

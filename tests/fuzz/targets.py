@@ -15,8 +15,7 @@ from markdown_it import MarkdownIt
 import decklog
 from decklog.audit import verifier
 from decklog.domain import dates, overrides, schema
-from decklog.domain.chance import cards, dice
-from decklog.domain.chance.notation import Notation
+from decklog.domain.chance import cards, dice, formula, notation
 from decklog.domain.log.receipts import Receipt
 from decklog.importers import maps, scenarios, tables
 from decklog.render import bbcode, markdown, markdown_reader
@@ -75,10 +74,14 @@ def note(data):
         assert not re.search("<script|<img|\u202e", shown)
 
 
-@target(lambda: ["2d6+1", "4d6kh3", "d%", "d66", "3d6x10 − 2", "5d8dl2"])
+@target(lambda: ["4d6kh3", "d66", "3d6x10 − 2", "(2d6!+dF)/2", "9d{1,2}r1>=2", "[[2D 5+]] # why"])
 def roll(data):
-    throw = Notation("free", text_of(data))
-    assert throw.read((1,) * throw.count) <= throw.read((throw.sides,) * throw.count) < 2**53
+    read = notation.parse(text_of(data)).formula
+    low, high = formula.bounds(read)
+    assert -(2**53) < low <= high < 2**53
+    chances = decklog.odds(text_of(data))
+    assert sum(chances.values()) == 1
+    assert all(low <= int(total) <= high for total in chances)
 
 
 @target(lambda: ["3 4", "3,4", "6+6", "QH", "10♠", "the queen of hearts"])
