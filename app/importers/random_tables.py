@@ -1,0 +1,42 @@
+"""Reads a player's random tables from a file of any kind that they are commonly kept in."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from decklog.domain.chance.random_tables import checked
+from decklog.domain.log.homemade import RandomTable
+from decklog.domain.play.shelving import MOST_TABLES
+from decklog.importers import datasworn, foundry, grids
+from decklog.importers.blocks import Block, Passage, contents_of
+from decklog.importers.drafts import Draft, Fault, Shelving, finished
+from decklog.importers.json_items import Item
+from decklog.importers.pasted import lists_in
+
+
+def read_tables(path: Path, name: str | None = None) -> list[RandomTable]:
+    """The tables in a file, or the one after a `#`. `name` renames the only one."""
+    return finished(Shelving("table", MOST_TABLES, checked), path, name, _drafts)
+
+
+def _drafts(path: Path, notes: list[str]) -> Iterator[Draft[RandomTable]]:
+    contents = contents_of(path, notes)
+    if items := [each for each in contents if isinstance(each, Item)]:
+        yield from _in_json(items)
+    blocks: list[Block] = []
+    for part in contents:
+        if isinstance(part, Passage):
+            blocks += lists_in(part, notes)
+        elif isinstance(part, Block) and blocks and grids.carries_on(blocks[-1], part):
+            blocks[-1].rows.extend(part.rows[1:])
+        elif isinstance(part, Block):
+            blocks.append(part)
+    for block in blocks:
+        yield from grids.tables_in(block)
+
+
+def _in_json(items: list[Item]) -> list[Draft[RandomTable]]:
+    if drafts := [*foundry.tables_in(items)] or [*datasworn.tables_in(items)]:
+        return drafts
+    if any(map(foundry.is_deck, items)):
+        raise Fault("", "this is a deck of cards, not a table. Try decklog decks.")
+    raise Fault("", "this JSON has no Foundry RollTable and no Datasworn oracle in it.")
