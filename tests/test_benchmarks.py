@@ -9,9 +9,9 @@ from benchmarks.figures import Figure
 
 
 def test_those_that_need_no_other_program_run_on_short_logs(capsys):
-    assert main(["orders", "length", "audit", "bulk", "start", "--shrink", "1000"]) == 0
+    assert main(["orders", "tables", "length", "audit", "bulk", "start", "--shrink", "1000"]) == 0
     rows = capsys.readouterr().out.splitlines()[2:]
-    assert [row.count("|") for row in rows] == [6] * 12
+    assert [row.count("|") for row in rows] == [6] * 13
 
 
 def test_one_that_cannot_run_says_what_it_needs(capsys, monkeypatch):

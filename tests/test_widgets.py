@@ -477,3 +477,27 @@ def test_a_tuple_from_the_map_joins_the_menu_in_words():
 def test_a_tuple_whose_choices_are_its_items_is_typed():
     asked = [OrderField("turns", "Steer", [-45, 45])]
     assert '<input type="text" name="field:turns"' in order_fields(Move(vessel="Puffin"), asked, {})
+
+
+def test_a_table_and_a_deck_are_pasted_in_and_used(secretive):
+    red, blue, _ = secretive
+    with closing(Console(red)) as console, closing(Console(blue)) as other:
+        click(console, "free add-table", pasted="1-3 <b>Gale</b>\n4-6 Fog", name="sky")
+        click(console, "free add-deck", pasted="Ambush x2", name="plots")
+        form = {"purpose": "Dawn", "table": "sky", "modifier": "-5", "deck": "plots"}
+        click(console, "free table", **form)
+        assert "Gale" in list(red.log())[-1].text
+        click(console, "free draw", **form, secret=True)
+        other.cursor.n = blue.head
+        assert "Ambush" in sent(console)
+        assert "Ambush" not in sent(other)
+        click(console, "free play plots\tAmbush", **form)
+        red.draw("Dusk", deck="plots", dice="table")
+        console.cursor.n = red.head
+        click(console, "answer Ambush")
+        red.roll("2dF", "Mood", dice="table")
+        console.cursor.n = red.head
+        click(console, "face -1")
+        click(console, "face 0")
+    assert red.decks()[0].discards == ("Ambush", "Ambush")
+    assert list(red.log())[-1].text == "Mood: 2dF shows -1, 0 (typed in) — -1."

@@ -56,6 +56,22 @@ class Specimens:
         return self.club
 
     @cached_property
+    def table(self):
+        Path("sky.txt").write_text("1-3 Gale\n4-6 Fog\n", "utf-8")
+        return "sky.txt"
+
+    @cached_property
+    def deck(self):
+        Path("plots.csv").write_text("card,copies\nAmbush,2\n", "utf-8")
+        return "plots.csv"
+
+    @cached_property
+    def stocked(self):
+        self.club.add_tables(self.table)
+        self.club.add_decks(self.deck)
+        return self.club
+
+    @cached_property
     def battle(self):
         battle = self.store.new("coronel", "battle", seed=1)
         battle.play(20)
@@ -86,6 +102,8 @@ CALLS = {
     "decklog.read": lambda s: (decklog.read, {"path": s.export}),
     "decklog.compare": lambda s: (decklog.compare, {"first": s.club, "second": s.export}),
     "decklog.odds": lambda s: (decklog.odds, {"rule": "convoy.contact", "square": 5}),
+    "decklog.tables": lambda s: (decklog.tables, {"path": s.table}),
+    "decklog.decks": lambda s: (decklog.decks, {"path": s.deck}),
     "decklog.ask": lambda s: (
         decklog.ask,
         {"scenario": "hastings", "question": "route", "from_": "London", "to": "Dover"},
@@ -110,6 +128,12 @@ CALLS = {
     "Campaign.play": lambda s: (s.voyage.play, {"orders": 1}),
     "Campaign.roll": lambda s: (s.club.roll, {"notation": "d6", "purpose": "Fog"}),
     "Campaign.draw": lambda s: (s.club.draw, {"purpose": "Fog"}),
+    "Campaign.move_card": lambda s: (s.stocked.move_card, {"move": "shuffle"}),
+    "Campaign.add_tables": lambda s: (s.club.add_tables, {"path": s.table}),
+    "Campaign.remove_table": lambda s: (s.stocked.remove_table, {"name": "sky"}),
+    "Campaign.add_decks": lambda s: (s.club.add_decks, {"path": s.deck}),
+    "Campaign.add_pack": lambda s: (s.club.add_pack, {"jokers": 2}),
+    "Campaign.remove_deck": lambda s: (s.stocked.remove_deck, {"name": "plots"}),
     "Campaign.note": lambda s: (s.club.note, {"text": "Calm.", "entry": 2}),
     "Campaign.edit_note": lambda s: (s.club.edit_note, {"n": NOTE, "text": "Calm.", "entry": 2}),
     "Campaign.withdraw_note": lambda s: (s.club.withdraw_note, {"n": NOTE}),

@@ -97,6 +97,9 @@ def specimens(store):
     torn.write_bytes(hx.export("whole.jsonl").read_bytes().replace(b"Uneasy", b"Serene"))
     with decklog.connect("restored.db") as other:
         restored = other.restore(store.backup("specimens.backup"))
+    Path("sky.txt").write_text("1-3 Gale\n4-6 Fog\n", "utf-8")
+    (table,) = decklog.tables("sky.txt")
+    hx.add_pack(jokers=2)
     cursor, console = widgets.Cursor(hx), widgets.Console(hx)
     cursor.close()
     console.close()
@@ -110,6 +113,9 @@ def specimens(store):
         "Written": hx.note("Again."),
         "Rolled": hx.roll("2d6", "Fog"),
         "Drawn": hx.draw("Weather"),
+        "RandomTable": table,
+        "RandomRow": table.rows[0],
+        "DeckCount": hx.decks()[0],
         "Pause": hx.roll("d6", "Rain", dice="table").waiting,
         "Line": next(hx.log()),
         "Entry": next(hx.entries()),
