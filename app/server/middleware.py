@@ -24,11 +24,14 @@ from decklog.domain.errors import (
     StoreError,
 )
 from decklog.remote.wire import LARGEST_BODY, LARGEST_IMPORT, LARGEST_NOTE, LARGEST_UPLOAD, Failure
-from decklog.server.service import Forbidden, ServerService
+from decklog.server.service import Forbidden, ServerService, UnknownToken
 from decklog.service import seat_tokens
 from decklog.store.rows import SeatToken
 
 STORE_IS_DOWN = "The server cannot use its store just now. Its host can see why."
+
+COMMAND = "command"
+"""The option of a route that does nothing but `SeatAccess.submit`."""
 
 _LOG = logging.getLogger("decklog")
 _BURST = 2
@@ -36,7 +39,9 @@ _BURST = 2
 _MOST_CALLERS = 10_000
 _TOKEN_READERS = ThreadPoolExecutor(40)
 """They are apart from the routes' threads, so that a refusal does not wait for a long report."""
+_HEADERS = {401: {"www-authenticate": "Bearer"}, 429: {"retry-after": "1"}}
 _STATUSES: tuple[tuple[type[DecklogError], type[DecklogError], int], ...] = (
+    (UnknownToken, Refused, 401),
     (Forbidden, Refused, 403),
     (OutOfDate, OutOfDate, 409),
     (Refused, Refused, 422),
@@ -94,16 +99,19 @@ class AccessMiddleware:
             await self._app(scope, receive, logged)
 
     async def _holder(self, scope: Scope) -> SeatToken | None:
-        """Looks the token up afresh, and leaves what came with it in the request's state."""
-        token = token_in(scope)
-        if not token:
+        """Looks the token up.
+
+        A command's route does that again before it acts. So in a burst of commands this is
+        skipped, which saves a change of threads.
+        """
+        if not (token := token_in(scope)):
             return None
         service: ServerService = scope["litestar_app"].state.service
-        writing_to = scope["path_params"].get("campaign") if scope.get("method") == "POST" else None
-        who, scope["state"]["last_entry"] = await asyncio.get_running_loop().run_in_executor(
-            _TOKEN_READERS, service.admit, token, writing_to
-        )
-        return who
+        digest = seat_tokens.digest_of(token)
+        if scope["route_handler"].opt.get(COMMAND) and (who := service.holder_just_now(digest)):
+            return who
+        loop = asyncio.get_running_loop()
+        return (await loop.run_in_executor(_TOKEN_READERS, service.holder, digest))[0]
 
     def _refusal(self, who: SeatToken | None, scope: Scope) -> tuple[int, str] | None:
         limiter: RateLimiter = scope["litestar_app"].state.limiter
@@ -111,7 +119,7 @@ class AccessMiddleware:
         if not limiter.take(who.digest if who else address):
             return 429, f"That is more than {limiter.rate} requests a second."
         if who is None:
-            return 401, "The server does not know this token, or it has been revoked."
+            return 401, str(UnknownToken())
         if who.campaign == seat_tokens.EVERY_CAMPAIGN:
             return None
         key = scope["path_params"].get("campaign")
@@ -128,9 +136,8 @@ def token_in(scope: Scope) -> str:
 
 
 def _refusing(status: int, why: str) -> ASGIResponse:
-    headers = {401: {"www-authenticate": "Bearer"}, 429: {"retry-after": "1"}}.get(status)
     body = msgspec.json.encode(Failure("Refused" if status < 429 else "StoreError", why))
-    return ASGIResponse(body=body, status_code=status, headers=headers)
+    return ASGIResponse(body=body, status_code=status, headers=_HEADERS.get(status))
 
 
 def as_response(request: Request[Any, Any, Any], fault: Exception) -> Response[Failure]:
@@ -140,7 +147,8 @@ def as_response(request: Request[Any, Any, Any], fault: Exception) -> Response[F
         return Response(Failure("StoreError", STORE_IS_DOWN), status_code=503)
     for raised, told, status in _STATUSES:
         if isinstance(fault, raised):
-            return Response(Failure(told.__name__, str(fault)), status_code=status)
+            failure = Failure(told.__name__, str(fault))
+            return Response(failure, status_code=status, headers=_HEADERS.get(status))
     if isinstance(fault, HTTPException) and fault.status_code < 500:
         return Response(Failure("BadInput", _explained(fault)), status_code=fault.status_code)
     where = "".join(traceback.format_tb(fault.__traceback__))
@@ -153,7 +161,8 @@ def as_response(request: Request[Any, Any, Any], fault: Exception) -> Response[F
 def _explained(fault: HTTPException) -> str:
     if fault.status_code == 413:
         return (
-            f"A request may have {LARGEST_BODY:,} bytes, one to /journal {LARGEST_NOTE:,}, "
+            f"A request may have {LARGEST_BODY:,} bytes, "
+            f"one to /journal, /tables or /decks {LARGEST_NOTE:,}, "
             f"a scenario {LARGEST_UPLOAD:,}, and an import {LARGEST_IMPORT:,}."
         )
     details = fault.extra if isinstance(fault.extra, list) else []

@@ -19,7 +19,7 @@ from decklog.importers.files import uploaded
 from decklog.remote import wire
 from decklog.reports import publishing
 from decklog.server.live import MOST_STREAMS, LiveStreams
-from decklog.server.middleware import token_in
+from decklog.server.middleware import COMMAND, token_in
 from decklog.server.service import SeatAccess, ServerService
 from decklog.service import commands
 from decklog.service.seat_tokens import SPECTATOR
@@ -37,7 +37,7 @@ Side = Annotated[
 Access = Annotated[SeatAccess, Dependency(skip_validation=True)]
 
 _get = partial(get, sync_to_thread=True)
-_write = partial(post, sync_to_thread=True, status_code=200)
+_write = partial(post, sync_to_thread=True, status_code=200, opt={COMMAND: True})
 _SILENCE = 120
 """The seconds after which an upload that has stopped is given up."""
 
@@ -48,7 +48,7 @@ def _service(request: Caller) -> ServerService:
 
 
 async def _access(request: Caller, campaign: str, side: Side = None) -> SeatAccess:
-    access = SeatAccess(_service(request), request.user, campaign, request.state.last_entry)
+    access = SeatAccess(_service(request), request.user, campaign)
     if side is not None and side != access.seat:
         await run_sync(access.take_seat, side)
     return access

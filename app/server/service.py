@@ -1,6 +1,7 @@
 """What a server does, apart from HTTP: for its whole store, and for one seat in a campaign."""
 
 import threading
+import time
 from contextlib import suppress
 from pathlib import Path
 
@@ -20,7 +21,14 @@ from decklog.service.webhooks import Webhooks
 from decklog.session.session import Session
 from decklog.store.rows import SeatToken
 
+JUST_NOW = 1
+"""In seconds."""
 _PAGE_BYTES = 4_000_000
+
+
+class UnknownToken(Refused):
+    def __init__(self) -> None:
+        super().__init__("The server does not know this token, or it has been revoked.")
 
 
 class Forbidden(Refused):
@@ -34,6 +42,7 @@ class ServerService:
         self._repository, self._systems = store._local(), store._systems
         self.database, self.webhooks = store._database(), Webhooks()
         self._hosts: dict[str, tuple[Host, threading.Lock]] = {}
+        self._lately_good: dict[str, tuple[SeatToken, float]] = {}
 
     def host(self, key: str) -> tuple[Host, threading.Lock]:
         """Returns a campaign's host, and the lock to hold while using its cached views."""
@@ -45,11 +54,17 @@ class ServerService:
             self._hosts.setdefault(key, (host, threading.Lock()))
         return self._hosts[key]
 
-    def admit(self, token: str, writing_to: str | None) -> tuple[SeatToken | None, Entry | None]:
+    def holder(self, digest: str, writing_to: str = "") -> tuple[SeatToken | None, Entry | None]:
         """Looks a token up. A command will need its campaign's last entry, so that comes too."""
-        if writing_to in self._hosts:
-            return seat_tokens.holder_and_last_entry(self.database, token, writing_to)
-        return seat_tokens.holder(self.database, token), None
+        who, last = seat_tokens.holder_and_last_entry(self.database, digest, writing_to)
+        if who:
+            self._lately_good[digest] = who, time.monotonic()
+        return who, last
+
+    def holder_just_now(self, digest: str) -> SeatToken | None:
+        """Returns a token that was found to be good `JUST_NOW`, without reading the store."""
+        who, when = self._lately_good.get(digest, (None, 0.0))
+        return who if time.monotonic() < when + JUST_NOW else None
 
     def summaries(self, who: SeatToken) -> list[wire.Summary]:
         keys = (listing.stream for listing in self.database.listings())
@@ -79,11 +94,8 @@ class ServerService:
 class SeatAccess:
     """What the holder of a token may do in one campaign, from one seat."""
 
-    def __init__(
-        self, service: ServerService, who: SeatToken, key: str, last: Entry | None = None
-    ) -> None:
-        """Takes the campaign's `last` entry, if that was read when the request came in."""
-        self.service, self.who, self.key, self._last = service, who, key, last
+    def __init__(self, service: ServerService, who: SeatToken, key: str) -> None:
+        self.service, self.who, self.key = service, who, key
         self.seat = PLAYER if who.seat == SPECTATOR else who.seat
 
     def take_seat(self, side: str) -> None:
@@ -123,6 +135,10 @@ class SeatAccess:
         return wire.Page(head, link, entries)
 
     def submit(self, command: commands.Command, request: wire.WriteRequest) -> wire.CommandResponse:
+        """Looks the token up afresh, which the middleware may have left to this thread."""
+        who, last = self.service.holder(self.who.digest, self.key)
+        if who is None:
+            raise UnknownToken
         if self.who.seat == SPECTATOR and not isinstance(command, commands.WitnessCommand):
             raise Forbidden("A spectator may watch and witness, but not play or write.")
         try:
@@ -131,9 +147,7 @@ class SeatAccess:
             raise Forbidden(str(refusal)) from None
         host, lock = self.service.host(self.key)
         with lock:
-            result = host.submit(
-                self.seat, command, request.key, request.expect, self.who, self._last
-            )
+            result = host.submit(self.seat, command, request.key, request.expect, who, last)
             if result.news:
                 self.service.webhooks.announce(host.log, result)
         return wire.CommandResponse(result.first, result.last)

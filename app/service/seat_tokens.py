@@ -31,7 +31,7 @@ class Invited(NamedTuple):
 def issue(database: Database, campaign: str, seat: str, player: str) -> str:
     check_name(player)
     token = f"dk_{secrets.token_urlsafe(32)}"
-    record(database, SeatToken(_digest(token), campaign, seat, player))
+    record(database, SeatToken(digest_of(token), campaign, seat, player))
     return token
 
 
@@ -44,14 +44,14 @@ def record(database: Database, seat: SeatToken) -> None:
 
 def holder(database: Database, token: str) -> SeatToken | None:
     """Returns the seat that a token is for, unless it is unknown or revoked."""
-    return _unless_revoked(database.last(stream_of(_digest(token))))
+    return _unless_revoked(database.last(stream_of(digest_of(token))))
 
 
 def holder_and_last_entry(
-    database: Database, token: str, campaign: str
+    database: Database, digest: str, campaign: str
 ) -> tuple[SeatToken | None, Entry | None]:
-    """Does the same as `holder`, and in the same query reads a campaign's last entry, if small."""
-    seat, entry = database.last_with(stream_of(_digest(token)), campaign)
+    """Finds a token by its digest, and in the same query a campaign's last entry, if small."""
+    seat, entry = database.last_with(stream_of(digest), campaign)
     return _unless_revoked(seat), entry.value if entry else None
 
 
@@ -93,5 +93,5 @@ def stream_of(digest: str) -> str:
     return f"{_INDEX}/{digest}"
 
 
-def _digest(token: str) -> str:
+def digest_of(token: str) -> str:
     return sha256(token.encode(errors="replace")).hexdigest()

@@ -12,6 +12,7 @@ from decklog.server.live import LiveStreams
 from decklog.server.service import SeatAccess, ServerService
 from decklog.server.serving import application
 from decklog.store import sqlite
+from decklog.service.seat_tokens import holder
 from decklog.store.application import Database
 from decklog.store.statements import LARGE
 
@@ -58,16 +59,28 @@ def roll(game, statements):
         yield roll
 
 
-def test_an_order_takes_one_read_and_one_transaction(either, roll, statements):
+def test_an_order_in_a_burst_takes_one_read_and_one_transaction(
+    either, roll, statements, monkeypatch
+):
+    monkeypatch.setattr("decklog.server.service.JUST_NOW", 1_000)
     statements.clear()
     assert roll(key="k").json()["last"] == 6
     writing = {"sqlite": ["BEGIN", *["INSERT"] * 3, "COMMIT"], "postgresql": ["INSERT"]}
     assert [word for word in statements if word != "SET"] == ["SELECT", *writing[either]]
 
 
-def test_a_token_that_is_revoked_elsewhere_gives_no_further_order(game, roll):
+@pytest.mark.parametrize("just_now", [0, 1_000])
+def test_a_token_that_is_revoked_elsewhere_gives_no_further_order(
+    game, roll, monkeypatch, just_now
+):
+    monkeypatch.setattr("decklog.server.service.JUST_NOW", just_now)
     game.revoke("Ann")
-    assert (roll().status_code, game.head) == (401, 4)
+    refused = roll()
+    assert (refused.status_code, refused.headers["www-authenticate"], game.head) == (
+        401,
+        "Bearer",
+        4,
+    )
 
 
 @pytest.mark.parametrize("length", [1, LARGE])
@@ -77,13 +90,13 @@ def test_an_order_follows_what_was_written_elsewhere(game, roll, length):
 
 
 def test_an_order_follows_what_was_written_after_its_token_was_read(game, roll, monkeypatch):
-    submit = SeatAccess.submit
+    host = ServerService.host
 
     def overtaken(*given):
         game.note("First")
-        return submit(*given)
+        return host(*given)
 
-    monkeypatch.setattr(SeatAccess, "submit", overtaken)
+    monkeypatch.setattr(ServerService, "host", overtaken)
     assert (roll().json(), game.verify().ok) == ({"first": 6, "last": 7}, True)
 
 
@@ -99,7 +112,7 @@ def test_a_server_listens_for_changes_only_while_it_has_readers(game, store, mon
 
     monkeypatch.setattr(Database, "changes", watched)
     service, token = ServerService(store), game.invite("spectator")
-    access = SeatAccess(service, service.admit(token, None)[0], game.about.id)
+    access = SeatAccess(service, holder(service.database, token), game.about.id)
 
     async def read_twice():
         live = LiveStreams(service)
