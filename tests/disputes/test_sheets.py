@@ -33,7 +33,7 @@ def test_the_odds_of_a_free_roll_agree_with_icepool(store, notation, die):
     assert odds == {str(total): die.probability(total) for total in die.outcomes()}
 
 
-@pytest.mark.parametrize("notation", ["d1000000", "300d20", "1000d1000000", "900d6kh3"])
+@pytest.mark.parametrize("notation", ["d1000000", "300d20", "1000d1000000", "900d1000kh3"])
 def test_a_huge_roll_still_has_a_sheet(store, notation):
     game = store.new("journal", "j")
     sheet = game.explain(game.roll(notation, "Anything").n)

@@ -60,10 +60,10 @@ def test_a_square_off_the_map_and_a_second_counter_of_one_name_are_refused(journ
         journal.order("place", counter="guard", at="A1")
 
 
-def test_only_notes_are_accepted_after_the_end(journal):
+def test_a_note_is_accepted_after_the_end_and_an_order_is_not(journal):
     journal.order("end", result="a draw")
     with pytest.raises(Refused, match="has ended"):
-        journal.roll("d6", "One more")
+        journal.order("turn")
     assert journal.note("Years later, we still argue.").n == journal.head
 
 

@@ -11,8 +11,8 @@ import decklog
 from decklog.server.live import LiveStreams
 from decklog.server.service import SeatAccess, ServerService
 from decklog.server.serving import application
-from decklog.store import sqlite
 from decklog.service.seat_tokens import holder
+from decklog.store import sqlite
 from decklog.store.application import Database
 from decklog.store.statements import LARGE
 
