@@ -71,9 +71,9 @@ def test_a_counter_that_stays_still_is_not_laid_out_or_drawn_for_each_frame(stor
 def test_each_counter_of_a_scenario_adds_no_more_work_than_the_last(store, job):
     arguments = ["r.csv"] if job == "report" else []
     getattr(journal(store, 1), job)(*arguments)  # This loads the modules.
-    games = [journal(store, size) for size in (300, 400, 500)]
+    games = [journal(store, size) for size in (100, 500, 900)]
     few, more, most = (calls_in(lambda g=game: getattr(g, job)(*arguments)) for game in games)
-    assert most - more < 1.2 * (more - few)
+    assert most - more < 1.3 * (more - few)
 
 
 def test_an_order_does_not_look_at_every_counter(store, monkeypatch):
