@@ -33,6 +33,7 @@ class _Range(Frozen):
 class _FurtherRoll(Frozen):
     oracle: str | None = None
     number_of_rolls: int = 1
+    auto: bool = False
 
 
 class _Row(_Range):
@@ -41,6 +42,7 @@ class _Row(_Range):
     result: str | None = None
     text2: str | None = None
     text3: str | None = None
+    template: object = None
     oracle_rolls: list[_FurtherRoll] | None = None
 
 
@@ -72,6 +74,14 @@ class _Found(NamedTuple):
     def id(self) -> str:
         return str(next(filter(None, map(self.item.fields.get, ("_id", "id", "$id"))), ""))
 
+    @property
+    def is_column(self) -> bool:
+        """A column's name, such as `Likely`, means little without that of its collection."""
+        return str(self.item.fields.get("oracle_type")).startswith("column")
+
+    def title(self, depth: int) -> str:
+        return as_name(" ".join(dict.fromkeys(self.names[-depth:])))
+
 
 def tables_in(items: list[Item]) -> Iterator[Draft[RandomTable]]:
     found = [each for item in items for each in _oracles(item.fields, item.place, (), 0)]
@@ -89,7 +99,7 @@ def _oracles(value: Any, place: str, names: tuple[str, ...], depth: int) -> Iter
         return
     if isinstance(value, dict):
         if isinstance(name := value.get("name") or value.get("Name"), str):
-            names = (*names, as_name(name))
+            names = (*names, as_name(name.removesuffix(" Oracles")))
         if _has_rows(value, "rows", {"min", "roll"}) or _has_rows(value, "Table", {"Floor"}):
             yield _Found(Item(place, value), names)
     for key, part in value.items() if isinstance(value, dict) else enumerate(value, start=1):
@@ -104,13 +114,11 @@ def _has_rows(fields: dict[str, Any], key: str, marks: set[str]) -> bool:
 
 def _names(found: list[_Found]) -> list[str]:
     """Each takes as many of its collections' names as set it apart: `Desert World Feature`."""
-    names = [each.names[-1] if each.names else "" for each in found]
+    names = [each.title(2 if each.is_column else 1) for each in found]
     for depth in range(2, 5):
         uses = Counter(map(loosely, names))
         names = [
-            as_name(" ".join(dict.fromkeys(each.names[-depth:])))
-            if uses[loosely(name)] > 1
-            else name
+            each.title(depth) if uses[loosely(name)] > 1 else name
             for each, name in zip(found, names, strict=True)
         ]
     return names
@@ -136,7 +144,7 @@ def _table(item: Item, name: str, known: dict[str, str], calls: Calls) -> Readin
             for each in row.oracle_rolls or ()
             if each.oracle in known and (call := calls.call(name, known[each.oracle]))
         }
-        rows.append(row_of((roll.min, roll.max), columns, _cells(texts, further)))
+        rows.append(row_of((roll.min, roll.max), columns, _cells(row, texts, further)))
         places.append(place)
     if not rows:
         raise Fault(item.place, "there are no results to roll for.")
@@ -145,12 +153,13 @@ def _table(item: Item, name: str, known: dict[str, str], calls: Calls) -> Readin
     return Reading(RandomTable("", oracle.dice, tuple(rows), tuple(columns)), places, notes)
 
 
-def _cells(texts: list[str], further: dict[str, str]) -> list[str]:
-    """Each call follows the link to its oracle, as in `Action ([[Action]])`, or else the text."""
+def _cells(row: _Row, texts: list[str], further: dict[str, str]) -> list[str]:
+    """A call follows the link to its oracle, or else the text. It replaces a mere placeholder."""
+    is_template = row.template or any(each.auto for each in row.oracle_rolls or ())
 
     def linked(link: re.Match[str]) -> str:
         call = further.pop(link[2], "")
-        return f"{link[1]} ({call})" if call else link[1]
+        return f"{link[1]} ({call})" if call and not is_template else call or link[1]
 
     plain = (_LINK.sub(linked, _EMBEDDED.sub("", text)).replace("⏵", "") for text in texts)
     cells = [*map(markdown_words, plain)]

@@ -4,18 +4,21 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import partial
+from itertools import pairwise, takewhile
 from pathlib import Path
 
 from decklog.domain.chance.decks import checked
 from decklog.domain.log.homemade import Card, Deck
 from decklog.domain.play.shelving import MOST_DECKS
 from decklog.importers import datasworn, foundry, headings
-from decklog.importers.blocks import TOO_MANY_CELLS, Block, Passage, cell, contents_of, filled
+from decklog.importers.blocks import PAGE, TOO_MANY_CELLS, Block, cell, filled
 from decklog.importers.cards import gathered
 from decklog.importers.cells import SheetRow, quoted
+from decklog.importers.contents import contents_of
 from decklog.importers.drafts import Draft, Fault, Reading, Shelving, finished
 from decklog.importers.json_items import Item
-from decklog.importers.pasted import items_of
+from decklog.importers.lists import list_in
+from decklog.importers.pages import Line, Passage
 from decklog.importers.ranges import dice_in, spans_in
 
 _A_TABLE = "this looks like a random table, not a deck. Try decklog tables."
@@ -24,10 +27,12 @@ _COUNT_BEFORE = re.compile(r"(?:([0-9]{1,9}) ?[x×]|[x×]([0-9]{1,9})|\(([0-9]{1
 _COUNT_AFTER = re.compile(
     r" (?:[x×] ?([0-9]{1,9})|[(\[][x×]?([0-9]{1,3})(?:[x×]| cop(?:y|ies)| cards?)?[)\]])$", re.I
 )
-_NUMBER = re.compile(r"([0-9]{1,4})([.):]| [-–—])? (?!of )(.+)")
+_COUNT_LAST = re.compile(
+    r"^[x×] ?([0-9]{1,9})$| [(\[](?:[x×]|(?=[0-9]+ cop))([0-9]{1,9})[ a-z]{0,7}[)\]]$"
+)
+_NUMBER = re.compile(r"([0-9]{1,4})([.):]| [-–—])? (?!of |[x×] )(.+)")
 _TEXT_BREAK = re.compile(r": | [-–—] ")
 _PICTURE = re.compile(r"\b(image|img|art|artwork|icon|url|file|filename|path)\b")
-_TOTAL = re.compile(r"(grand )?(totals?|sum)( cards)?:?( [0-9]+( cards)?)?", re.I)
 
 
 def read_decks(path: Path, name: str | None = None) -> list[Deck]:
@@ -39,30 +44,17 @@ def _drafts(path: Path, notes: list[str]) -> Iterator[Draft[Deck]]:
     contents = contents_of(path, notes)
     if items := [each for each in contents if isinstance(each, Item)]:
         yield from _in_json(items)
-    blocks: list[Block] = []
+    drafts: list[Draft[Deck]] = []
+    skipped: list[Line] = []
     for part in contents:
         if isinstance(part, Passage):
-            title, others, lines = items_of(part)
-            if lines:
-                block = Block(title, [SheetRow(line.n, [line.text]) for line in lines])
-                marked = lines[0].bulleted or any(_listed(x.text).copies > 1 for x in lines)
-                prose = not marked and all(line.text.endswith((".", ":")) for line in lines)
-                read = partial(
-                    _from_list, block, block.note(others, "Skipped {}: not in the list.")
-                )
-                yield Draft(title, block.place(), read, prose or not lines[1:])
-        elif isinstance(part, Block) and blocks and _carries_on(blocks[-1], part):
-            blocks[-1].rows.extend(part.rows[1:])
+            block, others = list_in(part, alone=not contents[1:2])
+            drafts += _in_grid(block) if block else []
+            skipped += others
         elif isinstance(part, Block):
-            blocks.append(part)
-    for block in blocks:
-        yield from _in_grid(block)
-
-
-def _carries_on(first: Block, second: Block) -> bool:
-    """Whether a sheet only repeats its headings, as it does at the top of each printed page."""
-    same = first.rows[0].texts == second.rows[0].texts and first.sheet is second.sheet
-    return same and bool(first.sheet.rows) and not second.preamble
+            drafts += _in_grid(part)
+    notes += PAGE.note(skipped, "Skipped {}: not part of a deck.")
+    yield from drafts
 
 
 def _in_json(items: list[Item]) -> list[Draft[Deck]]:
@@ -73,26 +65,17 @@ def _in_json(items: list[Item]) -> list[Draft[Deck]]:
     raise Fault("", "this JSON has none of Foundry's Cards in it.")
 
 
-def _from_list(block: Block, notes: list[str]) -> Reading[Deck]:
-    rows = (
-        block.rows[1:]
-        if headings.key(filled(block.rows[0])[0]) in ("card", "cards", "name", "title", "card name")
-        else block.rows
-    )
-    notes += block.note(
-        (row for row in rows if _TOTAL.fullmatch(filled(row)[0])), "Skipped {}: a sum."
-    )
-    rows = [row for row in rows if not _TOTAL.fullmatch(filled(row)[0])]
+def _from_list(block: Block) -> Reading[Deck]:
+    first = block.rows[0]
+    is_headed = headings.key(first.texts[0]) in ("card", "cards", "name", "title", "card name")
+    sums = [row for row in block.rows if headings.is_sum(filled(row)[0])]
+    notes = block.note(sums, "Skipped {}: a sum.")
+    rows = [row for row in block.rows[is_headed:] if not headings.is_sum(filled(row)[0])]
     lines = [filled(row)[0] for row in rows]
-    openings = [line.partition(" ")[0] for line in lines]
-    if dice_in(block.title) or sum(map(_is_range, openings)) > len(lines) // 4:
+    if dice_in(block.title) or _have_ranges([line.partition(" ")[0] for line in lines]):
         raise Fault(block.place(), _A_TABLE)
     cards = [*map(_listed, lines)]
-    numbered = [
-        found
-        for line in lines
-        if (found := _NUMBER.fullmatch(line)) and not _COUNT_BEFORE.match(line)
-    ]
+    numbered = [*filter(None, map(_NUMBER.fullmatch, lines))]
     if numbered[1:] and len(numbered) == len(lines):
         in_order = [int(each[1]) for each in numbered] == [*range(1, len(lines) + 1)]
         are_copies = not in_order and not any(each[2] in (".", ")") for each in numbered)
@@ -106,8 +89,8 @@ def _from_list(block: Block, notes: list[str]) -> Reading[Deck]:
     return gathered(zip(map(block.place, rows), cards, strict=True), notes)
 
 
-def _is_range(text: str) -> bool:
-    return any(low != high for low, high in spans_in(text))
+def _have_ranges(texts: list[str]) -> bool:
+    return sum(low != high for text in texts for low, high in spans_in(text)) > len(texts) // 4
 
 
 def _listed(line: str) -> Card:
@@ -119,12 +102,8 @@ def _listed(line: str) -> Card:
         return Card(name, text, int(before[1] or before[2] or before[3]))
     if after := _COUNT_AFTER.search(name):
         return Card(name[: after.start()], text, int(after[1] or after[2]))
-    if (
-        (after := _COUNT_AFTER.search(f" {text}"))
-        and (after[2] or not after.start())
-        and re.search("[x×c]", after[0])
-    ):
-        return Card(name, text[: after.start()].strip(), int(after[1] or after[2]))
+    if after := _COUNT_LAST.search(text):
+        return Card(name, text[: after.start()], int(after[1] or after[2]))
     return Card(name, text)
 
 
@@ -132,14 +111,14 @@ def _in_grid(block: Block) -> Iterator[Draft[Deck]]:
     """Yields the grid's deck, or one for each name in its `Deck` column."""
     first, *rest = block.rows
     if not any(filled(row)[1:] for row in block.rows):
-        yield Draft(block.title, block.place(), partial(_from_list, block, []))
+        yield Draft(block.title, block.place(), partial(_from_list, block), not rest)
         return
     known = headings.score(first.texts)
     counted_below = rest and any(map(_COUNT.fullmatch, rest[0].texts))
     headed = known or (counted_below and not any(map(_COUNT.fullmatch, first.texts)))
     top, body = (first.texts, rest) if headed else ([], block.rows)
     keys = [*map(headings.key, top)]
-    decks = defaultdict(list)
+    decks: dict[str, list[SheetRow]] = defaultdict(list) if body else {block.title: []}
     name = block.title
     for row in body:
         name = (cell(row, keys.index("deck")) if "deck" in keys else "") or name
@@ -153,7 +132,7 @@ def _is_table(top: list[str], body: list[SheetRow]) -> bool:
     if {*map(headings.key, top)} & {"card", "card name", *headings.COPIES}:
         return False
     firsts = [filled(row)[0] for row in body]
-    return any(map(headings.is_roll, top[:1])) or sum(map(_is_range, firsts)) > len(body) // 4
+    return any(map(headings.is_roll, top[:1])) or _have_ranges(firsts)
 
 
 def _from_grid(block: Block, top: list[str], body: list[SheetRow]) -> Reading[Deck]:
@@ -161,19 +140,21 @@ def _from_grid(block: Block, top: list[str], body: list[SheetRow]) -> Reading[De
         raise Fault(block.place(), _A_TABLE)
     if headings.are_a_roster(top) and "card" not in map(headings.key, top):
         raise Fault(block.place(), "this looks like a roster, not a deck. Try decklog roster.")
+    if not body:
+        raise Fault(block.place(), "there are headings, but no cards under them.")
     notes: list[str] = []
     name, copies, others = _columns(block, top, body, notes)
     cards, skipped, uncounted = [], [], []
-    wide = all(filled(row)[1:] for row in body[:-1][:20])
+    # Lone cells after a gap are footnotes, if every row above them has more.
+    full = [*takewhile(lambda row: filled(row)[1:], body)]
+    foot = full[-1].n + 1 if full and not any(filled(row)[1:] for row in body[len(full) :]) else 0
     for row in body:
         if top and block.sheet.separator and row.texts[len(top) :]:
             raise Fault(block.place(row), TOO_MANY_CELLS)
         written, title = cell(row, copies), cell(row, name)
         count = _COUNT.fullmatch(written or "1")
-        is_note = not filled(row)[1:] and (
-            not title or (wide and copies is not None and row is body[-1] and len(title) > 30)
-        )
-        if is_note or _TOTAL.fullmatch(title or filled(row)[0]) or (count and int(count[1]) == 0):
+        is_note = not filled(row)[1:] and (not title or row.n > foot > 0)
+        if is_note or headings.is_sum(title or filled(row)[0]) or (count and int(count[1]) == 0):
             skipped.append(row)
             continue
         if not count:
@@ -231,8 +212,5 @@ def _columns(
 
 def _is_serial(texts: list[str]) -> bool:
     """Whether the numbers only count the rows, and so say nothing of copies."""
-    if not all(map(str.isdecimal, texts)):
-        return False
-    return len(texts) > 1 and [*map(int, texts)] == [
-        *range(int(texts[0]), int(texts[0]) + len(texts))
-    ]
+    numbers = [int(text) for text in texts if text.isdecimal()]
+    return len(numbers) == len(texts) > 1 and all(a + 1 == b for a, b in pairwise(numbers))

@@ -42,12 +42,14 @@ class Draft(Frozen, Generic[T]):
     """A table or deck that is read only if it is wanted, so that a faulty one can be passed over.
 
     One that is `doubtful` may be an ordinary list. It is left out if the file has anything better.
+    Its `label`, such as a column's heading, is added to a name that is not the only one.
     """
 
     name: str
     place: str
     read: Callable[[], Reading[T]]
     doubtful: bool = False
+    label: str = ""
 
 
 class Shelving(Frozen, Generic[T]):
@@ -141,7 +143,12 @@ def _chosen(
     found: list[Draft[T]], file: Path, asked: str, noun: str, notes: list[str]
 ) -> list[Draft[T]]:
     found = sorted(found, key=lambda draft: draft.doubtful)
-    own = [as_name(draft.name) or as_name(file.stem) for draft in found]
+    uses = Counter((draft.name, draft.doubtful) for draft in found)
+    titles = (
+        f"{each.name} {each.label}" if uses[each.name, each.doubtful] > 1 else each.name
+        for each in found
+    )
+    own = [as_name(title) or as_name(file.stem) for title in titles]
     names = told_apart(own)
     drafts = [draft.but(name=name) for draft, name in zip(found, names, strict=True)]
     if asked:

@@ -119,9 +119,8 @@ def _table(item: Item, name: str, known: dict[str, str], calls: Calls) -> Readin
         words = _result_words(result, place)
         target = (result.uuid or "").rpartition(".")[2] or result.target or result.old_target
         is_call = "RollTable" in f"{result.kind}{result.collection}{result.uuid}"
-        if called := known.get(target or "") or (
-            is_call and as_name(_words(result.name or result.text, place))
-        ):
+        label = as_name(_words(result.name or result.text, place)) if is_call else ""
+        if called := known.get(target or "", label):
             words = calls.call(name, called) or words
         texts[span].append(words)
     rows = [RandomRow(*span, "; ".join(filter(None, each)) or "—") for span, each in texts.items()]

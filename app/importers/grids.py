@@ -1,4 +1,4 @@
-"""Reads a grid of cells as random tables: its totals or weights, its results and its dice."""
+"""Reads the rows of a grid as a random table, by their totals, their weights or their order."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -6,17 +6,14 @@ from decimal import Decimal
 from functools import partial
 from itertools import pairwise
 
-from decklog.domain.chance.random_tables import MOST_ROWS
-from decklog.domain.frozen import Frozen
 from decklog.domain.log.homemade import RandomRow, RandomTable
 from decklog.importers import headings, ranges
 from decklog.importers.blocks import TOO_MANY_CELLS, Block, cell, filled
-from decklog.importers.cells import MOST_CELLS, MOST_COLUMNS, SheetRow
+from decklog.importers.cells import LONGEST_CELL, SheetRow
 from decklog.importers.drafts import Draft, Fault, Reading, as_name, told_apart
+from decklog.importers.layouts import NOTHING, Layout, layouts_in
 from decklog.importers.ranges import Span, dice_in, is_date, spans_in, without_dice
 
-_NOTHING = re.compile(r"[-–—]+|n/?a", re.IGNORECASE)
-_TOTAL = re.compile(r"(grand )?(totals?|sum):?", re.IGNORECASE)
 _SERIAL_DAY = re.compile(r"[345][0-9]{4}")
 _DATE = (
     'a spreadsheet seems to have turned {} into the date "{}". '
@@ -24,218 +21,34 @@ _DATE = (
 )
 
 
-class _Layout(Frozen):
-    """One table's part of a grid. Each row has its totals or its weight, and then its results."""
-
-    block: Block
-    top: list[str]
-    rows: list[SheetRow]
-    notes: Sequence[str] = ()
-
-
 def tables_in(block: Block) -> Iterator[Draft[RandomTable]]:
-    width = max(len(row.texts) for row in block.rows)
-    if (
-        len(block.rows) > MOST_ROWS + 1
-        or width > MOST_COLUMNS
-        or width * len(block.rows) > 5 * MOST_CELLS
-    ):
-        limits = f"{MOST_ROWS:,} rows and {MOST_COLUMNS} columns"
-        raise Fault(
-            block.place(), f"a table may spread over {limits}, or {5 * MOST_CELLS:,} cells."
-        )
-    block = _upright(_without_margin(block))
-    top, body = _headings_and_body(block)
-    top, body = _with_ends_joined(top, body)
-    name, place = without_dice(block.title), block.place()
-    weight = next((i for i, text in enumerate(top) if _holds_weights(text, body, i)), None)
-    rolls = _roll_columns(top, body, weight)
-    width = max(len(row.texts) for row in block.rows)
-    if not rolls:
-        others = [i for i in range(width) if i != weight and not _is_index(top, body, i)]
-        layout = _layout(block, top, body, weight, others)
-        hinted = weight is not None or dice_in(block.title) or any(map(headings.is_roll, top))
-        yield Draft(name, place, partial(_by_weight, layout, weight is not None), not hinted)
-        return
-    parts = _parts(block, top, body, rolls, weight)
-    for part in parts:
-        label = without_dice(part.top[0]) if not headings.is_roll(part.top[0]) else ""
-        label = label or next(filter(None, part.top[1:]), "")
-        own = f"{name} {label}".strip() if parts[1:] else name
-        stated = dice_in(part.top[0]) or headings.is_roll(part.top[0]) or dice_in(block.title)
-        first = spans_in(part.rows[0].texts[0]) if part.rows else []
-        plausible = part.rows[1:] and (not first or (first[0][0] or 0) in (0, 1, 2, 3, 11))
-        yield Draft(own, place, partial(_by_totals, part), not (stated or plausible))
+    for layout in layouts_in(block):
+        first, *results = layout.top
+        label = "" if headings.is_roll(first) or layout.by != "totals" else without_dice(first)
+        label = label or next((each for each in results if not headings.is_known(each)), "")
+        has_dice = dice_in(block.title) or dice_in(first) or any(map(headings.is_roll, layout.top))
+        if layout.by == "totals":
+            read = partial(_by_totals, layout)
+            likely = has_dice or (
+                layout.rows[1:] and min(layout.ends, default=0) in (0, 1, 2, 3, 11)
+            )
+        else:
+            read = partial(_by_weight, layout)
+            on_own_sheet = block.sheet.row_word == "row" and not layout.top[2:]
+            likely = layout.rows[1:] and (has_dice or on_own_sheet or layout.by == "weights")
+        yield Draft(without_dice(block.title), block.place(), read, not likely, label)
 
 
 def carries_on(first: Block, second: Block) -> bool:
     """Whether the second grid is the rest of the first, as when a table runs over a page."""
-    same = first.rows[0].texts == second.rows[0].texts and second.title in ("", first.title)
-    if not (same and second.rows[1:] and first.sheet is second.sheet):
+    if first.rows[0].texts != second.rows[0].texts or second.title not in ("", first.title):
         return False
-    end, start = spans_in(cell(first.rows[-1], 0)), spans_in(cell(second.rows[1], 0))
-    if end and start:
-        return (start[0][0] or 0) > (end[-1][1] or 10**10)
-    return bool(first.sheet.rows) and not second.preamble
+    end = spans_in(cell(first.rows[-1], 0))
+    start = spans_in(cell(second.rows[1], 0)) if second.rows[1:] else []
+    return bool(end and start and end[-1][1] and (start[0][0] or 0) == end[-1][1] + 1)
 
 
-def _without_margin(block: Block) -> Block:
-    margin = min(next(i for i, text in enumerate(row.texts) if text) for row in block.rows)
-    return block.but(rows=[SheetRow(row.n, row.texts[margin:]) for row in block.rows])
-
-
-def _upright(block: Block) -> Block:
-    """Turns a table whose totals run along the top."""
-    top, *body = block.rows
-    across = top.texts[2:] and all(map(spans_in, top.texts[1:]))
-    if not (across and body) or any(_has_totals(cell(row, 0)) for row in body):
-        return block
-    columns = range(max(len(row.texts) for row in block.rows))
-    return block.but(rows=[SheetRow(top.n, [cell(row, i) for row in block.rows]) for i in columns])
-
-
-def _has_totals(text: str) -> bool:
-    return is_date(text) or bool(spans_in(text))
-
-
-def _headings_and_body(block: Block) -> tuple[list[str], list[SheetRow]]:
-    first, *rest = block.rows
-    if not any(row.texts[1:] for row in block.rows):
-        is_heading = headings.score(first.texts) and not dice_in(first.texts[0])
-    elif _has_totals(first.texts[0]):
-        is_heading = False
-    elif rest and not first.texts[0] and headings.is_roll(cell(rest[0], 0)):
-        first, *rest = rest
-        is_heading = True
-    else:
-        numbers = [i for i, text in enumerate(first.texts) if _has_totals(text)]
-        below = bool(rest) and _has_totals(cell(rest[0], 0))
-        is_heading = below or not numbers or headings.is_roll(first.texts[0])
-    return (first.texts, rest) if is_heading else ([], block.rows)
-
-
-def _with_ends_joined(top: list[str], body: list[SheetRow]) -> tuple[list[str], list[SheetRow]]:
-    """Makes one column of two such as `From` and `To`."""
-    for i, (low, high) in enumerate(pairwise(map(headings.key, top))):
-        if (
-            low in headings.LOW
-            and high in headings.HIGH
-            and not any(map(headings.is_roll, top[:i]))
-        ):
-            rows = []
-            for row in body:
-                a, b = cell(row, i), cell(row, i + 1)
-                totals = f"{a} to {b}" if a and b else a or (b and f"up to {b}")
-                rows.append(SheetRow(row.n, [*row.texts[:i], totals, *row.texts[i + 2 :]]))
-            return [*top[:i], "Roll", *top[i + 2 :]], rows
-    return top, body
-
-
-def _column(body: list[SheetRow], i: int) -> list[str]:
-    return [text for row in body if (text := cell(row, i)) and not _NOTHING.fullmatch(text)]
-
-
-def _holds_weights(heading: str, body: list[SheetRow], i: int) -> bool:
-    """A column that is headed `%` may instead have the totals of a d100."""
-    texts, key = _column(body, i), headings.key(heading)
-    if key not in headings.WEIGHT and not (texts and all(text.endswith("%") for text in texts)):
-        return False
-    numbers = [ranges.weight_in(text) for text in texts]
-    if any(n is None and _has_totals(text) for n, text in zip(numbers, texts, strict=True)):
-        return False
-    return any(numbers) and numbers != [*range(1, 101)]
-
-
-def _is_index(top: list[str], body: list[SheetRow], i: int) -> bool:
-    return i == 0 and bool(top[1:]) and _column(body, 0) == [str(n + 1) for n in range(len(body))]
-
-
-def _roll_columns(top: list[str], body: list[SheetRow], weight: int | None) -> list[int]:
-    """The first column of totals, and any others that carry it on or stand in its place."""
-    found: list[int] = []
-    first: list[int] = []
-    last = 0
-    for i in range(max((len(row.texts) for row in body), default=0)):
-        texts, heading = _column(body, i), "".join(top[i : i + 1])
-        named, totals = headings.is_roll(heading), [text for text in texts if _has_totals(text)]
-        if i == weight or not totals or (2 * len(totals) < len(texts) and (found or not named)):
-            continue
-        ends = [end for text in totals for span in spans_in(text) for end in span if end]
-        rising = bool(ends) and ends == sorted(ends) and len({*totals}) == len(totals)
-        ranged = not all(map(str.isdecimal, totals))
-        if not found:
-            elsewhere = any(map(headings.is_roll, top[i + 1 :])) and not ranged
-            is_roll = named or (
-                (i == 0 or (rising and ranged and ends[0] <= 11))
-                and not elsewhere
-                and (weight is None or ranged or bool(dice_in(heading)))
-            )
-        else:
-            follows = rising and ends[0] == last + 1 and i > found[-1] + 1
-            alike = rising and ranged and first[:1] + first[-1:] == [ends[0], ends[-1]]
-            is_roll = (named and (rising or heading == top[found[0]])) or alike
-            is_roll = is_roll or (follows and heading in ("", *top[found[0] : found[0] + 1]))
-        if is_roll:
-            found.append(i)
-            first, last = first or ends, max(ends, default=0)
-    return found
-
-
-def _parts(
-    block: Block, top: list[str], body: list[SheetRow], rolls: list[int], weight: int | None
-) -> list[_Layout]:
-    """A table for each column of totals, unless it only carries on from the one before."""
-    width = max(len(row.texts) for row in block.rows)
-    leading = [i for i in range(rolls[0]) if not _is_index(top, body, i)]
-    groups = [[*range(start + 1, end)] for start, end in pairwise([*rolls, width])]
-    shared = leading
-    for group in reversed(groups):
-        group[:] = shared = group or shared
-    if leading and groups[-1] != leading:
-        groups[0] = leading + groups[0]
-    parts: list[_Layout] = []
-    for roll, group in zip(rolls, groups, strict=True):
-        odds = (
-            weight
-            if weight and weight in group[1:] and "weight" not in top[weight].lower()
-            else None
-        )
-        part = _layout(block, top, body, roll, [i for i in group if i != odds])
-        if odds is not None:
-            part = part.but(notes=[f'The column "{top[odds]}" is left out: the totals decide.'])
-        if (
-            parts
-            and len(part.top) == len(parts[-1].top)
-            and _first_total(part) > _first_total(parts[-1])
-            and _first_total(part) not in _totals(parts[-1])
-        ):
-            parts[-1].rows.extend(part.rows)
-        else:
-            parts.append(part)
-    return parts
-
-
-def _first_total(part: _Layout) -> int:
-    return next((span[0] or 0 for row in part.rows for span in spans_in(row.texts[0])), 0)
-
-
-def _totals(part: _Layout) -> range:
-    ends = [end for row in part.rows for span in spans_in(row.texts[0]) for end in span if end]
-    return range(min(ends, default=0), max(ends, default=0) + 1)
-
-
-def _layout(
-    block: Block, top: list[str], body: list[SheetRow], first: int | None, others: list[int]
-) -> _Layout:
-    used = [i for i in others if any(cell(row, i) for row in body)]
-    heading = SheetRow(0, top)
-    rows = (SheetRow(row.n, [cell(row, i) for i in (first, *used)]) for row in body)
-    return _Layout(
-        block, [cell(heading, i) for i in (first, *used)], [r for r in rows if any(r.texts)]
-    )
-
-
-def _by_totals(layout: _Layout) -> Reading[RandomTable]:
+def _by_totals(layout: Layout) -> Reading[RandomTable]:
     block, skipped, joined = layout.block, list[SheetRow](), list[SheetRow]()
     kept: list[tuple[SheetRow, list[Span]]] = []
     small = any(row.texts[0][:1].isdecimal() and len(row.texts[0]) < 5 for row in layout.rows)
@@ -248,7 +61,8 @@ def _by_totals(layout: _Layout) -> Reading[RandomTable]:
         elif not totals and kept and row.n == max([kept[-1][0].n, *(r.n for r in joined[-1:])]) + 1:
             above = kept[-1][0].texts
             above[1:] = [
-                f"{a} {b}".strip()[:20_000] for a, b in zip(above[1:], results, strict=True)
+                f"{a} {b}".strip()[: 2 * LONGEST_CELL]
+                for a, b in zip(above[1:], results, strict=True)
             ]
             joined.append(row)
         elif _is_aside(row, layout.top):
@@ -278,8 +92,13 @@ def _by_totals(layout: _Layout) -> Reading[RandomTable]:
             f"the rows run from {low} to {high}, and no dice are given. "
             'Name them in the title or above the totals, as in "2d6".',
         )
-    if dice.lower() in ("d66", "1d66") and len(_totals(layout)) == 66:
+    if (
+        dice.lower() in ("d66", "1d66")
+        and ranges.ends_of(rows)[-1] == 66
+        and ranges.ends_of(rows)[:1] == [1]
+    ):
         dice = ranges.one_die(66)
+        notes.append(f"Its rows run from 1 to 66, which is not a d66, so it is rolled on {dice}.")
     notes += ranges.notes_on_reach(rows, dice)
     return reading.but(record=reading.record.but(dice=dice))
 
@@ -287,7 +106,7 @@ def _by_totals(layout: _Layout) -> Reading[RandomTable]:
 def _is_aside(row: SheetRow, top: list[str]) -> bool:
     """Whether a row with no totals is a note, a sum or a result that cannot come up."""
     first = row.texts[0]
-    if not first or first == top[0] or _NOTHING.fullmatch(first) or _TOTAL.fullmatch(first):
+    if not first or first == top[0] or NOTHING.fullmatch(first) or headings.is_sum(first):
         return True
     return not filled(row)[1:] and not first[0].isdecimal()
 
@@ -314,7 +133,8 @@ def _with_zero_high(
     return moved
 
 
-def _by_weight(layout: _Layout, weighted: bool) -> Reading[RandomTable]:
+def _by_weight(layout: Layout) -> Reading[RandomTable]:
+    weighted = layout.by == "weights"
     block, kept, weights, skipped = layout.block, [], [], []
     if headings.are_a_roster(layout.top):
         raise Fault(block.place(), "this looks like a roster, not a table. Try decklog roster.")
@@ -323,7 +143,7 @@ def _by_weight(layout: _Layout, weighted: bool) -> Reading[RandomTable]:
     for row in layout.rows:
         weight = ranges.weight_in(row.texts[0]) if weighted else Decimal(1)
         words = [*filter(None, row.texts[1:])]
-        if weight == 0 or not words or _TOTAL.fullmatch(words[0]):
+        if weight == 0 or not words or headings.is_sum(words[0]):
             skipped.append(row)
         elif weight is None:
             written = f'"{row.texts[0][:60]}"' if row.texts[0] else "a blank"
@@ -332,6 +152,8 @@ def _by_weight(layout: _Layout, weighted: bool) -> Reading[RandomTable]:
             kept.append(row)
             weights.append(weight)
     notes = block.note(skipped, "Skipped {}: a sum, or a result with no chance or no words.")
+    if not kept[1:]:
+        raise Fault(block.place(), "a table needs two results or more, each on a line of its own.")
     spans = ranges.shared_out(weights)
     reading = _reading(layout, [*zip(kept, spans, strict=True)], notes)
     total = spans[-1][1] or 0
@@ -355,7 +177,7 @@ def _by_weight(layout: _Layout, weighted: bool) -> Reading[RandomTable]:
 
 
 def _reading(
-    layout: _Layout, entries: list[tuple[SheetRow, Span]], notes: list[str]
+    layout: Layout, entries: list[tuple[SheetRow, Span]], notes: list[str]
 ) -> Reading[RandomTable]:
     """The table but for its dice. A cell with no heading belongs with the one to its left."""
     block, top = layout.block, layout.top

@@ -32,6 +32,8 @@ COPIES = _any_of(
     "number of cards, how many, in deck, amount, anzahl"
 )
 _ROSTER = _any_of("tons, tonnage, grt, knots, guns, armament, facing, hex, station, displacement")
+_LONGEST = 40
+_SUM = re.compile(r"(grand )?(totals?|sum)( cards)?:?( [0-9]+( cards)?)?", re.IGNORECASE)
 _KNOWN = {*ROLL, *LOW, *HIGH, *WEIGHT, *INDEX, *RESULT, *CARD, *TEXT, *COPIES}
 
 
@@ -43,7 +45,7 @@ def key(heading: str) -> str:
 
 def is_roll(heading: str) -> bool:
     """Whether it heads a column of totals, as `Roll`, `2d6` and `Roll (d20)` do."""
-    if len(heading) > 40:
+    if len(heading) > _LONGEST:
         return False
     if dice_in(heading):
         heading = without_dice(heading)
@@ -51,17 +53,18 @@ def is_roll(heading: str) -> bool:
     return key(heading) in ROLL
 
 
+def is_known(heading: str) -> bool:
+    return len(heading) <= _LONGEST and key(heading) in _KNOWN
+
+
 def score(cells: list[str]) -> int:
-    """How many of the cells are headings that are known."""
-    return sum(key(text) in _KNOWN or is_roll(text) for text in cells if text)
+    """How many of the cells are known headings, or dice."""
+    return sum(is_known(text) or is_roll(text) for text in cells if text)
 
 
-def open_a_grid(cells: list[str]) -> bool:
-    """Whether a row is surely one of headings, even if it comes below other rows."""
-    first, *others = filter(None, cells)
-    if is_roll(first):
-        return not all(map(str.isdecimal, others)) or len(others) > 1
-    return key(first) in _KNOWN and score(others) > 0
+def is_sum(text: str) -> bool:
+    """Whether it opens a row that only adds up the others."""
+    return bool(_SUM.fullmatch(text))
 
 
 def are_a_roster(cells: list[str]) -> bool:

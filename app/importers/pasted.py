@@ -6,9 +6,11 @@ from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from decklog.importers import headings
-from decklog.importers.blocks import Block, Line, Passage, is_title
-from decklog.importers.cells import LONGEST_CELL, SheetRow
+from decklog.importers.blocks import Block
+from decklog.importers.cells import SheetRow
+from decklog.importers.lists import heads_rows
 from decklog.importers.markup import markdown_words
+from decklog.importers.pages import Line, Passage, is_title
 from decklog.importers.ranges import dice_in, is_date, spans_in, without_dice
 
 _BREAK = re.compile(r"[.:)\]](?![0-9])| |$|(?<=[0-9])(?=[A-Z][a-z])")
@@ -17,7 +19,7 @@ _LONGEST_TOTALS = 30
 _FAR = 10**10
 
 
-class Numbered(NamedTuple):
+class _Numbered(NamedTuple):
     """A line that begins with totals, with the lowest and the highest of them."""
 
     line: Line
@@ -27,12 +29,16 @@ class Numbered(NamedTuple):
     high: int
 
 
-def numbered(line: Line) -> Numbered | None:
+_Run = list[tuple[_Numbered, list[Line]]]
+"""The rows of one table, each with the lines that it runs on to."""
+
+
+def _numbered(line: Line) -> _Numbered | None:
     """Takes the longest opening that gives totals, but `1 - 2 wolves` may yet prove to be row 1."""
     return next(_readings(line), None)
 
 
-def _readings(line: Line) -> Iterator[Numbered]:
+def _readings(line: Line) -> Iterator[_Numbered]:
     text = line.text
     if not re.search("[0-9]", text[:12]):
         return
@@ -42,47 +48,47 @@ def _readings(line: Line) -> Iterator[Numbered]:
         if (spans := spans_in(totals)) and not dash and (cut[0] or not rest or rest[0].isupper()):
             low, high = spans[0][0], spans[-1][1]
             words = _LEAD.sub("", rest, count=1)
-            yield Numbered(
+            yield _Numbered(
                 line, totals, words, -_FAR if low is None else low, _FAR if high is None else high
             )
         elif is_date(totals) and "-" in totals:
-            yield Numbered(line, totals, rest, 0, 0)
+            yield _Numbered(line, totals, rest, 0, 0)
 
 
-def lists_in(passage: Passage, notes: list[str]) -> Iterator[Block]:
-    """Yields each run of numbered lines as a grid. If there is none, it yields the bare list."""
-    rows = _rows_in(passage.lines)
-    if len(rows) < 2:
-        yield from _bare_list(passage)
-        return
-    starts = {row.line.n: row for row in rows}
-    runs: list[tuple[list[Line], list[tuple[Numbered, list[Line]]]]] = []
+def numbered_lists(passage: Passage, joined: list[Line], skipped: list[Line]) -> list[Block]:
+    """Each run of numbered lines as a grid. It adds to the lines that are `joined` or `skipped`."""
+    starts = {row.line.n: row for row in _rows_in(passage.lines)}
+    if len(starts) < 2:
+        return []
+    runs: list[tuple[list[Line], _Run]] = []
+    run: _Run = []
     between: list[Line] = []
     for line in passage.lines:
         if (row := starts.get(line.n)) is None:
             between.append(line)
             continue
-        if runs and not _starts_afresh(row, runs[-1][1], between):
-            runs[-1][1][-1][1].extend(each for each in between if each.text)
-            runs[-1][1].append((row, []))
+        written = [each for each in between if each.text]
+        if run and not _starts_afresh(row, run, between):
+            run[-1][1].extend(written)
         else:
-            wrapped = _wrapped(between, before_table=True) if runs else []
-            if wrapped:
-                runs[-1][1][-1][1].extend(wrapped)
-            runs.append(([each for each in between if each.text][len(wrapped) :], [(row, [])]))
+            if run:
+                run[-1][1].extend(wrapped := _wrapped(between, before_table=True))
+                written = written[len(wrapped) :]
+            runs.append((written, run := []))
+        run.append((row, []))
         between = []
-    runs[-1][1][-1][1].extend(wrapped := _wrapped(between, before_table=False))
-    page = Block("", [])
-    joined = (line for _, run in runs for row, more in run if row.words for line in more)
-    notes += page.note(joined, "The words on {} are joined to the row above.")
-    left = [line for line in between if line.text][len(wrapped) :]
-    left += (line for above, _ in runs for line in above[:-2])
-    notes += page.note(sorted(left, key=lambda line: line.n), "Skipped {}: not part of a table.")
-    for above, run in runs:
-        yield _grid(passage.title, above, run)
+    run[-1][1].extend(wrapped := _wrapped(between, before_table=False))
+    joined += (line for _, run in runs for row, more in run if row.words for line in more)
+    skipped += (line for above, _ in runs for line in above if line not in _titles(above))
+    skipped += [line for line in between if line.text][len(wrapped) :]
+    return [_grid(passage.title, above, run) for above, run in runs]
 
 
-def _rows_in(lines: list[Line]) -> list[Numbered]:
+def _titles(above: list[Line]) -> list[Line]:
+    return [line for line in above[-2:] if is_title(line.text)]
+
+
+def _rows_in(lines: list[Line]) -> list[_Numbered]:
     """The lines that start rows. A wrapped line may begin with a number too, but is out of step."""
     found = [readings for line in lines if (readings := [*_readings(line)])]
     if len({each[0].line.bulleted for each in found}) > 1:
@@ -90,47 +96,42 @@ def _rows_in(lines: list[Line]) -> list[Numbered]:
     bullets = sum(line.bulleted and not line.indented for line in lines)
     if found and found[0][0].line.bulleted and len(found) < bullets:
         return []
-    if any(not each[0].line.indented for each in found[:1]):
+    counting = all(_runs_on(each[0]) for each in found)
+    if counting and 5 * len(found) < 3 * sum(bool(line.text) for line in lines):
+        return []
+    if found and not found[0][0].line.indented:
         found = [each for each in found if not _is_nested(each[0])]
     dashed = all(re.match(r"[^ ]+ [-–—] ", each[0].line.text) for each in found)
     short = [each[-1] for each in found]
     if dashed and all(a.high + 1 == b.low for a, b in pairwise(short)):
         return short
-    rows: list[Numbered] = []
+    rows: list[_Numbered] = []
     for (row, *_), following in zip(found, [*found[1:], None], strict=False):
         if not (rows and following and following[0].low == rows[-1].high + 1 and _runs_on(row)):
             rows.append(row)
     return rows
 
 
-def _is_nested(row: Numbered) -> bool:
+def _is_nested(row: _Numbered) -> bool:
     """Whether it is an item of a list within a row, and is not merely set in to line up."""
     return row.line.indented and row.line.text.startswith(f"{row.totals}. ")
 
 
-def _runs_on(row: Numbered) -> bool:
+def _runs_on(row: _Numbered) -> bool:
+    """Whether its number may only count something, as in `3 wolves`."""
     return row.totals.isdecimal() and bool(re.match(r"[0-9]+ [a-z]", row.line.text))
 
 
-def _starts_afresh(
-    row: Numbered, run: list[tuple[Numbered, list[Line]]], between: list[Line]
-) -> bool:
+def _starts_afresh(row: _Numbered, run: _Run, between: list[Line]) -> bool:
     first, last = run[0][0], run[-1][0]
     texts = [line.text for line in between if line.text]
-    if not between or last.high + 1 == row.low or row.high + 1 == last.low:
+    falling = first.low >= last.low and row.high + 1 == last.low
+    if not between or falling or last.high + 1 == row.low:
         return False
     if not texts:
         return row.low <= first.low < last.low
     has_title = len(_wrapped(between, before_table=False)) < len(texts)
-    return has_title or row.low <= first.low < last.low or _heads_rows(texts[-1])
-
-
-def _heads_rows(text: str) -> bool:
-    """Whether a line is like `d6 Result` or `Weather (2d6)`."""
-    first, dice = text.partition(" ")[0], dice_in(text)
-    if not is_title(text) or without_dice(text)[:1].islower():
-        return False
-    return headings.is_roll(first) or (bool(dice) and text.rstrip("):").endswith(dice))
+    return has_title or row.low <= first.low < last.low or heads_rows(texts[-1])
 
 
 def _wrapped(lines: list[Line], *, before_table: bool) -> list[Line]:
@@ -156,35 +157,29 @@ def _is_heading_row(text: str) -> bool:
     return headings.is_roll(text) or (headings.is_roll(first) and bool(known) and is_title(text))
 
 
-def _grid(title: str, above: list[Line], run: list[tuple[Numbered, list[Line]]]) -> Block:
-    texts = [line.text for line in above[-2:]]
+def _grid(title: str, above: list[Line], run: _Run) -> Block:
     rows = [
         SheetRow(row.line.n, [row.totals, " ".join([row.words, *(x.text for x in more)]).strip()])
         for row, more in run
     ]
-    if len({row.texts[0] for row in rows}) == 1 and run[0][0].line.text.startswith("1."):
+    if all(row.line.text.startswith("1. ") for row, _ in run):  # As Markdown allows.
         rows = [SheetRow(row.n, [str(i), row.texts[1]]) for i, row in enumerate(rows, start=1)]
     rows = _in_halves(rows, run[-1][0].high)
-    if above and (columns := _in_columns(above[-1], run)):
-        rows = columns
-        texts.pop()
-    elif texts and (
-        _is_heading_row(texts[-1])
-        or (
-            texts[1:]
-            and _heads_rows(texts[-1])
-            and is_title(texts[0])
-            and texts[-1].startswith(dice_in(texts[-1]))
-        )
+    titles = [line.text for line in _titles(above)]
+    last = titles[-1] if titles and titles[-1] == above[-1].text else ""
+    if last and (columns := _in_columns(above[-1], run)):
+        rows, titles = columns, titles[:-1]
+    elif _is_heading_row(last) or (
+        titles[1:] and heads_rows(last) and last.startswith(dice_in(last))
     ):
-        rows.insert(0, SheetRow(above[-1].n, [dice_in(texts.pop()) or "Roll", "Result"]))
-    named = [text for text in texts if is_title(text) and without_dice(text)]
+        rows.insert(0, SheetRow(above[-1].n, [dice_in(titles.pop()) or "Roll", "Result"]))
+    named = [text for text in titles if without_dice(text) and not text.lower().startswith("roll ")]
     if named and (not title or dice_in(named[-1]) or not named[-1].endswith(":")):
-        title = named[0] if named[-1].lower().startswith("roll") else named[-1]
-    return Block(title, rows, " ".join(texts))
+        title = named[-1]
+    return Block(title, rows, " ".join(line.text for line in above[-2:]))
 
 
-def _in_columns(top: Line, run: list[tuple[Numbered, list[Line]]]) -> list[SheetRow]:
+def _in_columns(top: Line, run: _Run) -> list[SheetRow]:
     """The rows as cells, if they line up under headings that are set wide apart or are odds."""
     lines = [top, *(row.line for row, _ in run)]
     are_odds = len(re.findall(r"[0-9][-:][0-9]", top.text)) > 1
@@ -202,7 +197,7 @@ def _in_halves(rows: list[SheetRow], last: int) -> list[SheetRow]:
     left, right = [], []
     for row in rows:
         start = re.search(rf" (?=0?{last + 1}(?![0-9]))", row.texts[1])
-        second = start and numbered(Line(row.n, row.texts[1][start.end() :]))
+        second = start and _numbered(Line(row.n, row.texts[1][start.end() :]))
         if start and second and second.words:
             left.append(SheetRow(row.n, [row.texts[0], row.texts[1][: start.start()]]))
             right.append(SheetRow(row.n, [second.totals, second.words]))
@@ -212,32 +207,3 @@ def _in_halves(rows: list[SheetRow], last: int) -> list[SheetRow]:
         else:
             return rows
     return [*left, *_in_halves(right, last)] if len(rows) < 200 else [*left, *right]
-
-
-def _bare_list(passage: Passage) -> Iterator[Block]:
-    title, above, lines = items_of(passage)
-    if lines:
-        rows = [SheetRow(line.n, [line.text]) for line in lines]
-        yield Block(title, rows, " ".join(line.text for line in above))
-
-
-def items_of(passage: Passage) -> tuple[str, list[Line], list[Line]]:
-    """A list's title, the lines that are no part of it, and its items, each on one line."""
-    title, items, others = passage.title, list[Line](), []
-    written = [line for line in passage.lines if line.text]
-    marked = [line.bulleted or bool(re.match(r"[0-9]{1,4}[.)] ", line.text)) for line in written]
-    has_marks = sum(marked) > 1
-    for line, is_marked in zip(written, marked, strict=True):
-        if items and line.indented and not items[-1].indented:
-            items[-1] = items[-1].but(text=f"{items[-1].text} {line.text}"[: 2 * LONGEST_CELL])
-        elif is_marked or not has_marks:
-            items.append(line)
-        else:
-            others.append(line)
-    if not title and others and others[0] is written[0] and is_title(others[0].text):
-        title = others.pop(0).text
-    elif not has_marks and items[2:] and is_title(first := items[0].text):
-        set_apart = items[1].n - items[0].n > items[2].n - items[1].n
-        if first.endswith(":") or _heads_rows(first) or (set_apart and not title):
-            title = items.pop(0).text
-    return title, others, items

@@ -7,10 +7,13 @@ from decklog.domain.chance.random_tables import checked
 from decklog.domain.log.homemade import RandomTable
 from decklog.domain.play.shelving import MOST_TABLES
 from decklog.importers import datasworn, foundry, grids
-from decklog.importers.blocks import Block, Passage, contents_of
+from decklog.importers.blocks import PAGE, Block
+from decklog.importers.contents import contents_of
 from decklog.importers.drafts import Draft, Fault, Shelving, finished
 from decklog.importers.json_items import Item
-from decklog.importers.pasted import lists_in
+from decklog.importers.lists import list_in
+from decklog.importers.pages import Line, Passage
+from decklog.importers.pasted import numbered_lists
 
 
 def read_tables(path: Path, name: str | None = None) -> list[RandomTable]:
@@ -23,13 +26,20 @@ def _drafts(path: Path, notes: list[str]) -> Iterator[Draft[RandomTable]]:
     if items := [each for each in contents if isinstance(each, Item)]:
         yield from _in_json(items)
     blocks: list[Block] = []
+    joined, skipped = list[Line](), list[Line]()
     for part in contents:
         if isinstance(part, Passage):
-            blocks += lists_in(part, notes)
+            if not (lists := numbered_lists(part, joined, skipped)):
+                bare, others = list_in(part, alone=not contents[1:2])
+                lists = [bare] if bare else []
+                skipped += others
+            blocks += lists
         elif isinstance(part, Block) and blocks and grids.carries_on(blocks[-1], part):
             blocks[-1].rows.extend(part.rows[1:])
         elif isinstance(part, Block):
             blocks.append(part)
+    notes += PAGE.note(joined, "The words on {} are joined to the row above.")
+    notes += PAGE.note(skipped, "Skipped {}: not part of a table.")
     for block in blocks:
         yield from grids.tables_in(block)
 

@@ -43,6 +43,7 @@ _DICE = re.compile(
     rf"(?<![\w%])(?:{_POOL}|[0-9]d)(?: ?[-+−*x×] ?(?:{_POOL}|[0-9]{{1,3}}(?![-\w]))){{0,5}}(?!\w)",
     re.IGNORECASE,
 )
+_LIKE_DICE = re.compile(r"[-+(0-9 ]*+[dw](?:[0-9%{]|f$|av)[^#]*$", re.IGNORECASE)
 _WEIGHT = re.compile(r"[x×]?([0-9]{1,7}(?:[.,][0-9]{1,15})?|\.[0-9]{1,15}) ?[%x×]?")
 _USUAL = ("d6", "2d6", "d10", "3d6", "d20", "d100")
 _SUMS = (*(f"{n}d{sides}" for sides in (6, 10, 4, 8, 12, 20) for n in (2, 3, 4)), "4dF", "d6-d6")
@@ -50,7 +51,7 @@ _SUMS = (*(f"{n}d{sides}" for sides in (6, 10, 4, 8, 12, 20) for n in (2, 3, 4))
 
 def spans_in(text: str) -> list[Span]:
     """The totals that a cell gives, or none if it has anything else. `2, 12` gives two spans."""
-    if len(text) > _LONGEST:
+    if len(text) > _LONGEST or not re.search("[0-9]", text):
         return []
     text = text.translate(_DASHES).lower().replace(",000", "000").removeprefix('="')
     text = text.strip("'\"()[] ").rstrip(".:*†%").replace("%", "")
@@ -85,10 +86,14 @@ def is_date(text: str) -> bool:
     return bool(_DATE.fullmatch(text))
 
 
+def has_totals(text: str) -> bool:
+    return bool(spans_in(text)) or is_date(text)
+
+
 def dice_in(text: str) -> str:
     """The dice in a heading or a title, as they are written there."""
     whole = text.removeprefix("dice:").strip()
-    if len(whole) <= _LONGEST and re.search("[dwDW]", whole) and notation.is_dice(whole):
+    if len(whole) <= _LONGEST and _LIKE_DICE.match(whole) and notation.is_dice(whole):
         return whole
     return next(filter(notation.is_dice, _DICE.findall(text[:1_000])), "")
 
@@ -111,7 +116,7 @@ def shared_out(weights: Sequence[Decimal]) -> list[Span]:
     whole = [int(weight) for weight in weights]
     if whole != list(weights):
         whole = [round(weight * 10_000) for weight in weights]
-        common = gcd(*whole, 100 if sum(whole) == 10_000 else 10_000)
+        common = gcd(*whole, 10_000)
         whole = [max(weight // common, 1) for weight in whole]
     return [(end - n + 1, end) for n, end in zip(whole, accumulate(whole), strict=True)]
 

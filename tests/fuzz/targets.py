@@ -17,7 +17,7 @@ from decklog.audit import verifier
 from decklog.domain import dates, overrides, schema
 from decklog.domain.chance import cards, dice, formula, notation
 from decklog.domain.log.receipts import Receipt
-from decklog.importers import maps, scenarios, tables
+from decklog.importers import decks, maps, random_tables, scenarios, tables
 from decklog.render import bbcode, markdown, markdown_reader
 from decklog.systems import installed
 from tests.audit.forgery import Forgery
@@ -174,6 +174,36 @@ def figure(data):
     rows = [tables.ImportedRow("", {}, {"n": cell}, {}) for cell in text_of(data).split("|")]
     kind = tables.NumberColumn(len(data) % 2 == 0, "kn")
     tables.read_numbers(tables.ImportedTable(Path("table.csv"), rows), {"n": kind})
+
+
+def random_table_seeds():
+    return [
+        "Sky\n2d6,May,June,Chance\n2-4,Gale,Fog,17%\n5+,Fair,Fair,83%\n\nItem,Weight\nA,1.5\nB,2\n",
+        "# Sky\n\n|dice: d4|Sky|d4|Sky|\n|-|-|-|-|\n|1|**Fog**|3|[[Sea]]|\n|2|Sun|4|`2d6`|\n- A\n- B",
+        "Road (d100)\n01-05 Wolves, who\nfollow\n06–00: Fog\n\nDie 1:1 2:1\n1-3 AE DR\n4+ DR DE\n",
+        '{"name":"A","formula":"1d7","results":[{"text":"<b>[[/r d6]]</b>","range":[1,3]},'
+        '{"name":"B","documentUuid":"RollTable.b","weight":2,"range":[4,6]}]}',
+        '{"contents":{"a":{"_id":"a","name":"A","dice":"1d6","rows":[{"min":1,"max":2,"text":"B"},'
+        '{"roll":{"min":3,"max":6},"text":"[A](id:a)","oracle_rolls":[{"oracle":"a"}]}]}}}',
+    ]
+
+
+@target(random_table_seeds)
+def random_table(data):
+    assert all(each.rows for each in random_tables.read_tables(saved("tables", data)))
+
+
+def deck_seeds():
+    return [
+        "id,deck,card,text,copies\n1,Land,Mud,Halt,3\n2,Sea,Fog,,x2\nTotal,,,,5\n",
+        "# Fate\n- 3x Calm\n- Fever (2): Rest\n\n# Sea\n|Name|Qty|\n|-|-|\n|Fog|2|\n",
+        '{"name":"Fate","cards":[{"name":"Fog","faces":[{"text":"<p>Halt</p>"}]},{"name":"Fog"}]}',
+    ]
+
+
+@target(deck_seeds)
+def deck(data):
+    assert all(each.cards for each in decks.read_decks(saved("decks", data)))
 
 
 ROSTERS = ("hx84", "coronel", "komandorski")

@@ -1,0 +1,39 @@
+"""Opens a file of tables or cards, going by its contents and not by its name."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from decklog.domain.errors import BadInput
+from decklog.importers.blocks import Block, blocks_in
+from decklog.importers.cells import quoted
+from decklog.importers.delimited import as_sheet
+from decklog.importers.drafts import Fault
+from decklog.importers.files import read_text, reading
+from decklog.importers.json_items import Item, is_json, items_in
+from decklog.importers.pages import Passage, parts_of
+from decklog.importers.sheets import read_sheets
+
+_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_UNREAD = re.compile(r"\s*+(<\?xml|<!doctype|<html|<table|%PDF|\{\\rtf)", re.IGNORECASE)
+
+
+def contents_of(path: Path, notes: list[str]) -> Sequence[Block | Passage | Item]:
+    """The grids and passages in a file, or else its JSON records."""
+    with reading(path), path.open("rb") as file:
+        is_workbook = path.is_file() and file.read(4) in _WORKBOOKS
+    if is_workbook:
+        found, others = read_sheets(path, "", lambda _: 1)
+        if others:
+            notes.append(f"These hidden sheets are not read: {quoted(others)}.")
+        return [block for each in found for block in blocks_in(each.sheet, notes)]
+    text = read_text(path)
+    if not text.strip():
+        raise BadInput(f"{path} is empty.")
+    if is_json(text):
+        return items_in(text)
+    if _UNREAD.match(text):
+        raise Fault("", "this kind of file cannot be read. Copy the rows into a plain text file.")
+    if sheet := as_sheet(text, path):
+        return [*blocks_in(sheet, notes)]
+    return parts_of(text, notes)
