@@ -27,6 +27,7 @@ from decklog.store.rows import CommandResult
 FORMAT = 1
 MOST_COMMANDS = 1_000
 
+_BEAR_ON_ORDERS = commands.GiveOrder | commands.GiveAnswer | commands.SetTables | commands.SetDecks
 _OPENING_FENCE = re.compile(r"^(```+|~~~+) *\w*")
 
 
@@ -68,7 +69,7 @@ class Outbox(Host):
         earlier = earlier if before == header else []
         if isinstance(command, commands.GiveOrder):
             order = orders.read_order(view.game, command.order)
-            if not any(isinstance(c, commands.GiveOrder | commands.GiveAnswer) for c in earlier):
+            if not any(isinstance(each, _BEAR_ON_ORDERS) for each in earlier):
                 orders.check(view, seat, view.game.dated(seat, order, date.today().isoformat()))
         lines = [canonical(line) + b"\n" for line in (header, *earlier, command)]
         if sum(map(len, lines)) > LARGEST:

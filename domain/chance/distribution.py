@@ -1,17 +1,25 @@
 """The exact odds of every total that a free roll can give."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from math import comb, gcd
 from operator import add
 
-from decklog.domain.chance.formula import MOST_EXPLOSIONS, OPERATIONS, Arithmetic, Formula, Pool
+from decklog.domain.chance.formula import (
+    MOST_EXPLOSIONS,
+    OPERATIONS,
+    Arithmetic,
+    Formula,
+    Pool,
+    bounds,
+)
 from decklog.domain.errors import BadInput
 
 MOST_STEPS = 2_000_000
 MOST_TOTALS = 100_000
 MOST_DIGITS = 1_000
+_QUICK_STEPS = 100_000
 
 Ways = Mapping[int, int]
 """For each total, a whole number that is in proportion to its chance."""
@@ -29,11 +37,20 @@ def chances_of(formula: Formula) -> dict[int, Fraction]:
     return {total: Fraction(ways[total], every) for total in sorted(ways) if ways[total]}
 
 
+def possible_totals(formula: Formula) -> Sequence[int]:
+    """Every total, from low to high. If that would take long, it is all within its bounds."""
+    try:
+        return sorted(total for total, n in _Counting(_QUICK_STEPS).ways(formula).items() if n)
+    except TooManyToCount:
+        least, most = bounds(formula)
+        return range(least, most + 1)
+
+
 class _Counting:
     """Counts the ways of throwing each total, and gives up before it has taken long."""
 
-    def __init__(self) -> None:
-        self._steps = 0
+    def __init__(self, most_steps: int = MOST_STEPS) -> None:
+        self._steps, self._most_steps = 0, most_steps
 
     def ways(self, formula: Formula) -> Ways:
         match formula:
@@ -104,8 +121,8 @@ class _Counting:
         return ways
 
     def _foresee(self, steps: int) -> None:
-        if self._steps + steps > MOST_STEPS:
-            raise TooManyToCount(f"{MOST_STEPS:,} steps of counting")
+        if self._steps + steps > self._most_steps:
+            raise TooManyToCount(f"{self._most_steps:,} steps of counting")
 
     def _spend(self, steps: int, *, totals: int = 0, every: int = 1) -> None:
         self._foresee(steps)

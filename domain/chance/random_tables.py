@@ -2,13 +2,12 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from fractions import Fraction
 from itertools import pairwise
 
 from decklog.domain.chance import notation
-from decklog.domain.chance.distribution import TooManyToCount, chances_of
-from decklog.domain.chance.formula import Formula, bounds
+from decklog.domain.chance.distribution import chances_of, possible_totals
+from decklog.domain.chance.formula import Formula
 from decklog.domain.errors import BadField, at_field
 from decklog.domain.log.canonical import LARGEST_INTEGER
 from decklog.domain.log.homemade import RandomRow, RandomTable
@@ -103,10 +102,7 @@ def _gaps_and_overlaps(
     rows: Sequence[RandomRow], formula: Formula, dice: str
 ) -> Iterator[tuple[int, str]]:
     """Yields each fault with its row's place. Totals that a d66 skips, say, are no gap."""
-    least, most = bounds(formula)
-    totals: Sequence[int] = range(least, most + 1)
-    with suppress(TooManyToCount):
-        totals = list(chances_of(formula))
+    totals = possible_totals(formula)
 
     def gap(low: int, high: int) -> Sequence[int]:
         return totals[bisect_left(totals, low) : bisect_right(totals, high)]

@@ -18,9 +18,11 @@ _LONGEST_RESULT = 200
 _DICE = r"[0-9]{0,4}(?:d[0-9]{1,7}|[dD]%|[dD]Av)|[0-9]{1,4}D[0-9]{1,7}"
 _CAPITAL_DIE = r"D(?:[3468]|10|12|20|100)"
 _MORE = rf" ?[-+x×*] ?(?:{_DICE}|{_CAPITAL_DIE}|[0-9]{{1,9}}(?:,[0-9]{{3}})*)"
+_WORDS = r"[^.,;:!?()[]"
 _CALL = re.compile(
     rf"""\[\[(?P<marked>[^][]{{1,100}})\]\]
-    | (?i:\broll\ on\ (?:the\ )?)(?P<named>[^.,;:!?()[]{{1,100}})
+    | (?i:\broll\ on\ (?:the\ )?
+      (?P<named>{_WORDS}{{1,100}}?\ (?:table|chart)\b | (?:(?!d[0-9]){_WORDS}){{1,100}}(?!{_WORDS})))
     | (?P<instruction>\\|\b(?i:roll|rolls|rolling|throw|throws|on|at|to|hex|square)\ (?:an?\ )?)?
       (?<![\w./])
       (?P<dice>(?-x:(?:{_DICE}|{_CAPITAL_DIE}(?= [a-z]| ?[+x×*] ?[0-9]))(?:{_MORE})*))(?!\w)""",
@@ -104,5 +106,5 @@ def _table_in(call: re.Match[str], caller: RandomTable, shelf: Shelf) -> RandomT
     if call["marked"]:
         return shelf.table(call["marked"])
     name = loosely(call["named"] or "")
-    table = shelf.table(name) or shelf.table(re.sub(r" (table|chart)\b.*", "", name))
+    table = shelf.table(name) or shelf.table(re.sub(r" (table|chart)$", "", name))
     return table if table and table.name != caller.name else None

@@ -14,8 +14,7 @@ from decklog import BadInput
 from decklog.domain.chance.distribution import chances_of
 from decklog.domain.chance.formula import MOST_EXPLOSIONS, bounds, total_of
 from decklog.domain.chance.notation import parse
-from tests.audit.forgery import Forgery
-from tests.earlier import check_signatures_quickly, passes
+from tests.earlier import check_signatures_quickly, passes, written_by_0_1_0
 from tests.shelf.things import typed
 
 d6, d8, average = d(6), d(8), Die([2, 3, 3, 4, 4, 5])
@@ -194,13 +193,17 @@ def test_a_roll_gives_every_die_and_its_total(game, run):
     assert next(game.log(rolled["n"])).event["faces"] == sixes[:30]
 
 
-def test_a_d666_from_release_0_1_0_is_still_one_die(game):
-    game.roll("d0666", "Test")
-    old = Forgery(game.export("game.jsonl"))
-    old.find("order.given")["event"]["order"]["dice"] = "d666"
-    audit = decklog.verify(old.relink().save())
-    assert (audit.ok, audit.rerun) == (True, 1)
-    assert len(game.roll("d666", "Test").faces) == 3
+def test_a_roll_that_release_0_1_0_accepted_writes_the_same_entry_but_for_d666(store):
+    old = store.import_log(written_by_0_1_0("rolls"))
+    audit, again = old.verify(), store.new("journal", "again", seed=1)
+    assert (audit.ok, audit.rerun, audit.not_rerun) == (True, len(old.rolls()), 0)
+    changed = []
+    for line in old.rolls():
+        text, was = line.event["purpose"], line.event | {"time": ""}
+        if again.roll(text, text).lines[1].event | {"time": ""} != was:
+            changed.append(text)
+            assert len(old.explain(line.n).odds) == 3
+    assert changed == ["d666", "2D 666+1"]
 
 
 @pytest.mark.parametrize(

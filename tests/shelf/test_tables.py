@@ -79,6 +79,12 @@ def test_modifiers_open_ends_and_columns(game, name, faces, options, words):
         ("[[3d6!]] hits", ["1 1 6", "2"], "10 hits"),
         ("A day of [[weather]]", ["1 1"], "A day of Gale"),
         ("Storm! Roll on the Weather table.", ["6 6"], "Storm! Roll on the Weather table (Fog)."),
+        (
+            "Roll on the weather chart and lose d3",
+            ["1 1", "2"],
+            "Roll on the weather chart (Gale) and lose 2",
+        ),
+        ("The guns roll on and crush 2d6 men", ["1 1"], "The guns roll on and crush 2 men"),
         ("[[Black Jack]] appears", [], "Black Jack appears"),
         (r"A \2d6 pistol", [], "A 2d6 pistol"),
         *(
@@ -243,3 +249,10 @@ def test_a_players_words_stay_text_in_a_report_and_a_sheet(game):
     for page in game.report("r.html"), game.explain(n).save("s.html"):
         assert "&lt;script&gt;alert(1)" in page.read_text("utf-8")
         assert "<script>alert" not in page.read_text("utf-8")
+
+
+def test_a_table_and_a_roll_on_it_may_be_sent_in_one_file(secretive):
+    red, blue, _ = secretive
+    add(red.by_post("red.orders"), WEATHER)
+    red.by_post("red.orders").roll("weather", "Dawn")
+    assert " on weather — " in repr(blue.receive("red.orders", "red"))
