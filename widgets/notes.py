@@ -24,8 +24,7 @@ from decklog.widgets.cursor import Cursor, Panel
 EVENINGS_SHOWN = 3
 _PREVIEW = 640
 """The longest side of a photograph on show, in pixels."""
-_PICTURES = ".jpg,.jpeg,.png,.webp,.gif,.bmp,.tif,.tiff,.avif"
-"""Asked for these, an iPhone converts its photographs as it sends them."""
+_PICTURES = ".jpg,.jpeg,.png,.webp,.gif,.bmp,.tif,.tiff,.avif,.heic,.heif"
 
 
 @dataclass

@@ -7,7 +7,7 @@ import warnings
 from base64 import b64encode
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, BinaryIO
 
 from decklog.domain.errors import BadInput
 from decklog.importers.files import reading
@@ -22,7 +22,6 @@ MOST_PIXELS = 75_000_000
 """The most to hold in memory. A large JPEG is decoded at a reduced size, and counts as that."""
 
 _FORMATS = ("JPEG", "PNG", "WEBP", "GIF", "BMP", "TIFF", "AVIF")
-_HEIC = (b"ftypheic", b"ftypheix", b"ftyphevc", b"ftypmif1", b"ftypmsf1")
 _ORIENTATION, _SIDEWAYS = 0x0112, (5, 6, 7, 8)
 """The Exif tag, and its values for a picture whose width is to be seen as its height."""
 _BAND = 32
@@ -52,23 +51,37 @@ def _redrawn(path: Path, longest: int) -> tuple["Image", float]:
         if os.fstat(file.fileno()).st_size > LARGEST:
             raise BadInput(f"{path} is over {LARGEST // 1_000_000} MB. Save a smaller copy.")
         try:
-            with Image.open(file, formats=_FORMATS) as opened:
+            with _opened(file) as opened:
                 width, height = opened.size
                 size = _fitted(width, height, longest)
                 opened.draft(None, size)
                 if opened.width * opened.height > MOST_PIXELS:
                     raise Image.DecompressionBombError
-                opened.load()  # This turns a TIFF upright, and takes away its tag.
+                opened.load()  # This turns a TIFF or a HEIC upright, and takes away its tag.
                 paper = _on_paper(opened, size)
                 orientation = opened.getexif().get(_ORIENTATION, 1)
         except Image.DecompressionBombError:
             why = f"{path} has too many pixels. Save a copy with {MOST_PIXELS:,} or fewer."
             raise BadInput(why) from None
-        except (OSError, ValueError, SyntaxError):
-            raise BadInput(_why_not(path)) from None
+        except (OSError, ValueError, SyntaxError, EOFError, RuntimeError):
+            why = f"{path} cannot be read as a picture. Save it as PNG or JPEG."
+            raise BadInput(why) from None
     paper.getexif()[_ORIENTATION] = orientation
     ImageOps.exif_transpose(paper, in_place=True)
     return paper, width / height if orientation in _SIDEWAYS else height / width
+
+
+def _opened(file: BinaryIO) -> "Image":
+    """Opens a picture. The large library for HEIC is loaded only if Pillow's own formats fail."""
+    from PIL import Image, UnidentifiedImageError
+
+    try:
+        return Image.open(file, formats=_FORMATS)
+    except UnidentifiedImageError:
+        import pillow_heif
+
+        pillow_heif.register_heif_opener()
+        return Image.open(file, formats=["HEIF"])
 
 
 def _fitted(width: int, height: int, longest: int) -> tuple[int, int]:
@@ -104,16 +117,6 @@ def _in_screen_colours(picture: "Image") -> "Image":
             profiles = io.BytesIO(profile), ImageCms.createProfile("sRGB")
             picture = ImageCms.profileToProfile(picture, *profiles, outputMode="RGB") or picture
     return picture.convert("RGBA")
-
-
-def _why_not(path: Path) -> str:
-    with path.open("rb") as file:
-        if file.read(12)[4:] in _HEIC:
-            return (
-                f"{path} is in HEIC format, which Decklog cannot read. Export it as JPEG from your "
-                "photo app, or on an iPhone choose Settings, Camera, Formats, Most Compatible."
-            )
-    return f"{path} cannot be read as a picture. Save it as PNG or JPEG."
 
 
 def _jpeg(picture: "Image", quality: int) -> bytes:

@@ -4,6 +4,7 @@ import io
 from pathlib import Path
 from random import Random
 
+import pillow_heif
 from PIL import ExifTags, Image
 
 
@@ -19,6 +20,17 @@ def from_a_phone(name="phone.jpg"):
     notes[ExifTags.Base.Orientation], notes[ExifTags.Base.Make] = 6, "Acme Phone"
     notes[ExifTags.IFD.GPSInfo] = {ExifTags.GPS.GPSLatitude: (51.0, 30.0, 0.0)}
     picture.save(name, exif=notes, comment="12 Acacia Avenue", xmp=b"<gps>51.5</gps>")
+    return Path(name)
+
+
+def from_an_iphone(name="IMG_0001.HEIC"):
+    """Like `from_a_phone`, but smaller, and in HEIC."""
+    picture, notes = Image.new("RGB", (400, 300), "blue"), Image.Exif()
+    picture.paste("red", (0, 0, 200, 300))
+    notes[ExifTags.Base.Orientation], notes[ExifTags.Base.Make] = 6, "Acme Phone"
+    notes[ExifTags.IFD.GPSInfo] = {ExifTags.GPS.GPSLatitude: (51.0, 30.0, 0.0)}
+    heic = pillow_heif.from_bytes("RGB", picture.size, picture.tobytes())
+    heic.save(name, exif=notes.tobytes(), xmp=b"<gps>51.5</gps>")
     return Path(name)
 
 

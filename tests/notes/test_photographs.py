@@ -14,7 +14,7 @@ from decklog.server.service import SeatAccess, ServerService
 from decklog.service.note_commands import LARGEST_PHOTOGRAPH as LARGEST
 from decklog.store.application import Database
 from decklog.store.rows import SeatToken
-from tests.notes.camera import developed, from_a_phone, grainy, snapshot
+from tests.notes.camera import developed, from_a_phone, from_an_iphone, grainy, snapshot
 
 
 def photographs(campaign):
@@ -29,6 +29,23 @@ def test_a_phones_photograph_is_turned_upright_made_small_and_says_nothing_of_it
     assert picture.getpixel((600, 10)) == pytest.approx((255, 0, 0), abs=4)
     assert not picture.getexif()
     assert [word for word in (b"Acme", b"Acacia", b"<gps>") if word in kept.jpeg] == []
+
+
+def test_an_iphones_photograph_is_turned_upright_and_says_nothing_of_its_place(game, run):
+    assert run("note", "club", "--photo", from_an_iphone()).status == 0
+    (kept,) = photographs(game)
+    picture = developed(kept)
+    assert picture.size == (300, 400)
+    assert picture.getpixel((150, 10)) == pytest.approx((255, 0, 0), abs=6)
+    assert not picture.getexif()
+    assert [word for word in (b"Acme", b"<gps>") if word in kept.jpeg] == []
+
+
+def test_a_map_may_be_in_heic_within_the_limit_on_pixels(monkeypatch):
+    assert pictures.read_picture(from_an_iphone())[1] == 400 / 300
+    monkeypatch.setattr(pictures, "MOST_PIXELS", 100_000)
+    with pytest.raises(BadInput, match="too many pixels"):
+        pictures.read_picture(from_an_iphone())
 
 
 @pytest.mark.parametrize(
@@ -56,7 +73,8 @@ def test_what_scanners_and_editors_save_keeps_its_colour(game, name, mode, colou
         (lambda: b"", "cannot be read as a picture"),
         (lambda: b"%PDF-1.7", "cannot be read as a picture"),
         (lambda: snapshot().read_bytes()[:900], "cannot be read as a picture"),
-        (lambda: b"\0\0\0\x18ftypheic\0\0\0\0mif1heic", "HEIC.*Export it as JPEG"),
+        (lambda: b"\0\0\0\x18ftypheic\0\0\0\0mif1heic", "cannot be read as a picture"),
+        (lambda: from_an_iphone().read_bytes()[:600], "cannot be read as a picture"),
     ],
 )
 def test_one_bad_file_stops_the_whole_note(game, contents, why):
