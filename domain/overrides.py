@@ -6,7 +6,7 @@ of named things. So it means the same in every seat's view.
 
 import json
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from decimal import Decimal
 from functools import cache
 from types import NoneType, UnionType
@@ -17,7 +17,7 @@ import msgspec
 from decklog.domain.errors import BadField, BadInput, NotFound
 from decklog.domain.log.events import Change
 from decklog.domain.schema import conform, plain
-from decklog.domain.words import listed, loosely, suggestion
+from decklog.domain.words import identity, listed, loosely, suggestion
 
 Path = tuple[str, ...]
 
@@ -80,6 +80,8 @@ def find(typed: str, nodes: Mapping[Path, Node]) -> Path:
     words = _words([typed])
     ending_so = (path for path in nodes if _words(path[-1:])[-1] == words[-1])
     fits = [path for path in ending_so if _is_short_for(words, _words(path))]
+    spelt = set(_words([typed], identity))
+    fits = [path for path in fits if spelt <= set(_words(path, identity))] or fits
     exact = [path for path in fits if _words(path) == words]
     shortest = exact or [path for path in fits if len(path) == min(map(len, fits))]
     if len({path[1:] or path for path in shortest}) > 1:
@@ -248,8 +250,8 @@ def _names(items: tuple[Any, ...]) -> list[str] | None:
     return labels if all(labels) and len(set(labels)) == len(labels) else None
 
 
-def _words(path: list[str] | Path) -> list[str]:
-    return [loosely(word) for step in path for word in step.split(".")]
+def _words(path: list[str] | Path, spelling: Callable[[str], str] = loosely) -> list[str]:
+    return [spelling(word) for step in path for word in step.split(".")]
 
 
 def _is_short_for(words: list[str], whole: list[str]) -> bool:

@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Collection, Iterable
 from typing import Any, Literal
 
-from decklog.domain.errors import BadField, NotFound, Path
+from decklog.domain.errors import BadField, BadInput, NotFound, Path
 
 _SHORT_LIST = 8
 _LONGEST_NAME = 100
@@ -18,6 +18,7 @@ _PLAIN_LETTERS = str.maketrans(
     | {"’": "'"}
 )
 """Plain forms of the letters that Unicode does not take apart into a letter and an accent."""
+_APOSTROPHES = re.compile("[’‘ʼʻʾʿ´′]")
 _PLURALS = {
     "aircraft": "aircraft",
     "company": "companies",
@@ -93,7 +94,15 @@ def shortened(text: str, longest: int) -> str:
 
 
 def loosely(name: str) -> str:
-    """A name without the case, spacing and hyphens that people vary as they type."""
+    """A name without the case, spacing, hyphens and curled apostrophes that vary as people type."""
+    return identity(_APOSTROPHES.sub("'", name))
+
+
+def identity(name: str) -> str:
+    """What two names must not share: a name without its case, spacing and hyphens.
+
+    Rules refuse and choose names by this, so logs would fail their audit if it grew looser.
+    """
     return " ".join(spoken(normalised("NFKC", name)).casefold().split())
 
 
@@ -134,7 +143,14 @@ def match_name(typed: str, names: Iterable[str]) -> str | None:
     if typed in candidates:
         return typed
     spelling = loosely(typed)
-    return next((name for name in candidates if loosely(name) == spelling), None)
+    alike = [name for name in candidates if loosely(name) == spelling]
+    return twin_of(typed, alike) or next(iter(alike), None)
+
+
+def twin_of(new: str, names: Iterable[str]) -> str | None:
+    """The name that a new one could not be told from, if there is one."""
+    spelling = identity(new)
+    return next((name for name in names if identity(name) == spelling), None)
 
 
 def find_name(typed: str, names: Iterable[str], what: str) -> str:
@@ -155,6 +171,17 @@ def field_name(typed: str, names: Iterable[str], what: str, path: Path) -> str:
         raise BadField(path, "t" + str(fault)[1:]) from None
 
 
+def choices(words: Iterable[str]) -> dict[str, list[str]]:
+    """Reads words of the form COLUMN=VALUE, in which a column may come more than once."""
+    values: dict[str, list[str]] = {}
+    for word in words:
+        column, equals, value = word.partition("=")
+        if not (column.strip() and equals):
+            raise BadInput(f'"{word[:60]}" is not COLUMN=VALUE, as in "Convoy=HX 84".')
+        values.setdefault(column.strip(), []).append(value.strip())
+    return values
+
+
 def automaton_sides(typed: Iterable[str], sides: Collection[str]) -> tuple[str, ...]:
     """The sides that a scenario's `automaton` names, each once."""
     return tuple(dict.fromkeys(field_name(side, sides, "side", ("automaton",)) for side in typed))
@@ -170,8 +197,8 @@ def sides_spelt(records: Iterable[Any], sides: Collection[str], *path: str) -> t
 
 def repeats(names: Iterable[str], taken: Iterable[str] = ()) -> list[int]:
     """The place of each name that could be typed like an earlier one, or like one `taken`."""
-    seen, places = set(map(loosely, taken)), []
-    for i, name in enumerate(map(loosely, names)):
+    seen, places = set(map(identity, taken)), []
+    for i, name in enumerate(map(identity, names)):
         if name in seen:
             places.append(i)
         seen.add(name)

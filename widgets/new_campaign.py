@@ -5,7 +5,7 @@ from collections.abc import Callable
 import ipywidgets as w
 
 from decklog.domain.boards.open_table import Point
-from decklog.domain.words import side_title, spoken
+from decklog.domain.words import choices, side_title, spoken
 from decklog.importers.bundled import bundled
 from decklog.importers.files import uploaded
 from decklog.importers.sheets import SUFFIXES
@@ -50,9 +50,16 @@ class NewCampaignForm(Displayable):
             description="Upload a roster", accept=",".join(SUFFIXES), icon=""
         )
         self._upload.observe(lambda _: self._try(self._take_roster), "value")
+        self._where = w.Text(
+            placeholder="Only its rows where, as in Convoy=HX 84",
+            continuous_update=False,
+            layout={"width": "auto"},
+        )
+        self._where.observe(lambda _: self._try(self._take_roster), "value")
         self.board = BoardMap(height=420)
         self.board.on_click(lambda at, reach: self._try(lambda: self._place(at, reach)))
-        form = stacked(self._form, self._upload, self._said, flex="2 1 300px", margin="0 16px 0 0")
+        parts = self._form, self._upload, self._where, self._said
+        form = stacked(*parts, flex="2 1 300px", margin="0 16px 0 0")
         self.widget = abreast(form, stacked(self.board.widget, flex="3 1 420px", min_width="0"))
         self._try(self._choose)
 
@@ -89,9 +96,10 @@ class NewCampaignForm(Displayable):
         return _PLACING
 
     def _take_roster(self) -> str:
+        where = choices(filter(str.strip, self._where.value.split(";")))
         for file in self._upload.value[:1]:
             with uploaded(file["name"], file["content"]) as path, collected_advice() as advice:
-                self._draft = ScenarioDraft.of(self._name, path)
+                self._draft = ScenarioDraft.of(self._name, path, where)
             said = "\n".join((f"{file['name']} is the roster.", *advice, _PLACING))
             return said.replace(f"{path}: ", "")
         return _PLACING

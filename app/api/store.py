@@ -1,7 +1,7 @@
 """The public `Store`, and the functions that open a store or an export."""
 
 import weakref
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
@@ -54,10 +54,14 @@ class Store:
         settings: Mapping[str, object] | None = None,
         tables: Mapping[str, str | Path] | None = None,
         side: str | None = None,
+        where: Mapping[str, str | int | Sequence[str | int]] | None = None,
     ) -> Campaign:
-        """Starts a campaign from a bundled scenario or a TOML file. A `seed` makes it practice."""
+        """Starts a campaign from a bundled scenario or a TOML file. A `seed` makes it practice.
+
+        `where` takes only some of the roster's rows, as in `{"Convoy": "HX 84"}`.
+        """
         name = checked_name(name)
-        system, prepared = load_scenario(scenario, self._systems, roster, settings, tables)
+        system, prepared = load_scenario(scenario, self._systems, roster, settings, tables, where)
         seed, dice = None if seed is None else str(seed), campaign_dice(dice)
         canonical([seed, prepared])
         if side is not None:

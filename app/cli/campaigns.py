@@ -74,6 +74,7 @@ def demo(chosen: options.GlobalOptions, out: Path, seed: str | None) -> None:
     help="With table, you type in your own. With fair-only, that needs consent.",
 )
 @option("--roster", type=Path, metavar="FILE", help="Your own units, as a table.")
+@options.where_option
 @options.settings_option
 @options.tables_option
 @options.side_option

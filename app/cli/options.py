@@ -13,7 +13,7 @@ from decklog.api.campaign import Campaign
 from decklog.api.store import Store, connect, read
 from decklog.cli.printing import print_written, progress_bar
 from decklog.domain.errors import BadInput, NotFound
-from decklog.domain.words import match_name
+from decklog.domain.words import choices, match_name
 from decklog.session.session import session_of
 
 Callback = Callable[..., Any]
@@ -142,6 +142,13 @@ settings_option = _pairs_option(
 )
 tables_option = _pairs_option(
     "--table", "tables", metavar="NAME=FILE", help="Your own: CSV, a workbook or TOML."
+)
+where_option = option(
+    "--where",
+    multiple=True,
+    callback=lambda _, __, words: choices(words),
+    metavar="COLUMN=VALUE",
+    help="Take only the roster's rows that match. It may be repeated.",
 )
 
 

@@ -5,14 +5,14 @@ from pathlib import Path
 
 from click import argument
 
-from decklog.cli.options import command
+from decklog.cli.options import command, where_option
 from decklog.cli.printing import print_result, tabulated, wants_json
 from decklog.domain.boards.land import Land
 from decklog.domain.log.canonical import canonical
 from decklog.domain.schema import plain
 from decklog.domain.words import counted, listed
 from decklog.importers.bundled import bundled, copy_out, is_shadowed
-from decklog.importers.rosters import read_ships
+from decklog.importers.rosters import are_ships, read_ships
 from decklog.render.text import quoted
 from decklog.session.scenarios import ScenarioDraft
 from decklog.store.files import expanded
@@ -65,13 +65,15 @@ def check(file: str) -> None:
 
 
 @command()
-@argument("file", type=Path, help="CSV, TSV, xlsx, ods or Markdown, or FILE#SHEET.")
-def roster(file: Path) -> None:
+@argument("file", type=Path, help="CSV, TSV, xlsx, xls, ods or Markdown, or FILE#SHEET.")
+@where_option
+def roster(file: Path, where: dict[str, list[str]]) -> None:
     """Show how a roster is read, and what is assumed or skipped."""
-    ships, table = read_ships(expanded(file))
+    ships, table = read_ships(expanded(file), where)
     rows = ((s.name, s.type or "", _number(s.tons), _number(s.knots), s.flag or "") for s in ships)
     tons = sum(ship.tons or 0 for ship in ships)
     in_all = f", of {tons:,.0f} tons in all" if tons else ""
+    noun = "ship" if are_ships(table) else "unit"
     columns = (
         key if heading.lower() == key else f'{key} from "{heading}"'
         for key, heading in table.rows[0].headings.items()
@@ -79,7 +81,7 @@ def roster(file: Path) -> None:
     print_result(
         [{"name": s.name, "class": s.type, "tons": s.tons, "knots": s.knots} for s in ships],
         *tabulated(("Name", "Class", "Tons", "Knots", "Flag"), rows),
-        f"\nRead {counted(len(ships), 'ship')}{in_all}: {listed(columns)}.",
+        f"\nRead {counted(len(ships), noun)}{in_all}: {listed(columns)}.",
         *table.assumed,
         *table.skipped,
     )

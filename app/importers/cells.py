@@ -1,23 +1,61 @@
 """Holds a sheet as rows of tidy text, whichever kind of file it came from."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from decimal import Decimal
 from typing import NamedTuple
 
 from decklog.domain.errors import BadInput
 from decklog.domain.words import listed, normalised
+from decklog.importers.files import LARGEST
 
-MOST_ROWS = 10_000
 MOST_COLUMNS = 256
 MOST_CELLS = 200_000
 LONGEST_CELL = 10_000
+UNSAVED = "(a formula with no saved value)"
+"""The text of a cell that no spreadsheet has yet worked out."""
 
 _FEW = 6
 _SCIENTIFIC = re.compile(r"-?[0-9](\.[0-9]{1,15})?[Ee][-+]0[0-9]")
 _FULL_WIDTH_NUMBER = re.compile("[０-９．，－]+")
 _BOLD = re.compile(r"\*\*([^*]+)\*\*")
 _INVISIBLE = re.compile(r"\x1b\[[0-9;]*m|[\u00ad\u200b\u200e\u200f\u2060\ufeff]")
+
+
+Rows = Iterable[tuple[int, list[str]]]
+"""A sheet's rows as they were written, each with its number."""
+Sieve = Callable[[str, Rows], Rows]
+"""Takes a sheet's name and its rows, and gives those that are wanted."""
+
+
+class TooLong(BadInput):
+    """A table has too many rows or cells."""
+
+
+class Limits(NamedTuple):
+    rows: int
+    cells: int
+    size: int
+    """In bytes, of a text file or a workbook."""
+    unpacked: int
+    """In bytes, of all that is inside a workbook."""
+
+    def check(self, source: object, rows: int, columns: int, cells: int) -> None:
+        for count, most, what, refusal in (
+            (rows, self.rows, "rows", TooLong),
+            (columns, MOST_COLUMNS, "columns", BadInput),
+            (cells, self.cells, "cells", TooLong),
+        ):
+            if count > most:
+                raise refusal(
+                    f"{source} spreads over more than {most:,} {what}. "
+                    "Copy the table alone into a new file."
+                )
+
+
+TABLE = Limits(10_000, MOST_CELLS, LARGEST, LARGEST)
+LONG_LIST = Limits(250_000, 3_000_000, 50_000_000, 250_000_000)
+"""For a file from which only some rows are taken. Those rows must be within `TABLE`."""
 
 
 class SheetRow(NamedTuple):
@@ -39,7 +77,11 @@ class Worksheet(NamedTuple):
         return f"{sheet}{self.row_word} {n}"
 
 
-def tidied(rows: Iterable[tuple[int, list[str]]], source: object) -> list[SheetRow]:
+def every_row(name: str, rows: Rows) -> Rows:
+    return rows
+
+
+def tidied(rows: Rows, source: object) -> list[SheetRow]:
     """Tidies every cell and drops trailing blanks, refusing a sheet that is over the limits."""
     kept: list[SheetRow] = []
     cells = 0
@@ -47,7 +89,7 @@ def tidied(rows: Iterable[tuple[int, list[str]]], source: object) -> list[SheetR
         while texts and not texts[-1]:
             texts.pop()
         cells += len(texts)
-        check_size(source, len(kept) + 1, len(texts), cells)
+        TABLE.check(source, len(kept) + 1, len(texts), cells)
         if any(len(text) > LONGEST_CELL for text in texts):
             raise BadInput(f"{source}, row {n}: a cell has over {LONGEST_CELL:,} characters.")
         kept.append(SheetRow(n, [tidy(text) for text in texts]))
@@ -64,25 +106,25 @@ def tidy(text: str) -> str:
     return normalised("NFC", text)
 
 
-def check_size(source: object, rows: int, columns: int, cells: int) -> None:
-    for count, most, what in (
-        (rows, MOST_ROWS, "rows"),
-        (columns, MOST_COLUMNS, "columns"),
-        (cells, MOST_CELLS, "cells"),
-    ):
-        if count > most:
-            raise BadInput(
-                f"{source} spreads over more than {most:,} {what}. "
-                "Copy the table alone into a new file."
-            )
+def cell_name(n: int, column: int) -> str:
+    """Returns `C7` for row 7 and the column whose index is 2."""
+    first, last = divmod(column, 26)
+    return f"{chr(ord('@') + first) if first else ''}{chr(ord('A') + last)}{n}"
 
 
-def few(items: Iterable[object]) -> str:
+def unsaved_formula(path: object, sheet: str, n: int, column: int) -> BadInput:
+    return BadInput(
+        f'{path}, sheet "{sheet}", cell {cell_name(n, column)}: this is a formula with no saved '
+        "value. Open the file in a spreadsheet, let it calculate, and save it again."
+    )
+
+
+def few(items: Iterable[object], most: int = _FEW) -> str:
     """Lists items for a message, each only once, and cuts a long list short."""
     every = list(dict.fromkeys(items))
-    more = len(every) - _FEW
-    return listed([*every[:_FEW], f"{more:,} more"] if more > 1 else every)
+    more = len(every) - most
+    return listed([*every[:most], f"{more:,} more"] if more > 1 else every)
 
 
-def quoted(texts: Iterable[str]) -> str:
-    return few(f'"{text[:60]}"' for text in texts)
+def quoted(texts: Iterable[str], most: int = _FEW) -> str:
+    return few((f'"{text[:60]}"' for text in texts), most)

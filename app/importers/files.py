@@ -4,11 +4,12 @@ import logging
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import islice
 from pathlib import Path
 from warnings import warn
 
 from decklog.domain.errors import Advice, BadField, BadInput, NotFound
-from decklog.domain.words import normalised
+from decklog.domain.words import listed, normalised
 from decklog.store.temp_folders import temp_folder
 
 LARGEST = 20_000_000
@@ -93,7 +94,19 @@ def read_text(path: Path, *, exactly: bool = False, largest: int = LARGEST) -> s
             f"{path} is not a text file: it has {found}. Save it as UTF-8 text, or a table as CSV."
         )
     if encoding and not encoding.startswith("utf"):
-        advice = f"{path} is read as {encoding}. If any letters look wrong, save it as UTF-8."
+        advice = (
+            f"{path} is read as {encoding}, which gives {listed(_doubtful_words(text))}. "
+            "If any letters look wrong, save it as UTF-8: in Excel, choose Save As and then "
+            '"CSV UTF-8". Other programs ask for the encoding or character set as they save.'
+        )
         warn(Advice(advice), stacklevel=1)
     text = re.sub(r"\r\n?", "\n", text)
     return text if exactly else normalised("NFC", text)
+
+
+def _doubtful_words(text: str) -> list[str]:
+    """Quotes a few words whose letters depend on the encoding, those with stray symbols first."""
+    lines = islice((line for line in re.split("[\r\n]", text) if not line.isascii()), 1_000)
+    words = (word for line in lines for word in re.findall(r'[^ \t,;|"]{1,40}', line[:1_000]))
+    doubtful = dict.fromkeys(word for word in words if not word.isascii())
+    return [f'"{word}"' for word in sorted(doubtful, key=str.isalpha)[:8]] or ["some accents"]

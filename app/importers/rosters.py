@@ -1,14 +1,23 @@
 """Reads a roster, which is a table with a row for each unit."""
 
 import re
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Callable, Collection, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
+from decklog.domain.errors import BadInput
 from decklog.domain.words import counted, loosely, match_name
-from decklog.importers.cells import few, quoted
-from decklog.importers.ship_terms import ESCORT, is_fast, usual_class, usual_flag, without_flag
+from decklog.importers.cells import TooLong, few, quoted
+from decklog.importers.row_choice import Where
+from decklog.importers.ship_terms import (
+    ESCORT,
+    is_fast,
+    nearest_class,
+    usual_class,
+    usual_flag,
+    without_flag,
+)
 from decklog.importers.tables import (
     REMARK_HEADINGS,
     REMARKS,
@@ -81,17 +90,29 @@ class RosterShip(NamedTuple):
     flag: str | None
 
 
-def read_ships(path: Path) -> tuple[list[RosterShip], ImportedTable]:
+def read_ships(path: Path, where: Where | None = None) -> tuple[list[RosterShip], ImportedTable]:
     """Reads what a roster says of its ships, without reference to any rule set."""
-    table = read_roster(path, _ANY_SHIP)
+    table = read_roster(path, _ANY_SHIP, where=where)
+    if repeated := [rows for rows in namesakes(table).values() if rows[1:]]:
+        each = (
+            f"{rows[0].fields['name']} is there {f'{len(rows)} times' if rows[2:] else 'twice'} "
+            f"({few((row.place for row in rows), 2)})"
+            for rows in repeated
+        )
+        table.assumed.append(f"{few(each, 3)}.{how_to_choose(repeated[0])}")
     if others := table.other_headings():
         table.skipped.append(f"These columns are left to the rules: {quoted(others)}.")
     return [_ship(table, row) for row in table.rows], table
 
 
-def read_roster(path: Path, keys: Keys, classes: Collection[str] = ()) -> ImportedTable:
+def read_roster(
+    path: Path, keys: Keys, classes: Collection[str] = (), where: Where | None = None
+) -> ImportedTable:
     """Reads the `keys`. A class gets its usual name, unless the rules have `classes`."""
-    table = read_table(path, "roster", {key: _SYNONYMS.get(key, ()) for key in keys})
+    try:
+        table = read_table(path, "roster", {key: _SYNONYMS.get(key, ()) for key in keys}, where)
+    except TooLong as fault:
+        raise BadInput(f"{fault} Or take fewer of its rows, with --where COLUMN=VALUE.") from None
     if "speed" in keys and "knots" in keys:
         _speed_as_knots(table)
     figures = {
@@ -111,6 +132,37 @@ def read_roster(path: Path, keys: Keys, classes: Collection[str] = ()) -> Import
         if point := _COMPASS.get(loosely(row.fields.get("facing", "")).replace(" ", "")):
             row.fields["facing"] = point
     return table
+
+
+def namesakes(table: ImportedTable) -> dict[str, list[ImportedRow]]:
+    """Groups the rows by name, as `loosely` spells it."""
+    groups = defaultdict(list)
+    for row in table.rows:
+        if name := row.fields.get("name"):
+            groups[loosely(name)].append(row)
+    return groups
+
+
+def how_to_choose(rows: list[ImportedRow]) -> str:
+    """Suggests a choice that would part rows of one name, in a sentence with a leading space."""
+    first, *_, last = rows
+    differing = [h for h, text in last.others.items() if first.others.get(h, text) != text]
+    # A convoy or a battle is more often what parts them than a date or a cargo is.
+    lists = [h for h in differing if re.search(r"convoy|battle|scenario|fleet|force", gist(h))]
+    heading = next(iter(lists or differing), None)
+    example = f"{heading}={last.others[heading]}" if heading else "COLUMN=VALUE"
+    example = f'"{example}"' if " " in example else example
+    return f" If the file holds several lists, choose one, as in --where {example}"
+
+
+def are_ships(table: ImportedTable) -> bool:
+    """Says whether anything in a roster shows that it lists ships, and not troops."""
+    return any(
+        row.fields.keys() & {"tons", "knots"}
+        or nearest_class(row.fields.get("class", ""))
+        or re.search("ship|vessel", gist(row.headings["name"]))
+        for row in table.rows
+    )
 
 
 def is_escort(row: ImportedRow) -> bool:
@@ -148,10 +200,12 @@ def _tidy_names(table: ImportedTable, has_flags: bool) -> None:
         if flag := usual_flag(row.fields.get("flag", "")):
             row.fields["flag"] = flag
     parted = [without_flag(row.fields["name"]) for row in rows]
-    namesakes = Counter(loosely(name) for name, _ in parted)
+    flags = defaultdict(set)
+    for name, flag in parted:
+        flags[loosely(name)].add(flag)
     flagged = []
     for row, (name, flag) in zip(rows, parted, strict=True):
-        if flag and namesakes[loosely(name)] == 1:
+        if flag and len(flags[loosely(name)]) == 1:
             flagged.append(f'"{row.fields["name"]}" is {name}, {flag}')
             row.fields["name"] = name
         if flag and has_flags:
@@ -186,7 +240,7 @@ def _class_by_section(table: ImportedTable) -> None:
 
 def _choose_classes(table: ImportedTable, classes: Collection[str]) -> None:
     def known(typed: str) -> str | None:
-        return match_name(typed, classes) or usual_class(typed)
+        return match_name(typed, classes) or nearest_class(typed)
 
     # Under "Class" a reference book has Flower or Town, and the corvette is under "Type".
     rivals = [heading for heading in table.other_headings() if gist(heading) in _SYNONYMS["class"]]

@@ -9,14 +9,18 @@ from decklog.domain.errors import BadField, BadInput
 from decklog.domain.errors import Path as FieldPath
 from decklog.domain.schema import conform, fields_of, unknown_key
 from decklog.domain.system import AnySystem, Scenario, Systems
-from decklog.domain.words import field_name, find_name, listed, match_name
+from decklog.domain.words import field_name, find_name, listed, loosely, match_name
 from decklog.importers.bundled import find, is_bundled
-from decklog.importers.roster_units import add_roster
+from decklog.importers.cells import quoted
+from decklog.importers.roster_units import add_roster, add_the_rest, deploy
+from decklog.importers.rosters import how_to_choose, namesakes
+from decklog.importers.row_choice import Where
 from decklog.importers.sheets import table_beside
 from decklog.importers.tables import ImportedTable, read_grid
 from decklog.importers.toml_files import read_toml, see_line
 
 TABLES = "tables"
+_NEEDED = "this is needed"
 
 
 class _IncludedFile(NamedTuple):
@@ -33,9 +37,18 @@ class _IncludedFile(NamedTuple):
             return fault
         rows = self.table.rows
         match fault.path[len(self.field) :]:
+            case (int(place), "name") if place < len(rows):
+                same = namesakes(self.table).get(loosely(rows[place].fields.get("name", "")), [])
+                hint = how_to_choose(same) if same[1:] else ""
+                raise self.table.fault(rows[place], "name", fault.why + hint)
             case (int(place), *rest) if place < len(rows):
-                raise self.table.fault(rows[place], str(rest[0]) if rest else "", fault.why)
-            case (int(place), *rest) if self.kept:
+                key = str(rest[0]) if rest else ""
+                if key and key not in rows[place].headings and fault.why.startswith(_NEEDED):
+                    found = quoted([*rows[place].headings.values(), *rows[place].others], 20)
+                    why = f'{fault.why} Add a column headed "{key}". Those found are {found}.'
+                    raise self.table.fault(rows[place], key, why)
+                raise self.table.fault(rows[place], key, fault.why)
+            case (int(place), *rest) if place - len(rows) < len(self.kept):
                 return BadField((*self.field, self.kept[place - len(rows)], *rest), fault.why)
             case rest if self.field[0] == TABLES or not rest:
                 raise BadInput(f"{self.table.path}: {BadField((self.field[-1], *rest), fault.why)}")
@@ -48,10 +61,12 @@ def load(
     roster: Path | None = None,
     settings: Mapping[str, object] | None = None,
     tables: Mapping[str, Path] | None = None,
+    where: Where | None = None,
 ) -> tuple[AnySystem, Scenario]:
     """Reads and checks a scenario. `settings` override it, by dotted key such as `house.moves`.
 
-    `roster` and `tables` are files to use in place of the scenario's own.
+    `roster` and `tables` are files to use in place of the scenario's own. `where` chooses some of
+    the roster's rows.
     """
     path = find(scenario)
     toml = read_toml(path)
@@ -61,7 +76,9 @@ def load(
     try:
         system = _system(toml, systems)
         included += _with_tables(toml, system, tables or {}, path)
-        included += _with_roster(toml, system, roster, path)
+        for file in _with_roster(toml, system, roster, path, where):
+            included.append(file)
+            deploy(file.table, system, toml)
         if "map" in toml and "map" in fields_of(system.scenario_type):
             from decklog.importers.maps import read_map  # It brings in shapely and networkx.
 
@@ -84,16 +101,24 @@ def load(
 
 
 def _with_roster(
-    toml: dict[str, Any], system: AnySystem, roster: Path | None, scenario: Path
+    toml: dict[str, Any],
+    system: AnySystem,
+    roster: Path | None,
+    scenario: Path,
+    where: Where | None,
 ) -> Iterator[_IncludedFile]:
     own = toml.pop("roster", None)
     if roster is None and own is not None:
-        roster = table_beside(scenario, own, ("roster",))
+        roster, own = table_beside(scenario, own, ("roster",)), None
+    if roster is None and where:
+        raise BadInput("There is no roster to choose rows from. Name one with --roster FILE.")
     if roster is not None:
         if not system.roster:
             raise BadField(("roster",), f"the {system.name} rules have no use for one.")
         before = toml.get(system.roster, [])
-        table = add_roster(roster, system, toml)
+        table = add_roster(roster, system, toml, where)
+        if own is not None and system.roster_hints.needs_the_rest(toml[system.roster]):
+            add_the_rest(table, table_beside(scenario, own, ("roster",)), system, toml)
         after = {id(unit) for unit in toml[system.roster]}
         kept = [place for place, unit in enumerate(before) if id(unit) in after]
         yield _IncludedFile((system.roster,), table, kept)

@@ -1,7 +1,6 @@
 """Opens a CSV file, a Markdown page or a workbook, and finds the sheets that are wanted."""
 
 import csv
-import io
 import re
 from collections.abc import Callable, Iterator
 from itertools import islice, pairwise
@@ -13,10 +12,21 @@ from markdown_it.token import Token
 from decklog.domain.errors import BadInput, NotFound
 from decklog.domain.markdown_limits import LimitedParser, TooMuchWork
 from decklog.domain.words import match_name, suggestion
-from decklog.importers.cells import LONGEST_CELL, MOST_CELLS, Worksheet, quoted, tidied, tidy
+from decklog.importers.cells import (
+    LONG_LIST,
+    LONGEST_CELL,
+    MOST_CELLS,
+    TABLE,
+    Sieve,
+    Worksheet,
+    every_row,
+    quoted,
+    tidied,
+    tidy,
+)
 from decklog.importers.files import beside, read_text, reading
 
-SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".ods", ".md", ".markdown")
+SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls", ".ods", ".md", ".markdown")
 
 _ZIP = b"PK\x03\x04"
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
@@ -26,6 +36,7 @@ MOST_TITLE_ROWS = 30
 HeadingScore = Callable[[list[str]], int]
 """Rates a row of cells as the headings, giving 0 if they cannot be."""
 _SEPARATORS = ",;\t|"
+_LINE = re.compile(r"(.+\n?|\n)")
 _LONGEST_LINE = 100_000
 LONGEST_PAGE = 200_000
 _PARSER = LimitedParser(most_tokens=4 * MOST_CELLS)
@@ -52,15 +63,17 @@ def table_beside(scenario: Path, name: object, field: tuple[str, ...]) -> Path:
 
 
 def read_sheets(
-    path: Path, subject: str, score: HeadingScore
+    path: Path, subject: str, score: HeadingScore, sieve: Sieve = every_row, needs: str = ""
 ) -> tuple[list[HeadedSheet], list[str]]:
     """Returns the sheets that have the headings, and the names of the others.
 
-    A sheet that is named after a `#`, or else is called by the `subject`, is taken alone.
+    A sheet that is named after a `#`, or else is called by the `subject`, is taken alone. With a
+    `sieve`, the file may be a long list. With `needs`, which says what headings are wanted, a file
+    that lacks them is refused.
     """
     asked = _sheet_in(str(path))
     file = Path(str(path).removesuffix(f"#{asked}")) if asked else path
-    sheets, hidden = _worksheets(file, score)
+    sheets, hidden = _worksheets(file, score, sieve)
     if asked:
         names = [sheet.name for sheet in sheets if sheet.name]
         if (name := match_name(asked, names)) is None:
@@ -70,6 +83,8 @@ def read_sheets(
     if not sheets:
         raise BadInput(f"{path} is empty.")
     found = [headed for sheet in sheets if (headed := _find_headings(sheet, score)).score]
+    if needs and not found:
+        raise BadInput(f"{path} has {needs} {_headings_found(sheets[0])}")
     found = (
         [headed for headed in found if match_name(headed.sheet.name, [subject])]
         or [headed for headed in found if headed.score > 1]
@@ -77,6 +92,12 @@ def read_sheets(
     )
     taken = [headed.sheet for headed in found]
     return found, [sheet.name for sheet in sheets if sheet not in taken] + hidden
+
+
+def _headings_found(sheet: Worksheet) -> str:
+    rows = [row for row in sheet.rows if any(row.texts)]
+    n, texts = max(rows[: MOST_TITLE_ROWS + 1], key=lambda row: min(2, sum(map(bool, row.texts))))
+    return f"The headings found, in {sheet.place(n)}, are {quoted(filter(None, texts), 20)}."
 
 
 def ambiguous_sheets(path: Path, rivals: list[HeadedSheet], why: str) -> BadInput:
@@ -91,19 +112,19 @@ def _sheet_in(name: str) -> str:
     return sheet if file.lower().endswith(SUFFIXES) else ""
 
 
-def _worksheets(path: Path, score: HeadingScore) -> tuple[list[Worksheet], list[str]]:
+def _worksheets(path: Path, score: HeadingScore, sieve: Sieve) -> tuple[list[Worksheet], list[str]]:
+    limits = TABLE if sieve is every_row else LONG_LIST
     with reading(path), path.open("rb") as file:
         start = file.read(len(_ZIP)) if path.is_file() else b""
-    if start == _OLD_OFFICE:
-        raise BadInput(f"{path} is an old xls file, or has a password. Save it as plain xlsx.")
-    if start == _ZIP:
+    if start in (_ZIP, _OLD_OFFICE):
         from decklog.importers.workbooks import read_workbook
 
-        return read_workbook(path)
-    text = read_text(path)
-    if _MARKDOWN_RULE.search(text) and (tables := read_markdown(text, path)):
+        return read_workbook(path, start == _OLD_OFFICE, limits, sieve)
+    text = read_text(path, largest=limits.size)
+    is_markdown = "|" in text and _MARKDOWN_RULE.search(text)
+    if is_markdown and (tables := read_markdown(text, path, sieve)):
         return tables, []
-    return [read_delimited(text, path, score)] if text else [], []
+    return [read_delimited(text, path, score, sieve)] if text else [], []
 
 
 def _find_headings(sheet: Worksheet, score: HeadingScore) -> HeadedSheet:
@@ -111,19 +132,22 @@ def _find_headings(sheet: Worksheet, score: HeadingScore) -> HeadedSheet:
     return max((HeadedSheet(sheet, i, score(row.texts)) for i, row in rows), key=lambda h: h.score)
 
 
-def read_delimited(text: str, path: Path, score: HeadingScore) -> Worksheet:
+def read_delimited(
+    text: str, path: Path, score: HeadingScore, sieve: Sieve = every_row
+) -> Worksheet:
     """Reads CSV or the like, with whichever separator gives the best row of headings."""
-    opening = [line[:LONGEST_CELL] for line in islice(io.StringIO(text), MOST_TITLE_ROWS + 1)]
+    opening = [line[0][:LONGEST_CELL] for line in islice(_LINE.finditer(text), MOST_TITLE_ROWS + 1)]
 
-    def rank(choice: tuple[int, str]) -> tuple[int, int, int]:
+    def rank(choice: tuple[int, str]) -> tuple[int, bool, int, int]:
         above, separator = choice
         cells = next(csv.reader([opening[above]], delimiter=separator, skipinitialspace=True))
-        return score([tidy(cell) for cell in cells]), -above, len(cells)
+        points = score([tidy(cell) for cell in cells])
+        return points, not points and len(cells) > 1, -above, len(cells)
 
     choices = ((n, separator) for n in range(len(opening)) for separator in _SEPARATORS)
     above, separator = max(choices, key=rank)
     rows = _delimited_rows(text, above, separator, path)
-    return Worksheet("", tidied(rows, path), separator=separator)
+    return Worksheet("", tidied(sieve("", rows), path), separator=separator)
 
 
 def _delimited_rows(
@@ -147,13 +171,13 @@ def _delimited_rows(
 
 
 def _lines(text: str, path: Path) -> Iterator[str]:
-    for n, line in enumerate(io.StringIO(text), start=1):
+    for n, (line,) in enumerate(map(re.Match.groups, _LINE.finditer(text)), start=1):
         if len(line) > _LONGEST_LINE:
             raise BadInput(f"{path}, line {n}: this has over {_LONGEST_LINE:,} characters.")
         yield line.rstrip(" \n") + "\n"
 
 
-def read_markdown(text: str, path: Path) -> list[Worksheet]:
+def read_markdown(text: str, path: Path, sieve: Sieve = every_row) -> list[Worksheet]:
     """Returns the tables in a Markdown page, each named by the heading above it."""
     if len(text) > LONGEST_PAGE:
         raise BadInput(f"{path} has over {LONGEST_PAGE:,} characters. Save its table as CSV.")
@@ -161,7 +185,8 @@ def read_markdown(text: str, path: Path) -> list[Worksheet]:
         if len(line) > LONGEST_CELL:
             raise BadInput(f"{path}, line {n}: this has over {LONGEST_CELL:,} characters.")
     try:
-        return [Worksheet(name, tidied(rows, path)) for name, rows in _markdown_tables(text)]
+        tables = _markdown_tables(text)
+        return [Worksheet(name, tidied(sieve(name, rows), path)) for name, rows in tables]
     except TooMuchWork:
         raise BadInput(
             f"{path} has too many quotations or missing cells to be read. "

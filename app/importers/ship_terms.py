@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection
+from string import digits
 
 from decklog.domain.words import loosely, match_name
 
@@ -13,9 +14,11 @@ _CLASS_SPELLINGS = {
     "carrier": "cv, cvl, cve, aircraft carrier, escort carrier, light carrier, fleet carrier",
     "heavy cruiser": "ca",
     "armoured cruiser": "acr, armored cruiser",
-    "light cruiser": "cl, claa",
+    "light cruiser": "cl, claa, anti aircraft cruiser, aa cruiser",
+    "protected cruiser": "unprotected cruiser, second class cruiser, third class cruiser",
+    "scout cruiser": "scout, torpedo cruiser, small cruiser",
     "cruiser": "",
-    "armed merchant cruiser": "amc, auxiliary cruiser",
+    "armed merchant cruiser": "amc, auxiliary cruiser, merchant cruiser",
     "destroyer": "dd, tbd, torpedo boat destroyer, destroyer leader, flotilla leader",
     "frigate": "ff, pf, de, destroyer escort",
     "sloop": "",
@@ -31,7 +34,11 @@ _CLASS_SPELLINGS = {
     "transport": "ap, troopship",
 }
 _STAND_INS = {
-    "armoured cruiser": ("heavy cruiser",),
+    "armoured cruiser": ("heavy cruiser", "cruiser"),
+    "protected cruiser": ("light cruiser", "cruiser"),
+    "scout cruiser": ("light cruiser", "cruiser"),
+    "light cruiser": ("cruiser",),
+    "heavy cruiser": ("cruiser",),
     "cruiser": ("heavy cruiser",),
     ESCORT: ("corvette",),
     "trawler": ("corvette",),
@@ -43,6 +50,8 @@ _STAND_INS = {
 }
 """What a class may be played as, under rules that lack it."""
 
+_FAMILIES = ("battleship", "cruiser", "destroyer", "frigate", "sloop", "submarine", "tanker")
+"""A class that ends in one of these, such as `minelaying cruiser`, is a kind of it."""
 _FAST = ("battleship", "carrier", "cruiser", "destroyer", "frigate", "sloop", "corvette")
 
 _FLAG_SPELLINGS = {
@@ -98,17 +107,27 @@ _USUAL = {
 
 def usual_class(typed: str) -> str | None:
     """Returns `destroyer` for `DD`, `Destroyers` or `Town-class destroyer`."""
-    letters = _letters(loosely(typed).rpartition(" class ")[2])
-    return _USUAL.get(letters) or (_USUAL.get(letters.removesuffix("s")) if letters[3:] else None)
+    for letters in map(_letters, (typed, loosely(typed).rpartition(" class ")[2])):
+        if usual := _USUAL.get(letters) or (letters[3:] and _USUAL.get(letters.removesuffix("s"))):
+            return usual
+    return None
+
+
+def nearest_class(typed: str) -> str | None:
+    """Like `usual_class`, but also returns `destroyer` for `Fleet destroyer`."""
+    family = loosely(typed).rpartition(" ")[2].removesuffix("s")
+    return usual_class(typed) or (family if family in _FAMILIES else None)
 
 
 def own_class(typed: str, classes: Collection[str]) -> str | None:
     """Returns the one of `classes` that means the same as `typed`, or may stand in for it."""
     if exact := match_name(typed, classes):
         return exact
-    usual = usual_class(typed)
+    usual = nearest_class(typed)
     for wanted in (usual, *_STAND_INS.get(usual, ())) if usual else ():
-        if same := [name for name in classes if usual_class(name) == wanted]:
+        same = [name for name in classes if usual_class(name) == wanted]
+        # The rules may have only numbered kinds of it, such as CA-1 and CA-2.
+        if same := same or [name for name in classes if usual_class(name.rstrip(digits)) == wanted]:
             return match_name(wanted, same) or same[0]
     return None
 
@@ -123,9 +142,15 @@ def usual_flag(typed: str) -> str | None:
 
 
 def without_flag(name: str) -> tuple[str, str | None]:
-    """Splits `Cetus (Nor)` into `Cetus` and `Norwegian`. Other brackets stay in the name."""
+    """Splits `Cetus (Nor)` into `Cetus` and `Norwegian`, however often the flag is given.
+
+    Other brackets stay in the name.
+    """
+    flag = None
     if (emoji := _EMOJI.search(name)) and (flag := usual_flag(emoji[0])):
-        return name.replace(emoji[0], "").strip(), flag
-    if (ending := _BRACKETED.search(name[-_LONGEST_FLAG:])) and (flag := usual_flag(ending[1])):
-        return name.removesuffix(ending[0]).strip(), flag
-    return name, None
+        name = name.replace(emoji[0], "").strip()
+    while ending := _BRACKETED.search(name[-_LONGEST_FLAG:]):
+        if (written := usual_flag(ending[1])) is None or flag not in (None, written):
+            break
+        name, flag = name.removesuffix(ending[0]).strip(), written
+    return name, flag

@@ -13,8 +13,17 @@ from typing import NamedTuple
 from warnings import warn
 
 from decklog.domain.errors import Advice, BadInput
-from decklog.domain.words import loosely
-from decklog.importers.cells import SheetRow, few, quoted
+from decklog.domain.words import listed, loosely
+from decklog.importers.cells import (
+    UNSAVED,
+    SheetRow,
+    cell_name,
+    every_row,
+    few,
+    quoted,
+    unsaved_formula,
+)
+from decklog.importers.row_choice import RowChoice, Where
 from decklog.importers.sheets import HeadedSheet, HeadingScore, ambiguous_sheets, read_sheets
 from decklog.importers.ship_terms import usual_class
 
@@ -84,7 +93,9 @@ class ImportedTable:
             warn(Advice("\n".join(f"{self.path}: {note}" for note in notes)), stacklevel=2)
 
 
-def read_table(path: Path, subject: str, synonyms: Synonyms) -> ImportedTable:
+def read_table(
+    path: Path, subject: str, synonyms: Synonyms, where: Where | None = None
+) -> ImportedTable:
     """Reads the wanted columns. Sheets that have the first key are joined, unless they overlap."""
     first = next(iter(synonyms))
 
@@ -92,7 +103,16 @@ def read_table(path: Path, subject: str, synonyms: Synonyms) -> ImportedTable:
         keys = _columns(cells, synonyms)
         return len(keys) if first in keys else 0
 
-    table, sheets = _open(path, subject, first, score)
+    def find(typed: str, headings: list[str]) -> int | None:
+        """Finds a column by its heading, by its key, or by words that no other heading has."""
+        wanted, gists = gist(typed), [*map(gist, headings)]
+        if wanted in gists:
+            return gists.index(wanted)
+        partly = [i for i, heading in enumerate(gists) if f" {wanted} " in f" {heading} "]
+        return _columns(headings, synonyms).get(wanted, partly[0] if len(partly) == 1 else None)
+
+    choice = RowChoice(path, where, score, find) if where else None
+    table, sheets = _open(path, subject, _needs(synonyms), score, choice)
     seen: set[str] = set()
     for headed in sheets:
         columns = _columns(headed.headings, synonyms)
@@ -113,7 +133,7 @@ def read_grid(path: Path, subject: str, key: str) -> ImportedTable:
     def score(cells: list[str]) -> int:
         return min(2, sum(map(bool, cells))) if key in map(gist, cells) else 0
 
-    table, (headed, *rivals) = _open(path, subject, key, score)
+    table, (headed, *rivals) = _open(path, subject, _needs({key: ()}), score)
     if rivals:
         raise ambiguous_sheets(path, [headed, *rivals], f"could each be the {subject} table")
     ignored = ("", REMARKS, *REMARK_HEADINGS)
@@ -135,15 +155,23 @@ def gist(heading: str) -> str:
 
 
 def _open(
-    path: Path, subject: str, key: str, score: HeadingScore
+    path: Path, subject: str, needs: str, score: HeadingScore, choice: RowChoice | None = None
 ) -> tuple[ImportedTable, list[HeadedSheet]]:
-    sheets, others = read_sheets(path, subject, score)
-    if not sheets:
-        raise BadInput(f'{path} has no "{key}" column. It needs a row of headings.')
+    sheets, others = read_sheets(path, subject, score, choice.sieve if choice else every_row, needs)
     table = ImportedTable(path, separator=sheets[0].sheet.separator)
+    if choice:
+        table.assumed.append(choice.check(sheets))
     if others:
         table.skipped.append(f"These sheets are not read: {quoted(others)}.")
     return table, sheets
+
+
+def _needs(synonyms: Synonyms) -> str:
+    """Says which heading is needed and which others are read, to follow `FILE has`."""
+    key, *optional = synonyms
+    words = [f'"{word}"' for word in (key, *synonyms[key]) if key not in word or word == key][:4]
+    others = f" It may also have {few(optional, 12)}." if optional else ""
+    return f'no "{key}" column. It needs one headed {listed(words, "or")}.{others}'
 
 
 def _not_empty(table: ImportedTable) -> ImportedTable:
@@ -176,6 +204,7 @@ def _rows(
         )
     left_out: dict[SkipReason, list[int]] = defaultdict(list)
     unheaded: set[int] = set()
+    unsaved: list[str] = []
     for cells, reason in _with_skip_reasons(sheet.rows, headed.top, first):
         if reason:
             left_out[reason].append(cells.n)
@@ -189,7 +218,11 @@ def _rows(
                 "every column a heading, and put quotation marks round a cell with a comma in it.",
             )
         for i, (heading, text) in enumerate(zip_longest(headings, cells.texts, fillvalue="")):
-            if text and i in keys:
+            if text == UNSAVED and i in keys:
+                raise unsaved_formula(table.path, sheet.name, cells.n, i)
+            if text == UNSAVED:
+                unsaved.append(cell_name(cells.n, i))
+            elif text and i in keys:
                 row.fields[keys[i]] = text
             elif text and heading:
                 row.others[heading] = ", ".join(filter(None, (row.others.get(heading), text)))
@@ -201,6 +234,8 @@ def _rows(
         rows = sheet.row_word if len(numbers) == 1 else f"{sheet.row_word}s"
         table.skipped.append(f"Skipped {rows} {few(numbers)}{of}: {reason}.")
     table.skipped += (f"Skipped column {n}{of}: it has no heading." for n in sorted(unheaded))
+    if unsaved:
+        table.skipped.append(f"Skipped {few(unsaved)}{of}: a formula with no saved value.")
 
 
 class SkipReason(StrEnum):
@@ -245,6 +280,8 @@ def _skip_reason(row: SheetRow, headings: SheetRow, key: int) -> SkipReason | No
     if not filled:
         return SkipReason.BLANK
     if _TOTAL.fullmatch(name) or (not any(map(str.isalpha, name)) and _TOTAL.fullmatch(filled[0])):
+        return SkipReason.TOTAL
+    if not name and set(filled) == {UNSAVED}:
         return SkipReason.TOTAL
     if re.fullmatch(r"~~[^~]+~~", name):
         return SkipReason.STRUCK

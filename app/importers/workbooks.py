@@ -1,45 +1,61 @@
-"""Reads the sheets of an xlsx or ods workbook, with calamine.
+"""Reads the sheets of a workbook: xlsx and ods with calamine, and the older xls with xlrd.
 
-calamine allocates every cell between a sheet's corners, and ends the process if memory runs out. A
-file of 2 kB can ask for 500 GB, so each workbook is measured first.
+calamine can read xls too, but it would give an error such as #REF! as an empty cell, and would
+allocate whatever size the file claims before that could be measured.
 """
 
 import datetime
 import io
-import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import NamedTuple
-from xml.etree.ElementTree import Element, fromstring
-from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
+from typing import Any, NamedTuple
+from warnings import warn
 
 from python_calamine import CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
 
-from decklog.domain.errors import BadInput
-from decklog.importers.cells import Worksheet, check_size, tidied
-from decklog.importers.files import LARGEST
+from decklog.domain.errors import Advice, BadInput
+from decklog.importers.cells import Limits, Rows, Sieve, Worksheet, cell_name, few, tidied
+from decklog.importers.workbook_sizes import MOST_SHEETS, measured_copy, too_big, too_many_sheets
 
 _LONGEST_LABEL = 100
 """Anything longer in cells that are merged down a column is a note, and is not repeated."""
-
-_MOST_SHEETS = 100
-_MOST_PARTS = 2_000
-_DEEPEST = 40
-_MOST_TAGS = 1_000_000
-_REFERENCE = re.compile(r"([A-Z]{1,7})(\d+)")
+_ENCRYPTED = "EncryptedPackage".encode("utf-16-le")
+"""An xlsx file with a password is kept under this name, in the same wrapper as an xls file."""
 
 
-def read_workbook(path: Path) -> tuple[list[Worksheet], list[str]]:
+class _Merged(NamedTuple):
+    """Cells that are merged down a column. Each number counts from 0."""
+
+    top: int
+    bottom: int
+    column: int
+
+
+class _RawSheet(NamedTuple):
+    name: str
+    hidden: bool
+    values: Iterable[Sequence[object]] = ()
+    merged: Sequence[_Merged] = ()
+
+
+def read_workbook(
+    path: Path, is_xls: bool, limits: Limits, sieve: Sieve
+) -> tuple[list[Worksheet], list[str]]:
     """Returns the visible sheets, and the names of the hidden ones."""
+    visible, hidden = [], []
     try:
-        with CalamineWorkbook.from_filelike(_measured_copy(path)) as book:
-            sheets = [s for s in book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
-            hidden = [s.name for s in sheets if s.visible != SheetVisibleEnum.Visible]
-            visible = [_worksheet(book, s.name, path) for s in sheets if s.name not in hidden]
+        if path.stat().st_size > limits.size:
+            raise too_big(path)
+        for sheet in (_xls_sheets if is_xls else _zipped_sheets)(path, limits):
+            if sheet.hidden:
+                hidden.append(sheet.name)
+            else:
+                rows = tidied(sieve(sheet.name, _rows(sheet)), path)
+                visible.append(Worksheet(sheet.name, rows, "row"))
     except PasswordError:
         raise BadInput(f"{path} has a password. Save a copy without one.") from None
-    except (BadInput, KeyboardInterrupt, SystemExit):
+    except (BadInput, Advice, KeyboardInterrupt, SystemExit):
         raise
     except BaseException:  # A panic in calamine's Rust is not an `Exception`.
         why = f"{path} is damaged, or is not a workbook. Save it again as xlsx, ods or CSV."
@@ -47,22 +63,88 @@ def read_workbook(path: Path) -> tuple[list[Worksheet], list[str]]:
     return visible, hidden
 
 
-def _worksheet(book: CalamineWorkbook, name: str, path: Path) -> Worksheet:
-    """Reads one sheet. Cells merged down a column, such as a side or class, count for each row."""
-    sheet = book.get_sheet_by_name(name)
-    values = sheet.to_python(skip_empty_area=False)
-    merged = [
-        (top, min(bottom + 1, len(values)), left)
-        for (top, left), (bottom, _) in sheet.merged_cell_ranges or ()
-        if top < len(values) and left < len(values[top])
-    ]
-    check_size(path, 0, 0, sum(max(0, end - top) for top, end, _ in merged))
-    for top, end, left in merged:
-        if len(str(values[top][left])) <= _LONGEST_LABEL:
-            for row in values[top:end]:
-                row[left] = values[top][left]
-    rows = ((n, [_text(value) for value in row]) for n, row in enumerate(values, start=1))
-    return Worksheet(name, tidied(rows, path), "row")
+def _zipped_sheets(path: Path, limits: Limits) -> Iterator[_RawSheet]:
+    with CalamineWorkbook.from_filelike(measured_copy(path, limits)) as book:
+        for about in book.sheets_metadata:
+            if about.typ != SheetTypeEnum.WorkSheet:
+                continue
+            if about.visible != SheetVisibleEnum.Visible:
+                yield _RawSheet(about.name, hidden=True)
+                continue
+            sheet = book.get_sheet_by_name(about.name)
+            margin = [""] * (sheet.start[1] if sheet.start else 0)
+            values = ([*margin, *row] for row in sheet.iter_rows()) if sheet.start else ()
+            merged = [_Merged(a[0], b[0], a[1]) for a, b in sheet.merged_cell_ranges or ()]
+            yield _RawSheet(about.name, False, values, merged)
+
+
+def _xls_sheets(path: Path, limits: Limits) -> Iterator[_RawSheet]:
+    import xlrd
+
+    content, cells = path.read_bytes(), 0
+    options = dict.fromkeys(("on_demand", "ragged_rows", "formatting_info"), True)
+    try:
+        book = xlrd.open_workbook(file_contents=content, logfile=io.StringIO(), **options)
+    except xlrd.XLRDError as fault:
+        if "encrypted" in str(fault) or _ENCRYPTED in content:
+            raise PasswordError from None
+        raise
+    if book.nsheets > MOST_SHEETS:
+        raise too_many_sheets(path)
+    for i, name in enumerate(book.sheet_names()):
+        sheet = book.sheet_by_index(i)
+        cells += sum(map(sheet.row_len, range(sheet.nrows)))
+        limits.check(path, 0, 0, cells)
+        merged = [_Merged(top, end - 1, left) for top, end, left, _ in sheet.merged_cells]
+        yield _RawSheet(name, bool(sheet.visibility), _xls_values(sheet, path), merged)
+        book.unload_sheet(i)
+
+
+def _xls_values(sheet: Any, path: Path) -> Iterator[list[object]]:
+    """Yields the rows down to the last that is filled, since empty ones may have been coloured."""
+    import xlrd
+
+    def value(kind: int, saved: Any) -> object:
+        match kind:
+            case xlrd.XL_CELL_ERROR:
+                return xlrd.error_text_from_code[saved]
+            case xlrd.XL_CELL_BOOLEAN:
+                return bool(saved)
+            case xlrd.XL_CELL_DATE if 0 <= saved < 1_000_000:
+                moment = xlrd.xldate_as_datetime(saved, sheet.book.datemode)
+                return moment.time() if saved < 1 else moment
+        return saved
+
+    filled = (n for n in reversed(range(sheet.nrows)) if set(sheet.row_values(n)) - {""})
+    blank = []
+    for n in range(next(filled, -1) + 1):
+        cells = list(zip(sheet.row_types(n), sheet.row_values(n), strict=True))
+        blank += [cell_name(n + 1, i) for i, c in enumerate(cells) if c == (xlrd.XL_CELL_TEXT, "")]
+        yield [value(*cell) for cell in cells]
+    if blank:  # In xls, a formula with no saved value looks just like one that gave no text.
+        advice = (
+            f'{path}, sheet "{sheet.name}": there may be a formula with no saved value in '
+            f"{few(blank)}. If so, open the file in a spreadsheet and save it again."
+        )
+        warn(Advice(advice), stacklevel=1)
+
+
+def _rows(sheet: _RawSheet) -> Rows:
+    """Yields rows of text. Cells merged down a column, such as a side, count for each row."""
+    starts = defaultdict(list)
+    for merged in sheet.merged:
+        starts[merged.top].append(merged)
+    labels: dict[int, tuple[str, int]] = {}
+    for n, values in enumerate(sheet.values):
+        texts = [value if isinstance(value, str) else _text(value) for value in values]
+        for _, bottom, column in starts.get(n, ()):
+            if column < len(texts) and len(texts[column]) <= _LONGEST_LABEL:
+                labels[column] = texts[column], bottom
+        for column, (label, bottom) in labels.items():
+            if n <= bottom:
+                texts += [""] * (column + 1 - len(texts))
+                texts[column] = label
+        yield n + 1, texts
 
 
 def _text(value: object) -> str:
@@ -72,135 +154,3 @@ def _text(value: object) -> str:
     if isinstance(value, datetime.datetime) and value.time() == datetime.time():
         return str(value.date())
     return str(value)
-
-
-class _CellBlock(NamedTuple):
-    """A block of identical cells: its last row and column, and the characters in them all."""
-
-    row: int
-    column: int
-    characters: int
-
-
-def _measured_copy(path: Path) -> io.BytesIO:
-    """Checks a workbook's size, and returns a copy with only the parts that were checked."""
-    parts = _unpacked(path)
-    _measure([fromstring(xml) for name, xml in parts.items() if xml and "." in name], path)
-    copy = io.BytesIO()
-    with ZipFile(copy, "w") as archive:
-        for name, content in parts.items():
-            # calamine would give an error, such as #REF!, as an empty cell.
-            archive.writestr(name, content.replace(b' t="e"', b' t="str"'))
-    copy.seek(0)
-    return copy
-
-
-def _too_big(path: Path) -> BadInput:
-    return BadInput(
-        f"{path} holds far more than a table needs, once unpacked. "
-        "Copy the table alone into a new file."
-    )
-
-
-def _unpacked(path: Path) -> dict[str, bytes]:
-    if path.stat().st_size > LARGEST:
-        raise _too_big(path)
-    parts = {}
-    with ZipFile(path) as archive:
-        wanted = [p for p in archive.infolist() if p.filename.endswith((".xml", ".rels"))]
-        wanted += [p for p in archive.infolist() if p.filename == "mimetype"]
-        if len(wanted) > _MOST_PARTS or sum(part.file_size for part in wanted) > LARGEST:
-            raise _too_big(path)
-        for part in wanted:
-            if part.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
-                raise BadZipFile("No spreadsheet compresses in this way.")
-            with archive.open(part) as file:
-                parts[part.filename] = file.read(part.file_size)
-    if any(b"<!ENTITY" in xml or b"\0" in xml for xml in parts.values()):
-        raise ValueError("No spreadsheet writes entities, or anything but UTF-8.")
-    if sum(xml.count(b"<") + xml.count(b"=") // 2 for xml in parts.values()) > _MOST_TAGS:
-        raise _too_big(path)
-    return parts
-
-
-def _measure(parts: list[Element], path: Path) -> None:
-    found = _by_tag(parts)
-    shared = [_length(text) for text in found["si"]]
-    sheets = [
-        *(_xlsx_blocks(sheet, shared) for sheet in found["sheetData"]),
-        *(_ods_blocks(sheet) for sheet in found["table"]),
-    ]
-    if max(len(sheets), len(found["sheet"])) > _MOST_SHEETS:
-        raise BadInput(f"{path} has over {_MOST_SHEETS} sheets. Copy the table into a new file.")
-    cells = characters = 0
-    for sheet in sheets:
-        rows = columns = 0
-        for block in sheet:
-            rows, columns = max(rows, block.row), max(columns, block.column)
-            characters += block.characters
-        cells += rows * columns
-        check_size(path, rows, columns, cells)
-    promised = sum(int(part.get("uniqueCount", 0)) for part in found["sst"])
-    if characters > LARGEST or promised > _MOST_TAGS:
-        raise _too_big(path)
-
-
-def _by_tag(level: list[Element]) -> dict[str, list[Element]]:
-    found = defaultdict(list)
-    for _ in range(_DEEPEST):
-        for element in level:
-            found[_tag(element)].append(element)
-        level = [child for element in level for child in element]
-    if level:
-        raise ValueError("No spreadsheet nests its elements so deeply.")
-    return found
-
-
-def _xlsx_blocks(sheet: Element, shared: list[int]) -> Iterator[_CellBlock]:
-    """Yields an xlsx sheet's filled cells. One that gives no reference follows the one before."""
-    n = 0
-    for row in sheet:
-        n, column = int(row.get("r", n + 1)), 0
-        for cell in row.iterfind(".//{*}c") if _tag(row) == "row" else [row]:
-            at, column = n, column + 1
-            if reference := cell.get("r"):
-                at, column = _position(reference)
-            if len(cell):
-                index = cell.findtext("{*}v") if cell.get("t") == "s" else None
-                yield _CellBlock(at, column, shared[int(index)] if index else _length(cell))
-
-
-def _position(reference: str) -> tuple[int, int]:
-    parts = _REFERENCE.fullmatch(reference.upper())
-    if parts is None:
-        raise ValueError(reference)
-    letters = reversed(parts[1])
-    return int(parts[2]), sum((ord(c) - ord("@")) * 26**i for i, c in enumerate(letters))
-
-
-def _ods_blocks(sheet: Element) -> Iterator[_CellBlock]:
-    """Yields an ods sheet's filled cells. Empty ones run to the sheet's edge, but cost nothing."""
-    n = 0
-    for row in sheet.iterfind(".//{*}table-row"):
-        high = _repeats(row, "number-rows-repeated")
-        n, column = n + high, 0
-        for cell in row:
-            wide = _repeats(cell, "number-columns-repeated")
-            column += wide
-            values = [v for key, v in cell.items() if "value" in key or key.endswith("formula")]
-            if values or len(cell):
-                spaces = sum(_repeats(space, "c") for space in cell.iterfind(".//{*}s"))
-                length = _length(cell) + spaces + sum(map(len, values))
-                yield _CellBlock(n, column, high * wide * length)
-
-
-def _repeats(element: Element, attribute: str) -> int:
-    return max([1, *(int(v) for key, v in element.items() if key.endswith(f"}}{attribute}"))])
-
-
-def _length(element: Element) -> int:
-    return sum(map(len, element.itertext()))
-
-
-def _tag(element: Element) -> str:
-    return element.tag.rpartition("}")[2]

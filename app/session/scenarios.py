@@ -1,7 +1,7 @@
 """Work that needs no campaign: setting up a scenario, asking about its map, and a rule's odds."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from pathlib import Path
 
@@ -29,13 +29,14 @@ def load_scenario(
     roster: str | Path | None = None,
     settings: Mapping[str, object] | None = None,
     tables: Mapping[str, str | Path] | None = None,
+    where: Mapping[str, str | int | Sequence[str | int]] | None = None,
 ) -> tuple[AnySystem, Scenario]:
     """Reads a scenario, and any files that take the place of its roster and its tables."""
     from decklog.importers import scenarios  # Its readers would slow the start of every command.
 
     files = {name: expanded(file) for name, file in (tables or {}).items()}
     roster = None if roster is None else expanded(roster)
-    return scenarios.load(scenario, systems, roster, settings, files)
+    return scenarios.load(scenario, systems, roster, settings, files, where)
 
 
 class ScenarioDraft:
@@ -46,8 +47,13 @@ class ScenarioDraft:
         self.game = Game.blank(system, plain(scenario)).set_up(scenario, Script(()))
 
     @classmethod
-    def of(cls, scenario: str | Path, roster: Path | None = None) -> "ScenarioDraft":
-        return cls(*load_scenario(scenario, installed(), roster))
+    def of(
+        cls,
+        scenario: str | Path,
+        roster: Path | None = None,
+        where: Mapping[str, Sequence[str]] | None = None,
+    ) -> "ScenarioDraft":
+        return cls(*load_scenario(scenario, installed(), roster, where=where))
 
     @property
     def sides(self) -> tuple[str, ...]:

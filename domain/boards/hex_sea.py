@@ -2,14 +2,15 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from enum import StrEnum
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import product
 from typing import Annotated, Protocol
 
 from msgspec import Meta
 
-from decklog.domain.boards.hex_grid import Hex
+from decklog.domain.boards.hex_grid import FACINGS, Hex, Pose
 from decklog.domain.errors import BadField, BadInput, Refused, at_field
 from decklog.domain.frozen import Frozen
 from decklog.domain.words import check_unique, match_name
@@ -19,6 +20,8 @@ MOST_LAND = 100_000
 """The most hexes that the pieces of land may add up to, counting overlaps each time."""
 OFF = "off"
 """What a player types in place of a hex, to move a ship off the map."""
+_OPENING_RANGE = 24
+"""The most hexes between the two fleets, when both are deployed for the players."""
 
 
 class ListedShip(Protocol):
@@ -106,6 +109,46 @@ class Sea(Frozen):
             taken.append(at)
         return taken
 
+    def deployed(
+        self, ships: Sequence[ListedShip], unplaced: Sequence[int], sides: Sequence[str], home: Edge
+    ) -> dict[int, dict[str, str]]:
+        """Chooses an `at` and a `facing` for the ships at these indexes.
+
+        The first side forms a line towards its `home` edge, and the second a line opposite. A side
+        that has placed some of its ships forms on them instead.
+        """
+        self._check_land()
+        free = set(_open_sea(self))
+        side_of = [int(not match_name(ship.side, sides[:1])) for ship in ships]
+        placed: dict[int, Hex] = {}
+        for i in sorted(set(range(len(ships))) - set(unplaced)):
+            with suppress(BadInput):  # `starting_hexes` reports it.
+                free.discard(at := Hex.named(ships[i].at))
+                placed.setdefault(side_of[i], at)
+        if len(free) < len(unplaced):
+            raise BadField(("ships",), "the open sea has too few hexes for them all.")
+        centres = self._rendezvous(home)
+        for side, at in placed.items():
+            centres[side], centres[1 - side] = at, max(self._rendezvous(home), key=at.range_to)
+        centres = [placed.get(side, centre) for side, centre in enumerate(centres)]
+        places = {}
+        for i in unplaced:
+            centre, enemy = centres[side_of[i]], centres[1 - side_of[i]]
+            at = min(free, key=partial(_out_of_line, centre, enemy))
+            free.remove(at)
+            poses = [Pose(centre, facing) for facing in FACINGS]
+            best = max(poses, key=lambda p: (at.ahead(p.facing) in self.water, p.bearing_of(enemy)))
+            places[i] = {"at": str(at), "facing": best.facing.value}
+        return places
+
+    def _rendezvous(self, home: Edge) -> list[Hex]:
+        """Two hexes, one on each side of the middle. The first is the nearer to `home`."""
+        column, row = (self.columns + 1) // 2, (self.rows + 1) // 2
+        across, down = (min(size, 2 * _OPENING_RANGE) // 4 for size in (self.columns, self.rows))
+        across, down = (across, 0) if home in (Edge.EAST, Edge.WEST) else (0, down)
+        pair = Hex(column - across, row - down), Hex(column + across, row + down)
+        return sorted(pair, key=lambda at: self.hexes_to(home, at))
+
     def _check_land(self) -> None:
         covered = 0
         for i, piece in enumerate(self.land):
@@ -131,6 +174,26 @@ def check_each_side_has_a_ship(sides: Iterable[str], ships: Sequence[ListedShip]
 def destination(typed: str) -> str:
     """Where a move is to end, spelt properly: a hex, `off`, or blank if none was given."""
     return typed and (match_name(typed, [OFF]) or str(Hex.named(typed)))
+
+
+def _out_of_line(centre: Hex, enemy: Hex, at: Hex) -> tuple[int, int, Hex]:
+    """A key that sorts hexes outwards along a line that faces the enemy, and then behind it."""
+    behind = at.range_to(enemy) - centre.range_to(enemy)
+    return at.range_to(centre) + (2 * behind if behind > 0 else -4 * behind), -behind, at
+
+
+def _open_sea(sea: Sea) -> set[Hex]:
+    """The largest stretch of water, so that no ship is deployed on a lake."""
+    largest: set[Hex] = set()
+    rest = set(sea.water)
+    while len(rest) > len(largest):
+        stretch, edge = set(), {min(rest)}
+        while edge:
+            stretch |= edge
+            rest -= edge
+            edge = {at.ahead(facing) for at in edge for facing in FACINGS} & rest
+        largest = max(largest, stretch, key=len)
+    return largest
 
 
 def _block(piece: str) -> list[Hex]:

@@ -5,16 +5,18 @@ from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
 import openpyxl
+import xlwt
 from odf.opendocument import OpenDocumentSpreadsheet
 from odf.table import Table, TableCell, TableRow
 from odf.text import P
 
-KINDS = ("csv", "tsv", "md", "xlsx", "ods")
+KINDS = ("csv", "tsv", "md", "xlsx", "xls", "ods")
 
 
 def saved(name, rows=None, **sheets):
     path, sheets = Path(name), sheets or {"Sheet1": rows}
-    {".xlsx": _xlsx, ".ods": _ods, ".md": _markdown}.get(path.suffix, _delimited)(path, sheets)
+    savers = {".xlsx": _xlsx, ".xls": _xls, ".ods": _ods, ".md": _markdown}
+    savers.get(path.suffix, _delimited)(path, sheets)
     return path
 
 
@@ -52,6 +54,16 @@ def _xlsx(path, sheets):
         sheet = book.create_sheet(name)
         for row in rows:
             sheet.append([None if cell == "" else cell for cell in row])
+    book.save(path)
+
+
+def _xls(path, sheets):
+    book = xlwt.Workbook()
+    for name, rows in sheets.items():
+        sheet = book.add_sheet(name)
+        for n, row in enumerate(rows):
+            for column, cell in enumerate(row):
+                sheet.write(n, column, cell)
     book.save(path)
 
 

@@ -57,7 +57,7 @@ def test_files_past_the_limits_are_refused_under_a_cap_on_memory():
         xlsx("styled.xlsx", far % b' s="0"/>'): "1 read",
         xlsx("square.xlsx", b'<row><c r="GR9000"><v>1</v></c></row>'): "more than 200,000 cells",
         xlsx("bomb.xlsx", b" " * 21_000_000): "far more than a table needs",
-        xlsx("tags.xlsx", b"<a>" * 2_000_000): "far more than a table needs",
+        xlsx("tags.xlsx", b"<a/>" * 2_000_000): "far more than a table needs",
         xlsx("deep.xlsx", b"<si>a" * 30_000 + b"</si>" * 30_000): "is damaged",
         ods("full.ods", 1_000_000, 16_000, b"<text:p>x</text:p>"): "more than 10,000 rows",
         ods("padded.ods", 1_048_574, 16_384): "1 read",

@@ -11,6 +11,7 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import NamedTuple
 
+from decklog.domain.boards.hex_sea import Edge
 from decklog.domain.errors import BadField, Path
 from decklog.domain.frozen import remembering_last
 from decklog.domain.printouts import Clause
@@ -165,14 +166,27 @@ def caption(table: str, text: str, scenario: CaScenario) -> Clause:
 
 
 class CaRosterHints(RosterHints):
-    """Tells the reader of a roster that a ship's class must be one of the counters."""
+    """Tells the reader of a roster that a ship's class must be one of her side's counters."""
+
+    nowhere = "0101"
 
     def classes(self, scenario: Written) -> Collection[str]:
+        return self.classes_of("", scenario)
+
+    def classes_of(self, side: str, scenario: Written) -> Collection[str]:
         try:
-            tables = completed(conform(scenario.get("tables", {}), Tables))
+            counters = completed(conform(scenario.get("tables", {}), Tables)).counters
         except BadField:
             return ()  # The fault is reported when the whole scenario is checked.
-        return [counter.name for counter in tables.counters]
+        return [each.name for each in counters if side == each.side or side not in SIDES]
+
+    def deployed(self, scenario: CaScenario, unplaced: Sequence[int]) -> dict[int, dict[str, str]]:
+        """House: a side that is to leave by an edge has the enemy between it and that edge."""
+        sides, home = SIDES, Edge.EAST
+        if scenario.exits:
+            leaving, home = loosely(scenario.exits[0].side), scenario.exits[0].edge
+            sides = (USN, IJN) if leaving == IJN else (IJN, USN)
+        return scenario.sea.deployed(scenario.ships, unplaced, sides, home)
 
 
 # Checking the players' own tables

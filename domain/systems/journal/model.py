@@ -13,13 +13,13 @@ from decklog.domain.invariants import between, distinct
 from decklog.domain.kit.units import SideOrBlank
 from decklog.domain.log.lanes import OPEN
 from decklog.domain.system import Name, Scenario
-from decklog.domain.words import loosely, match_name
+from decklog.domain.words import identity, match_name
 
 Remark = Annotated[str, Meta(max_length=1_000)]
 
 _side = attrgetter("side")
 _side_and_name = attrgetter("side", "name")
-_spelling = lru_cache(maxsize=16_384)(loosely)
+_spelling = lru_cache(maxsize=16_384)(identity)
 
 
 class Place(Frozen):
@@ -94,7 +94,7 @@ class State(Frozen, dict=True):
         return _seen(self.called(name), side)
 
     def name_like(self, typed: str, side: str) -> str | None:
-        """The name of any counter that a side can see, and could mean by what it has typed."""
+        """The name of any counter that a side can see, and could not tell from the one typed."""
         spelling = _spelling(typed)
         alike = [counter for counter in self.counters if _spelling(counter.name) == spelling]
         return match_name(typed, _seen(alike, side))

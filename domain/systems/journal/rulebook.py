@@ -49,6 +49,7 @@ class Journal(Rulebook[JournalScenario, State]):
     has_automaton = False
 
     roster = "counters"
+    roster_hints = setting_up.JournalRosterHints()
     prepare = staticmethod(setting_up.prepare)
     position = staticmethod(setting_up.position)
     faults = staticmethod(setting_up.faults)

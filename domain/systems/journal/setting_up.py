@@ -1,17 +1,44 @@
 """Checks a journal's scenario or position, and sets out its counters."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import cycle
 
 from decklog.domain import kit
 from decklog.domain.errors import BadField, Path, at_field
 from decklog.domain.log.lanes import OPEN, side_name
+from decklog.domain.roster import RosterHints
 from decklog.domain.system import SetUp, Telling, Weight
-from decklog.domain.systems.journal.map import can_be_drawn, in_words, square_at
+from decklog.domain.systems.journal.map import can_be_drawn, in_words, square_at, squares
 from decklog.domain.systems.journal.model import Counter, JournalScenario, State
-from decklog.domain.words import field_name, listed, loosely
+from decklog.domain.words import field_name, identity, listed, loosely
 
 MOST_LISTED = 1_000
 """The most places, and the most counters, that a scenario may list."""
+
+
+class JournalRosterHints(RosterHints):
+    nowhere = "A1"
+
+    def deployed(
+        self, scenario: JournalScenario, unplaced: Sequence[int]
+    ) -> dict[int, dict[str, str]]:
+        """Each side has its own columns, from west to east, and fills them from the middle row."""
+        sides, rows = [loosely(side) for side in scenario.sides], scenario.rows
+        every, share = squares(scenario), rows * max(scenario.columns // (len(sides) + 1), 1)
+
+        def squares_round(home: int) -> Iterator[str]:
+            def distance(i: int) -> tuple[int, int]:
+                column, row = divmod(i, rows)
+                return abs(column - home), abs(2 * row + 1 - rows)
+
+            return cycle(every[i] for i in sorted(range(len(every)), key=distance)[:share])
+
+        last = max(len(sides) - 1, 1)
+        free = {s: squares_round(i * (scenario.columns - 1) // last) for i, s in enumerate(sides)}
+        middle = squares_round(scenario.columns // 2)
+        return {
+            i: {"at": next(free.get(loosely(scenario.counters[i].side), middle))} for i in unplaced
+        }
 
 
 def prepare(scenario: JournalScenario) -> JournalScenario:
@@ -49,9 +76,9 @@ def _square(typed: str, scenario: JournalScenario, path: Path) -> str:
 def _check_unique(names: list[tuple[str, str]], key: str) -> None:
     seen = set()
     for i, (owner, name) in enumerate(names):
-        if (owner, loosely(name)) in seen:
+        if (owner, identity(name)) in seen:
             raise BadField((key, i), f'"{name}" is listed twice.')
-        seen.add((owner, loosely(name)))
+        seen.add((owner, identity(name)))
 
 
 def faults(state: State) -> Iterator[str]:

@@ -31,6 +31,7 @@ class Landing(Rulebook[LandingScenario, State]):
     amendable = ("automaton", "house", "wind_from")
 
     roster = "units"
+    roster_hints = setting_up.LandingRosterHints()
     prepare = staticmethod(setting_up.prepare)
     blank = staticmethod(set_out)
     breaches = staticmethod(breaches)

@@ -1,6 +1,7 @@
 """Checks a scenario and fills in its classes and guns, or takes a battle up part-way."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
+from itertools import product
 
 from decklog.domain import kit
 from decklog.domain.boards.open_table import Point
@@ -27,12 +28,48 @@ from decklog.domain.systems.approaches.scenario import (
     ApproachesScenario,
     Listing,
 )
-from decklog.domain.words import automaton_sides, field_name, loosely, repeats, sides_spelt
+from decklog.domain.words import (
+    automaton_sides,
+    field_name,
+    loosely,
+    match_name,
+    repeats,
+    sides_spelt,
+)
 
 
 class ApproachesRosterHints(RosterHints):
+    nowhere = (0, 0)
+
     def classes(self, scenario: Written) -> Collection[str]:
         return [*CLASSES, *own_names(scenario, "classes")]
+
+    def deployed(
+        self, scenario: ApproachesScenario, unplaced: Sequence[int]
+    ) -> dict[int, dict[str, Point]]:
+        """House: merchantmen form up at the western edge, with the escorts outside them.
+
+        Vessels keep a square apart while there is room. An attacker starts under a card.
+        """
+        classes, vessels = CLASSES | scenario.classes, scenario.vessels
+        taken = {Point(*v.at) for i, v in enumerate(vessels) if v.at and i not in unplaced}
+        middle = sum(at.y for at in taken) // len(taken) if taken else scenario.width // 2
+
+        def out_of_station(at: Point) -> tuple[bool, bool, int]:
+            crowded = at.x % 2 == 0 or (at.y - middle) % 2 == 1
+            return at.x >= sea_cards.CLEAR_OF_THE_CONVOY, crowded, at.range_to(Point(1, middle))
+
+        def is_escort(i: int) -> bool:
+            kind = match_name(vessels[i].type, classes)
+            return not (kind and classes[kind].cargo)
+
+        empty = set_out(scenario.but(vessels=()))
+        squares = map(Point._make, product(range(scenario.length), range(scenario.width)))
+        free = sorted(
+            (at for at in squares if empty.is_water(at) and at not in taken), key=out_of_station
+        )
+        convoy = sorted((i for i in unplaced if loosely(vessels[i].side) != AXIS), key=is_escort)
+        return {i: {"at": at} for i, at in zip(convoy, free, strict=False)}
 
 
 def prepare(scenario: ApproachesScenario) -> ApproachesScenario:

@@ -15,7 +15,7 @@ from decklog.domain.systems.convoy.model import Action, ConvoyTable, Ship, State
 from decklog.domain.systems.convoy.rules import formation
 from decklog.domain.systems.convoy.rules.movement import Run, placed
 from decklog.domain.systems.convoy.scenario import AXIS, Encounter, Group, Listing, Type
-from decklog.domain.words import commas, listed, loosely
+from decklog.domain.words import commas, identity, listed
 
 ENEMY = Rule(
     "The enemy",
@@ -64,12 +64,12 @@ def _how_many(group: Group, table: ConvoyTable) -> int:
 def _named(types: list[Type], state: State) -> Iterator[Ship]:
     """A raider that has scored never comes back, and a damaged one not on this voyage."""
     away = (*state.tally.raiders_scored, *state.at_sea.raiders_hurt)
-    taken = {loosely(name) for name in (*state.ships, *away)}
+    taken = {identity(name) for name in (*state.ships, *away)}
     for kind in types:
         numbered = map(f"{kind.heading} {{}}".format, count(1))
         names = chain(state.scenario.enemy_names.get(kind, ()), numbered)
-        name = next(name for name in names if loosely(name) not in taken)
-        taken.add(loosely(name))
+        name = next(name for name in names if identity(name) not in taken)
+        taken.add(identity(name))
         yield launch(Listing(name=name, type=kind), AXIS, state.scenario.classes)
 
 

@@ -250,6 +250,14 @@ class ConvoyRosterHints(RosterHints):
     def classes(self, scenario: Written) -> Collection[str]:
         return [kind.value for kind in Type]
 
+    def needs_the_rest(self, units: Sequence[Written]) -> bool:
+        """Warships alone need a convoy to escort."""
+        return all(
+            unit.get("class", Type.MERCHANT) != Type.MERCHANT
+            for unit in units
+            if isinstance(unit, dict)
+        )
+
     def supplied(self, scenario: ConvoyScenario, units: Sequence[Written]) -> Iterator[str]:
         if unclassed := sum("class" not in unit for unit in units):
             yield f"Taken to be merchantmen, having no class: {counted(unclassed, 'ship')}."

@@ -16,7 +16,7 @@ from decklog.domain.systems.invasion import troops as t
 from decklog.domain.systems.invasion.model import Force, InvasionTable, Phase, State
 from decklog.domain.systems.invasion.scenario import DEFENDER, Days, Measure
 from decklog.domain.systems.invasion.troops import Arm
-from decklog.domain.words import counted, listed, match_name
+from decklog.domain.words import counted, listed, twin_of
 
 CYCLE = 3
 _MERGING_RANGE = MILE // 10
@@ -266,13 +266,13 @@ class Split(ColumnOrder, tag="split"):
 def new_name(typed: str, parent: str, side: str, state: State) -> str:
     """The name that was typed, or else the first free one of `York`, `York 2`, `York 3`..."""
     taken = [force.name for force in state.of(side)]
-    if twin := match_name(typed, taken):
+    if twin := twin_of(typed, taken):
         raise Refused(f'You already have a force called "{twin}".')
     if len(typed) > 100:
         raise BadInput("A column's name may have up to 100 characters.")
     stem = re.sub(r"(?<=\S) [0-9]{1,2}$", "", parent)
     names = chain([stem] if stem == parent else [], (f"{stem[:90]} {n}" for n in count(2)))
-    return typed or next(name for name in names if not match_name(name, taken))
+    return typed or next(name for name in names if not twin_of(name, taken))
 
 
 class Divided(kit.UnitUpdate, tag="invasion.divided"):

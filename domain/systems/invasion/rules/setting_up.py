@@ -26,6 +26,7 @@ from decklog.domain.words import (
     listed,
     match_name,
     sides_spelt,
+    twin_of,
 )
 
 
@@ -128,7 +129,7 @@ def _taken_over(state: State, start: Start) -> State:
         path = ("start", "columns", i)
         side = field_name(column.side, SIDES, "side", (*path, "side"))
         at = state.at(field_name(column.at, state.land.towns(), "town", (*path, "at")))
-        if match_name(column.name, (force.name for force in state.of(side))):
+        if twin_of(column.name, (force.name for force in state.of(side))):
             raise BadField(
                 (*path, "name"), f'the {side} already has a force called "{column.name}".'
             )

@@ -19,7 +19,7 @@ from decklog.domain.systems.landing.model import (
     read_place,
 )
 from decklog.domain.systems.landing.scenario import Weapon
-from decklog.domain.words import counted, find_name, match_name
+from decklog.domain.words import counted, find_name, twin_of
 
 MOVED, LANDED = "moved", "landed"
 CLOSE_TO_THE_WIND = 45
@@ -183,7 +183,7 @@ class PutAshore(kit.GameOrder, tag="land"):
 
 def _party_name(ship: Unit, state: State) -> str:
     names = (f"Party {n} from {ship.name[:80]}" for n in count(1))
-    return next(name for name in names if not match_name(name, kit.names(state.units)))
+    return next(name for name in names if not twin_of(name, kit.names(state.units)))
 
 
 class Landed(kit.UnitUpdate, tag="landing.landed"):

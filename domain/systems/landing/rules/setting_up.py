@@ -1,6 +1,7 @@
 """Sets up a landing, from a scenario or for another campaign, which gets its survivors back."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import chain, product
 
 from decklog.domain import kit
 from decklog.domain.battles import Aftermath, Engagement, UnitCondition, UnitRecord
@@ -9,8 +10,17 @@ from decklog.domain.causes import Causes, PastEvent
 from decklog.domain.errors import BadField
 from decklog.domain.kit.apportion import apportion
 from decklog.domain.log.lanes import side_name
+from decklog.domain.roster import RosterHints
 from decklog.domain.system import Weight
-from decklog.domain.systems.landing.model import State, Unit, point, read_place, set_out
+from decklog.domain.systems.landing.model import (
+    INCH,
+    SHIP_LENGTH,
+    State,
+    Unit,
+    point,
+    read_place,
+    set_out,
+)
 from decklog.domain.systems.landing.scenario import (
     Contingent,
     House,
@@ -18,11 +28,44 @@ from decklog.domain.systems.landing.scenario import (
     Listing,
     Objective,
 )
-from decklog.domain.words import automaton_sides, repeats, sides_spelt
+from decklog.domain.words import automaton_sides, match_name, repeats, sides_spelt
 
 MEN_TO_A_UNIT = 30
 MOST_UNITS = 8
+_OPENING_RANGE = 72 * INCH
 _SEA = ((0, 0), (96, 0), (96, 36), (72, 38), (48, 42), (24, 38), (0, 36))
+
+
+class LandingRosterHints(RosterHints):
+    nowhere = (0, 0)
+
+    def deployed(
+        self, scenario: LandingScenario, unplaced: Sequence[int]
+    ) -> dict[int, dict[str, tuple[int, int]]]:
+        """House: the first side is afloat and far off, and the second is round the objective."""
+        state = set_out(scenario)
+        taken = [point(u.at) for i, u in enumerate(scenario.units) if i not in unplaced]
+        spots = list(product(range(2, scenario.width - 1, 2), range(2, scenario.depth - 1, 2)))
+        spots.sort(key=lambda spot: state.goal.range_to(point(spot)))
+        shore = [spot for spot in spots if not state.water.holds(point(spot))]
+        water = sorted(set(spots) - set(shore), key=lambda spot: (-_sea_room(spot, state), spot))
+        places = {}
+        for i in unplaced:
+            afloat = match_name(scenario.units[i].side, scenario.sides[:1])
+            room = SHIP_LENGTH if afloat else 3 * INCH
+            choices = water if afloat else shore
+            clear = (s for s in choices if all(point(s).range_to(at) >= room for at in taken))
+            if spot := next(chain(clear, choices[i:], choices), None):
+                places[i] = {"at": spot}
+                taken.append(point(spot))
+        return places
+
+
+def _sea_room(spot: tuple[int, int], state: State) -> int:
+    """Rates a place for a ship: higher if it is far from the objective, and clear of the shore."""
+    at = point(spot)
+    offing = at.range_to(state.water.nearest_edges(at)[0])
+    return min(at.range_to(state.goal), _OPENING_RANGE) + 10 * min(offing, SHIP_LENGTH // 2)
 
 
 def prepare(scenario: LandingScenario) -> LandingScenario:

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from decimal import ROUND_HALF_UP, Decimal
 
 from decklog.domain.boards.hex_grid import Hex
+from decklog.domain.boards.hex_sea import Edge
 from decklog.domain.errors import BadField, Path
 from decklog.domain.roster import RosterHints, Written
 from decklog.domain.story.voice import named
@@ -122,6 +123,13 @@ _TONS_A_CUBIC_INCH = 3
 
 
 class PortableRosterHints(RosterHints):
+    nowhere = "0101"
+
+    def deployed(
+        self, scenario: PortableScenario, unplaced: Sequence[int]
+    ) -> dict[int, dict[str, str]]:
+        return scenario.sea.deployed(scenario.ships, unplaced, scenario.sides, Edge.WEST)
+
     def supplied(self, scenario: PortableScenario, units: Sequence[Written]) -> Iterator[str]:
         ships = scenario.ships[: len(units)]
         doubts = {
