@@ -3,12 +3,13 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Mapping
+from html import unescape
 from pathlib import Path
 from typing import NamedTuple
 
 from decklog.domain.errors import BadInput
 from decklog.domain.words import counted, loosely, match_name
-from decklog.importers.cells import TooLong, few, quoted
+from decklog.importers.cells import TooLong, few, quoted, tidy
 from decklog.importers.row_choice import Where
 from decklog.importers.ship_terms import (
     ESCORT,
@@ -74,6 +75,8 @@ _ANY_SHIP: Keys = {
 }
 _NUMBER = re.compile(r"[0-9]{1,15}(\.[0-9]+)?")
 _EMPHASIS = re.compile(r"(?<!\w)(\*{1,3}|_{1,3}|`)(?=\S)([^*_`]+)(?<=\S)\1(?!\w)")
+_HTML = re.compile(r"</?(b|i|em|strong)>", re.IGNORECASE)
+_ENTITY = re.compile(r"&#?\w{1,10};")
 _LEAST_WARSHIP_KNOTS = 8
 _LEAST_KNOTS = 4
 _LEAST_TONS = 30
@@ -196,7 +199,8 @@ def _tidy_names(table: ImportedTable, has_flags: bool) -> None:
     """Moves a flag out of a ship's name, unless it is all that tells two ships apart."""
     rows = [row for row in table.rows if "name" in row.fields]
     for row in rows:
-        row.fields["name"] = _EMPHASIS.sub(r"\2", row.fields["name"])
+        name = _ENTITY.sub(lambda entity: unescape(entity[0]), _HTML.sub("", row.fields["name"]))
+        row.fields["name"] = _EMPHASIS.sub(r"\2", tidy(name))
         if flag := usual_flag(row.fields.get("flag", "")):
             row.fields["flag"] = flag
     parted = [without_flag(row.fields["name"]) for row in rows]

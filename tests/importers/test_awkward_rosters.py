@@ -33,6 +33,14 @@ def test_a_flag_leaves_the_name_however_often_it_is_given(typed, parts):
     assert without_flag(typed) == parts
 
 
+def test_a_name_copied_from_a_web_page_loses_its_markup(run):
+    roster = saved("r.csv", [["name"], ["<b>G&ouml;ta (Sw)</b>&nbsp;"], ["Salt&pepper"]])
+    assert [ship["name"] for ship in run("roster", roster, "--json").json] == [
+        "Göta",
+        "Salt&pepper",
+    ]
+
+
 def test_protected_and_scout_cruisers_escort_the_scenarios_own_convoy(store):
     ships = store.new("hx84", "hx", roster=saved("r.csv", CRUISERS)).at().state["ships"]
     classes = [ships[name]["class"] for name in ("HMS Oak", "HMS Alder", "HMS Birch", "Rangitiki")]
