@@ -17,12 +17,14 @@ from decklog.importers.cells import (
     LONGEST_CELL,
     MOST_CELLS,
     TABLE,
+    UNSAVED,
     Sieve,
     Worksheet,
     every_row,
     quoted,
     tidied,
     tidy,
+    unsaved_formula,
 )
 from decklog.importers.files import beside, read_text, reading
 
@@ -63,13 +65,18 @@ def table_beside(scenario: Path, name: object, field: tuple[str, ...]) -> Path:
 
 
 def read_sheets(
-    path: Path, subject: str, score: HeadingScore, sieve: Sieve = every_row, needs: str = ""
+    path: Path,
+    subject: str,
+    score: HeadingScore,
+    sieve: Sieve = every_row,
+    needs: str = "",
+    keep_unsaved: bool = False,
 ) -> tuple[list[HeadedSheet], list[str]]:
     """Returns the sheets that have the headings, and the names of the others.
 
     A sheet that is named after a `#`, or else is called by the `subject`, is taken alone. With a
     `sieve`, the file may be a long list. With `needs`, which says what headings are wanted, a file
-    that lacks them is refused.
+    that lacks them is refused. So is a formula with no saved value, but for `keep_unsaved`.
     """
     asked = _sheet_in(str(path))
     file = Path(str(path).removesuffix(f"#{asked}")) if asked else path
@@ -91,6 +98,10 @@ def read_sheets(
         or found
     )
     taken = [headed.sheet for headed in found]
+    for sheet in () if keep_unsaved else taken:
+        for n, texts in sheet.rows:
+            if UNSAVED in texts:
+                raise unsaved_formula(path, sheet.name, n, texts.index(UNSAVED))
     return found, [sheet.name for sheet in sheets if sheet not in taken] + hidden
 
 

@@ -157,7 +157,8 @@ def gist(heading: str) -> str:
 def _open(
     path: Path, subject: str, needs: str, score: HeadingScore, choice: RowChoice | None = None
 ) -> tuple[ImportedTable, list[HeadedSheet]]:
-    sheets, others = read_sheets(path, subject, score, choice.sieve if choice else every_row, needs)
+    sieve = choice.sieve if choice else every_row
+    sheets, others = read_sheets(path, subject, score, sieve, needs, keep_unsaved=True)
     table = ImportedTable(path, separator=sheets[0].sheet.separator)
     if choice:
         table.assumed.append(choice.check(sheets))

@@ -93,6 +93,11 @@ def test_a_formula_with_no_saved_value_is_refused_by_its_cell(row, where, cell):
         tons(saved("r.xlsx", [[*HEADINGS, "convoy"], row]), **where)
 
 
+def test_a_table_of_results_with_such_a_formula_is_refused_too(run):
+    ran = run("tables", saved("t.xlsx", [["d6", "Result"], ["1-3", '="Fog"'], ["4-6", "Rain"]]))
+    assert (ran.status, "cell B2: this is a formula with no saved value" in ran.err) == (2, True)
+
+
 def formula(worked):
     roster = saved("r.xlsx", [HEADINGS, ["Puck", "=1"]])
     return rewritten(
