@@ -94,7 +94,10 @@ def shortened(text: str, longest: int) -> str:
 
 
 def loosely(name: str) -> str:
-    """A name without the case, spacing, hyphens and curled apostrophes that vary as people type."""
+    """A name without the case, spacing, hyphens and curled apostrophes that vary as people type.
+
+    A table's row finds the table that it calls by this, so a change may alter a recorded roll.
+    """
     return identity(_APOSTROPHES.sub("'", name))
 
 

@@ -12,7 +12,7 @@ from decklog.domain.errors import BadInput, DecklogError, Refused, StoreError
 from decklog.domain.log.lanes import UMPIRE
 from decklog.domain.progress import Progress
 from decklog.domain.system import Systems
-from decklog.domain.words import counted, match_name
+from decklog.domain.words import counted, twin_of
 from decklog.importers.exports import ExportCopy
 from decklog.projections.logbook import Logbook
 from decklog.service import seat_tokens
@@ -176,12 +176,12 @@ class _Recovery:
     def _free_name(self, old: CampaignListing | None, title: str) -> str:
         taken = [log.listing.name for log in self._logs.values()]
         with suppress(BadInput):
-            if old and not match_name(old.name, taken):
+            if old and not twin_of(old.name, taken):
                 return checked_name(old.name)
         taken += [listing.name for listing in self._listed.values()]
         stem = " ".join(title.split())[: LONGEST_NAME - 10]
         names = (stem if n == 1 else f"{stem} {n}" for n in count(1))
-        return next(name for name in names if name and not match_name(name, taken))
+        return next(name for name in names if name and not twin_of(name, taken))
 
     def _recover_tokens(self) -> None:
         """A token stays good only if it can be shown that it was never revoked."""

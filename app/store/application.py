@@ -28,7 +28,7 @@ from eventsourcing.utils import Environment, EnvType
 
 from decklog.domain.errors import Advice, BadInput, Refused, StoreError
 from decklog.domain.log.entries import Entry
-from decklog.domain.words import match_name
+from decklog.domain.words import twin_of
 from decklog.retries import attempts
 from decklog.store import backup_file, migrations
 from decklog.store.faults import DAMAGED, Conflict, explained
@@ -94,7 +94,7 @@ class Database(Application[str]):
         """Stores a campaign's name and its entries together, so that neither exists alone."""
         for _ in attempts(PATIENCE):
             known = self.listings()
-            if taken := match_name(listing.name, (other.name for other in known)):
+            if taken := twin_of(listing.name, (other.name for other in known)):
                 raise Refused(f'There is already a campaign called "{taken}". Choose another name.')
             if self.last(listing.stream):
                 raise Refused("Another process has just stored this campaign.")

@@ -22,7 +22,8 @@ _WORDS = r"[^.,;:!?()[]"
 _CALL = re.compile(
     rf"""\[\[(?P<marked>[^][]{{1,100}})\]\]
     | (?i:\broll\ on\ (?:the\ )?
-      (?P<named>{_WORDS}{{1,100}}?\ (?:table|chart)\b | (?:(?!d[0-9]){_WORDS}){{1,100}}(?!{_WORDS})))
+      (?P<named>{_WORDS}{{1,100}}?\ (?:table|chart)\b
+              | (?:(?!d[0-9]){_WORDS}){{1,100}}(?!{_WORDS})))
     | (?P<instruction>\\|\b(?i:roll|rolls|rolling|throw|throws|on|at|to|hex|square)\ (?:an?\ )?)?
       (?<![\w./])
       (?P<dice>(?-x:(?:{_DICE}|{_CAPITAL_DIE}(?= [a-z]| ?[+x×*] ?[0-9]))(?:{_MORE})*))(?!\w)""",

@@ -76,7 +76,7 @@ def test_what_is_too_big_is_refused_under_a_cap_on_memory(store):
         (["note", "j", "--file", hollow("huge.txt", 10**10)], "over 20 MB"),
         (["note", "j", "x" * 100_001], "may have 100,000 characters"),
         (["roll", "j", "999999999d6", "--for", "Luck"], "1 to 1,000 dice"),
-        (["roll", "j", "d6" + " " * 100_000 + "!", "--for", "Luck"], "is not a roll"),
+        (["roll", "j", "d6" + " " * 100_000 + "?", "--for", "Luck"], "is not a roll"),
     ]
     commands = json.dumps([words for words, _ in refusals])
     ran = subprocess.run(
