@@ -16,6 +16,10 @@ TOO_MANY_CELLS = (
 )
 
 _UNNAMED = re.compile(r"(sheet|tabelle|feuille|feuil|hoja|foglio|blad) ?[0-9]*", re.IGNORECASE)
+_REMARK = re.compile(
+    r"(exported|generated|created|printed|updated|source|author|date|version|note)\b[^:]*:",
+    re.IGNORECASE,
+)
 
 
 class _HasNumber(Protocol):
@@ -64,17 +68,23 @@ def blocks_in(sheet: Worksheet, notes: list[str]) -> Iterator[Block]:
     for i, (above, body) in enumerate(grids):
         block = Block(name, body, " ".join(filled(row)[0] for row in above), sheet)
         is_headed = headings.score(body[0].texts) or any(map(has_totals, body[0].texts))
-        is_banner = not (
-            body[2:] or headings.score(body[0].texts) or has_totals(filled(body[-1])[0])
-        )
-        if i == 0 and grids[1:] and is_banner:
+        if i == 0 and grids[1:] and _is_banner(body):
             notes += block.note([*above, *body], "Skipped {}, above the headings.")
         elif above and not (is_headed or any(has_totals(filled(row)[0]) for row in body[:2])):
             yield _without_margin(block.but(rows=[*above, *body], preamble=""))
         else:
-            title = filled(above[0])[0].lstrip("# ") if above else name
-            notes += block.note(above[1:], "Skipped {}, above the headings.")
+            titles = [row for row in above if not _REMARK.match(filled(row)[0])][:1]
+            title = filled(titles[0])[0].lstrip("# ") if titles else name
+            others = (row for row in above if row not in titles)
+            notes += block.note(others, "Skipped {}, above the headings.")
             yield _without_margin(block.but(title=title))
+
+
+def _is_banner(rows: list[SheetRow]) -> bool:
+    """Whether the rows above the first sure headings are too few to be a grid of their own."""
+    if len(rows) == 2:
+        return not (headings.score(rows[0].texts) or has_totals(filled(rows[1])[0]))
+    return len(rows) == 1
 
 
 def _grids(sheet: Worksheet, rows: list[SheetRow]) -> list[tuple[list[SheetRow], list[SheetRow]]]:
@@ -121,10 +131,12 @@ def _are_headings(row: SheetRow, below: SheetRow) -> bool:
 
 
 def _restarts(body: list[SheetRow], row: SheetRow) -> bool:
-    """Whether a row begins with totals that are no higher than those that began the grid."""
-    first = [span for each in body[:3] for span in spans_in(filled(each)[0])]
-    again = spans_in(filled(row)[0])
-    return bool(first and again) and (again[0][0] or 0) <= max(first[0][0] or 0, 3)
+    """Whether a row's totals go back to where a table might begin."""
+    first, last, again = (
+        [low or 0 for each in rows for low, _ in spans_in(filled(each)[0])]
+        for rows in (body[:3], body[-3:], [row])
+    )
+    return bool(first and last and again) and again[0] <= min(max(first[0], 3), last[-1])
 
 
 def _without_margin(block: Block) -> Block:

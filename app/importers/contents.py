@@ -15,6 +15,8 @@ from decklog.importers.pages import Passage, parts_of
 from decklog.importers.sheets import read_sheets
 
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_FENCE = re.compile(r"^(```|~~~)[\w -]*+$", re.MULTILINE)
+_COMMENT = re.compile(r"^(//|#).*", re.MULTILINE)
 _UNREAD = re.compile(r"\s*+(<\?xml|<!doctype|<html|<table|%PDF|\{\\rtf)", re.IGNORECASE)
 
 
@@ -27,11 +29,11 @@ def contents_of(path: Path, notes: list[str]) -> Sequence[Block | Passage | Item
         if others:
             notes.append(f"These hidden sheets are not read: {quoted(others)}.")
         return [block for each in found for block in blocks_in(each.sheet, notes)]
-    text = read_text(path)
+    text = _FENCE.sub("", read_text(path))
     if not text.strip():
         raise BadInput(f"{path} is empty.")
-    if is_json(text):
-        return items_in(text)
+    if is_json(bare := _COMMENT.sub("", text)):
+        return items_in(bare)
     if _UNREAD.match(text):
         raise Fault("", "this kind of file cannot be read. Copy the rows into a plain text file.")
     if sheet := as_sheet(text, path):

@@ -15,7 +15,7 @@ from decklog.domain.log.homemade import RandomTable
 from decklog.domain.words import loosely
 from decklog.importers import ranges
 from decklog.importers.calls import Calls
-from decklog.importers.drafts import Draft, Fault, Reading, as_name, told_apart
+from decklog.importers.drafts import Draft, Fault, Reading, as_name, check_row_count, told_apart
 from decklog.importers.files import DEEPEST
 from decklog.importers.grids import row_of
 from decklog.importers.json_items import Item
@@ -126,6 +126,7 @@ def _names(found: list[_Found]) -> list[str]:
 
 def _table(item: Item, name: str, known: dict[str, str], calls: Calls) -> Reading[RandomTable]:
     oracle = item.shaped(_Oracle) if "rows" in item.fields else _updated(item.shaped(_OldOracle))
+    check_row_count(item.place, len(oracle.rows))
     keys = ["text", *(k for k in ("text2", "text3") if any(getattr(r, k) for r in oracle.rows))]
     labels = {"text": "Result", "text2": "Details", "text3": "Notes"} | oracle.column_labels
     columns = told_apart([as_name(labels[key]) or "Result" for key in keys]) if keys[1:] else []

@@ -17,7 +17,7 @@ from decklog.importers.cells import SheetRow, quoted
 from decklog.importers.contents import contents_of
 from decklog.importers.drafts import Draft, Fault, Reading, Shelving, finished
 from decklog.importers.json_items import Item
-from decklog.importers.lists import list_in
+from decklog.importers.lists import as_item, list_in
 from decklog.importers.pages import Line, Passage
 from decklog.importers.ranges import dice_in, spans_in
 
@@ -53,6 +53,11 @@ def _drafts(path: Path, notes: list[str]) -> Iterator[Draft[Deck]]:
             skipped += others
         elif isinstance(part, Block):
             drafts += _in_grid(part)
+    titled = [part for part in contents if isinstance(part, Passage) and part.title]
+    if titled[1:] and not drafts:
+        notes.append("Each title is taken as a card, with the words under it as its text.")
+        cards = (as_item(part.title, part.lines) for part in titled)
+        drafts, skipped = [*_in_grid(Block("", [SheetRow(x.n, [x.text]) for x in cards]))], []
     notes += PAGE.note(skipped, "Skipped {}: not part of a deck.")
     yield from drafts
 
@@ -82,10 +87,8 @@ def _from_list(block: Block) -> Reading[Deck]:
         cards = [_listed(f"{each[1]}x {each[3]}" if are_copies else each[3]) for each in numbered]
         how = "its number of copies" if are_copies else "its place in the list"
         notes.append(f"The number before each card is taken as {how}.")
-    elif numbered:
-        notes.append(
-            f'The number in "{numbered[0][0][:60]}" is part of its name. For copies, write "3x".'
-        )
+    elif numbered or all(re.search(r" [0-9]{1,2}$", card.name) for card in cards):
+        notes.append('A bare number is taken as part of a name. For copies, write "3x Fever".')
     return gathered(zip(map(block.place, rows), cards, strict=True), notes)
 
 
@@ -186,12 +189,13 @@ def _columns(
     if not named:
         notes.append(f'No column is headed "Card" or "Name", so column {name + 1} names the cards.')
     if copies is None:
-        maybe = ("", "number", "no", "n", "#", "num", "x", "frequency", "weight")
-        guesses = [i for i in numeric if keys[i] in maybe and i not in (name, *serial)]
+        maybe = ("", "number", "no", "n", "#", "num", "x", "amount", "frequency", "weight")
+        small = [i for i in numeric if all(len(text) < 3 for text in columns[i])]
+        guesses = [i for i in small if keys[i] in maybe and i not in (name, *serial)]
         if guesses:
             copies = guesses[0]
             notes.append(f"Column {copies + 1} is taken as the number of copies.")
-        elif figures := [top[i] for i in numeric if i not in (name, *serial)]:
+        elif figures := [top[i] for i in numeric if keys[i] and i not in (name, *serial)]:
             notes.append(
                 f'Each row is one card. If "{figures[0][:60]}" counts them, head it "Copies".'
             )

@@ -10,12 +10,12 @@ from warnings import warn
 
 from msgspec.structs import replace
 
-from decklog.domain.chance.random_tables import LONGEST_NAME
+from decklog.domain.chance.random_tables import LONGEST_NAME, MOST_ROWS
 from decklog.domain.errors import Advice, BadField, BadInput, NotFound
 from decklog.domain.frozen import Frozen
 from decklog.domain.log.homemade import Deck, RandomTable
 from decklog.domain.words import loosely, match_name, shortened, suggestion
-from decklog.importers.cells import few, quoted
+from decklog.importers.cells import few, quoted, tidy
 
 T = TypeVar("T", bound=RandomTable | Deck)
 
@@ -126,8 +126,14 @@ def told_apart(names: Sequence[str]) -> list[str]:
 
 def as_name(title: str, longest: int = LONGEST_NAME) -> str:
     """A title cut down to one printable line, with room for a number after it."""
-    line = "".join(filter(str.isprintable, shortened(title, longest - 6))).strip()
+    line = "".join(filter(str.isprintable, shortened(tidy(title), longest - 6))).strip()
     return line if loosely(line) else ""
+
+
+def check_row_count(place: str, count: int) -> None:
+    """Refuses a table that is too long before any work is spent on its rows."""
+    if not 1 <= count <= MOST_ROWS:
+        raise Fault(place, f"a table has from 1 to {MOST_ROWS:,} rows, not {count:,}.")
 
 
 def _file_and_part(path: Path) -> tuple[Path, str]:

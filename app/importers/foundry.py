@@ -3,10 +3,11 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from decimal import Decimal
+from fractions import Fraction
 from functools import partial
 
 from decklog.domain.chance import notation
+from decklog.domain.chance.decks import MOST_CARDS
 from decklog.domain.chance.formula import Pool
 from decklog.domain.chance.random_tables import LONGEST_TEXT
 from decklog.domain.frozen import Frozen
@@ -15,7 +16,7 @@ from decklog.domain.words import loosely
 from decklog.importers import ranges
 from decklog.importers.calls import Calls
 from decklog.importers.cards import gathered
-from decklog.importers.drafts import Draft, Fault, Reading, as_name, told_apart
+from decklog.importers.drafts import Draft, Fault, Reading, as_name, check_row_count, told_apart
 from decklog.importers.json_items import Item
 from decklog.importers.markup import html_words
 
@@ -38,7 +39,7 @@ class _Result(
     name: str | None = None
     description: str | None = None
     range: tuple[int | None, ...] | None = None
-    weight: Decimal | None = None
+    weight: float | None = None
     collection: str | None = None
     kind: str | None = None
     uuid: str | None = None
@@ -109,8 +110,7 @@ def _within(item: Item, part: str) -> str:
 
 def _table(item: Item, name: str, known: dict[str, str], calls: Calls) -> Reading[RandomTable]:
     table, notes = item.shaped(_RollTable), list[str]()
-    if not table.results:
-        raise Fault(item.place, "there are no results to roll for.")
+    check_row_count(item.place, len(table.results))
     formula = _FLAVOUR.sub("", str(table.formula or "")[:1_000]).strip()
     texts, places = defaultdict(list), dict[ranges.Span, str]()
     spans = _spans(item, table, formula, notes)
@@ -126,6 +126,8 @@ def _table(item: Item, name: str, known: dict[str, str], calls: Calls) -> Readin
     rows = [RandomRow(*span, "; ".join(filter(None, each)) or "—") for span, each in texts.items()]
     if len(rows) < len(spans):
         notes.append("Results that have the same range are joined in one row.")
+    if not all(map(any, texts.values())):
+        notes.append("A result that has no words is given as a dash.")
     if table.replacement is False:
         notes.append("Foundry draws each result only once, but here any may come up again.")
     dice = _dice(formula, rows, notes)
@@ -138,11 +140,11 @@ def _spans(item: Item, table: _RollTable, formula: str, notes: list[str]) -> lis
     given = [result.range or () for result in table.results]
     unset = len({*given}) == 1 and given[1:] and formula not in ("1", "1d1", "d1")
     if not any(given) or (unset and given[0] in ((1, 1), (0, 0))):
-        weights = [result.weight or Decimal(1) for result in table.results]
-        if not all(weight.is_finite() and 0 < weight < 10**7 for weight in weights):
+        weights = [result.weight or 1 for result in table.results]
+        if not all(0 < weight < 10**7 for weight in weights):
             raise Fault(item.place, "a result's weight must be above 0, and under ten million.")
         notes.append("The results have no ranges of their own, so they go by their weights.")
-        return ranges.shared_out(weights)
+        return ranges.shared_out([*map(Fraction, weights)])
     for n, span in enumerate(given, start=1):
         if len(span) != 2 or None in span:
             raise Fault(_within(item, f"result {n}"), "its range needs two numbers.")
@@ -200,8 +202,10 @@ def _rolled(roll: re.Match[str]) -> str:
 
 
 def _deck(item: Item) -> Reading[Deck]:
-    cards = []
-    for n, card in enumerate(item.shaped(_Cards).cards, start=1):
+    cards, given = [], item.shaped(_Cards).cards
+    if len(given) > MOST_CARDS:
+        raise Fault(item.place, f"a deck may have {MOST_CARDS:,} cards, not {len(given):,}.")
+    for n, card in enumerate(given, start=1):
         place, face = _within(item, f"card {n}"), (*card.faces, _Face())[0]
         texts = dict.fromkeys(_words(text, place) for text in (face.text, card.description))
         name = _words(card.name or face.name, place)

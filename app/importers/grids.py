@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from decimal import Decimal
+from fractions import Fraction
 from functools import partial
 from itertools import pairwise
 
@@ -84,7 +84,8 @@ def _by_totals(layout: Layout) -> Reading[RandomTable]:
         dice = hint
     if not dice:
         dice = ranges.likely_dice(rows)
-        notes.append(f"No dice are given, so it is rolled on {dice}, to suit its rows.")
+        why = f"The {hint} that is mentioned does not fit" if hint else "No dice are given"
+        notes.append(f"{why}, so it is rolled on {dice}, to suit its rows.")
     if not dice:
         low, *_, high = ranges.ends_of(rows) * 2
         raise Fault(
@@ -141,7 +142,7 @@ def _by_weight(layout: Layout) -> Reading[RandomTable]:
     if any(headings.key(text) in ("card", "copies", "card name") for text in layout.top):
         raise Fault(block.place(), "this looks like a deck, not a table. Try decklog decks.")
     for row in layout.rows:
-        weight = ranges.weight_in(row.texts[0]) if weighted else Decimal(1)
+        weight = ranges.weight_in(row.texts[0]) if weighted else Fraction(1)
         words = [*filter(None, row.texts[1:])]
         if weight == 0 or not words or headings.is_sum(words[0]):
             skipped.append(row)
@@ -157,7 +158,7 @@ def _by_weight(layout: Layout) -> Reading[RandomTable]:
     spans = ranges.shared_out(weights)
     reading = _reading(layout, [*zip(kept, spans, strict=True)], notes)
     total = spans[-1][1] or 0
-    dice = dice_in(block.title) or next(filter(headings.is_roll, filter(dice_in, layout.top)), "")
+    dice = dice_in(block.title) or dice_in(next(filter(headings.is_roll, layout.top), ""))
     if dice and ranges.reach(dice) == (1, total):
         return reading.but(record=reading.record.but(dice=dice))
     totals = ranges.totals_on(dice) if dice and not weighted else []
@@ -172,7 +173,7 @@ def _by_weight(layout: Layout) -> Reading[RandomTable]:
     how = "by their weights" if weighted else "equally"
     notes.append(f"The rows have no totals, so they share a {dice} {how}.")
     if any("%" in text for text in (layout.top[0], kept[0].texts[0])) and sum(weights) != 100:
-        notes.append(f"The chances add up to {sum(weights)}%, not 100%.")
+        notes.append(f"The chances add up to {float(sum(weights)):g}%, not 100%.")
     return reading.but(record=reading.record.but(dice=dice))
 
 

@@ -16,25 +16,23 @@ ROLL = _any_of(
 )
 LOW = _any_of("min, low, from, minimum, floor, start, roll min, min roll, range start")
 HIGH = _any_of("max, high, to, maximum, ceiling, end, roll max, max roll, range end")
-WEIGHT = _any_of(
-    "weight, weights, weighting, chance, chances, %, percent, per cent, percentage, probability, "
-    "prob, likelihood, frequency, odds"
-)
+CHANCE = _any_of("chance, chances, %, percent, per cent, percentage, probability, prob, likelihood")
+WEIGHT = (*CHANCE, "weight", "weights", "weighting", "frequency", "odds")
 INDEX = _any_of("id, no, nr, n, num, number, index, card id, card no, card number, #")
 RESULT = _any_of("result, results, outcome, entry, event, events, encounter, encounters, item")
 CARD = _any_of("card name, cardname, card title, name, title, card, cards, event, event name")
 TEXT = _any_of(
     "text, card text, effect, effects, description, desc, rules, rule, rules text, details, "
-    "ability, meaning, summary, notes, note"
+    "ability, meaning, summary, notes, note, remarks, comments"
 )
 COPIES = _any_of(
     "copies, count, qty, quantity, number of copies, no of copies, # of copies, card count, "
-    "number of cards, how many, in deck, amount, anzahl"
+    "number of cards, how many, in deck, anzahl"
 )
 _ROSTER = _any_of("tons, tonnage, grt, knots, guns, armament, facing, hex, station, displacement")
 _LONGEST = 40
 _SUM = re.compile(r"(grand )?(totals?|sum)( cards)?:?( [0-9]+( cards)?)?", re.IGNORECASE)
-_KNOWN = {*ROLL, *LOW, *HIGH, *WEIGHT, *INDEX, *RESULT, *CARD, *TEXT, *COPIES}
+_KNOWN = {*ROLL, *LOW, *HIGH, *WEIGHT, *INDEX, *RESULT, *CARD, *TEXT, *COPIES, "amount"}
 
 
 def key(heading: str) -> str:

@@ -44,7 +44,12 @@ def layouts_in(block: Block) -> list[Layout]:
     if rolls := _roll_columns(top, body, weight):
         return _by_totals(block, top, body, rolls, weight)
     others = [i for i in range(len(top)) if i != weight and not _is_index(body, i)]
-    return [_layout(block, "order" if weight is None else "weights", top, body, weight, others)]
+    layout = _layout(block, "order" if weight is None else "weights", top, body, weight, others)
+    if weight is None and any(top) and not headings.score(top):
+        return [
+            layout.but(notes=block.note(block.rows[:1], "The words on {} are taken as headings."))
+        ]
+    return [layout]
 
 
 def _width(rows: list[SheetRow]) -> int:
@@ -77,7 +82,9 @@ def _headings_and_body(rows: list[SheetRow]) -> tuple[list[str], list[SheetRow]]
     elif not first.texts[0] and headings.is_roll(below):
         return rest[0].texts, rest[1:]
     else:
-        has_numbers = any(map(has_totals, first.texts))
+        has_numbers = any(map(has_totals, first.texts)) or all(
+            dice_in(cell(row, 1)) for row in rows[:2]
+        )
         is_heading = has_totals(below) or headings.is_roll(first.texts[0]) or not has_numbers
     return (first.texts, rest) if is_heading else ([], rows)
 
@@ -115,9 +122,10 @@ def _holds_weights(top: list[str], body: list[SheetRow], i: int) -> bool:
     numbers = [*map(weight_in, texts)]
     unheaded_last = i == 1 and top == ["", ""] and all(numbers) and not has_totals(cell(body[0], 0))
     in_per_cent = all(text.endswith("%") for text in texts)
+    in_per_cent &= i == 0 or not has_totals("".join(_column(body, 0)[:1]))
     if not (headings.key(top[i]) in headings.WEIGHT or unheaded_last or in_per_cent):
         return False
-    if any(n is None and has_totals(text) for n, text in zip(numbers, texts, strict=True)):
+    if any(re.search("[-–—+]| to ", text[1:]) and has_totals(text) for text in texts):
         return False
     return any(numbers) and numbers != [*range(1, 101)]
 
@@ -140,6 +148,8 @@ def _roll_columns(top: list[str], body: list[SheetRow], weight: int | None) -> l
         falls = sum(a > b for a, b in pairwise(ends))
         rising = 10 * falls < len(ends) and 10 * len({*totals}) > 9 * len(totals)
         ranged = not all(map(str.isdecimal, totals))
+        if found == [0] and not top[i + 1 :]:
+            break
         if found:
             same_heading = heading == top[found[0]]
             follows = ends[0] == highest + 1 and i > found[-1] + 1 and (same_heading or not heading)
@@ -165,10 +175,10 @@ def _by_totals(
     A column with no results to its right shares those of the next, or else those on the far left.
     """
     notes = []
-    if weight is None or "weight" in top[weight].lower() or len(top) < 3:
-        weight = None
-    else:
+    if weight is not None and top[2:] and headings.key(top[weight]) in headings.CHANCE:
         notes.append(f'The column "{top[weight]}" is left out, since the totals give the chances.')
+    else:
+        weight = None
     leading = [i for i in range(rolls[0]) if i != weight and not _is_index(body, i)]
     groups = [[i for i in range(a + 1, b) if i != weight] for a, b in pairwise([*rolls, len(top)])]
     groups[0] = leading + groups[0] if groups[0] else []

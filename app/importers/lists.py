@@ -9,6 +9,7 @@ from decklog.importers.cells import LONGEST_CELL, SheetRow
 from decklog.importers.pages import Line, Passage, is_title
 from decklog.importers.ranges import dice_in, without_dice
 
+_NAMES_A_LIST = re.compile(r"(:| table| chart|^\w+ (deck|cards))$", re.IGNORECASE)
 _NUMBERED = re.compile(r"[0-9]{1,4}[.)] ")
 
 
@@ -34,10 +35,29 @@ def list_in(passage: Passage, *, alone: bool) -> tuple[Block | None, list[Line]]
         title = others.pop(0).text
     elif not has_marks and items[2:] and is_title(first := items[0].text):
         set_apart = items[1].n - items[0].n > items[2].n - items[1].n
-        if first.endswith(":") or heads_rows(first) or (set_apart and not title):
+        if _NAMES_A_LIST.search(first) or heads_rows(first) or (set_apart and not title):
             title = items.pop(0).text
-    rows = [SheetRow(line.n, [line.text]) for line in items]
+    rows = [SheetRow(line.n, [line.text]) for line in (items if has_marks else _joined(items))]
     return Block(title.removesuffix(":"), rows), others
+
+
+def _joined(lines: list[Line]) -> list[Line]:
+    """Makes one item of each paragraph, if every one is a name with sentences under it."""
+    paragraphs: list[list[Line]] = []
+    for line in lines:
+        if paragraphs and paragraphs[-1][-1].n + 1 == line.n:
+            paragraphs[-1].append(line)
+        else:
+            paragraphs.append([line])
+    if paragraphs[1:] and all(is_title(p[0].text) and not is_title(p[-1].text) for p in paragraphs):
+        return [as_item(name.text, rest).but(n=name.n) for name, *rest in paragraphs]
+    return lines
+
+
+def as_item(name: str, lines: list[Line]) -> Line:
+    """A name and the lines under it as one line: `Fever: One force rests.`"""
+    words = " ".join(line.text for line in lines if line.text)
+    return Line(lines[0].n, f"{name.removesuffix(':')}: {words}")
 
 
 def _is_list(lines: list[Line]) -> bool:

@@ -7,7 +7,7 @@ from markdown_it import MarkdownIt
 
 from decklog.importers.cells import tidy
 
-_MARKDOWN = MarkdownIt("commonmark")
+_MARKDOWN = MarkdownIt("commonmark", {"maxNesting": 3})
 _MARKED = re.compile(r"[*_`<&\\]|\]\(")
 _TIMES = re.compile(r"(?<=[0-9])\*(?=[0-9(])")
 _WIKI_LINK = re.compile(r"!?\[\[([^][|#^]*+)([#^][^][|]*+)?(?:\|([^][]*+))?\]\]")

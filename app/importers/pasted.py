@@ -44,8 +44,12 @@ def _readings(line: Line) -> Iterator[_Numbered]:
         return
     for cut in reversed([*_BREAK.finditer(text, 0, _LONGEST_TOTALS)]):
         totals, rest = text[: cut.start()], text[cut.start() :]
-        dash = rest and re.search(r" [-–—+]$", totals)
-        if (spans := spans_in(totals)) and not dash and (cut[0] or not rest or rest[0].isupper()):
+        is_sign = re.search(r" [-–—+]$|[0-9] [-–−+][0-9]| [0-9]+%$", totals)
+        if (
+            (spans := spans_in(totals))
+            and not is_sign
+            and (cut[0] or not rest or rest[0].isupper())
+        ):
             low, high = spans[0][0], spans[-1][1]
             words = _LEAD.sub("", rest, count=1)
             yield _Numbered(
@@ -198,7 +202,12 @@ def _in_halves(rows: list[SheetRow], last: int) -> list[SheetRow]:
     for row in rows:
         start = re.search(rf" (?=0?{last + 1}(?![0-9]))", row.texts[1])
         second = start and _numbered(Line(row.n, row.texts[1][start.end() :]))
-        if start and second and second.words:
+        if (
+            start
+            and second
+            and second.words
+            and not (_runs_on(second) and row.texts[1][0].isupper())
+        ):
             left.append(SheetRow(row.n, [row.texts[0], row.texts[1][: start.start()]]))
             right.append(SheetRow(row.n, [second.totals, second.words]))
             last = second.high

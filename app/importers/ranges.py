@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from decimal import Decimal
+from fractions import Fraction
 from itertools import accumulate
-from math import gcd
+from math import lcm
 
 from decklog.domain.chance import notation
 from decklog.domain.chance.distribution import TooManyToCount, chances_of
@@ -45,6 +45,9 @@ _DICE = re.compile(
 )
 _LIKE_DICE = re.compile(r"[-+(0-9 ]*+[dw](?:[0-9%{]|f$|av)[^#]*$", re.IGNORECASE)
 _WEIGHT = re.compile(r"[x×]?([0-9]{1,7}(?:[.,][0-9]{1,15})?|\.[0-9]{1,15}) ?[%x×]?")
+_SHARE = re.compile(r"([0-9]{1,4}) ?(?:/|in) ?([1-9][0-9]{0,3})")
+_TWO_WAYS = re.compile(r"[1-9][0-9]{0,2},[0-9]{3}$")
+_FINEST = 10_000
 _USUAL = ("d6", "2d6", "d10", "3d6", "d20", "d100")
 _SUMS = (*(f"{n}d{sides}" for sides in (6, 10, 4, 8, 12, 20) for n in (2, 3, 4)), "4dF", "d6-d6")
 
@@ -106,18 +109,20 @@ def without_dice(title: str) -> str:
     return title.strip(" :-–—,.")
 
 
-def weight_in(text: str) -> Decimal | None:
-    found = _WEIGHT.fullmatch(text)
-    return Decimal(found[1].replace(",", ".")) if found else None
+def weight_in(text: str) -> Fraction | None:
+    """Reads `3`, `12.5%`, `1/6` or `1 in 6`, but not `1,500`, which could be read two ways."""
+    if share := _SHARE.fullmatch(text):
+        return Fraction(int(share[1]), int(share[2]))
+    found = None if _TWO_WAYS.match(text) else _WEIGHT.fullmatch(text)
+    return Fraction(found[1].replace(",", ".")) if found else None
 
 
-def shared_out(weights: Sequence[Decimal]) -> list[Span]:
+def shared_out(weights: Sequence[Fraction]) -> list[Span]:
     """A run of totals for each weight, counting from 1. Fractions are scaled to whole numbers."""
-    whole = [int(weight) for weight in weights]
-    if whole != list(weights):
-        whole = [round(weight * 10_000) for weight in weights]
-        common = gcd(*whole, 10_000)
-        whole = [max(weight // common, 1) for weight in whole]
+    scale = 1
+    for weight in weights:
+        scale = min(lcm(scale, weight.limit_denominator(_FINEST).denominator), _FINEST)
+    whole = [max(round(weight * scale), 1) for weight in weights]
     return [(end - n + 1, end) for n, end in zip(whole, accumulate(whole), strict=True)]
 
 

@@ -47,6 +47,8 @@ def test_each_kind_of_file(kind):
     "text",
     [
         EVENTS.partition("\n")[2],
+        f"```csv\n{EVENTS}```",
+        f"Exported: 2026-01-01\nItem,Details,\n{EVENTS}",
         EVENTS.replace(",", ";") + "Total;;6\n",
         f"events\n\n{EVENTS}\nFrom the club rules\n",
         EVENTS.replace("Fever", "card,text,copies\nFever"),
@@ -55,6 +57,7 @@ def test_each_kind_of_file(kind):
         "2,x2,Fever,One force rests,b.png\n3,,Subsidy,Gain 500,c.png",
         "3x Quiet week: Nothing happens\nFever (2): One force rests\nSubsidy - Gain 500",
         "Quiet week x3 – Nothing happens\n2 × Fever: One force rests\nSubsidy: Gain 500 (x1)",
+        "## Quiet week x3\nNothing happens\n## Fever x2\n\nOne force rests\n## Subsidy\nGain 500",
         "3 Quiet week: Nothing happens\n2 Fever: One force rests\n1 Subsidy: Gain 500",
         "Draw one each week.\n\n- **Quiet week** (3 copies): Nothing\n  happens\n"
         "- **Fever** [2]: One force rests\n- **Subsidy:** Gain 500",
@@ -90,7 +93,14 @@ def test_one_name_with_two_texts_is_two_cards():
     assert cards(deck) == [("Fever", "Rest", 2), ("Fever 2", "Die", 1)]
 
 
+def test_a_paragraph_is_one_card_and_a_title_is_none():
+    (deck,) = read("Fate cards\n\nFever x2\nOne force\nrests.\n\nCalm\nSail on.")
+    assert deck.name == "Fate cards"
+    assert cards(deck) == [("Fever", "One force rests.", 2), ("Calm", "Sail on.", 1)]
+
+
 def test_other_columns_join_the_text():
+    assert cards(read("Levy,250\nRaid,100")[0]) == [("Levy", "250", 1), ("Raid", "100", 1)]
     (deck,) = read("Name,Cost,Effect\nLevy,2,Raise a unit\nRaid,2,")
     assert cards(deck) == [("Levy", "Raise a unit; Cost: 2", 1), ("Raid", "Cost: 2", 1)]
 

@@ -170,6 +170,7 @@ def test_rows_that_need_a_modifier_are_kept_with_advice():
         ("No.,Event,Chance\n1,Calm,75%\n2,Gale,25%", "d100", [75, 100]),
         ("Event;%\nCalm;87,5\nGale;12,5", "d200", [175, 200]),
         ("Event,Probability\nCalm,0.7\nGale,0.3", "d10", [7, 10]),
+        ("Event,Chance\nCalm,2/3\nGale,1 in 3", "d3", [2, 3]),
         ("Calm,5\nGale,1", "d6", [5, 6]),
         ("%,Event\n01-75,Calm\n76-00,Gale", "d100", [75, 100]),
     ],
@@ -219,6 +220,30 @@ def test_a_dash_after_the_number_is_not_a_range():
     assert summary("1 - 2 wolves\n2 - 6 bears")[0][1:] == ("d2", ["2 wolves", "6 bears"])
 
 
+@pytest.mark.parametrize(
+    "results",
+    [["-1 morale", "+1 morale"], ["Lose 3 men", "Lose 4 men"], ["10%", "25%"], ["0", "1"]],
+)
+@pytest.mark.parametrize("gap", [" ", ",", " | "])
+def test_numbers_in_results_are_not_totals(results, gap):
+    assert summary(f"1{gap}{results[0]}\n2{gap}{results[1]}")[0][1:] == ("d2", results)
+
+
+@pytest.mark.parametrize(
+    ("text", "first"),
+    [
+        ("d2,Losses,Retreat\n1,10%,1 hex\n2,25%,None", "Losses: 10%; Retreat: 1 hex"),
+        ("d2,Event,Roll\n1,Ambush,4+\n2,Storm,5+", "Event: Ambush; Roll: 4+"),
+        ("d2,Event\n1,Fog\n,all day\n2,Sun", "Fog all day"),
+        ("Wolves,1d6\nBears,2d4", "Wolves, 1d6"),
+        ("|dice: d2|\n|-|\n|Fog|\n|Sun|", "Fog"),
+    ],
+)
+def test_no_cell_of_a_result_is_lost(text, first):
+    ((_, dice, texts),) = summary(text)
+    assert (dice, texts[0]) == ("d2", first)
+
+
 def test_pasted_halves_are_parted():
     assert summary("1 Wolf 4 Bear\n2 Fox 5-6 Boar\n3 Stag")[0][1:] == (
         "d6",
@@ -236,7 +261,7 @@ def test_pasted_halves_are_parted():
         "d6,Wind,,2d6,Sea\n1-3,North,,2-7,Calm\n4-6,South,,8-12,Rough",
         "|d6|Wind|\n|-|-|\n|1-3|North|\n|4-6|South|\n|2d6|Sea|\n|2-7|Calm|\n|8-12|Rough|",
         "# Rules\nRoll daily.\n\n## Wind\n|1-3|North|\n|4-6|South|\n\nSee also the map.\n\n"
-        "**Sea**\n\n|2d6|State|\n|-|-|\n|2-7|Calm|\n|8-12|Rough|\n\n## Cost\n|Item|Cost|\n|Oar|2|",
+        "**Sea**\n\n|2d6|State|\n|-|-|\n|2-7|Calm|\n|8-12|Rough|\n\n## Pay\n|Job|Pay|\n|Oar|2|",
     ],
 )
 def test_several_tables_in_one_file(text):
@@ -291,6 +316,7 @@ def test_obsidians_rolls_and_links_become_dice_and_calls():
         ("d6,Result\n1-2,A\n6-3,B", "line 3: the row runs backwards"),
         ("3-5 A\n6-9 B", "line 1: the rows run from 3 to 9, and no dice are given."),
         ("Result,Weight\nA,1\nB,often", 'line 3: "often" is not a weight'),
+        ('Result,Weight\nA,1\nB,"1,500"', 'line 3: "1,500" is not a weight'),
         ("# Sky (d6)\n- A\n- B", "there are 2 results, which does not suit d6."),
         ("d2,May,June\n1,A,B,C\n2,D,E", "line 2: there are more cells than headings."),
         ('d2,Result\n1,"A\n2,B', "line 2: check the quotation marks"),
@@ -385,6 +411,10 @@ def test_foundry_results_of_one_range_are_joined_but_an_overlap_is_named():
     assert summary(roll_table("T", "1d2", *results))[0][2] == ["A; C", "B"]
     overlapping = roll_table("T", "1d2", {"text": "A", "range": [1, 2]}, {"text": "B"})
     assert 'item 2, result 2: in "T", the rows' in refusal([ROADSIDE, overlapping])
+
+
+def test_json_may_be_pasted_in_a_fence_or_under_a_comment():
+    assert summary(f"```json\n// Mine\n{json.dumps(ROADSIDE)}\n```") == summary(ROADSIDE)
 
 
 def test_foundry_weights_count_if_there_are_no_ranges():
