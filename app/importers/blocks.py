@@ -17,7 +17,7 @@ TOO_MANY_CELLS = (
 
 _UNNAMED = re.compile(r"(sheet|tabelle|feuille|feuil|hoja|foglio|blad) ?[0-9]*", re.IGNORECASE)
 _REMARK = re.compile(
-    r"(exported|generated|created|printed|updated|source|author|date|version|note)\b[^:]*:",
+    r"[# ]*(exported|generated|created|printed|updated|source|author|date|version|note)\b[^:]*:",
     re.IGNORECASE,
 )
 

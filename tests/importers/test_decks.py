@@ -48,7 +48,7 @@ def test_each_kind_of_file(kind):
     [
         EVENTS.partition("\n")[2],
         f"```csv\n{EVENTS}```",
-        f"Exported: 2026-01-01\nItem,Details,\n{EVENTS}",
+        f"# Exported: 2026-01-01\nItem,Details,\n{EVENTS}",
         EVENTS.replace(",", ";") + "Total;;6\n",
         f"events\n\n{EVENTS}\nFrom the club rules\n",
         EVENTS.replace("Fever", "card,text,copies\nFever"),
