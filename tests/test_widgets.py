@@ -24,6 +24,8 @@ from decklog.widgets.chart import units_in
 from decklog.widgets.controls import Surface
 from decklog.widgets.forms import _typed, order_fields, order_from
 
+TYPED = {"notation": "2d6", "purpose": "Fog", "value": "1", "pasted": "Fog", "name": ""}
+
 
 def within(widget):
     yield widget
@@ -144,7 +146,7 @@ def test_clicks_at_random_are_obeyed_or_refused_in_words(store, scenario):
             act = "confirm" if "confirm" in acts else chance.choice(acts)
             form = {f"field:{k}": _typed(v) for k, v in console.orders._order.items()}
             form.pop("field:kind", None)
-            click(console.orders, act, **form, notation="2d6", purpose="Fog", value="1")
+            click(console.orders, act, **form, **TYPED)
             if act == "confirm" and console.cursor.refused:
                 click(console.orders, "cancel")
     assert game.head > 20
@@ -483,6 +485,8 @@ def test_a_table_and_a_deck_are_pasted_in_and_used(secretive):
     red, blue, _ = secretive
     with closing(Console(red)) as console, closing(Console(blue)) as other:
         click(console, "free add-table", pasted="1-3 <b>Gale</b>\n4-6 Fog", name="sky")
+        click(console, "free add-deck", pasted="Ambush x2", name="")
+        assert "Give it a name." in sent(console)
         click(console, "free add-deck", pasted="Ambush x2", name="plots")
         form = {"purpose": "Dawn", "table": "sky", "modifier": "-5", "deck": "plots"}
         click(console, "free table", **form)
@@ -490,6 +494,7 @@ def test_a_table_and_a_deck_are_pasted_in_and_used(secretive):
         click(console, "free draw", **form, secret=True)
         other.cursor.n = blue.head
         assert "Ambush" in sent(console)
+        assert 'name="secret" checked' in console.orders.widget.html
         assert "Ambush" not in sent(other)
         click(console, "free play plots\tAmbush", **form)
         red.draw("Dusk", deck="plots", dice="table")

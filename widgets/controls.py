@@ -3,7 +3,7 @@
 The functions here escape the text that they are given, and pass HTML through.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from importlib import resources
 from typing import Any
@@ -23,12 +23,14 @@ _SCRIPT = """
 function render({ model, el }) {
   el.classList.add("decklog", "tex2jax_ignore", "mathjax_ignore");
   const draw = () => {
-    const open = el.querySelector("details[open]");
+    const opened = el.querySelectorAll("details[open]");
     const read = el.querySelector(".paper .story")?.closest(".paper").scrollTop;
     el.innerHTML = model.get("html");
     if (read && !el.querySelector(".refused")) el.querySelector(".paper")?.scrollTo(0, read);
-    const same = [...el.querySelectorAll("details")].find(d => d.textContent === open?.textContent);
-    if (same && el.querySelector(".refused")) same.replaceWith(open);  // With what was typed in it.
+    const folds = el.querySelector(".refused") ? [...el.querySelectorAll("details")] : [];
+    for (const open of opened) {  // After a refusal, each is kept with what was typed in it.
+      folds.find(fold => fold.textContent === open.textContent)?.replaceWith(open);
+    }
   };
   const send = (act, form) => {
     const fields = form ? [...form.elements].filter(field => field.name) : [];
@@ -157,8 +159,9 @@ def row(*controls: str, clears: bool = False) -> str:
     return f'<form class="row"{" data-clears" if clears else ""}>{"".join(controls)}</form>'
 
 
-def fold(summary: str, html: str) -> str:
-    return f"<details><summary>{escaped(summary)}</summary>{html}</details>"
+def fold(summary: str, html: str, *, is_open: bool = False) -> str:
+    tag = "<details open>" if is_open else "<details>"
+    return f"{tag}<summary>{escaped(summary)}</summary>{html}</details>"
 
 
 def paper(html: str) -> str:
@@ -171,9 +174,11 @@ def _labelled(label: str, control: str, remark: str) -> str:
     return f"<label><span>{escaped(label)}</span>{control}{after}</label>"
 
 
-def die_face(face: int, sides: int) -> str:
-    if sides > 6 or face not in _PIPS:
-        return f'<b class="die" title="d{sides:d}">{face:d}</b>'
+def die_face(face: int, sides: int, labels: Sequence[int] = ()) -> str:
+    """A die that shows that number. One with a negative label shows its signs."""
+    if labels or sides > 6:
+        sign = "+" if face > 0 > min(labels, default=0) else ""
+        return f'<b class="die" title="d{sides:d}">{sign}{face:d}</b>'
     spots = (divmod(int(place), 3) for place in _PIPS[face])
     pips = "".join(f'<circle cx="{4 + 5 * x}" cy="{4 + 5 * y}" r="1.7"/>' for y, x in spots)
     return f'<svg class="die" viewBox="0 0 18 18" role="img" aria-label="{face}">{pips}</svg>'

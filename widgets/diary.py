@@ -95,7 +95,8 @@ def _row(line: LogLine) -> str:
         return ""
     event, drawn, act, title = line.event or {}, "", f"go {line.n}", "Go to this entry"
     if line.kind == "dice.rolled" and "deck" not in event:
-        drawn = "".join(die_face(face, event["sides"]) for face in dice_shown(event)[:_MOST_DICE])
+        die = event["sides"], event.get("labels", ())
+        drawn = "".join(die_face(face, *die) for face in dice_shown(event)[:_MOST_DICE])
     elif line.kind == "card.drawn" and event["card"] in PACK:
         drawn = card_face(event["card"])
     if drawn or line.kind in ("dice.rolled", "roll.read", "card.moved"):

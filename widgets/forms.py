@@ -92,8 +92,10 @@ def pause_form(pause: Pause, thrown: Sequence[int]) -> str:
     else:
         faces = dict.fromkeys(pause.labels) or range(1, pause.sides + 1)
         shown = faces if len(faces) <= _LARGEST_DIE_DRAWN else ()
-        keys = "".join(_key(f"face {f}", str(f), die_face(f, pause.sides)) for f in shown)
-        so_far = "".join(die_face(face, pause.sides) for face in thrown)
+        keys = "".join(
+            _key(f"face {f}", str(f), die_face(f, pause.sides, pause.labels)) for f in shown
+        )
+        so_far = "".join(die_face(face, pause.sides, pause.labels) for face in thrown)
         if thrown:
             so_far += button("unthrow", "Start again")
         pad = f'<div class="faces">{keys}</div><p>{so_far}</p>'

@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator
 from typing import Any
+from warnings import catch_warnings
 
 from decklog.domain.campaign import CampaignState
+from decklog.domain.errors import BadInput
 from decklog.domain.log.events import DiceMode
 from decklog.domain.log.lanes import PLAYER
 from decklog.importers.files import uploaded
@@ -15,29 +17,32 @@ from decklog.widgets.controls import Values, button, entry, menu, paragraphs, ro
 _PASTE = "Paste a table, in lines such as “1-2 Wolf pack”, or a list of cards."
 
 
-def rolling_form(view: CampaignState, seat: str) -> str:
-    """One form, so that what a roll or a draw is for is typed in one place."""
+def rolling_form(view: CampaignState, seat: str, last: Values, own_dice: str) -> str:
+    """One form for all of it, which keeps the choices that were `last` sent.
+
+    `own_dice` is the tick for the player's own dice.
+    """
     tables = {each.contents.name: each.contents for each in view.shelf.tables.values()}
+    may_hide = seat != PLAYER and not view.finished
+    secret = tick("secret", "Secret", last.get("secret", False)) if may_hide else ""
     lines = [
-        entry("purpose", "", hint="What is it for?")
-        + (tick("secret", "Secret") if seat != PLAYER and not view.finished else ""),
-        entry("notation", "", "2d6") + button("free roll", "Roll"),
+        entry("purpose", "", hint="What is it for?") + secret + own_dice,
+        entry("notation", "", last.get("notation", "2d6")) + button("free roll", "Roll"),
     ]
     if tables:
         has_columns = any(table.columns for table in tables.values())
         lines.append(
-            menu("table", "", {name: name for name in tables})
+            menu("table", "", {name: name for name in tables}, last.get("table"))
             + entry("modifier", "", hint="+0", kind="number")
             + (entry("column", "", hint="Column") if has_columns else "")
             + button("free table", "Roll on it")
         )
-    piles = view.shelf.pile
-    decks = (each.contents for each in view.shelf.decks.values())
-    left = {deck.name: f"{deck.name} ({piles(deck.name).count_left(deck)} left)" for deck in decks}
-    drawing = menu("deck", "", left | {"": "The pack of 52"}, next(iter(left))) if left else ""
-    shuffling = button("free shuffle", "Shuffle") if left else ""
-    lines.append(drawing + button("free draw", "Draw a card") + shuffling)
-    lines += _hand(view, seat)
+    drawing, piles = button("free draw", "Draw a card"), view.shelf.pile
+    if decks := [each.contents for each in view.shelf.decks.values()]:
+        left = {d.name: f"{d.name} ({piles(d.name).count_left(d)} left)" for d in decks}
+        chosen = menu("deck", "", left | {"": "The pack of 52"}, last.get("deck", decks[0].name))
+        drawing = chosen + drawing + button("free shuffle", "Shuffle")
+    lines += (drawing, *_hand(view, seat))
     return "<form>" + "".join(f'<div class="row">{line}</div>' for line in lines) + "</form>"
 
 
@@ -51,9 +56,7 @@ def act(session: Session, asked: str, values: Values, dice: DiceMode) -> None:
     """Does what a button of either form asks for."""
     verb, _, rest = asked.partition(" ")
     if verb in ("add-table", "add-deck"):
-        add = shelf.add_tables if verb == "add-table" else shelf.add_decks
-        with uploaded("What you pasted", values["pasted"].encode(errors="replace")) as path:
-            add(session, path, values["name"].strip() or None)
+        _add(session, values["pasted"], values["name"].strip(), is_table=verb == "add-table")
         return
     why, deck = {"purpose": values["purpose"]}, values.get("deck", "")
     free = why | {"secret": values.get("secret", False)}
@@ -70,6 +73,16 @@ def act(session: Session, asked: str, values: Values, dice: DiceMode) -> None:
             deck, _, card = rest.partition("\t") if rest else (deck, "", "")
             order = {"kind": "deck.move", "move": verb, "deck": deck, "card": card, **why}
     orders.give(session, order, "fair" if order["kind"] == "deck.move" else dice)
+
+
+def _add(session: Session, pasted: str, name: str, *, is_table: bool) -> None:
+    with uploaded("What you pasted", pasted.encode(errors="replace")) as path:
+        if not name:
+            with catch_warnings(action="ignore"):  # Adding it gives the same advice.
+                found = shelf.tables(path) if is_table else shelf.decks(path)
+            if any(each.name.startswith(path.stem) for each in found):
+                raise BadInput("Give it a name.")
+        (shelf.add_tables if is_table else shelf.add_decks)(session, path, name or None)
 
 
 def _hand(view: CampaignState, seat: str) -> Iterator[str]:

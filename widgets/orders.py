@@ -30,6 +30,7 @@ class Orders(Panel):
         self._own_dice = self.cursor.viewed.about.dice == "table"
         self._offers: list[Offer] = []
         self._made_for: object = None
+        self._last_free: Values = {}
         self._clear()
         self._show(self._surface(flex="0 1 auto", max_height="62%", overflow="auto"))
 
@@ -159,12 +160,15 @@ class Orders(Panel):
         buttons = button("confirm", "Confirm", kind="main") + button("odds", "Odds") + _CANCEL
         aimed = next((t.odds for t in self._picked.targets if t.order == self._order), "")
         text = offer.text.replace("`", "")
-        own = "Ask to use my own dice" if self._must_ask else "My own dice"
         return (
             f'<form class="fields">{paragraphs(text, aimed, kind="faint")}'
             f"{forms.order_fields(offer.order, asked, self._order)}"
-            f"<div>{buttons}{tick('own', own, self._own_dice)}</div></form>{self._odds}"
+            f"<div>{buttons}{self._own_dice_tick()}</div></form>{self._odds}"
         )
+
+    def _own_dice_tick(self) -> str:
+        label = "Ask to use my own dice" if self._must_ask else "My own dice"
+        return tick("own", label, self._own_dice)
 
     def _extras(self) -> str:
         plays = {"play one": "one order", "play side": "this side's turn", "rest": "the rest"}
@@ -174,8 +178,11 @@ class Orders(Panel):
         return self._free_play()
 
     def _free_play(self) -> str:
-        rolling = free_play.rolling_form(self.cursor.view, self.cursor.viewed.seat)
-        free = fold("A free roll or card, or a mistyped die", rolling + _RETYPE)
+        """The first fold stays open for as long as the player goes on using it."""
+        view, seat = self.cursor.view, self.cursor.viewed.seat
+        rolling = free_play.rolling_form(view, seat, self._last_free, self._own_dice_tick())
+        summary = "A free roll or card, or a mistyped die"
+        free = fold(summary, rolling + _RETYPE, is_open=bool(self._last_free))
         return free + fold("Add a table or a deck", free_play.pasting_form())
 
     def _hand_over(self) -> str:
@@ -220,6 +227,7 @@ class Orders(Panel):
         self._own_dice &= not self._must_ask  # Consent is for one order at a time.
         match verb:
             case "confirm" if self._order:
+                self._last_free = {}
                 self._order = forms.order_from(self._order, values)
                 orders.give(session, self._order, dice, expect=seen)
             case "face":
@@ -228,6 +236,7 @@ class Orders(Panel):
             case "answer" | "typed":
                 session.submit(commands.GiveAnswer(rest or values["value"]), expect=seen)
             case "free":
+                self._last_free = values if "purpose" in values else self._last_free
                 free_play.act(session, rest, values, dice)
             case "retype":
                 orders.retype(session, values["value"])

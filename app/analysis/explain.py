@@ -152,7 +152,11 @@ class _Inquiry:
             later = (x for x in self._lines if x.n > subject.n and x.kind in _FREE_RESULTS)
             named = (x for x in later if x.kind == "roll.read" or _field(x, "card"))
             return sheet.but(results=_told(islice(named, 1)))
-        if subject.kind in (*_FREE_RESULTS, "table.set", "deck.set"):
+        if subject.kind in ("table.set", "deck.set"):
+            before, after = (self._log.view(self._seat, subject.n - i).shelf for i in (1, 0))
+            name = str(_field(subject, "name"))
+            return sheet.but(changes=sheet_changes.shelf_changes(before, after, name))
+        if subject.kind in _FREE_RESULTS:
             is_drawn = _field(subject, "move") in ("drawn", "dealt")
             return sheet.but(reason=_DIE_SEALED if is_drawn else "", partly_hidden=is_drawn)
         if subject.kind == "order.given":

@@ -102,8 +102,8 @@ def _of_a_card(log: Logbook, throw: Entry, rolled: events.DiceRolled) -> FreeOdd
     """It shows no more of the deck than the readers of the die's own lane could know."""
     before = log.view(UMPIRE, throw.n - 1)
     deck = before.shelf.deck(rolled.deck)
-    pile = before.shelf.pile(rolled.deck)
-    cards = free_cards.cards_to_draw(before, deck, pile, throw.lane) if deck else []
+    pile = free_cards.known_in(throw.lane, before, before.shelf.pile(rolled.deck))
+    cards = pile.unaccounted_for(deck) if deck else []
     rows, first = [], 1
     for card, copies in Counter(cards).items():
         last = first + copies - 1

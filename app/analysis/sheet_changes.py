@@ -3,7 +3,10 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from decklog.domain.chance.random_tables import totals_of
+from decklog.domain.chance.shelf import Shelf
 from decklog.domain.game import Game
+from decklog.domain.words import commas, counted
 
 
 class Difference(NamedTuple):
@@ -50,3 +53,19 @@ def changes(steps: Iterable[tuple[Game, Game]]) -> tuple[Difference, ...]:
             first = found.get((each.of, each.what), each)
             found[each.of, each.what] = each._replace(before=first.before)
     return tuple(each for each in found.values() if each.before != each.after)
+
+
+def shelf_changes(before: Shelf, after: Shelf, name: str) -> tuple[Difference, ...]:
+    """How the player's table or deck of that name differs, row by row or card by card."""
+    old, new = _written_on(before, name), _written_on(after, name)
+    rows = (Difference(name, key, old.get(key, ""), new.get(key, "")) for key in old | new)
+    return tuple(row for row in rows if row.before != row.after)
+
+
+def _written_on(shelf: Shelf, name: str) -> dict[str, str]:
+    written = {}
+    if table := shelf.table(name):
+        written = {"The dice": table.dice} | {totals_of(row): row.text for row in table.rows}
+    for card in deck.cards if (deck := shelf.deck(name)) else ():
+        written[card.name] = commas((counted(card.copies, "copy", "copies"), card.text))
+    return written

@@ -13,6 +13,7 @@ from decklog.cli import options
 from decklog.cli.hints import has_one_seat
 from decklog.cli.options import campaign_command, campaign_or_file, command, open_store
 from decklog.cli.printing import print_result, print_tip, print_written, progress_bar, remark
+from decklog.domain.narration.corrections import party
 from decklog.domain.words import counted
 from decklog.importers.files import read_text
 from decklog.render.text import quoted
@@ -32,6 +33,9 @@ def export(campaign: Campaign, output: Path) -> None:
     if sealed:
         needs = "the umpire's token" if has_one_seat(campaign) else "--as umpire"
         remark(f"{sealed:,} of them sealed. A full copy needs {needs}.", to=stream)
+    view = session_of(campaign).view()
+    if campaign.side and view.secret_lanes and not view.finished:
+        remark(f"It holds the secrets of {party(campaign.side)}, so mind who sees it.", to=stream)
     print_tip(f"Anyone can check it with: decklog verify {quoted(path.name)}")
 
 

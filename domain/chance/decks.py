@@ -11,7 +11,7 @@ from decklog.domain.errors import BadField, BadInput
 from decklog.domain.frozen import Frozen
 from decklog.domain.log.events import CardMoved
 from decklog.domain.log.homemade import Card, Deck
-from decklog.domain.words import capitalised, loosely, match_name, repeats, suggestion
+from decklog.domain.words import capitalised, loosely, match_name, repeats, suggestion, words_in
 
 MOST_CARDS = 1_000
 LONGEST_CARD_NAME = 200
@@ -51,9 +51,12 @@ def standard_pack(name: str, jokers: int) -> Deck:
 
 
 def find_card(typed: str, cards: Sequence[str], where: str) -> str:
-    """The card that was meant. A playing card may be typed as `QH`."""
+    """The card that was meant. Accents may be left out, and a playing card typed as `QH`."""
     if found := match_name(typed, cards):
         return found
+    for card in cards:
+        if words_in(card) == words_in(typed) != []:
+            return card
     with suppress(BadInput):
         if found := match_name(card_name(parse_card(typed)), cards):
             return found

@@ -244,11 +244,16 @@ def _kept(select: str, number: int, count: int) -> int:
 
 
 def _checked(pool: Pool) -> Pool:
-    if pool.reroll and not pool.only_once:
-        values = pool.die.values()
-        again = bisect_right(values, pool.reroll.high) - bisect_left(values, pool.reroll.low)
-        if 6 * again > 5 * len(values):
-            raise BadInput(
-                "At most five in six of a die's faces may call for it to be thrown again."
-            )
+    values = pool.die.values()
+
+    def meeting(condition: Condition) -> int:
+        return bisect_right(values, condition.high) - bisect_left(values, condition.low)
+
+    if pool.reroll and not pool.only_once and 6 * meeting(pool.reroll) > 5 * len(values):
+        raise BadInput("At most five in six of a die's faces may call for it to be thrown again.")
+    if pool.target and not meeting(pool.target):
+        raise BadInput(
+            f"That counts the dice one by one, and none of them can be {pool.target.words}. "
+            "To try for a total, roll the dice alone, and say what is needed in what it is for."
+        )
     return pool

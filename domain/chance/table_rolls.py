@@ -8,7 +8,7 @@ from decklog.domain.chance.formula import Roller
 from decklog.domain.chance.random_tables import row_for, words_of
 from decklog.domain.chance.shelf import Shelf
 from decklog.domain.log.events import RollPart
-from decklog.domain.log.homemade import RandomTable
+from decklog.domain.log.homemade import RandomRow, RandomTable
 from decklog.domain.words import loosely, shortened
 
 MOST_PARTS = 100
@@ -19,6 +19,8 @@ _DICE = r"[0-9]{0,4}(?:d[0-9]{1,7}|[dD]%|[dD]Av)|[0-9]{1,4}D[0-9]{1,7}"
 _CAPITAL_DIE = r"D(?:[3468]|10|12|20|100)"
 _MORE = rf" ?[-+x×*] ?(?:{_DICE}|{_CAPITAL_DIE}|[0-9]{{1,9}}(?:,[0-9]{{3}})*)"
 _WORDS = r"[^.,;:!?()[]"
+_SUFFIX = re.compile(r" (table|chart)$", re.IGNORECASE)
+_ITSELF = re.compile(r"this|same", re.IGNORECASE)
 _CALL = re.compile(
     rf"""\[\[(?P<marked>[^][]{{1,100}})\]\]
     | (?i:\broll\ on\ (?:the\ )?
@@ -26,7 +28,7 @@ _CALL = re.compile(
               | (?:(?!d[0-9]){_WORDS}){{1,100}}(?!{_WORDS})))
     | (?P<instruction>\\|\b(?i:roll|rolls|rolling|throw|throws|on|at|to|hex|square)\ (?:an?\ )?)?
       (?<![\w./])
-      (?P<dice>(?-x:(?:{_DICE}|{_CAPITAL_DIE}(?= [a-z]| ?[+x×*] ?[0-9]))(?:{_MORE})*))(?!\w)""",
+      (?P<dice>(?-x:(?:{_DICE}|{_CAPITAL_DIE}(?= [a-z]| ?[-+x×*] ?[0-9]))(?:{_MORE})*))(?!\w)""",
     re.VERBOSE,
 )
 """Finds `[[weather]]`, `roll on the weather table` and `2d6 raiders`.
@@ -53,7 +55,12 @@ class TableRoll:
         thrown = self._roller.roll(formula, purpose, lambda n: shortened(words(n), _LONGEST_RESULT))
         entry = self._shelf.tables[loosely(table.name)].n
         self.parts.append(RollPart(table.dice, *thrown, modifier, table.name, entry, column))
-        return _CALL.sub(lambda call: self._answer(call, table), words(thrown.total))
+        row = row_for(table, thrown.total)
+        calls = {call[0] for call in _calls_in(row)}  # Joining cells must make no new one.
+        return _CALL.sub(
+            lambda call: self._answer(call, table) if call[0] in calls else call[0],
+            words(thrown.total),
+        )
 
     def _answer(self, call: re.Match[str], caller: RandomTable) -> str:
         if len(self.parts) >= MOST_PARTS:
@@ -74,9 +81,13 @@ def dice_within(table: RandomTable) -> list[str]:
 
 
 def missing_tables(table: RandomTable, shelf: Shelf) -> list[str]:
-    """The names in double brackets that are neither dice nor a table on the shelf."""
-    marked = (call["marked"] for call in _calls(table) if call["marked"] and not _dice_in(call))
-    return [name for name in dict.fromkeys(marked) if not shelf.table(name)]
+    """The names of the tables that it plainly calls for, and that are not on the shelf."""
+    names = (
+        call["marked"] or _SUFFIX.sub("", call["named"])
+        for call in _calls(table)
+        if (call["marked"] and not _dice_in(call)) or _SUFFIX.search(call["named"] or "")
+    )
+    return [n for n in dict.fromkeys(names) if not (_named(n, shelf) or _ITSELF.fullmatch(n))]
 
 
 def loop_through(start: RandomTable, shelf: Shelf) -> list[str]:
@@ -93,8 +104,11 @@ def loop_through(start: RandomTable, shelf: Shelf) -> list[str]:
 
 
 def _calls(table: RandomTable) -> Iterator[re.Match[str]]:
-    for text in dict.fromkeys(text for row in table.rows for text in (row.text, *row.cells)):
-        yield from _CALL.finditer(text)
+    return (call for row in table.rows for call in _calls_in(row))
+
+
+def _calls_in(row: RandomRow) -> Iterator[re.Match[str]]:
+    return (call for text in row.cells or (row.text,) for call in _CALL.finditer(text))
 
 
 def _dice_in(call: re.Match[str]) -> str:
@@ -106,6 +120,11 @@ def _table_in(call: re.Match[str], caller: RandomTable, shelf: Shelf) -> RandomT
     """A row that says in words to roll on its own table leaves that to the player."""
     if call["marked"]:
         return shelf.table(call["marked"])
-    name = loosely(call["named"] or "")
-    table = shelf.table(name) or shelf.table(re.sub(r" (table|chart)$", "", name))
+    table = _named(call["named"] or "", shelf)
     return table if table and table.name != caller.name else None
+
+
+def _named(words: str, shelf: Shelf) -> RandomTable | None:
+    """The table of that name, with or without the word `table` after it."""
+    bare = _SUFFIX.sub("", words)
+    return shelf.table(words) or shelf.table(bare) or shelf.table(f"{bare} table")

@@ -87,6 +87,6 @@ def _ended(text: str) -> str:
 
 
 def _modifier(modifier: events.Modifier) -> str:
-    if modifier.value or not modifier.name:
-        return f"{modifier.value:+} {modifier.name}".strip()
-    return modifier.name
+    if not modifier.name:
+        return f"with {modifier.value:+}"
+    return f"{modifier.value:+} {modifier.name}" if modifier.value else modifier.name

@@ -1,7 +1,5 @@
 """Checks and carries out a free draw, and the moves of cards in the campaign's own decks."""
 
-from functools import partial
-
 from decklog.domain.campaign import CampaignState
 from decklog.domain.chance.cards import PACK, Draw
 from decklog.domain.chance.decks import UNSEEN, DeckThrow, Pile, find_card, size_of
@@ -64,10 +62,9 @@ def carry_out(
             source.turn_card(Draw(free.DRAW, lambda card: ""), order.purpose, lane, shuffle=shuffle)
 
 
-def cards_to_draw(campaign: CampaignState, deck: Deck, pile: Pile, lane: str) -> list[str]:
-    """The cards that may be left in a deck, for all that the readers of a lane know."""
-    knows_all = lane == UMPIRE or campaign.finished
-    return (pile if knows_all else pile.seen_by(owner_of(lane))).unaccounted_for(deck)
+def known_in(lane: str, campaign: CampaignState, pile: Pile) -> Pile:
+    """The pile as the readers of a lane know it."""
+    return pile if lane == UMPIRE or campaign.finished else pile.seen_by(owner_of(lane))
 
 
 class _Dealer:
@@ -104,10 +101,10 @@ class _Dealer:
                 self._write(OPEN, "played" if move == "play" else "discarded", order.card)
 
     def _pick(self) -> str:
-        cards = partial(cards_to_draw, self._before, self._deck, self._pile)
-        possible, left = cards(self._lane), cards(UMPIRE)
-        true_draw = DeckThrow(free.DECK, self._deck.name, left) if left != possible else None
-        throw = DeckThrow(free.DECK, self._deck.name, possible, true_draw)
+        deck, known = self._deck, known_in(self._lane, self._before, self._pile)
+        true_draw = DeckThrow(free.DECK, deck.name, self._pile.unaccounted_for(deck))
+        in_secret = true_draw if known != self._pile else None
+        throw = DeckThrow(free.DECK, deck.name, known.unaccounted_for(deck), in_secret)
         return throw.read(self._source.faces(throw, self._purpose, self._lane))
 
     def _write(self, lane: str, move: CardMove, card: str = UNSEEN, count: int = 0) -> None:

@@ -1,5 +1,6 @@
 """Which tables and decks may be added to a campaign. The referee and the audit both ask here."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from decklog.domain.campaign import CampaignState
@@ -8,6 +9,7 @@ from decklog.domain.chance.shelf import Shelf
 from decklog.domain.chance.table_rolls import loop_through
 from decklog.domain.errors import BadField, BadInput, Refused
 from decklog.domain.log.events import DeckSet, Shelved, TableSet
+from decklog.domain.log.homemade import Deck
 from decklog.domain.log.lanes import OPEN, PLAYER
 from decklog.domain.words import find_name, loosely
 
@@ -60,8 +62,19 @@ def _deck(campaign: CampaignState, event: DeckSet) -> DeckSet:
         raise Refused("A deck cannot be changed while an order is waiting. Finish that first.")
     if event.deck is None:
         key = find_name(loosely(event.name), shelf.decks, "deck")
-        return event.but(name=shelf.decks[key].contents.name)
-    event = event.but(name=decks.checked(event.deck).name)
+        event = event.but(name=shelf.decks[key].contents.name)
+    else:
+        event = event.but(name=decks.checked(event.deck).name)
+    # The refusal must not depend on which cards are held, or it would give them away.
+    if shelf.pile(event.name).hands and _copies(shelf.deck(event.name)) - _copies(event.deck):
+        raise Refused(
+            f"Cards from {event.name} are in someone's hand, so it cannot lose any now. "
+            "It may gain cards, and their texts may be changed."
+        )
     if len(shelf.after(0, event).decks) > MOST_DECKS:
         raise Refused(f"A campaign may have {MOST_DECKS} decks.")
     return event
+
+
+def _copies(deck: Deck | None) -> Counter[str]:
+    return Counter({card.name: card.copies for card in deck.cards} if deck else {})

@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from decklog.widgets.chart import units_in
 from tests.browser.screen import HOSTILE, click_map, press, shoot
-from tests.notes.camera import from_a_phone
+from tests.notes.camera import from_an_iphone
 
 
 def test_a_note_with_a_photograph_is_written_tied_edited_and_withdrawn(app):
@@ -29,7 +29,7 @@ def test_a_note_with_a_photograph_is_written_tied_edited_and_withdrawn(app):
     page.get_by_label(f"About entry {head}").check()
     upload({"name": "minutes.jpg", "mimeType": "image/jpeg", "buffer": b"Present: all"})
     expect(page.locator(".decklog-drawer .refused")).to_contain_text("minutes.jpg cannot be")
-    upload(from_a_phone())
+    upload(from_an_iphone())
     page.get_by_placeholder("Caption").fill("Sunset")
     shoot(page, "journal-writing")
     press(page, "Add to the journal")

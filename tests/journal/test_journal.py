@@ -24,7 +24,8 @@ def test_a_free_roll_is_two_entries_in_any_campaign(store, scenario):
 def test_a_free_roll_explains_its_own_total(journal):
     journal.roll("4d6kh3x10-2", "Prize money", dice="table")
     assert journal.answer(1, 3, 4, 5).lines[-1].text == (
-        "Prize money: 4d6 shows 1, 3, 4, 5, keeping the highest 3, times 10, -2 (typed in) — 118."
+        "Prize money: 4d6 shows 1, 3, 4, 5, keeping the highest 3, times 10, "
+        "with -2 (typed in) — 118."
     )
 
 

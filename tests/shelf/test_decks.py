@@ -134,7 +134,7 @@ def test_a_hand_is_secret_until_a_card_is_played_and_is_proved_at_the_end(secret
     seen = b"".join(entry.line() for entry in blue.entries() if entry.n > start).decode()
     assert (first in seen, second in seen, "plot" in seen) == (True, False, False)
     assert repr(played) == f"Red plays “{first}” from cards."
-    assert "Red drew a card in secret." in told(blue.story())
+    assert "Red drew two cards in secret." in told(blue.story())
     assert any("was in that hand, until" in doubt for doubt in blue.verify().not_proved)
     assert all(map(passes, secretive))
     red.order("end")
@@ -192,6 +192,23 @@ def test_no_card_is_dealt_to_both_even_by_hand(secretive):
         by_hand(blue, "Ambush", secret=True)
     blue.answer("fair")
     assert blue.decks()[0].hand == ("Bribe",)
+    assert all(map(passes, secretive))
+
+
+@pytest.mark.parametrize("held", ["Ambush", "Général Hiver"])
+def test_a_deck_cannot_lose_a_card_while_any_is_held_whichever_that_is(secretive, run, held):
+    red, blue, _ = secretive
+    add(red, deck_of("Ambush", "Général Hiver"))
+    by_hand(red, held, secret=True)
+    with pytest.raises(Refused, match="in someone's hand, so it cannot lose any"):
+        add(blue, deck_of("Ambush", "Cavalry"))
+    with pytest.raises(Refused, match="in someone's hand"):
+        blue.remove_deck("cards")
+    add(blue, deck_of("Ambush", "Général Hiver", "Cavalry"))
+    assert "secrets" in run("export", "fog", "--as", "red", "-o", "red.jsonl").out
+    assert "secrets" not in run("export", "fog", "-o", "open.jsonl").out
+    red.move_card("discard", held.replace("é", "e"))
+    blue.remove_deck("cards")
     assert all(map(passes, secretive))
 
 

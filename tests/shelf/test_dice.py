@@ -146,7 +146,7 @@ def test_each_is_rolled_explained_counted_and_audited(store, monkeypatch, how):
         ("2DAv", ["3 5"], "2DAv shows 3, 5 (typed in) — 8."),
         ("d6-d8", ["2", "7"], "d6-d8 comes to -5."),
         ("2d6/2", ["3 4"], "divided by 2 (typed in) — 3."),
-        ("2d6 + 1 # flank", ["3 4"], "2d6 shows 3, 4, +1, “flank” (typed in) — 8."),
+        ("2d6 + 1 # flank", ["3 4"], "2d6 shows 3, 4, with +1, “flank” (typed in) — 8."),
         ("d2!", ["2"] * (MOST_EXPLOSIONS + 1), "d2! comes to 22."),
     ],
 )
@@ -218,6 +218,7 @@ def test_a_roll_that_release_0_1_0_accepted_writes_the_same_entry_but_for_d666(s
         ("2d6dl2", "cannot drop 2 of 2"),
         ("d6r<7", "five in six"),
         ("4d6kh3>=5", "either kept or counted"),
+        ("2d6 7+", "none of them can be 7 or more"),
         ("d6/(d6-1)", "divide by zero"),
         ("d1000000*d1000000*d1000000", "9,007,199,254,740,991"),
         ("d6" + "+1" * 51, "at most 50 signs"),

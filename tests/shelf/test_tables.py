@@ -1,12 +1,14 @@
 """A player's own random tables, in play."""
 
 from fractions import Fraction
+from pathlib import Path
 
 import pytest
 
 import decklog
 from decklog import BadInput
 from decklog.domain.chance.table_rolls import MOST_PARTS
+from decklog.domain.log.homemade import RandomRow, RandomTable
 from decklog.store import snapshots
 from tests.audit.forgery import Forgery
 from tests.earlier import passes
@@ -26,8 +28,10 @@ def test_the_log_the_story_and_the_sheet_give_the_rows_words(game):
     assert repr(added) == "The player adds the table “weather”, which has 3 rows on 2d6."
     lines = typed(game, "Weather", "3 6", modifier=1)
     assert lines[-1].text == "Test: 10 on weather, with +1 — Fog."
-    assert told(game.story()) == ["Test. The roll was 10: “Fog.”"]
-    assert [line.text for line in game.rolls()] == ["Test: 2d6 shows 3, 6, +1 (typed in) — Fog."]
+    assert told(game.story()) == ["Test. The roll on “weather” was 10: “Fog.”"]
+    assert [line.text for line in game.rolls()] == [
+        "Test: 2d6 shows 3, 6, with +1 (typed in) — Fog."
+    ]
     for n in (lines[0].n, lines[-2].n, lines[-1].n):
         sheet = game.explain(n)
         assert (sheet.outcome, sheet.roll, sheet.sound) == ("Fog", lines[-2].n, True)
@@ -76,6 +80,7 @@ def test_modifiers_open_ends_and_columns(game, name, faces, options, words):
         ("2d6 raiders", ["3 4"], "7 raiders"),
         ("Lose D6 men and 1d3+1 guns.", ["2", "3"], "Lose 2 men and 4 guns."),
         ("Gain d6 x 1,000 crowns", ["2"], "Gain 2000 crowns"),
+        ("D6-1 rounds", ["4"], "3 rounds"),
         ("[[3d6!]] hits", ["1 1 6", "2"], "10 hits"),
         ("A day of [[weather]]", ["1 1"], "A day of Gale"),
         ("Storm! Roll on the Weather table.", ["6 6"], "Storm! Roll on the Weather table (Fog)."),
@@ -104,6 +109,20 @@ def test_a_row_may_call_for_dice_and_for_other_tables(game, text, answers, words
     add(game, WEATHER, table("test", "d2", (1, 2, text)))
     assert result_of(typed(game, "test", "1", *answers)) == words
     assert passes(game)
+
+
+def test_a_combat_result_is_not_taken_for_a_die_when_the_whole_row_is_read(game):
+    row = RandomRow(1, 2, "D3 at 2:1; d4 men at 3:1", ("D3", "d4 men"))
+    add(game, RandomTable("combat", "d2", (row,), ("2:1", "3:1")))
+    assert result_of(typed(game, "combat", "1", "4")) == "D3 at 2:1; 4 men at 3:1"
+
+
+def test_a_call_of_a_table_that_is_not_there_brings_advice(game):
+    Path("day.txt").write_text(
+        "d4 Day\n1 [[mud]]\n2 Roll on the Rain table\n3 Roll on this table\n4 [[d6]]", "utf-8"
+    )
+    with pytest.warns(decklog.Advice, match='calls for "mud" and "Rain". Until'):
+        game.add_tables("day.txt")
 
 
 def test_each_throw_of_a_roll_has_the_table_that_it_was_made_on(game):
@@ -185,6 +204,16 @@ def test_an_old_roll_shows_the_table_as_it_was(game):
     assert [row.meaning for row in sheet.table] == ["Gale", "Fair", "Fog"]
     assert (f"at entry {first}," in sheet.reason, game.tables()) == (True, [])
     assert passes(game)
+
+
+def test_the_sheet_for_a_change_shows_each_row_that_differs(game):
+    add(game, WEATHER)
+    changed = add(game, table("weather", "2d6", (2, 4, "Gale"), (5, 9, "Mud"), (10, None, "Fog")))
+    assert [tuple(change)[1:] for change in game.explain(changed.n).changes] == [
+        ("5 to 9", "Fair", "Mud"),
+        ("10 to 12", "Fog", ""),
+        ("10 or more", "", "Fog"),
+    ]
 
 
 def test_a_change_while_the_dice_are_in_hand_does_not_alter_that_roll(game):
