@@ -49,7 +49,10 @@ def tables(
     """Show how a file's random tables are read, or list and add to a campaign's own."""
     found, change = _opened(target, side, name, asked)
     if isinstance(found, Path):
-        every, after = shelf.tables(found), f"To use: decklog tables NAME --add {quoted(target)}"
+        every, after = (
+            shelf.tables(found, name=name),
+            f"To use: decklog tables NAME --add {quoted(target)}",
+        )
     else:
         if change == "add":
             _report(found, found.add_tables(asked["add"], name=name, key=key))
@@ -92,7 +95,7 @@ def decks(
     """Show how a file's decks are read, or list, add to and play from a campaign's own."""
     found, change = _opened(target, side, name, asked)
     if isinstance(found, Path):
-        every = shelf.decks_in(found)
+        every = shelf.decks_in(found, name)
         after = f"To use: decklog decks NAME --add {quoted(target)}"
         print_result(
             [*map(DeckCount.of, every)], *(x for each in every for x in _cards(each)), after
@@ -126,14 +129,14 @@ def _opened(
     changes = [option for option, value in asked.items() if value is not None]
     if changes[1:]:
         raise BadInput(f"Give only one of {listed(f'--{change}' for change in changes)} at a time.")
-    if name and not {"add", "jokers"} & {*changes}:
-        raise BadInput("--name goes with --add.")
     file = target.rpartition("#")[0]
     found = Path(target) if file and Path(file).is_file() else campaign_or_file(target, side)
     if isinstance(found, Path) and changes:
         raise BadInput(f"{target} is a file. For --{changes[0]}, give the name of a campaign.")
     if isinstance(found, Path) and found.suffix == ".jsonl":
         found = read(found).seen_by(side)
+    if name and not isinstance(found, Path) and not {"add", "jokers"} & {*changes}:
+        raise BadInput("--name goes with --add.")
     return found, "".join(changes)
 
 

@@ -35,22 +35,22 @@ class DeckCount(Frozen, omit_defaults=True):
         return cls(deck.name, *counts, pile.discards, pile.hands.get(seat, ()), held)
 
 
-def tables(path: str | Path) -> list[RandomTable]:
+def tables(path: str | Path, *, name: str | None = None) -> list[RandomTable]:
     """Reads the random tables in a file, without adding them to any campaign."""
-    from decklog.importers.random_tables import read_tables  # Its readers are slow to load.
+    from decklog.importers.homemade.random_tables import read_tables  # It is slow to load.
 
-    return read_tables(expanded(path))
+    return read_tables(expanded(path), name)
 
 
-def decks(path: str | Path) -> list[DeckCount]:
+def decks(path: str | Path, *, name: str | None = None) -> list[DeckCount]:
     """Reads the decks in a file, without adding them to any campaign."""
-    return [DeckCount.of(deck) for deck in decks_in(path)]
+    return [DeckCount.of(deck) for deck in decks_in(path, name)]
 
 
-def decks_in(path: str | Path) -> list[Deck]:
-    from decklog.importers.decks import read_decks
+def decks_in(path: str | Path, name: str | None) -> list[Deck]:
+    from decklog.importers.homemade.decks import read_decks
 
-    return read_decks(expanded(path))
+    return read_decks(expanded(path), name)
 
 
 def tables_of(session: Session) -> list[RandomTable]:
@@ -66,9 +66,7 @@ def decks_of(session: Session) -> list[DeckCount]:
 def add_tables(
     session: Session, path: str | Path, name: str | None = None, key: str | None = None
 ) -> Written:
-    from decklog.importers.random_tables import read_tables
-
-    added = tuple(read_tables(expanded(path), name))
+    added = tuple(tables(path, name=name))
     written = session.submit(commands.SetTables(added), key)
     shelf = session.view().shelf
     for table in added if written.lines else ():
@@ -84,9 +82,7 @@ def add_tables(
 def add_decks(
     session: Session, path: str | Path, name: str | None = None, key: str | None = None
 ) -> Written:
-    from decklog.importers.decks import read_decks
-
-    return session.submit(commands.SetDecks(tuple(read_decks(expanded(path), name))), key)
+    return session.submit(commands.SetDecks(tuple(decks_in(path, name))), key)
 
 
 def add_pack(session: Session, jokers: int, name: str | None, key: str | None = None) -> Written:

@@ -27,7 +27,9 @@ def check(shelf: Shelf, order: FreeRoll) -> FreeRoll:
     except notation.NotDice as fault:
         if not (shelf.tables or order.column):
             raise
-        raise BadInput(f"{fault} {_no_table(order.dice, shelf)}") from None
+        looks_like_dice = any(map(str.isdigit, order.dice))
+        missing = _no_table(order.dice, shelf)
+        raise BadInput(f"{fault} {missing}") if looks_like_dice else missing from None
     if order.column:
         raise BadInput(f'"{order.dice[:40]}" is dice, and only a table has a column to choose.')
     return order

@@ -17,7 +17,8 @@ from decklog.audit import verifier
 from decklog.domain import dates, overrides, schema
 from decklog.domain.chance import cards, dice, formula, notation
 from decklog.domain.log.receipts import Receipt
-from decklog.importers import decks, maps, random_tables, scenarios, tables
+from decklog.importers import maps, scenarios, tables
+from decklog.importers.homemade import decks, random_tables
 from decklog.render import bbcode, markdown, markdown_reader
 from decklog.systems import installed
 from tests.audit.forgery import Forgery
@@ -179,7 +180,7 @@ def figure(data):
 def random_table_seeds():
     return [
         "Sky\n2d6,May,Jun,Chance\n2-4,Gale,Fog,17%\n5+,Sun,Sun,83%\n\nItem,Weight\nA,1.5\nB,2\n",
-        "# Sky\n\n|dice: d4|Sky|d4|Sky|\n|-|-|-|-|\n|1|**Fog**|3|[[Sea]]|\n|2|Sun|4|`2d6`|",
+        "# Sky\n\n|dice: d4|Sky|d4|Sky|\n|-|-|-|-|\n|1|**Fog**|3|[[Sea]]|\n|2|Ice|4|`2d6`|",
         "Road (d100)\n01-05 Wolves, who\nfollow\n06–00: Fog\n\nDie 1:1 2:1\n1-3 AE DR\n4+ DR DE\n",
         '{"name":"A","formula":"1d7","results":[{"text":"<b>[[/r d6]]</b>","range":[1,3]},'
         '{"name":"B","documentUuid":"RollTable.b","weight":2,"range":[4,6]}]}',

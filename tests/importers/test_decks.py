@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from decklog import Advice, BadInput
-from decklog.importers.decks import read_decks
+from decklog.importers.homemade.decks import read_decks
 from tests.importers.saving import KINDS, saved
 
 pytestmark = pytest.mark.filterwarnings("ignore::decklog.Advice")

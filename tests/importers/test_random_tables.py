@@ -7,8 +7,8 @@ import pytest
 
 from decklog import Advice, BadInput
 from decklog.importers.files import uploaded
-from decklog.importers.random_tables import read_tables
-from decklog.importers.ranges import one_die, spans_in, totals_on
+from decklog.importers.homemade.random_tables import read_tables
+from decklog.importers.homemade.ranges import one_die, spans_in, totals_on
 from tests.importers.saving import KINDS, saved
 
 pytestmark = pytest.mark.filterwarnings("ignore::decklog.Advice")

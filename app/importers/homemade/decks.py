@@ -10,16 +10,16 @@ from pathlib import Path
 from decklog.domain.chance.decks import checked
 from decklog.domain.log.homemade import Card, Deck
 from decklog.domain.play.shelving import MOST_DECKS
-from decklog.importers import datasworn, foundry, headings
-from decklog.importers.blocks import PAGE, TOO_MANY_CELLS, Block, cell, filled
-from decklog.importers.cards import gathered
 from decklog.importers.cells import SheetRow, quoted
-from decklog.importers.contents import contents_of
-from decklog.importers.drafts import Draft, Fault, Reading, Shelving, finished
-from decklog.importers.json_items import Item
-from decklog.importers.lists import as_item, list_in
-from decklog.importers.pages import Line, Passage
-from decklog.importers.ranges import dice_in, spans_in
+from decklog.importers.homemade import datasworn, foundry, headings
+from decklog.importers.homemade.blocks import PAGE, TOO_MANY_CELLS, Block, cell, filled
+from decklog.importers.homemade.cards import gathered
+from decklog.importers.homemade.contents import contents_of
+from decklog.importers.homemade.drafts import AsRead, Draft, FaultInFile, Sought, finished
+from decklog.importers.homemade.json_items import Item
+from decklog.importers.homemade.lists import as_item, list_in
+from decklog.importers.homemade.pages import TextLine, TextRun
+from decklog.importers.homemade.ranges import dice_in, spans_in
 
 _A_TABLE = "this looks like a random table, not a deck. Try decklog tables."
 _COUNT = re.compile(r"[x×]? ?([0-9]{1,9})(?:[.,]0+)? ?(?:[x×]|cop(?:y|ies)|cards?)?", re.I)
@@ -37,7 +37,7 @@ _PICTURE = re.compile(r"\b(image|img|art|artwork|icon|url|file|filename|path)\b"
 
 def read_decks(path: Path, name: str | None = None) -> list[Deck]:
     """The decks in a file, or the one after a `#`. `name` renames the only one."""
-    return finished(Shelving("deck", MOST_DECKS, checked), path, name, _drafts)
+    return finished(Sought("deck", MOST_DECKS, checked), path, name, _drafts)
 
 
 def _drafts(path: Path, notes: list[str]) -> Iterator[Draft[Deck]]:
@@ -45,15 +45,15 @@ def _drafts(path: Path, notes: list[str]) -> Iterator[Draft[Deck]]:
     if items := [each for each in contents if isinstance(each, Item)]:
         yield from _in_json(items)
     drafts: list[Draft[Deck]] = []
-    skipped: list[Line] = []
+    skipped: list[TextLine] = []
     for part in contents:
-        if isinstance(part, Passage):
+        if isinstance(part, TextRun):
             block, others = list_in(part, alone=not contents[1:2])
             drafts += _in_grid(block) if block else []
             skipped += others
         elif isinstance(part, Block):
             drafts += _in_grid(part)
-    titled = [part for part in contents if isinstance(part, Passage) and part.title]
+    titled = [part for part in contents if isinstance(part, TextRun) and part.title]
     if titled[1:] and not drafts:
         notes.append("Each title is taken as a card, with the words under it as its text.")
         cards = (as_item(part.title, part.lines) for part in titled)
@@ -66,11 +66,11 @@ def _in_json(items: list[Item]) -> list[Draft[Deck]]:
     if drafts := [*foundry.decks_in(items)]:
         return drafts
     if any(map(foundry.is_table, items)) or any(datasworn.tables_in(items)):
-        raise Fault("", _A_TABLE)
-    raise Fault("", "this JSON has none of Foundry's Cards in it.")
+        raise FaultInFile("", _A_TABLE)
+    raise FaultInFile("", "this JSON has none of Foundry's Cards in it.")
 
 
-def _from_list(block: Block) -> Reading[Deck]:
+def _from_list(block: Block) -> AsRead[Deck]:
     first = block.rows[0]
     is_headed = headings.key(first.texts[0]) in ("card", "cards", "name", "title", "card name")
     sums = [row for row in block.rows if headings.is_sum(filled(row)[0])]
@@ -78,7 +78,7 @@ def _from_list(block: Block) -> Reading[Deck]:
     rows = [row for row in block.rows[is_headed:] if not headings.is_sum(filled(row)[0])]
     lines = [filled(row)[0] for row in rows]
     if dice_in(block.title) or _have_ranges([line.partition(" ")[0] for line in lines]):
-        raise Fault(block.place(), _A_TABLE)
+        raise FaultInFile(block.place(), _A_TABLE)
     cards = [*map(_listed, lines)]
     numbered = [*filter(None, map(_NUMBER.fullmatch, lines))]
     if numbered[1:] and len(numbered) == len(lines):
@@ -138,13 +138,15 @@ def _is_table(top: list[str], body: list[SheetRow]) -> bool:
     return any(map(headings.is_roll, top[:1])) or _have_ranges(firsts)
 
 
-def _from_grid(block: Block, top: list[str], body: list[SheetRow]) -> Reading[Deck]:
+def _from_grid(block: Block, top: list[str], body: list[SheetRow]) -> AsRead[Deck]:
     if _is_table(top, body):
-        raise Fault(block.place(), _A_TABLE)
+        raise FaultInFile(block.place(), _A_TABLE)
     if headings.are_a_roster(top) and "card" not in map(headings.key, top):
-        raise Fault(block.place(), "this looks like a roster, not a deck. Try decklog roster.")
+        raise FaultInFile(
+            block.place(), "this looks like a roster, not a deck. Try decklog roster."
+        )
     if not body:
-        raise Fault(block.place(), "there are headings, but no cards under them.")
+        raise FaultInFile(block.place(), "there are headings, but no cards under them.")
     notes: list[str] = []
     name, copies, others = _columns(block, top, body, notes)
     cards, skipped, uncounted = [], [], []
@@ -153,7 +155,7 @@ def _from_grid(block: Block, top: list[str], body: list[SheetRow]) -> Reading[De
     foot = full[-1].n + 1 if full and not any(filled(row)[1:] for row in body[len(full) :]) else 0
     for row in body:
         if top and block.sheet.separator and row.texts[len(top) :]:
-            raise Fault(block.place(row), TOO_MANY_CELLS)
+            raise FaultInFile(block.place(row), TOO_MANY_CELLS)
         written, title = cell(row, copies), cell(row, name)
         count = _COUNT.fullmatch(written or "1")
         is_note = not filled(row)[1:] and (not title or row.n > foot > 0)
@@ -161,9 +163,9 @@ def _from_grid(block: Block, top: list[str], body: list[SheetRow]) -> Reading[De
             skipped.append(row)
             continue
         if not count:
-            raise Fault(block.place(row), f'"{written[:60]}" is not a number of copies.')
+            raise FaultInFile(block.place(row), f'"{written[:60]}" is not a number of copies.')
         if not title:
-            raise Fault(block.place(row), "the card has no name.")
+            raise FaultInFile(block.place(row), "the card has no name.")
         if copies is not None and not written:
             uncounted.append(row)
         text = "; ".join(label + cell(row, i) for i, label in others.items() if cell(row, i))

@@ -7,12 +7,12 @@ from functools import partial
 from itertools import pairwise
 
 from decklog.domain.log.homemade import RandomRow, RandomTable
-from decklog.importers import headings, ranges
-from decklog.importers.blocks import TOO_MANY_CELLS, Block, cell, filled
 from decklog.importers.cells import LONGEST_CELL, SheetRow
-from decklog.importers.drafts import Draft, Fault, Reading, as_name, told_apart
-from decklog.importers.layouts import NOTHING, Layout, layouts_in
-from decklog.importers.ranges import Span, dice_in, is_date, spans_in, without_dice
+from decklog.importers.homemade import headings, ranges
+from decklog.importers.homemade.blocks import TOO_MANY_CELLS, Block, cell, filled
+from decklog.importers.homemade.drafts import AsRead, Draft, FaultInFile, as_name, told_apart
+from decklog.importers.homemade.layouts import NOTHING, Layout, layouts_in
+from decklog.importers.homemade.ranges import Span, dice_in, is_date, spans_in, without_dice
 
 _SERIAL_DAY = re.compile(r"[345][0-9]{4}")
 _DATE = (
@@ -48,14 +48,14 @@ def carries_on(first: Block, second: Block) -> bool:
     return bool(end and start and end[-1][1] and (start[0][0] or 0) == end[-1][1] + 1)
 
 
-def _by_totals(layout: Layout) -> Reading[RandomTable]:
+def _by_totals(layout: Layout) -> AsRead[RandomTable]:
     block, skipped, joined = layout.block, list[SheetRow](), list[SheetRow]()
     kept: list[tuple[SheetRow, list[Span]]] = []
     small = any(row.texts[0][:1].isdecimal() and len(row.texts[0]) < 5 for row in layout.rows)
     for row in layout.rows:
         totals, *results = row.texts
         if is_date(totals) or (small and _SERIAL_DAY.fullmatch(totals)):
-            raise Fault(block.place(row), _DATE.format("a range", totals))
+            raise FaultInFile(block.place(row), _DATE.format("a range", totals))
         if spans := spans_in(totals):
             kept.append((row, spans))
         elif not totals and kept and row.n == max([kept[-1][0].n, *(r.n for r in joined[-1:])]) + 1:
@@ -69,7 +69,7 @@ def _by_totals(layout: Layout) -> Reading[RandomTable]:
             skipped.append(row)
         else:
             why = f'"{totals[:60]}" is not a total or a range, such as 7, 2-4 or 12+.'
-            raise Fault(block.place(row), why)
+            raise FaultInFile(block.place(row), why)
     notes = [
         *block.note(joined, "The words on {} have no totals, and are joined to the row above."),
         *block.note(skipped, "Skipped {}: no totals are given."),
@@ -88,7 +88,7 @@ def _by_totals(layout: Layout) -> Reading[RandomTable]:
         notes.append(f"{why}, so it is rolled on {dice}, to suit its rows.")
     if not dice:
         low, *_, high = ranges.ends_of(rows) * 2
-        raise Fault(
+        raise FaultInFile(
             block.place(),
             f"the rows run from {low} to {high}, and no dice are given. "
             'Name them in the title or above the totals, as in "2d6".',
@@ -134,13 +134,15 @@ def _with_zero_high(
     return moved
 
 
-def _by_weight(layout: Layout) -> Reading[RandomTable]:
+def _by_weight(layout: Layout) -> AsRead[RandomTable]:
     weighted = layout.by == "weights"
     block, kept, weights, skipped = layout.block, [], [], []
     if headings.are_a_roster(layout.top):
-        raise Fault(block.place(), "this looks like a roster, not a table. Try decklog roster.")
+        raise FaultInFile(
+            block.place(), "this looks like a roster, not a table. Try decklog roster."
+        )
     if any(headings.key(text) in ("card", "copies", "card name") for text in layout.top):
-        raise Fault(block.place(), "this looks like a deck, not a table. Try decklog decks.")
+        raise FaultInFile(block.place(), "this looks like a deck, not a table. Try decklog decks.")
     for row in layout.rows:
         weight = ranges.weight_in(row.texts[0]) if weighted else Fraction(1)
         words = [*filter(None, row.texts[1:])]
@@ -148,13 +150,15 @@ def _by_weight(layout: Layout) -> Reading[RandomTable]:
             skipped.append(row)
         elif weight is None:
             written = f'"{row.texts[0][:60]}"' if row.texts[0] else "a blank"
-            raise Fault(block.place(row), f"{written} is not a weight, such as 3 or 25%.")
+            raise FaultInFile(block.place(row), f"{written} is not a weight, such as 3 or 25%.")
         else:
             kept.append(row)
             weights.append(weight)
     notes = block.note(skipped, "Skipped {}: a sum, or a result with no chance or no words.")
     if not kept[1:]:
-        raise Fault(block.place(), "a table needs two results or more, each on a line of its own.")
+        raise FaultInFile(
+            block.place(), "a table needs two results or more, each on a line of its own."
+        )
     spans = ranges.shared_out(weights)
     reading = _reading(layout, [*zip(kept, spans, strict=True)], notes)
     total = spans[-1][1] or 0
@@ -168,7 +172,9 @@ def _by_weight(layout: Layout) -> Reading[RandomTable]:
         return reading.but(record=reading.record.but(dice=dice, rows=tuple(rows)))
     if dice:
         what = f"the weights add up to {total:,}" if weighted else f"there are {total:,} results"
-        raise Fault(block.place(), f"{what}, which does not suit {dice}. Give each row its totals.")
+        raise FaultInFile(
+            block.place(), f"{what}, which does not suit {dice}. Give each row its totals."
+        )
     dice = ranges.one_die(total)
     how = "by their weights" if weighted else "equally"
     notes.append(f"The rows have no totals, so they share a {dice} {how}.")
@@ -179,18 +185,18 @@ def _by_weight(layout: Layout) -> Reading[RandomTable]:
 
 def _reading(
     layout: Layout, entries: list[tuple[SheetRow, Span]], notes: list[str]
-) -> Reading[RandomTable]:
+) -> AsRead[RandomTable]:
     """The table but for its dice. A cell with no heading belongs with the one to its left."""
     block, top = layout.block, layout.top
     if not entries or not top[1:]:
-        raise Fault(block.place(), "there are no results to roll for.")
+        raise FaultInFile(block.place(), "there are no results to roll for.")
     for heading in top[1:]:
         if top[2:] and re.fullmatch(r"[0-9]{4}-[0-9-]{5}|[0-9]{2}:[0-9]{2}:00", heading):
-            raise Fault(block.place(), _DATE.format("a heading", heading))
+            raise FaultInFile(block.place(), _DATE.format("a heading", heading))
     starts = [i for i, heading in enumerate(top) if i == 1 or (i and heading)]
     if starts[1:] and not top[-1] and block.sheet.separator:
         long = next(row for row in layout.rows if row.texts[-1])
-        raise Fault(block.place(long), TOO_MANY_CELLS)
+        raise FaultInFile(block.place(long), TOO_MANY_CELLS)
     columns = told_apart([as_name(top[i]) or "Result" for i in starts]) if starts[1:] else []
     rows, blank = [], []
     for row, span in entries:
@@ -200,7 +206,7 @@ def _reading(
         rows.append(row_of(span, columns, cells))
     notes += [*layout.notes, *block.note(blank, "There is no result on {}, so a dash is given.")]
     table = RandomTable("", "", tuple(rows), tuple(columns))
-    return Reading(table, [block.place(row) for row, _ in entries], notes)
+    return AsRead(table, [block.place(row) for row, _ in entries], notes)
 
 
 def row_of(span: Span, columns: Sequence[str], cells: Sequence[str]) -> RandomRow:

@@ -2,7 +2,7 @@
 
 import re
 
-from decklog.importers.ranges import dice_in, without_dice
+from decklog.importers.homemade.ranges import dice_in, without_dice
 from decklog.importers.tables import gist
 
 

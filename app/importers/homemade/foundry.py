@@ -13,12 +13,19 @@ from decklog.domain.chance.random_tables import LONGEST_TEXT
 from decklog.domain.frozen import Frozen
 from decklog.domain.log.homemade import Card, Deck, RandomRow, RandomTable
 from decklog.domain.words import loosely
-from decklog.importers import ranges
-from decklog.importers.calls import Calls
-from decklog.importers.cards import gathered
-from decklog.importers.drafts import Draft, Fault, Reading, as_name, check_row_count, told_apart
-from decklog.importers.json_items import Item
-from decklog.importers.markup import html_words
+from decklog.importers.homemade import ranges
+from decklog.importers.homemade.calls import Calls
+from decklog.importers.homemade.cards import gathered
+from decklog.importers.homemade.drafts import (
+    AsRead,
+    Draft,
+    FaultInFile,
+    as_name,
+    check_row_count,
+    told_apart,
+)
+from decklog.importers.homemade.json_items import Item
+from decklog.importers.homemade.markup import html_words
 
 _LINK = re.compile(r"[@&](\w{1,30})\[([^][]*+)\](?:\{([^{}]*+)\})?")
 _ROLL = re.compile(r"\[\[(/\w{1,20} )?((?:[^][]|\[[^][]*+\])*+)\]\](?:\{([^{}]*+)\})?")
@@ -108,7 +115,7 @@ def _within(item: Item, part: str) -> str:
     return f"{item.place}, {part}" if item.place else part
 
 
-def _table(item: Item, name: str, known: dict[str, str], calls: Calls) -> Reading[RandomTable]:
+def _table(item: Item, name: str, known: dict[str, str], calls: Calls) -> AsRead[RandomTable]:
     table, notes = item.shaped(_RollTable), list[str]()
     check_row_count(item.place, len(table.results))
     formula = _FLAVOUR.sub("", str(table.formula or "")[:1_000]).strip()
@@ -132,7 +139,7 @@ def _table(item: Item, name: str, known: dict[str, str], calls: Calls) -> Readin
         notes.append("Foundry draws each result only once, but here any may come up again.")
     dice = _dice(formula, rows, notes)
     notes += ranges.notes_on_reach(rows, dice)
-    return Reading(RandomTable("", dice, tuple(rows)), [*places.values()], notes)
+    return AsRead(RandomTable("", dice, tuple(rows)), [*places.values()], notes)
 
 
 def _spans(item: Item, table: _RollTable, formula: str, notes: list[str]) -> list[ranges.Span]:
@@ -142,12 +149,14 @@ def _spans(item: Item, table: _RollTable, formula: str, notes: list[str]) -> lis
     if not any(given) or (unset and given[0] in ((1, 1), (0, 0))):
         weights = [result.weight or 1 for result in table.results]
         if not all(0 < weight < 10**7 for weight in weights):
-            raise Fault(item.place, "a result's weight must be above 0, and under ten million.")
+            raise FaultInFile(
+                item.place, "a result's weight must be above 0, and under ten million."
+            )
         notes.append("The results have no ranges of their own, so they go by their weights.")
         return ranges.shared_out([*map(Fraction, weights)])
     for n, span in enumerate(given, start=1):
         if len(span) != 2 or None in span:
-            raise Fault(_within(item, f"result {n}"), "its range needs two numbers.")
+            raise FaultInFile(_within(item, f"result {n}"), "its range needs two numbers.")
     return [(span[0], span[1]) for span in given]
 
 
@@ -183,7 +192,7 @@ def _result_words(result: _Result, place: str) -> str:
 def _words(html: str | int | None, place: str) -> str:
     text = "" if html is None else str(html)
     if len(text) > _LONGEST_HTML:
-        raise Fault(place, f"its text has over {_LONGEST_HTML:,} characters.")
+        raise FaultInFile(place, f"its text has over {_LONGEST_HTML:,} characters.")
     return html_words(_ROLL.sub(_rolled, _LINK.sub(_label, text.replace("&amp;Ref", "&Ref"))))
 
 
@@ -201,10 +210,10 @@ def _rolled(roll: re.Match[str]) -> str:
     return f"[[{written}]] {label}".strip()
 
 
-def _deck(item: Item) -> Reading[Deck]:
+def _deck(item: Item) -> AsRead[Deck]:
     cards, given = [], item.shaped(_Cards).cards
     if len(given) > MOST_CARDS:
-        raise Fault(item.place, f"a deck may have {MOST_CARDS:,} cards, not {len(given):,}.")
+        raise FaultInFile(item.place, f"a deck may have {MOST_CARDS:,} cards, not {len(given):,}.")
     for n, card in enumerate(given, start=1):
         place, face = _within(item, f"card {n}"), (*card.faces, _Face())[0]
         texts = dict.fromkeys(_words(text, place) for text in (face.text, card.description))

@@ -6,10 +6,10 @@ from decklog.domain.chance.decks import LONGEST_CARD_NAME
 from decklog.domain.log.homemade import Card, Deck
 from decklog.domain.words import loosely
 from decklog.importers.cells import quoted
-from decklog.importers.drafts import Reading, as_name, told_apart
+from decklog.importers.homemade.drafts import AsRead, as_name, told_apart
 
 
-def gathered(cards: Iterable[tuple[str, Card]], notes: list[str]) -> Reading[Deck]:
+def gathered(cards: Iterable[tuple[str, Card]], notes: list[str]) -> AsRead[Deck]:
     """Adds up the copies of each card, given with its place. A different text makes a new card."""
     kept: dict[tuple[str, str], Card] = {}
     places = []
@@ -26,4 +26,4 @@ def gathered(cards: Iterable[tuple[str, Card]], notes: list[str]) -> Reading[Dec
     pairs = [*zip(kept.values(), told_apart([card.name for card in kept.values()]), strict=True)]
     if numbered := [name for card, name in pairs if name != card.name]:
         notes.append(f"Cards of one name but different texts are numbered: {quoted(numbered)}.")
-    return Reading(Deck("", tuple(card.but(name=name) for card, name in pairs)), places, notes)
+    return AsRead(Deck("", tuple(card.but(name=name) for card, name in pairs)), places, notes)

@@ -22,7 +22,7 @@ T = TypeVar("T", bound=RandomTable | Deck)
 _MOST_NOTES = 12
 
 
-class Fault(BadInput):
+class FaultInFile(BadInput):
     """Something is wrong at a `place` in the file, such as `line 4`."""
 
     def __init__(self, place: str, why: str) -> None:
@@ -30,7 +30,7 @@ class Fault(BadInput):
         self.place, self.why = place, why
 
 
-class Reading(Frozen, Generic[T]):
+class AsRead(Frozen, Generic[T]):
     """A table or deck as it was read, with the place of each row or card and what was assumed."""
 
     record: T
@@ -47,12 +47,12 @@ class Draft(Frozen, Generic[T]):
 
     name: str
     place: str
-    read: Callable[[], Reading[T]]
+    read: Callable[[], AsRead[T]]
     doubtful: bool = False
     label: str = ""
 
 
-class Shelving(Frozen, Generic[T]):
+class Sought(Frozen, Generic[T]):
     """What is being read: its `noun`, the `most` that a campaign holds, and how one is checked."""
 
     noun: str
@@ -61,7 +61,7 @@ class Shelving(Frozen, Generic[T]):
 
 
 def finished(
-    kind: Shelving[T],
+    kind: Sought[T],
     path: Path,
     name: str | None,
     find: Callable[[Path, list[str]], Iterable[Draft[T]]],
@@ -71,7 +71,7 @@ def finished(
     notes: list[str] = []
     try:
         found = [*islice(find(file, notes), 10 * kind.most + 1)]
-    except Fault as fault:
+    except FaultInFile as fault:
         raise BadInput(f"{_at(file, fault.place)}: {fault.why}") from None
     if not found:
         raise BadInput(f"{file} has no {kind.noun} in it.")
@@ -93,7 +93,7 @@ def finished(
         try:
             reading = draft.read()
             records.append(_checked(kind, reading, draft, name))
-        except Fault as fault:
+        except FaultInFile as fault:
             faults.append((draft, fault))
         else:
             for note in reading.notes:
@@ -133,7 +133,7 @@ def as_name(title: str, longest: int = LONGEST_NAME) -> str:
 def check_row_count(place: str, count: int) -> None:
     """Refuses a table that is too long before any work is spent on its rows."""
     if not 1 <= count <= MOST_ROWS:
-        raise Fault(place, f"a table has from 1 to {MOST_ROWS:,} rows, not {count:,}.")
+        raise FaultInFile(place, f"a table has from 1 to {MOST_ROWS:,} rows, not {count:,}.")
 
 
 def _file_and_part(path: Path) -> tuple[Path, str]:
@@ -175,19 +175,19 @@ def _chosen(
     return kept
 
 
-def _checked(kind: Shelving[T], reading: Reading[T], draft: Draft[T], name: str | None) -> T:
+def _checked(kind: Sought[T], reading: AsRead[T], draft: Draft[T], name: str | None) -> T:
     try:
         return kind.checked(replace(reading.record, name=draft.name if name is None else name))
     except BadField as fault:
         match fault.path:
             case (_, int(i)):
-                raise Fault(reading.places[i], fault.why) from None
+                raise FaultInFile(reading.places[i], fault.why) from None
             case ("name",):
-                raise Fault("", f"{fault.why} Give another with --name when you add it.") from None
-        raise Fault(draft.place, fault.why) from None
+                raise FaultInFile("", f"{fault.why} Give another with --name.") from None
+        raise FaultInFile(draft.place, fault.why) from None
 
 
-def _refusal(file: Path, faults: list[tuple[Draft[T], Fault]], sound: list[str]) -> BadInput:
+def _refusal(file: Path, faults: list[tuple[Draft[T], FaultInFile]], sound: list[str]) -> BadInput:
     (draft, fault), *others = faults
     within = f'in "{draft.name}", ' if others or sound else ""
     message = f"{_at(file, fault.place)}: {within}{fault.why}"

@@ -3,22 +3,22 @@
 import re
 from itertools import pairwise
 
-from decklog.importers import headings
-from decklog.importers.blocks import Block
 from decklog.importers.cells import LONGEST_CELL, SheetRow
-from decklog.importers.pages import Line, Passage, is_title
-from decklog.importers.ranges import dice_in, without_dice
+from decklog.importers.homemade import headings
+from decklog.importers.homemade.blocks import Block
+from decklog.importers.homemade.pages import TextLine, TextRun, is_title
+from decklog.importers.homemade.ranges import dice_in, without_dice
 
 _NAMES_A_LIST = re.compile(r"(:| table| chart|^\w+ (deck|cards))$", re.IGNORECASE)
 _NUMBERED = re.compile(r"[0-9]{1,4}[.)] ")
 
 
-def list_in(passage: Passage, *, alone: bool) -> tuple[Block | None, list[Line]]:
+def list_in(passage: TextRun, *, alone: bool) -> tuple[Block | None, list[TextLine]]:
     """The passage's list, with one cell to a row, and the lines that are no part of it.
 
     Lines that stand apart and end as sentences are prose, unless they are `alone` in the file.
     """
-    title, items, others = passage.title, list[Line](), []
+    title, items, others = passage.title, list[TextLine](), []
     written = [line for line in passage.lines if line.text]
     marked = [line.bulleted or bool(_NUMBERED.match(line.text)) for line in written]
     has_marks = sum(marked) > 1
@@ -41,9 +41,9 @@ def list_in(passage: Passage, *, alone: bool) -> tuple[Block | None, list[Line]]
     return Block(title.removesuffix(":"), rows), others
 
 
-def _joined(lines: list[Line]) -> list[Line]:
+def _joined(lines: list[TextLine]) -> list[TextLine]:
     """Makes one item of each paragraph, if every one is a name with sentences under it."""
-    paragraphs: list[list[Line]] = []
+    paragraphs: list[list[TextLine]] = []
     for line in lines:
         if paragraphs and paragraphs[-1][-1].n + 1 == line.n:
             paragraphs[-1].append(line)
@@ -54,13 +54,13 @@ def _joined(lines: list[Line]) -> list[Line]:
     return lines
 
 
-def as_item(name: str, lines: list[Line]) -> Line:
+def as_item(name: str, lines: list[TextLine]) -> TextLine:
     """A name and the lines under it as one line: `Fever: One force rests.`"""
     words = " ".join(line.text for line in lines if line.text)
-    return Line(lines[0].n, f"{name.removesuffix(':')}: {words}")
+    return TextLine(lines[0].n, f"{name.removesuffix(':')}: {words}")
 
 
-def _is_list(lines: list[Line]) -> bool:
+def _is_list(lines: list[TextLine]) -> bool:
     close = sum(below.n == line.n + 1 for line, below in pairwise(lines))
     short = lines[2:] and all(is_title(line.text) for line in lines)
     return 2 * close >= len(lines) or bool(short)

@@ -6,9 +6,9 @@ from itertools import pairwise
 from typing import Protocol
 
 from decklog.domain.frozen import Frozen
-from decklog.importers import headings
 from decklog.importers.cells import SheetRow, Worksheet, few
-from decklog.importers.ranges import has_totals, spans_in
+from decklog.importers.homemade import headings
+from decklog.importers.homemade.ranges import has_totals, spans_in
 
 TOO_MANY_CELLS = (
     "there are more cells than headings. "

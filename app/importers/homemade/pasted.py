@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from itertools import pairwise, takewhile
 from typing import NamedTuple
 
-from decklog.importers import headings
-from decklog.importers.blocks import Block
 from decklog.importers.cells import SheetRow
-from decklog.importers.lists import heads_rows
-from decklog.importers.markup import markdown_words
-from decklog.importers.pages import Line, Passage, is_title
-from decklog.importers.ranges import dice_in, is_date, spans_in, without_dice
+from decklog.importers.homemade import headings
+from decklog.importers.homemade.blocks import Block
+from decklog.importers.homemade.lists import heads_rows
+from decklog.importers.homemade.markup import markdown_words
+from decklog.importers.homemade.pages import TextLine, TextRun, is_title
+from decklog.importers.homemade.ranges import dice_in, is_date, spans_in, without_dice
 
 _BREAK = re.compile(r"[.:)\]](?![0-9])| |$|(?<=[0-9])(?=[A-Z][a-z])")
 _LEAD = re.compile(r"[.:)\]|=→]*+ ?(?:[-–—=→:|]++>?(?: |$))?")
@@ -22,23 +22,23 @@ _FAR = 10**10
 class _Numbered(NamedTuple):
     """A line that begins with totals, with the lowest and the highest of them."""
 
-    line: Line
+    line: TextLine
     totals: str
     words: str
     low: int
     high: int
 
 
-_Run = list[tuple[_Numbered, list[Line]]]
+_Run = list[tuple[_Numbered, list[TextLine]]]
 """The rows of one table, each with the lines that it runs on to."""
 
 
-def _numbered(line: Line) -> _Numbered | None:
+def _numbered(line: TextLine) -> _Numbered | None:
     """Takes the longest opening that gives totals, but `1 - 2 wolves` may yet prove to be row 1."""
     return next(_readings(line), None)
 
 
-def _readings(line: Line) -> Iterator[_Numbered]:
+def _readings(line: TextLine) -> Iterator[_Numbered]:
     text = line.text
     if not re.search("[0-9]", text[:12]):
         return
@@ -59,14 +59,16 @@ def _readings(line: Line) -> Iterator[_Numbered]:
             yield _Numbered(line, totals, rest, 0, 0)
 
 
-def numbered_lists(passage: Passage, joined: list[Line], skipped: list[Line]) -> list[Block]:
+def numbered_lists(
+    passage: TextRun, joined: list[TextLine], skipped: list[TextLine]
+) -> list[Block]:
     """Each run of numbered lines as a grid. It adds to the lines that are `joined` or `skipped`."""
     starts = {row.line.n: row for row in _rows_in(passage.lines)}
     if len(starts) < 2:
         return []
-    runs: list[tuple[list[Line], _Run]] = []
+    runs: list[tuple[list[TextLine], _Run]] = []
     run: _Run = []
-    between: list[Line] = []
+    between: list[TextLine] = []
     for line in passage.lines:
         if (row := starts.get(line.n)) is None:
             between.append(line)
@@ -88,11 +90,11 @@ def numbered_lists(passage: Passage, joined: list[Line], skipped: list[Line]) ->
     return [_grid(passage.title, above, run) for above, run in runs]
 
 
-def _titles(above: list[Line]) -> list[Line]:
+def _titles(above: list[TextLine]) -> list[TextLine]:
     return [line for line in above[-2:] if is_title(line.text)]
 
 
-def _rows_in(lines: list[Line]) -> list[_Numbered]:
+def _rows_in(lines: list[TextLine]) -> list[_Numbered]:
     """The lines that start rows. A wrapped line may begin with a number too, but is out of step."""
     found = [readings for line in lines if (readings := [*_readings(line)])]
     if len({each[0].line.bulleted for each in found}) > 1:
@@ -126,7 +128,7 @@ def _runs_on(row: _Numbered) -> bool:
     return row.totals.isdecimal() and bool(re.match(r"[0-9]+ [a-z]", row.line.text))
 
 
-def _starts_afresh(row: _Numbered, run: _Run, between: list[Line]) -> bool:
+def _starts_afresh(row: _Numbered, run: _Run, between: list[TextLine]) -> bool:
     first, last = run[0][0], run[-1][0]
     texts = [line.text for line in between if line.text]
     falling = first.low >= last.low and row.high + 1 == last.low
@@ -138,7 +140,7 @@ def _starts_afresh(row: _Numbered, run: _Run, between: list[Line]) -> bool:
     return has_title or row.low <= first.low < last.low or heads_rows(texts[-1])
 
 
-def _wrapped(lines: list[Line], *, before_table: bool) -> list[Line]:
+def _wrapped(lines: list[TextLine], *, before_table: bool) -> list[TextLine]:
     """The lines that finish the row above them, leaving any title for the table that follows."""
     wrapped = [*takewhile(lambda line: line.text, lines)]
     if before_table and not any(line.text for line in lines[len(wrapped) :]):
@@ -161,7 +163,7 @@ def _is_heading_row(text: str) -> bool:
     return headings.is_roll(text) or (headings.is_roll(first) and bool(known) and is_title(text))
 
 
-def _grid(title: str, above: list[Line], run: _Run) -> Block:
+def _grid(title: str, above: list[TextLine], run: _Run) -> Block:
     rows = [
         SheetRow(row.line.n, [row.totals, " ".join([row.words, *(x.text for x in more)]).strip()])
         for row, more in run
@@ -183,7 +185,7 @@ def _grid(title: str, above: list[Line], run: _Run) -> Block:
     return Block(title, rows, " ".join(line.text for line in above[-2:]))
 
 
-def _in_columns(top: Line, run: _Run) -> list[SheetRow]:
+def _in_columns(top: TextLine, run: _Run) -> list[SheetRow]:
     """The rows as cells, if they line up under headings that are set wide apart or are odds."""
     lines = [top, *(row.line for row, _ in run)]
     are_odds = len(re.findall(r"[0-9][-:][0-9]", top.text)) > 1
@@ -201,7 +203,7 @@ def _in_halves(rows: list[SheetRow], last: int) -> list[SheetRow]:
     left, right = [], []
     for row in rows:
         start = re.search(rf" (?=0?{last + 1}(?![0-9]))", row.texts[1])
-        second = start and _numbered(Line(row.n, row.texts[1][start.end() :]))
+        second = start and _numbered(TextLine(row.n, row.texts[1][start.end() :]))
         if (
             start
             and second

@@ -9,11 +9,11 @@ from itertools import islice
 from pathlib import Path
 from typing import Literal
 
-from decklog.importers import headings
 from decklog.importers.cells import Worksheet, tidied, tidy
-from decklog.importers.drafts import Fault
-from decklog.importers.pages import RULE
-from decklog.importers.ranges import has_totals
+from decklog.importers.homemade import headings
+from decklog.importers.homemade.drafts import FaultInFile
+from decklog.importers.homemade.pages import RULE
+from decklog.importers.homemade.ranges import has_totals
 
 _OPENING = 50_000
 _ROWS_TRIED = 200
@@ -72,4 +72,4 @@ def _rows(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
             n = reader.line_num + 1
     except csv.Error as fault:
         why = f'check the quotation marks ({fault}). Inside a quoted cell, write " twice.'
-        raise Fault(f"line {n}", why) from None
+        raise FaultInFile(f"line {n}", why) from None

@@ -6,19 +6,19 @@ from pathlib import Path
 from decklog.domain.chance.random_tables import checked
 from decklog.domain.log.homemade import RandomTable
 from decklog.domain.play.shelving import MOST_TABLES
-from decklog.importers import datasworn, foundry, grids
-from decklog.importers.blocks import PAGE, Block
-from decklog.importers.contents import contents_of
-from decklog.importers.drafts import Draft, Fault, Shelving, finished
-from decklog.importers.json_items import Item
-from decklog.importers.lists import list_in
-from decklog.importers.pages import Line, Passage
-from decklog.importers.pasted import numbered_lists
+from decklog.importers.homemade import datasworn, foundry, grids
+from decklog.importers.homemade.blocks import PAGE, Block
+from decklog.importers.homemade.contents import contents_of
+from decklog.importers.homemade.drafts import Draft, FaultInFile, Sought, finished
+from decklog.importers.homemade.json_items import Item
+from decklog.importers.homemade.lists import list_in
+from decklog.importers.homemade.pages import TextLine, TextRun
+from decklog.importers.homemade.pasted import numbered_lists
 
 
 def read_tables(path: Path, name: str | None = None) -> list[RandomTable]:
     """The tables in a file, or the one after a `#`. `name` renames the only one."""
-    return finished(Shelving("table", MOST_TABLES, checked), path, name, _drafts)
+    return finished(Sought("table", MOST_TABLES, checked), path, name, _drafts)
 
 
 def _drafts(path: Path, notes: list[str]) -> Iterator[Draft[RandomTable]]:
@@ -26,9 +26,9 @@ def _drafts(path: Path, notes: list[str]) -> Iterator[Draft[RandomTable]]:
     if items := [each for each in contents if isinstance(each, Item)]:
         yield from _in_json(items)
     blocks: list[Block] = []
-    joined, skipped = list[Line](), list[Line]()
+    joined, skipped = list[TextLine](), list[TextLine]()
     for part in contents:
-        if isinstance(part, Passage):
+        if isinstance(part, TextRun):
             if not (lists := numbered_lists(part, joined, skipped)):
                 bare, others = list_in(part, alone=not contents[1:2])
                 lists = [bare] if bare else []
@@ -48,5 +48,5 @@ def _in_json(items: list[Item]) -> list[Draft[RandomTable]]:
     if drafts := [*foundry.tables_in(items)] or [*datasworn.tables_in(items)]:
         return drafts
     if any(map(foundry.is_deck, items)):
-        raise Fault("", "this is a deck of cards, not a table. Try decklog decks.")
-    raise Fault("", "this JSON has no Foundry RollTable and no Datasworn oracle in it.")
+        raise FaultInFile("", "this is a deck of cards, not a table. Try decklog decks.")
+    raise FaultInFile("", "this JSON has no Foundry RollTable and no Datasworn oracle in it.")

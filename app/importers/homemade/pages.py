@@ -8,11 +8,11 @@ from collections.abc import Iterator
 from itertools import groupby, pairwise
 
 from decklog.domain.frozen import Frozen
-from decklog.importers.blocks import Block, blocks_in
 from decklog.importers.cells import LONGEST_CELL, SheetRow, Worksheet
-from decklog.importers.drafts import Fault
-from decklog.importers.markup import markdown_words
-from decklog.importers.ranges import dice_in, spans_in, without_dice
+from decklog.importers.homemade.blocks import Block, blocks_in
+from decklog.importers.homemade.drafts import FaultInFile
+from decklog.importers.homemade.markup import markdown_words
+from decklog.importers.homemade.ranges import dice_in, spans_in, without_dice
 
 LONGEST_PAGE = 1_000_000
 MOST_LINES = 20_000
@@ -31,7 +31,7 @@ _BORDER = re.compile(r"\[\[[^][]*+\]\]|\\\||(\|)")
 _BULLET = re.compile(r"(?:[-*+•◦▪‣–][ \t]+|•)(?:\[[ x]\] )?")
 
 
-class Line(Frozen):
+class TextLine(Frozen):
     """A line of a page. `text` has no markup, and `spaced` is the line as it was written."""
 
     n: int
@@ -41,25 +41,25 @@ class Line(Frozen):
     indented: bool = False
 
 
-class Passage(Frozen):
+class TextRun(Frozen):
     """The lines of a page, other than its grids, that follow one title."""
 
     title: str
-    lines: list[Line]
+    lines: list[TextLine]
 
 
-def parts_of(text: str, notes: list[str]) -> list[Block | Passage]:
+def parts_of(text: str, notes: list[str]) -> list[Block | TextRun]:
     parts = _parts(text, notes)
     return [part for part in parts if isinstance(part, Block) or any(x.text for x in part.lines)]
 
 
-def _parts(text: str, notes: list[str]) -> Iterator[Block | Passage]:
+def _parts(text: str, notes: list[str]) -> Iterator[Block | TextRun]:
     if len(text) > LONGEST_PAGE or text.count("\n") > MOST_LINES:
         limits = f"{LONGEST_PAGE:,} characters and {MOST_LINES:,} lines"
-        raise Fault("", f"a page may have {limits}. Copy what you need into a new file.")
+        raise FaultInFile("", f"a page may have {limits}. Copy what you need into a new file.")
     if front := _FRONT_MATTER.match(text):
         text = "\n" * front[0].count("\n") + text[front.end() :]
-    passage = Passage("", [])
+    passage = TextRun("", [])
     for is_grid, run in _runs(text):
         if is_grid:
             rows = [SheetRow(n, _cells(line)) for n, line in run if not RULE.fullmatch(line)]
@@ -67,18 +67,18 @@ def _parts(text: str, notes: list[str]) -> Iterator[Block | Passage]:
             yield passage
             for block in blocks_in(Worksheet(title, rows), notes):
                 yield block.but(preamble=block.preamble or preamble)
-            passage = Passage(passage.title, [])
+            passage = TextRun(passage.title, [])
             continue
         for (n, line), (_, below) in pairwise([*run, (0, "")]):
             if title := _title(line.strip(), below.strip(), passage):
                 yield passage
-                passage = Passage(title, [])
+                passage = TextRun(title, [])
             else:
                 passage.lines.append(_line(n, line))
     yield passage
 
 
-def _above_grid(passage: Passage) -> tuple[str, str]:
+def _above_grid(passage: TextRun) -> tuple[str, str]:
     """A grid's title, and the words just above it. A line that is its title is taken away."""
     above = [line for line in passage.lines if line.text][-2:]
     title, last = passage.title, above[-1].text if above else ""
@@ -99,7 +99,7 @@ def _runs(text: str) -> Iterator[tuple[bool, list[tuple[int, str]]]]:
     lines = []
     for n, line in enumerate(text.split("\n"), start=1):
         if len(line) > LONGEST_CELL:
-            raise Fault(f"line {n}", f"this has over {LONGEST_CELL:,} characters.")
+            raise FaultInFile(f"line {n}", f"this has over {LONGEST_CELL:,} characters.")
         lines.append((n, _QUOTED.sub("", line)))
     for barred, group in groupby(lines, key=lambda line: any(_BORDER.findall(line[1]))):
         run = [*group]
@@ -117,7 +117,7 @@ def _cells(line: str) -> list[str]:
     return cells
 
 
-def _title(line: str, below: str, passage: Passage) -> str:
+def _title(line: str, below: str, passage: TextRun) -> str:
     """The title that a line gives, if it is a heading or is bold. Dice alone join the last one."""
     stands_alone = not (passage.lines and passage.lines[-1].text)
     if found := _TITLE.fullmatch(line):
@@ -133,12 +133,12 @@ def _title(line: str, below: str, passage: Passage) -> str:
     return re.sub(r"^Table[-:] ", "", title)
 
 
-def _line(n: int, written: str) -> Line:
+def _line(n: int, written: str) -> TextLine:
     line = written.strip()
     if _DECORATION.fullmatch(line):
-        return Line(n, "")
+        return TextLine(n, "")
     if bullet := _BULLET.match(line):
         line = line[bullet.end() :]
     if re.fullmatch(r'"(?:[^"]|"")*+"', line) and re.search('[,"]', line[1:-1]):
         line = line[1:-1].replace('""', '"')
-    return Line(n, markdown_words(line), line, bool(bullet), written.startswith(("  ", "\t")))
+    return TextLine(n, markdown_words(line), line, bool(bullet), written.startswith(("  ", "\t")))

@@ -7,11 +7,11 @@ from typing import Literal
 
 from decklog.domain.chance.random_tables import MOST_ROWS
 from decklog.domain.frozen import Frozen
-from decklog.importers import headings
-from decklog.importers.blocks import Block, cell
 from decklog.importers.cells import MOST_CELLS, MOST_COLUMNS, SheetRow
-from decklog.importers.drafts import Fault
-from decklog.importers.ranges import dice_in, has_totals, spans_in, weight_in
+from decklog.importers.homemade import headings
+from decklog.importers.homemade.blocks import Block, cell
+from decklog.importers.homemade.drafts import FaultInFile
+from decklog.importers.homemade.ranges import dice_in, has_totals, spans_in, weight_in
 
 NOTHING = re.compile(r"[-–—]+|n/?a", re.IGNORECASE)
 
@@ -37,7 +37,7 @@ def layouts_in(block: Block) -> list[Layout]:
     width, height = _width(block.rows), len(block.rows)
     if height > MOST_ROWS + 1 or width > MOST_COLUMNS or width * height > MOST_CELLS:
         limits = f"{MOST_ROWS:,} rows, {MOST_COLUMNS} columns and {MOST_CELLS:,} cells"
-        raise Fault(block.place(), f"a table may spread over {limits}.")
+        raise FaultInFile(block.place(), f"a table may spread over {limits}.")
     top, body = _with_ends_joined(*_headings_and_body(_upright(block.rows)))
     top = [*top, *[""] * (_width(body) - len(top))]
     weight = next((i for i in range(len(top)) if _holds_weights(top, body, i)), None)

@@ -13,13 +13,20 @@ from decklog.domain.chance.random_tables import LONGEST_TEXT
 from decklog.domain.frozen import Frozen
 from decklog.domain.log.homemade import RandomTable
 from decklog.domain.words import loosely
-from decklog.importers import ranges
-from decklog.importers.calls import Calls
-from decklog.importers.drafts import Draft, Fault, Reading, as_name, check_row_count, told_apart
 from decklog.importers.files import DEEPEST
-from decklog.importers.grids import row_of
-from decklog.importers.json_items import Item
-from decklog.importers.markup import markdown_words
+from decklog.importers.homemade import ranges
+from decklog.importers.homemade.calls import Calls
+from decklog.importers.homemade.drafts import (
+    AsRead,
+    Draft,
+    FaultInFile,
+    as_name,
+    check_row_count,
+    told_apart,
+)
+from decklog.importers.homemade.grids import row_of
+from decklog.importers.homemade.json_items import Item
+from decklog.importers.homemade.markup import markdown_words
 
 _LINK = re.compile(r"\[([^][]*+)\]\((?:id:|datasworn:)?([^()]*+)\)")
 _EMBEDDED = re.compile(r"\{\{[^{}]*+\}\}")
@@ -124,7 +131,7 @@ def _names(found: list[_Found]) -> list[str]:
     return names
 
 
-def _table(item: Item, name: str, known: dict[str, str], calls: Calls) -> Reading[RandomTable]:
+def _table(item: Item, name: str, known: dict[str, str], calls: Calls) -> AsRead[RandomTable]:
     oracle = item.shaped(_Oracle) if "rows" in item.fields else _updated(item.shaped(_OldOracle))
     check_row_count(item.place, len(oracle.rows))
     keys = ["text", *(k for k in ("text2", "text3") if any(getattr(r, k) for r in oracle.rows))]
@@ -139,7 +146,7 @@ def _table(item: Item, name: str, known: dict[str, str], calls: Calls) -> Readin
             continue
         texts = [row.text or row.result or "", *(getattr(row, key) or "" for key in keys[1:])]
         if any(len(text) > LONGEST_TEXT for text in texts):
-            raise Fault(place, f"a row may have {LONGEST_TEXT:,} characters.")
+            raise FaultInFile(place, f"a row may have {LONGEST_TEXT:,} characters.")
         further = {
             each.oracle: " and ".join([call] * min(each.number_of_rolls, 10))
             for each in row.oracle_rolls or ()
@@ -148,10 +155,10 @@ def _table(item: Item, name: str, known: dict[str, str], calls: Calls) -> Readin
         rows.append(row_of((roll.min, roll.max), columns, _cells(row, texts, further)))
         places.append(place)
     if not rows:
-        raise Fault(item.place, "there are no results to roll for.")
+        raise FaultInFile(item.place, "there are no results to roll for.")
     if notation.is_dice(oracle.dice):
         notes += ranges.notes_on_reach(rows, oracle.dice)
-    return Reading(RandomTable("", oracle.dice, tuple(rows), tuple(columns)), places, notes)
+    return AsRead(RandomTable("", oracle.dice, tuple(rows), tuple(columns)), places, notes)
 
 
 def _cells(row: _Row, texts: list[str], further: dict[str, str]) -> list[str]:

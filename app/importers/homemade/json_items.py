@@ -5,7 +5,7 @@ from typing import Any, NamedTuple, TypeVar
 
 import msgspec
 
-from decklog.importers.drafts import Fault
+from decklog.importers.homemade.drafts import FaultInFile
 
 T = TypeVar("T")
 
@@ -18,7 +18,7 @@ class Item(NamedTuple):
         try:
             return msgspec.convert(self.fields, shape, strict=False)
         except msgspec.ValidationError as fault:
-            raise Fault(
+            raise FaultInFile(
                 self.place, f"this is not in the form that it should be: {fault}."
             ) from None
 
@@ -37,7 +37,9 @@ def items_in(text: str) -> list[Item]:
         values = [("", whole)]
     items = [Item(place, value) for place, value in values if isinstance(value, dict)]
     if items and items[0].fields.keys() >= {"n", "lane", "link"}:
-        raise Fault("", "this is the export of a campaign, and not a file of tables or cards.")
+        raise FaultInFile(
+            "", "this is the export of a campaign, and not a file of tables or cards."
+        )
     return items or [Item("", {})]
 
 
@@ -45,10 +47,10 @@ def _decoded(text: str, first_line: int) -> object:
     try:
         return msgspec.json.decode(text)
     except RecursionError:
-        raise Fault("", "its JSON is nested too deeply.") from None
+        raise FaultInFile("", "its JSON is nested too deeply.") from None
     except msgspec.DecodeError as fault:
         byte = re.search(r" \(byte ([0-9]+)\)", str(fault))
         before = text.rstrip().encode()[: int(byte[1]) if byte else None]
         why = str(fault).removeprefix("JSON is malformed: ").removesuffix(byte[0] if byte else "")
         line = first_line + before.count(b"\n")
-        raise Fault(f"line {line}", f"this is not sound JSON ({why}).") from None
+        raise FaultInFile(f"line {line}", f"this is not sound JSON ({why}).") from None

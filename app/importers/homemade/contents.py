@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from decklog.domain.errors import BadInput
-from decklog.importers.blocks import Block, blocks_in
 from decklog.importers.cells import quoted
-from decklog.importers.delimited import as_sheet
-from decklog.importers.drafts import Fault
 from decklog.importers.files import read_text, reading
-from decklog.importers.json_items import Item, is_json, items_in
-from decklog.importers.pages import Passage, parts_of
+from decklog.importers.homemade.blocks import Block, blocks_in
+from decklog.importers.homemade.delimited import as_sheet
+from decklog.importers.homemade.drafts import FaultInFile
+from decklog.importers.homemade.json_items import Item, is_json, items_in
+from decklog.importers.homemade.pages import TextRun, parts_of
 from decklog.importers.sheets import read_sheets
 
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
@@ -20,7 +20,7 @@ _COMMENT = re.compile(r"^(//|#).*", re.MULTILINE)
 _UNREAD = re.compile(r"\s*+(<\?xml|<!doctype|<html|<table|%PDF|\{\\rtf)", re.IGNORECASE)
 
 
-def contents_of(path: Path, notes: list[str]) -> Sequence[Block | Passage | Item]:
+def contents_of(path: Path, notes: list[str]) -> Sequence[Block | TextRun | Item]:
     """The grids and passages in a file, or else its JSON records."""
     with reading(path), path.open("rb") as file:
         is_workbook = path.is_file() and file.read(4) in _WORKBOOKS
@@ -35,7 +35,9 @@ def contents_of(path: Path, notes: list[str]) -> Sequence[Block | Passage | Item
     if is_json(bare := _COMMENT.sub("", text)):
         return items_in(bare)
     if _UNREAD.match(text):
-        raise Fault("", "this kind of file cannot be read. Copy the rows into a plain text file.")
+        raise FaultInFile(
+            "", "this kind of file cannot be read. Copy the rows into a plain text file."
+        )
     if sheet := as_sheet(text, path):
         return [*blocks_in(sheet, notes)]
     return parts_of(text, notes)
