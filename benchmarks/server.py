@@ -1,5 +1,6 @@
 """Orders a second through a server, beside a bare route that makes one insert."""
 
+import gc
 import json
 import os
 import socket
@@ -21,14 +22,16 @@ from litestar import Litestar, post
 import decklog
 from benchmarks.bench import Bench, Missing
 from benchmarks.figures import Figure
+from decklog.cli import BETWEEN_COLLECTIONS
 from tests.postgres import Cluster, programs
 from tests.served.servers import Server
 
-CLIENTS, ORDERS, ROUNDS = 8, 150, 3
+CLIENTS, ORDERS, ROUNDS = 8, 100, 9
 
 
 def bare_server(target: str, listener: socket.socket) -> None:
     """Serves with the same framework and durability, but with no token, rules or chain."""
+    gc.set_threshold(BETWEEN_COLLECTIONS)  # As the `decklog` command does.
     own, shared = threading.local(), target.startswith("postgresql")
 
     @post("/", sync_to_thread=True, status_code=200)

@@ -3,7 +3,7 @@
 import atexit
 import gc
 
-_BETWEEN_COLLECTIONS = 200_000
+BETWEEN_COLLECTIONS = 200_000
 
 
 def main(arguments: list[str] | None = None) -> None:
@@ -11,7 +11,7 @@ def main(arguments: list[str] | None = None) -> None:
     if arguments is None:
         # A short command would spend a quarter of its time in looking for garbage among the
         # modules, as they are loaded and again at the exit.
-        gc.set_threshold(_BETWEEN_COLLECTIONS)
+        gc.set_threshold(BETWEEN_COLLECTIONS)
         atexit.register(gc.freeze)
     from decklog.cli.program import run
 

@@ -12,7 +12,7 @@ from copy import copy
 from itertools import chain
 from pathlib import Path
 from threading import Event
-from typing import Any
+from typing import Any, cast
 from warnings import warn
 
 from eventsourcing.application import Application
@@ -46,6 +46,18 @@ PATIENCE = 60
 BUSY = "Other writers are keeping this store busy. Nothing was written."
 _FIRST_PAGE = 32
 _LAST_ROW = 2**63 - 1
+
+
+class _PendingRows:
+    """Hands over rows as an aggregate does its events. The library is slow to check them singly."""
+
+    id = ""
+
+    def __init__(self, rows: Sequence[StreamRow[object]]) -> None:
+        self._rows = rows
+
+    def collect_events(self) -> Sequence[StreamRow[object]]:
+        return self._rows
 
 
 class Database(Application[str]):
@@ -108,7 +120,7 @@ class Database(Application[str]):
     def save(self, *rows: Any, **kwargs: Any) -> list[Recording[str]]:
         """Stores rows of any streams in one transaction, or raises `Conflict` if one is taken."""
         with explained(self.where):
-            return super().save(*rows, **kwargs)
+            return super().save(cast(Any, _PendingRows(rows)), **kwargs)
 
     def save_all(self, rows: Iterable[StreamRow[object]]) -> None:
         """Does the same as `save`, for more rows than memory should hold."""

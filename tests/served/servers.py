@@ -28,7 +28,8 @@ def _run(words, environment, out, err):
     os.environ.update(environment)
     for stream, path in ((sys.stdout, out), (sys.stderr, err)):
         os.dup2(os.open(path, os.O_WRONLY | os.O_APPEND), stream.fileno())
-    main(words)
+    sys.argv[1:] = words
+    main()
 
 
 class Server:
