@@ -63,7 +63,7 @@ def explained(name: Path | str) -> Iterator[None]:
     """Turns a database's errors into `Conflict`, or into a message that gives the remedy."""
     try:
         yield
-    except IntegrityError:
+    except (IntegrityError, sqlite3.IntegrityError):
         raise Conflict from None
     except ConnectionPoolClosedError:
         raise StoreError(f"The store {name} has been closed. Open the campaign again.") from None

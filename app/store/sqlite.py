@@ -1,14 +1,16 @@
 """SQLite, set up so that a committed entry survives a power cut."""
 
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager
 from itertools import starmap
 from pathlib import Path, PurePath
 from threading import Event, Lock
+from typing import Any
 
 from eventsourcing.persistence import StoredEvent
 from eventsourcing.sqlite import (
+    SQLiteApplicationRecorder,
     SQLiteConnection,
     SQLiteConnectionPool,
     SQLiteCursor,
@@ -28,13 +30,14 @@ LOCK_TIMEOUT = 60
 POLL = 0.05
 _CLOSE_TIMEOUT = 5
 _HEADER = 100
+_ROWS_IN_A_STATEMENT = 50
 _GRACE = 0.5
 """The seconds for which an empty file may be one that another process is making."""
 
 
 class _DurablePool(SQLiteConnectionPool):
     def _create_connection(self) -> SQLiteConnection:
-        """The library's connections keep one compiled statement, and an order needs three."""
+        """The library's connections keep one compiled statement, and an order needs several."""
         connection = _connection(self.db_name)
         connection.row_factory = sqlite3.Row
         connection.execute("PRAGMA synchronous=FULL")
@@ -76,10 +79,38 @@ class _Datastore(SQLiteDatastore):
         finally:
             self.pool.put_connection(connection)
 
+    def write(self, statement: str, values: Sequence[object]) -> None:
+        """Runs a statement that is a transaction by itself."""
+        with self._writing, self.transaction(commit=False) as cursor:
+            cursor.execute(statement, values)
+
+
+class _Recorder(SQLiteApplicationRecorder):
+    datastore: _Datastore
+
+    def insert_events(
+        self, stored_events: Sequence[StoredEvent], **kwargs: Any
+    ) -> Sequence[int] | None:
+        """Stores an order's few rows in one statement, where the library runs one for each.
+
+        Python changes threads at every statement, which is much of a busy server's work.
+        """
+        if not 0 < len(stored_events) <= _ROWS_IN_A_STATEMENT:
+            return super().insert_events(stored_events, **kwargs)
+        marks = ", ".join(["(?, ?, ?, ?)"] * len(stored_events))
+        values = [value for row in stored_events for value in _values(row)]
+        self.datastore.write(f"INSERT INTO stored_events VALUES {marks}", values)
+        return None
+
+
+def _values(row: StoredEvent) -> tuple[object, ...]:
+    return row.originator_id, row.originator_version, row.topic, row.state
+
 
 class SQLiteStoreFactory(SQLiteFactory):
     """Makes the library's recorders, and runs the statements for which they have no method."""
 
+    application_recorder_class = _Recorder
     SELECT_PAGE = f"{select_page('stored_events')} WHERE originator_id = ? "
 
     def __init__(self, path: Path) -> None:
@@ -108,9 +139,8 @@ class SQLiteStoreFactory(SQLiteFactory):
             return list(starmap(StoredEvent, cursor.fetchall()))
 
     def load(self, rows: Iterable[StoredEvent]) -> None:
-        values = ((r.originator_id, r.originator_version, r.topic, r.state) for r in rows)
         with self.datastore.transaction(commit=True) as cursor:
-            cursor.executemany("INSERT INTO stored_events VALUES (?, ?, ?, ?)", values)
+            cursor.executemany("INSERT INTO stored_events VALUES (?, ?, ?, ?)", map(_values, rows))
 
     @contextmanager
     def migrating(self, schema: int) -> Iterator[None]:

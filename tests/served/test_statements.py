@@ -59,14 +59,11 @@ def roll(game, statements):
         yield roll
 
 
-def test_an_order_in_a_burst_takes_one_read_and_one_transaction(
-    either, roll, statements, monkeypatch
-):
+def test_an_order_in_a_burst_takes_one_read_and_one_write(either, roll, statements, monkeypatch):
     monkeypatch.setattr("decklog.server.service.JUST_NOW", 1_000)
     statements.clear()
     assert roll(key="k").json()["last"] == 6
-    writing = {"sqlite": ["BEGIN", *["INSERT"] * 3, "COMMIT"], "postgresql": ["INSERT"]}
-    assert [word for word in statements if word != "SET"] == ["SELECT", *writing[either]]
+    assert [word for word in statements if word != "SET"] == ["SELECT", "INSERT"]
 
 
 @pytest.mark.parametrize("just_now", [0, 1_000])
