@@ -228,7 +228,7 @@ class RulesCheck:
             raise Fault("An order is marked as the epilogue if, and only if, it follows the end.")
         if given.epilogue and (before.witnesses or not _is_free(given)):
             raise Fault("An epilogue has only free rolls and cards, and no witness.")
-        if self._partial and self._has_secrets(before.game) and not _is_free(given):
+        if self._partial and self._bears_on(self._order, before.game):
             return
         try:
             legal = orders.check(self._views[given.by], given.by, order)
@@ -251,17 +251,23 @@ class RulesCheck:
         if events.is_witnessing(event) or (of_a_sealed_order and isinstance(event, _PAUSES)):
             return
         may_show = self._views.whole.game.current.system.sealed_orders_show
-        if of_a_sealed_order and isinstance(event, events.CardMoved) and not event.card:
-            self._findings.count["not rerun"] += event.cause not in self._dealt
-            self._dealt.add(event.cause)
-            return
-        if of_a_sealed_order and (may_show or event.cause in self._shown or self._out_of_step()):
+        if of_a_sealed_order and isinstance(event, events.CardMoved):
+            self._place_unseen_card(event)
+        elif of_a_sealed_order and (may_show or event.cause in self._shown or self._out_of_step()):
             self._findings.count["not rerun"] += event.cause not in self._shown
             self._shown.add(event.cause)
         elif event.cause == SET_UP and isinstance(event, events.Fact | events.BattleBegun):
             self._place_in_set_up(entry, event)
         elif event.cause or not self._stands_alone(entry, event):
             raise Fault(f"No order called for this {event.kind}.")
+
+    def _place_unseen_card(self, moved: events.CardMoved) -> None:
+        """A secret order may show that it took or put back a card, or shuffled, and no more."""
+        if moved.card or moved.move not in ("dealt", "put back", "shuffled"):
+            raise Fault("No secret order can move a card face up.")
+        is_counted = moved.cause in self._dealt or moved.cause in self._shown
+        self._findings.count["not rerun"] += not is_counted
+        self._dealt.add(moved.cause)
 
     def _out_of_step(self) -> bool:
         """Whether a side may have sealed an order for a thing that the umpire had made open.
@@ -291,11 +297,14 @@ class RulesCheck:
         return False
 
     def _may_need_secrets(self, record: OrderRecord) -> bool:
-        if not self._partial:
-            return False
+        games = record.before.game, self._views.whole.game
+        return self._partial and any(self._bears_on(record, game) for game in games)
+
+    def _bears_on(self, record: OrderRecord, game: Game) -> bool:
+        """Whether a secret may bear on the order."""
         if _is_free(record.given):
             return not is_self_contained(record)
-        return self._has_secrets(record.before.game) or self._has_secrets(self._views.whole.game)
+        return self._has_secrets(game)
 
     def _has_secrets(self, game: Game) -> bool:
         left_out = (lane for lane in self._left_out if game.battle or not is_for_battles(lane))

@@ -49,10 +49,8 @@ def tables(
     """Show how a file's random tables are read, or list and add to a campaign's own."""
     found, change = _opened(target, side, name, asked)
     if isinstance(found, Path):
-        every, after = (
-            shelf.tables(found, name=name),
-            f"To use: decklog tables NAME --add {quoted(target)}",
-        )
+        every = shelf.tables(found, name=name)
+        after = f"To use: decklog tables NAME --add {quoted(target)}"
     else:
         if change == "add":
             _report(found, found.add_tables(asked["add"], name=name, key=key))
@@ -60,9 +58,8 @@ def tables(
             _report(found, found.remove_table(asked["remove"], key=key))
         every, words = found.tables(), command_for(found)
         after = f"To roll on one: decklog roll {words} TABLE --for TEXT"
-        after = (
-            after if every else f"It has no tables. To add some: decklog tables {words} --add FILE"
-        )
+        if not every:
+            after = f"It has no tables. To add some: decklog tables {words} --add FILE"
     if only:
         only = find_name(only, (table.name for table in every), "table")
         every = [table for table in every if table.name == only]
@@ -96,10 +93,9 @@ def decks(
     found, change = _opened(target, side, name, asked)
     if isinstance(found, Path):
         every = shelf.decks_in(found, name)
+        lines = [line for each in every for line in _cards(each)]
         after = f"To use: decklog decks NAME --add {quoted(target)}"
-        print_result(
-            [*map(DeckCount.of, every)], *(x for each in every for x in _cards(each)), after
-        )
+        print_result([DeckCount.of(each) for each in every], *lines, after)
         return
     if change:
         move = {"deck": deck, "purpose": purpose, "key": key}
@@ -117,9 +113,9 @@ def decks(
             f"The ordinary pack, for a draw that names no deck: {left} of {len(PACK)} left."
         )
     after = f"To draw: decklog draw {words} --deck DECK --for TEXT"
-    print_result(
-        counts, *lines, after if counts else f"To add one: decklog decks {words} --add FILE"
-    )
+    if not counts:
+        after = f"To add one: decklog decks {words} --add FILE"
+    print_result(counts, *lines, after)
 
 
 def _opened(

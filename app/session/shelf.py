@@ -67,7 +67,10 @@ def add_tables(
     session: Session, path: str | Path, name: str | None = None, key: str | None = None
 ) -> Written:
     added = tuple(tables(path, name=name))
-    written = session.submit(commands.SetTables(added), key)
+    try:
+        written = session.submit(commands.SetTables(added), key)
+    except BadInput as fault:  # A loop may run through tables that the campaign already has.
+        raise BadInput(f"{path}: {fault}") from None
     shelf = session.view().shelf
     for table in added if written.lines else ():
         if missing := [f'"{each}"' for each in missing_tables(table, shelf)]:

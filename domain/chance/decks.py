@@ -95,12 +95,12 @@ class Pile(Frozen):
             case "dealt":
                 hand = (*_without(hand, UNSEEN), card) if card else (*hand, UNSEEN)
             case "played" | "discarded":
-                hand = _without(hand, card if card in hand else UNSEEN)
+                hand = _less_one(hand, card)
                 discards = (*discards, card)
             case "put back" if card:
                 hand = (*_without(hand, card), UNSEEN) if card in hand else hand
             case "put back":
-                hand = _without(hand, UNSEEN)
+                hand = _less_one(hand, UNSEEN)
             case "returned":
                 discards = _without(discards, card)
             case "shuffled":
@@ -114,6 +114,11 @@ def _without(cards: tuple[str, ...], card: str) -> tuple[str, ...]:
         return cards
     place = cards.index(card)
     return cards[:place] + cards[place + 1 :]
+
+
+def _less_one(hand: tuple[str, ...], card: str) -> tuple[str, ...]:
+    """The count stays right even for an audit that knows only what the hand once held."""
+    return next((_without(hand, each) for each in (card, UNSEEN) if each in hand), hand[1:])
 
 
 class DeckThrow(Throw[str]):

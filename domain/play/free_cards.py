@@ -35,13 +35,11 @@ def check_move(view: CampaignState, seat: str, order: MoveCard) -> tuple[MoveCar
         return order.but(card=""), OPEN
     if move == "return":
         where = f"in your hand or the discards of {deck.name}"
-        card = find_card(order.card, [each for each in (*hand, *pile.discards) if each], where)
+        card = find_card(order.card, (*hand, *pile.discards), where)
         return order.but(card=card), seat if card in hand and not view.finished else OPEN
     if not hand:
         whose = " Say whose hand it is, with --as SIDE." if seat == PLAYER else ""
         raise Refused(f"You hold no card from {deck.name}.{whose}")
-    if UNSEEN in hand:  # Only an audit by another seat can be unsure of the hand.
-        return order, OPEN
     return order.but(card=find_card(order.card, hand, "in your hand")), OPEN
 
 

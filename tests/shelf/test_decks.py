@@ -159,6 +159,16 @@ def test_a_card_that_was_never_held_fails_the_audit_once_the_lanes_are_open(secr
     assert 'no card called "Ambush" in your hand' in forged.relink().problems()[order]
 
 
+def test_a_card_cannot_be_played_under_cover_of_a_sealed_order(secretive):
+    red, blue, _ = secretive
+    add(red, deck_of("Ambush", "Bribe"))
+    order = red.draw("Plot", deck="cards", secret=True).lines[0].n
+    forged = Forgery(blue.export("blue.jsonl"))
+    played = forged.add("card.moved", deck="cards", move="played", by="red", card="Ambush")
+    played["event"]["cause"] = order
+    assert forged.relink().problems() == {played["n"]: "No secret order can move a card face up."}
+
+
 @pytest.mark.parametrize("secret", [True, False])
 @pytest.mark.parametrize("dice", ["fair", "table"])
 def test_a_draw_shows_nothing_of_where_anothers_card_stands_in_the_list(store, secret, dice):
@@ -260,3 +270,20 @@ def test_whatever_is_done_no_card_is_lost_or_doubled_and_every_audit_passes(
             assert all(each.story().chapters for each in (*seats, anyone))
     for line in seats[0].log():
         assert not line.event or seats[0].explain(line.n).sound
+
+
+def test_a_hand_that_was_once_opened_and_has_changed_since_is_not_accused(store):
+    """An invasion opens the defender's secrets at each meeting."""
+    umpire = store.new("hastings", "1066", seed=7, side="umpire")
+    defender, invader = umpire.seen_by("defender"), umpire.seen_by("invader")
+    add(defender, deck_of("Ambush", "Bribe", "Courier"))
+    by_hand(defender, "Ambush", "Bribe", secret=True)
+    while not any(line.kind == "lanes.opened" for line in umpire.play(orders=1).lines):
+        pass
+    assert not umpire.finished
+    defender.move_card("return", "Ambush")
+    by_hand(defender, "Courier", secret=True)
+    defender.move_card("return", "Bribe")
+    defender.move_card("play", "Courier")
+    invader.remove_deck("cards")
+    assert passes(invader)

@@ -174,8 +174,9 @@ def test_a_loop_is_named_by_whichever_table_closes_it(game):
     add(game, table("a", "d2", (1, 2, "[[b]]")), table("b", "d2", (1, 2, "Roll on c.")))
     with pytest.raises(BadInput, match="loop, which might never end: c calls a calls b calls c"):
         add(game, table("c", "d2", (1, 1, "Stop"), (2, 2, "[[A]]")))
-    with pytest.raises(BadInput, match="d calls d"):
-        add(game, table("d", "d2", (1, 2, "[[d]]")))
+    Path("ring.csv").write_text("d2,Result\n1-2,[[ring]]\n", "utf-8")
+    with pytest.raises(BadInput, match=r"^ring\.csv: .* ring calls ring"):
+        game.add_tables("ring.csv")
 
 
 @pytest.mark.parametrize(
