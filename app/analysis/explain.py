@@ -232,8 +232,7 @@ class _Inquiry:
             odds, outcome = likelihood.card_odds(chance, left)
         else:
             if chance.rule in (free.ROLL, free.TABLE, free.DECK):
-                entries = [_entry(log, seat, line.n) for line in self._lines]
-                odds, outcome, table, about = free_odds(log, seat, entry, entries)
+                odds, outcome, table, about = free_odds(log, seat, entry, self._entries())
                 sheet = sheet.but(reason=" ".join(about))
             else:
                 table = likelihood.dice_table(chance)
@@ -307,6 +306,12 @@ class _Inquiry:
         about = {sheet.n, sheet.roll, *(cause.n for cause in sheet.chain)}
         disputes = disputes_in(self._log, self._log.view(self._seat))
         yield from (str(each) for each in disputes if each.entry in about)
+
+    def _entries(self) -> list[Entry]:
+        """The entries behind `_lines`."""
+        wanted = {line.n for line in self._lines}
+        stretch = self._log.entries_for(self._seat, min(wanted) - 1, max(wanted))
+        return [entry for entry in stretch if entry.n in wanted]
 
     def _game(self, n: int) -> Game:
         return self._log.view(self._viewpoint, max(n, 1)).game

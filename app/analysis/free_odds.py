@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
-from decklog.analysis.rolls import backwards
 from decklog.domain.chance import likelihood, notation, random_tables
 from decklog.domain.chance.distribution import TooManyToCount, chances_of
 from decklog.domain.chance.formula import MOST_EXPLOSIONS, Die, Formula, Pool, pools_in
@@ -50,7 +49,7 @@ def free_odds(log: Logbook, seat: str, throw: Entry, others: Sequence[Entry]) ->
 
 
 def _of_a_part(log: Logbook, seat: str, part: events.RollPart) -> FreeOdds:
-    formula = notation.plus(notation.parse(part.dice).formula, part.modifier)
+    formula = notation.modified(part.dice, part.modifier)
     about = []
     if part.throws > 1:
         about.append(
@@ -61,7 +60,7 @@ def _of_a_part(log: Logbook, seat: str, part: events.RollPart) -> FreeOdds:
         about.append(f"A die explodes at most {MOST_EXPLOSIONS} times.")
     if not part.table:
         return _of_totals(formula, part.total)._replace(about=about)
-    added = read_event(next(backwards(log, seat, part.entry + 1)))
+    added = read_event(next(log.entries_for(seat, part.entry - 1, part.entry)))
     assert isinstance(added, events.TableSet)
     table = added.table
     assert table is not None

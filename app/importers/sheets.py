@@ -123,14 +123,19 @@ def _sheet_in(name: str) -> str:
     return sheet if file.lower().endswith(SUFFIXES) else ""
 
 
-def _worksheets(path: Path, score: HeadingScore, sieve: Sieve) -> tuple[list[Worksheet], list[str]]:
-    limits = TABLE if sieve is every_row else LONG_LIST
+def workbook_mark(path: Path) -> bytes:
+    """Returns the bytes that a workbook begins with, or none if the file is not a workbook."""
     with reading(path), path.open("rb") as file:
         start = file.read(len(_ZIP)) if path.is_file() else b""
-    if start in (_ZIP, _OLD_OFFICE):
+    return start if start in (_ZIP, _OLD_OFFICE) else b""
+
+
+def _worksheets(path: Path, score: HeadingScore, sieve: Sieve) -> tuple[list[Worksheet], list[str]]:
+    limits = TABLE if sieve is every_row else LONG_LIST
+    if mark := workbook_mark(path):
         from decklog.importers.workbooks import read_workbook
 
-        return read_workbook(path, start == _OLD_OFFICE, limits, sieve)
+        return read_workbook(path, mark == _OLD_OFFICE, limits, sieve)
     text = read_text(path, largest=limits.size)
     is_markdown = "|" in text and _MARKDOWN_RULE.search(text)
     if is_markdown and (tables := read_markdown(text, path, sieve)):

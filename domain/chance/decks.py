@@ -124,16 +124,17 @@ def _less_one(hand: tuple[str, ...], card: str) -> tuple[str, ...]:
 class DeckThrow(Throw[str]):
     """A draw from a deck: a die with a side for each of the `cards` that may be left in it.
 
-    If others hold some of them in secret, `truly_left` is the draw among the rest. Its face would
+    If others hold some of them in secret, `in_secret` is the draw among the rest. Its face would
     show where their cards stand in the list, so a fair draw is made with it where no side can see.
     """
 
+    in_secret: "DeckThrow | None"
+
     def __init__(
-        self, rule: str, deck: str, cards: Sequence[str], truly_left: "DeckThrow | None" = None
+        self, rule: str, deck: str, cards: Sequence[str], in_secret: "DeckThrow | None" = None
     ) -> None:
         super().__init__(rule, 1, len(cards))
-        self.deck, self._cards = deck, cards
-        self.in_secret = self._truly_left = truly_left
+        self.deck, self._cards, self.in_secret = deck, cards, in_secret
 
     def read(self, faces: Faces) -> str:
         return self._cards[faces[0] - 1]
@@ -144,6 +145,6 @@ class DeckThrow(Throw[str]):
 
     def parse(self, text: str) -> Faces:
         card = find_card(text, self._cards, f"left in {self.deck}")
-        if self._truly_left and card not in self._truly_left._cards:
+        if self.in_secret and card not in self.in_secret._cards:
             raise BadInput(f'"{card}" is not left in {self.deck}: it is in a hand.')
         return (self._cards.index(card) + 1,)

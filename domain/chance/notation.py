@@ -116,7 +116,9 @@ def as_in_0_1_0(text: str) -> str:
     return _D666.sub("d0", text)
 
 
-def plus(formula: Formula, modifier: int) -> Formula:
+def modified(text: str, modifier: int) -> Formula:
+    """The roll that the text gives, with a number added to its total."""
+    formula = parse(text).formula
     return _joined("+", formula, modifier) if modifier else formula
 
 

@@ -1,6 +1,6 @@
 """A campaign's own tables and decks, and the cards that are out of each deck."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cached_property
 from typing import Generic, TypeVar
 
@@ -8,7 +8,7 @@ from decklog.domain.chance.decks import Pile
 from decklog.domain.frozen import Frozen
 from decklog.domain.log.events import CardMoved, DeckSet, Shelved, TableSet
 from decklog.domain.log.homemade import Deck, RandomTable
-from decklog.domain.words import loosely
+from decklog.domain.words import find_name, loosely
 
 T = TypeVar("T")
 
@@ -65,6 +65,11 @@ class Shelf(Frozen):
             case TableSet():
                 return self.but(tables=_without(self.tables, key))
         return self.but(decks=_without(self.decks, key), piles=_without(self.piles, key))
+
+
+def find_on_shelf(typed: str, filed: Mapping[str, Kept[T]], what: str) -> T:
+    """The table or deck that was meant, or an error that says `what` was being looked for."""
+    return filed[find_name(loosely(typed), filed, what)].contents
 
 
 def _without(filed: dict[str, T], key: str) -> dict[str, T]:

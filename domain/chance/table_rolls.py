@@ -50,7 +50,7 @@ class TableRoll:
         def words(total: int) -> str:
             return words_of(table, row_for(table, total), column)
 
-        formula = notation.plus(notation.parse(table.dice).formula, modifier)
+        formula = notation.modified(table.dice, modifier)
         purpose = f"{self._purpose} ({table.name})" if self.parts else self._purpose
         thrown = self._roller.roll(formula, purpose, lambda n: shortened(words(n), _LONGEST_RESULT))
         entry = self._shelf.tables[loosely(table.name)].n

@@ -3,6 +3,7 @@
 from decklog.domain.campaign import CampaignState
 from decklog.domain.chance.cards import PACK, Draw
 from decklog.domain.chance.decks import UNSEEN, DeckThrow, Pile, find_card, size_of
+from decklog.domain.chance.shelf import find_on_shelf
 from decklog.domain.chance.table import Source
 from decklog.domain.errors import BadInput, Refused
 from decklog.domain.log.events import CardMove, CardMoved
@@ -10,7 +11,7 @@ from decklog.domain.log.homemade import Deck
 from decklog.domain.log.lanes import OPEN, PLAYER, UMPIRE, owner_of
 from decklog.domain.play import free
 from decklog.domain.play.free import FreeDraw, MoveCard
-from decklog.domain.words import counted, find_name, listed, loosely
+from decklog.domain.words import counted, find_name, listed
 
 
 def check_draw(view: CampaignState, order: FreeDraw) -> FreeDraw:
@@ -120,4 +121,4 @@ def _deck_meant(view: CampaignState, typed: str) -> Deck:
         raise Refused("This campaign has no deck of its own. Add one with decklog decks --add.")
     if not typed and len(decks) > 1:
         raise BadInput(f"Say which deck, with --deck: {listed(decks, 'or')}.")
-    return decks[find_name(loosely(typed), decks, "deck") if typed else next(iter(decks))].contents
+    return find_on_shelf(typed or next(iter(decks)), decks, "deck")

@@ -15,7 +15,7 @@ from decklog.domain.words import find_name, suggestion
 def check(shelf: Shelf, order: FreeRoll) -> FreeRoll:
     """The order with any table and column spelt properly."""
     if table := shelf.table(order.table or order.dice):
-        notation.plus(notation.parse(table.dice).formula, order.modifier)
+        notation.modified(table.dice, order.modifier)  # This refuses a total that is too large.
         if order.column and not table.columns:
             raise BadInput(f'The table "{table.name}" has no columns to choose from.')
         column = order.column and find_name(order.column, table.columns, "column")
@@ -37,7 +37,7 @@ def check(shelf: Shelf, order: FreeRoll) -> FreeRoll:
 
 def formula_of(order: FreeRoll) -> Formula:
     dice = order.dice if order.digits else notation.as_in_0_1_0(order.dice)
-    return notation.plus(notation.parse(dice).formula, order.modifier)
+    return notation.modified(dice, order.modifier)
 
 
 def carry_out(shelf: Shelf, order: FreeRoll, lane: str, source: Source) -> None:

@@ -5,13 +5,12 @@ from collections.abc import Iterator
 
 from decklog.domain.campaign import CampaignState
 from decklog.domain.chance import decks, random_tables
-from decklog.domain.chance.shelf import Shelf
+from decklog.domain.chance.shelf import Shelf, find_on_shelf
 from decklog.domain.chance.table_rolls import loop_through
 from decklog.domain.errors import BadField, BadInput, Refused
 from decklog.domain.log.events import DeckSet, Shelved, TableSet
 from decklog.domain.log.homemade import Deck
 from decklog.domain.log.lanes import OPEN, PLAYER
-from decklog.domain.words import find_name, loosely
 
 MOST_TABLES = 1_000
 MOST_DECKS = 100
@@ -44,8 +43,7 @@ def restated(shelf: Shelf) -> Iterator[tuple[str, Shelved]]:
 
 def _table(shelf: Shelf, event: TableSet) -> TableSet:
     if event.table is None:
-        key = find_name(loosely(event.name), shelf.tables, "table")
-        return event.but(name=shelf.tables[key].contents.name)
+        return event.but(name=find_on_shelf(event.name, shelf.tables, "table").name)
     table = random_tables.checked(event.table)
     event = event.but(name=table.name, table=table)
     after = shelf.after(0, event)
@@ -61,8 +59,7 @@ def _deck(campaign: CampaignState, event: DeckSet) -> DeckSet:
     if campaign.waiting and shelf.deck(event.name):
         raise Refused("A deck cannot be changed while an order is waiting. Finish that first.")
     if event.deck is None:
-        key = find_name(loosely(event.name), shelf.decks, "deck")
-        event = event.but(name=shelf.decks[key].contents.name)
+        event = event.but(name=find_on_shelf(event.name, shelf.decks, "deck").name)
     else:
         event = event.but(name=decks.checked(event.deck).name)
     # The refusal must not depend on which cards are held, or it would give them away.

@@ -6,15 +6,14 @@ from pathlib import Path
 
 from decklog.domain.errors import BadInput
 from decklog.importers.cells import quoted
-from decklog.importers.files import read_text, reading
+from decklog.importers.files import read_text
 from decklog.importers.homemade.blocks import Block, blocks_in
 from decklog.importers.homemade.delimited import as_sheet
 from decklog.importers.homemade.drafts import FaultInFile
 from decklog.importers.homemade.json_items import Item, is_json, items_in
 from decklog.importers.homemade.pages import TextRun, parts_of
-from decklog.importers.sheets import read_sheets
+from decklog.importers.sheets import read_sheets, workbook_mark
 
-_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _FENCE = re.compile(r"^(```|~~~)[\w -]*+$", re.MULTILINE)
 _COMMENT = re.compile(r"^(//|#).*", re.MULTILINE)
 _UNREAD = re.compile(r"\s*+(<\?xml|<!doctype|<html|<table|%PDF|\{\\rtf)", re.IGNORECASE)
@@ -22,9 +21,7 @@ _UNREAD = re.compile(r"\s*+(<\?xml|<!doctype|<html|<table|%PDF|\{\\rtf)", re.IGN
 
 def contents_of(path: Path, notes: list[str]) -> Sequence[Block | TextRun | Item]:
     """The grids and passages in a file, or else its JSON records."""
-    with reading(path), path.open("rb") as file:
-        is_workbook = path.is_file() and file.read(4) in _WORKBOOKS
-    if is_workbook:
+    if workbook_mark(path):
         found, others = read_sheets(path, "", lambda _: 1)
         if others:
             notes.append(f"These hidden sheets are not read: {quoted(others)}.")

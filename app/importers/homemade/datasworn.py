@@ -139,7 +139,7 @@ def _table(item: Item, name: str, known: dict[str, str], calls: Calls) -> AsRead
     columns = told_apart([as_name(labels[key]) or "Result" for key in keys]) if keys[1:] else []
     rows, places, notes = [], [], []
     for n, row in enumerate(oracle.rows, start=1):
-        place = f"{item.place}, row {n}".lstrip(", ")
+        place = item.place_of(f"row {n}")
         roll = _Range(row.roll, row.roll) if isinstance(row.roll, int) else row.roll or row
         if roll.min is None and roll.max is None:
             notes = ["Rows that cannot be rolled are left out."]

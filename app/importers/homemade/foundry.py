@@ -111,10 +111,6 @@ def _name(item: Item) -> str:
     return as_name(str(item.fields.get("name") or ""))
 
 
-def _within(item: Item, part: str) -> str:
-    return f"{item.place}, {part}" if item.place else part
-
-
 def _table(item: Item, name: str, known: dict[str, str], calls: Calls) -> AsRead[RandomTable]:
     table, notes = item.shaped(_RollTable), list[str]()
     check_row_count(item.place, len(table.results))
@@ -122,7 +118,7 @@ def _table(item: Item, name: str, known: dict[str, str], calls: Calls) -> AsRead
     texts, places = defaultdict(list), dict[ranges.Span, str]()
     spans = _spans(item, table, formula, notes)
     for n, (result, span) in enumerate(zip(table.results, spans, strict=True), start=1):
-        place = places.setdefault(span, _within(item, f"result {n}"))
+        place = places.setdefault(span, item.place_of(f"result {n}"))
         words = _result_words(result, place)
         target = (result.uuid or "").rpartition(".")[2] or result.target or result.old_target
         is_call = "RollTable" in f"{result.kind}{result.collection}{result.uuid}"
@@ -156,7 +152,7 @@ def _spans(item: Item, table: _RollTable, formula: str, notes: list[str]) -> lis
         return ranges.shared_out([*map(Fraction, weights)])
     for n, span in enumerate(given, start=1):
         if len(span) != 2 or None in span:
-            raise FaultInFile(_within(item, f"result {n}"), "its range needs two numbers.")
+            raise FaultInFile(item.place_of(f"result {n}"), "its range needs two numbers.")
     return [(span[0], span[1]) for span in given]
 
 
@@ -215,7 +211,7 @@ def _deck(item: Item) -> AsRead[Deck]:
     if len(given) > MOST_CARDS:
         raise FaultInFile(item.place, f"a deck may have {MOST_CARDS:,} cards, not {len(given):,}.")
     for n, card in enumerate(given, start=1):
-        place, face = _within(item, f"card {n}"), (*card.faces, _Face())[0]
+        place, face = item.place_of(f"card {n}"), (*card.faces, _Face())[0]
         texts = dict.fromkeys(_words(text, place) for text in (face.text, card.description))
         name = _words(card.name or face.name, place)
         cards.append((place, Card(name, " ".join(filter(None, texts)))))

@@ -14,6 +14,9 @@ class Item(NamedTuple):
     place: str
     fields: dict[str, Any]
 
+    def place_of(self, part: str) -> str:
+        return f"{self.place}, {part}" if self.place else part
+
     def shaped(self, shape: type[T]) -> T:
         try:
             return msgspec.convert(self.fields, shape, strict=False)
