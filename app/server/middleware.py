@@ -110,7 +110,9 @@ class AccessMiddleware:
         if scope["route_handler"].opt.get(COMMAND) and (who := service.holder_just_now(digest)):
             return who
         loop = asyncio.get_running_loop()
-        return (await loop.run_in_executor(_TOKEN_READERS, service.holder, digest))[0]
+        return await loop.run_in_executor(
+            _TOKEN_READERS, seat_tokens.holder, service.database, token
+        )
 
     def _refusal(self, who: SeatToken | None, scope: Scope) -> tuple[int, str] | None:
         limiter: RateLimiter = scope["litestar_app"].state.limiter

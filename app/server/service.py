@@ -54,8 +54,8 @@ class ServerService:
             self._hosts.setdefault(key, (host, threading.Lock()))
         return self._hosts[key]
 
-    def holder(self, digest: str, writing_to: str = "") -> tuple[SeatToken | None, Entry | None]:
-        """Looks a token up. A command will need its campaign's last entry, so that comes too."""
+    def admit(self, digest: str, writing_to: str) -> tuple[SeatToken | None, Entry | None]:
+        """Looks up a command's token, with the campaign's last entry, which it will need."""
         who, last = seat_tokens.holder_and_last_entry(self.database, digest, writing_to)
         if who:
             self._lately_good[digest] = who, time.monotonic()
@@ -136,7 +136,7 @@ class SeatAccess:
 
     def submit(self, command: commands.Command, request: wire.WriteRequest) -> wire.CommandResponse:
         """Looks the token up afresh, which the middleware may have left to this thread."""
-        who, last = self.service.holder(self.who.digest, self.key)
+        who, last = self.service.admit(self.who.digest, self.key)
         if who is None:
             raise UnknownToken
         if self.who.seat == SPECTATOR and not isinstance(command, commands.WitnessCommand):
