@@ -1,7 +1,7 @@
 """One renderer for every system's scenes, on the live map and in reports alike."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache, partial
 from hashlib import sha256
 from itertools import islice
@@ -70,6 +70,14 @@ class Frame(NamedTuple):
         return (point.x - self.west) * self.scale, (self.south + self.height - point.y) * self.scale
 
 
+class Part(NamedTuple):
+    """One shape of a picture in SVG, and apart from that its name, if there is room for one."""
+
+    shape: Shape
+    drawn: str
+    name: str
+
+
 class Canvas:
     """Draws pictures in one frame. A shape that stays still from one to the next is drawn once.
 
@@ -88,13 +96,22 @@ class Canvas:
 
     def layer(self, shapes: Sequence[Shape], description: str, *, sea: bool) -> list[str]:
         width, height = self._frame.pixels, self._frame.height * self._frame.scale
+        parts = self.parts(shapes)
         return [
             opening_tag(f"{width} {height:.1f}", description),
             f'<rect width="{width}" height="{height:.1f}" fill="{style.SEA}"/>' if sea else "",
-            *map(self._drawn, shapes),
-            *self._names(shapes),
+            *(part.drawn for part in parts),
+            *(part.name for part in parts if part.name),
             "</svg>",
         ]
+
+    def parts(self, shapes: Sequence[Shape]) -> list[Part]:
+        names = self._names(shapes)
+        return [Part(shape, self._drawn(shape), names.get(id(shape), "")) for shape in shapes]
+
+    def box(self, unit: Unit) -> Box:
+        """The room that a unit takes up in the picture."""
+        return _box(unit, self._frame)
 
     def _drawn(self, shape: Shape) -> str:
         try:
@@ -102,7 +119,8 @@ class Canvas:
         except TypeError:  # A rule set from outside may give its points in a list.
             return self._shape.__wrapped__(shape)
 
-    def _names(self, shapes: Sequence[Shape]) -> Iterator[str]:
+    def _names(self, shapes: Sequence[Shape]) -> dict[int, str]:
+        """The names that there is room for, by the identity of their shapes."""
         units = [shape for shape in shapes if isinstance(shape, Unit)]
         pins = sorted((s for s in shapes if isinstance(s, Pin)), key=lambda pin: not pin.important)
         # A counter with a figure on it says enough by itself, so its name comes last.
@@ -116,7 +134,9 @@ class Canvas:
         if is_crowded:
             wanted = [label._replace(minor=True) for label in wanted]
         places = place_labels(wanted, LABEL_SIZE, self._page)
-        return (self._name(each, at) for each, at in zip(named, places, strict=True) if at)
+        return {
+            id(each): self._name(each, at) for each, at in zip(named, places, strict=True) if at
+        }
 
 
 def picture(scene: Scene, description: str) -> str:
