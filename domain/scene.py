@@ -48,7 +48,15 @@ RegionStyle = Literal[
 PinMark = Literal["", "fortress", "port", "depot", "town", "sea", "siege", "battle"]
 SpotStyle = Literal["place", "visited", "danger", "port", "blank"]
 Silhouette = Literal[
-    "merchant", "warship", "capital-ship", "submarine", "aircraft", "counter", "column", "garrison"
+    "merchant",
+    "warship",
+    "capital-ship",
+    "submarine",
+    "aircraft",
+    "counter",
+    "column",
+    "garrison",
+    "card",
 ]
 Condition = Literal["sound", "damaged", "burning", "lost", "hidden"]
 

@@ -152,6 +152,7 @@ OUTLINES: dict[Silhouette, str] = {
     "column": "M50 0L-45-45L-20 0L-45 45Z",
     "garrison": "M-42-42H-22V-24H-10V-42H10V-24H22V-42H42V42H-42Z",
     "counter": "M-50-50H50V50H-50Z",
+    "card": "M-36-50H36V50H-36Z",
 }
 """Each is 100 long, and points east."""
 

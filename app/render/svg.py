@@ -220,6 +220,14 @@ def _shape(shape: Shape, frame: Frame, linked: bool) -> str:
         case Text():
             size, ink = (FAINT_SIZE, style.FAINT) if shape.faint else (TEXT_SIZE, style.INK)
             return _text(*frame.pixel(shape.at), shape.text, size, ink, shape.align)
+        case Unit(silhouette="card"):
+            (x, y), size = frame.pixel(shape.at), _length(shape, frame) / 100
+            return (
+                f'<g transform="translate({x:.1f} {y:.1f}) scale({size:.3f})">'
+                f'<title>{escaped(shape.name)}</title><path d="{style.OUTLINES["card"]}" '
+                f'fill="{_colour(shape)}" stroke="#fff" stroke-width="8"/>'
+                f"{_text(0, 0, shape.figure, 56, '#fff')}</g>"
+            )
         case Unit():
             return _counter(shape, frame) if shape.figure else _unit(shape, frame)
 
@@ -377,7 +385,7 @@ def _box(shape: Unit | Pin, frame: Frame) -> Box:
     if isinstance(shape, Pin):
         half = SYMBOL_SIZE / 2 if shape.important else 3
         return Box(*frame.pixel(shape.at), half, half)
-    if shape.figure:
+    if shape.figure and not shape.length:
         return Box(*frame.pixel(shape.at), style.COUNTER[0] / 2, style.COUNTER[1] / 2)
     half = _length(shape, frame) / 2
     is_hull = shape.length and shape.silhouette not in ("counter", "aircraft")

@@ -6,7 +6,7 @@ from random import Random
 from decklog.domain.kit import GameOrder, Rulebook, Step
 from decklog.domain.system import Order
 from decklog.domain.systems.approaches import automaton, invariants
-from decklog.domain.systems.approaches.display import map, sheets
+from decklog.domain.systems.approaches.display import map, mouse, sheets
 from decklog.domain.systems.approaches.display.story.teller import ApproachesTeller
 from decklog.domain.systems.approaches.model import Phase, SeaTable, State, set_out, square_name
 from decklog.domain.systems.approaches.rules import (
@@ -108,7 +108,7 @@ class Approaches(Rulebook[ApproachesScenario, State]):
     situation = staticmethod(turns.situation)
     score = staticmethod(victory.score)
     scene = staticmethod(map.scene)
-    map_input = map.ApproachesMapInput()
+    map_input = mouse.ApproachesMapInput()
     printed_cards = staticmethod(sheets.cards)
     sheets = staticmethod(sheets.sheets)
     storyteller = ApproachesTeller()

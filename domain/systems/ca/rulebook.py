@@ -2,7 +2,7 @@
 
 from decklog.domain.kit import Rulebook, Step
 from decklog.domain.systems.ca import automaton, invariants
-from decklog.domain.systems.ca.display import map, sheets
+from decklog.domain.systems.ca.display import map, mouse, sheets
 from decklog.domain.systems.ca.display.story.teller import CaTeller
 from decklog.domain.systems.ca.model import Phase, State
 from decklog.domain.systems.ca.rules import (
@@ -120,7 +120,7 @@ class Ca(Rulebook[CaScenario, State]):
     running_clocks = staticmethod(turns.running_clocks)
     score = staticmethod(victory.score)
     scene = staticmethod(map.scene)
-    map_input = map.CaMapInput()
+    map_input = mouse.CaMapInput()
     printed_cards = staticmethod(sheets.cards)
     sheets = staticmethod(sheets.sheets)
     survivors = staticmethod(setting_up.survivors)

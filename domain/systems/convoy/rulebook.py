@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from decklog.domain.kit import LinkedBattle, Rulebook, Step, without_chance
 from decklog.domain.system import SetUp
 from decklog.domain.systems.convoy import automaton, invariants
-from decklog.domain.systems.convoy.display import map, sheets
+from decklog.domain.systems.convoy.display import map, mouse, sheets
 from decklog.domain.systems.convoy.display.story.teller import ConvoyTeller
 from decklog.domain.systems.convoy.model import Phase, State, in_port
 from decklog.domain.systems.convoy.rules import (
@@ -106,7 +106,7 @@ class Convoy(Rulebook[ConvoyScenario, State]):
     running_clocks = staticmethod(clocks.running)
     score = staticmethod(victory.score)
     scene = staticmethod(map.scene)
-    map_input = map.ConvoyMapInput()
+    map_input = mouse.ConvoyMapInput()
     printed_cards = staticmethod(sheets.cards)
     sheets = staticmethod(sheets.sheets)
     storyteller = ConvoyTeller()

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from decklog.domain.kit import LinkedBattle, Rulebook, Step, without_chance
 from decklog.domain.systems.invasion import automaton, invariants
-from decklog.domain.systems.invasion.display import enquiries, map, sheets
+from decklog.domain.systems.invasion.display import enquiries, map, mouse, sheets
 from decklog.domain.systems.invasion.display.story.teller import InvasionTeller
 from decklog.domain.systems.invasion.model import Phase, State
 from decklog.domain.systems.invasion.rules import (
@@ -97,7 +97,7 @@ class Invasion(Rulebook[InvasionScenario, State]):
     situation = staticmethod(meetings.situation)
     score = staticmethod(victory.score)
     scene = staticmethod(map.scene)
-    map_input = map.InvasionMapInput()
+    map_input = mouse.InvasionMapInput()
     printed_cards = staticmethod(sheets.cards)
     sheets = staticmethod(sheets.sheets)
     storyteller = InvasionTeller()

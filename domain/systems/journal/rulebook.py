@@ -3,33 +3,21 @@
 from collections.abc import Iterator
 from random import Random
 
-from decklog.domain.boards.open_table import Point
 from decklog.domain.causes import Causes, PastEvent
 from decklog.domain.kit import Rulebook, Step
 from decklog.domain.log.lanes import PLAYER
-from decklog.domain.map_input import MapInput
 from decklog.domain.printouts import BoxTrack, CardGroup, PrintedTable, RecordCard, Section
 from decklog.domain.scene import Sheet
-from decklog.domain.system import Order, Score, SetUp
+from decklog.domain.system import Score, SetUp
 from decklog.domain.systems.journal import rules, setting_up
-from decklog.domain.systems.journal.map import in_words, nearest_square, scene
+from decklog.domain.systems.journal.map import in_words, scene
 from decklog.domain.systems.journal.model import Counter, JournalScenario, State
+from decklog.domain.systems.journal.mouse import JournalMapInput
 from decklog.domain.systems.journal.story import JournalTeller
 from decklog.domain.words import counted, sentence, side_title
 
 SPARE_CARDS = 6
 _TALLY = BoxTrack.of("Tally", [""] * 8, 0)
-
-
-class JournalMapInput(MapInput):
-    def pointed(self, view: State, side: str, unit: str, at: Point) -> Order:
-        square = nearest_square(at, view.scenario)
-        if unit:
-            return rules.MoveCounter(unit, square)
-        return rules.PlaceCounter(f"Counter {len(view.counters) + 1}", square)
-
-    def starting_place(self, scenario: JournalScenario, at: Point) -> str:
-        return nearest_square(at, scenario)
 
 
 class Journal(Rulebook[JournalScenario, State]):

@@ -2,7 +2,7 @@
 
 from decklog.domain.kit import Rulebook, Step, without_chance
 from decklog.domain.systems.landing import automaton
-from decklog.domain.systems.landing.display import map, sheets
+from decklog.domain.systems.landing.display import map, mouse, sheets
 from decklog.domain.systems.landing.display.story.teller import LandingTeller
 from decklog.domain.systems.landing.model import State, breaches, set_out
 from decklog.domain.systems.landing.rules import fighting, linked, movement, setting_up, turns
@@ -43,7 +43,7 @@ class Landing(Rulebook[LandingScenario, State]):
     situation = staticmethod(turns.situation)
     score = staticmethod(turns.score)
     scene = staticmethod(map.scene)
-    map_input = map.LandingMapInput()
+    map_input = mouse.LandingMapInput()
     printed_cards = staticmethod(sheets.cards)
     sheets = staticmethod(sheets.sheets)
     storyteller = LandingTeller()

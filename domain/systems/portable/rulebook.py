@@ -6,7 +6,7 @@ from decklog.domain.kit import Rulebook, Step, without_chance
 from decklog.domain.log.lanes import OPEN
 from decklog.domain.system import SetUp
 from decklog.domain.systems.portable import automaton, invariants
-from decklog.domain.systems.portable.display import map, sheets
+from decklog.domain.systems.portable.display import map, mouse, sheets
 from decklog.domain.systems.portable.display.story.teller import PortableTeller
 from decklog.domain.systems.portable.model import Phase, State, Turn
 from decklog.domain.systems.portable.rules import (
@@ -70,7 +70,7 @@ class Portable(Rulebook[PortableScenario, State]):
     situation = staticmethod(turns.situation)
     score = staticmethod(victory.score)
     scene = staticmethod(map.scene)
-    map_input = map.PortableMapInput()
+    map_input = mouse.PortableMapInput()
     printed_cards = staticmethod(sheets.cards)
     sheets = staticmethod(sheets.sheets)
     survivors = staticmethod(setting_up.survivors)

@@ -7,7 +7,7 @@ from decklog.domain.chance.table import Table
 from decklog.domain.kit import Rulebook, Step
 from decklog.domain.system import Offer, Order
 from decklog.domain.systems.war import automaton, dealing, dice, facts, invariants
-from decklog.domain.systems.war.display import briefings, enquiries, map, sheets
+from decklog.domain.systems.war.display import briefings, enquiries, map, mouse, sheets
 from decklog.domain.systems.war.display.story import WarTeller
 from decklog.domain.systems.war.model import Phase, State
 from decklog.domain.systems.war.order import free_forces
@@ -111,7 +111,7 @@ class War(Rulebook[WarScenario, State]):
     situation = staticmethod(turns.situation)
     score = staticmethod(victory.score)
     scene = staticmethod(map.scene)
-    map_input = map.WarMapInput()
+    map_input = mouse.WarMapInput()
     running_clocks = staticmethod(sheets.clocks)
     printed_cards = staticmethod(briefings.cards)
     sheets = staticmethod(sheets.sheets)

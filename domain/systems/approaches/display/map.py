@@ -1,11 +1,9 @@
-"""The board as one side knows it, and what a click on it means."""
+"""The board as one side knows it."""
 
 from collections.abc import Iterator
-from itertools import product
 
 from decklog.domain.boards.open_table import Point
 from decklog.domain.boards.square_grid import step
-from decklog.domain.map_input import MapInput
 from decklog.domain.scene import (
     Line,
     Region,
@@ -13,28 +11,23 @@ from decklog.domain.scene import (
     Scene,
     Shape,
     Silhouette,
-    Spot,
     Text,
     Unit,
     condition_of,
     grid,
     rectangle,
 )
-from decklog.domain.system import Order
-from decklog.domain.systems.approaches.model import Harm, Phase, State, Vessel, square_name
+from decklog.domain.systems.approaches.model import Harm, Phase, State, Vessel
 from decklog.domain.systems.approaches.rules import (
-    activations,
-    movement,
-    sea_cards,
     seeing,
     torpedoes,
 )
-from decklog.domain.systems.approaches.scenario import ALLIES, SIDES, ApproachesScenario
+from decklog.domain.systems.approaches.scenario import ALLIES, SIDES
 
 CELL = 100
-_MARGIN = 100
+MARGIN = 100
 KEY = (
-    "Lettered circles are sea cards, grey once they have shown nothing. Green is the escorts' "
+    "The lettered cards are sea cards, grey once they have shown nothing. Green is the escorts' "
     "spotting range, and its lines are the active vessel's arcs. Dashed vessels are hidden or "
     "submerged, and dashed lines are torpedoes. "
     "An orange spot marks a Wrecked ship. Dark blocks are smoke."
@@ -42,41 +35,37 @@ KEY = (
 
 
 def scene(view: State) -> Scene:
-    width, height = (side * CELL + _MARGIN for side in (view.scenario.length, view.scenario.width))
+    width, height = (side * CELL + MARGIN for side in (view.scenario.length, view.scenario.width))
     board, units = tuple(_board(view)), tuple(_units(view))
     return Scene(width, height, board, units, key=KEY, ruler=(5 * CELL, "5 squares"))
 
 
-def _square_at(point: Point) -> Point:
-    return Point(*((each - _MARGIN) // CELL for each in point))
-
-
 def _centre(at: Point) -> Point:
-    return Point(_MARGIN + at.x * CELL + CELL // 2, _MARGIN + at.y * CELL + CELL // 2)
+    return Point(MARGIN + at.x * CELL + CELL // 2, MARGIN + at.y * CELL + CELL // 2)
 
 
-def _block(state: State, limits: tuple[int, ...], style: RegionStyle) -> Region:
-    west, south = (_MARGIN + CELL * max(limit, 0) for limit in limits[:2])
+def block(state: State, limits: tuple[int, ...], style: RegionStyle) -> Region:
+    west, south = (MARGIN + CELL * max(limit, 0) for limit in limits[:2])
     sides = zip(limits[2:], (state.scenario.length, state.scenario.width), strict=True)
-    east, north = (_MARGIN + CELL * min(limit + 1, side) for limit, side in sides)
+    east, north = (MARGIN + CELL * min(limit + 1, side) for limit, side in sides)
     return Region((rectangle(Point(west, south), Point(east, north)),), style)
 
 
 def _board(state: State) -> Iterator[Shape]:
     length, width = state.scenario.length, state.scenario.width
-    right, top = _MARGIN + length * CELL, _MARGIN + width * CELL
-    yield from grid(Point(_MARGIN, _MARGIN), Point(right, top), CELL)
+    right, top = MARGIN + length * CELL, MARGIN + width * CELL
+    yield from grid(Point(MARGIN, MARGIN), Point(right, top), CELL)
     yield from (Text(_centre(Point(x, -1)), str(x)) for x in range(0, length, 3))
     yield from (Text(_centre(Point(-1, y)), str(y)) for y in range(0, width, 3))
-    yield from (_block(state, limits, "land") for limits in state.scenario.land)
-    yield from (_block(state, limits, "smoke") for limits in state.scenario.smoke)
+    yield from (block(state, limits, "land") for limits in state.scenario.land)
+    yield from (block(state, limits, "smoke") for limits in state.scenario.smoke)
 
 
 def _units(state: State) -> Iterator[Shape]:
     reach = seeing.range_of_sight(None, state)
     if state.turn.step not in (Phase.SET_UP, Phase.OVER):
         for x, y in (escort.at for escort in state.warships(ALLIES)):
-            yield _block(state, (x - reach, y - reach, x + reach, y + reach), "sight")
+            yield block(state, (x - reach, y - reach, x + reach, y + reach), "sight")
     if state.turn.active:
         vessel = state[state.turn.active.vessel]
         for diagonal in range(vessel.heading + 45, vessel.heading + 360, 90):
@@ -91,7 +80,8 @@ def _units(state: State) -> Iterator[Shape]:
         *_, end = torpedo.origin, *torpedoes.track(torpedo, state)
         yield Line((_centre(start), _centre(end)), "torpedo")
     for card in state.cards:
-        yield Spot(_centre(card.at), 44, "blank" if card.blank else "place", card.letter)
+        name, condition = f"Card {card.letter}", condition_of(lost=card.blank)
+        yield Unit(_centre(card.at), 92, "card", 1, name, condition=condition, figure=card.letter)
     yield from (_unit(vessel, state) for vessel in sorted(shown, key=lambda vessel: vessel.afloat))
     for hidden in state.hidden:
         unit = _unit(seeing.uncovered(hidden, state), state)
@@ -122,40 +112,3 @@ def _unit(vessel: Vessel, state: State) -> Unit:
             damaged=vessel.harm is Harm.DAMAGED,
         ),
     )
-
-
-class ApproachesMapInput(MapInput):
-    def reach(self, view: State, side: str, unit: str) -> Iterator[Shape]:
-        return (_block(view, (*at, *at), "reach") for at in _moves(view, side, unit))
-
-    def pointed(self, view: State, side: str, unit: str, at: Point) -> Order | None:
-        square = _square_at(at)
-        if view.turn.step is Phase.SET_UP:
-            return sea_cards.Lay((square_name(square),))
-        return _moves(view, side, unit).get(square)
-
-    def starting_place(self, scenario: ApproachesScenario, at: Point) -> tuple[int, ...]:
-        return tuple(max(each, 0) for each in _square_at(at))
-
-
-def _moves(state: State, side: str, name: str) -> dict[Point, movement.Move]:
-    """For each square, the plainest safe move that ends there, of at most three turns."""
-    ready = (
-        state.merchants() if state.turn.step is Phase.CONVOY else activations.actors(side, state)
-    )
-    vessel = next((each for each in ready if each.name == name), None)
-    if vessel is None or vessel.markers or (state.turn.active and state.turn.active.moved):
-        return {}
-    waters = movement.Waters(vessel, state.with_units(vessel))
-    found: dict[Point, movement.Move] = {}
-    for speed in sorted(movement.speeds(vessel, state), key=lambda s: abs(s - vessel.speed)):
-        most = movement.sharpest_turn(vessel, speed, state)
-        angles = range(-most, most + 1, movement.TURN)
-        # The shorter come first, so that a move lists no turns after its last real one.
-        every = (turns for n in range(min(speed, 3) + 1) for turns in product(angles, repeat=n))
-        for turns in sorted(every, key=lambda turns: sum(map(abs, turns))):
-            move = movement.Move(name, speed, turns)
-            way = waters.passage(move)
-            if not (way.rams or way.stopped_short):
-                found.setdefault(way.vessel.at, move)
-    return found

@@ -1,17 +1,16 @@
-"""The chart as one side knows it, what a click on it means, and the questions that it answers."""
+"""The chart as one side knows it, and the questions that it answers."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from decklog.domain import kit
 from decklog.domain.boards.hex_grid import Hex
-from decklog.domain.boards.open_table import Point
 from decklog.domain.errors import Refused
-from decklog.domain.kit.hex_chart import HexChart, HexMapInput, OneShip
+from decklog.domain.kit.hex_chart import HexChart, OneShip
 from decklog.domain.scene import Scene, Shape, Spot, Unit, condition_of
-from decklog.domain.system import Finding, Order
+from decklog.domain.system import Finding
 from decklog.domain.systems.ca.model import Berth, Phase, Ship, State
-from decklog.domain.systems.ca.rules import auxiliaries, combat, gunnery, movement, torpedoes
+from decklog.domain.systems.ca.rules import combat, gunnery, movement, torpedoes
 from decklog.domain.systems.ca.scenario import SIDES, Performance, Torpedoes, Type
 from decklog.domain.words import commas, sentence
 
@@ -79,28 +78,11 @@ def _unit(berth: Berth, state: State, chart: HexChart) -> Unit:
     )
 
 
-def _ranges(berth: Berth, weapon: Performance | Torpedoes, chart: HexChart) -> Iterator[Shape]:
+def range_marks(berth: Berth, weapon: Performance | Torpedoes, chart: HexChart) -> Iterator[Shape]:
     """Rings at her normal and extended ranges, and the arcs of her bow and stern."""
     yield from (chart.ring(berth.at, hexes) for hexes in (weapon.normal, weapon.extended))
     if not berth.dead:
         yield from chart.arcs(berth.pose, weapon.normal)
-
-
-class CaMapInput(HexMapInput):
-    def reach(self, view: State, side: str, unit: str) -> Iterator[Shape]:
-        chart, ship, berth = HexChart(view.scenario.sea), view[unit], view.berths[unit]
-        if view.turn.phase is Phase.GUNNERY:
-            yield from _ranges(berth, view.profile(ship).performance, chart)
-        elif view.turn.phase is Phase.TORPEDOES:
-            yield from _ranges(berth, view.profile(ship).torpedoes, chart)
-        elif view.turn.phase is Phase.MOVEMENT and unit not in view.acted:
-            yield chart.reach(pose.at for pose in movement.Helm(ship, view).ends())
-
-    def pointed(self, view: State, side: str, unit: str, at: Point) -> Order | None:
-        there = HexChart(view.scenario.sea).name_at(at)
-        if view.turn.phase is Phase.PLOT:
-            return auxiliaries.PlotSubmarine(there, auxiliaries.earliest_turn(view))
-        return movement.Move(unit, there) if unit and view.turn.phase is Phase.MOVEMENT else None
 
 
 def _choices(state: State) -> Mapping[str, Sequence[str]]:
@@ -119,7 +101,7 @@ def _asked_about(given: OneShip, state: State) -> Ship:
 def _targets(state: State, given: OneShip) -> Finding:
     ship, chart = _asked_about(given, state), HexChart(state.scenario.sea)
     berth = state.berths[ship.name]
-    marks = list(_ranges(berth, state.profile(ship).performance, chart))
+    marks = list(range_marks(berth, state.profile(ship).performance, chart))
     gunfire = {b.ship: gunnery.strength(ship, b.at, state) for b in gunnery.targets(ship, state)}
     runs = {name: launch.strengths[name] for name, launch in torpedoes.targets(ship, state).items()}
     shots: list[dict[str, Any]] = []

@@ -1,16 +1,13 @@
-"""The game's two pictures, the chart of tracks and the table, and what a click on them means."""
+"""The game's two pictures, the chart of tracks and the table."""
 
 from collections.abc import Iterator
-from decimal import Decimal
 from functools import lru_cache
 from itertools import pairwise
 
-from decklog.domain.boards.open_table import Area, Point, turn_between
+from decklog.domain.boards.open_table import Area, Point
 from decklog.domain.frozen import remembering_last
-from decklog.domain.map_input import MapInput
 from decklog.domain.scene import (
     Line,
-    Region,
     Scene,
     Shape,
     Silhouette,
@@ -22,18 +19,14 @@ from decklog.domain.scene import (
     grid,
 )
 from decklog.domain.systems.convoy.model import (
-    KNOTS_TO_THE_INCH,
-    YARDS_TO_THE_INCH,
     Attack,
     Damage,
     Fire,
-    Phase,
     Ship,
     State,
     Weapon,
 )
 from decklog.domain.systems.convoy.rules import formation
-from decklog.domain.systems.convoy.rules.movement import Steer
 from decklog.domain.systems.convoy.rules.voyage import PORT, legs
 from decklog.domain.systems.convoy.scenario import ALLIES, Type
 
@@ -186,27 +179,3 @@ def _unit(ship: Ship, at: Point) -> Unit:
     )
     side = 0 if ship.side == ALLIES else 1
     return Unit(at, length, silhouette, side, ship.name, ship.name, ship.heading, condition)
-
-
-class ConvoyMapInput(MapInput):
-    def reach(self, view: State, side: str, unit: str) -> Iterator[Shape]:
-        ship = view.ships.get(unit)
-        if not (view.action and ship and ship.at):
-            return
-        at, turn = ship.at, view.scenario.house.greatest_turn
-        if view.action.phase is Phase.MOVEMENT:
-            ways = range(ship.heading - turn, ship.heading + turn + 1, 5)
-            yield Region(((at, *(at.moved(way, ship.best_pace) for way in ways)),), "reach")
-        elif view.action.phase is Phase.FIRE and ship.working_turrets:
-            yards = view.gun_range(ship)
-            yield Line(tuple(at.moved(way, yards) for way in range(0, 361, 5)), "arc")
-
-    def pointed(self, view: State, side: str, unit: str, at: Point) -> Steer | None:
-        """Steers her as near to that point as her helm and her speed allow."""
-        ship = view.ships.get(unit)
-        if not (view.action and view.action.phase is Phase.MOVEMENT and ship and ship.at):
-            return None
-        most, yards = view.scenario.house.greatest_turn, ship.at.range_to(at)
-        turn = max(min(turn_between(ship.heading, ship.at.bearing_to(at)), most), -most)
-        knots = Decimal(KNOTS_TO_THE_INCH * yards // YARDS_TO_THE_INCH)
-        return Steer(unit, turn, knots=knots if yards < ship.best_pace else None)

@@ -1,4 +1,4 @@
-"""The campaign map, and what a click on it means."""
+"""The campaign map."""
 
 from collections.abc import Iterator
 from itertools import pairwise
@@ -7,13 +7,9 @@ from decklog.domain.boards.land import MILE
 from decklog.domain.boards.marching import Route
 from decklog.domain.boards.open_table import Point
 from decklog.domain.frozen import remembering_last
-from decklog.domain.map_input import MapInput
 from decklog.domain.scene import Line, Picture, Pin, Region, Scene, Shape, Unit, around, rectangle
-from decklog.domain.system import Order
 from decklog.domain.systems.invasion import troops as t
-from decklog.domain.systems.invasion.model import Force, Phase, State
-from decklog.domain.systems.invasion.rules import columns, fleet
-from decklog.domain.systems.invasion.rules.columns import Gait
+from decklog.domain.systems.invasion.model import Force, State
 from decklog.domain.systems.invasion.scenario import INVADER, SIDES, InvasionScenario, Measure
 
 KEY = (
@@ -21,7 +17,6 @@ KEY = (
     "dashed lines are their routes. An orange spot is a contact."
 )
 _RULER = (25 * MILE, "25 miles")
-_DAYS_SHOWN = 7
 
 
 def scene(view: State) -> Scene:
@@ -95,21 +90,3 @@ def within_reach(
             yield Region(
                 tuple(tuple(Point(round(x), round(y)) for x, y in r.coords) for r in rings), "reach"
             )
-
-
-class InvasionMapInput(MapInput):
-    def reach(self, view: State, side: str, unit: str) -> Iterator[Shape]:
-        """Shades the ground that the force could cover in a week."""
-        for force in view.of(side):
-            if force.name == unit:
-                unhurried = force.but(forced=False, wait=0)
-                gait = Gait.of(unhurried, view.arms)
-                progress = gait.progress_in(_DAYS_SHOWN)
-                routes = view.marches.reach(force.position, progress, gait.across_country)
-                yield from within_reach(view, unhurried, routes, progress)
-
-    def pointed(self, view: State, side: str, unit: str, at: Point) -> Order | None:
-        town = view.nearest_town(at)
-        if view.now.stage in (Phase.DEPARTURE, Phase.BEACH):
-            return fleet.Sail(town)
-        return columns.March(unit, town) if unit else None

@@ -1,16 +1,14 @@
-"""The chart with this turn's fire, what a click on it means, and the questions that it answers."""
+"""The chart with this turn's fire, and the questions that it answers."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from decklog.domain import kit
 from decklog.domain.boards.hex_grid import Hex
-from decklog.domain.boards.open_table import Point
-from decklog.domain.kit.hex_chart import HexChart, HexMapInput, OneShip
+from decklog.domain.kit.hex_chart import HexChart, OneShip
 from decklog.domain.scene import Scene, Shape, Unit, condition_of
 from decklog.domain.system import Finding
 from decklog.domain.systems.portable.model import TORPEDOES, Phase, Ship, State
 from decklog.domain.systems.portable.rules import gunnery, movement
-from decklog.domain.systems.portable.rules.movement import Move
 from decklog.domain.systems.portable.scenario import Grade
 from decklog.domain.words import counted
 
@@ -57,21 +55,6 @@ def _unit(ship: Ship, state: State, chart: HexChart) -> Unit:
         ship.facing.degrees,
         condition_of(lost=not ship.flotation, burning=ship.breaking_off, damaged=damaged),
     )
-
-
-class PortableMapInput(HexMapInput):
-    def reach(self, view: State, side: str, unit: str) -> Iterator[Shape]:
-        chart, ship = HexChart(view.scenario.sea), view[unit]
-        if view.turn.step is Phase.FIRE:
-            ready = (salvo for salvo in view.turn.ready if salvo.ship == unit)
-            yield from (chart.ring(ship.at, gunnery.reach(salvo, view)) for salvo in ready)
-        elif ship in movement.yet_to_move(side, view):
-            yield chart.reach(course.end for course in movement.courses(ship, view))
-
-    def pointed(self, view: State, side: str, unit: str, at: Point) -> Move | None:
-        if not unit or view.turn.step is not Phase.MOVE:
-            return None
-        return Move(unit, HexChart(view.scenario.sea).name_at(at))
 
 
 def _choices(state: State) -> Mapping[str, Sequence[str]]:

@@ -1,4 +1,4 @@
-"""The campaign map, and what a click on it means."""
+"""The campaign map."""
 
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
@@ -6,7 +6,6 @@ from itertools import pairwise
 
 from decklog.domain.boards.land import MILE
 from decklog.domain.boards.open_table import Point
-from decklog.domain.map_input import MapInput
 from decklog.domain.scene import (
     Line,
     LineStyle,
@@ -18,13 +17,11 @@ from decklog.domain.scene import (
     Text,
     rectangle,
 )
-from decklog.domain.system import Order
 from decklog.domain.systems.war.display import ground
 from decklog.domain.systems.war.display.board import Board, board_of
 from decklog.domain.systems.war.display.counters import counters
 from decklog.domain.systems.war.model import State
 from decklog.domain.systems.war.records import Force
-from decklog.domain.systems.war.rules.marching import March
 from decklog.domain.systems.war.scenario import DEPOT, FORTRESS, PORT, SEA, Place
 from decklog.domain.words import counted
 
@@ -148,16 +145,3 @@ def rings_round(view: State, places: Iterable[str]) -> Iterator[Region]:
     board = board_of(view.scenario)
     for at in map(board.points.__getitem__, places):
         yield Region((tuple(at.moved(b, board.size.x // 60) for b in range(0, 360, 20)),), "reach")
-
-
-class WarMapInput(MapInput):
-    def reach(self, view: State, side: str, unit: str) -> Iterator[Shape]:
-        """Rings the places that the force could get to in this turn."""
-        if force := view.realms[side].forces.get(unit):
-            yield from rings_round(view, sorted(within(view, force, 24 * view.calendar.turn_days)))
-
-    def pointed(self, view: State, side: str, unit: str, at: Point) -> Order | None:
-        points = board_of(view.scenario).points
-        return (
-            March(unit, min(points, key=lambda place: at.range_to(points[place]))) if unit else None
-        )
