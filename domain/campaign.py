@@ -1,6 +1,8 @@
 """A campaign as one seat knows it, built by applying the entries that the seat may read."""
 
+from bisect import bisect_left
 from collections.abc import Callable
+from operator import itemgetter
 
 from decklog.domain.chance.shelf import Shelf
 from decklog.domain.errors import BadInput
@@ -13,6 +15,9 @@ from decklog.domain.log.lanes import OPEN, PLAYER, UMPIRE, belongs_to, holds_onl
 from decklog.domain.log.shares import CHAIN_LENGTH, HOST
 from decklog.domain.system import Systems
 from decklog.domain.words import listed
+
+MOST_UNDOS = 100
+"""So many orders may be taken back, one after another."""
 
 
 class Waiting(Frozen):
@@ -95,8 +100,37 @@ class LatestOverride(Frozen):
     to_come: tuple[str, ...]
 
 
+class Withdrawable(Frozen):
+    """One player's latest orders, since which there has been nothing but their results and notes.
+
+    Each has its entry and its lane, and wrote in no other lane.
+    """
+
+    by: str
+    player: str
+    orders: tuple[tuple[int, str], ...] = ()
+
+    def with_order(self, n: int, lane: str) -> "Withdrawable":
+        """To take back an order from before a secret one would show that that one had gone too."""
+        follows = self.orders and lane in (OPEN, self.orders[-1][1])
+        earlier = self.orders[1 - MOST_UNDOS :] if follows else ()
+        return self.but(orders=(*earlier, (n, lane)))
+
+    def after(self, entry: Entry, event: Event | None) -> "Withdrawable | None":
+        """What can still be taken back after an entry that is not an order."""
+        match event:
+            case events.Fact() | events.OrderPaused(wants="choice"):
+                return self if (event.cause, entry.lane) == self.orders[-1] else None
+            case events.AnswerGiven(by=self.by):
+                return self
+            case events.OrderWithdrawn():
+                return self.but(orders=self.orders[:-1]) if self.orders[1:] else None
+        is_a_note = holds_only_notes(entry.lane) or isinstance(event, events.Journalled)
+        return self if is_a_note else None
+
+
 Recall = Callable[[int], "CampaignState"]
-"""The same seat's view at an earlier entry. Whoever folds a log with a rewind must supply it."""
+"""The same seat's view at an earlier entry. Folding a rewind or a withdrawal needs it."""
 
 
 class CampaignState(Frozen):
@@ -127,7 +161,7 @@ class CampaignState(Frozen):
     """Those of them with an entry that was sealed from whoever did the folding."""
     parent: events.Parent | None = None
     undone: tuple[tuple[int, int], ...] = ()
-    """The first and last entries of each stretch of play that a rewind has put aside."""
+    """The first and last entries of each stretch that was rewound or withdrawn, in order."""
     proposal: Proposal | None = None
     granted: Proposal | None = None
     """A change by hand that has just been agreed to. Only the very next entry may make it."""
@@ -138,6 +172,9 @@ class CampaignState(Frozen):
     """The override that this view has just folded, since it may go on in another lane."""
     epilogue: int = 0
     """The latest order that was given after the end. The campaign stays ended while that waits."""
+    withdrawable: Withdrawable | None = None
+    rewound: bool = False
+    """Whether there has ever been a rewind. Unlike a withdrawal, that may undo a throw."""
 
     @classmethod
     def begin(cls, entry: Entry, systems: Systems) -> "CampaignState":
@@ -213,7 +250,8 @@ class CampaignState(Frozen):
         return any(belongs_to(seat, lane) for lane in self.sealed_lanes)
 
     def is_undone(self, n: int) -> bool:
-        return any(first <= n <= last for first, last in self.undone)
+        i = bisect_left(self.undone, n, key=itemgetter(1))
+        return i < len(self.undone) and self.undone[i][0] <= n
 
     def discloses(self, entry: Entry, seat: str) -> bool:
         """Whether the seat may read the entry, as its own or because its lane has been opened."""
@@ -268,7 +306,13 @@ class CampaignState(Frozen):
                 past = recall(to)
                 # A retype gives the undone order again, with any consent that it had.
                 granted = past.granted if event.mistyped else None
-                return campaign._rewound(past, to).but(granted=granted)
+                return campaign._rewound(past, to).but(granted=granted, rewound=True)
+            case events.OrderWithdrawn(order=order):
+                assert recall is not None
+                assert 1 < order < entry.n, "a withdrawal names an earlier order"
+                past = recall(order - 1)
+                undone = (*past.undone, (order, entry.n - 1))
+                return campaign.but(game=past.game, undone=undone, waiting=None)
             case _ if isinstance(event, events.Talk):
                 return campaign._hear(event, entry.n)
         return campaign.but(game=self.game.evolved(event, self.systems))
@@ -286,7 +330,12 @@ class CampaignState(Frozen):
 
     def _advanced(self, entry: Entry, event: Event | None) -> "CampaignState":
         """What any entry may change, whatever its event does to the game."""
-        campaign = self.but(head=entry.n, link=entry.link)
+        latest = self.withdrawable
+        if isinstance(event, events.OrderGiven):
+            latest = self._withdrawable_with(entry, event)
+        elif latest:
+            latest = latest.after(entry, event)
+        campaign = self.but(head=entry.n, link=entry.link, withdrawable=latest)
         if _is_secret_play(entry):
             campaign = campaign._with_secret(entry)
         if self.proposal and self.proposal.lapses_at(entry, event):
@@ -296,6 +345,15 @@ class CampaignState(Frozen):
         if self.override or isinstance(event, events.StateCorrected):
             campaign = campaign.but(override=self._override_after(entry, event))
         return campaign
+
+    def _withdrawable_with(self, entry: Entry, given: events.OrderGiven) -> Withdrawable | None:
+        """The automaton's orders stand, and so does a change that the others have agreed to."""
+        if given.automaton or self.granted:
+            return None
+        latest = self.withdrawable
+        if latest is None or (latest.by, latest.player) != (given.by, given.player):
+            latest = Withdrawable(given.by, given.player)
+        return latest.with_order(entry.n, entry.lane)
 
     def _override_after(self, entry: Entry, event: Event | None) -> LatestOverride | None:
         seats, owner = (PLAYER, *self.sides, UMPIRE), owner_of(entry.lane)

@@ -162,7 +162,7 @@ def strength(log: Logbook, seat: str, n: int, chance: events.Chance) -> Strength
         luck = "Anything about luck: anyone can foresee a practice campaign's dice."
         return Strength(proved, (luck,))
     is_witnessed = len(chance.shares) > 1
-    in_doubt = is_witnessed or changes or log.view(seat, n).undone
+    in_doubt = is_witnessed or changes or log.view(seat, n).rewound
     reason, doubt_from = Doubts(log, seat, log.stored_head()).about(n) if in_doubt else ("", 0)
     if reason:
         warning = f"This may be a second throw, made after someone saw the first: {reason}."

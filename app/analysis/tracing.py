@@ -111,6 +111,8 @@ class Tracer:
             folded = self.folded(n)
             if folded and isinstance(folded.event, events.CampaignRewound):
                 n = folded.event.to + 1
+            elif folded and isinstance(folded.event, events.OrderWithdrawn):
+                n = folded.event.order
             elif folded and folded.in_battle == in_battle:
                 self._passed_sealed |= folded.event is None
                 if earlier := self.event(n):

@@ -36,6 +36,7 @@ from decklog.session.moment import Moment, Pause
 from decklog.session.notes import Photos
 from decklog.session.orders import as_typed, give, offers, play, retype, spoken_answer
 from decklog.session.session import About, Drawn, Rolled, Session, Written
+from decklog.session.undo import undo
 from decklog.store.files import expanded
 from decklog.story.journal import Day, JournalPages, read_journal
 from decklog.story.story import Story
@@ -335,6 +336,13 @@ class Campaign:
         return disputes_in(self._session.log, self._session.view())
 
     # Correcting. With several players, a side's correction is a request until the others consent.
+
+    def undo(self, *, key: str | None = None, expect: int | None = None) -> Written:
+        """Takes back this seat's last order, which needs no one's consent.
+
+        It is refused once a die or card is called for, something is revealed, or another acts.
+        """
+        return undo(self._session, key, expect)
 
     def rewind(self, to: int, reason: str, *, key: str | None = None) -> Written:
         """Puts the game back to an entry between orders. What is undone stays in the log."""

@@ -14,7 +14,7 @@ from decklog.domain.frozen import Frozen
 from decklog.domain.log.canonical import canonical
 from decklog.domain.log.entries import heading, read_event
 from decklog.domain.log.lanes import PLAYER, UMPIRE
-from decklog.domain.play import by_hand, orders
+from decklog.domain.play import by_hand, orders, withdrawals
 from decklog.domain.words import find_name
 from decklog.importers.files import LARGEST, read_text
 from decklog.projections.logbook import Logbook
@@ -27,7 +27,14 @@ from decklog.store.rows import CommandResult
 FORMAT = 1
 MOST_COMMANDS = 1_000
 
-_BEAR_ON_ORDERS = commands.GiveOrder | commands.GiveAnswer | commands.SetTables | commands.SetDecks
+_BEAR_ON_ORDERS = (
+    commands.GiveOrder
+    | commands.GiveAnswer
+    | commands.Withdraw
+    | commands.SetTables
+    | commands.SetDecks
+)
+_ORDERING = ("order.given", "order.withdrawn")
 _OPENING_FENCE = re.compile(r"^(```+|~~~+) *\w*")
 
 
@@ -67,9 +74,12 @@ class Outbox(Host):
         header = OrderFileHeader(FORMAT, view.id, seat, view.head, view.link)
         before, earlier = _read(self.path) if self.path.exists() else (header, [])
         earlier = earlier if before == header else []
+        is_first = not any(isinstance(each, _BEAR_ON_ORDERS) for each in earlier)
+        if isinstance(command, commands.Withdraw) and is_first:
+            withdrawals.last_order(self.log, view, seat, self.player)
         if isinstance(command, commands.GiveOrder):
             order = orders.read_order(view.game, command.order)
-            if not any(isinstance(each, _BEAR_ON_ORDERS) for each in earlier):
+            if is_first:
                 order = view.game.dated(seat, order, date.today().isoformat())
                 if not by_hand.is_requested(view, order):
                     orders.check(view, seat, order)
@@ -122,7 +132,7 @@ def _submit_first(
 ) -> CommandResult:
     """Submits the first command. If its side has ordered since, it is accepted only as a repeat."""
     side, n = header.side, header.n
-    since = (entry for entry in backend.log.entries(n) if heading(entry).kind == "order.given")
+    since = (entry for entry in backend.log.entries(n) if heading(entry).kind in _ORDERING)
     givers = {getattr(read_event(entry), "by", "") for entry in since}
     if side in givers:
         why = f"{side} has given other orders since entry {n}. Send a new export."

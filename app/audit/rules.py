@@ -11,6 +11,7 @@ from decklog.audit.corrections import Proceeding, Targets, check_proceeding
 from decklog.audit.findings import Fault, Findings
 from decklog.audit.remarks import by_hand_remark
 from decklog.audit.stretch import Stretch
+from decklog.audit.withdrawals import LatestOrders
 from decklog.domain.campaign import CampaignState
 from decklog.domain.chance.table import AnswerNeeded
 from decklog.domain.errors import DecklogError
@@ -45,6 +46,7 @@ class RulesCheck:
     ) -> None:
         self._findings = findings
         self._targets = Targets(targets)
+        self._latest_orders = LatestOrders(self._targets)
         self._notebook = Notebook()
         campaign = CampaignState.begin(first, systems)
         started = campaign.read(first)
@@ -92,6 +94,9 @@ class RulesCheck:
             elif isinstance(event, events.OrderGiven):
                 self._move_on(entry)
                 self._open(entry, event)
+            elif isinstance(event, events.OrderWithdrawn):
+                self._move_on(entry)
+                self._latest_orders.check(entry, event, self._views.whole)
             elif isinstance(event, events.Journalled):
                 self._check_note(entry, event)
             elif isinstance(event, events.Shelved):
@@ -104,7 +109,7 @@ class RulesCheck:
                 self._check_fair_only(entry.n, event)
         except Fault as fault:
             self._findings.fail(entry.n, fault)
-        self._views = self._views.after(entry, event, self._targets.view)
+        self._views = self._views.after(entry, event, self._latest_orders.view)
         self._targets.note(entry, self._views)
 
     def finish(self) -> None:
@@ -218,6 +223,7 @@ class RulesCheck:
     def _open(self, entry: Entry, given: events.OrderGiven) -> None:
         before = self._views.whole
         self._order = OrderRecord(before, entry.n, entry.lane, given, [])
+        self._latest_orders.note(self._order, self._views)
         self._rerunnable = None
         name, current = rules_for(self._order)
         if not self._is_current(name, given.version, current):

@@ -20,6 +20,12 @@ _reason_option = partial(option, "--reason", help="Why. It goes on the record.")
 
 
 @writing_command()
+def undo(campaign: Campaign, key: str | None) -> Written:
+    """Take back your last order, if no die, discovery or other player has followed it."""
+    return campaign.undo(key=key)
+
+
+@writing_command()
 @option("--to", type=int, required=True, metavar="N", help="An entry between orders.")
 @_reason_option(required=True)
 def rewind(campaign: Campaign, **given: Any) -> Written:

@@ -26,7 +26,7 @@ _COMMANDS_BY_MODULE = {
     "reports": ("story", "edit", "report", "templates", "sheets"),
     "forecasts": ("route", "ask", "odds", "branch", "forecast"),
     "disputes": ("explain", "rolls", "luck", "dispute", "ruling", "compare", "verifier"),
-    "corrections": ("rewind", "retype", "correct", "amend", "consent"),
+    "corrections": ("undo", "rewind", "retype", "correct", "amend", "consent"),
     "exports": ("export", "import", "take-over", "verify", "receipt", "reindex"),
     "backups": ("backup", "restore", "copy-store"),
     "remote": ("watch", "witness", "receive"),
@@ -36,7 +36,6 @@ _MODULE_OF = {name: module for module, names in _COMMANDS_BY_MODULE.items() for 
 _GUESSES = {
     "audit": "Use verify to audit a campaign or an export.",
     "help": "Try decklog --help, or decklog COMMAND --help.",
-    "undo": "Use retype for a mistyped die, or rewind to take back orders.",
     "save": "Every order is saved as it is given. For a copy, use backup or export.",
     **dict.fromkeys(
         ("continue", "load", "open", "resume", "status"),

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from decklog.domain import notes
 from decklog.domain.campaign import CampaignState, Recall, folds
 from decklog.domain.log.entries import Entry
+from decklog.domain.log.lanes import belongs_to, holds_only_notes, owner_of
 from decklog.domain.narration.lines import LogLine, opening_line, own_line, tell
 from decklog.domain.play.referee import Drafted
 from decklog.domain.play.views import Views
@@ -27,6 +28,7 @@ _NEVER_UNDONE = (
     "dispute.raised",
     "dispute.ruled",
     "campaign.rewound",
+    "order.withdrawn",
 )
 _REVISABLE = ("note.written", "note.edited", "photograph.added")
 _NEAR = 20
@@ -103,7 +105,11 @@ class Logbook(DisclosedLog):
     ) -> Iterator[LogLine]:
         now = self.view(seat, self.stored_head())
         superseded = cache(lambda: Contents(self, seat, now.head).superseded(first, last))
-        return _as_they_stand(lines, now, superseded)
+        view_of = cache(lambda owner: self.view(owner, now.head))
+        for line in _as_they_stand(lines, now, superseded):
+            # The seat's own view knows nothing of what was withdrawn in another's opened lane.
+            is_opened = line.event and not belongs_to(seat, line.lane)
+            yield _marked(line, view_of(owner_of(line.lane))) if is_opened else line
 
     def _as_written(
         self, seat: str, first: int, last: int, entries: Iterator[Entry] | None = None
@@ -123,5 +129,9 @@ def _as_they_stand(
         if line.event and line.kind in _REVISABLE and (text := superseded().get(line.n)):
             event = {key: line.event[key] for key in _KEPT_WHEN_REVISED if key in line.event}
             line = line.but(text=text, weight=Weight.DETAIL, event=event)
-        undone = now.undone and now.is_undone(line.n) and line.kind not in _NEVER_UNDONE
-        yield line.but(undone=True) if undone else line
+        yield _marked(line, now) if now.undone else line
+
+
+def _marked(line: LogLine, now: CampaignState) -> LogLine:
+    stands = line.kind in _NEVER_UNDONE or holds_only_notes(line.lane)
+    return line.but(undone=True) if not stands and now.is_undone(line.n) else line

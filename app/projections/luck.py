@@ -204,7 +204,7 @@ class LuckProjection(Projection[LuckCount]):
     def _mistyped(self) -> set[int]:
         """A roll that is mended after it has been repeated is traced back to its first entry."""
         found = set()
-        for n in Contents(self.log, self.seat, self.head).retyped() if self.now.undone else ():
+        for n in Contents(self.log, self.seat, self.head).retyped() if self.now.rewound else ():
             while n > 1 and n not in found:
                 found.add(n)
                 answer = self._entry(n - 1)

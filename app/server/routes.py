@@ -145,6 +145,10 @@ class CampaignRoutes(Controller):
     def give_answer(self, access: Access, data: wire.AnswerRequest) -> wire.CommandResponse:
         return access.submit(commands.GiveAnswer(data.value), data)
 
+    @_write("/undo", summary="Take back this seat's last order")
+    def undo_order(self, access: Access, data: wire.WriteRequest) -> wire.CommandResponse:
+        return access.submit(commands.Withdraw(), data)
+
     @_write("/notes", summary="Write in the journal")
     def write_note(self, access: Access, data: wire.NoteRequest) -> wire.CommandResponse:
         return access.submit(commands.WriteNote(data.text, data.private), data)

@@ -18,6 +18,10 @@ class GiveAnswer(Frozen, tag="answer"):
     text: str
 
 
+class Withdraw(Frozen, tag="undo"):
+    """Takes back the sender's own last order."""
+
+
 class NewPhotograph(Frozen):
     jpeg: bytes
     caption: str = ""
@@ -158,6 +162,7 @@ NoteCommand = WriteNote | EditNote | WithdrawNote | EditPassage
 Command = (
     GiveOrder
     | GiveAnswer
+    | Withdraw
     | NoteCommand
     | SetTables
     | SetDecks

@@ -17,12 +17,13 @@ from decklog.domain.log.events import (
     DeckSet,
     DisputeRaised,
     DisputeRuled,
+    OrderWithdrawn,
     Shelved,
     TableSet,
 )
 from decklog.domain.log.lanes import OPEN, PLAYER, UMPIRE
 from decklog.domain.log.receipts import Receipt
-from decklog.domain.play import shelving, soundness
+from decklog.domain.play import shelving, soundness, withdrawals
 from decklog.domain.play.corrections import Corrections, check_dispute, dispute_meant_by, objection
 from decklog.domain.play.history import record_of
 from decklog.domain.play.referee import Branch, Environment, Referee
@@ -181,6 +182,9 @@ class Host:
                 referee.give(seat, command.order, command.dice)
             case commands.GiveAnswer():
                 referee.answer(seat, command.text)
+            case commands.Withdraw():
+                order = withdrawals.last_order(self.log, views[seat], seat, player)
+                referee.write(OrderWithdrawn(order.given.by, order.n, player), order.lane)
             case _ if isinstance(command, commands.NoteCommand):
                 NoteWriter(referee, self.log, seat, world).carry_out(command)
             case commands.SetTables():
@@ -237,7 +241,8 @@ def _check_fresh(
     """Refuses a command that was meant for an earlier state of the log."""
     if expect is not None and expect != now.head:
         raise OutOfDate(f"The log is at entry {now.head}, not {expect}. Look again, then order.")
-    if now.head != first_seen.head and isinstance(command, commands.CorrectionCommand):
+    corrects = isinstance(command, commands.CorrectionCommand | commands.Withdraw)
+    if corrects and now.head != first_seen.head:
         raise OutOfDate("Someone else has just written to the log. Look again, then correct it.")
     if isinstance(command, commands.GiveAnswer) and now.waiting != first_seen.waiting:
         raise OutOfDate("Someone else has just answered that question.")

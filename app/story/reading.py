@@ -185,7 +185,8 @@ class Reading:
     def _file(
         self, n: int, lane: str, event: events.Event, before: CampaignState, after: Game
     ) -> None:
-        if after is not before.game and not isinstance(event, events.CampaignRewound):
+        goes_back = isinstance(event, events.CampaignRewound | events.OrderWithdrawn)
+        if after is not before.game and not goes_back:
             self._entries.append(n)
             self._games.append(after)
         thread = self.battles[-1] if before.game.battle and self.battles else self.campaign

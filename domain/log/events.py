@@ -4,7 +4,7 @@ A field that has its default value is left out of the log, so the defaults here,
 are part of the stored format.
 """
 
-from typing import Any, Final, Literal
+from typing import Any, ClassVar, Final, Literal
 
 from decklog.domain.frozen import Frozen
 from decklog.domain.log.homemade import Deck, RandomTable
@@ -41,6 +41,9 @@ class Event(Frozen, kw_only=True, tag_field="kind", omit_defaults=True):
 
 class Fact(Event):
     """A result that a system's rules declare, and that its `evolve` applies."""
+
+    reveals: ClassVar[bool] = False
+    """Whether it tells of hidden things, as an empty search does. Its order cannot be undone."""
 
 
 class Parent(Frozen):
@@ -160,6 +163,14 @@ class AnswerGiven(Event, tag="answer.given"):
 
 class OrderAbandoned(Event, tag="order.abandoned"):
     reason: str
+
+
+class OrderWithdrawn(Event, tag="order.withdrawn"):
+    """Takes back the order at entry `order`. It has that entry's lane, `by` and `player`."""
+
+    by: str
+    order: int
+    player: str = ""
 
 
 class ChanceRequested(Event, tag="chance.requested"):

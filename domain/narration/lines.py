@@ -35,8 +35,8 @@ _ALTERED = {"retitle": "retitled", "rewrite": "rewritten", "hide": "hidden", "re
 class LogLine(Frozen):
     """One entry in words. `event` is the stored event, or None if the reader may not see it.
 
-    It is `undone` if it was part of play that has since been rewound. `date` is the date in
-    the game, which in a battle is the campaign's, and `time` is when the entry was written.
+    It is `undone` if it was part of play that has since been rewound or taken back. `date` is
+    the date in the game, which in a battle is the campaign's, and `time` is when it was written.
     """
 
     n: int
@@ -204,6 +204,9 @@ def _telling(before: CampaignState, entry: Entry, event: events.Event, recall: R
             return _journalled(event, entry.lane)
         case events.OrderAbandoned(reason=reason):
             return Telling(f"The order at entry {event.cause} is abandoned: {reason}.", Weight.NEWS)
+        case events.OrderWithdrawn(by=by, order=order):
+            whose = "" if by == PLAYER else f" by {corrections.party(by)}"
+            return Telling(f"The order at entry {order} is taken back{whose}.", Weight.RESULT)
         case events.BattleBegun(scenario=scenario, system=system, seats=seats):
             text = f"{scenario['title']} is fought under the {system} rules.{_parts_in(seats)}"
             return Telling(text, Weight.NEWS)

@@ -17,7 +17,13 @@ class History(Protocol):
     def entries(self, after: int = 0, through: int | None = None) -> Iterator[Entry]: ...
 
 
-_FRESH_STARTS = ("order.given", "campaign.rewound", "state.corrected", "rules.amended")
+_FRESH_STARTS = (
+    "order.given",
+    "order.withdrawn",
+    "campaign.rewound",
+    "state.corrected",
+    "rules.amended",
+)
 _WAITS = ("order.paused", "chance.requested")
 
 
