@@ -98,6 +98,9 @@ class _Recovery:
         for stream in dict.fromkeys([*self._listed, *self._source.logs(), *only_named]):
             with closing(ExportCopy(self._source.entries(stream))) as spool:
                 self._recover_campaign(stream, spool)
+        unlisted = sum(stream not in self._listed for stream in self._logs)
+        if self._source.length(CATALOGUE) > len(self._source.rows("listing")) + unlisted:
+            self._say("A campaign's latest name, or whether it is archived, may have been lost.")
         self._recover_tokens()
         for log in self._logs.values():
             self._recover_webhook(log)
@@ -165,7 +168,8 @@ class _Recovery:
         )
         log = Logbook(self._draft, listing, self._systems)
         listing = log.listing = listing.but(
-            keyed=old.keyed if old else HostKeeper(log).keeps_dice()
+            keyed=old.keyed if old else HostKeeper(log).keeps_dice(),
+            archived=bool(old and old.archived),
         )
         self._draft.append(CATALOGUE, listing)
         self._logs[stream] = log

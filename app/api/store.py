@@ -76,6 +76,14 @@ class Store:
         """Lists the campaigns, in the order in which they were stored."""
         return self._repository.campaigns()
 
+    def rename(self, name: str, new: str) -> None:
+        """Changes the name by which a campaign is opened. Nothing else about it changes."""
+        self._repository.rename(name, new)
+
+    def archive(self, name: str, archived: bool = True) -> None:
+        """Marks a campaign as put away, or brings it back. It can still be opened and played."""
+        self._repository.archive(name, archived)
+
     def import_log(
         self,
         path: str | Path,

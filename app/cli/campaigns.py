@@ -24,7 +24,7 @@ from decklog.cli.printing import (
 )
 from decklog.domain.log.events import CampaignDice
 from decklog.domain.system import Weight
-from decklog.domain.words import listed, match_name
+from decklog.domain.words import counted, listed, match_name
 from decklog.projections.search import PAGE
 from decklog.render.text import quoted
 from decklog.store.files import make_folder
@@ -93,10 +93,12 @@ def campaign_summary(campaign: Campaign) -> dict[str, object]:
 
 
 @command("list")
-def list_campaigns() -> None:
+@option("--archived", is_flag=True, help="List the archived ones instead.")
+def list_campaigns(archived: bool) -> None:
     """List the stored campaigns."""
     store = open_store()
-    stored = store.campaigns()
+    every = store.campaigns()
+    stored = [each for each in every if each.archived == archived]
     if wants_json():
         print_json([each._asdict() for each in stored])
     elif stored:
@@ -109,10 +111,40 @@ def list_campaigns() -> None:
         latest = max(reversed(stored), key=lambda c: (not c.finished, c.played))
         say(*tabulated(columns, rows))
         say("", f"To see where one stands: decklog show {quoted(latest.name)}")
+        if not archived and (others := len(every) - len(stored)):
+            say(f"To see {counted(others, 'archived campaign')}: decklog list --archived")
+    elif archived:
+        say("No campaign is archived.")
+    elif every:
+        say("Every campaign is archived. To see them: decklog list --archived")
     else:
         say(f"There is no campaign in {store.path} yet. Try: decklog new hx84 --name first")
         say("If there should be, look for the store elsewhere, or use decklog restore.")
         say("If it is damaged, try: decklog copy-store NEW.db --salvage")
+
+
+@command()
+@options.campaign_argument
+@argument("new", metavar="NEW", help="What to call it.")
+def rename(target: str, new: str) -> None:
+    """Give a campaign another name."""
+    store = open_store()
+    store.rename(target, new)
+    name = store.open(new).name
+    print_result({"name": name}, f'The campaign is now called "{name}".')
+
+
+@command()
+@options.campaign_argument
+@option("--undo", is_flag=True, help="Bring it back to the list.")
+def archive(target: str, undo: bool) -> None:
+    """Leave a campaign out of the list. Nothing is deleted, and it still opens by name."""
+    store = open_store()
+    store.archive(target, not undo)
+    name = store.open(target).name
+    back = f"To bring it back: decklog archive {quoted(name)} --undo"
+    told = f'"{name}" is back in the list.' if undo else f'"{name}" is archived. {back}'
+    print_result({"name": name, "archived": not undo}, told)
 
 
 @campaign_command()

@@ -17,7 +17,7 @@ from decklog.cli.printing import say, transliterate_output
 from decklog.domain.errors import Advice, DecklogError
 
 _COMMANDS_BY_MODULE = {
-    "campaigns": ("demo", "new", "list", "show", "log", "search"),
+    "campaigns": ("demo", "new", "list", "show", "log", "search", "rename", "archive"),
     "jupyter": ("lab", "app"),
     "scenarios": ("scenarios", "copy-scenario", "check", "roster"),
     "orders": ("orders", "order", "answer", "play", "roll", "draw"),

@@ -36,6 +36,8 @@ class Summary(Frozen):
     to_consent: tuple[str, ...] = ()
     finished: bool = False
     played: str = ""
+    date: str = ""
+    archived: bool = False
 
 
 class Page(Frozen):

@@ -18,8 +18,9 @@ from decklog.service import commands, seat_tokens
 from decklog.service.host import Host, checked_name
 from decklog.service.seat_tokens import EVERY_CAMPAIGN, SPECTATOR
 from decklog.service.webhooks import Webhooks
+from decklog.session.moment import Moment
 from decklog.session.session import Session
-from decklog.store.rows import SeatToken
+from decklog.store.rows import CampaignListing, SeatToken
 
 JUST_NOW = 1
 """In seconds."""
@@ -47,10 +48,7 @@ class ServerService:
     def host(self, key: str) -> tuple[Host, threading.Lock]:
         """Returns a campaign's host, and the lock to hold while using its cached views."""
         if key not in self._hosts:
-            listing = next((c for c in self.database.listings() if c.stream == key), None)
-            if listing is None:
-                raise Forbidden("Your token is not for that campaign.")
-            host = Host(Logbook(self.database, listing, self._systems))
+            host = Host(Logbook(self.database, self._listing(key), self._systems))
             self._hosts.setdefault(key, (host, threading.Lock()))
         return self._hosts[key]
 
@@ -67,15 +65,26 @@ class ServerService:
         return who if time.monotonic() < when + JUST_NOW else None
 
     def summaries(self, who: SeatToken) -> list[wire.Summary]:
-        keys = (listing.stream for listing in self.database.listings())
-        return [self.summary(who, key) for key in keys if who.campaign in (key, EVERY_CAMPAIGN)]
+        own = (c for c in self.database.listings() if who.campaign in (c.stream, EVERY_CAMPAIGN))
+        return [self._summary(who, listing) for listing in own]
 
     def summary(self, who: SeatToken, key: str) -> wire.Summary:
-        host, lock = self.host(key)
+        return self._summary(who, self._listing(key))
+
+    def _summary(self, who: SeatToken, listing: CampaignListing) -> wire.Summary:
+        host, lock = self.host(listing.stream)
         with lock:
-            listing, now, played = host.log.listing, host.log.view(PLAYER), host.log.last_played()
-        about = (listing.name, listing.system, listing.title, now.head, now.awaited)
-        return wire.Summary(key, *about, who.seat, who.player, now.to_consent, now.finished, played)
+            host.log.listing = listing  # It may have been renamed while the server ran.
+            now, played = host.log.view(PLAYER), host.log.last_played()
+        about = (listing.stream, listing.name, listing.system, listing.title, now.head, now.awaited)
+        summary = wire.Summary(*about, who.seat, who.player, now.to_consent, now.finished, played)
+        return summary.but(date=Moment(now).date, archived=listing.archived)
+
+    def _listing(self, key: str) -> CampaignListing:
+        for listing in self.database.listings():
+            if listing.stream == key:
+                return listing
+        raise Forbidden("Your token is not for that campaign.")
 
     def start_campaign(self, who: SeatToken, request: wire.NewCampaignRequest) -> wire.Summary:
         system, name = self._systems[request.system], checked_name(request.name)

@@ -18,6 +18,7 @@ from decklog.domain.words import find_name
 from decklog.projections.logbook import Logbook
 from decklog.service.host import Host, begin, checked_name
 from decklog.session import exports
+from decklog.session.moment import Moment
 from decklog.session.session import Session, Stored
 from decklog.store.application import Database, name_of
 from decklog.store.files import default_store, expanded
@@ -45,6 +46,11 @@ class Repository(Protocol):
         """Lists the campaigns' names, without loading any of them."""
 
     def open(self, name: str, side: str | None = None) -> Session: ...
+
+    def rename(self, name: str, new: str) -> None: ...
+
+    def archive(self, name: str, archived: bool = True) -> None:
+        """Marks a campaign as put away, or brings it back. It opens either way."""
 
     def begin(
         self, system: AnySystem, scenario: Scenario, name: str, dice: CampaignDice, seed: str | None
@@ -82,11 +88,15 @@ class LocalRepository:
         return [listing.name for listing in self.listings()]
 
     def open(self, name: str, side: str | None = None) -> Session:
-        listings = {listing.name: listing for listing in self.listings()}
-        if not listings:
-            where = name_of(self.target)
-            raise NotFound(f'There is no campaign called "{name}": {where} has none yet.')
-        return Session(Host(self._logbook(listings[find_name(name, listings, "campaign")])), side)
+        return Session(Host(self._logbook(self._listing(name))), side)
+
+    def rename(self, name: str, new: str) -> None:
+        stream = self._listing(name).stream
+        self.database().relist(stream, name=checked_name(new))
+
+    def archive(self, name: str, archived: bool = True) -> None:
+        stream = self._listing(name).stream
+        self.database().relist(stream, archived=bool(archived))
 
     def begin(
         self, system: AnySystem, scenario: Scenario, name: str, dice: CampaignDice, seed: str | None
@@ -114,16 +124,26 @@ class LocalRepository:
             self._opened.close()
         self._opened = None
 
+    def _listing(self, name: str) -> CampaignListing:
+        listings = {listing.name: listing for listing in self.listings()}
+        if not listings:
+            where = name_of(self.target)
+            raise NotFound(f'There is no campaign called "{name}": {where} has none yet.')
+        return listings[find_name(name, listings, "campaign")]
+
     def _stored(self, listing: CampaignListing) -> Stored:
         log = self._logbook(listing)
-        stored = Stored(listing.name, listing.system, listing.title, log.head())
+        stored = Stored(
+            listing.name, listing.system, listing.title, log.head(), archived=listing.archived
+        )
         # One damaged campaign must not hide the rest.
         with suppress(DecklogError, msgspec.ValidationError):
             now = log.view(PLAYER, stored.head)
             stored = stored._replace(
                 to_move=now.awaited, sides=now.sides, to_consent=now.to_consent
             )
-            return stored._replace(finished=now.finished, played=log.last_played())
+            date = Moment(now).date
+            return stored._replace(finished=now.finished, played=log.last_played(), date=date)
         return stored
 
     def _logbook(self, listing: CampaignListing) -> Logbook:

@@ -32,7 +32,7 @@ class ServerRepository:
         return [
             Stored(
                 c.name, c.system, c.title, c.head, c.to_move, (), c.to_consent, c.finished, c.played
-            )
+            )._replace(date=c.date, archived=c.archived)
             for c in self._summaries()
         ]
 
@@ -42,6 +42,12 @@ class ServerRepository:
     def open(self, name: str, side: str | None = None) -> Session:
         summaries = {summary.name: summary for summary in self._summaries()}
         return self._session(summaries[find_name(name, summaries, "campaign")], side)
+
+    def rename(self, name: str, new: str) -> None:
+        raise Refused("A campaign is renamed on the server's own machine, with its own --store.")
+
+    def archive(self, name: str, archived: bool = True) -> None:
+        raise Refused("A campaign is archived on the server's own machine, with its own --store.")
 
     def begin(
         self, system: AnySystem, scenario: Scenario, name: str, dice: CampaignDice, seed: str | None
@@ -79,6 +85,7 @@ class ServerRepository:
             self._mirrors[summary.key] = Mirror(self._http, summary, self._systems)
         mirror = self._mirrors[summary.key]
         mirror.refresh()
+        mirror.summary, mirror.listing = summary, mirror.listing.but(name=summary.name)
         own = None if summary.seat in (SPECTATOR, PLAYER) else summary.seat
         session = Session(ServerBackend(mirror), side or own)
         if session.side != own and own != UMPIRE:

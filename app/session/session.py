@@ -65,6 +65,9 @@ class Stored(NamedTuple):
     finished: bool = False
     played: str = ""
     """The date, in UTC, of its last entry."""
+    date: str = ""
+    """The date in the game, as every side knows it. It is blank if the game is undated."""
+    archived: bool = False
 
 
 class Exported(NamedTuple):

@@ -98,22 +98,40 @@ class Database(Application[str]):
     # Campaigns
 
     def listings(self) -> list[CampaignListing]:
-        return [row.value for row in self.read(CATALOGUE)]
+        return self._catalogue()[0]
 
     def add_campaign(
         self, listing: CampaignListing, entries: Callable[[], Iterable[Entry]]
     ) -> None:
         """Stores a campaign's name and its entries together, so that neither exists alone."""
         for _ in attempts(PATIENCE):
-            known = self.listings()
-            if taken := twin_of(listing.name, (other.name for other in known)):
-                raise Refused(f'There is already a campaign called "{taken}". Choose another name.')
+            known, length = self._catalogue()
+            _check_name_is_free(listing.name, known)
             if self.last(listing.stream):
                 raise Refused("Another process has just stored this campaign.")
             rows = (StreamRow(listing.stream, entry.n, entry) for entry in entries())
             with suppress(Conflict):
-                return self.save_all(chain([StreamRow(CATALOGUE, len(known) + 1, listing)], rows))
+                return self.save_all(chain([StreamRow(CATALOGUE, length + 1, listing)], rows))
         raise StoreError(BUSY)
+
+    def relist(self, stream: str, **changes: object) -> None:
+        """Changes a campaign's listing, by adding another. Its log is not touched."""
+        for _ in attempts(PATIENCE):
+            known, length = self._catalogue()
+            [old] = (listing for listing in known if listing.stream == stream)
+            if (new := old.but(**changes)) == old:
+                return
+            _check_name_is_free(new.name, (other for other in known if other is not old))
+            with suppress(Conflict):
+                self.save(StreamRow(CATALOGUE, length + 1, new))
+                return
+        raise StoreError(BUSY)
+
+    def _catalogue(self) -> tuple[list[CampaignListing], int]:
+        """Returns each campaign's latest listing, and the number of the catalogue's last row."""
+        rows = list(self.read(CATALOGUE))
+        latest = {row.value.stream: row.value for row in rows}
+        return list(latest.values()), rows[-1].originator_version if rows else 0
 
     # Streams
 
@@ -257,6 +275,13 @@ class Database(Application[str]):
                 return table.select_events(stream, **limits)
             except IndexError:  # The library asks for each column by a name that may be garbled.
                 raise StoreError(f"The store {self.where} cannot be used: {DAMAGED}.") from None
+
+
+def _check_name_is_free(name: str, others: Iterable[CampaignListing]) -> None:
+    archived = {other.name: other.archived for other in others}
+    if taken := twin_of(name, archived):
+        what = "an archived campaign" if archived[taken] else "a campaign"
+        raise Refused(f'There is already {what} called "{taken}". Choose another name.')
 
 
 def key_file_of(target: Path | str) -> Path:

@@ -16,13 +16,17 @@ T_co = TypeVar("T_co", covariant=True)
 
 
 class CampaignListing(Frozen):
-    """A campaign's name and stream. It is `keyed` if it was begun with this store's key file."""
+    """A campaign's name and stream. It is `keyed` if it was begun with this store's key file.
+
+    A later listing of the same stream takes its place.
+    """
 
     name: str
     system: str
     title: str
     stream: str
     keyed: bool = False
+    archived: bool = False
 
 
 class CommandResult(Frozen):
