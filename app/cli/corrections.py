@@ -13,8 +13,9 @@ from decklog.cli.options import pairs, writing_command
 from decklog.cli.printing import print_result, say, tabulated
 from decklog.domain.errors import BadInput, Refused
 from decklog.domain.play.corrections import LOOK_BACK
-from decklog.domain.words import counted, loosely
-from decklog.session.session import Written
+from decklog.domain.words import loosely
+from decklog.session.session import Written, session_of
+from decklog.session.undo import losses
 
 _reason_option = partial(option, "--reason", help="Why. It goes on the record.")
 
@@ -39,8 +40,8 @@ def rewind(campaign: Campaign, **given: Any) -> Written:
 @_reason_option(default="mistyped")
 def retype(campaign: Campaign, value: Sequence[str], entry: int | None, **others: Any) -> Written:
     """Put right a die or card that was typed in wrongly. All play after it is undone."""
-    if sys.stdin.isatty() and sys.stdout.isatty() and (later := _orders_since(campaign, entry)):
-        say(f"This will undo {counted(later, 'later order')}, up to entry {campaign.head}.")
+    if sys.stdin.isatty() and sys.stdout.isatty() and (lost := _lost_by_retyping(campaign, entry)):
+        say(lost)
         say("To keep that play and only change the position, use decklog correct instead.")
         if not confirm("Undo it?"):
             raise Refused("Nothing was changed.")
@@ -81,14 +82,14 @@ def consent(campaign: Campaign, no: bool, key: str | None) -> Written:
     return campaign.consent(agree=not no, key=key)
 
 
-def _orders_since(campaign: Campaign, entry: int | None) -> int:
-    """Counts the orders that stand after that typed die or card, or after the latest."""
+def _lost_by_retyping(campaign: Campaign, entry: int | None) -> str:
+    """Says what stands after that typed die or card, or after the latest."""
     first = max(campaign.head - LOOK_BACK, 1) if entry is None else entry
     lines = [line for line in campaign.log(first) if line.event and not line.undone]
     typed = [x.n for x in lines if x.event and x.event.get("source") == "table"]
     if not typed or entry not in (None, *typed):
-        return 0
-    return sum(line.kind == "order.given" and line.n > (entry or typed[-1]) for line in lines)
+        return ""
+    return losses(session_of(campaign), entry or typed[-1])
 
 
 def _required(reason: str | None) -> str:

@@ -7,7 +7,6 @@ from typing import Any, NamedTuple, get_args
 from warnings import warn
 
 from decklog.analysis.preview import at_a_glance
-from decklog.audit.findings import entries_named
 from decklog.domain.boards.open_table import Point
 from decklog.domain.campaign import CampaignState
 from decklog.domain.errors import Advice, BadInput, Refused
@@ -20,10 +19,10 @@ from decklog.domain.system import Offer, Order, OrderField
 from decklog.domain.words import find_name, listed, spoken
 from decklog.service import commands
 from decklog.session.session import Session, Written
+from decklog.session.undo import losses
 from decklog.store.rows import CommandResult
 
 _MOST_TARGETS = 16
-_DECISIONS = ("order.given", "state.corrected", "rules.amended")
 
 
 def give(
@@ -97,13 +96,11 @@ def retype(
     """Puts right a die or card that was typed in, and warns of any play that this undoes."""
     written = session.submit(commands.Retype(value, reason, entry), key)
     for line in written.lines:
-        if line.event and line.kind == "campaign.rewound":
-            after = session.lines(line.event["mistyped"], line.n)
-            if later := [each.n for each in after if each.kind in _DECISIONS]:
-                advice = f"Later orders and corrections are undone too: {entries_named(later)}."
-                if not session.view(line.n - 1).waiting:
-                    advice += f" To bring them back, rewind to entry {line.n - 1}."
-                warn(Advice(advice), stacklevel=3)
+        mistyped = line.event and line.kind == "campaign.rewound" and line.event["mistyped"]
+        if mistyped and (advice := losses(session, mistyped, line.n - 1)):
+            if not session.view(line.n - 1).waiting:
+                advice += f" To bring them back, rewind to entry {line.n - 1}."
+            warn(Advice(advice), stacklevel=3)
     return written
 
 

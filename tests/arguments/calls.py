@@ -29,6 +29,11 @@ class Specimens:
         return self.store.new("hx84", "voyage", seed=1)
 
     @cached_property
+    def ordered(self):
+        self.club.order("turn")
+        return self.club
+
+    @cached_property
     def paused(self):
         self.club.roll("d6", "Rain", dice="table")
         return self.club
@@ -120,6 +125,8 @@ CALLS = {
     ),
     "Store.new": lambda s: (s.store.new, {"scenario": "journal", "name": "new"}),
     "Store.open": lambda s: (s.store.open, {"name": s.club.name}),
+    "Store.rename": lambda s: (s.store.rename, {"name": s.club.name, "new": "society"}),
+    "Store.archive": lambda s: (s.store.archive, {"name": s.club.name}),
     "Store.import_log": lambda s: (s.store.import_log, {"path": s.export, "name": "copy"}),
     "Store.backup": lambda s: (s.club and s.store.backup, {"path": "new.backup"}),
     "Store.restore": lambda s: (decklog.connect("other.db").restore, {"path": s.backup}),
@@ -151,6 +158,7 @@ CALLS = {
     "Campaign.explain": lambda s: (s.club.explain, {"n": ROLL}),
     "Campaign.dispute": lambda s: (s.club.dispute, {"n": NOTE, "text": "Why?"}),
     "Campaign.ruling": lambda s: (s.club.ruling, {"n": DISPUTE, "text": "No.", "upheld": False}),
+    "Campaign.undo": lambda s: (s.ordered.undo, {}),
     "Campaign.rewind": lambda s: (s.club.rewind, {"to": NOTE, "reason": "Again"}),
     "Campaign.retype": lambda s: (s.typed.retype, {"value": 4}),
     "Campaign.correct": lambda s: (

@@ -51,7 +51,6 @@ def test_the_next_order_can_be_pasted_as_it_is_printed(run, store, scenario):
         ("order NAME station", "was not given. For examples, run decklog orders."),
         ("note NAME Tea break. Back soon", "Put quotation marks round any name or text"),
         ("audit NAME", "Use verify to audit"),
-        ("undo", "Use retype for a mistyped die, or rewind"),
     ],
 )
 def test_a_slip_is_told_what_to_do_instead(run, hx, words, told):
@@ -70,7 +69,7 @@ def test_a_retype_asks_before_it_undoes_later_play_and_can_be_taken_back(
     for stream in (sys.stdin, sys.stdout):
         monkeypatch.setattr(stream, "isatty", lambda: True)
     ran = run("retype", "my convoy", "5", "4", "--entry", "9")
-    assert f"This will undo 1 later order, up to entry {head}." in ran.out
+    assert "This undoes 1 later order." in ran.out
     if reply == "n":
         assert (ran.status, ran.err, hx.head) == (2, "Nothing was changed.\n", head)
     else:

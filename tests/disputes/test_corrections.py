@@ -92,7 +92,7 @@ def test_a_solo_player_needs_no_one_and_is_told_what_else_was_undone(store, run)
     game.answer("QH")
     game.order("turn")
     ran = run("retype", "j", "queen", "of", "clubs")
-    assert "undone too: entry 7." in ran.err
+    assert "This undoes 1 later order." in ran.err
     assert [x.event["card"] for x in game.rolls()] == ["QH", "QC"]
 
 
