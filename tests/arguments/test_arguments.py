@@ -18,6 +18,7 @@ SWITCHES = {
     "shuffle",
     "private",
     "agree",
+    "archived",
     "go_on",
     "hindsight",
     "brief",

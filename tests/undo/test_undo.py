@@ -7,10 +7,12 @@ import pytest
 
 import decklog
 from decklog import Advice, Refused
+from decklog.analysis.tracing import Tracer
 from decklog.audit import verifier
 from decklog.domain.campaign import MOST_UNDOS
 from decklog.session.session import session_of
 from decklog.session.undo import losses, undoable
+from tests import toys
 from tests.audit.forgery import Forgery
 
 
@@ -262,3 +264,36 @@ def test_the_command(store, run):
     assert f"The order at entry {order} is taken back." in run("undo", "club").out
     assert "There is no order to undo." in run("undo", "club").err
     assert decklog.verify(store.open("club").export("club.jsonl")).ok
+
+
+class Parley(toys.Duel):
+    """Its order asks for two choices, and throws no die."""
+
+    def carry_out(self, side, order, table):
+        for asked in (side, "right"):
+            table.choose(asked, "Stand?", ("yes", "no"))
+        table.declare(toys.Done(side))
+
+
+@pytest.mark.parametrize(("answers", "may"), [(0, True), (1, True), (2, False)])
+def test_an_order_that_waits_for_a_choice_is_undone_until_another_answers(tmp_path, answers, may):
+    with decklog.Store(tmp_path / "toys.db", toys.with_toys(duel=Parley)) as store:
+        left = store.new(toys.scenario_file(tmp_path, "duel"), "parley", side="left")
+        left.order("go")
+        for side in ("left", "right")[:answers]:
+            left.seen_by(side).answer("yes")
+        assert bool(offered(left)) == may
+        if may:
+            assert left.undo().waiting is None
+            left.order("go")
+        assert left.verify().problems == ()
+
+
+def test_a_search_for_causes_steps_over_what_was_withdrawn(store):
+    game = store.new("journal", "club")
+    first = place(game, "A")
+    place(game, "B")
+    game.undo()
+    last = place(game, "C")
+    tracer = Tracer(session_of(game).log, "player", "player", game.head)
+    assert [each.n for each in tracer.before(tracer.event(last + 1), first)] == [first + 1]
