@@ -29,6 +29,7 @@ LineStyle = Literal[
     "highway",
     "advance",
     "border",
+    "course",
 ]
 RegionStyle = Literal[
     "land",
@@ -43,10 +44,10 @@ RegionStyle = Literal[
     "marsh",
     "desert",
     "mountains",
-    "shallows",
+    "paper",
 ]
 PinMark = Literal["", "fortress", "port", "depot", "town", "sea", "siege", "battle"]
-SpotStyle = Literal["place", "visited", "danger", "port", "blank"]
+SpotStyle = Literal["place", "visited", "danger", "port", "blank", "choice"]
 Silhouette = Literal[
     "merchant",
     "warship",
@@ -57,7 +58,18 @@ Silhouette = Literal[
     "column",
     "garrison",
     "card",
+    "tanker",
+    "cruiser",
+    "carrier",
+    "torpedo-boat",
+    "sailing-ship",
+    "foot",
+    "horse",
+    "guns",
+    "battery",
 ]
+"""A "warship" is a destroyer or an escort, and a "counter" is a plain square."""
+Surface = Literal["sea", "night", "paper"]
 Condition = Literal["sound", "damaged", "burning", "lost", "hidden"]
 
 COLOUR_NAMES = (
@@ -77,6 +89,11 @@ EMBLEM_NAMES = ("no emblem", "diamond", "two bars", "ring", "cross", "triangle",
 def condition_of(**flags: object) -> Condition:
     """The first of the named conditions whose flag is true, or else "sound"."""
     return next((cast(Condition, name) for name, flag in flags.items() if flag), "sound")
+
+
+def percentage(left: int, whole: int) -> int:
+    """A unit's `health`. It is 100 only if nothing is lost, and 0 only if nothing is left."""
+    return 100 if left >= whole else max(100 * left // whole, 1) if left > 0 else 0
 
 
 class Line(Frozen):
@@ -136,8 +153,8 @@ class Text(Frozen):
 class Unit(Frozen):
     """`side` is an index into the system's sides. `label` is shown where there is room.
 
-    With no `length` it is a map symbol, which is the same size at any scale. With a `figure`,
-    such as its strength, it is a counter that has that written on it.
+    With no `length` it is a map symbol, which is the same size at any scale. Its `figure`, such as
+    its strength, is written on it.
     """
 
     at: Point
@@ -149,6 +166,10 @@ class Unit(Frozen):
     heading: int = 90
     condition: Condition = "sound"
     figure: str = ""
+    health: int = 100
+    """The percentage of its strength that it has left. Less than all is drawn as a bar."""
+    stacked: int = 0
+    """How many counters come before it at the same place. It is drawn below them."""
 
 
 Shape = Line | Region | Picture | Pin | Spot | Text | Unit
@@ -169,6 +190,10 @@ class Scene(Frozen):
     large: bool = False
     ruler: tuple[int, str] | None = None
     """A length to draw as the map's scale, and what it is."""
+    surface: Surface = "sea"
+    """What lies under the board's shapes: the sea by day or by night, or plain paper."""
+    wind: int | None = None
+    """The bearing that the wind blows from, in a game that has wind."""
 
     def coloured_for(self, sides: Sequence[str], among: Sequence[str] = ()) -> "Scene":
         """The scene with its sides renumbered so that each has its colour from `by_colour`.

@@ -1,80 +1,166 @@
 """The look of every picture. Widths are in pixels."""
 
-from decklog.domain.scene import LineStyle, PinMark, RegionStyle, Silhouette, SpotStyle
+from functools import lru_cache
+from typing import NamedTuple
+
+from decklog.domain.scene import LineStyle, PinMark, RegionStyle, SpotStyle, Surface
 
 SEA = "#e4edf2"
 INK = "#1d2a35"
 FAINT = "#7b8d9a"
 WRECK = "#55646f"
 FIRE = "#f08a00"
-DEEP = "#3f6c8e"
+DEEP = "#24567a"
+WIND = "#1f7fb5"
+GOLD = "#ffd23f"
 MAP_FONT = "Georgia, 'Libertinus Serif', 'DejaVu Serif', serif"
 FONT = "'DejaVu Sans', 'Segoe UI', Helvetica, Arial, sans-serif"
 
 SIDES = ("#1f5fa8", "#b5322a", "#2b7d4f", "#7a4aa3", "#8a6414", "#0f7f8a", "#d4600a", "#2e2e33")
 """In the order of the scene's `COLOUR_NAMES`."""
 
-EMBLEMS = (
-    "",
-    "M-34 0L-22-11L-10 0L-22 11Z",
-    "M-34-11h8v22h-8ZM-18-11h8v22h-8Z",
-    "M-33 0a11 11 0 1 0 22 0a11 11 0 1 0-22 0ZM-26 0a4 4 0 1 1 8 0a4 4 0 1 1-8 0Z",
-    "M-26-12h8v8h8v8h-8v8h-8v-8h-8v-8h8Z",
-    "M-35 10L-22-12L-9 10Z",
-    "M-36-4h28v8h-28Z",
-    "M-34-12h12v24h12v-12h-24Z",
-)
-"""On a side's units, so that they differ by more than colour. The scene's `EMBLEM_NAMES` say what
-they are. Each fits the stern of a hull."""
+HEALTH = ((67, "#5fd068"), (34, GOLD), (0, "#ff5a47"))
+"""The least percentage for each colour of a unit's bar."""
 
-ENLARGED_EMBLEMS: dict[Silhouette, str] = {
-    "counter": "scale(2.8) translate(22 0)",
-    "garrison": "translate(0 9) scale(2.3) translate(22 0)",
-    "column": "scale(1.9) translate(22 0)",
-}
-"""The emblems after the diamond are finer, so they fill a map symbol to be told apart."""
+Stroke = tuple[str, float, tuple[int, ...]]
+"""Colour, width and dashes."""
+Wash = tuple[str, float, str, float]
+"""Fill, its opacity, outline, and its width."""
 
-LINES: dict[LineStyle, tuple[str, float, tuple[int, ...]]] = {
-    "grid": ("#c3d2dc", 1, ()),
-    "route": ("#9db1bf", 2, ()),
+LINES: dict[LineStyle, Stroke] = {
+    "grid": ("#2f5f8033", 0.9, ()),
+    "route": ("#35607f", 1.8, (7, 4)),
     "travelled": (SIDES[0], 4, ()),
-    "wake": ("#ffffff", 2.5, ()),
-    "gunfire": ("#c77700", 1.2, ()),
-    "torpedo": (INK, 1.2, (5, 4)),
-    "road": ("#b89f74", 1.4, ()),
+    "wake": ("#ffffffb0", 1.4, ()),
+    "gunfire": ("#d9480f", 1.4, ()),
+    "torpedo": (INK, 1.3, (5, 4)),
+    "road": ("#a5743a", 1.4, ()),
     "march": (INK, 2.2, (6, 4)),
-    "arc": ("#2b7d4f", 1, ()),
-    "track": (FAINT, 0.9, (3, 2)),
+    "arc": ("#17703f", 1.3, ()),
+    "track": (WRECK, 1, (3, 2)),
     "plan": ("#2b7d4f", 3.5, ()),
-    "river": ("#78a6c9", 1.6, ()),
+    "river": ("#5b97bf", 1.7, ()),
     "trail": ("#8a6a3b", 1.1, (4, 3)),
-    "lane": ("#5f87a6", 1.3, (2, 4)),
-    "highway": ("#9c7a48", 1.6, ()),
+    "lane": ("#35688d", 1.3, (2, 4)),
+    "highway": ("#9c6f36", 1.6, ()),
     "advance": (INK, 2.6, ()),
     "border": (WRECK, 1.6, ()),
+    "course": (INK, 3.2, (9, 5)),
 }
-"""Colour, width and dashes."""
 
-REGIONS: dict[RegionStyle, tuple[str, float, str]] = {
-    "land": ("#f5f0e1", 1, "#a9b8c2"),
-    "water": ("#cfe1ec", 1, "#8fa9b9"),
-    "reach": ("#2b7d4f", 0.16, "#2b7d4f"),
-    "smoke": (FAINT, 0.55, FAINT),
-    "sight": ("#2b7d4f", 0.05, "#9cc3ac"),
-    "objective": (FIRE, 0.15, FIRE),
-    "territory": (FAINT, 0, FAINT),
-    "forest": ("#9dbb87", 0.35, "none"),
-    "hills": ("#d6c08f", 0.32, "none"),
-    "marsh": ("#a5c6bd", 0.45, "none"),
-    "desert": ("#f0dc9c", 0.55, "none"),
-    "mountains": ("#b3a595", 0.45, "none"),
-    "shallows": ("#b4d0e2", 0.3, "#c3d8e6"),
+CASINGS: dict[LineStyle, tuple[str, float, float]] = {
+    "wake": ("#fff", 0.14, 4.5),
+    "gunfire": (GOLD, 0.4, 2.6),
+    "torpedo": ("#fff", 0.16, 2.4),
+    "road": ("#fffaf0", 0.7, 2.2),
+    "course": ("#fff", 0.85, 3.4),
 }
-"""Fill, its opacity, and outline."""
+"""The colour, opacity and extra width of a broader line that is drawn underneath."""
 
-WASH = 0.13
+ARROWS: dict[LineStyle, tuple[float, str]] = {
+    "advance": (18, 'd="M-8 0L-19-5.5V5.5Z"'),
+    "course": (12, 'd="M1 0L-16-9L-12 0L-16 9Z" stroke="#fff" stroke-width="1.4"'),
+}
+"""How far short of its last point the shaft stops, and the head."""
+
+REGIONS: dict[RegionStyle, Wash] = {
+    "land": ("#f6eed6", 1, "#5b5340", 1),
+    "water": ("#a9cddf", 1, "#5b5340", 1),
+    "reach": ("#7dffa8", 0.36, "#0c7a43", 1.5),
+    "smoke": ("#6d7780", 0.6, "#6d778055", 9),
+    "sight": ("#fff8d0", 0.16, "#fff3b0", 1),
+    "objective": (FIRE, 0.16, "#b85f00", 1.6),
+    "territory": (FAINT, 0, WRECK, 0.8),
+    "forest": ("#8fb573", 0.45, "none", 0),
+    "hills": ("#d3b578", 0.4, "none", 0),
+    "marsh": ("#a5c6bd", 0.5, "none", 0),
+    "desert": ("#f0d488", 0.55, "none", 0),
+    "mountains": ("#ab9882", 0.5, "none", 0),
+    "paper": ("#f7f0dc", 1, "#4a4232", 1),
+}
+REGION_EDGES: dict[RegionStyle, str] = {
+    "territory": ' stroke-opacity=".35"',
+    "sight": ' stroke-opacity=".55" stroke-dasharray="2 4"',
+    "objective": ' stroke-dasharray="7 4"',
+}
+
+
+class Palette(NamedTuple):
+    """The colours that depend on what the map is drawn on, and on the light."""
+
+    sea: str = "#b4d4e3"
+    deep: str = "#94bcd3"
+    ripple: str = "#ffffff59"
+    shallows: str = "#e4f5f1"
+    land: str = "#f6eed6"
+    sand: str = "#d3b878"
+    coast: str = "#5b5340"
+    paper: str = "#f7f0dc"
+    rule: str = "#39424a"
+    ink: str = INK
+    faint: str = "#4f7189"
+    halo: str = "#fffdf5cc"
+    lift: tuple[str, float] = ("#000000", 0.22)
+    """What a side's colour is mixed with to stand out as lettering, and by how much."""
+    sheen: float = 0
+    """The share of white in a hull's colour, so that she stands out from a dark sea."""
+    lines: dict[LineStyle, Stroke] = LINES
+    regions: dict[RegionStyle, Wash] = REGIONS
+
+    def side(self, side: int) -> str:
+        return mixed(side_colour(side), *self.lift)
+
+
+PALETTES: dict[Surface, Palette] = {
+    "sea": Palette(),
+    "night": Palette(
+        sea="#213a58",
+        deep="#14253c",
+        ripple="#9fc4ee26",
+        shallows="#41698c",
+        land="#4b5548",
+        sand="#7d8266",
+        coast="#c3c7a8",
+        paper="#101b2b",
+        rule="#8fa3ba",
+        ink="#e6edf5",
+        faint="#6f8aa9",
+        halo="#0d1828d9",
+        lift=("#ffffff", 0.74),
+        sheen=0.2,
+        lines=LINES
+        | {
+            "grid": ("#a9c8ee26", 0.9, ()),
+            "wake": ("#cfe8ff59", 1.2, ()),
+            "gunfire": ("#ffd98a", 1.4, ()),
+            "torpedo": ("#eafcff", 1.3, (5, 4)),
+            "arc": ("#7fe6a8", 1.2, ()),
+            "plan": ("#7fe6a8", 3.5, ()),
+        },
+        regions=REGIONS
+        | {
+            "reach": ("#5cf09a", 0.26, "#9dffc4", 1.4),
+            "sight": ("#dfeaff", 0.11, "#dfeaff", 1),
+            "paper": ("#101b2b", 1, "#8fa3ba", 1),
+        },
+    ),
+    "paper": Palette(
+        sea="#f6edd5",
+        deep="#e6d5ac",
+        ripple="#a0804026",
+        rule="#5c4a2c",
+        ink="#3b2f1c",
+        faint="#8a7650",
+        lines=LINES | {"grid": ("#7a5f3066", 0.9, ())},
+    ),
+}
+
+WAVES = "".join(f"M{x} {y}q3-3 6 0t6 0t6 0" for x, y in ((12, 20), (112, 44), (58, 88), (152, 112)))
+PAPER_GRAIN = "M12 20l9 2M70 9l5-4M112 44l11-1M40 62l4 6M58 108l10 3M160 80l-5 7M130 118l8-3"
+
+WASH = 0.17
 """The opacity of a side's colour on its territory."""
-TINTS = {SIDES[0]: "#1f58ff", SIDES[3]: "#a838d0", SIDES[4]: "#d19a00", SIDES[5]: "#00b0c0"}
+TINTS = {SIDES[0]: "#3a4dff", SIDES[3]: "#a838d0", SIDES[4]: "#d19a00", SIDES[5]: "#00b0c0"}
 """These colours would turn grey as a wash on the land, so brighter ones stand in for them."""
 
 TEXTURES: dict[RegionStyle, tuple[str, str, str]] = {
@@ -90,6 +176,10 @@ TEXTURE_TILE = 48
 TEXTURE_SPOTS = ((8, 3), (25, 6), (40, 2), (15, 18), (34, 20), (8, 33), (23, 36), (40, 35))
 """Where the signs go on a square tile. They are uneven, so that the rows do not show."""
 
+ANCHOR = (
+    "M0-2.4V5M-2.4-.8H2.4M-4 1.6Q-3.2 5 0 5Q3.2 5 4 1.6"
+    "M-1.2-3.6a1.2 1.2 0 1 0 2.4 0a1.2 1.2 0 1 0-2.4 0"
+)
 MARKS: dict[PinMark, tuple[str, str, str]] = {
     "town": ("#fff", INK, "M-4 0a4 4 0 1 0 8 0a4 4 0 1 0-8 0"),
     "fortress": (
@@ -98,12 +188,7 @@ MARKS: dict[PinMark, tuple[str, str, str]] = {
         "M0-9.5L3.2-4.4L9-2.9L5.1 1.7L5.6 7.7L0 5.4L-5.6 7.7L-5.1 1.7L-9-2.9L-3.2-4.4Z",
     ),
     "depot": (INK, "none", "M-2.2-2.2H2.2V2.2H-2.2Z"),
-    "port": (
-        "none",
-        DEEP,
-        "M0-2.4V5M-2.4-.8H2.4M-4 1.6Q-3.2 5 0 5Q3.2 5 4 1.6"
-        "M-1.2-3.6a1.2 1.2 0 1 0 2.4 0a1.2 1.2 0 1 0-2.4 0",
-    ),
+    "port": ("none", DEEP, ANCHOR),
     "sea": (SEA, DEEP, "M-5 0a5 5 0 1 0 10 0a5 5 0 1 0-10 0M-3 0q1.5-2.4 3 0t3 0"),
     "siege": (
         "#ffc34d",
@@ -124,38 +209,26 @@ MARK_RADII: dict[PinMark, float] = {"fortress": 8, "siege": 13, "battle": 15}
 """Any other mark keeps 5 clear."""
 BADGE_OFFSETS: dict[PinMark, str] = {"port": "-12 -4"}
 
-COUNTER = (40, 14)
+COUNTER = (44, 18)
 """The width and height of a counter with a figure on it."""
-COUNTERS: dict[Silhouette, str] = {
-    "counter": "M-20-7H20V7H-20Z",
-    "warship": "M-22-7H22Q21 3 15 7H-15Q-21 3-22-7Z",
-    "garrison": "M-20-10h6v3h5v-3h6v3h6v-3h6v3h5v-3h6V7H-20Z",
-}
 
 SPOTS: dict[SpotStyle, tuple[str, str, str]] = {
-    "place": ("#ffffff", FAINT, INK),
+    "place": ("#fbf6e9", DEEP, INK),
     "visited": (SIDES[0], SIDES[0], "#ffffff"),
     "danger": (SIDES[1], SIDES[1], "#ffffff"),
     "blank": ("#cfd6db", FAINT, INK),
     "port": (INK, INK, "#ffffff"),
+    "choice": (GOLD, GOLD, INK),
 }
 """Fill, outline and text."""
-
-OUTLINES: dict[Silhouette, str] = {
-    "merchant": "M50 0Q40-17 22-17H-42Q-50-17-50-8V8Q-50 17-42 17H22Q40 17 50 0Z",
-    "warship": "M50 0Q25-12 0-12H-44L-50-6V6L-44 12H0Q25 12 50 0Z",
-    "capital-ship": "M50 0Q25-14-5-14Q-40-14-50-4V4Q-40 14-5 14Q25 14 50 0Z",
-    "submarine": "M50 0Q30-8 10-8V-18H-10V-8Q-35-7-50 0Q-35 7-10 8H10Q30 8 50 0Z",
-    "aircraft": (
-        "M50 0L40-7H18L2-50H-12L-6-7H-32L-42-22H-50L-46 0L-50 22H-42L-32 7H-6L-12 50H2L18 7H40Z"
-    ),
-    "column": "M50 0L-45-45L-20 0L-45 45Z",
-    "garrison": "M-42-42H-22V-24H-10V-42H10V-24H22V-42H42V42H-42Z",
-    "counter": "M-50-50H50V50H-50Z",
-    "card": "M-36-50H36V50H-36Z",
-}
-"""Each is 100 long, and points east."""
 
 
 def side_colour(side: int) -> str:
     return SIDES[side % len(SIDES)]
+
+
+@lru_cache(maxsize=256)
+def mixed(colour: str, other: str, share: float) -> str:
+    """One colour with a share of another. Each is written as in `#1f5fa8`."""
+    pairs = zip(bytes.fromhex(colour[1:]), bytes.fromhex(other[1:]), strict=True)
+    return "#" + bytes(round(ours + share * (theirs - ours)) for ours, theirs in pairs).hex()

@@ -4,70 +4,39 @@ import re
 from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache, partial
 from hashlib import sha256
-from itertools import islice
-from math import atan2, cos, degrees, dist, sin
 from typing import NamedTuple
 
 from decklog.domain.boards.open_table import Point
-from decklog.domain.scene import Line, Picture, Pin, Region, Scene, Shape, Spot, Text, Unit
-from decklog.render import style
-from decklog.render.labels import Box, Label, place_labels
+from decklog.domain.scene import (
+    Line,
+    Picture,
+    Pin,
+    Region,
+    Scene,
+    Shape,
+    Silhouette,
+    Spot,
+    Text,
+    Unit,
+)
+from decklog.render import chart, style, units
+from decklog.render.frame import Frame as Frame
+from decklog.render.frame import halo, text
+from decklog.render.labels import Box, Label, Placed, place_labels
+from decklog.render.silhouettes import PLANS
 from decklog.render.text import escaped
 
-WIDTH = 900
 LABEL_SIZE = 11
-TEXT_SIZE = 14
-FAINT_SIZE = 8
-MINOR_SIZE = 8.5
-COUNTRY_SIZE = 17
-SYMBOL_SIZE = 15
+MINOR_SIZE = 9
 MOST_LABELS = 300
+"""A map with more units and towns than this is crowded."""
 MOST_MINOR_LABELS = 3_000
 
-_ARROW = 18
-_NOWHERE = Point(0, 0)
+_CLOSING = "</g></svg>"
+_MOST_KEPT = 16_384
+"""How many drawings of each kind are kept from one picture to the next."""
 _JPEG = re.compile(r"data:image/jpeg;base64,[A-Za-z0-9+/=]*")
 """A log may come from a stranger, so a picture is never an address to fetch."""
-
-
-class Frame(NamedTuple):
-    """The part of a board that a picture shows, in board units."""
-
-    west: float
-    south: float
-    width: float
-    height: float
-    pixels: int = WIDTH
-    """The picture's width. Lettering has a fixed size in these, so more of them make it finer."""
-
-    @classmethod
-    def whole(cls, scene: Scene, pixels: int = WIDTH) -> "Frame":
-        return cls(0, 0, scene.width, scene.height, pixels)
-
-    @classmethod
-    def focused(cls, scene: Scene) -> "Frame":
-        """The scene's focus with room around it, three wide by two high if the board allows."""
-        if scene.focus is None:
-            return cls.whole(scene)
-        low, high = scene.focus
-        width = max(high.x - low.x, (high.y - low.y) * 1.5) + 0.15 * scene.width
-        width = max(width, 0.45 * scene.width)
-        width, height = min(width, scene.width), min(width / 1.5, scene.height)
-        west = min(max((low.x + high.x - width) / 2, 0), scene.width - width)
-        south = min(max((low.y + high.y - height) / 2, 0), scene.height - height)
-        return cls(west, south, width, height)
-
-    @property
-    def scale(self) -> float:
-        return self.pixels / self.width
-
-    @property
-    def page(self) -> Box:
-        middle = self.pixels / 2, self.height * self.scale / 2
-        return Box(*middle, *middle)
-
-    def pixel(self, point: Point) -> tuple[float, float]:
-        return (point.x - self.west) * self.scale, (self.south + self.height - point.y) * self.scale
 
 
 class Part(NamedTuple):
@@ -85,58 +54,43 @@ class Canvas:
     """
 
     def __init__(self, frame: Frame, *, linked: bool = False) -> None:
-        self._frame, self._page = frame, frame.page
+        self._frame = frame
         self._shape = cache(partial(_shape, frame=frame, linked=linked))
-        self._label = cache(partial(_label, frame=frame, page=self._page))
-        self._name = cache(_name)
 
     def pieces(self, scene: Scene, description: str) -> list[str]:
         """A picture, shape by shape."""
-        return self.layer((*scene.board, *scene.units), description, sea=True)
-
-    def layer(self, shapes: Sequence[Shape], description: str, *, sea: bool) -> list[str]:
-        width, height = self._frame.pixels, self._frame.height * self._frame.scale
-        parts = self.parts(shapes)
+        parts, still = self.parts((*scene.board, *scene.units)), len(scene.board)
+        drawn = [part.drawn for part in parts]
         return [
-            opening_tag(f"{width} {height:.1f}", description),
-            f'<rect width="{width}" height="{height:.1f}" fill="{style.SEA}"/>' if sea else "",
-            *(part.drawn for part in parts),
+            _opening(self._frame, description),
+            chart.backdrop(self._frame),
+            *drawn[:still],
+            chart.furniture(scene, self._frame),
+            *drawn[still:],
             *(part.name for part in parts if part.name),
-            "</svg>",
+            _CLOSING,
         ]
 
     def parts(self, shapes: Sequence[Shape]) -> list[Part]:
-        names = self._names(shapes)
+        towns = tuple(shape for shape in shapes if isinstance(shape, Pin))
+        forces = tuple(shape for shape in shapes if isinstance(shape, Unit))
+        written = _names(towns, forces, self._frame)
+        names = dict(zip(map(id, (*towns, *forces)), written, strict=True))
         return [Part(shape, self._drawn(shape), names.get(id(shape), "")) for shape in shapes]
 
     def box(self, unit: Unit) -> Box:
         """The room that a unit takes up in the picture."""
-        return _box(unit, self._frame)
+        return units.box(unit, self._frame)
 
     def _drawn(self, shape: Shape) -> str:
         try:
+            if isinstance(shape, Pin | Unit) or (
+                isinstance(shape, Line) and shape.side is not None
+            ):
+                return _small_shape(shape, self._frame)
             return self._shape(shape)
         except TypeError:  # A rule set from outside may give its points in a list.
             return self._shape.__wrapped__(shape)
-
-    def _names(self, shapes: Sequence[Shape]) -> dict[int, str]:
-        """The names that there is room for, by the identity of their shapes."""
-        units = [shape for shape in shapes if isinstance(shape, Unit)]
-        pins = sorted((s for s in shapes if isinstance(s, Pin)), key=lambda pin: not pin.important)
-        # A counter with a figure on it says enough by itself, so its name comes last.
-        counters = [unit for unit in units if unit.figure]
-        shown: list[Unit | Pin] = [*(unit for unit in units if not unit.figure), *pins, *counters]
-        # A crowded map of marked places has a name only where there is clear room for one.
-        is_crowded = len(shown) > MOST_LABELS and any(pin.mark for pin in pins)
-        most = MOST_MINOR_LABELS if is_crowded else MOST_LABELS
-        named = list(islice(filter(self._label, shown), most))
-        wanted = [label for label in map(self._label, named) if label]
-        if is_crowded:
-            wanted = [label._replace(minor=True) for label in wanted]
-        places = place_labels(wanted, LABEL_SIZE, self._page)
-        return {
-            id(each): self._name(each, at) for each, at in zip(named, places, strict=True) if at
-        }
 
 
 def picture(scene: Scene, description: str) -> str:
@@ -156,17 +110,37 @@ def scans(scenes: Iterable[Scene]) -> str:
 
 
 def board_layer(scene: Scene, pixels: int) -> str:
-    return "".join(Canvas(Frame.whole(scene, pixels)).layer(scene.board, "The board", sea=True))
+    frame = Frame.whole(scene, pixels)
+    parts, over = Canvas(frame).parts(scene.board), chart.furniture(scene, frame)
+    return _layer(frame, "The board", chart.backdrop(frame), parts, over)
 
 
 def units_layer(scene: Scene, pixels: int) -> str:
-    return "".join(Canvas(Frame.whole(scene, pixels)).layer(scene.units, "The units", sea=False))
+    frame = Frame.whole(scene, pixels)
+    return _layer(frame, "The units", "", Canvas(frame).parts(scene.units), "")
 
 
-def specimen(side: int) -> str:
-    """One of a side's ships, for a key."""
-    ship = _unit(Unit(Point(20, 8), 36, "capital-ship", side, "A ship"), Frame(0, 0, 40, 16, 40))
-    return f'<svg viewBox="0 0 40 16" aria-hidden="true">{ship}</svg>'
+def _layer(frame: Frame, description: str, under: str, parts: Sequence[Part], over: str) -> str:
+    drawn, names = (part.drawn for part in parts), (part.name for part in parts)
+    return "".join((_opening(frame, description), under, *drawn, over, *names, _CLOSING))
+
+
+def _opening(frame: Frame, description: str) -> str:
+    """Opens a picture that is cut off at its border, even in a space of another shape."""
+    width, height = frame.pixels, f"{2 * frame.page.down:.1f}"
+    name = f"page-{width}-{height}"
+    return (
+        f'{opening_tag(f"{width} {height}", description)}<clipPath id="{name}">'
+        f'<rect width="{width}" height="{height}"/></clipPath><g clip-path="url(#{name})">'
+    )
+
+
+def specimen(side: int, silhouette: Silhouette = "capital-ship") -> str:
+    """One of a side's units, for a key. A land game gives a silhouette such as "foot"."""
+    length, name = (34, "A ship") if silhouette in PLANS else (13, "A unit")
+    unit = Unit(Point(21, 8), 15 if silhouette == "aircraft" else length, silhouette, side, name)
+    drawn = units.draw(unit, Frame(0, 0, 40, 16, 40))
+    return f'<svg viewBox="0 0 40 16" aria-hidden="true">{drawn}</svg>'
 
 
 def opening_tag(size: str, description: str, attributes: str = "") -> str:
@@ -179,19 +153,10 @@ def opening_tag(size: str, description: str, attributes: str = "") -> str:
 
 def _shape(shape: Shape, frame: Frame, linked: bool) -> str:
     match shape:
-        case Line(style="advance"):
-            return _arrow(shape, frame)
         case Line():
-            colour, width, dashes = style.LINES[shape.style]
-            colour = colour if shape.side is None else style.side_colour(shape.side)
-            points = _points(shape.points, frame)
-            dashed = f' stroke-dasharray="{" ".join(map(str, dashes))}"' if dashes else ""
-            return (
-                f'<polyline points="{points}" fill="none" stroke="{colour}" '
-                f'stroke-width="{width}"{dashed}/>'
-            )
+            return chart.line(shape, frame)
         case Region():
-            return _region(shape, frame)
+            return chart.region(shape, frame)
         case Picture():
             x, y = frame.pixel(Point(0, shape.corner.y))
             width, height = (side * frame.scale for side in shape.corner)
@@ -202,116 +167,19 @@ def _shape(shape: Shape, frame: Frame, linked: bool) -> str:
                 f'<image x="{x:.1f}" y="{y:.1f}" width="{width:.1f}" height="{height:.1f}" '
                 f'href="{_address(shape)}"/>'
             )
-        case Pin() if shape.mark:
-            return _marks(shape, frame)
         case Pin():
-            (x, y), dot = frame.pixel(shape.at), 3 if shape.important else 2
-            return f'<circle cx="{x:.1f}" cy="{y:.1f}" r="{dot}" fill="{style.INK}"/>'
+            return chart.pin(shape, frame)
         case Spot():
-            fill, outline, ink = style.SPOTS[shape.style]
-            (x, y), radius = frame.pixel(shape.at), shape.radius * frame.scale
-            return (
-                f'<circle cx="{x:.1f}" cy="{y:.1f}" r="{radius:.1f}" fill="{fill}" '
-                f'stroke="{outline}" stroke-width="1.5"/>' + _text(x, y, shape.text, radius, ink)
-            )
-        case Text(country=True):
-            name = _text(*frame.pixel(shape.at), shape.text, COUNTRY_SIZE, style.INK)
-            return f'<g font-family="{style.MAP_FONT}" letter-spacing="4" opacity="0.36">{name}</g>'
+            return chart.spot(shape, frame)
         case Text():
-            size, ink = (FAINT_SIZE, style.FAINT) if shape.faint else (TEXT_SIZE, style.INK)
-            return _text(*frame.pixel(shape.at), shape.text, size, ink, shape.align)
-        case Unit(silhouette="card"):
-            (x, y), size = frame.pixel(shape.at), _length(shape, frame) / 100
-            return (
-                f'<g transform="translate({x:.1f} {y:.1f}) scale({size:.3f})">'
-                f'<title>{escaped(shape.name)}</title><path d="{style.OUTLINES["card"]}" '
-                f'fill="{_colour(shape)}" stroke="#fff" stroke-width="8"/>'
-                f"{_text(0, 0, shape.figure, 56, '#fff')}</g>"
-            )
+            return chart.words(shape, frame)
         case Unit():
-            return _counter(shape, frame) if shape.figure else _unit(shape, frame)
+            return units.draw(shape, frame)
 
 
-def _region(region: Region, frame: Frame) -> str:
-    fill, opacity, outline = style.REGIONS[region.style]
-    if region.side is not None:
-        outline = style.side_colour(region.side)
-        fill = style.TINTS.get(outline, outline) if region.style == "territory" else outline
-        opacity = opacity or style.WASH
-    rings = "".join(f"M{_points(ring, frame)}Z" for ring in region.rings)
-    soft = ' stroke-opacity="0.35"' if region.style == "territory" else ""
-    drawn = (
-        f'<path d="{rings}" fill="{fill}" fill-opacity="{opacity}" fill-rule="evenodd" '
-        f'stroke="{outline}" stroke-width="0.8"{soft}/>'
-    )
-    if region.style not in style.TEXTURES:
-        return drawn
-    # Each region defines its own pattern, since a replay shows any of a picture's pieces alone.
-    (ink, body, sign), tile = style.TEXTURES[region.style], style.TEXTURE_TILE
-    name = f"{region.style}-{sha256(rings.encode()).hexdigest()[:8]}"
-    signs = "".join(
-        f'<path transform="translate({x} {y})" d="{sign}"/>' for x, y in style.TEXTURE_SPOTS
-    )
-    return (
-        f'<g>{drawn}<pattern id="{name}" width="{tile}" height="{tile}" '
-        f'patternUnits="userSpaceOnUse"><g fill="{body}" stroke="{ink}" stroke-width="0.7">'
-        f'{signs}</g></pattern><path d="{rings}" fill="url(#{name})" fill-rule="evenodd"/></g>'
-    )
-
-
-def _arrow(line: Line, frame: Frame) -> str:
-    """A line that ends in an arrowhead, short of whatever it points at."""
-    colour, width, _ = style.LINES[line.style]
-    colour = colour if line.side is None else style.side_colour(line.side)
-    pixels = [frame.pixel(point) for point in line.points]
-    x, y = end = pixels[-1]
-    while pixels[1:] and dist(pixels[-1], end) < _ARROW:
-        pixels.pop()
-    bearing = atan2(y - pixels[-1][1], x - pixels[-1][0])
-    neck = x - _ARROW * cos(bearing), y - _ARROW * sin(bearing)
-    shaft = " ".join("{:.1f},{:.1f}".format(*each) for each in (*pixels, neck))
-    return (
-        f'<g opacity="0.75"><polyline points="{shaft}" fill="none" stroke="{colour}" '
-        f'stroke-width="{width}" stroke-linejoin="round"/><path d="M-8 0L-19-5.5V5.5Z" '
-        f'fill="{colour}" transform="translate({x:.1f} {y:.1f}) rotate({degrees(bearing):.0f})"/>'
-        "</g>"
-    )
-
-
-def _marks(pin: Pin, frame: Frame) -> str:
-    drawn = ""
-    for mark in pin.mark, *pin.badges:
-        fill, ink, outline = style.MARKS[mark]
-        offset = style.BADGE_OFFSETS.get(mark, "0 0") if mark != pin.mark else "0 0"
-        drawn += (
-            f'<path transform="translate({offset})" d="{outline}" fill="{fill}" stroke="{ink}"/>'
-        )
-    (x, y), title = frame.pixel(pin.at), ", ".join((pin.mark, *pin.badges))
-    return (
-        f'<g transform="translate({x:.1f} {y:.1f})" stroke-width="1.2" stroke-linejoin="round">'
-        f"<title>{title}</title>{drawn}</g>"
-    )
-
-
-def _counter(unit: Unit, frame: Frame) -> str:
-    """Draws a counter with its figure. One that is only reported is white, with a dashed edge."""
-    (x, y), colour = frame.pixel(unit.at), _colour(unit)
-    outline = style.COUNTERS.get(unit.silhouette, style.COUNTERS["counter"])
-    is_solid = unit.condition not in ("hidden", "lost")
-    fill, ink = (colour, "#fff") if is_solid else ("#fff", colour)
-    edge = (
-        'stroke="#fff" stroke-width="0.8"' if is_solid else f'stroke="{ink}" stroke-dasharray="3 2"'
-    )
-    glow = f'<path d="{outline}" stroke="{style.FIRE}" stroke-width="5" stroke-linejoin="round"/>'
-    if emblem := style.EMBLEMS[unit.side % len(style.EMBLEMS)]:
-        emblem = f'<path transform="translate(-7.5 0) scale(.3)" d="{emblem}" fill="{ink}"/>'
-    weight = 'font-weight="bold"' if is_solid else 'font-style="italic"'
-    figure = _text(4.5 if emblem else 0, 0, unit.figure, 8.5, ink)
-    return (
-        f'<g transform="translate({x:.1f} {y:.1f})" {weight}>'
-        f"<title>{escaped(unit.name)}</title>{glow if unit.condition == 'burning' else ''}"
-        f'<path d="{outline}" fill="{fill}" {edge}/>{emblem}{figure}</g>'
-    )
+@lru_cache(maxsize=_MOST_KEPT)  # An order changes few of these.
+def _small_shape(shape: Pin | Unit | Line, frame: Frame) -> str:
+    return _shape(shape, frame, linked=False)
 
 
 def _address(scan: Picture) -> str:
@@ -323,104 +191,60 @@ def _anchor(scan: Picture) -> str:
     return f"scan-{sha256(scan.url.encode()).hexdigest()[:8]}"
 
 
-def _unit(unit: Unit, frame: Frame) -> str:
-    (x, y), size = frame.pixel(unit.at), _length(unit, frame) / 100
-    placed = f"translate({x:.1f} {y:.1f}) rotate({unit.heading - 90}) scale({size:.3f})"
-    return f'<g transform="{placed}">{_hull(unit.but(at=_NOWHERE, heading=0), size)}</g>'
-
-
-@lru_cache(maxsize=1_024)  # It looks the same wherever it goes.
-def _hull(unit: Unit, size: float) -> str:
-    """Draws a unit: pale if damaged, with a flame if burning, and crossed out if lost."""
-    colour = _colour(unit)
-    fill = {"sound": 1, "damaged": 0.3, "burning": 0.3, "hidden": 0.55, "lost": 0}[unit.condition]
-    outline = f'd="{style.OUTLINES[unit.silhouette]}"'
-    stroke = f'stroke="{colour}" stroke-width="{1.1 / size:.2f}"'
-    dashed = f' stroke-dasharray="{3 / size:.1f}"' if unit.condition == "hidden" else ""
-    extra = {
-        "burning": f'<circle r="22" fill="{style.FIRE}"/>',
-        "lost": f'<path d="M-28-28L28 28M-28 28L28-28" {stroke}/>',
-    }.get(unit.condition, "")
-    extra += "" if unit.condition == "lost" else _emblem(unit)
-    return (
-        f"<title>{escaped(unit.name)}: {unit.condition}</title>"
-        f'<path {outline} fill="#fff" stroke="#fff" stroke-width="{2.6 / size:.2f}"/>'
-        f'<path {outline} fill="{colour}" fill-opacity="{fill}" {stroke}{dashed}/>{extra}'
+@lru_cache(maxsize=16)  # Many orders move nothing.
+def _names(towns: tuple[Pin, ...], forces: tuple[Unit, ...], frame: Frame) -> list[str]:
+    """The name of each town and then of each unit in SVG, or blank where there is no room."""
+    page, every = frame.page, (*towns, *forces)
+    inside = Box(page.x, page.y, page.across - chart.BORDER, page.down - chart.BORDER)
+    wanted = {n: label for n, shape in enumerate(every) if (label := _label(shape, frame))}
+    places = sorted((n for n in wanted if n < len(towns)), key=lambda n: not towns[n].important)
+    cards = {n for n, unit in enumerate(forces, len(towns)) if unit.silhouette == "card"}
+    # A card lies under whatever hides at it, so it is no rival for a name.
+    obstacles = [wanted[n].hull for n in wanted if n in cards]
+    others = [n for n in wanted if n >= len(towns) and n not in cards]
+    is_crowded = len(wanted) > MOST_LABELS
+    for group in places, others:
+        for n in [n for n in group if wanted[n].text][MOST_MINOR_LABELS:]:
+            wanted[n] = wanted[n]._replace(text="")
+    found = place_labels(
+        tuple(wanted[n] for n in places),
+        [wanted[n] for n in others],
+        obstacles,
+        inside,
+        crowded=is_crowded,
     )
+    placed = dict(zip((*places, *others), found, strict=True))
+    return [_name(each, at, frame) if (at := placed.get(n)) else "" for n, each in enumerate(every)]
 
 
-def _emblem(unit: Unit) -> str:
-    side = unit.side % len(style.EMBLEMS)
-    if not style.EMBLEMS[side]:
-        return ""
-    drawn = f'<path d="{style.EMBLEMS[side]}" fill="#fff" stroke="#000"'
-    if side == 1:
-        return f'{drawn} stroke-width="4"/>'
-    enlarged = style.ENLARGED_EMBLEMS.get(unit.silhouette, "scale(1)")
-    return f'{drawn} stroke-width="1.5" transform="{enlarged}"/>'
-
-
-def _label(shape: Unit | Pin, frame: Frame, page: Box) -> Label | None:
+@lru_cache(maxsize=_MOST_KEPT)
+def _label(shape: Unit | Pin, frame: Frame) -> Label | None:
     """The label that a unit or a town wants, unless it is out of the picture."""
-    if not page.overlaps(box := _box(shape, frame)):
-        return None
-    if isinstance(shape, Unit) and shape.figure:
-        return Label(box, shape.label, above=False, size=MINOR_SIZE, minor=True)
-    return Label(box, shape.label, isinstance(shape, Pin))
-
-
-def _name(shape: Unit | Pin, at: Box) -> str:
-    colour = style.INK if isinstance(shape, Pin) else _colour(shape)
-    if isinstance(shape, Unit) or not shape.mark:
-        return _text(at.x, at.y, shape.label, 2 * at.down, colour, halo=True)
-    colour, look = (style.DEEP, "italic") if shape.mark == "sea" else (colour, "normal")
-    name = _text(at.x, at.y, shape.label, LABEL_SIZE, colour, halo=True)
-    return name and f'<g font-family="{style.MAP_FONT}" font-style="{look}">{name}</g>'
-
-
-def _box(shape: Unit | Pin, frame: Frame) -> Box:
-    if isinstance(shape, Pin) and shape.mark:
-        half = max(style.MARK_RADII.get(mark, 5) for mark in (shape.mark, *shape.badges))
-        return Box(*frame.pixel(shape.at), 14 if "port" in shape.badges else half, half)
     if isinstance(shape, Pin):
-        half = SYMBOL_SIZE / 2 if shape.important else 3
-        return Box(*frame.pixel(shape.at), half, half)
-    if shape.figure and not shape.length:
-        return Box(*frame.pixel(shape.at), style.COUNTER[0] / 2, style.COUNTER[1] / 2)
-    half = _length(shape, frame) / 2
-    is_hull = shape.length and shape.silhouette not in ("counter", "aircraft")
-    slim = is_hull and shape.heading % 180 == 90
-    return Box(*frame.pixel(shape.at), half, half * (0.4 if slim else 0.9))
+        half = max(style.MARK_RADII.get(mark, 5) for mark in (shape.mark, *shape.badges))
+        box = Box(*frame.pixel(shape.at), 14 if "port" in shape.badges else half, half)
+        label = Label(box, shape.label, LABEL_SIZE)
+    elif units.is_tab(shape):
+        label = Label(units.box(shape, frame), shape.label, MINOR_SIZE, beside=True)
+    else:
+        label = Label(units.box(shape, frame), shape.label, LABEL_SIZE)
+    return label if frame.page.overlaps(label.hull) else None
 
 
-def _length(unit: Unit, frame: Frame) -> float:
-    return unit.length * frame.scale or SYMBOL_SIZE
-
-
-def _points(points: Sequence[Point], frame: Frame) -> str:
-    return " ".join("{:.1f},{:.1f}".format(*frame.pixel(point)) for point in points)
-
-
-def _colour(unit: Unit) -> str:
-    return style.WRECK if unit.condition == "lost" else style.side_colour(unit.side)
-
-
-def _text(
-    x: float,
-    y: float,
-    text: str,
-    size: float,
-    ink: str,
-    align: str = "middle",
-    *,
-    halo: bool = False,
-) -> str:
-    if not text:
-        return ""
-    outline = (
-        ' stroke="#fff" stroke-opacity="0.7" stroke-width="3" paint-order="stroke"' if halo else ""
-    )
+@lru_cache(maxsize=_MOST_KEPT)
+def _name(shape: Unit | Pin, at: Placed, frame: Frame) -> str:
+    look = frame.palette
+    if isinstance(shape, Unit):
+        ink, more = look.faint if shape.condition == "lost" else look.side(shape.side), ""
+    elif shape.mark == "sea":
+        ink, more = style.DEEP, f'{chart.SERIF} font-style="italic"'
+    else:
+        ink, more = look.ink, chart.SERIF
+    name = text(at.box.x, at.box.y, shape.label, 2 * at.box.down, ink, more + halo(look.halo))
+    if not at.leader:
+        return name
+    (x, y), (u, v) = at.leader
     return (
-        f'<text x="{x:.1f}" y="{y + size * 0.35:.1f}" font-size="{size:.1f}" fill="{ink}" '
-        f'text-anchor="{align}"{outline}>{escaped(text)}</text>'
+        f'<g><line x1="{x:.1f}" y1="{y:.1f}" x2="{u:.1f}" y2="{v:.1f}" stroke="{ink}"/>'
+        f'<circle cx="{u:.1f}" cy="{v:.1f}" r="1.6" fill="{ink}"/>{name}</g>'
     )

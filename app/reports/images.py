@@ -61,7 +61,8 @@ def chapter_map(scenes: Scenes, chapter: Chapter) -> CaptionedMap:
     earlier = map(scenes.at, _thinned(moments, _MOST_FIXES))
     alike = [*(s for s in earlier if (s.width, s.height) == (scene.width, scene.height)), scene]
     fixes = [
-        {(u.side, u.name): u for u in s.units if isinstance(u, Unit)} for s, _ in groupby(alike)
+        {(u.side, u.name): u for u in s.units if isinstance(u, Unit) and u.silhouette != "card"}
+        for s, _ in groupby(alike)
     ]
     lost = {loss.unit for told in chapter.sentences() for loss in told.losses}
     last_seen = {key: unit for fix in fixes for key, unit in fix.items()}

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
+from itertools import product
 from typing import Any
 
 from decklog.domain.boards.hex_grid import CORNERS, FACINGS, Hex, Pose
 from decklog.domain.boards.hex_sea import Sea
 from decklog.domain.boards.open_table import Point
 from decklog.domain.frozen import Frozen
+from decklog.domain.kit.drawing import coast
 from decklog.domain.map_input import MapInput
 from decklog.domain.scene import Line, LineStyle, Region, RegionStyle, Scene, Shape, Text, around
 from decklog.domain.system import Name
@@ -25,10 +27,13 @@ class HexChart:
     def __init__(self, sea: Sea) -> None:
         self._sea = sea
 
-    def scene(self, shapes: Iterable[Shape], focus: Iterable[Hex], key: str) -> Scene:
+    def scene(
+        self, shapes: Iterable[Shape], focus: Iterable[Hex], key: str, *, night: bool = False
+    ) -> Scene:
         width, height = self._point(3 * self._sea.columns + 3, 0)
         board, close = _board(self._sea), around(map(self.centre, focus))
-        return Scene(width, height, board, tuple(shapes), close, key, large=True, ruler=_RULER)
+        scene = Scene(width, height, board, tuple(shapes), close, key, large=True, ruler=_RULER)
+        return scene.but(surface="night") if night else scene
 
     def centre(self, at: Hex) -> Point:
         return self._point(*at.centre)
@@ -53,8 +58,18 @@ class HexChart:
         return self.shaded(sorted(set(ends)), "reach")
 
     def shaded(self, hexes: Iterable[Hex], style: RegionStyle) -> Region:
-        corners = ([(x + i, y + j) for i, j in CORNERS] for x, y in (h.centre for h in hexes))
-        return Region(tuple(tuple(self._point(*c) for c in ring) for ring in corners), style)
+        return Region(tuple(map(self._corners, hexes)), style)
+
+    def land(self) -> Region:
+        """The land hexes as masses with a coast. Those at an edge of the map run on beyond it."""
+        sea = self._sea
+        columns, rows = range(-2, sea.columns + 4), range(-2, sea.rows + 4)
+        hexes = (
+            Hex(column, row)
+            for column, row in product(columns, rows)
+            if (min(max(column, 1), sea.columns), min(max(row, 1), sea.rows)) in sea.shore
+        )
+        return Region(coast(map(self._corners, hexes)), "land")
 
     def ring(self, at: Hex, reach: int) -> Line:
         """A line through the last hexes that are within this range."""
@@ -78,6 +93,10 @@ class HexChart:
             )
             yield Line(tuple(points), "grid")
 
+    def _corners(self, at: Hex) -> tuple[Point, ...]:
+        x, y = at.centre
+        return tuple(self._point(x + across, y + down) for across, down in CORNERS)
+
     def _point(self, x: int, y: int) -> Point:
         return Point(x * _ACROSS, (2 * self._sea.rows + 3 - y) * _DOWN)
 
@@ -100,7 +119,7 @@ def _board(sea: Sea) -> tuple[Shape, ...]:
     chart = HexChart(sea)
     numbered = (h for h in sorted(sea.water) if h.column % _NUMBERED == h.row % _NUMBERED == 2)
     return (
+        *([chart.land()] if sea.shore else []),
         *chart.grid(),
-        *([chart.shaded(sorted(sea.shore), "land")] if sea.shore else []),
-        *(Text(chart.centre(at), str(at), faint=True) for at in numbered),
+        *(Text(chart.centre(at).moved(0, 34), str(at), faint=True) for at in numbered),
     )

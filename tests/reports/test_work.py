@@ -11,7 +11,7 @@ from decklog.domain.boards.open_table import Point
 from decklog.domain.game import Game
 from decklog.domain.scene import Line, Scene, Unit
 from decklog.domain.systems.journal import map as journal_map
-from decklog.render import svg
+from decklog.render import svg, units
 from decklog.reports import images
 from tests.cli.test_start import loaded_by
 
@@ -61,10 +61,11 @@ def test_a_counter_that_stays_still_is_not_laid_out_or_drawn_for_each_frame(stor
     for column in "ABCDEF":
         game.order("move", counter="Unit 0", to=f"{column}8")
     journal_map._spread.cache_clear()
-    laid_out, drawn = spy(monkeypatch, journal_map, "isqrt"), spy(monkeypatch, svg, "_unit")
+    svg._small_shape.cache_clear()
+    laid_out, drawn = spy(monkeypatch, journal_map, "isqrt"), spy(monkeypatch, units, "draw")
     game.report("r.html")
     assert len(laid_out) == 3 + 6
-    assert [unit.name for unit in drawn].count("Unit 1") == 2  # For the map, and for the replay.
+    assert [unit.name for unit in drawn].count("Unit 1") == 1
 
 
 @pytest.mark.parametrize("job", ["story", "verify", "report"])

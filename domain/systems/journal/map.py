@@ -58,6 +58,7 @@ def scene(view: State) -> Scene:
         rows * _CELL + 2 * _MARGIN,
         _board(scenario.columns, rows, scenario.places),
         tuple(unit for stack in stacks.values() for unit in _spread(tuple(stack), rows, sides)),
+        surface="paper",
     )
 
 
@@ -103,6 +104,12 @@ def _spread(stack: tuple[Counter, ...], rows: int, sides: tuple[str, ...]) -> tu
             centre.y - (2 * down + 1 - across) * pitch // 2,
         )
         side = sides.index(counter.side) if counter.side else 0
-        unit = Unit(at, max(min(40, pitch - 4), 2), "counter", side, counter.name, counter.name)
+        size, initials = max(min(52, pitch - 4), 2), _initials(counter.name)
+        unit = Unit(at, size, "counter", side, counter.name, counter.name, figure=initials)
         units.append(unit.but(condition="hidden") if counter.hidden else unit)
     return tuple(units)
+
+
+def _initials(name: str) -> str:
+    """What is written on a counter: `OG` for the Old Guard, and `12F` for the 12th Foot."""
+    return "".join(re.findall(r"\d+|\b\w", name))[:3].upper()

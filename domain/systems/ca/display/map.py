@@ -7,7 +7,7 @@ from decklog.domain import kit
 from decklog.domain.boards.hex_grid import Hex
 from decklog.domain.errors import Refused
 from decklog.domain.kit.hex_chart import HexChart, OneShip
-from decklog.domain.scene import Scene, Shape, Spot, Unit, condition_of
+from decklog.domain.scene import Scene, Shape, Silhouette, Spot, Unit, condition_of, percentage
 from decklog.domain.system import Finding
 from decklog.domain.systems.ca.model import Berth, Phase, Ship, State
 from decklog.domain.systems.ca.rules import combat, gunnery, movement, torpedoes
@@ -16,11 +16,17 @@ from decklog.domain.words import commas, sentence
 
 KEY = (
     "Orange lines are gunfire, and dashed ones torpedoes. The green cross on the latest ship to "
-    "fire divides her bow and stern from her broadsides. Pale ships are damaged, and an orange "
-    "spot marks one that is dead in the water."
+    "fire divides her bow and stern from her broadsides. A bar shows what a damaged ship has "
+    "left, and a flame marks one that is dead in the water."
 )
 NIGHT_KEY = " Dashed ships are unspotted, and a ? is where an enemy was last seen."
-_LENGTHS = {Type.DD: 78, Type.CL: 95, Type.CA: 100, Type.BC: 112, Type.BB: 112}
+_MODELS: dict[Type, tuple[int, Silhouette]] = {
+    Type.DD: (84, "warship"),
+    Type.CL: (94, "cruiser"),
+    Type.CA: (100, "cruiser"),
+    Type.BC: (108, "capital-ship"),
+    Type.BB: (108, "capital-ship"),
+}
 
 
 def scene(view: State, marks: Iterable[Shape] | None = None, near: Iterable[Hex] = ()) -> Scene:
@@ -39,7 +45,9 @@ def scene(view: State, marks: Iterable[Shape] | None = None, near: Iterable[Hex]
         *(_unit(b, view, chart) for b in sorted(shown, key=lambda b: not view[b.ship].sunk)),
     )
     key = KEY + NIGHT_KEY if view.scenario.night else KEY
-    return chart.scene(shapes, [*(berth.at for berth in afloat or shown), *near], key)
+    return chart.scene(
+        shapes, [*(berth.at for berth in afloat or shown), *near], key, night=view.scenario.night
+    )
 
 
 def _fire(state: State, known: dict[str, Berth], chart: HexChart) -> Iterator[Shape]:
@@ -68,13 +76,13 @@ def _unit(berth: Berth, state: State, chart: HexChart) -> Unit:
     unseen = sees_all and ship.name not in state.contacts
     return Unit(
         chart.centre(berth.at),
-        _LENGTHS[kind],
-        "warship" if kind in (Type.DD, Type.CL) else "capital-ship",
+        *_MODELS[kind],
         SIDES.index(ship.side),
         ship.name,
         "" if ship.sunk else ship.name,
         berth.facing.degrees,
         condition_of(lost=ship.sunk, hidden=unseen, burning=berth.dead, damaged=ship.p or ship.w),
+        health=percentage(combat.SINKING - ship.p - ship.w, combat.SINKING),
     )
 
 

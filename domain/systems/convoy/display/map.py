@@ -8,6 +8,7 @@ from decklog.domain.boards.open_table import Area, Point
 from decklog.domain.frozen import remembering_last
 from decklog.domain.scene import (
     Line,
+    Region,
     Scene,
     Shape,
     Silhouette,
@@ -17,8 +18,11 @@ from decklog.domain.scene import (
     around,
     condition_of,
     grid,
+    percentage,
+    rectangle,
 )
 from decklog.domain.systems.convoy.model import (
+    HULL_HITS_TO_SINK,
     Attack,
     Damage,
     Fire,
@@ -31,19 +35,24 @@ from decklog.domain.systems.convoy.rules.voyage import PORT, legs
 from decklog.domain.systems.convoy.scenario import ALLIES, Type
 
 _STEP = 100
+_PANEL = 560
+"""The height of the diagram that is under the chart of tracks."""
 _HOME = "home"
 _GRID = 6_000
-_KEY = "Pale ships are damaged, an orange spot is a fire, and crossed ships are lost."
+_KEY = (
+    "A bar shows the hull that a damaged ship has left, a flame is a fire, "
+    "and crossed ships are lost."
+)
 _SILHOUETTES: dict[Type, tuple[Silhouette, int]] = {
-    Type.MERCHANT: ("merchant", 560),
-    Type.U_BOAT: ("submarine", 620),
-    Type.AIRCRAFT: ("aircraft", 520),
-    Type.BATTLESHIP: ("capital-ship", 1_150),
-    Type.BATTLECRUISER: ("capital-ship", 1_100),
-    Type.CARRIER: ("capital-ship", 1_100),
-    Type.HEAVY_CRUISER: ("capital-ship", 950),
-    Type.LIGHT_CRUISER: ("warship", 850),
-    Type.ARMED_MERCHANT_CRUISER: ("warship", 800),
+    Type.MERCHANT: ("merchant", 700),
+    Type.U_BOAT: ("submarine", 760),
+    Type.AIRCRAFT: ("aircraft", 560),
+    Type.BATTLESHIP: ("capital-ship", 1_250),
+    Type.BATTLECRUISER: ("capital-ship", 1_200),
+    Type.CARRIER: ("carrier", 1_200),
+    Type.HEAVY_CRUISER: ("cruiser", 1_050),
+    Type.LIGHT_CRUISER: ("cruiser", 950),
+    Type.ARMED_MERCHANT_CRUISER: ("merchant", 900),
 }
 """Lengths are in yards of table: far over scale, as models are."""
 
@@ -58,8 +67,9 @@ def _chart(state: State) -> Scene:
     """The tracks, one above another, and under them the convoy in its order of march."""
     scenario = state.scenario
     width = _STEP * max(11, max(len(track.squares) for track in scenario.tracks) + 2) + _STEP
-    convoy = list(_order_of_march(state, Point(width // 2, 270), height=440))
-    floor, rows = 6 * _STEP, len(scenario.tracks)
+    floor, rows = _PANEL + _STEP, len(scenario.tracks)
+    height = floor + _STEP * rows
+    squares = grid(Point(0, _PANEL), Point(width, height), _STEP // 2)
     places = {
         square: Point(
             _STEP + (width - 2 * _STEP) * place // (len(track.squares) + 1),
@@ -75,9 +85,9 @@ def _chart(state: State) -> Scene:
     }
     return Scene(
         width,
-        floor + _STEP * rows,
-        tuple(_tracks(state, places)),
-        (*_progress(state, places), *convoy),
+        height,
+        (*squares, *_tracks(state, places), *_panel(width)),
+        (*_progress(state, places), *_order_of_march(state, width)),
         key=(
             "The squares are named in order, and each shows its contact number. "
             f"2d6 no higher than that is a contact; red squares had one. {_KEY}"
@@ -95,7 +105,7 @@ def _tracks(state: State, places: dict[str, Point]) -> Iterator[Shape]:
     for track in scenario.tracks:
         yield Text(places[f"{track.name} 1"].moved(0, 32), track.name)
     for port, name in ((_HOME, scenario.home_port), (PORT, scenario.destination)):
-        yield Spot(places[port], 12, "port")
+        yield Spot(places[port], 17, "port")
         yield Text(places[port].moved(180, 36), name)
 
 
@@ -105,7 +115,7 @@ def _progress(state: State, places: dict[str, Point]) -> Iterator[Shape]:
     for voyage in voyages:
         for start, end in pairwise([_HOME, *voyage.route]):
             bearing = places[start].bearing_to(places[end])
-            ends = places[start].moved(bearing, 12), places[end].moved(bearing, -20)
+            ends = places[start].moved(bearing, 17), places[end].moved(bearing, -20)
             yield Line(ends, "travelled")
     for voyage in voyages:
         for square in voyage.route:
@@ -118,22 +128,42 @@ def _progress(state: State, places: dict[str, Point]) -> Iterator[Shape]:
     if state.merchants():
         route = state.voyage.route if state.voyage else ()
         here = PORT if state.winner else route[-1] if route else _HOME
-        above = 36 if here in (_HOME, PORT) else -36
-        yield Unit(places[here].moved(0, above), 48, "merchant", 0, "The convoy")
+        above = 38 if here in (_HOME, PORT) else -38
+        yield Unit(places[here].moved(0, above), 60, "merchant", 0, "The convoy")
 
 
-def _order_of_march(state: State, middle: Point, height: int) -> Iterator[Shape]:
+def _panel(width: int) -> Iterator[Shape]:
+    yield Region((rectangle(Point(0, 0), Point(width, _PANEL)),), "paper")
+    yield Text(Point(width // 2, _PANEL - 26), "ORDER OF SAILING", country=True)
+    yield Text(Point(width - 150, _PANEL - 26), "Course", "end")
+    yield Line((Point(width - 140, _PANEL - 26), Point(width - 40, _PANEL - 26)), "advance")
+
+
+def _order_of_march(state: State, width: int) -> Iterator[Shape]:
+    """Each ship at her station, with a numbered line along each column."""
     ships = state.units_of(ALLIES)
     places = formation.layout((ship.station for ship in ships), state.scenario.house)
     taken = [places[ship.station] for ship in ships]
     spacing = state.scenario.house.spacing
     deep = max(2 * max(abs(p.y) for p in taken), 6 * spacing)
     long = max(2 * max(abs(p.x) for p in taken), 6 * spacing)
-    for ship, place in zip(ships, taken, strict=True):
-        at = Point(
-            middle.x + place.x * (2 * middle.x - 140) // long, middle.y + place.y * height // deep
-        )
-        yield _unit(ship, at).but(length=28 if ship.is_merchant else 38, heading=90)
+    across, down = width - 200, _PANEL - 130
+    points = [
+        Point(width // 2 + x * across // long, _PANEL // 2 - 10 + y * down // deep)
+        for x, y in taken
+    ]
+    columns = {
+        ship.station[:-1]: at
+        for ship, at in zip(ships, points, strict=True)
+        if ship.station not in formation.POSTS
+    }
+    xs = [at.x for s, at in zip(ships, points, strict=True) if s.station not in formation.POSTS]
+    for number, (_, y) in columns.items():
+        yield Line((Point(min(xs) - 72, y), Point(max(xs) + 50, y)), "grid")
+        yield Spot(Point(min(xs) - 84, y), 12, "place", number)
+    length = min(60, 3 * spacing * down // deep // 2, 4 * spacing * across // long // 5)
+    for ship, at in zip(ships, points, strict=True):
+        yield _unit(ship, at).but(length=length if ship.is_merchant else 70, heading=90)
 
 
 @remembering_last  # Half of an action's entries change nothing that is on the table.
@@ -171,11 +201,12 @@ def _model(ship: Ship, is_busy: bool) -> tuple[Unit, Line | None]:
 
 
 def _unit(ship: Ship, at: Point) -> Unit:
-    silhouette, length = _SILHOUETTES.get(ship.type, ("warship", 700))
+    silhouette, length = _SILHOUETTES.get(ship.type, ("warship", 800))
     condition = condition_of(
         lost=not ship.afloat,
         burning=ship.damage.fire is not Fire.OUT,
         damaged=ship.damage.but(near_magazine=0, superstructure=0) != Damage(),
     )
     side = 0 if ship.side == ALLIES else 1
-    return Unit(at, length, silhouette, side, ship.name, ship.name, ship.heading, condition)
+    unit = Unit(at, length, silhouette, side, ship.name, ship.name, ship.heading, condition)
+    return unit.but(health=percentage(HULL_HITS_TO_SINK - ship.damage.hull, HULL_HITS_TO_SINK))

@@ -1,5 +1,6 @@
 """The campaign map."""
 
+from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
 
@@ -7,14 +8,15 @@ from decklog.domain.boards.land import MILE
 from decklog.domain.boards.marching import Route
 from decklog.domain.boards.open_table import Point
 from decklog.domain.frozen import remembering_last
+from decklog.domain.kit.drawing import silhouette_of
 from decklog.domain.scene import Line, Picture, Pin, Region, Scene, Shape, Unit, around, rectangle
 from decklog.domain.systems.invasion import troops as t
 from decklog.domain.systems.invasion.model import Force, State
 from decklog.domain.systems.invasion.scenario import INVADER, SIDES, InvasionScenario, Measure
 
 KEY = (
-    "The invader is blue and the defender red. Castles are garrisons, arrows are columns, and "
-    "dashed lines are their routes. An orange spot is a contact."
+    "The invader is blue and the defender red. Each counter shows its men. Towers are garrisons, "
+    "the rest are columns, and dashed lines are their routes. An orange edge is a contact."
 )
 _RULER = (25 * MILE, "25 miles")
 
@@ -22,7 +24,10 @@ _RULER = (25 * MILE, "25 miles")
 def scene(view: State) -> Scene:
     units: list[Shape] = [route_line(force) for force in view.forces if force.route]
     units += _pins(view.scenario)
-    units += map(_unit, sorted(view.forces, key=lambda force: not force.garrison))
+    stacks = Counter[Point]()
+    for force in sorted(view.forces, key=lambda force: not force.garrison):
+        units.append(_unit(force).but(stacked=stacks[force.position.at]))
+        stacks[force.position.at] += 1
     capital = view.capital.at
     near = [force.position.at for force in view.in_the_war(INVADER)]
     near = near or [view.at(beach).at for beach in view.scenario.beaches]
@@ -59,11 +64,10 @@ def _pins(scenario: InvasionScenario) -> Iterator[Pin]:
 
 
 def _unit(force: Force) -> Unit:
-    men = f"{t.men(force.troops):,}"
-    unit = Unit(force.position.at, 0, "garrison", SIDES.index(force.side), force.name, men)
-    if not force.garrison:
-        heading = force.position.at.bearing_to(force.route[0].to) if force.route else 0
-        unit = unit.but(silhouette="column", label=f"{force.name} ({men})", heading=heading)
+    most = max(force.troops, key=force.troops.__getitem__, default="")
+    sign = "garrison" if force.garrison else silhouette_of(most) or "foot"
+    label, men = "" if force.garrison else force.name, f"{t.men(force.troops):,}"
+    unit = Unit(force.position.at, 0, sign, SIDES.index(force.side), force.name, label, figure=men)
     return unit.but(condition="burning") if force.engaged else unit
 
 

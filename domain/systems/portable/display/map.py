@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from decklog.domain import kit
 from decklog.domain.boards.hex_grid import Hex
 from decklog.domain.kit.hex_chart import HexChart, OneShip
-from decklog.domain.scene import Scene, Shape, Unit, condition_of
+from decklog.domain.scene import Scene, Shape, Silhouette, Unit, condition_of, percentage
 from decklog.domain.system import Finding
 from decklog.domain.systems.portable.model import TORPEDOES, Phase, Ship, State
 from decklog.domain.systems.portable.rules import gunnery, movement
@@ -14,10 +14,15 @@ from decklog.domain.words import counted
 
 KEY = (
     "Orange lines are this turn's gunfire, and dashed ones torpedoes. Green is the range of the "
-    "latest battery to fire. Pale ships are damaged, and an orange spot marks one that must "
-    "break off."
+    "latest battery to fire. A bar shows the flotation that a damaged ship has left, and a flame "
+    "marks one that must break off."
 )
-_LENGTHS = {Grade.LIGHT: 82, Grade.MEDIUM: 90, Grade.HEAVY: 100}
+_DESTROYER: tuple[int, Silhouette] = (82, "warship")
+_MODELS: dict[Grade, tuple[int, Silhouette]] = {
+    Grade.LIGHT: (92, "cruiser"),
+    Grade.MEDIUM: (100, "cruiser"),
+    Grade.HEAVY: (108, "capital-ship"),
+}
 
 
 def scene(view: State, marks: Iterable[Shape] | None = None, near: Iterable[Hex] = ()) -> Scene:
@@ -45,15 +50,17 @@ def _fire(state: State, chart: HexChart) -> Iterator[Shape]:
 
 def _unit(ship: Ship, state: State, chart: HexChart) -> Unit:
     damaged = ship.flotation < ship.full_flotation
+    length, silhouette = _DESTROYER if ship.destroyer else _MODELS[ship.armour]
     return Unit(
         chart.centre(ship.at),
-        70 if ship.destroyer else _LENGTHS[ship.armour],
-        "warship" if ship.armour is Grade.LIGHT else "capital-ship",
+        length,
+        silhouette,
         state.scenario.sides.index(ship.side),
         ship.name,
         ship.name,
         ship.facing.degrees,
         condition_of(lost=not ship.flotation, burning=ship.breaking_off, damaged=damaged),
+        health=percentage(ship.flotation, ship.full_flotation),
     )
 
 

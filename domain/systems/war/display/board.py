@@ -39,6 +39,7 @@ class Board:
 
     def __init__(self, atlas: Atlas, backdrop: Backdrop, grid: Grid | None) -> None:
         self._atlas, self._picture = atlas, backdrop.picture
+        self.places = atlas.places
         self._origin, self.size = _bounds(atlas, backdrop, grid)
         self.points = dict(zip(atlas.points, self._moved(atlas.points.values()), strict=True))
         self._links, self._seas = (
@@ -103,7 +104,7 @@ class Board:
 
     def _dry_land(self) -> ground.Ground:
         """The scenario's own coast or areas. With neither, all is dry unless there is a sea."""
-        beyond = self.spacing // 4  # So that the edge of the map is not drawn as a shore.
+        beyond = self.spacing // 2  # So that the edge of the map is not drawn as a shore.
         corners = Point(-beyond, -beyond), Point(self.size.x + beyond, self.size.y + beyond)
         frame = ground.ground_of([(rectangle(*corners),)])
         if coast := [each.rings for each in self._features if each.kind is Scenery.LAND]:
@@ -131,10 +132,6 @@ class Board:
         if self._picture:
             yield Picture(self._picture, self.size)
         else:
-            if not self._cells:
-                yield from (
-                    Region(r, "shallows") for r in ground.shallows(self._land, self.spacing)
-                )
             yield Region(ground.rings_of(self._land), "land")
             yield from self._terrain_of_areas()
         yield from (_drawn(each) for each in self._features if each.kind is not Scenery.LAND)
@@ -142,16 +139,20 @@ class Board:
             yield from (Region(r, "territory") for pieces in self.areas.values() for r in pieces)
 
     def _terrain_of_areas(self) -> Iterator[Region]:
-        by_style: dict[RegionStyle, list[tuple[Point, ...]]] = {}
+        by_style: dict[RegionStyle, list[Rings]] = {}
         for name, pieces in self.areas.items():
-            tags = self._atlas.places[name].tags
+            tags = self.places[name].tags
             for style in dict.fromkeys(_GROUND[tag] for tag in tags if tag in _GROUND):
-                by_style.setdefault(style, []).extend(ring for rings in pieces for ring in rings)
-        return (Region(tuple(rings), style) for style, rings in by_style.items())
+                by_style.setdefault(style, []).extend(pieces)
+        for style, pieces in by_style.items():
+            whole = (
+                ground.rounded(pieces, self.spacing) if self._cells else ground.ground_of(pieces)
+            )
+            yield Region(ground.rings_of(whole), style)
 
     def _ways(self) -> Iterator[Line]:
         """On a grid, roads and the like are drawn, but not the way from each cell to the next."""
-        terrains = {tag for name in self._cells for tag in self._atlas.places[name].tags[:1]}
+        terrains = {tag for name in self._cells for tag in self.places[name].tags[:1]}
         for link in self._links:
             if not (link.kind in terrains and self._cells.issuperset(link.between)):
                 yield Line(self.path(*link.between), _LINES.get(link.kind, "trail"))

@@ -1,4 +1,4 @@
-"""Outlines for the map: the land round each place, a side's territory, islands and shallows."""
+"""Outlines for the map: the land round each place, a side's territory, and islands."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from math import sin
@@ -79,6 +79,13 @@ def islands(
     return shapely.union_all([_wandering(_wandering(land, spacing), spacing // 2), *cores])
 
 
+def rounded(pieces: Iterable[Rings], spacing: int) -> Ground:
+    """Cells as one piece of country, whose edge no longer shows their corners."""
+    radius = spacing * 0.4
+    whole = ground_of(pieces).buffer(radius, 4).buffer(-2 * radius, 4).buffer(radius, 4)
+    return _wandering(whole, spacing).simplify(spacing / 60)
+
+
 def territory(pieces: Sequence[Ground], land: Ground | None, spacing: int) -> tuple[Rings, Rings]:
     """The pieces as one, and a band inside its edge. With `land`, they are cut to fit it."""
     import shapely
@@ -88,13 +95,6 @@ def territory(pieces: Sequence[Ground], land: Ground | None, spacing: int) -> tu
         whole = _wandering(whole, spacing) & land
     whole = whole.simplify(spacing / 300)
     return rings_of(whole), rings_of(whole - whole.buffer(-spacing / 18, 3))
-
-
-def shallows(land: Ground, spacing: int) -> list[Rings]:
-    """The bands of water that follow a shore, from the outermost."""
-    return [
-        rings_of(land.buffer(spacing * n / 20, 6).simplify(spacing / 300)) for n in (4, 2.2, 0.9)
-    ]
 
 
 def open_spot(region: Rings, avoiding: Iterable[Point], spacing: int) -> Point | None:

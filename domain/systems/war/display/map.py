@@ -15,21 +15,20 @@ from decklog.domain.scene import (
     Scene,
     Shape,
     Text,
-    rectangle,
 )
 from decklog.domain.systems.war.display import ground
 from decklog.domain.systems.war.display.board import Board, board_of
 from decklog.domain.systems.war.display.counters import counters
 from decklog.domain.systems.war.model import State
-from decklog.domain.systems.war.records import Force
+from decklog.domain.systems.war.records import Force, Holding, Whereabouts
 from decklog.domain.systems.war.scenario import DEPOT, FORTRESS, PORT, SEA, Place
 from decklog.domain.words import counted
 
 KEY = (
-    "A counter shows a force's strength, and an arrow its march. A white counter is only a report, "
-    "and a figure in brackets is a dummy's. Crossed swords are a battle. A star is a fortress, "
-    "which is ringed while it is besieged. A black square is a depot, and an anchor a port. Land "
-    "has the colour of its owner, as far as is known."
+    "A counter shows a force's strength and its main arm, a bar its losses, and an arrow its "
+    "march. A pale counter is only a report, and a figure in brackets is a dummy's. Crossed swords "
+    "are a battle. A star is a fortress, which is ringed while it is besieged. A black square is a "
+    "depot, and an anchor a port. Land has the colour of its owner, as far as is known."
 )
 _RULER_MILES = (5_000, 2_000, 1_000, 500, 200, 100, 50, 20, 10, 5, 2, 1)
 _MOST_PLACES_AT_A_GLANCE = 150
@@ -39,27 +38,32 @@ def scene(view: State, *extra: Shape) -> Scene:
     board = board_of(view.scenario)
     miles = next((n for n in _RULER_MILES if 6 * n * MILE < board.size.x), 1)
     ruler = miles * MILE, counted(miles, "mile")
+    battles = tuple(board.point(battle.where) for battle in view.knowledge.battles.values())
     still = (*board.ground, *_territories(view, board), *board.ways, *_country_names(view, board))
-    battles = [board.point(battle.where) for battle in view.knowledge.battles.values()]
+    holdings = (view.common.holdings | view.knowledge.holdings).values()
+    works = tuple(each for each in holdings if each.built or each.besieger)
     moving = (
         *(route_line(view, force) for force in view.forces() if force.route),
         *extra,
         *(Pin(at, "", important=True, mark="battle") for at in battles),
-        *_places(view, board, battles),
+        *_places(board, works, battles),
         *counters(view, board, battles),
     )
-    return Scene(*board.size, (*still, *_margins(board, *ruler)), moving, None, KEY, ruler=ruler)
+    return Scene(*board.size, still, moving, None, KEY, ruler=ruler)
 
 
 def route_line(view: State, force: Force, style: LineStyle = "advance") -> Line:
-    board, where = board_of(view.scenario), force.where
-    is_going_back = where.toward and force.route[:1] == (where.at,)
+    side = view.scenario.sides.index(force.side) if style == "advance" else None
+    return Line(_route(board_of(view.scenario), force.where, force.route), style, side)
+
+
+@lru_cache(maxsize=4_096)
+def _route(board: Board, where: Whereabouts, route: tuple[str, ...]) -> tuple[Point, ...]:
+    is_going_back = where.toward and route[:1] == (where.at,)
     points = board.path_on(where.turned() if is_going_back else where)
-    for start, end in pairwise(force.route if where.toward else (where.at, *force.route)):
+    for start, end in pairwise(route if where.toward else (where.at, *route)):
         points += board.path(start, end)[1:]
-    return Line(
-        points, style, view.scenario.sides.index(force.side) if style == "advance" else None
-    )
+    return points
 
 
 def _territories(view: State, board: Board) -> Iterator[Region]:
@@ -86,34 +90,29 @@ def _room_for_a_name(board: Board, places: tuple[str, ...]) -> Point | None:
     return ground.open_spot(board.territory(places)[0], board.points.values(), board.spacing)
 
 
-def _margins(board: Board, length: int, words: str) -> Iterator[Shape]:
-    """The map's edge, and its scale in the south-west corner."""
-    gap, corners = board.size.x // 300, rectangle(Point(0, 0), board.size)
-    yield Line((*corners, corners[0]), "border")
-    west, east, y = 5 * gap, 5 * gap + length, 5 * gap
-    yield Line(
-        (Point(west, y + gap), Point(west, y), Point(east, y), Point(east, y + gap)), "border"
-    )
-    yield Text(Point(west + length // 2, y + 3 * gap), words, faint=True)
-
-
-def _places(view: State, board: Board, battles: list[Point]) -> Iterator[Pin | Text]:
-    for place in view.scenario.places:
-        at, tags = board.points[place.name], view.tags(place.name)
-        if place.name != place.cell or {FORTRESS, PORT, DEPOT} & {*tags}:
-            pin = _pin(view, place, at)
-            yield pin.but(mark="battle", badges=(), important=True) if at in battles else pin
+@lru_cache(maxsize=16)  # Few orders change a place.
+def _places(
+    board: Board, works: tuple[Holding, ...], battles: tuple[Point, ...]
+) -> list[Pin | Text]:
+    """The places, given the holdings of those that have been built on or are besieged."""
+    changed, shapes = {each.place: each for each in works}, list[Pin | Text]()
+    for place in board.places.values():
+        at, holding = board.points[place.name], changed.get(place.name) or Holding(place.name)
+        if place.name != place.cell or {FORTRESS, PORT, DEPOT} & {*place.tags, *holding.built}:
+            pin = _pin(place, holding, at)
+            shapes += [pin.but(mark="battle", badges=(), important=True) if at in battles else pin]
         if place.cell and board.size.x < 25 * board.spacing:
-            yield Text(Point(at.x, at.y + board.spacing * 2 // 5), place.cell, faint=True)
+            shapes.append(Text(Point(at.x, at.y + board.spacing * 2 // 5), place.cell, faint=True))
+    return shapes
 
 
-def _pin(view: State, place: Place, at: Point) -> Pin:
-    tags = view.tags(place.name)
+def _pin(place: Place, holding: Holding, at: Point) -> Pin:
+    tags = place.tags + holding.built
     mark: PinMark = "fortress" if FORTRESS in tags else "sea" if SEA in tags else "town"
     has: dict[PinMark, object] = {
         "depot": DEPOT in tags,
         "port": PORT in tags,
-        "siege": view.holding(place.name).besieger,
+        "siege": holding.besieger,
     }
     badges = tuple(badge for badge in has if has[badge])
     name = "" if place.name == place.cell else place.name
