@@ -13,7 +13,7 @@ from decklog.domain.errors import BadField, Refused
 from decklog.domain.frozen import Frozen
 from decklog.domain.log import events
 from decklog.domain.log.events import BattleBegun, Change, Event
-from decklog.domain.log.lanes import OPEN, PLAYER, UMPIRE, battle_lane
+from decklog.domain.log.lanes import OPEN, PLAYER, UMPIRE, battle_lane, seat_title
 from decklog.domain.scene import Scene
 from decklog.domain.schema import plain
 from decklog.domain.system import AnySystem, ByHand, Offer, Order, Systems
@@ -92,6 +92,16 @@ class Game(Frozen):
         game = self.current
         giver = game.giver(seat)
         return [] if giver == PLAYER else list(game.system.offers_at_any_time(game.state, giver))
+
+    def offers_for(self, seat: str, unit: str) -> list[Offer]:
+        game = self.current
+        giver = game.giver(seat)
+        may_order = giver != PLAYER or seat in self.to_move()
+        return list(game.system.offers_for(game.state, giver, unit)) if may_order else []
+
+    def title_of(self, seat: str) -> str:
+        """A seat's name as players write it."""
+        return self.system.side_title(self.state, seat) if seat in self.seats else seat_title(seat)
 
     def allows_at_any_time(self, seat: str, order: Order) -> bool:
         game = self.current

@@ -1,14 +1,72 @@
 """What a system adds for someone who plays with a mouse. None of it is a rule, or is recorded."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from decklog.domain.boards.open_table import Point
+from decklog.domain.frozen import Frozen
+from decklog.domain.offers import Offer, Order
 from decklog.domain.scene import Shape
+
+
+class Button(Frozen):
+    """Gives its orders with one click, one after another, until the move passes or play pauses."""
+
+    label: str
+    orders: tuple[Order, ...]
+    help: str = ""
+
+
+Choice = Button | Offer
+"""An offer opens its form. If that has nothing to ask, it too is given with one click."""
+
+
+class Prompt(Frozen):
+    """What a screen asks of a side, or of the unit that it has selected.
+
+    `text` is one sentence that says what to do now, and `marks` are drawn under the units. There is
+    one `main` button, for the next step. The `others` stand beside it, and `more` are in a menu.
+    """
+
+    text: str = ""
+    main: Choice | None = None
+    others: Sequence[Choice] = ()
+    more: Sequence[Choice] = ()
+    marks: Sequence[Shape] = ()
+
+
+class Outlook(Frozen):
+    """What an order would do, such as the route, miles and days of a march, in place of odds."""
+
+    text: str
+    marks: Sequence[Shape] = ()
+
+
+UnitCard = Sequence[tuple[str, str]]
+"""What is known of a unit, as headings with their values."""
 
 
 class MapInput:
     """Points are in the units of the system's scene, and `unit` is a name in it, or blank."""
+
+    def prompt(self, view: Any, side: str, offers: Sequence[Offer]) -> Prompt:
+        """What to ask of a side that is to move, or of the umpire.
+
+        `offers` are its legal orders that are for no one unit.
+        """
+        return Prompt(main=offers[0], others=offers[1:3], more=offers[3:]) if offers else Prompt()
+
+    def unit_prompt(self, view: Any, side: str, unit: str, offers: Sequence[Offer]) -> Prompt:
+        """What to ask once a unit is selected. `offers` are its legal orders.
+
+        Those that have choices for a `target` need no button, since targets are listed and clicked.
+        """
+        verbs = [offer for offer in offers if "target" not in offer.choices]
+        return Prompt(others=verbs, marks=tuple(self.reach(view, side, unit)))
+
+    def ready(self, view: Any, side: str) -> Iterable[str] | None:
+        """The units that wait for an order, which glow. With None, they are all that have one."""
+        return None
 
     def reach(self, view: Any, side: str, unit: str) -> Iterable[Shape]:
         """Where it may go now, or how far it can fire."""
@@ -18,6 +76,21 @@ class MapInput:
         """The order that a click there would mean, or None. It has yet to be checked."""
         return None
 
+    def pointed_at(self, view: Any, side: str, unit: str, other: str) -> Any:
+        """The order that a click on another unit would mean, such as a march to its town.
+
+        With None, that unit is attacked if it is a target, and otherwise selected.
+        """
+        return None
+
+    def cards(self, view: Any) -> Mapping[str, UnitCard] | None:
+        """A card for each unit on the map. With None, they are the rows of the record sheets."""
+        return None
+
     def starting_place(self, scenario: Any, at: Point) -> Any:
         """The `at` of a unit on the roster that is put there, or None if none can be placed."""
+        return None
+
+    def placed(self, scenario: Any, unit: str, at: Point) -> Any:
+        """The scenario with a unit starting there, if that takes more than `starting_place`."""
         return None

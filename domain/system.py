@@ -10,7 +10,7 @@ from enum import IntEnum
 from random import Random
 from typing import Annotated, Any, ClassVar, Generic, Literal, NamedTuple, Self, TypeVar, cast
 
-from msgspec import UNSET, Meta, UnsetType, structs
+from msgspec import UNSET, Meta, UnsetType
 
 from decklog.domain.battles import Aftermath, Engagement
 from decklog.domain.calendar import Calendar
@@ -21,12 +21,15 @@ from decklog.domain.frozen import Frozen
 from decklog.domain.log.events import Fact
 from decklog.domain.log.lanes import OPEN
 from decklog.domain.map_input import MapInput
+from decklog.domain.offers import Offer as Offer
+from decklog.domain.offers import Order as Order
+from decklog.domain.offers import OrderField as OrderField
+from decklog.domain.offers import narrowed
 from decklog.domain.printouts import CardGroup, RecordCard, RuleText, Section, house, parent, ruling
 from decklog.domain.roster import RosterHints
 from decklog.domain.scene import Scene, Sheet
-from decklog.domain.schema import plain
 from decklog.domain.story.teller import Storyteller
-from decklog.domain.words import find_name, spoken
+from decklog.domain.words import find_name, side_title
 
 Name = Annotated[str, Meta(min_length=1, max_length=100)]
 Prose = Annotated[str, Meta(max_length=100_000)]
@@ -54,58 +57,6 @@ class Scenario(Frozen, kw_only=True):
             return self.but(calendar=self.calendar.checked())
         except BadField as fault:
             raise BadField(("calendar", *fault.path), fault.why) from None
-
-
-class Order(Frozen, tag_field="kind", omit_defaults=True):
-    """Something that a player tells the game to do. Its tag is what the player types."""
-
-    @property
-    def kind(self) -> str:
-        return str(self.__struct_config__.tag)
-
-
-class OrderField(Frozen):
-    """A field of an order, as a player's screen asks for it.
-
-    `unit` is what it is measured in, and `now` is the value that it would replace, in words.
-    """
-
-    name: str
-    label: str = ""
-    choices: Sequence[Any] = ()
-    unit: str = ""
-    now: str = ""
-
-
-class Offer(Frozen):
-    """A legal order. It stays legal with any of the `choices` for its fields.
-
-    `text` is a line of help, and `label` is the words on its button.
-    """
-
-    order: Order
-    text: str
-    choices: Mapping[str, Sequence[Any]] = {}
-    label: str = ""
-
-    def summary(self) -> dict[str, Any]:
-        promised = {"order": self.order, "text": self.text, "choices": self.choices}
-        return {"kind": self.order.kind, **plain(promised)}
-
-    def fields(self, asked: Iterable[OrderField] | None = None) -> list[OrderField]:
-        """The required fields and those `asked` for, or else all, each with a label and choices."""
-        every = structs.fields(self.order)
-        if asked is None:
-            asked = (OrderField(field.encode_name) for field in every)
-        named = {field.name: field for field in asked}
-        missing = (f.encode_name for f in every if f.required and f.encode_name not in named)
-        return [
-            field.but(
-                label=field.label or spoken(field.name).capitalize(),
-                choices=field.choices or self.choices.get(field.name, ()),
-            )
-            for field in (*map(OrderField, missing), *named.values())
-        ]
 
 
 class ByHand(NamedTuple):
@@ -281,6 +232,11 @@ class System(ABC, Generic[C, S]):
     def offers_at_any_time(self, view: S, side: str) -> Iterable[Offer]:
         """Any further legal orders of a side or the umpire, whoever is to move."""
         return ()
+
+    def offers_for(self, view: S, side: str, unit: str) -> Iterable[Offer]:
+        """All of a side's legal orders for one unit, or with a blank, those that are for none."""
+        in_turn = self.offers(view, side) if side in self.to_move(view) else ()
+        return narrowed((*in_turn, *self.offers_at_any_time(view, side)), unit)
 
     def allows_at_any_time(self, side: str, order: Any) -> bool:
         """Whether a side, or the umpire in his own name, may give the order whoever is to move."""
@@ -464,6 +420,10 @@ class System(ABC, Generic[C, S]):
     @abstractmethod
     def situation(self, view: S) -> str:
         """Where play stands, in a sentence."""
+
+    def side_title(self, view: S, side: str) -> str:
+        """A side's name as players write it."""
+        return side_title(side)
 
     def describe(self, order: Order) -> str:
         """An order in a few words."""

@@ -9,7 +9,9 @@ from msgspec.structs import FieldInfo, asdict, fields
 
 from decklog.domain.chance.table import Table
 from decklog.domain.log.lanes import OPEN
-from decklog.domain.system import ByHand, Offer, Order, OrderField
+from decklog.domain.map_input import Outlook
+from decklog.domain.offers import Offer, Order, OrderField, unit_field
+from decklog.domain.system import ByHand
 from decklog.domain.words import capitalised, spoken
 
 
@@ -85,6 +87,8 @@ class GameOrder(Order):
     """Whether it is recorded in its side's own lane."""
     ends_step: ClassVar[bool] = False
     """Whether the step's `then` runs after it."""
+    routine: ClassVar[bool] = False
+    """Whether a click on the map gives it at once. If so it should throw nothing, to allow Undo."""
     umpire_may: ClassVar[bool] = False
     """Whether the umpire may give it in his own name, if it is among those `at_any_time`.
 
@@ -105,6 +109,15 @@ class GameOrder(Order):
         yield cls.candidate(**{field.name: list(field.type) for field in enums})
 
     @classmethod
+    def candidates_for(cls, view: Any, side: str, unit: str) -> Candidates:
+        """The candidates that are for one unit. A rule set with many units may find them faster."""
+        field = unit_field(cls)
+        for each in cls.candidates(view, side):
+            named = each.values.get(field)
+            if unit == named or (isinstance(named, list) and unit in named):
+                yield each._replace(values={**each.values, field: unit})
+
+    @classmethod
     def candidate(cls, **values: Any) -> Candidate:
         """Give a field one value, or a list of choices."""
         return Candidate(cls, values)
@@ -115,6 +128,21 @@ class GameOrder(Order):
         A required field that is left out is asked for first. One with no choices has the offer's.
         """
         return (OrderField(field.encode_name) for field in _fields_of(type(self)))
+
+    def filled(self, view: Any, side: str, values: Mapping[str, Any]) -> Mapping[str, Any]:
+        """The order's fields from its form's `values`, if the form asks for them in other terms.
+
+        A value is text, a tick's truth, or a list of the choices that are ticked.
+        """
+        return values
+
+    def warning(self, view: Any, side: str) -> str:
+        """The question that a screen asks first, if the order is a grave one."""
+        return ""
+
+    def outlook(self, view: Any, side: str) -> Outlook | None:
+        """What a checked order would do, if that tells a player more than its odds would."""
+        return None
 
     def dated(self, view: Any, side: str, today: str) -> Self:
         """The order with today's date put in, if it wants one. Rules have no clock."""

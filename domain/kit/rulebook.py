@@ -16,6 +16,7 @@ from decklog.domain.kit.facts import GameFact, Position, WholePosition
 from decklog.domain.kit.orders import GameOrder
 from decklog.domain.log.events import Chance
 from decklog.domain.log.lanes import OPEN, UMPIRE
+from decklog.domain.offers import unit_field
 from decklog.domain.printouts import Section
 from decklog.domain.system import (
     ByHand,
@@ -147,10 +148,18 @@ class Rulebook(System[C, S]):
         kinds = (k for k in self.at_any_time if k not in offered and _is_for(side, k))
         return self._offers_of(kinds, view, side)
 
+    def offers_for(self, view: S, side: str, unit: str) -> Iterator[Offer]:
+        in_turn = self.step(view).orders if side in self.to_move(view) else ()
+        every = dict.fromkeys((*in_turn, *(k for k in self.at_any_time if _is_for(side, k))))
+        kinds = (kind for kind in every if bool(unit_field(kind)) == bool(unit))
+        return self._offers_of(kinds, view, side, unit)
+
     def allows_at_any_time(self, side: str, order: Any) -> bool:
         return type(order) in self.at_any_time and _is_for(side, type(order))
 
-    def _offers_of(self, kinds: Iterable[type[GameOrder]], view: S, side: str) -> Iterator[Offer]:
+    def _offers_of(
+        self, kinds: Iterable[type[GameOrder]], view: S, side: str, unit: str = ""
+    ) -> Iterator[Offer]:
         def is_legal(order: Order) -> bool:
             try:
                 self.check(view, side, self.dated(view, side, order, ANY_DAY))
@@ -160,7 +169,8 @@ class Rulebook(System[C, S]):
 
         step = self.step(view)
         for kind in kinds:
-            for candidate in kind.candidates(view, side):
+            found = kind.candidates_for(view, side, unit) if unit else kind.candidates(view, side)
+            for candidate in found:
                 if offer := candidate.offer(is_legal, step.finish if kind.ends_step else ""):
                     yield offer
 

@@ -86,13 +86,19 @@ def _kinds(orders: tuple[type[Order], ...]) -> dict[str, type[Order]]:
     return {str(order.__struct_config__.tag): order for order in orders}
 
 
-def offers(view: CampaignState, seat: str) -> list[Offer]:
-    """The orders that the seat may give now. Only one request for consent is open at a time."""
+def offers(view: CampaignState, seat: str, unit: str | None = None) -> list[Offer]:
+    """The orders that the seat may give now. Only one request for consent is open at a time.
+
+    They are those for one `unit` if it is given, or if it is blank, those that are for none.
+    """
     is_out = seat in view.game.absent_seats() or view.lacks_secrets_of(seat)
     if view.waiting or view.finished or is_out:
         return []
-    in_turn = view.game.offers(seat) if seat in view.game.to_move() else []
-    every = in_turn + view.game.offers_at_any_time(seat)
+    if unit is None:
+        in_turn = view.game.offers(seat) if seat in view.game.to_move() else []
+        every = in_turn + view.game.offers_at_any_time(seat)
+    else:
+        every = view.game.offers_for(seat, unit)
     if view.proposal is None:
         return every
     changes = ((offer, by_hand.change_in(view, seat, offer.order)) for offer in every)
