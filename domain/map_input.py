@@ -5,6 +5,7 @@ from typing import Any
 
 from decklog.domain.boards.open_table import Point
 from decklog.domain.frozen import Frozen
+from decklog.domain.log.lanes import PLAYER, UMPIRE
 from decklog.domain.offers import Offer, Order
 from decklog.domain.scene import Shape
 
@@ -91,6 +92,16 @@ class MapInput:
         """The `at` of a unit on the roster that is put there, or None if none can be placed."""
         return None
 
-    def placed(self, scenario: Any, unit: str, at: Point) -> Any:
-        """The scenario with a unit starting there, if that takes more than `starting_place`."""
-        return None
+    def movable(self, scenario: Any, roster: str, seat: str) -> Iterable[str]:
+        """The units that a side, or the umpire, may set out before play."""
+        if not roster or self.starting_place(scenario, Point(0, 0)) is None:
+            return ()
+        units = getattr(scenario, roster)
+        return (unit.name for unit in units if seat in (unit.side, UMPIRE, PLAYER))
+
+    def placed(self, scenario: Any, roster: str, unit: str, at: Point) -> Any:
+        """The scenario with a unit starting there, or None. It has yet to be checked."""
+        if (there := self.starting_place(scenario, at)) is None:
+            return None
+        units = (u.but(at=there) if u.name == unit else u for u in getattr(scenario, roster))
+        return scenario.but(**{roster: tuple(units)})

@@ -1,37 +1,18 @@
-"""The console: every part, around one cursor."""
+"""The whole console, and each of its parts alone. Parts that share a `Cursor` move together."""
 
-from decklog.domain.boards.open_table import Point
+from typing import ClassVar
+
 from decklog.session.session import CampaignLike
-from decklog.widgets.briefing import Briefing, Sheets
-from decklog.widgets.chart import Chart, unit_at
-from decklog.widgets.controls import Displayable, abreast, stacked
 from decklog.widgets.cursor import Cursor
-from decklog.widgets.diary import Diary
-from decklog.widgets.inquiries import Inquiries
-from decklog.widgets.notes import Journal
-from decklog.widgets.orders import Orders
-from decklog.widgets.story import StoryPanel
-from decklog.widgets.timeline import Timeline
+from decklog.widgets.surface import Displayable
 
 
 class Console(Displayable):
-    """Every panel, around one cursor. `n` is the entry on show: set it to move the slider."""
+    """Every screen of a campaign. `n` is the entry on show: set it to go back to one."""
 
     def __init__(self, campaign: CampaignLike, n: int | None = None) -> None:
-        self.cursor = cursor = Cursor(campaign, n)
-        self.orders = Orders(cursor)
-        self.chart = Chart(cursor, self.orders.marks)
-        self.chart.board.on_click(self._clicked)
-        self.journal = Journal(cursor, drawer=True)
-        diary = Diary(cursor, self.journal.open)
-        size = {"flex": "2 1 300px", "min_width": "0", "height": "515px", "margin": "0 0 0 8px"}
-        beside = stacked(self.orders.widget, diary.widget, **size)
-        tops_level = {"flex_flow": "row wrap-reverse", "align_items": "flex-end"}
-        table = abreast(self.chart.widget, beside, **tops_level)
-        above = (panel(cursor).widget for panel in (Briefing, Timeline))
-        below = (panel(cursor).widget for panel in (Inquiries, StoryPanel, Sheets))
-        self.widget = stacked(*above, table, *below, self.journal.widget)
-        self.widget.add_class("decklog-console")
+        self.cursor = Cursor(campaign, n)
+        self.widget = self.cursor.surface("", with_map=True).boxed("whole", "tall")
 
     @property
     def n(self) -> int:
@@ -44,9 +25,62 @@ class Console(Displayable):
     def close(self) -> None:
         self.cursor.close()
 
-    def _clicked(self, at: Point, reach: float) -> None:
-        with self.cursor.acting():
-            if self.journal.is_open:
-                self.journal.form.select(unit_at(self.cursor.moment.scene, at, reach))
-            else:
-                self.orders.clicked(at, reach)
+
+class Part(Displayable):
+    """One of the console's panels. Given a campaign in place of a cursor, it stands alone."""
+
+    _panel: ClassVar[str]
+    _is_tall: ClassVar[bool] = False
+
+    def __init__(self, source: Cursor | CampaignLike) -> None:
+        self.cursor = source if isinstance(source, Cursor) else Cursor(source)
+        surface = self.cursor.surface(self._panel, with_map=isinstance(self, Chart))
+        self.widget = surface.boxed("part", *(["tall"] if self._is_tall else []))
+
+
+class Briefing(Part):
+    """The state of play, its running clocks, and whose dice are thrown."""
+
+    _panel = "play.briefing"
+
+
+class Timeline(Part):
+    """A slider through the log, its steps, and marks for what mattered."""
+
+    _panel = "replay.timeline"
+
+
+class Chart(Part):
+    """The map at the entry on show, on which units can be clicked."""
+
+    _panel, _is_tall = "play.board", True
+
+
+class Orders(Part):
+    """What to do now, and the orders of the unit that is selected."""
+
+    _panel = "play.desk"
+
+
+class Diary(Part):
+    """The log in plain words, up to the entry on show. It can be searched, and written in."""
+
+    _panel, _is_tall = "log.diary", True
+
+
+class Journal(Part):
+    """The evenings, latest first, under the form for a note."""
+
+    _panel, _is_tall = "journal.page", True
+
+
+class Inquiries(Part):
+    """The dice tray, disputes, the audit and the luck report."""
+
+    _panel, _is_tall = "dice.page", True
+
+
+class Sheets(Part):
+    """The damage charts and record sheets."""
+
+    _panel, _is_tall = "sheets.page", True

@@ -1,138 +1,47 @@
-"""What the parts of a console share: a campaign, a viewpoint, and the entry that is on show."""
+"""What the parts of a console share: a campaign, a seat, and the entry that is on show."""
 
-import threading
-import warnings
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
-from typing import Any
-
-from decklog.domain.errors import Advice, DecklogError, StoreError
-from decklog.domain.log.lanes import UMPIRE
-from decklog.session.moment import Moment
+from decklog.console.address import Address
+from decklog.console.workspace import Workspace
+from decklog.session.repository import LocalRepository
 from decklog.session.session import CampaignLike, session_of
-from decklog.widgets.controls import Displayable, Surface, Values, paragraphs
-from decklog.widgets.index import LogIndex
-
-
-@contextmanager
-def collected_advice() -> Iterator[list[str]]:
-    """Catches `Advice` warnings, for a page to show. The list is filled when the block ends."""
-    advice: list[str] = []
-    with warnings.catch_warnings(record=True) as caught:
-        warnings.simplefilter("always", Advice)
-        yield advice
-    advice += (str(each.message) for each in caught if each.category is Advice)
+from decklog.widgets.maps import BoardMap
+from decklog.widgets.surface import Surface
 
 
 class Cursor:
-    """The entry on show. While that is the latest it follows the log, whoever writes to it.
-
-    `own` is the player's session, and `viewed` is that of the viewpoint that has been chosen.
-    """
+    """The entry on show. While that is the latest it follows the log, whoever writes to it."""
 
     def __init__(self, campaign: CampaignLike, n: int | None = None) -> None:
-        self.own = self.viewed = session_of(campaign)
-        self.head = self.own.head
-        self._move(n or self.head)
-        self._ended = self.own.view().finished
-        self.message, self.refused = "", False
-        self.listeners: list[Callable[[], None]] = []
-        self.explain: Callable[[int], None] = lambda n: None
-        self._lock = threading.RLock()
-        self.index = LogIndex(self.own, self._heard)
-        self.index.start()
+        self._session = session = session_of(campaign)
+        self.workspace = Workspace(LocalRepository.of(session.log.home(), session.log.systems))
+        self._own = self.address = self.workspace.adopt(session)
+        self._surfaces: list[Surface] = []
+        if n:
+            self.n = session.log.entry_number(n)
 
     @property
     def n(self) -> int:
         """The entry on show. Setting it moves every part."""
-        return self.moment.n
+        return self.address.number("n") or self._session.head
 
     @n.setter
     def n(self, n: int) -> None:
-        with self.acting():
-            self.go_to(n)
+        here = self.address if self.address["campaign"] == self._own["campaign"] else self._own
+        self._go(here.to("replay", n=max(n, 1)) if n < self._session.head else here.to(""))
 
-    @property
-    def is_now(self) -> bool:
-        return self.n == self.head
-
-    def viewpoints(self) -> list[str | None]:
-        """The seats to choose from. Others' are for the umpire, or anyone after the end."""
-        if self.own.side == UMPIRE or self._ended:
-            return list(dict.fromkeys((self.own.side, *self.own.about.sides, UMPIRE)))
-        return [self.own.side]
-
-    def look_as(self, side: str | None) -> None:
-        if side in self.viewpoints():
-            self.viewed = self.own.seen_by(side)
-            self.index.close()
-            self.index = LogIndex(self.viewed, self._heard)
-            self.index.start()
-            self._move(self.n)
-
-    def go_to(self, n: int | None) -> None:
-        """Moves to an entry, or with None to the latest."""
-        if n is None or n > self.head:
-            self.head = self.viewed.head
-        self._move(self.head if n is None else min(max(n, 1), self.head))
-        self._ended = self.moment.finished if self.is_now else self._ended
-
-    @contextmanager
-    def acting(self, *, quietly: bool = False) -> Iterator[None]:
-        """Wraps what a click does: it catches any refusal or advice to show, and redraws."""
-        with self._lock:
-            if not quietly:
-                self.message, self.refused = "", False
-            try:
-                with collected_advice() as advice:
-                    yield
-                self.message = " ".join(filter(None, (self.message, *advice)))
-            except DecklogError as error:
-                self.message, self.refused = str(error), True
-            for listener in self.listeners:
-                with suppress(StoreError):  # The index meets the same fault, and reports it.
-                    listener()
-
-    def notice(self) -> str:
-        """The last refusal or advice, or else any fault in reading the log, as HTML."""
-        kind = "refused" if self.refused else "advice"
-        return paragraphs(self.message or self.index.fault, kind=kind)
+    def surface(self, panel: str, *, with_map: bool = False) -> Surface:
+        """A new surface that moves with the others."""
+        surface = Surface(self.workspace, self.address, panel, BoardMap() if with_map else None)
+        surface.observe(lambda change: self._go(Address.parse(change["new"])), "address")
+        self._surfaces.append(surface)
+        return surface
 
     def close(self) -> None:
-        self.index.close()
-        self.listeners.clear()
+        while self._surfaces:
+            self._surfaces.pop().close()
 
-    def _move(self, n: int) -> None:
-        self.view = self.viewed.view(n)
-        self.moment = Moment(self.view)
-
-    def _heard(self) -> None:
-        with self.acting(quietly=True):
-            following, self.head = self.is_now, self.viewed.head
-            if following:
-                self.go_to(self.head)
-
-
-class Panel(Displayable):
-    """One part of a console. Given a campaign in place of a cursor, it stands alone."""
-
-    def __init__(self, source: Cursor | CampaignLike) -> None:
-        self.cursor = source if isinstance(source, Cursor) else Cursor(source)
-
-    def draw(self) -> None:
-        """Brings the widget up to date. It is called after every click and every new entry."""
-
-    def _act(self, act: str, values: Values) -> None:
-        """Does what a click on one of the panel's surfaces asks for."""
-
-    def _surface(self, html: str = "", **layout: str) -> Surface:
-        return Surface(self._heard, html, **layout)
-
-    def _heard(self, act: str, values: Values) -> None:
-        with self.cursor.acting():
-            self._act(act, values)
-
-    def _show(self, widget: Any) -> None:
-        self.widget = widget
-        with self.cursor.acting(quietly=True):
-            self.cursor.listeners.append(self.draw)
+    def _go(self, address: Address) -> None:
+        self.address = address
+        for surface in self._surfaces:
+            if Address.parse(surface.address) != address:
+                surface.address = str(address)

@@ -7,8 +7,9 @@ import ipywidgets as w
 from decklog.domain.errors import DecklogError
 from decklog.domain.words import spoken
 from decklog.session.session import CampaignLike, session_of
-from decklog.widgets.chart import BoardMap
-from decklog.widgets.controls import Displayable, Surface, abreast, paragraphs, stacked
+from decklog.widgets.boxes import Words, abreast, stacked
+from decklog.widgets.maps import StillMap
+from decklog.widgets.surface import Displayable
 
 
 class Planner(Displayable):
@@ -16,12 +17,12 @@ class Planner(Displayable):
 
     def __init__(self, campaign: CampaignLike) -> None:
         self._session = session_of(campaign)
-        self._map = BoardMap(height=560)
-        self._form, self._words = w.VBox(), Surface()
+        self._map = StillMap(height=560)
+        self._form, self._words = w.VBox(), Words()
         self._controls: dict[str, w.Widget] = {}
         questions = self._session.at().questions
         if not questions:
-            self.widget = Surface(html=paragraphs(f'"{self._session.name}" has no map to plan on.'))
+            self.widget = Words(f'"{self._session.name}" has no map to plan on.')
             return
         options = [(question.about, question.name) for question in questions]
         self._question = w.Dropdown(options=options, layout=w.Layout(width="auto"))
@@ -49,10 +50,10 @@ class Planner(Displayable):
         try:
             answer = now.ask(self._question.value, **given)
         except DecklogError as error:
-            self._words.html = paragraphs(str(error))
+            self._words.say(str(error))
             self._map.show(now.scene)
             return
-        self._words.html = paragraphs(*answer.lines)
+        self._words.say(*answer.lines)
         self._map.show(answer.scene)
         self._map.fit()
 

@@ -3,11 +3,11 @@
 import ipywidgets as w
 
 from decklog.domain.log.lanes import UMPIRE
-from decklog.render.text import escaped
 from decklog.session.session import CampaignLike, session_of
 from decklog.story.reading import teller_of
-from decklog.widgets.chart import BoardMap
-from decklog.widgets.controls import Displayable, Surface, abreast, paragraphs, stacked
+from decklog.widgets.boxes import Words, abreast, stacked
+from decklog.widgets.maps import StillMap
+from decklog.widgets.surface import Displayable
 
 _TWO_ABREAST = 4
 """Any more maps than this are set three to a row."""
@@ -30,15 +30,15 @@ class Sides(Displayable):
             self._seats = {title(side): own.seen_by(side) for side in own.about.sides}
             self._seats["As it was"] = own.seen_by(UMPIRE)
         height, flex = (330, "1 1 45%") if len(self._seats) <= _TWO_ABREAST else (260, "1 1 30%")
-        self._maps = {heading: BoardMap(height=height) for heading in self._seats}
-        self._words = Surface(flex="1 1 45%", min_width="0")
+        self._maps = {heading: StillMap(height=height) for heading in self._seats}
+        self._words = Words(flex="1 1 45%", min_width="0")
         self._slider = w.IntSlider(
             own.at(n).n, 1, own.head, description="Entry", layout={"width": "auto"}
         )
         self._slider.observe(lambda _: self._draw(), "value")
         panes = []
         for words, board in self._maps.items():
-            heading = Surface(html=f"<h3>{escaped(words)}</h3>")
+            heading = Words(words, tag="h3")
             panes.append(stacked(heading, board.widget, flex=flex, margin="0 4px"))
         self.widget = stacked(self._slider, abreast(*panes, self._words))
         self._draw()
@@ -53,4 +53,4 @@ class Sides(Displayable):
         words = [moment.date, moment.situation, *told, moment.scene.key]
         if len(self._seats) == 1:
             words.append("The other views are shown once the campaign has ended.")
-        self._words.html = paragraphs(*words)
+        self._words.say(*words)

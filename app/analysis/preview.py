@@ -14,18 +14,19 @@ from decklog.analysis.what_if import Supposition, check_is_held
 from decklog.domain.campaign import CampaignState
 from decklog.domain.chance.cards import Draw
 from decklog.domain.chance.dice import Faces, Throw
-from decklog.domain.chance.likelihood import by_meaning, card_odds, dice_odds, dice_table
+from decklog.domain.chance.likelihood import card_odds, dice_odds
 from decklog.domain.chance.odds import exact_odds
 from decklog.domain.chance.sources import Generator
 from decklog.domain.chance.table import Source
-from decklog.domain.errors import DecklogError, Refused
+from decklog.domain.dates import ANY_DAY
+from decklog.domain.errors import Refused
 from decklog.domain.frozen import Frozen
 from decklog.domain.game import Game
-from decklog.domain.log.events import CardDrawn, Chance, DiceRolled, Event, Fact
+from decklog.domain.log.events import CardDrawn, Chance, Event, Fact
 from decklog.domain.log.lanes import UMPIRE, belongs_to
-from decklog.domain.narration.throws import rule_named
 from decklog.domain.play import free, orders
 from decklog.domain.scene import Sheet
+from decklog.domain.schema import plain
 from decklog.domain.system import Order, Weight
 from decklog.domain.words import sentence
 from decklog.render.document import Block, Document, Grid, Paragraph
@@ -35,6 +36,7 @@ TRIALS = 1_000
 GUESSES = 20
 _NEGLIGIBLE = Fraction(1, 200)
 _MOST_ROWS = 15
+_GLANCE = 200
 
 Upshot = tuple[frozenset[str], tuple[Difference, ...]]
 """The news, and the changes to the record sheets."""
@@ -63,6 +65,8 @@ class Preview(Presentable):
     first: str = ""
     """The purpose of its first throw or card, whose exact odds are `first_odds`."""
     first_odds: dict[str, Fraction] = {}
+    changed: dict[str, Fraction] = {}
+    """For each unit, the chance that anything in its record changes."""
 
     def document(self) -> Document:
         return Document(f"What if: {self.order}", tuple(self._blocks()))
@@ -141,7 +145,14 @@ class _Rehearsal(Source):
         self.declared.append((lane, event))
 
 
-def preview(view: CampaignState, seat: str, typed: Mapping[str, object], today: str) -> Preview:
+def preview(
+    view: CampaignState,
+    seat: str,
+    typed: Mapping[str, object],
+    today: str,
+    paths: int = PATHS,
+    trials: int = TRIALS,
+) -> Preview:
     """`view` is the seat's own. So no secret goes in, and none can come out."""
     order = orders.read_order(view.game, typed)
     if isinstance(order, free.FreeOrder):
@@ -165,10 +176,11 @@ def preview(view: CampaignState, seat: str, typed: Mapping[str, object], today: 
     words = sentence(view.game.current.system.describe(order))[:-1]
     random = Random(0)
     worlds = [known.whole(random) for _ in range(1 if known.informed else GUESSES)]
-    found, trials = _exactly(worlds, upshot), 0
-    if found is None:
-        counts = Counter(upshot(worlds[i % len(worlds)], Generator(random)) for i in range(TRIALS))
-        found, trials = {each: Fraction(n, TRIALS) for each, n in counts.items()}, TRIALS
+    if found := _exactly(worlds, upshot, paths):
+        trials = 0
+    else:
+        counts = Counter(upshot(worlds[i % len(worlds)], Generator(random)) for i in range(trials))
+        found = {each: Fraction(n, trials) for each, n in counts.items()}
     first, first_odds = _Rehearsal(worlds[0], view, giver, order, Generator(random)).first_odds()
     return _summed(words, found).but(
         trials=trials,
@@ -179,35 +191,24 @@ def preview(view: CampaignState, seat: str, typed: Mapping[str, object], today: 
     )
 
 
-def at_a_glance(view: CampaignState, seat: str, typed: Mapping[str, object], today: str) -> str:
-    """The chances of an order's first throw, in a few words, or why it cannot be given."""
-    random = Random(0)
-    try:
-        order = orders.read_order(view.game, typed)
-        order = orders.check(view, seat, view.game.dated(seat, order, today)).order
-    except DecklogError as refusal:
-        return str(refusal)
-    must_guess = seat != UMPIRE and view.game.keeps_secrets()
-    whole = view.game.dealt(seat, random) if must_guess else view.game
-    first = _Rehearsal(whole, view, seat, order, Generator(random)).first
-    if first is None or not isinstance(first[0], DiceRolled):
-        return "no throw"
-    rolled, rule = first[0], rule_named(first[0].rule, view.systems)
-    chances = by_meaning(dice_table(rolled)).items()
-    good = ", ".join(
-        f"{label} {float(p):.0%}" for label, p in chances if not (rule and label in rule.failures)
-    )
-    dice = len(rolled.faces)
-    return f"{good} on each of {dice} dice" if rolled.reading == "each" and dice > 1 else good
+def glance_at(view: CampaignState, seat: str, order: Order, target: str) -> str:
+    """The chance that a whole attack changes its target's record, from fewer trials than usual."""
+    found = preview(view, seat, plain(order), ANY_DAY, paths=_GLANCE, trials=_GLANCE)
+    if not found.first:
+        return ""
+    chance = found.changed.get(target, Fraction(0))
+    if found.trials:
+        return f"about {max(round(20 * chance), 1) * 5}% to harm" if chance else "unlikely to harm"
+    return f"{per_cent(chance)} to harm"
 
 
 def _exactly(
-    worlds: Sequence[Game], upshot: Callable[[Game, Source], Upshot]
+    worlds: Sequence[Game], upshot: Callable[[Game, Source], Upshot], paths: int
 ) -> dict[Upshot, Fraction] | None:
     """The mean of the odds in each world, unless there are too many paths to follow."""
     mean: dict[Upshot, Fraction] = {}
     for world in worlds:
-        odds = exact_odds(partial(upshot, world), PATHS // len(worlds))
+        odds = exact_odds(partial(upshot, world), paths // len(worlds))
         if odds.unresolved > _NEGLIGIBLE:
             return None
         mean |= {each: mean.get(each, 0) + chance / len(worlds) for each, chance in odds.items()}
@@ -217,9 +218,12 @@ def _exactly(
 def _summed(order: str, odds: Mapping[Upshot, Fraction]) -> Preview:
     news: dict[str, Fraction] = {}
     changes: dict[Difference, Fraction] = {}
+    changed: dict[str, Fraction] = {}
     for (lines, differences), chance in odds.items():
+        changed |= {each.of: changed.get(each.of, 0) + chance for each in differences}
         news |= {line: news.get(line, 0) + chance for line in lines}
         changes |= {change: changes.get(change, 0) + chance for change in differences}
     by_unit = sorted(changes.items(), key=lambda item: (item[0][:2], -item[1]))
     likeliest = sorted(news.items(), key=lambda item: (-item[1], item[0]))
-    return Preview(order, dict(likeliest), tuple(Prospect(*change, p) for change, p in by_unit))
+    prospects = tuple(Prospect(*change, p) for change, p in by_unit)
+    return Preview(order, dict(likeliest), prospects, changed=changed)

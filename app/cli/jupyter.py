@@ -1,8 +1,10 @@
-"""Starts JupyterLab on the user's own copies of the notebooks, or Voila on the console."""
+"""Opens the console: as plain pages, in JupyterLab with the notebooks, or in Voila."""
 
 import os
 import subprocess
 import sys
+import threading
+import webbrowser
 from collections.abc import Sequence
 from importlib import resources
 from pathlib import Path
@@ -39,10 +41,27 @@ def lab(words: Sequence[str], folder: Path) -> None:
 
 @command(dashes=True, json=False)
 @argument("words", nargs=-1, metavar="[NAME VOILA-OPTIONS]...")
-def app(words: Sequence[str]) -> None:
-    """Play in your browser, with no code in sight. Options such as --port=8866 go to Voila."""
+@option("--port", type=int, metavar="N", help="Default: 8866, or the next that is free.")
+@option("--no-browser", is_flag=True, help="Only print the link.")
+def app(words: Sequence[str], port: int | None, no_browser: bool) -> None:
+    """Play in your browser. Given any other of Voila's options, it shows the widgets in Voila."""
     store = open_store()
     campaign, options = _split_name(store, words)
+    if options:
+        ours = [] if port is None else [f"--port={port}"]
+        _open_voila(store, campaign, [*ours, *(["--no-browser"] if no_browser else []), *options])
+        return
+    from decklog.server import local  # Only this command needs it.
+
+    def ready(link: str) -> None:
+        print(f"Decklog is at {link}\nPress Ctrl+C here to stop it.", flush=True)
+        if not no_browser:
+            threading.Thread(target=webbrowser.open, args=[link], daemon=True).start()
+
+    local.serve(store._repository, campaign or "", port, ready)
+
+
+def _open_voila(store: Store, campaign: str | None, options: Sequence[str]) -> None:
     notebook = str(resources.files("decklog.notebooks") / FIRST)
     print("Starting Decklog in your browser. Press Ctrl+C here to stop it.")
     arguments = [notebook, "--template=decklog", "--token", *_STOP_IDLE_KERNELS, *options]

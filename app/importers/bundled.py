@@ -2,6 +2,7 @@
 
 import tomllib
 from contextlib import ExitStack
+from functools import cache
 from importlib import resources
 from pathlib import Path
 from typing import NamedTuple
@@ -29,6 +30,22 @@ def bundled() -> list[Bundled]:
         toml = tomllib.loads(path.read_text("utf-8"))
         found.append(Bundled(name, toml["system"], toml["title"], path))
     return found
+
+
+class Advertised(NamedTuple):
+    """A bundled scenario as the start page offers it."""
+
+    name: str
+    title: str
+    line: str
+    length: str
+
+
+@cache
+def catalogue() -> list[Advertised]:
+    titles = {each.name: each.title for each in bundled()}
+    listed = tomllib.loads((_bundled_folder() / "catalogue.toml").read_text("utf-8"))
+    return [Advertised(name, titles[name], **words) for name, words in listed.items()]
 
 
 def is_shadowed(typed: str) -> bool:

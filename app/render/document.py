@@ -13,7 +13,7 @@ from decklog.render.text import escaped, printable
 _COLUMNS = 100
 _MARK = "◀"
 
-_STYLE = """
+STYLE = """
 .decklog-page { max-width: 52rem; line-height: 1.5; overflow-wrap: anywhere; }
 .decklog-page h1 { margin: 0 0 .5rem; font-size: 1.7rem; line-height: 1.2; }
 .decklog-page h2 { margin: 1.6rem 0 .4rem; padding-top: .6rem; border-top: 1px solid #d5dde3;
@@ -90,10 +90,13 @@ class Document(Frozen):
         lines = [self.title, *(line for block in self.blocks for line in _lines(block))]
         return printable("\n".join(lines))
 
+    def body(self) -> str:
+        """The document in HTML, for a page that has its `STYLE` already."""
+        title = f"<h1>{escaped(self.title)}</h1>" if self.title else ""
+        return f'<div class="decklog-page">{title}{"".join(map(_html, self.blocks))}</div>'
+
     def fragment(self) -> str:
-        body = "".join(map(_html, self.blocks))
-        page = f'<div class="decklog-page"><h1>{escaped(self.title)}</h1>{body}</div>'
-        return f"<style>{_STYLE}</style>{page}"
+        return f"<style>{STYLE}</style>{self.body()}"
 
     def page(self) -> str:
         """The document as one web page that loads nothing and runs nothing."""

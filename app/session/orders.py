@@ -1,28 +1,22 @@
-"""Gives a seat's orders and answers, and works out what a screen offers for a unit or a click."""
+"""Gives a seat's orders and answers, and lists those that are legal."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from datetime import date
+from collections.abc import Iterable, Mapping
 from itertools import count
-from typing import Any, NamedTuple, get_args
+from typing import Any, get_args
 from warnings import warn
 
-from decklog.analysis.preview import at_a_glance
-from decklog.domain.boards.open_table import Point
 from decklog.domain.campaign import CampaignState
 from decklog.domain.errors import Advice, BadInput, Refused
 from decklog.domain.log.events import BattleEnded, CampaignDice, DiceMode
 from decklog.domain.log.lanes import PLAYER, UMPIRE
 from decklog.domain.play import orders
-from decklog.domain.scene import Shape
 from decklog.domain.schema import plain
-from decklog.domain.system import Offer, Order, OrderField
-from decklog.domain.words import find_name, listed, spoken
+from decklog.domain.system import Offer, Order
+from decklog.domain.words import find_name, listed
 from decklog.service import commands
 from decklog.session.session import Session, Written
 from decklog.session.undo import losses
 from decklog.store.rows import CommandResult
-
-_MOST_TARGETS = 16
 
 
 def give(
@@ -121,26 +115,6 @@ def _check_among(dice: str | None, kinds: tuple[str, ...]) -> None:
         raise BadInput(f'The dice are {listed(kinds, "or")}, not "{dice}".')
 
 
-# What a screen offers
-
-
-class Target(NamedTuple):
-    """An enemy that a picked unit may attack, with the order that does it."""
-
-    name: str
-    label: str
-    order: dict[str, Any]
-    odds: str
-
-
-class Picked(NamedTuple):
-    """What one unit may do now. With no `offers` it is not this seat's to order."""
-
-    offers: Sequence[Offer] = ()
-    reach: tuple[Shape, ...] = ()
-    targets: Sequence[Target] = ()
-
-
 def offers(session: Session) -> list[Offer]:
     """The seat's legal orders. The umpire has those of the side he stands in for, then his own."""
     view, seat = _acting(session)
@@ -157,67 +131,8 @@ def is_to_move(session: Session) -> bool:
     return orders.acting_seat(view, session.seat) in view.game.to_move()
 
 
-def label_of(offer: Offer) -> str:
-    return offer.label or spoken(offer.order.kind)
-
-
-def fields_to_ask(session: Session, offered: Sequence[Offer]) -> list[OrderField]:
-    """The fields of the form for the first of these offers, which are all of one kind.
-
-    While the order could still be for any of several units, the form has every field.
-    """
-    if len({unit for offer in offered for unit in _units_of(offer)}) > 1:
-        return offered[0].fields()
-    view, seat = _acting(session, offered[0].order)
-    game = view.game.current
-    return game.system.order_form(game.state, game.giver(seat), offered[0])
-
-
-def pick(session: Session, unit: str) -> Picked:
-    own = [_for_unit(each, unit) for each in offers(session) if unit in _units_of(each)]
-    if not own:
-        return Picked()
-    aims = [(offer, name) for offer in own for name in offer.choices.get("target", ())]
-    targets, today = [], date.today().isoformat()
-    for offer, name in aims[:_MOST_TARGETS]:
-        order = plain(offer.order) | {"target": name}
-        odds = at_a_glance(*_acting(session, offer.order), order, today)
-        targets.append(Target(name, label_of(offer), order, odds))
-    view, seat = _acting(session)
-    game = view.game.current
-    may_move = seat in view.game.to_move()
-    reach = game.system.map_input.reach(game.state, game.side_of(seat), unit) if may_move else ()
-    return Picked(own, tuple(reach), targets)
-
-
-def point(session: Session, unit: str, at: Point) -> dict[str, Any] | None:
-    """The order that a click means, for that unit or for none."""
-    view, seat = _acting(session)
-    game = view.game.current
-    if view.waiting or seat not in view.game.to_move():
-        return None
-    order = game.system.map_input.pointed(game.state, game.side_of(seat), unit, at)
-    return dict(plain(order)) if order else None
-
-
-def _acting(session: Session, order: Order | None = None) -> tuple[CampaignState, str]:
+def _acting(session: Session) -> tuple[CampaignState, str]:
     """The seat that this one gives orders for, which an umpire stands in for, and its view."""
     view = session.view()
-    seat = orders.acting_seat(view, session.seat, order)
+    seat = orders.acting_seat(view, session.seat)
     return session.log.view(seat, view.head), seat
-
-
-def _units_of(offer: Offer) -> set[str]:
-    """The units that an offer may be for. An order for a unit names it in its first field."""
-    fields = offer.order.__struct_fields__
-    if not fields or fields[0] == "target":
-        return set()
-    values = (getattr(offer.order, fields[0]), *offer.choices.get(fields[0], ()))
-    return {value for value in values if value and type(value) is str}
-
-
-def _for_unit(offer: Offer, unit: str) -> Offer:
-    field = offer.order.__struct_fields__[0]
-    return offer.but(
-        order=offer.order.but(**{field: unit}), choices={**offer.choices, field: [unit]}
-    )

@@ -73,6 +73,13 @@ class LocalRepository:
         self.target, self._systems = target, systems
         self._opened: Database | None = None
 
+    @classmethod
+    def of(cls, database: Database, systems: Systems) -> "LocalRepository":
+        """The repository of a database that is open already."""
+        repository = cls(database.target, systems)
+        repository._opened = database
+        return repository
+
     def database(self) -> Database:
         self._opened = self._opened or Database(self.target)
         return self._opened

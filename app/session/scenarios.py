@@ -13,11 +13,12 @@ from decklog.domain.chance.odds import exact_odds
 from decklog.domain.chance.sources import Script
 from decklog.domain.errors import BadField, BadInput, Refused
 from decklog.domain.game import Game
+from decklog.domain.log.lanes import belongs_to
+from decklog.domain.offers import OrderField
 from decklog.domain.play import changes
-from decklog.domain.scene import Scene
 from decklog.domain.schema import conform, plain
 from decklog.domain.system import AnySystem, OddsCase, Scenario, Systems
-from decklog.domain.words import find_name, match_name
+from decklog.domain.words import find_name, match_name, spoken
 from decklog.session.moment import Answer, answer
 from decklog.store.files import expanded
 from decklog.systems import installed
@@ -52,35 +53,51 @@ class ScenarioDraft:
         scenario: str | Path,
         roster: Path | None = None,
         where: Mapping[str, Sequence[str]] | None = None,
+        tables: Mapping[str, Path] | None = None,
     ) -> "ScenarioDraft":
-        return cls(*load_scenario(scenario, installed(), roster, where=where))
+        return cls(*load_scenario(scenario, installed(), roster, tables=tables, where=where))
 
     @property
     def sides(self) -> tuple[str, ...]:
         return tuple(self.game.seats)
 
-    @property
-    def scene(self) -> Scene:
-        return self.game.scene()
+    def seen_by(self, seat: str) -> Game:
+        """The game as a seat will first know it, from the public scenario and its own lanes."""
+        game = Game.blank(self.system, plain(self.system.public(self.scenario)))
+        for lane, fact in self.system.set_up(self.scenario):
+            if belongs_to(seat, lane):
+                game = game.but(state=self.system.evolve(game.state, fact))
+        return game
 
-    def options(self) -> dict[str, object]:
+    def options(self) -> list[OrderField]:
         """The scenario's options, and those of its house rules that are one value each."""
         nodes = changes.rule_keys(self.game).items()
         wanted = ((p, n.value) for p, n in nodes if p[0] in ("options", "house") or not p[1:])
-        return {overrides.key_for(path): value for path, value in wanted if isinstance(value, int)}
+        return [
+            OrderField(
+                overrides.key_for(path),
+                spoken(path[-1]).capitalize(),
+                control="tick" if isinstance(value, bool) else "number",
+                value=value,
+            )
+            for path, value in wanted
+            if isinstance(value, int)
+        ]
 
     def changed(self, typed: Mapping[str, object]) -> "ScenarioDraft":
         scenario = changes.with_rules(self.game, typed) if typed else self.scenario
         return ScenarioDraft(self.system, self.system.prepare(scenario.with_calendar_checked()))
 
+    def movable(self, seat: str) -> list[str]:
+        """The units that a seat may set out before play."""
+        return list(self.system.map_input.movable(self.scenario, self.system.roster, seat))
+
     def placed(self, unit: str, at: Point) -> "ScenarioDraft":
-        there, roster = self.system.map_input.starting_place(self.scenario, at), self.system.roster
-        if there is None:
+        scenario = self.system.map_input.placed(self.scenario, self.system.roster, unit, at)
+        if scenario is None:
             raise Refused(
                 f"In the {self.system.name} rules, units take their places by orders, in play."
             )
-        units = (u.but(at=there) if u.name == unit else u for u in getattr(self.scenario, roster))
-        scenario = self.scenario.but(**{roster: tuple(units)})
         return ScenarioDraft(self.system, self.system.prepare(scenario))
 
 

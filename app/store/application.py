@@ -72,7 +72,7 @@ class Database(Application[str]):
         self, target: Path | str, *, keys: KeyFile | None = None, schema: int | None = None
     ) -> None:
         """Opens or makes the database, and migrates it to `schema`, or else to the latest."""
-        self._target, self.where = target, name_of(target)
+        self.target, self.where = target, name_of(target)
         self.key_file = key_file_of(target)
         self.keys = keys or KeyFile(self.key_file)
         with explained(self.where):
@@ -86,11 +86,11 @@ class Database(Application[str]):
         return Environment(name, {})
 
     def construct_factory(self, env: Environment) -> InfrastructureFactory[Any]:
-        if isinstance(self._target, Path):
-            return SQLiteStoreFactory(self._target)
+        if isinstance(self.target, Path):
+            return SQLiteStoreFactory(self.target)
         from decklog.store.postgres import PostgresStoreFactory  # psycopg is slow to load.
 
-        return PostgresStoreFactory(self._target)
+        return PostgresStoreFactory(self.target)
 
     def construct_mapper(self) -> Mapper[str]:
         return RowMapper(self.construct_transcoder())

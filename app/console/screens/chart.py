@@ -1,0 +1,64 @@
+"""The map, and what lies over it: the cards of units, the news, the key and the scale."""
+
+from collections.abc import Sequence
+
+from markupsafe import Markup
+
+from decklog.console import board
+from decklog.console.screens import log
+from decklog.console.visit import Visit, panel
+from decklog.domain.game import Game
+from decklog.domain.narration.lines import LogLine
+from decklog.domain.scene import Scene, Shape, by_colour
+from decklog.domain.system import Weight
+from decklog.render import svg
+
+_MOST_NEWS = 4
+_LONGEST_RULER = 400
+
+
+def of_campaign(visit: Visit, marks: Sequence[Shape] = ()) -> Markup:
+    """Puts the campaign's map in the reply, and returns what lies over it."""
+    moment = visit.moment
+    outcome = " ".join(moment.score.lines) or moment.situation if moment.finished else ""
+    shown = {"cards": "chart.cards", "version": f"{visit.session.seat} {visit.n}"}
+    return draw(
+        visit, visit.view.game, moment.scene, marks, outcome=outcome, news=_news(visit), **shown
+    )
+
+
+def draw(visit: Visit, game: Game, scene: Scene, marks: Sequence[Shape], **shown: object) -> Markup:
+    visit.map = view = board.map_view(scene, visit.request.map, marks, visit.address["unit"])
+    current, ruler = game.current, None
+    if scene.ruler and 0 < (pixels := scene.ruler[0] * view.pixels // scene.width) < _LONGEST_RULER:
+        ruler = pixels, scene.ruler[1]
+    colours = by_colour(tuple(current.seats.values()), current.campaign_seats)
+    sides = [(game.title_of(seat), Markup(svg.specimen(n))) for seat, n in colours.items()]
+    context = {"cards": "", "outcome": "", "news": ()} | shown
+    return visit.render("chart", key=scene.key, sides=sides, ruler=ruler, **context)
+
+
+@panel
+def cards(visit: Visit) -> Markup:
+    """Every unit's card, for the script to show as the pointer passes over it."""
+    known = board.cards_of(visit.view.game.current)
+    names = (unit.name for unit in board.units_in(visit.moment.scene))
+    return visit.render("cards", cards={name: known.get(name, ()) for name in names})
+
+
+@panel
+def card(visit: Visit) -> Markup:
+    unit = visit.address["unit"]
+    return visit.render(
+        "cards", cards={unit: board.cards_of(visit.view.game.current).get(unit, ())}
+    )
+
+
+def _news(visit: Visit) -> list[LogLine]:
+    """What has happened since the player last looked, which is shown for a few seconds."""
+    seen = visit.request.seen
+    if not 0 < seen < visit.n or visit.address["n"]:
+        return []
+    news = [x for x in log.latest(visit) if x.n > seen and x.weight is Weight.NEWS and not x.undone]
+    gravest = sorted(news, key=lambda line: (bool(line.mark), line.n))[-_MOST_NEWS:]
+    return [line for line in news if line in gravest]

@@ -1,0 +1,151 @@
+"""The log as an account that can be read: turns that fold, with runs of routine in one line."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from markupsafe import Markup
+
+from decklog.console.visit import Visit, act, panel
+from decklog.domain import notes
+from decklog.domain.chance.cards import PACK
+from decklog.domain.narration.lines import SEALED, LogLine
+from decklog.domain.narration.throws import CHANCES, ROUTINE
+from decklog.domain.play.free import WHIM
+from decklog.domain.system import Weight
+from decklog.domain.words import counted, shortened
+from decklog.projections.search import SearchIndex
+from decklog.session.notes import NoteSubject, write_note
+from decklog.session.session import dice_shown
+
+BLOCK = 100
+"""The log is fetched in blocks of so many entries, as the reader scrolls back."""
+_FEWEST = 30
+_MATCHES = 50
+_MOST_THROWS = 10
+_MOST_CACHED = 1_000
+
+
+class Run(NamedTuple):
+    """One line, or with a `summary`, several that are folded into it."""
+
+    lines: Sequence[LogLine]
+    summary: str = ""
+
+    @property
+    def thrown(self) -> list[LogLine]:
+        return [line for line in self.lines if _faces(line) and not line.undone][-_MOST_THROWS:]
+
+
+@panel
+def page(visit: Visit) -> Markup:
+    return Markup('<main class="record alone" data-key="log">{}</main>').format(diary(visit))
+
+
+@panel
+def diary(visit: Visit) -> Markup:
+    """The log up to the entry on show, with the boxes for a search and a note."""
+    return _lines(visit, whole=True)
+
+
+@panel
+def earlier(visit: Visit) -> Markup:
+    return _lines(visit, whole=False)
+
+
+@act
+def note(visit: Visit) -> None:
+    write_note(visit.session, visit.values["text"], False, NoteSubject(), key=visit.key)
+
+
+def latest(visit: Visit) -> list[LogLine]:
+    """The lines from the start of a block up to the entry on show. Each is put in words once."""
+    session, now = visit.session, visit.session.view(visit.head)
+    first = max(visit.n - _FEWEST, 0) // BLOCK * BLOCK + 1
+    terms = (now.undone, now.opened)
+    was, head, told = visit.cache.get(("lines", session.seat), (None, 0, {}))
+    since = list(session.lines(head + 1, visit.head)) if 0 < visit.head - head <= BLOCK else []
+    is_revised = any(line.kind in notes.REVISIONS for line in since)
+    if was != terms or is_revised or len(since) != visit.head - head or len(told) > _MOST_CACHED:
+        told = {}
+    told |= {line.n: line for line in since}
+    if missing := [n for n in range(first, visit.n + 1) if n not in told]:
+        told |= {line.n: line for line in session.lines(missing[0], missing[-1])}
+    visit.cache["lines", session.seat] = terms, visit.head, told
+    return [told[n] for n in range(first, visit.n + 1)]
+
+
+def _lines(visit: Visit, *, whole: bool) -> Markup:
+    address, session, words = visit.address, visit.session, visit.address["words"].strip()
+    if words:
+        before = None if whole else visit.n + 1
+        lines = SearchIndex(session.log, session.seat).search(words, before, _MATCHES)
+        has_more = len(lines) == _MATCHES
+    else:
+        lines = latest(visit)
+        has_more = lines[0].n > 1
+    before_them = (
+        address.to("log", n=lines[0].n - 1, words=words) if has_more and lines[0].n > 1 else None
+    )
+    blocks = [_turn(visit, list(turn), folded=not words) for _, turn in groupby(lines, _heading)]
+    return visit.render(
+        "diary", whole=whole, words=words, blocks=blocks or [""], earlier=before_them
+    )
+
+
+def _turn(visit: Visit, lines: list[LogLine], *, folded: bool) -> Markup:
+    """A turn's HTML is kept, since all but the last are the same after each order."""
+    key = "turn", visit.session.seat, str(visit.address.to("")), lines[0].n
+    known, html = visit.cache.get(key, ((), Markup()))
+    if known != lines or not folded:
+        runs = list(_runs(lines)) if folded else [Run([line]) for line in lines]
+        explain = f"{visit.address.to('dice')}&explain="
+        turns = [(_heading(lines[0]), runs)] if runs else []
+        html = visit.render("log_block", turns=turns, explain=explain, shown=_faces)
+        if len(visit.cache) > _MOST_CACHED:
+            visit.cache.clear()
+        if folded:
+            visit.cache[key] = lines, html
+    return html
+
+
+def _heading(line: LogLine) -> str:
+    names_its_turn = line.chapter.endswith(f" {line.turn}") and " to " not in line.chapter
+    place = line.chapter.partition(": turn")[0]
+    turn = "" if names_its_turn or not line.turn else f"Turn {line.turn}"
+    return " · ".join(filter(None, (turn, place, line.date if line.date not in place else "")))
+
+
+def _runs(lines: Iterable[LogLine]) -> Iterator[Run]:
+    shown = (line for line in lines if line.kind not in ROUTINE)
+    for (is_undone, is_minor), group in groupby(shown, _standing):
+        run = list(group)
+        if is_undone:
+            yield Run(run, f"{counted(len(run), 'entry', 'entries')} taken back")
+        elif is_minor and (run[1:] or run[0].kind == SEALED):
+            yield Run(run, _summary(run))
+        else:
+            yield from (Run([line]) for line in run)
+
+
+def _standing(line: LogLine) -> tuple[bool, bool]:
+    is_undone = line.undone or line.kind == "order.withdrawn"
+    return is_undone, is_undone or line.weight is Weight.DETAIL
+
+
+def _summary(run: Sequence[LogLine]) -> str:
+    readable = [line for line in run if line.kind != SEALED]
+    if not readable:
+        return f"{counted(len(run), 'entry', 'entries')} hidden from you"
+    orders = [line for line in readable if line.kind == "order.given"]
+    return shortened((orders or readable)[-1].text, 120) + (
+        f" (+{len(run) - 1})" if run[1:] else ""
+    )
+
+
+def _faces(line: LogLine) -> list[int] | list[str]:
+    """The dice or the playing card to draw for a line, if any."""
+    event = line.event or {}
+    if line.kind not in CHANCES or "deck" in event or event["rule"] == WHIM.rule:
+        return []
+    return dice_shown(event) if "faces" in event else [c for c in [event["card"]] if c in PACK]
