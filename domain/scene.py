@@ -169,7 +169,7 @@ class Unit(Frozen):
     health: int = 100
     """The percentage of its strength that it has left. Less than all is drawn as a bar."""
     stacked: int = 0
-    """How many counters come before it at the same place. It is drawn below them."""
+    """How many counters' heights below its place it is drawn, to be clear of others."""
 
 
 Shape = Line | Region | Picture | Pin | Spot | Text | Unit

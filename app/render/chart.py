@@ -73,8 +73,8 @@ def _ruler(length: int, words: str, frame: Frame) -> str:
 def _rose(scene: Scene, frame: Frame) -> str:
     """Draws a compass rose in the corner that is furthest from any name, with the wind on it."""
     look, east, south = frame.palette, frame.pixels - _ROSE, 2 * frame.page.down - _ROSE
-    named = (s for s in (*scene.board, *scene.units) if isinstance(s, Pin | Text))
-    taken = [frame.pixel(s.at) for s in named if not (isinstance(s, Text) and s.faint)]
+    taken = [frame.pixel(s.at) for s in scene.board if isinstance(s, Text) and not s.faint]
+    taken += [frame.pixel(s.at) for s in scene.units if isinstance(s, Pin) and s.label]
     x, y = max(
         ((east, _ROSE + 6), (east, south), (_ROSE, _ROSE + 6)),
         key=lambda corner: min([2 * _ROSE, *(dist(corner, at) for at in taken)]),
@@ -90,7 +90,7 @@ def _rose(scene: Scene, frame: Frame) -> str:
         wind = (
             f'<path transform="rotate({scene.wind})" d="M-7-48L0-42L7-48V-36L2.5-31V26H9L0 46L-9 26'
             f'H-2.5V-31L-7-36Z" fill="{style.WIND}" stroke="#fff" stroke-width="1.2"/>'
-            + text(0, 50, f"Wind from {scene.wind:03}°", 11, look.ink, SERIF + halo(look.halo))
+            + text(-6, 50, f"Wind from {scene.wind:03}°", 11, look.ink, SERIF + halo(look.halo))
         )
     return (
         f'<g transform="translate({x:.0f} {y:.0f})"><g opacity=".7"><g stroke="{look.ink}" '
@@ -226,7 +226,7 @@ def words(shape: Text, frame: Frame) -> str:
     if shape.faint:
         return text(x, y, shape.text, FAINT_SIZE, look.faint, align=shape.align)
     if not shape.country:
-        return text(x, y, shape.text, TEXT_SIZE, look.ink, SERIF, shape.align)
+        return text(x, y, shape.text, TEXT_SIZE, look.ink, SERIF + halo(look.halo), shape.align)
     # A long name is made smaller and moved inwards, so that the picture's edge does not cut it.
     long = 1.1 * COUNTRY_SIZE * width_of(shape.text) + _SPACING * len(shape.text)
     share = min(1, 0.6 * frame.pixels / (long or 1))

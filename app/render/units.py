@@ -25,6 +25,9 @@ def draw(unit: Unit, frame: Frame) -> str:
     body = _body(unit.but(at=_NOWHERE, name="", label=""), length, frame.palette.sheen)
     is_plain = unit.condition == "sound" or unit.silhouette == "card"
     title = escaped(unit.name) + ("" if is_plain else f": {unit.condition}")
+    if unit.stacked:
+        up = frame.pixel(unit.at)[1] - y
+        body = f'<path d="M0 0V{up:.0f}" stroke="{_colour(unit)}" stroke-width="1.5"/>{body}'
     return f'<g transform="translate({x:.1f} {y:.1f})"><title>{title}</title>{body}</g>'
 
 

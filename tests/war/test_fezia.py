@@ -6,7 +6,7 @@ import msgspec
 import pytest
 
 import decklog
-from decklog.domain.scene import Region
+from decklog.domain.scene import Region, Unit
 from decklog.domain.systems.war.display import ground
 from decklog.domain.systems.war.display.board import board_of
 from decklog.domain.systems.war.model import State
@@ -107,3 +107,10 @@ def test_a_short_war_is_fought_in_portable_with_repairs_and_new_ships_and_passes
     for words in ("finished repairs", "began work on", "Shipping for", "’s gunnery"):
         assert words in log
     assert war.verify().ok
+
+
+def test_its_fleets_are_drawn_as_ships(store):
+    scene = store.new("fezia", "drawn", side="umpire").at().scene
+    signs = {shape.silhouette for shape in scene.units if isinstance(shape, Unit)}
+    assert signs
+    assert signs <= {"warship", "cruiser", "capital-ship"}

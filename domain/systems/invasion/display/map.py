@@ -1,7 +1,6 @@
 """The campaign map."""
 
-from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
 from decklog.domain.boards.land import MILE
@@ -18,16 +17,15 @@ KEY = (
     "The invader is blue and the defender red. Each counter shows its men. Towers are garrisons, "
     "the rest are columns, and dashed lines are their routes. An orange edge is a contact."
 )
+_COUNTER = (6 * MILE, 3 * MILE)
+"""The ground that a counter covers, on a map that is closed in on the action."""
 _RULER = (25 * MILE, "25 miles")
 
 
 def scene(view: State) -> Scene:
     units: list[Shape] = [route_line(force) for force in view.forces if force.route]
     units += _pins(view.scenario)
-    stacks = Counter[Point]()
-    for force in sorted(view.forces, key=lambda force: not force.garrison):
-        units.append(_unit(force).but(stacked=stacks[force.position.at]))
-        stacks[force.position.at] += 1
+    units += _counters(view.forces)
     capital = view.capital.at
     near = [force.position.at for force in view.in_the_war(INVADER)]
     near = near or [view.at(beach).at for beach in view.scenario.beaches]
@@ -61,6 +59,20 @@ def _pins(scenario: InvasionScenario) -> Iterator[Pin]:
         if place.name:
             label = place.name.upper() if place.name == scenario.capital else place.name
             yield Pin(place.at, label, place.name in important)
+
+
+def _counters(forces: Iterable[Force]) -> list[Unit]:
+    """A counter that would cover another hangs below it. The lowest are drawn first."""
+    (wide, high), counters = _COUNTER, list[Unit]()
+    taken: list[Point] = []
+    for force in sorted(forces, key=lambda force: (not force.garrison, -force.position.at.y)):
+        (x, y), below = force.position.at, 0
+        near = [at.y for at in taken if abs(at.x - x) < wide]
+        while any(abs(y - below * high - other) < 0.8 * high for other in near):
+            below += 1
+        taken.append(Point(x, y - below * high))
+        counters.append(_unit(force).but(stacked=below))
+    return sorted(counters, key=lambda unit: -unit.stacked)
 
 
 def _unit(force: Force) -> Unit:

@@ -97,7 +97,8 @@ class Board:
     def _territory(self, places: tuple[str, ...]) -> tuple[Rings, Rings]:
         """The ground of these places as one, and a band inside its edge."""
         pieces = [self._pieces[place] for place in places if place in self._pieces]
-        return ground.territory(pieces, None if self.areas else self._land, self.spacing)
+        land = None if self.areas and not self._cells else self._land
+        return ground.territory(pieces, land, self.spacing, wanders=not self.areas)
 
     def _moved(self, ring: Iterable[Point]) -> tuple[Point, ...]:
         return tuple(Point(x - self._origin.x, y - self._origin.y) for x, y in ring)
@@ -109,6 +110,9 @@ class Board:
         frame = ground.ground_of([(rectangle(*corners),)])
         if coast := [each.rings for each in self._features if each.kind is Scenery.LAND]:
             return ground.ground_of(coast) & frame
+        if self._cells:
+            dry = (name for name in self.areas if "water" not in self._styles(name))
+            return ground.rounded((r for name in dry for r in self.areas[name]), self.spacing)
         if self.areas:
             return ground.ground_of(rings for pieces in self.areas.values() for rings in pieces)
         if self._picture or not (self._seas or SEA in self._atlas.kinds):
@@ -141,14 +145,19 @@ class Board:
     def _terrain_of_areas(self) -> Iterator[Region]:
         by_style: dict[RegionStyle, list[Rings]] = {}
         for name, pieces in self.areas.items():
-            tags = self.places[name].tags
-            for style in dict.fromkeys(_GROUND[tag] for tag in tags if tag in _GROUND):
+            for style in self._styles(name):
                 by_style.setdefault(style, []).extend(pieces)
         for style, pieces in by_style.items():
-            whole = (
-                ground.rounded(pieces, self.spacing) if self._cells else ground.ground_of(pieces)
-            )
-            yield Region(ground.rings_of(whole), style)
+            if not self._cells:
+                yield Region(ground.rings_of(ground.ground_of(pieces)), style)
+            elif style != "water":
+                whole = ground.rounded(pieces, self.spacing) & self._land
+                yield Region(ground.rings_of(whole), style)
+            elif any(each.kind is Scenery.LAND for each in self._features):
+                yield Region(ground.rings_of(ground.rounded(pieces, self.spacing)), style)
+
+    def _styles(self, place: str) -> list[RegionStyle]:
+        return list(dict.fromkeys(_GROUND[t] for t in self.places[place].tags if t in _GROUND))
 
     def _ways(self) -> Iterator[Line]:
         """On a grid, roads and the like are drawn, but not the way from each cell to the next."""

@@ -102,7 +102,9 @@ class _Room:
 
 
 def _is_afloat(view: State, force: Force) -> bool:
-    return bool(force.types) and view.rates(force).keys() == {SEA}
+    types = [view.scenario.unit_types[name] for name in force.types]
+    has_a_ship = any(each.ship for each in types) or any(unit.ship for unit in force.units)
+    return has_a_ship or (bool(types) and view.rates(force).keys() == {SEA})
 
 
 def _figure(strength: int) -> str:
@@ -125,7 +127,7 @@ def _sign(view: State, force: Force) -> Silhouette:
         return named if named in (*_TROOPS, "aircraft") else "foot"
     if named and named not in _TROOPS:
         return named
-    is_slow = view.scenario.unit_types[main].miles_a_day.get(SEA, 0) < _STEAM
+    is_slow = max(view.scenario.unit_types[main].miles_a_day.values(), default=0) < _STEAM
     return "sailing-ship" if is_slow else "warship"
 
 

@@ -83,16 +83,18 @@ def rounded(pieces: Iterable[Rings], spacing: int) -> Ground:
     """Cells as one piece of country, whose edge no longer shows their corners."""
     radius = spacing * 0.4
     whole = ground_of(pieces).buffer(radius, 4).buffer(-2 * radius, 4).buffer(radius, 4)
-    return _wandering(whole, spacing).simplify(spacing / 60)
+    return _wandering(whole, spacing).simplify(spacing / 100)
 
 
-def territory(pieces: Sequence[Ground], land: Ground | None, spacing: int) -> tuple[Rings, Rings]:
+def territory(
+    pieces: Sequence[Ground], land: Ground | None, spacing: int, *, wanders: bool
+) -> tuple[Rings, Rings]:
     """The pieces as one, and a band inside its edge. With `land`, they are cut to fit it."""
     import shapely
 
     whole = shapely.union_all(pieces).buffer(spacing / 100, 1).buffer(-spacing / 100, 1)
     if land is not None:
-        whole = _wandering(whole, spacing) & land
+        whole = (_wandering(whole, spacing) if wanders else whole) & land
     whole = whole.simplify(spacing / 300)
     return rings_of(whole), rings_of(whole - whole.buffer(-spacing / 18, 3))
 
