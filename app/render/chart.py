@@ -153,8 +153,10 @@ def _id(kind: str, rings: str) -> str:
 
 def line(shape: Line, frame: Frame) -> str:
     colour, width, dashes = frame.palette.lines[shape.style]
-    if shape.side is not None:  # A course has a white casing, even at night.
-        colour = (style.side_colour if shape.style == "course" else frame.palette.side)(shape.side)
+    if shape.side is not None:
+        # At night a line is paler than a hull, unless it has a course's white casing.
+        paleness = 0 if shape.style == "course" else 2.5 * frame.palette.sheen
+        colour = style.mixed(style.side_colour(shape.side), "#ffffff", paleness)
     head = ""
     if shape.style in style.ARROWS and shape.points:
         points, head = _arrow(shape, frame, colour)

@@ -99,6 +99,7 @@ class Palette(NamedTuple):
     rule: str = "#39424a"
     ink: str = INK
     faint: str = "#4f7189"
+    wreck: str = "#3d4a54"
     halo: str = "#fffdf5cc"
     lift: tuple[str, float] = ("#000000", 0.22)
     """What a side's colour is mixed with to stand out as lettering, and by how much."""
@@ -125,6 +126,7 @@ PALETTES: dict[Surface, Palette] = {
         rule="#8fa3ba",
         ink="#e6edf5",
         faint="#6f8aa9",
+        wreck="#aab6c2",
         halo="#0d1828d9",
         lift=("#ffffff", 0.74),
         sheen=0.2,

@@ -235,7 +235,7 @@ def _label(shape: Unit | Pin, frame: Frame) -> Label | None:
 def _name(shape: Unit | Pin, at: Placed, frame: Frame) -> str:
     look = frame.palette
     if isinstance(shape, Unit):
-        ink, more = look.faint if shape.condition == "lost" else look.side(shape.side), ""
+        ink, more = look.wreck if shape.condition == "lost" else look.side(shape.side), ""
     elif shape.mark == "sea":
         ink, more = style.DEEP, f'{chart.SERIF} font-style="italic"'
     else:

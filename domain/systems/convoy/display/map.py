@@ -103,10 +103,10 @@ def _tracks(state: State, places: dict[str, Point]) -> Iterator[Shape]:
     for square, number in scenario.numbers().items():
         yield Spot(places[square], 20, "place", str(number))
     for track in scenario.tracks:
-        yield Text(places[f"{track.name} 1"].moved(0, 32), track.name)
+        yield Text(places[f"{track.name} 1"].moved(0, 34), track.name, "start")
     for port, name in ((_HOME, scenario.home_port), (PORT, scenario.destination)):
         yield Spot(places[port], 17, "port")
-        yield Text(places[port].moved(180, 36), name)
+        yield Text(places[port].moved(195 if port == _HOME else 180, 38), name)
 
 
 def _progress(state: State, places: dict[str, Point]) -> Iterator[Shape]:
