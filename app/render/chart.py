@@ -21,17 +21,24 @@ _ROSE = 62
 
 
 def backdrop(frame: Frame) -> str:
-    """Draws the sea or the paper, which darkens a little towards its edges."""
-    look, name = frame.palette, f"backdrop-{frame.surface}"
-    page = f'width="{frame.pixels}" height="{2 * frame.page.down:.1f}"'
-    grain = style.PAPER_GRAIN if frame.surface == "paper" else style.WAVES
+    """Draws the sea or the paper, which darkens a little towards its edges.
+
+    It uses no gradient or pattern, since their ids would recur on a page of several maps.
+    """
+    look, width, height = frame.palette, frame.pixels, round(2 * frame.page.down) + 1
+    page, step = f'width="{width}" height="{height}"', min(width, height) // 22
+    shade = "".join(f'<rect {page} stroke-width="{n * step}"/>' for n in range(1, 13))
+    pitch = max(90, (width + height) // 40)
+    mark = style.PAPER_GRAIN if frame.surface == "paper" else style.WAVE
+    grain = "".join(
+        f"M{x + (x * y + 7 * y) % 61} {y + (x * y + 3 * x) % 47}{mark}"
+        for x in range(11, width, pitch * 3 // 2)
+        for y in range(17, height, pitch)
+    )
     return (
-        f'<g><radialGradient id="{name}" r=".75"><stop offset=".3" stop-color="{look.sea}"/>'
-        f'<stop offset="1" stop-color="{look.deep}"/></radialGradient>'
-        f'<pattern id="{name}-grain" width="190" height="130" patternUnits="userSpaceOnUse">'
-        f'<path d="{grain}" fill="none" stroke="{look.ripple}" stroke-width=".8"/></pattern>'
-        f'<rect {page} fill="{look.sea}"/><rect {page} fill="url(#{name})"/>'
-        f'<rect {page} fill="url(#{name}-grain)"/></g>'
+        f'<g fill="none"><rect {page} fill="{look.sea}"/>'
+        f'<g stroke="{look.deep}" stroke-opacity=".07">{shade}</g>'
+        f'<path d="{grain}" stroke="{look.ripple}" stroke-width=".8"/></g>'
     )
 
 

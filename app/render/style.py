@@ -29,7 +29,7 @@ Wash = tuple[str, float, str, float]
 
 LINES: dict[LineStyle, Stroke] = {
     "grid": ("#2f5f8033", 0.9, ()),
-    "route": ("#35607f", 1.8, (7, 4)),
+    "route": ("#5b84a1", 1.6, ()),
     "travelled": (SIDES[0], 4, ()),
     "wake": ("#ffffffb0", 1.4, ()),
     "gunfire": ("#d9480f", 1.4, ()),
@@ -157,8 +157,8 @@ PALETTES: dict[Surface, Palette] = {
     ),
 }
 
-WAVES = "".join(f"M{x} {y}q3-3 6 0t6 0t6 0" for x, y in ((12, 20), (112, 44), (58, 88), (152, 112)))
-PAPER_GRAIN = "M12 20l9 2M70 9l5-4M112 44l11-1M40 62l4 6M58 108l10 3M160 80l-5 7M130 118l8-3"
+WAVE = "q3-3 6 0t6 0t6 0"
+PAPER_GRAIN = "l9 2m31 17l5-4m-22 30l4 6"
 
 WASH = 0.17
 """The opacity of a side's colour on its territory."""

@@ -127,12 +127,8 @@ def _layer(frame: Frame, description: str, under: str, parts: Sequence[Part], ov
 
 def _opening(frame: Frame, description: str) -> str:
     """Opens a picture that is cut off at its border, even in a space of another shape."""
-    width, height = frame.pixels, f"{2 * frame.page.down:.1f}"
-    name = f"page-{width}-{height}"
-    return (
-        f'{opening_tag(f"{width} {height}", description)}<clipPath id="{name}">'
-        f'<rect width="{width}" height="{height}"/></clipPath><g clip-path="url(#{name})">'
-    )
+    tag = opening_tag(f"{frame.pixels} {2 * frame.page.down:.1f}", description)
+    return f'{tag}<g clip-path="inset(0) view-box" font-weight="normal">'
 
 
 def specimen(side: int, silhouette: Silhouette = "capital-ship") -> str:
