@@ -60,7 +60,6 @@ class Kernel {
 
 function start(model, el) {
   const root = el.closest(".decklog"), kernel = new Kernel(model), element = root.querySelector(".map");
-  el.classList.add("screen");
   const map = element && {
     element,
     setView: (centre, zoom) => model.send({ do: "view", centre, zoom }),
@@ -88,6 +87,8 @@ function start(model, el) {
 // The widget is drawn before it is put in its box, beside the map.
 function render({ model, el }) {
   let stop;
+  el.classList.add("screen");
+  el.innerHTML = model.get("first");
   const timer = setInterval(() => {
     if (!el.closest(".decklog") || (model.get("has_map") && !el.closest(".decklog").querySelector(".map .leaflet-container"))) return;
     clearInterval(timer);

@@ -52,11 +52,15 @@ class Surface(anywidget.AnyWidget):
     address = traitlets.Unicode().tag(sync=True)
     panel = traitlets.Unicode().tag(sync=True)
     has_map = traitlets.Bool().tag(sync=True)
+    first = traitlets.Unicode().tag(sync=True)
+    """The HTML that it opens with. After that the script asks for what it needs."""
 
     def __init__(
         self, workspace: Workspace, address: Address, panel: str, board: BoardMap | None
     ) -> None:
-        super().__init__(address=str(address), panel=panel, has_map=board is not None)
+        first, _ = respond(workspace, Request(str(address), panel))
+        has_map = board is not None
+        super().__init__(address=str(address), panel=panel, has_map=has_map, first=first.html)
         self._workspace, self._board = workspace, board
         self._uploads: dict[str, Uploads] = {}
         self.on_msg(lambda _, message, buffers: self._heard(message, buffers))

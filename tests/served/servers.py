@@ -18,7 +18,13 @@ from decklog.cli import main
 # Importing is nearly all of a server's start, so each is forked from a process that has done it.
 _PROCESSES = multiprocessing.get_context("forkserver")
 _PROCESSES.set_forkserver_preload(
-    ["decklog.cli.program", "decklog.server.serving", "decklog.store.postgres", "httpx"]
+    [
+        "decklog.cli.program",
+        "decklog.server.serving",
+        "decklog.server.local",
+        "decklog.store.postgres",
+        "httpx",
+    ]
 )
 
 
@@ -32,18 +38,24 @@ def _run(words, environment, out, err):
     main()
 
 
+def start_command(words, out, err):
+    """Starts the `decklog` command, and waits for it to print a line. Returns both."""
+    process = _PROCESSES.Process(
+        target=_run, args=(words, dict(os.environ), out.name, err.name), daemon=True
+    )
+    process.start()
+    banner = ""
+    while "\n" not in banner and process.is_alive():
+        time.sleep(0.01)
+        banner += out.read()
+    return process, banner
+
+
 class Server:
     def __init__(self, *options, port=0, rate=100_000):
         self._out, self._log = (tempfile.NamedTemporaryFile("w+") for _ in range(2))  # noqa: SIM115
         words = [*options, "serve", f"--port={port}", f"--rate={rate}"]
-        self.process = _PROCESSES.Process(
-            target=_run, args=(words, dict(os.environ), self._out.name, self._log.name), daemon=True
-        )
-        self.process.start()
-        self.banner = ""
-        while "\n" not in self.banner and self.process.is_alive():
-            time.sleep(0.01)
-            self.banner += self._out.read()
+        self.process, self.banner = start_command(words, self._out, self._log)
         assert "Serving" in self.banner, self.log()
         self.url = re.search(r"http://\S+", self.banner)[0]
         self.port = int(self.url.rpartition(":")[2])

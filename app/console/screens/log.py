@@ -1,6 +1,7 @@
 """The log as an account that can be read: turns that fold, with runs of routine in one line."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from itertools import groupby
 from typing import NamedTuple
 
@@ -87,7 +88,10 @@ def _lines(visit: Visit, *, whole: bool) -> Markup:
     before_them = (
         address.to("log", n=lines[0].n - 1, words=words) if has_more and lines[0].n > 1 else None
     )
-    blocks = [_turn(visit, list(turn), folded=not words) for _, turn in groupby(lines, _heading)]
+    blocks = [
+        _turn(visit, list(turn), folded=not words)
+        for _, turn in groupby(lines, partial(_heading, visit.view.title))
+    ]
     return visit.render(
         "diary", whole=whole, words=words, blocks=blocks or [""], earlier=before_them
     )
@@ -100,7 +104,7 @@ def _turn(visit: Visit, lines: list[LogLine], *, folded: bool) -> Markup:
     if known != lines or not folded:
         runs = list(_runs(lines)) if folded else [Run([line]) for line in lines]
         explain = f"{visit.address.to('dice')}&explain="
-        turns = [(_heading(lines[0]), runs)] if runs else []
+        turns = [(_heading(visit.view.title, lines[0]), runs)] if runs else []
         html = visit.render("log_block", turns=turns, explain=explain, shown=_faces)
         if len(visit.cache) > _MOST_CACHED:
             visit.cache.clear()
@@ -109,17 +113,22 @@ def _turn(visit: Visit, lines: list[LogLine], *, folded: bool) -> Markup:
     return html
 
 
-def _heading(line: LogLine) -> str:
+def _heading(title: str, line: LogLine) -> str:
+    """The turn, the chapter and the date, each once. The campaign's `title` goes without saying."""
     names_its_turn = line.chapter.endswith(f" {line.turn}") and " to " not in line.chapter
     place = line.chapter.partition(": turn")[0]
+    place = "" if place == title and line.turn else place
     turn = "" if names_its_turn or not line.turn else f"Turn {line.turn}"
     return " · ".join(filter(None, (turn, place, line.date if line.date not in place else "")))
 
 
 def _runs(lines: Iterable[LogLine]) -> Iterator[Run]:
-    shown = (line for line in lines if line.kind not in ROUTINE)
+    shown = [line for line in lines if line.kind not in ROUTINE]
+    told = {(line.event or {}).get("cause") for line in shown if line.weight}
     for (is_undone, is_minor), group in groupby(shown, _standing):
         run = list(group)
+        if is_minor and not (is_undone or run[1:]) and run[0].n in told:
+            continue  # It is an order, which the next line tells in full.
         if is_undone:
             yield Run(run, f"{counted(len(run), 'entry', 'entries')} taken back")
         elif is_minor and (run[1:] or run[0].kind == SEALED):
@@ -138,9 +147,7 @@ def _summary(run: Sequence[LogLine]) -> str:
     if not readable:
         return f"{counted(len(run), 'entry', 'entries')} hidden from you"
     orders = [line for line in readable if line.kind == "order.given"]
-    return shortened((orders or readable)[-1].text, 120) + (
-        f" (+{len(run) - 1})" if run[1:] else ""
-    )
+    return shortened((orders or readable)[-1].text, 120)
 
 
 def _faces(line: LogLine) -> list[int] | list[str]:

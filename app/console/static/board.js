@@ -4,6 +4,7 @@
 const SVG = "http://www.w3.org/2000/svg";
 const SPAN = 80; // Every board is scaled to so many of Leaflet's units, which it takes for degrees.
 const SLOP = 6, MOUSE = 5, FINGER = 14, MARGIN = 36; // These are in pixels.
+const PIXELS = [200, 40_000]; // The narrowest and the widest that a board is drawn.
 const GLIDE = { duration: 450, easing: "ease-in-out" };
 const WORSE = ["sound", "hidden", "damaged", "burning", "lost"];
 
@@ -11,6 +12,10 @@ function shape(tag, attributes = {}) {
   const element = document.createElementNS(SVG, tag);
   for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
   return element;
+}
+
+function clamp(value, least, most) {
+  return Math.max(least, Math.min(value, most));
 }
 
 class Board {
@@ -31,7 +36,7 @@ class Board {
   // `host` has the map's `element`, and can `showBoard` and `setView`.
   constructor(host, { clicked, hovered, redraw }) {
     Object.assign(this, { host, clicked, hovered, redraw });
-    this.#layer.append(this.#rings, this.#pieces, this.#effects);
+    this.#layer.append(this.#pieces, this.#effects);
     const on = (type, handler) => host.element.addEventListener(type, handler.bind(this), { capture: true });
     on("pointerdown", this.#down);
     on("pointermove", this.#move);
@@ -117,7 +122,8 @@ class Board {
       if (added.has(part) && this.#units.has(name)) this.#animate(element, this.#units.get(name), unit);
     }
     [this.#drawn, this.#units] = [drawn, units];
-    arrange(this.#pieces, [...drawn.values()]);
+    const elements = [...drawn.values()], firstUnit = elements.findIndex((each) => "unit" in each.dataset);
+    arrange(this.#pieces, elements.toSpliced(Math.max(firstUnit, 0), 0, this.#rings));
   }
 
   #animate(element, was, now) {
@@ -146,21 +152,30 @@ class Board {
   }
 
   fit() {
+    const [west, south, east, north] = this.map.frame, { clientWidth, clientHeight } = this.host.element;
     this.#isMoved = false;
-    this.#look(this.map.frame, 0, Infinity);
-  }
-
-  #look([west, south, east, north], margin, closest) {
-    const { clientWidth, clientHeight } = this.host.element;
     if (!clientWidth || !clientHeight) return;
-    const across = (clientWidth - 2 * margin) / (east - west), up = (clientHeight - 2 * margin) / (north - south);
-    const scale = Math.min(across, up, closest), degrees = this.#degrees;
-    this.#pixels = Math.round(this.map.width * scale);
-    this.host.setView([((south + north) / 2) * degrees, ((west + east) / 2) * degrees], Math.log2(scale / degrees));
+    const scale = Math.min(clientWidth / (east - west), clientHeight / (north - south));
+    // As little as can be is shown of what lies off the board.
+    const within = (middle, room, side) => (room >= side ? side / 2 : clamp(middle, room / 2, side - room / 2));
+    const x = within((west + east) / 2, clientWidth / scale, this.map.width);
+    this.#look(x, within((south + north) / 2, clientHeight / scale, this.map.height), scale);
   }
 
+  // Moves the map no further than it must, and draws back only if the area would not else fit.
   #reveal(area) {
-    if (this.#image && !this.#sees(area)) this.#look(area, MARGIN, this.#image.offsetWidth / this.map.width);
+    if (!this.#image || this.#sees(area)) return;
+    const [west, south, east, north] = area, { left, top, width, height } = this.host.element.getBoundingClientRect();
+    const [across, up] = [width, height].map((side) => Math.max(side - 2 * MARGIN, MARGIN));
+    const scale = Math.min(this.#image.offsetWidth / this.map.width, across / (east - west), up / (north - south));
+    const { x, y } = this.#onBoard(left + width / 2, top + height / 2), [dx, dy] = [across / scale / 2, up / scale / 2];
+    this.#look(clamp(x, east - dx, west + dx), clamp(y, north - dy, south + dy), scale);
+  }
+
+  #look(x, y, scale) {
+    const degrees = this.#degrees;
+    this.#pixels = Math.round(this.map.width * scale);
+    this.host.setView([y * degrees, x * degrees], Math.log2(scale / degrees));
   }
 
   #sees([west, south, east, north]) {
@@ -190,9 +205,8 @@ class Board {
     clearTimeout(this.#resizing);
     this.#resizing = setTimeout(() => {
       if (!this.map?.pixels || !image.offsetWidth || Math.abs(image.offsetWidth / this.map.pixels - 1) < 0.04) return;
-      if (this.#pixels === image.offsetWidth && this.map.pixels !== this.#pixels && this.asked === this.#pixels) return;
-      this.asked = this.#pixels = image.offsetWidth;
-      this.redraw();
+      this.#pixels = image.offsetWidth;
+      if (clamp(this.#pixels, ...PIXELS) !== this.map.pixels) this.redraw();
     }, 150);
   }
 

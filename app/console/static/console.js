@@ -33,6 +33,7 @@ class Console {
     root.addEventListener("change", (event) => this.#edited(event));
     root.addEventListener("submit", (event) => this.#submitted(event));
     root.addEventListener("keydown", (event) => this.#keyed(event));
+    root.ariaBusy = true;
     this.drafts.load().then(() => this.refresh());
   }
 
@@ -63,12 +64,18 @@ class Console {
     this.#isStale = true;
     if (this.#isDrawing || this.#doing) return;
     this.#isDrawing = true;
+    this.#markBusy();
     while (this.#isStale && !this.#doing) {
       this.#isStale = false;
       const moves = this.#moves, answer = await this.#ask({});
       if (answer) this.#draw(answer, moves === this.#moves);
     }
     this.#isDrawing = false;
+    this.#markBusy();
+  }
+
+  #markBusy() {
+    this.root.ariaBusy = Boolean(this.#isDrawing || this.#doing);
   }
 
   // Sends a request, with what is in the live forms. It gives nothing if there is no answer.
@@ -175,10 +182,11 @@ class Console {
 
   async #do(request, files, answered) {
     this.messages.say("");
-    this.root.ariaBusy = true;
-    const moves = this.#moves, doing = (this.#doing = this.#ask(request, files)), answer = await doing;
+    const moves = this.#moves, doing = (this.#doing = this.#ask(request, files));
+    this.#markBusy();
+    const answer = await doing;
     if (this.#doing === doing) this.#doing = null;
-    this.root.ariaBusy = Boolean(this.#doing);
+    this.#markBusy();
     if (!answer) return this.#isLost ? this.messages.say(UNANSWERED, true) : undefined;
     const { reply, download } = answer;
     this.sent = null;
