@@ -18,7 +18,8 @@ from collections.abc import Callable
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
-from urllib.request import ProxyHandler, Request, build_opener
+from urllib.parse import urljoin
+from urllib.request import HTTPCookieProcessor, ProxyHandler, Request, build_opener
 from zipfile import ZipFile
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -71,6 +72,7 @@ class Trial:
         ours = ("DECKLOG_", "JUPYTER", "PYTHON", "VIRTUAL_ENV")
         self.environment = {k: v for k, v in os.environ.items() if not k.startswith(ours)} | {
             "DECKLOG_STORE": str(self.home / "club.db"),
+            "XDG_DATA_HOME": str(folder / "data"),
             "IPYTHONDIR": str(folder / "ipython"),
             "JUPYTER_CONFIG_DIR": str(folder / "jupyter"),
             "JUPYTER_DATA_DIR": str(folder / "jupyter"),
@@ -171,6 +173,25 @@ def server(trial: Trial) -> None:
     need(given and given[0]["event"]["order"]["kind"] == "sail", "The order was not stored")
 
 
+def pages(trial: Trial) -> None:
+    """`decklog app` serves the demo, with its own script and Leaflet's."""
+    command = [str(trial.programs / "decklog"), "app", "demo", "--no-browser", "--port", "0"]
+    with subprocess.Popen(command, env=trial.environment, stdout=subprocess.PIPE) as serving:
+        try:
+            assert serving.stdout
+            link = serving.stdout.readline().rpartition(b" at ")[2].strip().decode()
+            browser = build_opener(ProxyHandler({}), HTTPCookieProcessor())
+            for address, words in {
+                link: b"Convoy HX 84",
+                urljoin(link, "static/console.js"): b"class Board",
+                urljoin(link, "static/leaflet.js"): b"Leaflet",
+            }.items():
+                with browser.open(address, timeout=PATIENCE) as response:
+                    need(words in response.read(), f"{address} lacks {words!r}")
+        finally:
+            serving.kill()
+
+
 def _ask(url: str, token: str, body: object = None) -> Any:
     headers = {"Authorization": f"Bearer {token}", "Content-Type": "application/json"}
     request = Request(url, json.dumps(body).encode() if body else None, headers)
@@ -191,7 +212,14 @@ def outside_system(trial: Trial) -> None:
     need("Petrel steers" in page and "<svg" in page, "The night's report has no story or no map")
 
 
-STEPS: tuple[Callable[[Trial], None], ...] = (demo, pdf_report, notebooks, server, outside_system)
+STEPS: tuple[Callable[[Trial], None], ...] = (
+    demo,
+    pdf_report,
+    notebooks,
+    server,
+    pages,
+    outside_system,
+)
 
 
 def main() -> None:

@@ -28,6 +28,7 @@ NAMES = (
     "server",
     "upload",
     "slider",
+    "console",
 )
 
 

@@ -2,7 +2,7 @@
 
 The game has 60 ships on 1,200 hexes. The baseline is a slider and a map alone, which swaps the same
 pictures, drawn beforehand. Both are served by Voila to Chromium. The time is from the key press to
-the first frame after the new picture has loaded.
+the first frame after the map has changed.
 """
 
 import os
@@ -33,33 +33,47 @@ sea = { columns = 40, rows = 30 }
 OPENING = """
 import decklog, ipywidgets
 from decklog.widgets import Console
-from decklog.widgets.chart import BoardMap
+from decklog.render import svg
+from decklog.widgets.maps import StillMap
 game = decklog.connect().open("sixty")
 """
 PAGES = {
     "console": "Console(game, {first})",
     "bare": """
-board, pictures = BoardMap(), {{}}
-for n in range({first}, {last}):
-    board.show(game.at(n).scene)
-    pictures[n] = board.widget.layers[1].url
+import base64, ipyleaflet
+board, scene = StillMap(620), game.at({first}).scene
+board.show(scene.but(units=()))
+drawn = {{n: svg.units_layer(game.at(n).scene, 1_000) for n in range({first}, {last})}}
+encoded = {{n: base64.b64encode(picture.encode()).decode() for n, picture in drawn.items()}}
+pictures = {{n: f"data:image/svg+xml;base64,{{text}}" for n, text in encoded.items()}}
+units = ipyleaflet.ImageOverlay(url=pictures[{first}], bounds=board.widget.layers[0].bounds)
+board.widget.add(units)
 slider = ipywidgets.IntSlider({first}, 1, game.head)
-slider.observe(lambda moved: setattr(board.widget.layers[1], "url", pictures[moved.new]), "value")
-ipywidgets.VBox([slider, board.widget], layout={{"width": "770px"}})
+slider.observe(lambda moved: setattr(units, "url", pictures[moved.new]), "value")
+ipywidgets.VBox([slider, board.widget], layout={{"width": "1000px"}})
 """,
 }
-STEP = """key => new Promise(done => {
+STEP = """by => new Promise(done => {
   const start = performance.now(), unchanged = setTimeout(() => done(null), 400);
-  document.addEventListener("load", () => {
+  const changed = () => {
     clearTimeout(unchanged);
     requestAnimationFrame(() => setTimeout(() => done(performance.now() - start)));
-  }, { once: true, capture: true });
-  document.querySelector(".noUi-handle").dispatchEvent(new KeyboardEvent("keydown", { key }));
+  };
+  const [layer, ours] = ["svg.live > g", "[type=range]"].map(s => document.querySelector(s));
+  if (layer) {
+    const watcher = new MutationObserver(() => (watcher.disconnect(), changed()));
+    watcher.observe(layer, { childList: true });
+    ours.stepUp(by);
+    ours.dispatchEvent(new Event("input", { bubbles: true }));
+  } else {
+    document.addEventListener("load", changed, { once: true, capture: true });
+    const key = by > 0 ? "ArrowRight" : "ArrowLeft";
+    document.querySelector(".noUi-handle").dispatchEvent(new KeyboardEvent("keydown", { key }));
+  }
 })"""
 
 
-def played(folder: Path) -> int:
-    """The entry at which the ships begin to move."""
+def sixty_ships(folder: Path) -> decklog.Campaign:
     ships = (
         f"{side.title()} {n},{side},14000,6,8 x 9.2,24,{column + n % 2:02}{n + 1:02},{facing}"
         for side, column, facing in (("red", 8, "SE"), ("blue", 30, "NW"))
@@ -69,17 +83,14 @@ def played(folder: Path) -> int:
         "\n".join(("name,side,tons,belt,guns,knots,at,facing", *ships)), encoding="utf-8"
     )
     (folder / "scenario.toml").write_text(SCENARIO, encoding="utf-8")
-    with decklog.connect(folder / "store.db") as store:
-        game = store.new(folder / "scenario.toml", "sixty", seed=1)
-        game.play(orders=ORDERS)
-        return next(line.n for line in game.log() if line.kind == "portable.moved")
+    return decklog.connect(folder / "store.db").new(folder / "scenario.toml", "sixty", seed=1)
 
 
 def steps(page: Page) -> list[float]:
     """Times steps forwards and back. One that changes nothing on the map is not timed."""
     times = []
-    for key in ["ArrowRight"] * STEPS + ["ArrowLeft"] * STEPS:
-        times.append(page.evaluate(STEP, key))
+    for by in [1] * STEPS + [-1] * STEPS:
+        times.append(page.evaluate(STEP, by))
         page.wait_for_timeout(100)
     return [time for time in times if time]
 
@@ -91,7 +102,7 @@ def in_browser(address: str) -> dict[str, float]:
         for name, page in pages.items():
             page.goto(f"{address}/voila/render/{name}.ipynb")
             page.locator("img.leaflet-image-layer").last.wait_for(timeout=120_000)
-        pages["console"].locator(".badge.good").wait_for(timeout=120_000)
+        pages["console"].locator("[data-unit]").first.wait_for(timeout=120_000)
         times: dict[str, list[float]] = {name: [] for name in PAGES}
         for name in [*PAGES] * ROUNDS:
             times[name] += steps(pages[name])
@@ -103,7 +114,9 @@ def measure(bench: Bench) -> Iterator[Figure]:
         raise Missing("Chromium")
     folder = bench.folder / "slider"
     folder.mkdir()
-    first = played(folder)
+    game = sixty_ships(folder)
+    game.play(orders=ORDERS)
+    first = next(line.n for line in game.log() if line.kind == "portable.moved")
     for page, code in PAGES.items():
         cell = nbformat.v4.new_code_cell(OPENING + code.format(first=first, last=first + STEPS + 1))
         nbformat.write(nbformat.v4.new_notebook(cells=[cell]), folder / f"{page}.ipynb")

@@ -7,8 +7,7 @@ import pytest
 from decklog.domain.dates import days_after, spelt_out, with_date
 from decklog.domain.errors import BadInput
 from decklog.domain.systems.journal.rulebook import Journal
-from decklog.widgets.briefing import Briefing
-from decklog.widgets.diary import Diary
+from tests.console.visitor import Visitor
 
 WEEKLY = {"calendar.start": "25 December 1 BC", "calendar.turn_days": 7}
 FIRST, SECOND = "25 December 1 BC", "1 January 1 AD"
@@ -63,10 +62,11 @@ def test_the_story_and_its_reports_are_dated(weekly, tmp_path):
     assert {row["date"] for row in rows} == {FIRST, SECOND}
 
 
-def test_the_console_shows_the_date(weekly):
-    log = Diary(weekly).widget.children[0].html
-    assert (log.count(FIRST), log.count(SECOND)) == (1, 1)
-    assert SECOND in Briefing(weekly).widget.children[0].html
+def test_the_console_shows_the_date(store, weekly):
+    visitor = Visitor(store, weekly.name, "umpire")
+    headings = " ".join(visitor.words(".turn > summary"))
+    assert (headings.count(FIRST), headings.count(SECOND)) == (1, 1)
+    assert SECOND in visitor.words(".prompt")[0]
 
 
 def test_a_title_that_has_the_date_is_not_given_it_again():

@@ -7,11 +7,14 @@ import nbformat
 import pytest
 
 NOTEBOOKS = resources.files("decklog.notebooks")
+EMPTY = "There is no campaign here yet"
 
 
-@pytest.mark.parametrize("name", ["console", "marches", "secrets"])
-def test_a_notebook_says_when_the_store_is_empty(tmp_path, monkeypatch, name):
+@pytest.mark.parametrize(
+    ("name", "words"), [("console", "Start a campaign"), ("marches", EMPTY), ("secrets", EMPTY)]
+)
+def test_a_notebook_runs_on_an_empty_store(tmp_path, monkeypatch, name, words):
     monkeypatch.setenv("IPYTHONDIR", str(tmp_path))
     text = (NOTEBOOKS / f"{name}.ipynb").read_text("utf-8")
     notebook = nbclient.execute(nbformat.reads(text, as_version=4))
-    assert "There is no campaign here yet" in str(notebook.metadata["widgets"])
+    assert words in str(notebook.metadata["widgets"])

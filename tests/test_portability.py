@@ -2,7 +2,6 @@
 
 import gc
 import os
-import re
 import shutil
 import sqlite3
 import subprocess
@@ -14,10 +13,10 @@ import pytest
 
 import decklog
 from decklog.audit import verifier
+from decklog.console.visit import download
 from decklog.render import text
 from decklog.server.service import ServerService
 from decklog.store.sqlite import uri_of
-from decklog.widgets.files import download
 
 C_LOCALE = {"LC_ALL": "C"}
 ASCII = C_LOCALE | {"PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
@@ -81,12 +80,12 @@ def test_a_report_may_have_a_name_that_is_not_utf_8(store):
     [
         ("con.html", "_con.html"),
         ("Aux.2.pdf", "_Aux.2.pdf"),
-        ("???.pdf", "_.pdf"),
+        ("???.pdf", "campaign.pdf"),
         ("a:b.c", "a-b.c"),
     ],
 )
 def test_a_download_has_a_name_that_windows_allows(name, offered):
-    assert re.search('download="(.*?)"', download(name, Path.touch))[1] == offered
+    assert download(name, Path.touch).name == offered
 
 
 def test_sqlite_accepts_the_address_of_a_store_on_a_windows_share():

@@ -45,11 +45,11 @@ class Kernel {
     let isWanted = true, timer;
     const giveUp = () => [...this.#waiting.values()].forEach((waiter) => waiter({ isLost: true }));
     (async () => {
-      for (let head = 0; isWanted; ) {
+      for (let head = -1; isWanted; ) {
         timer = setTimeout(giveUp, SILENCE);
         const answer = await this.ask({ do: "wait", address, head }).catch(() => null);
         clearTimeout(timer);
-        head = answer?.head ?? 0;
+        head = answer?.head ?? -1;
         if (isWanted) heard(answer?.head ?? null);
         if (answer?.head == null) await new Promise((done) => setTimeout(done, 1_000));
       }

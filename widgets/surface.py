@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from importlib import resources
 from threading import Thread
-from time import sleep
 from traceback import format_exception_only
 from typing import Any
 
@@ -112,10 +111,7 @@ class Surface(anywidget.AnyWidget):
 
     def _wait(self, message: Message) -> tuple[Message, bytes]:
         address = Address.parse(message["address"])
-        if address["campaign"]:
-            return {"head": self._workspace.wait(address, message["head"], _HEARTBEAT)}, b""
-        sleep(_HEARTBEAT)
-        return {"head": 0}, b""
+        return {"head": self._workspace.wait(address, message["head"], _HEARTBEAT)}, b""
 
     def _picture(self, message: Message) -> tuple[Message, bytes]:
         contents, media_type = draw_picture(self._workspace, Address.parse(message["address"]))

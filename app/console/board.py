@@ -84,7 +84,7 @@ def _drawing(frame: svg.Frame) -> tuple[svg.Canvas, Callable[[svg.Part], str]]:
 
 def _state(unit: Unit) -> str:
     """The script shows a hit when this gets worse."""
-    return f"{unit.condition} {getattr(unit, 'health', '') or ''}"
+    return f"{unit.condition} {'' if unit.health is None else unit.health}"
 
 
 def _points(shapes: Iterable[Shape]) -> Iterable[Point]:

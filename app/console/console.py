@@ -33,10 +33,12 @@ def respond(
     if request.act:
         reply, download = _act(workspace, request, address, files)
         address = Address.parse(reply.address)
+    if reply.unreachable:
+        return reply, None
     try:
         return _draw(workspace, request, address, files, reply), download
     except DecklogError as fault:
-        if isinstance(fault, Unreachable):
+        if isinstance(fault, Unreachable) and request.seen:  # The screen that he has can stay.
             return reply.but(unreachable=True), download
         problem = render("problem", problem=str(fault), whole=not request.panel)
         return reply.but(html=str(problem), title="Decklog"), download

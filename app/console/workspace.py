@@ -1,7 +1,8 @@
 """The campaigns that a console can open, and the seats that its visitor may take in them."""
 
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any, NamedTuple
 
 from decklog.console.address import Address
@@ -64,11 +65,18 @@ class Workspace:
             idle.append(handle)
 
     def wait(self, address: Address, seen: int, seconds: float) -> int:
-        """Waits for the log to go past an entry, or for so many seconds. Returns its last entry."""
-        with self.handle(address) as handle:
-            log = handle.backend.log.fresh()
-        log.wait(seen, seconds)
-        return log.head()
+        """Waits for the log to go past an entry, or for so many seconds. Returns its last entry.
+
+        That is 0 if the address has no campaign. Having `seen` -1, one is answered at once.
+        """
+        with suppress(NotFound):
+            if address["campaign"]:
+                with self.handle(address) as handle:
+                    log = handle.backend.log.fresh()
+                log.wait(seen, seconds)
+                return log.head()
+        time.sleep(0 if seen < 0 else seconds)
+        return 0
 
     def forget(self) -> None:
         """Has every campaign opened afresh, as it must be after a restore or a change of name."""

@@ -16,6 +16,7 @@ import msgspec
 import uvicorn
 from litestar import Litestar, Request, Response
 from litestar.datastructures import State
+from litestar.enums import ScopeType
 from litestar.exceptions import HTTPException
 from litestar.response.base import ASGIResponse
 from litestar.types import ASGIApp, Receive, Scope, Send
@@ -48,7 +49,7 @@ class OwnBrowserOnly:
         self._hosts = [f"{name}:{port}".removesuffix(":80") for name in (HOST, "localhost")]
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        response = self._instead(Request(scope)) if scope["type"] == "http" else None
+        response = self._instead(Request(scope)) if scope["type"] == ScopeType.HTTP else None
         await (response or self._app)(scope, receive, send)
 
     def _instead(self, request: Request[Any, Any, Any]) -> ASGIResponse | None:
@@ -138,10 +139,15 @@ def serve(store: Repository, campaign: str, port: int | None, ready: Callable[[s
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         port = listener.getsockname()[1]
         app = OwnBrowserOnly(pages, port, key, _cookie_secret())
-        quiet = {"log_config": None, "access_log": False, "server_header": False}
         config = uvicorn.Config(
-            app, ws="none", interface="asgi3", timeout_graceful_shutdown=30, **quiet
-        )  # type: ignore[arg-type]
+            app,
+            ws="none",
+            interface="asgi3",
+            log_config=None,
+            access_log=False,
+            server_header=False,
+            timeout_graceful_shutdown=30,
+        )
         parts = {"campaign": campaign, "key": key}
         ready(f"http://{HOST}:{port}/?{urlencode({k: v for k, v in parts.items() if v})}")
         Server(config).run([listener])

@@ -2,13 +2,13 @@
 
 import gzip
 from collections.abc import AsyncIterator, Callable
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
 import msgspec
-from anyio import sleep
 from anyio.to_thread import run_sync
 from litestar import Controller, Request, Response, get, post
 from litestar.exceptions import NotFoundException
@@ -143,17 +143,11 @@ def _answer(
 async def _heads(
     workspace: Workspace, address: Address, is_stopping: Callable[[], bool]
 ) -> AsyncIterator[str]:
-    head = 0
-    while not is_stopping():
-        if address["campaign"]:
-            try:
-                head = await run_sync(
-                    workspace.wait, address, head, _HEARTBEAT, abandon_on_cancel=True
-                )
-            except DecklogError:
-                return
-        yield str(head)
-        await sleep(0 if address["campaign"] else _HEARTBEAT)
+    head = -1
+    with suppress(DecklogError):  # The page takes the end of its stream for a lost connection.
+        while not is_stopping():
+            head = await run_sync(workspace.wait, address, head, _HEARTBEAT, abandon_on_cancel=True)
+            yield str(head)
 
 
 @cache

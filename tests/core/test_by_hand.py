@@ -14,8 +14,8 @@ from decklog.domain.scene import Scene, Sheet
 from decklog.domain.system import Scenario
 from decklog.service import webhooks
 from decklog.session import exports
-from decklog.widgets.orders import Orders
 from tests.audit.forgery import Forgery
+from tests.console.visitor import Visitor
 from tests.served import servers
 from tests.toys import scenario_file, with_toys
 
@@ -215,7 +215,7 @@ def ask_for_coins(seats, by=5):
 # Orders out of turn
 
 
-def test_a_side_that_is_not_to_move_has_only_the_orders_for_any_time(seats, run):
+def test_a_side_that_is_not_to_move_has_only_the_orders_for_any_time(store, seats, run):
     assert kinds(seats["red"]) == ["done", "adjust", "storm", "resign"]
     seats["red"].order("done")
     assert kinds(seats["red"]) == ["adjust", "storm", "resign"]
@@ -225,7 +225,9 @@ def test_a_side_that_is_not_to_move_has_only_the_orders_for_any_time(seats, run)
     assert "It is the turn of blue or green.\nAt any time: adjust, storm, resign." in shown
     assert "Next:" not in shown
     assert "not your move" in run("orders", "lg", "--as", "red").out
-    assert "It is the turn of Blue or Green. You may" in Orders(seats["red"]).widget.html
+    visitor = Visitor(store, "lg", "red")
+    assert "Waiting for Blue and Green." in visitor.text
+    assert {"Adjust", "Storm", "Resign"} <= set(visitor.labels)
     seats["red"].order("resign")
     assert seats["blue"].at().state["absent"] == ["grey", "red"]
 

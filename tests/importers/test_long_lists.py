@@ -7,7 +7,7 @@ import pytest
 from decklog import BadInput
 from decklog.importers import workbook_sizes
 from decklog.importers.rosters import read_ships
-from decklog.widgets.new_campaign import NewCampaignForm
+from tests.console.visitor import Visitor
 from tests.importers.saving import KINDS, rewritten, saved
 
 CONVOYS = [
@@ -48,12 +48,15 @@ def test_a_campaign_starts_with_the_chosen_rows(run, store):
 
 
 def test_the_start_page_chooses_rows_too(store):
-    page, content = NewCampaignForm(store._repository, print), saved("r.xls", CONVOYS).read_bytes()
-    file = {"name": "r.xls", "type": "", "size": 0, "last_modified": 0, "content": content}
-    page._upload.set_state({"value": [file]})
-    assert "already a ship called" in page._said.html
-    page._where.value = "Convoy = XY.2"
-    assert [ship.name for ship in page._draft.scenario.ships[:2]] == ["ALDER", "CEDAR"]
+    visitor = Visitor(store, screen="new", scenario="atlantic")
+    visitor.files = {"roster": [saved("r.xls", CONVOYS)]}
+    visitor.go()
+    assert "already a ship called" in visitor.text
+    visitor.press("Start", {"where": "Convoy = XY.2", "name": "ours"})
+    assert [ship["name"] for ship in store.open("ours").at().state["scenario"]["ships"][:2]] == [
+        "ALDER",
+        "CEDAR",
+    ]
 
 
 def test_a_row_must_match_in_every_column_and_any_of_the_values_for_one(run):

@@ -6,7 +6,7 @@ import openpyxl
 import pytest
 
 from decklog import Advice, BadInput
-from decklog.widgets.new_campaign import NewCampaignForm
+from tests.console.visitor import Visitor
 from tests.importers.saving import KINDS, saved
 
 CLEAN = [
@@ -189,13 +189,11 @@ def test_cells_merged_down_a_column_count_for_each_row(run):
 
 
 def test_the_start_page_takes_a_workbook_and_says_what_it_assumed(store):
-    page = NewCampaignForm(store._repository, print)
-    content = memoryview(saved("r.ods", MESSY).read_bytes())
-    file = {"name": "ours.ods", "type": "", "size": 0, "last_modified": 0, "content": content}
-    page._upload.set_state({"value": [file]})
-    assert ".ods" in page._upload.accept
-    assert "ours.ods is the roster" in page._said.html
-    assert "A flag is taken from 2 names" in page._said.html
+    visitor = Visitor(store, screen="new", scenario="atlantic")
+    visitor.files = {"roster": [saved("ours.ods", MESSY)]}
+    visitor.go()
+    assert ".ods" in visitor.page.select_one("[name=roster]")["accept"]
+    assert "A flag is taken from 2 names" in visitor.text
 
 
 def test_a_hidden_sheet_is_not_read(run):

@@ -5,8 +5,8 @@ import pytest
 import decklog
 from decklog import Refused
 from decklog.domain.system import Weight
-from decklog.widgets import Briefing
 from tests.audit.forgery import Forgery
+from tests.console.visitor import Visitor
 from tests.contract.games import seats_of
 from tests.earlier import passes, passes_everywhere
 
@@ -69,8 +69,10 @@ def test_at_one_table_either_player_still_types_both_dice(store):
     assert initiative(axis) == [("allies", "table"), ("axis", "table")]
 
 
-def test_the_badge_and_the_command_line_count_the_dice_typed_into_a_fair_game(secretive, run):
-    red, blue, _ = secretive
+def test_the_badge_and_the_command_line_count_the_dice_typed_into_a_fair_game(
+    store, secretive, run
+):
+    red, _, _ = secretive
     assert "typed" not in run("show", "fog", "--as", "blue").out
     red.roll("d6", "Fog?", dice="table")
     n = red.answer(6).head
@@ -79,9 +81,7 @@ def test_the_badge_and_the_command_line_count_the_dice_typed_into_a_fair_game(se
     counted = "1 typed in and up to 1 typed in secret"
     assert f"{counted}. The latest is entry {n}." in run("show", "fog", "--as", "blue").out
     assert "game: 2 typed in." in run("show", "fog", "--as", "red").out
-    briefing = Briefing(blue)
-    briefing.cursor.close()
-    assert f'"badge wary">fair dice, but {counted}<' in briefing.widget.children[0].html
+    assert Visitor(store, "fog", "blue").words(".status a.wary") == [f"Fair dice, but {counted}"]
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 import decklog
-from decklog import widgets
+from tests.console.visitor import Visitor
 
 NEW = ("new", "journal", "--name", "first")
 ADDRESSES = (
@@ -46,7 +46,6 @@ def test_a_file_may_still_have_such_a_name(run):
 
 
 def test_the_consoles_join_says_the_same(store):
-    start = widgets.Start(store)
-    start._join("join", {"address": "club.example", "token": "T"})
-    assert "with https://" in start._not_joined.html
+    reply = Visitor(store).press("Join", {"address": "club.example", "token": "T"})
+    assert "with https://" in reply.refusal
     assert list(Path().iterdir()) == []

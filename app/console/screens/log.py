@@ -10,6 +10,7 @@ from markupsafe import Markup
 from decklog.console.visit import Visit, act, panel
 from decklog.domain import notes
 from decklog.domain.chance.cards import PACK
+from decklog.domain.errors import BadInput
 from decklog.domain.narration.lines import SEALED, LogLine
 from decklog.domain.narration.throws import CHANCES, ROUTINE
 from decklog.domain.play.free import WHIM
@@ -78,9 +79,13 @@ def latest(visit: Visit) -> list[LogLine]:
 
 def _lines(visit: Visit, *, whole: bool) -> Markup:
     address, session, words = visit.address, visit.session, visit.address["words"].strip()
+    fault = ""
     if words:
         before = None if whole else visit.n + 1
-        lines = SearchIndex(session.log, session.seat).search(words, before, _MATCHES)
+        try:
+            lines = SearchIndex(session.log, session.seat).search(words, before, _MATCHES)
+        except BadInput as refusal:
+            lines, fault = [], str(refusal)
         has_more = len(lines) == _MATCHES
     else:
         lines = latest(visit)
@@ -93,7 +98,7 @@ def _lines(visit: Visit, *, whole: bool) -> Markup:
         for _, turn in groupby(lines, partial(_heading, visit.view.title))
     ]
     return visit.render(
-        "diary", whole=whole, words=words, blocks=blocks or [""], earlier=before_them
+        "diary", whole=whole, words=words, fault=fault, blocks=blocks or [""], earlier=before_them
     )
 
 
@@ -110,7 +115,7 @@ def _turn(visit: Visit, lines: list[LogLine], *, folded: bool) -> Markup:
             visit.cache.clear()
         if folded:
             visit.cache[key] = lines, html
-    return html
+    return Markup(html)
 
 
 def _heading(title: str, line: LogLine) -> str:

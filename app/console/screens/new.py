@@ -53,7 +53,12 @@ def page(visit: Visit) -> Markup:
             draft = _as_chosen(visit, plain, values)
     except DecklogError as error:
         fault = str(error)
-    shown = {"scenario": scenario, "draft": draft, "dice": _DICE, "suffixes": ",".join(SUFFIXES)}
+    shown: dict[str, object] = {
+        "scenario": scenario,
+        "draft": draft,
+        "dice": _DICE,
+        "suffixes": ",".join(SUFFIXES),
+    }
     advice = [naming_uploads(each, visit.files) for each in dict.fromkeys(visit.notices)]
     shown |= {"fault": naming_uploads(fault, visit.files), "advice": advice}
     if not (draft and plain):

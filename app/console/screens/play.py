@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
+from decklog.console.board import units_in
 from decklog.console.screens import automaton, chart, log, orders, seats
 from decklog.console.screens.controls import Control, at_rest, control, drafting, turn_of
 from decklog.console.visit import Visit, panel
@@ -252,7 +253,7 @@ class Table:
     def _marks(self) -> Sequence[Shape]:
         marks = list(self._unit_prompt.marks if self._unit_prompt.marks else self._prompt.marks)
         if form := self._form:
-            places = {unit.name: unit.at for unit in chart.board.units_in(self._moment.scene)}
+            places = {unit.name: unit.at for unit in units_in(self._moment.scene)}
             ends = places.get(self._unit), places.get(getattr(form.order, "target", ""))
             marks += form.marks or (
                 [Line((ends[0], ends[1]), "plan")] if ends[0] and ends[1] else []

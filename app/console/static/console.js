@@ -313,7 +313,7 @@ class Console {
   // Staying up to date
 
   #watch() {
-    const campaign = this.#head ? this.#parts("server", "campaign") : "?";
+    const campaign = this.#parts("server", "campaign");
     if (this.#watched?.campaign === campaign) return;
     this.#watched?.stop();
     const stop = this.host.watch(campaign, (head) => {
