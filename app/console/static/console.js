@@ -233,7 +233,7 @@ class Console {
     event.stopPropagation(); // Jupyter would open a link in a new tab.
     const { act, values, ask, map, discards } = source.dataset, form = source.closest("form");
     if (map) return this.board?.fit();
-    if (act && (this.#isDouble(event) || (!source.formNoValidate && form?.reportValidity() === false))) return;
+    if (act && ((!("repeats" in source.dataset) && this.#isDouble(event)) || (!source.formNoValidate && form?.reportValidity() === false))) return;
     if (ask && !(await this.messages.ask(ask, source.textContent.trim()))) return;
     if (act) return this.act(act, JSON.parse(values ?? "{}"), "alone" in source.dataset ? null : form);
     if (discards !== undefined) this.#discard(form);
