@@ -5,20 +5,23 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from random import Random
 from statistics import fmean, stdev
+from typing import Any
 
 from decklog.analysis.results import Presentable, per_cent
 from decklog.analysis.what_if import Supposition
 from decklog.domain.errors import BadInput, Refused
 from decklog.domain.frozen import Frozen
+from decklog.domain.narration.corrections import party
 from decklog.domain.play.sandbox import Sandbox
 from decklog.domain.progress import Progress
 from decklog.domain.system import Score, Systems
-from decklog.domain.words import capitalised, counted
+from decklog.domain.words import capitalised, counted, listed, side_title
 from decklog.render.charts import Bar, BarChart
 from decklog.render.document import Block, Document, Paragraph
 
 MOST_RUNS = 1_000_000
 UNFINISHED = "unfinished"
+_UNDECIDED = {"draw": "drawn", UNFINISHED: "unfinished"}
 _CONFIDENCE = 0.95
 _WORTH_MORE_CORES = 16
 _BATCHES = 100
@@ -45,33 +48,67 @@ class Forecast(Presentable):
     intervals: dict[str, tuple[float, float]]
     losses: dict[str, Loss]
     dealt: bool = False
+    titles: dict[str, str] = {}
+    """Each side's name as players write it. It is left out of `data`."""
+
+    def data(self) -> dict[str, Any]:
+        return {key: value for key, value in Presentable.data(self).items() if key != "titles"}
 
     def document(self) -> Document:
         return Document(f"A forecast for {self.title}", tuple(self._blocks()))
 
     def _blocks(self) -> Iterator[Block]:
         shares = (
-            f"{outcome} in {count:,} ({per_cent(count / self.runs)})"
+            f"{self._told(outcome, count)} ({_share(count / self.runs)})"
             for outcome, count in self.outcomes.items()
         )
-        yield Paragraph(f"Of {counted(self.runs, 'game')}: {', '.join(shares)}.", "lead")
+        yield Paragraph(f"Of {counted(self.runs, 'game')}, {listed(shares)}.", "lead")
         outcomes = (
-            Bar(outcome, self.outcomes[outcome] / self.runs, low, high, f"{low:.0%} to {high:.0%}")
-            for outcome, (low, high) in self.intervals.items()
+            Bar(self._title(o), self.outcomes[o] / self.runs, low, high, f"{low:.0%} to {high:.0%}")
+            for o, (low, high) in self.intervals.items()
         )
-        yield BarChart("Each outcome's chance, with its 95% interval", tuple(outcomes))
+        yield BarChart("The chance of each result, with its 95% margin of error", tuple(outcomes))
         for name, loss in self.losses.items():
+            usual = f"from {loss.least:,} to {loss.most:,}"
             spread = (
-                f" ({loss.low:,.1f} to {loss.high:,.1f}), and from {loss.least:,} to {loss.most:,} "
-                "in nine games of ten"
+                f", give or take {_rounded(loss.high - loss.mean)}. In nine games of ten it was "
+                f"{usual if loss.least < loss.most else f'{loss.most:,}'}"
             )
-            mean = f"{capitalised(name)}: {loss.mean:,.1f} on average"
-            yield Paragraph(f"{mean}{spread if self.runs >= _ENOUGH_FOR_A_RANGE else ''}.")
+            is_told = self.runs >= _ENOUGH_FOR_A_RANGE and loss.high > loss.mean
+            mean = f"{self._loss_title(name)}: {_rounded(loss.mean)} on average"
+            yield Paragraph(f"{mean}{spread if is_told else ''}.")
         dealt = " What you cannot see was dealt afresh for each game." if self.dealt else ""
         yield Paragraph(
             f"The automaton played every side, and people may do better.{dealt} "
             f'The seed "{self.seed}" gives these figures again.'
         )
+
+    def _title(self, outcome: str) -> str:
+        return self.titles.get(outcome) or side_title(outcome)
+
+    def _told(self, outcome: str, count: int) -> str:
+        if outcome in _UNDECIDED:
+            return f"{count:,} {'was' if count == 1 else 'were'} {_UNDECIDED[outcome]}"
+        title = self._title(outcome)
+        return f"{party(outcome) if title == side_title(outcome) else title} won {count:,}"
+
+    def _loss_title(self, name: str) -> str:
+        """The name of a loss may begin with a side's key, as in `usn ships sunk`."""
+        for side in sorted(self.titles, key=len, reverse=True):
+            if name.startswith((f"{side} ", f"{side}'")):
+                return self.titles[side] + name.removeprefix(side)
+        return capitalised(name)
+
+
+def _share(chance: float) -> str:
+    return f"{chance:.0%}" if 0.01 <= chance <= 0.99 or chance == 1 else per_cent(chance)
+
+
+def _rounded(number: float) -> str:
+    """An average to three figures at most, and with a decimal only if it is under ten."""
+    if number < 10:
+        return f"{number:.{2 if number < 0.1 else 1}f}".rstrip("0").removesuffix(".")
+    return f"{float(f'{number:.3g}'):,.0f}"
 
 
 def forecast(
@@ -88,18 +125,33 @@ def forecast(
         raise BadInput(f"A forecast plays from 1 to {MOST_RUNS:,} games, not {runs:,}.")
     if workers is not None and not 1 <= workers <= 256:
         raise BadInput(f"A forecast has from 1 to 256 workers, not {workers:,}.")
-    if not position.game.current.system.has_automaton:
-        raise Refused(f"The {position.game.system.name} rules have no automaton to play the games.")
-    seed = secrets.token_hex(4) if seed is None else str(seed)
+    check_has_automaton(position)
+    seed = new_seed() if seed is None else str(seed)
     scores: list[Score] = []
     for batch in _batches(position, systems, seed, runs, workers):
         scores += batch
         if progress:
             progress("Playing", len(scores), runs)
+    return summed_up(title, position, seed, scores)
+
+
+def check_has_automaton(position: Supposition) -> None:
+    if not position.game.current.system.has_automaton:
+        raise Refused(f"The {position.game.system.name} rules have no automaton to play the games.")
+
+
+def new_seed() -> str:
+    return secrets.token_hex(4)
+
+
+def summed_up(title: str, position: Supposition, seed: str, scores: Sequence[Score]) -> Forecast:
+    """The forecast that those games give."""
+    runs, game = len(scores), position.game
     outcomes = dict(Counter(score.outcome or UNFINISHED for score in scores).most_common())
     intervals = {outcome: _interval(count, runs) for outcome, count in outcomes.items()}
     losses = {name: _loss([s.losses.get(name, 0) for s in scores]) for name in scores[0].losses}
-    return Forecast(title, runs, seed, outcomes, intervals, losses, not position.informed)
+    titles = {side: game.title_of(side) for side in game.seats}
+    return Forecast(title, runs, seed, outcomes, intervals, losses, not position.informed, titles)
 
 
 def _batches(
@@ -108,15 +160,16 @@ def _batches(
     size = max(runs // _BATCHES, 1)
     batches = [range(first, min(first + size, runs)) for first in range(0, runs, size)]
     if workers == 1 or (workers is None and runs < _WORTH_MORE_CORES):
-        yield from (_play(position, systems, seed, numbers) for numbers in batches)
+        yield from (play_games(position, systems, seed, numbers) for numbers in batches)
         return
     from joblib import Parallel, delayed
 
-    jobs = (delayed(_play)(position, systems, seed, numbers) for numbers in batches)
+    jobs = (delayed(play_games)(position, systems, seed, numbers) for numbers in batches)
     yield from Parallel(n_jobs=workers or -1, return_as="generator")(jobs)
 
 
-def _play(position: Supposition, systems: Systems, seed: str, numbers: range) -> list[Score]:
+def play_games(position: Supposition, systems: Systems, seed: str, numbers: range) -> list[Score]:
+    """Plays the games that have those numbers, and returns how each ended."""
     scores = []
     for number in numbers:
         random = Random(f"{seed}/{number}")
