@@ -24,6 +24,7 @@ from decklog.service.host import begin, checked_name
 from decklog.session.orders import campaign_dice
 from decklog.session.scenarios import load_scenario
 from decklog.session.session import Session
+from decklog.store.application import Database
 from decklog.systems import installed
 
 
@@ -38,14 +39,17 @@ def branch(
     at: int | None,
     seed: str | int | None = None,
     dice: CampaignDice | None = None,
+    home: Database | None = None,
 ) -> Session:
+    """Starts a branch. It is kept beside its parent, unless it is given another `home`."""
     name, seed = checked_name(name), None if seed is None else str(seed)
     canonical(seed)
     view, position = suppose(session.log, session.seat, at)
     game, dice = position.whole(Random(seed)), campaign_dice(dice, view.dice)
     opening = chain(game.position(), shelving.restated(view.shelf))
     start = Branch(Parent(view.id, view.head, view.link), opening)
-    host = begin(session.log.home(), view.systems, game.system, game.terms, name, dice, seed, start)
+    home = home or session.log.home()
+    host = begin(home, view.systems, game.system, game.terms, name, dice, seed, start)
     return Session(host, session.side)
 
 
