@@ -7,7 +7,7 @@ from decklog.domain.boards.open_table import Point
 from decklog.domain.frozen import Frozen
 from decklog.domain.log.lanes import PLAYER, UMPIRE
 from decklog.domain.offers import Offer, Order
-from decklog.domain.scene import Shape
+from decklog.domain.scene import Shape, Spot
 
 
 class Button(Frozen):
@@ -84,6 +84,10 @@ class MapInput:
         """
         return None
 
+    def option_marks(self, view: Any, options: Sequence[str]) -> Mapping[str, Spot]:
+        """A mark to click for each option that is a place, when an order pauses for a choice."""
+        return {}
+
     def cards(self, view: Any) -> Mapping[str, UnitCard] | None:
         """A card for each unit on the map. With None, they are the rows of the record sheets."""
         return None
@@ -98,6 +102,10 @@ class MapInput:
             return ()
         units = getattr(scenario, roster)
         return (unit.name for unit in units if seat in (unit.side, UMPIRE, PLAYER))
+
+    def starting_marks(self, scenario: Any, unit: str) -> Sequence[Shape]:
+        """Shows where a unit that is being set out may be put."""
+        return ()
 
     def placed(self, scenario: Any, roster: str, unit: str, at: Point) -> Any:
         """The scenario with a unit starting there, or None. It has yet to be checked."""

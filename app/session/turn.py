@@ -12,6 +12,7 @@ from decklog.domain.log.lanes import PLAYER, UMPIRE
 from decklog.domain.map_input import Choice, Outlook, Prompt
 from decklog.domain.offers import Offer, Order, OrderField, unit_field
 from decklog.domain.play import orders
+from decklog.domain.scene import Spot
 from decklog.domain.schema import conform, plain
 from decklog.domain.words import spoken
 from decklog.session.session import Session
@@ -88,6 +89,13 @@ class Turn:
 
     def pointed_at(self, unit: str, other: str) -> Order | None:
         return self._input.pointed_at(*self._as, unit, other) if self.is_to_move else None
+
+    def option_marks(self) -> Mapping[str, Spot]:
+        """The places on the map that would answer a choice for which this seat is awaited."""
+        waiting = self.view.waiting
+        if not (waiting and waiting.question and waiting.seat == self.seat):
+            return {}
+        return self._input.option_marks(self._as[0], waiting.question.options)
 
     def offer_of(self, order: Order, label: str, unit: str) -> Offer | None:
         """The offer that an order was begun from, with that order in it, if it still stands."""

@@ -83,7 +83,9 @@ def page(visit: Visit) -> Markup:
 def _map(visit: Visit, draft: ScenarioDraft, seat: str) -> dict[str, object]:
     """The map as the chosen seat will first see it, so that it gives nothing away."""
     game, unit = draft.seen_by(seat), visit.address["unit"]
-    html, movable = chart.draw(visit, game, game.scene(), ()), draft.movable(seat)
+    movable = draft.movable(seat)
+    marks = draft.system.map_input.starting_marks(draft.scenario, unit) if unit in movable else ()
+    html = chart.draw(visit, game, game.scene(), marks)
     assert visit.map
     visit.map = visit.map.but(click="new.place", ready=movable)
     hint = "To set out your own way, click a unit, and then where it is to start."

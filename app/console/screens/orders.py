@@ -140,6 +140,10 @@ def click(visit: Visit) -> Address:
     at, other = Point(conform(values["x"], int), conform(values["y"], int)), str(values["on"])
     selected = str(values["dragged"] or address["unit"])
     rest, turn = at_rest(address), turn_of(visit, selected)
+    for option, mark in turn.option_marks().items() if visit.n == visit.head else ():
+        if visit.may_write and at.range_to(mark.at) <= 2 * mark.radius:
+            _submit(visit, commands.GiveAnswer(option))
+            return rest
     if other and other == selected:
         return rest.but(unit=other) if values["dragged"] or address["order"] else rest
     if visit.n < visit.head or not visit.may_write:

@@ -252,6 +252,7 @@ class Table:
 
     def _marks(self) -> Sequence[Shape]:
         marks = list(self._unit_prompt.marks if self._unit_prompt.marks else self._prompt.marks)
+        marks += self._turn.option_marks().values() if self._is_live else ()
         if form := self._form:
             places = {unit.name: unit.at for unit in units_in(self._moment.scene)}
             ends = places.get(self._unit), places.get(getattr(form.order, "target", ""))
