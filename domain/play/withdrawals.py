@@ -17,9 +17,6 @@ from decklog.domain.play import orders
 from decklog.domain.play.history import History, begins_later
 from decklog.domain.play.transcript import OrderRecord, Recorded, Transcript
 
-_REVEALING = ("approaches.nothing-seen",)
-"""Kinds of fact that count as if they set `reveals`."""
-
 
 def last_order(history: History, view: CampaignState, seat: str, player: str) -> OrderRecord:
     """The order that the seat may take back now. It raises `Refused` if there is none."""
@@ -66,7 +63,7 @@ def has_revealed(record: OrderRecord) -> bool:
         return False
     facts = (each.event for each in record.caused if isinstance(each.event, Fact))
     order = orders.recorded_order(before.game, record.given.order)
-    if order is None or any(fact.reveals or fact.kind in _REVEALING for fact in facts):
+    if order is None or any(fact.reveals for fact in facts):
         return True
     transcript = Transcript(record)
     try:

@@ -90,6 +90,7 @@ def uncovered(hidden: Hidden, state: State) -> Vessel:
 
 
 class NothingSeen(kit.GameFact, tag="approaches.nothing-seen"):
+    reveals = True
     by: str
     cards: tuple[str, ...]
 
