@@ -92,6 +92,10 @@ class MapInput:
         """A card for each unit on the map. With None, they are the rows of the record sheets."""
         return None
 
+    def before_play(self, view: Any) -> Any:
+        """What the set-up screen may show of a seat's first view, while units can yet be moved."""
+        return view
+
     def starting_place(self, scenario: Any, at: Point) -> Any:
         """The `at` of a unit on the roster that is put there, or None if none can be placed."""
         return None

@@ -67,7 +67,7 @@ class ScenarioDraft:
         for lane, fact in self.system.set_up(self.scenario):
             if belongs_to(seat, lane):
                 game = game.but(state=self.system.evolve(game.state, fact))
-        return game
+        return game.but(state=self.system.map_input.before_play(game.state))
 
     def options(self) -> list[OrderField]:
         """The scenario's options, and those of its house rules that are one value each."""
