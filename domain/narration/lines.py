@@ -272,7 +272,7 @@ def _order(before: CampaignState, given: events.OrderGiven) -> Telling:
         return Telling(sentence(f"Decklog: {text}"))
     player = "" if given.player == given.by else given.player
     hand = "automaton" if given.automaton else player
-    who = "Order" if given.by == PLAYER else seat_title(given.by)
+    who = "Order" if given.by == PLAYER else before.game.title_of(given.by)
     return Telling(sentence(f"{who} ({hand}): {text}" if hand else f"{who}: {text}"))
 
 

@@ -147,6 +147,9 @@ class War(Rulebook[WarScenario, State]):
         """Even with no fog, orders are secret until the turn is run."""
         return True
 
+    def side_title(self, view: State, side: str) -> str:
+        return view.title(side)
+
     def turn(self, view: State) -> int:
         return view.now.turn
 
