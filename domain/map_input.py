@@ -21,6 +21,9 @@ class Button(Frozen):
 Choice = Button | Offer
 """An offer opens its form. If that has nothing to ask, it too is given with one click."""
 
+UnitCard = Sequence[tuple[str, str]]
+"""What is known of a unit, as headings with their values."""
+
 
 class Prompt(Frozen):
     """What a screen asks of a side, or of the unit that it has selected.
@@ -34,6 +37,17 @@ class Prompt(Frozen):
     others: Sequence[Choice] = ()
     more: Sequence[Choice] = ()
     marks: Sequence[Shape] = ()
+    menus: Mapping[str, Sequence[Choice]] = {}
+    """Further parts of a side's menu, by their headings."""
+    notes: Mapping[str, UnitCard] = {}
+    """What a side should have at hand, such as its ledgers, by their headings."""
+    needs_notes: bool = False
+    """Whether the answer depends on the notes, so that even a phone makes room for them."""
+
+
+def choices_in(prompt: Prompt) -> Sequence[Choice]:
+    further = (choice for menu in prompt.menus.values() for choice in menu)
+    return [*filter(None, [prompt.main]), *prompt.others, *prompt.more, *further]
 
 
 class Outlook(Frozen):
@@ -41,10 +55,6 @@ class Outlook(Frozen):
 
     text: str
     marks: Sequence[Shape] = ()
-
-
-UnitCard = Sequence[tuple[str, str]]
-"""What is known of a unit, as headings with their values."""
 
 
 class MapInput:
@@ -56,6 +66,14 @@ class MapInput:
         `offers` are its legal orders that are for no one unit.
         """
         return Prompt(main=offers[0], others=offers[1:3], more=offers[3:]) if offers else Prompt()
+
+    def idle_prompt(self, view: Any, side: str, offers: Sequence[Offer]) -> Prompt:
+        """What to offer a side that is not to move, the umpire in his own name, or an onlooker.
+
+        Any text comes before the words that say who is awaited.
+        """
+        is_umpire = offers and side == UMPIRE
+        return Prompt(more=choices_in(self.prompt(view, side, offers)) if is_umpire else offers)
 
     def unit_prompt(self, view: Any, side: str, unit: str, offers: Sequence[Offer]) -> Prompt:
         """What to ask once a unit is selected. `offers` are its legal orders.

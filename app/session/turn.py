@@ -1,6 +1,6 @@
 """What one seat may do now, as its rule set would have a screen offer it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from datetime import date
 from functools import cache, cached_property
 from typing import Any
@@ -9,7 +9,7 @@ from decklog.domain.boards.open_table import Point
 from decklog.domain.errors import BadField, BadInput
 from decklog.domain.kit import GameOrder
 from decklog.domain.log.lanes import PLAYER, UMPIRE
-from decklog.domain.map_input import Choice, Outlook, Prompt
+from decklog.domain.map_input import Choice, Outlook, Prompt, choices_in
 from decklog.domain.offers import Offer, Order, OrderField, unit_field
 from decklog.domain.play import orders
 from decklog.domain.scene import Spot
@@ -48,13 +48,8 @@ class Turn:
         return is_able and self.seat in view.game.to_move()
 
     def prompt(self) -> Prompt:
-        """Whatever may be ordered out of turn is in its `more`."""
-        offers = self.offers("")
-        if self.is_to_move:
-            return self._input.prompt(*self._as, offers)
-        if offers and self.seat == UMPIRE:
-            return Prompt(more=choices_in(self._input.prompt(*self._as, offers)))
-        return Prompt(more=offers)
+        ask = self._input.prompt if self.is_to_move else self._input.idle_prompt
+        return ask(*self._as, self.offers(""))
 
     def unit_prompt(self, unit: str) -> Prompt:
         if not (offers := self.offers(unit)):
@@ -142,10 +137,6 @@ class Turn:
 
 def is_routine(order: Order) -> bool:
     return isinstance(order, GameOrder) and order.routine
-
-
-def choices_in(prompt: Prompt) -> Sequence[Choice]:
-    return [*filter(None, [prompt.main]), *prompt.others, *prompt.more]
 
 
 def label_of(choice: Choice) -> str:

@@ -118,6 +118,8 @@ class Table:
             further=self._controls(prompt.more, for_unit=True),
             targets=list(self._targets()),
             ready=self._ready,
+            notes=self._prompt.notes,
+            needs_notes=self._prompt.needs_notes,
             back=self._rest.but(unit=self._unit) if self._form else self._rest,
         )
 
@@ -137,7 +139,12 @@ class Table:
                 more={"": self._own(self._prompt.more)},
             )
         if not (self._is_live and self._turn.is_to_move):
-            return self._waiting()._replace(more={"": self._own(self._prompt.more)})
+            bar, idle = self._waiting(), self._prompt
+            return bar._replace(
+                text=f"{idle.text} {bar.text}".strip(),
+                others=self._own(idle.others),
+                more=self._menus(self._turn, idle),
+            )
         prompt, turn = self._prompt, self._turn
         usual = "Click a unit to give it an order." if self._ready else "It is your move."
         if self._form:
@@ -146,9 +153,12 @@ class Table:
         if turn.sides and turn.seat in visit.view.sides:
             text = f"{visit.title_of(turn.seat)}: {text}"
         main = control(turn, prompt.main, self._rest) if prompt.main and not self._form else None
-        return Bar(
-            text, main, self._own(prompt.others), {"": self._own(prompt.more)}, is_awaited=True
-        )
+        return Bar(text, main, self._own(prompt.others), self._menus(turn, prompt), is_awaited=True)
+
+    def _menus(self, turn: Turn, prompt: Prompt, first: str = "") -> dict[str, Sequence[Control]]:
+        """The parts of a prompt's menu. `first` is the heading for its `more`."""
+        parts = {first: prompt.more, **prompt.menus}.items()
+        return {name: [control(turn, each, self._rest) for each in part] for name, part in parts}
 
     def _waiting(self) -> Bar:
         """It is someone else's move. If they are at this computer, it can be passed to them."""
@@ -191,7 +201,7 @@ class Table:
         }
         if self._seat == UMPIRE and turn.seat != UMPIRE:
             own = Turn(visit.session, visit.head, UMPIRE)
-            groups["As the umpire"] = [control(own, each, rest) for each in own.prompt().more]
+            groups |= self._menus(own, own.prompt(), "As the umpire")
         if turn.is_to_move or self._own_pause:
             groups["The automaton"] = automaton.controls(visit, turn.seat)
         if orders.dice_for(visit) == "table":
