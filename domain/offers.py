@@ -12,7 +12,7 @@ from decklog.domain.words import spoken
 UNIT_FIELDS = ("ship", "vessel", "unit", "force", "column", "garrison", "counter")
 """An order is for one unit if its first field has one of these names."""
 
-Control = Literal["", "text", "prose", "number", "date", "tick", "ticks", "menu"]
+Control = Literal["", "text", "prose", "number", "date", "tick", "ticks", "menu", "hidden"]
 
 
 class Order(Frozen, tag_field="kind", omit_defaults=True):
@@ -28,7 +28,8 @@ class OrderField(Frozen):
 
     `unit` is what it is measured in, and `now` is the value that it would replace, in words.
     The `control` usually follows from the order's own field and the `choices`. A "text" that has
-    choices only suggests them, and "ticks" takes any number of them.
+    choices only suggests them, and "ticks" takes any number of them. A required field that the
+    order's `filled` makes out of other controls is "hidden", so that it is not asked for.
     """
 
     name: str
@@ -81,6 +82,7 @@ class Offer(Frozen):
                 choices=field.choices or self.choices.get(field.name, ()),
             )
             for field in (*map(OrderField, missing), *named.values())
+            if field.control != "hidden"
         ]
 
 
