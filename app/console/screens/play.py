@@ -152,7 +152,9 @@ class Table:
         text = usual if self._form else self._unit_prompt.text or prompt.text or usual
         if turn.sides and turn.seat in visit.view.sides:
             text = f"{visit.title_of(turn.seat)}: {text}"
-        main = control(turn, prompt.main, self._rest) if prompt.main and not self._form else None
+        main = control(turn, prompt.main, self._rest) if prompt.main else None
+        # A side may still be free to act while it waits for another's answer.
+        main = None if self._form else main or next(iter(self._passes(visit.view.awaited)), None)
         return Bar(text, main, self._own(prompt.others), self._menus(turn, prompt), is_awaited=True)
 
     def _menus(self, turn: Turn, prompt: Prompt, first: str = "") -> dict[str, Sequence[Control]]:
