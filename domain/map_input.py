@@ -8,6 +8,9 @@ from decklog.domain.frozen import Frozen
 from decklog.domain.log.lanes import PLAYER, UMPIRE
 from decklog.domain.offers import Offer, Order
 from decklog.domain.scene import Shape, Spot
+from decklog.domain.words import capitalised, spoken
+
+_MOST_BUTTONS = 3
 
 
 class Button(Frozen):
@@ -63,8 +66,17 @@ class MapInput:
     def prompt(self, view: Any, side: str, offers: Sequence[Offer]) -> Prompt:
         """What to ask of a side that is to move, or of the umpire.
 
-        `offers` are its legal orders that are for no one unit.
+        `offers` are its legal orders that are for no one unit. By default each has a button, but
+        a lone order that only picks one of a few things has a button for each of those.
         """
+        if len(offers) == 1 and len(fields := offers[0].order.__struct_fields__) == 1:
+            order, choices = offers[0].order, offers[0].choices.get(fields[0], ())
+            if 1 < len(choices) <= _MOST_BUTTONS:
+                buttons = [
+                    Button(capitalised(spoken(str(each))), (order.but(**{fields[0]: each}),))
+                    for each in choices
+                ]
+                return Prompt(offers[0].text, others=buttons)
         return Prompt(main=offers[0], others=offers[1:3], more=offers[3:]) if offers else Prompt()
 
     def idle_prompt(self, view: Any, side: str, offers: Sequence[Offer]) -> Prompt:
