@@ -8,9 +8,11 @@ from decklog.console.address import Address
 from decklog.console.templating import as_json
 from decklog.console.visit import Visit
 from decklog.domain.errors import BadInput
+from decklog.domain.log.lanes import PLAYER, UMPIRE
 from decklog.domain.map_input import Button, Choice
 from decklog.domain.offers import Offer, Order
 from decklog.domain.play.orders import read_order
+from decklog.session.moment import Pause
 from decklog.session.turn import Turn, label_of
 
 
@@ -32,6 +34,15 @@ def turn_of(visit: Visit, unit: str = "", side: str = "") -> Turn:
         others = (Turn(visit.session, visit.head, each) for each in turn.sides)
         return next((each for each in others if each.offers(unit)), turn)
     return turn
+
+
+def own_pause(visit: Visit) -> Pause | None:
+    """The throw, card or choice that this seat is asked for, if any."""
+    pause, seat = visit.moment.waiting, visit.session.seat
+    is_live = visit.n == visit.head and visit.may_write
+    if not (pause and is_live) or pause.secret or pause.kind == "witness":
+        return None
+    return pause if pause.side in (seat, PLAYER) or seat in (UMPIRE, PLAYER) else None
 
 
 def at_rest(address: Address) -> Address:

@@ -1,14 +1,13 @@
 """The table: one line that says what to do, the map, the orders beside it, and the log."""
 
 from collections.abc import Iterable, Sequence
-from functools import cached_property
 from typing import NamedTuple
 
 from markupsafe import Markup
 
 from decklog.console.board import units_in
 from decklog.console.screens import automaton, chart, log, orders, seats
-from decklog.console.screens.controls import Control, at_rest, control, drafting, turn_of
+from decklog.console.screens.controls import Control, at_rest, control, drafting, own_pause, turn_of
 from decklog.console.visit import Visit, panel
 from decklog.domain.chance.cards import PACK
 from decklog.domain.log.events import FAIR_ONLY
@@ -17,7 +16,7 @@ from decklog.domain.map_input import Choice, Prompt
 from decklog.domain.narration.lines import typed_in
 from decklog.domain.scene import Line, Shape
 from decklog.domain.words import listed
-from decklog.session.moment import Pause, dice_notice, whose_dice
+from decklog.session.moment import dice_notice, whose_dice
 from decklog.session.turn import Turn, is_routine, label_of
 from decklog.session.undo import undoable
 
@@ -74,6 +73,7 @@ class Table:
         self._unit, self._rest = visit.address["unit"], at_rest(visit.address)
         self._turn = turn = turn_of(visit, self._unit)
         self._is_live = visit.n == visit.head and visit.may_write
+        self._own_pause = own_pause(visit)
         self._prompt = turn.prompt() if self._is_live else Prompt()
         has_unit = self._is_live and self._unit
         self._unit_prompt = turn.unit_prompt(self._unit) if has_unit else Prompt()
@@ -229,16 +229,6 @@ class Table:
             [Control("Withdraw it", None, "orders.consent", refuse)] if self._seat != PLAYER else []
         )
         return [*self._passes(view.to_consent), *withdraw]
-
-    @cached_property
-    def _own_pause(self) -> Pause | None:
-        """The throw, card or choice that this seat is asked for, if any."""
-        pause = self._moment.waiting
-        if not (pause and self._is_live) or pause.secret or pause.kind == "witness":
-            return None
-        return (
-            pause if pause.side in (self._seat, PLAYER) or self._seat in (UMPIRE, PLAYER) else None
-        )
 
     def _own(self, choices: Iterable[Choice]) -> list[Control]:
         return self._controls(choices, for_unit=False)
