@@ -15,7 +15,7 @@ from decklog.analysis.luck import Luck
 from decklog.analysis.luck_tests import luck_of
 from decklog.analysis.preview import Preview
 from decklog.analysis.rolls import RollFilter, find_rolls
-from decklog.api import order_files, sharing
+from decklog.api import sharing
 from decklog.api.sharing import W
 from decklog.api.witness import Witness
 from decklog.audit import Audit
@@ -31,7 +31,7 @@ from decklog.projections.contents import Contents
 from decklog.projections.search import PAGE, SearchIndex
 from decklog.service import commands
 from decklog.service.seat_tokens import Invited
-from decklog.session import notes, shelf, what_if
+from decklog.session import notes, order_files, shelf, what_if
 from decklog.session.moment import Moment, Pause
 from decklog.session.notes import Photos
 from decklog.session.orders import as_typed, give, offers, play, retype, spoken_answer

@@ -7,10 +7,10 @@ from pathlib import Path
 from click import argument, option
 
 from decklog.api.campaign import Campaign
-from decklog.api.order_files import StoppedShort
 from decklog.cli.hints import next_steps
 from decklog.cli.options import campaign_command
 from decklog.cli.printing import numbered, print_result, print_written, say, wants_json
+from decklog.session.order_files import StoppedShort
 
 
 @campaign_command()
