@@ -13,6 +13,8 @@ from decklog.session.session import CampaignLike, Session, session_of
 from decklog.store.files import expanded, write_file
 
 _SUFFIXES = (".html", ".pdf", ".md", ".bbcode", ".csv")
+FOR_THE_COMMAND_LINE = "--no-private leaves private notes out."
+"""The part of a warning that the console, which has a box to tick, does not show."""
 
 
 def publish(
@@ -54,7 +56,7 @@ def _caution(report: Report, *, whole_log: bool) -> str:
     shown = sum(passage.note.private for passage in report.passages() if passage.note)
     if private := logged if whole_log else shown:
         held.append(counted(private, "private note"))
-        remedies.append("--no-private leaves private notes out.")
+        remedies.append(FOR_THE_COMMAND_LINE)
     if report.has_secrets():
         held.append("secrets that are still sealed from others")
         remedies.append("A report made as no side has only what is open to all.")
