@@ -79,6 +79,17 @@ class Visitor:
         assert found
         return BeautifulSoup("".join(found), "html.parser")
 
+    def filled(self):
+        """Puts each slow panel in its place, so that its buttons can be pressed."""
+        for each in self.page.select("[data-later]"):
+            address = each.get("data-address", str(self.address))
+            reply, _ = respond(
+                self.workspace, Request(address, each["data-later"], drafts=self.drafts)
+            )
+            each.clear()
+            each.append(BeautifulSoup(reply.html, "html.parser"))
+        return self
+
     def picture(self, image):
         return draw_picture(self.workspace, Address.parse(image["data-picture"]))
 

@@ -95,7 +95,7 @@ def _lines(visit: Visit, *, whole: bool) -> Markup:
     )
     blocks = [
         _turn(visit, list(turn), folded=not words)
-        for _, turn in groupby(lines, partial(_heading, visit.view.title))
+        for _, turn in groupby(lines, partial(heading_of, visit.view.title))
     ]
     return visit.render(
         "diary", whole=whole, words=words, fault=fault, blocks=blocks or [""], earlier=before_them
@@ -109,7 +109,7 @@ def _turn(visit: Visit, lines: list[LogLine], *, folded: bool) -> Markup:
     if known != lines or not folded:
         runs = list(_runs(lines)) if folded else [Run([line]) for line in lines]
         explain = f"{visit.address.to('dice')}&explain="
-        turns = [(_heading(visit.view.title, lines[0]), runs)] if runs else []
+        turns = [(heading_of(visit.view.title, lines[0]), runs)] if runs else []
         html = visit.render("log_block", turns=turns, explain=explain, shown=_faces)
         if len(visit.cache) > _MOST_CACHED:
             visit.cache.clear()
@@ -118,7 +118,7 @@ def _turn(visit: Visit, lines: list[LogLine], *, folded: bool) -> Markup:
     return Markup(html)
 
 
-def _heading(title: str, line: LogLine) -> str:
+def heading_of(title: str, line: LogLine) -> str:
     """The turn, the chapter and the date, each once. The campaign's `title` goes without saying."""
     names_its_turn = line.chapter.endswith(f" {line.turn}") and " to " not in line.chapter
     place = line.chapter.partition(": turn")[0]
