@@ -5,6 +5,7 @@ import pytest
 from decklog.domain.boards.open_table import Point
 from decklog.domain.schema import plain
 from decklog.domain.systems.approaches.model import Harm, Phase
+from decklog.domain.systems.approaches.rules.movement import Move
 from tests.approaches.board import APPROACHES, Board, under, vessel
 
 WALKER = vessel("Walker", "destroyer", 10, 10)
@@ -31,42 +32,34 @@ def test_a_destroyer_is_offered_what_she_can_do_now_and_never_a_dive():
         "Search with ASDIC",
         "Finish this activation",
     ]
-    assert list(form(board, "Walker", "Move")) == ["speed", "turns", "evade"]
+    assert list(form(board, "Walker", "Move")) == ["speed", "turn 1", "turn 2", "turn 3", "evade"]
     assert form(board, "Walker", "Fire guns")["gun"].choices == ["120mm 1", "120mm 2", "40mm"]
     assert form(board, "Walker", "Fire torpedoes")["count"].choices == [1, 2]
 
 
-def test_a_move_gives_her_present_speed_and_heading_and_its_turns_in_words():
-    speed, turns = form(Board(vessel("Ship", "trawler", 10, 10, speed=2)), "Ship", "Move").values()
-    assert (speed.choices, speed.unit, speed.now, turns.now) == (
-        [1, 2],
-        "squares",
-        "2",
-        "heading E",
-    )
-    assert {str(choice): choice for choice in turns.choices} == {
-        "straight on": (),
-        "45° to port": (-45,),
-        "45° to port in each of 2 squares": (-45, -45),
-        "45° to starboard": (45,),
-        "45° to starboard in each of 2 squares": (45, 45),
-    }
+def test_a_move_gives_her_present_speed_and_heading_and_a_turn_in_words_for_each_square():
+    board = Board(vessel("Ship", "trawler", 10, 10, speed=2))
+    speed, first, second = form(board, "Ship", "Move").values()
+    assert (speed.choices, speed.value, speed.now) == ([1, 2], 2, "2, heading E")
+    assert (first.label, second.label) == ("In square 1", "In square 2")
+    assert first.words == {-45: "45° to port", 0: "Straight on", 45: "45° to starboard"}
 
 
 @pytest.mark.parametrize(("kind", "speed"), list(product(("sloop", "vosper"), (0, 1, 4))))
 def test_every_turn_on_the_form_can_be_ordered(kind, speed):
     ship = vessel("Ship", kind, 10, 10, speed=speed)
-    for turns in form(Board(ship), "Ship", "Move")["turns"].choices:
-        board = Board(ship).order("move", vessel="Ship", turns=plain(turns))
-        assert board["Ship"].heading == (90 + sum(turns)) % 360
+    for turn in form(Board(ship), "Ship", "Move")["turn 1"].choices:
+        board = Board(ship)
+        values = Move("Ship").filled(board.state, "allies", {"turn 1": str(turn), "turn 5": "45"})
+        assert board.order("move", vessel="Ship", **plain(values))["Ship"].heading == 90 + turn
 
 
 @pytest.mark.parametrize(
     ("more", "fields", "deeper"),
     [
-        ({}, ["speed", "turns", "evade", "dive"], False),
-        ({"harm": Harm.DAMAGED, "speed": 1}, ["speed", "turns"], False),
-        ({"markers": 1, "speed": 0}, ["turns"], True),
+        ({}, ["speed", "turn 1", "turn 2", "turn 3", "evade", "dive"], False),
+        ({"harm": Harm.DAMAGED, "speed": 1}, ["speed", "turn 1"], False),
+        ({"markers": 1, "speed": 0}, ["turn 1"], True),
     ],
 )
 def test_only_a_sound_boat_on_the_surface_is_asked_whether_to_dive(more, fields, deeper):
@@ -78,7 +71,7 @@ def test_only_a_sound_boat_on_the_surface_is_asked_whether_to_dive(more, fields,
 @pytest.mark.parametrize(("markers", "fields"), [(1, ["ram", "charges"]), (2, ["charges"])])
 def test_ramming_and_depth_charges_are_asked_about_when_there_is_a_boat_for_them(markers, fields):
     board = Board(WALKER, vessel("U-1", "submarine", 12, 10, markers=markers))
-    assert list(form(board, "Walker", "Move"))[3:] == fields
+    assert list(form(board, "Walker", "Move"))[5:] == fields
 
 
 @pytest.mark.parametrize(

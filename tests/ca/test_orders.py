@@ -55,7 +55,7 @@ def test_a_spread_is_asked_for_if_there_is_one_and_the_side_only_when_dead_in_th
     fields = form(apart.hurt("IJN CA", p=3), "torpedo")
     assert fields["From the tubes to"].choices == ["port", "starboard"]
     adjacent = Action("ijn CA-2 1010 N", *ENEMIES).phase("ijn", "torpedo")
-    assert form(adjacent, "torpedo")["Spread with"].choices == ["USN CA", "USN CL"]
+    assert form(adjacent, "torpedo")["Spread with"].choices == ["USN CL"]
 
 
 def test_a_move_asks_only_for_what_she_can_change():

@@ -94,6 +94,11 @@ class Card(Frozen, omit_defaults=True):
     at: Point
     blank: bool = False
 
+    @property
+    def name(self) -> str:
+        """What it is called on the map."""
+        return f"Card {self.letter}"
+
 
 class Hidden(Frozen):
     vessel: str
@@ -147,6 +152,17 @@ class State(Frozen, HasUnits[Vessel]):
 
     def card(self, letter: str) -> Card:
         return next(card for card in self.cards if card.letter == letter)
+
+    def card_of(self, unit: str) -> Card | None:
+        """The card that has this name on the map, or that hides the vessel that has."""
+        if hidden := self.hiding_place(unit):
+            return self.card(hidden.card)
+        return next((card for card in self.cards if card.name == unit), None)
+
+    def vessel_meant(self, unit: str) -> str:
+        """The name of the vessel that is known to be under this unit, or else the unit's own."""
+        hidden = (card := self.card_of(unit)) and self.under(card.letter)
+        return hidden.vessel if hidden else unit
 
     def under(self, letter: str) -> Hidden | None:
         return next((hidden for hidden in self.hidden if hidden.card == letter), None)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from random import Random
 
 from decklog.domain.kit import GameOrder, Rulebook, Step
-from decklog.domain.system import Order
+from decklog.domain.system import Offer, Order
 from decklog.domain.systems.approaches import automaton, invariants
 from decklog.domain.systems.approaches.display import map, mouse, sheets
 from decklog.domain.systems.approaches.display.story.teller import ApproachesTeller
@@ -121,6 +121,18 @@ class Approaches(Rulebook[ApproachesScenario, State]):
             turns.end_activation_if_spent(side, table)
 
     rehearse = carry_out
+
+    def offers_for(self, view: State, side: str, unit: str) -> Iterator[Offer]:
+        """A sea card has its own move, and in an activation has the orders of any vessel under it.
+
+        A search loses its choice of targets, so that a screen does not list it as an attack.
+        """
+        if side == AXIS and view.turn.step is Phase.CARDS and (card := view.card_of(unit)):
+            yield from sea_cards.offers_to_drift(card, view)
+        if view.turn.step is Phase.ACTIVATION:
+            unit = view.vessel_meant(unit)
+        for offer in super().offers_for(view, side, unit):
+            yield offer.but(choices={}) if isinstance(offer.order, submarines.Search) else offer
 
     def keeps_secrets(self, view: State) -> bool:
         return True

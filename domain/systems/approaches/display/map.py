@@ -20,6 +20,7 @@ from decklog.domain.scene import (
     grid,
     rectangle,
 )
+from decklog.domain.systems.approaches.chart import CELL, MARGIN, centre, corners
 from decklog.domain.systems.approaches.model import Harm, Phase, State, Vessel
 from decklog.domain.systems.approaches.rules import (
     seeing,
@@ -27,8 +28,6 @@ from decklog.domain.systems.approaches.rules import (
 )
 from decklog.domain.systems.approaches.scenario import ALLIES, SIDES
 
-CELL = 100
-MARGIN = 100
 KEY = (
     "The lettered cards are sea cards, grey once they have shown nothing. The paler water is the "
     "escorts' spotting range, and green lines are the active vessel's arcs. Pale vessels are "
@@ -49,11 +48,7 @@ def scene(view: State) -> Scene:
     return scene.but(surface="night") if scenario.visibility < _DAYLIGHT else scene
 
 
-def _centre(at: Point) -> Point:
-    return Point(MARGIN + at.x * CELL + CELL // 2, MARGIN + at.y * CELL + CELL // 2)
-
-
-def block(state: State, limits: tuple[int, ...], style: RegionStyle) -> Region:
+def _block(state: State, limits: tuple[int, ...], style: RegionStyle) -> Region:
     west, south = (MARGIN + CELL * max(limit, 0) for limit in limits[:2])
     sides = zip(limits[2:], (state.scenario.length, state.scenario.width), strict=True)
     east, north = (MARGIN + CELL * min(limit + 1, side) for limit, side in sides)
@@ -69,8 +64,8 @@ def _board(length: int, width: int, land: _Blocks, smoke: _Blocks) -> tuple[Shap
         *(Region(coast(_squares(b, length, width)), style) for style, b in banks.items() if b),
         *grid(corner, Point(right, top), CELL),
         Region(margin, "paper"),
-        *(Text(_centre(Point(x, -1)).moved(0, 16), str(x)) for x in range(0, length, 3)),
-        *(Text(_centre(Point(-1, y)).moved(90, 14), str(y)) for y in range(0, width, 3)),
+        *(Text(centre(Point(x, -1)).moved(0, 16), str(x)) for x in range(0, length, 3)),
+        *(Text(centre(Point(-1, y)).moved(90, 14), str(y)) for y in range(0, width, 3)),
     )
 
 
@@ -79,9 +74,7 @@ def _squares(blocks: _Blocks, length: int, width: int) -> Iterator[tuple[Point, 
     for west, south, east, north in blocks:
         columns = range(west or -2, length + 2 if east >= length - 1 else east + 1)
         rows = range(south or -2, width + 2 if north >= width - 1 else north + 1)
-        for x, y in product(columns, rows):
-            corner = Point(MARGIN + x * CELL, MARGIN + y * CELL)
-            yield rectangle(corner, Point(corner.x + CELL, corner.y + CELL))
+        yield from (corners(Point(x, y)) for x, y in product(columns, rows))
 
 
 def _sight(state: State) -> Region:
@@ -89,7 +82,7 @@ def _sight(state: State) -> Region:
     reach = seeing.range_of_sight(None, state)
     escorts = (escort.at for escort in state.warships(ALLIES))
     limits = [(x - reach, y - reach, x + reach, y + reach) for x, y in escorts]
-    seen = [block(state, each, "sight").rings[0][::2] for each in limits]
+    seen = [_block(state, each, "sight").rings[0][::2] for each in limits]
     xs, ys = (sorted({corner[axis] for pair in seen for corner in pair}) for axis in (0, 1))
     cells = (
         rectangle(Point(west, south), Point(east, north))
@@ -105,19 +98,19 @@ def _units(state: State) -> Iterator[Shape]:
     if state.turn.active:
         vessel = state[state.turn.active.vessel]
         for diagonal in range(vessel.heading + 45, vessel.heading + 360, 90):
-            yield Line((_centre(vessel.at), _centre(step(vessel.at, diagonal, 3))), "arc")
+            yield Line((centre(vessel.at), centre(step(vessel.at, diagonal, 3))), "arc")
     shown = [vessel for vessel in state.vessels if not vessel.gone]
     for vessel in shown:
         if vessel.wake and vessel.speed:
-            yield Line(tuple(map(_centre, (*vessel.wake, vessel.at))), "wake")
-    yield from (Line((_centre(start), _centre(end)), "gunfire") for start, end in state.turn.shots)
+            yield Line(tuple(map(centre, (*vessel.wake, vessel.at))), "wake")
+    yield from (Line((centre(start), centre(end)), "gunfire") for start, end in state.turn.shots)
     for torpedo in state.torpedoes:
         start = torpedo.origin if torpedo.fresh else torpedo.at
         *_, end = torpedo.origin, *torpedoes.track(torpedo, state)
-        yield Line((_centre(start), _centre(end)), "torpedo")
+        yield Line((centre(start), centre(end)), "torpedo")
     for card in state.cards:
-        name, condition = f"Card {card.letter}", condition_of(hidden=card.blank)
-        yield Unit(_centre(card.at), 92, "card", 1, name, condition=condition, figure=card.letter)
+        name, condition = card.name, condition_of(hidden=card.blank)
+        yield Unit(centre(card.at), 92, "card", 1, name, condition=condition, figure=card.letter)
     yield from (_unit(vessel, state) for vessel in sorted(shown, key=lambda vessel: vessel.afloat))
     for hidden in state.hidden:
         unit = _unit(seeing.uncovered(hidden, state), state)
@@ -137,7 +130,7 @@ def _unit(vessel: Vessel, state: State) -> Unit:
     }
     label = "" if kind.cargo and vessel.harm is Harm.SOUND else vessel.name
     return Unit(
-        _centre(vessel.at),
+        centre(vessel.at),
         90 if kind.fast else 115 if kind.cargo else 130,
         next(name for name, applies in silhouettes.items() if applies),
         SIDES.index(vessel.side),

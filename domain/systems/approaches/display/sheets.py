@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from decklog.domain.boards.open_table import Point
 from decklog.domain.boards.square_grid import Arc
+from decklog.domain.map_input import UnitCard
 from decklog.domain.printouts import BoxTrack, CardGroup, RecordCard, TickBox
 from decklog.domain.scene import Sheet
 from decklog.domain.systems.approaches.model import (
@@ -19,20 +20,20 @@ from decklog.domain.systems.approaches.model import (
     top_speed,
     under_way,
 )
-from decklog.domain.systems.approaches.rules import damage
+from decklog.domain.systems.approaches.rules import damage, seeing
 from decklog.domain.systems.approaches.scenario import AXIS, SIDES, Class, Listing
-from decklog.domain.words import commas, listed
+from decklog.domain.words import commas, counted, listed
 
+_COLUMNS = ("Name", "Class", "Square", "Heading", "Speed", "State", "Torpedoes", "Knocked out")
 _KEY = "Under a harm box is her top speed once it is crossed. Cross off what is knocked out."
 _HARMS = {Harm.SOUND: 0, Harm.DAMAGED: 1, Harm.WRECKED: 2, Harm.SINKING: 4}
 """The boxes crossed. The third is for a Damaged result on a ship that is Wrecked."""
 
 
 def sheets(view: State) -> Iterator[Sheet]:
-    columns = ("Name", "Class", "Square", "Heading", "Speed", "State", "Torpedoes", "Knocked out")
     for side, title in zip(SIDES, ("The convoy", "Attackers seen"), strict=True):
         if rows := tuple(_row(vessel, view) for vessel in view.units_of(side)):
-            yield Sheet(title, columns, rows)
+            yield Sheet(title, _COLUMNS, rows)
     under = {hidden.card: _with_depth(hidden.vessel, hidden) for hidden in view.hidden}
     if rows := tuple(
         (c.letter, square_name(c.at), "nothing" if c.blank else "", under.get(c.letter, ""))
@@ -64,6 +65,35 @@ def _row(vessel: Vessel, state: State) -> tuple[str, ...]:
         place = ("", "", "")
     tubes = ", ".join(f"{vessel.tubes.count(arc)} {arc}" for arc in dict.fromkeys(vessel.tubes))
     return vessel.name, vessel.type, *place, commas(notes), tubes, listed(vessel.knocked_out)
+
+
+def unit_cards(view: State) -> Iterator[tuple[str, UnitCard]]:
+    """What is known of each vessel and sea card on the map, under its name there."""
+    yield from ((vessel.name, _unit_card(vessel, view)) for vessel in view.vessels)
+    for hidden in view.hidden:
+        where = ("Hidden", f"under card {hidden.card}")
+        yield hidden.vessel, [where, *_unit_card(seeing.uncovered(hidden, view), view)]
+    for card in view.cards:
+        seen = "nothing on the surface" if card.blank else "not yet"
+        rows = [("Square", square_name(card.at)), ("Spotted", seen)]
+        if under := view.under(card.letter):
+            rows.append(("Under it", _with_depth(under.vessel, under)))
+        yield card.name, rows
+
+
+def _unit_card(vessel: Vessel, state: State) -> UnitCard:
+    row, kind = dict(zip(_COLUMNS, _row(vessel, state), strict=True)), state.class_of(vessel)
+    row["Square"] = row["Square"] and f"{row['Square']}, heading {row['Heading']}"
+    if row["Speed"] and (top := top_speed(vessel, kind)):
+        row["Speed"] += f" of {top}"
+    guns = damage.mounts(vessel, state).items()
+    row |= {
+        "Defence": str(kind.defence),
+        "Cargo": counted(kind.cargo, "point") if kind.cargo else "",
+        "Guns": commas(f"{name} (range {state.scenario.guns[m.gun].range})" for name, m in guns),
+        "Hunts with": commas((kind.asdic and ASDIC, kind.depth_charges and "depth charges")),
+    }
+    return [(key, text) for key, text in row.items() if text and key not in ("Name", "Heading")]
 
 
 def cards(view: State) -> Iterator[CardGroup]:

@@ -5,6 +5,7 @@ from typing import Any, Self
 
 from decklog.domain import kit
 from decklog.domain.errors import Refused
+from decklog.domain.map_input import Outlook
 from decklog.domain.system import Name, Telling, Weight
 from decklog.domain.systems.approaches.model import DEEP, Activation, Phase, SeaTable, State, Vessel
 from decklog.domain.systems.approaches.rules import seeing
@@ -85,6 +86,9 @@ class VesselOrder(kit.GameOrder):
     def check_for(self, vessel: Vessel, view: State) -> Self:
         return self
 
+    def outlook_for(self, vessel: Vessel, view: State) -> Outlook | None:
+        return None
+
     def attack(self, table: SeaTable) -> Sequence[str]:
         """Makes her attack, once she has looked out, and gives the weapons that it used up."""
         return ()
@@ -102,6 +106,15 @@ class VesselOrder(kit.GameOrder):
     def check(self, view: State, side: str) -> Self:
         vessel = actor(self.vessel, side, view)
         return self.but(vessel=vessel.name).check_for(vessel, view.with_units(vessel))
+
+    def warning(self, view: State, side: str) -> str:
+        if view.hiding_place(self.vessel):
+            return f"This shows {self.vessel} to the enemy, and she cannot hide again. Go on?"
+        return ""
+
+    def outlook(self, view: State, side: str) -> Outlook | None:
+        vessel = actor(self.vessel, side, view)
+        return self.outlook_for(vessel, view.with_units(vessel))
 
     def carry_out(self, side: str, table: SeaTable) -> None:
         done = self._activate(table)

@@ -124,7 +124,7 @@ class Fire(activations.VesselOrder, tag="fire"):
 
     def form_for(self, vessel: Vessel, view: State) -> kit.Form:
         if (guns := targets(vessel, view)[self.target])[1:]:
-            yield OrderField("gun", "Only this gun", guns)
+            yield OrderField("gun", "With", guns, words={"": "Every gun that bears"})
 
     def check_for(self, vessel: Vessel, view: State) -> Self:
         enemies = [v.name for v in view.scenario.vessels if v.side != vessel.side]

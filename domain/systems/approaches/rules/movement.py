@@ -1,14 +1,17 @@
 """Moving a vessel, and how merchantmen steer when they are left to themselves."""
 
-from collections.abc import Iterator
-from itertools import groupby, product
+from collections.abc import Iterator, Mapping
+from itertools import product
 from typing import Any, NamedTuple, Self
 
 from decklog.domain import kit
 from decklog.domain.boards.open_table import Point, turn_between
 from decklog.domain.boards.square_grid import step
 from decklog.domain.errors import Refused
+from decklog.domain.map_input import Outlook
+from decklog.domain.schema import conform
 from decklog.domain.system import OrderField, Rule, Telling, Weight
+from decklog.domain.systems.approaches import chart
 from decklog.domain.systems.approaches.model import (
     EAST,
     PERISCOPE,
@@ -61,22 +64,14 @@ def sharpest_turn(vessel: Vessel, speed: int, state: State) -> int:
     return FAST_TURN if state.class_of(vessel).fast else TURN
 
 
-class Helm(tuple[int, ...]):
-    """A value for a move's `turns` that reads as words, for a player to pick from a list."""
-
-    def __str__(self) -> str:
-        legs = []
-        for turn, run in groupby(self or (0,)):
-            hand = "port" if turn < 0 else "starboard"
-            way = f"{abs(turn)}° to {hand}" if turn else "straight on"
-            squares = len(list(run))
-            legs.append(f"{way} in each of {squares} squares" if squares > 1 else way)
-        return ", then ".join(legs)
+def _turn_in_words(turn: int) -> str:
+    return f"{abs(turn)}° to {'port' if turn < 0 else 'starboard'}" if turn else "Straight on"
 
 
 class Move(activations.Manoeuvre, tag="move"):
     """Move a vessel. Her turns are in degrees, one for each square entered, negative to port."""
 
+    routine = True
     speed: int | None = None
     turns: tuple[int, ...] = ()
     evade: bool = False
@@ -100,10 +95,12 @@ class Move(activations.Manoeuvre, tag="move"):
         return choices
 
     def form_for(self, vessel: Vessel, view: State) -> kit.Form:
-        allowed, heading = speeds(vessel, view), direction_of(vessel.heading)
+        allowed, speed = speeds(vessel, view), self.speed_of(vessel)
         if allowed[-1]:
-            yield OrderField("speed", "Speed", list(allowed), "squares", str(vessel.speed))
-        yield OrderField("turns", "Steer", self._helms(vessel, view), now=f"heading {heading}")
+            now = f"{vessel.speed}, heading {direction_of(vessel.heading)}"
+            words = {"": "As she is"}
+            yield OrderField("speed", "Speed", list(allowed), now=now, value=speed, words=words)
+        yield from self._turn_fields(vessel, view)
         if allowed[-1] >= SPEED_TO_EVADE:
             yield OrderField("evade", "Give up a square to evade")
         if not submarines.why_not_dive(vessel, view):
@@ -115,16 +112,43 @@ class Move(activations.Manoeuvre, tag="move"):
             if depths and damage.has_working(THROWER, vessel, view):
                 yield OrderField("charges", "Drop depth charges on a boat passed over")
 
-    def _helms(self, vessel: Vessel, view: State) -> list[Helm]:
-        """This order's own turns, straight on, and each steady turn that its speed allows."""
+    def _turn_fields(self, vessel: Vessel, view: State) -> kit.Form:
+        """A menu for each square that she enters, or one if she stays where she is."""
         speed = self.speed_of(vessel)
         most, squares = sharpest_turn(vessel, speed, view), max(self.squares(speed), 1)
-        steady = (
-            (turn,) * times
-            for turn in (-TURN, -most, TURN, most)
-            for times in range(1, min(squares, 180 // abs(turn)) + 1)
-        )
-        return list(map(Helm, dict.fromkeys((self.turns, (), *steady))))
+        words = {turn: _turn_in_words(turn) for turn in range(-most, most + 1, TURN)}
+        for n, turn in enumerate((*self.turns, *[0] * squares)[:squares], start=1):
+            label = f"In square {n}" if speed else "Turn"
+            yield OrderField(f"turn {n}", label, list(words), value=turn, words=words)
+
+    def filled(self, view: State, side: str, values: Mapping[str, Any]) -> Mapping[str, Any]:
+        """The turns are gathered from their menus, as far as her speed takes her."""
+        own = {name: value for name, value in values.items() if not name.startswith("turn ")}
+        vessel = activations.actor(self.vessel, side, view)
+        speed = conform(own.get("speed") or self.speed_of(vessel), int)
+        squares = max(speed - 1 if own.get("evade") else speed, 1)
+        turns = (conform(values.get(f"turn {n + 1}") or 0, int) for n in range(min(squares, 30)))
+        return own | {"turns": _trimmed(tuple(turns))}
+
+    def warning(self, view: State, side: str) -> str:
+        vessel = activations.actor(self.vessel, side, view)
+        rams = not self.ram and Waters(vessel, view).passage(self).rams
+        collision = f"{vessel.name} will run into {rams.name}. " if rams else ""
+        return collision + (super().warning(view, side) or (collision and "Go on?"))
+
+    def outlook_for(self, vessel: Vessel, view: State) -> Outlook:
+        way = Waters(vessel, view).passage(self)
+        end, place = way.outcome, square_name(way.vessel.at)
+        if way.rams:
+            text = f"runs into {way.rams.name} on {place}"
+        elif way.stopped_short:
+            text = f"is brought up short on {place}, and stops"
+        else:
+            text = f"ends on {place}, heading {direction_of(end.heading)} at speed {end.speed}"
+        if self.charges and way.passes and damage.has_working(THROWER, vessel, view):
+            text += f", and drops depth charges on {listed(kit.names(way.passes))}"
+        marks = [chart.line((*end.wake, end.at), "course")] if end.wake else []
+        return Outlook(f"{vessel.name} {'gets across' if end.gone else text}.", marks)
 
     def speed_of(self, vessel: Vessel) -> int:
         return vessel.speed if self.speed is None else self.speed
@@ -185,6 +209,19 @@ class Passage(NamedTuple):
         return self.vessel.but(speed=0) if self.stopped_short else self.vessel
 
 
+_Courses = dict[tuple[Point, int], tuple[int, ...]]
+"""For each square and heading, the turns that bring a vessel to it."""
+
+
+def _turning(turns: tuple[int, ...]) -> int:
+    return sum(map(abs, turns))
+
+
+def _trimmed(turns: tuple[int, ...]) -> tuple[int, ...]:
+    """The turns up to the last real one."""
+    return _trimmed(turns[:-1]) if turns and not turns[-1] else turns
+
+
 class Waters:
     """What one vessel could meet as she moves. An aircraft passes over it all."""
 
@@ -234,6 +271,34 @@ class Waters:
             gone=vessel.gone or across,
         )
         return Passage(end, rams, () if across else tuple(passes), stopped_short)
+
+    def safe_moves(self) -> dict[Point, Move]:
+        """For each square that she can reach with no collision, the plainest move that ends there.
+
+        That is the one with the least change of speed, and then the least turning.
+        """
+        vessel, found = self._vessel, {}
+        allowed = speeds(vessel, self._state)
+        courses: list[_Courses] = [{(vessel.at, vessel.heading): ()}]
+        for _ in range(allowed[-1]):
+            courses.append(self._one_square_on(courses[-1]))
+        for speed in sorted(allowed, key=lambda speed: abs(speed - vessel.speed)):
+            for (at, _), turns in sorted(courses[speed].items(), key=lambda c: _turning(c[1])):
+                if at not in found:
+                    found[at] = Move(vessel.name, speed, _trimmed(turns))
+        return found
+
+    def _one_square_on(self, courses: _Courses) -> _Courses:
+        most, onward = sharpest_turn(self._vessel, 1, self._state), _Courses()
+        for (at, heading), turns in courses.items():
+            there = self._met_in(to := step(at, heading), ramming=False)
+            if self._is_closed(to, there) or any((v.heading - heading) % 180 for v in there):
+                continue
+            for turn in (0,) if there else range(-most, most + 1, TURN):
+                pose, longer = (to, (heading + turn) % 360), (*turns, turn)
+                if pose not in onward or _turning(longer) < _turning(onward[pose]):
+                    onward[pose] = longer
+        return onward
 
     def _on_the_spot(self, order: Move) -> Passage:
         vessel = self._vessel

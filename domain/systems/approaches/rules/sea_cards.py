@@ -1,5 +1,6 @@
 """Sea cards: laying them, hiding the attackers under them, and moving them."""
 
+from collections.abc import Iterator
 from itertools import product
 from random import Random
 from typing import Annotated, Self
@@ -10,7 +11,7 @@ from decklog.domain import kit
 from decklog.domain.boards.open_table import Point
 from decklog.domain.boards.square_grid import COMPASS, heading_of, step
 from decklog.domain.errors import Refused
-from decklog.domain.system import Name, OrderField, Rule, Telling
+from decklog.domain.system import Name, Offer, OrderField, Rule, Telling
 from decklog.domain.systems.approaches.model import (
     LETTERS,
     Card,
@@ -91,6 +92,7 @@ class Lay(kit.GameOrder, tag="lay"):
     """Lay sea cards on these squares. They are lettered in turn."""
 
     wording = "lay sea cards"
+    routine = True
     at: Annotated[tuple[Name, ...], Meta(min_length=1)]
 
     @classmethod
@@ -102,7 +104,8 @@ class Lay(kit.GameOrder, tag="lay"):
             yield cls.candidate(at=tuple(map(square_name, spread)))
 
     def form(self, view: State, side: str) -> kit.Form:
-        yield OrderField("at", "On squares (east-north)")
+        squares = list(map(square_name, open_water(view)))
+        yield OrderField("at", "On square (east-north)", squares, control="menu")
 
     def check(self, view: State, side: str) -> Self:
         squares, taken = list(map(read_square, self.at)), {card.at for card in view.cards}
@@ -141,6 +144,7 @@ class Hide(kit.GameOrder, tag="hide"):
     label = "Hide under a card"
     wording = "{vessel} to hide"
     secret = True
+    routine = True
     vessel: Name
     card: Name
     surfaced: bool = False
@@ -186,6 +190,7 @@ class Drift(kit.GameOrder, tag="drift"):
     """Move sea cards one square, in a direction such as NW."""
 
     wording = "move sea cards"
+    routine = True
     cards: Annotated[tuple[Name, ...], Meta(min_length=1)]
     direction: Name
 
@@ -210,6 +215,19 @@ class Drift(kit.GameOrder, tag="drift"):
     def carry_out(self, side: str, table: SeaTable) -> None:
         heading, cards = heading_of(self.direction), map(table.state.card, self.cards)
         table.declare(CardsDrifted(tuple(card.but(at=step(card.at, heading)) for card in cards)))
+
+
+def drifts(card: Card, state: State) -> dict[Point, Drift]:
+    """For each square that a card may move to now, the order that takes it there."""
+    ways = () if card.letter in state.turn.drifted else COMPASS
+    ends = {step(card.at, heading_of(way)): Drift((card.letter,), way) for way in ways}
+    return {at: order for at, order in ends.items() if state.is_water(at)}
+
+
+def offers_to_drift(card: Card, state: State) -> Iterator[Offer]:
+    if orders := list(drifts(card, state).values()):
+        ways = {"direction": [order.direction for order in orders]}
+        yield Offer(orders[0], Drift.help(), ways, "Move it with others")
 
 
 class CardsDrifted(kit.GameFact, tag="approaches.cards-drifted"):

@@ -13,7 +13,9 @@ from decklog.domain.chance.dice import Faces, Roll, Throw
 from decklog.domain.chance.table import Source, bare_table
 from decklog.domain.errors import Refused
 from decklog.domain.frozen import Frozen
-from decklog.domain.system import Name, Rule, Telling, Weight
+from decklog.domain.map_input import Outlook
+from decklog.domain.system import Name, OrderField, Rule, Telling, Weight
+from decklog.domain.systems.approaches import chart
 from decklog.domain.systems.approaches.model import ASDIC, DEEP, Harm, SeaTable, State, Vessel
 from decklog.domain.systems.approaches.rules import activations, damage, seeing
 from decklog.domain.systems.approaches.scenario import ALLIES
@@ -160,6 +162,17 @@ class Search(activations.VesselOrder, tag="search"):
     @classmethod
     def choices_for(cls, vessel: Vessel, view: State) -> dict[str, Any]:
         return {"target": kit.Legal(searchable(vessel, view))}
+
+    def form_for(self, vessel: Vessel, view: State) -> kit.Form:
+        cards = {card.letter: card.name for card in view.cards}
+        yield OrderField("target", "Search", searchable(vessel, view), words=cards)
+
+    def outlook_for(self, vessel: Vessel, view: State) -> Outlook:
+        boat = view.seen(self.target)
+        finds = f"brings {boat.name} up a level" if boat else f"settles card {self.target}"
+        there = boat.at if boat else view.card(self.target).at
+        marks = [chart.line((vessel.at, there), "plan")]
+        return Outlook(f"A throw of {SONAR_SCORE} or more on a d6 {finds}.", marks)
 
     def check_for(self, vessel: Vessel, view: State) -> Self:
         name = vessel.name

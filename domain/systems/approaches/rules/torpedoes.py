@@ -12,7 +12,9 @@ from decklog.domain.chance.dice import Roll
 from decklog.domain.chance.table import Source, bare_table
 from decklog.domain.errors import Refused
 from decklog.domain.frozen import Frozen
+from decklog.domain.map_input import Outlook
 from decklog.domain.system import Name, OrderField, Rule, Telling, Weight
+from decklog.domain.systems.approaches import chart
 from decklog.domain.systems.approaches.model import (
     ASDIC,
     DEEP,
@@ -25,7 +27,7 @@ from decklog.domain.systems.approaches.model import (
     read_direction,
 )
 from decklog.domain.systems.approaches.rules import activations, damage, seeing
-from decklog.domain.words import counted
+from decklog.domain.words import counted, listed
 
 Past = PastEvent[State]
 
@@ -102,7 +104,7 @@ class Launch(activations.VesselOrder, tag="torpedo"):
     def form_for(self, vessel: Vessel, view: State) -> kit.Form:
         yield OrderField("direction", "Towards")
         if (loaded := len(tubes_facing(vessel, heading_of(self.direction)))) > 1:
-            yield OrderField("count", "How many", list(range(1, loaded + 1)), "torpedoes")
+            yield OrderField("count", "How many", list(range(1, loaded + 1)))
 
     def check_for(self, vessel: Vessel, view: State) -> Self:
         name, direction = vessel.name, read_direction(self.direction)
@@ -115,6 +117,17 @@ class Launch(activations.VesselOrder, tag="torpedo"):
         if heading_of(direction) not in headings(vessel, view):
             raise Refused(f"{name} sees no enemy in that arc, or has used her ASDIC instead.")
         return self.but(direction=direction)
+
+    def outlook_for(self, vessel: Vessel, view: State) -> Outlook:
+        torpedo = aimed(vessel, heading_of(self.direction), view)
+        squares = list(track(torpedo, view))
+        ships = [
+            f"{ship.name} (a hit on {meeting(torpedo, ship).needs}+)"
+            for at in squares
+            for ship in in_its_way(torpedo, at, view)
+        ]
+        text = f"Torpedoes run as the turn ends. In the way now: {listed(ships) or 'nothing'}."
+        return Outlook(text, [chart.line((vessel.at, *squares), "torpedo")])
 
     def attack(self, table: SeaTable) -> list[str]:
         vessel, heading = table.state[self.vessel], heading_of(self.direction)

@@ -16,6 +16,7 @@ from decklog.domain.systems.approaches.rules import (
     victory,
 )
 from decklog.domain.systems.approaches.scenario import ALLIES, AXIS, SIDES, enemy_of
+from decklog.domain.words import listed
 
 INITIATIVE = Rule(
     "The turn and the initiative",
@@ -112,15 +113,28 @@ class Done(kit.GameOrder, tag="done"):
         if _goes_left(side, view) > 1:
             yield OrderField("all", "The rest hold their course too")
 
+    def warning(self, view: State, side: str) -> str:
+        mishaps = []
+        for vessel in self._finished(side, view)[0]:
+            if not activations.so_far(vessel, view).moved:
+                way = movement.Waters(vessel, view).passage(movement.Move(vessel.name))
+                view = view.with_units(way.outcome)
+                if way.rams:
+                    mishaps.append(f"{vessel.name} will run into {way.rams.name}")
+        return f"Going straight on, {listed(mishaps)}. Go on?" if mishaps else ""
+
+    def _finished(self, side: str, state: State) -> tuple[list[Vessel], int]:
+        """The vessels in sight whose go it ends, and how many hidden ones it passes for."""
+        waiting, lurkers = activations.yet_to_act(side, state), activations.lurkers(side, state)
+        if self.all:
+            return waiting, lurkers
+        if state.turn.active:
+            return [state[state.turn.active.vessel]], 0
+        return (waiting[:1], 0) if waiting and not lurkers else ([], 1)
+
     def carry_out(self, side: str, table: SeaTable) -> None:
         state = table.state
-        waiting, lurkers = activations.yet_to_act(side, state), activations.lurkers(side, state)
-        if not self.all:
-            if state.turn.active:
-                waiting = [state[state.turn.active.vessel]]
-            else:
-                waiting = [] if lurkers else waiting[:1]
-            lurkers = 0 if waiting else 1
+        waiting, lurkers = self._finished(side, state)
         for vessel in waiting:
             done, is_under_way = activations.so_far(vessel, state), vessel.speed or vessel.evading
             if is_under_way and not done.moved and table.state[vessel.name].afloat:

@@ -9,7 +9,7 @@ from decklog.domain.errors import Refused
 from decklog.domain.kit.hex_chart import HexChart, OneShip
 from decklog.domain.scene import Scene, Shape, Silhouette, Spot, Unit, condition_of, percentage
 from decklog.domain.system import Finding
-from decklog.domain.systems.ca.model import Berth, Phase, Ship, State
+from decklog.domain.systems.ca.model import Berth, Phase, Plot, Ship, State
 from decklog.domain.systems.ca.rules import combat, gunnery, movement, torpedoes
 from decklog.domain.systems.ca.scenario import SIDES, Performance, Torpedoes, Type
 from decklog.domain.words import commas, sentence
@@ -44,6 +44,8 @@ def scene(view: State, marks: Iterable[Shape] | None = None, near: Iterable[Hex]
         *_submarines(view, chart),
         *(_unit(b, view, chart) for b in sorted(shown, key=lambda b: not view[b.ship].sunk)),
     )
+    if view.turn.phase is Phase.PLOT:  # A submarine may be plotted anywhere.
+        near = (Hex(1, 1), Hex(view.scenario.sea.columns, view.scenario.sea.rows))
     key = KEY + NIGHT_KEY if view.scenario.night else KEY
     return chart.scene(
         shapes, [*(berth.at for berth in afloat or shown), *near], key, night=view.scenario.night
@@ -62,10 +64,14 @@ def _fire(state: State, known: dict[str, Berth], chart: HexChart) -> Iterator[Sh
         yield from chart.arcs(latest.pose, 2)
 
 
+def submarine_name(plot: Plot) -> str:
+    return f"Submarine, turn {plot.turn}"
+
+
 def _submarines(state: State, chart: HexChart) -> Iterator[Unit]:
     for side, plot in sorted(state.plots.items()):
         if plot.turn >= state.turn.number or state.outcome:
-            name, at = f"Submarine, turn {plot.turn}", chart.centre(plot.at)
+            name, at = submarine_name(plot), chart.centre(plot.at)
             yield Unit(at, 90, "submarine", SIDES.index(side), name, name, condition="hidden")
 
 

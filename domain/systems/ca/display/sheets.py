@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from decklog.domain.map_input import UnitCard
 from decklog.domain.printouts import BoxTrack, CardGroup, RecordCard, TickBox, signed
 from decklog.domain.scene import Sheet
 from decklog.domain.systems.ca.model import Ship, State, Tubes
@@ -67,6 +68,16 @@ def _row(ship: Ship, state: State) -> tuple[str, ...]:
         ", ".join(note for note, applies in notes.items() if applies),
         str(victory.cost(ship, state) or ""),
     )
+
+
+def unit_card(ship: Ship, state: State) -> UnitCard:
+    """Her row of the record sheet, with how far her weapons reach and how fast she can go."""
+    row, profile = dict(zip(_COLUMNS, _row(ship, state), strict=True)), state.profile(ship)
+    for heading, weapon in (("Guns", profile.performance), ("Torpedoes", profile.torpedoes)):
+        row[heading] = row[heading] and f"{row[heading]}, range {weapon.normal} / {weapon.extended}"
+    row["Speed"] = row["Speed"] and f"{row['Speed']} of {state.top_speed(ship)}"
+    row["Hex"] = row["Hex"] and f"{row['Hex']}, facing {row['Facing']}"
+    return [(key, text) for key, text in row.items() if text and key not in ("Ship", "Facing")]
 
 
 def _circumstances(ship: Ship) -> Iterator[str]:

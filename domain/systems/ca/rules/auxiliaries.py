@@ -7,6 +7,8 @@ from decklog.domain import kit
 from decklog.domain.boards.hex_grid import Hex, obstruction
 from decklog.domain.causes import Causes, PastEvent
 from decklog.domain.errors import Refused
+from decklog.domain.kit.hex_chart import HexChart
+from decklog.domain.map_input import Outlook
 from decklog.domain.system import Name, OrderField, Rule, Telling, Weight
 from decklog.domain.systems.ca.model import Plot, SeaTable, Ship, State
 from decklog.domain.systems.ca.rules import combat, movement
@@ -59,6 +61,12 @@ class PlotSubmarine(kit.GameOrder, tag="plot"):
         if not first <= self.turn <= last:
             raise Refused(f"A submarine fires in a turn from {first} to {last}.")
         return self.but(at=str(at))
+
+    def outlook(self, view: State, side: str) -> Outlook:
+        chart, at = HexChart(view.scenario.sea), Hex.named(self.at)
+        prey = f"the largest enemy within {RANGE} hexes of {at}"
+        text = f"After the enemy moves in turn {self.turn}, she will fire at {prey}."
+        return Outlook(text, (chart.reach([at]), chart.ring(at, RANGE)))
 
     def carry_out(self, side: str, table: SeaTable) -> None:
         table.declare(Plotted(Plot(side, Hex.named(self.at), self.turn)), lane=side)
@@ -178,6 +186,9 @@ class PtBoat(kit.GameOrder, tag="pt-boat"):
         if not is_destroyer(target, view):
             raise Refused(f"The PT boat attacks only a DD, and {target.name} is not one.")
         return self.but(target=target.name)
+
+    def outlook(self, view: State, side: str) -> Outlook:
+        return Outlook(f"{self.target} will fire nothing in this turn, and must turn away.")
 
     def carry_out(self, side: str, table: SeaTable) -> None:
         table.declare(PtBoatAttacked(self.target))

@@ -1,6 +1,6 @@
 """Gunnery: who may fire at what, at what strength, and the splitting and combining of fire."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from decimal import Decimal
 from itertools import combinations
 from typing import Self
@@ -72,6 +72,12 @@ def objection(ship: Ship, target: Berth, state: State) -> str | None:
 
 def targets(ship: Ship, state: State) -> list[Berth]:
     return [b for b in state.in_sight(ship.side).values() if not objection(ship, b, state)]
+
+
+def splits(ship: Ship, state: State) -> Iterator[tuple[str, str]]:
+    """Each pair of ships between which she may split her fire."""
+    pairs = combinations((berth.ship for berth in targets(ship, state)), 2)
+    return (pair for pair in pairs if not objection_to_aim(Aim(ship.name, pair), state))
 
 
 def objection_to_aim(aim: Aim, state: State) -> str | None:
@@ -172,6 +178,7 @@ class Fire(Attack, night.SecretAtNight, tag="fire"):
     """Declare her target, or two to split her fire. The dice are thrown when the phase ends."""
 
     label = "Declare fire"
+    routine = True
 
     @classmethod
     def candidates(cls, view: State, side: str) -> kit.Candidates:
@@ -179,9 +186,7 @@ class Fire(Attack, night.SecretAtNight, tag="fire"):
         return (c for c in super().candidates(view, side) if c.values["ship"] not in declared)
 
     def form(self, view: State, side: str) -> kit.Form:
-        pairs = combinations((berth.ship for berth in targets(view[self.ship], view)), 2)
-        splits = (pair for pair in pairs if not objection_to_aim(Aim(self.ship, pair), view))
-        if names := sorted({name for pair in splits for name in pair}):
+        if names := sorted({name for pair in splits(view[self.ship], view) for name in pair}):
             yield OrderField("and", "Split her fire with", names)
 
     def check(self, view: State, side: str) -> Self:

@@ -7,6 +7,9 @@ from decklog.domain import kit
 from decklog.domain.boards.hex_grid import FACINGS, Facing, Hex, Pose
 from decklog.domain.boards.hex_sea import OFF, destination
 from decklog.domain.errors import Refused
+from decklog.domain.kit.hex_chart import HexChart
+from decklog.domain.map_input import Outlook
+from decklog.domain.scene import Line
 from decklog.domain.system import Name, OrderField, Rule, Telling, Weight
 from decklog.domain.systems.ca.model import Berth, SeaTable, Ship, State
 from decklog.domain.systems.ca.rules import night
@@ -14,6 +17,7 @@ from decklog.domain.systems.ca.scenario import Effect
 from decklog.domain.words import counted, listed
 
 FASTER, SLOWER = 1, 2
+_COMPASS: dict[str, str] = {facing: facing.value for facing in FACINGS}
 
 MOVEMENT = Rule(
     "Movement",
@@ -213,9 +217,23 @@ def follow(name: str, course: Course, table: SeaTable) -> None:
 
 
 def steer(side: str, facing: Facing | None, table: SeaTable) -> None:
-    for ship in yet_to_act(side, table.state):
-        helm = Helm(ship, table.state)
-        follow(ship.name, helm.nearest_to(facing or helm.berth.facing), table)
+    for name, course in steered(side, facing, table.state).items():
+        follow(name, course, table)
+
+
+def steered(side: str, facing: Facing | None, state: State) -> dict[str, Course]:
+    """The course of each ship yet to move, if all turn to this facing, or else go straight on."""
+    courses = {}
+    for ship in yet_to_act(side, state):
+        helm = Helm(ship, state)
+        courses[ship.name] = course = helm.nearest_to(facing or helm.berth.facing)
+        state = state.with_berths(helm.berth.but(at=course[-1].at))
+    return courses
+
+
+def course_lines(courses: Iterable[Course], state: State) -> list[Line]:
+    chart = HexChart(state.scenario.sea)
+    return [chart.line((at for at, _ in course), "course") for course in courses if course[1:]]
 
 
 def finish(side: str, table: SeaTable) -> None:
@@ -230,6 +248,7 @@ class Move(night.SecretAtNight, tag="move"):
     """Move her whole speed: to a hex, or turning to a facing as soon as she can."""
 
     wording = "{ship} to move"
+    routine = True
     ship: Name
     to: str = ""
     facing: Facing | None = None
@@ -241,16 +260,28 @@ class Move(night.SecretAtNight, tag="move"):
 
     def form(self, view: State, side: str) -> kit.Form:
         helm = Helm(view[self.ship], view)
+        places, words = helm.destinations(), {"": "Any", OFF: "Off the map"}
         if helm.steps:
-            yield OrderField("to", "To hex", list(helm.destinations()), now=str(helm.berth.at))
+            yield OrderField("to", "To hex", list(places), now=str(helm.berth.at), words=words)
         if (facings := [facing for facing in FACINGS if helm.steering(facing)])[1:]:
-            yield OrderField("facing", "End facing", facings, now=helm.berth.facing)
+            facings = [facing for facing in facings if facing in places.get(self.to, facings)]
+            yield OrderField(
+                "facing", "End facing", facings, now=helm.berth.facing, words=_COMPASS | words
+            )
 
     def check(self, view: State, side: str) -> Self:
         to = destination(self.to)
         order = self.but(ship=_unless_already("moved", self.ship, side, view).name, to=to)
         course_for(order, view)
         return order
+
+    def outlook(self, view: State, side: str) -> Outlook:
+        course = course_for(self, view)
+        at, facing = course[-1]
+        ends = (
+            f"ends in {at}, facing {facing}" if at in view.scenario.sea.water else "leaves the map"
+        )
+        return Outlook(f"{self.ship} {ends}.", course_lines([course], view))
 
     def carry_out(self, side: str, table: SeaTable) -> None:
         follow(self.ship, course_for(self, table.state), table)
@@ -268,9 +299,19 @@ class Steer(night.SecretAtNight, tag="steer"):
         for leader in yet_to_act(side, view)[:1]:
             yield cls.candidate(facing=list(map(view.berths[leader.name].facing.turned, range(6))))
 
+    def form(self, view: State, side: str) -> kit.Form:
+        yield OrderField("facing", "Turn towards", FACINGS, words=_COMPASS)
+
     def check(self, view: State, side: str) -> None:
         if not yet_to_act(side, view):
             raise Refused("Every ship has moved.")
+
+    def outlook(self, view: State, side: str) -> Outlook:
+        courses = steered(side, self.facing, view)
+        text = f"{counted(len(courses), 'ship')} will steer {self.facing}, as the map shows."
+        if off := [n for n, each in courses.items() if each[-1].at not in view.scenario.sea.water]:
+            text += f" {listed(off)} will leave the map."
+        return Outlook(text, course_lines(courses.values(), view))
 
     def carry_out(self, side: str, table: SeaTable) -> None:
         steer(side, self.facing, table)

@@ -45,7 +45,9 @@ class Torpedo(gunnery.Attack, tag="torpedo"):
     def form(self, view: State, side: str) -> kit.Form:
         ship = view[self.ship]
         spreads = (order.targets for order in possible(ship, view) if order.second)
-        if names := sorted({name for pair in spreads for name in pair}):
+        if names := [
+            n for pair in spreads if self.target in pair for n in pair if n != self.target
+        ]:
             yield OrderField("and", "Spread with", names)
         beams = [tubes.beam for tubes in loaded(ship, view.turn.number)]
         if view.berths[ship.name].dead and beams[1:]:

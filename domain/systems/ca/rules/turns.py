@@ -72,11 +72,17 @@ def next_phase(side: str, table: SeaTable) -> None:
     if victory.end_if_swept(table):
         return
     state, turn = table.state, table.state.turn
-    later = _PHASES[_PHASES.index(turn.phase) + 1 :]
-    phase = next(phase for phase in later if _is_needed(phase, turn.number, turn.side, state))
+    phase = next(later_phases(state))
     table.declare(PhaseBegun(turn.number, turn.side, phase))
     if phase is Phase.MOVEMENT and turn.startled and state.in_play(USN):
         auxiliaries.evade(table)
+
+
+def later_phases(state: State) -> Iterator[Phase]:
+    """The phases that are still to come in this player-turn, as things stand."""
+    turn = state.turn
+    later = _PHASES[_PHASES.index(turn.phase) + 1 :]
+    return (phase for phase in later if _is_needed(phase, turn.number, turn.side, state))
 
 
 def end_player_turn(side: str, table: SeaTable) -> None:
