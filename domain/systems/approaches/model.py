@@ -95,8 +95,7 @@ class Card(Frozen, omit_defaults=True):
     blank: bool = False
 
     @property
-    def name(self) -> str:
-        """What it is called on the map."""
+    def map_name(self) -> str:
         return f"Card {self.letter}"
 
 
@@ -157,7 +156,7 @@ class State(Frozen, HasUnits[Vessel]):
         """The card that has this name on the map, or that hides the vessel that has."""
         if hidden := self.hiding_place(unit):
             return self.card(hidden.card)
-        return next((card for card in self.cards if card.name == unit), None)
+        return next((card for card in self.cards if card.map_name == unit), None)
 
     def vessel_meant(self, unit: str) -> str:
         """The name of the vessel that is known to be under this unit, or else the unit's own."""

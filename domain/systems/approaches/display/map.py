@@ -109,7 +109,7 @@ def _units(state: State) -> Iterator[Shape]:
         *_, end = torpedo.origin, *torpedoes.track(torpedo, state)
         yield Line((centre(start), centre(end)), "torpedo")
     for card in state.cards:
-        name, condition = card.name, condition_of(hidden=card.blank)
+        name, condition = card.map_name, condition_of(hidden=card.blank)
         yield Unit(centre(card.at), 92, "card", 1, name, condition=condition, figure=card.letter)
     yield from (_unit(vessel, state) for vessel in sorted(shown, key=lambda vessel: vessel.afloat))
     for hidden in state.hidden:

@@ -43,7 +43,7 @@ class ApproachesMapInput(MapInput):
             case Phase.SET_UP:
                 return sea_cards.yet_to_hide(view) if sea_cards.free_letters(view) else ()
             case Phase.CARDS:
-                return [card.name for card in view.cards if sea_cards.drifts(card, view)]
+                return [card.map_name for card in view.cards if sea_cards.drifts(card, view)]
             case Phase.CONVOY:
                 return [ship.name for ship in view.merchants() if ship.name not in view.turn.acted]
         return names(activations.actors(side, view))

@@ -78,7 +78,7 @@ def unit_cards(view: State) -> Iterator[tuple[str, UnitCard]]:
         rows = [("Square", square_name(card.at)), ("Spotted", seen)]
         if under := view.under(card.letter):
             rows.append(("Under it", _with_depth(under.vessel, under)))
-        yield card.name, rows
+        yield card.map_name, rows
 
 
 def _unit_card(vessel: Vessel, state: State) -> UnitCard:

@@ -164,7 +164,7 @@ class Search(activations.VesselOrder, tag="search"):
         return {"target": kit.Legal(searchable(vessel, view))}
 
     def form_for(self, vessel: Vessel, view: State) -> kit.Form:
-        cards = {card.letter: card.name for card in view.cards}
+        cards = {card.letter: card.map_name for card in view.cards}
         yield OrderField("target", "Search", searchable(vessel, view), words=cards)
 
     def outlook_for(self, vessel: Vessel, view: State) -> Outlook:
