@@ -11,6 +11,7 @@ from decklog.domain.boards.land import MILE
 from decklog.domain.boards.open_table import Point
 from decklog.domain.systems.war.names import NameIndex
 from decklog.domain.systems.war.scenario import MOST_FORCES, Link, Place, WarScenario
+from decklog.domain.words import loosely
 
 if TYPE_CHECKING:
     from networkx import Graph
@@ -93,6 +94,15 @@ class Atlas:
         return NameIndex(self.places, "place")
 
     @cached_property
+    def in_order(self) -> tuple[str, ...]:
+        """The names of the places, as a menu lists them."""
+        return tuple(sorted(self.places, key=loosely))
+
+    @cached_property
+    def tags(self) -> tuple[str, ...]:
+        return tuple(sorted({tag for place in self.places.values() for tag in place.tags}))
+
+    @cached_property
     def points(self) -> Mapping[str, Point]:
         return {name: Point(hundredths(p.x), hundredths(p.y)) for name, p in self.places.items()}
 
@@ -122,6 +132,7 @@ class Ways:
 
     def __init__(self, atlas: Atlas, pace: Pace) -> None:
         self._graph, self._rates = atlas.graph, dict(pace.rates)
+        self._atlas, self._joined = atlas, dict[str, tuple[str, ...]]()
         self._hindrances: dict[tuple[str, ...], list[Hindrance]] = {}
         for hindrance in pace.hindrances:
             self._hindrances.setdefault(hindrance.on, []).append(hindrance)
@@ -172,6 +183,14 @@ class Ways:
             self._graph, sources, cutoff, self._weigher(barred - sources)
         )
         return {place: int(weight) // _HOUR for place, weight in weights.items()}
+
+    def joined_to(self, place: str) -> tuple[str, ...]:
+        """The place and all that open links lead to from it, as a menu lists them."""
+        if place not in self._joined:
+            reached = self.hours_from([place])
+            joined = tuple(each for each in self._atlas.in_order if each in reached)
+            self._joined |= dict.fromkeys(joined, joined)
+        return self._joined[place]
 
     def _hours_around(self, place: str) -> Mapping[str, int]:
         return self.hours_from([place])

@@ -5,6 +5,8 @@ from typing import Any
 
 from decklog.domain.chance.table import Table
 from decklog.domain.kit import Rulebook, Step
+from decklog.domain.log.lanes import UMPIRE
+from decklog.domain.offers import unit_field
 from decklog.domain.system import Offer, Order
 from decklog.domain.systems.war import automaton, dealing, dice, facts, invariants
 from decklog.domain.systems.war.display import briefings, enquiries, map, mouse, sheets
@@ -39,6 +41,7 @@ from decklog.domain.systems.war.world import World
 _BATTLE_ORDERS = (battles.Fight, battles.Withdraw, results.EnterResult, results.Confirm)
 _TREATIES = (diplomacy.Treat, diplomacy.GivePassage)
 _BY_HAND = (by_hand.Adjust, by_hand.Rename, by_hand.Decree, additions.Add, by_hand.End)
+_MADE_ON_SCREEN = (*_BATTLE_ORDERS, by_hand.Decree, additions.Add, turns.Plan)
 
 _MANOEUVRE = (turns, marching, forces, contacts, sightings)
 _COMBAT = (battles, linked, retreat, aftermath, places)
@@ -126,6 +129,15 @@ class War(Rulebook[WarScenario, State]):
         first = (*_BATTLE_ORDERS, turns.Done) if is_ready else ()
         offers = sorted(super().offers(view, side), key=lambda o: type(o.order) not in first)
         return iter(sorted(offers, key=lambda o: not isinstance(o.order, results.TableOrder)))
+
+    def offers_for(self, view: State, side: str, unit: str) -> Iterator[Offer]:
+        """A screen has its own buttons and forms for the orders that are left out here."""
+        in_turn = self.step(view).orders if side in self.to_move(view) else ()
+        at_any_time = (kind for kind in self.at_any_time if side != UMPIRE or kind.umpire_may)
+        kinds = (k for k in dict.fromkeys((*in_turn, *at_any_time)) if k not in _MADE_ON_SCREEN)
+        return self._offers_of(
+            (k for k in kinds if bool(unit_field(k)) == bool(unit)), view, side, unit
+        )
 
     def carry_out(self, side: str, order: Any, table: Table[State]) -> None:
         world = World(table.state, table)

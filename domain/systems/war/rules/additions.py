@@ -7,14 +7,15 @@ from msgspec.structs import asdict
 from decklog.domain import kit
 from decklog.domain.errors import Refused
 from decklog.domain.frozen import Frozen
-from decklog.domain.system import Name, Telling, Weight
+from decklog.domain.system import Name, OrderField, Telling, Weight
 from decklog.domain.systems.war import scenario as written
 from decklog.domain.systems.war.checks import scenarios
 from decklog.domain.systems.war.checks.checker import Checker
 from decklog.domain.systems.war.model import State
 from decklog.domain.systems.war.names import unused
 from decklog.domain.systems.war.records import News
-from decklog.domain.systems.war.rules import setting_up
+from decklog.domain.systems.war.rules import menus, setting_up
+from decklog.domain.systems.war.rules.addition_forms import ADDITIONS, Addition
 from decklog.domain.systems.war.rules.by_hand import HandOrder, Reason, sides_of
 from decklog.domain.systems.war.scenario import WarScenario
 from decklog.domain.systems.war.world import World
@@ -105,6 +106,16 @@ class Add(HandOrder, Parts, tag="add", kw_only=True):
 
     def in_words(self) -> str:
         return f"add {Parts.of(self).in_a_list()}"
+
+    def form(self, view: State, side: str) -> kit.Form:
+        return *self._addition().form(view), OrderField("reason", control="text")
+
+    def filled(self, view: State, side: str, values: menus.Values) -> menus.Values:
+        return {**self._addition().parts(view, values), "reason": values.get("reason")}
+
+    def _addition(self) -> Addition:
+        """The form for the first kind of thing that it adds."""
+        return ADDITIONS[next((key for key in ADDITIONS if getattr(self, key)), "places")]
 
     def check(self, view: State, side: str) -> Self:
         c, sides = Checker(view.scenario), sides_of(view, side)

@@ -216,11 +216,14 @@ class Fight(BattleOrder, tag="fight"):
     @classmethod
     def candidates(cls, view: State, side: str) -> kit.Candidates:
         for battle in view.knowledge.battles.values():
-            own = contacts.forces_in(view, (p for p in battle.parties if p.side in view.realms))
-            has_ships = any(view.particulars(unit) for force in own for unit in force.units)
-            rules = FOR_SHIPS if _is_at_sea(view, battle) else () if has_ships else FOR_TROOPS
-            usual = [each for each in rules if each == view.scenario.battles.rules]
-            yield cls.candidate(battle=battle.n, how=[*dict.fromkeys((*usual, *_MANNERS, *rules))])
+            yield cls.candidate(battle=battle.n, how=ways_to_fight(view, battle))
+
+    def warning(self, view: State, side: str) -> str:
+        battle = view.knowledge.battles.get(str(self.battle))
+        others = [each for each in view.sides if battle and each not in battle.sides]
+        if not (is_a_rule_set(self.how) and others):
+            return ""
+        return f"{listed(map(view.title, others))} will see this battle too. Fight it on screen?"
 
     def in_words(self) -> str:
         by_automaton = ", leaving it to the automaton" if self.automaton else ""
@@ -258,6 +261,15 @@ class Fight(BattleOrder, tag="fight"):
             words = f"fight {manner(self.how)}"
             world.tell_of(battle, News("answered", side, where=battle.where.places, words=words))
             _answer(world, battle, side, self.how, dice)
+
+
+def ways_to_fight(view: State, battle: Battle) -> list[str]:
+    """Those that suit the forces that this seat has in it, with the scenario's own first."""
+    own = contacts.forces_in(view, (p for p in battle.parties if p.side in view.realms))
+    has_ships = any(view.particulars(unit) for force in own for unit in force.units)
+    rules = FOR_SHIPS if _is_at_sea(view, battle) else () if has_ships else FOR_TROOPS
+    usual = [each for each in rules if each == view.scenario.battles.rules]
+    return [*dict.fromkeys((*usual, *_MANNERS, *rules))]
 
 
 def manner(how: str) -> str:

@@ -1,5 +1,6 @@
 """Raising units, repairing them, building works, and the coming of reinforcements."""
 
+from collections.abc import Mapping
 from fractions import Fraction
 from math import ceil
 from typing import Self
@@ -7,11 +8,12 @@ from typing import Self
 from decklog.domain import kit
 from decklog.domain.battles import UnitCondition
 from decklog.domain.errors import Refused
+from decklog.domain.map_input import Outlook
 from decklog.domain.printouts import house
-from decklog.domain.system import Name, Rule
+from decklog.domain.system import Name, OrderField, Rule
 from decklog.domain.systems.war.model import State
 from decklog.domain.systems.war.names import unused
-from decklog.domain.systems.war.order import WarOrder, check_new_force, check_new_name, key_meant
+from decklog.domain.systems.war.order import QuietOrder, check_new_force, check_new_name, key_meant
 from decklog.domain.systems.war.records import (
     Building,
     Expected,
@@ -21,12 +23,13 @@ from decklog.domain.systems.war.records import (
     Unit,
     Whereabouts,
 )
+from decklog.domain.systems.war.rules import menus
 from decklog.domain.systems.war.rules.accounts import amounts
 from decklog.domain.systems.war.rules.forces import check_room_for_a_force
-from decklog.domain.systems.war.rules.marching import ForceOrder
+from decklog.domain.systems.war.rules.marching import PlainOrder
 from decklog.domain.systems.war.scenario import Amounts, Label, Standing, Thing
 from decklog.domain.systems.war.world import World
-from decklog.domain.words import capitalised
+from decklog.domain.words import capitalised, commas, counted
 
 BUILDING = Rule(
     "Raising, repair and building",
@@ -55,6 +58,19 @@ def _check_site(typed: str, view: State, side: str, tag: str = "") -> str:
     if tag and tag not in view.tags(place):
         raise Refused(f'That takes a place with the tag "{tag}", which {place} lacks.')
     return place
+
+
+def _sites(view: State, side: str) -> list[str]:
+    return [place for place in view.places_of(side) if not view.holding(place).besieger]
+
+
+def _price_list(
+    name: str, label: str, costs: Mapping[str, Amounts], view: State, side: str
+) -> OrderField:
+    """A menu of what the side can afford."""
+    titles = menus.titles(view, (key for key in costs if can_afford(costs[key], view, side)))
+    words = {k: f"{title}: {amounts(costs[k], view) or 'free'}" for k, title in titles.items()}
+    return menus.menu(name, label, words)
 
 
 def can_afford(cost: Amounts, view: State, side: str) -> bool:
@@ -96,7 +112,7 @@ def commission(world: World, force: Force) -> None:
         world.record(Thing.UNIT, news.but(who=unit.name))
 
 
-class Raise(WarOrder, tag="raise"):
+class Raise(QuietOrder, tag="raise"):
     """Raises a new unit, as a force of its own. Only a type that has a cost can be raised."""
 
     label = "Raise a unit"
@@ -107,10 +123,29 @@ class Raise(WarOrder, tag="raise"):
 
     @classmethod
     def candidates(cls, view: State, side: str) -> kit.Candidates:
-        own = [place for place in view.places_of(side) if not view.holding(place).besieger]
-        for name, kind in view.scenario.unit_types.items():
+        for_sale = {name: kind for name, kind in view.scenario.unit_types.items() if kind.cost}
+        own = _sites(view, side) if for_sale else []
+        for name, kind in for_sale.items():
             sites = (place for place in own if kind.raised_at in ("", *view.tags(place)))
             yield cls.candidate(type=name, at=kit.Legal(sites))
+
+    def form(self, view: State, side: str) -> kit.Form:
+        types, own = view.scenario.unit_types, _sites(view, side)
+        tags = {"", *(tag for place in own for tag in view.tags(place))}
+        costs = {name: each.cost for name, each in types.items() if each.raised_at in tags}
+        yield _price_list(
+            "type", "Type", {n: cost for n, cost in costs.items() if cost}, view, side
+        )
+        tag = types[self.type].raised_at if self.type in types else ""
+        yield OrderField("at", "At", [place for place in own if tag in ("", *view.tags(place))])
+        yield OrderField("name", "Its name, if you have one for it")
+
+    def outlook(self, view: State, side: str) -> Outlook:
+        about = view.scenario.unit_types[self.type]
+        upkeep = about.upkeep and f"and then {amounts(about.upkeep, view)} a turn"
+        ready = f"in {counted(about.build_turns, 'turn')}" if about.build_turns else "at once"
+        cost = commas((amounts(about.cost, view), upkeep))
+        return Outlook(f"{self.name} is ready at {self.at} {ready}, for {cost}.")
 
     def check(self, view: State, side: str) -> Self:
         kind = key_meant(self.type, view.scenario.unit_types, "unit type")
@@ -141,7 +176,7 @@ class Raise(WarOrder, tag="raise"):
             commission(world, force)
 
 
-class Build(WarOrder, tag="build"):
+class Build(QuietOrder, tag="build"):
     """Builds works, such as a fortress or a depot, at a place of yours."""
 
     label = "Build"
@@ -153,6 +188,17 @@ class Build(WarOrder, tag="build"):
     def candidates(cls, view: State, side: str) -> kit.Candidates:
         for name in view.scenario.works:
             yield cls.candidate(works=name, at=view.places_of(side))
+
+    def form(self, view: State, side: str) -> kit.Form:
+        costs = {name: each.cost for name, each in view.scenario.works.items()}
+        yield _price_list("works", "What", costs, view, side)
+        lacking = (place for place in _sites(view, side) if self.works not in view.tags(place))
+        yield OrderField("at", "At", [*lacking])
+
+    def outlook(self, view: State, side: str) -> Outlook:
+        about, title = view.scenario.works[self.works], view.scenario.title_of(self.works)
+        turns, cost = counted(about.turns, "turn"), amounts(about.cost, view) or "nothing"
+        return Outlook(f"The {title} at {self.at} takes {turns}, and costs {cost}.")
 
     def check(self, view: State, side: str) -> Self:
         works = key_meant(self.works, view.scenario.works, "kind of works")
@@ -177,7 +223,7 @@ def can_repair(view: State, side: str, unit: Unit, place: str) -> bool:
     return is_fit and holding.owner in view.friends(side) and not holding.besieger
 
 
-class Repair(ForceOrder, tag="repair"):
+class Repair(PlainOrder, tag="repair"):
     """Has a force make good its losses, where it is or at the end of its march."""
 
     label = "Repair"

@@ -8,17 +8,24 @@ from msgspec.structs import asdict
 from decklog.domain import kit
 from decklog.domain.errors import BadField, BadInput, Refused
 from decklog.domain.log.lanes import UMPIRE
+from decklog.domain.map_input import Outlook
 from decklog.domain.system import Name, OrderField, Rule
 from decklog.domain.systems.war import scenario as written
 from decklog.domain.systems.war import targets
 from decklog.domain.systems.war.checks import scenarios, tables
 from decklog.domain.systems.war.checks.checker import Checker
 from decklog.domain.systems.war.dice import hidden_dice
-from decklog.domain.systems.war.model import State
+from decklog.domain.systems.war.model import Realm, State
 from decklog.domain.systems.war.names import NameIndex, unused
-from decklog.domain.systems.war.order import WarOrder, check_new_force, key_meant, side_meant
+from decklog.domain.systems.war.order import (
+    QuietOrder,
+    WarOrder,
+    check_new_force,
+    key_meant,
+    side_meant,
+)
 from decklog.domain.systems.war.records import News
-from decklog.domain.systems.war.rules import effects, victory
+from decklog.domain.systems.war.rules import decree_forms, effects, menus, victory
 from decklog.domain.systems.war.rules.events import Events
 from decklog.domain.systems.war.scenario import (
     DRAW,
@@ -30,7 +37,7 @@ from decklog.domain.systems.war.scenario import (
     WarScenario,
 )
 from decklog.domain.systems.war.world import World
-from decklog.domain.words import listed
+from decklog.domain.words import listed, sentence
 
 Reason = Annotated[str, Meta(min_length=1, max_length=2_000)]
 
@@ -49,6 +56,15 @@ class HandOrder(WarOrder):
 
     def by_hand(self, view: State, side: str) -> kit.ByHand:
         return kit.ByHand(getattr(self, "reason", ""), not view.scenario.among_friends)
+
+    def deed(self, view: State) -> str:
+        """What it does, in words for a screen."""
+        return self.in_words()
+
+    def outlook(self, view: State, side: str) -> Outlook:
+        others = {*view.scenario.sides} - {side, *view.scenario.automaton}
+        asks = side != UMPIRE and others and self.by_hand(view, side).needs_consent
+        return Outlook(sentence(self.deed(view)) + (" The others must agree." if asks else ""))
 
     def refuse_any_faults(self, c: Checker) -> None:
         try:
@@ -79,7 +95,19 @@ class Adjust(HandOrder, tag="adjust"):
         yield cls.candidate(ledger=[*view.scenario.ledgers], by=-1, reason="a purchase", side=whose)
 
     def form(self, view: State, side: str) -> kit.Form:
-        return [OrderField("side", choices=view.scenario.sides)] if side == UMPIRE else []
+        if side == UMPIRE:
+            yield menus.menu("side", "Side", menus.side_titles(view, view.scenario.sides))
+        books = view.realms.get(self.side or side, Realm()).books
+        titles = menus.titles(view, view.scenario.ledgers)
+        words = {name: f"{title}: {books.ledgers.get(name, 0):,}" for name, title in titles.items()}
+        yield menus.menu("ledger", "Ledger", words)
+        yield OrderField("by", "Change it by", unit="with a minus to spend")
+        yield OrderField("reason", control="text")
+
+    def deed(self, view: State) -> str:
+        now = view.realms[self.side].books.ledgers.get(self.ledger, 0)
+        whose = f"the {view.scenario.title_of(self.ledger)} of {view.title(self.side)}"
+        return f"change {whose} from {now:,} to {now + self.by:,}"
 
     def check(self, view: State, side: str) -> Self:
         whose, ledger = (
@@ -103,7 +131,7 @@ class Adjust(HandOrder, tag="adjust"):
         world.credit(self.side, self.ledger, self.by, self.reason)
 
 
-class Rename(WarOrder, tag="rename"):
+class Rename(QuietOrder, tag="rename"):
     """Gives a force a new name. A unit keeps its own for life."""
 
     label = "Rename"
@@ -117,6 +145,9 @@ class Rename(WarOrder, tag="rename"):
         yield cls.candidate(
             force=[*realm.forces], to=unused("Reserve", (*realm.forces, *realm.expected))
         )
+
+    def form(self, view: State, side: str) -> kit.Form:
+        yield OrderField("to", "Its new name")
 
     def check(self, view: State, side: str) -> Self:
         force = view.own(self.force, side)
@@ -156,6 +187,15 @@ class Decree(HandOrder, Effect, tag="decree", kw_only=True):
 
     def in_words(self) -> str:
         return effects.in_words(self.effect, WarScenario())
+
+    def deed(self, view: State) -> str:
+        return effects.in_words(self.effect, view.scenario)
+
+    def form(self, view: State, side: str) -> kit.Form:
+        return *decree_forms.form(self.effect, view), OrderField("reason", control="text")
+
+    def filled(self, view: State, side: str, values: menus.Values) -> menus.Values:
+        return decree_forms.filled(self.effect, view, values)
 
     def check(self, view: State, side: str) -> Self:
         """It is for the giver's side, unless it names a side, place or link, or is on the world."""
@@ -224,6 +264,16 @@ class End(HandOrder, tag="end"):
 
     def in_words(self) -> str:
         return f"end the war, with {self.winner or 'no one'} as the winner"
+
+    def deed(self, view: State) -> str:
+        return f"end the war, with {view.title(self.winner) or 'no one'} as the winner"
+
+    def form(self, view: State, side: str) -> kit.Form:
+        yield menus.menu("winner", "Winner", {"": "No one"} | menus.side_titles(view, view.sides))
+        yield OrderField("reason", control="text")
+
+    def warning(self, view: State, side: str) -> str:
+        return "End the war, and open every side’s secrets?"
 
     def check(self, view: State, side: str) -> Self:
         winner = NameIndex((*view.scenario.sides, DRAW), "side").find(self.winner or DRAW)

@@ -4,16 +4,19 @@ from typing import Self
 
 from decklog.domain import kit
 from decklog.domain.errors import Refused
-from decklog.domain.system import Name
+from decklog.domain.map_input import Outlook
+from decklog.domain.system import Name, OrderField
 from decklog.domain.systems.war import targets
 from decklog.domain.systems.war.dice import hidden_dice
 from decklog.domain.systems.war.model import State
 from decklog.domain.systems.war.names import NameIndex
 from decklog.domain.systems.war.order import WarOrder
 from decklog.domain.systems.war.records import News, Target
+from decklog.domain.systems.war.rules import effects
 from decklog.domain.systems.war.rules.events import Events, card_called
 from decklog.domain.systems.war.scenario import Label
 from decklog.domain.systems.war.world import World
+from decklog.domain.words import sentence
 
 
 class PlayCard(WarOrder, tag="play"):
@@ -27,6 +30,12 @@ class PlayCard(WarOrder, tag="play"):
     @classmethod
     def candidates(cls, view: State, side: str) -> kit.Candidates:
         yield cls.candidate(card=[*dict.fromkeys(card for _, card in view.realms[side].books.hand)])
+
+    def outlook(self, view: State, side: str) -> Outlook:
+        held = next(each for each in view.realms[side].books.hand if each[1] == self.card)
+        card = card_called(view, *held)
+        does = "; ".join(effects.in_words(effect, view.scenario) for effect in card.effects)
+        return Outlook(" ".join(map(sentence, filter(None, (card.text, does)))) or card.name)
 
     def check(self, view: State, side: str) -> Self:
         if not (hand := view.realms[side].books.hand):
@@ -69,6 +78,16 @@ class Choose(WarOrder, tag="choose"):
         for choice in view.realms[side].books.choices[:1]:
             candidate = cls.candidate(what=among).naming("what") if among else cls.candidate()
             yield candidate.labelled(f"Choose where “{choice.reason}” falls")
+
+    def form(self, view: State, side: str) -> kit.Form:
+        among = self.among(view, side)
+        sides = {name: view.title(name) for name in among if name in view.scenario.sides}
+        return [OrderField("what", "It falls on", [*among], words=sides)] if among else []
+
+    def outlook(self, view: State, side: str) -> Outlook:
+        choice = view.realms[side].books.choices[0]
+        does = effects.in_words(choice.effect.but(pick=None, on=None, enemy=False), view.scenario)
+        return Outlook(sentence(f"{choice.reason}, for {self.what or 'nothing'}: {does}"))
 
     def check(self, view: State, side: str) -> Self:
         if not view.realms[side].books.choices:

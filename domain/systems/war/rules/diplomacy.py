@@ -12,6 +12,7 @@ from decklog.domain.systems.war.order import WarOrder, side_meant
 from decklog.domain.systems.war.records import News
 from decklog.domain.systems.war.scenario import Relation
 from decklog.domain.systems.war.world import World
+from decklog.domain.words import capitalised
 
 RELATIONS = Rule(
     "The sides",
@@ -74,6 +75,22 @@ class Treat(WarOrder, tag="relation"):
 
     def in_words(self) -> str:
         return f"seek to be {'at war' if self.to is Relation.WAR else self.to} with {self.other}"
+
+    def accepts(self, view: State, side: str) -> bool:
+        return view.now.proposals.get(f"{self.other} {side}") is self.to
+
+    def deed(self, view: State, side: str) -> str:
+        """What it does, as things stand: `declare war on Harnau`."""
+        other, verb = view.title(self.other), "accept" if self.accepts(view, side) else "propose"
+        if self.to is Relation.WAR:
+            return f"declare war on {other}"
+        if view.relation(side, self.other) is Relation.ALLIED:
+            return f"leave the alliance with {other}"
+        return f"{verb} {'peace' if self.to is Relation.NEUTRAL else 'an alliance'} with {other}"
+
+    def warning(self, view: State, side: str) -> str:
+        is_cooler = _WARMTH.index(self.to) < _WARMTH.index(view.relation(side, self.other))
+        return f"{capitalised(self.deed(view, side))}, for all to hear?" if is_cooler else ""
 
     def check(self, view: State, side: str) -> Self:
         other = _other_side(self.other, view, side)

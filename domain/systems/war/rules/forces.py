@@ -9,13 +9,16 @@ from decklog.domain.system import Name, OrderField, Rule
 from decklog.domain.systems.war.model import Realm, State
 from decklog.domain.systems.war.names import NameIndex, unused
 from decklog.domain.systems.war.order import (
-    WarOrder,
+    OrderForEach,
+    QuietOrder,
     check_new_force,
     check_together,
     free_forces,
     pairs_together,
+    standing_with,
 )
-from decklog.domain.systems.war.records import Force, News
+from decklog.domain.systems.war.records import Force, News, Unit
+from decklog.domain.systems.war.rules import menus
 from decklog.domain.systems.war.rules.marching import with_task
 from decklog.domain.systems.war.scenario import (
     MOST_FORCES,
@@ -27,7 +30,7 @@ from decklog.domain.systems.war.scenario import (
     Thing,
 )
 from decklog.domain.systems.war.world import World
-from decklog.domain.words import counted, listed
+from decklog.domain.words import counted
 
 FORCES = Rule(
     "Forces",
@@ -64,31 +67,31 @@ def _put_with_new_route(world: World, force: Force) -> None:
     world.put(force if force.route or force.task.follows else force.halted())
 
 
-class Split(WarOrder, tag="split"):
+class Split(OrderForEach, tag="split"):
     """Detaches some of a force's units as a new force, where it stands."""
 
     label = "Detach"
     wording = "detach {name} from {force}"
-    force: Name
     units: Names
     name: Label = ""
 
     @classmethod
-    def candidates(cls, view: State, side: str) -> kit.Candidates:
-        for force in free_forces(view, side):
-            if force.units[1:]:
-                yield cls.candidate(force=force.name, units=(force.units[-1].name,))
+    def candidates_of(cls, view: State, force: Force) -> kit.Candidates:
+        if force.units[1:]:
+            yield cls.candidate(force=force.name, units=(force.units[-1].name,))
 
     def form(self, view: State, side: str) -> kit.Form:
         units = view.own(self.force, side).units
-        yield OrderField("units", "Units to detach", now=listed(unit.name for unit in units))
-        yield OrderField("name", "The new force's name")
+        title = view.scenario.title_of
+        words = {u.name: f"{u.name} ({title(u.type)}, {u.strength:,})" for u in units}
+        yield OrderField("units", "Units to detach", [*words], control="ticks", words=words)
+        yield OrderField("name", "The new force’s name, if you have one for it")
 
     def check(self, view: State, side: str) -> Self:
         force = view.free(self.force, side)
         units = units_meant(self.units, force)
         if not 0 < len(units) < len(force.units):
-            raise Refused(f"Name some of the units in {force.name}, and leave it at least one.")
+            raise Refused(f"Choose some of the units in {force.name}, and leave it at least one.")
         rest = force.but(units=tuple(unit for unit in force.units if unit.name not in units))
         if view.room_in(rest) < 0:
             raise Refused(f"The rest of {force.name} could not carry all that is aboard.")
@@ -108,18 +111,21 @@ class Split(WarOrder, tag="split"):
         world.whisper(News("split", side, new.name, force.where.places, what=force.name))
 
 
-class Merge(WarOrder, tag="merge"):
+class Merge(OrderForEach, tag="merge"):
     """Puts a force's units into another that stands with it, which keeps its name and orders."""
 
     label = "Merge"
     wording = "merge {force} into {into}"
-    force: Name
     into: Name
 
     @classmethod
     def candidates(cls, view: State, side: str) -> kit.Candidates:
         for force, others in pairs_together(view, side):
             yield cls.candidate(force=force.name, into=others)
+
+    @classmethod
+    def candidates_of(cls, view: State, force: Force) -> kit.Candidates:
+        yield cls.candidate(force=force.name, into=standing_with(view, force))
 
     def check(self, view: State, side: str) -> Self:
         force, into = view.free(self.force, side), view.free(self.into, side)
@@ -145,18 +151,21 @@ class Merge(WarOrder, tag="merge"):
         world.whisper(News("merged", side, force.name, force.where.places, what=into.name))
 
 
-class Embark(WarOrder, tag="embark"):
+class Embark(OrderForEach, tag="embark"):
     """Puts a force aboard transports that are at the same place."""
 
     label = "Embark"
     wording = "embark {force} on {on}"
-    force: Name
     on: Name
 
     @classmethod
     def candidates(cls, view: State, side: str) -> kit.Candidates:
         for force, others in pairs_together(view, side):
             yield cls.candidate(force=force.name, on=others)
+
+    @classmethod
+    def candidates_of(cls, view: State, force: Force) -> kit.Candidates:
+        yield cls.candidate(force=force.name, on=standing_with(view, force))
 
     def check(self, view: State, side: str) -> Self:
         force, transport = view.free(self.force, side), view.free(self.on, side)
@@ -177,7 +186,7 @@ class Embark(WarOrder, tag="embark"):
         world.whisper(News("embarked", side, force.name, force.where.places, what=self.on))
 
 
-class Land(WarOrder, tag="land"):
+class Land(QuietOrder, tag="land"):
     """Puts a force ashore, at the place where its transports are."""
 
     label = "Land"
@@ -203,7 +212,7 @@ class Land(WarOrder, tag="land"):
         world.whisper(News("landed", side, force.name, force.where.places))
 
 
-class SendDummy(WarOrder, tag="dummy"):
+class SendDummy(QuietOrder, tag="dummy"):
     """Puts a dummy beside a force, to be marched like any other. The enemy sees only its size."""
 
     label = "Make a dummy"
@@ -215,6 +224,11 @@ class SendDummy(WarOrder, tag="dummy"):
     @classmethod
     def candidates(cls, view: State, side: str) -> kit.Candidates:
         yield cls.candidate(force=[force.name for force in free_forces(view, side)])
+
+    def form(self, view: State, side: str) -> kit.Form:
+        size = self.looks_like or view.own(self.force, side).strength
+        yield OrderField("name", "Its name, if you have one for it")
+        yield OrderField("looks_like", "The strength that it seems to have", value=size)
 
     def check(self, view: State, side: str) -> Self:
         force, most = view.free(self.force, side), view.scenario.house.dummies
@@ -242,18 +256,30 @@ def unit_called(typed: str, realm: Realm) -> tuple[Force, str] | None:
     return (forces[name], name) if name else None
 
 
-class Appoint(WarOrder, tag="appoint"):
+class Appoint(QuietOrder, tag="appoint"):
     """Gives a character the command of a force or a unit. He gives up any other."""
 
-    label = "Appoint"
+    label = "Appoint a commander"
     wording = "appoint {character} to {to}"
     character: Name
     to: Name
 
     @classmethod
     def candidates(cls, view: State, side: str) -> kit.Candidates:
-        forces = [force.name for force in free_forces(view, side)]
+        forces = kit.Legal(force.name for force in free_forces(view, side))
         yield cls.candidate(character=[*view.realms[side].characters], to=forces)
+
+    def form(self, view: State, side: str) -> kit.Form:
+        forces, realm = list(free_forces(view, side)), view.realms[side]
+        posts: dict[str, Force | Unit] = {u.name: u for force in forces for u in force.units}
+        posts = {f.name: f for f in forces} | {
+            n: u for n, u in posts.items() if n not in realm.forces
+        }
+        held = {post.commander: name for name, post in posts.items()}
+        words = {name: f"{name} ({held.get(name, 'no command')})" for name in realm.characters}
+        yield OrderField("character", "Who", words=words)
+        words = {n: f"{n} ({p.commander})" if p.commander else n for n, p in posts.items()}
+        yield menus.menu("to", "To command", words)
 
     def check(self, view: State, side: str) -> Self:
         realm = view.realms[side]

@@ -6,13 +6,18 @@ from math import ceil
 from typing import Self
 
 from decklog.domain import kit
-from decklog.domain.errors import Refused
+from decklog.domain.boards.land import miles
+from decklog.domain.errors import Refused, at_field
+from decklog.domain.map_input import Outlook
 from decklog.domain.printouts import house
+from decklog.domain.schema import conform
 from decklog.domain.system import Name, OrderField, Rule
 from decklog.domain.systems.war.atlas import Crossing, Route, ShortCut, Ways, ends
+from decklog.domain.systems.war.display.map import route_line
 from decklog.domain.systems.war.model import State
 from decklog.domain.systems.war.names import NameIndex
-from decklog.domain.systems.war.order import WarOrder, free_forces
+from decklog.domain.systems.war.news import duration, whose
+from decklog.domain.systems.war.order import OrderForEach, free_forces
 from decklog.domain.systems.war.records import (
     Despatch,
     Force,
@@ -22,8 +27,9 @@ from decklog.domain.systems.war.records import (
     Task,
     Whereabouts,
 )
+from decklog.domain.systems.war.rules import menus
 from decklog.domain.systems.war.rules.couriers import courier_hours
-from decklog.domain.systems.war.scenario import FORTRESS, Stops
+from decklog.domain.systems.war.scenario import FORTRESS, Stops, Turns
 from decklog.domain.systems.war.world import World
 from decklog.domain.words import listed
 
@@ -36,6 +42,7 @@ MARCHING = Rule(
     "One that follows another makes for where it was last seen, and takes any road that it sees "
     "it take.",
 )
+_MOST_NAMED = 4
 LONGEST_WAIT = 36_500
 COURIERS = Rule(
     "Couriers",
@@ -98,7 +105,7 @@ def checked_route(view: State, force: Force, stops: tuple[str, ...], *, invades:
         place = next(p for p in route.places if not view.may_enter(force.side, view.owner(p)))
         raise Refused(
             f"{place} belongs to {view.title(view.owner(place))}, which is neutral and has given "
-            "no leave to pass. To march in and declare war, add invade=yes."
+            "no leave to pass. To march in and declare war, it must be told to invade."
         )
     kinds = [view.scenario.title_of(kind) for kind in view.rates(force)]
     can = f"It can go by {listed(kinds, 'or')}." if kinds else "Its units have no link in common."
@@ -186,17 +193,11 @@ def has_orders(force: Force) -> bool:
 # Orders
 
 
-class ForceOrder(WarOrder):
+class ForceOrder(OrderForEach):
     """An order that changes a force's standing orders."""
-
-    force: Name
 
     def task(self, view: State, force: Force, so_far: Task) -> Task:
         raise NotImplementedError
-
-    @classmethod
-    def candidates(cls, view: State, side: str) -> kit.Candidates:
-        yield cls.candidate(force=[force.name for force in free_forces(view, side)])
 
     def check(self, view: State, side: str) -> Self:
         force = view.own(self.force, side)
@@ -207,6 +208,14 @@ class ForceOrder(WarOrder):
     def checked(self, view: State, force: Force) -> Self:
         self.task(view, force, latest_task(force))
         return self
+
+    def outlook(self, view: State, side: str) -> Outlook:
+        force = view.own(self.force, side)
+        task = self.task(view, force, latest_task(force))
+        text = f"{force.name} will {in_words(task, view)}."
+        if hours := courier_hours(view, side, force.where):
+            text += f" The courier takes {duration(hours)} to reach it."
+        return Outlook(text)
 
     def act(self, world: World, side: str) -> None:
         view = world.state.seen_by(side)
@@ -220,6 +229,14 @@ class ForceOrder(WarOrder):
         else:
             world.put(with_task(view, force, task).but(despatch=None))
         world.whisper(news)
+
+
+class PlainOrder(ForceOrder):
+    """An order that has nothing to choose but its force, so that one offer serves for all."""
+
+    @classmethod
+    def candidates(cls, view: State, side: str) -> kit.Candidates:
+        yield cls.candidate(force=[force.name for force in free_forces(view, side)])
 
 
 def _reachable(view: State, force: Force) -> kit.Legal:
@@ -248,16 +265,58 @@ class March(ForceOrder, tag="march"):
         for force in sorted(free_forces(view, side), key=has_orders):
             yield cls.candidate(force=force.name, to=_reachable(view, force))
 
+    @classmethod
+    def candidates_of(cls, view: State, force: Force) -> kit.Candidates:
+        """It has only the next places, which are quick to find. The form lists the rest."""
+        where, near = force.where, view.ways(force).neighbours(force.where.at)
+        places = [place for place in near if view.may_enter(force.side, view.owner(place))]
+        if places or where.toward:
+            yield cls.candidate(
+                force=force.name, to=kit.Legal([where.at] if where.toward else places)
+            )
+        else:
+            yield cls.candidate(force=force.name, to=kit.Legal(near), invade=True)
+
     def form(self, view: State, side: str) -> kit.Form:
-        yield OrderField("to", now=listed(view.own(self.force, side).task.stops[-1:]))
-        yield OrderField("via", "By way of")
-        if view.barred_to(side):
-            yield OrderField("invade", "Invade any neutral")
+        force = view.own(self.force, side)
+        among = menus.destinations(view, force)
+        yield OrderField("to", choices=among, now=listed(latest_task(force).stops[-1:]))
+        yield from menus.stops("via", ("By way of", "And then"), self.via, among)
+        if not all(view.may_enter(side, other) for other in view.scenario.sides):
+            yield OrderField("invade", "Invade any neutral that is in the way")
+
+    def filled(self, view: State, side: str, values: menus.Values) -> menus.Values:
+        return menus.with_stops("via", values)
+
+    def warning(self, view: State, side: str) -> str:
+        force, stops = view.own(self.force, side), (*self.via, self.to)
+        is_known = self.invade and all(stop in view.atlas.places for stop in stops)
+        route = route_for(view, force, stops, invades=True) if is_known else None
+        owners = dict.fromkeys(map(view.owner, route.places if route else ()))
+        neutrals = [view.title(owner) for owner in owners if not view.may_enter(side, owner)]
+        return f"To march in is to declare war on {listed(neutrals)}. Invade?" if neutrals else ""
+
+    def outlook(self, view: State, side: str) -> Outlook:
+        force = view.own(self.force, side)
+        route = checked_route(view, force, (*self.via, self.to), invades=self.invade)
+        delay, between = courier_hours(view, side, force.where), route.places[:-1]
+        if between[_MOST_NAMED:]:
+            between = (*between[:2], f"{len(between) - 2} other places")
+        text = (
+            f"{force.name} to {self.to}{f' by {listed(between)}' if between else ''}: "
+            f"{miles(route.length)} miles, in {duration(route.hours)}. "
+        )
+        date = view.date(view.now.day * 24 + delay + route.hours)
+        if delay:
+            text += f"The courier takes {duration(delay)}, so it arrives about {date}."
+        else:
+            text += f"It arrives on {date}."
+        return Outlook(text, [route_line(view, force.but(route=route.places), "course")])
 
     def checked(self, view: State, force: Force) -> Self:
         *via, to = stops = tuple(map(view.atlas.names.find, (*self.via, self.to)))
         if not checked_route(view, force, stops, invades=self.invade).places:
-            raise Refused(f'{force.name} is at {to} already. To keep it there, order "halt".')
+            raise Refused(f"{force.name} is at {to} already. To keep it there, halt it.")
         return self.but(to=to, via=tuple(via))
 
     def task(self, view: State, force: Force, so_far: Task) -> Task:
@@ -272,10 +331,17 @@ class Patrol(ForceOrder, tag="patrol"):
     places: Stops
 
     @classmethod
-    def candidates(cls, view: State, side: str) -> kit.Candidates:
-        for force in free_forces(view, side):
-            if near := [*view.ways(force).neighbours(force.where.at)]:
-                yield cls.candidate(force=force.name, places=(near[0], force.where.at))
+    def candidates_of(cls, view: State, force: Force) -> kit.Candidates:
+        if near := [*view.ways(force).neighbours(force.where.at)]:
+            yield cls.candidate(force=force.name, places=(near[0], force.where.at))
+
+    def form(self, view: State, side: str) -> kit.Form:
+        among = menus.destinations(view, view.own(self.force, side))
+        first, *rest = menus.stops("places", ("First to", "And then"), self.places, among)
+        return first.but(name="places", choices=among), *rest
+
+    def filled(self, view: State, side: str, values: menus.Values) -> menus.Values:
+        return menus.with_stops("places", {"places 0": values.get("places"), **values})
 
     def checked(self, view: State, force: Force) -> Self:
         places = tuple(map(view.atlas.names.find, self.places))
@@ -311,6 +377,15 @@ class Follow(ForceOrder, tag="follow"):
                 force=force.name, quarry=kit.Legal(n for n in seen if n != force.name)
             )
 
+    @classmethod
+    def candidates_of(cls, view: State, force: Force) -> kit.Candidates:
+        others = (name for name in cls.in_sight(view, force.side) if name != force.name)
+        yield cls.candidate(force=force.name, quarry=kit.Legal(others))
+
+    def form(self, view: State, side: str) -> kit.Form:
+        theirs = {f"{r.side} {r.name}": whose(r.side, r.name, view) for r in view.reports()}
+        yield OrderField("quarry", "Whom to follow", words=theirs)
+
     def checked(self, view: State, force: Force) -> Self:
         seen = self.in_sight(view, force.side)
         in_full = NameIndex(seen, "force in sight")
@@ -326,7 +401,7 @@ class Follow(ForceOrder, tag="follow"):
         return _on_the_move(so_far, follows=self.in_sight(view, force.side)[self.quarry])
 
 
-class Halt(ForceOrder, tag="halt"):
+class Halt(PlainOrder, tag="halt"):
     """Keeps a force where it is, even between two places."""
 
     wording = "halt {force}"
@@ -336,7 +411,7 @@ class Halt(ForceOrder, tag="halt"):
         return Task(stance=so_far.stance, repairs=so_far.repairs)
 
 
-class TurnBack(ForceOrder, tag="turn-back"):
+class TurnBack(PlainOrder, tag="turn-back"):
     """Sends a force back to the place that it last left."""
 
     wording = "turn {force} back"
@@ -362,6 +437,20 @@ class Wait(ForceOrder, tag="wait"):
         forces = [force.name for force in free_forces(view, side)]
         yield cls.candidate(force=forces, until=view.calendar.in_words(view.now.day + 1))
 
+    @classmethod
+    def candidates_of(cls, view: State, force: Force) -> kit.Candidates:
+        yield cls.candidate(force=force.name, until=view.calendar.in_words(view.now.day + 1))
+
+    def form(self, view: State, side: str) -> kit.Form:
+        days = view.calendar.day_of(self.until) - view.now.day
+        box = OrderField("until", "Wait for", unit="days", control="number", value=days)
+        yield box.but(least=0, most=LONGEST_WAIT)
+
+    def filled(self, view: State, side: str, values: menus.Values) -> menus.Values:
+        with at_field("days"):
+            days = conform(values.get("until"), Turns)
+        return {**values, "until": view.calendar.in_words(view.now.day + days)}
+
     def task(self, view: State, force: Force, so_far: Task) -> Task:
         day = view.calendar.day_of(self.until)
         if not view.now.day <= day <= view.now.day + LONGEST_WAIT:
@@ -380,9 +469,8 @@ class TakeStance(ForceOrder, tag="stance"):
     to: Stance
 
     @classmethod
-    def candidates(cls, view: State, side: str) -> kit.Candidates:
-        for force in free_forces(view, side):
-            yield cls.candidate(force=force.name, to=[s for s in Stance if s != force.task.stance])
+    def candidates_of(cls, view: State, force: Force) -> kit.Candidates:
+        yield cls.candidate(force=force.name, to=[s for s in Stance if s != force.task.stance])
 
     def task(self, view: State, force: Force, so_far: Task) -> Task:
         place = so_far.stops[-1] if so_far.stops else force.where.at

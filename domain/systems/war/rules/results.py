@@ -6,16 +6,18 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, Self
 
 from decklog.domain import kit
-from decklog.domain.battles import PerCent, UnitCondition, UnitRecord
+from decklog.domain.battles import Particulars, PerCent, UnitCondition, UnitRecord
 from decklog.domain.errors import BadInput, Refused, at_field
 from decklog.domain.kit.sea_actions import calibres, particulars_of
 from decklog.domain.log.lanes import UMPIRE
+from decklog.domain.map_input import Outlook
 from decklog.domain.schema import conform
 from decklog.domain.system import Name, OrderField, Prose
 from decklog.domain.systems.war.model import State
 from decklog.domain.systems.war.names import NameIndex
+from decklog.domain.systems.war.news import at
 from decklog.domain.systems.war.records import Battle, News, Result, Survivors, Unit
-from decklog.domain.systems.war.rules import aftermath
+from decklog.domain.systems.war.rules import aftermath, menus
 from decklog.domain.systems.war.rules.battles import (
     BattleOrder,
     check_may_insist,
@@ -24,12 +26,14 @@ from decklog.domain.systems.war.rules.battles import (
 )
 from decklog.domain.systems.war.scenario import DRAW, Strength
 from decklog.domain.systems.war.world import World
-from decklog.domain.words import identity
+from decklog.domain.words import identity, listed
 
 _ENTRY = re.compile(
     r"[\s,;]*([^=\n]{1,200}?)\s*[=:]\s*(\d{1,3}(?:,\d{3})+|\d+)\s*%?\s*(?=[,;\n]|$)"
 )
 _DAMAGE = ("guns", "speeds", "torpedoes")
+_LISTS = ("strengths", *_DAMAGE)
+_SHARES = (90, 75, 50, 25, 10, 0)
 
 
 def units_in(view: State, battle: Battle) -> dict[str, tuple[str, Unit]]:
@@ -76,6 +80,13 @@ def _damaged(view: State, unit: Unit, guns: int, speed: int, torpedoes: int) -> 
     return was.but(speed=min(was.speed, speed), torpedoes=min(was.torpedoes, torpedoes))
 
 
+def _parts_of(unit: Unit, ship: Particulars) -> dict[str, tuple[str, int]]:
+    """What a ship can lose, by its list: its label, and the percentage that she still has."""
+    now = unit.condition
+    parts = {"guns": ("Guns", max(now.guns, default=100)), "speeds": ("Speed", now.speed)}
+    return parts | ({"torpedoes": ("Torpedoes", now.torpedoes)} if ship.tubes else {})
+
+
 def _claim(world: World, battle: Battle, side: str, result: Result) -> None:
     """Records a leader's result, and concludes the battle if that settles it."""
     other = battle.opponent(side)
@@ -98,6 +109,10 @@ class TableOrder(BattleOrder):
                 f"First agree to fight it on the table: fight battle={battle.n} how=table."
             )
         return battle
+
+    def battle_field(self, view: State, side: str) -> OrderField:
+        where = at(self.known(view, side).where.places)
+        return menus.menu("battle", "Battle", {self.battle: f"Battle {self.battle}, {where}"})
 
     def give_account(self, world: World, side: str, account: str) -> Battle:
         battle = self.real(world, side)
@@ -131,12 +146,63 @@ class EnterResult(TableOrder, tag="result"):
                 battle=battle.n, winner=[*battle.leaders, DRAW], strengths=", ".join(now)
             )
 
+    @classmethod
+    def of(cls, view: State, battle: Battle, result: Result) -> Self:
+        """The order that would enter this result."""
+        lists: dict[str, dict[str, int]] = {key: {} for key in _LISTS}
+        for name, (side, unit) in units_in(view, battle).items():
+            left, was = result.of(unit, side), unit.condition
+            now = left.condition or was
+            before = unit.strength, max(was.guns, default=100), was.speed, was.torpedoes
+            after = left.strength, max(now.guns, default=100), now.speed, now.torpedoes
+            for key, old, new in zip(_LISTS, before, after, strict=True):
+                lists[key] |= {name: new} if new < old else {}
+        return cls(battle.n, result.winner or DRAW).but(**lists)
+
     def form(self, view: State, side: str) -> kit.Form:
-        yield OrderField("winner")
-        yield OrderField("strengths", "What each unit has left")
-        if any(map(view.particulars, (u for force in view.forces() for u in force.units))):
-            yield from (OrderField(key, f"Per cent left of {key}") for key in _DAMAGE)
-        yield OrderField("account", "Your account of it")
+        battle = self.known(view, side)
+        units, wins = units_in(view, battle), menus.side_titles(view, battle.leaders)
+        given = {key: self._left(key, units, Strength) for key in _LISTS}
+        yield self.battle_field(view, side)
+        yield menus.menu("winner", "Who won", wins | {DRAW: "No one: a draw"})
+        for name, (of, unit) in units.items():
+            ship, left = view.particulars(unit), given["strengths"].get(name, unit.strength)
+            box = OrderField(f"strengths {name}", unit.name, control="number", value=left)
+            box = box.but(least=0, most=unit.strength, unit=f"left of {unit.strength:,}")
+            if not ship:
+                yield box.but(group=view.title(of))
+                continue
+            group = f"{view.title(of)}: {unit.name}"
+            yield box.but(
+                label="Flotation", unit=f"of {unit.strength:,}, or 0 if sunk", group=group
+            )
+            for key, (label, had) in _parts_of(unit, ship).items():
+                chosen = given[key].get(name, 100)
+                shares = sorted({*_SHARES, chosen}, reverse=True)
+                words = {100: "As before"} | {n: f"{n}% left" for n in shares if n < had}
+                yield menus.menu(f"{key} {name}", label, words, chosen).but(group=group)
+        yield OrderField("account", "Your account of it", group="For the story")
+
+    def filled(self, view: State, side: str, values: menus.Values) -> menus.Values:
+        """Each box and menu goes into its list. One that is left blank is for no loss."""
+        fields, lists = dict[str, Any](), dict[str, dict[str, Any]]()
+        for name, value in values.items():
+            key, _, unit = name.partition(" ")
+            if unit and key in _LISTS:
+                lists.setdefault(key, {}).update({unit: value} if value != "" else {})
+            else:
+                fields[name] = value
+        return fields | lists
+
+    def outlook(self, view: State, side: str) -> Outlook:
+        battle = self.known(view, side)
+        result, units = self.result(view, battle, self.winner), units_in(view, battle).values()
+        losses = Counter(dict.fromkeys(battle.sides, 0))
+        for of, unit in units:
+            losses[of] += unit.strength - result.left_in(unit, of)
+        lost = listed(f"{view.title(of)} {n:,}" for of, n in losses.items())
+        verdict = "A draw" if self.winner == DRAW else f"A win for {view.title(self.winner)}"
+        return Outlook(f"{verdict}. Strength lost: {lost}.")
 
     def check(self, view: State, side: str) -> Self:
         battle = self.known(view, side)
@@ -197,6 +263,9 @@ class Confirm(TableOrder, tag="confirm"):
     label = "Confirm the result"
     wording = "confirm the result of battle {battle}"
     account: Prose = ""
+
+    def form(self, view: State, side: str) -> kit.Form:
+        return self.battle_field(view, side), OrderField("account", "Your account of it")
 
     def check(self, view: State, side: str) -> None:
         battle = self.known(view, side)

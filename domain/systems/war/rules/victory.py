@@ -131,5 +131,8 @@ class Concede(WarOrder, tag="concede"):
     secret = False
     reaches_others = True
 
+    def warning(self, view: State, side: str) -> str:
+        return f"Give up the war for {view.title(side)}?"
+
     def act(self, world: World, side: str) -> None:
         drop_out(world, side, "conceded")
