@@ -36,7 +36,7 @@ class Run(NamedTuple):
 
     @property
     def thrown(self) -> list[LogLine]:
-        return [line for line in self.lines if _faces(line) and not line.undone][-_MOST_THROWS:]
+        return [line for line in self.lines if faces(line) and not line.undone][-_MOST_THROWS:]
 
 
 @panel
@@ -110,7 +110,7 @@ def _turn(visit: Visit, lines: list[LogLine], *, folded: bool) -> Markup:
         runs = list(_runs(lines)) if folded else [Run([line]) for line in lines]
         explain = f"{visit.address.to('dice')}&explain="
         turns = [(heading_of(visit.view.title, lines[0]), runs)] if runs else []
-        html = visit.render("log_block", turns=turns, explain=explain, shown=_faces)
+        html = visit.render("log_block", turns=turns, explain=explain, shown=faces)
         if len(visit.cache) > _MOST_CACHED:
             visit.cache.clear()
         if folded:
@@ -155,7 +155,7 @@ def _summary(run: Sequence[LogLine]) -> str:
     return shortened((orders or readable)[-1].text, 120)
 
 
-def _faces(line: LogLine) -> list[int] | list[str]:
+def faces(line: LogLine) -> list[int] | list[str]:
     """The dice or the playing card to draw for a line, if any."""
     event = line.event or {}
     if line.kind not in CHANCES or "deck" in event or event["rule"] == WHIM.rule:
