@@ -89,8 +89,7 @@ class Forecast(Presentable):
     def _told(self, outcome: str, count: int) -> str:
         if outcome in _UNDECIDED:
             return f"{count:,} {'was' if count == 1 else 'were'} {_UNDECIDED[outcome]}"
-        title = self._title(outcome)
-        return f"{party(outcome) if title == side_title(outcome) else title} won {count:,}"
+        return f"{party(outcome, self._title(outcome))} won {count:,}"
 
     def _loss_title(self, name: str) -> str:
         """The name of a loss may begin with a side's key, as in `usn ships sunk`."""

@@ -1,12 +1,14 @@
 """The luck report: whether the dice and cards have fallen as honest ones do."""
 
+import re
 from collections.abc import Iterator
+from typing import Any
 
 from decklog.analysis.results import Presentable, one_in
 from decklog.domain.frozen import Frozen
 from decklog.domain.narration.corrections import party
-from decklog.domain.words import counted, listed, side_title
-from decklog.projections.luck import Streak
+from decklog.domain.words import counted, side_title
+from decklog.projections.luck import CARDS, HALVES, RESULTS, Streak
 from decklog.render.charts import Bar, BarChart
 from decklog.render.document import Block, Document, Heading, Paragraph
 
@@ -58,6 +60,11 @@ class Luck(Presentable):
     luckiest: tuple[Streak, ...]
     practice: bool = False
     sealed: int = 0
+    titles: dict[str, str] = {}
+    """Each side's name as players write it. It is left out of `data`."""
+
+    def data(self) -> dict[str, Any]:
+        return {key: value for key, value in Presentable.data(self).items() if key != "titles"}
 
     @property
     def summary(self) -> str:
@@ -92,14 +99,16 @@ class Luck(Presentable):
         for run in self.luckiest:
             first, last = run.first, run.last
             at = f"entries {first} to {last}" if last > first else f"entry {first}"
-            yield Paragraph(f"{one_in(run.chance)}, for {party(run.side)}, at {at}. {run.text}")
+            whom = party(run.side, self.titles.get(run.side, ""))
+            yield Paragraph(f"{one_in(run.chance)}, for {whom}, at {at}. {run.text}")
         for source, side in dict.fromkeys((group.source, group.side) for group in self.groups):
-            yield Heading(f"{_SOURCES[source]}: {side_title(side) or 'everyone'}")
+            whose = self.titles.get(side) or side_title(side) or "everyone"
+            yield Heading(f"{_SOURCES[source]}: {whose}")
             groups = [g for g in self.groups if (g.source, g.side) == (source, side)]
             tested = [group for group in groups if group.p is not None]
             yield from (Paragraph(group.sentence) for group in tested)
-            if few := dict.fromkeys(in_passing(g.title) or g.of for g in groups if g.p is None):
-                yield Paragraph(f"Too few to tell, in whole or in part: {listed(few)}.")
+            if few := [in_passing(g.title) or things(g.of) for g in groups if g.p is None]:
+                yield Paragraph(f"Too few to judge: {'; '.join(dict.fromkeys(few))}.")
             yield from (_chart(group) for group in tested if len(group.counts) <= _MOST_BARS)
         if self.comparisons:
             yield Heading("Method")
@@ -115,9 +124,28 @@ def in_passing(title: str) -> str:
     return title if title[1:2].isupper() else title[:1].lower() + title[1:]
 
 
+def things(of: str) -> str:
+    """What a group counts, in words, such as `dice of 6 sides` for `d6`."""
+    if of[:1] == "d" and of[1:].isdigit():
+        return f"dice of {of[1:]} sides"
+    return {RESULTS: "results", CARDS: "cards", HALVES: "dice read as high or low"}.get(of, of)
+
+
+def outcome_in_words(outcome: str) -> str:
+    """A rule may spell a result as a key, such as `driven-off`. A proper name is left alone."""
+    return re.sub(r"(?<=[a-z])[-_](?=[a-z])", " ", outcome) if outcome.islower() else outcome
+
+
 def _chart(group: Group) -> BarChart:
     bars = (
-        Bar(c.outcome, c.seen, c.expected, c.expected, f"{c.seen:,} (expect {c.expected:,.1f})")
+        Bar(
+            outcome_in_words(c.outcome),
+            c.seen,
+            c.expected,
+            c.expected,
+            f"{c.seen:,} (expect {c.expected:,.1f})",
+        )
         for c in group.counts
     )
-    return BarChart(f"{group.title or 'All rules'}: {group.of}", tuple(bars))
+    title = f"{group.title}: {things(group.of)}" if group.title else f"All {things(group.of)}"
+    return BarChart(title, tuple(bars))

@@ -11,11 +11,10 @@ from decklog.analysis.luck import Count, Group, Luck
 from decklog.analysis.results import one_in
 from decklog.domain.narration.throws import rule_named
 from decklog.domain.system import Rule, Systems
-from decklog.domain.words import counted, side_title
+from decklog.domain.words import capitalised, counted, side_title, spoken
 from decklog.projections.logbook import Logbook
-from decklog.projections.luck import CARDS, HALVES, RESULTS, Key, Ledger, LuckProjection, Tally
+from decklog.projections.luck import RESULTS, Key, Ledger, LuckProjection, Tally
 
-_COUNTED_AS = {RESULTS: "results", CARDS: "cards", HALVES: "dice, as high or low"}
 _NEGLIGIBLE = 1e-17
 _LEAST_TAIL = 1e-10
 """Rounding could account for anything smaller."""
@@ -25,11 +24,14 @@ _LEAST_TOLD = 1e-6
 def luck_of(log: Logbook, seat: str) -> Luck:
     projection = LuckProjection(log, seat)
     count, now = projection.count(), projection.now
-    tested = luck_in(count.ledger, log.systems, now.title)
+    titles = {side: now.game.title_of(side) for side in now.sides}
+    tested = luck_in(count.ledger, log.systems, now.title, titles)
     return tested.but(practice=now.seed is not None, sealed=count.sealed if now.secret_lanes else 0)
 
 
-def luck_in(ledger: Ledger, systems: Systems, campaign: str) -> Luck:
+def luck_in(
+    ledger: Ledger, systems: Systems, campaign: str, titles: Mapping[str, str] = {}
+) -> Luck:
     """Half of the allowance for false alarms goes to the groups that pool everything."""
     tested = [key for key, tally in ledger.tallies.items() if tally.size >= luck.ENOUGH_FOR_A_GROUP]
     family = Counter(bool(key.side) for key in tested)
@@ -37,14 +39,21 @@ def luck_in(ledger: Ledger, systems: Systems, campaign: str) -> Luck:
         _group(
             key,
             ledger.tallies[key],
-            rule_named(key.rule, systems) or Rule(key.rule),
+            rule_named(key.rule, systems) or Rule(_title_from(key.rule)),
+            titles.get(key.side) or side_title(key.side) or "Everyone",
             len(family) * family[bool(key.side)] if key in tested else 0,
         )
         for key in sorted(ledger.tallies)
     )
     verdict = luck.ORDINARY if ledger.size >= luck.ENOUGH_FOR_A_VERDICT else luck.TOO_FEW
     verdict = luck.UNUSUAL if any(g.verdict == luck.UNUSUAL for g in groups) else verdict
-    return Luck(campaign, verdict, ledger.size, len(tested), groups, tuple(ledger.luckiest()))
+    luckiest = tuple(ledger.luckiest())
+    return Luck(campaign, verdict, ledger.size, len(tested), groups, luckiest, titles=dict(titles))
+
+
+def _title_from(rule: str) -> str:
+    """A title for a rule that has none, as when its rule set is no longer installed."""
+    return capitalised(spoken(rule.partition(".")[2].replace(".", " ") or rule))
 
 
 def oddest(tally: Tally) -> tuple[float, str]:
@@ -94,11 +103,10 @@ def _waves(tries: tuple[tuple[float, int], ...], size: int) -> list[tuple[float,
     return waves
 
 
-def _group(key: Key, tally: Tally, rule: Rule, comparisons: int) -> Group:
+def _group(key: Key, tally: Tally, rule: Rule, whose: str, comparisons: int) -> Group:
     seen = Counter(tally.seen)
     counts = tuple(Count(o, seen[o], round(tally.expected([o]), 2)) for o in tally.tries)
-    what = _COUNTED_AS.get(key.of, f"× {key.of}")
-    whose = side_title(key.side) or "Everyone"
+    what = luck.things(key.of)
     if rule.title:
         whose += f", for {luck.in_passing(rule.title)}"
     lead = f"{whose}: {tally.size:,} {what}{', typed in' if key.source == 'table' else ''}"
@@ -114,7 +122,8 @@ def _group(key: Key, tally: Tally, rule: Rule, comparisons: int) -> Group:
         if p < luck.FALSE_ALARMS:
             verdict = luck.UNUSUAL
             end = (
-                f'"{outcome}" came up {counted(seen[outcome], "time")}, where '
+                f'"{luck.outcome_in_words(outcome)}" came up '
+                f"{counted(seen[outcome], 'time')}, where "
                 f"{tally.expected([outcome]):,.1f} were expected. The chance of so odd a count "
                 f"in an honest log is at most {one_in(max(p, _LEAST_TOLD))}."
             )

@@ -19,8 +19,13 @@ from decklog.domain.words import listed, sentence, side_title
 _A_PEOPLE = re.compile(r"(allies|axis|ish|ese|french|dutch|ans|ers)$")
 
 
-def party(seat: str) -> str:
-    """Names a seat: `the umpire`, `the Allies`, `the Red side`. It may be singular or plural."""
+def party(seat: str, title: str = "") -> str:
+    """Names a seat: `the umpire`, `the Allies`, `the Red side`. It may be singular or plural.
+
+    A `title` of the rule set's own, such as `Sérance`, is used as it is.
+    """
+    if title not in ("", side_title(seat)):
+        return title
     if seat in (PLAYER, UMPIRE):
         return f"the {seat}"
     return f"the {side_title(seat)}{'' if _A_PEOPLE.search(seat) else ' side'}"
