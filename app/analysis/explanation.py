@@ -101,14 +101,26 @@ class Explanation(Presentable, kw_only=True):
         return data
 
     def document(self) -> Document:
-        parts = (self._summary, self._causes, self._rule, self._odds, self._effects, self._proof)
-        blocks = tuple(block for part in parts for block in part())
+        check = "To check this on your own machine, ask for an export of the log, and run:"
+        command = Paragraph(check), Paragraph(f"decklog explain FILE {self.n}", "working")
+        blocks = Paragraph(self.text, "lead"), *self._account(typed=True), *self._proof(), *command
         return Document(f"{self.campaign}, entry {self.n}", blocks)
 
-    def _summary(self) -> Iterator[Block]:
-        yield Paragraph(self.text, "lead")
+    def on_screen(self) -> tuple[Document, Document]:
+        """The account and the proof apart, for the console. They name no command or rule's key."""
+        return Document("", tuple(self._account(typed=False))), Document("", tuple(self._proof()))
+
+    def _account(self, *, typed: bool) -> Iterator[Block]:
+        yield from self._summary(typed)
+        yield from self._causes(typed)
+        yield from self._rule(typed)
+        yield from self._odds()
+        yield from self._effects()
+
+    def _summary(self, typed: bool) -> Iterator[Block]:
         if not self.sound:
-            yield Paragraph("A step of the proof below FAILS. Run decklog verify.", "alarm")
+            remedy = "Run decklog verify." if typed else "Look at the audit."
+            yield Paragraph(f"A step of the proof below FAILS. {remedy}", "alarm")
         yield from (Paragraph(remark, "alarm") for remark in self.remarks)
         yield Heading("Who ordered what")
         time = self.time.replace("T", " ").replace("Z", " UTC")
@@ -120,7 +132,7 @@ class Explanation(Presentable, kw_only=True):
                 f"It came about while the rules were carrying out this order: {self.during}"
             )
 
-    def _causes(self) -> Iterator[Block]:
+    def _causes(self, typed: bool) -> Iterator[Block]:
         blocks: list[Block] = []
         if self.roll is not None and self.roll > self.n:
             blocks.append(Paragraph(f"It belongs to the throw at entry {self.roll}. {self.thrown}"))
@@ -131,7 +143,7 @@ class Explanation(Presentable, kw_only=True):
         if self.nearby and self.roll is None:
             blocks += (Paragraph("Thrown before it, in the same order:"), *_some(self.nearby))
         if any(cause.n != self.roll for cause in self.chain):
-            blocks += self._chain()
+            blocks += self._chain(typed)
         if self.partly_hidden:
             blocks.append(
                 Paragraph("Some entries before it are sealed, so a cause may be hidden from you.")
@@ -139,13 +151,12 @@ class Explanation(Presentable, kw_only=True):
         if blocks:
             yield from (Heading("What led to it"), *blocks)
 
-    def _chain(self) -> Iterator[Block]:
+    def _chain(self, typed: bool) -> Iterator[Block]:
         """The cells are folded here, since a terminal would not fold them."""
         shown = self.chain[-_MOST_CAUSES:]
         if left_out := len(self.chain) - len(shown):
-            yield Paragraph(
-                f"These are the last {len(shown)}. With --json you get {left_out} more."
-            )
+            rest = f"With --json you get {left_out} more." if typed else f"{left_out} came before."
+            yield Paragraph(f"These are the last {len(shown)}. {rest}")
         orders = [cause.order.removeprefix("Entry ") or "None." for cause in shown]
         rows = tuple(
             (
@@ -159,10 +170,11 @@ class Explanation(Presentable, kw_only=True):
         columns = ("Entry", "What happened", "During the order")
         yield Grid(Sheet("Step by step", columns, rows), marked)
 
-    def _rule(self) -> Iterator[Block]:
+    def _rule(self, typed: bool) -> Iterator[Block]:
         if self.rule:
             yield Heading("The rule" if self.roll == self.n else f"The rule for entry {self.roll}")
-            yield Paragraph(f"{self.title} ({self.rule})" if self.title else self.rule)
+            key = f" ({self.rule})" if typed else ""
+            yield Paragraph(f"{self.title}{key}" if self.title else self.rule)
             yield from (Paragraph(f"{ORIGINS[c.origin]}: {c.text}") for c in self.citations)
         if rows := tuple((f"{m.value:+}", m.name or "as typed") for m in self.modifiers if m.value):
             yield Grid(Sheet("", ("Modifier", "Cause"), rows))
@@ -217,8 +229,6 @@ class Explanation(Presentable, kw_only=True):
         yield Heading("What that shows")
         yield from (Paragraph(f"Established: {claim}") for claim in self.proved)
         yield from (Paragraph(f"Not established: {claim}") for claim in self.not_proved)
-        yield Paragraph("To check this on your own machine, ask for an export of the log, and run:")
-        yield Paragraph(f"decklog explain FILE {self.n}", "working")
 
 
 def _some(lines: Sequence[str]) -> Iterator[Block]:

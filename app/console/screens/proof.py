@@ -1,0 +1,129 @@
+"""Whether the dice can be trusted: the luck report, the audit, and proof to send to a friend."""
+
+from importlib import resources
+
+from markupsafe import Markup
+
+from decklog.analysis.luck_tests import luck_of
+from decklog.audit.comparison import compare as compare_logs
+from decklog.console.messages import Download, Upload
+from decklog.console.visit import Visit, act, download, panel
+from decklog.domain.errors import BadInput, Refused
+from decklog.domain.log.lanes import UMPIRE
+from decklog.domain.words import counted
+from decklog.importers.exports import read_export
+from decklog.service import commands
+from decklog.session import order_files
+from decklog.session.moment import dice_notice, whose_dice
+
+_QUICK_TO_AUDIT = 1_000
+"""A longer log is audited again only when that is asked for, and not at every new entry."""
+
+
+def luck_page(visit: Visit) -> Markup:
+    return visit.render("luck", report=None)
+
+
+@panel
+def luck(visit: Visit) -> Markup:
+    report = luck_of(visit.session.log, visit.session.seat).document()
+    return visit.render("luck", report=report.but(title=""))
+
+
+@act
+def save_luck(visit: Visit) -> Download:
+    session = visit.session
+    return download(f"{session.name} luck.html", luck_of(session.log, session.seat).save)
+
+
+def proof_page(visit: Visit) -> Markup:
+    session, now = visit.session, visit.session.view(visit.head)
+    token = session.backend.seat
+    if visit.head > _QUICK_TO_AUDIT and not visit.address["audited"]:
+        visit.address = visit.address.but(audited=visit.head)
+    is_host = visit.may_write and token in ("", UMPIRE)
+    return visit.render(
+        "proof",
+        audited=visit.address.number("audited") or visit.head,
+        dice=whose_dice(now),
+        notice=dice_notice(now),
+        has_secrets=bool(session.side and now.secret_lanes and not now.finished),
+        witnesses={w: is_host or w == session.backend.player for w in sorted(now.witnesses)},
+        may_take_over=is_host and now.seed is None,
+        is_imported=not (token or session.log.listing.keyed or now.seed is not None),
+        senders={s: visit.title_of(s) for s in now.sides if s != session.seat and not token},
+    )
+
+
+@panel
+def audit(visit: Visit) -> Markup:
+    return visit.render("audit", audit=visit.session.verify())
+
+
+@act
+def receipt(visit: Visit) -> None:
+    visit.dialog = visit.render("receipt", receipt=str(visit.session.backend.receipt()))
+
+
+@act
+def check_receipt(visit: Visit) -> None:
+    found = visit.session.verify(str(visit.values["receipt"]).strip())
+    visit.dialog = visit.render("verdict", name="The log, held to that receipt", audit=found)
+
+
+@act
+def export(visit: Visit) -> Download:
+    session = visit.session
+    reader = session if visit.values["unsealed"] else session.seen_by(None)
+    return download(f"{session.name}.jsonl", reader.export)
+
+
+@act
+def verifier(visit: Visit) -> Download:
+    source = resources.files("decklog.audit").joinpath("verifier.py")
+    return Download(source.name, source.read_bytes())
+
+
+@act
+def compare(visit: Visit) -> None:
+    theirs = _chosen(visit, "export", "your friend's export")
+    found = compare_logs(visit.session.entries(), read_export(theirs.path))
+    visit.dialog = Markup("<h2>This log first, and {} second</h2><p>{}</p>").format(
+        theirs.name, str(found)
+    )
+
+
+@act
+def receive(visit: Visit) -> None:
+    if visit.session.backend.seat:
+        raise Refused("A file of orders is received on the computer that keeps the campaign.")
+    file = _chosen(visit, "orders", "the file of orders")
+    written = order_files.receive(visit.session, file.path, str(visit.values["sender"]))
+    if written.head <= visit.head:
+        visit.say("Those orders had been carried out already.")
+    else:
+        added = counted(written.head - visit.head, "entry", "entries")
+        visit.say(f"The orders have been carried out, in {added}. Now send back an export.")
+
+
+@act
+def take_over(visit: Visit) -> None:
+    visit.submit(commands.TakeOver())
+    visit.say("The campaign is now kept here, with fresh dice.")
+
+
+@act
+def dismiss(visit: Visit) -> None:
+    visit.submit(commands.RemoveWitness(str(visit.values["witness"])))
+
+
+@act
+def reindex(visit: Visit) -> None:
+    visit.session.reindex()
+    visit.say("The indexes have been made again.")
+
+
+def _chosen(visit: Visit, field: str, what: str) -> Upload:
+    if not visit.files.get(field):
+        raise BadInput(f"First choose {what}.")
+    return visit.files[field][0]
