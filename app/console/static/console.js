@@ -245,7 +245,9 @@ class Console {
   // A throw is sent as soon as a face has been tapped for every die.
   #dieChosen(event) {
     const { form } = event.target, isLast = form.checkValidity(), label = event.target.labels[0];
-    const { x, y } = label.getBoundingClientRect();
+    const box = label.getBoundingClientRect(), last = this.#lastClick;
+    const isUnderLast = last && last.x >= box.left && last.x <= box.right && last.y >= box.top && last.y <= box.bottom;
+    const { x, y } = isUnderLast ? last : box; // The pad may have come up where a button was just clicked.
     if (label.isByKey) return (label.isByKey = false);
     if (this.#isDouble({ clientX: x, clientY: y, pointerType: "any" })) event.preventDefault();
     else if (isLast) setTimeout(() => this.act(form.dataset.whenFull, {}, form));
