@@ -13,6 +13,7 @@ from decklog.domain.log.lanes import UMPIRE
 from decklog.domain.words import counted
 from decklog.importers.exports import read_export
 from decklog.service import commands
+from decklog.service.keepers import HostKeeper
 from decklog.session import order_files
 from decklog.session.moment import dice_notice, whose_dice
 
@@ -50,7 +51,9 @@ def proof_page(visit: Visit) -> Markup:
         has_secrets=bool(session.side and now.secret_lanes and not now.finished),
         witnesses={w: is_host or w == session.backend.player for w in sorted(now.witnesses)},
         may_take_over=is_host and now.seed is None,
-        is_imported=not (token or session.log.listing.keyed or now.seed is not None),
+        is_imported=not (
+            token or session.log.listing.keyed or HostKeeper(session.log).keeps_dice()
+        ),
         senders={s: visit.title_of(s) for s in now.sides if s != session.seat and not token},
     )
 
@@ -97,12 +100,12 @@ def compare(visit: Visit) -> None:
 def receive(visit: Visit) -> None:
     if visit.session.backend.seat:
         raise Refused("A file of orders is received on the computer that keeps the campaign.")
-    file = _chosen(visit, "orders", "the file of orders")
+    file, before = _chosen(visit, "orders", "the file of orders"), visit.head
     written = order_files.receive(visit.session, file.path, str(visit.values["sender"]))
-    if written.head <= visit.head:
+    if written.head <= before:
         visit.say("Those orders had been carried out already.")
     else:
-        added = counted(written.head - visit.head, "entry", "entries")
+        added = counted(written.head - before, "entry", "entries")
         visit.say(f"The orders have been carried out, in {added}. Now send back an export.")
 
 
