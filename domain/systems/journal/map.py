@@ -66,6 +66,10 @@ def nearest_square(at: Point, scenario: JournalScenario) -> str:
     return min(squares(scenario), key=lambda square: at.range_to(_centre(square, scenario.rows)))
 
 
+def ring_round(square: str, scenario: JournalScenario) -> Spot:
+    return Spot(_centre(square, scenario.rows), _CELL // 3, "choice")
+
+
 def _centre(square: str, rows: int) -> Point:
     letters = square.rstrip("0123456789")
     column, row = _LETTERS.index(letters), rows - int(square[len(letters) :])

@@ -7,8 +7,9 @@ from decklog.domain import kit
 from decklog.domain.chance.table import Table
 from decklog.domain.errors import Refused
 from decklog.domain.log.lanes import OPEN, PLAYER
+from decklog.domain.map_input import Outlook
 from decklog.domain.system import Name, OrderField, Telling, Weight
-from decklog.domain.systems.journal.map import in_words, square_at, squares
+from decklog.domain.systems.journal.map import in_words, ring_round, square_at, squares
 from decklog.domain.systems.journal.model import Counter, Remark, State
 from decklog.domain.words import find_name, loosely, sentence
 
@@ -30,6 +31,7 @@ class CounterOrder(kit.GameOrder):
     """An order for a counter that is on the map. It is as secret as the counter is."""
 
     wording = "{kind} {counter}"
+    routine = True
     counter: Name
 
     @classmethod
@@ -54,6 +56,18 @@ class CounterOrder(kit.GameOrder):
         raise NotImplementedError
 
 
+def free_name(view: State, side: str) -> str:
+    """The first of "Counter 1", "Counter 2" and so on that the side sees no counter with."""
+    taken = set(map(loosely, view.seen_by(side)))
+    return next(name for n in count(1) if loosely(name := f"Counter {n}") not in taken)
+
+
+def _square_menu(name: str, label: str, view: State) -> OrderField:
+    """The named places come first."""
+    named = {place.at: in_words(place.at, view.scenario) for place in view.scenario.places}
+    return OrderField(name, label, [*dict.fromkeys((*named, *squares(view.scenario)))], words=named)
+
+
 class PlaceCounter(kit.GameOrder, tag="place"):
     """Put a new counter on a square, or at a named place."""
 
@@ -65,14 +79,18 @@ class PlaceCounter(kit.GameOrder, tag="place"):
 
     @classmethod
     def candidates(cls, view: State, side: str) -> kit.Candidates:
-        names = (f"Counter {n}" for n in count(1))
-        taken = set(map(loosely, view.seen_by(side)))
-        new = next(name for name in names if loosely(name) not in taken)
-        yield cls.candidate(counter=new, at=kit.Legal(squares(view.scenario)))
+        yield cls.candidate(counter=free_name(view, side), at=kit.Legal(squares(view.scenario)))
 
     def form(self, view: State, side: str) -> kit.Form:
+        yield OrderField("counter", "Its name", control="text")
+        yield _square_menu("at", "Its square", view)
         if side != PLAYER:
             yield OrderField("hidden", "Hide it from the other sides")
+
+    def outlook(self, view: State, side: str) -> Outlook:
+        text = f"{self.counter} goes on {in_words(self.at, view.scenario)}"
+        secret = ", where only your side will see it" if self.hidden else ""
+        return Outlook(f"{text}{secret}.", [ring_round(self.at, view.scenario)])
 
     def check(self, view: State, side: str) -> Self:
         if twin := view.name_like(self.counter, side):
@@ -106,7 +124,7 @@ class MoveCounter(CounterOrder, tag="move"):
         yield cls.candidate(counter=counters, to=places)
 
     def form(self, view: State, side: str) -> kit.Form:
-        yield OrderField("to", now=in_words(self.meant(view, side).at, view.scenario))
+        yield _square_menu("to", "To", view)
 
     def check(self, view: State, side: str) -> Self:
         return super().check(view, side).but(to=square_at(self.to, view.scenario))
@@ -134,7 +152,7 @@ class MarkCounter(CounterOrder, tag="mark"):
         yield cls.candidate(counter=kit.Legal(view.seen_by(side)), text="damaged")
 
     def form(self, view: State, side: str) -> kit.Form:
-        yield OrderField("text", "Remarks", now=self.meant(view, side).remarks)
+        yield OrderField("text", "Remarks")
 
     def result(self, counter: Counter) -> CounterFact:
         return Marked(counter.but(remarks=self.text))
@@ -194,6 +212,7 @@ class NextTurn(kit.GameOrder, tag="turn"):
     """Begin the next turn, with a title if you like."""
 
     wording = "begin the next turn"
+    routine = True
     title: Remark = ""
 
     def carry_out(self, side: str, table: Table[State]) -> None:
@@ -212,7 +231,14 @@ class End(kit.GameOrder, tag="end"):
     """End the campaign for good, and open its secrets."""
 
     wording = "end the campaign"
+    routine = True
     result: Remark = ""
+
+    def form(self, view: State, side: str) -> kit.Form:
+        yield OrderField("result", "How it ended, if you wish to say")
+
+    def warning(self, view: State, side: str) -> str:
+        return "End the campaign for good, and open its secrets?"
 
     def carry_out(self, side: str, table: Table[State]) -> None:
         table.declare(Ended(self.result))

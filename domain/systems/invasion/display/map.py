@@ -28,7 +28,9 @@ def scene(view: State) -> Scene:
     units += _counters(view.forces)
     capital = view.capital.at
     near = [force.position.at for force in view.in_the_war(INVADER)]
-    near = near or [view.at(beach).at for beach in view.scenario.beaches]
+    if not near:
+        near = [view.at(beach).at for beach in view.scenario.beaches]
+        near += [garrison.position.at for garrison in view.at_home()]
     near += [force.position.at for force in view.forces if force.engaged]
     focus = around([*near, capital, capital.moved(0, 25 * MILE)])
     land, board = view.land, _board(view.scenario)

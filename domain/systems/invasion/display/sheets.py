@@ -29,7 +29,7 @@ def sheets(view: State) -> Iterator[Sheet]:
         yield Sheet("Proof of the latest marches, in miles", PROOF, tuple(map(_proof, proof)))
 
 
-def _orders_of(force: Force, state: State) -> str:
+def orders_of(force: Force, state: State) -> str:
     if force.engaged or not force.route:
         return "in contact" if force.engaged else "halted"
     orders = f"to {state.destination(force)}, {miles(sum(s.length for s in force.route))} miles"
@@ -50,7 +50,7 @@ def _ranks_of(garrison: Garrison, state: State) -> list[str]:
 
 
 def _column(force: Force, state: State) -> tuple[str, ...]:
-    orders, tired = _orders_of(force, state), counted(force.tired, "day") if force.tired else ""
+    orders, tired = orders_of(force, state), counted(force.tired, "day") if force.tired else ""
     return force.side, force.name, t.in_words(force.troops), state.where(force), orders, tired
 
 
@@ -100,7 +100,7 @@ def _garrison_card(garrison: Garrison, state: State) -> RecordCard:
 
 def _column_card(force: Force, state: State) -> RecordCard:
     days = BoxTrack.of("Days", ["full"] * (CYCLE - 1) + ["half"], force.tired)
-    place = {"Where": state.where(force), "Orders": _orders_of(force, state)}
+    place = {"Where": state.where(force), "Orders": orders_of(force, state)}
     return RecordCard(force.name, tracks=(days,), blanks=_by_type(force.troops, state) | place)
 
 

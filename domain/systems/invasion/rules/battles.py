@@ -1,7 +1,7 @@
 """The three ways to settle a battle: on the players' own table, by dice, or as a landing."""
 
-from collections.abc import Iterator
-from typing import Self
+from collections.abc import Iterator, Mapping
+from typing import Any, Self
 
 from decklog.domain import kit
 from decklog.domain.battles import Aftermath, Engagement, Setting, UnitRecord
@@ -9,11 +9,12 @@ from decklog.domain.causes import Causes, PastEvent
 from decklog.domain.chance.dice import Total
 from decklog.domain.errors import BadInput, Refused
 from decklog.domain.kit.apportion import apportion
+from decklog.domain.map_input import Outlook
 from decklog.domain.printouts import PrintedTable, house
 from decklog.domain.system import OrderField, Rule, Telling, Weight
 from decklog.domain.systems.invasion import troops as t
 from decklog.domain.systems.invasion.model import Force, InvasionTable, Phase, Proposal, State, Way
-from decklog.domain.systems.invasion.rules import meetings, victory
+from decklog.domain.systems.invasion.rules import forms, meetings, victory
 from decklog.domain.systems.invasion.scenario import DEFENDER, INVADER, SIDES, enemy_of
 from decklog.domain.systems.invasion.troops import Troops
 from decklog.domain.words import find_name, listed
@@ -50,8 +51,18 @@ class Survivors(kit.GameOrder, tag="survivors"):
         yield cls.candidate(troops=t.in_words(view.army(side)))
 
     def form(self, view: State, side: str) -> kit.Form:
-        yield OrderField("troops", "Your survivors", now=t.in_words(view.army(side)))
-        yield OrderField("winner", "Who won", SIDES, now=view.fight.winner)
+        words = {"": "The side with more men left"} | {each: f"The {each}" for each in SIDES}
+        choices = SIDES if view.fight.winner else ("", *SIDES)
+        yield OrderField("winner", "Who won", choices, words=words)
+        yield from forms.boxes("Your survivors", view.army(side), self.troops)
+
+    def filled(self, view: State, side: str, values: Mapping[str, Any]) -> Mapping[str, Any]:
+        return forms.filled(view.army(side), values)
+
+    def outlook(self, view: State, side: str) -> Outlook:
+        army = view.army(side)
+        lost = t.less(army, t.read(self.troops, view.arms))
+        return Outlook(f"You lose {t.men(lost):,} of your {t.men_in_words(army)}.")
 
     def check(self, view: State, side: str) -> Self:
         if not self.troops:
@@ -60,7 +71,7 @@ class Survivors(kit.GameOrder, tag="survivors"):
         winner, claimed = self.winner and find_name(self.winner, SIDES, "side"), view.fight.winner
         if winner and claimed not in ("", winner) and side not in view.fight.reported:
             raise Refused(
-                f"The other side says that the {claimed} won. One of you must type it again."
+                f"The other side says that the {claimed} won. One of you must report it again."
             )
         return self.but(troops=t.in_words(troops), winner=winner)
 

@@ -3,23 +3,27 @@
 import re
 from collections.abc import Mapping, Sequence
 from itertools import chain, count
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 from decklog.domain import kit
 from decklog.domain.boards.land import MILE, MapPosition, Stretch, miles, towns_along
 from decklog.domain.boards.marching import Route
 from decklog.domain.errors import BadInput, Refused
 from decklog.domain.log.lanes import OPEN
+from decklog.domain.map_input import Outlook
 from decklog.domain.printouts import Clause, PrintedTable, ruling
+from decklog.domain.scene import Line
 from decklog.domain.system import Name, OrderField, Rule
 from decklog.domain.systems.invasion import troops as t
 from decklog.domain.systems.invasion.model import Force, InvasionTable, Phase, State
-from decklog.domain.systems.invasion.scenario import DEFENDER, Days, Measure
+from decklog.domain.systems.invasion.rules import forms
+from decklog.domain.systems.invasion.scenario import DEFENDER, INVADER, SIDES, Days, Measure
 from decklog.domain.systems.invasion.troops import Arm
 from decklog.domain.words import counted, listed, twin_of
 
 CYCLE = 3
 _MERGING_RANGE = MILE // 10
+_VIA = "via "
 _DAYS_PRINTED = (1, 2, 3, 4, 5, 6, 7, 14)
 
 MARCHING = Rule(
@@ -126,6 +130,7 @@ class ColumnOrder(kit.GameOrder):
     """An order to one force. It declares exactly one fact, so that a sealed one betrays nothing."""
 
     wording = "{kind} {column}"
+    routine = True
     column: Name
 
     def check(self, view: State, side: str) -> Self:
@@ -171,12 +176,29 @@ class March(ColumnOrder, tag="march"):
         yield cls.candidate(column=kit.Legal(names), to=kit.Legal([capital, *towns]))
 
     def form(self, view: State, side: str) -> kit.Form:
+        """There is a menu for each town on the way, and one more."""
         force = view[side, self.column]
-        yield OrderField("to", "To", now=view.destination(force))
-        yield OrderField("via", "By way of", _towns_by_land(force.position, view))
-        yield OrderField("forced", "Forced march", now="yes" if force.forced else "no")
-        yield OrderField("wait", "Rest first for", unit="days", now=str(force.wait))
-        yield OrderField("days", "Only if it arrives within", unit="days")
+        towns = sorted(_towns_by_land(force.position, view))
+        yield OrderField("to", "To", towns, now=view.destination(force))
+        for n, town in enumerate((*self.via, "")):
+            label = "And then by" if n else "By way of"
+            yield OrderField(f"{_VIA}{n}", label, ["", *towns], value=town)
+        yield OrderField("forced", "Forced march")
+        yield OrderField("wait", "Rest first for", unit="days")
+
+    def filled(self, view: State, side: str, values: Mapping[str, Any]) -> Mapping[str, Any]:
+        stops = {name: town for name, town in values.items() if name.startswith(_VIA)}
+        rest = {name: value for name, value in values.items() if name not in stops}
+        return rest | {"via": [town for town in stops.values() if town]} if stops else rest
+
+    def outlook(self, view: State, side: str) -> Outlook:
+        force = view[side, self.column]
+        march = self.result(force, view)
+        text = march.tell(view)
+        if side == INVADER:
+            text += " The defender sees this route."
+        points = (force.position.at, *(step.to for step in march.column.route))
+        return Outlook(text, [Line(points, "course", SIDES.index(side))] if points[1:] else [])
 
     def checked_for(self, force: Force, view: State) -> Self:
         order = self.but(to=view.town(self.to), via=tuple(map(view.town, self.via)))
@@ -244,10 +266,11 @@ class Split(ColumnOrder, tag="split"):
             yield cls.candidate(column=force.name, troops=t.in_words({kind: (number + 1) // 2}))
 
     def form(self, view: State, side: str) -> kit.Form:
-        yield OrderField(
-            "troops", f"Troops to take, of {t.in_words(view[side, self.column].troops)}"
-        )
-        yield OrderField("name", "Name of the new column")
+        yield from forms.boxes("Troops to take", view[side, self.column].troops, self.troops)
+        yield OrderField("name", "Name of the new column, if you wish")
+
+    def filled(self, view: State, side: str, values: Mapping[str, Any]) -> Mapping[str, Any]:
+        return forms.filled(view[side, self.column].troops, values)
 
     def checked_for(self, force: Force, view: State) -> Self:
         troops = t.taken_from(force.troops, self.troops, view.arms, f"are in {force.name}")

@@ -1,22 +1,27 @@
 """Embarking, crossing the sea, landing, and sending for reinforcements."""
 
+from collections.abc import Mapping
 from typing import Annotated, Any, Self
 
 from msgspec import Meta
 
 from decklog.domain import kit
+from decklog.domain.boards.land import miles
 from decklog.domain.causes import Causes, PastEvent
 from decklog.domain.chance.dice import Roll, Total
 from decklog.domain.chance.table import Source, Table, bare_table
 from decklog.domain.errors import Refused
 from decklog.domain.frozen import Frozen
+from decklog.domain.map_input import Outlook
 from decklog.domain.printouts import Clause, PrintedTable, scores
+from decklog.domain.scene import Line
 from decklog.domain.system import Name, OrderField, Rule, Telling, Weight
 from decklog.domain.systems.invasion import troops as t
 from decklog.domain.systems.invasion.model import Force, InvasionTable, Phase, State
-from decklog.domain.systems.invasion.rules import columns, marching, meetings, victory
+from decklog.domain.systems.invasion.rules import columns, forms, marching, meetings, victory
+from decklog.domain.systems.invasion.scenario import INVADER, SIDES
 from decklog.domain.systems.invasion.troops import Troops
-from decklog.domain.words import counted
+from decklog.domain.words import counted, listed
 
 NOT_YET, COMING = "not yet", "they arrive"
 REINFORCEMENT_DIE = Roll("invasion.reinforcement", 1, 6, {1: NOT_YET, 4: COMING})
@@ -51,8 +56,14 @@ class Embark(kit.GameOrder, tag="embark"):
         yield cls.candidate(garrison=[force.name for force in view.of(side)])
 
     def form(self, view: State, side: str) -> kit.Form:
-        now = t.in_words(view[side, self.garrison].troops)
-        yield OrderField("troops", "Troops to send, if not all", now=now)
+        return forms.boxes("Troops to send", view[side, self.garrison].troops, self.troops)
+
+    def filled(self, view: State, side: str, values: Mapping[str, Any]) -> Mapping[str, Any]:
+        return forms.filled(view[side, self.garrison].troops, values)
+
+    def outlook(self, view: State, side: str) -> Outlook:
+        at_sea = t.total([view.now.at_sea, t.read(self.troops, view.arms)])
+        return Outlook(f"That makes a fleet of {_ships(at_sea, view)}.")
 
     def check(self, view: State, side: str) -> Self:
         garrison = view.own(self.garrison, side)
@@ -68,6 +79,19 @@ class Embark(kit.GameOrder, tag="embark"):
         garrison, troops = state[side, self.garrison], t.read(self.troops, state.arms)
         fleet = t.ships_for(t.total([state.now.at_sea, troops]), state.arms)
         table.declare(Embarked(troops, garrison.but(troops=t.less(garrison.troops, troops)), fleet))
+
+
+def _ships(troops: Troops, state: State) -> str:
+    return f"{counted(t.ships_for(troops, state.arms), 'ship')}, with {t.men_in_words(troops)}"
+
+
+def opposition(beach: str, state: State) -> str:
+    """Says who would oppose a landing there."""
+    near = state.enemies_near(Force(INVADER, "", {}, state.at(beach)))
+    if not near:
+        return "No one is near enough to oppose the landing."
+    garrisons = listed(f"{force.name} ({t.men_in_words(force.troops)})" for force in near)
+    return f"The landing will be opposed by {garrisons}."
 
 
 class Embarked(kit.GameFact, tag="invasion.embarked"):
@@ -98,6 +122,19 @@ class Sail(kit.GameOrder, tag="sail"):
     @classmethod
     def candidates(cls, view: State, side: str) -> kit.Candidates:
         yield cls.candidate(beach=kit.Legal(view.scenario.beaches))
+
+    def outlook(self, view: State, side: str) -> Outlook:
+        """It draws the march that would follow, from the beach to the capital."""
+        army = Force(side, "", view.now.at_sea, view.at(self.beach))
+        route = columns.route_for(army, [view.scenario.capital], view)
+        days = counted(columns.days_for(army, route, view), "day")
+        text = (
+            f"The fleet is {_ships(army.troops, view)}, and the dice say how many arrive. "
+            f"{opposition(self.beach, view)} From {self.beach}, {view.scenario.capital} is "
+            f"{miles(route.length)} miles, or {days}."
+        )
+        points = (army.position.at, *(step.to for step in route.steps))
+        return Outlook(text, [Line(points, "course", SIDES.index(side))] if points[1:] else [])
 
     def check(self, view: State, side: str) -> Self:
         if not view.now.at_sea:
@@ -190,8 +227,20 @@ class Disembark(kit.GameOrder, tag="land"):
         yield cls.candidate(troops=t.in_words(fair_share(view)))
 
     def form(self, view: State, side: str) -> kit.Form:
-        yield OrderField("troops", f"Troops to land, in {room_ashore(view)} places")
-        yield OrderField("name", "Name of their column")
+        chosen = self.troops or t.in_words(fair_share(view))
+        yield from forms.boxes("Troops to land", view.now.at_sea, chosen)
+        yield OrderField("name", "Name of their column, if you wish")
+
+    def filled(self, view: State, side: str, values: Mapping[str, Any]) -> Mapping[str, Any]:
+        return forms.filled(view.now.at_sea, values)
+
+    def outlook(self, view: State, side: str) -> Outlook:
+        troops = t.read(self.troops, view.arms)
+        return Outlook(
+            f"They fill {t.load_of(troops, view.arms):,} of the {room_ashore(view):,} places, "
+            f"leaving {t.men_in_words(t.less(view.now.at_sea, troops))} at sea. "
+            f"{opposition(view.now.beach, view)}"
+        )
 
     def check(self, view: State, side: str) -> Self:
         troops = fair_share(view)

@@ -5,6 +5,7 @@ from typing import Self
 from decklog.domain import kit
 from decklog.domain.dates import days_after, days_between, read_date
 from decklog.domain.errors import BadInput, Refused
+from decklog.domain.map_input import Outlook
 from decklog.domain.system import OrderField, Prose, Rule, Telling, Weight
 from decklog.domain.systems.invasion import troops as t
 from decklog.domain.systems.invasion.model import (
@@ -43,6 +44,7 @@ class Declare(kit.GameOrder, tag="declare"):
     """Declare the cause of the invasion. The date is that of this first meeting."""
 
     wording = "declare the cause"
+    routine = True
     cause: Prose
     date: str = ""
 
@@ -52,7 +54,7 @@ class Declare(kit.GameOrder, tag="declare"):
 
     def form(self, view: State, side: str) -> kit.Form:
         yield OrderField("cause", "Your grounds for war")
-        yield OrderField("date", "Date of this meeting, if not today")
+        yield OrderField("date", "Date of this meeting, if not today", control="date")
 
     def dated(self, view: State, side: str, today: str) -> Self:
         return self.but(date=today) if self.date in ("", "today") else self
@@ -133,6 +135,11 @@ class Adjourn(kit.GameOrder, tag="adjourn"):
 
     label = "End the meeting"
 
+    def warning(self, view: State, side: str) -> str:
+        if view.now.meeting < view.scenario.house.meetings:
+            return ""
+        return f"This is the last meeting, so the {view.now.holder} will win. End it?"
+
     def carry_out(self, side: str, table: InvasionTable) -> None:
         adjourn(table)
 
@@ -172,8 +179,17 @@ class Meet(kit.GameOrder, tag="meet"):
     def form(self, view: State, side: str) -> kit.Form:
         proposal = put_to(side, view)
         cap = (proposal or view.now).cap
-        yield OrderField("date", "Date of the meeting", now=proposal.what if proposal else "")
-        yield OrderField("cap", "Most marching, or 0 for no cap", unit="days", now=str(cap))
+        cap = cap if self.cap is None else self.cap
+        yield OrderField("date", "Date of the meeting", control="date")
+        yield OrderField("cap", "Most marching, or 0 for no cap", unit="days", value=cap)
+
+    def outlook(self, view: State, side: str) -> Outlook:
+        days = counted(self.days_of_marching(view), "day")
+        return Outlook(f"Once both sides agree, the armies march for {days}.")
+
+    def days_of_marching(self, state: State) -> int:
+        days = days_between(state.now.date, self.date)
+        return min(days, self.cap or days)
 
     def dated(self, view: State, side: str, today: str) -> Self:
         """With no date, it agrees to the other side's if there is one."""
@@ -191,8 +207,7 @@ class Meet(kit.GameOrder, tag="meet"):
         """House: the defender's sealed orders are opened, and each day's march is measured."""
         cap = self.cap or 0
         if agreed(Proposal(side, self.date, cap), table):
-            days = days_between(table.state.now.date, self.date)
-            days = min(days, cap or days)
+            days = self.days_of_marching(table.state)
             table.open_lanes(DEFENDER)
             table.declare(Met(self.date, cap, days, tuple(table.state.of(DEFENDER))))
             marching.march_for(days, table)

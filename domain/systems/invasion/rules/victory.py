@@ -57,6 +57,9 @@ def is_decided(state: State) -> bool:
 class Concede(kit.GameOrder, tag="concede"):
     """Give up the campaign."""
 
+    def warning(self, view: State, side: str) -> str:
+        return f"Give up the campaign, so that the {enemy_of(side)} wins?"
+
     def carry_out(self, side: str, table: InvasionTable) -> None:
         table.declare(Ended(enemy_of(side), conceded=True))
 

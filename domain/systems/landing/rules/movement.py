@@ -74,6 +74,7 @@ class Move(kit.GameOrder, tag="move"):
     """Move to a place, in inches east and north, or towards a unit or the objective."""
 
     wording = "move {unit}"
+    routine = True
     unit: Name
     to: Name
 
@@ -84,8 +85,7 @@ class Move(kit.GameOrder, tag="move"):
         yield cls.candidate(unit=kit.Legal(movers), to=kit.Legal(goals))
 
     def form(self, view: State, side: str) -> kit.Form:
-        now = place(view[self.unit].at)
-        yield OrderField("to", "To, or towards", unit="inches east, north", now=now)
+        yield OrderField("to", "Towards")
 
     def check(self, view: State, side: str) -> Self:
         unit = view.own(self.unit, side)
@@ -142,6 +142,7 @@ class PutAshore(kit.GameOrder, tag="land"):
 
     label = "Land men"
     wording = "land men from {unit}"
+    routine = True
     unit: Name
     men: int | None = None
 
@@ -150,7 +151,9 @@ class PutAshore(kit.GameOrder, tag="land"):
         yield cls.candidate(unit=kit.names(view.in_play(side)))
 
     def form(self, view: State, side: str) -> kit.Form:
-        yield OrderField("men", f"How many, up to {boatload(view[self.unit], view)}", unit="men")
+        most = boatload(view[self.unit], view)
+        men = most if self.men is None else self.men
+        yield OrderField("men", "Men to land", unit=f"of {most:,}", value=men, least=1, most=most)
 
     def check(self, view: State, side: str) -> Self:
         ship = view.own(self.unit, side)
@@ -209,6 +212,7 @@ class Join(kit.GameOrder, tag="join"):
 
     label = "Join other troops"
     wording = "join {unit} to {into}"
+    routine = True
     unit: Name
     into: Name
 
