@@ -171,7 +171,10 @@ def preview(
                 if telling.weight is Weight.NEWS:
                     news.add(telling.text)
                 game = game.evolved(event, view.systems)
-        return frozenset(news), tuple(sheet_changes.differences(before, sheet_changes.cells(game)))
+        after = sheet_changes.cells(game)
+        if game.current.system is view.game.current.system:
+            after |= {key: "" for key in before if key not in after}  # These are struck off.
+        return frozenset(news), tuple(sheet_changes.differences(before, after))
 
     words = sentence(view.game.current.system.describe(order))[:-1]
     random = Random(0)
@@ -182,7 +185,7 @@ def preview(
         counts = Counter(upshot(worlds[i % len(worlds)], Generator(random)) for i in range(trials))
         found = {each: Fraction(n, trials) for each, n in counts.items()}
     first, first_odds = _Rehearsal(worlds[0], view, giver, order, Generator(random)).first_odds()
-    return _summed(words, found).but(
+    return _summed(words, found, tuple(view.game.current.seats)).but(
         trials=trials,
         guesses=0 if known.informed else len(worlds),
         unresolved=1 - sum(found.values(), Fraction(0)),
@@ -215,12 +218,18 @@ def _exactly(
     return mean
 
 
-def _summed(order: str, odds: Mapping[Upshot, Fraction]) -> Preview:
+def _summed(order: str, odds: Mapping[Upshot, Fraction], sides: Sequence[str]) -> Preview:
+    def unit_of(row: str) -> str:
+        """A row's name may have its side after it, in brackets."""
+        name, _, side = row.rpartition(" (")
+        return name if side.removesuffix(")") in sides and name else row
+
     news: dict[str, Fraction] = {}
     changes: dict[Difference, Fraction] = {}
     changed: dict[str, Fraction] = {}
     for (lines, differences), chance in odds.items():
-        changed |= {each.of: changed.get(each.of, 0) + chance for each in differences}
+        units = (unit_of(each.of) for each in differences)
+        changed |= {unit: changed.get(unit, 0) + chance for unit in units}
         news |= {line: news.get(line, 0) + chance for line in lines}
         changes |= {change: changes.get(change, 0) + chance for change in differences}
     by_unit = sorted(changes.items(), key=lambda item: (item[0][:2], -item[1]))
