@@ -73,7 +73,13 @@ class Board {
     this.select(map.selected);
     const isNew = String(map.wanted) !== String(before?.wanted) && before?.pixels;
     if (isNew && map.selected) this.#reveal(map.wanted);
-    else if (isNew && !this.#isMoved && !this.#sees(map.wanted)) this.fit();
+    else if (isNew && !this.#isMoved && (!this.#sees(map.wanted) || this.#isFarOff)) this.fit();
+  }
+
+  // Whether the action has drawn together, so that it would bear a much closer look.
+  get #isFarOff() {
+    const [west, south, east, north] = this.map.frame, { clientWidth, clientHeight } = this.host.element;
+    return Math.min(clientWidth / (east - west), clientHeight / (north - south)) > (2 * this.#pixels) / this.map.width;
   }
 
   #clear() {
