@@ -9,15 +9,20 @@ from random import Random
 import msgspec
 import pytest
 
+import blockade
 import decklog
 from blockade import State
+from decklog.domain import map_input
 from decklog.domain.system import System
+from tests.console.visitor import Visitor
 from tests.contract.blockade_0_1_0.system import Blockade as FirstBlockade
 from tests.contract.games import EXAMPLE, MOONLESS, SYSTEMS
 from tests.recorded.games import begun, checksum, commands_of, events
 from tests.toys import with_toys
 
 GUIDE = (EXAMPLE.parents[1] / "docs" / "adding-a-system.md").read_text("utf-8")
+MOUSE = re.search(r"```py\n(class Mouse.*?)```", GUIDE, re.DOTALL)[1]
+"""The guide's addition to the example."""
 SOURCES = [(EXAMPLE / "blockade.py").read_text("utf-8")]
 
 # Other people's code relies on these. Add to them, but never take away.
@@ -34,6 +39,7 @@ PROMISED = {
     "scene": "Scene Shape Line Region Spot Text Unit Condition Sheet",
     "boards.open_table": "Point",
     "kit": "Rulebook Step GameOrder GameFact Update Position",
+    "map_input": "MapInput Prompt Button Outlook",
 }
 REQUIRED = (
     "sides blank to_move offers check carry_out evolve position decide "
@@ -118,7 +124,7 @@ def test_a_plug_in_written_for_the_first_release_plays_the_same_game(tmp_path):
 
 
 def test_the_guides_code_is_the_examples():
-    excerpts = re.findall(r"```py\n(.*?)```", GUIDE, re.DOTALL)
+    excerpts = re.findall(r"```py\n(.*?)```", GUIDE.replace(MOUSE, ""), re.DOTALL)
     assert excerpts
     assert [each for each in excerpts if not any(each in source for source in SOURCES)] == []
 
@@ -136,6 +142,27 @@ def test_the_cruiser_sees_the_same_whichever_channel_the_runner_takes(club):
         return cruiser.at().state, cruiser.at().svg(), [line.text for line in cruiser.log()]
 
     assert seen("Swash") == seen("Fairway")
+
+
+def test_the_example_is_played_in_the_console_with_a_button_for_each_channel(club):
+    night = club.new(MOONLESS, "night", settings={"automaton": "cruiser"}, side="runner")
+    runner = Visitor(club, "night", "runner")
+    while "Read the story" not in runner.labels:
+        assert "Choose this watch's channel." in runner.text
+        runner.press("Swash")
+    assert set(night.at().state["course"]) == {"Swash"}
+
+
+def test_the_guides_map_input_steers_for_the_channel_that_is_clicked(club, monkeypatch):
+    names = vars(blockade) | vars(map_input)
+    exec(MOUSE, names)
+    monkeypatch.setattr(blockade.Blockade, "map_input", names["Mouse"]())
+    monkeypatch.setattr(blockade.Steer, "routine", True)
+    night = club.new(MOONLESS, "night", side="runner")
+    runner = Visitor(club, "night", "runner")
+    assert "Click the channel to steer for." in runner.text
+    runner.click((200, 60))
+    assert list(night.at().state["course"]) == ["Fairway"]
 
 
 def test_a_raking_shot_sinks_her(club):

@@ -228,8 +228,8 @@ def test_each_unit_is_offered_only_what_it_can_do_in_words():
     brig = forms_of(shore, "Brig")
     assert list(brig) == ["Move", "Fire cannon", "Throw grenades", "Fire muskets", "Land men"]
     [to], [men] = brig["Move"], brig["Land men"]
-    assert (to.now, to.unit, to.choices[0]) == ("20,35", "inches east, north", "Fort")
-    assert men.label == "How many, up to 10"
+    assert (to.label, to.choices[0]) == ("Towards", "Fort")
+    assert (men.value, men.least, men.most) == (10, 1, 10)
     assert list(forms_of(shore, "Guns")) == ["Fire cannon"]
     assert forms_of(shore, "A")["Join other troops"][0].choices == ["B"]
     assert list(LANDING.offers(shore.state, "blue"))[-1].label == "End the turn"

@@ -88,7 +88,7 @@ class PlaceCounter(kit.GameOrder, tag="place"):
             yield OrderField("hidden", "Hide it from the other sides")
 
     def outlook(self, view: State, side: str) -> Outlook:
-        text = f"{self.counter} goes on {in_words(self.at, view.scenario)}"
+        text = f"It goes on {in_words(self.at, view.scenario)}"
         secret = ", where only your side will see it" if self.hidden else ""
         return Outlook(f"{text}{secret}.", [ring_round(self.at, view.scenario)])
 

@@ -1,10 +1,11 @@
 """Asks for troops with a number box for each type, where an order has them as one line of text."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
 from decklog.domain import kit
-from decklog.domain.errors import BadInput
+from decklog.domain.errors import BadInput, DecklogError
 from decklog.domain.system import OrderField
 from decklog.domain.systems.invasion import troops as t
 from decklog.domain.systems.invasion.troops import Troops
@@ -13,7 +14,9 @@ from decklog.domain.words import spoken
 
 def boxes(heading: str, available: Troops, chosen: str) -> kit.Form:
     """The boxes for a choice among the `available` troops. They start with those `chosen`."""
-    troops = t.taken_from(available, chosen, available, "are there")
+    troops = available
+    with suppress(DecklogError):  # The force may have changed since the form was opened.
+        troops = t.taken_from(available, chosen, available, "are there")
     yield OrderField("troops", control="hidden")
     for kind, most in sorted(available.items()):
         box = OrderField(_name(kind), t.title(kind), unit=f"of {most:,}", control="number")

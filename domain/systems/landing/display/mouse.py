@@ -45,10 +45,11 @@ class LandingMapInput(MapInput):
         ours = view[unit]
         clicks = {
             "move": f"the green to {'sail' if ours.ship else 'march'}",
-            "fire": "a ringed enemy to fire",
-            "land": "the beach to land men",
+            "fire": "an enemy to fire",
+            "land": "the shore to land",
         }
-        left = listed((clicks[deed] for deed in _deeds_left(ours, view)), "or")
+        *first, last = [clicks[deed] for deed in _deeds_left(ours, view)] or [""]
+        left = f"{', '.join(first)}, or {last}" if first else last
         return Prompt(
             f"Click {left}." if left else f"{unit} may still join the troops beside it.",
             others=list(_verbs(ours, view)),
@@ -67,7 +68,8 @@ class LandingMapInput(MapInput):
             far = fighting.reach(weapon, view) + ours.radius
             yield s.Line(tuple(ours.at.moved(way, far) for way in (*_AROUND, 0)), "arc")
         if beach := _beach(ours, view):
-            yield s.Spot(beach, 3 * INCH // 2, "choice")
+            inland = beach.moved(ours.at.bearing_to(beach), 4 * INCH)  # This is clear of her bows.
+            yield s.Spot(beach if view.water.holds(inland) else inland, 3 * INCH // 2, "choice")
 
     def pointed(self, view: State, side: str, unit: str, at: Point) -> Move | PutAshore | None:
         """A click beyond a unit's reach moves it as near as it can get."""
