@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from fractions import Fraction
 
+from decklog.domain.map_input import UnitCard
 from decklog.domain.printouts import BoxTrack, CardGroup, RecordCard, TickBox
 from decklog.domain.scene import Sheet
 from decklog.domain.systems.convoy.model import (
@@ -17,6 +18,7 @@ from decklog.domain.systems.convoy.model import (
     launch,
 )
 from decklog.domain.systems.convoy.rules.damage import MOVES_TO_BLOW_UP
+from decklog.domain.systems.convoy.rules.formation import station_in_words
 from decklog.domain.systems.convoy.rules.gunnery import range_in_words
 from decklog.domain.systems.convoy.rules.movement import figure, turn_in_words
 from decklog.domain.systems.convoy.rules.raids import attacks_allowed
@@ -95,6 +97,33 @@ def record(ship: Ship, move: int) -> dict[str, str]:
         "Stopped": left(hurt.stopped_until),
         "Sinks in": left(hurt.sinks_after),
     }
+
+
+def unit_cards(view: State) -> dict[str, UnitCard]:
+    """What the map shows of each ship, and of the convoy's marker on the chart."""
+    move, listings = view.action.move if view.action else 0, view.scenario.ships
+    cargoes = {each.name: each.cargo for each in listings}
+    afloat = view.merchants()
+    whole = (
+        ("Merchantmen", str(len(afloat))),
+        ("Tons", f"{sum(ship.tons for ship in afloat):,}"),
+        ("Escorts", str(len(view.in_play(ALLIES)) - len(afloat))),
+    )
+    found: dict[str, UnitCard] = {"The convoy": whole}
+    for ship in view.every_unit():
+        chart = record(ship, move) | {"Name": "", "Cargo": cargoes.get(ship.name, "")}
+        if ship.on_table:
+            chart["Speed"] += " knots"
+            chart["Course"] = f"{ship.heading:03}°" if ship.at else ""
+            chart["Guns reach"] = range_in_words(view.gun_range(ship)) if ship.turrets else ""
+            chart["Also has"] = commas((ship.aa and "AA", ship.depth_charges and "depth charges"))
+        chart["Station"] = ship.station and station_in_words(ship.station)
+        if not ship.tons:
+            chart["Tons"] = ""
+        if ship.damage.fire is Fire.OUT:
+            chart["Fire"] = ""
+        found[ship.name] = [(heading, value) for heading, value in chart.items() if value]
+    return found
 
 
 def _boxes(ticked: int, boxes: int) -> str:

@@ -139,6 +139,11 @@ class HandOver(kit.GameOrder, tag="hand-over"):
 
     wording = "hand over to the automaton"
 
+    def warning(self, view: State, side: str) -> str:
+        if view.fight.phase is Phase.CONTACT:
+            return ""
+        return "Let the automaton play the rest of this action? You cannot take over again."
+
     def check(self, view: State, side: str) -> None:
         if side in view.fight.handed_over:
             raise Refused("The automaton already has this side.")
@@ -149,6 +154,9 @@ class HandOver(kit.GameOrder, tag="hand-over"):
 
 class BreakOff(kit.GameOrder, tag="break-off"):
     """End the action by leaving it."""
+
+    def warning(self, view: State, side: str) -> str:
+        return "Break off, and end this action?"
 
     def check(self, view: State, side: str) -> None:
         if side == ALLIES and (raider := pursuer(view)):

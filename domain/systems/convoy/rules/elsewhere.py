@@ -4,11 +4,13 @@ One kind is fought with the player's own models. The other is a wolf pack that i
 another rule set, and how that set's damage compares with this one's is a house rule.
 """
 
-from typing import Self
+from collections.abc import Mapping
+from typing import Any, Self
 
 from decklog.domain import kit
 from decklog.domain.battles import Aftermath, Engagement, Setting, UnitCondition, UnitRecord
 from decklog.domain.errors import Refused
+from decklog.domain.map_input import Outlook
 from decklog.domain.system import Name, OrderField
 from decklog.domain.systems.convoy.model import (
     HULL_HITS_TO_HALVE_SPEED,
@@ -23,6 +25,7 @@ from decklog.domain.systems.convoy.model import (
 )
 from decklog.domain.systems.convoy.rules import action, raids
 from decklog.domain.systems.convoy.rules.damage import ChartMarked, Effect
+from decklog.domain.systems.convoy.rules.movement import figure
 from decklog.domain.systems.convoy.rules.victory import lose
 from decklog.domain.systems.convoy.scenario import ALLIES, AXIS, Casualty, HullHits, Turrets, Type
 from decklog.domain.words import counted, listed
@@ -59,17 +62,25 @@ class ReportDamage(kit.GameOrder, tag="damage"):
 
     def form(self, view: State, side: str) -> kit.Form:
         ship, hurt = view[self.ship], view[self.ship].damage
-        yield OrderField("hull", "Hull hits", now=str(hurt.hull))
-        if ship.turrets:
-            counts = list(range(ship.turrets + 1))
-            yield OrderField("turrets_lost", "Turrets lost", counts, now=str(hurt.turrets))
+        for name, label, most, now in (
+            ("hull", "Hull hits", HULL_HITS_TO_STOP, hurt.hull),
+            ("turrets_lost", "Turrets lost", ship.turrets, hurt.turrets),
+        ):
+            if most:
+                yield OrderField(name, label, range(most + 1), value=now, words={"": "No change"})
         for name, label, has_it in (
             ("tubes", "Torpedo tubes destroyed", ship.torpedoes),
             ("flight_deck", "Flight deck out", ship.type is Type.CARRIER),
             ("engines", "Engines damaged", True),
         ):
             if has_it:
-                yield OrderField(name, label, now="yes" if getattr(hurt, name) else "no")
+                yield OrderField(name, label, control="tick", value=getattr(hurt, name))
+
+    def outlook(self, view: State, side: str) -> Outlook:
+        ship = view[self.ship].but(damage=as_reported(view[self.ship], self))
+        if ship.damage.hull >= HULL_HITS_TO_STOP:
+            return Outlook(f"{ship.name} is stopped, and will be abandoned when the action ends.")
+        return Outlook(f"{ship.name} can make {figure(ship.best_knots)} knots.")
 
     def check(self, view: State, side: str) -> Self:
         ship = view.named(self.ship)
@@ -117,9 +128,28 @@ class EndAction(kit.GameOrder, tag="end-action"):
     driven_off: tuple[Name, ...] = ()
 
     def form(self, view: State, side: str) -> kit.Form:
-        raiders = kit.names(view.in_play(AXIS))
-        yield OrderField("sunk", "Ships sunk", [*kit.names(view.in_play(ALLIES)), *raiders])
-        yield OrderField("driven_off", "Raiders driven off", raiders)
+        raiders, convoy = view.in_play(AXIS), view.in_play(ALLIES)
+        for name, label, ships in (
+            ("raiders", "Raiders sunk", raiders),
+            ("driven_off", "Raiders driven off", raiders),
+            ("escorts", "Escorts sunk", [ship for ship in convoy if not ship.is_merchant]),
+            ("merchantmen", "Merchantmen sunk", view.merchants()),
+        ):
+            if names := sorted(kit.names(ships)):
+                ticked = self.driven_off if name == "driven_off" else self.sunk
+                value = [each for each in names if each in ticked]
+                yield OrderField(name, label, names, control="ticks", value=value)
+
+    def filled(self, view: State, side: str, values: Mapping[str, Any]) -> Mapping[str, Any]:
+        groups = ("raiders", "escorts", "merchantmen")
+        sunk = [name for group in groups for name in values.get(group, ())]
+        return {"sunk": sunk, "driven_off": values.get("driven_off", ())}
+
+    def outlook(self, view: State, side: str) -> Outlook:
+        sunk = f"Sunk: {listed(self.sunk)}." if self.sunk else "No ship was sunk."
+        return Outlook(
+            f"{sunk} Driven off: {listed(self.driven_off)}." if self.driven_off else sunk
+        )
 
     def check(self, view: State, side: str) -> Self:
         sunk = dict.fromkeys(view.named(name).name for name in self.sunk)

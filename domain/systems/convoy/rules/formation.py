@@ -12,7 +12,7 @@ from decklog.domain.system import Name, OrderField
 from decklog.domain.systems.convoy.model import ConvoyTable, State
 from decklog.domain.systems.convoy.rules.movement import Run
 from decklog.domain.systems.convoy.scenario import ALLIES, House
-from decklog.domain.words import listed, match_name, spoken
+from decklog.domain.words import capitalised, listed, match_name, spoken
 
 CONVOY_COURSE = 90
 COLUMNS = 20
@@ -78,6 +78,17 @@ def layout(taken: Iterable[str], house: House) -> dict[str, Point]:
     }
 
 
+def extent(taken: Iterable[str]) -> tuple[range, range]:
+    """The columns and the rows of the smallest block that holds these stations."""
+    grid = [(int(s[:-1]), int(s[-1])) for s in taken if s not in POSTS] or [(1, 1)]
+    columns, rows = (range(min(axis), max(axis) + 1) for axis in zip(*grid, strict=True))
+    return columns, rows
+
+
+def station_in_words(station: str) -> str:
+    return spoken(station) if station in POSTS else f"column {station[:-1]}, row {station[-1]}"
+
+
 def starting_point(state: State) -> Point:
     """House: a third of the way along the table, so that there is sea room ahead."""
     return Point(state.area.width // 3, state.area.height // 2)
@@ -99,6 +110,7 @@ class Station(kit.GameOrder, tag="station"):
     """Change the order of march. A ship that is already there changes places with her."""
 
     label = "Change station"
+    routine = True
     ship: Name
     at: Name
 
@@ -108,7 +120,15 @@ class Station(kit.GameOrder, tag="station"):
         yield cls.candidate(ship=kit.names(view.in_play(ALLIES)), at=places)
 
     def form(self, view: State, side: str) -> kit.Form:
-        yield OrderField("at", "New station", now=spoken(view[self.ship].station))
+        """The convoy may grow by a column or a row at a time."""
+        holders = {ship.station: f" ({ship.name})" for ship in view.units_of(ALLIES)}
+        columns, rows = extent(holders)
+        block = product(
+            range(1, min(columns.stop, COLUMNS) + 1), range(1, min(rows.stop, ROWS) + 1)
+        )
+        places = [*POSTS, *(f"{column}{row}" for column, row in block)]
+        words = {at: capitalised(station_in_words(at)) + holders.get(at, "") for at in places}
+        yield OrderField("at", "New station", places, value=view[self.ship].station, words=words)
 
     def check(self, view: State, side: str) -> Self:
         return self.but(ship=view.own(self.ship, ALLIES).name, at=read_station(self.at))

@@ -155,6 +155,7 @@ def run_torpedo(rule: str, target: str, by: str, table: ConvoyTable) -> Effect:
 class Aim(kit.GameOrder, tag="aim"):
     """Lay a ship's guns, or her torpedoes, on a target."""
 
+    routine = True
     ship: Name
     target: Name
     torpedoes: bool = False
@@ -226,18 +227,18 @@ class OpenFire(kit.GameOrder, tag="fire"):
     hold: bool = False
 
     def form(self, view: State, side: str) -> kit.Form:
-        if _at_will(side, view):
+        if at_will(side, view):
             yield OrderField("hold", "Hold the guns that are not aimed")
 
     def carry_out(self, side: str, table: ConvoyTable) -> None:
-        if not self.hold and (attacks := _at_will(side, table.state)):
+        if not self.hold and (attacks := at_will(side, table.state)):
             table.declare(Aimed(attacks))
 
     def in_words(self) -> str:
         return "fire only what is aimed" if self.hold else "fire"
 
 
-def _at_will(side: str, state: State) -> tuple[Attack, ...]:
+def at_will(side: str, state: State) -> tuple[Attack, ...]:
     """An attack on the nearest enemy by each ship whose guns have not been aimed."""
     aimed = {attack.firer for attack in state.fight.aims if attack.weapon is Weapon.GUNS}
     return tuple(

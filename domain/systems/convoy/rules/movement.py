@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from decimal import Decimal
 from enum import StrEnum
 from fractions import Fraction
+from statistics import mode
 from typing import Annotated, Self
 
 from msgspec import Meta
@@ -12,7 +13,9 @@ from decklog.domain import kit
 from decklog.domain.boards.open_table import Point, turn_between
 from decklog.domain.errors import Refused
 from decklog.domain.frozen import Frozen
+from decklog.domain.map_input import Outlook
 from decklog.domain.printouts import house
+from decklog.domain.scene import Line
 from decklog.domain.system import Name, OrderField, Rule, Telling, Weight
 from decklog.domain.systems.convoy.model import (
     KNOTS_TO_THE_INCH,
@@ -85,6 +88,7 @@ def placed(runs: Iterable[Run], state: State) -> State:
 class Steer(kit.GameOrder, tag="steer"):
     """Move one ship, or the convoy. A negative turn is to port; a course is a compass bearing."""
 
+    routine = True
     ship: Name
     turn: int = 0
     course: Annotated[int, Meta(ge=0, le=360)] | None = None
@@ -101,11 +105,35 @@ class Steer(kit.GameOrder, tag="steer"):
 
     def form(self, view: State, side: str) -> kit.Form:
         guide = self._ships(view, side)[0]
-        if self.ship == CONVOY or guide.forced_turn is None:
-            yield OrderField("turn", "Turn (minus is to port)", unit="degrees")
-            yield OrderField("course", "Or new course", unit="degrees", now=f"{guide.heading:03}")
-        knots = Fraction(min(guide.pace, guide.best_pace) * KNOTS_TO_THE_INCH, YARDS_TO_THE_INCH)
-        yield OrderField("knots", "Speed", unit="knots", now=figure(knots))
+        if self.course is not None:
+            yield OrderField("course", "Course", unit="degrees", now=f"{guide.heading:03}°")
+        elif self.ship == CONVOY or guide.forced_turn is None:
+            most = view.scenario.house.greatest_turn // TURN_STEP * TURN_STEP
+            turns = sorted({*range(-most, most + 1, TURN_STEP), self.turn})
+            words = {turn: turn_in_words(turn) if turn else "Straight on" for turn in turns}
+            yield OrderField("turn", "Helm", turns, now=f"on {guide.heading:03}°", words=words)
+        best = self._best_knots(view, side)
+        usual = min(_knots(self._pace(view)), best) if self.knots is None else self.knots
+        yield OrderField("knots", "Speed", unit=f"knots, up to {figure(best)}", value=figure(usual))
+
+    def as_she_goes(self, view: State, side: str) -> Self:
+        """The order with the speed that she is making now."""
+        pace = mode(min(ship.pace, ship.best_pace) for ship in self._ships(view, side))
+        return self.but(knots=Decimal(figure(min(_knots(pace), self._best_knots(view, side)))))
+
+    def warning(self, view: State, side: str) -> str:
+        gone = [run.ship for run in self._runs(view, side) if not view.area.holds(run.to)]
+        who = gone[0] if len(gone) == 1 else counted(len(gone), "ship")
+        return f"This takes {who} off the table, and out of the action. Go on?" if gone else ""
+
+    def outlook(self, view: State, side: str) -> Outlook:
+        runs = self._runs(view, side)
+        heading, pace = mode((r.heading, min(r.pace, view[r.ship].best_pace)) for r in runs)
+        who = "The convoy" if self.ship == CONVOY else self.ship
+        return Outlook(
+            f"{who}: course {heading:03}°, {figure(_knots(pace))} knots.",
+            [Line((view[run.ship].position, run.to), "course") for run in runs],
+        )
 
     def check(self, view: State, side: str) -> Self:
         if self.course is not None and self.turn:
@@ -119,33 +147,21 @@ class Steer(kit.GameOrder, tag="steer"):
             turn = self.turn if self.course is None else turn_between(ship.heading, self.course)
             _check_helm(ship, turn, view)
             order = self.but(ship=ship.name)
-        if not (ships := order._ships(view, side)):
+        if not order._ships(view, side):
             raise Refused("You have no merchantman left to move.")
         if abs(turn) > (most := view.scenario.house.greatest_turn):
             raise Refused(
                 f"A ship turns up to {most}° in a move, and this is {turn_in_words(turn)}."
             )
         if self.knots is not None:
-            best = max(ship.best_knots for ship in ships)
+            best = order._best_knots(view, side)
             if self.knots * 100 > round(best * 100):
                 who = "The convoy" if order.ship == CONVOY else order.ship
                 raise Refused(f"{who} can make only {figure(best)} knots.")
         return order
 
     def carry_out(self, side: str, table: ConvoyTable) -> None:
-        state = table.state
-        ships, most = self._ships(state, side), state.scenario.house.greatest_turn
-        if self.knots is not None:
-            pace = yards_at(self.knots)
-        else:
-            pace = state.convoy_pace() if self.ship == CONVOY else yards_at(ships[0].knots)
-
-        def turn_of(ship: Ship) -> int:
-            if self.course is None:
-                return self.turn
-            return max(-most, min(most, turn_between(ship.heading, self.course)))
-
-        _move((run_of(ship, turn_of(ship), pace) for ship in ships), table)
+        _move(self._runs(table.state, side), table)
 
     def in_words(self) -> str:
         helm = turn_in_words(self.turn) if self.turn else "straight on"
@@ -153,10 +169,32 @@ class Steer(kit.GameOrder, tag="steer"):
         speed = "" if self.knots is None else f" at {figure(self.knots)} knots"
         return f"steer {'the convoy' if self.ship == CONVOY else self.ship} {helm}{speed}"
 
+    def _runs(self, state: State, side: str) -> list[Run]:
+        most, pace = state.scenario.house.greatest_turn, self._pace(state)
+
+        def turn_of(ship: Ship) -> int:
+            if self.course is None:
+                return self.turn
+            return max(-most, min(most, turn_between(ship.heading, self.course)))
+
+        return [run_of(ship, turn_of(ship), pace) for ship in self._ships(state, side)]
+
+    def _pace(self, state: State) -> int:
+        if self.knots is not None:
+            return yards_at(self.knots)
+        return state.convoy_pace() if self.ship == CONVOY else yards_at(state[self.ship].knots)
+
+    def _best_knots(self, state: State, side: str) -> Fraction:
+        return max(ship.best_knots for ship in self._ships(state, side))
+
     def _ships(self, state: State, side: str) -> list[Ship]:
         if self.ship == CONVOY:
             return [ship for ship in yet_to_move(side, state) if ship.is_merchant]
         return [state[self.ship]]
+
+
+def _knots(pace: int) -> Fraction:
+    return Fraction(pace * KNOTS_TO_THE_INCH, YARDS_TO_THE_INCH)
 
 
 def _check_helm(ship: Ship, turn: int, state: State) -> None:

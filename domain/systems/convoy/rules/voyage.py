@@ -1,7 +1,7 @@
 """The voyage, from sailing to arrival. The chart of tracks is a directed graph of squares."""
 
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import pairwise, product
 from typing import Annotated, Self
 
 from msgspec import Meta
@@ -12,6 +12,7 @@ from decklog.domain.chance.dice import Roll
 from decklog.domain.chance.table import Source, bare_table
 from decklog.domain.errors import Refused
 from decklog.domain.frozen import Frozen
+from decklog.domain.map_input import Outlook
 from decklog.domain.printouts import Clause, PrintedTable, house, ruling
 from decklog.domain.system import Rule, Telling, Weight
 from decklog.domain.systems.convoy.model import ConvoyTable, Damage, Fate, Ship, State, Voyage
@@ -59,11 +60,19 @@ def tracks_left(state: State) -> list[str]:
 
 def steam_on(table: ConvoyTable) -> None:
     """Ends the voyage if there are no more squares, or no more merchantmen."""
-    if not table.state.merchants() or _ways_on(table.state) == (PORT,):
+    if not table.state.merchants() or ways_on(table.state) == (PORT,):
         _arrive(table)
 
 
-def _ways_on(state: State) -> tuple[str, ...]:
+def risk(square: str, state: State) -> str:
+    """The chance of a contact in a square, in words."""
+    number = state.scenario.numbers()[square]
+    throws = sum(sum(dice) <= number for dice in product(range(1, 7), repeat=2))
+    return f"{counted(throws, 'chance')} in 36 of a contact"
+
+
+def ways_on(state: State) -> tuple[str, ...]:
+    """The squares that the convoy may enter next."""
     voyage = state.at_sea
     if not voyage.route:
         return (f"{voyage.track} 1",)
@@ -98,6 +107,7 @@ class Sail(kit.GameOrder, tag="sail"):
 
     label = "Put to sea"
     wording = "sail by the {track} track"
+    routine = True
     track: str = ""
 
     @classmethod
@@ -124,8 +134,17 @@ class Advance(kit.GameOrder, tag="advance"):
 
     label = "Steam on a square"
 
+    def outlook(self, view: State, side: str) -> Outlook:
+        ways = (
+            f"{view.scenario.destination} is safe."
+            if way == PORT
+            else f"{way} has {risk(way, view)}."
+            for way in ways_on(view)
+        )
+        return Outlook(" ".join(ways))
+
     def carry_out(self, side: str, table: ConvoyTable) -> None:
-        ways = _ways_on(table.state)
+        ways = ways_on(table.state)
         square = table.choose(ALLIES, "The track forks", ways) if ways[1:] else ways[0]
         if square == PORT:
             _arrive(table)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from decklog.domain.map_input import UnitCard
 from decklog.domain.printouts import BoxTrack, CardGroup, RecordCard, signed
 from decklog.domain.scene import Sheet
 from decklog.domain.systems.portable.model import Battery, Ship, State
@@ -9,25 +10,37 @@ from decklog.domain.systems.portable.rules import damage, setting_up
 from decklog.domain.systems.portable.rules.gunnery import RANGES
 from decklog.domain.words import commas, counted, side_title
 
+_COLUMNS = (
+    *("Ship", "Hex", "Facing", "Speed", "Flotation", "Critical", "Armour", "Gun dice"),
+    *("Next gun lost", "Torpedoes", "On a six", "State"),
+)
+
 
 def sheets(view: State) -> Iterator[Sheet]:
-    columns = (
-        "Ship",
-        "Hex",
-        "Facing",
-        "Speed",
-        "Flotation",
-        "Critical",
-        "Armour",
-        "Gun dice",
-        "Next gun lost",
-        "Torpedoes",
-        "On a six",
-        "State",
-    )
     for side in view.scenario.sides:
         title = f"{side_title(side)} ships (by Decklog's house ratings, where none was given)"
-        yield Sheet(title, columns, tuple(map(_row, view.units_of(side))))
+        yield Sheet(title, _COLUMNS, tuple(map(_row, view.units_of(side))))
+
+
+def unit_card(ship: Ship, view: State) -> UnitCard:
+    """Her row of the sheet, with a line for each battery that gives its range and last target."""
+    lines = []
+    for heading, cell in zip(_COLUMNS[1:], _row(ship)[1:], strict=True):
+        if heading == "Gun dice":
+            lines += [(f"{b.name} guns", _guns(b, view)) for b in ship.batteries]
+        elif cell and heading == "Torpedoes":
+            lines.append((heading, f"{cell}, range {view.scenario.house.torpedo_range}"))
+        elif cell:
+            lines.append((heading, cell))
+    return lines
+
+
+def _guns(battery: Battery, view: State) -> str:
+    if not battery.dice:
+        return "none left"
+    is_laid = battery.target and battery.fired >= view.turn.number - 1
+    dice, reach = counted(battery.dice, "die"), f"range {RANGES[battery.grade]}"
+    return commas((dice, reach, is_laid and f"on {battery.target}"))
 
 
 def _row(ship: Ship) -> tuple[str, ...]:

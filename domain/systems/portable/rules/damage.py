@@ -136,18 +136,29 @@ class Habit(StrEnum):
     SPEED = "speed"
 
 
+_HABITS = {
+    Habit.ASK: "Ask me each time",
+    Habit.FLOTATION: "Give up 2 flotation",
+    Habit.GUN: "Give up a gun die",
+    Habit.SPEED: "Give up a hex of speed",
+}
+
+
 class Standing(kit.GameOrder, tag="standing"):
     """Say what a ship, or the whole fleet, will give up to a six without being asked."""
 
     label = "Set a choice for sixes"
     wording = "a standing choice"
+    routine = True
     lose: Habit
     ship: str = ""
 
     def form(self, view: State, side: str) -> kit.Form:
-        now = view[self.ship].standing or Habit.ASK if self.ship in view.ships else ""
-        yield OrderField("lose", "Give up", now=now)
-        yield OrderField("ship", "For this ship alone", kit.names(view.in_play(side)))
+        ships = [view[self.ship]] if self.ship in view.ships else view.in_play(side)
+        habits = {Habit(ship.standing or Habit.ASK) for ship in ships}
+        now = habits.pop() if len(habits) == 1 else None
+        yield OrderField("ship", "For", kit.names(view.in_play(side)), words={"": "Every ship"})
+        yield OrderField("lose", "On a six", value=now, now="" if now else "mixed", words=_HABITS)
 
     def check(self, view: State, side: str) -> Self:
         return self.but(ship=self.ship and view.own(self.ship, side, even_if_out=True).name)

@@ -134,6 +134,11 @@ def repeats(side: str, state: State) -> list[Shot]:
     return [s for s in possible(side, state) if aim(s.salvo, state[s.target], state).same_target]
 
 
+def can_hurt(shot: Shot, state: State) -> bool:
+    salvo, target = shot.salvo, state[shot.target]
+    return aim(salvo, target, state).needs < 7 and bool(damage.die(blow(salvo, target, state)))
+
+
 def fire(shots: list[Shot], table: SeaTable) -> None:
     """Throws for each shot and its damage. One whose target has already sunk is not fired."""
     for shot in shots:
@@ -187,8 +192,15 @@ class Fire(Attack, tag="fire"):
     battery: str = ""
 
     def form(self, view: State, side: str) -> kit.Form:
-        if (ready := self.but(battery="").salvoes(view))[1:]:
-            yield OrderField("battery", "Only these guns", [salvo.weapon for salvo in ready])
+        target, ready = view[self.target], self.but(battery="").salvoes(view)
+        words = {
+            salvo.weapon: f"{salvo.weapon}: {counted(salvo.dice, 'die')} needing "
+            f"{aim(salvo, target, view).needs}"
+            for salvo in ready
+            if not objection(salvo, target, view)
+        }
+        if len(words) > 1:
+            yield OrderField("battery", "Guns", list(words), words={"": "All that reach"} | words)
 
     def check(self, view: State, side: str) -> Self:
         name = self.battery

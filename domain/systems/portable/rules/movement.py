@@ -9,8 +9,11 @@ from decklog.domain import kit
 from decklog.domain.boards.hex_grid import FACINGS, Facing, Hex
 from decklog.domain.boards.hex_sea import OFF, Edge, Sea, destination
 from decklog.domain.errors import Refused
+from decklog.domain.kit.hex_chart import HexChart
+from decklog.domain.map_input import Outlook
 from decklog.domain.system import Name, OrderField, Rule, Telling, Weight
 from decklog.domain.systems.portable.model import SeaTable, Ship, State
+from decklog.domain.words import counted, listed
 
 MOVEMENT = Rule(
     "Movement",
@@ -155,10 +158,20 @@ def finish(side: str, table: SeaTable) -> None:
             follow(ship.name, flight(ship, table.state), table)
 
 
+_FACINGS = dict(
+    zip(
+        FACINGS,
+        ("North", "North-east", "South-east", "South", "South-west", "North-west"),
+        strict=True,
+    )
+)
+
+
 class Move(kit.GameOrder, tag="move"):
     """Move her to a hex, or turn her to a facing and steam on at full speed."""
 
     wording = "{ship} to move"
+    routine = True
     ship: Name
     to: str = ""
     facing: Facing | None = None
@@ -170,8 +183,24 @@ class Move(kit.GameOrder, tag="move"):
             yield cls.candidate(ship=ship.name, to=kit.Legal(sorted(ends)))
 
     def form(self, view: State, side: str) -> kit.Form:
-        yield OrderField("to", "To hex", now=str(view[self.ship].at))
-        yield OrderField("facing", "End facing", FACINGS, now=view[self.ship].facing)
+        ship = view[self.ship]
+        ends = (c.facing for c in courses(ship, view) if self.to in ("", c.destination))
+        facings = sorted(set(ends), key=FACINGS.index)
+        places = {"": "Straight on at full speed", OFF: "Off the map"}
+        yield OrderField("to", "To hex", now=str(ship.at), words=places)
+        words = {"": "As she comes"} | _FACINGS
+        yield OrderField("facing", "Facing", facings, now=ship.facing, words=words)
+
+    def warning(self, view: State, side: str) -> str:
+        is_leaving = course_for(self, view).leaving
+        return f"Take {self.ship} off the map? She cannot come back." if is_leaving else ""
+
+    def outlook(self, view: State, side: str) -> Outlook:
+        course, points = course_for(self, view), counted(view[self.ship].speed, "point")
+        where = "off the map" if course.leaving else f"{course.end}, facing {course.facing}"
+        line = HexChart(view.scenario.sea).line(course.path, "course")
+        text = f"{self.ship}: {where}, for {course.cost} of her {points}."
+        return Outlook(text, [line] if course.path[1:] else [])
 
     def check(self, view: State, side: str) -> Self:
         ship = view.own(self.ship, side)
@@ -190,21 +219,43 @@ class Steam(kit.GameOrder, tag="steam"):
 
     label = "Steam on together"
     wording = "steam on"
+    routine = True
     facing: Facing | None = None
 
     @classmethod
     def candidates(cls, view: State, side: str) -> kit.Candidates:
         yield cls.candidate(facing=list(FACINGS))
 
+    def form(self, view: State, side: str) -> kit.Form:
+        yield OrderField("facing", "Turn first to", words={"": "No turn"} | _FACINGS)
+
+    def warning(self, view: State, side: str) -> str:
+        gone = [name for name, course in self._courses(view, side).items() if course.leaving]
+        return f"This takes {listed(gone)} off the map for good. Go on?" if gone else ""
+
+    def outlook(self, view: State, side: str) -> Outlook:
+        chart, found = HexChart(view.scenario.sea), self._courses(view, side)
+        text = f"{counted(len(found), 'ship steams', 'ships steam')} on."
+        if left := [ship.name for ship in yet_to_move(side, view) if ship.name not in found]:
+            text += f" {listed(left)} cannot."
+        return Outlook(text, [chart.line(c.path, "course") for c in found.values() if c.path[1:]])
+
     def check(self, view: State, side: str) -> None:
         if not any(steaming(ship, self.facing, view) for ship in yet_to_move(side, view)):
             raise Refused("No ship that has yet to move can steam that way.")
 
     def carry_out(self, side: str, table: SeaTable) -> None:
+        for name, course in self._courses(table.state, side).items():
+            follow(name, course, table)
+
+    def _courses(self, state: State, side: str) -> dict[str, Course]:
         """A ship that cannot do as she is told is left for her own order."""
-        for ship in yet_to_move(side, table.state):
-            if course := steaming(ship, self.facing, table.state):
-                follow(ship.name, course, table)
+        found = {}
+        for ship in yet_to_move(side, state):
+            if course := steaming(ship, self.facing, state):
+                found[ship.name] = course
+                state = Moved(ship.name, course.path, course.facing, course.leaving).apply(state)
+        return found
 
 
 class Moved(kit.GameFact, tag="portable.moved"):

@@ -5,7 +5,15 @@ from decklog.domain.boards.hex_grid import Facing, Hex
 from decklog.domain.causes import Causes, PastEvent
 from decklog.domain.chance.dice import Total
 from decklog.domain.system import Rule, Weight
-from decklog.domain.systems.portable.model import Phase, Salvo, SeaTable, Ship, State, Turn
+from decklog.domain.systems.portable.model import (
+    TORPEDOES,
+    Phase,
+    Salvo,
+    SeaTable,
+    Ship,
+    State,
+    Turn,
+)
 from decklog.domain.systems.portable.rules import gunnery, movement, victory
 from decklog.domain.words import listed, side_title
 
@@ -21,6 +29,13 @@ class Done(kit.GameOrder, tag="done"):
     """Finish firing, or moving. Ships that have not moved stay put, unless they must break off."""
 
     ends_step = True
+
+    def warning(self, view: State, side: str) -> str:
+        """Torpedoes can be kept for later, but a turn's gunfire cannot."""
+        shots = gunnery.possible(side, view) if view.turn.step is Phase.FIRE else ()
+        guns = (s for s in shots if s.salvo.weapon != TORPEDOES and gunnery.can_hurt(s, view))
+        ships = dict.fromkeys(shot.salvo.ship for shot in guns)
+        return f"{listed(ships)} can still fire. Finish even so?" if ships else ""
 
 
 def after_firing(side: str, table: SeaTable) -> None:
