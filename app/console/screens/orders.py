@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from fractions import Fraction
 from typing import NamedTuple
 
 from markupsafe import Markup
 
-from decklog.analysis.preview import glance_at
+from decklog.analysis.preview import Preview, glance_at
 from decklog.analysis.results import per_cent
 from decklog.console.address import Address
 from decklog.console.fields import form_of
@@ -115,9 +116,18 @@ def odds(visit: Visit) -> Markup:
                 getattr(form.order, "target", ""),
             )
             rows = [(f"Some harm to {target}", found.changed.get(target, 0))] if target else []
-            rows += list(found.news.items() or found.first_odds.items())[:_MOST_ODDS]
+            rows += _likeliest(found, visit.address["unit"], target)[:_MOST_ODDS]
             return visit.render("odds", odds=found, rows=rows, per_cent=per_cent)
     return Markup()
+
+
+def _likeliest(found: Preview, unit: str, target: str) -> list[tuple[str, Fraction]]:
+    """What an attack does to its target comes first, since its first throw may be one of many."""
+    changes = sorted((c for c in found.changes if c.of == target), key=lambda c: -c.chance)
+    if not changes:
+        return list(found.news.items() or found.first_odds.items())
+    news = [(text, p) for text, p in found.news.items() if not (unit and text.startswith(unit))]
+    return news or [(f"{each.what}: {each.after}", each.chance) for each in changes]
 
 
 @panel

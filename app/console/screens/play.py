@@ -15,7 +15,7 @@ from decklog.domain.log.lanes import PLAYER, UMPIRE
 from decklog.domain.map_input import Choice, Prompt
 from decklog.domain.narration.lines import typed_in
 from decklog.domain.scene import Line, Shape
-from decklog.domain.words import listed
+from decklog.domain.words import listed, sentence
 from decklog.session.moment import dice_notice, whose_dice
 from decklog.session.turn import Turn, is_routine, label_of
 from decklog.session.undo import undoable
@@ -130,6 +130,9 @@ class Table:
         if pause := self._own_pause:
             fair = {"dice": "Throw for me", "card": "Draw for me"}.get(pause.kind)
             others = [Control(fair, None, "orders.answer", {"text": "fair"})] if fair else []
+            question = visit.view.waiting and visit.view.waiting.question
+            if question and pause.kind == "choice" and pause.side == self._seat:
+                return Bar(sentence(question.prompt), is_awaited=True)  # The options are buttons.
             return Bar(pause.prompt, others=others, is_awaited=True)
         if moment.finished:
             text = "The campaign has ended."
