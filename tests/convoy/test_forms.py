@@ -29,14 +29,14 @@ def test_steering_shows_her_present_course_and_speed():
     sea = Sea.action(phase=Phase.MOVEMENT)
     for name in ("Maidan", "convoy"):
         fields = form(sea, "steer", name)
-        assert (fields["turn"].unit, fields["turn"].choices[0]) == ("degrees", -90)
-        assert (fields["course"].now, fields["knots"].now) == ("090", "12")
+        assert (fields["turn"].now, fields["turn"].words[-90]) == ("on 090°", "90° to port")
+        assert fields["knots"].value == "12"
 
 
 def test_a_ship_with_a_jammed_rudder_is_asked_only_for_her_speed():
     sea = Sea.action(phase=Phase.MOVEMENT)
     sea.hit("Maidan", "10C", "8C")
-    assert {name: f.now for name, f in form(sea, "steer", "Maidan").items()} == {"knots": "9"}
+    assert {name: f.value for name, f in form(sea, "steer", "Maidan").items()} == {"knots": "9"}
 
 
 def test_an_estimate_is_asked_for_only_under_its_option():
