@@ -63,6 +63,14 @@ def test_a_click_just_beyond_her_reach_moves_her_and_one_on_the_sea_steers_them_
     assert meant == [Move("USN CA", "1014"), None, Steer(Facing.SE)]
 
 
+def test_a_ship_close_astern_of_her_leader_does_not_lose_her_move_to_a_click():
+    action = Action("usn CA 1020 N", "usn DD 1019 N", "ijn DD 4830 N")
+    state = action.phase("usn", "movement").state
+    prompt = MOUSE.unit_prompt(state, "usn", "USN CA", list(CA.offers_for(state, "usn", "USN CA")))
+    assert (prompt.text, prompt.others) == ("USN DD is dead ahead of USN CA, so move her first.", ())
+    assert MOUSE.pointed(state, "usn", "USN CA", centre(state.scenario, "1120")) is None
+
+
 def test_only_ships_with_a_target_glow_and_one_button_aims_them_all():
     action = Action("usn CA 1010 N", "usn DD 4830 N", "ijn CL 1410 N", "ijn DD 1710 N")
     state = action.phase("usn", "gunnery").state

@@ -61,7 +61,8 @@ class CaMapInput(HexMapInput):
             return None
         if not unit:
             return _steer_for(at, side, view)
-        ends = {pose.at for pose in movement.Helm(view[unit], view).ends()}
+        helm = movement.Helm(view[unit], view)
+        ends = {pose.at for pose in helm.ends() if helm.steps}
         there = _nearest(ends, at, chart) if ends else None
         is_near = there and there.range_to(Hex.named(chart.name_at(at))) <= 1
         return Move(unit, str(there)) if is_near else None
@@ -252,10 +253,15 @@ def _steer_for(at: Point, side: str, view: State) -> Order | None:
 
 def _her_move(ship: Ship, view: State, offer: Offer) -> Prompt:
     helm, name = movement.Helm(ship, view), ship.name
+    ahead = helm.berth.at.ahead(helm.berth.facing)
+    leaders = [s for s in movement.yet_to_act(ship.side, view) if view.berths[s.name].at == ahead]
+    if leaders and helm.speed and not helm.steps:
+        text = f"{leaders[0].name} is dead ahead of {name}, so move her first."
+        return Prompt(text, more=[offer.but(label="Give up her move")])
     verbs: list[Choice] = []
     for label, hexsides in (("Turn to port", -1), ("Straight on", 0), ("Turn to starboard", 1)):
         if helm.steering(facing := helm.berth.facing.turned(hexsides)):
-            words = label if helm.speed else "Stay where she is"
+            words = label if helm.steps or hexsides else "Stay where she is"
             verbs.append(Button(words, (Move(name, facing=facing),), f"She ends facing {facing}."))
     if helm.leaving():
         verbs.append(Button("Leave the map", (Move(name, OFF),)))
