@@ -259,6 +259,8 @@ class Table:
         marks = list(self._unit_prompt.marks if self._unit_prompt.marks else self._prompt.marks)
         marks += self._turn.option_marks().values() if self._is_live else ()
         if form := self._form:
+            if form.marks:  # The order's own course takes the place of any others.
+                marks = [m for m in marks if not (isinstance(m, Line) and m.style == "course")]
             places = {unit.name: unit.at for unit in units_in(self._moment.scene)}
             ends = places.get(self._unit), places.get(getattr(form.order, "target", ""))
             marks += form.marks or (
