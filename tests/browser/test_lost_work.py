@@ -51,9 +51,16 @@ def test_a_note_outlasts_the_programs_being_stopped_and_started(app, sit, store)
 def test_a_note_whose_answer_was_lost_is_written_once(sit, store):
     game = store.new("journal", "game")
     player = sit("game")
-    player.page.route("**/console", lambda route: (route.fetch(), route.abort()), times=1)
+
+    def lose_the_answer(route):
+        answer = route.fetch()
+        route.abort() if "log.note" in route.request.post_data else route.fulfill(response=answer)
+
+    player.page.route("**/console", lose_the_answer)
     note_box(player).fill("Only once")
     player.press("Add")
+    player.page.unroute_all(behavior="wait")
+    assert texts(game) == ["Only once"]
     player.page.reload()
     expect(note_box(player)).to_have_value("Only once")
     player.press("Add")
@@ -61,7 +68,7 @@ def test_a_note_whose_answer_was_lost_is_written_once(sit, store):
     assert texts(game) == ["Only once"]
 
 
-def test_a_joined_game_outlasts_a_reload_and_its_servers_absence(sit, elsewhere):
+def test_a_joined_game_outlasts_a_reload_and_its_servers_absence(app, sit, elsewhere):
     game = elsewhere.new("journal", "club", settings={"sides": "red,blue"})
     player, where = sit(), ("--store", str(elsewhere.path))
     with closing(Server(*where)) as server:
@@ -77,6 +84,7 @@ def test_a_joined_game_outlasts_a_reload_and_its_servers_absence(sit, elsewhere)
         server.seat(game, "red").order("place", counter="Newcomer", at="B2")
         player.sees(".log", "Newcomer")
         player.press("Add")
+        app.stop()
     assert texts(game) == ["Half a thought"]
 
 

@@ -4,11 +4,11 @@ const SILENCE = 6_000, RETRY = 1_500, WHILE_HIDDEN = 5_000;
 
 async function send(request, files) {
   const uploads = Object.entries(files).flatMap(([field, list]) => list.map((file) => [field, file]));
-  let body = new Blob([JSON.stringify(request)], { type: "application/json" });
+  let body = JSON.stringify(request);
   if (uploads.length) {
     // The files follow the request, one after another, so that the server need hold none in memory.
     const listed = uploads.map(([field, { name, size }]) => ({ field, name, size }));
-    body = new Blob([JSON.stringify({ request, files: listed }), "\n", ...uploads.map(([, file]) => file)], { type: "application/octet-stream" });
+    body = new Blob([JSON.stringify({ request, files: listed }), "\n", ...uploads.map(([, file]) => file)]);
   }
   const response = await fetch(uploads.length ? "upload" : "console", { method: "POST", body });
   if (response.status >= 502) throw new Error(response.statusText);
