@@ -35,8 +35,8 @@ _NEAR_A_SQUARE = 45
 _COURSE_MARK, _NEAR_A_COURSE = 430, 1_400
 """The radius of a mark that steers the convoy, and how near to it a click must be, in yards."""
 _COURSE_STEP = 45
-_WIDEST_CONVOY, _CLEAR_OF_CONVOY = 5_000, 2_500
-"""The marks are so far outside the merchantmen, not counting stragglers."""
+_WIDEST_CONVOY, _CLEAR_OF_CONVOY = 5_000, 4_500
+"""The marks are far enough outside the merchantmen, stragglers aside, to clear the screen."""
 
 
 class ConvoyMapInput(MapInput):
