@@ -35,7 +35,7 @@ def plotted(store, seat):
 @pytest.mark.parametrize(("seat", "first"), [("ijn", []), ("usn", ["Continue"])])
 def test_a_night_turn_with_nothing_to_do_takes_at_most_two_clicks(store, seat, first):
     player, game = plotted(store, seat)
-    for label in (*first, "Steam on and end turn"):
+    for label in (*first, "Steam on"):
         player.press(label)
     turn = turn_in(game).view.game.state.turn
     assert (turn.number, turn.phase) == (2, "gunnery" if seat == "ijn" else "PT boat")
@@ -67,7 +67,10 @@ def test_a_ship_close_astern_of_her_leader_does_not_lose_her_move_to_a_click():
     action = Action("usn CA 1020 N", "usn DD 1019 N", "ijn DD 4830 N")
     state = action.phase("usn", "movement").state
     prompt = MOUSE.unit_prompt(state, "usn", "USN CA", list(CA.offers_for(state, "usn", "USN CA")))
-    assert (prompt.text, prompt.others) == ("USN DD is dead ahead of USN CA, so move her first.", ())
+    assert (prompt.text, prompt.others) == (
+        "USN DD is dead ahead of USN CA, so move her first.",
+        (),
+    )
     assert MOUSE.pointed(state, "usn", "USN CA", centre(state.scenario, "1120")) is None
 
 

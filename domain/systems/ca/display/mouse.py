@@ -102,9 +102,9 @@ def _finish(label: str, help: str = "", phases: int = 1) -> Button:
     return Button(label, (_DONE,) * phases, help)
 
 
-def _steam_on(view: State) -> Button:
+def _rest_of_turn(label: str, view: State) -> Button:
     help = "Ships that have not moved go straight on, and all keep their speed."
-    return _finish("Steam on and end turn", help, 1 + len(list(turns.later_phases(view))))
+    return _finish(label, help, 1 + len(list(turns.later_phases(view))))
 
 
 # The submarine and the PT boat
@@ -199,16 +199,21 @@ def _gunnery(view: State, side: str, offers: Sequence[Offer]) -> Prompt:
         return Prompt(text, aim, [_finish("Hold all fire", phases=phases)])
     if has_torpedo_phase and not is_idle:
         return Prompt("Your guns have no target.", _finish("Go on to torpedoes"))
-    return _no_target("Your ships have nothing to fire at.", view, phases)
+    return _no_target("Nothing to fire at", view, phases)
 
 
-def _no_target(text: str, view: State, phases: int = 1) -> Prompt:
-    return Prompt(text, _finish("Move ships", phases=phases), [_steam_on(view)])
+def _no_target(why: str, view: State, phases: int = 1) -> Prompt:
+    move = _finish("Move ships", phases=phases)
+    return Prompt(
+        f"{why}: move your ships, or steam on to end the turn.",
+        move,
+        [_rest_of_turn("Steam on", view)],
+    )
 
 
 def _torpedoes(view: State, side: str, offers: Sequence[Offer]) -> Prompt:
     if not any(torpedoes.targets(ship, view) for ship in view.in_play(side)):
-        return _no_target("No loaded torpedo tube bears on an enemy.", view)
+        return _no_target("Nothing to torpedo", view)
     return Prompt("To fire torpedoes, click a ship, and then her target.", _finish("Move ships"))
 
 
@@ -227,13 +232,13 @@ def _her_guns(ship: Ship, view: State, offer: Offer) -> Prompt:
 
 
 def _movement(view: State, side: str, offers: Sequence[Offer]) -> Prompt:
+    end = _rest_of_turn("End turn", view)
     if not (courses := movement.steered(side, None, view)):
-        end = _steam_on(view).but(label="End turn")
         return Prompt("Every ship has moved.", _finish("Finish moving"), [end])
     return Prompt(
         "Click a ship to move her, or the sea to steer them all that way.",
         _finish("Finish moving", "Ships that have not moved go straight on."),
-        [_steam_on(view)],
+        [end],
         offers,
         movement.course_lines(courses.values(), view),
     )
