@@ -7,12 +7,14 @@ limit is not checked when a log is read, so a campaign that is already outside i
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from decimal import Decimal
-from typing import Annotated, Any, NamedTuple, get_args, get_origin
+from typing import Annotated, Any, NamedTuple, TypeVar, get_args, get_origin
 
 from decklog.domain import overrides
 from decklog.domain.chance.notation import MOST_DICE
 from decklog.domain.overrides import Node, Path
 from decklog.domain.words import listed, suggestion
+
+T = TypeVar("T")
 
 LARGEST = 10**12
 """No number may be further from zero. That leaves the rules room to add to it, within a log."""
@@ -21,9 +23,14 @@ _MOST_LISTED = 8
 
 
 class Limit(NamedTuple):
-    """Given a value and the whole state, `objection` ends a sentence that starts with its key."""
+    """Given a value and the whole state, `objection` ends a sentence that starts with its key.
+
+    A form is drawn from its `span`, or from the `choices` that it finds in the state.
+    """
 
     objection: Callable[[Any, Any], str | None]
+    span: tuple[int, int] | None = None
+    choices: Callable[[Any], Iterable[str]] | None = None
 
 
 def between(least: int, most: int) -> Limit:
@@ -35,7 +42,7 @@ def between(least: int, most: int) -> Limit:
                 return f"must be from {least:,} to {most:,}, not {number:,}."
         return None
 
-    return Limit(objection)
+    return Limit(objection, span=(least, most))
 
 
 def one_of(what: str, choices: Callable[[Any], Iterable[str]], *, blank: bool = False) -> Limit:
@@ -49,7 +56,7 @@ def one_of(what: str, choices: Callable[[Any], Iterable[str]], *, blank: bool = 
             return f'must be {what} ({listed(names, "or")}), not "{value}".'
         return f'must be {what}, not "{value}".{suggestion(value, names)}'
 
-    return Limit(objection)
+    return Limit(objection, choices=(lambda state: ("", *choices(state))) if blank else choices)
 
 
 def distinct(name_of: Callable[[Any], str]) -> Limit:
@@ -90,7 +97,7 @@ def outside_limits(state: Any) -> Iterator[str]:
 def _outside(node: Node, path: Path, state: object) -> Iterator[str]:
     if node.value is None:
         return
-    limits = list(_limits(node.kind))
+    limits = list(marks_on(node.kind, Limit))
     if not limits and isinstance(node.value, int):
         limits = [_ANY_NUMBER]
     for limit in limits:
@@ -105,11 +112,13 @@ def _outside(node: Node, path: Path, state: object) -> Iterator[str]:
             yield from _outside(Node(item, kind), path, state)
 
 
-def _limits(kind: Any) -> Iterator[Limit]:
+def marks_on(kind: Any, mark: type[T]) -> Iterator[T]:
+    """The annotations of that class on a type, or on the type that it makes optional."""
     if isinstance(kind, type):
         return
     if get_origin(kind) is Annotated:
-        yield from (each for each in kind.__metadata__ if isinstance(each, Limit))
+        yield from (each for each in kind.__metadata__ if isinstance(each, mark))
+        yield from marks_on(get_args(kind)[0], mark)
     elif type(None) in get_args(kind):
         for each in get_args(kind):
-            yield from _limits(each)
+            yield from marks_on(each, mark)

@@ -96,10 +96,8 @@ def find(typed: str, nodes: Mapping[Path, Node]) -> Path:
 def read(typed: object, node: Node, path: Path) -> Any:
     """What a player has typed for this value, as plain data. `none` removes a thing from a list."""
     kind, text = bare(node.kind), typed.strip() if isinstance(typed, str) else ""
-    in_a_list = path[-1].isdecimal() or path[-1] in _labels((node.value,))
-    removable = isinstance(node.value, msgspec.Struct) and in_a_list
     if typed is None or text.lower() == "none":
-        if removable or kind is not _unannotated(node.kind):
+        if is_removable(node, path) or kind is not _unannotated(node.kind):
             return None
         typed = () if type(node.value) is tuple else typed
     try:
@@ -118,6 +116,12 @@ def read(typed: object, node: Node, path: Path) -> Any:
             else f'expected a value like "{shown(node.value)}".'
         )
         raise BadField((key_for(path),), str(why)) from None
+
+
+def is_removable(node: Node, path: Path) -> bool:
+    """Whether it is a record in a list, from which `none` would take it."""
+    in_a_list = path[-1].isdecimal() or path[-1] in _labels((node.value,))
+    return isinstance(node.value, msgspec.Struct) and in_a_list
 
 
 def _typed(value: object, kind: Any) -> object:

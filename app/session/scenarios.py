@@ -18,8 +18,9 @@ from decklog.domain.offers import OrderField
 from decklog.domain.play import changes
 from decklog.domain.schema import conform, plain
 from decklog.domain.system import AnySystem, OddsCase, Scenario, Systems
-from decklog.domain.words import find_name, match_name, spoken
+from decklog.domain.words import find_name, match_name
 from decklog.session.moment import Answer, answer
+from decklog.session.settings import options_of
 from decklog.store.files import expanded
 from decklog.systems import installed
 
@@ -71,21 +72,17 @@ class ScenarioDraft:
 
     def options(self) -> list[OrderField]:
         """The scenario's options, and those of its house rules that are one value each."""
-        nodes = changes.rule_keys(self.game).items()
-        wanted = ((p, n.value) for p, n in nodes if p[0] in ("options", "house") or not p[1:])
-        return [
-            OrderField(
-                overrides.key_for(path),
-                spoken(path[-1]).capitalize(),
-                control="tick" if isinstance(value, bool) else "number",
-                value=value,
-            )
-            for path, value in wanted
-            if isinstance(value, int)
-        ]
+        return [setting.field for setting in options_of(self.game, before_play=True)]
 
     def changed(self, typed: Mapping[str, object]) -> "ScenarioDraft":
-        scenario = changes.with_rules(self.game, typed) if typed else self.scenario
+        """Changes any of the `options`, or of the rules that could be amended in play."""
+        offered = {each.field.name: each for each in options_of(self.game, before_play=True)}
+        rules = {key: value for key, value in typed.items() if key not in offered}
+        scenario = changes.with_rules(self.game, rules) if rules else self.scenario
+        for key in filter(offered.__contains__, typed):
+            path, node, _ = setting = offered[key]
+            value = overrides.read(setting.meant_by(typed[key]), node, path)
+            scenario = overrides.applied(scenario, path, value)
         return ScenarioDraft(self.system, self.system.prepare(scenario.with_calendar_checked()))
 
     def movable(self, seat: str) -> list[str]:

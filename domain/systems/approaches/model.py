@@ -21,6 +21,7 @@ from decklog.domain.systems.approaches.scenario import (
     Class,
     Listing,
 )
+from decklog.domain.wording import UNSHOWN, Wording
 from decklog.domain.words import find_name
 
 EAST = 90
@@ -57,20 +58,20 @@ class Vessel(Frozen, omit_defaults=True):
 
     name: str
     side: Side
-    type: ClassName
-    at: Point
-    heading: Annotated[int, between(0, 359)]
-    speed: Annotated[int, between(0, 30)]
-    tubes: tuple[Arc, ...] = ()
+    type: Annotated[ClassName, Wording("Class")]
+    at: Annotated[Point, Wording("Square", "east, north")]
+    heading: Annotated[int, between(0, 359), Wording("Heading", "degrees")]
+    speed: Annotated[int, between(0, 30), Wording("Speed", "squares")]
+    tubes: Annotated[tuple[Arc, ...], Wording("The arc of each torpedo left")] = ()
     harm: Harm = Harm.SOUND
-    weakened: bool = False
+    weakened: Annotated[bool, Wording("Damaged once since she was wrecked")] = False
     """Whether she has had one Damaged result since she was Wrecked."""
     knocked_out: tuple[str, ...] = ()
     evading: bool = False
-    markers: Annotated[int, between(0, 30)] = 0
+    markers: Annotated[int, between(0, 30), Wording("Depth", "markers")] = 0
     broken: bool = False
-    gone: bool = False
-    wake: tuple[Point, ...] = ()
+    gone: Annotated[bool, Wording("She has left the game")] = False
+    wake: Annotated[tuple[Point, ...], UNSHOWN] = ()
 
     @property
     def afloat(self) -> bool:

@@ -10,6 +10,7 @@ from msgspec import Meta, field
 from decklog.domain.boards.square_grid import Arc
 from decklog.domain.frozen import Frozen
 from decklog.domain.system import Name, Scenario
+from decklog.domain.wording import Wording
 
 ALLIES = "allies"
 AXIS = "axis"
@@ -26,9 +27,9 @@ Block = Annotated[tuple[Index, ...], Meta(min_length=4, max_length=4)]
 class Calibre(Frozen, omit_defaults=True):
     """A `light` gun is one of up to 30 mm."""
 
-    range: Count
+    range: Annotated[Count, Wording("Range", "squares")]
     attack: Count
-    light: bool = False
+    light: Annotated[bool, Wording("Light, of up to 30 mm")] = False
 
 
 class Mount(Frozen, omit_defaults=True):
@@ -39,17 +40,17 @@ class Mount(Frozen, omit_defaults=True):
 class Class(Frozen, omit_defaults=True):
     """`tubes` has the arc of each torpedo. A `low` vessel is seen only as far as a sea card."""
 
-    speed: Annotated[int, Meta(ge=0, le=12)]
+    speed: Annotated[int, Meta(ge=0, le=12), Wording("Speed", "squares")]
     defence: Count
     guns: tuple[Mount, ...] = ()
-    tubes: tuple[Arc, ...] = ()
+    tubes: Annotated[tuple[Arc, ...], Wording("The arc of each torpedo")] = ()
     torpedo_attack: Count = 9
     asdic: bool = False
     depth_charges: bool = False
-    cargo: Count = 0
+    cargo: Annotated[Count, Wording("Worth in a convoy", "points")] = 0
     """Its points in a convoy. Any that has some is a merchantman."""
     fast: bool = False
-    low: bool = False
+    low: Annotated[bool, Wording("Low in the water")] = False
     submarine: bool = False
     aircraft: bool = False
 
@@ -65,25 +66,27 @@ class Listing(Frozen, omit_defaults=True):
 
 
 class Options(Frozen):
-    diving_leaves_the_game: bool = False
-    tankers_count_two: bool = False
+    diving_leaves_the_game: Annotated[bool, Wording("A submarine that dives leaves the game")] = (
+        False
+    )
+    tankers_count_two: Annotated[bool, Wording("A tanker counts as two ships for victory")] = False
 
 
 class ApproachesScenario(Scenario, kw_only=True):
     sides = SIDES
 
     vessels: Annotated[tuple[Listing, ...], Meta(min_length=2, max_length=250)]
-    visibility: Annotated[int, Meta(ge=6, le=106)] = 10
+    visibility: Annotated[int, Meta(ge=6, le=106), Wording("Visibility", "squares")] = 10
     length: Size = 36
     width: Size = 24
-    turns: Annotated[int, Meta(ge=1, le=200)] = 24
-    cards: Annotated[int, Meta(ge=1, le=27)] = 27
+    turns: Annotated[int, Meta(ge=1, le=200), Wording("Length of the game", "turns")] = 24
+    cards: Annotated[int, Meta(ge=1, le=27), Wording("Sea cards to lay", "cards")] = 27
     land: tuple[Block, ...] = ()
     smoke: tuple[Block, ...] = ()
-    classes: dict[str, Class] = {}
+    classes: Annotated[dict[str, Class], Wording("Classes of vessel")] = {}
     guns: dict[str, Calibre] = {}
     automaton: tuple[str, ...] = ()
-    options: Options = Options()
+    options: Annotated[Options, Wording("Options")] = Options()
 
     def classes_in_use(self) -> dict[str, Class]:
         return {listing.type: self.classes[listing.type] for listing in self.vessels}

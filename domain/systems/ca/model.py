@@ -16,6 +16,7 @@ from decklog.domain.kit.units import HasUnits, ShipName, Side, SideOrBlank
 from decklog.domain.log.events import Modifier
 from decklog.domain.systems.ca.scenario import CaScenario, Effect, Freak
 from decklog.domain.systems.ca.tables import Profile, Results, indexed
+from decklog.domain.wording import UNSHOWN, Wording
 from decklog.domain.words import listed
 
 SPEED_LIMITS = {1: 4, 2: 2, 3: 0}
@@ -39,9 +40,9 @@ class Tubes(Frozen, omit_defaults=True):
     A cruiser has a set on each `beam`. A destroyer's one set has no beam.
     """
 
-    loads: Count
+    loads: Annotated[Count, Wording("Loads left")]
     beam: HexArc | None = None
-    ready: int = 0
+    ready: Annotated[int, Wording("Can next fire in turn")] = 0
 
 
 class Ship(Frozen, omit_defaults=True):
@@ -56,16 +57,16 @@ class Ship(Frozen, omit_defaults=True):
     side: Side
     counter: str
     tubes: tuple[Tubes, ...] = ()
-    p: Hits = 0
-    w: Hits = 0
-    freaks: tuple[Freak, ...] = ()
+    p: Annotated[Hits, Wording("P hits")] = 0
+    w: Annotated[Hits, Wording("W hits")] = 0
+    freaks: Annotated[tuple[Freak, ...], Wording("Freak hits")] = ()
     sunk: bool = False
-    left: bool = False
+    left: Annotated[bool, Wording("She has left the map")] = False
     built_for: SideOrBlank = ""
-    old_p: Hits = 0
-    old_w: Hits = 0
+    old_p: Annotated[Hits, Wording("P hits from before this action")] = 0
+    old_w: Annotated[Hits, Wording("W hits from before this action")] = 0
     speed_limit: Annotated[int, between(0, 20)] | None = None
-    arrives: Count = 0
+    arrives: Annotated[Count, Wording("Arrives in turn (0 once she has)")] = 0
     gunnery: Modifier | None = None
 
     @property
@@ -103,11 +104,11 @@ class Berth(Frozen, omit_defaults=True):
     """Where a ship is. She is `adrift` from when she is dead in the water until she next moves."""
 
     ship: ShipName
-    at: Annotated[Hex, between(0, 99)]
+    at: Annotated[Hex, between(0, 99), Wording("Hex")]
     facing: Facing
-    speed: Annotated[int, between(0, 20)]
+    speed: Annotated[int, between(0, 20), Wording("Speed", "hexes")]
     adrift: bool = False
-    wake: tuple[Hex, ...] = ()
+    wake: Annotated[tuple[Hex, ...], UNSHOWN] = ()
 
     @property
     def pose(self) -> Pose:
@@ -171,7 +172,7 @@ class State(Frozen, HasUnits[Ship]):
     ships: Annotated[
         dict[str, Annotated[Ship, Limit(_objection_to_counter)]], filed_by("name")
     ] = {}
-    berths: Annotated[dict[str, Berth], filed_by("ship")] = {}
+    berths: Annotated[dict[str, Berth], filed_by("ship"), Wording("Positions")] = {}
     contacts: Annotated[dict[str, Berth], filed_by("ship")] = {}
     last_seen: Annotated[dict[str, Sighting], filed_by("ship")] = {}
     plots: Annotated[dict[str, Plot], filed_by("side")] = {}

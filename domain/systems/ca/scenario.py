@@ -17,6 +17,7 @@ from decklog.domain.kit.sea_actions import (
     TurnNumber,
 )
 from decklog.domain.system import Name, Prose, Scenario
+from decklog.domain.wording import Wording
 from decklog.domain.words import counted
 
 USN = "usn"
@@ -61,23 +62,23 @@ class Performance(Frozen):
     """The top speed of a type of ship, and the `normal` and `extended` ranges of its guns."""
 
     type: Type
-    speed: Speed
-    normal: Range
-    extended: Range
+    speed: Annotated[Speed, Wording("Top speed", "hexes")]
+    normal: Annotated[Range, Wording("Normal range", "hexes")]
+    extended: Annotated[Range, Wording("Extended range", "hexes")]
 
 
 class Points(Frozen):
     type: Type
-    hit: Number
-    sunk: Number
+    hit: Annotated[Number, Wording("For a hit", "points")]
+    sunk: Annotated[Number, Wording("For sinking her", "points")]
 
 
 class Torpedoes(Frozen):
     side: Name
-    normal: Range
-    extended: Range
+    normal: Annotated[Range, Wording("Normal range", "hexes")]
+    extended: Annotated[Range, Wording("Extended range", "hexes")]
     reloads: Range
-    reload_turns: Annotated[int, Meta(ge=1, le=99)]
+    reload_turns: Annotated[int, Meta(ge=1, le=99), Wording("Time to reload", "turns")]
 
     @property
     def reloads_in_words(self) -> str:
@@ -101,10 +102,10 @@ class Tables(Frozen):
     A row of `results` has a cell for `die`, and one for each odds.
     """
 
-    results: tuple[dict[str, str], ...] = ()
-    freaks: tuple[Freak, ...] = ()
-    types: tuple[Performance, ...] = ()
-    points: tuple[Points, ...] = ()
+    results: Annotated[tuple[dict[str, str], ...], Wording("Combat results")] = ()
+    freaks: Annotated[tuple[Freak, ...], Wording("Freak hits")] = ()
+    types: Annotated[tuple[Performance, ...], Wording("Speeds and ranges")] = ()
+    points: Annotated[tuple[Points, ...], Wording("Victory points")] = ()
     torpedoes: tuple[Torpedoes, ...] = ()
     counters: tuple[Counter, ...] = ()
 
@@ -136,7 +137,7 @@ class Exit(Frozen):
 
     side: Name
     edge: Edge
-    required: bool = True
+    required: Annotated[bool, Wording("Ships that stay count as sunk")] = True
 
 
 class CaScenario(Scenario, kw_only=True):
@@ -144,16 +145,16 @@ class CaScenario(Scenario, kw_only=True):
 
     ships: Annotated[tuple[Listing, ...], Meta(min_length=2, max_length=120)]
     sea: Sea = Sea()
-    turns: Annotated[int, Meta(ge=1, le=200)] = 15
+    turns: Annotated[int, Meta(ge=1, le=200), Wording("Length of the game", "turns")] = 15
     first: Name = USN
-    night: bool = False
-    date: str = "1942-01-01"
-    eyes: Annotated[int, Meta(ge=1, le=99)] = 10
+    night: Annotated[bool, Wording("It is fought at night")] = False
+    date: Annotated[str, Wording("Date of the action")] = "1942-01-01"
+    eyes: Annotated[int, Meta(ge=1, le=99), Wording("Sighting by eye at night", "hexes")] = 10
     exits: tuple[Exit, ...] = ()
-    submarines: bool = False
-    pt_boat: bool = False
+    submarines: Annotated[bool, Wording("Use the submarine rules")] = False
+    pt_boat: Annotated[bool, Wording("Use the PT boat rule")] = False
     automaton: tuple[str, ...] = ()
-    tables: Tables = Tables()
+    tables: Annotated[Tables, Wording("Results, ranges, points and counters")] = Tables()
     house_tables: tuple[str, ...] = ()
     """Those of the tables that are Decklog's. It is worked out, whatever the scenario says."""
     position: PaperPosition | UnsetType = UNSET

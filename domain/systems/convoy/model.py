@@ -23,6 +23,7 @@ from decklog.domain.systems.convoy.scenario import (
     Result,
     Type,
 )
+from decklog.domain.wording import UNSHOWN, Wording
 from decklog.domain.words import spoken
 
 YARDS_TO_THE_INCH = 500
@@ -71,21 +72,21 @@ class Weapon(StrEnum):
 class Damage(Frozen, omit_defaults=True):
     """Each clock is the number of the last move that it runs for, or 0 if it is not running."""
 
-    hull: Fittings = 0
-    turrets: Fittings = 0
-    tubes: bool = False
-    flight_deck: bool = False
-    engines: bool = False
-    near_magazine: Count = 0
-    superstructure: Count = 0
-    rudder: int | None = None
+    hull: Annotated[Fittings, Wording("Hull hits")] = 0
+    turrets: Annotated[Fittings, Wording("Turrets lost")] = 0
+    tubes: Annotated[bool, Wording("Torpedo tubes lost")] = False
+    flight_deck: Annotated[bool, Wording("Flight deck out of action")] = False
+    engines: Annotated[bool, Wording("Engines damaged")] = False
+    near_magazine: Annotated[Count, Wording("Hits near the magazine")] = 0
+    superstructure: Annotated[Count, Wording("Hits on the superstructure")] = 0
+    rudder: Annotated[int | None, Wording("A jammed rudder turns her", "degrees")] = None
     """The turn that a jammed rudder makes each move."""
     fire: Fire = Fire.OUT
-    fire_since: MoveNumber = 0
-    blows_up_after: MoveNumber = 0
-    conning_until: MoveNumber = 0
-    stopped_until: MoveNumber = 0
-    sinks_after: MoveNumber = 0
+    fire_since: Annotated[MoveNumber, Wording("On fire since move")] = 0
+    blows_up_after: Annotated[MoveNumber, Wording("Blows up after move")] = 0
+    conning_until: Annotated[MoveNumber, Wording("Conning tower out until move")] = 0
+    stopped_until: Annotated[MoveNumber, Wording("Stopped until move")] = 0
+    sinks_after: Annotated[MoveNumber, Wording("Sinks after move")] = 0
 
 
 class Ship(Frozen, omit_defaults=True):
@@ -94,28 +95,28 @@ class Ship(Frozen, omit_defaults=True):
     name: str
     side: Side
     type: Type = field(name="class")
-    rating: Type
-    knots: Annotated[Decimal, between(0, 1_000)]
+    rating: Annotated[Type, Wording("Shoots and scores as")]
+    knots: Annotated[Decimal, between(0, 1_000), Wording("Top speed", "knots")]
     tons: int = 0
     turrets: Fittings = 0
     torpedoes: bool = False
     depth_charges: bool = False
-    aa: bool = False
+    aa: Annotated[bool, Wording("Anti-aircraft guns")] = False
     station: str = ""
     damage: Damage = field(default_factory=Damage)
     """Always written out: msgspec omits a default by identity, so equal ships could differ."""
     fate: Fate = Fate.AFLOAT
-    scored: bool = False
+    scored: Annotated[bool, Wording("Her loss has been scored")] = False
 
     # The rest lasts for one action.
-    at: Point | None = None
-    wake: Point | None = None
-    heading: int = 0
-    turning: int = 0
-    pace: int = 0
+    at: Annotated[Point | None, Wording("Position", "yards east, north")] = None
+    wake: Annotated[Point | None, UNSHOWN] = None
+    heading: Annotated[int, Wording("Heading", "degrees")] = 0
+    turning: Annotated[int, Wording("Turning", "degrees")] = 0
+    pace: Annotated[int, Wording("Pace", "yards a move")] = 0
     """The yards a move that she keeps to until she is told otherwise."""
     salvos_fired: tuple[Weapon, ...] = ()
-    attacks: int = 0
+    attacks: Annotated[int, Wording("Attacks made")] = 0
     withdrawn: bool = False
 
     @property

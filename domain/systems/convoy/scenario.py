@@ -8,6 +8,7 @@ from msgspec import Meta, field
 
 from decklog.domain.frozen import Frozen
 from decklog.domain.system import Name, Prose, Scenario
+from decklog.domain.wording import Wording
 from decklog.domain.words import capitalised, plural_of, spoken
 
 ALLIES = "allies"
@@ -74,11 +75,11 @@ class Part(StrEnum):
 class Fit(Frozen, kw_only=True, omit_defaults=True):
     """A class's usual speed and armament, or the ways in which one ship differs from it."""
 
-    knots: Decimal | None = None
+    knots: Annotated[Decimal | None, Wording("Speed", "knots")] = None
     turrets: Turrets | None = None
     torpedoes: bool | None = None
     depth_charges: bool | None = None
-    aa: bool | None = None
+    aa: Annotated[bool | None, Wording("Anti-aircraft guns")] = None
     rated_as: Type | None = None
 
     def changed_by(self, own: "Fit") -> "Fit":
@@ -160,7 +161,11 @@ class Group(Frozen):
 class Encounter(Frozen):
     """The row of the enemy chart for the die's `faces`."""
 
-    faces: Annotated[tuple[Annotated[int, Meta(ge=1, le=6)], ...], Meta(min_length=1)]
+    faces: Annotated[
+        tuple[Annotated[int, Meta(ge=1, le=6)], ...],
+        Meta(min_length=1),
+        Wording("Faces of the die"),
+    ]
     name: Name
     groups: Annotated[tuple[Group, ...], Meta(min_length=1, max_length=10)]
 
@@ -168,24 +173,38 @@ class Encounter(Frozen):
 class House(Frozen):
     """Decklog's own numbers, where the published rules give none."""
 
-    table_width: TableEdge = 36_000
-    table_depth: TableEdge = 24_000
-    spacing: Annotated[int, Meta(ge=200, le=5_000)] = 1_000
-    screen_distance: Annotated[int, Meta(ge=200, le=20_000)] = 1_500
-    greatest_turn: Annotated[int, Meta(ge=15, le=180)] = 90
-    moves: Annotated[int, Meta(ge=1, le=100)] = 12
+    table_width: Annotated[TableEdge, Wording("Width of the table", "yards")] = 36_000
+    table_depth: Annotated[TableEdge, Wording("Depth of the table", "yards")] = 24_000
+    spacing: Annotated[
+        int, Meta(ge=200, le=5_000), Wording("Between the convoy's stations", "yards")
+    ] = 1_000
+    screen_distance: Annotated[
+        int, Meta(ge=200, le=20_000), Wording("From the convoy to its screen", "yards")
+    ] = 1_500
+    greatest_turn: Annotated[
+        int, Meta(ge=15, le=180), Wording("Greatest turn in a move", "degrees")
+    ] = 90
+    moves: Annotated[int, Meta(ge=1, le=100), Wording("Length of an action", "moves")] = 12
     bearings: Annotated[
-        tuple[Annotated[int, Meta(ge=0, le=359)], ...], Meta(min_length=2, max_length=20)
+        tuple[Annotated[int, Meta(ge=0, le=359)], ...],
+        Meta(min_length=2, max_length=20),
+        Wording("Bearings that the enemy may come from", "degrees from dead ahead"),
     ] = (0, 45, 90, 180, 270, 315)
-    estimate_within: Yards = 250
-    uboat_attacks: Few = 3
-    aircraft_passes: Few = 1
+    estimate_within: Annotated[Yards, Wording("An estimate of range may be out by", "yards")] = 250
+    uboat_attacks: Annotated[Few, Wording("Each U-boat makes", "attacks")] = 3
+    aircraft_passes: Annotated[Few, Wording("Each aircraft makes", "passes")] = 1
 
 
 class Options(Frozen):
-    survivors_sail_on: bool = False
-    one_die_a_ship: bool = False
-    estimate_range: bool = False
+    survivors_sail_on: Annotated[
+        bool, Wording("Survivors sail on, with no refits or replacements")
+    ] = False
+    one_die_a_ship: Annotated[
+        bool, Wording("One ranging die for a ship, however many turrets she has")
+    ] = False
+    estimate_range: Annotated[bool, Wording("Guess the range, in place of the ranging dice")] = (
+        False
+    )
 
 
 class Result(Frozen):
@@ -229,16 +248,18 @@ class ConvoyScenario(Scenario, kw_only=True):
     automaton: tuple[str, ...] = (AXIS,)
     tracks: Annotated[tuple[Track, ...], Meta(max_length=20)] = ()
     forks: tuple[Fork, ...] = ()
-    voyages: Few | None = None
-    enemy: tuple[Encounter, ...] = ()
+    voyages: Annotated[Few | None, Wording("Length of the campaign", "voyages")] = None
+    enemy: Annotated[tuple[Encounter, ...], Wording("The enemy chart")] = ()
     wolf_packs: str = ""
     enemy_names: dict[Type, tuple[Name, ...]] = {}
-    classes: dict[Type, Fit] = {}
-    ranges: dict[Type, Yards] = {}
-    points: dict[Type, Annotated[int, Meta(ge=0, le=1_000)]] = {}
-    damage: dict[str, Part] = {}
-    house: House = House()
-    options: Options = Options()
+    classes: Annotated[dict[Type, Fit], Wording("Classes of ship")] = {}
+    ranges: Annotated[dict[Type, Yards], Wording("Gun ranges", "yards")] = {}
+    points: Annotated[
+        dict[Type, Annotated[int, Meta(ge=0, le=1_000)]], Wording("Points for a sinking", "points")
+    ] = {}
+    damage: Annotated[dict[str, Part], Wording("Where a hit lands, by the score")] = {}
+    house: Annotated[House, Wording("House rules")] = House()
+    options: Annotated[Options, Wording("Options")] = Options()
     start: Start | None = None
 
     def numbers(self) -> dict[str, int]:

@@ -20,6 +20,7 @@ from decklog.domain.systems.invasion.scenario import (
     enemy_of,
 )
 from decklog.domain.systems.invasion.troops import Arm, Troops
+from decklog.domain.wording import Wording
 from decklog.domain.words import find_name, listed, match_name
 
 Key = tuple[str, str]
@@ -59,20 +60,20 @@ class Force(Frozen, omit_defaults=True):
     side: Side
     name: str
     troops: Men
-    position: MapPosition
+    position: Annotated[MapPosition, Wording("Move it to", names=lambda state: state.land.towns())]
     garrison: bool = False
     route: tuple[Stretch, ...] = ()
-    forced: bool = False
-    wait: Days = 0
+    forced: Annotated[bool, Wording("On a forced march")] = False
+    wait: Annotated[Days, Wording("Rests before it sets out", "days")] = 0
     """Days that it rests before it sets out."""
-    tired: Days = 0
+    tired: Annotated[Days, Wording("Marched since its last halt", "days")] = 0
     """Days marched since its last halt or slow day."""
-    ordered: bool = False
+    ordered: Annotated[bool, Wording("Has had its order")] = False
     """Whether it has had an order since the last march."""
     engaged: bool = False
-    fought: int = 0
+    fought: Annotated[int, Wording("Number of its last battle")] = 0
     """The number of its last battle, whose other forces it ignores until the day `respite`."""
-    respite: int = 0
+    respite: Annotated[int, Wording("Ignores that battle's forces until day")] = 0
 
     @property
     def key(self) -> Key:
@@ -159,7 +160,7 @@ class Progress(Frozen):
 
 class State(Frozen):
     scenario: InvasionScenario
-    now: Progress
+    now: Annotated[Progress, Wording("The campaign")]
     forces: Forces = ()
 
     @property

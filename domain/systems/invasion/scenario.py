@@ -9,6 +9,7 @@ from decklog.domain.boards.land import Land
 from decklog.domain.frozen import Frozen
 from decklog.domain.system import Name, Prose, Scenario
 from decklog.domain.systems.invasion.troops import Arm
+from decklog.domain.wording import Wording
 
 INVADER = "invader"
 DEFENDER = "defender"
@@ -34,14 +35,24 @@ class Garrison(Frozen, omit_defaults=True):
 class House(Frozen):
     """Decklog's own numbers, where the published rules give none."""
 
-    meetings: Annotated[int, Meta(ge=1, le=1_000)] = 6
-    contact_miles: Annotated[int, Meta(ge=1, le=50)] = 5
-    respite_days: Days = 2
-    walls_bonus: Annotated[int, Meta(ge=0, le=500)] = 50
-    beach_bonus: Annotated[int, Meta(ge=0, le=500)] = 25
-    losers_losses: PerCent = 50
-    winners_losses: PerCent = 30
-    rout_odds: Annotated[int, Meta(ge=2, le=100)] = 3
+    meetings: Annotated[
+        int, Meta(ge=1, le=1_000), Wording("Length of the campaign", "meetings")
+    ] = 6
+    contact_miles: Annotated[
+        int, Meta(ge=1, le=50), Wording("Forces fight when within", "miles")
+    ] = 5
+    respite_days: Annotated[Days, Wording("After a battle they ignore each other for", "days")] = 2
+    walls_bonus: Annotated[
+        int, Meta(ge=0, le=500), Wording("Bonus for defending walls", "per cent")
+    ] = 50
+    beach_bonus: Annotated[
+        int, Meta(ge=0, le=500), Wording("Bonus for defending a beach", "per cent")
+    ] = 25
+    losers_losses: Annotated[PerCent, Wording("The loser's losses", "per cent")] = 50
+    winners_losses: Annotated[PerCent, Wording("The winner's losses", "per cent")] = 30
+    rout_odds: Annotated[
+        int, Meta(ge=2, le=100), Wording("A loser is wiped out at odds of", "to 1")
+    ] = 3
 
 
 class Afield(Frozen):
@@ -72,12 +83,12 @@ class InvasionScenario(Scenario, kw_only=True):
     map: Land
     capital: Name
     garrisons: tuple[Garrison, ...]
-    measure: Measure = Measure.ROADS
+    measure: Annotated[Measure, Wording("Distances are measured by")] = Measure.ROADS
     beaches: tuple[Name, ...] = ()
-    cap: Days = 0
+    cap: Annotated[Days, Wording("Most marching between meetings (0 for no limit)", "days")] = 0
     troop_types: dict[str, Arm] = {}
     automaton: tuple[str, ...] = ()
-    house: House = House()
+    house: Annotated[House, Wording("House rules")] = House()
     start: Start | None = None
 
 

@@ -11,6 +11,7 @@ from decklog.domain.frozen import Frozen, remembering_last
 from decklog.domain.invariants import Count, Dice, between, distinct
 from decklog.domain.kit.units import HasUnits, Side
 from decklog.domain.systems.landing.scenario import House, LandingScenario
+from decklog.domain.wording import Wording
 
 INCH = 100
 SHIP_LENGTH = 8 * INCH
@@ -23,14 +24,18 @@ class Unit(Frozen, omit_defaults=True):
 
     name: str
     side: Side
-    at: Annotated[Point, between(-999 * INCH, 999 * INCH)]
+    at: Annotated[
+        Point,
+        between(-999 * INCH, 999 * INCH),
+        Wording("Position", "hundredths of an inch east, north"),
+    ]
     men: Count
-    ship: bool = False
+    ship: Annotated[bool, Wording("It is a ship")] = False
     cannon: Dice = 0
     holes: int = 0
-    heading: int = 90
+    heading: Annotated[int, Wording("Heading", "degrees")] = 90
     sunk: bool = False
-    done: tuple[str, ...] = ()
+    done: Annotated[tuple[str, ...], Wording("Done in this turn")] = ()
 
     @property
     def why_out(self) -> str:

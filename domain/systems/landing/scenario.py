@@ -7,6 +7,7 @@ from msgspec import Meta
 
 from decklog.domain.frozen import Frozen
 from decklog.domain.system import Name, Scenario
+from decklog.domain.wording import Wording
 
 Inches = Annotated[int, Meta(ge=0, le=240)]
 Distance = Annotated[int, Meta(ge=1, le=240)]
@@ -41,23 +42,23 @@ class Weapon(StrEnum):
 class House(Frozen):
     """Decklog's own numbers. `men_to_a_figure` scales the dice for a large battle."""
 
-    moves: Few = 12
-    ship_move: Distance = 12
-    into_the_wind: Distance = 6
-    troop_move: Distance = 6
-    cannon_range: Distance = 24
-    cannon_hit: Face = 5
-    holes_to_sink: Few = 3
-    musket_range: Distance = 12
-    musket_kill: Face = 5
-    men_to_a_musket_die: Few = 5
-    grenade_range: Distance = 3
-    grenade_kill: Face = 4
-    men_to_a_grenade_die: Few = 10
-    melee_kill: Face = 4
-    men_to_a_melee_die: Few = 5
-    men_landed: Few = 15
-    men_to_a_figure: Men = 1
+    moves: Annotated[Few, Wording("Length of the game", "moves")] = 12
+    ship_move: Annotated[Distance, Wording("A ship moves", "inches")] = 12
+    into_the_wind: Annotated[Distance, Wording("Into the wind, she moves", "inches")] = 6
+    troop_move: Annotated[Distance, Wording("Troops move", "inches")] = 6
+    cannon_range: Annotated[Distance, Wording("Range of cannon", "inches")] = 24
+    cannon_hit: Annotated[Face, Wording("Cannon hit on", "or more")] = 5
+    holes_to_sink: Annotated[Few, Wording("A ship sinks with", "holes")] = 3
+    musket_range: Annotated[Distance, Wording("Range of muskets", "inches")] = 12
+    musket_kill: Annotated[Face, Wording("Muskets kill on", "or more")] = 5
+    men_to_a_musket_die: Annotated[Few, Wording("One musket die for every", "men")] = 5
+    grenade_range: Annotated[Distance, Wording("Range of grenades", "inches")] = 3
+    grenade_kill: Annotated[Face, Wording("Grenades kill on", "or more")] = 4
+    men_to_a_grenade_die: Annotated[Few, Wording("One grenade die for every", "men")] = 10
+    melee_kill: Annotated[Face, Wording("Hand to hand, men kill on", "or more")] = 4
+    men_to_a_melee_die: Annotated[Few, Wording("One hand-to-hand die for every", "men")] = 5
+    men_landed: Annotated[Few, Wording("A ship lands in one move", "men")] = 15
+    men_to_a_figure: Annotated[Men, Wording("One figure stands for", "men")] = 1
 
 
 class Contingent(Frozen):
@@ -77,10 +78,10 @@ class LandingScenario(Scenario, kw_only=True):
     units: Annotated[tuple[Listing, ...], Meta(min_length=2, max_length=100)]
     width: Distance = 96
     depth: Distance = 72
-    wind_from: Annotated[int, Meta(ge=0, le=359)] = 270
-    gunpowder: bool = True
+    wind_from: Annotated[int, Meta(ge=0, le=359), Wording("The wind is from", "degrees")] = 270
+    gunpowder: Annotated[bool, Wording("Gunpowder, without which there are no grenades")] = True
     """Without it, muskets stand for bows and javelins, and there are no grenades."""
     automaton: tuple[str, ...] = ()
-    house: House = House()
+    house: Annotated[House, Wording("House rules")] = House()
     drawn_from: tuple[Contingent, ...] = ()
     """When this is another campaign's battle, the forces that its units were made from."""

@@ -10,6 +10,7 @@ from decklog.domain.invariants import Count, Dice, SomeDice, between, distinct, 
 from decklog.domain.kit.units import HasUnits, ShipName, Side
 from decklog.domain.log.events import Modifier
 from decklog.domain.systems.portable.scenario import Grade, Loss, PortableScenario
+from decklog.domain.wording import UNSHOWN, Wording
 
 TORPEDOES = "torpedoes"
 
@@ -26,8 +27,8 @@ class Battery(Frozen, omit_defaults=True):
     grade: Grade
     dice: Dice
     bonus: Annotated[int, between(-20, 20)] = 0
-    target: str = ""
-    fired: int = 0
+    target: Annotated[str, Wording("Last target")] = ""
+    fired: Annotated[int, Wording("Last fired in turn")] = 0
 
 
 class Ship(Frozen, omit_defaults=True):
@@ -38,22 +39,22 @@ class Ship(Frozen, omit_defaults=True):
 
     name: str
     side: Side
-    at: Annotated[Hex, between(0, 99)]
+    at: Annotated[Hex, between(0, 99), Wording("Hex")]
     facing: Facing
     armour: Grade
-    full_flotation: Annotated[int, between(1, 1_000)]
-    flotation: Annotated[int, between(-1_000, 1_000)]
-    critical: int
-    speed: Annotated[int, between(0, 30)]
+    full_flotation: Annotated[int, between(1, 1_000), Wording("Flotation when whole", "points")]
+    flotation: Annotated[int, between(-1_000, 1_000), Wording("Flotation left", "points")]
+    critical: Annotated[int, Wording("Critical at", "points")]
+    speed: Annotated[int, between(0, 30), Wording("Speed", "hexes")]
     batteries: Annotated[tuple[Battery, ...], distinct(lambda battery: battery.name)]
     torpedo_dice: Dice = 0
     destroyer: bool = False
-    next_loss: int = 0
-    standing: Loss | None = None
-    wake: tuple[Hex, ...] = ()
-    gone: bool = False
-    old_damage: Count = 0
-    arrives: Count = 0
+    next_loss: Annotated[int, Wording("Next battery to lose a gun, from 0")] = 0
+    standing: Annotated[Loss | None, Wording("What she gives up to a six")] = None
+    wake: Annotated[tuple[Hex, ...], UNSHOWN] = ()
+    gone: Annotated[bool, Wording("She has left the action")] = False
+    old_damage: Annotated[Count, Wording("Flotation lost before this action", "points")] = 0
+    arrives: Annotated[Count, Wording("Arrives in turn (0 once she has)")] = 0
     gunnery: Modifier | None = None
 
     @property

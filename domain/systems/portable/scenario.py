@@ -18,6 +18,7 @@ from decklog.domain.kit.sea_actions import (
     TurnNumber,
 )
 from decklog.domain.system import Name, Prose, Scenario
+from decklog.domain.wording import Wording
 
 Count = Annotated[int, Meta(ge=0, le=200)]
 Positive = Annotated[int, Meta(ge=1, le=200)]
@@ -88,16 +89,18 @@ class Exit(Frozen):
 class House(Frozen):
     """Decklog's numbers, where the parent game's are not to hand."""
 
-    turns: Positive = 20
-    torpedo_range: Annotated[int, Meta(ge=1, le=20)] = 3
-    torpedo_bonus: Annotated[int, Meta(ge=-2, le=5)] = 2
-    tubes_a_die: Positive = 2
+    turns: Annotated[Positive, Wording("Length of the game", "turns")] = 20
+    torpedo_range: Annotated[int, Meta(ge=1, le=20), Wording("Range of torpedoes", "hexes")] = 3
+    torpedo_bonus: Annotated[
+        int, Meta(ge=-2, le=5), Wording("Bonus to a torpedo's die", "pips")
+    ] = 2
+    tubes_a_die: Annotated[Positive, Wording("One torpedo die for every", "tubes")] = 2
 
 
 class Options(Frozen):
-    first_turn_free: bool = False
-    modified_score: bool = False
-    die_chooses: bool = False
+    first_turn_free: Annotated[bool, Wording("A ship's first turn of 60° costs nothing")] = False
+    modified_score: Annotated[bool, Wording("Any modified 6 is two points and another die")] = False
+    die_chooses: Annotated[bool, Wording("A die chooses what a ship loses to a six")] = False
 
 
 class PortableScenario(Scenario, kw_only=True):
@@ -105,8 +108,8 @@ class PortableScenario(Scenario, kw_only=True):
     ships: Annotated[tuple[Listing, ...], Meta(min_length=2, max_length=120)]
     sea: Sea = Sea()
     automaton: tuple[str, ...] = ()
-    house: House = House()
-    options: Options = Options()
+    house: Annotated[House, Wording("House rules")] = House()
+    options: Annotated[Options, Wording("Options")] = Options()
     exits: tuple[Exit, ...] | UnsetType = UNSET
     position: PaperPosition | UnsetType = UNSET
     drawn_from: tuple[UnitRecord, ...] | UnsetType = UNSET

@@ -51,6 +51,7 @@ from decklog.domain.systems.war.scenario import (
     UnitType,
     WarScenario,
 )
+from decklog.domain.wording import Wording
 from decklog.domain.words import side_title
 
 Balances = dict[str, Annotated[int, between(0, MOST_IN_A_LEDGER)]]
@@ -147,10 +148,10 @@ class Truth(Knowledge):
 
 class State(Frozen):
     scenario: WarScenario
-    now: Progress = Progress()
-    common: Knowledge = Knowledge()
-    realms: dict[str, Realm] = {}
-    truth: Truth | None = None
+    now: Annotated[Progress, Wording("The turn")] = Progress()
+    common: Annotated[Knowledge, Wording("What all know")] = Knowledge()
+    realms: Annotated[dict[str, Realm], Wording("Sides")] = {}
+    truth: Annotated[Truth | None, Wording("What only the umpire knows")] = None
 
     @property
     def outcome(self) -> str | None:

@@ -11,6 +11,7 @@ from decklog.domain.boards.backdrop import Backdrop
 from decklog.domain.calendar import Calendar
 from decklog.domain.frozen import Frozen
 from decklog.domain.system import Name, Scenario
+from decklog.domain.wording import Wording
 from decklog.domain.words import spoken
 
 MOST_SIDES = 8
@@ -368,15 +369,15 @@ class TurnEvent(Frozen, omit_defaults=True):
 class Supply(Frozen):
     """Supplies move at the pace of the force that wants them, unless they have `miles_a_day`."""
 
-    miles_a_day: dict[str, Rate] = {}
-    days: Annotated[int, Meta(ge=0, le=365)] = 7
-    carried_turns: Turns = 1
-    loss_percent: PerCent = 10
+    miles_a_day: Annotated[dict[str, Rate], Wording("The pace of supplies", "miles a day")] = {}
+    days: Annotated[int, Meta(ge=0, le=365), Wording("A depot must be within", "days")] = 7
+    carried_turns: Annotated[Turns, Wording("A force carries supplies for", "turns")] = 1
+    loss_percent: Annotated[PerCent, Wording("Out of supply, it loses each turn", "per cent")] = 10
 
 
 class Couriers(Frozen):
     headquarters: dict[str, Name]
-    miles_a_day: Rate = 60
+    miles_a_day: Annotated[Rate, Wording("Couriers ride", "miles a day")] = 60
 
 
 class Victor(StrEnum):
@@ -390,8 +391,8 @@ class BattleRow(Frozen):
 
     roll: Name
     winner: Victor
-    attacker_loses: PerCent
-    defender_loses: PerCent
+    attacker_loses: Annotated[PerCent, Wording("The attacker loses", "per cent")]
+    defender_loses: Annotated[PerCent, Wording("The defender loses", "per cent")]
     text: Words = ""
 
 
@@ -412,14 +413,18 @@ class Battles(Frozen, omit_defaults=True):
     keys for each rule set's own scenario, and a captain's trait of `gunnery` modifies his fire.
     """
 
-    dice: Name = "2d6"
-    odds: Annotated[tuple[Rate, ...], Meta(max_length=50)] = ()
+    dice: Annotated[Name, Wording("Dice for a battle")] = "2d6"
+    odds: Annotated[
+        tuple[Rate, ...],
+        Meta(max_length=50),
+        Wording("Odds at which the stronger side adds 1", "per cent"),
+    ] = ()
     results: Annotated[tuple[BattleRow, ...], Meta(max_length=100)] = ()
-    fate_dice: Name = "2d6"
-    fates: Annotated[tuple[FateRow, ...], Meta(max_length=100)] = ()
-    rules: Label = ""
+    fate_dice: Annotated[Name, Wording("Dice for a commander's fate")] = "2d6"
+    fates: Annotated[tuple[FateRow, ...], Meta(max_length=100), Wording("Commanders' fates")] = ()
+    rules: Annotated[Label, Wording("Rules for ships, if neither side chooses")] = ""
     options: dict[str, dict[str, Any]] = {}
-    gunnery: Label = ""
+    gunnery: Annotated[Label, Wording("The captain's trait that modifies his fire")] = ""
 
 
 class Victory(Frozen, omit_defaults=True):
@@ -428,12 +433,16 @@ class Victory(Frozen, omit_defaults=True):
     After the last of the `turns`, or the `date`, the winner has most in the ledger, or most places.
     """
 
-    hold: dict[str, Names] = {}
-    places: Annotated[int, Meta(ge=0, le=MOST_PLACES)] = 0
-    ledger: Label = ""
-    total: Amount = 0
-    turns: Turns = 0
-    date: Label = ""
+    hold: Annotated[dict[str, Names], Wording("Places to hold")] = {}
+    places: Annotated[
+        int, Meta(ge=0, le=MOST_PLACES), Wording("Win by holding (0 for no such win)", "places")
+    ] = 0
+    ledger: Annotated[Label, Wording("The ledger that decides it")] = ""
+    total: Annotated[
+        Amount, Wording("Win when that ledger reaches (0 for no such win)", "in all")
+    ] = 0
+    turns: Annotated[Turns, Wording("The war ends after (0 for no limit)", "turns")] = 0
+    date: Annotated[Label, Wording("Or it ends on this date")] = ""
 
 
 class Temperament(StrEnum):
@@ -459,21 +468,39 @@ class Aim(Frozen, omit_defaults=True):
 class House(Frozen):
     """The numbers in the rules."""
 
-    siege_turns: Annotated[int, Meta(ge=1, le=1_000)] = 3
-    walls_percent: Factor = 200
-    storm_loss_percent: PerCent = 15
-    unpaid_loss_percent: PerCent = 10
-    repair_percent: PerCent = 25
-    repair_cost_percent: Factor = 50
-    experience_percent: PerCent = 5
-    most_experience: Annotated[int, Meta(ge=0, le=100)] = 3
-    withdraw_on: Annotated[int, Meta(ge=1, le=10)] = 4
-    least_speed_percent: Annotated[int, Meta(ge=1, le=100)] = 25
-    dawn: Annotated[int, Meta(ge=0, le=12)] = 6
-    dusk: Annotated[int, Meta(ge=12, le=24)] = 18
-    dummies: Annotated[int, Meta(ge=0, le=100)] = 2
-    report_turns: Turns = 0
-    hand: Annotated[int, Meta(ge=1, le=50)] = 5
+    siege_turns: Annotated[
+        int, Meta(ge=1, le=1_000), Wording("A besieged fortress falls in", "turns")
+    ] = 3
+    walls_percent: Annotated[Factor, Wording("A garrison's value in a storm", "per cent")] = 200
+    storm_loss_percent: Annotated[
+        PerCent, Wording("Losses in storming an empty fortress", "per cent")
+    ] = 15
+    unpaid_loss_percent: Annotated[
+        PerCent, Wording("An unpaid unit loses, each turn", "per cent")
+    ] = 10
+    repair_percent: Annotated[
+        PerCent, Wording("Strength regained in a turn of repair", "per cent")
+    ] = 25
+    repair_cost_percent: Annotated[
+        Factor, Wording("Cost of repair, against a new unit's", "per cent")
+    ] = 50
+    experience_percent: Annotated[PerCent, Wording("Each point of experience adds", "per cent")] = 5
+    most_experience: Annotated[
+        int, Meta(ge=0, le=100), Wording("Most experience that a unit may gain", "points")
+    ] = 3
+    withdraw_on: Annotated[int, Meta(ge=1, le=10), Wording("A force withdraws on", "or more")] = 4
+    least_speed_percent: Annotated[
+        int,
+        Meta(ge=1, le=100),
+        Wording("Speed of a ship that is crippled or out of coal", "per cent"),
+    ] = 25
+    dawn: Annotated[int, Meta(ge=0, le=12), Wording("Dawn is at", "hours")] = 6
+    dusk: Annotated[int, Meta(ge=12, le=24), Wording("Dusk is at", "hours")] = 18
+    dummies: Annotated[int, Meta(ge=0, le=100), Wording("Each side may have", "dummies")] = 2
+    report_turns: Annotated[
+        Turns, Wording("Old reports are dropped after (0 keeps them)", "turns")
+    ] = 0
+    hand: Annotated[int, Meta(ge=1, le=50), Wording("A hand holds at most", "cards")] = 5
 
 
 Places = Annotated[tuple[Place, ...], Meta(max_length=MOST_PLACES)]
@@ -492,9 +519,9 @@ class WarScenario(Scenario, kw_only=True):
     dormant: Names = ()
     calendar: Calendar = Calendar()
     first_turn: Annotated[int, Meta(ge=1, le=100_000)] = 1
-    fog: bool = True
-    umpire: bool = False
-    among_friends: bool = False
+    fog: Annotated[bool, Wording("Fog of war")] = True
+    umpire: Annotated[bool, Wording("A person is the umpire")] = False
+    among_friends: Annotated[bool, Wording("Changes by hand need no consent")] = False
 
     map: Backdrop = Backdrop()
     grid: Grid | None = None
@@ -512,13 +539,13 @@ class WarScenario(Scenario, kw_only=True):
     conditions: dict[str, Condition] = {}
     tables: dict[str, EventTable] = {}
     decks: dict[str, EventDeck] = {}
-    each_turn: TurnEvents = ()
+    each_turn: Annotated[TurnEvents, Wording("Events of each turn")] = ()
 
-    supply: Supply | None = None
-    couriers: Couriers | None = None
-    battles: Battles = Battles()
-    victory: Victory = Victory()
-    house: House = House()
+    supply: Annotated[Supply | None, Wording("Supply")] = None
+    couriers: Annotated[Couriers | None, Wording("Couriers")] = None
+    battles: Annotated[Battles, Wording("Battles")] = Battles()
+    victory: Annotated[Victory, Wording("Victory")] = Victory()
+    house: Annotated[House, Wording("House rules")] = House()
     automaton: Names = ()
     aims: dict[str, Aim] = {}
     titles: dict[str, Name] = {}

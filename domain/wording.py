@@ -1,0 +1,21 @@
+"""What a screen calls a value of a scenario or a state."""
+
+from collections.abc import Callable, Iterable
+from typing import Any, NamedTuple
+
+
+class Wording(NamedTuple):
+    """A field is written as `moves: Annotated[int, Wording("Length of an action", "moves")]`.
+
+    It is no part of what is stored. On a record of several values, the `label` is their heading.
+    A scenario's value that has one is offered before play, even if it cannot be amended.
+    """
+
+    label: str
+    unit: str = ""
+    names: Callable[[Any], Iterable[str]] | None = None
+    """Given the state, the names that the rule set's `overridden` takes in place of a record."""
+
+
+UNSHOWN = Wording("")
+"""For a value that no form should offer, such as one that is kept only for drawing the map."""
