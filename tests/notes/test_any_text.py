@@ -8,7 +8,7 @@ from pypdf import PdfReader
 
 from decklog.render import bbcode, markdown, markdown_reader
 from decklog.render.columns import in_columns
-from decklog.widgets.notes import Journal
+from tests.console.visitor import Visitor
 
 STARS = "*" * 500 + "uneasy" + "*" * 500
 ONE_LINK_OFTEN = f"[r]: https://example.org/{'x' * 4_000}\n\n{'[r] ' * 1_000}"
@@ -140,11 +140,11 @@ def test_every_report_shows_awkward_notes(awkward, suffix):
     assert path.stat().st_size < 500_000
 
 
-def test_the_journal_and_the_server_show_awkward_notes(awkward, start):
+def test_the_journal_and_the_server_show_awkward_notes(store, awkward, start):
     http = start().http(awkward.invite("spectator"))
     served = http.get(f"/campaigns/{awkward._session.log.listing.stream}/report").text
     journal = awkward.journal()
-    drawn = Journal(awkward)._evenings.html
+    drawn = str(Visitor(store, awkward.name, "player", screen="journal").later("journal.evenings"))
     for shown in (served, drawn, repr(journal), journal.save("j.html").read_text("utf-8")):
         assert STARS in shown
         assert len(shown) < 500_000
