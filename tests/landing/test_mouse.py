@@ -1,3 +1,4 @@
+from itertools import combinations
 from random import Random
 
 import pytest
@@ -52,6 +53,17 @@ def test_boarding_is_offered_within_reach_and_leaves_the_ships_touching(lake):
 def test_the_chance_of_harm_counts_a_target_that_is_wiped_out(lake):
     view = turn_of(lake(BADGER, PICKET)).view
     assert glance_at(view, "british", Fire("Badger", "Picket"), "Picket") == "33.3% to harm"
+
+
+def test_ships_that_all_advance_stay_far_enough_apart_to_be_clicked(store):
+    british = store.new("schwein-lake", "lake", side="british")
+    for _ in range(3):
+        press(british, "All advance")
+        british.order("done")
+        store.open("lake", "french").order("done")
+    ships = turn_of(british).view.game.state.in_play("british")
+    assert min(ship.at.x for ship in ships) > 4_000
+    assert min(a.at.range_to(b.at) for a, b in combinations(ships, 2)) >= 500
 
 
 def test_a_ship_is_set_out_afloat():

@@ -53,8 +53,8 @@ class Survivors(kit.GameOrder, tag="survivors"):
     def form(self, view: State, side: str) -> kit.Form:
         words = {"": "The side with more men left"} | {each: f"The {each}" for each in SIDES}
         choices = SIDES if view.fight.winner else ("", *SIDES)
-        yield OrderField("winner", "Who won", choices, words=words)
         yield from forms.boxes("Your survivors", view.army(side), self.troops)
+        yield OrderField("winner", "Who won", choices, words=words)
 
     def filled(self, view: State, side: str, values: Mapping[str, Any]) -> Mapping[str, Any]:
         return forms.filled(view.army(side), values)

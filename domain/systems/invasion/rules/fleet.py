@@ -129,9 +129,9 @@ class Sail(kit.GameOrder, tag="sail"):
         route = columns.route_for(army, [view.scenario.capital], view)
         days = counted(columns.days_for(army, route, view), "day")
         text = (
-            f"The fleet is {_ships(army.troops, view)}, and the dice say how many arrive. "
             f"{opposition(self.beach, view)} From {self.beach}, {view.scenario.capital} is "
-            f"{miles(route.length)} miles, or {days}."
+            f"{miles(route.length)} miles, or {days}. "
+            f"The dice say how many arrive, of {_ships(army.troops, view)}."
         )
         points = (army.position.at, *(step.to for step in route.steps))
         return Outlook(text, [Line(points, "course", SIDES.index(side))] if points[1:] else [])

@@ -19,6 +19,7 @@ _AROUND = range(0, 360, 3)
 _STEP = INCH // 10
 _OFFING = 3 * INCH // 2
 """How far short of the shore a click on dry land leaves a ship. She can land men from there."""
+_SEA_ROOM = 6 * INCH
 _NEAR = 6
 """The most inches by which a click may miss a beach, or a unit's own element as it is set out."""
 
@@ -31,12 +32,7 @@ class LandingMapInput(MapInput):
             text = "Click a glowing unit to move it or fire."
         elif any(not unit.range_to(enemy) for unit in units for enemy in view.enemies(side)):
             text = "End your turn, to fight hand to hand."
-        advance = tuple(
-            Move(unit.name, view.scenario.objective.name)
-            for unit in units
-            if movement.can_move(unit)
-            and not (view.is_at_the_objective(unit) or movement.can_land(unit, view))
-        )
+        advance = tuple(_advance(view, side))
         names = listed(order.unit for order in advance)
         everyone = Button("All advance", advance, f"Moves {names} towards {view.goal_name}.")
         return Prompt(text, offers[0], [everyone] if advance[1:] else [])
@@ -114,6 +110,28 @@ def _deeds_left(unit: Unit, view: State) -> list[str]:
         "land": movement.can_land(unit, view),
     }
     return [deed for deed, is_possible in deeds.items() if is_possible]
+
+
+def _advance(view: State, side: str) -> Iterator[Move]:
+    """Moves towards the objective. Ships keep clear of each other, so that each can be clicked."""
+    ships = {unit.name: unit.at for unit in view.in_play(side) if unit.ship}
+
+    def berth(ship: Unit) -> Point:
+        near = 2 * _SEA_ROOM + max(view.house.ship_move, view.house.into_the_wind) * INCH
+        others = [at for n, at in ships.items() if n != ship.name and ship.at.range_to(at) < near]
+
+        def cost(to: Point) -> int:
+            crowding = sum(max(_SEA_ROOM - to.range_to(at), 0) for at in others)
+            return to.range_to(view.goal) + 10 * crowding
+
+        return movement.best_move(ship, cost, view)
+
+    for unit in filter(movement.can_move, view.in_play(side)):
+        if not (unit.ship or view.is_at_the_objective(unit)):
+            yield Move(unit.name, view.scenario.objective.name)
+        elif unit.ship and not movement.can_land(unit, view) and (to := berth(unit)) != unit.at:
+            ships[unit.name] = to
+            yield Move(unit.name, place(to))
 
 
 def _beach(unit: Unit, view: State) -> Point | None:
