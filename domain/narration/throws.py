@@ -16,7 +16,7 @@ _CORE_RULES = {
     free.DECK: Rule("A card from a player's deck", house=_FREE),
     WHIM.rule: Rule(
         "The automaton's decision",
-        house="Where the automaton needs chance, it takes one fair roll in its own lane.",
+        house="Where the automaton needs chance, it takes one fair roll of its own.",
     ),
 }
 

@@ -122,7 +122,7 @@ def _landmarks(visit: Visit) -> list[Landmark]:
 def _asking(visit: Visit) -> Asking:
     question = next(each for each in visit.moment.questions if each.name == visit.address["ask"])
     draft = f"question {question.name}"
-    typed, given = visit.draft(draft), {}
+    typed, given = visit.draft(draft), dict[str, object]()
     for key, default in question.keys.items():
         value = typed.get(key, visit.address["unit"] if key in question.choices else default)
         if (choices := question.choices.get(key)) is not None and value not in choices:
