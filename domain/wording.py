@@ -14,7 +14,7 @@ class Wording(NamedTuple):
     label: str
     unit: str = ""
     names: Callable[[Any], Iterable[str]] | None = None
-    """Given the state, the names that the rule set's `overridden` takes in place of a record."""
+    """Given the state, a menu's names. For a record, the rule set's `overridden` reads them."""
 
 
 UNSHOWN = Wording("")

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from decimal import Decimal
 from enum import Enum
 from types import NoneType
-from typing import Annotated, Any, NamedTuple, get_args, get_origin
+from typing import Annotated, Any, Literal, NamedTuple, get_args, get_origin
 
 import msgspec
 
@@ -16,7 +16,7 @@ from decklog.domain.overrides import Node, Path, bare
 from decklog.domain.wording import Wording
 from decklog.domain.words import capitalised, spoken
 
-_MOST_CHOICES = 200
+_MOST_CHOICES = 2_000
 _UNGROUPED = "The game"
 
 
@@ -78,7 +78,7 @@ def setting(game: Game, path: Path, node: Node, group: str = "", unit: str = "")
         value=as_text(value),
         control="text",
     )
-    if wording and wording.names:
+    if wording and wording.names and kind is not str:
         words = {"": "Leave it as it is"} | {name: name for name in wording.names(game.state)}
         field = field.but(control="menu", choices=list(words), words=words, value="")
     elif kind is bool and value is not None:
@@ -117,6 +117,11 @@ def _choices(game: Game, annotation: Any, value: Any) -> dict[str, str]:
         words = {"true": "Yes", "false": "No"}
     elif isinstance(kind, type) and issubclass(kind, Enum):
         words = {str(each.value): capitalised(spoken(str(each.value))) for each in kind}
+    elif get_origin(kind) is Literal:
+        words = {each: capitalised(spoken(each)) for each in get_args(kind)}
+    for wording in marks_on(annotation, Wording):
+        if wording.names:
+            words = {"": "None"} | {n: capitalised(spoken(n)) for n in wording.names(game.state)}
     for limit in marks_on(annotation, Limit):
         if limit.choices and len(names := list(limit.choices(game.state))) <= _MOST_CHOICES:
             words = {name: side_in_words(game, name) or "None" for name in names}

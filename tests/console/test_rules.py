@@ -75,7 +75,7 @@ def test_an_option_that_cannot_be_amended_is_offered_only_before_play(store):
 def test_every_value_on_show_would_be_read_back_the_same(store, scenario):
     campaign = store.new(scenario, "game", seed=1)
     campaign.play(orders=25)
-    game = session_of(campaign.seen_by("umpire")).view().game.current
+    game = session_of(campaign.seen_by("umpire")).view().game
     nodes = changes.state_keys(game) | changes.rule_keys(game)
     state, terms = overrides.root(game.state), overrides.root(game.terms)
     tables = [key for key, node in terms.children().items() if (key,) in nodes and node.children()]
@@ -86,7 +86,7 @@ def test_every_value_on_show_would_be_read_back_the_same(store, scenario):
             subjects += [Subject(game, subject.top, path) for path in list(shelf.names)[:2]]
         for each in subject.settings():
             assert each.path in nodes
-            if not ((wording := wording_of(each.node)) and wording.names):
+            if "Leave it as it is" not in each.field.words.values():
                 read = overrides.read(each.meant_by(each.field.value), each.node, each.path)
                 assert read == plain(each.node.value), each.path
     assert len(subjects) > 3

@@ -51,7 +51,7 @@ from decklog.domain.systems.war.scenario import (
     UnitType,
     WarScenario,
 )
-from decklog.domain.wording import Wording
+from decklog.domain.wording import UNSHOWN, Wording
 from decklog.domain.words import side_title
 
 Balances = dict[str, Annotated[int, between(0, MOST_IN_A_LEDGER)]]
@@ -70,10 +70,10 @@ class Progress(Frozen, omit_defaults=True):
     """What everyone knows. `day` is the first of the turn."""
 
     turn: Annotated[int, between(1, 10**6)] = 1
-    day: Annotated[int, between(0, 10**7)] = 0
+    day: Annotated[int, between(0, 10**7), Wording("First day of the turn")] = 0
     phase: Phase = Phase.ORDERS
-    done: tuple[Side, ...] = ()
-    fighting: tuple[Side, ...] = ()
+    done: Annotated[tuple[Side, ...], Wording("Sides that have finished")] = ()
+    fighting: Annotated[tuple[Side, ...], Wording("Sides that a battle awaits")] = ()
     """The sides that a battle is waiting for, while it holds up the turn."""
     dormant: tuple[Side, ...] = ()
     beaten: tuple[Side, ...] = ()
@@ -101,14 +101,14 @@ class Books(Frozen, omit_defaults=True):
     drawn: Drawn = {}
     choices: tuple[Pending, ...] = ()
     building: tuple[Building, ...] = ()
-    aim: Aim = Aim()
+    aim: Annotated[Aim, Wording("The automaton's aim")] = Aim()
     strength_lost: Annotated[int, between(0, 10**15)] = 0
-    forces_formed: Tally = 0
-    forces_sighted: Tally = 0
-    battles_known: Tally = 0
-    planned: Tally = 0
+    forces_formed: Annotated[Tally, UNSHOWN] = 0
+    forces_sighted: Annotated[Tally, UNSHOWN] = 0
+    battles_known: Annotated[Tally, UNSHOWN] = 0
+    planned: Annotated[Tally, Wording("Last turn with a plan")] = 0
     """The last turn for which it gave a plan."""
-    plans: Tally = 0
+    plans: Annotated[Tally, Wording("Turns running with a plan")] = 0
     """For how many turns running it has done so."""
 
 
@@ -143,7 +143,7 @@ class Truth(Knowledge):
     tracks: Annotated[dict[str, Track], _FILED] = {}
     post: tuple[Letter, ...] = ()
     queue: tuple[Pending, ...] = ()
-    battles_known: Tally = 0
+    battles_known: Annotated[Tally, UNSHOWN] = 0
 
 
 class State(Frozen):

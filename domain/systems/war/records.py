@@ -10,6 +10,7 @@ from decklog.domain.invariants import between, distinct, one_of
 from decklog.domain.kit.units import Side, SideOrBlank
 from decklog.domain.systems.war.atlas import ends
 from decklog.domain.systems.war.scenario import MOST_STRENGTH, Effect, Standing
+from decklog.domain.wording import UNSHOWN, Wording
 
 PlaceName = Annotated[str, one_of("a place", lambda state: state.atlas.places)]
 PlaceOrBlank = Annotated[str, one_of("a place", lambda state: state.atlas.places, blank=True)]
@@ -22,10 +23,10 @@ class Whereabouts(Frozen, omit_defaults=True):
     """At a place, or so far from it `toward` another, on a link of some `kind`."""
 
     at: PlaceName
-    toward: PlaceOrBlank = ""
-    kind: str = ""
-    gone: Tally = 0
-    of: Annotated[int, between(1, 10**9)] = 1
+    toward: Annotated[PlaceOrBlank, Wording("On the way to")] = ""
+    kind: Annotated[str, Wording("By a link of this kind")] = ""
+    gone: Annotated[Tally, Wording("Parts of the way gone")] = 0
+    of: Annotated[int, between(1, 10**9), Wording("Out of")] = 1
 
     @property
     def place(self) -> str:
@@ -57,14 +58,14 @@ class Unit(Frozen, omit_defaults=True):
     name: str
     type: TypeName
     strength: Men
-    full: Annotated[int, between(1, MOST_STRENGTH)]
+    full: Annotated[int, between(1, MOST_STRENGTH), Wording("Full strength")]
     experience: Annotated[int, between(0, 100)] = 0
     commander: str = ""
     remarks: str = ""
     ship: Particulars | None = None
     """Her own particulars, where they are not her type's."""
     condition: UnitCondition = UnitCondition()
-    days_out: Tally = 0
+    days_out: Annotated[Tally, Wording("Since she took on coal", "days")] = 0
     """How long it is since she took on coal."""
 
     @property
@@ -89,7 +90,7 @@ class Character(Frozen, omit_defaults=True):
     rank: str = ""
     traits: dict[str, str] = {}
     state: Standing = Standing.ACTIVE
-    until: int = 0
+    until: Annotated[int, Wording("Wounded until day")] = 0
     remarks: str = ""
 
     @property
@@ -145,7 +146,7 @@ class Task(Frozen, omit_defaults=True):
     stops: tuple[PlaceName, ...] = ()
     patrols: bool = False
     follows: str = ""
-    day: int = 0
+    day: Annotated[int, Wording("Sets out on day")] = 0
     invades: bool = False
     stance: Stance = Stance.FIGHT
     repairs: bool = False
@@ -163,27 +164,27 @@ class Force(Frozen, omit_defaults=True):
 
     side: Side
     name: str
-    id: Tally
+    id: Annotated[Tally, UNSHOWN]
     where: Whereabouts
     units: Annotated[tuple[Unit, ...], distinct(lambda unit: unit.name)] = ()
     commander: str = ""
-    task: Task = Task()
+    task: Annotated[Task, Wording("Standing orders")] = Task()
     route: tuple[PlaceName, ...] = ()
-    despatch: Despatch | None = None
+    despatch: Annotated[Despatch | None, Wording("Orders that a courier carries")] = None
     aboard: str = ""
-    looks_like: Men = 0
-    moves_as: tuple[TypeName, ...] = ()
+    looks_like: Annotated[Men, Wording("As a dummy, it looks like", "strength")] = 0
+    moves_as: Annotated[tuple[TypeName, ...], Wording("As a dummy, it moves as")] = ()
     """A dummy keeps the pace of the force that it was made from."""
-    conditions: dict[str, Tally] = {}
+    conditions: Annotated[dict[str, Tally], Wording("The last turn of each condition")] = {}
     """The last turn of each."""
-    hungry: Tally = 0
+    hungry: Annotated[Tally, Wording("Out of supply for", "turns")] = 0
     """The turns for which it has been out of supply."""
     came_from: PlaceOrBlank = ""
-    since: Tally = 0
+    since: Annotated[Tally, Wording("Arrived at hour")] = 0
     """The hour at which it came to where it is."""
-    fought: Tally = 0
+    fought: Annotated[Tally, Wording("Last fought in turn")] = 0
     """The turn of its last battle."""
-    fell_back: Tally = 0
+    fell_back: Annotated[Tally, Wording("Last fell back in turn")] = 0
     """The turn in which it last fell back."""
 
     @property

@@ -422,7 +422,9 @@ class Battles(Frozen, omit_defaults=True):
     results: Annotated[tuple[BattleRow, ...], Meta(max_length=100)] = ()
     fate_dice: Annotated[Name, Wording("Dice for a commander's fate")] = "2d6"
     fates: Annotated[tuple[FateRow, ...], Meta(max_length=100), Wording("Commanders' fates")] = ()
-    rules: Annotated[Label, Wording("Rules for ships, if neither side chooses")] = ""
+    rules: Annotated[
+        Label, Wording("Rules for ships, if neither side chooses", names=lambda state: FOR_SHIPS)
+    ] = ""
     options: dict[str, dict[str, Any]] = {}
     gunnery: Annotated[Label, Wording("The captain's trait that modifies his fire")] = ""
 
@@ -437,7 +439,9 @@ class Victory(Frozen, omit_defaults=True):
     places: Annotated[
         int, Meta(ge=0, le=MOST_PLACES), Wording("Win by holding (0 for no such win)", "places")
     ] = 0
-    ledger: Annotated[Label, Wording("The ledger that decides it")] = ""
+    ledger: Annotated[
+        Label, Wording("The ledger that decides it", names=lambda state: state.scenario.ledgers)
+    ] = ""
     total: Annotated[
         Amount, Wording("Win when that ledger reaches (0 for no such win)", "in all")
     ] = 0
