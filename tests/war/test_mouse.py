@@ -121,7 +121,7 @@ def test_a_forces_forms_have_menus_and_ticks(ambrey):
     serance.press("Detach", {"units": ["Gardes du Roi"], "name": "Guard"}, army)
     serance.press("March", {"to": "Ambrey", "via 0": "Pennyford"}, "Guard")
     serance.press("Wait", {"until": "3"}, "Guard")
-    serance.press("Patrol", {"places": "Wexcombe", "places 1": "Chantelys"}, army)
+    serance.press("Patrol", {"places 0": "Wexcombe", "places 1": "Chantelys"}, army)
     forces = serance.state.realms["serance"].forces
     task = forces["Guard"].despatch.task
     assert (task.stops, task.day) == (("Pennyford", "Ambrey"), 3)
@@ -132,7 +132,7 @@ def test_a_forces_forms_have_menus_and_ticks(ambrey):
 
 def test_the_main_button_agrees_to_what_the_other_side_proposed(met):
     blue, red = met
-    blue.press("Or on our own table")
+    blue.press("On our own table")
     assert red.prompt.main.label == "Agree to fight on our own table"
     red.give(*red.prompt.main.orders)
     assert red.state.knowledge.battles["1"].on_the_table
@@ -140,7 +140,7 @@ def test_the_main_button_agrees_to_what_the_other_side_proposed(met):
 
 def test_a_side_that_insists_has_the_dice_decide(met):
     blue, red = met
-    blue.press("Or on our own table")
+    blue.press("On our own table")
     red.press("Propose to fight by dice instead")
     blue.press("Insist, and let the dice decide")
     assert not blue.state.knowledge.battles
@@ -148,7 +148,7 @@ def test_a_side_that_insists_has_the_dice_decide(met):
 
 def test_a_result_has_a_box_for_each_unit_and_is_confirmed_with_one_click(met):
     blue, red = met
-    blue.press("Or on our own table")
+    blue.press("On our own table")
     red.press("Agree to fight on our own table")
     fields = blue.fields(blue.prompt.main).values()
     boxes = {field.label: field.value for field in fields if field.control == "number"}

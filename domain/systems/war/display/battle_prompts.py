@@ -15,10 +15,11 @@ from decklog.domain.systems.war.rules import contacts
 from decklog.domain.systems.war.rules.battles import Fight, Withdraw, is_a_rule_set, ways_to_fight
 from decklog.domain.systems.war.rules.results import Confirm, EnterResult, units_in
 from decklog.domain.systems.war.scenario import DRAW, Victor
-from decklog.domain.words import commas
+from decklog.domain.words import capitalised, commas
 
 _MOST_BATTLES = 5
 """Any further ones are offered as these are settled."""
+_RESULT_HELP = "Say who won, and what each unit that suffered has left."
 _HOW = {
     "dice": "by dice",
     "table": "on our own table",
@@ -86,7 +87,7 @@ def _method(view: State, battle: Battle, side: str) -> tuple[str, list[Choice], 
     ways = [how for how in ways if how not in (ours, theirs)]
 
     def fight(label: str, how: str, *, automaton: bool = False) -> Choice:
-        return Button(label.format(_how(how)), (Fight(battle.n, how, automaton),))
+        return Button(capitalised(label.format(_how(how))), (Fight(battle.n, how, automaton),))
 
     away = "Let them go" if theirs == Method.WITHDRAW else "Try to withdraw"
     withdraw = Button(away, (Withdraw(battle.n),), Withdraw.help())
@@ -104,7 +105,7 @@ def _method(view: State, battle: Battle, side: str) -> tuple[str, list[Choice], 
     else:
         is_ours_to_say = theirs or other in view.scenario.automaton
         verb = "Fight {}" if is_ours_to_say else "Propose to fight {}"
-        beside = [fight(verb, ways[0]), fight("Or {}", ways[1]), withdraw] if not ours else []
+        beside = [fight(verb, ways[0]), fight("{}", ways[1]), withdraw] if not ours else []
         rest = [*(fight(verb, how) for how in ways), withdraw] if ours else []
         rest = rest or [fight(verb, how) for how in ways[2:]]
         if not is_ours_to_say:
@@ -129,10 +130,10 @@ def _result(view: State, battle: Battle, side: str) -> tuple[str, list[Choice], 
     if not theirs:
         label = "Change the result" if ours else "Enter the result"
         text = f"Fight the battle {here} on your table, and then enter the result."
-        return text, [Offer(start, EnterResult.help(), label=label)], rest
+        return text, [Offer(start, _RESULT_HELP, label=label)], rest
     beside: list[Choice] = [
         Button("Confirm the result", (Confirm(battle.n),)),
-        Offer(start, EnterResult.help(), label="Enter another result"),
+        Offer(start, _RESULT_HELP, label="Enter another result"),
     ]
     if ours:
         beside.append(Button("Insist, and let the dice decide", (start,)))
@@ -146,7 +147,7 @@ def _ruling(view: State, battle: Battle) -> Prompt:
     ways = (how for how in ways_to_fight(view, battle) if how != Method.EITHER)
     buttons = (Button(f"Have it fought {_how(how)}", (Fight(battle.n, how),)) for how in ways)
     start = EnterResult.of(view, battle, next(iter(battle.results.values()), Result()))
-    result = Offer(start, EnterResult.help(), label=f"Enter the result of battle {battle.n}")
+    result = Offer(start, _RESULT_HELP, label=f"Enter the result of battle {battle.n}")
     return Prompt(more=[*(each for each in buttons if _is_legal(each, view, UMPIRE)), result])
 
 

@@ -61,9 +61,9 @@ class WarMapInput(MapInput):
         ashore = [Button(f"Land {o.force}", (o,)) for o in landings if is_legal(o, view, side)]
         if not any(isinstance(offer.order, marching.March) for offer in offers):
             return Prompt(others=(*ashore, *first), more=rest)
-        text = f"Click where {unit} is to go. It can reach the gold places this turn."
+        text = f"Click where {unit} is to go: gold is in reach this turn."
         if not (spots := [*self.reach(view, side, unit)]):
-            text = f"Click where {unit} is to go. Every march will take more than this turn."
+            text = f"Click where {unit} is to go, which will take more than a turn."
         marks = (*_courses(view, [force]), *spots)
         return Prompt(text, others=(*ashore, *first), more=rest, marks=marks)
 
@@ -142,7 +142,7 @@ def _orders_prompt(view: State, side: str, offers: Sequence[Offer]) -> Prompt:
         return Prompt("Throw for the turn’s events.", Button("Begin the turn", (turns.Begin(),)))
     if turns.Done not in by_kind:
         return Prompt()
-    text = "Every force has its orders. Click one to change them."
+    text = "Finish your orders, or click a force to change its own."
     if any(map(_is_idle, free_forces(view, side))):
         text = "Click a force, and then where it is to go."
     elif not next(free_forces(view, side), None):

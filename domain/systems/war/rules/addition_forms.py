@@ -4,14 +4,16 @@ from collections.abc import Callable, Iterable, Iterator
 from decimal import Decimal
 from typing import Any, NamedTuple
 
-from decklog.domain.errors import BadField, at_field
+from decklog.domain.errors import BadField, BadInput, at_field
 from decklog.domain.schema import conform
 from decklog.domain.system import OrderField
 from decklog.domain.systems.war import scenario as written
+from decklog.domain.systems.war.atlas import ends
 from decklog.domain.systems.war.checks.geography import USUAL_TAGS
 from decklog.domain.systems.war.model import State
 from decklog.domain.systems.war.rules import menus
 from decklog.domain.systems.war.rules.menus import Values
+from decklog.domain.words import listed
 
 Form = Iterator[OrderField]
 _MOST_UNITS = 50
@@ -102,7 +104,10 @@ def _link_form(view: State) -> Form:
 
 
 def _link(view: State, values: Values) -> Values:
-    link = {"between": [values.get("from"), values.get("to")], "kind": values.get("link")}
+    pair, kind = ends(str(values.get("from")), str(values.get("to"))), values.get("link")
+    if any((ends(*each.between), each.kind) == (pair, kind) for each in view.scenario.links):
+        raise BadInput(f"{listed(pair)} have such a link already.")
+    link = {"between": [values.get("from"), values.get("to")], "kind": kind}
     return {"links": [link | _given(values, "miles")]}
 
 
@@ -207,7 +212,7 @@ def _table_form(view: State) -> Form:
 def _table(view: State, values: Values) -> Values:
     lines = enumerate(_lines(values.get("rows", "")), start=1)
     rows = [{"roll": str(face), "text": text} for face, text in lines]
-    return {"tables": {values.get("name"): {"dice": f"d{len(rows)}", "rows": rows}}}
+    return {"tables": {str(values.get("name")): {"dice": f"d{len(rows)}", "rows": rows}}}
 
 
 def _deck_form(view: State) -> Form:
@@ -217,7 +222,7 @@ def _deck_form(view: State) -> Form:
 
 def _deck(view: State, values: Values) -> Values:
     cards = [{"name": name} for name in _lines(values.get("cards", ""))]
-    return {"decks": {values.get("name"): {"cards": cards}}}
+    return {"decks": {str(values.get("name")): {"cards": cards}}}
 
 
 def _event_form(view: State) -> Form:
@@ -243,7 +248,7 @@ def _named(key: str, keys: tuple[str, ...], *tables: str) -> Callable[[State, Va
 
     def parts(view: State, values: Values) -> Values:
         amounts = {table: _amounts_in(table, values) for table in tables}
-        return {key: {values.get("name"): _given(values, *keys) | amounts}}
+        return {key: {str(values.get("name")): _given(values, *keys) | amounts}}
 
     return parts
 

@@ -189,7 +189,11 @@ class Decree(HandOrder, Effect, tag="decree", kw_only=True):
         return effects.in_words(self.effect, WarScenario())
 
     def deed(self, view: State) -> str:
-        return effects.in_words(self.effect, view.scenario)
+        titles = menus.side_titles(view, view.scenario.sides)
+        sides = {key: titles.get(getattr(self, key)) for key in ("side", "owner", "wakes")}
+        effect = self.effect.but(**{key: title for key, title in sides.items() if title})
+        between = tuple(map(view.title, self.between))
+        return effects.in_words(effect.but(between=between), view.scenario)
 
     def form(self, view: State, side: str) -> kit.Form:
         return *decree_forms.form(self.effect, view), OrderField("reason", control="text")

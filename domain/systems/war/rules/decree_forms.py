@@ -60,9 +60,10 @@ def form(effect: Effect, view: State) -> Iterator[OrderField]:
 
 def filled(effect: Effect, view: State, values: menus.Values) -> menus.Values:
     fields = dict(values)
-    if fields.get(_deed(effect)) == "":
-        raise BadInput(f"Fill in the {_deed(effect)}.")
-    if who := fields.pop("who", ""):
+    for key, what in {_deed(effect): _deed(effect), "by": "change", "to": "new value"}.items():
+        if fields.get(key) == "":
+            raise BadInput(f"Fill in the {what}.")
+    if who := str(fields.pop("who", "")):
         targets = _targets(effect, view)
         fields |= dict.fromkeys(_WHO) | plain(targets[find_name(who, targets, "choice")])
     if far_end := fields.pop("far end", ""):

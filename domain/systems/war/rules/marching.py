@@ -337,11 +337,11 @@ class Patrol(ForceOrder, tag="patrol"):
 
     def form(self, view: State, side: str) -> kit.Form:
         among = menus.destinations(view, view.own(self.force, side))
-        first, *rest = menus.stops("places", ("First to", "And then"), self.places, among)
-        return first.but(name="places", choices=among), *rest
+        yield OrderField("places", control="hidden")
+        yield from menus.stops("places", ("First to", "And then"), self.places, among)
 
     def filled(self, view: State, side: str, values: menus.Values) -> menus.Values:
-        return menus.with_stops("places", {"places 0": values.get("places"), **values})
+        return menus.with_stops("places", values)
 
     def checked(self, view: State, force: Force) -> Self:
         places = tuple(map(view.atlas.names.find, self.places))

@@ -33,6 +33,7 @@ _ENTRY = re.compile(
 )
 _DAMAGE = ("guns", "speeds", "torpedoes")
 _LISTS = ("strengths", *_DAMAGE)
+_BATTLE = OrderField("battle", control="hidden")
 _SHARES = (90, 75, 50, 25, 10, 0)
 
 
@@ -110,10 +111,6 @@ class TableOrder(BattleOrder):
             )
         return battle
 
-    def battle_field(self, view: State, side: str) -> OrderField:
-        where = at(self.known(view, side).where.places)
-        return menus.menu("battle", "Battle", {self.battle: f"Battle {self.battle}, {where}"})
-
     def give_account(self, world: World, side: str, account: str) -> Battle:
         battle = self.real(world, side)
         if account:
@@ -163,8 +160,10 @@ class EnterResult(TableOrder, tag="result"):
         battle = self.known(view, side)
         units, wins = units_in(view, battle), menus.side_titles(view, battle.leaders)
         given = {key: self._left(key, units, Strength) for key in _LISTS}
-        yield self.battle_field(view, side)
-        yield menus.menu("winner", "Who won", wins | {DRAW: "No one: a draw"})
+        yield _BATTLE
+        yield menus.menu(
+            "winner", f"Who won {at(battle.where.places)}", wins | {DRAW: "No one: a draw"}
+        )
         for name, (of, unit) in units.items():
             ship, left = view.particulars(unit), given["strengths"].get(name, unit.strength)
             box = OrderField(f"strengths {name}", unit.name, control="number", value=left)
@@ -265,7 +264,7 @@ class Confirm(TableOrder, tag="confirm"):
     account: Prose = ""
 
     def form(self, view: State, side: str) -> kit.Form:
-        return self.battle_field(view, side), OrderField("account", "Your account of it")
+        return _BATTLE, OrderField("account", "Your account of it")
 
     def check(self, view: State, side: str) -> None:
         battle = self.known(view, side)
