@@ -69,7 +69,7 @@ class WarMapInput(MapInput):
 
     def ready(self, view: State, side: str) -> Iterable[str]:
         """The forces that could march, and have nothing to do."""
-        if view.now.phase is not Phase.ORDERS:
+        if view.now.phase is not Phase.ORDERS or view.realms[side].books.choices:
             return ()
         idle = (force for force in free_forces(view, side) if _is_idle(force))
         return (force.name for force in idle if view.rates(force))
@@ -93,7 +93,9 @@ class WarMapInput(MapInput):
     def pointed_at(self, view: State, side: str, unit: str, other: str) -> Order | None:
         """A force marches to the other's place, or follows it along a link."""
         if not (force := view.realms[side].forces.get(unit)):
-            return cards.Choose(other) if other in cards.Choose.among(view, side) else None
+            among, clicked = cards.Choose.among(view, side), view.realms[side].forces.get(other)
+            meant = (other, clicked.where.place, clicked.commander) if clicked else ()
+            return next((cards.Choose(name) for name in meant if name in among), None)
         reports = (each for each in view.reports() if f"{each.side} {each.name}" == other)
         found = view.realms[side].forces.get(other) or next(reports, None)
         if not found or view.now.phase is not Phase.ORDERS:
