@@ -31,19 +31,23 @@ def party(seat: str, title: str = "") -> str:
     return f"the {side_title(seat)}{'' if _A_PEOPLE.search(seat) else ' side'}"
 
 
+def party_in(view: CampaignState, seat: str) -> str:
+    """Names a seat by any title that its game has for it."""
+    return party(seat, view.game.title_of(seat) if seat in view.sides else "")
+
+
 def in_words(before: CampaignState, event: events.Event) -> str:
     """A request, a rewind, an amendment or a dispute in words. It is blank for any other event."""
     match event:
         case events.CorrectionProposed(by=by, correction=asked):
-            request = sentence(f"A request from {party(by)} to {action(before, asked)}")
+            request = sentence(f"A request from {party_in(before, by)} to {action(before, asked)}")
             return f"{request} {_because(asked.reason)}" if asked.reason else request
         case events.CorrectionAgreed():
-            return f"The request is agreed to by {party(event.by)}."
+            return f"The request is agreed to by {party_in(before, event.by)}."
         case events.CorrectionDeclined():
             withdrawn = before.proposal and before.proposal.agreed[0] == event.by
-            return (
-                f"The request is {'withdrawn' if withdrawn else 'declined'} by {party(event.by)}."
-            )
+            fate = "withdrawn" if withdrawn else "declined"
+            return f"The request is {fate} by {party_in(before, event.by)}."
         case events.CampaignRewound():
             mending = f", to put right entry {event.mistyped}" if event.mistyped else ""
             return f"Play goes back to entry {event.to}{mending}. {_because(event.reason)}"
@@ -51,9 +55,9 @@ def in_words(before: CampaignState, event: events.Event) -> str:
             changes = _changes(before.game.current.terms, event.changes)
             return f"The rules are amended: {changes}. {_because(event.reason)}"
         case events.DisputeRaised():
-            return f"Entry {event.entry} is disputed by {party(event.by)}: {event.text}"
+            return f"Entry {event.entry} is disputed by {party_in(before, event.by)}: {event.text}"
         case events.DisputeRuled():
-            verdict = f"{'upheld' if event.upheld else 'dismissed'} by {party(event.by)}"
+            verdict = f"{'upheld' if event.upheld else 'dismissed'} by {party_in(before, event.by)}"
             over = "".join(
                 f", over entry {d.entry}," for d in before.disputes if d.n == event.dispute
             )
@@ -78,7 +82,7 @@ def override_in_words(
     breaches = "".join(f" Against the rules: {breach}" for breach in part.breaches)
     if news or not begun:
         return Telling(f"Override: {news}. {_because(part.reason)}{breaches}", Weight.NEWS)
-    whose, records = party(owner_of(entry.lane)), _records_touched(part.changes)
+    whose, records = party_in(before, owner_of(entry.lane)), _records_touched(part.changes)
     text = f"The records of {whose} are brought into line with that override: {records}."
     return Telling(text + breaches, Weight.NEWS if breaches else Weight.DETAIL)
 

@@ -205,7 +205,7 @@ def _telling(before: CampaignState, entry: Entry, event: events.Event, recall: R
         case events.OrderAbandoned(reason=reason):
             return Telling(f"The order at entry {event.cause} is abandoned: {reason}.", Weight.NEWS)
         case events.OrderWithdrawn(by=by, order=order):
-            whose = "" if by == PLAYER else f" by {corrections.party(by)}"
+            whose = "" if by == PLAYER else f" by {corrections.party_in(before, by)}"
             return Telling(f"The order at entry {order} is taken back{whose}.", Weight.RESULT)
         case events.BattleBegun(scenario=scenario, system=system, seats=seats):
             text = f"{scenario['title']} is fought under the {system} rules.{_parts_in(seats)}"

@@ -7,8 +7,8 @@ import pytest
 
 import decklog
 from decklog.domain.scene import Region, Unit
-from decklog.domain.systems.war.display import ground
-from decklog.domain.systems.war.display.board import board_of
+from decklog.domain.systems.war import ground
+from decklog.domain.systems.war.board import board_of
 from decklog.domain.systems.war.model import State
 from decklog.importers.bundled import copy_out
 

@@ -10,7 +10,7 @@ from decklog.domain.errors import BadInput
 from decklog.domain.map_input import Button, choices_in
 from decklog.domain.scene import Spot, Unit
 from decklog.domain.schema import plain
-from decklog.domain.systems.war.display.board import board_of
+from decklog.domain.systems.war.board import board_of
 from decklog.importers.bundled import bundled
 from decklog.service import commands
 from decklog.session.scenarios import ScenarioDraft
@@ -204,6 +204,27 @@ def test_the_umpire_adds_a_place_and_changes_one_unit(ambrey):
     assert umpire.state.own("Armée Royale", "serance").strength == 8_400
     with pytest.raises(BadInput, match="Fill in the strength"):
         umpire.press("Change a force’s strength", {"strength": ""})
+
+
+def test_a_click_on_a_town_or_its_garrison_chooses_where_a_card_falls(ambrey):
+    serance = Screen(ambrey, "serance")
+    while "Gentlemen volunteers" not in str(serance.prompt.notes):
+        ambrey.order("decree", draw="fortunes", side="serance", reason="a test")
+    serance.press("Play a card", {"card": "Gentlemen volunteers"})
+    assert serance.at("Lormière") in [mark.at for mark in serance.prompt.marks]
+    choice = serance.turn.pointed("", serance.at("Lormière"))
+    assert choice == serance.turn.pointed_at("", "Armée du Nord")
+    serance.give(choice)
+    assert serance.state.own("Lormière Hussars", "serance").where.at == "Lormière"
+
+
+def test_troops_board_by_their_own_button_and_land_by_their_ships(ambrey):
+    serance, troops, fleet = Screen(ambrey, "serance"), "Chasseurs des Bois", "Escadre du Ponant"
+    ambrey.order("decree", force=troops, move_to="Port-Salin", reason="a test")
+    serance.press(f"Board {fleet}", unit=troops)
+    assert serance.state.own(troops, "serance").aboard == fleet
+    serance.press(f"Land {troops}", unit=fleet)
+    assert troops in serance.turn.ready
 
 
 def test_a_side_that_is_out_is_told_so_and_an_onlooker_has_only_open_ledgers(ambrey):

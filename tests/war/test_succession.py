@@ -9,8 +9,9 @@ import pytest
 
 import decklog
 from decklog.domain.scene import Pin, Region, Unit
-from decklog.domain.systems.war.display import ground, map
-from decklog.domain.systems.war.display.board import board_of
+from decklog.domain.systems.war import ground
+from decklog.domain.systems.war.board import board_of
+from decklog.domain.systems.war.display import map
 from decklog.domain.systems.war.model import State
 from decklog.importers.bundled import copy_out, find
 from decklog.render import style, svg

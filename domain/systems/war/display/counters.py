@@ -8,7 +8,7 @@ from itertools import product
 from decklog.domain.boards.open_table import Point
 from decklog.domain.kit.drawing import silhouette_of
 from decklog.domain.scene import Silhouette, Unit, condition_of, percentage
-from decklog.domain.systems.war.display.board import Board
+from decklog.domain.systems.war.board import Board
 from decklog.domain.systems.war.model import State
 from decklog.domain.systems.war.records import Force, Report, Whereabouts
 from decklog.domain.systems.war.scenario import SEA

@@ -9,6 +9,7 @@ from decklog.domain.boards.land import MILE, miles
 from decklog.domain.errors import Refused
 from decklog.domain.frozen import Frozen
 from decklog.domain.system import Finding, Name
+from decklog.domain.systems.war.board import route_line
 from decklog.domain.systems.war.display import briefings, map, sheets
 from decklog.domain.systems.war.model import State
 from decklog.domain.systems.war.names import NameIndex
@@ -78,7 +79,7 @@ def route(view: State, given: Journey) -> Finding:
         f"{force.name} to {stops[-1]}{by}: {miles(found.length)} miles.",
         f"That is {duration(found.hours)}. At this turn's pace, it arrives on {view.date(hour)}.",
     )
-    line = map.route_line(view, force.but(route=found.places), "plan")
+    line = route_line(view, force.but(route=found.places), "plan")
     return Finding(
         {"hours": found.hours, "miles": length, "via": via}, lines, map.scene(view, line)
     )

@@ -2,13 +2,10 @@
 
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from itertools import pairwise
 
 from decklog.domain.boards.land import MILE
 from decklog.domain.boards.open_table import Point
 from decklog.domain.scene import (
-    Line,
-    LineStyle,
     Pin,
     PinMark,
     Region,
@@ -16,11 +13,11 @@ from decklog.domain.scene import (
     Shape,
     Text,
 )
-from decklog.domain.systems.war.display import ground
-from decklog.domain.systems.war.display.board import Board, board_of
+from decklog.domain.systems.war import ground
+from decklog.domain.systems.war.board import Board, board_of, route_line
 from decklog.domain.systems.war.display.counters import counters
 from decklog.domain.systems.war.model import State
-from decklog.domain.systems.war.records import Force, Holding, Whereabouts
+from decklog.domain.systems.war.records import Force, Holding
 from decklog.domain.systems.war.scenario import DEPOT, FORTRESS, PORT, SEA, Place
 from decklog.domain.words import counted
 
@@ -50,20 +47,6 @@ def scene(view: State, *extra: Shape) -> Scene:
         *counters(view, board, battles),
     )
     return Scene(*board.size, still, moving, None, KEY, ruler=ruler)
-
-
-def route_line(view: State, force: Force, style: LineStyle = "advance") -> Line:
-    side = view.scenario.sides.index(force.side) if style == "advance" else None
-    return Line(_route(board_of(view.scenario), force.where, force.route), style, side)
-
-
-@lru_cache(maxsize=4_096)
-def _route(board: Board, where: Whereabouts, route: tuple[str, ...]) -> tuple[Point, ...]:
-    is_going_back = where.toward and route[:1] == (where.at,)
-    points = board.path_on(where.turned() if is_going_back else where)
-    for start, end in pairwise(route if where.toward else (where.at, *route)):
-        points += board.path(start, end)[1:]
-    return points
 
 
 def _territories(view: State, board: Board) -> Iterator[Region]:

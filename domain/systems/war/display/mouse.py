@@ -9,9 +9,9 @@ from decklog.domain.log.lanes import UMPIRE
 from decklog.domain.map_input import Button, Choice, MapInput, Prompt, UnitCard
 from decklog.domain.scene import Shape, Spot
 from decklog.domain.system import Offer, Order
+from decklog.domain.systems.war.board import board_of, route_line
 from decklog.domain.systems.war.display import battle_prompts, government, unit_cards
-from decklog.domain.systems.war.display.board import board_of
-from decklog.domain.systems.war.display.map import route_line, within
+from decklog.domain.systems.war.display.map import within
 from decklog.domain.systems.war.model import Phase, State
 from decklog.domain.systems.war.order import free_forces, is_legal
 from decklog.domain.systems.war.records import Force, Stance, Whereabouts

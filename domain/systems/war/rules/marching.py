@@ -13,7 +13,7 @@ from decklog.domain.printouts import house
 from decklog.domain.schema import conform
 from decklog.domain.system import Name, OrderField, Rule
 from decklog.domain.systems.war.atlas import Crossing, Route, ShortCut, Ways, ends
-from decklog.domain.systems.war.display.map import route_line
+from decklog.domain.systems.war.board import route_line
 from decklog.domain.systems.war.model import State
 from decklog.domain.systems.war.names import NameIndex
 from decklog.domain.systems.war.news import duration, whose

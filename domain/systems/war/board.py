@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
+from itertools import pairwise
 from statistics import median_low
 from zlib import crc32
 
@@ -10,9 +11,10 @@ from decklog.domain.boards.land import MILE
 from decklog.domain.boards.open_table import Point
 from decklog.domain.frozen import remembering_last
 from decklog.domain.scene import Line, LineStyle, Picture, Region, RegionStyle, Shape, rectangle
+from decklog.domain.systems.war import ground
 from decklog.domain.systems.war.atlas import Atlas, atlas_of, ends
-from decklog.domain.systems.war.display import ground
-from decklog.domain.systems.war.records import Whereabouts
+from decklog.domain.systems.war.model import State
+from decklog.domain.systems.war.records import Force, Whereabouts
 from decklog.domain.systems.war.scenario import SEA, CellShape, Grid, WarScenario
 
 _LINES: dict[str, LineStyle] = {"road": "highway", "river": "river", SEA: "lane"}
@@ -174,6 +176,20 @@ def board_of(scenario: WarScenario) -> Board:
 @remembering_last
 def _board(source: tuple[Atlas, Backdrop, Grid | None]) -> Board:
     return Board(*source)
+
+
+def route_line(view: State, force: Force, style: LineStyle = "advance") -> Line:
+    side = view.scenario.sides.index(force.side) if style == "advance" else None
+    return Line(_route(board_of(view.scenario), force.where, force.route), style, side)
+
+
+@lru_cache(maxsize=4_096)
+def _route(board: Board, where: Whereabouts, route: tuple[str, ...]) -> tuple[Point, ...]:
+    is_going_back = where.toward and route[:1] == (where.at,)
+    points = board.path_on(where.turned() if is_going_back else where)
+    for start, end in pairwise(route if where.toward else (where.at, *route)):
+        points += board.path(start, end)[1:]
+    return points
 
 
 def _drawn(feature: Feature) -> Shape:
