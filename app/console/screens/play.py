@@ -145,6 +145,7 @@ class Table:
             bar, idle = self._waiting(), self._prompt
             return bar._replace(
                 text=f"{idle.text} {bar.text}".strip(),
+                main=control(self._turn, idle.main, self._rest) if idle.main else bar.main,
                 others=self._own(idle.others),
                 more=self._menus(self._turn, idle),
             )
