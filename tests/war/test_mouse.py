@@ -185,6 +185,7 @@ def test_a_proposal_of_peace_is_accepted_by_a_button_beside_the_main_one(ambrey)
 def test_every_form_of_the_umpires_is_small_and_works_as_it_opens(ambrey):
     umpire = Screen(ambrey, "umpire", "umpire")
     menus = umpire.prompt.menus
+    assert "Treaties" not in menus  # It would hide those of the side that he orders for.
     *decrees, end = menus["Change by hand"]
     for offer in (*menus["Add to the world"], *decrees, end):
         assert len(umpire.fields(offer)) <= 16

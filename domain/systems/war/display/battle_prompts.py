@@ -54,6 +54,7 @@ def over(usual: Prompt, view: State, side: str, *, may_lead: bool) -> Prompt:
         menus={**menus, **usual.menus},
         notes=notes,
         needs_notes=True,
+        marks=usual.marks,
     )
 
 

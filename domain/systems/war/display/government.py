@@ -35,7 +35,7 @@ def with_menus(prompt: Prompt, view: State, side: str, offers: Sequence[Offer]) 
     return prompt.but(
         others=beside[:2],
         more=[*beside[2:], *(first[k] for k in _IN_ORDER if k in first and k not in _BESIDE)],
-        menus=parts,
+        menus={heading: part for heading, part in parts.items() if part},
         notes=ledgers(view),
     )
 

@@ -48,9 +48,7 @@ class WarMapInput(MapInput):
             return Prompt(notes=government.ledgers(view))
         choices = [offer for offer in offers if isinstance(offer.order, cards.Choose)]
         usual = government.with_menus(Prompt(others=choices), view, side, offers)
-        prompt = battle_prompts.over(usual, view, side, may_lead=side != UMPIRE)
-        buttons = [*filter(None, [prompt.main]), *prompt.others]
-        return prompt.but(main=None, others=buttons[:2], more=[*buttons[2:], *prompt.more])
+        return battle_prompts.over(usual, view, side, may_lead=side != UMPIRE)
 
     def unit_prompt(self, view: State, side: str, unit: str, offers: Sequence[Offer]) -> Prompt:
         force, first, rest = view.realms[side].forces[unit], list[Choice](), list[Choice]()
