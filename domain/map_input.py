@@ -44,6 +44,8 @@ class Prompt(Frozen):
     """Further parts of a side's menu, by their headings."""
     notes: Mapping[str, UnitCard] = {}
     """What a side should have at hand, such as its ledgers, by their headings."""
+    has_tray: bool = False
+    """Whether the game is played with free rolls and cards, so that their tray is beside the map."""
     needs_notes: bool = False
     """Whether the answer depends on the notes, so that even a phone makes room for them."""
 

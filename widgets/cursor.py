@@ -12,7 +12,7 @@ class Cursor:
     """The entry on show. While that is the latest it follows the log, whoever writes to it."""
 
     def __init__(self, campaign: CampaignLike, n: int | None = None) -> None:
-        self._session = session = session_of(campaign)
+        session = session_of(campaign)
         self.workspace = Workspace(LocalRepository.of(session.log.home(), session.log.systems))
         self._own = self.address = self.workspace.adopt(session)
         self._surfaces: list[Surface] = []
@@ -22,12 +22,19 @@ class Cursor:
     @property
     def n(self) -> int:
         """The entry on show. Setting it moves every part."""
-        return self.address.number("n") or self._session.head
+        with self.workspace.handle(self._here) as handle:
+            return self._here.number("n") or handle.backend.log.head()
 
     @n.setter
     def n(self, n: int) -> None:
-        here = self.address if self.address["campaign"] == self._own["campaign"] else self._own
-        self._go(here.to("replay", n=max(n, 1)) if n < self._session.head else here.to(""))
+        with self.workspace.handle(self._here) as handle:
+            is_past = n < handle.backend.log.head()
+        self._go(self._here.to("replay", n=max(n, 1)) if is_past else self._here.to(""))
+
+    @property
+    def _here(self) -> Address:
+        """The campaign on show, which may be a branch. On the start page it is the first one."""
+        return self.address if self.address["campaign"] else self._own
 
     def surface(self, panel: str, *, with_map: bool = False) -> Surface:
         """A new surface that moves with the others."""

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import lru_cache
 from hashlib import sha256
+from statistics import median
 
 import msgspec
 
@@ -25,10 +26,12 @@ def map_view(
     """`marks` are drawn under the units, and are kept in view with the one that is `selected`."""
     frame = svg.Frame.focused(scene) if scene.large else svg.Frame.whole(scene)
     corners = frame.west, frame.south, frame.west + frame.width, frame.south + frame.height
-    chosen = [unit for unit in units_in(scene) if unit.name == selected]
-    wanted = around(_points((*chosen, *marks))) if chosen else scene.focus
-    keep = (*wanted[0], *wanted[1]) if wanted else ()
-    view = MapView(scene.width, scene.height, corners, keep, selected=selected)
+    units = units_in(scene)
+    chosen = [unit for unit in units if unit.name == selected]
+    action = _corners(scene.focus)
+    wanted = _corners(around(_points((*chosen, *marks)))) if chosen else action
+    length = median(unit.length for unit in units) if units else 0
+    view = MapView(scene.width, scene.height, corners, action, wanted, length, selected=selected)
     if (on_show.width, on_show.height) != (scene.width, scene.height):
         return view
     pixels = min(max(on_show.pixels, _FEWEST_PIXELS), _MOST_PIXELS)
@@ -40,6 +43,10 @@ def map_view(
         picture="" if key == on_show.board else svg.board_layer(scene, pixels),
         parts=[piece(part) for part in canvas.parts((*marks, *scene.units))],
     )
+
+
+def _corners(area: tuple[Point, Point] | None) -> tuple[int, ...]:
+    return (*area[0], *area[1]) if area else ()
 
 
 def units_in(scene: Scene) -> list[Unit]:

@@ -42,12 +42,12 @@ def backdrop(frame: Frame) -> str:
     )
 
 
-def furniture(scene: Scene, frame: Frame) -> str:
+def furniture(scene: Scene, frame: Frame, *, ruled: bool = True) -> str:
     """Draws the border, and on a map that is to scale, the scale and a compass rose."""
     is_scan = any(isinstance(shape, Picture) for shape in scene.board)
     has_rose = scene.wind is not None or (scene.ruler and not is_scan)
     rose = _rose(scene, frame) if has_rose else ""
-    return f"<g>{rose}{_ruler(*scene.ruler, frame) if scene.ruler else ''}{_border(frame)}</g>"
+    return f"<g>{rose}{_ruler(*scene.ruler, frame) if scene.ruler and ruled else ''}{_border(frame)}</g>"
 
 
 def _border(frame: Frame) -> str:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from functools import cache, lru_cache, partial
+from functools import lru_cache, partial
 from hashlib import sha256
 from typing import NamedTuple
 
@@ -55,7 +55,7 @@ class Canvas:
 
     def __init__(self, frame: Frame, *, linked: bool = False) -> None:
         self._frame = frame
-        self._shape = cache(partial(_shape, frame=frame, linked=linked))
+        self._shape = lru_cache(_MOST_KEPT)(partial(_shape, frame=frame, linked=linked))
 
     def pieces(self, scene: Scene, description: str) -> list[str]:
         """A picture, shape by shape."""
@@ -110,8 +110,9 @@ def scans(scenes: Iterable[Scene]) -> str:
 
 
 def board_layer(scene: Scene, pixels: int) -> str:
+    """The board for a live map, which has a scale of its own that stays in view."""
     frame = Frame.whole(scene, pixels)
-    parts, over = Canvas(frame).parts(scene.board), chart.furniture(scene, frame)
+    parts, over = Canvas(frame).parts(scene.board), chart.furniture(scene, frame, ruled=False)
     return _layer(frame, "The board", chart.backdrop(frame), parts, over)
 
 

@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 
 HOSTILE = "<img src=x onerror=alert(1)> costs $5 and $6"
 DESK, PHONE = {"width": 1366, "height": 768}, {"width": 390, "height": 720}
+PATIENCE = int(os.environ.get("DECKLOG_PATIENCE", 60_000))
 _DOUBLE_CLICK = 0.47
 
 _UNIT = """(layer, name) => {
@@ -30,8 +31,8 @@ _IS_STILL = """() => [...document.querySelectorAll(".decklog")].every((root) => 
 def watched_page(window):
     """It fails the test if a script fails or is injected, or if it reaches another machine."""
     page = window.new_page()
-    page.set_default_timeout(60_000)
-    expect.set_options(timeout=60_000)
+    page.set_default_timeout(PATIENCE)
+    expect.set_options(timeout=PATIENCE)
     asked, alarms = [], []
     page.on("request", lambda request: asked.append(request.url))
     page.on("dialog", lambda dialog: (alarms.append(dialog.message), dialog.dismiss()))
@@ -87,6 +88,14 @@ class Player:
         locator.click(trial=True)
         box = locator.bounding_box()
         self.click_at(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+
+    def confirm(self):
+        self.hit(self.page.locator(".order-form .main"))
+
+    def beside(self, unit, east, south):
+        """Clicks so many pixels away from a unit."""
+        x, y = self.where(unit)
+        self.click_at(x + east, y + south)
 
     def main(self):
         self.hit(self.page.locator(".prompt .main"))

@@ -52,6 +52,7 @@ class Visitor:
         return self._send()
 
     def find(self, label):
+        self._open_menu()
         every = self.page.select("button, a")
         named = [each for each in every if label in (_words(each), each.get("aria-label"))]
         assert named, f"There is no {label!r} among {self.labels}"
@@ -59,6 +60,7 @@ class Visitor:
 
     @property
     def labels(self):
+        self._open_menu()
         return [_words(each) for each in self.page.select("button, a")]
 
     @property
@@ -79,9 +81,9 @@ class Visitor:
         assert found
         return BeautifulSoup("".join(found), "html.parser")
 
-    def filled(self):
+    def filled(self, panels="[data-later]"):
         """Puts each slow panel in its place, so that its buttons can be pressed."""
-        for each in self.page.select("[data-later]"):
+        for each in self.page.select(panels):
             address = each.get("data-address", str(self.address))
             reply, _ = respond(
                 self.workspace, Request(address, each["data-later"], drafts=self.drafts)
@@ -89,6 +91,9 @@ class Visitor:
             each.clear()
             each.append(BeautifulSoup(reply.html, "html.parser"))
         return self
+
+    def _open_menu(self):
+        self.filled('[data-later="prompt.menu"]:has(> .waiting)')
 
     def picture(self, image):
         return draw_picture(self.workspace, Address.parse(image["data-picture"]))

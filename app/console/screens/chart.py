@@ -9,7 +9,7 @@ from decklog.console.screens import log
 from decklog.console.visit import Visit, panel
 from decklog.domain.game import Game
 from decklog.domain.narration.lines import LogLine
-from decklog.domain.scene import Scene, Shape, by_colour
+from decklog.domain.scene import Scene, Shape, Silhouette, by_colour
 from decklog.domain.system import Weight
 from decklog.render import svg
 
@@ -33,7 +33,10 @@ def draw(visit: Visit, game: Game, scene: Scene, marks: Sequence[Shape], **shown
     if scene.ruler and 0 < (pixels := scene.ruler[0] * view.pixels // scene.width) < _LONGEST_RULER:
         ruler = pixels, scene.ruler[1]
     colours = by_colour(tuple(current.seats.values()), current.campaign_seats)
-    sides = [(game.title_of(seat), Markup(svg.specimen(n))) for seat, n in colours.items()]
+    sides = [
+        (game.title_of(seat), Markup(svg.specimen(n, _kind_of(scene))))
+        for seat, n in colours.items()
+    ]
     context = {"cards": "", "outcome": "", "news": ()} | shown
     return visit.render("chart", key=scene.key, sides=sides, ruler=ruler, **context)
 
@@ -52,6 +55,11 @@ def card(visit: Visit) -> Markup:
     return visit.render(
         "cards", cards={unit: board.cards_of(visit.view.game.current).get(unit, ())}
     )
+
+
+def _kind_of(scene: Scene) -> Silhouette:
+    """The key shows each side's colours on a unit like the first that is on the map."""
+    return next((u.silhouette for u in board.units_in(scene) if u.silhouette != "card"), "counter")
 
 
 def _news(visit: Visit) -> list[LogLine]:

@@ -3,7 +3,7 @@
 
 const SVG = "http://www.w3.org/2000/svg";
 const SPAN = 80; // Every board is scaled to so many of Leaflet's units, which it takes for degrees.
-const SLOP = 6, MOUSE = 5, FINGER = 14, MARGIN = 36; // These are in pixels.
+const SLOP = 6, MOUSE = 5, FINGER = 14, MARGIN = 36, SMALLEST_UNIT = 30; // These are in pixels.
 const PIXELS = [200, 40_000]; // The narrowest and the widest that a board is drawn.
 const GLIDE = { duration: 450, easing: "ease-in-out" };
 const WORSE = ["sound", "hidden", "damaged", "burning", "lost"];
@@ -44,6 +44,7 @@ class Board {
     on("pointercancel", this.#release);
     on("pointerleave", (event) => event.target === host.element && hovered(""));
     on("keydown", this.#keyed);
+    on("keyup", (event) => /^(Tab|Arrow)/.test(event.key) && host.element.classList.add("by-keyboard"));
     on("wheel", () => (this.#isMoved = true));
     for (const type of ["mousedown", "touchstart"]) on(type, (event) => this.#press?.course && event.stopPropagation());
     const moved = (changes) => changes.some((change) => !this.#layer.contains(change.target)) && this.#follow();
@@ -78,8 +79,7 @@ class Board {
 
   // Whether the action has drawn together, so that it would bear a much closer look.
   get #isFarOff() {
-    const [west, south, east, north] = this.map.frame, { clientWidth, clientHeight } = this.host.element;
-    return Math.min(clientWidth / (east - west), clientHeight / (north - south)) > (2 * this.#pixels) / this.map.width;
+    return this.#best.scale > (2 * this.#pixels) / this.map.width;
   }
 
   #clear() {
@@ -157,15 +157,25 @@ class Board {
     return SPAN / Math.max(this.map.width, this.map.height);
   }
 
+  // The middle and the scale of the frame. Where its units would be too small, it is the action's.
+  get #best() {
+    const { clientWidth, clientHeight } = this.host.element, { frame, action, unit_length: length } = this.map;
+    const fitting = ([west, south, east, north], margin) => {
+      const scale = Math.min((clientWidth - margin) / (east - west), (clientHeight - margin) / (north - south));
+      return { x: (west + east) / 2, y: (south + north) / 2, scale };
+    };
+    const whole = fitting(frame, 0), close = length && action.length ? fitting(action, 2 * MARGIN) : whole;
+    const scale = Math.min(close.scale, SMALLEST_UNIT / length);
+    return scale > whole.scale ? { ...close, scale } : whole;
+  }
+
   fit() {
-    const [west, south, east, north] = this.map.frame, { clientWidth, clientHeight } = this.host.element;
+    const { clientWidth, clientHeight } = this.host.element, { x, y, scale } = this.#best;
     this.#isMoved = false;
     if (!clientWidth || !clientHeight) return;
-    const scale = Math.min(clientWidth / (east - west), clientHeight / (north - south));
     // As little as can be is shown of what lies off the board.
     const within = (middle, room, side) => (room >= side ? side / 2 : clamp(middle, room / 2, side - room / 2));
-    const x = within((west + east) / 2, clientWidth / scale, this.map.width);
-    this.#look(x, within((south + north) / 2, clientHeight / scale, this.map.height), scale);
+    this.#look(within(x, clientWidth / scale, this.map.width), within(y, clientHeight / scale, this.map.height), scale);
   }
 
   // Moves the map no further than it must, and draws back only if the area would not else fit.
@@ -243,6 +253,7 @@ class Board {
 
   #down(event) {
     const isSecondFinger = !event.isPrimary;
+    this.host.element.classList.remove("by-keyboard");
     this.#release();
     if (isSecondFinger || event.button || !this.#isOnBoard(event)) return (this.#isMoved = true);
     const unit = this.#unitAt(event);
@@ -286,7 +297,7 @@ class Board {
   // The arrow keys move the map under a cross at its middle, and Enter clicks there.
   #keyed(event) {
     if (event.key.startsWith("Arrow")) this.#isMoved = true;
-    if (event.key !== "Enter" || event.repeat || !this.#isOnBoard(event)) return;
+    if (event.key !== "Enter" || event.repeat || !this.host.element.matches(".by-keyboard") || !this.#isOnBoard(event)) return;
     const { left, top, width, height } = this.host.element.getBoundingClientRect();
     this.#click({ clientX: left + width / 2, clientY: top + height / 2 });
   }

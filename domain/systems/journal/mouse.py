@@ -20,6 +20,7 @@ class JournalMapInput(MapInput):
             Button("Next turn", (turn.order,)),
             [Offer(place, place.help(), label=place.label)],
             [turn.but(label="Next turn, with a title"), end],
+            has_tray=True,
         )
 
     def unit_prompt(self, view: State, side: str, unit: str, offers: Sequence[Offer]) -> Prompt:
