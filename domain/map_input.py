@@ -45,7 +45,7 @@ class Prompt(Frozen):
     notes: Mapping[str, UnitCard] = {}
     """What a side should have at hand, such as its ledgers, by their headings."""
     has_tray: bool = False
-    """Whether the game is played with free rolls and cards, so that their tray is beside the map."""
+    """Whether the dice tray is beside the map, for a game that is played with free rolls."""
     needs_notes: bool = False
     """Whether the answer depends on the notes, so that even a phone makes room for them."""
 

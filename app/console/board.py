@@ -17,6 +17,7 @@ from decklog.render import svg
 from decklog.render.text import escaped
 
 _FEWEST_PIXELS, _MOST_PIXELS = 200, 40_000
+_ROOM = 0.08
 _SHOTS = ("gunfire", "torpedo")
 
 
@@ -25,10 +26,16 @@ def map_view(
 ) -> MapView:
     """`marks` are drawn under the units, and are kept in view with the one that is `selected`."""
     frame = svg.Frame.focused(scene) if scene.large else svg.Frame.whole(scene)
-    corners = frame.west, frame.south, frame.west + frame.width, frame.south + frame.height
+    corners: tuple[float, ...] = (
+        frame.west,
+        frame.south,
+        frame.west + frame.width,
+        frame.south + frame.height,
+    )
     units = units_in(scene)
     chosen = [unit for unit in units if unit.name == selected]
     action = _corners(scene.focus)
+    corners = _widened(corners, action, scene) if action else corners
     wanted = _corners(around(_points((*chosen, *marks)))) if chosen else action
     length = median(unit.length for unit in units) if units else 0
     view = MapView(scene.width, scene.height, corners, action, wanted, length, selected=selected)
@@ -43,6 +50,14 @@ def map_view(
         picture="" if key == on_show.board else svg.board_layer(scene, pixels),
         parts=[piece(part) for part in canvas.parts((*marks, *scene.units))],
     )
+
+
+def _widened(frame: Sequence[float], action: Sequence[int], scene: Scene) -> tuple[float, ...]:
+    """The frame, with room for all of the action. One that is three by two may have cut it off."""
+    room = _ROOM * max(action[2] - action[0], action[3] - action[1])
+    west, south = (max(min(frame[i], action[i] - room), 0) for i in (0, 1))
+    east, north = (max(frame[i], action[i] + room) for i in (2, 3))
+    return west, south, min(east, scene.width), min(north, scene.height)
 
 
 def _corners(area: tuple[Point, Point] | None) -> tuple[int, ...]:

@@ -47,7 +47,8 @@ def furniture(scene: Scene, frame: Frame, *, ruled: bool = True) -> str:
     is_scan = any(isinstance(shape, Picture) for shape in scene.board)
     has_rose = scene.wind is not None or (scene.ruler and not is_scan)
     rose = _rose(scene, frame) if has_rose else ""
-    return f"<g>{rose}{_ruler(*scene.ruler, frame) if scene.ruler and ruled else ''}{_border(frame)}</g>"
+    ruler = _ruler(*scene.ruler, frame) if scene.ruler and ruled else ""
+    return f"<g>{rose}{ruler}{_border(frame)}</g>"
 
 
 def _border(frame: Frame) -> str:

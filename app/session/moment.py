@@ -13,7 +13,6 @@ from decklog.domain.errors import BadField, BadInput, Refused
 from decklog.domain.frozen import Frozen
 from decklog.domain.game import Game
 from decklog.domain.log.events import FAIR_ONLY, Wanted
-from decklog.domain.log.lanes import seat_title
 from decklog.domain.narration import corrections
 from decklog.domain.narration import lines as narration
 from decklog.domain.play import changes
@@ -106,8 +105,9 @@ class Moment:
         if asked is None:
             return None
         action = corrections.action(self._view, asked.correction)
-        others = listed(self._view.to_consent)
-        return f"{seat_title(asked.agreed[0])} has asked to {action}, and awaits {others}."
+        title = self._view.game.title_of
+        others = listed(map(title, self._view.to_consent))
+        return f"{title(asked.agreed[0])} has asked to {action}, and awaits {others}."
 
     def values(self, *, rules: bool = False) -> dict[str, str]:
         """What `correct` can change, or with `rules` what `amend` can, with each present value."""

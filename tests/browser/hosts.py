@@ -46,7 +46,7 @@ class Jupyter:
     """A running JupyterLab or Voila. Its address includes its token."""
 
     def __init__(self, process, log):
-        self._process, self._log = process, log
+        self.process, self._log = process, log
         self.address = self.wait_until(ADDRESS.search)[1]
 
     def log(self):
@@ -56,7 +56,7 @@ class Jupyter:
         """Waits until a function finds something in the log, and returns what it found."""
         deadline = time.monotonic() + 90
         while not (found := finds(self.log())):
-            assert self._process.poll() is None, self.log()
+            assert self.process.poll() is None, self.log()
             assert time.monotonic() < deadline, self.log()
             time.sleep(0.05)
         return found

@@ -1,10 +1,18 @@
-"""`decklog lab`, a real JupyterLab, and a real browser."""
+"""The console's other host: a real JupyterLab, and a real Voila."""
 
+import base64
+
+import psutil
 import pytest
 from playwright.sync_api import expect
 
 import decklog
-from tests.browser.screen import HOSTILE, expect_entry, picture, seek, shoot, started, watched_page
+from tests.browser.hosts import started
+from tests.browser.screen import HOSTILE, Player, shoot, watched_page
+from tests.browser.test_lost_work import photographs
+from tests.browser.test_turns import given, shaded
+
+ALARMS = ("403 POST", "is not trusted", "without encryption")
 
 
 @pytest.fixture(scope="module")
@@ -40,7 +48,7 @@ def page(lab):
     yield lab
     lab.locator("#jp-main-dock-panel .lm-mod-current .lm-TabBar-tabCloseIcon").click()
     lab.get_by_role("button", name="Discard").click()
-    expect(lab.locator(".decklog")).to_have_count(0)
+    expect(lab.locator(".jupyter-widgets")).to_have_count(0)
 
 
 def run_all(page, notebook):
@@ -51,40 +59,70 @@ def run_all(page, notebook):
     page.locator('.lm-Menu-item[data-command="runmenu:run-all"]').click()
 
 
+def picture(page, layer=-1):
+    source = page.locator("img.leaflet-image-layer").nth(layer).get_attribute("src")
+    return base64.b64decode(source.partition(",")[2]).decode()
+
+
 def test_the_console_replays_the_chart_and_the_table_offline(page, club):
-    hx = club.open("november")
     run_all(page, "console")
+    player = Player(page)
+    player.sees(".log", HOSTILE)
+    player.press("Replay")
+    page.get_by_label("The entry on show").fill("16")
+    player.sees(".timeline", "The convoy is in Diamonds 4")
+    player.settle()
+    assert {"Rangitiki", "Admiral Scheer"} & set(player.units()) == {"Rangitiki"}
 
-    newest = page.locator(".log > div").first
-    expect(newest).to_contain_text(HOSTILE)
-    expect(page.locator(".masthead")).to_contain_text("practice dice")
-    expect(page.locator("img.leaflet-image-layer")).to_have_count(2)
-
-    seek(page, 16)
-    expect(page.locator(".briefing")).to_contain_text("The convoy is in Diamonds 4")
-    assert "Rangitiki" in picture(page)
-    assert "Admiral Scheer" not in picture(page)
-
-    page.locator(".mark.contact").first.click()
-    expect(newest).to_contain_text("Enemy on the port beam")
-    assert "Admiral Scheer" in picture(page)
-
-    opened = [line.n for line in hx.log() if line.kind == "convoy.fire-opened"]
-    seek(page, opened[-1])
-    expect_entry(page, opened[-1])
-    expect(newest).to_contain_text("yards")
-    page.wait_for_timeout(700)
+    opened = [line.n for line in club.open("november").log() if line.kind == "convoy.fire-opened"]
+    page.get_by_label("The entry on show").fill(str(opened[0]))
+    expect(page.locator('[data-unit="Admiral Scheer"]')).to_have_count(1)
+    player.settle()
+    page.mouse.move(*player.where("Admiral Scheer"))
+    player.sees(".tip", "Admiral Scheer")
     shoot(page, "lab")
-    board = page.locator("img.leaflet-image-layer").first.bounding_box()
-    frame = page.locator(".leaflet-container").bounding_box()
-    assert max(board["width"] / frame["width"], board["height"] / frame["height"]) == pytest.approx(
-        1, abs=0.03
-    )
+
+
+def test_in_voila_a_turn_is_played_photographs_are_sent_and_a_dead_kernel_is_noticed(
+    window, store, tmp_path
+):
+    game = store.new("coronel", "game", seed=3, settings={"automaton": "german"}, side="british")
+    settings = {"DECKLOG_STORE": str(store.path)}
+    with (
+        started(tmp_path, "app", "game", "--Voila.ip=127.0.0.1", settings=settings) as voila,
+        watched_page(window) as page,
+    ):
+        page.goto(voila.address)
+        player = Player(page)
+        expect(page.locator("[data-unit]").first).to_be_attached()
+        player.settle()
+        player.press("Finish firing")
+        player.click_unit("Good Hope")
+        player.click_map(game.at().scene, shaded(game, "Good Hope"))
+        assert given(game) == ["done", "move"]
+        game.seen_by("german").note("From the other seat")
+        player.sees(".log", "From the other seat")
+
+        player.press("Journal")
+        page.locator("textarea").fill("The table at dusk")
+        page.locator("input[type=file]").first.set_input_files(photographs())
+        player.hit(page.locator("form:has(textarea) .main"))
+        assert len(game.journal().notes[-1].photographs) == 3
+        expect(page.locator("main img").first).not_to_have_js_property("naturalWidth", 0)
+        assert [alarm for alarm in ALARMS if alarm in voila.log()] == []
+
+        page.locator("textarea").fill("Not yet saved")
+        (kernel,) = psutil.Process(voila.process.pid).children()
+        kernel.suspend()
+        player.sees(".connection", "Reconnecting…")
+        expect(page.locator("textarea")).to_have_value("Not yet saved")
+        kernel.resume()
+        expect(page.locator(".connection")).to_be_empty()
 
 
 def test_the_planner_draws_routes_and_reach_on_the_real_map(page):
     run_all(page, "marches")
-    words = page.locator(".decklog").last
+    words = page.locator(".widget-html").last
     expect(words).to_contain_text('"november" has no map to plan on')
     page.get_by_label("Campaign").select_option(label="1066")
     expect(words).to_contain_text("Canterbury to London by Rochester: 54.4 miles.")
@@ -104,14 +142,15 @@ def test_the_planner_draws_routes_and_reach_on_the_real_map(page):
 
 def test_one_moment_as_each_side_knew_it_and_as_it_was(page, club):
     run_all(page, "secrets")
-    expect(page.locator(".decklog").last).to_contain_text("once the campaign has ended")
+    expect(page.locator(".widget-html").last).to_contain_text("once the campaign has ended")
     page.get_by_label("Campaign").select_option(label="wolves")
-    expect(page.locator(".decklog h3")).to_have_text(
+    expect(page.locator(".widget-html h3")).to_have_text(
         ["As the Allies knew it", "As the Axis knew it", "As it was"]
     )
     launch = next(x.n for x in club.open("wolves").log() if x.kind == "approaches.launched")
-    seek(page, launch + 1)
-    expect(page.locator(".decklog").last).to_contain_text(f"{launch}. U-")
-    assert [picture(page, layer).count(": hidden</title>") for layer in (1, 3, 5)] == [1, 3, 3]
+    page.locator(".widget-readout").fill(str(launch + 1))
+    page.keyboard.press("Enter")
+    expect(page.locator(".widget-html").last).to_contain_text(f"{launch}. U-")
+    assert [picture(page, layer).count(": hidden</title>") for layer in range(3)] == [1, 3, 3]
     page.locator(".jp-Notebook h1").scroll_into_view_if_needed()
     shoot(page, "sides")

@@ -81,7 +81,7 @@ def test_portable_the_odds_follow_the_target_and_a_move_is_undone(sit, store):
 
 
 def test_ca_a_night_turn_with_nothing_to_do_takes_two_clicks(sit, store):
-    game = store.new("guadalcanal", "game", seed=1, settings={"automaton": "ijn"}, side="usn")
+    game = store.new("guadalcanal", "game", seed=1, settings={"automaton": "usn"}, side="ijn")
     player, scene = sit("game"), game.at().scene
     player.click_map(scene, Point(scene.width // 2, scene.height // 2))
     player.confirm()
@@ -91,7 +91,7 @@ def test_ca_a_night_turn_with_nothing_to_do_takes_two_clicks(sit, store):
         player.main()
     assert player.clicks - clicks <= 2
     assert "A sealed entry" not in player.page.locator(".log").inner_text()
-    player.click_unit("Helena")
+    player.click_unit("Chokai")
     shoot(player.page, "ca-night")
 
 
@@ -124,7 +124,7 @@ def test_invasion_a_click_on_a_garrison_marches_to_its_town(sit, store):
     player.click_unit("Army")
     player.sees(".prompt", "route")
     player.click_unit("London")
-    player.sees(".notice", "miles")
+    player.sees(".notice:not(.progress)", "miles")
     shoot(player.page, "invasion")
     player.press("Finish giving routes")
     assert given(game)[-3:] == ["disembark", "march", "ready"]
@@ -163,7 +163,7 @@ def test_journal_a_counter_is_moved_to_a_square_that_has_one(sit, store):
     player.click_unit(HOSTILE)
     player.press("Next turn")
     shoot(player.page, "journal")
-    assert len({counter["at"] for counter in game.at().state["counters"].values()}) == 1
+    assert len({counter["at"] for counter in game.at().state["counters"]}) == 1
 
 
 def test_war_a_march_shows_its_route_and_the_turn_is_run(sit, store):
@@ -175,7 +175,7 @@ def test_war_a_march_shows_its_route_and_the_turn_is_run(sit, store):
     player.click_unit("Armée Royale")
     shoot(player.page, "war-selected")
     player.click_map(game.at().scene, town(game, "Pennyford"))
-    player.sees(".notice", "miles")
+    player.sees(".notice:not(.progress)", "miles")
     player.main()
     shoot(player.page, "war-turn")
     assert (given(game), game.at().turn) == (["march", "done"], 2)

@@ -13,7 +13,7 @@ from decklog.domain.scene import Scene, Shape, Silhouette, by_colour
 from decklog.domain.system import Weight
 from decklog.render import svg
 
-_MOST_NEWS = 4
+_MOST_NEWS = 3
 _LONGEST_RULER = 400
 
 

@@ -1,5 +1,6 @@
 """The log as an account that can be read: turns that fold, with runs of routine in one line."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from itertools import groupby
@@ -120,7 +121,7 @@ def _turn(visit: Visit, lines: list[LogLine], *, folded: bool) -> Markup:
 
 def heading_of(title: str, line: LogLine) -> str:
     """The turn, the chapter and the date, each once. The campaign's `title` goes without saying."""
-    names_its_turn = line.chapter.endswith(f" {line.turn}") and " to " not in line.chapter
+    names_its_turn = re.match(rf"\w+ {line.turn}(:|$)", line.chapter)
     place = line.chapter.partition(": turn")[0]
     place = "" if place == title and line.turn else place
     turn = "" if names_its_turn or not line.turn else f"Turn {line.turn}"

@@ -118,5 +118,6 @@ def _waiting(table: Table) -> Bar:
     text = f"Waiting for {listed(map(visit.title_of, awaited))}."
     if table.seat == PLAYER and not visit.session.backend.seat:
         return Bar(f"You are looking on. {text}", Control("Take a seat", table.rest.to("seats")))
-    main, idle = next(iter(table.passes(awaited)), None), table.prompt
-    return Bar(f"{idle.text} {text}".strip(), main, table.controls(idle.others))
+    idle = table.prompt
+    mains = table.controls([idle.main]) if idle.main else table.passes(awaited)
+    return Bar(f"{idle.text} {text}".strip(), next(iter(mains), None), table.controls(idle.others))

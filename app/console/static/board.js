@@ -95,7 +95,7 @@ class Board {
     const ring = (kind) => (name) => {
       const unit = this.#units.get(name);
       if (!unit) return;
-      const [width, height] = [unit.across, unit.down].map((half) => Math.max(half + 5, 12));
+      const [width, height] = [unit.across, unit.down].map((half) => Math.max(half + 3, 11));
       const box = { x: unit.x - width, y: unit.y - height, width: 2 * width, height: 2 * height };
       rings.push(shape("rect", { class: kind, rx: Math.min(width, height), ...box }));
     };
