@@ -22,7 +22,7 @@ from urllib.parse import urlencode
 import uvicorn
 from litestar.response.base import ASGIResponse
 from litestar.types import Receive, Scope, Send
-from playwright.sync_api import Browser, Page, sync_playwright
+from playwright.sync_api import Browser, Page, ViewportSize, sync_playwright
 
 import decklog
 from benchmarks import slider, war
@@ -97,8 +97,9 @@ def _clicks(
     """The median times of our page and the bare one. Each move is taken back before the next."""
     scene, times = game.at().scene, []
     with running(store, game.name) as link:
-        window = browser.new_context(viewport={"width": 1366, "height": 768}, bypass_csp=True)
-        ours, theirs = window.new_page(), window.new_page()
+        # Each has its own window, since a tab in the background is drawn seldom.
+        size: ViewportSize = {"width": 1366, "height": 768}
+        ours, theirs = (browser.new_page(viewport=size, bypass_csp=True) for _ in range(2))
         theirs.route("**/events*", lambda route: None)  # It must not follow the game itself.
         for page in ours, theirs:
             page.goto(f"{link}&seat={game.side}")
@@ -119,12 +120,14 @@ def _clicks(
             times.append((mine, _timed_click(theirs, x, y)))
             ours.locator("[data-undo]").click()
             ours.wait_for_timeout(300)
-        window.close()
+        ours.close()
+        theirs.close()
     mine, other = (statistics.median(each) / 1_000 for each in zip(*times, strict=True))
     return mine, other
 
 
 def _timed_click(page: Page, x: float, y: float) -> float:
+    page.bring_to_front()
     page.evaluate(WATCH)
     page.mouse.click(x, y)
     return float(page.evaluate("timed"))

@@ -36,7 +36,7 @@ def map_view(
     chosen = [unit for unit in units if unit.name == selected]
     action = _corners(scene.focus)
     corners = _widened(corners, action, scene) if action else corners
-    wanted = _corners(around(_points((*chosen, *marks)))) if chosen else action
+    wanted = _corners(around(_points((*chosen, *marks)))) if chosen else ()
     length = median(unit.length for unit in units) if units else 0
     view = MapView(scene.width, scene.height, corners, action, wanted, length, selected=selected)
     if (on_show.width, on_show.height) != (scene.width, scene.height):

@@ -57,7 +57,10 @@ class Visit:
         """The seat's own, which is all that a presenter may read a campaign through."""
         if self._handle is None:
             raise NotFound("This address names no campaign.")
-        return seated(self._handle.backend, self.address["seat"])
+        key = "session", self.address["seat"]
+        session: Session = self.cache.get(key) or seated(self._handle.backend, key[1])
+        self.cache[key] = session
+        return session
 
     @property
     def cache(self) -> dict[Any, Any]:

@@ -1,5 +1,6 @@
 """`decklog app`: the console's pages, served to this computer's own browser and to nothing else."""
 
+import gc
 import hmac
 import logging
 import secrets
@@ -150,4 +151,5 @@ def serve(store: Repository, campaign: str, port: int | None, ready: Callable[[s
         )
         parts = {"campaign": campaign, "key": key}
         ready(f"http://{HOST}:{port}/?{urlencode({k: v for k, v in parts.items() if v})}")
+        gc.freeze()  # Else the collector goes through every module again, in the middle of a click.
         Server(config).run([listener])

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
+from copy import copy
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol, Self, runtime_checkable
@@ -178,7 +179,7 @@ class Session:
 
     def __init__(self, backend: Backend, side: str | None = None) -> None:
         self.backend, self.log = backend, backend.log
-        self.seat = PLAYER if side is None else find_name(side, (*self.about.sides, UMPIRE), "side")
+        self.seat = self._seat_of(side)
 
     @property
     def name(self) -> str:
@@ -199,7 +200,12 @@ class Session:
         return About(c.id, c.game.system.name, *terms, c.game.system.has_automaton)
 
     def seen_by(self, side: str | None) -> "Session":
-        return Session(self.backend, side)
+        other = copy(self)  # It keeps what has been read of entry 1.
+        other.seat = self._seat_of(side)
+        return other
+
+    def _seat_of(self, side: str | None) -> str:
+        return PLAYER if side is None else find_name(side, (*self.about.sides, UMPIRE), "side")
 
     def alongside(self) -> "Session":
         """The same seat with caches of its own, for another thread."""

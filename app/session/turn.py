@@ -38,6 +38,7 @@ class Turn:
         game = self.view.game.current
         self._system, self._input = game.system, game.system.map_input
         self._as = game.state, game.giver(self.seat)
+        self._warnings: dict[str, str] = {}
         self.offers = cache(lambda unit: orders.offers(self.view, self.seat, unit))
         """The legal orders for a unit, or with a blank, those that are for none."""
 
@@ -129,7 +130,10 @@ class Turn:
         return orders.check(self.view, self.seat, dated).order
 
     def warning(self, order: Order) -> str:
-        return order.warning(*self._as) if isinstance(order, GameOrder) else ""
+        """The question to ask first, if any. Several buttons may have the same order."""
+        if isinstance(order, GameOrder) and (key := repr(order)) not in self._warnings:
+            self._warnings[key] = order.warning(*self._as)
+        return self._warnings.get(repr(order), "")
 
     def outlook(self, checked: Order) -> Outlook | None:
         return checked.outlook(*self._as) if isinstance(checked, GameOrder) else None

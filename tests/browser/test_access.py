@@ -38,8 +38,8 @@ def test_axe_finds_nothing_serious_on_any_screen(sit, coronel):
     assert serious(player) == []
     player.press("Back", "game")
     for step in (
-        "More",
         "Good Hope",
+        "More",
         "Forces",
         "Journal",
         "Story",
@@ -58,7 +58,7 @@ def test_on_a_phone_a_move_is_made_by_touch_on_one_screen(sit, coronel):
     player = sit("game", phone=True)
     player.click_unit("Good Hope")
     shoot(player.page, "phone")
-    for part in (".prompt p", ".prompt .main", ".map"):
+    for part in (".prompt > div > p", ".prompt .main", ".map"):
         expect(player.page.locator(part)).to_be_in_viewport(ratio=1)
     assert player.page.locator(".map").bounding_box()["height"] > 280
     assert player.page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
@@ -95,6 +95,7 @@ def test_a_turn_is_played_by_keyboard_alone(sit, coronel):
     for axis, (less, more) in enumerate((("ArrowLeft", "ArrowRight"), ("ArrowUp", "ArrowDown"))):
         while abs(away := player.on_screen(scene, to)[axis] - middle[axis]) > 14:
             key(player, more if away > 0 else less)
+            assert abs(player.on_screen(scene, to)[axis] - middle[axis]) < abs(away)
     key(player, "Enter")
     assert given(coronel) == ["done", "move"]
     key(player, "Control+z")

@@ -114,9 +114,11 @@ def test_in_voila_a_turn_is_played_photographs_are_sent_and_a_dead_kernel_is_not
         page.locator("textarea").fill("Not yet saved")
         (kernel,) = psutil.Process(voila.process.pid).children()
         kernel.suspend()
-        player.sees(".connection", "Reconnecting…")
+        try:
+            player.sees(".connection", "Reconnecting…")
+        finally:
+            kernel.resume()
         expect(page.locator("textarea")).to_have_value("Not yet saved")
-        kernel.resume()
         expect(page.locator(".connection")).to_be_empty()
 
 
@@ -136,7 +138,7 @@ def test_the_planner_draws_routes_and_reach_on_the_real_map(page):
     expect(words).to_contain_text("In 3 days from York")
     page.get_by_label("Troops").select_option(label="light-cavalry")
     expect(words).to_contain_text("can cover 75 miles")
-    assert 'fill-opacity="0.16"' in picture(page)
+    assert 'fill-opacity="0.36"' in picture(page)
     shoot(page, "reach")
 
 

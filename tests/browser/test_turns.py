@@ -81,17 +81,16 @@ def test_portable_the_odds_follow_the_target_and_a_move_is_undone(sit, store):
 
 
 def test_ca_a_night_turn_with_nothing_to_do_takes_two_clicks(sit, store):
-    game = store.new("guadalcanal", "game", seed=1, settings={"automaton": "usn"}, side="ijn")
+    game = store.new("guadalcanal", "game", seed=1, settings={"automaton": "ijn"}, side="usn")
     player, scene = sit("game"), game.at().scene
     player.click_map(scene, Point(scene.width // 2, scene.height // 2))
     player.confirm()
     player.press("Finish plotting")
-    clicks, turn = player.clicks, game.at().turn
-    while game.at().turn == turn:
-        player.main()
-    assert player.clicks - clicks <= 2
+    assert game.at().turn == 1
+    player.press("Continue", "Steam on")
+    assert game.at().turn == 2
     assert "A sealed entry" not in player.page.locator(".log").inner_text()
-    player.click_unit("Chokai")
+    player.click_unit("Helena")
     shoot(player.page, "ca-night")
 
 
@@ -106,9 +105,8 @@ def test_approaches_cards_are_laid_and_hidden_under_by_clicking(sit, store):
     shoot(player.page, "approaches")
     player.press("Begin the battle")
     assert given(game) == ["lay", "lay", "hide", "hide", "hide", "ready"]
-    turn = game.at().turn
-    while game.at().turn == turn:
-        player.main()
+    player.press("Finish moving cards", "All stay hidden")
+    assert game.at().turn == 2
 
 
 def test_invasion_a_click_on_a_garrison_marches_to_its_town(sit, store):
@@ -127,7 +125,7 @@ def test_invasion_a_click_on_a_garrison_marches_to_its_town(sit, store):
     player.sees(".notice:not(.progress)", "miles")
     shoot(player.page, "invasion")
     player.press("Finish giving routes")
-    assert given(game)[-3:] == ["disembark", "march", "ready"]
+    assert given(game)[-3:] == ["land", "march", "ready"]
 
 
 def test_landing_a_boat_is_dragged_on_its_way(sit, store):

@@ -72,9 +72,11 @@ class Board {
     this.#layer.setAttribute("viewBox", `0 0 ${map.pixels} ${(map.pixels * map.height) / map.width}`);
     this.#place(map.parts, before?.pixels === map.pixels);
     this.select(map.selected);
-    const isNew = String(map.wanted) !== String(before?.wanted) && before?.pixels;
-    if (isNew && map.selected) this.#reveal(map.wanted);
-    else if (isNew && !this.#isMoved && (!this.#sees(map.wanted) || this.#isFarOff)) this.fit();
+    const isNew = (area) => String(map[area]) !== String(before?.[area]);
+    if (map.selected) return isNew("wanted") && before?.pixels && this.#reveal(map.wanted);
+    // The map stays still while a player orders his units one by one, and then follows the action.
+    const follows = isNew("action") && before?.pixels && !before.selected && !this.#isMoved;
+    if (follows && (!this.#sees(map.action) || this.#isFarOff)) this.fit();
   }
 
   // Whether the action has drawn together, so that it would bear a much closer look.
@@ -133,8 +135,8 @@ class Board {
   }
 
   #animate(element, was, now) {
-    const from = `translate(${was.x - now.x}px, ${was.y - now.y}px)`;
-    if (was.x !== now.x || was.y !== now.y) element.animate({ transform: [from, "none"] }, GLIDE);
+    const from = `${was.x - now.x}px ${was.y - now.y}px`;
+    if (was.x !== now.x || was.y !== now.y) element.animate({ translate: [from, "0 0"] }, GLIDE);
     const isHurt = WORSE.indexOf(now.condition) > Math.max(WORSE.indexOf(was.condition), 1);
     if (!isHurt && now.health >= was.health) return;
     const r = Math.max(now.across, 14) * (now.condition === "lost" ? 2.4 : 1.4);

@@ -118,7 +118,7 @@ class Console {
 
   // What had the keyboard's focus has gone, so it goes to whatever is most likely wanted next.
   #refocus(isSamePage) {
-    const places = isSamePage ? [".orders form :is(input, select, textarea, button)", ".orders :is(a, button)", ".prompt .main", "main"] : ["main h1", ".prompt p"];
+    const places = isSamePage ? [".orders form :is(input, select, textarea, button)", ".orders :is(a, button)", ".prompt .main", "main"] : ["main h1", ".prompt > div > p"];
     const next = places.map((place) => this.screen.querySelector(place)).find(Boolean);
     if (next?.tabIndex < 0) next.tabIndex = -1;
     if (matchMedia("(hover: hover)").matches) next?.focus({ preventScroll: true });
@@ -289,7 +289,8 @@ class Console {
 
   #keyed(event) {
     const { key, target } = event;
-    event.stopPropagation(); // Keys are not for Jupyter's shortcuts.
+    const isLeaflets = target.closest(".map") && /^(Arrow|[-+=_]$)/.test(key); // It listens on the document.
+    if (!isLeaflets) event.stopPropagation(); // Keys are not for Jupyter's shortcuts.
     if (target.type === "radio" && key.startsWith("Arrow")) for (const label of target.form.querySelectorAll("label")) label.isByKey = true;
     if (event.repeat && (key === "Enter" || key === " ") && target.matches("button, a, input")) event.preventDefault();
     if (this.messages.dialog.open) return;

@@ -46,7 +46,10 @@ class Course(NamedTuple):
 
 def courses(ship: Ship, state: State) -> Sequence[Course]:
     """The cheapest way to each hex and facing that she may end on, cheapest first."""
-    others, free_turn = frozenset(state.occupied()), state.scenario.options.first_turn_free
+    (column, row), free_turn = ship.at, state.scenario.options.first_turn_free
+    # Only ships nearby can be in her way, so a move elsewhere leaves her courses in the cache.
+    near = (at for at in state.occupied() if abs(at.row - row) <= ship.speed)
+    others = frozenset(at for at in near if abs(at.column - column) <= ship.speed)
     edge = state.scenario.edge_of(ship.side)
     every = _within_reach(ship, others, state.scenario.sea, edge, free_turn=free_turn)
     enemies = [enemy.at for enemy in state.enemies(ship.side)]
@@ -60,7 +63,7 @@ def clearance(at: Hex, enemies: list[Hex]) -> int:
     return min(map(at.range_to, enemies), default=0)
 
 
-@lru_cache(maxsize=8)
+@lru_cache(maxsize=256)
 def _within_reach(
     ship: Ship, occupied: frozenset[Hex], sea: Sea, edge: Edge | None, *, free_turn: bool
 ) -> tuple[Course, ...]:
@@ -179,8 +182,13 @@ class Move(kit.GameOrder, tag="move"):
     @classmethod
     def candidates(cls, view: State, side: str) -> kit.Candidates:
         for ship in yet_to_move(side, view):
+            yield from cls.candidates_for(view, side, ship.name)
+
+    @classmethod
+    def candidates_for(cls, view: State, side: str, unit: str) -> kit.Candidates:
+        if (ship := view.ships.get(unit)) and ship.side == side and not ship.why_out:
             ends = {course.destination for course in courses(ship, view)}
-            yield cls.candidate(ship=ship.name, to=kit.Legal(sorted(ends)))
+            yield cls.candidate(ship=unit, to=kit.Legal(sorted(ends)))
 
     def form(self, view: State, side: str) -> kit.Form:
         ship = view[self.ship]
