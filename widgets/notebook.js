@@ -20,8 +20,10 @@ class Kernel {
       this.#waiting.set(id, (answer, buffers) => {
         pieces.push(...(buffers ?? []));
         if (answer.isLost) settle(reject, new Error("The kernel does not answer."));
-        else if (answer.refusal) settle(reject, Object.assign(new Error(answer.refusal), { isRefusal: true }));
-        else if (!answer.more) settle(resolve, { ...answer, id, blob: new Blob(pieces, { type: answer.type ?? "" }) });
+        else if (answer.refusal)
+          settle(reject, Object.assign(new Error(answer.refusal), { isRefusal: true }));
+        else if (!answer.more)
+          settle(resolve, { ...answer, id, blob: new Blob(pieces, { type: answer.type ?? "" }) });
       });
       this.model.send({ ...message, id }, undefined, buffers);
     });
@@ -32,7 +34,8 @@ class Kernel {
     for (const [field, list] of Object.entries(files)) {
       for (const file of list) {
         ({ id } = await this.ask({ do: "begin", field, name: file.name }, [], id));
-        for (let at = 0; at < file.size; at += PIECE) await this.ask({ do: "add" }, [await file.slice(at, at + PIECE).arrayBuffer()], id);
+        for (let at = 0; at < file.size; at += PIECE)
+          await this.ask({ do: "add" }, [await file.slice(at, at + PIECE).arrayBuffer()], id);
       }
     }
     const { reply, name, blob } = await this.ask({ do: "request", request }, [], id);
@@ -42,10 +45,11 @@ class Kernel {
   // The kernel answers when the log grows, or after a few seconds. Silence means that it has gone,
   // or is busy with a cell, and then nothing that is waiting for it may be taken as done.
   watch(address, heard) {
-    let isWanted = true, timer;
+    let isWanted = true,
+      timer;
     const giveUp = () => [...this.#waiting.values()].forEach((waiter) => waiter({ isLost: true }));
     (async () => {
-      for (let head = -1; isWanted; ) {
+      for (let head = -1; isWanted;) {
         timer = setTimeout(giveUp, SILENCE);
         const answer = await this.ask({ do: "wait", address, head }).catch(() => null);
         clearTimeout(timer);
@@ -59,7 +63,9 @@ class Kernel {
 }
 
 function start(model, el) {
-  const root = el.closest(".decklog"), kernel = new Kernel(model), element = root.querySelector(".map");
+  const root = el.closest(".decklog"),
+    kernel = new Kernel(model),
+    element = root.querySelector(".map");
   const map = element && {
     element,
     setView: (centre, zoom) => model.send({ do: "view", centre, zoom }),
@@ -72,7 +78,8 @@ function start(model, el) {
     send: (request, files) => kernel.send(request, files),
     watch: (address, heard) => kernel.watch(address, heard),
     whenLost: "Reconnecting… The notebook’s kernel is busy, or has stopped.",
-    picture: async (address) => URL.createObjectURL((await kernel.ask({ do: "picture", address })).blob),
+    picture: async (address) =>
+      URL.createObjectURL((await kernel.ask({ do: "picture", address })).blob),
     remember(address) {
       if (address === model.get("address")) return;
       model.set("address", address);
@@ -81,7 +88,11 @@ function start(model, el) {
   });
   const moved = () => model.get("address") !== shown.address && shown.go(model.get("address"));
   model.on("change:address", moved);
-  return () => (shown.close(), model.off("change:address", moved), model.off("msg:custom", kernel.heard));
+  return () => (
+    shown.close(),
+    model.off("change:address", moved),
+    model.off("msg:custom", kernel.heard)
+  );
 }
 
 // The widget is drawn before it is put in its box, beside the map.
@@ -90,7 +101,11 @@ function render({ model, el }) {
   el.classList.add("screen");
   el.innerHTML = model.get("first");
   const timer = setInterval(() => {
-    if (!el.closest(".decklog") || (model.get("has_map") && !el.closest(".decklog").querySelector(".map .leaflet-container"))) return;
+    if (
+      !el.closest(".decklog") ||
+      (model.get("has_map") && !el.closest(".decklog").querySelector(".map .leaflet-container"))
+    )
+      return;
     clearInterval(timer);
     stop = start(model, el);
   }, 20);

@@ -72,10 +72,11 @@ class Again(Frozen):
 class MapView(Frozen):
     """A map. Its pictures are left out until the script has said how large it is on the screen.
 
-    `frame` is the part to open on, or on a small screen the `action`, and `wanted` is what to
-    show of the selection. Each is its west, south, east and north. `unit_length` is that of a usual unit.
-    `picture` is the board, unless the script has the one with that key already.
-    `parts` are the pieces of SVG that lie over it, and a click on it does the act `click`.
+    `frame` is the part to open on, or on a small screen the `action`. `wanted` is what to show of
+    the selection. Each is its west, south, east and north. `unit_length` is that of a usual unit.
+
+    `picture` is the board, unless the script has the one with that key already. `parts` are the
+    pieces of SVG that lie over it, and a click on it does the act `click`.
     """
 
     width: int

@@ -12,7 +12,15 @@ from decklog.domain.words import capitalised, counted, listed, shortened
 from decklog.render import document
 from decklog.render.text import printable
 
-_SCRIPTS = ("morph.js", "drafts.js", "board.js", "dialogs.js", "console.js")
+_SCRIPTS = (
+    "morph.js",
+    "drafts.js",
+    "later.js",
+    "clicks.js",
+    "board.js",
+    "dialogs.js",
+    "console.js",
+)
 
 
 def as_json(value: object) -> str:

@@ -143,5 +143,9 @@ def is_routine(order: Order) -> bool:
     return isinstance(order, GameOrder) and order.routine
 
 
+def target_of(order: Order) -> str:
+    return str(getattr(order, "target", None) or "")
+
+
 def label_of(choice: Choice) -> str:
     return choice.label or (spoken(choice.order.kind) if isinstance(choice, Offer) else "")

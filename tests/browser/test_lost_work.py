@@ -173,3 +173,18 @@ def test_changing_the_scenario_keeps_the_roster_the_name_and_the_dice(sit, store
     expect(player.page.locator('[data-unit="Our own"]')).to_have_count(1)
     player.press("Start")
     assert (store.open("Ours").about.dice, "Our own" in player.units()) == ("table", True)
+
+
+def test_a_click_elsewhere_changes_an_orders_place_and_keeps_what_was_typed(sit, store):
+    game = store.new("journal", "game")
+    player, scene = sit("game"), game.at().scene
+    player.click_map(scene, (scene.width // 2, scene.height // 2))
+    player.page.locator(".order-form [name=counter]").fill("The Guard")
+    player.page.locator(".order-form [name=at]").select_option("H8")
+    player.click_map(scene, (100, scene.height - 100))
+    expect(player.page.locator(".order-form [name=at]")).to_have_value("A1")
+    game.note("Meanwhile")
+    player.page.reload()
+    player.settle()
+    player.confirm()
+    assert [(c["name"], c["at"]) for c in game.at().state["counters"]] == [("The Guard", "A1")]

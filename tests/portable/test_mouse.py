@@ -67,11 +67,11 @@ def test_the_odds_are_for_every_battery_until_one_is_picked(store):
     game.order("steam", facing="SE")
     game.order("done")
     visitor.go(unit="Good Hope")
-    glance = visitor.later("orders.glance").select_one("[data-odds=Scharnhorst]").text
+    glance = visitor.later("order_form.glance").select_one("[data-odds=Scharnhorst]").text
     visitor.press("Scharnhorst")
 
     def harm():
-        odds = visitor.later("orders.odds")
+        odds = visitor.later("order_form.odds")
         assert "opens fire" not in "".join(p.text for p in odds.select(".odds > p"))
         return float(odds.select_one("meter")["value"])
 

@@ -14,7 +14,7 @@ from decklog.domain.log.lanes import PLAYER, UMPIRE
 from decklog.domain.narration.lines import typed_in
 from decklog.domain.scene import Line, Shape
 from decklog.session.moment import dice_notice, whose_dice
-from decklog.session.turn import is_routine, label_of
+from decklog.session.turn import is_routine, label_of, target_of
 
 
 @panel
@@ -55,7 +55,7 @@ def _map(table: Table) -> Markup:
     visit = table.visit
     html = chart.of_campaign(visit, _marks(table))
     assert visit.map
-    targets = list(dict.fromkeys(getattr(each.order, "target", "") for each in table.attacks))
+    targets = list(dict.fromkeys(target_of(each.order) for each in table.attacks))
     visit.map = visit.map.but(click="orders.click", ready=table.ready, targets=targets)
     return html
 
@@ -71,7 +71,7 @@ def _marks(table: Table) -> Sequence[Shape]:
             *form.marks,
         ]
     places = {unit.name: unit.at for unit in units_in(table.visit.moment.scene)}
-    firer, target = places.get(table.unit), places.get(getattr(form.order, "target", ""))
+    firer, target = places.get(table.unit), places.get(target_of(form.order))
     return [*marks, Line((firer, target), "plan")] if firer and target else marks
 
 
@@ -112,7 +112,7 @@ def _targets(table: Table) -> Iterator[tuple[str, Control, str]]:
     """Each attack's target, its button, and the address of its odds."""
     here, weapons = table.rest.but(unit=table.unit), set(map(label_of, table.attacks))
     for attack in table.attacks:
-        name, weapon = getattr(attack.order, "target", ""), label_of(attack)
+        name, weapon = target_of(attack.order), label_of(attack)
         form = drafting(here, attack.order, weapon)
         button = Control(f"{weapon}: {name}" if len(weapons) > 1 else name, form, help=weapon)
         if is_routine(attack.order):

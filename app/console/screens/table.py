@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable
 
-from decklog.console.screens import orders, seats
+from decklog.console.screens import seats
 from decklog.console.screens.controls import Control, at_rest, control, own_pause, turn_of
+from decklog.console.screens.order_form import form_at
 from decklog.console.visit import Visit
 from decklog.domain.map_input import Choice, Prompt
 
@@ -22,7 +23,7 @@ class Table:
         has_unit = self.is_live and self.unit
         self.unit_prompt = turn.unit_prompt(self.unit) if has_unit else Prompt()
         self.attacks = turn.attacks(self.unit) if has_unit else []
-        self.form = orders.form_at(visit, turn) if self.is_live and visit.address["order"] else None
+        self.form = form_at(visit, turn) if self.is_live and visit.address["order"] else None
 
     def controls(self, choices: Iterable[Choice], unit: str = "") -> list[Control]:
         return [control(self.turn, choice, self.rest.but(unit=unit)) for choice in choices]

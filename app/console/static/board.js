@@ -3,7 +3,11 @@
 
 const SVG = "http://www.w3.org/2000/svg";
 const SPAN = 80; // Every board is scaled to so many of Leaflet's units, which it takes for degrees.
-const SLOP = 6, MOUSE = 5, FINGER = 14, MARGIN = 36, SMALLEST_UNIT = 30; // These are in pixels.
+const SLOP = 6,
+  MOUSE = 5,
+  FINGER = 14,
+  MARGIN = 36,
+  SMALLEST_UNIT = 30; // These are in pixels.
 const PIXELS = [200, 40_000]; // The narrowest and the widest that a board is drawn.
 const GLIDE = { duration: 450, easing: "ease-in-out" };
 const WORSE = ["sound", "hidden", "damaged", "burning", "lost"];
@@ -37,18 +41,28 @@ class Board {
   constructor(host, { clicked, hovered, redraw }) {
     Object.assign(this, { host, clicked, hovered, redraw });
     this.#layer.append(this.#pieces, this.#effects);
-    const on = (type, handler) => host.element.addEventListener(type, handler.bind(this), { capture: true });
+    const on = (type, handler) =>
+      host.element.addEventListener(type, handler.bind(this), { capture: true });
     on("pointerdown", this.#down);
     on("pointermove", this.#move);
     on("pointerup", this.#up);
     on("pointercancel", this.#release);
     on("pointerleave", (event) => event.target === host.element && hovered(""));
     on("keydown", this.#keyed);
-    on("keyup", (event) => /^(Tab|Arrow)/.test(event.key) && host.element.classList.add("by-keyboard"));
+    on(
+      "keyup",
+      (event) => /^(Tab|Arrow)/.test(event.key) && host.element.classList.add("by-keyboard"),
+    );
     on("wheel", () => (this.#isMoved = true));
-    for (const type of ["mousedown", "touchstart"]) on(type, (event) => this.#press?.course && event.stopPropagation());
-    const moved = (changes) => changes.some((change) => !this.#layer.contains(change.target)) && this.#follow();
-    new MutationObserver(moved).observe(host.element, { subtree: true, childList: true, attributeFilter: ["style"] });
+    for (const type of ["mousedown", "touchstart"])
+      on(type, (event) => this.#press?.course && event.stopPropagation());
+    const moved = (changes) =>
+      changes.some((change) => !this.#layer.contains(change.target)) && this.#follow();
+    new MutationObserver(moved).observe(host.element, {
+      subtree: true,
+      childList: true,
+      attributeFilter: ["style"],
+    });
     new ResizeObserver(() => this.#resized()).observe(host.element);
   }
 
@@ -67,9 +81,16 @@ class Board {
       if (!map.pixels) return this.redraw();
     }
     if (!map.pixels) return;
-    if (map.picture) this.host.showBoard(map.picture, [map.height, map.width].map((side) => side * this.#degrees));
+    if (map.picture)
+      this.host.showBoard(
+        map.picture,
+        [map.height, map.width].map((side) => side * this.#degrees),
+      );
     this.#key = map.board;
-    this.#layer.setAttribute("viewBox", `0 0 ${map.pixels} ${(map.pixels * map.height) / map.width}`);
+    this.#layer.setAttribute(
+      "viewBox",
+      `0 0 ${map.pixels} ${(map.pixels * map.height) / map.width}`,
+    );
     this.#place(map.parts, before?.pixels === map.pixels);
     this.select(map.selected);
     const isNew = (area) => String(map[area]) !== String(before?.[area]);
@@ -93,7 +114,8 @@ class Board {
 
   // Draws the rings: round the unit that is selected, its targets, and whatever awaits an order.
   select(selected) {
-    const { ready, targets } = this.map, rings = [];
+    const { ready, targets } = this.map,
+      rings = [];
     const ring = (kind) => (name) => {
       const unit = this.#units.get(name);
       if (!unit) return;
@@ -107,12 +129,17 @@ class Board {
     const old = [...this.#rings.children];
     if (old.length !== rings.length || rings.some((each, i) => !each.isEqualNode(old[i]))) {
       const known = new Map(old.map((each) => [each.outerHTML, each]));
-      arrange(this.#rings, rings.map((each) => known.get(each.outerHTML) ?? each));
+      arrange(
+        this.#rings,
+        rings.map((each) => known.get(each.outerHTML) ?? each),
+      );
     }
   }
 
   #place(parts, isAnimated) {
-    const drawn = new Map(), units = new Map(), maker = shape("g");
+    const drawn = new Map(),
+      units = new Map(),
+      maker = shape("g");
     const fresh = [...new Set(parts)].filter((part) => !this.#drawn.has(part));
     maker.innerHTML = fresh.join("");
     for (const title of maker.querySelectorAll("[data-unit] title")) title.remove(); // The card says more.
@@ -120,17 +147,21 @@ class Board {
     const isStill = !isAnimated || matchMedia("(prefers-reduced-motion: reduce)").matches;
     const added = new Set(isStill ? [] : fresh);
     for (const part of parts) {
-      const element = this.#drawn.get(part), { unit: name, at, state, shot } = element.dataset;
+      const element = this.#drawn.get(part),
+        { unit: name, at, state, shot } = element.dataset;
       drawn.set(part, element);
       if (shot !== undefined && added.has(part)) this.#fly(element);
       if (name === undefined) continue;
-      const [x, y, across, down] = at.split(" ").map(Number), [condition, health] = state.split(" ");
+      const [x, y, across, down] = at.split(" ").map(Number),
+        [condition, health] = state.split(" ");
       const unit = { name, x, y, across, down, condition, health: Number(health || 100) };
       units.set(name, unit);
-      if (added.has(part) && this.#units.has(name)) this.#animate(element, this.#units.get(name), unit);
+      if (added.has(part) && this.#units.has(name))
+        this.#animate(element, this.#units.get(name), unit);
     }
     [this.#drawn, this.#units] = [drawn, units];
-    const elements = [...drawn.values()], firstUnit = elements.findIndex((each) => "unit" in each.dataset);
+    const elements = [...drawn.values()],
+      firstUnit = elements.findIndex((each) => "unit" in each.dataset);
     arrange(this.#pieces, elements.toSpliced(Math.max(firstUnit, 0), 0, this.#rings));
   }
 
@@ -140,7 +171,14 @@ class Board {
     const isHurt = WORSE.indexOf(now.condition) > Math.max(WORSE.indexOf(was.condition), 1);
     if (!isHurt && now.health >= was.health) return;
     const r = Math.max(now.across, 14) * (now.condition === "lost" ? 2.4 : 1.4);
-    this.#effect(shape("circle", { class: now.condition === "lost" ? "sinking" : "hit", cx: now.x, cy: now.y, r }));
+    this.#effect(
+      shape("circle", {
+        class: now.condition === "lost" ? "sinking" : "hit",
+        cx: now.x,
+        cy: now.y,
+        r,
+      }),
+    );
   }
 
   #fly(element) {
@@ -161,32 +199,49 @@ class Board {
 
   // The middle and the scale of the frame. Where its units would be too small, it is the action's.
   get #best() {
-    const { clientWidth, clientHeight } = this.host.element, { frame, action, unit_length: length } = this.map;
+    const { clientWidth, clientHeight } = this.host.element,
+      { frame, action, unit_length: length } = this.map;
     const fitting = ([west, south, east, north], margin) => {
-      const scale = Math.min((clientWidth - margin) / (east - west), (clientHeight - margin) / (north - south));
+      const scale = Math.min(
+        (clientWidth - margin) / (east - west),
+        (clientHeight - margin) / (north - south),
+      );
       return { x: (west + east) / 2, y: (south + north) / 2, scale };
     };
-    const whole = fitting(frame, 0), close = length && action.length ? fitting(action, 2 * MARGIN) : whole;
+    const whole = fitting(frame, 0),
+      close = length && action.length ? fitting(action, 2 * MARGIN) : whole;
     const scale = Math.min(close.scale, SMALLEST_UNIT / length);
     return scale > whole.scale ? { ...close, scale } : whole;
   }
 
   fit() {
-    const { clientWidth, clientHeight } = this.host.element, { x, y, scale } = this.#best;
+    const { clientWidth, clientHeight } = this.host.element,
+      { x, y, scale } = this.#best;
     this.#isMoved = false;
     if (!clientWidth || !clientHeight) return;
     // As little as can be is shown of what lies off the board.
-    const within = (middle, room, side) => (room >= side ? side / 2 : clamp(middle, room / 2, side - room / 2));
-    this.#look(within(x, clientWidth / scale, this.map.width), within(y, clientHeight / scale, this.map.height), scale);
+    const within = (middle, room, side) =>
+      room >= side ? side / 2 : clamp(middle, room / 2, side - room / 2);
+    this.#look(
+      within(x, clientWidth / scale, this.map.width),
+      within(y, clientHeight / scale, this.map.height),
+      scale,
+    );
   }
 
   // Moves the map no further than it must, and draws back only if the area would not else fit.
   #reveal(area) {
     if (!this.#image || this.#sees(area)) return;
-    const [west, south, east, north] = area, { left, top, width, height } = this.host.element.getBoundingClientRect();
+    const [west, south, east, north] = area,
+      { left, top, width, height } = this.host.element.getBoundingClientRect();
     const [across, up] = [width, height].map((side) => Math.max(side - 2 * MARGIN, MARGIN));
-    const scale = Math.min(this.#image.offsetWidth / this.map.width, across / (east - west), up / (north - south));
-    const { x, y } = this.#onBoard(left + width / 2, top + height / 2), [dx, dy] = [across / scale / 2, up / scale / 2];
+    const scale = Math.min(
+      this.#image.offsetWidth / this.map.width,
+      across / (east - west),
+      up / (north - south),
+    );
+    const { x, y } = this.#onBoard(left + width / 2, top + height / 2),
+      [dx, dy] = [across / scale / 2, up / scale / 2];
     this.#look(clamp(x, east - dx, west + dx), clamp(y, north - dy, south + dy), scale);
   }
 
@@ -206,10 +261,12 @@ class Board {
   #resized() {
     if (!this.host.element.clientWidth) return;
     dispatchEvent(new Event("resize")); // This is how Leaflet learns of its new size.
-    const size = this.host.element.clientWidth, isWider = size !== this.width;
+    const size = this.host.element.clientWidth,
+      isWider = size !== this.width;
     this.width = size;
     if (this.map && isWider && !this.#isMoved) requestAnimationFrame(() => this.map && this.fit());
-    else if (this.map?.selected) requestAnimationFrame(() => this.map && this.#reveal(this.map.wanted));
+    else if (this.map?.selected)
+      requestAnimationFrame(() => this.map && this.#reveal(this.map.wanted));
   }
 
   // Keeps the layer over the board's picture. After a zoom, it has both drawn for their new size.
@@ -222,7 +279,12 @@ class Board {
     image.alt = "";
     clearTimeout(this.#resizing);
     this.#resizing = setTimeout(() => {
-      if (!this.map?.pixels || !image.offsetWidth || Math.abs(image.offsetWidth / this.map.pixels - 1) < 0.04) return;
+      if (
+        !this.map?.pixels ||
+        !image.offsetWidth ||
+        Math.abs(image.offsetWidth / this.map.pixels - 1) < 0.04
+      )
+        return;
       this.#pixels = image.offsetWidth;
       if (clamp(this.#pixels, ...PIXELS) !== this.map.pixels) this.redraw();
     }, 150);
@@ -230,20 +292,25 @@ class Board {
 
   #onBoard(clientX, clientY) {
     const { left, top, width, height } = this.#layer.getBoundingClientRect();
-    const x = (clientX - left) / width, y = (clientY - top) / height;
+    const x = (clientX - left) / width,
+      y = (clientY - top) / height;
     return { x: Math.round(x * this.map.width), y: Math.round((1 - y) * this.map.height) };
   }
 
   #onLayer(clientX, clientY) {
-    const { left, top, width } = this.#layer.getBoundingClientRect(), scale = this.map.pixels / width;
+    const { left, top, width } = this.#layer.getBoundingClientRect(),
+      scale = this.map.pixels / width;
     return [(clientX - left) * scale, (clientY - top) * scale];
   }
 
   // The nearest unit under the pointer. A wreck is under anything afloat.
   #unitAt({ clientX, clientY, pointerType }) {
-    const [x, y] = this.#onLayer(clientX, clientY), reach = pointerType === "touch" ? FINGER : MOUSE;
-    const far = (unit) => Math.hypot(unit.x - x, unit.y - y) + (unit.condition === "lost" ? 1e6 : 0);
-    const isUnder = (unit) => Math.abs(unit.x - x) <= unit.across + reach && Math.abs(unit.y - y) <= unit.down + reach;
+    const [x, y] = this.#onLayer(clientX, clientY),
+      reach = pointerType === "touch" ? FINGER : MOUSE;
+    const far = (unit) =>
+      Math.hypot(unit.x - x, unit.y - y) + (unit.condition === "lost" ? 1e6 : 0);
+    const isUnder = (unit) =>
+      Math.abs(unit.x - x) <= unit.across + reach && Math.abs(unit.y - y) <= unit.down + reach;
     return [...this.#units.values()].filter(isUnder).sort((one, other) => far(one) - far(other))[0];
   }
 
@@ -261,7 +328,13 @@ class Board {
     const unit = this.#unitAt(event);
     this.#press = { x: event.clientX, y: event.clientY, unit };
     if (unit && this.map.ready.includes(unit.name)) {
-      this.#press.course = shape("line", { class: "course", x1: unit.x, y1: unit.y, x2: unit.x, y2: unit.y });
+      this.#press.course = shape("line", {
+        class: "course",
+        x1: unit.x,
+        y1: unit.y,
+        x2: unit.x,
+        y2: unit.y,
+      });
       event.stopPropagation(); // Dragging a unit must not drag the map.
     }
   }
@@ -273,7 +346,8 @@ class Board {
       this.host.element.classList.toggle("over-unit", Boolean(unit));
       return this.hovered(unit ? unit.name : "", event);
     }
-    press.isDrag ||= Math.hypot(event.clientX - press.x, event.clientY - press.y) > (press.course ? 3 : 1) * SLOP;
+    press.isDrag ||=
+      Math.hypot(event.clientX - press.x, event.clientY - press.y) > (press.course ? 3 : 1) * SLOP;
     if (!press.isDrag) return;
     this.hovered("");
     if (!press.course) return (this.#isMoved = true);
@@ -299,7 +373,13 @@ class Board {
   // The arrow keys move the map under a cross at its middle, and Enter clicks there.
   #keyed(event) {
     if (event.key.startsWith("Arrow")) this.#isMoved = true;
-    if (event.key !== "Enter" || event.repeat || !this.host.element.matches(".by-keyboard") || !this.#isOnBoard(event)) return;
+    if (
+      event.key !== "Enter" ||
+      event.repeat ||
+      !this.host.element.matches(".by-keyboard") ||
+      !this.#isOnBoard(event)
+    )
+      return;
     const { left, top, width, height } = this.host.element.getBoundingClientRect();
     this.#click({ clientX: left + width / 2, clientY: top + height / 2 });
   }

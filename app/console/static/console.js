@@ -1,8 +1,8 @@
 // Shows what the presenters draw, and sends them what the player does. Templates ask for that with
 // links and with `data-` attributes, which docs/architecture.md lists.
 
-const DOUBLE_CLICK = { milliseconds: 450, pixels: 20 };
-const UNANSWERED = "Decklog did not answer, so that may not have been done. Whatever you typed is kept.";
+const UNANSWERED =
+  "Decklog did not answer, so that may not have been done. Whatever you typed is kept.";
 
 class Console {
   #head = 0;
@@ -13,22 +13,31 @@ class Console {
   #isDrawing = false;
   #isStale = false;
   #isLost = false;
-  #lastClick = null;
   #watched = null;
-  #loading;
+  #page = ""; // The campaign and the screen that were last drawn.
+  #sent = {}; // Holds the key of an act that has no draft to hold it.
 
   // `host` can `send` a request, fetch a `picture`, `watch` a log and `remember` an address.
   constructor(root, screen, host) {
     Object.assign(this, { root, screen, host, address: host.address });
     this.messages = new Messages(root);
     this.drafts = new Drafts(() => this.#parts("server", "campaign", "seat"));
-    this.board = host.map && new Board(host.map, {
-      clicked: (click, event) => this.#mapClicked(click, event),
-      hovered: (unit, event) => this.#showCard(unit, event),
-      redraw: () => this.refresh(),
+    this.clicks = new Clicks();
+    this.later = new Later(screen, {
+      panel: async (panel, address = this.address) =>
+        (await this.#ask({ panel, address }))?.reply.html,
+      picture: host.picture,
+      loaded: () => this.drafts.restore(screen),
     });
-    this.inView = new IntersectionObserver((seen) => seen.forEach((each) => each.isIntersecting && this.#load(each.target)), { rootMargin: "200px" });
+    this.board =
+      host.map &&
+      new Board(host.map, {
+        clicked: (click, event) => this.#mapClicked(click, event),
+        hovered: (unit, event) => showCard(screen, unit, event),
+        redraw: () => this.refresh(),
+      });
     root.addEventListener("click", (event) => this.#clicked(event));
+    root.addEventListener("pointerdown", () => (this.clicks.isByKeyboard = false));
     root.addEventListener("input", (event) => this.#edited(event));
     root.addEventListener("change", (event) => this.#edited(event));
     root.addEventListener("submit", (event) => this.#submitted(event));
@@ -67,7 +76,8 @@ class Console {
     this.#markBusy();
     while (this.#isStale && !this.#doing) {
       this.#isStale = false;
-      const moves = this.#moves, answer = await this.#ask({});
+      const moves = this.#moves,
+        answer = await this.#ask({});
       if (answer) this.#draw(answer, moves === this.#moves);
     }
     this.#isDrawing = false;
@@ -80,12 +90,18 @@ class Console {
 
   // Sends a request, with what is in the live forms. It gives nothing if there is no answer.
   async #ask(request, files = {}) {
-    const number = ++this.#asked, drafts = {};
-    for (const form of this.screen.querySelectorAll("form[data-live]")) {
+    const number = ++this.#asked,
+      drafts = {};
+    for (const form of this.#liveForms) {
       drafts[form.dataset.draft] = this.drafts.of(form).values;
       files = { ...this.drafts.of(form).files, ...files };
     }
-    const usual = { address: this.address, panel: this.host.panel, seen: this.#head, map: this.board?.onShow };
+    const usual = {
+      address: this.address,
+      panel: this.host.panel,
+      seen: this.#head,
+      map: this.board?.onShow,
+    };
     try {
       const answer = await this.host.send({ ...usual, drafts, ...request }, files);
       if (answer.reply.unreachable) throw new Error("The store cannot be reached.");
@@ -99,77 +115,77 @@ class Console {
 
   #draw({ reply, number, drafts }, isCurrent) {
     if (number < this.#shown) return;
-    const page = this.#page, isSamePage = page === (this.#page = reply.title.replace(/^●.*?· /, "") + new URLSearchParams(reply.address).get("screen"));
-    [this.#shown, this.#head] = [number, reply.head];
     if (isCurrent) this.#adopt(reply.address, true);
+    const page = this.#parts("campaign", "screen"),
+      isSamePage = page === this.#page;
+    [this.#shown, this.#head, this.#page] = [number, reply.head, page];
     const hadFocus = this.screen.contains(document.activeElement);
     morph(this.screen, reply.html);
-    this.#settle();
-    if (isCurrent) for (const slider of this.screen.querySelectorAll("[type=range]")) slider.value = slider.defaultValue;
+    const isRedrafted = this.drafts.restore(this.screen);
+    this.later.look();
+    if (isCurrent)
+      for (const slider of this.screen.querySelectorAll("[type=range]"))
+        slider.value = slider.defaultValue;
     if (hadFocus && !this.root.contains(document.activeElement)) this.#refocus(isSamePage);
     this.host.entitle?.(reply.title);
     this.board?.show(reply.map);
     this.#watch();
-    const isUnsent = (form) => !(form.dataset.draft in drafts) && Object.keys({ ...this.drafts.of(form).values, ...this.drafts.of(form).files }).length;
-    if ([...this.screen.querySelectorAll("form[data-live]")].some(isUnsent)) this.refresh();
+    // A live form that has just come up may have a draft that this screen was not drawn from.
+    const isUnsent = (form) => !(form.dataset.draft in drafts) && this.drafts.has(form);
+    if (isRedrafted || this.#liveForms.some(isUnsent)) this.refresh();
   }
 
-  #page;
+  get #liveForms() {
+    return [...this.screen.querySelectorAll("form[data-live]")];
+  }
 
   // What had the keyboard's focus has gone, so it goes to whatever is most likely wanted next.
   #refocus(isSamePage) {
-    const places = isSamePage ? [".orders form :is(input, select, textarea, button)", ".orders :is(a, button)", ".prompt .main", "main"] : ["main h1", ".prompt > div > p"];
+    const places = isSamePage
+      ? [
+          ".orders form :is(input, select, textarea, button)",
+          ".orders :is(a, button)",
+          ".prompt .main",
+          "main",
+        ]
+      : ["main h1", ".prompt > div > p"];
     const next = places.map((place) => this.screen.querySelector(place)).find(Boolean);
     if (next?.tabIndex < 0) next.tabIndex = -1;
     if (matchMedia("(hover: hover)").matches) next?.focus({ preventScroll: true });
   }
 
-  // Puts back the drafts, and fetches what is left for later once it is in view.
-  #settle() {
-    this.drafts.restore(this.screen);
-    clearTimeout(this.#loading);
-    this.#loading = setTimeout(() => {
-      this.inView.disconnect();
-      for (const element of this.screen.querySelectorAll("[data-later], [data-picture]")) {
-        if (element.hidden) this.#load(element);
-        else this.inView.observe(element);
-      }
-    }, 80);
-  }
-
-  async #load(element) {
-    const wanted = () => element.dataset.picture ?? element.dataset.version;
-    const version = wanted(), { later, address = this.address, picture } = element.dataset;
-    if (element.loaded === version) return;
-    element.loaded = version;
-    if (picture) return (element.src = await this.host.picture(picture));
-    const answer = await this.#ask({ panel: later, address });
-    if (!answer) element.loaded = null;
-    if (!answer || wanted() !== version) return;
-    morph(element, answer.reply.html);
-    this.#settle();
-  }
-
   // Doing something
 
-  async act(act, values, form) {
+  // `seen` is the entry that was on show at the click, since play may go on behind a question.
+  async act(act, values, form, seen = this.#head) {
     if (this.#doing) return;
     this.#stop();
-    const draft = this.drafts.of(form), typed = JSON.stringify(valuesOf(form));
+    const draft = this.drafts.of(form),
+      typed = JSON.stringify(valuesOf(form));
     const request = { act, values: { ...valuesOf(form), ...values } };
-    const reply = await this.#do({ ...request, key: this.#keyFor(request, draft) }, draft?.files, (reply) => {
-      if (draft) delete draft.sent;
-      const isTaken = !reply.refusal && draft && !("keeps" in form.dataset) && typed === JSON.stringify(valuesOf(form));
-      if (isTaken) this.#discard(form, draft);
-      else if (draft) this.drafts.keep(draft);
-    });
+    const reply = await this.#do(
+      { ...request, seen, key: this.#keyFor(request, draft) },
+      draft?.files,
+      (reply) => {
+        if (draft) delete draft.sent;
+        const isTaken =
+          !reply.refusal &&
+          draft &&
+          !("keeps" in form.dataset) &&
+          typed === JSON.stringify(valuesOf(form));
+        if (isTaken) this.#discard(form, draft);
+        else if (draft) this.drafts.keep(draft);
+      },
+    );
     if (reply?.again) this.#repeat(request, reply.again);
   }
 
   // The same act keeps its key until it has been answered, so that sending it again does it once.
   #keyFor(request, draft) {
-    const holder = draft ?? this, what = JSON.stringify([request, draft ? 0 : this.#head]);
-    if (holder.sent?.what !== what) holder.sent = { what, key: crypto.getRandomValues(new Uint32Array(4)).join("-") };
+    const holder = draft ?? this.#sent,
+      what = JSON.stringify([request, draft ? 0 : this.#head]);
+    if (holder.sent?.what !== what)
+      holder.sent = { what, key: crypto.getRandomValues(new Uint32Array(4)).join("-") };
     if (draft) this.drafts.keep(draft);
     return holder.sent.key;
   }
@@ -182,14 +198,15 @@ class Console {
 
   async #do(request, files, answered) {
     this.messages.say("");
-    const moves = this.#moves, doing = (this.#doing = this.#ask(request, files));
+    const moves = this.#moves,
+      doing = (this.#doing = this.#ask(request, files));
     this.#markBusy();
     const answer = await doing;
     if (this.#doing === doing) this.#doing = null;
     this.#markBusy();
     if (!answer) return this.#isLost ? this.messages.say(UNANSWERED, true) : undefined;
     const { reply, download } = answer;
-    this.sent = null;
+    this.#sent = {};
     answered?.(reply);
     if (moves === this.#moves) this.#draw(answer, true);
     if (moves !== this.#moves || this.#isStale) this.refresh();
@@ -205,7 +222,8 @@ class Console {
       this.messages.working(again.text, again.stop, () => (this.#stop(), this.refresh()));
       await new Promise((done) => setTimeout(done, again.seconds * 1000));
       if (moves !== this.#moves) return;
-      again = (await this.#do({ ...request, values: { ...request.values, ...again.values } }))?.again;
+      again = (await this.#do({ ...request, values: { ...request.values, ...again.values } }))
+        ?.again;
     }
     if (moves === this.#moves) this.messages.working("");
   }
@@ -215,46 +233,41 @@ class Console {
     this.messages.working("");
   }
 
-  // The second half of a double click or tap must not answer whatever the first has brought up.
-  #isDouble({ clientX: x, clientY: y, pointerType }) {
-    if (!pointerType) return false;
-    const last = this.#lastClick, now = performance.now();
-    if (last && now - last.now < DOUBLE_CLICK.milliseconds && Math.hypot(x - last.x, y - last.y) < DOUBLE_CLICK.pixels) return true;
-    this.#lastClick = { x, y, now };
-    return false;
-  }
-
   async #clicked(event) {
     const source = event.target.closest("[data-act], [data-map], a[href^='?'], [data-discards]");
-    for (const menu of this.screen.querySelectorAll("details.menu[open]")) menu.open &&= !source && menu.contains(event.target);
-    if (event.target.matches("[data-when-full] [type=radio]")) return this.#dieChosen(event);
+    for (const menu of this.screen.querySelectorAll("details.menu[open]"))
+      menu.open &&= !source && menu.contains(event.target);
+    if (event.target.matches("[data-when-full] [type=radio]")) {
+      const { form } = event.target;
+      if (this.clicks.completesThrow(event))
+        setTimeout(() => this.act(form.dataset.whenFull, {}, form));
+      return;
+    }
     if (!source || (source.href && (event.ctrlKey || event.metaKey || event.shiftKey))) return;
     event.preventDefault();
     event.stopPropagation(); // Jupyter would open a link in a new tab.
-    const { act, values, ask, map, discards } = source.dataset, form = source.closest("form");
+    const { act, values, ask, map, discards } = source.dataset,
+      form = source.closest("form");
     if (map) return this.board?.fit();
-    if (act && ((!("repeats" in source.dataset) && this.#isDouble(event)) || (!source.formNoValidate && form?.reportValidity() === false))) return;
+    const isDouble = this.clicks.isDouble(event) && !("repeats" in source.dataset),
+      seen = this.#head;
+    if (act && (isDouble || (!source.formNoValidate && form?.reportValidity() === false))) return;
     if (ask && !(await this.messages.ask(ask, source.textContent.trim()))) return;
-    if (act) return this.act(act, JSON.parse(values ?? "{}"), "alone" in source.dataset ? null : form);
+    if (act)
+      return this.act(
+        act,
+        JSON.parse(values ?? "{}"),
+        "alone" in source.dataset ? null : form,
+        seen,
+      );
     if (discards !== undefined) this.#discard(form);
     if (this.messages.dialog.open) this.messages.dialog.close();
     this.messages.say("");
     if (source.href) this.go(source.getAttribute("href"), true);
   }
 
-  // A throw is sent as soon as a face has been tapped for every die.
-  #dieChosen(event) {
-    const { form } = event.target, isLast = form.checkValidity(), label = event.target.labels[0];
-    const box = label.getBoundingClientRect(), last = this.#lastClick;
-    const isUnderLast = last && last.x >= box.left && last.x <= box.right && last.y >= box.top && last.y <= box.bottom;
-    const { x, y } = isUnderLast ? last : box; // The pad may have come up where a button was just clicked.
-    if (label.isByKey) return (label.isByKey = false);
-    if (this.#isDouble({ clientX: x, clientY: y, pointerType: "any" })) event.preventDefault();
-    else if (isLast) setTimeout(() => this.act(form.dataset.whenFull, {}, form));
-  }
-
   async #mapClicked(click, event) {
-    if (this.#isDouble(event)) return;
+    if (this.clicks.isDouble(event)) return;
     await this.#doing;
     await new Promise(queueMicrotask); // The reply to the last click is drawn first.
     const map = this.board.map;
@@ -266,11 +279,13 @@ class Console {
   #edited({ type, target }) {
     const form = target.form ?? target.closest("form");
     try {
-      if (type === (target.type === "file" ? "change" : "input") && target.form) this.drafts.changed(target);
+      if (type === (target.type === "file" ? "change" : "input") && target.form)
+        this.drafts.changed(target);
     } catch (fault) {
       this.messages.say(fault.message, true);
     }
-    if (form?.dataset.live !== undefined && (type === "change" || target.type === "number")) this.refresh();
+    if (form?.dataset.live !== undefined && (type === "change" || target.type === "number"))
+      this.refresh();
     if (form?.dataset.go === type) this.#goBy(form);
   }
 
@@ -283,7 +298,8 @@ class Console {
   // A form with `data-go` puts its fields in the address.
   #goBy(form) {
     const address = new URLSearchParams(form.getAttribute("action") ?? this.address);
-    for (const [name, value] of Object.entries(valuesOf(form))) value ? address.set(name, value) : address.delete(name);
+    for (const [name, value] of Object.entries(valuesOf(form)))
+      value ? address.set(name, value) : address.delete(name);
     this.go(`?${address}`, true);
   }
 
@@ -291,26 +307,15 @@ class Console {
     const { key, target } = event;
     const isLeaflets = target.closest(".map") && /^(Arrow|[-+=_]$)/.test(key); // It listens on the document.
     if (!isLeaflets) event.stopPropagation(); // Keys are not for Jupyter's shortcuts.
-    if (target.type === "radio" && key.startsWith("Arrow")) for (const label of target.form.querySelectorAll("label")) label.isByKey = true;
-    if (event.repeat && (key === "Enter" || key === " ") && target.matches("button, a, input")) event.preventDefault();
+    this.clicks.isByKeyboard = true;
+    if (event.repeat && (key === "Enter" || key === " ") && target.matches("button, a, input"))
+      event.preventDefault();
     if (this.messages.dialog.open) return;
     const menu = this.screen.querySelector("details.menu[open]");
     if (key === "Escape" && menu) menu.open = false;
     else if (key === "Escape") this.screen.querySelector("[data-escape]")?.click();
-    else if (key === "z" && (event.ctrlKey || event.metaKey) && !target.form) this.screen.querySelector("[data-undo]")?.click();
-  }
-
-  // Hovering needs no request, since the cards came with the screen.
-  #showCard(unit, event) {
-    const tip = this.screen.querySelector(".tip");
-    if (!tip) return;
-    const find = (kind) => this.screen.querySelector(`[data-${kind}="${CSS.escape(unit)}"]`)?.cloneNode(true);
-    if (tip.unit !== unit) tip.replaceChildren(...(unit ? [find("card") ?? make("h3", {}, unit), find("odds") ?? ""] : []));
-    tip.unit = unit;
-    if (!unit) return;
-    const area = tip.parentElement.getBoundingClientRect(), x = event.clientX - area.left, y = event.clientY - area.top;
-    const left = x + 24 + tip.offsetWidth > area.width ? x - 24 - tip.offsetWidth : x + 24;
-    tip.style.translate = `${Math.max(left, 0)}px ${Math.max(Math.min(y + 12, area.height - tip.offsetHeight), 0)}px`;
+    else if (key === "z" && (event.ctrlKey || event.metaKey) && !target.form)
+      this.screen.querySelector("[data-undo]")?.click();
   }
 
   // Staying up to date
@@ -322,7 +327,9 @@ class Console {
     const stop = this.host.watch(campaign, (head) => {
       this.#connected(head !== null);
       if (head === null || head === this.#head) return;
-      Promise.resolve(this.#doing).then(() => setTimeout(() => head !== this.#head && this.refresh()));
+      Promise.resolve(this.#doing).then(() =>
+        setTimeout(() => head !== this.#head && this.refresh()),
+      );
     });
     this.#watched = { campaign, stop };
   }
@@ -334,7 +341,10 @@ class Console {
     this.messages.connection.textContent = isConnected ? "" : this.host.whenLost;
     if (!isConnected) return this.#watch();
     if (!wasLost) return;
-    if (this.messages.notice.textContent.startsWith(UNANSWERED)) this.messages.say("The connection is back. If your last step is not in the log, take it again.");
+    if (this.messages.notice.textContent.startsWith(UNANSWERED))
+      this.messages.say(
+        "The connection is back. If your last step is not in the log, take it again.",
+      );
     this.refresh();
   }
 

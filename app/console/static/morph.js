@@ -6,7 +6,8 @@ function morph(element, html) {
   template.innerHTML = html;
   const focused = document.activeElement;
   morphChildren(element, template.content);
-  if (focused?.isConnected && document.activeElement !== focused) focused.focus({ preventScroll: true });
+  if (focused?.isConnected && document.activeElement !== focused)
+    focused.focus({ preventScroll: true });
 }
 
 function identity(element) {
@@ -46,6 +47,7 @@ function morphElement(old, fresh) {
     if (value === null) old.removeAttribute(name);
     else old.setAttribute(name, value);
   }
+  if (later && !isLoaded) old.loaded = null;
   if (!isLoaded) morphChildren(old, fresh);
 }
 

@@ -1,21 +1,31 @@
 // Starts the console as a plain page: requests go by HTTP, and the map is Leaflet's.
 
-const SILENCE = 6_000, RETRY = 1_500, WHILE_HIDDEN = 5_000;
+const SILENCE = 6_000,
+  RETRY = 1_500,
+  WHILE_HIDDEN = 5_000;
 
 async function send(request, files) {
-  const uploads = Object.entries(files).flatMap(([field, list]) => list.map((file) => [field, file]));
+  const uploads = Object.entries(files).flatMap(([field, list]) =>
+    list.map((file) => [field, file]),
+  );
   let body = JSON.stringify(request);
   if (uploads.length) {
     // The files follow the request, one after another, so that the server need hold none in memory.
     const listed = uploads.map(([field, { name, size }]) => ({ field, name, size }));
-    body = new Blob([JSON.stringify({ request, files: listed }), "\n", ...uploads.map(([, file]) => file)]);
+    body = new Blob([
+      JSON.stringify({ request, files: listed }),
+      "\n",
+      ...uploads.map(([, file]) => file),
+    ]);
   }
   const response = await fetch(uploads.length ? "upload" : "console", { method: "POST", body });
   if (response.status >= 502) throw new Error(response.statusText);
-  if (!response.ok) throw Object.assign(new Error((await response.json()).message), { isRefusal: true });
+  if (!response.ok)
+    throw Object.assign(new Error((await response.json()).message), { isRefusal: true });
   const name = response.headers.get("Decklog-File");
   if (!name) return { reply: await response.json() };
-  const whole = await response.blob(), length = Number(response.headers.get("Decklog-Reply-Length"));
+  const whole = await response.blob(),
+    length = Number(response.headers.get("Decklog-Reply-Length"));
   const reply = JSON.parse(await whole.slice(0, length).text());
   return { reply, download: { name: decodeURIComponent(name), blob: whole.slice(length) } };
 }
@@ -40,13 +50,29 @@ function watch(campaign, heard) {
 }
 
 function leafletMap(element) {
-  const options = { crs: L.CRS.Simple, zoomSnap: 0, zoomDelta: 0.5, minZoom: 0, maxZoom: 9, keyboardPanDelta: 24 };
-  const map = L.map(element, { ...options, attributionControl: false, zoomControl: false, doubleClickZoom: false }).setView([0, 0], 3);
+  const options = {
+    crs: L.CRS.Simple,
+    zoomSnap: 0,
+    zoomDelta: 0.5,
+    minZoom: 0,
+    maxZoom: 9,
+    keyboardPanDelta: 24,
+  };
+  const map = L.map(element, {
+    ...options,
+    attributionControl: false,
+    zoomControl: false,
+    doubleClickZoom: false,
+  }).setView([0, 0], 3);
   L.control.zoom({ position: "bottomright" }).addTo(map);
-  const board = L.imageOverlay("data:,", [[0, 0], [1, 1]]);
+  const board = L.imageOverlay("data:,", [
+    [0, 0],
+    [1, 1],
+  ]);
   return {
     element,
-    setView: (centre, zoom) => map.invalidateSize({ pan: false }).setView(centre, zoom, { animate: false }),
+    setView: (centre, zoom) =>
+      map.invalidateSize({ pan: false }).setView(centre, zoom, { animate: false }),
     showBoard(picture, corner) {
       URL.revokeObjectURL(board.getElement()?.src);
       board.setUrl(URL.createObjectURL(new Blob([picture], { type: "image/svg+xml" })));
@@ -72,7 +98,13 @@ const shown = new Console(document.body, document.querySelector(".screen"), {
 // Going back to another seat's page would show its secrets, so that asks first too.
 addEventListener("popstate", () => {
   const [from, to] = [shown.address, location.search].map((query) => new URLSearchParams(query));
-  const isOtherSeat = from.get("campaign") === to.get("campaign") && to.has("seat") && from.get("seat") !== to.get("seat");
-  if (isOtherSeat) Object.entries({ screen: "seats", to: to.get("seat"), seat: from.get("seat") }).forEach((part) => to.set(...part));
+  const isOtherSeat =
+    from.get("campaign") === to.get("campaign") &&
+    to.has("seat") &&
+    from.get("seat") !== to.get("seat");
+  if (isOtherSeat)
+    Object.entries({ screen: "seats", to: to.get("seat"), seat: from.get("seat") }).forEach(
+      (part) => to.set(...part),
+    );
   shown.go(`?${to}`);
 });
