@@ -23,6 +23,7 @@ from decklog.domain.errors import (
     StoreError,
 )
 from decklog.remote.wire import LARGEST_BODY, LARGEST_IMPORT, LARGEST_NOTE, LARGEST_UPLOAD, Failure
+from decklog.server.rates import RateLimiter
 from decklog.server.service import Forbidden, ServerService, UnknownToken
 from decklog.service import seat_tokens
 from decklog.store.rows import SeatToken
@@ -33,9 +34,6 @@ COMMAND = "command"
 """The option of a route that does nothing but `SeatAccess.submit`."""
 
 _LOG = logging.getLogger("decklog")
-_BURST = 2
-"""A caller may spend this many seconds' allowance at once."""
-_MOST_CALLERS = 10_000
 _TOKEN_READERS = ThreadPoolExecutor(40)
 """They are apart from the routes' threads, so that a refusal does not wait for a long report."""
 _HEADERS = {401: {"www-authenticate": "Bearer"}, 429: {"retry-after": "1"}}
@@ -48,24 +46,6 @@ _STATUSES: tuple[tuple[type[DecklogError], type[DecklogError], int], ...] = (
     (BadInput, BadInput, 400),
 )
 """What is raised, what the caller is told that it was, and the status."""
-
-
-class RateLimiter:
-    """A token bucket for each caller."""
-
-    def __init__(self, rate: int) -> None:
-        self.rate = rate
-        self._full_at: dict[str, float] = {}
-
-    def take(self, caller: str) -> bool:
-        now = time.monotonic()
-        if len(self._full_at) > _MOST_CALLERS:
-            self._full_at = {each: at for each, at in self._full_at.items() if at > now}
-        full_at = max(self._full_at.get(caller, now), now) + 1 / self.rate
-        if full_at > now + _BURST:
-            return False
-        self._full_at[caller] = full_at
-        return True
 
 
 class AccessMiddleware:

@@ -20,7 +20,9 @@ from decklog.domain.errors import BadInput
 from decklog.domain.log.entries import Entry
 from decklog.remote.wire import API, LARGEST_BODY
 from decklog.server.live import LiveStreams
-from decklog.server.middleware import AccessMiddleware, RateLimiter, as_response
+from decklog.server.middleware import AccessMiddleware, as_response
+from decklog.server.peers import Peers
+from decklog.server.rates import RateLimiter
 from decklog.server.routes import CampaignRoutes, StoreRoutes
 from decklog.server.service import ServerService
 from decklog.store.application import CATALOGUE
@@ -37,15 +39,15 @@ def health(request: Request[Any, Any, Any]) -> dict[str, str]:
 
 def application(store: Store, rate: int) -> Litestar:
     service = ServerService(store)
-    live = LiveStreams(service)
+    live, peers = LiveStreams(service), Peers(service.database)
     routes = [StoreRoutes, CampaignRoutes]
     api = Router(API, route_handlers=routes, middleware=[AccessMiddleware], security=_SECURITY)
     return Litestar(
         [health, api],
-        state=State({"service": service, "live": live, "limiter": RateLimiter(rate)}),
+        state=State({"service": service, "live": live, "limiter": RateLimiter(rate, peers)}),
         exception_handlers={Exception: as_response},
-        on_startup=[live.start],
-        on_shutdown=[lambda: live.stop(), lambda: service.webhooks.close()],
+        on_startup=[live.start, lambda: peers.start()],
+        on_shutdown=[lambda: live.stop(), lambda: peers.stop(), lambda: service.webhooks.close()],
         openapi_config=_openapi_config(),
         plugins=[EntrySchema()],
         request_max_body_size=LARGEST_BODY,

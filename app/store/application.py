@@ -200,6 +200,11 @@ class Database(Application[str]):
         """Yields each stream that gains entries, or None if any may have, until `stop` is set."""
         return self.factory.changes(stop)
 
+    def exchange_notices(self, stop: Event, outgoing: Callable[[], Iterable[str]]) -> Iterator[str]:
+        """Sends notices to the other processes on a PostgreSQL database, and yields theirs."""
+        notices: Iterator[str] = cast(Any, self.factory).exchange_notices(stop, outgoing)
+        return notices
+
     # Snapshots
 
     def save_snapshots(self, *rows: StreamRow[Snapshot]) -> None:

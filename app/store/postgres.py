@@ -147,6 +147,22 @@ class PostgresStoreFactory(PostgresFactory):
             except OperationalError:
                 stop.wait(0.5)
 
+    def exchange_notices(self, stop: Event, outgoing: Callable[[], Iterable[str]]) -> Iterator[str]:
+        """Asks `outgoing` for notices ten times a second, and drops them if they cannot be sent."""
+        while not stop.is_set():
+            try:
+                with self._connection() as database:
+                    database.execute("LISTEN decklog_peers")
+                    own = database.info.backend_pid
+                    while not stop.is_set():
+                        for notice in outgoing():
+                            database.execute("SELECT pg_notify('decklog_peers', %s)", (notice,))
+                        heard = database.notifies(timeout=0.1)
+                        yield from (each.payload for each in heard if each.pid != own)
+            except OperationalError:
+                stop.wait(0.5)
+                list(outgoing())
+
     def projection_table(
         self, name: ProjectionName, *, afresh: bool
     ) -> AbstractContextManager[ProjectionTable]:
