@@ -132,7 +132,9 @@ def as_response(request: Request[Any, Any, Any], fault: Exception) -> Response[F
             failure = Failure(told.__name__, str(fault))
             return Response(failure, status_code=status, headers=_HEADERS.get(status))
     if isinstance(fault, HTTPException) and fault.status_code < 500:
-        return Response(Failure("BadInput", _explained(fault)), status_code=fault.status_code)
+        failure = Failure("BadInput", _explained(fault))
+        headers = fault.headers or _HEADERS.get(fault.status_code)
+        return Response(failure, status_code=fault.status_code, headers=headers)
     where = "".join(traceback.format_tb(fault.__traceback__))
     _LOG.error("A %s was raised:\n%s", type(fault).__name__, where)
     return Response(

@@ -11,7 +11,6 @@ import uvicorn
 from litestar import Litestar, Request, Router, get
 from litestar.datastructures import ResponseHeader, State
 from litestar.openapi import OpenAPIConfig
-from litestar.openapi.plugins import JsonRenderPlugin
 from litestar.openapi.spec import Components, OpenAPIType, Schema, SecurityScheme
 from litestar.plugins import OpenAPISchemaPlugin
 
@@ -21,6 +20,7 @@ from decklog.domain.log.entries import Entry
 from decklog.remote.wire import API, LARGEST_BODY
 from decklog.server.live import LiveStreams
 from decklog.server.middleware import AccessMiddleware, as_response
+from decklog.server.openapi import DocumentWithRefusals, name_every_method
 from decklog.server.peers import Peers
 from decklog.server.rates import RateLimiter
 from decklog.server.routes import CampaignRoutes, StoreRoutes
@@ -50,6 +50,7 @@ def application(store: Store, rate: int) -> Litestar:
         on_shutdown=[lambda: live.stop(), lambda: peers.stop(), lambda: service.webhooks.close()],
         openapi_config=_openapi_config(),
         plugins=[EntrySchema()],
+        before_send=[name_every_method],
         request_max_body_size=LARGEST_BODY,
         response_headers=[ResponseHeader(name="Cache-Control", value="no-store")],
         logging_config=None,
@@ -93,7 +94,7 @@ def _openapi_config() -> OpenAPIConfig:
         version("decklog"),
         description="A refusal is a JSON object with `error` and `message`.",
         path=API,
-        render_plugins=[JsonRenderPlugin()],
+        render_plugins=[DocumentWithRefusals()],
         components=Components(security_schemes={"token": SecurityScheme("http", scheme="bearer")}),
     )
 

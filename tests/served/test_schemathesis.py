@@ -1,0 +1,50 @@
+"""Schemathesis sends our own server what its OpenAPI document allows, and what it does not.
+
+DECKLOG_EXAMPLES makes the run longer, and DECKLOG_SEED makes it another.
+"""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+EXAMPLES = int(os.environ.get("DECKLOG_EXAMPLES", 0))
+
+# The rules refuse much that the document cannot rule out, so good requests need not be accepted.
+SETTINGS = """
+[parameters]
+campaign = "{key}"
+[checks]
+positive_data_acceptance.enabled = false
+"""
+
+
+def test_every_answer_is_as_the_document_says(store, start):
+    game = store.new("journal", "club", settings={"sides": "red,blue"})
+    game.note("Something to edit.")
+    server, token = start(), store.invite_organiser("Cat")
+    Path("schemathesis.toml").write_text(SETTINGS.format(key=game.about.id))
+    command = [
+        *(sys.executable, "-m", "schemathesis.cli", "run", f"{server.url}/v1/openapi.json"),
+        f"--header=Authorization: Bearer {token}",
+        f"--seed={os.environ.get('DECKLOG_SEED', 1)}",
+        f"--max-examples={EXAMPLES or 5}",
+        f"--phases={'coverage,fuzzing,stateful' if EXAMPLES else 'fuzzing'}",
+        "--exclude-path-regex=/events$",  # Its answer has no end.
+        "--generation-database=none",
+        "--suppress-health-check=all",
+        "--max-redirects=0",
+        "--no-shrink",
+        "--continue-on-failure",
+    ]
+    assert subprocess.run(command, env=os.environ | {"NO_PROXY": "*"}).returncode == 0
+    assert (game.head > 3, game.verify().ok) == (True, True)
+
+
+def test_a_route_names_all_of_its_methods(store, start):
+    key = store.new("journal", "club").about.id
+    http = start().http(store.invite_organiser("Cat"))
+    for method, status in (("OPTIONS", 204), ("PUT", 405)):
+        answer = http.request(method, f"/campaigns/{key}/seats")
+        allowed = sorted(answer.headers["Allow"].split(", "))
+        assert (answer.status_code, allowed) == (status, ["DELETE", "GET", "OPTIONS", "POST"])
