@@ -118,7 +118,7 @@ def test_a_wait_ends_when_the_log_grows(store):
     console, seen = Console(game), game.head
     game.note("Dawn")
     answer, _ = tell(console, do="wait", address=surface_of(console).address, head=seen)
-    assert answer["head"] == game.head
+    assert answer["beat"]["head"] == game.head
 
 
 def test_a_message_that_fails_is_still_answered(store):

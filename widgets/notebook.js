@@ -53,9 +53,9 @@ class Kernel {
         timer = setTimeout(giveUp, SILENCE);
         const answer = await this.ask({ do: "wait", address, head }).catch(() => null);
         clearTimeout(timer);
-        head = answer?.head ?? -1;
-        if (isWanted) heard(answer?.head ?? null);
-        if (answer?.head == null) await new Promise((done) => setTimeout(done, 1_000));
+        head = answer?.beat?.head ?? -1;
+        if (isWanted) heard(answer?.beat);
+        if (!answer?.beat) await new Promise((done) => setTimeout(done, 1_000));
       }
     })();
     return () => ((isWanted = false), clearTimeout(timer));

@@ -23,7 +23,6 @@ from decklog.widgets.maps import BoardMap
 
 PIECE = 1_000_000
 """Files go to the browser in pieces of so many bytes."""
-_HEARTBEAT = 3
 _WORKERS = ThreadPoolExecutor(8)
 """Requests are answered apart from the kernel's own thread, so that a long one stops no other."""
 
@@ -111,7 +110,7 @@ class Surface(anywidget.AnyWidget):
 
     def _wait(self, message: Message) -> tuple[Message, bytes]:
         address = Address.parse(message["address"])
-        return {"head": self._workspace.wait(address, message["head"], _HEARTBEAT)}, b""
+        return {"beat": msgspec.to_builtins(self._workspace.wait(address, message["head"]))}, b""
 
     def _picture(self, message: Message) -> tuple[Message, bytes]:
         contents, media_type = draw_picture(self._workspace, Address.parse(message["address"]))

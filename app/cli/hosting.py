@@ -8,13 +8,22 @@ from decklog.api.sharing import shut_out, warn_of_witness
 from decklog.api.store import Store
 from decklog.cli.options import campaign_argument, command, open_campaign, open_store
 from decklog.cli.printing import print_result, say, tabulated
+from decklog.domain.errors import BadInput
 from decklog.render.text import quoted
-from decklog.service.seat_tokens import Invited
+from decklog.service.seat_tokens import Invited, link_for
+
+_PORT = 8484
+_WEB = ("https://", "http://")
+_address_option = option(
+    "--address",
+    metavar="URL",
+    help="Where the server is reached, for the link. Default: on this computer.",
+)
 
 
 @command(json=False)
 @option("--host", default="127.0.0.1", help="The address to listen on.")
-@option("--port", default=8484, help="0 takes any that is free.")
+@option("--port", default=_PORT, help="0 takes any that is free.")
 @option(
     "--rate", type=IntRange(1), default=100, metavar="N", help="Requests a second, for each token."
 )
@@ -34,17 +43,20 @@ def serve(host: str, port: int, rate: int) -> None:
 @campaign_argument
 @argument("side", help="A side, umpire or spectator.")
 @option("--player", help="Whose it is. Default: the side's name.")
-def invite(target: str, side: str, player: str | None) -> None:
-    """Make a token for one seat in one campaign. It is shown only once."""
-    campaign = open_campaign(target)
-    _print_token(campaign.invite(side, player), f"show {quoted(campaign.name)}")
+@_address_option
+def invite(target: str, side: str, player: str | None, address: str | None) -> None:
+    """Make a link and a token for one seat in one campaign. They are shown only once."""
+    campaign, address = open_campaign(target), _address(address)
+    _print_token(campaign.invite(side, player), address, f"show {quoted(campaign.name)}")
 
 
 @command()
 @argument("player")
-def organiser(player: str) -> None:
+@_address_option
+def organiser(player: str, address: str | None) -> None:
     """Make a token that umpires every campaign, and may start and import them."""
-    _print_token(open_store().invite_organiser(player), "list")
+    address = _address(address)
+    _print_token(open_store().invite_organiser(player), address, "list")
 
 
 @command()
@@ -83,10 +95,22 @@ def _revoke_organiser(store: Store, which: str) -> list[Invited]:
     return revoked
 
 
-def _print_token(token: str, first_command: str) -> None:
+def _address(given: str | None) -> str:
+    if given is None:
+        served = str(open_store().path)
+        return served if served.startswith(_WEB) else f"http://127.0.0.1:{_PORT}"
+    if not given.startswith(_WEB):
+        raise BadInput(f'A server\'s address starts with https://, unlike "{given}".')
+    return given
+
+
+def _print_token(token: str, address: str, first_command: str) -> None:
+    link = link_for(address, token)
     print_result(
-        {"token": token},
+        {"token": token, "link": link},
         token,
-        "\nSend that privately. Its holder runs:",
-        f"    decklog --store SERVER --token TOKEN {first_command}",
+        "\nSend this link privately. It opens the seat in a browser:",
+        f"    {link}",
+        "To type orders instead, its holder runs:",
+        f"    decklog --store {address} --token TOKEN {first_command}",
     )

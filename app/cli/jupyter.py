@@ -58,7 +58,7 @@ def app(words: Sequence[str], port: int | None, no_browser: bool) -> None:
         if not no_browser:
             threading.Thread(target=webbrowser.open, args=[link], daemon=True).start()
 
-    local.serve(store._repository, campaign or "", port, ready)
+    local.serve(store, campaign or "", port, ready)
 
 
 def _open_voila(store: Store, campaign: str | None, options: Sequence[str]) -> None:

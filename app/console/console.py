@@ -1,5 +1,6 @@
 """Answers the console's requests: does what was asked, and then draws the screen."""
 
+import logging
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 
@@ -9,8 +10,8 @@ from decklog.console.messages import Download, Files, Reply, Request
 from decklog.console.templating import render
 from decklog.console.uploads import naming_uploads
 from decklog.console.visit import Picture, Visit, presenter
-from decklog.console.workspace import Workspace, usual_seat
-from decklog.domain.errors import DecklogError, Unreachable
+from decklog.console.workspace import Workspace
+from decklog.domain.errors import DecklogError, StoreError, Unreachable
 from decklog.domain.log.lanes import PLAYER
 
 TABS = {
@@ -21,6 +22,7 @@ TABS = {
     "dice": "Dice",
     "replay": "Replay",
     "rules": "Rules",
+    "players": "Players",
 }
 
 
@@ -37,7 +39,8 @@ def respond(
         return reply, None
     try:
         return _draw(workspace, request, address, files, reply), download
-    except DecklogError as fault:
+    except DecklogError as error:
+        fault = _as_told(error, workspace)
         if isinstance(fault, Unreachable) and request.seen:  # The screen that he has can stay.
             return reply.but(unreachable=True), download
         problem = render("problem", problem=str(fault), whole=not request.panel)
@@ -57,7 +60,8 @@ def _act(
     try:
         with _visiting(workspace, request, address, files) as visit:
             result = presenter("act", request.act)(visit)
-    except DecklogError as fault:
+    except DecklogError as error:
+        fault = _as_told(error, workspace)
         refusal, is_lost = naming_uploads(str(fault), files), isinstance(fault, Unreachable)
         return Reply(request.address, refusal=refusal, unreachable=is_lost), None
     reply = Reply(
@@ -88,11 +92,19 @@ def _visiting(
 ) -> Iterator[Visit]:
     with workspace.handle(address) if address["campaign"] else nullcontext() as handle:
         if handle and not address["seat"]:
-            seat = usual_seat(handle.backend)
+            seat = workspace.usual_seat(handle.backend)
             address = address.but(seat=seat) if seat else address.to("seats", seat=PLAYER)
         visit = Visit(workspace, request, address, files, handle)
         with collected_advice(visit.notices):
             yield visit
+
+
+def _as_told(fault: DecklogError, workspace: Workspace) -> DecklogError:
+    """A fault of a server's store may name its files or its password, so it is only logged."""
+    if workspace.is_own_computer or not isinstance(fault, StoreError):
+        return fault
+    logging.getLogger("decklog").error("%s", fault)
+    return Unreachable("The server cannot use its store just now. Its host can see why.")
 
 
 def _title(visit: Visit) -> str:

@@ -1,13 +1,18 @@
 """What the console's script asks of its host, and what it is told."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from decklog.domain.frozen import Frozen
+from decklog.service.seat_tokens import SPECTATOR
+from decklog.store.rows import SeatToken
 
 LARGEST_UPLOAD = 1_000_000_000
 """The most bytes that the files of one request may come to."""
+
+HEARTBEAT = 2
+"""An open page hears from its host at least once in so many seconds."""
 
 Values = dict[str, Any]
 """A form's fields. Each is text, a tick's truth, or a list for a name that ends in `[]`."""
@@ -111,3 +116,17 @@ class Reply(Frozen):
     dialog: str = ""
     again: Again | None = None
     unreachable: bool = False
+
+
+class Beat(Frozen):
+    """A campaign's last entry, and the players who are at a page of it.
+
+    A page asks for its screen again when either has changed. With no campaign, `head` is 0.
+    """
+
+    head: int = 0
+    here: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, head: int, present: Iterable[SeatToken]) -> "Beat":
+        return cls(head, tuple(sorted({who.player for who in present if who.seat != SPECTATOR})))

@@ -19,7 +19,7 @@ from markupsafe import Markup
 from decklog.console import templating
 from decklog.console.address import Address
 from decklog.console.messages import Again, Download, Files, MapView, Request, Values
-from decklog.console.workspace import Handle, Workspace, seated
+from decklog.console.workspace import Handle, Workspace
 from decklog.domain.campaign import CampaignState
 from decklog.domain.errors import NotFound
 from decklog.domain.scene import by_colour
@@ -57,8 +57,8 @@ class Visit:
         """The seat's own, which is all that a presenter may read a campaign through."""
         if self._handle is None:
             raise NotFound("This address names no campaign.")
-        key = "session", self.address["seat"]
-        session: Session = self.cache.get(key) or seated(self._handle.backend, key[1])
+        key = self._handle.backend, self.address["seat"]
+        session: Session = self.cache.get(key) or self.workspace.seated(*key)
         self.cache[key] = session
         return session
 

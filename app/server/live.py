@@ -2,8 +2,8 @@
 
 import asyncio
 import threading
-from collections.abc import AsyncIterator
-from contextlib import suppress
+from collections.abc import AsyncIterator, Iterator
+from contextlib import contextmanager, suppress
 
 from anyio.to_thread import run_sync
 from litestar.response import ServerSentEventMessage
@@ -22,7 +22,7 @@ _KEEP_ALIVE = 15
 class LiveStreams:
     def __init__(self, service: ServerService) -> None:
         self._service = service
-        self._readers: dict[asyncio.Event, SeatAccess] = {}
+        self._readers: dict[asyncio.Event, tuple[str, SeatToken | None]] = {}
         self._stop, self._wanted = threading.Event(), threading.Event()
         self._loop: asyncio.AbstractEventLoop | None = None
 
@@ -36,16 +36,30 @@ class LiveStreams:
         self._wake(None)
 
     def has_room_for(self, who: SeatToken) -> bool:
-        return sum(each.who.digest == who.digest for each in self._readers.values()) < MOST_STREAMS
+        return sum(reader == who for _, reader in self._readers.values()) < MOST_STREAMS
+
+    @property
+    def is_stopping(self) -> bool:
+        return self._stop.is_set()
+
+    @contextmanager
+    def watching(self, key: str, who: SeatToken | None = None) -> Iterator[asyncio.Event]:
+        """Gives an event that is set whenever the campaign may have been written to."""
+        changed = asyncio.Event()
+        self._readers[changed] = key, who
+        self._wanted.set()
+        try:
+            yield changed
+        finally:
+            del self._readers[changed]
+            if not self._readers:
+                self._wanted.clear()
 
     async def stream(
         self, access: SeatAccess, token: str, after: int
     ) -> AsyncIterator[ServerSentEventMessage]:
         """Yields a seat's entries as they come, until its token is revoked or the store fails."""
-        changed = asyncio.Event()
-        self._readers[changed] = access
-        self._wanted.set()
-        try:
+        with self.watching(access.key, access.who) as changed, suppress(StoreError):
             yield ServerSentEventMessage(data=None, comment="open")
             while not self._stop.is_set():
                 changed.clear()
@@ -61,12 +75,6 @@ class LiveStreams:
                         await asyncio.wait_for(changed.wait(), _KEEP_ALIVE)
                     if not changed.is_set():
                         yield ServerSentEventMessage(data=None, comment="still here")
-        except StoreError:
-            return
-        finally:
-            del self._readers[changed]
-            if not self._readers:
-                self._wanted.clear()
 
     def _listen(self) -> None:
         """Hears of changes while there are readers. Starting wakes them, so none is missed."""
@@ -80,8 +88,8 @@ class LiveStreams:
 
     def _wake(self, key: str | None) -> None:
         def wake() -> None:
-            for changed, access in self._readers.items():
-                if key in (None, access.key):
+            for changed, (watched, _) in self._readers.items():
+                if key in (None, watched):
                     changed.set()
 
         if self._loop and self._readers:

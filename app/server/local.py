@@ -7,14 +7,15 @@ import secrets
 import socket
 import threading
 import traceback
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import AsyncIterator, Callable
+from contextlib import closing, suppress
 from types import FrameType
 from typing import Any
 from urllib.parse import urlencode
 
 import msgspec
 import uvicorn
+from anyio.to_thread import run_sync
 from litestar import Litestar, Request, Response
 from litestar.datastructures import State
 from litestar.enums import ScopeType
@@ -22,11 +23,13 @@ from litestar.exceptions import HTTPException
 from litestar.response.base import ASGIResponse
 from litestar.types import ASGIApp, Receive, Scope, Send
 
+from decklog.api.store import Store
 from decklog.console.address import Address
+from decklog.console.messages import Beat
 from decklog.console.workspace import Workspace
 from decklog.domain.errors import BadInput, DecklogError
 from decklog.server.pages import HEADERS, Pages
-from decklog.session.repository import Repository
+from decklog.server.sharing import LocalSharing
 from decklog.store.files import user_folder, write_unless_there
 
 HOST = "127.0.0.1"
@@ -45,11 +48,14 @@ class OwnBrowserOnly:
     when Decklog is started again.
     """
 
-    def __init__(self, app: ASGIApp, port: int, key: str, cookie: str) -> None:
-        self._app, self._key, self._cookie = app, key, cookie
+    def __init__(
+        self, app: ASGIApp, workspace: Workspace, port: int, key: str, cookie: str
+    ) -> None:
+        self._app, self._workspace, self._key, self._cookie = app, workspace, key, cookie
         self._hosts = [f"{name}:{port}".removesuffix(":80") for name in (HOST, "localhost")]
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        scope["user"] = self._workspace
         response = self._instead(Request(scope)) if scope["type"] == ScopeType.HTTP else None
         await (response or self._app)(scope, receive, send)
 
@@ -97,6 +103,16 @@ def _as_response(request: Request[Any, Any, Any], fault: Exception) -> Response[
     return Response({"message": why}, status_code=500)
 
 
+async def _beats(
+    workspace: Workspace, address: Address, stopping: threading.Event
+) -> AsyncIterator[Beat]:
+    beat = Beat(-1)
+    with suppress(DecklogError):  # The page takes the end of its stream for a lost connection.
+        while not stopping.is_set():
+            beat = await run_sync(workspace.wait, address, beat.head, abandon_on_cancel=True)
+            yield beat
+
+
 def _cookie_secret() -> str:
     """It is kept in a file that only its owner may read. If that fails, it lasts for this run."""
     fresh, file = secrets.token_urlsafe(32), user_folder() / "console.key"
@@ -119,12 +135,17 @@ def _listen(port: int | None) -> socket.socket:
         raise BadInput(f"Decklog cannot use port {port}: {fault}.") from None
 
 
-def serve(store: Repository, campaign: str, port: int | None, ready: Callable[[str], None]) -> None:
+def serve(store: Store, campaign: str, port: int | None, ready: Callable[[str], None]) -> None:
     """Serves until it is interrupted or terminated. `ready` is called with the link to open."""
-    workspace, stopping, key = Workspace(store), threading.Event(), secrets.token_urlsafe(24)
+    sharing, stopping, key = LocalSharing(store), threading.Event(), secrets.token_urlsafe(24)
+    workspace = Workspace(store._repository, sharing)
+
+    async def beats(request: Request[Any, Any, Any]) -> AsyncIterator[Beat]:
+        return _beats(workspace, Address.parse(request.url.query), stopping)
+
     pages = Litestar(
         [Pages],
-        state=State({"workspace_of": lambda request: workspace, "is_stopping": stopping.is_set}),
+        state=State({"beats": beats}),
         exception_handlers={Exception: _as_response},
         openapi_config=None,
         logging_config=None,
@@ -136,10 +157,10 @@ def serve(store: Repository, campaign: str, port: int | None, ready: Callable[[s
             stopping.set()
             self.force_exit, self.should_exit = self.should_exit, True
 
-    with _listen(port) as listener:
+    with _listen(port) as listener, closing(sharing):
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         port = listener.getsockname()[1]
-        app = OwnBrowserOnly(pages, port, key, _cookie_secret())
+        app = OwnBrowserOnly(pages, workspace, port, key, _cookie_secret())
         config = uvicorn.Config(
             app,
             ws="none",

@@ -30,9 +30,13 @@ from decklog.store.rows import SeatToken
 
 STORE_IS_DOWN = "The server cannot use its store just now. Its host can see why."
 
+COOKIE = "decklog-seat-"
+"""A browser has a cookie for each of its seats, named with this and the seat's id."""
+
 COMMAND = "command"
 """The option of a route that does nothing but `SeatAccess.submit`."""
 
+_TOKEN_HEADERS = (b"authorization", b"decklog-seat")
 _LOG = logging.getLogger("decklog")
 _TOKEN_READERS = ThreadPoolExecutor(40)
 """They are apart from the routes' threads, so that a refusal does not wait for a long report."""
@@ -72,7 +76,7 @@ class AccessMiddleware:
             _LOG.error("%s", fault)
             refusal = 503, STORE_IS_DOWN
         if refusal:
-            await _refusing(*refusal)(scope, receive, logged)
+            await refusing(*refusal)(scope, receive, logged)
         else:
             scope["user"] = who
             await self._app(scope, receive, logged)
@@ -99,7 +103,7 @@ class AccessMiddleware:
         address = (scope.get("client") or ("",))[0]
         if not limiter.take(who.digest if who else address):
             return 429, f"That is more than {limiter.rate} requests a second."
-        if who is None:
+        if who is None or not scope["litestar_app"].state.service.serves(who):
             return 401, str(UnknownToken())
         if who.campaign == seat_tokens.EVERY_CAMPAIGN:
             return None
@@ -112,12 +116,18 @@ class AccessMiddleware:
 
 
 def token_in(scope: Scope) -> str:
-    given = next((value for name, value in scope["headers"] if name == b"authorization"), b"")
-    scheme, _, token = given.decode("latin-1").partition(" ")
+    """The bearer token, or the cookie of the seat that one of our pages names.
+
+    No other site can send that header together with our cookies.
+    """
+    given = {name: value for name, value in scope["headers"] if name in _TOKEN_HEADERS}
+    if seat := given.get(b"decklog-seat"):
+        return Request[Any, Any, Any](scope).cookies.get(COOKIE + seat.decode("latin-1"), "")
+    scheme, _, token = given.get(b"authorization", b"").decode("latin-1").partition(" ")
     return token.strip() if scheme.lower() == "bearer" else ""
 
 
-def _refusing(status: int, why: str) -> ASGIResponse:
+def refusing(status: int, why: str) -> ASGIResponse:
     body = msgspec.json.encode(Failure("Refused" if status < 429 else "StoreError", why))
     return ASGIResponse(body=body, status_code=status, headers=_HEADERS.get(status))
 

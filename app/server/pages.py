@@ -2,7 +2,6 @@
 
 import gzip
 from collections.abc import AsyncIterator, Callable
-from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -20,7 +19,7 @@ from decklog.console.address import Address
 from decklog.console.console import draw_picture, respond
 from decklog.console.uploads import Uploads
 from decklog.console.workspace import Workspace
-from decklog.domain.errors import BadInput, DecklogError
+from decklog.domain.errors import BadInput
 from decklog.domain.frozen import Frozen
 
 HEADERS = {
@@ -34,7 +33,6 @@ HEADERS = {
     "X-Content-Type-Options": "nosniff",
 }
 LARGEST_REQUEST = 5_000_000
-_HEARTBEAT = 2
 
 Caller = Request[Any, Any, Any]
 
@@ -53,7 +51,7 @@ class _UploadHeading(Frozen):
 
 
 class Pages(Controller):
-    """The application's state has `workspace_of`, which gives a caller's `Workspace`."""
+    """Middleware makes each request's `user` a `Workspace`. The state has `beats`, for its news."""
 
     include_in_schema = False
     response_headers = HEADERS
@@ -96,9 +94,9 @@ class Pages(Controller):
 
     @get("/events")
     async def events(self, request: Caller) -> ServerSentEvent:
-        """Gives the last entry's number when it changes, and every few seconds as a heartbeat."""
-        address, is_stopping = Address.parse(request.url.query), request.app.state.is_stopping
-        return ServerSentEvent(_heads(_workspace(request), address, is_stopping))
+        """Gives a `Beat` whenever the log grows, and every few seconds besides."""
+        beats = await request.app.state.beats(request)
+        return ServerSentEvent(templating.as_json(beat) async for beat in beats)
 
     @get("/static/{name:str}", sync_to_thread=True)
     def static(self, request: Caller, name: str) -> Response[bytes]:
@@ -109,7 +107,7 @@ class Pages(Controller):
 
 
 def _workspace(request: Caller) -> Workspace:
-    workspace: Workspace = request.app.state.workspace_of(request)
+    workspace: Workspace = request.user
     return workspace
 
 
@@ -140,16 +138,6 @@ def _answer(
     )
 
 
-async def _heads(
-    workspace: Workspace, address: Address, is_stopping: Callable[[], bool]
-) -> AsyncIterator[str]:
-    head = -1
-    with suppress(DecklogError):  # The page takes the end of its stream for a lost connection.
-        while not is_stopping():
-            head = await run_sync(workspace.wait, address, head, _HEARTBEAT, abandon_on_cancel=True)
-            yield str(head)
-
-
 @cache
 def _static(name: str) -> tuple[bytes, str]:
     """A file, compressed, with its type."""
@@ -158,6 +146,7 @@ def _static(name: str) -> tuple[bytes, str]:
     makers: dict[str, Callable[[], str]] = {
         "console.js": lambda: templating.script(templating.static("page.js")),
         "console.css": templating.stylesheet,
+        "join.js": lambda: templating.static(name),
         "icon.svg": lambda: templating.static(name),
         "leaflet.js": lambda: Path(leaflet.BASE_DIR, name).read_text("utf-8"),
         "leaflet.css": lambda: Path(leaflet.BASE_DIR, name).read_text("utf-8"),

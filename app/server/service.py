@@ -2,6 +2,7 @@
 
 import threading
 import time
+from collections.abc import Container
 from contextlib import suppress
 from pathlib import Path
 
@@ -14,6 +15,7 @@ from decklog.domain.log.lanes import PLAYER, UMPIRE
 from decklog.domain.words import find_name
 from decklog.projections.logbook import Logbook
 from decklog.remote import wire
+from decklog.server.presence import Presence
 from decklog.service import commands, seat_tokens
 from decklog.service.host import Host, checked_name
 from decklog.service.seat_tokens import EVERY_CAMPAIGN, SPECTATOR
@@ -39,11 +41,16 @@ class Forbidden(Refused):
 class ServerService:
     """The campaigns of a served store. `who` is always the token that asked."""
 
-    def __init__(self, store: Store) -> None:
-        self._repository, self._systems = store._local(), store._systems
+    def __init__(self, store: Store, only: Container[str] | None = None) -> None:
+        """It honours every token in the store, or `only` those with these digests."""
+        self._only, self.presence = only, Presence()
+        self.repository, self._systems = store._local(), store._systems
         self.database, self.webhooks = store._database(), Webhooks()
         self._hosts: dict[str, tuple[Host, threading.Lock]] = {}
         self._lately_good: dict[str, tuple[SeatToken, float]] = {}
+
+    def serves(self, who: SeatToken) -> bool:
+        return self._only is None or who.digest in self._only
 
     def host(self, key: str) -> tuple[Host, threading.Lock]:
         """Returns a campaign's host, and the lock to hold while using its cached views."""
@@ -93,11 +100,11 @@ class ServerService:
             scenario = system.prepare(given.with_calendar_checked())
         except (msgspec.ValidationError, BadField) as fault:
             raise BadInput(f"In the scenario, {fault}") from None
-        begun = self._repository.begin(system, scenario, name, request.dice, request.seed)
+        begun = self.repository.begin(system, scenario, name, request.dice, request.seed)
         return self.summary(who, begun.log.listing.stream)
 
     def import_log(self, who: SeatToken, path: Path, name: str | None) -> wire.Summary:
-        imported = self._repository.import_log(path, name, salvage=False, progress=None)
+        imported = self.repository.import_log(path, name, salvage=False, progress=None)
         return self.summary(who, imported.log.listing.stream)
 
 

@@ -2,7 +2,7 @@
 
 import logging
 import socket
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from importlib.metadata import version
 from types import FrameType
 from typing import Any
@@ -15,13 +15,17 @@ from litestar.openapi.spec import Components, OpenAPIType, Schema, SecuritySchem
 from litestar.plugins import OpenAPISchemaPlugin
 
 from decklog.api.store import Store
+from decklog.console.workspace import Pool
 from decklog.domain.errors import BadInput
 from decklog.domain.log.entries import Entry
 from decklog.remote.wire import API, LARGEST_BODY
+from decklog.server.cookies import GuestMiddleware, Invitations, beats
 from decklog.server.live import LiveStreams
 from decklog.server.middleware import AccessMiddleware, as_response
 from decklog.server.openapi import DocumentWithRefusals, name_every_method
+from decklog.server.pages import Pages
 from decklog.server.peers import Peers
+from decklog.server.pulse import Pulse
 from decklog.server.rates import RateLimiter
 from decklog.server.routes import CampaignRoutes, StoreRoutes
 from decklog.server.service import ServerService
@@ -37,14 +41,18 @@ def health(request: Request[Any, Any, Any]) -> dict[str, str]:
     return {"status": "ok"}
 
 
-def application(store: Store, rate: int) -> Litestar:
-    service = ServerService(store)
+def application(store: Store, rate: int, only: Container[str] | None = None) -> Litestar:
+    service = ServerService(store, only)
     live, peers = LiveStreams(service), Peers(service.database)
     routes = [StoreRoutes, CampaignRoutes]
     api = Router(API, route_handlers=routes, middleware=[AccessMiddleware], security=_SECURITY)
+    pages = Router("/", route_handlers=[Pages, Invitations], middleware=[GuestMiddleware])
+    for_pages = {"pool": Pool(), "pulse": Pulse(service, live), "beats": beats}
     return Litestar(
-        [health, api],
-        state=State({"service": service, "live": live, "limiter": RateLimiter(rate, peers)}),
+        [health, api, pages],
+        state=State(
+            {"service": service, "live": live, "limiter": RateLimiter(rate, peers)} | for_pages
+        ),
         exception_handlers={Exception: as_response},
         on_startup=[live.start, lambda: peers.start()],
         on_shutdown=[lambda: live.stop(), lambda: peers.stop(), lambda: service.webhooks.close()],

@@ -35,6 +35,11 @@ def issue(database: Database, campaign: str, seat: str, player: str) -> str:
     return token
 
 
+def link_for(address: str, token: str) -> str:
+    """The link that opens a token's seat in a browser, on the server at that address."""
+    return f"{address.rstrip('/')}/join#{token}"
+
+
 def record(database: Database, seat: SeatToken) -> None:
     """Stores a token that is new to this store. A revoked one has a second row to say so."""
     stream, first = stream_of(seat.digest), seat.but(revoked=False)
@@ -45,6 +50,10 @@ def record(database: Database, seat: SeatToken) -> None:
 def holder(database: Database, token: str) -> SeatToken | None:
     """Returns the seat that a token is for, unless it is unknown or revoked."""
     return _unless_revoked(database.last(stream_of(digest_of(token))))
+
+
+def is_good(database: Database, token: SeatToken) -> bool:
+    return _unless_revoked(database.last(stream_of(token.digest))) is not None
 
 
 def holder_and_last_entry(

@@ -89,7 +89,7 @@ class LocalRepository:
         return [] if unmade else self.database().listings()
 
     def campaigns(self) -> list[Stored]:
-        return [self._stored(listing) for listing in self.listings()]
+        return [self.stored(listing) for listing in self.listings()]
 
     def names(self) -> list[str]:
         return [listing.name for listing in self.listings()]
@@ -138,7 +138,7 @@ class LocalRepository:
             raise NotFound(f'There is no campaign called "{name}": {where} has none yet.')
         return listings[find_name(name, listings, "campaign")]
 
-    def _stored(self, listing: CampaignListing) -> Stored:
+    def stored(self, listing: CampaignListing) -> Stored:
         log = self._logbook(listing)
         stored = Stored(
             listing.name, listing.system, listing.title, log.head(), archived=listing.archived

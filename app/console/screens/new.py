@@ -13,13 +13,13 @@ from markupsafe import Markup
 from decklog.console.address import Address
 from decklog.console.fields import settled
 from decklog.console.messages import Values
-from decklog.console.preferences import remember_seat
 from decklog.console.screens import chart
 from decklog.console.templating import as_json
 from decklog.console.uploads import naming_uploads
 from decklog.console.visit import Picture, Visit, act, panel, picture
 from decklog.domain.boards.open_table import Point
 from decklog.domain.errors import BadInput, DecklogError
+from decklog.domain.log.events import CampaignDice
 from decklog.domain.log.lanes import PLAYER, UMPIRE
 from decklog.domain.schema import conform
 from decklog.domain.words import choices, find_name, match_name
@@ -27,13 +27,12 @@ from decklog.importers.bundled import FILE, bundled
 from decklog.importers.sheets import SUFFIXES
 from decklog.render import svg
 from decklog.service.host import checked_name
-from decklog.session.orders import campaign_dice
 from decklog.session.scenarios import ScenarioDraft
 from decklog.store.files import failing_as
 from decklog.store.temp_folders import temp_folder
 
 _FORM = "new campaign"
-_DICE = {
+_DICE: dict[CampaignDice, str] = {
     "fair": "Thrown by Decklog, or my own when I choose",
     "fair-only": "Thrown by Decklog, unless every side agrees",
     "table": "My own",
@@ -44,7 +43,11 @@ _OPPONENTS = {"automaton": "The automaton", "friends": "People"}
 @panel
 def page(visit: Visit) -> Markup:
     """A fault in a file or an option is shown beside the form, which loses nothing."""
-    values, scenario = visit.draft(_FORM), visit.address["scenario"]
+    values, scenario, taken = (
+        visit.draft(_FORM),
+        visit.address["scenario"],
+        visit.workspace.store.names(),
+    )
     plain = draft = _bundled(scenario) if scenario else None
     fault = ""
     try:
@@ -56,7 +59,7 @@ def page(visit: Visit) -> Markup:
     shown: dict[str, object] = {
         "scenario": scenario,
         "draft": draft,
-        "dice": _DICE,
+        "dice": _dice_on_offer(visit, draft, values),
         "suffixes": ",".join(SUFFIXES),
     }
     advice = [naming_uploads(each, visit.files) for each in dict.fromkeys(visit.notices)]
@@ -70,11 +73,11 @@ def page(visit: Visit) -> Markup:
     return visit.render(
         "new",
         **shown,
-        name=_free_name(draft.scenario.title, visit.workspace.store.names()),
+        name=_free_name(draft.scenario.title, taken),
         seats=seats if draft.sides else {},
         seat=seat,
         opponents=_OPPONENTS if has_opponent else {},
-        against="automaton",
+        against=_usual_opponent(visit),
         options=[settled(each.but(name=prefix + each.name)) for each in plain.options()],
         **_map(visit, draft, seat),
     )
@@ -96,11 +99,13 @@ def _map(visit: Visit, draft: ScenarioDraft, seat: str) -> dict[str, object]:
 
 @picture
 def thumbnail(visit: Visit) -> Picture:
+    visit.workspace.check_is_host()
     return Picture(_thumbnail(visit.address["scenario"]), "image/svg+xml")
 
 
 @act
 def place(visit: Visit) -> Address:
+    visit.workspace.check_is_host()
     values, address, chosen = visit.values, visit.address, visit.draft(_FORM)
     draft = _as_chosen(visit, _with_files(visit, chosen), chosen)
     unit, movable = values["dragged"] or address["unit"], draft.movable(_seat(draft, chosen))
@@ -115,17 +120,19 @@ def place(visit: Visit) -> Address:
 
 @act
 def start(visit: Visit) -> Address:
-    values = visit.values
+    values, store = visit.values, visit.workspace.store
     draft = _as_chosen(visit, _with_files(visit, values), values)
     seat, name = _seat(draft, values), checked_name(values["name"])
     if draft.system.has_automaton and draft.sides:
         is_solo = seat != UMPIRE and values["against"] != "friends"
         draft = draft.changed({"automaton": [s for s in draft.sides if is_solo and s != seat]})
-    dice, seed = campaign_dice(values["dice"] or None), values["seed"].strip() or None
-    session = visit.workspace.store.begin(draft.system, draft.scenario, name, dice, seed)
-    remember_seat(session.about.id, seat)
+    on_offer, seed = _dice_on_offer(visit, draft, values), values["seed"].strip() or None
+    dice = next((kind for kind in on_offer if kind == values["dice"]), next(iter(on_offer)))
+    session = store.begin(draft.system, draft.scenario, name, dice, seed)
+    visit.workspace.remember_seat(session.about.id, seat)
     visit.notices.clear()  # Any advice on the files has been beside the form.
-    return Address(campaign=session.name, seat=seat)
+    has_guests = not visit.workspace.is_own_computer and session.view().players[1:]
+    return Address(campaign=session.name, seat=seat, screen="players" if has_guests else "")
 
 
 @lru_cache(maxsize=32)
@@ -195,6 +202,23 @@ def _as_chosen(visit: Visit, draft: ScenarioDraft, values: Values) -> ScenarioDr
     for unit, at in _placements(visit.address):
         draft = draft.placed(unit, at)
     return draft
+
+
+def _dice_on_offer(
+    visit: Visit, draft: ScenarioDraft | None, values: Values
+) -> dict[CampaignDice, str]:
+    """On a server, no one types in a die against another player unless they have agreed to it."""
+    if visit.workspace.is_own_computer or not (draft and draft.sides[1:]):
+        return _DICE
+    against = values.get("against") or _usual_opponent(visit)
+    is_solo = (
+        draft.system.has_automaton and against == "automaton" and _seat(draft, values) != UMPIRE
+    )
+    return _DICE if is_solo else {kind: words for kind, words in _DICE.items() if kind != "fair"}
+
+
+def _usual_opponent(visit: Visit) -> str:
+    return "automaton" if visit.workspace.is_own_computer else "friends"
 
 
 def _prefix(visit: Visit) -> str:

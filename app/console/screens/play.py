@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from markupsafe import Markup
 
 from decklog.console.board import units_in
+from decklog.console.messages import Beat
 from decklog.console.screens import chart, log, prompt
 from decklog.console.screens.controls import Control, drafting
 from decklog.console.screens.table import Table
@@ -48,7 +49,9 @@ def briefing(visit: Visit) -> Markup:
 def _status(visit: Visit, *, heading: bool = False) -> Markup:
     view = visit.view
     dice = {"dice": whose_dice(view), "notice": dice_notice(view), "is_mixed": typed_in(view)}
-    return visit.render("status", moment=visit.moment, heading=heading, **dice)
+    present = Beat.of(0, visit.workspace.here(visit.session.log.listing.stream)).here
+    company = [name for name in present if name != visit.session.backend.player]
+    return visit.render("status", moment=visit.moment, heading=heading, company=company, **dice)
 
 
 def _map(table: Table) -> Markup:

@@ -5,9 +5,7 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from decklog.console.address import Address
-from decklog.console.preferences import remember_seat
 from decklog.console.visit import Visit, act, panel
-from decklog.console.workspace import seated, seats_open, usual_seat
 from decklog.domain.log.lanes import PLAYER, UMPIRE
 
 
@@ -24,14 +22,14 @@ class Seat(NamedTuple):
 
 @panel
 def page(visit: Visit) -> Markup:
-    seats = {seat: _seat(visit, seat) for seat in seats_open(visit.session.backend)}
+    seats = {seat: _seat(visit, seat) for seat in visit.workspace.seats_open(visit.session.backend)}
     return visit.render("seats", seats=seats.values(), next=seats.get(visit.address["to"]))
 
 
 @act
 def take(visit: Visit) -> Address:
-    seat = seated(visit.session.backend, visit.values["seat"]).seat
-    remember_seat(visit.view.id, seat)
+    seat = visit.workspace.seated(visit.session.backend, visit.values["seat"]).seat
+    visit.workspace.remember_seat(visit.view.id, seat)
     return visit.address.to("", seat=seat)
 
 
@@ -46,7 +44,7 @@ def at_this_computer(visit: Visit) -> list[str]:
 
 def _seat(visit: Visit, seat: str) -> Seat:
     view, here = visit.view, visit.session.seat
-    own = usual_seat(visit.session.backend) if here == PLAYER else here
+    own = visit.workspace.usual_seat(visit.session.backend) if here == PLAYER else here
     has_secrets = view.game.keeps_secrets() and not view.finished
     if seat == PLAYER:
         if not view.sides:

@@ -11,8 +11,8 @@ from decklog.console.address import Address
 from decklog.console.messages import Download, Upload
 from decklog.console.preferences import Invitation, Preferences
 from decklog.console.visit import Picture, Visit, act, download, panel, picture
-from decklog.console.workspace import connect, usual_seat
-from decklog.domain.errors import BadInput, DecklogError, Refused
+from decklog.console.workspace import connect
+from decklog.domain.errors import BadInput, DecklogError, Refused, StoreError
 from decklog.domain.log.lanes import PLAYER, UMPIRE
 from decklog.domain.words import counted, listed
 from decklog.importers.bundled import catalogue
@@ -33,19 +33,21 @@ class Card(NamedTuple):
 
 @panel
 def page(visit: Visit) -> Markup:
-    store, fault, every = visit.workspace.store, "", list[Stored]()
+    workspace, fault, every = visit.workspace, "", list[tuple[Stored, Address]]()
     try:
-        every = store.campaigns()
-    except DecklogError as error:
+        every = workspace.campaigns()
+    except StoreError as error:
+        if not workspace.is_own_computer:
+            raise
         fault = str(error)
     return visit.render(
-        "start",
+        "start" if workspace.is_host else "guest",
         fault=fault,
-        campaigns=_cards(visit, [each for each in every if not each.archived]),
-        archived=_cards(visit, [each for each in every if each.archived]),
-        joined=Preferences.load().joined,
-        scenarios=catalogue(),
-        is_local=isinstance(store, LocalRepository),
+        campaigns=_cards(visit, [each for each in every if not each[0].archived]),
+        archived=_cards(visit, [each for each in every if each[0].archived]),
+        joined=Preferences.load().joined if workspace.is_own_computer else (),
+        scenarios=catalogue() if workspace.is_host else (),
+        is_local=workspace.is_host and isinstance(workspace.store, LocalRepository),
     )
 
 
@@ -54,7 +56,8 @@ def served(visit: Visit) -> Markup:
     """The campaigns on a server that has been joined. It may be slow, or down."""
     server = visit.address["on"]
     try:
-        return _cards(visit, visit.workspace.repository(server).campaigns(), server)
+        every = visit.workspace.repository(server).campaigns()
+        return _cards(visit, [(c, Address(server=server, campaign=c.name)) for c in every], server)
     except DecklogError as fault:
         return visit.render("campaigns", fault=str(fault), server=server)
 
@@ -64,17 +67,19 @@ def thumbnail(visit: Visit) -> Picture:
     return Picture(visit.moment.svg().encode(), "image/svg+xml")
 
 
-def _cards(visit: Visit, campaigns: list[Stored], server: str = "") -> Markup:
-    latest_first = sorted(campaigns, key=lambda each: each.played)[::-1]
-    cards = [
-        _card(visit, each, Address(server=server, campaign=each.name)) for each in latest_first
-    ]
+def _cards(visit: Visit, campaigns: list[tuple[Stored, Address]], server: str = "") -> Markup:
+    """Those that await the visitor come first, and then the latest."""
+    cards = [_card(visit, *each) for each in campaigns]
+    cards = sorted(cards, key=lambda card: (card.is_awaited, card.stored.played))[::-1]
     return visit.render("campaigns", cards=cards, server=server, fault="") if cards else Markup()
 
 
 def _card(visit: Visit, stored: Stored, address: Address) -> Card:
     with suppress(DecklogError), visit.workspace.handle(address) as handle:
-        view, seat = handle.backend.log.view(PLAYER), usual_seat(handle.backend)
+        view, seat = (
+            handle.backend.log.view(PLAYER),
+            address["seat"] or visit.workspace.usual_seat(handle.backend),
+        )
         awaited = view.to_consent or view.awaited
         is_awaited = bool(awaited) and seat in (*awaited, UMPIRE)
         standing = (
@@ -113,7 +118,10 @@ def archive(visit: Visit) -> None:
 
 @act
 def join(visit: Visit) -> Address | None:
-    invitation = Invitation(visit.values["address"].strip(), visit.values["token"].strip())
+    visit.workspace.check_is_own_computer()
+    address, token = visit.values["address"].strip(), visit.values["token"].strip()
+    origin, is_link, linked = address.partition("/join#")
+    invitation = Invitation(origin, linked) if is_link else Invitation(address, token)
     if not invitation.address.startswith(("https://", "http://")):
         raise BadInput("A server's address starts with https://.")
     server = connect(invitation)
@@ -130,6 +138,7 @@ def join(visit: Visit) -> Address | None:
 
 @act
 def leave(visit: Visit) -> None:
+    visit.workspace.check_is_own_computer()
     preferences = Preferences.load()
     kept = (each for each in preferences.joined if each.key != visit.values["server"])
     preferences.but(joined=tuple(kept)).save()
@@ -137,6 +146,7 @@ def leave(visit: Visit) -> None:
 
 @act
 def check(visit: Visit) -> None:
+    visit.workspace.check_is_host()
     export = _chosen(visit, "export")
     audit = verify(export.path, visit.values["receipt"].strip() or ())
     visit.dialog = visit.render("verdict", name=export.name, audit=audit)
@@ -165,7 +175,10 @@ def back_up(visit: Visit) -> Download:
 
 @act
 def restore(visit: Visit) -> None:
+    visit.workspace.check_is_own_computer()
     store, backup = _local(visit), _chosen(visit, "backup")
+    if visit.workspace.sharing:
+        visit.workspace.sharing.close()
     visit.workspace.forget()
     store.close()
     restored = backups.restore(backup.path, store.target, installed())

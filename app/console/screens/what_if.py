@@ -9,7 +9,6 @@ from decklog.analysis import forecast as forecasts
 from decklog.analysis.what_if import suppose
 from decklog.console.address import Address
 from decklog.console.messages import Again
-from decklog.console.preferences import remember_seat
 from decklog.console.visit import Visit, act, panel
 from decklog.domain.errors import BadInput
 from decklog.domain.frozen import Frozen
@@ -34,7 +33,8 @@ class Progress(Frozen):
 
 @panel
 def forms(visit: Visit) -> Markup:
-    store, stem = visit.workspace.store, f"{visit.session.name[:80]}, what if"
+    store = visit.workspace.store if visit.workspace.is_host else None
+    stem = f"{visit.session.name[:80]}, what if"
     taken = store.names() if isinstance(store, LocalRepository) else []
     names = (stem if n == 1 else f"{stem} ({n})" for n in count(1))
     name = next(each for each in names if not match_name(each, taken))
@@ -48,8 +48,12 @@ def branch(visit: Visit) -> Address:
     local = store if isinstance(store, LocalRepository) else None
     home = local.database() if local and session.backend.seat else None
     made = what_if.branch(session, str(visit.values["name"]), visit.n, home=home)
-    remember_seat(made.about.id, made.seat)
-    where = " It is kept on this computer." if session.backend.seat else ""
+    visit.workspace.remember_seat(made.about.id, made.seat)
+    where = (
+        " It is kept on this computer."
+        if session.backend.seat and visit.workspace.is_own_computer
+        else ""
+    )
     visit.say(f'This is a branch with dice of its own. "{session.name}" is as it was.{where}')
     if local and made.log.listing.stream in (each.stream for each in local.listings()):
         return Address(campaign=made.name, seat=made.seat)

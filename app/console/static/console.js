@@ -234,6 +234,7 @@ class Console {
   }
 
   async #clicked(event) {
+    if (event.target.dataset.copies) return copy(event.target);
     const source = event.target.closest("[data-act], [data-map], a[href^='?'], [data-discards]");
     for (const menu of this.screen.querySelectorAll("details.menu[open]"))
       menu.open &&= !source && menu.contains(event.target);
@@ -290,7 +291,7 @@ class Console {
   }
 
   #submitted(event) {
-    if (event.target.method === "dialog") return;
+    if (event.target.hasAttribute("method")) return; // The browser sends that kind itself.
     event.preventDefault();
     if ("go" in event.target.dataset) this.#goBy(event.target);
   }
@@ -321,15 +322,18 @@ class Console {
   // Staying up to date
 
   #watch() {
-    const campaign = this.#parts("server", "campaign");
+    const campaign = this.#parts("server", "campaign", "seat");
     if (this.#watched?.campaign === campaign) return;
     this.#watched?.stop();
-    const stop = this.host.watch(campaign, (head) => {
-      this.#connected(head !== null);
-      if (head === null || head === this.#head) return;
-      Promise.resolve(this.#doing).then(() =>
-        setTimeout(() => head !== this.#head && this.refresh()),
-      );
+    let company = "";
+    const stop = this.host.watch(campaign, async (beat) => {
+      this.#connected(Boolean(beat));
+      if (!beat) return;
+      await this.#doing; // Its own reply may bring this very news.
+      setTimeout(() => {
+        if (beat.head !== this.#head || String(beat.here) !== company) this.refresh();
+        company = String(beat.here);
+      });
     });
     this.#watched = { campaign, stop };
   }

@@ -71,3 +71,14 @@ function save(name, blob) {
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }
+
+// Copies a button's text. Where the browser allows no such thing, the text is at least selected.
+async function copy(button) {
+  getSelection().selectAllChildren(button.closest("dialog").querySelector(".link"));
+  try {
+    await navigator.clipboard.writeText(button.dataset.copies);
+    button.textContent = "Copied";
+  } catch {
+    button.textContent = "It is selected: copy it yourself";
+  }
+}

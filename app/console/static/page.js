@@ -108,3 +108,6 @@ addEventListener("popstate", () => {
     );
   shown.go(`?${to}`);
 });
+
+// A list of campaigns has no live stream of its own, so it is brought up to date when it is seen.
+addEventListener("visibilitychange", () => document.hidden || shown.refresh());
