@@ -3,7 +3,6 @@
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from itertools import islice
 
 import msgspec
 
@@ -11,8 +10,8 @@ from decklog.store.application import Database
 
 Counts = dict[str, int]
 
-_NAMES_IN_A_NOTICE = 60
-"""PostgreSQL allows a notice 8,000 bytes, which leaves 100 for each name."""
+_LARGEST_NOTICE = 7_999
+"""In bytes. This is PostgreSQL's limit."""
 
 
 class Peers:
@@ -60,6 +59,14 @@ class Peers:
         with self._lock:
             untold, self._untold = self._untold, {}
         for topic, counts in untold.items():
-            left = iter(counts.items())
-            while some := dict(islice(left, _NAMES_IN_A_NOTICE)):
-                yield msgspec.json.encode((topic, some)).decode()
+            yield from _packed(topic, list(counts.items()))
+
+
+def _packed(topic: str, counts: list[tuple[str, int]]) -> Iterator[str]:
+    """Halves the news until each part fits in a notice. A name that never could is dropped."""
+    notice = msgspec.json.encode((topic, dict(counts)))
+    if len(notice) <= _LARGEST_NOTICE:
+        yield notice.decode()
+    elif half := len(counts) // 2:
+        yield from _packed(topic, counts[:half])
+        yield from _packed(topic, counts[half:])

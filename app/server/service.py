@@ -15,6 +15,7 @@ from decklog.domain.log.lanes import PLAYER, UMPIRE
 from decklog.domain.words import find_name
 from decklog.projections.logbook import Logbook
 from decklog.remote import wire
+from decklog.server.peers import Peers
 from decklog.server.presence import Presence
 from decklog.service import commands, seat_tokens
 from decklog.service.host import Host, checked_name
@@ -43,7 +44,8 @@ class ServerService:
 
     def __init__(self, store: Store, only: Container[str] | None = None) -> None:
         """It honours every token in the store, or `only` those with these digests."""
-        self._only, self.presence = only, Presence()
+        self._only, self.peers = only, Peers(store._database())
+        self.presence = Presence(self.peers)
         self.repository, self._systems = store._local(), store._systems
         self.database, self.webhooks = store._database(), Webhooks()
         self._hosts: dict[str, tuple[Host, threading.Lock]] = {}

@@ -24,7 +24,6 @@ from decklog.server.live import LiveStreams
 from decklog.server.middleware import AccessMiddleware, as_response
 from decklog.server.openapi import DocumentWithRefusals, name_every_method
 from decklog.server.pages import Pages
-from decklog.server.peers import Peers
 from decklog.server.pulse import Pulse
 from decklog.server.rates import RateLimiter
 from decklog.server.routes import CampaignRoutes, StoreRoutes
@@ -43,7 +42,7 @@ def health(request: Request[Any, Any, Any]) -> dict[str, str]:
 
 def application(store: Store, rate: int, only: Container[str] | None = None) -> Litestar:
     service = ServerService(store, only)
-    live, peers = LiveStreams(service), Peers(service.database)
+    live, peers = LiveStreams(service), service.peers
     routes = [StoreRoutes, CampaignRoutes]
     api = Router(API, route_handlers=routes, middleware=[AccessMiddleware], security=_SECURITY)
     pages = Router("/", route_handlers=[Pages, Invitations], middleware=[GuestMiddleware])

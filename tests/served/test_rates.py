@@ -79,7 +79,7 @@ def test_news_of_any_length_arrives_and_a_garbled_notice_is_passed_over(pair, ur
     pair[1].hear("long", heard.update)
     with psycopg.connect(url, autocommit=True) as database:
         database.execute("NOTIFY decklog_peers, 'nonsense'")
-    for name in names:
+    for name in ("Too long." * 1_000, *names):
         pair[0].tell("long", name, 2)
     until(lambda: len(heard) == len(names))
     assert heard == dict.fromkeys(names, 2)
