@@ -64,6 +64,10 @@ def _corners(area: tuple[Point, Point] | None) -> tuple[int, ...]:
     return (*area[0], *area[1]) if area else ()
 
 
+def area_of(units: Iterable[Unit]) -> tuple[int, ...]:
+    return _corners(around(unit.at for unit in units))
+
+
 def units_in(scene: Scene) -> list[Unit]:
     return [shape for shape in scene.units if isinstance(shape, Unit)]
 

@@ -90,6 +90,8 @@ class MapView(Frozen):
     action: tuple[float, ...]
     wanted: tuple[float, ...]
     unit_length: float = 0
+    own: tuple[float, ...] = ()
+    """Where the units of the visitor's own side are."""
     pixels: int = 0
     board: str = ""
     picture: str = ""

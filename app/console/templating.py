@@ -13,13 +13,15 @@ from decklog.render import document
 from decklog.render.text import printable
 
 _SCRIPTS = (
-    "morph.js",
-    "drafts.js",
-    "later.js",
-    "clicks.js",
-    "board.js",
-    "dialogs.js",
-    "console.js",
+    "morph",
+    "drafts",
+    "later",
+    "clicks",
+    "pieces",
+    "viewport",
+    "board",
+    "dialogs",
+    "console",
 )
 
 
@@ -64,7 +66,7 @@ def stylesheet() -> str:
 
 def script(host: str) -> str:
     """The console's script in one module, followed by a host's own, which starts it."""
-    return "\n".join((*map(static, _SCRIPTS), host))
+    return "\n".join((*(static(f"{name}.js") for name in _SCRIPTS), host))
 
 
 def static(name: str) -> str:

@@ -107,3 +107,34 @@ def test_an_address_with_a_stale_or_mangled_order_shows_the_table(store):
         visitor = Visitor(store, "game", "british", unit="Nobody", order=order)
         assert visitor.reply.map
         assert not visitor.page.select(".order-form")
+
+
+def test_undo_takes_back_all_that_a_button_gave(store):
+    game = store.new("hastings", "game", side="invader")
+    game.order("declare", cause="The crown is ours.")
+    visitor, before = Visitor(store, "game", "invader"), game.at().state
+    visitor.press("Embark everyone")
+    assert sum(line.kind == "order.given" for line in game.log()) > 3
+    visitor.press("↶ Undo")
+    assert game.at().state == before
+
+
+def test_the_gravest_news_is_shown_once_with_a_count_of_the_rest(store):
+    game = store.new("hx84", "game", seed=3)
+    visitor = Visitor(store, "game")
+    game.play(orders=120)
+    visitor.go()
+    *told, rest = visitor.page.select(".news p")
+    assert [each["class"] for each in told] == [["loss"], ["loss"]]
+    assert "more pieces of news" in rest.text
+    visitor.go()
+    assert not visitor.page.select(".news p")
+
+
+def test_an_automaton_that_was_stopped_part_way_is_set_going_again(store):
+    game = store.new("hx84", "game", seed=3)
+    while game.at().to_move != ("axis",):
+        game.play(orders=1)
+    visitor = Visitor(store, "game", "allies")
+    visitor.press("Let the automaton go on")
+    assert game.at().to_move == ("allies",)

@@ -47,6 +47,8 @@ def test_the_preview_has_nothing_of_the_enemys_set_up(store, seat, enemy):
     ours = {u.name for u in units_in(store.open("g", seat).at().scene)}
     visitor = setting_up(store, "guadalcanal")
     visitor.type({"seat": seat})
+    assert not any(name in names_on_map(visitor) for name in ours | theirs)
+    visitor.press("Show mine")
     assert all(name in names_on_map(visitor) for name in ours)
     visitor.go(screen="", scenario="")
     thumbnails = (
@@ -55,7 +57,7 @@ def test_the_preview_has_nothing_of_the_enemys_set_up(store, seat, enemy):
         if "guadalcanal" in i["data-picture"] or "campaign=" in i["data-picture"]
     )
     shown = "".join(visitor.picture(image).contents.decode() for image in thumbnails)
-    visitor.go(screen="new", scenario="guadalcanal")
+    visitor.go(screen="new", scenario="guadalcanal", show=enemy)
     assert theirs - ours
     assert not any(name in shown + names_on_map(visitor) for name in theirs - ours)
 

@@ -8,12 +8,11 @@ from decklog.console import board
 from decklog.console.screens import log
 from decklog.console.visit import Visit, panel
 from decklog.domain.game import Game
-from decklog.domain.narration.lines import LogLine
 from decklog.domain.scene import Scene, Shape, Silhouette, by_colour
 from decklog.domain.system import Weight
 from decklog.render import svg
 
-_MOST_NEWS = 3
+_MOST_NEWS, _MOST_READ = 2, 1_000
 _LONGEST_RULER = 400
 
 
@@ -23,7 +22,7 @@ def of_campaign(visit: Visit, marks: Sequence[Shape] = ()) -> Markup:
     outcome = " ".join(moment.score.lines) or moment.situation if moment.finished else ""
     shown = {"cards": "chart.cards", "version": f"{visit.session.seat} {visit.n}"}
     return draw(
-        visit, visit.view.game, moment.scene, marks, outcome=outcome, news=_news(visit), **shown
+        visit, visit.view.game, moment.scene, marks, outcome=outcome, **_news(visit), **shown
     )
 
 
@@ -33,11 +32,16 @@ def draw(visit: Visit, game: Game, scene: Scene, marks: Sequence[Shape], **shown
     if scene.ruler and 0 < (pixels := scene.ruler[0] * view.pixels // scene.width) < _LONGEST_RULER:
         ruler = pixels, scene.ruler[1]
     colours = by_colour(tuple(current.seats.values()), current.campaign_seats)
+    colour = colours.get(visit.address["seat"])
+    ours = (
+        unit for unit in board.units_in(scene) if unit.side == colour and unit.condition != "lost"
+    )
+    visit.map = view.but(own=board.area_of(ours))
     sides = [
         (game.title_of(seat), Markup(svg.specimen(n, _kind_of(scene))))
         for seat, n in colours.items()
     ]
-    context = {"cards": "", "outcome": "", "news": ()} | shown
+    context = {"cards": "", "outcome": "", "news": (), "untold": 0} | shown
     return visit.render("chart", key=scene.key, sides=sides, ruler=ruler, **context)
 
 
@@ -62,11 +66,20 @@ def _kind_of(scene: Scene) -> Silhouette:
     return next((u.silhouette for u in board.units_in(scene) if u.silhouette != "card"), "counter")
 
 
-def _news(visit: Visit) -> list[LogLine]:
-    """What has happened since the player last looked, which is shown for a few seconds."""
+def _news(visit: Visit) -> dict[str, object]:
+    """The gravest of what has happened since the player last looked, and a count of the rest.
+
+    If dice were thrown with no news to show for it, their last result is told.
+    """
     seen = visit.request.seen
     if not 0 < seen < visit.n or visit.address["n"]:
-        return []
-    news = [x for x in log.latest(visit) if x.n > seen and x.weight is Weight.NEWS and not x.undone]
+        return {}
+    first = max(seen + 1, visit.n - _MOST_READ)
+    known = log.latest(visit)
+    lines = [*(visit.session.lines(first, known[0].n - 1) if first < known[0].n else ()), *known]
+    since = [line for line in lines if line.n > seen and not line.undone]
+    news = [line for line in since if line.weight is Weight.NEWS]
+    if not news and any(map(log.faces, since)):
+        news = [line for line in since if line.weight][-1:]
     gravest = sorted(news, key=lambda line: (bool(line.mark), line.n))[-_MOST_NEWS:]
-    return [line for line in news if line in gravest]
+    return {"news": sorted(gravest, key=lambda line: line.n), "untold": len(news) - len(gravest)}

@@ -48,7 +48,12 @@ def own_pause(visit: Visit) -> Pause | None:
 def at_rest(address: Address) -> Address:
     """The same screen with no unit selected, and no order begun."""
     return address.but(
-        unit="", order="", label="", side="" if address["side"] == "umpire" else address["side"]
+        unit="",
+        order="",
+        label="",
+        run="",
+        run_to="",
+        side="" if address["side"] == "umpire" else address["side"],
     )
 
 

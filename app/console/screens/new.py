@@ -84,9 +84,11 @@ def page(visit: Visit) -> Markup:
 
 
 def _map(visit: Visit, draft: ScenarioDraft, seat: str) -> dict[str, object]:
-    """The map as the chosen seat will first see it, so that it gives nothing away."""
-    game, unit = draft.seen_by(seat), visit.address["unit"]
-    movable = draft.movable(seat)
+    """The map as all will first see it, or when that is asked for, as the chosen seat will."""
+    is_covered = draft.game.keeps_secrets() and visit.address["show"] != seat
+    game, unit = draft.seen_by(PLAYER if is_covered else seat), visit.address["unit"]
+    is_covered = is_covered and draft.seen_by(seat).scene() != game.scene()
+    movable = [] if is_covered else draft.movable(seat)
     marks = draft.system.map_input.starting_marks(draft.scenario, unit) if unit in movable else ()
     html = chart.draw(visit, game, game.scene(), marks)
     assert visit.map
@@ -94,7 +96,9 @@ def _map(visit: Visit, draft: ScenarioDraft, seat: str) -> dict[str, object]:
     hint = "To set out your own way, click a unit, and then where it is to start."
     if unit in movable:
         hint = f"Click where {unit} is to start."
-    return {"chart": html, "hint": hint if movable else "This is how it begins."}
+    if is_covered:
+        return {"chart": html, "hint": "Each side’s set-up is a secret.", "uncovers": seat}
+    return {"chart": html, "hint": hint if movable else "This is how it begins.", "uncovers": ""}
 
 
 @picture

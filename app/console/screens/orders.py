@@ -87,7 +87,13 @@ def consent(visit: Visit) -> None:
 
 @act
 def undo(visit: Visit) -> Address:
-    undoing.undo(visit.session, visit.key, visit.expect())
+    """Takes back the last order, or all that the last button gave, as far as that is allowed."""
+    session, expect = visit.session, visit.expect()
+    is_a_run = visit.address.number("run_to") == visit.head
+    for i in range(visit.address.number("run") if is_a_run else 1):
+        if i and not undoing.undoable(session):
+            break
+        expect = undoing.undo(session, visit.key and f"{visit.key}/{i}", expect).head
     return at_rest(visit.address)
 
 
@@ -106,7 +112,7 @@ def _submit(visit: Visit, command: commands.Command) -> None:
 
 def _give(visit: Visit, turn: Turn, orders: Sequence[Order], address: Address) -> Address:
     """Gives orders in turn. The unit stays selected if it still waits for another."""
-    session, expect = turn.giver, visit.expect()
+    session, expect, given = turn.giver, visit.expect(), 0
     for i, order in enumerate(orders):
         if i and not Turn(visit.session, expect, turn.seat).is_to_move:
             break
@@ -121,7 +127,7 @@ def _give(visit: Visit, turn: Turn, orders: Sequence[Order], address: Address) -
             raise OutOfDate(_MOVED_ON) from None
         if outlook and is_routine(order):
             visit.say(outlook.text)
-        expect = written.head
+        expect, given = written.head, given + 1
         if any(line.event and line.event.get("automaton") for line in written.lines):
             break  # The automaton has replied, so what follows would be given blind.
     if visit.view.dice == FAIR_ONLY and not is_routine(orders[0]):
@@ -129,4 +135,5 @@ def _give(visit: Visit, turn: Turn, orders: Sequence[Order], address: Address) -
     unit = address["unit"]
     is_waiting = unit and unit in Turn(visit.session, expect, turn.seat).ready and len(orders) == 1
     is_same_step = is_waiting and unit == getattr(orders[0], unit_field(type(orders[0])), "")
-    return address if is_same_step else at_rest(address)
+    address = address if is_same_step else at_rest(address)
+    return address.but(run=given, run_to=expect) if given > 1 else address

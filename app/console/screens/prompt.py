@@ -30,11 +30,13 @@ class Bar(NamedTuple):
 
 def draw(table: Table) -> Markup:
     visit, moment = table.visit, table.visit.moment
+    # In the middle of an order, the state is not one that a rule set has words for.
+    situation = moment.chapter if moment.waiting or moment.finished else moment.situation
     return visit.render(
         "prompt",
         bar=_bar(table),
-        date=moment.date if moment.date not in moment.situation else "",
-        situation=moment.situation,
+        date=moment.date if moment.date not in situation else "",
+        situation=situation,
         colour=visit.colour_of(table.turn.seat),
         undo=undoable(visit.session) if table.is_live else "",
         menu_at=table.rest if table.is_live and not moment.finished else None,
@@ -81,6 +83,8 @@ def _bar(table: Table) -> Bar:
         return Bar("This is an earlier moment.", Control("Return to now", table.rest.to("play")))
     if table.pause:
         return _asking(table, table.pause)
+    if table.form:
+        return Bar("Check the order, and then give it.", is_awaited=True)
     if visit.moment.finished:
         return Bar("The campaign has ended.", Control("Read the story", table.rest.to("story")))
     return _ordering(table) if table.is_live and table.turn.is_to_move else _waiting(table)
@@ -90,7 +94,9 @@ def _asking(table: Table, pause: Pause) -> Bar:
     if pause.kind != "choice":
         label = "Throw for me" if pause.kind == "dice" else "Draw for me"
         fair = Control(label, act="orders.answer", values={"text": "fair"})
-        return Bar(pause.prompt, others=[fair], is_awaited=True)
+        latest = table.visit.view.typed.latest
+        mend = Control("Mend the last", table.rest.to("dice", explain=latest))
+        return Bar(pause.prompt, others=[mend, fair] if latest else [fair], is_awaited=True)
     waiting = table.visit.view.waiting
     question = waiting.question if waiting and pause.side == table.seat else None
     return Bar(sentence(question.prompt) if question else pause.prompt, is_awaited=True)
@@ -99,12 +105,12 @@ def _asking(table: Table, pause: Pause) -> Bar:
 def _ordering(table: Table) -> Bar:
     visit, prompt, turn = table.visit, table.prompt, table.turn
     whose = f"{visit.title_of(turn.seat)}: " if turn.sides and turn.seat in visit.view.sides else ""
-    if table.form:
-        return Bar(f"{whose}Check the order, and then give it.", is_awaited=True)
     usual = "Click a unit to give it an order." if table.ready else "It is your move."
     # With no next step of its own, a side may be waiting for another's answer.
     mains = table.controls([prompt.main]) if prompt.main else table.passes(visit.view.awaited)
     text = table.unit_prompt.text or prompt.text or usual
+    if table.seat in visit.view.to_consent:
+        text = "First agree to the request, or decline it."
     return Bar(whose + text, next(iter(mains), None), table.controls(prompt.others), True)
 
 
@@ -118,6 +124,12 @@ def _waiting(table: Table) -> Bar:
     text = f"Waiting for {listed(map(visit.title_of, awaited))}."
     if table.seat == PLAYER and not visit.session.backend.seat:
         return Bar(f"You are looking on. {text}", Control("Take a seat", table.rest.to("seats")))
-    idle = table.prompt
+    idle, automatic = (
+        table.prompt,
+        [side for side in awaited if side in view.game.automatic_seats()],
+    )
+    if automatic and visit.session.backend.seat in ("", UMPIRE):  # It was stopped part-way.
+        values = {"span": "reply", "side": automatic[0]}
+        return Bar(text, Control("Let the automaton go on", act="automaton.play", values=values))
     mains = table.controls([idle.main]) if idle.main else table.passes(awaited)
     return Bar(f"{idle.text} {text}".strip(), next(iter(mains), None), table.controls(idle.others))

@@ -114,6 +114,8 @@ def rename(visit: Visit) -> None:
 @act
 def archive(visit: Visit) -> None:
     visit.workspace.store.archive(visit.values["name"], bool(visit.values["archived"]))
+    if visit.values["archived"]:
+        visit.say("It is now under Archived campaigns, where it can still be played.")
 
 
 @act
@@ -155,9 +157,17 @@ def check(visit: Visit) -> None:
 @act
 def import_log(visit: Visit) -> Address:
     path, name = _chosen(visit, "export").path, visit.values["name"].strip() or None
-    session = visit.workspace.store.import_log(path, name, salvage=False, progress=None)
+    store = visit.workspace.store
+    heads = {each.name: each.head for each in store.campaigns()}
+    session = store.import_log(path, name, salvage=False, progress=None)
     visit.workspace.forget()
-    visit.say("It has passed its audit, and is now among your campaigns.")
+    if session.name not in heads:
+        visit.say("It has passed its audit, and is now among your campaigns.")
+    else:
+        added = counted(session.head - heads[session.name], "entry", "entries")
+        visit.say(
+            f'It has passed its audit. You had "{session.name}" already, and it adds {added}.'
+        )
     return Address(campaign=session.name)
 
 

@@ -237,7 +237,7 @@ class Console {
     if (event.target.dataset.copies) return copy(event.target);
     const source = event.target.closest("[data-act], [data-map], a[href^='?'], [data-discards]");
     for (const menu of this.screen.querySelectorAll("details.menu[open]"))
-      menu.open &&= !source && menu.contains(event.target);
+      menu.open &&= menu.contains(event.target) && (!source || menu.contains(source.form ?? null));
     if (event.target.matches("[data-when-full] [type=radio]")) {
       const { form } = event.target;
       if (this.clicks.completesThrow(event))
@@ -249,7 +249,7 @@ class Console {
     event.stopPropagation(); // Jupyter would open a link in a new tab.
     const { act, values, ask, map, discards } = source.dataset,
       form = source.closest("form");
-    if (map) return this.board?.fit();
+    if (map) return this.board?.view.fit();
     const isDouble = this.clicks.isDouble(event) && !("repeats" in source.dataset),
       seen = this.#head;
     if (act && (isDouble || (!source.formNoValidate && form?.reportValidity() === false))) return;
@@ -273,6 +273,10 @@ class Console {
     await new Promise(queueMicrotask); // The reply to the last click is drawn first.
     const map = this.board.map;
     if (!map?.click) return;
+    const tick = this.screen.querySelector(
+      `.order-form [type=checkbox][value="${CSS.escape(click.on)}"]`,
+    );
+    if (tick) return tick.click(); // The form asks for a list of units, and this is one of them.
     if (!map.selected && click.on && !click.dragged) this.board.select(click.on);
     this.act(map.click, click);
   }

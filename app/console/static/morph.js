@@ -38,6 +38,7 @@ function arrange(parent, children) {
 
 function morphElement(old, fresh) {
   if ("own" in old.dataset || old.isEqualNode(fresh)) return; // The script fills what is its own.
+  if ("adds" in fresh.dataset) return addTo(old, fresh);
   const { later, version, stays } = fresh.dataset;
   const isLoaded = later && (stays !== undefined || version === old.dataset.version);
   for (const name of new Set([...old.getAttributeNames(), ...fresh.getAttributeNames()])) {
@@ -49,6 +50,11 @@ function morphElement(old, fresh) {
   }
   if (later && !isLoaded) old.loaded = null;
   if (!isLoaded) morphChildren(old, fresh);
+}
+
+// News is sent only once, and stays until it has faded or there is newer.
+function addTo(old, fresh) {
+  if (fresh.children.length) old.replaceChildren(...fresh.children);
 }
 
 function make(tag, properties = {}, ...children) {

@@ -57,6 +57,7 @@ function leafletMap(element) {
     minZoom: 0,
     maxZoom: 9,
     keyboardPanDelta: 24,
+    wheelPxPerZoomLevel: 200,
   };
   const map = L.map(element, {
     ...options,
