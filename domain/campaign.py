@@ -43,10 +43,13 @@ class KeeperState(Frozen):
     key: str
     commitments: dict[str, str]
     spent: dict[str, int] = {}
+    runs_in: str = ""
 
     def after(self, share: events.Share, lane: str) -> "KeeperState":
         spent = self.spent | {lane: self.spent.get(lane, 0) + 1}
-        return KeeperState(self.key, self.commitments | {lane: share.next or share.share}, spent)
+        return self.but(
+            commitments=self.commitments | {lane: share.next or share.share}, spent=spent
+        )
 
     def names_next_chain(self, lane: str) -> bool:
         """Whether its next share in the lane is the last of a chain, and must commit to another."""
@@ -431,9 +434,8 @@ class CampaignState(Frozen):
             )
         if event.keeper == HOST:
             return campaign.but(host=event, shares_spent={})
-        return campaign.but(
-            witnesses=self.witnesses | {event.keeper: KeeperState(event.key, event.commitments)}
-        )
+        witness = KeeperState(event.key, event.commitments, runs_in=event.runs_in)
+        return campaign.but(witnesses=self.witnesses | {event.keeper: witness})
 
 
 _MOVES_ON = (

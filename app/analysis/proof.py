@@ -12,6 +12,7 @@ from decklog.domain.log.entries import FIRST_LINK, Entry, heading, next_link, re
 from decklog.domain.log.shares import is_signed
 from decklog.domain.narration.corrections import party
 from decklog.domain.narration.throws import CHANCES
+from decklog.domain.narration.witnesses import claim_of
 from decklog.domain.play.transcript import as_recorded
 from decklog.projections.logbook import Logbook
 
@@ -174,5 +175,12 @@ def strength(log: Logbook, seat: str, n: int, chance: events.Chance) -> Strength
     if 0 < doubt_from < n:
         could = "foresee"
         doubts.insert(0, "That it does not stand in for an earlier throw that was lost or undone.")
+    for name, witness in sorted(log.view(seat, n).witnesses.items()):
+        if witness.runs_in:
+            doubts.append(
+                f"What {name} really was. It {claim_of(witness.runs_in)}, as the host recorded it."
+            )
+        if witness.runs_in == "page":
+            doubts.append(f"That the host sent {name} an honest script, and so did not control it.")
     claim = f"No one could {could} it, unless every keeper colluded."
     return Strength((*proved, claim), tuple(doubts))

@@ -264,7 +264,9 @@ class Witness:
             return None
         join = self._keeper(pledge).joining(self._campaign.lanes)
         abandoned = tuple(sorted({w.request for w in wasted}, key=lambda r: r.n))[:MOST_ABANDONED]
-        command = commands.JoinAsWitness(self.name, join.key, join.commitments, abandoned)
+        command = commands.JoinAsWitness(
+            self.name, join.key, join.commitments, abandoned, "command"
+        )
         joins = (
             f"{self.name} is a witness from entry {self._backend.submit(self._seat, command).first}"
         )

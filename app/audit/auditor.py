@@ -205,6 +205,7 @@ class _Auditor:
             by_witnesses, beyond_witnesses = self._strength_of_witnesses()
             proved += by_witnesses
             doubts += beyond_witnesses
+            doubts += self._dice.doubts_of_witnesses() if self._dice else []
         if self._findings.count["sealed"]:
             doubts.append("the dice in sealed entries, until they are opened.")
         if self._findings.listed["from hands"]:

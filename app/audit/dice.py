@@ -4,6 +4,7 @@ answer. It needs to know nothing about the game."""
 from array import array
 from collections import defaultdict
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from decklog.audit.findings import Fault, Findings
 from decklog.audit.keepers import Keepers
@@ -15,8 +16,9 @@ from decklog.domain.log.entries import Entry
 from decklog.domain.log.events import CardDrawn, Chance, ChanceRequested, DiceRolled
 from decklog.domain.log.lanes import OPEN
 from decklog.domain.log.shares import HOST, fair_card, fair_faces
+from decklog.domain.narration.witnesses import claim_of
 from decklog.domain.play.transcript import as_recorded, read_answer
-from decklog.domain.words import counted
+from decklog.domain.words import counted, listed
 
 
 @dataclass
@@ -27,12 +29,18 @@ class _Lane:
     request: tuple[Entry, ChanceRequested] | None = None
 
 
+class _Witness(NamedTuple):
+    name: str
+    key: str
+    runs_in: str
+
+
 class DiceCheck:
     def __init__(self, findings: Findings, started: events.CampaignStarted) -> None:
         self.keepers = Keepers(started.lanes, started.seed)
         self._findings = findings
         self._lanes: defaultdict[str, _Lane] = defaultdict(_Lane)
-        self._witnessed: defaultdict[tuple[str, str], array[int]] = defaultdict(lambda: array("q"))
+        self._witnessed: defaultdict[_Witness, array[int]] = defaultdict(lambda: array("q"))
 
     def skip_to(self, stretch: Stretch) -> None:
         """Takes on trust the pack and the commitments in each lane that is read in the stretch."""
@@ -64,12 +72,26 @@ class DiceCheck:
             self._findings.fail(entry.n, fault)
 
     def finish(self) -> None:
-        for (name, key), ns in self._witnessed.items():
+        for (name, key, runs_in), ns in self._witnessed.items():
             chances = counted(len(ns), "throw or card", "throws and cards")
             self._findings.remarks.append(
                 f"{name} (key {key[:16]}…) witnessed {chances}, "
-                f"from entry {ns[0]} to entry {ns[-1]}."
+                f"from entry {ns[0]} to entry {ns[-1]}. It {claim_of(runs_in)}."
             )
+
+    def doubts_of_witnesses(self) -> list[str]:
+        """What is not proved of the witnesses who have had a share in a throw."""
+        doubts = []
+        if any(witness.runs_in for witness in self._witnessed):
+            doubts.append(
+                "which kind each witness was: that is its own claim, as the host recorded it."
+            )
+        if in_pages := sorted({each.name for each in self._witnessed if each.runs_in == "page"}):
+            doubts.append(
+                f"that the host sent an honest script to {listed(in_pages)}. "
+                "A witness in the host's page cannot protect against that host."
+            )
+        return doubts
 
     def _change_keepers(self, entry: Entry, event: events.KeeperJoined | events.KeeperLeft) -> None:
         if entry.lane != OPEN:
@@ -105,8 +127,8 @@ class DiceCheck:
         if chance.source == "fair":
             link = request[0].link if request else ""
             self.keepers.spend(chance.shares, entry.lane, link, blind=lane.blind)
-            for witness in self.keepers.witnesses().items():
-                self._witnessed[witness].append(entry.n)
+            for name, witness in self.keepers.witnesses().items():
+                self._witnessed[_Witness(name, witness.key, witness.runs_in)].append(entry.n)
         if request or (chance.source == "fair" and self.keepers.witnesses()):
             _check_request(request[1] if request else None, chance)
         if isinstance(chance, DiceRolled) and not chance.faces:

@@ -26,9 +26,8 @@ class Keepers:
     def __contains__(self, name: str) -> bool:
         return name in self._keepers
 
-    def witnesses(self) -> dict[str, str]:
-        """Each witness's key."""
-        return {name: keeper.key for name, keeper in self._keepers.items() if name != HOST}
+    def witnesses(self) -> dict[str, KeeperState]:
+        return {name: keeper for name, keeper in self._keepers.items() if name != HOST}
 
     def take_on_trust(self, lane: str, keepers: dict[str, KeeperState]) -> None:
         """Sets where each keeper's chain has got to in a lane."""
@@ -36,10 +35,10 @@ class Keepers:
             known = self._keepers.get(name, KeeperState(given.key, {}))
             commitments = known.commitments | {lane: given.commitments.get(lane, "")}
             spent = known.spent | {lane: given.spent.get(lane, 0)}
-            self._keepers[name] = KeeperState(given.key, commitments, spent)
+            self._keepers[name] = given.but(commitments=commitments, spent=spent)
 
     def join(self, join: KeeperJoined) -> None:
-        self._keepers[join.keeper] = KeeperState(join.key, join.commitments)
+        self._keepers[join.keeper] = KeeperState(join.key, join.commitments, runs_in=join.runs_in)
         if join.keeper == HOST:
             self.host_keys.add(join.key)
         if set(join.commitments) != set(self._lanes):

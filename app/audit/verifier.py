@@ -18,6 +18,7 @@ from typing import Any
 Json = dict[str, Any]
 PACK = [rank + suit for suit in "CDHS" for rank in [*map(str, range(2, 11)), *"JQKA"]]
 CHAIN = 1024
+WITNESSES = {"command": "the command", "page": "the host's own script", "file": "the saved file"}
 
 
 def need(condition: object, why: str) -> None:
@@ -46,6 +47,7 @@ class Log:
         self.lanes: dict[str, Json] = {}  # Each lane's pack, last answer and open request.
         self.waiting = 0  # The request that the witnesses have yet to answer, sealed or not.
         self.doubts: list[int] = []  # Requests that were cancelled or lost.
+        self.claims: dict[int, str] = {}  # The kind that each witness claimed to be on joining.
         self.count = {"fair": 0, "table": 0, "sealed": 0}
 
     def add(self, entry: Json) -> None:
@@ -113,6 +115,8 @@ class Log:
             self.first_use(promised.values())
             self.keepers[event["keeper"]] = {"key": event["key"], "promised": promised, "spent": {}}
             self.host_keys |= {event["key"]} if event["keeper"] == "host" else set()
+            if kind := WITNESSES.get(str(event.get("runs_in"))):
+                self.claims[len(self.links) - 1] = kind
 
     def first_use(self, values: Iterable[str]) -> None:
         for value in values:
@@ -242,6 +246,8 @@ def main(path: str, *receipts: str) -> int:
     )
     for n in sorted(set(log.doubts) - {0}):
         print(f"The request at entry {n} was cancelled or lost: a throw may have been made twice.")
+    for n, kind in log.claims.items():
+        print(f"The witness of entry {n} claimed to be {kind}, as the host recorded it.")
     if log.first.get("practice"):
         print("It is a practice campaign, whose dice anyone can foresee.")
     return 0

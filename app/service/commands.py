@@ -1,6 +1,6 @@
 """The commands that add entries to a campaign. Their tags are used over HTTP and in files."""
 
-from typing import Any
+from typing import Any, Literal
 
 from decklog.domain.errors import Refused
 from decklog.domain.frozen import Frozen
@@ -137,6 +137,7 @@ class JoinAsWitness(Frozen, tag="join"):
     key: str
     commitments: dict[str, str]
     abandoned: tuple[SignedRequest, ...] = ()
+    runs_in: Literal["", "command", "page", "file"] = ""
 
 
 class RemoveWitness(Frozen, tag="leave"):
@@ -187,6 +188,8 @@ _STORED_NAMES: dict[type, str] = {
     RemoveWitness: "Leave",
 }
 """Fingerprints are stored, so the class and field names in them are part of the stored format."""
+_NOT_STORED = ("runs_in",)
+"""Fields that have been added since, which would change the fingerprint of an earlier command."""
 
 
 def fingerprint_text(seat: str, command: Command) -> str:
@@ -196,7 +199,8 @@ def fingerprint_text(seat: str, command: Command) -> str:
 
 def _spelled(value: object) -> str:
     if isinstance(value, Frozen):
-        fields = (f"{name}={_spelled(getattr(value, name))}" for name in value.__struct_fields__)
+        names = (name for name in value.__struct_fields__ if name not in _NOT_STORED)
+        fields = (f"{name}={_spelled(getattr(value, name))}" for name in names)
         return f"{_STORED_NAMES.get(type(value), type(value).__name__)}({', '.join(fields)})"
     if isinstance(value, tuple):
         items = ", ".join(map(_spelled, value))

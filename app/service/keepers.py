@@ -127,7 +127,7 @@ def carry_out(command: commands.WitnessCommand, referee: Referee, log: Logbook) 
     match command:
         case commands.JoinAsWitness():
             join = KeeperJoined(command.keeper, command.key, command.commitments)
-            join = join.but(abandoned=command.abandoned)
+            join = join.but(abandoned=command.abandoned, runs_in=command.runs_in)
             witnessing.check_join(whole, join, lambda values: _any_in(log, values))
             referee.change_keepers(join, request)
         case commands.RemoveWitness():

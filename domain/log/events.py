@@ -78,6 +78,7 @@ class KeeperJoined(Event, tag="keeper.joined"):
     """The host or a witness commits to its shares of the fair dice in every lane.
 
     `abandoned` lists the cancelled or lost requests for which a witness had given a share.
+    `runs_in` is a witness's own claim to be the `command`, a `page`'s script or the saved `file`.
     """
 
     keeper: str
@@ -85,6 +86,7 @@ class KeeperJoined(Event, tag="keeper.joined"):
     commitments: dict[str, str]
     nonce: str = ""
     abandoned: tuple[SignedRequest, ...] = ()
+    runs_in: str = ""
 
 
 class KeeperLeft(Event, tag="keeper.left"):

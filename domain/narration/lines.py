@@ -22,6 +22,7 @@ from decklog.domain.log.lanes import (
 )
 from decklog.domain.log.shares import HOST
 from decklog.domain.narration import chance, corrections
+from decklog.domain.narration.witnesses import claim_of
 from decklog.domain.play.free import WHIM
 from decklog.domain.play.orders import order_in_words
 from decklog.domain.play.views import ViewAt
@@ -241,8 +242,8 @@ def _housekeeping(event: events.Event) -> str:
             who = "The host" if keeper == HOST else f"The witness {keeper}"
             commits = f"{who} commits to every fair die and card from here on"
             if wasted := counted(len(event.abandoned), "request") if event.abandoned else "":
-                return f"{commits}, and reports {wasted} that took a share and gave no throw."
-            return f"{commits}."
+                commits += f", and reports {wasted} that took a share and gave no throw"
+            return f"{commits}. It {claim_of(event.runs_in)}." if event.runs_in else f"{commits}."
         case events.KeeperLeft(keeper=keeper, ended=True):
             return f"The witness {keeper} leaves, since the campaign has ended."
         case events.KeeperLeft(keeper=keeper):

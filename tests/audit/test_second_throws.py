@@ -231,6 +231,7 @@ def test_a_second_throw_in_a_log_from_an_earlier_release_is_found(store):
     blue = store.import_log(written_by_0_1_0("thrown-twice")).seen_by("blue")
     assert (blue.verify().cancelled, blue.verify().second_throws) == ((10, 13), (18,))
     assert (claims(blue.seen_by("red").verify()), passes(blue)) == ([], True)
+    assert "did not say what kind of witness it is" in str(blue.seen_by("red").verify())
 
 
 @pytest.mark.parametrize("signers", [["Ann"], ["Ann", "Bob"]])

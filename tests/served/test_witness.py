@@ -38,6 +38,7 @@ def test_a_witness_on_another_machine_answers_while_it_is_up(store, server):
     )
     assert passes(british)
     assert "No one could foresee" in repr(british.explain(roll.n))
+    assert "It claims to be Decklog's command." in str(british.verify())
 
 
 def test_a_notebook_witnesses_in_the_background(store, server):
