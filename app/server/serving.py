@@ -20,6 +20,7 @@ from decklog.domain.errors import BadInput
 from decklog.domain.log.entries import Entry
 from decklog.remote.wire import API, LARGEST_BODY
 from decklog.server.cookies import GuestMiddleware, Invitations, beats
+from decklog.server.cross_origin import CrossOriginMiddleware
 from decklog.server.live import LiveStreams
 from decklog.server.middleware import AccessMiddleware, as_response
 from decklog.server.openapi import DocumentWithRefusals, name_every_method
@@ -44,7 +45,8 @@ def application(store: Store, rate: int, only: Container[str] | None = None) -> 
     service = ServerService(store, only)
     live, peers = LiveStreams(service), service.peers
     routes = [StoreRoutes, CampaignRoutes]
-    api = Router(API, route_handlers=routes, middleware=[AccessMiddleware], security=_SECURITY)
+    checks = [CrossOriginMiddleware, AccessMiddleware]
+    api = Router(API, route_handlers=routes, middleware=checks, security=_SECURITY)
     pages = Router("/", route_handlers=[Pages, Invitations], middleware=[GuestMiddleware])
     for_pages = {"pool": Pool(), "pulse": Pulse(service, live), "beats": beats}
     return Litestar(
