@@ -1,6 +1,7 @@
 """Commands that settle disputes: the sheet, the luck report, rulings, and two logs compared."""
 
 import sys
+from hashlib import sha256
 from importlib import resources
 from pathlib import Path
 from typing import Any
@@ -96,7 +97,17 @@ def compare(first: str, second: str, side: str | None) -> None:
 @command()
 @options.output_option(default="verifier.py")
 def verifier(output: Path) -> None:
-    """Write out a short program that checks an export's chain and dice without Decklog."""
+    """Write out a short program that checks an export's chain and dice without Decklog.
+
+    If FILE ends in .html, it is a page that does so in a browser, and can also witness a game.
+    """
+    if output.suffix.lower() in (".html", ".htm"):
+        from decklog.console.proof import checker
+
+        path = write_file(output, [checker()], keep_old=True)
+        digest = sha256(checker()).hexdigest()
+        print_result({"path": str(path)}, f"Open {path} in a browser. Its SHA-256 is {digest}.")
+        return
     source = resources.files("decklog.audit").joinpath("verifier.py").read_bytes()
     path = write_file(output, [source], keep_old=True)
     print_result({"path": str(path)}, f"Read {path}, and run: python {path} FILE")

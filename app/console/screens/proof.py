@@ -7,9 +7,11 @@ from markupsafe import Markup
 from decklog.analysis.luck_tests import luck_of
 from decklog.audit.comparison import compare as compare_logs
 from decklog.console.messages import Download, Upload
+from decklog.console.proof import checker
 from decklog.console.visit import Visit, act, download, panel
 from decklog.domain.errors import BadInput, Refused
 from decklog.domain.log.lanes import UMPIRE
+from decklog.domain.narration.witnesses import claim_of
 from decklog.domain.words import counted
 from decklog.importers.exports import read_export
 from decklog.service import commands
@@ -50,6 +52,7 @@ def proof_page(visit: Visit) -> Markup:
         notice=dice_notice(now),
         has_secrets=bool(session.side and now.secret_lanes and not now.finished),
         witnesses={w: is_host or w == session.backend.player for w in sorted(now.witnesses)},
+        claims={name: claim_of(each.runs_in) for name, each in now.witnesses.items()},
         may_take_over=is_host and now.seed is None,
         is_imported=not (
             token or session.log.listing.keyed or HostKeeper(session.log).keeps_dice()
@@ -85,6 +88,11 @@ def export(visit: Visit) -> Download:
 def verifier(visit: Visit) -> Download:
     source = resources.files("decklog.audit").joinpath("verifier.py")
     return Download(source.name, source.read_bytes())
+
+
+@act
+def save_checker(visit: Visit) -> Download:
+    return Download("Decklog checker.html", checker())
 
 
 @act
