@@ -129,6 +129,7 @@ class Console {
     if (hadFocus && !this.root.contains(document.activeElement)) this.#refocus(isSamePage);
     this.host.entitle?.(reply.title);
     this.board?.show(reply.map);
+    this.root.dispatchEvent(new Event("decklog:drawn", { bubbles: true }));
     this.#watch();
     // A live form that has just come up may have a draft that this screen was not drawn from.
     const isUnsent = (form) => !(form.dataset.draft in drafts) && this.drafts.has(form);
