@@ -14,7 +14,7 @@ from litestar.exceptions import NotFoundException
 from litestar.response import ServerSentEvent
 from markupsafe import Markup
 
-from decklog.console import messages, templating
+from decklog.console import messages, proof, templating
 from decklog.console.address import Address
 from decklog.console.console import draw_picture, respond
 from decklog.console.uploads import Uploads
@@ -59,7 +59,8 @@ class Pages(Controller):
     @get("/", sync_to_thread=True)
     def page(self, request: Caller) -> Response[str]:
         reply, _ = respond(_workspace(request), messages.Request(request.url.query))
-        html = templating.render("page", title=reply.title or "Decklog", screen=Markup(reply.html))
+        shown = {"title": reply.title or "Decklog", "screen": Markup(reply.html)}
+        html = templating.render("page", is_served=not _workspace(request).is_own_computer, **shown)
         return Response(str(html), media_type="text/html")
 
     @post("/console", status_code=200, request_max_body_size=LARGEST_REQUEST)
@@ -146,6 +147,7 @@ def _static(name: str) -> tuple[bytes, str]:
     makers: dict[str, Callable[[], str]] = {
         "console.js": lambda: templating.script(templating.static("page.js")),
         "console.css": templating.stylesheet,
+        "proof.js": proof.page_script,
         "join.js": lambda: templating.static(name),
         "icon.svg": lambda: templating.static(name),
         "leaflet.js": lambda: Path(leaflet.BASE_DIR, name).read_text("utf-8"),
