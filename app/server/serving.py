@@ -45,7 +45,7 @@ def application(store: Store, rate: int, only: Container[str] | None = None) -> 
     service = ServerService(store, only)
     live, peers = LiveStreams(service), service.peers
     routes = [StoreRoutes, CampaignRoutes]
-    checks = [CrossOriginMiddleware, AccessMiddleware]
+    checks: list[Any] = [CrossOriginMiddleware, AccessMiddleware]
     api = Router(API, route_handlers=routes, middleware=checks, security=_SECURITY)
     pages = Router("/", route_handlers=[Pages, Invitations], middleware=[GuestMiddleware])
     for_pages = {"pool": Pool(), "pulse": Pulse(service, live), "beats": beats}
