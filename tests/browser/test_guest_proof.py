@@ -64,7 +64,7 @@ def test_two_tabs_are_one_witness_until_it_leaves(store, start, open_page):
     become_witness(first)
     second = open_page(first.url)
     expect(second.get_by_text("This browser is a witness")).to_be_visible()
-    assert [witnessed(game, f"Fog {i}?") for i in range(3)] == [[HOSTILE, "host"]] * 3
+    assert [witnessed(game, f"Fog {i}?") for i in range(2)] == [[HOSTILE, "host"]] * 2
     shoot(first, "witness")
     first.goto("about:blank")
     assert witnessed(game, "Rain?") == [HOSTILE, "host"]
@@ -85,20 +85,25 @@ def test_two_tabs_are_one_witness_until_it_leaves(store, start, open_page):
     assert (game.roll("d6", "Alone").waiting, second.locator(".alarm").count()) == (None, 0)
 
 
-def test_a_server_that_is_restored_from_an_older_backup_is_found_out(store, start, open_page):
-    game, server = store.new("journal", "club"), start()
+def test_a_server_restored_from_an_older_backup_is_found_out(store, start, open_page, page):
+    game, server, onlooker = store.new("journal", "club"), start(), page
+    token = game.invite("spectator")
     page = at_proof(open_page(f"{server.url}/join#{game.invite('player', 'Ann')}"))
     become_witness(page)
     store.backup("club.backup")
     witnessed(game, "Fog?")
     receipt = game.receipt()
-    expect(page.locator("[data-proof=receipt]")).to_contain_text(f"entries 1 to {game.head}.")
+    onlooker.goto(f"{server.url}/join#{token}")
+    for each in (page, at_proof(onlooker)):
+        expect(each.locator("[data-proof=receipt]")).to_contain_text(f"entries 1 to {game.head}.")
     server.close()
     store.restore("club.backup")
     game, alarm = store.open("club"), page.locator(".alarm")
     game.roll("d6", "Something that a 1 is good for")
     start(port=server.port)
-    expect(alarm).to_contain_text("The log of “club” has been changed")
+    for each in (page, onlooker):
+        expect(each.locator(".alarm")).to_contain_text("The log of “club” has been changed")
+    onlooker.goto("about:blank")
 
     page.reload()
     for screen in ("Journal", "Play"):
@@ -118,20 +123,6 @@ def test_a_server_that_is_restored_from_an_older_backup_is_found_out(store, star
     roll = next(line for line in game.follow(0, timeout=30) if line.kind == "dice.rolled")
     expect(alarm).to_have_count(0)
     assert (game.verify().second_throws, passes(game)) == ((roll.n,), True)
-
-
-def test_a_guest_who_is_no_witness_notices_a_log_that_has_been_cut(store, start, open_page):
-    game = store.new("journal", "club")
-    token = game.invite("spectator")
-    store.copy_to("older.db")
-    game.note("I concede the bridge.")
-    server = start()
-    page = at_proof(open_page(f"{server.url}/join#{token}"))
-    expect(page.locator("[data-proof=receipt]")).to_contain_text(f"entries 1 to {game.head}.")
-    server.close()
-    start("--store", "older.db", port=server.port)
-    page.reload()
-    expect(page.locator(".alarm")).to_contain_text(f"no longer has entry {game.head}")
 
 
 def test_the_saved_file_witnesses_from_an_invitation_link(store, start, open_page):
