@@ -5,6 +5,7 @@ from collections.abc import Callable
 from operator import itemgetter
 
 from decklog.domain.chance.shelf import Shelf
+from decklog.domain.deadline import Deadline
 from decklog.domain.errors import BadInput
 from decklog.domain.frozen import Frozen
 from decklog.domain.game import Game
@@ -178,6 +179,7 @@ class CampaignState(Frozen):
     withdrawable: Withdrawable | None = None
     rewound: bool = False
     """Whether there has ever been a rewind. Unlike a withdrawal, that may undo a throw."""
+    deadline: Deadline | None = None
 
     @classmethod
     def begin(cls, entry: Entry, systems: Systems) -> "CampaignState":
@@ -272,6 +274,34 @@ class CampaignState(Frozen):
         self, entry: Entry, event: Event | None, recall: Recall | None = None
     ) -> "CampaignState":
         """The campaign after an entry, whose event is None if this view does not fold it."""
+        campaign = self._applied(entry, event, recall)
+        if event and entry.lane == OPEN and (self.deadline or type(event) is events.DeadlineSet):
+            return campaign.but(deadline=campaign._timed(event, recall))
+        return campaign
+
+    def _timed(self, event: Event, recall: Recall | None) -> Deadline | None:
+        """The clocks after an open event. A side gains no time by pausing, undoing or retyping."""
+        deadline = self.deadline or Deadline(0)
+        match event:
+            case events.DeadlineSet(seconds=0):
+                return None
+            case events.DeadlineSet():
+                deadline = deadline.but(seconds=event.seconds)
+            case events.OrderGiven(overdue=True):
+                deadline = deadline.without(event.by)
+            case events.CampaignRewound(mistyped=0):
+                deadline = Deadline(deadline.seconds)
+            case events.CampaignRewound() | events.OrderWithdrawn() if recall:
+                n = event.to if isinstance(event, events.CampaignRewound) else event.order - 1
+                deadline = (recall(n).deadline or Deadline(0)).but(seconds=deadline.seconds)
+        awaited, asked = self.game.to_move(), self.waiting
+        if asked and asked.kind != "witness" and asked.seat in {*self.sides} - {*awaited}:
+            awaited = (asked.seat,)
+        players = self.players
+        sides = (side for side in awaited if side in players)
+        return deadline.awaiting(sides, self.game.turn(), event.time)
+
+    def _applied(self, entry: Entry, event: Event | None, recall: Recall | None) -> "CampaignState":
         campaign, lane = self._advanced(entry, event), entry.lane
         match event:
             case events.Fact():
@@ -280,7 +310,7 @@ class CampaignState(Frozen):
                 return campaign._spend(event, lane)
             case events.OrderGiven(epilogue=True):
                 return campaign.but(epilogue=entry.n)
-            case None | events.OrderGiven() | events.RollRead():
+            case None | events.OrderGiven() | events.RollRead() | events.DeadlineSet():
                 return campaign
             case events.CardMoved() | events.TableSet() | events.DeckSet():
                 return campaign.but(shelf=self.shelf.after(entry.n, event))
@@ -350,8 +380,8 @@ class CampaignState(Frozen):
         return campaign
 
     def _withdrawable_with(self, entry: Entry, given: events.OrderGiven) -> Withdrawable | None:
-        """The automaton's orders stand, and so does a change that the others have agreed to."""
-        if given.automaton or self.granted:
+        """An order that was given for a side stands, as does a change that the others agreed to."""
+        if given.automaton or given.overdue or self.granted:
             return None
         latest = self.withdrawable
         if latest is None or (latest.by, latest.player) != (given.by, given.player):

@@ -67,6 +67,10 @@ class Game(Frozen):
         game = self.current
         return tuple([game.seats.get(side, side) for side in game.system.to_move(game.state)])
 
+    def turn(self) -> tuple[int, ...]:
+        """The number of the game's turn, and then that of any battle's."""
+        return (self.system.turn(self.state), *(self.battle.turn() if self.battle else ()))
+
     def automatic_seats(self) -> tuple[str, ...]:
         return tuple(
             game.seats[side]

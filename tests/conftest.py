@@ -15,6 +15,9 @@ from tests import postgres
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=100, database=None)
 settings.load_profile("quick")
 
+# Some stores that the tests play in have webhooks. Only a test with its own mock may send.
+os.environ["DECKLOG_NOTIFY"] = "off"
+
 gc.set_threshold(200_000, 50)
 # jsonschema, which nbformat imports, would take three seconds to build parsers that nothing uses.
 sys.modules["rfc3987_syntax"] = None

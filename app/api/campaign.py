@@ -19,7 +19,7 @@ from decklog.api import sharing
 from decklog.api.sharing import W
 from decklog.api.witness import Witness
 from decklog.audit import Audit
-from decklog.domain.errors import Advice, BadInput
+from decklog.domain.errors import Advice, BadInput, Refused
 from decklog.domain.log.entries import Entry
 from decklog.domain.log.events import CampaignDice, DiceMode
 from decklog.domain.log.homemade import RandomTable
@@ -30,8 +30,10 @@ from decklog.domain.system import Offer, Order
 from decklog.projections.contents import Contents
 from decklog.projections.search import PAGE, SearchIndex
 from decklog.service import commands
+from decklog.service.notifications import Notifications, Notified
 from decklog.service.seat_tokens import Invited
 from decklog.session import notes, order_files, shelf, what_if
+from decklog.session.deadline import Deadlines, deadlines_in, setting
 from decklog.session.moment import Moment, Pause
 from decklog.session.notes import Photos
 from decklog.session.orders import as_typed, give, offers, play, retype, spoken_answer
@@ -445,8 +447,45 @@ class Campaign:
         return self._session.backend.seat or None
 
     def set_webhook(self, url: str | None) -> None:
-        """Sets the address to which a server says whose move it is. None stops that."""
+        """Sets the address of a chat that is told whose move it is. None stops that."""
         self._session.backend.set_webhook(url)
+
+    def notifications(self) -> list[Notified]:
+        """Lists where "your move" is sent, without the secret part of any address."""
+        return self._notifications().listed()
+
+    def add_notification(self, url: str, side: str | None = None) -> Notified:
+        """Adds a chat's webhook, an ntfy topic or an e-mail address, for one side or for all."""
+        return self._notifications().add(url, side)
+
+    def remove_notification(self, which: str) -> None:
+        """Sends nothing more to the destination with that id."""
+        self._notifications().remove(which)
+
+    def test_notification(self, which: str) -> None:
+        """Sends a test to the destination with that id, and is refused if it does not go."""
+        self._notifications().test(which)
+
+    def _notifications(self) -> Notifications:
+        if self._session.backend.seat:
+            raise Refused(
+                "Notifications are set on the server's own machine, with its own --store, or by "
+                "an organiser on its Players page."
+            )
+        return Notifications(self._session.log)
+
+    @property
+    def deadline(self) -> Deadlines | None:
+        """When each side's move is due, if the campaign has a deadline."""
+        return deadlines_in(self._session.view())
+
+    def set_deadline(self, length: str | None, *, key: str | None = None) -> Written:
+        """Allows each side a time for its move, such as `3 days`. None ends the deadline."""
+        return self._session.submit(setting(length), key)
+
+    def go_on(self, *, key: str | None = None, expect: int | None = None) -> Written:
+        """Ends the step, with no new orders, for each side that has missed its deadline."""
+        return self._session.submit(commands.GoOn(), key, expect)
 
     def follow(self, after: int | None = None, timeout: float | None = None) -> Iterator[LogLine]:
         """Yields each new entry as it is written, until the end, or so many seconds bring none."""

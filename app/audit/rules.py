@@ -14,6 +14,7 @@ from decklog.audit.stretch import Stretch
 from decklog.audit.withdrawals import LatestOrders
 from decklog.domain.campaign import CampaignState
 from decklog.domain.chance.table import AnswerNeeded
+from decklog.domain.deadline import LONGEST
 from decklog.domain.errors import DecklogError
 from decklog.domain.game import Game
 from decklog.domain.log import events
@@ -21,6 +22,7 @@ from decklog.domain.log.entries import Entry, heading, read_event
 from decklog.domain.log.events import SET_UP
 from decklog.domain.log.lanes import (
     OPEN,
+    PLAYER,
     UMPIRE,
     holds_only_notes,
     is_for_battles,
@@ -101,6 +103,9 @@ class RulesCheck:
                 self._check_note(entry, event)
             elif isinstance(event, events.Shelved):
                 self._check_shelving(entry, event)
+            elif isinstance(event, events.DeadlineSet):
+                if entry.lane != OPEN or event.cause or not 0 <= event.seconds <= LONGEST:
+                    raise Fault("No umpire could have set this deadline.")
             elif isinstance(event, Proceeding):
                 self._check_proceeding(entry, event)
             else:
@@ -225,6 +230,8 @@ class RulesCheck:
         self._order = OrderRecord(before, entry.n, entry.lane, given, [])
         self._latest_orders.note(self._order, self._views)
         self._rerunnable = None
+        if given.overdue:
+            self._check_overdue(entry, given)
         name, current = rules_for(self._order)
         if not self._is_current(name, given.version, current):
             return
@@ -246,6 +253,18 @@ class RulesCheck:
             raise Fault("It is not recorded in the words, or the lane, that the rules give it.")
         self._rerunnable = order
         self._check_by_hand(entry.n, given, order)
+
+    def _check_overdue(self, entry: Entry, given: events.OrderGiven) -> None:
+        """Lists an order that was given for a side, which must have missed its deadline."""
+        view = self._views[PLAYER]
+        if not (view.deadline and given.by in view.deadline.overdue(given.time)):
+            raise Fault("It was given for a side that had not missed a deadline.")
+        standing = view.game.current.system.standing_order
+        if entry.lane != OPEN or not standing or given.order.get("kind") != standing.kind:
+            raise Fault("After a deadline, a side may be given only the order that ends its step.")
+        self._findings.remarks.append(
+            f"At entry {entry.n}, the umpire went on without {given.by}, after its deadline."
+        )
 
     def _check_by_hand(self, n: int, given: events.OrderGiven, order: Order) -> None:
         """Lists a change by hand, which must have had any consent that it needed."""

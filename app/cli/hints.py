@@ -21,10 +21,20 @@ def next_steps(campaign: Campaign) -> list[str]:
     now = campaign.at()
     asked = [now.proposal, *_to_consent(campaign)] if now.proposal else []
     own_dice = dice_notice(session_of(campaign).view())
-    notice = [own_dice] if own_dice else []
+    notice = [line for line in (own_dice, *_deadline(campaign)) if line]
     if waiting := now.waiting:
         return [*notice, waiting.prompt, *_to_answer(campaign, waiting), *asked]
     return [*notice, now.situation, *_to_play(campaign, now), *asked]
+
+
+def _deadline(campaign: Campaign) -> list[str]:
+    if not (deadline := campaign.deadline):
+        return []
+    has_order = session_of(campaign).view().game.current.system.standing_order is not None
+    if deadline.overdue and has_order and campaign.token_seat in (None, UMPIRE):
+        go_on = f"For the umpire: decklog deadline {quoted(campaign.name)} --go-on"
+        return [deadline.in_words(), go_on]
+    return [deadline.in_words()]
 
 
 def _to_consent(campaign: Campaign) -> list[str]:

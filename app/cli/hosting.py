@@ -1,4 +1,4 @@
-"""Commands for a club's host: the server, its seats and its webhook."""
+"""Commands for a club's host: the server and its seats."""
 
 import sys
 
@@ -75,16 +75,6 @@ def seats(name: str | None, revoke: str | None) -> None:
     rows = ((s.id, s.seat, s.player, "revoked" if s.revoked else "") for s in found)
     lines = tabulated(("Id", "Seat", "Player", "State"), rows) if found else [if_none]
     print_result([each._asdict() for each in found], *lines)
-
-
-@command()
-@campaign_argument
-@argument("url", help="From your chat's settings, or: off")
-def webhook(target: str, url: str) -> None:
-    """Have the server say "your move" in a chat."""
-    on = url.lower() != "off"
-    open_campaign(target).set_webhook(url if on else None)
-    print_result({"on": on}, f"The webhook is {'set' if on else 'off'}.")
 
 
 def _revoke_organiser(store: Store, which: str) -> list[Invited]:

@@ -29,8 +29,9 @@ _COMMANDS_BY_MODULE = {
     "corrections": ("undo", "rewind", "retype", "correct", "amend", "consent"),
     "exports": ("export", "import", "take-over", "verify", "receipt", "reindex"),
     "backups": ("backup", "restore", "copy-store"),
+    "notifications": ("notify", "webhook", "deadline"),
     "remote": ("watch", "witness", "receive"),
-    "hosting": ("serve", "invite", "organiser", "seats", "webhook"),
+    "hosting": ("serve", "invite", "organiser", "seats"),
 }
 _MODULE_OF = {name: module for module, names in _COMMANDS_BY_MODULE.items() for name in names}
 _GUESSES = {

@@ -25,6 +25,7 @@ _NEVER_UNDONE = (
     "lanes.opened",
     "table.set",
     "deck.set",
+    "deadline.set",
     "dispute.raised",
     "dispute.ruled",
     "campaign.rewound",

@@ -34,6 +34,8 @@ _ROOMY_ROUTES = {"/journal": get_args(NoteCommand), "/tables": (SetTables,), "/d
 class Mirror(Logbook):
     """A seat's own copy, in SQLite, of the entries that it may read."""
 
+    is_copy = True
+
     def __init__(
         self, http: Connection, summary: Summary, systems: Systems, copy: Database | None = None
     ) -> None:

@@ -86,6 +86,12 @@ class DecksRequest(WriteRequest, kw_only=True):
     command: SetDecks
 
 
+class DeadlineRequest(WriteRequest, kw_only=True):
+    """The seconds that each side has for a move. With null there is no deadline."""
+
+    seconds: int | None
+
+
 class CommandResponse(Frozen):
     """The entries that were written. If there were none, `last` is before `first`."""
 

@@ -30,6 +30,8 @@ from decklog.console.workspace import Workspace
 from decklog.domain.errors import BadInput, DecklogError
 from decklog.server.pages import HEADERS, Pages
 from decklog.server.sharing import LocalSharing
+from decklog.service.notifications import Sweeper
+from decklog.session.repository import LocalRepository
 from decklog.store.files import user_folder, write_unless_there
 
 HOST = "127.0.0.1"
@@ -157,7 +159,10 @@ def serve(store: Store, campaign: str, port: int | None, ready: Callable[[str], 
             stopping.set()
             self.force_exit, self.should_exit = self.should_exit, True
 
-    with _listen(port) as listener, closing(sharing):
+    local = store._repository
+    sweeper = Sweeper(local.logs if isinstance(local, LocalRepository) else list)
+    with _listen(port) as listener, closing(sharing), closing(sweeper):
+        sweeper.start()
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         port = listener.getsockname()[1]
         app = OwnBrowserOnly(pages, workspace, port, key, _cookie_secret())

@@ -24,6 +24,7 @@ from decklog.server.service import SeatAccess, ServerService
 from decklog.service import commands
 from decklog.service.seat_tokens import SPECTATOR
 from decklog.session import shelf
+from decklog.session.deadline import Deadlines, deadlines_in
 from decklog.session.orders import offers
 from decklog.store.rows import SeatToken
 
@@ -176,6 +177,18 @@ class CampaignRoutes(Controller):
     @_write("/decks", request_max_body_size=wire.LARGEST_NOTE, summary="Add or remove decks")
     def set_decks(self, access: Access, data: wire.DecksRequest) -> wire.CommandResponse:
         return access.submit(data.command, data)
+
+    @_get("/deadline", summary="When each side's move is due, or null if there is no deadline")
+    def read_deadline(self, access: Access) -> Deadlines | None:
+        return deadlines_in(access.session().view())
+
+    @_write("/deadline", summary="Set the time allowed for a move (umpire only)")
+    def set_deadline(self, access: Access, data: wire.DeadlineRequest) -> wire.CommandResponse:
+        return access.submit(commands.SetDeadline(data.seconds), data)
+
+    @_write("/go-on", summary="End the step for each side that is overdue (umpire only)")
+    def go_on(self, access: Access, data: wire.WriteRequest) -> wire.CommandResponse:
+        return access.submit(commands.GoOn(), data)
 
     @_write("/commands", summary="Send any command, such as a correction or a witness's share")
     def give_command(self, access: Access, data: wire.CommandRequest) -> wire.CommandResponse:

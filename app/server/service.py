@@ -19,8 +19,8 @@ from decklog.server.peers import Peers
 from decklog.server.presence import Presence
 from decklog.service import commands, seat_tokens
 from decklog.service.host import Host, checked_name
+from decklog.service.notifications import Sweeper
 from decklog.service.seat_tokens import EVERY_CAMPAIGN, SPECTATOR
-from decklog.service.webhooks import Webhooks
 from decklog.session.moment import Moment
 from decklog.session.session import Session
 from decklog.store.rows import CampaignListing, SeatToken
@@ -47,7 +47,7 @@ class ServerService:
         self._only, self.peers = only, Peers(store._database())
         self.presence = Presence(self.peers)
         self.repository, self._systems = store._local(), store._systems
-        self.database, self.webhooks = store._database(), Webhooks()
+        self.database, self.sweeper = store._database(), Sweeper(self.repository.logs)
         self._hosts: dict[str, tuple[Host, threading.Lock]] = {}
         self._lately_good: dict[str, tuple[SeatToken, float]] = {}
 
@@ -167,6 +167,4 @@ class SeatAccess:
         host, lock = self.service.host(self.key)
         with lock:
             result = host.submit(self.seat, command, request.key, request.expect, who, last)
-            if result.news:
-                self.service.webhooks.announce(host.log, result)
         return wire.CommandResponse(result.first, result.last)

@@ -55,8 +55,8 @@ def application(store: Store, rate: int, only: Container[str] | None = None) -> 
             {"service": service, "live": live, "limiter": RateLimiter(rate, peers)} | for_pages
         ),
         exception_handlers={Exception: as_response},
-        on_startup=[live.start, lambda: peers.start()],
-        on_shutdown=[lambda: live.stop(), lambda: peers.stop(), lambda: service.webhooks.close()],
+        on_startup=[lambda: service.sweeper.start(), live.start, lambda: peers.start()],
+        on_shutdown=[lambda: live.stop(), lambda: peers.stop(), lambda: service.sweeper.close()],
         openapi_config=_openapi_config(),
         plugins=[EntrySchema()],
         before_send=[name_every_method],

@@ -1,1 +1,1 @@
-"""What can be done with a stored campaign: commands, seats, witnesses, webhooks and backups."""
+"""What is done with a stored campaign: commands, seats, witnesses, notifications and backups."""

@@ -92,6 +92,16 @@ class TakeOver(Frozen, tag="take-over"):
     """Makes this store the campaign's host, with fresh dice."""
 
 
+class SetDeadline(Frozen, tag="deadline"):
+    """Allows each side so many seconds for a move, or with None, as long as it likes."""
+
+    seconds: int | None
+
+
+class GoOn(Frozen, tag="go-on"):
+    """Ends the step, with no new orders, for each side that has missed its deadline."""
+
+
 class RaiseDispute(Frozen, tag="dispute"):
     entry: int
     text: str
@@ -169,6 +179,8 @@ Command = (
     | SetDecks
     | PlayAutomaton
     | TakeOver
+    | SetDeadline
+    | GoOn
     | RaiseDispute
     | RuleOnDispute
     | CorrectionCommand
@@ -217,5 +229,7 @@ def check_allowed(seat: str, player: str, command: Command) -> None:
             )
     elif isinstance(command, TakeOver) and seat != UMPIRE:
         raise Refused("Only the umpire may change the host's dice.")
+    elif isinstance(command, SetDeadline | GoOn) and seat != UMPIRE:
+        raise Refused("Only the host or the umpire may set a deadline, or go on after one.")
     elif isinstance(command, PlayAutomaton) and seat != UMPIRE and set(command.seats) != {seat}:
         raise Refused(f"You may hand only your own side to the automaton: --side {seat}.")

@@ -1,7 +1,6 @@
 """Begins campaigns, carries out commands on them, and issues their seats."""
 
 import os
-import re
 import unicodedata
 import uuid
 from collections.abc import Iterable
@@ -32,11 +31,12 @@ from decklog.domain.system import AnySystem, Scenario, Systems
 from decklog.domain.words import find_name
 from decklog.projections.logbook import Logbook
 from decklog.retries import attempts
-from decklog.service import commands, keepers, seat_tokens
+from decklog.service import commands, keepers, notifications, seat_tokens
+from decklog.service.news import News, waiting_for
 from decklog.service.note_commands import NoteWriter
 from decklog.store.application import BUSY, PATIENCE, Database
 from decklog.store.faults import Conflict
-from decklog.store.rows import CampaignListing, CommandResult, SeatToken, StreamRow, Webhook
+from decklog.store.rows import CampaignListing, CommandResult, SeatToken, StreamRow
 
 LONGEST_NAME = 100
 
@@ -86,6 +86,7 @@ class Host:
 
     def __init__(self, log: Logbook) -> None:
         self.log, self.keeper = log, keepers.HostKeeper(log)
+        self._has_looked_for_unsent = False
 
     def alongside(self) -> "Host":
         return Host(self.log.fresh())
@@ -105,11 +106,7 @@ class Host:
         return seat_tokens.revoke(self.log.database, self.log.listing.stream, which)
 
     def set_webhook(self, url: str | None) -> None:
-        if url is not None and not re.fullmatch(r"https?://[!-~]{1,2000}", url):
-            raise BadInput(
-                "A webhook is an address that starts with https://, from your chat's settings."
-            )
-        self.log.database.append(self.log.webhook, Webhook(url or ""))
+        notifications.Notifications(self.log).set_webhook(url)
 
     def submit(
         self,
@@ -142,7 +139,11 @@ class Host:
                 with soundness.blaming_overrides(views):
                     referee = self._carry_out(seat, command, views, player)
                 result = CommandResult(before.head + 1, referee.views.whole.head, fingerprint)
-                self._commit(referee.entries, key_stream, result)
+                messages, destinations = list[StreamRow[object]](), None
+                if waiting_for(before) != waiting_for(referee.views.whole):
+                    news = News(self.log, seat, views[PLAYER], referee.draft)
+                    messages, destinations = notifications.rows_for(news)
+                self._commit(referee.entries, key_stream, result, messages)
             except (DecklogError, Conflict) as fault:
                 # A key is looked up only now: a repeat is refused, or collides with its own row.
                 if key is not None and (done := self.log.database.last(key_stream)):
@@ -151,16 +152,25 @@ class Host:
                     raise
             else:
                 self.log.remember(views, referee.draft, referee.views)
-                return result.but(news=_waiting_for(before) != _waiting_for(referee.views.whole))
+                if destinations or not self._has_looked_for_unsent:
+                    self._has_looked_for_unsent = True
+                    notifications.send_waiting(self.log, destinations)
+                return result
         raise StoreError(BUSY)
 
-    def _commit(self, entries: list[Entry], key_stream: str, result: CommandResult) -> None:
+    def _commit(
+        self,
+        entries: list[Entry],
+        key_stream: str,
+        result: CommandResult,
+        messages: list[StreamRow[object]],
+    ) -> None:
         stream = self.log.listing.stream
         rows: list[StreamRow[object]] = [StreamRow(stream, entry.n, entry) for entry in entries]
         if key_stream:
             rows.append(StreamRow(key_stream, 1, result))
         try:
-            self.log.database.save(*rows)
+            self.log.database.save(*rows, *messages)
         except Conflict:
             # A database that restarts may commit, lose its answer, and be sent the rows again.
             if not any(list(self.log.entries(e.n - 1, e.n)) == [e] for e in entries[:1]):
@@ -195,6 +205,10 @@ class Host:
                 _shelve(referee, (DeckSet(seat, each.name, each) for each in command.decks))
             case commands.PlayAutomaton():
                 referee.play(command.seats, command.dice)
+            case commands.SetDeadline():
+                referee.set_deadline(command.seconds)
+            case commands.GoOn():
+                referee.go_on(seat)
             case commands.TakeOver():
                 referee.join(keepers.open_request(self.log, whole))
             case commands.JoinAsWitness() | commands.RemoveWitness() | commands.GiveShare():
@@ -246,11 +260,6 @@ def _check_fresh(
         raise OutOfDate("Someone else has just written to the log. Look again, then correct it.")
     if isinstance(command, commands.GiveAnswer) and now.waiting != first_seen.waiting:
         raise OutOfDate("Someone else has just answered that question.")
-
-
-def _waiting_for(campaign: CampaignState) -> object:
-    request = campaign.waiting and campaign.waiting.request
-    return campaign.awaited, campaign.to_consent, request, campaign.typed
 
 
 def _repeated(result: CommandResult, fingerprint: str, key: str) -> CommandResult:

@@ -91,6 +91,9 @@ class LocalRepository:
     def campaigns(self) -> list[Stored]:
         return [self.stored(listing) for listing in self.listings()]
 
+    def logs(self) -> list[Logbook]:
+        return [self._logbook(listing) for listing in self.listings()]
+
     def names(self) -> list[str]:
         return [listing.name for listing in self.listings()]
 

@@ -75,6 +75,7 @@ class Database(Application[str]):
         self.target, self.where = target, name_of(target)
         self.key_file = key_file_of(target)
         self.keys = keys or KeyFile(self.key_file)
+        self.before_closing: list[Callable[[], None]] = []
         with explained(self.where):
             super().__init__()
         self._pages = copy(self.recorder)
@@ -94,6 +95,11 @@ class Database(Application[str]):
 
     def construct_mapper(self) -> Mapper[str]:
         return RowMapper(self.construct_transcoder())
+
+    def close(self) -> None:
+        while self.before_closing:
+            self.before_closing.pop()()
+        super().close()
 
     # Campaigns
 

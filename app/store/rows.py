@@ -32,14 +32,12 @@ class CampaignListing(Frozen):
 class CommandResult(Frozen):
     """The entries that a command wrote.
 
-    `command` is its fingerprint, which tells a retry from another command with the same key. `news`
-    is set if it has just been carried out, and has changed whom the campaign waits for.
+    `command` is its fingerprint, which tells a retry from another command with the same key.
     """
 
     first: int
     last: int
     command: str = ""
-    news: bool = False
 
 
 class Opening(Frozen):
@@ -63,8 +61,37 @@ class SeatToken(Frozen):
         return self.digest[:8]
 
 
-class Webhook(Frozen):
+class Destination(Frozen):
+    """An address that is sent one side's notifications, or with no `side`, the campaign's."""
+
+    id: str
     url: str
+    side: str = ""
+
+
+class Webhook(Frozen, omit_defaults=True):
+    """Everywhere that a campaign's notifications go: its webhook, unless blank, and any others."""
+
+    url: str
+    others: tuple[Destination, ...] = ()
+
+
+class Message(Frozen, omit_defaults=True):
+    """A notification. One about a `request` is sent only if the witnesses leave that unanswered."""
+
+    text: str
+    time: float = 0
+    request: int = 0
+
+
+class Delivery(Frozen, omit_defaults=True):
+    """An outbox has been sent `through` that row, and no one may try the next `not_before` then."""
+
+    through: int = 0
+    not_before: float = 0
+    asked_to_wait: bool = False
+    failures: int = 0
+    fault: str = ""
 
 
 class Pledge(Frozen):
@@ -113,6 +140,8 @@ _TOPICS: dict[str, type] = {
     "snapshot": Snapshot,
     "pass": SeatToken,
     "webhook": Webhook,
+    "message": Message,
+    "delivery": Delivery,
     "share": Share,
     "pledge": Pledge,
     "witness": WitnessName,

@@ -16,6 +16,9 @@ _NOT_YET_READ = Entry(0, "", "")
 
 
 class StoredLog:
+    is_copy = False
+    """Whether it is a player's copy of a log that a server keeps."""
+
     def __init__(self, database: Database, listing: CampaignListing) -> None:
         self.database = database
         self.listing = listing

@@ -100,7 +100,8 @@ class OrderGiven(Event, tag="order.given"):
     """A seat gives an order, which is carried out by that `version` of the rules.
 
     `player` is the name on the giver's token. With `own_dice_only`, the giver is not asked to type
-    in another side's throw. An order in the `epilogue` comes after the campaign's end.
+    in another side's throw. An order in the `epilogue` comes after the campaign's end. One that is
+    `overdue` was given by the umpire, for a side that had missed its deadline.
     """
 
     by: str
@@ -111,6 +112,13 @@ class OrderGiven(Event, tag="order.given"):
     player: str = ""
     own_dice_only: bool = False
     epilogue: bool = False
+    overdue: bool = False
+
+
+class DeadlineSet(Event, tag="deadline.set"):
+    """The umpire allows each side so many seconds for a move. With 0, there is no deadline."""
+
+    seconds: int
 
 
 class Modifier(Frozen):

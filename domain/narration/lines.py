@@ -9,6 +9,7 @@ import msgspec
 from decklog.domain.campaign import CampaignState, Recall, Waiting, folds
 from decklog.domain.chance.dice import dice_name
 from decklog.domain.dates import with_date
+from decklog.domain.deadline import length_in_words
 from decklog.domain.frozen import Frozen
 from decklog.domain.log import events
 from decklog.domain.log.entries import Entry
@@ -197,8 +198,8 @@ def _telling(before: CampaignState, entry: Entry, event: events.Event, recall: R
             return Telling(_marked(before, event, chance.result_text(event)), Weight.NEWS)
         case events.CardMoved():
             return Telling(_marked(before, event, chance.move_text(event)), Weight.NEWS)
-        case events.TableSet() | events.DeckSet():
-            return chance.shelving(before.shelf, event)
+        case events.TableSet() | events.DeckSet() | events.DeadlineSet():
+            return _setting(before, event)
         case events.OrderPaused(wants="dice" | "card", question=None) if before.dice != "table":
             return Telling(f"Waiting for {event.awaits} to type in a secret throw.", Weight.NEWS)
         case events.NoteWritten() | events.NoteChanged() | events.PassageEdited():
@@ -267,6 +268,15 @@ def _parts_in(seats: Mapping[str, str]) -> str:
     return f" They say {listed(parts)}." if parts else ""
 
 
+def _setting(before: CampaignState, event: events.Shelved | events.DeadlineSet) -> Telling:
+    if not isinstance(event, events.DeadlineSet):
+        return chance.shelving(before.shelf, event)
+    if not event.seconds:
+        return Telling("There is no longer a deadline.", Weight.NEWS)
+    length = length_in_words(event.seconds)
+    return Telling(f"A deadline is set: each side has {length} for its move.", Weight.NEWS)
+
+
 def _order(before: CampaignState, given: events.OrderGiven) -> Telling:
     text = order_in_words(before.game, given.order)
     if given.automaton and before.game.system.opening_order(before.game.state):
@@ -274,6 +284,9 @@ def _order(before: CampaignState, given: events.OrderGiven) -> Telling:
     player = "" if given.player == given.by else given.player
     hand = "automaton" if given.automaton else player
     who = "Order" if given.by == PLAYER else before.game.title_of(given.by)
+    if given.overdue:
+        missed = f"{who} missed the deadline, so the umpire gave its order: {text}"
+        return Telling(sentence(missed), Weight.NEWS)
     return Telling(sentence(f"{who} ({hand}): {text}" if hand else f"{who}: {text}"))
 
 

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from decklog.domain.campaign import CampaignState, Proposal
 from decklog.domain.chance.cards import cards_left
 from decklog.domain.chance.table import AnswerNeeded
+from decklog.domain.deadline import checked_length
 from decklog.domain.errors import BadInput, DecklogError, Refused
 from decklog.domain.log import events
 from decklog.domain.log.canonical import canonical
@@ -18,7 +19,7 @@ from decklog.domain.log.entries import FIRST_LINK, FORMAT, SALT_BYTES, Entry
 from decklog.domain.log.events import AnswerGiven, CampaignDice, DiceMode, Event, Question, Share
 from decklog.domain.log.lanes import OPEN, PLAYER, UMPIRE, battle_lane, lanes_for, owner_of
 from decklog.domain.log.shares import Keeper, fair_faces
-from decklog.domain.play import by_hand, free, orders, own_dice
+from decklog.domain.play import by_hand, deadlines, free, orders, own_dice
 from decklog.domain.play.transcript import FAIR, Diverged, OrderRecord, Recorded, Transcript
 from decklog.domain.play.views import ViewAt, Views
 from decklog.domain.play.witnessing import Delivery, Request, as_requested
@@ -232,6 +233,38 @@ class Referee:
             pass
         self._reply(dice, leaving=seats)
 
+    def set_deadline(self, seconds: int | None) -> None:
+        whole = self.views.whole
+        if seconds is not None and (whole.finished or not whole.sides):
+            why = "has ended" if whole.finished else "has no sides"
+            raise Refused(f"This campaign {why}, so there is no one to set a deadline for.")
+        seconds = 0 if seconds is None else checked_length(seconds)
+        if seconds != (whole.deadline.seconds if whole.deadline else 0):
+            self.write(events.DeadlineSet(seconds), OPEN)
+
+    def go_on(self, seat: str) -> None:
+        """Ends the step, with no new orders, for each side that has missed its deadline.
+
+        A side for which that cannot be done is still awaited. It is refused only if all are.
+        """
+        refusals = []
+        for side in deadlines.missing_sides(self.views[PLAYER], self._world.time):
+            if not self._is_overdue(side):  # Another's order has begun a new turn.
+                continue
+            try:
+                checked = deadlines.standing_order(self.views, side, seat)
+            except Refused as refusal:
+                refusals.append(str(refusal))
+                continue
+            self._give_checked(checked, self._blank_order(side, None).but(overdue=True))
+            self._reply_to_order()
+        if not self.draft:
+            raise Refused(" ".join(dict.fromkeys(refusals)))
+
+    def _is_overdue(self, side: str) -> bool:
+        deadline = self.views[PLAYER].deadline
+        return deadline is not None and side in deadline.overdue(self._world.time)
+
     def repeat(self, given: events.OrderGiven, answers: Iterable[Repeated]) -> None:
         """Gives an undone order again, with these answers while it asks the same things.
 
@@ -242,7 +275,8 @@ class Referee:
             raise Refused("The rules have changed, and no longer have that order. Rewind instead.")
         # In a fair game other sides' throws were not asked for, but they too must stand.
         own_only = given.own_dice_only and self.views.whole.dice == "table"
-        self._give(order, given.but(own_dice_only=own_only))
+        overdue = given.overdue and self._is_overdue(given.by)
+        self._give(order, given.but(own_dice_only=own_only, overdue=overdue))
         for question, answer, asked in answers:
             waiting = self.views.whole.waiting
             if waiting and waiting.question == question:

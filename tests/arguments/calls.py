@@ -3,8 +3,11 @@
 from functools import cached_property
 from pathlib import Path
 
+import time_machine
+
 import decklog
 from decklog import widgets
+from tests.notifications.mocks import Chat
 
 NOTE, ROLL, DISPUTE = 3, 5, 6
 """Entries of the campaign called "club"."""
@@ -54,6 +57,23 @@ class Specimens:
         self.store.invite_organiser("Ann")
         self.club.invite("umpire", "Ann")
         return self.club
+
+    @cached_property
+    def chat(self):
+        chat = Chat()
+        self.store._database().before_closing.append(chat.close)
+        return chat
+
+    @cached_property
+    def notified(self):
+        return self.club.add_notification(self.chat.url).id
+
+    @cached_property
+    def overdue(self):
+        late = self.store.new("coronel", "late", seed=1, settings={"automaton": ""})
+        with time_machine.travel(0):
+            late.set_deadline("1 day")
+        return late
 
     @cached_property
     def witnessed(self):
@@ -176,6 +196,11 @@ CALLS = {
     "Campaign.invite": lambda s: (s.club.invite, {"seat": "umpire"}),
     "Campaign.revoke": lambda s: (s.invited.revoke, {"which": "Ann"}),
     "Campaign.set_webhook": lambda s: (s.club.set_webhook, {"url": None}),
+    "Campaign.add_notification": lambda s: (s.club.add_notification, {"url": s.chat.url}),
+    "Campaign.remove_notification": lambda s: (s.club.remove_notification, {"which": s.notified}),
+    "Campaign.test_notification": lambda s: (s.club.test_notification, {"which": s.notified}),
+    "Campaign.set_deadline": lambda s: (s.battle.set_deadline, {"length": "3 days"}),
+    "Campaign.go_on": lambda s: (s.overdue.go_on, {}),
     "Campaign.follow": lambda s: (s.club.follow, {"after": 2, "timeout": 0}),
     "Campaign.wait": lambda s: (s.club.wait, {"after": 2, "timeout": 0}),
     "Campaign.by_post": lambda s: (s.club.by_post, {"path": "red.orders"}),

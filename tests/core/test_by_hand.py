@@ -12,7 +12,7 @@ from decklog.domain.errors import Refused
 from decklog.domain.frozen import Frozen
 from decklog.domain.scene import Scene, Sheet
 from decklog.domain.system import Scenario
-from decklog.service import webhooks
+from decklog.service import news
 from decklog.session import exports
 from tests.audit.forgery import Forgery
 from tests.console.visitor import Visitor
@@ -402,16 +402,16 @@ def test_an_ordinary_request_lapses_in_every_view_at_a_sealed_order(seats):
 
 
 def test_the_webhook_tells_of_a_request_once_and_then_of_whose_move_it_is(seats):
-    def news_of(act):
+    def news_of(act, side):
         view = seats["player"]._session.view
         before = view()
         act()
-        return webhooks._news(before, view())
+        return news.whose_move(before, view(), side)
 
-    assert news_of(lambda: ask_for_coins(seats)) == (
+    assert news_of(lambda: ask_for_coins(seats), "red") == (
         "red asks for a change by hand, which waits for the consent of blue and green."
     )
-    told = [news_of(lambda side=side: seats[side].order("done")) for side in SIDES]
+    told = [news_of(lambda side=side: seats[side].order("done"), side) for side in SIDES]
     assert told == ["", "", "your move, red and blue."]
 
 

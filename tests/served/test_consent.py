@@ -7,7 +7,7 @@ import pytest
 
 from decklog.remote import wire
 from decklog.server.service import SeatAccess, ServerService
-from decklog.service import commands, seat_tokens, webhooks
+from decklog.service import commands, outbox, seat_tokens, senders
 
 
 @pytest.mark.parametrize("allower", ["defender", "umpire"])
@@ -27,10 +27,11 @@ def test_a_retyped_order_keeps_the_name_of_the_player_who_gave_it(store, start, 
 def chat(store, monkeypatch):
     """A game, a way to send the invader's commands to a club, and what its webhook posts."""
     game, club, heard = store.new("hastings", "ha"), ServerService(store), Queue()
-    monkeypatch.setattr(webhooks, "_post", lambda url, text: heard.put(text))
+    monkeypatch.delenv("DECKLOG_NOTIFY")
+    monkeypatch.setattr(senders, "send", lambda url, text, verbatim: heard.put(text))
     game.set_webhook("http://127.0.0.1/never-called")
     who = seat_tokens.holder(store._database(), game.invite("invader"))
-    with closing(club.webhooks):
+    with closing(club.sweeper):
         yield (
             game,
             lambda command: SeatAccess(club, who, who.campaign).submit(
@@ -43,12 +44,13 @@ def chat(store, monkeypatch):
 ROLL = commands.GiveOrder({"kind": "roll", "dice": "d6", "purpose": "A secret", "secret": True})
 
 
-def test_the_webhook_and_the_api_say_whose_consent_is_awaited(chat, start):
+def test_the_webhook_and_the_api_say_whose_consent_is_awaited(chat, start, monkeypatch):
     game, send, heard = chat
     send(commands.Rewind(send(ROLL).first - 1, "why"))
     assert heard.get(timeout=30) == (
         "ha: invader asks for a correction, which waits for the consent of defender."
     )
+    monkeypatch.setenv("DECKLOG_NOTIFY", "off")
     listed = start().http(game.invite("spectator")).get("/campaigns").json()
     assert listed[0]["to_consent"] == ["defender"]
 
@@ -67,12 +69,15 @@ def test_the_webhook_tells_at_once_of_a_die_that_is_typed_into_a_fair_game(chat)
 
 
 def test_the_webhook_names_a_witness_only_while_the_dice_wait(chat, store, monkeypatch):
-    monkeypatch.setattr(webhooks, "GRACE", 0)
+    monkeypatch.setattr(outbox, "GRACE", 0)
     game, send, heard = chat
     bob = game.witness("Bob")
     bob.step()
-    request = send(ROLL).last
+    send(ROLL)
     assert heard.get(timeout=30) == "ha: the dice are waiting for Bob to witness."
     bob.step()
-    webhooks._remind(game._session.log, "", request)
+    monkeypatch.setattr(outbox, "GRACE", 10)
+    send(ROLL)
+    bob.step()
+    store.close()  # It waits for whatever is still to be sent.
     assert heard.empty()

@@ -183,8 +183,9 @@ def test_a_handle_follows_another_seats_play(store, server):
     assert next(lines).text == "Note: News"
 
 
-def test_a_webhook_says_whose_move_it_is_and_nothing_else(store, server):
-    heard = Queue()
+def test_a_webhook_says_whose_move_it_is_and_nothing_else(either, store, start, monkeypatch):
+    monkeypatch.delenv("DECKLOG_NOTIFY")
+    heard, server = Queue(), start()
 
     class Chat(BaseHTTPRequestHandler):
         def do_POST(self):

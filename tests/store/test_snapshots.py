@@ -167,7 +167,7 @@ def test_a_players_copy_looks_back_only_to_the_last_battle_when_another_ends(fol
                 umpire.play(orders=1)
                 copy.view("red")
 
-        with closing(copy.database), closing(service.webhooks):
+        with closing(copy.database):
             fight()
             starts.clear()
             fight()

@@ -6,7 +6,7 @@ from markupsafe import Markup
 
 from decklog.console.board import units_in
 from decklog.console.messages import Beat
-from decklog.console.screens import chart, log, prompt
+from decklog.console.screens import chart, deadline, log, prompt
 from decklog.console.screens.controls import Control, drafting
 from decklog.console.screens.table import Table
 from decklog.console.visit import Visit, panel, presenter
@@ -51,7 +51,8 @@ def _status(visit: Visit, *, heading: bool = False) -> Markup:
     dice = {"dice": whose_dice(view), "notice": dice_notice(view), "is_mixed": typed_in(view)}
     present = Beat.of(0, visit.workspace.here(visit.session.log.listing.stream)).here
     company = [name for name in present if name != visit.session.backend.player]
-    return visit.render("status", moment=visit.moment, heading=heading, company=company, **dice)
+    lines = {"company": company, "deadline": deadline.notice(visit), **dice}
+    return visit.render("status", moment=visit.moment, heading=heading, **lines)
 
 
 def _map(table: Table) -> Markup:

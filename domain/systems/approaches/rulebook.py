@@ -28,6 +28,7 @@ from decklog.domain.systems.approaches.scenario import ALLIES, AXIS, ApproachesS
 
 class Approaches(Rulebook[ApproachesScenario, State]):
     name = "approaches"
+    standing_order = turns.Done(all=True)
     rules_credit = (
         "Unmarked rules are from “Western Approaches”, amendments to Panzer Eight’s WW2 Coastal "
         "Wargame Rules."

@@ -1,0 +1,46 @@
+"""A campaign's deadline, as it stands by this computer's clock."""
+
+from collections.abc import Callable
+from datetime import UTC, datetime
+
+from decklog.domain.campaign import CampaignState
+from decklog.domain.deadline import length_in_words, seconds_in, times_in_words
+from decklog.domain.frozen import Frozen
+from decklog.domain.words import listed
+from decklog.service.commands import SetDeadline
+
+
+class Deadlines(Frozen):
+    """The `seconds` allowed for a move, when each awaited side is `due`, and who is `overdue`."""
+
+    seconds: int
+    due: dict[str, datetime]
+    overdue: tuple[str, ...]
+
+    @property
+    def length(self) -> str:
+        return length_in_words(self.seconds)
+
+    def in_words(self, title_of: Callable[[str], str] = str) -> str:
+        """One line for the players. It is blank if no side is awaited."""
+        coming = {title_of(s): time for s, time in self.due.items() if s not in self.overdue}
+        lines = []
+        if self.overdue:
+            lines.append(f"The deadline has passed for {listed(map(title_of, self.overdue))}.")
+        if coming:
+            whose = f" for {listed(coming)}" if self.overdue else ""
+            lines.append(f"The deadline{whose} is {times_in_words(coming)}.")
+        return " ".join(lines)
+
+
+def deadlines_in(view: CampaignState) -> Deadlines | None:
+    if (deadline := view.deadline) is None:
+        return None
+    due = {side: deadline.due(side) for side in deadline.since}
+    return Deadlines(deadline.seconds, due, deadline.overdue(datetime.now(UTC).isoformat()))
+
+
+def setting(length: str | None) -> SetDeadline:
+    """The command that sets a length such as `3 days`, or with None or `off`, ends the deadline."""
+    is_off = length is None or length.strip().lower() == "off"
+    return SetDeadline(None if is_off else seconds_in(str(length)))

@@ -1,0 +1,49 @@
+"""When the umpire may go on without a side. The referee and the audit both ask here."""
+
+from decklog.domain.campaign import CampaignState
+from decklog.domain.deadline import times_in_words
+from decklog.domain.errors import Refused
+from decklog.domain.log.lanes import OPEN, PLAYER, UMPIRE
+from decklog.domain.play import orders
+from decklog.domain.play.views import Views
+
+
+def missing_sides(view: CampaignState, time: str) -> tuple[str, ...]:
+    """The sides whose deadline has passed by then. It raises `Refused` if there are none."""
+    deadline = view.deadline
+    if deadline is None:
+        raise Refused("This campaign has no deadline, so it waits for every side.")
+    if not deadline.since:
+        raise Refused("The campaign is not waiting for any side.")
+    if missing := deadline.overdue(time):
+        return missing
+    due = times_in_words({side: deadline.due(side) for side in deadline.since})
+    raise Refused(f"The deadline has not passed. It is {due}.")
+
+
+def standing_order(views: Views, side: str, reader: str) -> orders.Checked:
+    """The order that ends a side's step with no new orders, or `Refused` with the reason.
+
+    The rules' own reason may be one of the side's secrets, and so is not for every `reader`.
+    """
+    view = views[side]
+    title, order = view.game.title_of(side), view.game.current.system.standing_order
+    if waiting := views[PLAYER].waiting:
+        raise Refused(f"An order is waiting for {waiting.seat}, and must be answered first.")
+    if order is None:
+        raise Refused(
+            f"The {view.game.current.system.name} rules have no order that only ends a step. "
+            f"The umpire may give the orders of {title}, or hand that side to the automaton."
+        )
+    try:
+        checked = orders.check(view, side, order)
+    except Refused as refusal:
+        why = f" {refusal}" if reader in (side, UMPIRE) or not view.game.keeps_secrets() else ""
+    else:
+        if checked.lane == OPEN:
+            return checked
+        why = ""
+    raise Refused(
+        f"{title} has a decision to make, which standing orders cannot.{why} "
+        "The umpire may make it from that side's seat."
+    )

@@ -1,0 +1,52 @@
+"""The panels for notifications and the deadline."""
+
+import time
+
+import time_machine
+from bs4 import BeautifulSoup
+
+from decklog.console.console import respond
+from decklog.console.messages import Request
+from tests.console.visitor import Visitor
+
+
+def showing(visitor, panel):
+    reply, _ = respond(visitor.workspace, Request(str(visitor.address), panel))
+    visitor.page = BeautifulSoup(reply.html, "html.parser")
+    return visitor
+
+
+def test_the_host_adds_tests_and_removes_a_destination(store, war, chat):
+    host, panel = Visitor(store, "war", "fezia"), "notifications.settings"
+    assert "not an address" in showing(host, panel).press("Add", {"url": "<b>"}).refusal
+    showing(host, panel).press("Add", {"url": chat.url, "side": "rusland"})
+    assert "127.0.0.1/… for Rusland" in showing(host, panel).text
+    assert "hook-secret" not in str(host.page)
+    assert host.press("Send a test").notice == "The test was sent."
+    assert chat.texts() == ["war: this is a test of its notifications."]
+    showing(host, panel).press("Remove")
+    assert war.notifications() == []
+
+
+def test_the_notice_is_empty_then_a_line_and_then_has_the_umpires_button(store, war):
+    host = Visitor(store, "war", "fezia")
+    assert showing(host, "deadline.notice").text == ""
+    showing(host, "deadline.settings").press("Set the deadline", {"count": "2", "unit": "hours"})
+    assert host.words(".deadline-notice")[0].startswith("The deadline is ")
+    assert not host.page.select(".deadline-notice button")
+    with time_machine.travel(time.time() + 7_200):
+        host.go()
+        assert "Rusland missed the deadline" in host.press("Go on without Fezia and Rusland").notice
+    showing(host, "deadline.settings").press("Have no deadline")
+    assert (war.deadline, host.words(".deadline-notice")) == (None, [])
+
+
+def test_a_player_sees_the_deadline_and_no_button(store, war, start):
+    with time_machine.travel(0):
+        war.set_deadline("1 day")
+    player = Visitor(store)
+    player.go(player.workspace.adopt(start().seat(war, "fezia")._session))
+    assert player.words(".deadline-notice") == ["The deadline has passed for Fezia and Rusland."]
+    assert "host or the umpire" in player.act("deadline.go_on").refusal
+    assert showing(player, "deadline.settings").text == ""
+    assert showing(player, "notifications.settings").text == ""
