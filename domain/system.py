@@ -190,8 +190,8 @@ class System(ABC, Generic[C, S]):
     """Who wrote the published rules. Without it, printouts give the scenario's credit."""
     storyteller: ClassVar[Storyteller[Any] | None] = None
     has_automaton: ClassVar[bool] = True
-    standing_order: ClassVar[Order | None] = None
-    """The open order that ends a side's step and does nothing new, for after a deadline."""
+    standing_orders: ClassVar[tuple[Order, ...]] = ()
+    """Open orders that only end a step. A side that misses a deadline gets the first legal one."""
     sealed_orders_show: ClassVar[bool] = False
     """Whether an order in a side's lane may have results outside it. The audit checks."""
 

@@ -223,7 +223,7 @@ class _Recovery:
         elif self._source.length(log.webhook):
             self._say(
                 f'The webhook of "{log.listing.name}" is now off, since its latest setting may be '
-                "lost. Set it again with: decklog webhook NAME URL"
+                "lost. So are its other notifications. Set them again with decklog notify."
             )
 
     def _resume_play(self, log: Logbook) -> None:

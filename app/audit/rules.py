@@ -259,8 +259,8 @@ class RulesCheck:
         view = self._views[PLAYER]
         if not (view.deadline and given.by in view.deadline.overdue(given.time)):
             raise Fault("It was given for a side that had not missed a deadline.")
-        standing = view.game.current.system.standing_order
-        if entry.lane != OPEN or not standing or given.order.get("kind") != standing.kind:
+        standing = [order.kind for order in view.game.current.system.standing_orders]
+        if entry.lane != OPEN or given.order.get("kind") not in standing:
             raise Fault("After a deadline, a side may be given only the order that ends its step.")
         self._findings.remarks.append(
             f"At entry {entry.n}, the umpire went on without {given.by}, after its deadline."

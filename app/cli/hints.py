@@ -30,7 +30,7 @@ def next_steps(campaign: Campaign) -> list[str]:
 def _deadline(campaign: Campaign) -> list[str]:
     if not (deadline := campaign.deadline):
         return []
-    has_order = session_of(campaign).view().game.current.system.standing_order is not None
+    has_order = bool(session_of(campaign).view().game.current.system.standing_orders)
     if deadline.overdue and has_order and campaign.token_seat in (None, UMPIRE):
         go_on = f"For the umpire: decklog deadline {quoted(campaign.name)} --go-on"
         return [deadline.in_words(), go_on]

@@ -27,22 +27,21 @@ def standing_order(views: Views, side: str, reader: str) -> orders.Checked:
     The rules' own reason may be one of the side's secrets, and so is not for every `reader`.
     """
     view = views[side]
-    title, order = view.game.title_of(side), view.game.current.system.standing_order
+    title, system = view.game.title_of(side), view.game.current.system
     if waiting := views[PLAYER].waiting:
         raise Refused(f"An order is waiting for {waiting.seat}, and must be answered first.")
-    if order is None:
+    if not system.standing_orders:
         raise Refused(
-            f"The {view.game.current.system.name} rules have no order that only ends a step. "
+            f"The {system.name} rules have no order that only ends a step. "
             f"The umpire may give the orders of {title}, or hand that side to the automaton."
         )
-    try:
-        checked = orders.check(view, side, order)
-    except Refused as refusal:
-        why = f" {refusal}" if reader in (side, UMPIRE) or not view.game.keeps_secrets() else ""
-    else:
-        if checked.lane == OPEN:
-            return checked
-        why = ""
+    why, may_know = "", reader in (side, UMPIRE) or not view.game.keeps_secrets()
+    for order in system.standing_orders:
+        try:
+            if (checked := orders.check(view, side, order)).lane == OPEN:
+                return checked
+        except Refused as refusal:
+            why = f" {refusal}" if may_know and len(system.standing_orders) == 1 else ""
     raise Refused(
         f"{title} has a decision to make, which standing orders cannot.{why} "
         "The umpire may make it from that side's seat."

@@ -142,8 +142,7 @@ def test_a_message_that_is_refused_for_good_holds_up_no_other(store, night, chat
     night.add_notification(chat.url)
     chat.answers.append((404, None))
     night.order("done")
-    night.seen_by("usn").order("plot", at="2020", turn=4)
-    night.seen_by("usn").order("done")
+    night.undo()
     sent(store)
     assert chat.texts() == [YOUR_MOVE, "night: your move, ijn."]
     assert "was given up, as it answered with status 404" in caplog.text

@@ -14,7 +14,7 @@ def settings(visit: Visit) -> Markup:
     now = visit.session.view(visit.head)
     if not (_may_umpire(visit) and now.sides) or now.finished:
         return Markup()
-    can_go_on = now.game.system.standing_order is not None
+    can_go_on = bool(now.game.system.standing_orders)
     return visit.render("deadline", deadlines=deadlines_in(now), can_go_on=can_go_on)
 
 
@@ -23,7 +23,7 @@ def notice(visit: Visit) -> Markup:
     deadlines = deadlines_in(visit.view)
     if not (deadlines and deadlines.due and visit.n == visit.head):
         return Markup()
-    can_go_on = _may_umpire(visit) and visit.view.game.current.system.standing_order is not None
+    can_go_on = _may_umpire(visit) and bool(visit.view.game.current.system.standing_orders)
     return visit.render(
         "deadline_notice",
         words=deadlines.in_words(visit.title_of),

@@ -28,7 +28,7 @@ from decklog.domain.systems.approaches.scenario import ALLIES, AXIS, ApproachesS
 
 class Approaches(Rulebook[ApproachesScenario, State]):
     name = "approaches"
-    standing_order = turns.Done(all=True)
+    standing_orders = (turns.Done(all=True), movement.Steam(), sea_cards.Ready())
     rules_credit = (
         "Unmarked rules are from “Western Approaches”, amendments to Panzer Eight’s WW2 Coastal "
         "Wargame Rules."

@@ -27,7 +27,7 @@ def _phasing_side(view: State) -> str:
 
 class Ca(Rulebook[CaScenario, State]):
     name = "ca"
-    standing_order = turns.Done()
+    standing_orders = (turns.Done(),)
     rules_credit = (
         "Unmarked rules are from “Refitting CA”, by Karl Wiegers and David Bieksza, in MOVES 30, "
         "for SPI’s “CA”."

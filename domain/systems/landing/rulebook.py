@@ -11,7 +11,7 @@ from decklog.domain.systems.landing.scenario import LandingScenario
 
 class Landing(Rulebook[LandingScenario, State]):
     name = "landing"
-    standing_order = turns.Done()
+    standing_orders = (turns.Done(),)
     rules_credit = (
         "Unmarked rules are from Jack Scruby’s 1806 lake action, in Donald Featherstone’s Naval "
         "War Games, of which only the opening survives."

@@ -28,7 +28,7 @@ def _next_side(view: State) -> tuple[str, ...]:
 
 class Portable(Rulebook[PortableScenario, State]):
     name = "portable"
-    standing_order = turns.Done()
+    standing_orders = (turns.Done(),)
     rules_credit = (
         "Unmarked rules are from a gunnery variant of Bob Cordery’s Portable Naval Wargame."
     )

@@ -63,7 +63,7 @@ _DEFINITIONS = ("unit_types", "terrain", "works", "conditions", "tables", "decks
 
 class War(Rulebook[WarScenario, State]):
     name = "war"
-    standing_order = turns.Done()
+    standing_orders = (turns.Done(),)
     rules_credit = "These are all Decklog’s house rules."
 
     # Movement and the accounts need no order. `turns.go_on` runs them when their time comes.
