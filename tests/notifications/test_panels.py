@@ -7,6 +7,9 @@ from bs4 import BeautifulSoup
 
 from decklog.console.console import respond
 from decklog.console.messages import Request
+from decklog.console.workspace import Pool
+from decklog.server.guests import GuestWorkspace, holders
+from decklog.server.service import ServerService
 from tests.console.visitor import Visitor
 
 
@@ -26,6 +29,22 @@ def test_the_host_adds_tests_and_removes_a_destination(store, war, chat):
     assert chat.texts() == ["war: this is a test of its notifications."]
     showing(host, panel).press("Remove")
     assert war.notifications() == []
+
+
+def test_on_a_servers_page_an_organiser_sets_them_and_an_umpire_does_not(store, war, chat):
+    service = ServerService(store)
+
+    def adding(token):
+        guest = GuestWorkspace(service, Pool(), [*holders(service, [token]).values()], "")
+        address, values = "campaign=war&seat=umpire", {"url": chat.url}
+        refusal = respond(guest, Request(address, act="notifications.add", values=values))[
+            0
+        ].refusal
+        return refusal, respond(guest, Request(address, "notifications.settings"))[0].html
+
+    assert adding(war.invite("umpire")) == ("Only the host may set where notifications go.", "")
+    refusal, html = adding(store.invite_organiser("Olga"))
+    assert (bool(refusal), "127.0.0.1/…" in html, len(war.notifications())) == (False, True, 1)
 
 
 def test_the_notice_is_empty_then_a_line_and_then_has_the_umpires_button(store, war):

@@ -100,6 +100,8 @@ def specimens(store):
     Path("sky.txt").write_text("1-3 Gale\n4-6 Fog\n", "utf-8")
     (table,) = decklog.tables("sky.txt")
     hx.add_pack(jokers=2)
+    slow = store.new("coronel", "slow", seed=1)
+    slow.set_deadline("3 days")
     cursor, console = widgets.Cursor(hx), widgets.Console(hx)
     cursor.close()
     console.close()
@@ -129,6 +131,8 @@ def specimens(store):
         "Bundled": decklog.scenarios()[0],
         "Stored": store.campaigns()[0],
         "Invited": hx.seats()[0],
+        "Notified": slow.add_notification("http://127.0.0.1/never-called"),
+        "Deadlines": slow.deadline,
         "Restored": restored,
         "Audit": hx.verify(),
         "Problem": decklog.verify(torn).problems[0],
@@ -273,6 +277,9 @@ invite club blue
 organiser Ann
 seats club
 webhook club off
+notify club
+deadline club 3d
+deadline club
 witness club --name Ann --once
 witness club --dismiss Ann
 new coronel --name fleet --seed 1
