@@ -159,3 +159,18 @@ def test_over_http_and_by_file_it_is_for_the_umpire_alone(war, start, clock):
     assert umpire.post(f"{route}/deadline", json={"seconds": 0}).status_code == 400
     umpire.post(f"{route}/deadline", json={"seconds": None})
     assert side.get(f"{route}/deadline").json() is None
+
+
+def test_a_die_of_an_overdue_order_may_be_retyped(store, clock):
+    game = store.new("coronel", "c", dice="table", side="umpire", settings={"automaton": ""})
+    game.set_deadline("1 day")
+    while not game.waiting:
+        clock.shift(DAY)
+        game.go_on()
+    clock.shift(DAY)
+    with pytest.raises(Refused, match="must be answered first"):
+        game.go_on()
+    game.answer(3)
+    again = game.retype(4, reason="Misread")
+    assert any("missed the deadline" in line.text for line in again.lines)
+    assert game.verify().ok

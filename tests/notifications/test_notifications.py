@@ -217,11 +217,11 @@ def test_the_command_adds_lists_tests_and_removes(night, chat, run):
         "mailto://a:hunter2@127.0.0.1?to=nobody",
     ],
 )
-def test_a_bad_address_is_refused_and_not_repeated(store, url):
+def test_a_bad_address_is_refused_and_not_repeated(store, url, caplog):
     game = store.new("journal", "j")
     with pytest.raises(BadInput) as refusal:
         game.add_notification(url)
-    assert ("hunter2" in str(refusal.value), game.notifications()) == (False, [])
+    assert ("hunter2" in f"{refusal.value}{caplog.text}", game.notifications()) == (False, [])
 
 
 def test_a_repeat_an_unknown_side_and_an_unknown_id_are_refused(night, chat):
