@@ -301,7 +301,7 @@ def test_a_request_outlasts_play_and_is_carried_out_when_all_have_agreed(seats):
     for side in SIDES:
         seats[side].order("done")
     seats["green"].roll("d6", "Anything")
-    assert all(seats[seat].at().proposal.endswith("and awaits green.") for seat in SEATS)
+    assert all(seats[seat].at().proposal.endswith("and awaits Green.") for seat in SEATS)
     with pytest.raises(Refused, match="agreed already"):
         seats["blue"].consent()
     n = seats["green"].consent().lines[0].n + 1

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import segno
 from markupsafe import Markup
 
+from decklog.console.screens import deadline, notifications
 from decklog.console.visit import Visit, act, panel
 from decklog.console.workspace import Sharing
 from decklog.domain.errors import BadInput, Refused
@@ -43,6 +44,7 @@ def page(visit: Visit) -> Markup:
         shared=sharing and sharing.of(session),
         titles={place.seat: place.title for place in places},
         code=_code,
+        slow_games=notifications.settings(visit) + deadline.settings(visit),
     )
 
 
