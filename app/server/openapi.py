@@ -31,7 +31,9 @@ class DocumentWithRefusals(JsonRenderPlugin):
     """Puts the server's own refusals in the document, in place of Litestar's."""
 
     def render(self, request: Request[Any, Any, Any], openapi_schema: dict[str, Any]) -> bytes:
-        openapi_schema["components"]["schemas"]["Failure"] = _FAILURE
+        schemas = openapi_schema["components"]["schemas"]
+        schemas["Failure"] = _FAILURE
+        _make_lone_tags_optional(schemas)
         content = {"application/json": {"schema": {"$ref": "#/components/schemas/Failure"}}}
         for path, operations in openapi_schema["paths"].items():
             for method, operation in operations.items():
@@ -40,6 +42,18 @@ class DocumentWithRefusals(JsonRenderPlugin):
                         refusal = {"description": _REFUSALS[status], "content": content}
                         operation["responses"][str(status)] = refusal
         return super().render(request, openapi_schema)
+
+
+def _make_lone_tags_optional(schemas: dict[str, Any]) -> None:
+    """A field that can hold only one kind of record is accepted without that kind's tag."""
+    for schema in schemas.values():
+        fields = schema.get("properties", {})
+        for name, field in fields.items():
+            record = schemas.get(field.get("$ref", "").rpartition("/")[2], {})
+            required = record.get("required", ())
+            untagged = [each for each in required if "const" not in record["properties"][each]]
+            if len(untagged) < len(required):
+                fields[name] = record | {"required": untagged}
 
 
 async def name_every_method(message: Message, scope: Scope) -> None:

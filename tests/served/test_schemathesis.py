@@ -1,6 +1,6 @@
 """Schemathesis sends our own server what its OpenAPI document allows, and what it does not.
 
-DECKLOG_EXAMPLES makes the run longer, and DECKLOG_SEED makes it another.
+DECKLOG_EXAMPLES makes the run longer and wider, and DECKLOG_SEED makes it another.
 """
 
 import os
@@ -8,22 +8,26 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 EXAMPLES = int(os.environ.get("DECKLOG_EXAMPLES", 0))
 
 # The rules refuse much that the document cannot rule out, so good requests need not be accepted.
 SETTINGS = """
-[parameters]
-campaign = "{key}"
 [checks]
 positive_data_acceptance.enabled = false
+[parameters]
 """
 
 
-def test_every_answer_is_as_the_document_says(store, start):
+@pytest.mark.parametrize("campaign", ["real", "made up"] if EXAMPLES else ["real"])
+@pytest.mark.parametrize("either", ["sqlite", "postgresql"][: 2 if EXAMPLES else 1], indirect=True)
+def test_every_answer_is_as_the_document_says(either, campaign, store, start):
     game = store.new("journal", "club", settings={"sides": "red,blue"})
     game.note("Something to edit.")
     server, token = start(), store.invite_organiser("Cat")
-    Path("schemathesis.toml").write_text(SETTINGS.format(key=game.about.id))
+    named = f'campaign = "{game.about.id}"' if campaign == "real" else ""
+    Path("schemathesis.toml").write_text(SETTINGS + named)
     command = [
         *(sys.executable, "-m", "schemathesis.cli", "run", f"{server.url}/v1/openapi.json"),
         f"--header=Authorization: Bearer {token}",
@@ -37,8 +41,9 @@ def test_every_answer_is_as_the_document_says(store, start):
         "--no-shrink",
         "--continue-on-failure",
     ]
-    assert subprocess.run(command, env=os.environ | {"NO_PROXY": "*"}).returncode == 0
-    assert (game.head > 3, game.verify().ok) == (True, True)
+    status = subprocess.run(command, env=os.environ | {"NO_PROXY": "*"}).returncode
+    assert (status, game.verify().ok) == (0, True)
+    assert game.head > 3 or campaign != "real"
 
 
 def test_a_route_names_all_of_its_methods(store, start):
