@@ -4,6 +4,7 @@ import asyncio
 import threading
 from collections.abc import AsyncIterator, Iterator
 from contextlib import contextmanager, suppress
+from pathlib import Path
 
 from anyio.to_thread import run_sync
 from litestar.response import ServerSentEventMessage
@@ -28,6 +29,8 @@ class LiveStreams:
 
     async def start(self) -> None:
         self._loop = asyncio.get_running_loop()
+        if isinstance(self._service.database.target, Path):  # SQLite is only polled for changes.
+            self._service.on_write = self._wake
         threading.Thread(target=self._listen, daemon=True).start()
 
     def stop(self) -> None:

@@ -7,8 +7,6 @@ from collections.abc import AsyncIterator
 from contextlib import suppress
 from typing import NamedTuple
 
-from anyio.to_thread import run_sync
-
 from decklog.console.messages import HEARTBEAT, Beat
 from decklog.domain.errors import StoreError
 from decklog.server.live import LiveStreams
@@ -63,17 +61,21 @@ class Pulse:
             campaign.pages -= Counter([who])
 
     async def _follow(self, key: str, campaign: _Campaign) -> None:
+        """It reads in asyncio's threads, since the routes' may have every page's screen to draw."""
         checked, revoked = 0.0, frozenset[SeatToken]()
         try:
             with self._live.watching(key) as written, suppress(StoreError):
                 while campaign.pages and not self._live.is_stopping:
                     written.clear()
-                    if time.monotonic() >= checked + HEARTBEAT:
-                        revoked = await run_sync(self._check, key, list(campaign.pages))
+                    if is_due := time.monotonic() >= checked + HEARTBEAT:
+                        revoked = await asyncio.to_thread(self._check, key, list(campaign.pages))
                         checked = time.monotonic()
-                    campaign.publish(_News(await run_sync(self._read, key), revoked))
+                    news = _News(await asyncio.to_thread(self._read, key), revoked)
+                    if is_due or news != campaign.news:  # It is woken by other campaigns too.
+                        campaign.publish(news)
                     with suppress(TimeoutError):
-                        await asyncio.wait_for(written.wait(), HEARTBEAT)
+                        left = checked + HEARTBEAT - time.monotonic()
+                        await asyncio.wait_for(written.wait(), left)
         finally:
             del self._campaigns[key]
             campaign.publish(None)

@@ -2,7 +2,7 @@
 
 import threading
 import time
-from collections.abc import Container
+from collections.abc import Callable, Container
 from contextlib import suppress
 from pathlib import Path
 
@@ -46,6 +46,7 @@ class ServerService:
         """It honours every token in the store, or `only` those with these digests."""
         self._only, self.peers = only, Peers(store._database())
         self.presence = Presence(self.peers)
+        self.on_write: Callable[[str], None] = lambda key: None
         self.repository, self._systems = store._local(), store._systems
         self.database, self.sweeper = store._database(), Sweeper(self.repository.logs)
         self._hosts: dict[str, tuple[Host, threading.Lock]] = {}
@@ -167,4 +168,5 @@ class SeatAccess:
         host, lock = self.service.host(self.key)
         with lock:
             result = host.submit(self.seat, command, request.key, request.expect, who, last)
+        self.service.on_write(self.key)
         return wire.CommandResponse(result.first, result.last)
