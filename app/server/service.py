@@ -64,7 +64,8 @@ class ServerService:
 
     def admit(self, digest: str, writing_to: str) -> tuple[SeatToken | None, Entry | None]:
         """Looks up a command's token, with the campaign's last entry, which it will need."""
-        who, last = seat_tokens.holder_and_last_entry(self.database, digest, writing_to)
+        stream = writing_to if writing_to in self._hosts else ""  # Else it may be any text at all.
+        who, last = seat_tokens.holder_and_last_entry(self.database, digest, stream)
         if who:
             self._lately_good[digest] = who, time.monotonic()
         return who, last

@@ -53,3 +53,8 @@ def test_a_route_names_all_of_its_methods(store, start):
         answer = http.request(method, f"/campaigns/{key}/seats")
         allowed = sorted(answer.headers["Allow"].split(", "))
         assert (answer.status_code, allowed) == (status, ["DELETE", "GET", "OPTIONS", "POST"])
+
+
+def test_a_key_that_no_database_could_hold_is_not_blamed_on_the_store(store, server):
+    http = server.http(store.invite_organiser("Cat"))
+    assert http.post("/campaigns/a%00b/notes", json={"text": "Lost."}).status_code == 403
