@@ -29,6 +29,7 @@ NAMES = (
     "upload",
     "slider",
     "console",
+    "pages",
 )
 
 

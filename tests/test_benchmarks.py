@@ -27,6 +27,11 @@ def test_the_battle_in_a_long_war_runs_in_a_short_one(capsys, monkeypatch):
     assert [row.count("|") for row in capsys.readouterr().out.splitlines()[2:]] == [6] * 2
 
 
+def test_a_few_open_pages_hear_of_a_move(capsys):
+    assert main(["pages", "--shrink", "1000"]) == 0
+    assert [row.count("|") for row in capsys.readouterr().out.splitlines()[2:]] == [6] * 3
+
+
 def test_one_that_cannot_run_says_what_it_needs(capsys, monkeypatch):
     monkeypatch.setitem(os.environ, "PATH", "")
     assert main(["peer"]) == 1
