@@ -116,6 +116,10 @@ class MapInput:
         """
         return None
 
+    def pointed_in_form(self, view: Any, side: str, order: Order, at: Point) -> Order | None:
+        """The order whose form is open, as a click there would change it, or None."""
+        return None
+
     def option_marks(self, view: Any, options: Sequence[str]) -> Mapping[str, Spot]:
         """A mark to click for each option that is a place, when an order pauses for a choice."""
         return {}

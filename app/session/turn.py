@@ -86,6 +86,10 @@ class Turn:
     def pointed_at(self, unit: str, other: str) -> Order | None:
         return self._input.pointed_at(*self._as, unit, other) if self.is_to_move else None
 
+    def pointed_in_form(self, order: Order, at: Point) -> Order | None:
+        """The form may be open out of turn, as the umpire's own are."""
+        return self._input.pointed_in_form(*self._as, order, at)
+
     def option_marks(self) -> Mapping[str, Spot]:
         """The places on the map that would answer a choice for which this seat is awaited."""
         waiting = self.view.waiting

@@ -25,6 +25,10 @@ def click(visit: Visit) -> Address:
     at, other = Point(conform(values["x"], int), conform(values["y"], int)), str(values["on"])
     selected = str(values["dragged"] or address["unit"])
     rest, turn = at_rest(address), turn_of(visit, selected)
+    if address["order"] and visit.may_write and visit.n == visit.head:
+        with suppress(BadInput):  # The form's order may belong to a battle that has since ended.
+            if changed := turn.pointed_in_form(order_in(turn, address["order"]), at):
+                return drafting(address, changed, address["label"])
     for option, mark in turn.option_marks().items() if visit.n == visit.head else ():
         if visit.may_write and at.range_to(mark.at) <= 2 * mark.radius:
             _submit(visit, commands.GiveAnswer(option))
