@@ -328,3 +328,10 @@ def test_a_witness_who_has_gone_is_dismissed(store, club):
     assert "Ann" in json.loads(visitor.find("Dismiss")["data-values"]).values()
     visitor.press("Dismiss")
     assert club.witnesses == ()
+
+
+@pytest.mark.parametrize("text", ["Wolves <b>", "<a troll> or two", "Wolves <p> and </i> bears"])
+def test_pasted_text_keeps_its_angle_brackets(store, secretive, text):
+    pasted = f"1-2 {text}\n3-6 <b>Fog</b>"
+    at_dice(store, "fog", "red").press("Add as a table", {"pasted": pasted, "name": "sky"})
+    assert [row.text for row in secretive[0].tables()[0].rows] == [text, "Fog"]

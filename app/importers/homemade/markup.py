@@ -14,6 +14,7 @@ _WIKI_LINK = re.compile(r"!?\[\[([^][|#^]*+)([#^][^][|]*+)?(?:\|([^][]*+))?\]\]"
 _ROLLER = re.compile(r"^dice(?:-mod|[-+])?: ?([^|]*).*")
 _BREAKS = ("br", "p", "div", "li", "tr", "td", "th", "hr", "h1", "h2", "h3", "h4", "h5", "h6")
 _STYLES = ("b", "i", "u", "a", "em", "strong", "span", "font", "small", "sup", "sub", "img", "ul")
+_UNPAIRED = ("br", "hr", "img", "li")
 _TAG = re.compile(rf"</?(?:({'|'.join(_BREAKS)})|{'|'.join(_STYLES)}|center)\b", re.IGNORECASE)
 
 
@@ -26,12 +27,23 @@ def markdown_words(text: str) -> str:
                 words.append(_ROLLER.sub(r"\1", part.content.replace("\\*", "*")))
             elif part.type.endswith("break"):
                 words.append(" ")
-            elif part.type == "html_inline" and (tag := _TAG.match(part.content)):
+            elif part.type == "html_inline" and (tag := _markup(part.content, text)):
                 words.append(" " if tag[1] else "")
             elif not part.content.startswith("<!--"):
                 words.append(part.content)
         text = "".join(words)
     return tidy(_WIKI_LINK.sub(_linked, text))
+
+
+def _markup(written: str, line: str) -> re.Match[str] | None:
+    """A tag that is meant as one. A stray one among the words, such as `<b>`, is only text."""
+    if not (tag := _TAG.match(written)):
+        return None
+    name, line = tag[0].lstrip("</").lower(), line.strip().lower()
+    is_paired = re.search(rf"<{name}\b", line) and f"</{name}>" in line
+    is_at_an_end = line.endswith if written.startswith("</") else line.startswith
+    is_a_block = tag[1] and is_at_an_end(written.lower())
+    return tag if name in _UNPAIRED or is_paired or is_a_block else None
 
 
 def _linked(link: re.Match[str]) -> str:
