@@ -86,7 +86,7 @@ def test_every_empty_station_can_be_clicked_before_play():
         assert placed["Columbia"].station == station
     assert [len(draft.movable(side)) for side in ("allies", "axis")] == [41, 0]
     with pytest.raises(Refused, match="in the order of sailing"):
-        draft.placed("Columbia", Point(500, 700))
+        draft.placed("Columbia", Point(500, 1_000))
 
 
 def test_a_lone_ship_has_posts_on_all_four_sides():
@@ -110,6 +110,8 @@ def test_a_track_and_a_fork_are_chosen_on_the_chart(store):
 def test_a_damage_report_keeps_what_was_not_touched(store):
     game, visitor = in_contact(store)
     visitor.press("My own table")
+    assert "Columbia" in visitor.reply.map.ready
+    assert all(shape.label for shape in game.at().scene.units if isinstance(shape, Unit))
     for typed in ({"hull": "3"}, {"engines": True}):
         visitor.click(drawn(game)["Columbia"], on="Columbia")
         form = visitor.page.select_one("form.order-form")

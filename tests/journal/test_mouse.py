@@ -8,7 +8,7 @@ from decklog.session.undo import undoable
 from tests.console.visitor import Visitor
 from tests.mouse import boxes, choices, give, play_at_random, press, turn_of
 
-C4 = Point(300, 500)
+C4 = Point(350, 550)
 
 
 @pytest.fixture

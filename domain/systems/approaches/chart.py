@@ -8,7 +8,8 @@ from decklog.domain.kit.drawing import outlines
 from decklog.domain.scene import Line, LineStyle, Region, rectangle
 
 CELL = 100
-MARGIN = 100
+MARGIN = 300
+"""It leaves room for the numbers inside the map's border, even on a phone."""
 
 
 def centre(at: Point) -> Point:

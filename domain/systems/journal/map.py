@@ -15,7 +15,9 @@ from decklog.domain.words import match_name, suggestion
 _LETTERS = (*ascii_uppercase, *("A" + letter for letter in ascii_uppercase))
 _SQUARE = re.compile(r"([A-Z]{1,2}) ?0?([1-9][0-9]?)")
 _CELL = 100
-_MARGIN = 50
+_MARGIN = 100
+"""It leaves room for the letters and numbers inside the map's border, even on a phone."""
+_LABELS = 32
 
 
 def square_at(typed: str, scenario: JournalScenario) -> str:
@@ -80,11 +82,11 @@ def _centre(square: str, rows: int) -> Point:
 def _board(columns: int, rows: int, places: tuple[Place, ...]) -> tuple[Shape, ...]:
     right, top = _MARGIN + columns * _CELL, _MARGIN + rows * _CELL
     letters = (
-        Text(Point(_centre(f"{letter}1", rows).x, top + _MARGIN // 2), letter)
+        Text(Point(_centre(f"{letter}1", rows).x, top + _LABELS), letter)
         for letter in _LETTERS[:columns]
     )
     numbers = (
-        Text(Point(_MARGIN // 2, _centre(f"A{row}", rows).y), str(row))
+        Text(Point(_MARGIN - _LABELS, _centre(f"A{row}", rows).y), str(row))
         for row in range(1, rows + 1)
     )
     lines = grid(Point(_MARGIN, _MARGIN), Point(right, top), _CELL)

@@ -64,8 +64,8 @@ def _board(length: int, width: int, land: _Blocks, smoke: _Blocks) -> tuple[Shap
         *(Region(coast(_squares(b, length, width)), style) for style, b in banks.items() if b),
         *grid(corner, Point(right, top), CELL),
         Region(margin, "paper"),
-        *(Text(centre(Point(x, -1)).moved(0, 16), str(x)) for x in range(0, length, 3)),
-        *(Text(centre(Point(-1, y)).moved(90, 14), str(y)) for y in range(0, width, 3)),
+        *(Text(centre(Point(x, -1)).moved(180, 40), str(x)) for x in range(0, length, 3)),
+        *(Text(centre(Point(-1, y)).moved(90, 30), str(y), "end") for y in range(0, width, 3)),
     )
 
 

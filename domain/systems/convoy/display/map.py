@@ -26,6 +26,7 @@ from decklog.domain.systems.convoy.model import (
     Attack,
     Damage,
     Fire,
+    Phase,
     Ship,
     State,
     Weapon,
@@ -35,7 +36,7 @@ from decklog.domain.systems.convoy.rules.voyage import PORT, legs
 from decklog.domain.systems.convoy.scenario import ALLIES, Type
 
 _STEP = 100
-_PANEL = 560
+_PANEL = 860
 """The height of the diagram that is under the chart of tracks."""
 _HOME = "home"
 _GRID = 6_000
@@ -59,7 +60,8 @@ _SILHOUETTES: dict[Type, tuple[Silhouette, int]] = {
 
 def scene(view: State) -> Scene:
     if view.action:
-        return _table((view.area, tuple(view.ships.values()), view.action.shooting))
+        names_all = view.action.phase is Phase.OWN_TABLE
+        return _table((view.area, tuple(view.ships.values()), view.action.shooting, names_all))
     return _chart(view)
 
 
@@ -106,7 +108,11 @@ def _tracks(state: State, places: dict[str, Point]) -> Iterator[Shape]:
         yield Text(places[f"{track.name} 1"].moved(0, 34), track.name, "start")
     for port, name in ((_HOME, scenario.home_port), (PORT, scenario.destination)):
         yield Spot(places[port], 17, "port")
-        yield Text(places[port].moved(195 if port == _HOME else 180, 38), name)
+        below = places[port].moved(180, 52)
+        if port == _HOME:
+            yield Text(below.moved(270, 30), name, "start")
+        else:
+            yield Text(below.moved(90, 30), name, "end")
 
 
 def _progress(state: State, places: dict[str, Point]) -> Iterator[Shape]:
@@ -134,9 +140,9 @@ def _progress(state: State, places: dict[str, Point]) -> Iterator[Shape]:
 
 def _panel(width: int) -> Iterator[Shape]:
     yield Region((rectangle(Point(0, 0), Point(width, _PANEL)),), "paper")
-    yield Text(Point(width // 2, _PANEL - 26), "ORDER OF SAILING", country=True)
-    yield Text(Point(width - 150, _PANEL - 26), "Course", "end")
-    yield Line((Point(width - 140, _PANEL - 26), Point(width - 40, _PANEL - 26)), "advance")
+    yield Text(Point(45, _PANEL - 36), "Order of sailing", "start")
+    yield Text(Point(width - 160, _PANEL - 36), "Course", "end")
+    yield Line((Point(width - 150, _PANEL - 36), Point(width - 50, _PANEL - 36)), "advance")
 
 
 def _order_of_march(state: State, width: int) -> Iterator[Shape]:
@@ -147,9 +153,9 @@ def _order_of_march(state: State, width: int) -> Iterator[Shape]:
     spacing = state.scenario.house.spacing
     deep = max(2 * max(abs(p.y) for p in taken), 6 * spacing)
     long = max(2 * max(abs(p.x) for p in taken), 6 * spacing)
-    across, down = width - 200, _PANEL - 130
+    across, down = width - 200, _PANEL - 250
     points = [
-        Point(width // 2 + x * across // long, _PANEL // 2 - 10 + y * down // deep)
+        Point(width // 2 + x * across // long, _PANEL // 2 - 55 + y * down // deep)
         for x, y in taken
     ]
     columns = {
@@ -167,12 +173,12 @@ def _order_of_march(state: State, width: int) -> Iterator[Shape]:
 
 
 @remembering_last  # Half of an action's entries change nothing that is on the table.
-def _table(shows: tuple[Area, tuple[Ship, ...], tuple[Attack, ...]]) -> Scene:
-    area, ships, shooting = shows
+def _table(shows: tuple[Area, tuple[Ship, ...], tuple[Attack, ...], bool]) -> Scene:
+    area, ships, shooting, names_all = shows
     busy = {name for attack in shooting for name in (attack.firer, attack.target)}
     shown = [s for s in ships if s.at and area.holds(s.at)]
     shown = [ship for ship in shown if not ship.withdrawn or ship.name in busy]
-    models = [_model(ship, ship.name in busy) for ship in shown]
+    models = [_model(ship, names_all or ship.name in busy) for ship in shown]
     units: list[Shape] = [wake for _, wake in models if wake]
     named = {ship.name: ship for ship in ships}
     for attack in shooting:
@@ -190,10 +196,10 @@ def _squares(width: int, height: int) -> tuple[Line, ...]:
 
 
 @lru_cache(maxsize=256)  # Few ships change from one entry to the next.
-def _model(ship: Ship, is_busy: bool) -> tuple[Unit, Line | None]:
+def _model(ship: Ship, is_named: bool) -> tuple[Unit, Line | None]:
     """A ship on the table, and her wake if she is under way."""
     unit = _unit(ship, ship.position)
-    if ship.is_merchant and not is_busy:
+    if ship.is_merchant and not is_named:
         unit = unit.but(label="")
     if ship.wake and ship.afloat and ship.best_pace:
         return unit, Line((ship.wake, ship.position), "wake")

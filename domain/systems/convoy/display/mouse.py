@@ -77,6 +77,8 @@ class ConvoyMapInput(MapInput):
             return [ship.name for ship in movement.yet_to_move(side, view) if not ship.is_merchant]
         if view.action and view.action.phase is Phase.FIRE:
             return [ship.name for ship in view.on_table(side) if _has_yet_to_aim(ship, view)]
+        if view.action and view.action.phase is Phase.OWN_TABLE:
+            return [s.name for s in view.every_unit() if s.on_table and s.type.is_surface_ship]
         return ()
 
     def pointed(self, view: State, side: str, unit: str, at: Point) -> Order | None:

@@ -130,10 +130,10 @@ class EndAction(kit.GameOrder, tag="end-action"):
     def form(self, view: State, side: str) -> kit.Form:
         raiders, convoy = view.in_play(AXIS), view.in_play(ALLIES)
         for name, label, ships in (
+            ("merchantmen", "Merchantmen sunk", view.merchants()),
+            ("escorts", "Escorts sunk", [ship for ship in convoy if not ship.is_merchant]),
             ("raiders", "Raiders sunk", raiders),
             ("driven_off", "Raiders driven off", raiders),
-            ("escorts", "Escorts sunk", [ship for ship in convoy if not ship.is_merchant]),
-            ("merchantmen", "Merchantmen sunk", view.merchants()),
         ):
             if names := sorted(kit.names(ships)):
                 ticked = self.driven_off if name == "driven_off" else self.sunk
