@@ -174,3 +174,9 @@ def test_once_she_has_speed_again_she_has_a_bow():
     action.phase("usn", "speed").order("done", "6").phase("usn", "speed").order("full")
     action.phase("usn", "gunnery").fire("USN CA", "IJN CA")
     assert action.order("done", "6").attacks() == ["6.5 1-1 none"]
+
+
+@pytest.mark.parametrize(("turn", "is_due"), [(2, True), (3, False)])
+def test_a_submarine_whose_attack_is_lost_is_no_longer_due(turn, is_due):
+    _, action = submarine(turn=turn, first="ijn")
+    assert any("submarine is due" in each for each in CA.running_clocks(action.state)) is is_due

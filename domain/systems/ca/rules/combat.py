@@ -26,7 +26,7 @@ from decklog.domain.systems.ca.tables import (
     caption,
     hits_in,
 )
-from decklog.domain.words import listed
+from decklog.domain.words import counted, listed
 
 MOST_OF_A_KIND, SINKING = 3, 5
 FREAK_ON, REPAIRS_ON = 1, 6
@@ -217,7 +217,8 @@ class Struck(kit.GameFact, tag="ca.struck"):
         )
         if ship.sunk:
             return Telling(f"{ship.name} is sunk by {by}.", Weight.NEWS, mark="loss")
-        now = hits_in_words(ship)
+        hits = (ship.p, "speed (P)"), (ship.w, "weapons (W)")
+        now = listed(f"{counted(n, 'hit')} to her {part}" for n, part in hits if n)
         if ship.p > before[ship.name].p and not self.limit:
             now += ", and is dead in the water"
         return Telling(f"{ship.name} is hit by {by}. She now has {now}.", Weight.NEWS)

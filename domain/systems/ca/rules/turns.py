@@ -160,7 +160,9 @@ def running_clocks(view: State) -> Iterator[str]:
         if 0 < ship.arrives <= view.scenario.turns:
             yield f"{ship.name} arrives in turn {ship.arrives}."
     for plot in view.plots.values():
-        if plot.turn >= view.turn.number and not plot.fired:
+        # She attacks as her enemy's player-turn ends, which may be halfway through the game-turn.
+        has_had_her_chance = view.turn.side == plot.side != view.scenario.first
+        if plot.turn >= view.turn.number + has_had_her_chance and not plot.fired:
             yield f"The {plot.side.upper()} submarine is due in turn {plot.turn}."
 
 
