@@ -124,6 +124,10 @@ class MapInput:
         """A mark to click for each option that is a place, when an order pauses for a choice."""
         return {}
 
+    def option_words(self, options: Sequence[str]) -> Mapping[str, str]:
+        """Words for the button of each option that does not speak for itself."""
+        return {}
+
     def cards(self, view: Any) -> Mapping[str, UnitCard] | None:
         """A card for each unit on the map. With None, they are the rows of the record sheets."""
         return None

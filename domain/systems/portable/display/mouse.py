@@ -13,6 +13,7 @@ from decklog.domain.scene import Spot
 from decklog.domain.systems.portable.display import sheets
 from decklog.domain.systems.portable.model import Phase, Ship, State
 from decklog.domain.systems.portable.rules import gunnery, movement
+from decklog.domain.systems.portable.rules.damage import ALWAYS
 from decklog.domain.systems.portable.rules.movement import Course, Move, Steam
 
 _NEAR_A_HEX = 130
@@ -21,6 +22,9 @@ _DOT, _DOT_FROM_MIDDLE, _NEAR_A_DOT = 5, 38, 15
 
 
 class PortableMapInput(HexMapInput):
+    def option_words(self, options: Sequence[str]) -> Mapping[str, str]:
+        return {each: f"{each}, for this ship" for each in options if each.startswith(ALWAYS)}
+
     def prompt(self, view: State, side: str, offers: Sequence[Offer]) -> Prompt:
         offered = {offer.order.kind: offer for offer in offers}
         done, more = offered["done"], [offered["standing"]]
