@@ -11,6 +11,7 @@ from msgspec import Meta, field
 
 from decklog.domain.frozen import Frozen
 from decklog.domain.log.events import Modifier
+from decklog.domain.wording import seldom
 
 PerCent = Annotated[int, Meta(ge=0, le=100)]
 _Words = Annotated[str, Meta(max_length=200)]
@@ -34,10 +35,10 @@ class UnitCondition(Frozen, omit_defaults=True):
     battery, from the heaviest, and none if they are whole.
     """
 
-    harm: Literal["none", "damaged", "wrecked"] = "none"
-    stopped: bool = False
-    guns_lost: int = 0
-    men_afloat: int = 0
+    harm: Annotated[Literal["none", "damaged", "wrecked"], seldom("Harm")] = "none"
+    stopped: Annotated[bool, seldom("Stopped")] = False
+    guns_lost: Annotated[int, seldom("Guns lost")] = 0
+    men_afloat: Annotated[int, seldom("Men afloat")] = 0
     """How many of its men have not got ashore."""
     guns: tuple[PerCent, ...] = ()
     speed: PerCent = 100

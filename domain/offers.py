@@ -46,6 +46,8 @@ class OrderField(Frozen):
     most: int | None = None
     group: str = ""
     """A heading that it shares with its neighbours."""
+    required: bool = False
+    """Whether a box may not be left blank. The order's `filled` must refuse that too."""
 
 
 class Offer(Frozen):

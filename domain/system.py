@@ -81,6 +81,10 @@ Mark = Literal["", "contact", "loss"]
 """What a line of the log shows as on the timeline."""
 
 
+NO_NEWS = "There is no news for"
+"""How a line begins if its entry is there only to hide whether anything has happened."""
+
+
 class Telling(Frozen):
     """`closes` keeps a line in the chapter that its fact brings to an end."""
 

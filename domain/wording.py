@@ -15,6 +15,13 @@ class Wording(NamedTuple):
     unit: str = ""
     names: Callable[[Any], Iterable[str]] | None = None
     """Given the state, a menu's names. For a record, the rule set's `overridden` reads them."""
+    applies: Callable[[Any, Any], object] = lambda state, record: True
+    """Given the state and the record that it is in, whether it is shown or folded away."""
+
+
+def seldom(label: str, unit: str = "") -> Wording:
+    """For a value that the rules keep for themselves, and that a player will rarely want."""
+    return Wording(label, unit, applies=lambda state, record: False)
 
 
 UNSHOWN = Wording("")

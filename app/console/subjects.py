@@ -9,15 +9,13 @@ import msgspec
 from decklog.domain import overrides
 from decklog.domain.errors import BadInput, NotFound
 from decklog.domain.game import Game
+from decklog.domain.narration.labels import label_of, side_in_words, wording_of
 from decklog.domain.overrides import Node, Path
 from decklog.domain.wording import UNSHOWN
 from decklog.session.settings import (
     Setting,
     is_single,
-    label_of,
     setting,
-    side_in_words,
-    wording_of,
 )
 
 
@@ -53,6 +51,16 @@ class Subject:
     def settings(self) -> list[Setting]:
         """Its own values, and those of the records in it. At the top, those are subjects too."""
         return list(self._settings(self.path, self.node, ""))
+
+    def applies(self, value: Setting) -> bool:
+        """Whether it matters to this subject, as a speed does to a ship and not to a regiment."""
+        owner = self.node
+        for key in value.path[len(self.path) :]:
+            node = owner.children()[key]
+            if (wording := wording_of(node)) and not wording.applies(self.game.state, owner.value):
+                return False
+            owner = node
+        return True
 
     def shelves(self) -> list[Shelf]:
         """The subjects within it."""
@@ -109,7 +117,7 @@ def path_in(text: str) -> Path:
 
 
 def _has_parts(node: Node) -> bool:
-    return not is_single(node) and bool(node.children())
+    return not is_single(node) and bool(node.children()) and wording_of(node) != UNSHOWN
 
 
 def _is_table(node: Node) -> bool:

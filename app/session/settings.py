@@ -11,6 +11,7 @@ import msgspec
 from decklog.domain import overrides
 from decklog.domain.game import Game
 from decklog.domain.invariants import Limit, marks_on
+from decklog.domain.narration.labels import label_of, side_in_words, wording_of
 from decklog.domain.offers import OrderField
 from decklog.domain.overrides import Node, Path, bare
 from decklog.domain.wording import Wording
@@ -56,15 +57,6 @@ def is_single(node: Node) -> bool:
         kind = bare(get_args(kind)[0])
     is_record = isinstance(kind, type) and issubclass(kind, msgspec.Struct)
     return not (is_record or get_origin(kind) is dict or node.children())
-
-
-def wording_of(node: Node) -> Wording | None:
-    return next(marks_on(node.kind, Wording), None)
-
-
-def label_of(key: str, node: Node) -> str:
-    wording = wording_of(node)
-    return wording.label if wording else capitalised(spoken(key))
 
 
 def setting(game: Game, path: Path, node: Node, group: str = "", unit: str = "") -> Setting:
@@ -128,11 +120,6 @@ def _choices(game: Game, annotation: Any, value: Any) -> dict[str, str]:
     if words and value is not None:
         words.setdefault(as_text(value), as_text(value))
     return {"": "None"} | words if words and _is_optional(annotation) else words
-
-
-def side_in_words(game: Game, name: str) -> str:
-    """A side's title. Any other name is left as it is."""
-    return game.system.side_title(game.state, name) if name in game.seats else name
 
 
 def _is_optional(kind: Any) -> bool:

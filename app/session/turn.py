@@ -15,6 +15,7 @@ from decklog.domain.play import orders
 from decklog.domain.scene import Spot
 from decklog.domain.schema import conform, plain
 from decklog.domain.words import spoken
+from decklog.session.last_battle import last_battle
 from decklog.session.session import Session
 
 
@@ -38,6 +39,7 @@ class Turn:
         game = self.view.game.current
         self._system, self._input = game.system, game.system.map_input
         self._as = game.state, game.giver(self.seat)
+        self._log = session.log
         self._warnings: dict[str, str] = {}
         self.offers = cache(lambda unit: orders.offers(self.view, self.seat, unit))
         """The legal orders for a unit, or with a blank, those that are for none."""
@@ -50,7 +52,10 @@ class Turn:
 
     def prompt(self) -> Prompt:
         ask = self._input.prompt if self.is_to_move else self._input.idle_prompt
-        return ask(*self._as, self.offers(""))
+        prompt = ask(*self._as, self.offers(""))
+        if result := last_battle(self._log, self.seat, self.view):
+            return prompt.but(notes={"The last battle": result, **prompt.notes}, needs_notes=True)
+        return prompt
 
     def unit_prompt(self, unit: str) -> Prompt:
         if not (offers := self.offers(unit)):

@@ -8,10 +8,12 @@ from msgspec import Struct
 
 from decklog.domain import overrides
 from decklog.domain.campaign import CampaignState, Recall
+from decklog.domain.game import Game
 from decklog.domain.log import events
 from decklog.domain.log.entries import Entry
 from decklog.domain.log.events import Change, Correction
 from decklog.domain.log.lanes import PLAYER, UMPIRE, owner_of
+from decklog.domain.narration.labels import path_in_words
 from decklog.domain.play.orders import order_in_words
 from decklog.domain.system import Telling, Weight
 from decklog.domain.words import listed, sentence, side_title
@@ -50,9 +52,11 @@ def in_words(before: CampaignState, event: events.Event) -> str:
             return f"The request is {fate} by {party_in(before, event.by)}."
         case events.CampaignRewound():
             mending = f", to put right entry {event.mistyped}" if event.mistyped else ""
-            return f"Play goes back to entry {event.to}{mending}. {_because(event.reason)}"
+            return (
+                f"Play goes back to before entry {event.to + 1}{mending}. {_because(event.reason)}"
+            )
         case events.RulesAmended():
-            changes = _changes(before.game.current.terms, event.changes)
+            changes = _changes(before.game.current, before.game.current.terms, event.changes)
             return f"The rules are amended: {changes}. {_because(event.reason)}"
         case events.DisputeRaised():
             return f"Entry {event.entry} is disputed by {party_in(before, event.by)}: {event.text}"
@@ -76,9 +80,11 @@ def override_in_words(
     state, begun = before.game.current.state, before.override_continued_by(entry, part)
     if begun:
         at_first = recall(begun.first - 1).game.current.state
-        news = _new_values(at_first, overrides.changed(state, part.changes), part.changes)
+        news = _new_values(
+            before.game.current, at_first, overrides.changed(state, part.changes), part.changes
+        )
     else:
-        news = _changes(state, part.changes)
+        news = _changes(before.game.current, state, part.changes)
     breaches = "".join(f" Against the rules: {breach}" for breach in part.breaches)
     if news or not begun:
         return Telling(f"Override: {news}. {_because(part.reason)}{breaches}", Weight.NEWS)
@@ -87,7 +93,7 @@ def override_in_words(
     return Telling(text + breaches, Weight.NEWS if breaches else Weight.DETAIL)
 
 
-def _new_values(at_first: Any, now: Any, changes: Iterable[Change]) -> str:
+def _new_values(game: Game, at_first: Any, now: Any, changes: Iterable[Change]) -> str:
     """How the states differ where the changes point. It is blank if either lacks any of those."""
     found: list[Change] = []
     for change in changes:
@@ -95,7 +101,7 @@ def _new_values(at_first: Any, now: Any, changes: Iterable[Change]) -> str:
         if old is None or new is None:
             return ""
         found += overrides.differences(old, new, change.path)
-    return _changes(at_first, found)
+    return _changes(game, at_first, found)
 
 
 def _records_touched(changes: Iterable[Change]) -> str:
@@ -110,7 +116,7 @@ def _records_touched(changes: Iterable[Change]) -> str:
 
 
 def action(view: CampaignState, correction: Correction) -> str:
-    """What a request asks for, in words that can follow “to”, such as `go back to entry 4`."""
+    """What a request asks for, in words that can follow “to”, such as `retype entry 4 as 6`."""
     game = view.game.current
     if correction.order and correction.is_by_hand:
         made_in_battle = view.proposal is None or view.proposal.in_battle
@@ -124,23 +130,24 @@ def action(view: CampaignState, correction: Correction) -> str:
     if correction.mistyped:
         return f"retype entry {correction.mistyped} as {correction.value}"
     if correction.state:
-        return f"change {_changes(game.state, correction.state)}"
+        return f"change {_changes(game, game.state, correction.state)}"
     if correction.rules:
-        return f"amend {_changes(game.terms, correction.rules)}"
-    return f"go back to entry {correction.to}"
+        return f"amend {_changes(game, game.terms, correction.rules)}"
+    return f"go back to before entry {correction.to + 1}"
 
 
 def _because(reason: str) -> str:
     return sentence(f"The reason given: {reason}")
 
 
-def _changes(whole: Any, changes: Iterable[Change]) -> str:
-    return listed(words for change in changes for words in _told(change, whole))
+def _changes(game: Game, whole: Any, changes: Iterable[Change]) -> str:
+    return listed(words for change in changes for words in _told(game, change, whole))
 
 
-def _told(change: Change, whole: Any) -> Iterator[str]:
+def _told(game: Game, change: Change, whole: Any) -> Iterator[str]:
     """One change in words. If it replaces a whole record, only the differences are told."""
-    key, changed = overrides.key_for(change.path), overrides.changed(whole, [change])
+    key = path_in_words(game, overrides.root(whole), change.path)
+    changed = overrides.changed(whole, [change])
     old, new = (overrides.root(each).at(change.path) for each in (whole, changed))
     was, now = old.value if old else change.before, new.value if new else change.after
     if was == now:
@@ -153,7 +160,7 @@ def _told(change: Change, whole: Any) -> Iterator[str]:
         yield f"{key} is added ({', '.join(readable)})"
     elif old and new and isinstance(was, Struct):
         for part in overrides.differences(old, new, change.path):
-            yield from _told(part, whole)
+            yield from _told(game, part, whole)
     else:
         yield f"{key} from {_value(was)} to {_value(now)}"
 

@@ -72,7 +72,7 @@ def tell(
         event = None if entry.is_sealed else view.read(entry)
         own, owner = folds(seat, entry), owner_of(entry.lane)
         if event is None:
-            telling = Telling(f"A sealed entry, which only {owner} may read.")
+            telling = Telling(f"A sealed entry, which only {_title(view, owner)} may read.")
         elif own or holds_only_notes(entry.lane) or owner not in view.sides:
             telling = _telling(view, entry, event, partial(view_at, seat))
         else:
@@ -203,7 +203,7 @@ def _telling(before: CampaignState, entry: Entry, event: events.Event, recall: R
         case events.OrderPaused(wants="dice" | "card", question=None) if before.dice != "table":
             return Telling(f"Waiting for {event.awaits} to type in a secret throw.", Weight.NEWS)
         case events.NoteWritten() | events.NoteChanged() | events.PassageEdited():
-            return _journalled(event, entry.lane)
+            return _journalled(before, event, entry.lane)
         case events.OrderAbandoned(reason=reason):
             return Telling(f"The order at entry {event.cause} is abandoned: {reason}.", Weight.NEWS)
         case events.OrderWithdrawn(by=by, order=order):
@@ -218,14 +218,19 @@ def _telling(before: CampaignState, entry: Entry, event: events.Event, recall: R
             return corrections.override_in_words(before, entry, event, recall)
     if text := corrections.in_words(before, event):
         return Telling(text, Weight.NEWS)
-    return Telling(_housekeeping(event))
+    return Telling(_housekeeping(before, event))
+
+
+def _title(view: CampaignState, name: str) -> str:
+    """A side's title. Any other name is left as it is."""
+    return view.game.title_of(name) if name in view.sides else name
 
 
 def _marked(before: CampaignState, event: events.Event, text: str) -> str:
     return f"Epilogue, unwitnessed. {text}" if 0 < before.epilogue == event.cause else text
 
 
-def _housekeeping(event: events.Event) -> str:
+def _housekeeping(before: CampaignState, event: events.Event) -> str:
     match event:
         case events.OrderPaused() if event.afresh:
             return _rejoining(event.awaits, event.cancelled)
@@ -238,7 +243,8 @@ def _housekeeping(event: events.Event) -> str:
         case events.AnswerGiven(repeats=repeats) if repeats:
             return f"As at entry {repeats}: {event.shown or event.value}."
         case events.AnswerGiven(by=by):
-            return f"Answer{'' if by == PLAYER else f' from {by}'}: {event.shown or event.value}."
+            whose = "" if by == PLAYER else f" from {_title(before, by)}"
+            return f"Answer{whose}: {event.shown or event.value}."
         case events.KeeperJoined(keeper=keeper):
             who = "The host" if keeper == HOST else f"The witness {keeper}"
             commits = f"{who} commits to every fair die and card from here on"
@@ -252,7 +258,7 @@ def _housekeeping(event: events.Event) -> str:
         case events.ChanceRequested(purpose=purpose):
             return sentence(f"The witnesses are asked for their shares: {purpose}")
         case events.LanesOpened(lanes=lanes, through=through):
-            owners = listed(dict.fromkeys(map(owner_of, lanes)))
+            owners = listed(dict.fromkeys(_title(before, owner_of(lane)) for lane in lanes))
             where = " in the battle" if all(map(is_for_battles, lanes)) else ""
             return f"The secrets of {owners}{where} are opened, up to entry {through}."
     return f"An event of the kind {event.kind}."
@@ -290,13 +296,11 @@ def _order(before: CampaignState, given: events.OrderGiven) -> Telling:
     return Telling(sentence(f"{who} ({hand}): {text}" if hand else f"{who}: {text}"))
 
 
-def _journalled(event: events.Journalled, lane: str) -> Telling:
+def _journalled(before: CampaignState, event: events.Journalled, lane: str) -> Telling:
     if isinstance(event, events.PassageEdited):
-        verb = _ALTERED[event.alteration]
-        return Telling(
-            f"A part of the story, {event.key}, is {verb} by {corrections.party(event.by)}."
-        )
-    writer = event.player or event.by
+        verb, who = _ALTERED[event.alteration], corrections.party_in(before, event.by)
+        return Telling(f"A part of the story, {event.key}, is {verb} by {who}.")
+    writer = _title(before, event.player or event.by)
     by = "" if writer == PLAYER else f" by {writer}"
     label = "Note" if lane == OPEN else "Private note"
     match event:

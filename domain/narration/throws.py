@@ -21,6 +21,11 @@ _CORE_RULES = {
 }
 
 
+def is_padding(rule: str) -> bool:
+    """Whether a throw only makes up the number of hidden ones, and so means nothing to a player."""
+    return rule.endswith(".padding")
+
+
 def rule_named(name: str, systems: Systems) -> Rule | None:
     system = name.partition(".")[0]
     known = systems[system].rules if system in systems.names() else {}

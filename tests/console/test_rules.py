@@ -2,16 +2,19 @@
 
 import json
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
+from decklog.console.screens.rewind import request_in_words
 from decklog.console.subjects import Subject
 from decklog.domain import overrides
+from decklog.domain.narration.labels import wording_of
 from decklog.domain.play import changes
 from decklog.domain.schema import plain
 from decklog.session.scenarios import ScenarioDraft
 from decklog.session.session import session_of
-from decklog.session.settings import options_of, wording_of
+from decklog.session.settings import options_of
 from tests.console.visitor import HOSTILE, Visitor
 
 SCENARIOS = ["hx84", "e-boat-alley", "coronel", "guadalcanal", "hastings", "schwein-lake", "fezia"]
@@ -167,7 +170,7 @@ def test_a_force_is_moved_to_a_town_and_then_removed(store):
 def test_a_hidden_ships_position_is_not_offered(store):
     store.new("guadalcanal", "game", seed=1)
     path = json.dumps(["berths", "Fletcher"])
-    for seat, is_shown in (("usn", True), ("ijn", False)):
+    for seat, is_shown in (("umpire", True), ("usn", False), ("ijn", False)):
         visitor = Visitor(store, "game", seat, screen="rules", part="state", at=path)
         assert bool(visitor.page.select('[name="berths.Fletcher.at"]')) is is_shown
 
@@ -188,7 +191,8 @@ def test_a_rewind_says_what_it_undoes_and_goes_back_to_before_the_order(store, g
     visitor = at(store, "Rewind")
     visitor.go(visitor.page.select(".steps > a")[2]["href"])
     button = visitor.filled().page.select_one("[data-act='rewind.go_back']")
-    assert button["data-ask"] == "This undoes 3 later orders."
+    assert visitor.words(".callout.bad") == ["This undoes 3 later orders."]
+    assert not button.has_attr("data-ask")  # The page itself has asked.
     visitor.act("rewind.go_back", WHY | json.loads(button["data-values"]))
     assert game.at().state == game.at(orders[2] - 1).state
     offered = at(store, "Rewind").words(".steps small")
@@ -200,3 +204,51 @@ def test_a_rewind_says_what_it_undoes_and_goes_back_to_before_the_order(store, g
 def test_a_bad_address_is_refused_in_words(store, game, path):
     for part in ("house", "state"):
         assert Visitor(store, "game", "umpire", screen="rules", part=part, at=path).words(".bad")
+
+
+def unit_form(store, seat):
+    path = json.dumps(["realms", "blue", "forces", "Western Army", "units", "1st Foot"])
+    return Visitor(store, "game", seat, screen="rules", part="state", at=path)
+
+
+def test_a_player_is_told_before_typing_that_a_secret_is_for_the_umpire(store):
+    game = store.new("blank", "game", side="umpire")
+    visitor = unit_form(store, "blue")
+    assert "only by the umpire" in visitor.text
+    assert "will be asked" not in visitor.text
+    assert not visitor.page.select("form.sheet")
+    visitor.press("Put it right as the umpire")
+    strength = visitor.page.select_one("[name$='.strength']")["name"]
+    visitor.press("Put it right", WHY | {strength: "900"})
+    assert changed(game) == [("strength", 900)]
+
+
+def test_what_does_not_apply_to_a_unit_is_folded_away(store):
+    store.new("blank", "game", side="umpire")
+    visitor = unit_form(store, "umpire")
+    [shown], [folded] = visitor.words("form > .settings"), visitor.words("form details")
+    assert "Strength" in shown
+    for label in "Since she took on coal", "Men afloat", "Torpedoes":
+        assert label in folded
+        assert label not in shown
+
+
+def test_a_request_is_told_in_labels_with_its_reason_and_cost(store):
+    game = store.new("blank", "game", side="umpire")
+    blue = at(store, "House rules", seat="blue")
+    label = blue.page.select_one("[data-key='victory.turns'] span").text.strip()
+    blue.press("Ask to change the rules", WHY | {"victory.turns": "20"})
+    for told in game.at().proposal, list(game.log())[-1].text:
+        assert f"{label}” from 12 to 20" in told
+    red = Visitor(store, "game", "red")
+    red.press("Decline")
+    red.press("Finish orders")
+    n = next(line.n for line in game.log() if line.kind == "order.given")
+    red.go(screen="rules", part="rewind", before=n)
+    red.filled().press("Ask to rewind", WHY)
+    session = session_of(game).seen_by("blue")
+    visit = SimpleNamespace(session=session, view=session.view(), moment=session.at(), n=0, head=0)
+    told = request_in_words(visit)
+    assert f"go back to before entry {n}, and awaits Blue" in told
+    assert "The reason given: as on the table." in told
+    assert "This undoes" in told

@@ -38,7 +38,7 @@ def test_the_end_of_a_battle_opens_its_secrets_and_not_its_campaigns(store):
     fight_the_battle(umpire)
     assert [e.n for e in allies.entries() if e.is_sealed] == [secret.n - 1, secret.n]
     (opening,) = (line for line in allies.log() if line.kind == "lanes.opened")
-    assert opening.text.startswith("The secrets of allies and axis in the battle are opened")
+    assert opening.text.startswith("The secrets of Allies and Axis in the battle are opened")
     assert passes_everywhere(seats)
 
 

@@ -101,7 +101,7 @@ def test_between_players_a_correction_waits_for_consent(bank):
     with pytest.raises(Refused, match="Say who you are"):
         british.seen_by(None).correct({"Blücher.flotation": 1}, "sly")
     british.correct({"Blücher.flotation": 9}, "hit on the way out")
-    assert (flotation(british), "awaits german" in german.at().proposal) == (12, True)
+    assert (flotation(british), "awaits German" in german.at().proposal) == (12, True)
     with pytest.raises(Refused, match="agreed already"):
         british.consent()
     with pytest.raises(Refused, match="needs an answer first"):
@@ -254,4 +254,4 @@ def test_between_meetings_the_defender_is_put_in_a_town_in_secret(store):
     assert umpire.at().ask("route", from_="York", to="Lincoln").data["miles"] == 0
     with pytest.raises(Refused, match="Only defender and the umpire know"):
         invader.correct({"York.wait": 9}, "sly")
-    assert "miles from 12 to 15" in repr(umpire.amend({"heavy-infantry.miles": 15}, "roads"))
+    assert "Miles” from 12 to 15" in repr(umpire.amend({"heavy-infantry.miles": 15}, "roads"))

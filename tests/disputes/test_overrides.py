@@ -41,9 +41,9 @@ def told(written):
 
 def test_a_counter_that_the_umpire_reveals_is_seen_to_move(fog):
     assert told(fog["umpire"].correct({"X.hidden": False}, "seen")) == [
-        "Override: counters.blue.X.hidden from true to false. The reason given: seen."
+        "Override: “Counters: Blue: X: Hidden” from true to false. The reason given: seen."
     ]
-    assert "X is added (name X, at B2, side blue)" in list(fog["red"].log())[-1].text
+    assert "X” is added (name X, at B2, side blue)" in list(fog["red"].log())[-1].text
     fog["blue"].order("move", counter="X", to="C3")
     assert counters(fog["red"]) == counters(fog["blue"]) == [("blue", "C3", False)]
     assert passes_everywhere(fog)
@@ -52,7 +52,7 @@ def test_a_counter_that_the_umpire_reveals_is_seen_to_move(fog):
 def test_a_counter_that_the_umpire_hides_again_moves_in_secret(fog):
     fog["blue"].order("reveal", counter="X")
     written = fog["umpire"].correct({"X.hidden": True}, "lost in the fog")
-    assert told(written)[-1].startswith("Override: counters.blue.X.hidden from false to true.")
+    assert told(written)[-1].startswith("Override: “Counters: Blue: X: Hidden” from false to true.")
     fog["blue"].order("move", counter="X", to="C3")
     assert (counters(fog["red"]), counters(fog["blue"])) == ([], [("blue", "C3", True)])
     assert passes_everywhere(fog)
@@ -60,7 +60,7 @@ def test_a_counter_that_the_umpire_hides_again_moves_in_secret(fog):
 
 def test_a_captured_counter_is_hidden_from_its_old_side(fog):
     fog["umpire"].correct({"X.side": "red"}, "taken")
-    assert "counters.blue.X is taken out" in list(fog["blue"].log())[-1].text
+    assert "“Counters: Blue: X” is taken out" in list(fog["blue"].log())[-1].text
     with pytest.raises(NotFound, match='no counter called "X"'):
         fog["blue"].order("move", counter="X", to="C3")
     fog["red"].order("move", counter="X", to="D4")
@@ -71,7 +71,7 @@ def test_a_captured_counter_is_hidden_from_its_old_side(fog):
 def test_a_ship_captured_at_night_is_known_to_her_captors_and_fights_for_them(begin):
     umpire, seats = begin("guadalcanal", seed=16)
     (line, *_) = told(umpire.correct({"Nagara.side": "usn"}, "boarded"))
-    assert "side from ijn to usn and ships.Nagara.built_for from blank to ijn" in line
+    assert "Side” from ijn to usn and “Ships: Nagara: Built for” from blank to ijn" in line
     usn, ijn = (seats[side].at().state for side in ("usn", "ijn"))
     assert usn["berths"]["Nagara"]["at"] == ijn["contacts"]["Nagara"]["at"] == [5, 11]
     assert "Nagara" not in ijn["berths"]
@@ -96,7 +96,7 @@ def test_a_divided_override_is_one_piece_of_news_and_some_brief_details(begin, o
     for seat, parts in {"umpire": 3, "usn": 1, "ijn": 1}.items():
         (weight, news), *details = readable_since(seats[seat], head)
         assert weight is Weight.NEWS
-        assert news.startswith("Override: ships.Aoba.side from ijn to usn")
+        assert news.startswith("Override: “Ships: Aoba: Side” from ijn to usn")
         assert [weight for weight, _ in details] == [Weight.DETAIL] * parts
         assert all("into line with that override" in t and len(t) < 160 for _, t in details)
     assert told(written) == [text for _, text in readable_since(umpire, head)]
@@ -110,7 +110,7 @@ def test_a_secret_value_that_is_typed_with_an_open_one_is_news_to_its_side_alone
     umpire, seats = begin("guadalcanal")
     head = umpire.head
     umpire.correct({"Maya.left": True, "berths.Chokai.speed": 2}, "fouled")
-    secret = "Override: berths.Chokai.speed from 6 to 2. The reason given: fouled."
+    secret = "Override: “Positions: Chokai: Speed” from 6 to 2. The reason given: fouled."
     assert readable_since(seats["ijn"], head)[1:] == [(Weight.NEWS, secret)]
     assert not any("Chokai" in text for _, text in readable_since(seats["usn"], head))
 
@@ -119,7 +119,7 @@ def test_a_side_that_sees_only_a_later_part_of_an_override_is_given_it_as_news(f
     head = fog["umpire"].head
     fog["umpire"].correct({"X.side": "red"}, "taken")
     assert readable_since(fog["blue"], head) == [
-        (Weight.NEWS, "Override: counters.blue.X is taken out. The reason given: taken.")
+        (Weight.NEWS, "Override: “Counters: Blue: X” is taken out. The reason given: taken.")
     ]
 
 
@@ -129,7 +129,7 @@ def test_two_overrides_with_one_reason_are_not_taken_for_one(fog):
     fog["umpire"].correct({"X.side": "red"}, "fog")
     weight, text = readable_since(fog["red"], 0)[-1]
     assert weight is Weight.NEWS
-    assert text.startswith("Override: counters.red.X is added")
+    assert text.startswith("Override: “Counters: Red: X” is added")
 
 
 def test_a_ship_captured_by_day_fires_with_her_own_counter_and_can_be_retaken(begin):

@@ -1,5 +1,9 @@
 """What a player's screen is told about each order."""
 
+import pytest
+
+from decklog.domain.errors import BadInput
+from decklog.domain.systems.invasion.rules.forms import filled
 from tests.invasion.realm import INVASION, Realm
 
 
@@ -52,3 +56,9 @@ def test_a_proposed_meeting_is_shown_to_the_other_side():
     realm = Realm().between().order("meet", side="invader", date="2026-02-01", cap=9)
     meet = forms_of(realm, "defender")["Meet again"]
     assert (meet["date"].control, meet["cap"].value, meet["cap"].unit) == ("date", 9, "days")
+
+
+def test_a_box_of_troops_that_is_cleared_is_refused_by_name():
+    assert forms_of(Realm(), "invader")["Embark"]["troops light-infantry"].required
+    with pytest.raises(BadInput, match="Fill in the light infantry"):
+        filled({"light-infantry": 20}, {"troops light-infantry": ""})

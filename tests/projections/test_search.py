@@ -88,8 +88,8 @@ def test_the_command_line_says_how_to_get_the_page_before(run, store):
     first, second, third = (note.n for note in blue.journal().notes)
     page = run("search", "war", "quiet", "konigs", "--limit", 2).out
     assert page.splitlines() == [
-        f"{second:>5}  Note by blue: A quiet evening at Königsberg, number 2.",
-        f"{third:>5}  Note by blue: A quiet evening at Königsberg, number 3.",
+        f"{second:>5}  Note by Blue: A quiet evening at Königsberg, number 2.",
+        f"{third:>5}  Note by Blue: A quiet evening at Königsberg, number 3.",
         "",
         f"For earlier matches, run it again with: --before {second}",
     ]

@@ -5,9 +5,11 @@ from random import Random
 import pytest
 
 from decklog.console.fields import form_of
+from decklog.console.screens.log import faces
 from decklog.domain.boards.open_table import Point
 from decklog.domain.errors import BadInput
 from decklog.domain.map_input import Button, choices_in
+from decklog.domain.narration.reading import worth_reading
 from decklog.domain.scene import Spot, Unit
 from decklog.domain.schema import plain
 from decklog.domain.systems.war.board import board_of
@@ -16,6 +18,7 @@ from decklog.service import commands
 from decklog.session.scenarios import ScenarioDraft
 from decklog.session.turn import Turn, is_routine, label_of
 from decklog.session.undo import undoable
+from tests.console.visitor import Visitor
 from tests.war.fields import SCENARIOS
 
 STEPS = 80
@@ -269,3 +272,81 @@ def test_whatever_is_offered_is_accepted(store, scenario):
         screen.give(order)
         given.add(order.kind)
     assert {"march", "done"} < given
+
+
+def test_the_prompt_names_every_side_that_would_be_fought_and_their_whole_strength(ambrey):
+    for side, force in [
+        ("serance", "Armée Royale"),
+        ("veerland", "Vrijkorps"),
+        ("harnau", "Hauptarmee"),
+    ]:
+        Screen(ambrey, side).march(force, "Ambrey")
+    umpire = Screen(ambrey, "umpire")
+    while not Screen(ambrey, "serance").state.knowledge.battles:
+        umpire.give(*umpire.orders(umpire.prompt.main))
+    prompt = Screen(ambrey, "serance").prompt
+    assert "met Veerland and Harnau at Ambrey, about 9,000 in 2 forces." in prompt.text
+    assert ("The defence", "about 9,000 in 2 forces") in prompt.notes["Battle 1 at Ambrey"]
+
+
+def test_a_box_of_a_result_that_is_cleared_is_refused_by_name(met):
+    blue, red = met
+    blue.press("On our own table")
+    red.press("Agree to fight on our own table")
+    assert blue.fields(blue.prompt.main)["strengths Guards"].required
+    with pytest.raises(BadInput, match="Fill in what Guards has left"):
+        blue.press("Enter the result", {"strengths Guards": ""})
+
+
+def test_a_decree_that_is_put_off_beyond_the_end_says_so(ambrey):
+    umpire = Screen(ambrey, "umpire", "umpire")
+    offer, last = umpire.choices()["Change a force’s strength"], umpire.state.scenario.victory.turns
+    for turns, is_late in (last - 1, False), (last, True):
+        [order] = umpire.orders(offer, {"in_turns": str(turns)})
+        assert ("never happen" in umpire.turn.outlook(umpire.turn.checked(order)).text) is is_late
+
+
+def test_a_click_gives_the_position_of_a_new_place(store, ambrey):
+    umpire, visitor = Screen(ambrey, "umpire", "umpire"), Visitor(store, "ambrey", "umpire")
+    x, y = umpire.at("Ambrey")
+    visitor.press("Add a place")
+    visitor.click((x + 300, y - 200))
+    visitor.act(
+        "orders.confirm",
+        {f["name"]: f["value"] for f in visitor.page.select(".order-form input[type=text]")}
+        | {"near": visitor.page.select_one("[name=near] [selected]")["value"], "link": "road"},
+    )
+    assert umpire.at("New Town") == (x + 300, y - 200)
+    assert [*umpire.state.atlas.graph["New Town"]] == ["Ambrey"]
+
+
+def test_conceding_comes_last_in_the_menu(store):
+    blue = Screen(store.new("blank", "a", side="umpire"), "blue")
+    assert [*blue.choices()][-1] == "Concede"
+
+
+def test_the_umpire_reads_of_a_battle_once(store, met):
+    umpire = Screen(store.open("met", side="umpire"), "umpire", "umpire")
+    umpire.press("Have it fought by dice")
+    every = [*umpire.session.lines()]
+    written, read = (" ".join(x.text for x in some) for some in (every, worth_reading(every)))
+    assert [text.count("The dice for the battle") for text in (written, read)] == [2, 1]
+    assert "no news for" in written
+    assert "no news for" not in read
+
+
+def test_padding_is_neither_drawn_nor_read(ambrey):
+    every = [*Screen(ambrey, "umpire").session.lines()]
+    spare = [line for line in every if line.text.startswith("The spare dice")]
+    assert spare
+    assert not [*worth_reading(spare), *filter(faces, spare)]
+
+
+def test_the_result_of_a_battle_on_screen_is_at_hand_until_the_next_order(met):
+    blue, red = met
+    blue.press("Have the automaton fight it on screen (Landing)")
+    red.press("Have the automaton fight it on screen (Landing)")
+    assert "Midford" in str(blue.prompt.notes["The last battle"])
+    blue.press("Finish orders")
+    assert "The last battle" not in blue.prompt.notes
+    assert "The last battle" in red.prompt.notes

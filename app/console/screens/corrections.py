@@ -14,7 +14,8 @@ from decklog.domain import overrides
 from decklog.domain.campaign import CampaignState
 from decklog.domain.errors import BadInput, NotFound, Refused
 from decklog.domain.game import Game
-from decklog.domain.log.lanes import PLAYER
+from decklog.domain.log.lanes import PLAYER, UMPIRE
+from decklog.domain.narration.labels import label_of, side_in_words
 from decklog.domain.offers import OrderField
 from decklog.domain.words import listed
 from decklog.importers.scenarios import table_settings
@@ -24,9 +25,7 @@ from decklog.session.settings import (
     Setting,
     in_labels,
     is_single,
-    label_of,
     options_of,
-    side_in_words,
 )
 
 _LONGEST_TABLE = 50_000
@@ -60,7 +59,25 @@ def house(visit: Visit) -> Markup:
 @panel
 def state(visit: Visit) -> Markup:
     subject = _part_of_state(visit)
-    return _form(visit, "override", subject, subject.settings(), subject.shelves())
+    settings, facts = subject.settings(), standing(visit)
+    has_secrets = facts["others"] and not facts["needs_seat"] and subject.game.keeps_secrets()
+    return _form(
+        visit,
+        "override",
+        subject,
+        [each for each in settings if subject.applies(each)],
+        subject.shelves(),
+        rare=[settled(each.field) for each in settings if not subject.applies(each)],
+        has_secrets=has_secrets,
+        is_secret=has_secrets and not _is_known_to_all(visit, subject),
+        may_be_umpire=UMPIRE in visit.workspace.seats_open(visit.session.backend),
+    )
+
+
+@act
+def as_umpire(visit: Visit) -> Address:
+    """Takes the umpire's seat, and stays at the same subject."""
+    return visit.address.but(seat=visit.workspace.seated(visit.session.backend, UMPIRE).seat)
 
 
 @act
@@ -144,6 +161,11 @@ def _part_of_state(visit: Visit) -> Subject:
     if path[:1] == ("scenario",):
         raise NotFound("The scenario is changed under House rules.")
     return Subject(game, overrides.root(game.state), path)
+
+
+def _is_known_to_all(visit: Visit, subject: Subject) -> bool:
+    onlookers = visit.session.log.view(PLAYER, visit.head).game.current.state
+    return overrides.root(onlookers).at(subject.path) is not None
 
 
 def _still_there(visit: Visit) -> Address:

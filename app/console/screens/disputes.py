@@ -14,7 +14,7 @@ from decklog.console.screens import log
 from decklog.console.visit import Visit, act, download, panel
 from decklog.domain.errors import BadInput, OutOfDate, Refused
 from decklog.domain.log.events import DisputeRuled
-from decklog.domain.log.lanes import PLAYER, UMPIRE, owner_of
+from decklog.domain.log.lanes import OPEN, PLAYER, UMPIRE, owner_of
 from decklog.domain.narration.corrections import party
 from decklog.domain.narration.throws import CHANCES, rule_named
 from decklog.domain.play import free
@@ -94,6 +94,7 @@ def sheet(visit: Visit) -> Markup:
         disputes=[(each, list(_verdicts(visit, each))) for each in disputes],
         may_act=visit.may_write and (session.seat != PLAYER or now.has_authority(PLAYER)),
         typed=roll if is_typed else 0,
+        needs_umpire=is_typed and _is_secret(visit, roll) and not now.has_authority(session.seat),
         who=_namer(visit),
     )
 
@@ -159,3 +160,7 @@ def retype(visit: Visit) -> Address:
         visit.say(" ".join(line.text for line in written.lines if line.kind in CHANCES))
     is_free = any(line.event and line.event.get("rule") in free.NO_RULE for line in written.lines)
     return address.to("dice" if is_free else "play")
+
+
+def _is_secret(visit: Visit, n: int) -> bool:
+    return any(line.lane != OPEN for line in visit.session.lines(n, n))

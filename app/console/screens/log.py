@@ -13,7 +13,7 @@ from decklog.domain import notes
 from decklog.domain.chance.cards import PACK
 from decklog.domain.errors import BadInput
 from decklog.domain.narration.lines import SEALED, LogLine
-from decklog.domain.narration.throws import CHANCES, ROUTINE
+from decklog.domain.narration.throws import CHANCES, ROUTINE, is_padding
 from decklog.domain.play.free import WHIM
 from decklog.domain.system import Weight
 from decklog.domain.words import counted, shortened
@@ -160,5 +160,7 @@ def faces(line: LogLine) -> list[int] | list[str]:
     """The dice or the playing card to draw for a line, if any."""
     event = line.event or {}
     if line.kind not in CHANCES or "deck" in event or event["rule"] == WHIM.rule:
+        return []
+    if is_padding(event["rule"]):
         return []
     return dice_shown(event) if "faces" in event else [c for c in [event["card"]] if c in PACK]

@@ -10,9 +10,10 @@ from decklog.console.screens.corrections import say_what_came_of_it, standing
 from decklog.console.screens.log import heading_of
 from decklog.console.visit import Visit, act, panel
 from decklog.domain.schema import conform
-from decklog.domain.words import has_words
+from decklog.domain.words import has_words, sentence, shortened
 from decklog.projections.search import ORDER, SearchIndex
 from decklog.service import commands
+from decklog.session.session import Session
 from decklog.session.undo import losses
 
 _PAGE = 30
@@ -47,14 +48,11 @@ def steps(visit: Visit) -> Markup:
 def cost(visit: Visit) -> Markup:
     session, before = visit.session, visit.address.number("before")
     (line,) = session.lines(before, before)
-    warning = losses(session, before - 1) or "This undoes all that has happened since."
-    if any(n >= before for n in session.view().opened.values()):
-        warning += " Secrets that have been opened since then stay open."
     return visit.render(
         "rewind_cost",
         line=line,
         heading=heading_of(visit.view.title, line),
-        warning=warning,
+        warning=_cost(session, before),
         **standing(visit),
     )
 
@@ -65,3 +63,29 @@ def go_back(visit: Visit) -> Address:
     visit.submit(commands.Rewind(before - 1, visit.values["reason"]), visit.expect())
     say_what_came_of_it(visit, f"The game is back as it was before entry {before}.")
     return visit.address.to("play")
+
+
+def request_in_words(visit: Visit) -> str:
+    """The request that awaits consent, if any, with its reason and all that it would undo."""
+    if not (asked := visit.view.proposal) or visit.n < visit.head:
+        return ""
+    correction, parts = asked.correction, [visit.moment.proposal or ""]
+    if correction.reason:
+        parts.append(sentence(f"The reason given: {correction.reason}"))
+    if correction.to:
+        (first,) = visit.session.lines(correction.to + 1, correction.to + 1)
+        parts.append(f"Entry {first.n} reads “{shortened(first.text, 200)}”")
+        is_retyped = bool(correction.mistyped)
+        parts.append(
+            losses(visit.session, correction.mistyped)
+            if is_retyped
+            else _cost(visit.session, first.n)
+        )
+    return " ".join(filter(None, parts))
+
+
+def _cost(session: Session, before: int) -> str:
+    cost = losses(session, before - 1) or "This undoes all that has happened since."
+    if any(n >= before for n in session.view().opened.values()):
+        cost += " Secrets that have been opened since then stay open."
+    return cost

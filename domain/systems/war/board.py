@@ -42,7 +42,7 @@ class Board:
     def __init__(self, atlas: Atlas, backdrop: Backdrop, grid: Grid | None) -> None:
         self._atlas, self._picture = atlas, backdrop.picture
         self.places = atlas.places
-        self._origin, self.size = _bounds(atlas, backdrop, grid)
+        self.origin, self.size = _bounds(atlas, backdrop, grid)
         self.points = dict(zip(atlas.points, self._moved(atlas.points.values()), strict=True))
         self._links, self._seas = (
             atlas.source[1],
@@ -103,7 +103,7 @@ class Board:
         return ground.territory(pieces, land, self.spacing, wanders=not self.areas)
 
     def _moved(self, ring: Iterable[Point]) -> tuple[Point, ...]:
-        return tuple(Point(x - self._origin.x, y - self._origin.y) for x, y in ring)
+        return tuple(Point(x - self.origin.x, y - self.origin.y) for x, y in ring)
 
     def _dry_land(self) -> ground.Ground:
         """The scenario's own coast or areas. With neither, all is dry unless there is a sea."""

@@ -9,7 +9,7 @@ from decklog.domain import kit
 from decklog.domain.causes import Causes, PastEvent
 from decklog.domain.frozen import Frozen
 from decklog.domain.log.lanes import OPEN, UMPIRE
-from decklog.domain.system import Telling, Weight
+from decklog.domain.system import NO_NEWS, Telling, Weight
 from decklog.domain.systems.war.model import Books, Knowledge, Progress, Realm, State, Truth
 from decklog.domain.systems.war.news import in_order_of_time, in_words, wording_of
 from decklog.domain.systems.war.records import (
@@ -110,7 +110,7 @@ class Bulletin(Changes, tag="war.bulletin"):
         return told.but(text=text, weight=max(told.weight, Weight.RESULT), closes=True)
 
     def tell_without_news(self, before: State) -> Telling:
-        return Telling("There is no news for all.")
+        return Telling(f"{NO_NEWS} all.")
 
 
 class SideReport(Changes, tag="war.report", kw_only=True):
@@ -131,7 +131,7 @@ class SideReport(Changes, tag="war.report", kw_only=True):
     def tell_without_news(self, before: State) -> Telling:
         side = before.title(self.side)
         if self.side in before.realms:
-            return Telling(f"There is no news for {side}.")
+            return Telling(f"{NO_NEWS} {side}.")
         if len(self.forces) > _MOST_NAMED:
             forces = counted(len(self.forces), "force")
         else:

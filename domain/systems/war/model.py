@@ -51,7 +51,7 @@ from decklog.domain.systems.war.scenario import (
     UnitType,
     WarScenario,
 )
-from decklog.domain.wording import UNSHOWN, Wording
+from decklog.domain.wording import UNSHOWN, Wording, seldom
 from decklog.domain.words import side_title
 
 Balances = dict[str, Annotated[int, between(0, MOST_IN_A_LEDGER)]]
@@ -101,14 +101,14 @@ class Books(Frozen, omit_defaults=True):
     drawn: Drawn = {}
     choices: tuple[Pending, ...] = ()
     building: tuple[Building, ...] = ()
-    aim: Annotated[Aim, Wording("The automaton's aim")] = Aim()
+    aim: Annotated[Aim, seldom("The automaton's aim")] = Aim()
     strength_lost: Annotated[int, between(0, 10**15)] = 0
     forces_formed: Annotated[Tally, UNSHOWN] = 0
     forces_sighted: Annotated[Tally, UNSHOWN] = 0
     battles_known: Annotated[Tally, UNSHOWN] = 0
-    planned: Annotated[Tally, Wording("Last turn with a plan")] = 0
+    planned: Annotated[Tally, seldom("Last turn with a plan")] = 0
     """The last turn for which it gave a plan."""
-    plans: Annotated[Tally, Wording("Turns running with a plan")] = 0
+    plans: Annotated[Tally, seldom("Turns running with a plan")] = 0
     """For how many turns running it has done so."""
 
 
@@ -123,7 +123,7 @@ class Realm(Knowledge):
     characters: Annotated[dict[str, Character], _FILED] = {}
     expected: Annotated[dict[str, Expected], _FILED] = {}
     lost: Annotated[dict[str, LostUnit], _FILED] = {}
-    records: Annotated[dict[str, ServiceRecord], _FILED] = {}
+    records: Annotated[dict[str, ServiceRecord], _FILED, UNSHOWN] = {}
     books: Books = Books()
 
     def deeds(self, kind: Thing, name: str) -> tuple[News, ...]:
@@ -140,7 +140,7 @@ class Realm(Knowledge):
 
 
 class Truth(Knowledge):
-    tracks: Annotated[dict[str, Track], _FILED] = {}
+    tracks: Annotated[dict[str, Track], _FILED, UNSHOWN] = {}
     post: tuple[Letter, ...] = ()
     queue: tuple[Pending, ...] = ()
     battles_known: Annotated[Tally, UNSHOWN] = 0

@@ -2,7 +2,7 @@
 
 from enum import StrEnum
 from fractions import Fraction
-from typing import Annotated
+from typing import Annotated, Any
 
 from decklog.domain.battles import Particulars, UnitCondition
 from decklog.domain.frozen import Frozen
@@ -10,7 +10,7 @@ from decklog.domain.invariants import between, distinct, one_of
 from decklog.domain.kit.units import Side, SideOrBlank
 from decklog.domain.systems.war.atlas import ends
 from decklog.domain.systems.war.scenario import MOST_STRENGTH, Effect, Standing
-from decklog.domain.wording import UNSHOWN, Wording
+from decklog.domain.wording import UNSHOWN, Wording, seldom
 
 PlaceName = Annotated[str, one_of("a place", lambda state: state.atlas.places)]
 PlaceOrBlank = Annotated[str, one_of("a place", lambda state: state.atlas.places, blank=True)]
@@ -19,14 +19,26 @@ Men = Annotated[int, between(0, MOST_STRENGTH)]
 Tally = Annotated[int, between(0, 10**9)]
 
 
+def _is_a_ship(state: Any, unit: "Unit") -> bool:
+    return bool(state.particulars(unit))
+
+
+def _is_a_dummy(state: Any, force: "Force") -> bool:
+    return not force.units
+
+
+def _is_on_a_link(state: Any, where: "Whereabouts") -> bool:
+    return bool(where.toward)
+
+
 class Whereabouts(Frozen, omit_defaults=True):
     """At a place, or so far from it `toward` another, on a link of some `kind`."""
 
     at: PlaceName
     toward: Annotated[PlaceOrBlank, Wording("On the way to")] = ""
-    kind: Annotated[str, Wording("By a link of this kind")] = ""
-    gone: Annotated[Tally, Wording("Parts of the way gone")] = 0
-    of: Annotated[int, between(1, 10**9), Wording("Out of")] = 1
+    kind: Annotated[str, Wording("By a link of this kind", applies=_is_on_a_link)] = ""
+    gone: Annotated[Tally, Wording("Parts of the way gone", applies=_is_on_a_link)] = 0
+    of: Annotated[int, between(1, 10**9), Wording("Out of", applies=_is_on_a_link)] = 1
 
     @property
     def place(self) -> str:
@@ -64,8 +76,8 @@ class Unit(Frozen, omit_defaults=True):
     remarks: str = ""
     ship: Particulars | None = None
     """Her own particulars, where they are not her type's."""
-    condition: UnitCondition = UnitCondition()
-    days_out: Annotated[Tally, Wording("Since she took on coal", "days")] = 0
+    condition: Annotated[UnitCondition, Wording("Damage", applies=_is_a_ship)] = UnitCondition()
+    days_out: Annotated[Tally, Wording("Since she took on coal", "days", applies=_is_a_ship)] = 0
     """How long it is since she took on coal."""
 
     @property
@@ -169,22 +181,26 @@ class Force(Frozen, omit_defaults=True):
     units: Annotated[tuple[Unit, ...], distinct(lambda unit: unit.name)] = ()
     commander: str = ""
     task: Annotated[Task, Wording("Standing orders")] = Task()
-    route: tuple[PlaceName, ...] = ()
+    route: Annotated[tuple[PlaceName, ...], seldom("Route")] = ()
     despatch: Annotated[Despatch | None, Wording("Orders that a courier carries")] = None
     aboard: str = ""
-    looks_like: Annotated[Men, Wording("As a dummy, it looks like", "strength")] = 0
-    moves_as: Annotated[tuple[TypeName, ...], Wording("As a dummy, it moves as")] = ()
+    looks_like: Annotated[
+        Men, Wording("As a dummy, it looks like", "strength", applies=_is_a_dummy)
+    ] = 0
+    moves_as: Annotated[
+        tuple[TypeName, ...], Wording("As a dummy, it moves as", applies=_is_a_dummy)
+    ] = ()
     """A dummy keeps the pace of the force that it was made from."""
     conditions: Annotated[dict[str, Tally], Wording("The last turn of each condition")] = {}
     """The last turn of each."""
     hungry: Annotated[Tally, Wording("Out of supply for", "turns")] = 0
     """The turns for which it has been out of supply."""
-    came_from: PlaceOrBlank = ""
-    since: Annotated[Tally, Wording("Arrived at hour")] = 0
+    came_from: Annotated[PlaceOrBlank, seldom("Came from")] = ""
+    since: Annotated[Tally, seldom("Arrived at hour")] = 0
     """The hour at which it came to where it is."""
-    fought: Annotated[Tally, Wording("Last fought in turn")] = 0
+    fought: Annotated[Tally, seldom("Last fought in turn")] = 0
     """The turn of its last battle."""
-    fell_back: Annotated[Tally, Wording("Last fell back in turn")] = 0
+    fell_back: Annotated[Tally, seldom("Last fell back in turn")] = 0
     """The turn in which it last fell back."""
 
     @property

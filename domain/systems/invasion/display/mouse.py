@@ -56,7 +56,8 @@ class InvasionMapInput(MapInput):
             case _:
                 prompt = Prompt()
         notes = {"At sea": list(_by_type(view.now.at_sea))} if view.now.at_sea else {}
-        return prompt.but(more=[*prompt.more, *_offered(offers, Concede)], notes=notes)
+        giving_up = {"Give up": [*_offered(offers, Concede)]}
+        return prompt.but(menus={**prompt.menus, **giving_up}, notes=notes)
 
     def unit_prompt(self, view: State, side: str, unit: str, offers: Sequence[Offer]) -> Prompt:
         force = view[side, unit]

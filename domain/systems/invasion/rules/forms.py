@@ -20,15 +20,16 @@ def boxes(heading: str, available: Troops, chosen: str) -> kit.Form:
     yield OrderField("troops", control="hidden")
     for kind, most in sorted(available.items()):
         box = OrderField(_name(kind), t.title(kind), unit=f"of {most:,}", control="number")
-        yield box.but(value=troops.get(kind, 0), least=0, most=most, group=heading)
+        yield box.but(value=troops.get(kind, 0), least=0, most=most, group=heading, required=True)
 
 
 def filled(available: Troops, values: Mapping[str, Any]) -> Mapping[str, Any]:
-    """A form's values, with `troops` in place of its boxes. An empty box means none."""
+    """A form's values, with `troops` in place of its boxes."""
     rest, troops = dict(values), {}
     for kind, most in available.items():
         if _name(kind) in rest:
-            typed = str(rest.pop(_name(kind))).strip() or "0"
+            if not (typed := str(rest.pop(_name(kind))).strip()):
+                raise BadInput(f"Fill in the {spoken(kind)}, with 0 if there are none.")
             if not (typed.isdecimal() and len(typed) < 10 and int(typed) <= most):
                 raise BadInput(f"The {spoken(kind)} must be a whole number from 0 to {most:,}.")
             troops[kind] = int(typed)

@@ -1,6 +1,6 @@
 """What is asked about a battle that is due: how to fight it, and what came of it on the table."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from decklog.domain.log.lanes import UMPIRE
 from decklog.domain.map_input import Button, Choice, Prompt, UnitCard, choices_in
@@ -9,13 +9,13 @@ from decklog.domain.systems.war.display import sheets
 from decklog.domain.systems.war.model import State
 from decklog.domain.systems.war.news import at, duration
 from decklog.domain.systems.war.order import is_legal
-from decklog.domain.systems.war.records import Battle, Force, Method, Result
+from decklog.domain.systems.war.records import Battle, Force, Method, Party, Result
 from decklog.domain.systems.war.rolls import row_chances
 from decklog.domain.systems.war.rules import contacts
 from decklog.domain.systems.war.rules.battles import Fight, Withdraw, is_a_rule_set, ways_to_fight
 from decklog.domain.systems.war.rules.results import Confirm, EnterResult, units_in
 from decklog.domain.systems.war.scenario import DRAW, Victor
-from decklog.domain.words import capitalised, commas
+from decklog.domain.words import capitalised, commas, listed
 
 _MOST_BATTLES = 5
 """Any further ones are offered as these are settled."""
@@ -111,7 +111,9 @@ def _method(view: State, battle: Battle, side: str) -> tuple[str, list[Choice], 
         rest = rest or [fight(verb, how) for how in ways[2:]]
         if not is_ours_to_say:
             rest.append(Button(f"Let {enemy} choose", (Fight(battle.n, Method.EITHER.value),)))
-        text = f"You have met {enemy} {here}. How will you fight?"
+        foes = battle.team(other)
+        names = listed(dict.fromkeys(view.title(party.side) for party in foes))
+        text = f"You have met {names} {here}, {_in_all(view, foes)}. How will you fight?"
         if theirs == Method.WITHDRAW:
             text = f"{enemy} is trying to withdraw {here}. How will you fight if you catch them?"
         left_to_automaton = ways
@@ -163,6 +165,11 @@ def _briefing(view: State, battle: Battle) -> Iterator[tuple[str, str]]:
         yield from _losses(view, battle, result)
     if battle.results:
         return
+    if battle.parties[2:]:
+        yield "The attack", _in_all(view, battle.attackers)
+        yield "The defence", _in_all(view, battle.defenders)
+    if not battle.on_the_table and any(party.hour > battle.hour for party in battle.parties):
+        yield "Latecomers", "By dice they count in full"
     for role, team in ("Attacking", battle.attackers), ("Defending", battle.defenders):
         for party in team:
             force, late = view.known_as(party.side, party.force), party.hour - battle.hour
@@ -180,6 +187,14 @@ def _briefing(view: State, battle: Battle) -> Iterator[tuple[str, str]]:
         yield "By dice", _chances(view, battle)
     if stage := sheets.stage_of(view, battle):
         yield "So far", stage
+
+
+def _in_all(view: State, team: Sequence[Party]) -> str:
+    """A team's strength, as far as this seat knows it."""
+    known = [view.known_as(party.side, party.force) for party in team]
+    total = sum(f.strength if isinstance(f, Force) else f.size for f in known if f)
+    about = "" if all(isinstance(force, Force) for force in known) else "about "
+    return f"{about}{total:,} {f'in {len(team)} forces' if team[1:] else 'strong'}"
 
 
 def _losses(view: State, battle: Battle, result: Result) -> UnitCard:

@@ -19,7 +19,7 @@ from decklog.domain.systems.war.rules.forces import Appoint
 from decklog.domain.systems.war.rules.victory import Concede
 from decklog.domain.words import capitalised, commas
 
-_IN_ORDER = (PlayCard, Raise, Build, Appoint, Adjust, Concede)
+_IN_ORDER = (PlayCard, Raise, Build, Appoint, Adjust)
 _BESIDE = (PlayCard, Raise, Build)
 
 
@@ -32,6 +32,7 @@ def with_menus(prompt: Prompt, view: State, side: str, offers: Sequence[Offer]) 
     parts: dict[str, Sequence[Choice]] = {"Treaties": [b for b, _ in treaties if b not in answers]}
     if end := first.get(End):
         parts |= _by_hand(view, side, end)
+    parts["Give up"] = [first[Concede]] if Concede in first else []
     return prompt.but(
         others=beside[:2],
         more=[*beside[2:], *(first[k] for k in _IN_ORDER if k in first and k not in _BESIDE)],

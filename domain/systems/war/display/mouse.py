@@ -16,6 +16,7 @@ from decklog.domain.systems.war.model import Phase, State
 from decklog.domain.systems.war.order import free_forces, is_legal
 from decklog.domain.systems.war.records import Force, Stance, Whereabouts
 from decklog.domain.systems.war.rules import building, cards, forces, marching, menus, turns
+from decklog.domain.systems.war.rules.additions import Add
 from decklog.domain.systems.war.rules.couriers import courier_hours
 from decklog.domain.systems.war.scenario import WarScenario
 
@@ -103,6 +104,9 @@ class WarMapInput(MapInput):
         if found.where.toward and other in marching.Follow.in_sight(view, side):
             return marching.Follow(unit, other)
         return _march(view, force, found.where.toward or found.where.at)
+
+    def pointed_in_form(self, view: State, side: str, order: Order, at: Point) -> Order | None:
+        return order.put_at(view, at) if isinstance(order, Add) and order.places else None
 
     def cards(self, view: State) -> Mapping[str, UnitCard]:
         return unit_cards.cards(view)

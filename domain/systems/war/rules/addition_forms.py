@@ -73,12 +73,18 @@ def _lines(text: object) -> Iterable[str]:
 # The map
 
 
+def position_field(east: object, north: object) -> OrderField:
+    """It has the name of the order's own field, so that a click replaces what has been typed."""
+    label, unit = "Where: click the map", "miles east, north"
+    return OrderField("places", label, unit=unit, value=f"{east}, {north}", required=True)
+
+
 def _place_form(view: State) -> Form:
     yield _name("New Town")
-    yield menus.places(view, "near", "Near", view.atlas.in_order[0])
-    yield _number("east", "East of it", 10, "miles, or minus for west")
-    yield _number("north", "North of it", 0, "miles, or minus for south")
-    yield _first_of("link", "Joined to it by", _kinds(view) | {"": "Nothing"})
+    first = view.atlas.places[view.atlas.in_order[0]]
+    yield position_field((first.x or 0) + 10, first.y or 0)
+    yield menus.places(view, "near", "Joined to", first.name)
+    yield _first_of("link", "By", _kinds(view) | {"": "Nothing"})
     owners = {"": "No one"} | menus.side_titles(view, view.scenario.sides)
     yield _first_of("owner", "Owner", owners)
     tags = menus.titles(view, (*USUAL_TAGS, *view.scenario.terrain))
@@ -89,9 +95,11 @@ def _place_form(view: State) -> Form:
 def _place(view: State, values: Values) -> Values:
     near = view.atlas.places[view.atlas.names.find(str(values.get("near")))]
     place = _given(values, "name", "owner", "tags") | {"yields": _amounts_in("yields", values)}
-    for axis, key in ("x", "east"), ("y", "north"):
-        with at_field(key):
-            place[axis] = str(getattr(near, axis) + conform(values.get(key) or "0", Decimal))
+    miles = str(values.get("places", "")).replace(",", " ").split()
+    if len(miles) != 2:
+        raise BadInput("Click the map where it is to be, or type two numbers, as in 12.5, 40.")
+    with at_field("position"):
+        place["x"], place["y"] = (str(conform(each, Decimal)) for each in miles)
     link = {"between": [near.name, values.get("name")], "kind": values.get("link")}
     return {"places": [place], "links": [link] if link["kind"] else []}
 

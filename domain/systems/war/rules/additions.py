@@ -1,21 +1,27 @@
 """Adding to the world in mid-campaign."""
 
+from decimal import Decimal
 from typing import Self
 
 from msgspec.structs import asdict
 
 from decklog.domain import kit
+from decklog.domain.boards.land import MILE
+from decklog.domain.boards.open_table import Point
 from decklog.domain.errors import Refused
 from decklog.domain.frozen import Frozen
+from decklog.domain.map_input import Outlook
+from decklog.domain.scene import Spot
 from decklog.domain.system import Name, OrderField, Telling, Weight
 from decklog.domain.systems.war import scenario as written
+from decklog.domain.systems.war.board import board_of
 from decklog.domain.systems.war.checks import scenarios
 from decklog.domain.systems.war.checks.checker import Checker
 from decklog.domain.systems.war.model import State
 from decklog.domain.systems.war.names import unused
 from decklog.domain.systems.war.records import News
 from decklog.domain.systems.war.rules import menus, setting_up
-from decklog.domain.systems.war.rules.addition_forms import ADDITIONS, Addition
+from decklog.domain.systems.war.rules.addition_forms import ADDITIONS, Addition, position_field
 from decklog.domain.systems.war.rules.by_hand import HandOrder, Reason, sides_of
 from decklog.domain.systems.war.scenario import WarScenario
 from decklog.domain.systems.war.world import World
@@ -108,7 +114,28 @@ class Add(HandOrder, Parts, tag="add", kw_only=True):
         return f"add {Parts.of(self).in_a_list()}"
 
     def form(self, view: State, side: str) -> kit.Form:
-        return *self._addition().form(view), OrderField("reason", control="text")
+        fields = {field.name: field for field in self._addition().form(view)}
+        if self.places and self.places[0].x is not None:
+            fields["places"] = position_field(self.places[0].x, self.places[0].y)
+            for link in self.links[:1]:
+                fields["near"] = fields["near"].but(value=link.between[0])
+        return *fields.values(), OrderField("reason", control="text")
+
+    def put_at(self, view: State, at: Point) -> Self:
+        """The order with its new place at a point of the map, and joined to the nearest other."""
+        board = board_of(view.scenario)
+        near = min(board.points, key=lambda name: at.range_to(board.points[name]))
+        x, y = (round(Decimal(a + b) / MILE, 1) for a, b in zip(at, board.origin, strict=True))
+        place = self.places[0].but(x=x, y=y)
+        return self.but(places=(place,), links=(written.Link((near, place.name)),))
+
+    def outlook(self, view: State, side: str) -> Outlook:
+        board, outlook = board_of(view.scenario), super().outlook(view, side)
+        miles = ((place.x or 0, place.y or 0) for place in self.places)
+        points = (
+            Point(int(x * MILE) - board.origin.x, int(y * MILE) - board.origin.y) for x, y in miles
+        )
+        return outlook.but(marks=[Spot(at, board.size.x // 60, "choice") for at in points])
 
     def filled(self, view: State, side: str, values: menus.Values) -> menus.Values:
         return {**self._addition().parts(view, values), "reason": values.get("reason")}

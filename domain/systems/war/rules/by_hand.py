@@ -195,6 +195,13 @@ class Decree(HandOrder, Effect, tag="decree", kw_only=True):
         between = tuple(map(view.title, self.between))
         return effects.in_words(effect.but(between=between), view.scenario)
 
+    def outlook(self, view: State, side: str) -> Outlook:
+        outlook, due = super().outlook(view, side), view.now.turn + self.in_turns
+        if not (self.in_turns and (end := victory.end_before(view, due))):
+            return outlook
+        late = f"That would be turn {due:,}, but the war ends {end}, so it will never happen."
+        return outlook.but(text=f"{outlook.text} {late}")
+
     def form(self, view: State, side: str) -> kit.Form:
         return *decree_forms.form(self.effect, view), OrderField("reason", control="text")
 

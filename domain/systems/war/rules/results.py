@@ -168,6 +168,7 @@ class EnterResult(TableOrder, tag="result"):
             ship, left = view.particulars(unit), given["strengths"].get(name, unit.strength)
             box = OrderField(f"strengths {name}", unit.name, control="number", value=left)
             box = box.but(least=0, most=unit.strength, unit=f"left of {unit.strength:,}")
+            box = box.but(required=True)
             if not ship:
                 yield box.but(group=view.title(of))
                 continue
@@ -183,12 +184,14 @@ class EnterResult(TableOrder, tag="result"):
         yield OrderField("account", "Your account of it", group="For the story")
 
     def filled(self, view: State, side: str, values: menus.Values) -> menus.Values:
-        """Each box and menu goes into its list. One that is left blank is for no loss."""
+        """Each box and menu goes into its list."""
         fields, lists = dict[str, Any](), dict[str, dict[str, Any]]()
         for name, value in values.items():
             key, _, unit = name.partition(" ")
             if unit and key in _LISTS:
-                lists.setdefault(key, {}).update({unit: value} if value != "" else {})
+                if not str(value).strip():
+                    raise BadInput(f"Fill in what {unit} has left, or 0 if it was lost.")
+                lists.setdefault(key, {})[unit] = value
             else:
                 fields[name] = value
         return fields | lists

@@ -124,6 +124,17 @@ def score(view: State) -> Score:
     return Score(tuple(lines), view.outcome, losses)
 
 
+def end_before(view: State, turn: int) -> str:
+    """When the war ends, if that is before this turn, such as `after turn 12`."""
+    victory, calendar = view.scenario.victory, view.calendar
+    if 0 < victory.turns < turn:
+        return f"after turn {victory.turns:,}"
+    first_day = view.now.day + (turn - view.now.turn) * calendar.turn_days
+    if victory.date and (last := calendar.day_of(victory.date)) < first_day:
+        return f"on {view.date(last * 24)}"
+    return ""
+
+
 class Concede(WarOrder, tag="concede"):
     """Gives up the war. If others fight on, your forces leave the map."""
 
