@@ -47,7 +47,7 @@ def test_every_route_refuses_every_token_but_the_right_one(store, server):
                         url,
                     )
                     tried += 1
-    assert (tried, wolves.head, len(wolves.seats())) == (23 * 6 - 3, 2, 4)
+    assert (tried, wolves.head, len(wolves.seats())) == (26 * 6 - 3, 2, 4)
     assert [each["name"] for each in axis.get("/campaigns").json()] == ["wolves"]
     assert axis.get(f"/campaigns/{key}/seats").status_code == 403
 
