@@ -13,7 +13,7 @@ from decklog.projections.logbook import Logbook
 
 _PAGE = 25
 _FURTHEST_BACK = 200
-_MOST_SENTENCES = 4
+_MOST_SENTENCES = 8
 
 
 def last_battle(log: Logbook, seat: str, view: CampaignState) -> UnitCard:
@@ -22,7 +22,10 @@ def last_battle(log: Logbook, seat: str, view: CampaignState) -> UnitCard:
         return ()
     lines = worth_reading(log.lines(seat, ended + 1, min(ended + _PAGE, view.head)))
     news = next((line.text for line in lines if line.weight is Weight.NEWS), "")
-    return [("", sentence) for sentence in news.splitlines()[:_MOST_SENTENCES]]
+    sentences = news.splitlines()
+    if sentences[_MOST_SENTENCES:]:
+        sentences[1:] = ["The log has the losses."]
+    return [("", sentence) for sentence in sentences]
 
 
 def _ended_at(log: Logbook, seat: str, view: CampaignState) -> int:

@@ -4,6 +4,7 @@ import pytest
 
 from decklog.domain.boards.open_table import Point
 from decklog.domain.schema import plain
+from decklog.domain.systems.approaches.chart import centre
 from decklog.domain.systems.approaches.model import Harm, Phase
 from decklog.domain.systems.approaches.rules.movement import Move
 from tests.approaches.board import APPROACHES, Board, under, vessel
@@ -88,7 +89,7 @@ def test_the_sea_cards_orders_are_labelled_for_their_step(step, labels):
 
 def test_a_click_means_a_move_with_no_turns_after_its_last_real_one():
     def clicked(x, y):
-        at = Point(150 + 100 * x, 150 + 100 * y)
+        at = centre(Point(x, y))
         return APPROACHES.map_input.pointed(Board(WALKER).state, "allies", "Walker", at).turns
 
     assert (clicked(13, 10), clicked(13, 12), clicked(13, 11)) == ((), (-45,), (0, -45))

@@ -109,3 +109,8 @@ def test_the_referee_accepts_every_button_and_click(store, scenario):
             now.outlook(order)
         store.open("game", now.seat).order(plain(random.choice(orders or buttons[:1])))
     assert kinds >= {"done", "move", "steam", "standing", "fire"}
+
+
+def test_a_standing_choice_is_said_to_be_for_one_ship():
+    words = MOUSE.option_words(["flotation", "always flotation"])
+    assert words == {"always flotation": "always flotation, for this ship"}

@@ -94,7 +94,9 @@ def sheet(visit: Visit) -> Markup:
         disputes=[(each, list(_verdicts(visit, each))) for each in disputes],
         may_act=visit.may_write and (session.seat != PLAYER or now.has_authority(PLAYER)),
         typed=roll if is_typed else 0,
-        needs_umpire=is_typed and _is_secret(visit, roll) and not now.has_authority(session.seat),
+        needs_umpire=is_typed
+        and _is_secret(visit, roll or n)
+        and not now.has_authority(session.seat),
         who=_namer(visit),
     )
 
