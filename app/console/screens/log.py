@@ -13,7 +13,8 @@ from decklog.domain import notes
 from decklog.domain.chance.cards import PACK
 from decklog.domain.errors import BadInput
 from decklog.domain.narration.lines import SEALED, LogLine
-from decklog.domain.narration.throws import CHANCES, ROUTINE, is_padding
+from decklog.domain.narration.reading import worth_reading
+from decklog.domain.narration.throws import CHANCES, is_padding
 from decklog.domain.play.free import WHIM
 from decklog.domain.system import Weight
 from decklog.domain.words import counted, shortened
@@ -129,7 +130,7 @@ def heading_of(title: str, line: LogLine) -> str:
 
 
 def _runs(lines: Iterable[LogLine]) -> Iterator[Run]:
-    shown = [line for line in lines if line.kind not in ROUTINE]
+    shown = list(worth_reading(lines))
     told = {(line.event or {}).get("cause") for line in shown if line.weight}
     for (is_undone, is_minor), group in groupby(shown, _standing):
         run = list(group)

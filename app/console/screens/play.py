@@ -8,6 +8,7 @@ from decklog.console.board import units_in
 from decklog.console.messages import Beat
 from decklog.console.screens import chart, deadline, log, prompt
 from decklog.console.screens.controls import Control, drafting
+from decklog.console.screens.rewind import request_in_words
 from decklog.console.screens.table import Table
 from decklog.console.visit import Visit, panel, presenter
 from decklog.domain.chance.cards import PACK
@@ -84,7 +85,7 @@ def _orders(table: Table) -> Markup:
     has_tray = table.is_live and (visit.address["tray"] or table.prompt.has_tray)
     return visit.render(
         "orders",
-        proposal=visit.moment.proposal if visit.n == visit.head else None,
+        proposal=request_in_words(visit),
         consent=_consent(table),
         pause=table.pause,
         pack=PACK,
