@@ -2,6 +2,7 @@
 
 import gzip
 from collections.abc import AsyncIterator, Callable
+from contextlib import aclosing
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -95,9 +96,20 @@ class Pages(Controller):
 
     @get("/events")
     async def events(self, request: Caller) -> ServerSentEvent:
-        """Gives a `Beat` whenever the log grows, and every few seconds besides."""
+        """Gives a `Beat` whenever the log grows, and every few seconds besides.
+
+        With `once` it ends after the first, for a tunnel that passes on only whole answers.
+        """
         beats = await request.app.state.beats(request)
-        return ServerSentEvent(templating.as_json(beat) async for beat in beats)
+
+        async def told() -> AsyncIterator[str]:
+            async with aclosing(beats):
+                async for beat in beats:
+                    yield templating.as_json(beat)
+                    if "once" in request.query_params:
+                        return
+
+        return ServerSentEvent(told())
 
     @get("/static/{name:str}", sync_to_thread=True)
     def static(self, request: Caller, name: str) -> Response[bytes]:

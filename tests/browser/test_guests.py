@@ -80,3 +80,14 @@ def test_a_host_starts_a_game_and_a_friend_plays_it_from_a_link_until_it_is_revo
     guest.sees("main", "This browser has no seat in that campaign")
     assert guest.units() == []
     assert token not in server.log()
+
+
+def test_a_page_asks_for_news_when_a_tunnel_holds_back_its_stream(store, server, follow):
+    game = store.open("first")
+    guest = follow(f"{server.url}/join#{game.invite('player', 'Ann')}")
+    guest.page.route(re.compile("/events(?!.*once)"), lambda held: None)
+    guest.page.reload()
+    for words in ("The tide turns", "The wind drops"):
+        game.note(words)
+        guest.sees(".log", words)
+    assert "Reconnecting" not in guest.page.locator("body").inner_text()

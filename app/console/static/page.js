@@ -4,6 +4,9 @@ const SILENCE = 6_000,
   RETRY = 1_500,
   WHILE_HIDDEN = 5_000;
 
+// Some tunnels hold a stream back until it ends. Behind one, the page asks again and again instead.
+let isHeldBack = false;
+
 async function send(request, files) {
   const uploads = Object.entries(files).flatMap(([field, list]) =>
     list.map((file) => [field, file]),
@@ -36,14 +39,15 @@ function watch(campaign, heard) {
   const after = (delay, work) => (clearTimeout(timer), (timer = setTimeout(work, delay)));
   const lost = () => (stream.close(), heard(null), after(RETRY, listen));
   function listen() {
-    stream = new EventSource(`events${campaign}`);
+    stream = new EventSource(`events${campaign}${isHeldBack ? "&once=1" : ""}`);
     stream.onerror = lost;
     stream.onmessage = ({ data }) => {
       heard(JSON.parse(data));
-      if (document.hidden) stream.close();
-      after(document.hidden ? WHILE_HIDDEN : SILENCE, document.hidden ? listen : lost);
+      if (!document.hidden && !isHeldBack) return after(SILENCE, lost);
+      stream.close();
+      after(document.hidden ? WHILE_HIDDEN : RETRY, listen);
     };
-    after(SILENCE, lost);
+    after(SILENCE, isHeldBack ? lost : () => ((isHeldBack = true), stream.close(), listen()));
   }
   listen();
   return () => (stream.close(), clearTimeout(timer));
