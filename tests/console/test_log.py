@@ -64,3 +64,15 @@ def test_it_is_searched(store):
     visitor.go(words="?!")
     assert visitor.reply.map
     assert "at least one word" in visitor.text
+
+
+def test_an_undo_across_the_end_of_a_turn_is_one_line(store):
+    game = store.new("journal", "game")
+    game.order("place", counter="Scout", at="A1")
+    before = Visitor(store, "game").words(".log .turn > summary")
+    game.order("turn")
+    visitor = Visitor(store, "game")
+    assert visitor.words(".log .turn > summary") != before
+    visitor.press("↶ Undo")
+    assert visitor.words(".log .turn > summary") == before
+    assert visitor.text.count("entries taken back") == 1

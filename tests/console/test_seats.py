@@ -52,3 +52,11 @@ def test_the_umpire_orders_for_each_side_that_is_to_move(store):
     for left in (3, 2):
         visitor.press(visitor.words(".prompt .main")[0])
         assert len(game.at().to_move) == left
+
+
+def test_an_invited_friends_seat_says_whose_it_is_and_asks_first(store):
+    store.new("guadalcanal", "night").invite("ijn", "Fred")
+    visitor = Visitor(store, "night")
+    assert "Played by Fred." in visitor.text
+    assert "the secrets of Fred" in visitor.find("IJN")["data-ask"]
+    assert not visitor.find("USN").has_attr("data-ask")

@@ -7,9 +7,9 @@ import pytest
 import decklog
 from decklog.analysis.tracing import Tracer
 from decklog.domain.causes import Causes
+from tests.console.test_dice import sheet_of, with_later
 from tests.contract.games import MOONLESS, SYSTEMS
 from tests.disputes.blame import THROWS
-from tests.test_widgets import buttons, click, explained
 from tests.toys import Duel, scenario_file, with_toys
 
 SCENARIO = """
@@ -229,7 +229,7 @@ def test_a_retyped_card_replaces_the_mistyped_one(action):
     )
 
 
-def test_the_chain_is_in_the_json_the_page_and_the_console(action, run):
+def test_the_chain_is_in_the_json_the_page_and_the_console(action, store, run):
     sheet = holed(action).sheet()
     count = sheet.chain[-2]
     action.game.dispute(count.n, "That was a seven.")
@@ -237,9 +237,9 @@ def test_the_chain_is_in_the_json_the_page_and_the_console(action, run):
     assert [each["n"] for each in data["chain"]] == [cause.n for cause in sheet.chain]
     assert "That was a seven." in data["remarks"][0]
     assert f'<tr class="marked"><td>{sheet.roll}</td>' in sheet.document().page()
-    console = explained(action.game, sheet.n)
-    click(console, f"explain {count.n}")
-    assert f"mend {count.n}" in buttons(console)
+    console = sheet_of(store, action.game, sheet.n)
+    console.press(f"Entry {count.n}")
+    assert "That was a seven." in with_later(console, "disputes.sheet").text
 
 
 def test_a_sinking_reads_only_as_far_back_as_the_hit(store, monkeypatch):

@@ -95,13 +95,22 @@ def _lines(visit: Visit, *, whole: bool) -> Markup:
     before_them = (
         address.to("log", n=lines[0].n - 1, words=words) if has_more and lines[0].n > 1 else None
     )
-    blocks = [
-        _turn(visit, list(turn), folded=not words)
-        for _, turn in groupby(lines, partial(heading_of, visit.view.title))
-    ]
+    blocks = [_turn(visit, turn, folded=not words) for turn in _turns(visit.view.title, lines)]
     return visit.render(
         "diary", whole=whole, words=words, fault=fault, blocks=blocks or [""], earlier=before_them
     )
+
+
+def _turns(title: str, lines: Iterable[LogLine]) -> list[list[LogLine]]:
+    """What was taken back starts no turn, but stays with the one that it was taken back to."""
+    turns: list[list[LogLine]] = []
+    for heading, group in groupby(lines, partial(heading_of, title)):
+        part = list(group)
+        if turns and (heading_of(title, turns[-1][0]) == heading or all(map(_is_undone, part))):
+            turns[-1] += part
+        else:
+            turns.append(part)
+    return turns
 
 
 def _turn(visit: Visit, lines: list[LogLine], *, folded: bool) -> Markup:
@@ -145,8 +154,11 @@ def _runs(lines: Iterable[LogLine]) -> Iterator[Run]:
 
 
 def _standing(line: LogLine) -> tuple[bool, bool]:
-    is_undone = line.undone or line.kind == "order.withdrawn"
-    return is_undone, is_undone or line.weight is Weight.DETAIL
+    return _is_undone(line), _is_undone(line) or line.weight is Weight.DETAIL
+
+
+def _is_undone(line: LogLine) -> bool:
+    return line.undone or line.kind == "order.withdrawn"
 
 
 def _summary(run: Sequence[LogLine]) -> str:

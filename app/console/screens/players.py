@@ -7,6 +7,7 @@ import segno
 from markupsafe import Markup
 
 from decklog.console.screens import deadline, notifications
+from decklog.console.screens.seats import invitations
 from decklog.console.visit import Visit, act, panel
 from decklog.console.workspace import Sharing
 from decklog.domain.errors import BadInput, Refused
@@ -26,9 +27,7 @@ class Place(NamedTuple):
 
 @panel
 def page(visit: Visit) -> Markup:
-    session, workspace, invited = visit.session, visit.workspace, list[Invited]()
-    with suppress(Refused):  # A server that has been joined tells only its umpire.
-        invited = [each for each in session.backend.seats() if not each.revoked]
+    session, workspace, invited = visit.session, visit.workspace, invitations(visit)
     places = [
         _place(visit, seat, invited)
         for seat in (*(visit.view.sides or (PLAYER,)), UMPIRE, SPECTATOR)

@@ -122,6 +122,8 @@ def _waiting(table: Table) -> Bar:
     has_asked = view.proposal and table.seat not in view.to_consent
     awaited = view.to_consent if has_asked else view.awaited
     text = f"Waiting for {listed(map(visit.title_of, awaited))}."
+    if table.seat == PLAYER and view.game.keeps_secrets():
+        text += " You see only what every side knows."
     if table.seat == PLAYER and not visit.session.backend.seat:
         return Bar(f"You are looking on. {text}", Control("Take a seat", table.rest.to("seats")))
     idle, automatic = (

@@ -1,12 +1,16 @@
 """Taking a seat, and covering the map while one computer is passed from player to player."""
 
+from contextlib import suppress
 from typing import NamedTuple
 
 from markupsafe import Markup
 
 from decklog.console.address import Address
 from decklog.console.visit import Visit, act, panel
+from decklog.domain.errors import Refused
 from decklog.domain.log.lanes import PLAYER, UMPIRE
+from decklog.domain.words import listed
+from decklog.service.seat_tokens import Invited
 
 
 class Seat(NamedTuple):
@@ -35,11 +39,25 @@ def take(visit: Visit) -> Address:
 
 def at_this_computer(visit: Visit) -> list[str]:
     """The sides that people play, but for any that has been invited to play from elsewhere."""
-    backend = visit.session.backend
-    if backend.seat:
+    if visit.session.backend.seat:
         return []
-    invited = {each.seat for each in backend.seats() if not each.revoked}
+    invited = _guests(visit)
     return [side for side in visit.view.players if side not in invited]
+
+
+def _guests(visit: Visit) -> dict[str, list[str]]:
+    """The names of those who have been invited, by seat."""
+    guests: dict[str, list[str]] = {}
+    for each in invitations(visit):
+        guests.setdefault(each.seat, []).append(each.player)
+    return guests
+
+
+def invitations(visit: Visit) -> list[Invited]:
+    """Those that still work. A server that has been joined tells only its umpire of them."""
+    with suppress(Refused):
+        return [each for each in visit.session.backend.seats() if not each.revoked]
+    return []
 
 
 def _seat(visit: Visit, seat: str) -> Seat:
@@ -52,7 +70,7 @@ def _seat(visit: Visit, seat: str) -> Seat:
         does = "Sees only what every side knows." if has_secrets else "Moves each side in its turn."
         return Seat(
             seat,
-            "Onlooker" if has_secrets else "Both sides" if len(view.sides) == 2 else "Every side",
+            "Spectator" if has_secrets else "Both sides" if len(view.sides) == 2 else "Every side",
             does,
             seat == own,
         )
@@ -66,6 +84,10 @@ def _seat(visit: Visit, seat: str) -> Seat:
         remark = "Played by the automaton."
         spoils = f" Its seat shows {shows}, which may spoil your game." if has_secrets else ""
         caution = f"The automaton plays {title}, and will go on doing so.{spoils} Sit there anyway?"
+    elif seat != own and (guests := _guests(visit).get(seat)):
+        remark = f"Played by {listed(guests)}. {remark}"
+        if has_secrets and seat != UMPIRE:
+            caution = f"This seat shows the secrets of {listed(guests)}. Look at them?"
     is_prying = has_secrets and own not in (seat, UMPIRE) and bool(own or seat == UMPIRE)
     warning = caution or (f"This seat shows {shows}. Look at them?" if is_prying else "")
     return Seat(seat, title, remark, seat == own, warning, caution)
