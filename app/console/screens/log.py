@@ -139,7 +139,7 @@ def heading_of(title: str, line: LogLine) -> str:
 
 
 def _runs(lines: Iterable[LogLine]) -> Iterator[Run]:
-    shown = list(worth_reading(lines))
+    shown = list(map(_with_dismissal, worth_reading(lines)))
     told = {(line.event or {}).get("cause") for line in shown if line.weight}
     for (is_undone, is_minor), group in groupby(shown, _standing):
         run = list(group)
@@ -151,6 +151,14 @@ def _runs(lines: Iterable[LogLine]) -> Iterator[Run]:
             yield Run(run, _summary(run))
         else:
             yield from (Run([line]) for line in run)
+
+
+def _with_dismissal(line: LogLine) -> LogLine:
+    """A witness's going is news, and is never folded away. No entry says who asked for it."""
+    if line.kind != "keeper.left" or not line.event or line.event.get("ended"):
+        return line
+    text = f"The witness {line.event['keeper']} has been dismissed, or has left."
+    return line.but(text=text, weight=Weight.NEWS)
 
 
 def _standing(line: LogLine) -> tuple[bool, bool]:
