@@ -60,8 +60,9 @@ class GuestMiddleware:
         except StoreError:
             await refusing(503, STORE_IS_DOWN)(scope, receive, send)
             return
+        spent = [token for token in sent if token not in seats]
         scope["user"] = GuestWorkspace(
-            state.service, state.pool, [*seats.values()], _origin(request)
+            state.service, state.pool, [*seats.values()], _origin(request), spent
         )
         if refusal := _refusal(request, scope["user"]):
             await refusing(*refusal)(scope, receive, send)

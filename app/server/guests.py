@@ -27,6 +27,7 @@ _NO_SEAT = (
     "This browser has no seat in that campaign. Open the link that you were sent, "
     "or ask your host for a new one if yours has been revoked."
 )
+_WITHDRAWN = "The host has withdrawn your link to this campaign. To come back, ask for a new one."
 
 
 class TokenBackend:
@@ -69,15 +70,21 @@ class TokenBackend:
 
 
 class GuestWorkspace(Workspace):
-    """It is made for one request, from the `tokens` in its cookies."""
+    """It is made for one request, from the `tokens` in its cookies. Any `spent` ones are void."""
 
     is_own_computer = False
 
     def __init__(
-        self, service: ServerService, pool: Pool, tokens: Sequence[SeatToken], origin: str
+        self,
+        service: ServerService,
+        pool: Pool,
+        tokens: Sequence[SeatToken],
+        origin: str,
+        spent: Sequence[str] = (),
     ) -> None:
         super().__init__(service.repository)
         self._service, self._pool, self.tokens, self.origin = service, pool, tokens, origin
+        self._spent = spent
         self.is_host = any(who.campaign == EVERY_CAMPAIGN for who in tokens)
         if not self.is_host:
             self.largest_upload = LARGEST_UPLOAD if any(t.seat != SPECTATOR for t in tokens) else 0
@@ -101,6 +108,10 @@ class GuestWorkspace(Workspace):
         key = None if address["server"] else keys.get(match_name(address["campaign"], keys) or "")
         fitting = [who for who in self.tokens if key and who.campaign in (key, EVERY_CAMPAIGN)]
         if not (key and fitting):
+            if key and any(
+                seat_tokens.was_for(self._service.database, t, key) for t in self._spent
+            ):
+                raise NotFound(_WITHDRAWN)
             raise NotFound(_NO_SEAT)  # The same is said whether or not there is such a campaign.
 
         def rank(who: SeatToken) -> tuple[bool, ...]:

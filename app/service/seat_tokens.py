@@ -52,6 +52,12 @@ def holder(database: Database, token: str) -> SeatToken | None:
     return _unless_revoked(database.last(stream_of(digest_of(token))))
 
 
+def was_for(database: Database, token: str, campaign: str) -> bool:
+    """Whether a token was an invitation to that campaign, and has been revoked."""
+    row: StreamRow[SeatToken] | None = database.last(stream_of(digest_of(token)))
+    return row is not None and row.value.revoked and row.value.campaign == campaign
+
+
 def is_good(database: Database, token: SeatToken) -> bool:
     return _unless_revoked(database.last(stream_of(token.digest))) is not None
 

@@ -77,7 +77,7 @@ def test_a_host_starts_a_game_and_a_friend_plays_it_from_a_link_until_it_is_revo
     shoot(guest.page, "guest-list")
     guest.press("Coronel")
     host.press("Players", "Revoke", "Revoke")
-    guest.sees("main", "This browser has no seat in that campaign")
+    guest.sees("main", "The host has withdrawn your link")
     assert guest.units() == []
     assert token not in server.log()
 

@@ -8,6 +8,7 @@ class Guard {
   isFinished = false;
   isBusy = false;
   hasLooked = false;
+  isShutOut = false; // The server no longer takes this seat's token.
   distrust = ""; // Why the server's log cannot be the one that was seen before.
   stopped = null;
   trouble = ""; // Why the last look failed.
@@ -85,8 +86,9 @@ class Guard {
         await first();
         await this.#catchUp();
       });
-      [this.distrust, this.stopped, this.trouble] = ["", null, ""];
+      [this.distrust, this.stopped, this.trouble, this.isShutOut] = ["", null, "", false];
     } catch (fault) {
+      this.isShutOut = fault instanceof ShutOut;
       if (fault instanceof Stopped) [this.distrust, this.stopped, this.trouble] = ["", fault, ""];
       else if (fault instanceof Distrusted) [this.distrust, this.trouble] = [fault.message, ""];
       else this.trouble = explained(fault);

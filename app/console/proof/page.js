@@ -24,7 +24,9 @@ function drawn() {
 }
 
 function draw() {
-  fill(alarms, ...[...guards.values()].map(alarmOf));
+  // The page itself tells of a link that has been withdrawn. A changed log is still worth an alarm.
+  const heeded = [...guards.values()].filter((guard) => guard.distrust || !guard.isShutOut);
+  fill(alarms, ...heeded.map(alarmOf));
   for (const place of document.querySelectorAll("[data-proof]")) {
     const panel = { receipt: receiptPanel, witness: witnessPanel }[place.dataset.proof];
     if (place.guard !== shown) place.replaceChildren(); // Its buttons are another seat's.
@@ -32,7 +34,7 @@ function draw() {
     if (shown) fill(place, ...panel(shown));
     else if (lack && panel === witnessPanel)
       fill(place, element("h3", {}, "This browser can check nothing"), paragraph(lack, "callout"));
-    place.hidden = !place.firstChild;
+    place.hidden = !place.firstChild || Boolean(shown?.isShutOut);
   }
 }
 

@@ -6,6 +6,7 @@ const PATIENCE = 60_000,
 class Unreachable extends Error {}
 class Refused extends Error {}
 class OutOfDate extends Refused {}
+class ShutOut extends Refused {}
 
 class Server {
   // The `headers` say who is calling: by a token, or by the seat whose cookie goes with them.
@@ -57,7 +58,7 @@ class Server {
     }
     if (response.ok) return answer;
     if (response.status >= 429) throw new Unreachable("The server cannot answer just now.");
-    throw new (response.status === 409 ? OutOfDate : Refused)(answer.message);
+    throw new ({ 401: ShutOut, 409: OutOfDate }[response.status] ?? Refused)(answer.message);
   }
 
   #fetch(route, options) {
