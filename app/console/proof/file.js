@@ -31,7 +31,12 @@ async function take(files) {
       part("receipts").value = `${part("receipts").value}\n${await file.text()}`.trim();
     else chosen = file;
   }
-  await check();
+  if (!chosen) return;
+  const checking = check();
+  part("verdict").focus({ preventScroll: true });
+  part("verdict").scrollIntoView();
+  await checking;
+  if (document.activeElement === part("verdict")) part("verdict").scrollIntoView();
 }
 
 // An invitation is ADDRESS/join#TOKEN. The token is sent to that address alone.
