@@ -11,7 +11,7 @@ import decklog
 from decklog.console.proof import checker
 from tests.browser.checker import opened_from_disk
 from tests.browser.conftest import NAMES
-from tests.browser.screen import DESK, HOSTILE, shoot, watched_page
+from tests.browser.screen import DESK, HOSTILE, PHONE, shoot, watched_page
 from tests.earlier import passes
 from tests.served import conftest as served
 
@@ -73,7 +73,7 @@ def test_two_tabs_are_one_witness_until_it_leaves(store, start, open_page):
     assert "It claims to be a script in the host's page" in str(audit)
     assert "cannot protect against that host" in str(audit)
     assert "an honest script" in repr(game.explain(game.rolls()[0].n))
-    expect(second.locator("[data-key=witnesses]")).to_contain_text("a script in the host's page")
+    expect(second.locator("[data-key=witnesses]")).to_contain_text("script comes from the host")
 
     game.dismiss_witness(HOSTILE)
     expect(second.locator(".alarm")).to_contain_text("has been dismissed")
@@ -83,6 +83,29 @@ def test_two_tabs_are_one_witness_until_it_leaves(store, start, open_page):
     press(second, "Stop witnessing", confirm=True)
     expect(second.get_by_role("button", name="Make this browser a witness")).to_be_enabled()
     assert (game.roll("d6", "Alone").waiting, second.locator(".alarm").count()) == (None, 0)
+
+
+def test_a_witness_whose_link_is_withdrawn_is_told_once(store, start, open_page):
+    game, server = store.new("journal", "club"), start()
+    page = at_proof(open_page(f"{server.url}/join#{game.invite('player', 'Ann')}"))
+    become_witness(page)
+    with page.expect_response(lambda answer: answer.status == 401 and "events" not in answer.url):
+        game.revoke("Ann")
+    expect(page.locator("[data-key=problem]")).to_contain_text("The host has withdrawn your link")
+    shoot(page, "withdrawn")
+    assert (page.locator(".alarm").count(), page.locator(".bad").count()) == (0, 1)
+
+
+def test_the_checkers_verdict_comes_into_view_on_a_phone(store, open_page):
+    export, page = store.new("journal", "club").export("club.jsonl"), open_page()
+    page.set_viewport_size(PHONE)
+    page.locator("#export").set_input_files(export)
+    expect(page.locator("#verdict .good")).to_be_in_viewport(ratio=1)
+    expect(page.locator("#verdict")).to_be_focused()
+    shoot(page, "verdict-phone")
+    page.locator("#receipts").fill("decklog:1:")
+    expect(page.locator("#verdict .bad")).to_be_visible()
+    expect(page.locator("#receipts")).to_be_focused()
 
 
 def test_a_server_restored_from_an_older_backup_is_found_out(store, start, open_page, page):

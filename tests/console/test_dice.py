@@ -2,6 +2,9 @@ import json
 
 import pytest
 
+from decklog.console.workspace import Pool
+from decklog.server.guests import GuestWorkspace, holders
+from decklog.server.service import ServerService
 from tests.console.visitor import HOSTILE, Visitor
 
 
@@ -328,6 +331,76 @@ def test_a_witness_who_has_gone_is_dismissed(store, club):
     assert "Ann" in json.loads(visitor.find("Dismiss")["data-values"]).values()
     visitor.press("Dismiss")
     assert club.witnesses == ()
+
+
+def as_guest(store, token, *place, **parts):
+    visitor, service = Visitor(store, *place, **parts), ServerService(store)
+    visitor.workspace = GuestWorkspace(service, Pool(), [*holders(service, [token]).values()], "")
+    visitor.go()
+    return visitor
+
+
+@pytest.mark.parametrize("screen", ["play", "dice"])
+def test_the_host_goes_on_without_the_witness_who_is_awaited(store, screen):
+    game = store.new("coronel", "war")
+    game.witness(HOSTILE).step()
+    side = game.at().to_move[0]
+    store.open("war", side=side).roll("d6", "Fog")
+    guest = as_guest(store, game.invite(side, "Bob"), "war", side, screen=screen)
+    assert "The host or the umpire can go on without" in guest.text
+    assert not any("Go on without" in label for label in guest.labels)
+    assert guest.act("proof.dismiss", {"witness": HOSTILE}).refusal
+
+    host = as_guest(store, store.invite_organiser("Olga"), "war", side, screen=screen)
+    assert "every audit will list it" in host.find(f"Go on without {HOSTILE}")["data-ask"]
+    assert not host.press(f"Go on without {HOSTILE}").refusal
+    assert (game.witnesses, game.at().waiting) == ((), None)
+    host.go(screen="log")
+    for folded in host.page.select("details details"):
+        folded.decompose()
+    assert f"The witness {HOSTILE} has been dismissed" in host.text
+
+
+def test_a_witness_who_has_answered_is_not_offered_for_dismissal(store, club):
+    ann, sue = club.witness("Ann"), club.witness("Sue")
+    assert all(each.step() for each in (ann, sue))
+    club.roll("d6", "Fog")
+    ann.step()
+    visitor = at_dice(store)
+    assert [each for each in visitor.labels if "without" in each] == ["Go on without Sue"]
+    visitor.press("Go on without Sue")
+    assert "Go on without Ann" in visitor.labels  # She must now join afresh.
+
+
+def test_the_turn_and_phase_stay_while_the_dice_wait(store):
+    game = store.new("coronel", "war")
+    game.witness("Ann").step()
+    visitor = Visitor(store, "war", game.at().to_move[0], screen="play")
+    before = visitor.words(".prompt small")
+    visitor.act("dice.roll", {"dice": "d6"})
+    assert "Waiting for Ann" in visitor.text
+    assert visitor.words(".prompt small") == before
+
+
+def test_only_the_host_rebuilds_the_indexes(store, club):
+    for seat in ("spectator", "player", "umpire"):
+        guest = as_guest(store, club.invite(seat), "club", "player", screen="dice", part="proof")
+        assert "Make a receipt" in guest.labels
+        assert "Rebuild the indexes" not in guest.labels
+        assert guest.act("proof.reindex").refusal == "Only the host may rebuild the indexes."
+    assert "made again" in at_dice(store, part="proof").press("Rebuild the indexes").notice
+
+
+def test_the_audit_says_why_orders_were_not_re_run(store, secretive):
+    _, blue, _ = secretive
+    visitor = at_dice(store, "fog", "red", part="proof")
+    assert "not a fault" not in visitor.later("proof.audit").text
+    blue.add_pack(0)
+    blue.draw("Spy", deck="pack", secret=True)
+    blue.draw("Weather", deck="pack")
+    found = visitor.later("proof.audit").text
+    assert "not re-run. That is not a fault." in found
+    assert "secrets that you cannot read yet" in found
 
 
 @pytest.mark.parametrize("text", ["Wolves <b>", "<a troll> or two", "Wolves <p> and </i> bears"])

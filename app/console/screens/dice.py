@@ -68,8 +68,11 @@ def _tray(visit: Visit, *, compact: bool) -> Markup:
     tables = shelf.tables_of(session)
     chosen = now.shelf.table(str(visit.draft("table").get("table", "")))
     decks = [(count, now.shelf.deck(count.name)) for count in shelf.decks_of(session)]
+    who_can, ways_on = proof.ways_on(visit)
     return visit.render(
         "tray",
+        who_can=who_can,
+        ways_on=ways_on,
         compact=compact,
         now=now,
         pause=own_pause(visit),

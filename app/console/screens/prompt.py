@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from decklog.console.screens import automaton, orders
+from decklog.console.screens import automaton, orders, proof
 from decklog.console.screens.controls import Control, control
 from decklog.console.screens.table import Table
 from decklog.console.visit import Visit, panel
@@ -13,7 +13,7 @@ from decklog.domain.log.events import FAIR_ONLY
 from decklog.domain.log.lanes import PLAYER, UMPIRE
 from decklog.domain.map_input import Prompt
 from decklog.domain.words import listed, sentence
-from decklog.session.moment import Pause
+from decklog.session.moment import Moment, Pause
 from decklog.session.turn import Turn
 from decklog.session.undo import undoable
 
@@ -30,6 +30,8 @@ class Bar(NamedTuple):
 
 def draw(table: Table) -> Markup:
     visit, moment = table.visit, table.visit.moment
+    if moment.waiting and moment.waiting.kind == "witness" and moment.waiting.order:
+        moment = Moment(visit.session.view(moment.waiting.order - 1))  # The wait may be long.
     # In the middle of an order, the state is not one that a rule set has words for.
     situation = moment.chapter if moment.waiting or moment.finished else moment.situation
     return visit.render(
@@ -118,7 +120,8 @@ def _waiting(table: Table) -> Bar:
     """It is someone else's move. If they are at this computer, it can be passed to them."""
     visit, view, pause = table.visit, table.visit.view, table.visit.moment.waiting
     if pause and pause.kind == "witness":
-        return Bar(pause.prompt)
+        who_can, ways_on = proof.ways_on(visit)
+        return Bar(f"{pause.prompt} {who_can}".strip(), others=ways_on)
     has_asked = view.proposal and table.seat not in view.to_consent
     awaited = view.to_consent if has_asked else view.awaited
     text = f"Waiting for {listed(map(visit.title_of, awaited))}."

@@ -8,19 +8,26 @@ from decklog.analysis.luck_tests import luck_of
 from decklog.audit.comparison import compare as compare_logs
 from decklog.console.messages import Download, Upload
 from decklog.console.proof import checker
+from decklog.console.screens.controls import Control
 from decklog.console.visit import Visit, act, download, panel
 from decklog.domain.errors import BadInput, Refused
 from decklog.domain.log.lanes import UMPIRE
-from decklog.domain.narration.witnesses import claim_of
 from decklog.domain.words import counted
 from decklog.importers.exports import read_export
 from decklog.service import commands
-from decklog.service.keepers import HostKeeper
+from decklog.service.keepers import HostKeeper, open_request
 from decklog.session import order_files
 from decklog.session.moment import dice_notice, whose_dice
 
 _QUICK_TO_AUDIT = 1_000
 """A longer log is audited again only when that is asked for, and not at every new entry."""
+_CLAIMS = {
+    "command": "says that they witness with Decklog’s own command",
+    "page": "says that they witness in the game’s web page, whose script comes from the host",
+    "file": "says that they witness with a saved copy of the checker",
+    "": "did not say how they witness",
+}
+_UNKNOWN_CLAIM = "says that they witness in a way that this release does not know"
 
 
 def luck_page(visit: Visit) -> Markup:
@@ -44,7 +51,7 @@ def proof_page(visit: Visit) -> Markup:
     token = session.backend.seat
     if visit.head > _QUICK_TO_AUDIT and not visit.address["audited"]:
         visit.address = visit.address.but(audited=visit.head)
-    is_host = visit.may_write and token in ("", UMPIRE)
+    is_host = _is_in_charge(visit)
     return visit.render(
         "proof",
         audited=visit.address.number("audited") or visit.head,
@@ -52,12 +59,38 @@ def proof_page(visit: Visit) -> Markup:
         notice=dice_notice(now),
         has_secrets=bool(session.side and now.secret_lanes and not now.finished),
         witnesses={w: is_host or w == session.backend.player for w in sorted(now.witnesses)},
-        claims={name: claim_of(each.runs_in) for name, each in now.witnesses.items()},
+        claims={w: _CLAIMS.get(each.runs_in, _UNKNOWN_CLAIM) for w, each in now.witnesses.items()},
         may_take_over=is_host and now.seed is None,
         is_imported=not (
             token or session.log.listing.keyed or HostKeeper(session.log).keeps_dice()
         ),
         senders={s: visit.title_of(s) for s in now.sides if s != session.seat and not token},
+    )
+
+
+def _is_in_charge(visit: Visit) -> bool:
+    return visit.may_write and visit.session.backend.seat in ("", UMPIRE)
+
+
+def ways_on(visit: Visit) -> tuple[str, list[Control]]:
+    """While the dice wait for witnesses: who can end the wait, or else the buttons that do."""
+    now = visit.session.view(visit.head)
+    if not (now.waiting and now.waiting.kind == "witness"):
+        return "", []
+    if not _is_in_charge(visit):
+        return "The host or the umpire can go on without a witness who has gone.", []
+    request = open_request(visit.session.log, now)
+    answered = request.signers if request else ()
+    awaited = now.waiting.afresh or [w for w in sorted(now.witnesses) if w not in answered]
+    return "", [_going_on_without(name) for name in awaited]
+
+
+def _going_on_without(name: str) -> Control:
+    warning = (
+        f"Go on without {name}? They will be dismissed as a witness, and every audit will list it."
+    )
+    return Control(
+        f"Go on without {name}", None, "proof.dismiss", {"witness": name}, warning=warning
     )
 
 
@@ -130,6 +163,8 @@ def dismiss(visit: Visit) -> None:
 
 @act
 def reindex(visit: Visit) -> None:
+    if not visit.workspace.is_host:
+        raise Refused("Only the host may rebuild the indexes.")
     visit.session.reindex()
     visit.say("The indexes have been made again.")
 
