@@ -1,6 +1,6 @@
 """Puts into words what a command has changed. It tells only what a spectator could see."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -29,10 +29,14 @@ class News(NamedTuple):
     before: CampaignState
     draft: Sequence[Drafted]
 
-    def messages(self, side: str) -> Iterator[Message]:
-        """Yields those for one side, or with a blank, those for the whole campaign."""
+    def messages(self, side: str, *, titled: bool) -> Iterator[Message]:
+        """Yields those for one side, or with a blank, those for the whole campaign.
+
+        Unless they are `titled`, they name sides by their keys.
+        """
         before, after = self.before, self.draft[-1].views[PLAYER]
-        if typing := self._typing(after):
+        name = after.game.title_of if titled else str
+        if typing := self._typing(after, name):
             yield Message(typing)
         if (waiting := after.waiting) and waiting.request:
             if not (before.waiting and before.waiting.request == waiting.request):
@@ -41,10 +45,10 @@ class News(NamedTuple):
             return
         if before.waiting and before.waiting.kind == "witness":
             before = self.log.view(PLAYER, (before.waiting.order or before.waiting.since) - 1)
-        if text := whose_move(before, after, self.seat, side):
+        if text := whose_move(before, after, self.seat, side, name):
             yield Message(text)
 
-    def _typing(self, after: CampaignState) -> str:
+    def _typing(self, after: CampaignState, name: Callable[[str], str]) -> str:
         """Returns the message about a die that was typed into a game of fair dice, if one was."""
         if after.dice == "table":
             return ""
@@ -58,16 +62,22 @@ class News(NamedTuple):
                     )
                 view = views[PLAYER]
         if after.typed.sealed > self.before.typed.sealed and after.waiting:
-            return f"{after.waiting.seat} is typing in a secret throw."
+            return f"{name(after.waiting.seat)} is typing in a secret throw."
         return ""
 
 
-def whose_move(before: CampaignState, after: CampaignState, mover: str, side: str = "") -> str:
+def whose_move(
+    before: CampaignState,
+    after: CampaignState,
+    mover: str,
+    side: str = "",
+    name: Callable[[str], str] = str,
+) -> str:
     """Says whom the campaign has begun to wait for, if that concerns the `side`."""
     if after.finished and not before.finished:
         return "the campaign has ended."
     if after.proposal and after.to_consent and after.proposal != before.proposal:
-        asker, others = after.proposal.agreed[0], listed(after.to_consent)
+        asker, others = name(after.proposal.agreed[0]), listed(map(name, after.to_consent))
         wanted = "to type in dice" if after.proposal.correction.order else "for a correction"
         if after.proposal.correction.is_by_hand:
             wanted = "for a change by hand"
@@ -84,9 +94,9 @@ def whose_move(before: CampaignState, after: CampaignState, mover: str, side: st
     if not called:
         return ""
     if (deadline := after.deadline) and (timed := [s for s in called if s in deadline.since]):
-        due = times_in_words({seat: deadline.due(seat) for seat in timed})
-        return f"your move, {listed(called)}. The deadline is {due}."
-    return f"your move, {listed(called)}."
+        due = times_in_words({name(seat): deadline.due(seat) for seat in timed})
+        return f"your move, {listed(map(name, called))}. The deadline is {due}."
+    return f"your move, {listed(map(name, called))}."
 
 
 def _anew(side: str, before: CampaignState, after: CampaignState) -> bool:

@@ -120,7 +120,9 @@ def rows_for(news: News) -> tuple[list[StreamRow[object]], list[Destination]]:
     # The campaign may have been renamed since this program opened it.
     name = next(c.name for c in log.database.listings() if c.stream == log.listing.stream)
     for each in destinations:
-        named = (m.but(text=f"{name}: {m.text}") for m in news.messages(each.side))
+        # Programs that read the `webhook` have had sides' keys since release 0.1.0.
+        messages = news.messages(each.side, titled=each.id != WEBHOOK)
+        named = (m.but(text=f"{name}: {m.text}") for m in messages)
         rows += Outbox(log, each.id).rows(news.draft[-1].entry.n, named)
     return rows, destinations
 

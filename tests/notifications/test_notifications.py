@@ -16,7 +16,7 @@ from decklog.service import outbox, senders
 from tests.console.visitor import Visitor
 from tests.notifications.mocks import Mail
 
-YOUR_MOVE = "night: your move, usn."
+YOUR_MOVE = "night: your move, USN."
 
 
 @pytest.fixture
@@ -57,7 +57,7 @@ def test_a_script_that_closes_nothing_still_sends_its_chat_and_its_mail(night, c
         script = "import decklog; decklog.connect().open('night', 'ijn').order('done')"
         subprocess.run([sys.executable, "-c", script], check=True)
         letter = mail.received.get_nowait()
-    assert chat.texts() == [YOUR_MOVE] * 2
+    assert chat.texts() == ["night: your move, usn."] * 2  # As release 0.1.0 worded it.
     assert (letter["To"], letter["Subject"]) == ("ann@example.org", YOUR_MOVE)
     assert (letter.get_content_type(), letter.get_content().strip()) == ("text/plain", YOUR_MOVE)
 
@@ -144,7 +144,7 @@ def test_a_message_that_is_refused_for_good_holds_up_no_other(store, night, chat
     night.order("done")
     night.undo()
     sent(store)
-    assert chat.texts() == [YOUR_MOVE, "night: your move, ijn."]
+    assert chat.texts() == [YOUR_MOVE, "night: your move, IJN."]
     assert "was given up, as it answered with status 404" in caplog.text
     assert "hook-secret" not in caplog.text
 
@@ -157,9 +157,9 @@ def test_a_side_hears_only_of_its_own_moves(store, war, chat):
     sent(store)
     posts = [chat.next() for _ in range(chat.received.qsize())]
     assert sorted((post.path.split("/")[-1], post.json["content"]) for post in posts) == [
-        ("None", "war: your move, fezia."),
-        ("fezia", "war: your move, fezia."),
-        ("rusland", "war: your move, rusland."),
+        ("None", "war: your move, Fezia."),
+        ("fezia", "war: your move, Fezia."),
+        ("rusland", "war: your move, Rusland."),
     ]
 
 
@@ -175,7 +175,7 @@ def test_twin_campaigns_with_other_secrets_send_the_same(store, chat):
         sent(store)
         told.append(chat.texts())
         store.rename("twin", at)
-    assert told == [["twin: ijn is typing in a secret throw.", "twin: your move, usn."]] * 2
+    assert told == [["twin: IJN is typing in a secret throw.", "twin: your move, USN."]] * 2
 
 
 def test_a_name_cannot_mention_anyone(store, night, chat):
@@ -243,3 +243,13 @@ def test_an_umpires_token_may_not_see_or_set_them(store, night, chat, start):
     page.go(page.workspace.adopt(umpire._session))
     assert "Only the host" in page.act("notifications.add", {"url": chat.url}).refusal
     assert night.notifications() == []
+
+
+def test_a_sides_title_cannot_mention_anyone(war, chat, monkeypatch):
+    system = type(war._session.view().game.system)
+    monkeypatch.setattr(system, "side_title", lambda *_: "@everyone <@123>")
+    war.add_notification(chat.url)
+    war.set_deadline("1 day")
+    message = chat.next().json
+    for text in (message["content"], message["text"]):
+        assert ("everyone" in text, "@everyone" in text, "<@" in text) == (True, False, False)
