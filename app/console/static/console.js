@@ -14,6 +14,7 @@ class Console {
   #isStale = false;
   #isLost = false;
   #watched = null;
+  #alarm = 0;
   #page = ""; // The campaign and the screen that were last drawn.
   #sent = {}; // Holds the key of an act that has no draft to hold it.
 
@@ -131,6 +132,7 @@ class Console {
     this.board?.show(reply.map);
     this.root.dispatchEvent(new Event("decklog:drawn", { bubbles: true }));
     this.#watch();
+    this.#setAlarm();
     // A live form that has just come up may have a draft that this screen was not drawn from.
     const isUnsent = (form) => !(form.dataset.draft in drafts) && this.drafts.has(form);
     if (isRedrafted || this.#liveForms.some(isUnsent)) this.refresh();
@@ -343,6 +345,13 @@ class Console {
     this.#watched = { campaign, stop };
   }
 
+  // Time alone can change a screen. A long wait is made in parts, since a timer would overflow.
+  #setAlarm() {
+    clearTimeout(this.#alarm);
+    const seconds = this.screen.querySelector("[data-redraw-in]")?.dataset.redrawIn;
+    if (seconds) this.#alarm = setTimeout(() => this.refresh(), Math.min(seconds, 3600) * 1000);
+  }
+
   #connected(isConnected) {
     const wasLost = this.#isLost;
     this.#isLost = !isConnected;
@@ -358,6 +367,7 @@ class Console {
   }
 
   close() {
+    clearTimeout(this.#alarm);
     this.#watched?.stop();
   }
 }
