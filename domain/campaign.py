@@ -287,8 +287,8 @@ class CampaignState(Frozen):
                 return None
             case events.DeadlineSet():
                 deadline = deadline.but(seconds=event.seconds)
-            case events.OrderGiven(overdue=True):
-                deadline = deadline.without(event.by)
+            case events.OrderGiven():
+                deadline = deadline.but(carried=event.by if event.overdue else "")
             case events.CampaignRewound(mistyped=0):
                 deadline = Deadline(deadline.seconds)
             case events.CampaignRewound() | events.OrderWithdrawn() if recall:

@@ -17,19 +17,28 @@ _NEVER = datetime.max.replace(tzinfo=UTC)
 
 
 class Deadline(Frozen):
-    """Each side that is awaited has so many `seconds`, from its time in `since`."""
+    """Each side that is awaited has so many `seconds`, from its time in `since`.
+
+    `carried` is the side that the latest order was given for, after its deadline.
+    """
 
     seconds: int
     since: dict[str, str] = {}
     turn: tuple[int, ...] = ()
+    carried: str = ""
 
     def awaiting(self, sides: Iterable[str], turn: tuple[int, ...], time: str) -> "Deadline":
-        """Starts the clock of each side that was not awaited before, or not in this turn."""
-        running = self.since if turn == self.turn else {}
-        return Deadline(self.seconds, {side: running.get(side, time) for side in sides}, turn)
+        """Starts the clock of each side that was not awaited before, or not in this turn.
 
-    def without(self, side: str) -> "Deadline":
-        return self.but(since={each: time for each, time in self.since.items() if each != side})
+        A side that is being carried stays overdue until another has to act.
+        """
+        running = self.since if turn == self.turn else {}
+        since = {side: running.get(side, time) for side in sides}
+        if since.keys() <= running.keys():
+            return Deadline(self.seconds, since, turn, self.carried)
+        if self.carried in since:
+            since[self.carried] = time
+        return Deadline(self.seconds, since, turn)
 
     def due(self, side: str) -> datetime:
         """When the side's time runs out. It never does if a log's time cannot be read."""
@@ -69,9 +78,14 @@ def checked_length(seconds: int) -> int:
     return seconds
 
 
-def length_in_words(seconds: int) -> str:
+def in_units(seconds: int) -> tuple[int, str]:
+    """The length as a whole number of the largest unit that divides it."""
     unit = next(unit for unit, each in UNITS.items() if seconds % each == 0)
-    return counted(seconds // UNITS[unit], unit)
+    return seconds // UNITS[unit], unit
+
+
+def length_in_words(seconds: int) -> str:
+    return counted(*in_units(seconds))
 
 
 def time_in_words(time: datetime) -> str:

@@ -484,7 +484,7 @@ class Campaign:
         return self._session.submit(setting(length), key)
 
     def go_on(self, *, key: str | None = None, expect: int | None = None) -> Written:
-        """Ends the step, with no new orders, for each side that has missed its deadline."""
+        """Ends steps, with no new orders, for each side that has missed its deadline."""
         return self._session.submit(commands.GoOn(), key, expect)
 
     def follow(self, after: int | None = None, timeout: float | None = None) -> Iterator[LogLine]:

@@ -10,6 +10,7 @@ from decklog.domain.system import Offer, Order
 from decklog.domain.words import listed
 from decklog.render.text import quoted
 from decklog.service.seat_tokens import SPECTATOR
+from decklog.session.deadline import obstacles
 from decklog.session.moment import Moment, Pause, dice_notice
 from decklog.session.orders import is_to_move
 from decklog.session.session import session_of
@@ -30,11 +31,13 @@ def next_steps(campaign: Campaign) -> list[str]:
 def _deadline(campaign: Campaign) -> list[str]:
     if not (deadline := campaign.deadline):
         return []
-    has_order = bool(session_of(campaign).view().game.current.system.standing_orders)
-    if deadline.overdue and has_order and campaign.token_seat in (None, UMPIRE):
-        go_on = f"For the umpire: decklog deadline {quoted(campaign.name)} --go-on"
-        return [deadline.in_words(), go_on]
-    return [deadline.in_words()]
+    if campaign.token_seat not in (None, UMPIRE):
+        return [deadline.in_words()]
+    reasons = obstacles(session_of(campaign), deadline.overdue)
+    lines = [deadline.in_words(), *dict.fromkeys(reasons.values())]
+    if len(reasons) < len(deadline.overdue):
+        lines.append(f"For the umpire: decklog deadline {quoted(campaign.name)} --go-on")
+    return lines
 
 
 def _to_consent(campaign: Campaign) -> list[str]:

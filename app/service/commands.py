@@ -99,7 +99,7 @@ class SetDeadline(Frozen, tag="deadline"):
 
 
 class GoOn(Frozen, tag="go-on"):
-    """Ends the step, with no new orders, for each side that has missed its deadline."""
+    """Ends steps, with no new orders, for each side that has missed its deadline."""
 
 
 class RaiseDispute(Frozen, tag="dispute"):

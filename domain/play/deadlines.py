@@ -3,9 +3,11 @@
 from decklog.domain.campaign import CampaignState
 from decklog.domain.deadline import times_in_words
 from decklog.domain.errors import Refused
-from decklog.domain.log.lanes import OPEN, PLAYER, UMPIRE
+from decklog.domain.log.lanes import OPEN, UMPIRE
 from decklog.domain.play import orders
-from decklog.domain.play.views import Views
+
+MOST_STEPS = 50
+"""How many steps one command ends for a side, in case a rule set does not count its turns."""
 
 
 def missing_sides(view: CampaignState, time: str) -> tuple[str, ...]:
@@ -21,14 +23,14 @@ def missing_sides(view: CampaignState, time: str) -> tuple[str, ...]:
     raise Refused(f"The deadline has not passed. It is {due}.")
 
 
-def standing_order(views: Views, side: str, reader: str) -> orders.Checked:
+def standing_order(view: CampaignState, side: str, reader: str) -> orders.Checked:
     """The order that ends a side's step with no new orders, or `Refused` with the reason.
 
-    The rules' own reason may be one of the side's secrets, and so is not for every `reader`.
+    The `view` is that side's. The rules' own reason may be one of its secrets, and so is not for
+    every `reader`.
     """
-    view = views[side]
     title, system = view.game.title_of(side), view.game.current.system
-    if waiting := views[PLAYER].waiting:
+    if waiting := view.waiting:
         raise Refused(f"An order is waiting for {waiting.seat}, and must be answered first.")
     if not system.standing_orders:
         raise Refused(
@@ -42,7 +44,8 @@ def standing_order(views: Views, side: str, reader: str) -> orders.Checked:
                 return checked
         except Refused as refusal:
             why = f" {refusal}" if may_know and len(system.standing_orders) == 1 else ""
+    cost = "" if may_know else " Taking that seat shows its secrets."
     raise Refused(
         f"{title} has a decision to make, which standing orders cannot.{why} "
-        "The umpire may make it from that side's seat."
+        f"The umpire may make it from that side's seat.{cost}"
     )

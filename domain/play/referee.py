@@ -243,21 +243,23 @@ class Referee:
             self.write(events.DeadlineSet(seconds), OPEN)
 
     def go_on(self, seat: str) -> None:
-        """Ends the step, with no new orders, for each side that has missed its deadline.
+        """Ends steps, with no new orders, for each side that has missed its deadline.
 
-        A side for which that cannot be done is still awaited. It is refused only if all are.
+        It stops when another side has to act or the turn ends, since the side is then no longer
+        overdue. One with a decision to make is still awaited. It is refused if nothing can be done.
         """
         refusals = []
         for side in deadlines.missing_sides(self.views[PLAYER], self._world.time):
-            if not self._is_overdue(side):  # Another's order has begun a new turn.
-                continue
-            try:
-                checked = deadlines.standing_order(self.views, side, seat)
-            except Refused as refusal:
-                refusals.append(str(refusal))
-                continue
-            self._give_checked(checked, self._blank_order(side, None).but(overdue=True))
-            self._reply_to_order()
+            for _ in range(deadlines.MOST_STEPS):
+                if not self._is_overdue(side):
+                    break
+                try:
+                    checked = deadlines.standing_order(self.views[side], side, seat)
+                except Refused as refusal:
+                    refusals.append(str(refusal))
+                    break
+                self._give_checked(checked, self._blank_order(side, None).but(overdue=True))
+                self._reply_to_order()
         if not self.draft:
             raise Refused(" ".join(dict.fromkeys(refusals)))
 

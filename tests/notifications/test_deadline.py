@@ -130,7 +130,7 @@ def test_the_notification_has_the_deadline_and_reaches_the_side_that_missed_it(w
     clock.shift(DAY)
     war.go_on()
     assert [chat.next().json["content"] for _ in range(2)] == [
-        f"war: your move, fezia and rusland. The deadline is {day} March 2031 at 12:00 UTC."
+        f"war: your move, Fezia and Rusland. The deadline is {day} March 2031 at 12:00 UTC."
         for day in (2, 3)
     ]
 
@@ -174,3 +174,38 @@ def test_a_die_of_an_overdue_order_may_be_retyped(store, clock):
     again = game.retype(4, reason="Misread")
     assert any("missed the deadline" in line.text for line in again.lines)
     assert game.verify().ok
+
+
+@pytest.mark.parametrize("scenario", ["java-sea", "guadalcanal"])
+def test_one_command_carries_a_side_until_another_acts_or_the_turn_ends(store, clock, scenario):
+    game = store.new(scenario, "game", seed=1, settings={"automaton": ""})
+    game.play(orders=6)
+    game.set_deadline("1 day")
+    for _ in range(2):
+        clock.shift(DAY)
+        lines = [line for line in game.go_on().lines if "missed the deadline" in line.text]
+    assert (len(lines), game.at().turn) == (4, 2)
+    assert game.deadline.due == {"usn": NOON + 3 * DAY}
+    with pytest.raises(Refused, match="has not passed"):
+        game.go_on()
+    assert (game.verify().ok, game.seen_by("umpire").verify().ok) == (True, True)
+
+
+def test_the_audit_faults_a_side_that_was_carried_into_the_next_turn(store, clock):
+    game = store.new("guadalcanal", "game", side="umpire", seed=1, settings={"automaton": ""})
+    game.play(orders=6)
+    game.set_deadline("1 day")
+    for _ in range(2):
+        clock.shift(DAY)
+        game.go_on()
+    n = game.seen_by("usn").order("done").n
+    log = Forgery(game.export("log.jsonl"))
+    next(e for e in log.entries if e["n"] == n)["event"]["overdue"] = True
+    assert "had not missed a deadline" in log.relink().problems()[n]
+
+
+def test_show_gives_the_reason_in_place_of_a_command_that_would_be_refused(store, run, clock):
+    store.new("guadalcanal", "night", settings={"automaton": ""}).set_deadline("1 day")
+    clock.shift(DAY)
+    shown = " ".join(run("show", "night", "--as", "usn").out.split())
+    assert ("--go-on" in shown, "Taking that seat shows its secrets." in shown) == (False, True)
