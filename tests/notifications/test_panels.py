@@ -69,3 +69,32 @@ def test_a_player_sees_the_deadline_and_no_button(store, war, start):
     assert "host or the umpire" in player.act("deadline.go_on").refusal
     assert showing(player, "deadline.settings").text == ""
     assert showing(player, "notifications.settings").text == ""
+
+
+def test_the_form_shows_the_length_in_force_and_players_has_the_button(store, war):
+    host = Visitor(store, "war", "fezia")
+    with time_machine.travel(0, tick=False):
+        showing(host, "deadline.settings").press(
+            "Set the deadline", {"count": "1", "unit": "minutes"}
+        )
+        page = showing(host, "deadline.settings").page
+    assert page.select_one("[name=count]")["value"] == "1"
+    assert page.select_one("[name=unit] [selected]").text == "minutes"
+    assert page.select_one("[data-redraw-in]")["data-redraw-in"] == "60"
+    assert not showing(host, "deadline.settings").page.select("[data-redraw-in]")
+    assert "missed the deadline" in host.press("Go on without Fezia and Rusland").notice
+
+
+def test_a_decision_is_explained_in_place_of_the_button(store, start):
+    night = store.new("guadalcanal", "night", side="ijn", settings={"automaton": ""})
+    with time_machine.travel(0):
+        night.set_deadline("1 day")
+    host, umpire = Visitor(store, "night", "usn"), Visitor(store)
+    umpire.go(umpire.workspace.adopt(start().seat(night, "umpire")._session))
+    [told] = host.words(".deadline-notice")
+    assert ("Taking that seat shows its secrets." in told, "submarine" in told) == (True, False)
+    assert "First plot your submarine" in umpire.words(".deadline-notice")[0]
+    assert not [each for each in (host, umpire) if each.page.select(".deadline-notice button")]
+    night.order("plot", at="2020", turn=4)
+    host.go()
+    assert "IJN missed the deadline" in host.press("Go on without IJN").notice

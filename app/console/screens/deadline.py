@@ -3,10 +3,11 @@
 from markupsafe import Markup
 
 from decklog.console.visit import Visit, act, panel
+from decklog.domain.deadline import UNITS, in_units
 from decklog.domain.errors import Refused
 from decklog.domain.log.lanes import UMPIRE
 from decklog.service.commands import Command, GoOn
-from decklog.session.deadline import deadlines_in, setting
+from decklog.session.deadline import Deadlines, deadlines_in, obstacles, setting
 
 
 @panel
@@ -14,21 +15,35 @@ def settings(visit: Visit) -> Markup:
     now = visit.session.view(visit.head)
     if not (_may_umpire(visit) and now.sides) or now.finished:
         return Markup()
-    can_go_on = bool(now.game.system.standing_orders)
-    return visit.render("deadline", deadlines=deadlines_in(now), can_go_on=can_go_on)
+    deadlines = deadlines_in(now)
+    count, unit = in_units(deadlines.seconds) if deadlines else ("", "day")
+    return visit.render(
+        "deadline",
+        deadlines=deadlines,
+        notice=_notice(visit, deadlines),
+        can_go_on=bool(now.game.system.standing_orders),
+        count=count,
+        unit=f"{unit}s",
+        units={f"{u}s": f"{u}s" for u in reversed(UNITS) if u != "second" or u == unit},
+    )
 
 
 @panel
 def notice(visit: Visit) -> Markup:
-    deadlines = deadlines_in(visit.view)
-    if not (deadlines and deadlines.due and visit.n == visit.head):
+    return _notice(visit, deadlines_in(visit.view) if visit.n == visit.head else None)
+
+
+def _notice(visit: Visit, deadlines: Deadlines | None) -> Markup:
+    if not (deadlines and deadlines.due):
         return Markup()
-    can_go_on = _may_umpire(visit) and bool(visit.view.game.current.system.standing_orders)
+    missing = deadlines.overdue if _may_umpire(visit) else ()
+    reasons = obstacles(visit.session, missing, visit.head)
     return visit.render(
         "deadline_notice",
         words=deadlines.in_words(visit.title_of),
-        missing=[visit.title_of(side) for side in deadlines.overdue],
-        can_go_on=can_go_on,
+        deadlines=deadlines,
+        reasons=dict.fromkeys(reasons.values()),
+        without=[visit.title_of(side) for side in missing if side not in reasons],
     )
 
 
@@ -56,4 +71,4 @@ def _submit(visit: Visit, command: Command, expect: int | None = None) -> None:
         raise Refused("The deadline is for the host or the umpire to manage.")
     lines = visit.submit(command, expect).lines
     told = (line.text for line in lines if line.kind in ("deadline.set", "order.given"))
-    visit.say(" ".join(told) or "Nothing has changed.")
+    visit.say(" ".join(dict.fromkeys(told)) or "Nothing has changed.")

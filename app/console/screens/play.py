@@ -52,7 +52,7 @@ def _status(visit: Visit, *, heading: bool = False) -> Markup:
     dice = {"dice": whose_dice(view), "notice": dice_notice(view), "is_mixed": typed_in(view)}
     present = Beat.of(0, visit.workspace.here(visit.session.log.listing.stream)).here
     company = [name for name in present if name != visit.session.backend.player]
-    lines = {"company": company, "deadline": deadline.notice(visit), **dice}
+    lines = {"company": company, "deadline": deadline.notice(visit) if heading else "", **dice}
     return visit.render("status", moment=visit.moment, heading=heading, **lines)
 
 
