@@ -35,10 +35,12 @@ def test_users_text_stays_text_in_the_report_its_pictures_and_its_replay(store, 
     assert page.locator("img").evaluate_all("all => all.map(img => img.naturalWidth)") == [300]
 
 
-def test_the_page_runs_no_script_but_its_own(convoy, page):
-    page.goto(convoy)
+def test_the_page_runs_no_script_but_its_own(convoy, browser):
     added = "const s = document.createElement('script'); s.text = 'window.ran = true';"
-    assert page.evaluate(f"() => {{ {added} document.body.append(s); return window.ran; }}") is None
+    tried = f"() => {{ {added} document.body.append(s); return window.ran; }}"
+    with browser.new_page() as page:  # The usual page fails a test in which a script is blocked.
+        page.goto(convoy)
+        assert page.evaluate(tried) is None
 
 
 def test_every_link_has_its_target_and_the_page_fits_a_phone(convoy, page):
