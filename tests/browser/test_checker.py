@@ -83,6 +83,12 @@ def test_the_vector_passes_and_only_with_its_own_receipt(both, journal):
         assert both(VECTOR, [RECEIPT, false]) == "A receipt"
 
 
+@pytest.mark.parametrize("ending", [b"\r\n", b"\r"])
+def test_an_export_passes_whatever_ends_its_lines(both, journal):
+    Path("saved.jsonl").write_bytes(Path(journal.export("log")).read_bytes().replace(b"\n", ending))
+    assert both("saved.jsonl") is None
+
+
 def test_every_tampering_with_every_entry_of_the_vector(both):
     caught = set()
     for tamper, field in TAMPERINGS.items():
