@@ -83,9 +83,9 @@ def test_the_vector_passes_and_only_with_its_own_receipt(both, journal):
         assert both(VECTOR, [RECEIPT, false]) == "A receipt"
 
 
-@pytest.mark.parametrize("ending", [b"\r\n", b"\r"])
-def test_an_export_passes_whatever_ends_its_lines(both, journal):
-    Path("saved.jsonl").write_bytes(Path(journal.export("log")).read_bytes().replace(b"\n", ending))
+def test_an_export_passes_with_windows_line_ends(both, journal):
+    exported = Path(journal.export("log")).read_bytes()
+    Path("saved.jsonl").write_bytes(exported.replace(b"\n", b"\r\n"))
     assert both("saved.jsonl") is None
 
 

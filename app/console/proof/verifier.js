@@ -214,7 +214,7 @@ async function* linesOf(file) {
     reader = text.getReader();
   let rest = "";
   for (let piece; !(piece = await reader.read()).done;) {
-    const lines = piece.value.split(/[\r\n]/);
+    const lines = piece.value.split("\n");
     lines[0] = rest + lines[0];
     rest = lines.pop();
     yield* lines.filter((line) => line.trim());
