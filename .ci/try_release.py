@@ -101,7 +101,8 @@ class Trial:
             if copy.parent.is_dir() and "decklog" not in compiled.relative_to(ours).parts:
                 copy.mkdir(exist_ok=True)
                 for file in compiled.glob("*.pyc"):
-                    shutil.copy(file, copy)
+                    if not (copy / file.name).exists():  # Some wheels bring their own.
+                        shutil.copy(file, copy)
 
     def build(self) -> Path:
         self.run("uv", "build", "--python", self.venv, self.source)

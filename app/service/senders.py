@@ -82,7 +82,7 @@ def send(url: str, text: str, *, verbatim: bool = False) -> Failure | None:
     if kind == "ntfy":
         return _post(_ntfy_url(url), content=text.encode(), headers={"Title": "Decklog"})
     quiet = text.replace("@", "@\u200b")
-    message = {
+    message: dict[str, object] = {
         "content": text if verbatim else quiet.replace("<", "<\u200b"),  # For Discord.
         "text": quiet.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;"),  # For Slack.
         "allowed_mentions": {"parse": []},
