@@ -7,6 +7,7 @@ from contextlib import contextmanager, nullcontext
 from decklog.console.address import Address
 from decklog.console.advice import collected_advice
 from decklog.console.messages import Download, Files, Reply, Request
+from decklog.console.posting import POSTED
 from decklog.console.templating import render
 from decklog.console.uploads import naming_uploads
 from decklog.console.visit import Picture, Visit, presenter
@@ -64,9 +65,11 @@ def _act(
         fault = _as_told(error, workspace)
         refusal, is_lost = naming_uploads(str(fault), files), isinstance(fault, Unreachable)
         return Reply(request.address, refusal=refusal, unreachable=is_lost), None
+    # An act tells of its result, but one that has only been put in a file has none yet.
+    notices = [POSTED] if POSTED in visit.notices else visit.notices
     reply = Reply(
         str(result if isinstance(result, Address) else address),
-        notice=naming_uploads(" ".join(visit.notices), files),
+        notice=naming_uploads(" ".join(notices), files),
         dialog=str(visit.dialog),
         again=visit.again,
     )

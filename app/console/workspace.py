@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, Protocol
 from decklog.console import preferences
 from decklog.console.address import Address
 from decklog.console.messages import HEARTBEAT, LARGEST_UPLOAD, Beat
+from decklog.console.posting import backend_for
 from decklog.console.preferences import Invitation, Preferences
 from decklog.domain.errors import NotFound, Refused
 from decklog.domain.log.lanes import PLAYER, UMPIRE
@@ -161,7 +162,7 @@ class Workspace:
         return (seat_of(backend.seat),)
 
     def seated(self, backend: Backend, seat: str) -> Session:
-        session = Session(backend, None if seat in ("", PLAYER) else seat)
+        session = Session(backend_for(backend, seat), None if seat in ("", PLAYER) else seat)
         if backend.seat and session.seat not in (PLAYER, *self.seats_open(backend)):
             raise Refused(f"Your token is for {backend.seat}, and not for {session.seat}.")
         return session

@@ -71,9 +71,7 @@ class Outbox(Host):
         if isinstance(command, commands.PlayAutomaton | commands.WitnessCommand):
             raise Refused("That cannot be sent by file.")
         commands.check_allowed(seat, "", command)
-        header = OrderFileHeader(FORMAT, view.id, seat, view.head, view.link)
-        before, earlier = _read(self.path) if self.path.exists() else (header, [])
-        earlier = earlier if before == header else []
+        earlier = self.waiting(seat)
         is_first = not any(isinstance(each, _BEAR_ON_ORDERS) for each in earlier)
         if isinstance(command, commands.Withdraw) and is_first:
             withdrawals.last_order(self.log, view, seat, self.player)
@@ -83,11 +81,27 @@ class Outbox(Host):
                 order = view.game.dated(seat, order, date.today().isoformat())
                 if not by_hand.is_requested(view, order):
                     orders.check(view, seat, order)
-        lines = [canonical(line) + b"\n" for line in (header, *earlier, command)]
+        lines = [canonical(line) + b"\n" for line in (self._header(seat), *earlier, command)]
         if sum(map(len, lines)) > LARGEST:
             raise Refused(f"{self.path} has no room for that. Send it, and start another file.")
         write_file(self.path, lines, keep_old=True)
         return CommandResult(view.head + 1, view.head)
+
+    def waiting(self, seat: str) -> list[commands.Command]:
+        """The file's commands, unless it was written for another seat or on an earlier entry."""
+        header, written = _read(self.path) if self.path.exists() else (None, [])
+        return written if header == self._header(seat) else []
+
+    def drop_last(self) -> None:
+        header, written = _read(self.path)
+        if written[:-1]:
+            write_file(self.path, (canonical(line) + b"\n" for line in (header, *written[:-1])))
+        else:
+            self.path.unlink()
+
+    def _header(self, seat: str) -> OrderFileHeader:
+        view = self.log.view(seat)
+        return OrderFileHeader(FORMAT, view.id, seat, view.head, view.link)
 
 
 def receive(session: Session, path: Path, sender: str) -> Written:

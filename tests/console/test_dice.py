@@ -308,7 +308,7 @@ def test_an_imported_campaign_is_compared_and_taken_over(store, club, elsewhere,
     visitor = at_dice(elsewhere, part="proof")
     assert "all of both" in visitor.press("Compare them", files={"export": [export]}).dialog
     assert "Play on from here" in visitor.text
-    assert visitor.act("dice.roll", {"dice": "d6"}).refusal
+    assert "your file of orders" in visitor.act("dice.roll", {"dice": "d6"}).notice
     visitor.press("Take it over")
     assert not visitor.act("dice.roll", {"dice": "d6"}).refusal
     assert "Play on from here" not in visitor.text

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from decklog.console.screens import automaton, deadline, orders, proof
+from decklog.console.screens import automaton, deadline, orders, post, proof
 from decklog.console.screens.controls import Control, control
 from decklog.console.screens.table import Table
 from decklog.console.visit import Visit, panel
@@ -37,7 +37,7 @@ def draw(table: Table) -> Markup:
     return visit.render(
         "prompt",
         bar=_bar(table),
-        deadline=deadline.notice(visit),
+        notices=deadline.notice(visit) + post.notice(visit),
         date=moment.date if moment.date not in situation else "",
         situation=situation,
         colour=visit.colour_of(table.turn.seat),

@@ -7,6 +7,7 @@ from markupsafe import Markup
 from decklog.analysis.luck_tests import luck_of
 from decklog.audit.comparison import compare as compare_logs
 from decklog.console.messages import Download, Upload
+from decklog.console.posting import is_kept_elsewhere
 from decklog.console.proof import checker
 from decklog.console.screens.controls import Control
 from decklog.console.visit import Visit, act, download, panel
@@ -15,7 +16,7 @@ from decklog.domain.log.lanes import UMPIRE
 from decklog.domain.words import counted
 from decklog.importers.exports import read_export
 from decklog.service import commands
-from decklog.service.keepers import HostKeeper, open_request
+from decklog.service.keepers import open_request
 from decklog.session import order_files
 from decklog.session.moment import dice_notice, whose_dice
 
@@ -61,9 +62,7 @@ def proof_page(visit: Visit) -> Markup:
         witnesses={w: is_host or w == session.backend.player for w in sorted(now.witnesses)},
         claims={w: _CLAIMS.get(each.runs_in, _UNKNOWN_CLAIM) for w, each in now.witnesses.items()},
         may_take_over=is_host and now.seed is None,
-        is_imported=not (
-            token or session.log.listing.keyed or HostKeeper(session.log).keeps_dice()
-        ),
+        is_imported=not token and is_kept_elsewhere(session.log),
         senders={s: visit.title_of(s) for s in now.sides if s != session.seat and not token},
     )
 
@@ -115,6 +114,13 @@ def export(visit: Visit) -> Download:
     session = visit.session
     reader = session if visit.values["unsealed"] else session.seen_by(None)
     return download(f"{session.name}.jsonl", reader.export)
+
+
+@act
+def export_for(visit: Visit) -> Download:
+    """An opponent's own export, which the host can save without taking their seat."""
+    theirs = visit.workspace.seated(visit.session.backend, str(visit.values["sender"]))
+    return download(f"{theirs.name} for {theirs.seat}.jsonl", theirs.export)
 
 
 @act
