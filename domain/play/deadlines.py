@@ -31,7 +31,10 @@ def standing_order(view: CampaignState, side: str, reader: str) -> orders.Checke
     """
     title, system = view.game.title_of(side), view.game.current.system
     if waiting := view.waiting:
-        raise Refused(f"An order is waiting for {waiting.seat}, and must be answered first.")
+        raise Refused(
+            f"An order is waiting for {view.game.title_of(waiting.seat)}, and must be answered "
+            "first. The umpire may answer it from that seat."
+        )
     if not system.standing_orders:
         raise Refused(
             f"The {system.name} rules have no order that only ends a step. "

@@ -138,3 +138,18 @@ def test_an_automaton_that_was_stopped_part_way_is_set_going_again(store):
     visitor = Visitor(store, "game", "allies")
     visitor.press("Let the automaton go on")
     assert game.at().to_move == ("allies",)
+
+
+def test_a_ships_targets_are_kept_in_view_and_all_of_a_salvo_is_told(store):
+    game = store.new("dogger-bank", "game", seed=7, side="british")
+    visitor = Visitor(store, "game", "british", unit="Lion")
+    west, south, east, north = visitor.reply.map.wanted
+    (target,) = (unit.at for unit in units_in(game.at().scene) if unit.name == "Blücher")
+    assert west <= target.x <= east
+    assert south <= target.y <= north
+    told = [
+        line.text for line in game.order("fire", ship="Lion", target="Blücher").lines if line.weight
+    ]
+    visitor.go()
+    assert visitor.words(".news p") == told
+    assert len(told) > 1

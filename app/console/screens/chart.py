@@ -12,7 +12,7 @@ from decklog.domain.scene import Scene, Shape, Silhouette, by_colour
 from decklog.domain.system import Weight
 from decklog.render import svg
 
-_MOST_NEWS, _MOST_READ = 2, 1_000
+_MOST_NEWS, _MOST_RESULTS, _MOST_READ = 2, 3, 1_000
 _LONGEST_RULER = 400
 
 
@@ -69,7 +69,7 @@ def _kind_of(scene: Scene) -> Silhouette:
 def _news(visit: Visit) -> dict[str, object]:
     """The gravest of what has happened since the player last looked, and a count of the rest.
 
-    If dice were thrown with no news to show for it, their last result is told.
+    If dice were thrown with no news to show for it, their last results are told.
     """
     seen = visit.request.seen
     if not 0 < seen < visit.n or visit.address["n"]:
@@ -80,6 +80,6 @@ def _news(visit: Visit) -> dict[str, object]:
     since = [line for line in lines if line.n > seen and not line.undone]
     news = [line for line in since if line.weight is Weight.NEWS]
     if not news and any(map(log.faces, since)):
-        news = [line for line in since if line.weight][-1:]
+        return {"news": [line for line in since if line.weight][-_MOST_RESULTS:]}
     gravest = sorted(news, key=lambda line: (bool(line.mark), line.n))[-_MOST_NEWS:]
     return {"news": sorted(gravest, key=lambda line: line.n), "untold": len(news) - len(gravest)}

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from markupsafe import Markup
 
-from decklog.console.board import units_in
+from decklog.console.board import area_of, units_in
 from decklog.console.messages import Beat
 from decklog.console.screens import chart, deadline, log, prompt
 from decklog.console.screens.controls import Control, drafting
@@ -61,6 +61,11 @@ def _map(table: Table) -> Markup:
     html = chart.of_campaign(visit, _marks(table))
     assert visit.map
     targets = list(dict.fromkeys(target_of(each.order) for each in table.attacks))
+    if wanted := targets and visit.map.wanted:  # The targets are kept in view with their attacker.
+        far = area_of(u for u in units_in(visit.moment.scene) if u.name in targets) or wanted
+        visit.map = visit.map.but(
+            wanted=(*map(min, wanted[:2], far[:2]), *map(max, wanted[2:], far[2:]))
+        )
     visit.map = visit.map.but(click="orders.click", ready=table.ready, targets=targets)
     return html
 

@@ -12,6 +12,7 @@ from decklog.console.visit import Visit, act, panel
 from decklog.console.workspace import Sharing
 from decklog.domain.errors import BadInput, Refused
 from decklog.domain.log.lanes import PLAYER, UMPIRE
+from decklog.domain.words import capitalised
 from decklog.service.seat_tokens import SPECTATOR, Invited, link_for
 
 
@@ -93,7 +94,7 @@ def revoke(visit: Visit) -> None:
 @act
 def share(visit: Visit) -> None:
     seats = visit.view.players or (() if visit.view.sides else (PLAYER,))
-    names = {seat: f"{seat} at the table" for seat in (*seats, SPECTATOR)}
+    names = {seat: f"{capitalised(seat)} at the table" for seat in (*seats, SPECTATOR)}
     _sharing(visit).start(visit.session, str(visit.values["host"]), names)
 
 

@@ -76,6 +76,8 @@ def ways_on(visit: Visit) -> tuple[str, list[Control]]:
     now = visit.session.view(visit.head)
     if not (now.waiting and now.waiting.kind == "witness"):
         return "", []
+    if visit.session.backend.player in now.witnesses and not _is_in_charge(visit):
+        return "If you witnessed in another browser, open that one, or ask your host to go on.", []
     if not _is_in_charge(visit):
         return "The host or the umpire can go on without a witness who has gone.", []
     request = open_request(visit.session.log, now)

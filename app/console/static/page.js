@@ -91,7 +91,11 @@ const shown = new Console(document.body, document.querySelector(".screen"), {
   map: leafletMap(document.querySelector(".map")),
   send,
   watch,
-  whenLost: "Reconnecting… If you have stopped Decklog, start it again.",
+  whenLost: `Reconnecting… ${
+    "served" in document.body.dataset
+      ? "If this goes on, ask your host whether the game is still being shared."
+      : "If you have stopped Decklog, start it again."
+  }`,
   picture: (address) => `picture${address}`,
   entitle: (title) => (document.title = title),
   remember(address, isNewPage) {
