@@ -140,16 +140,22 @@ def test_an_automaton_that_was_stopped_part_way_is_set_going_again(store):
     assert game.at().to_move == ("allies",)
 
 
-def test_a_ships_targets_are_kept_in_view_and_all_of_a_salvo_is_told(store):
-    game = store.new("dogger-bank", "game", seed=7, side="british")
-    visitor = Visitor(store, "game", "british", unit="Lion")
-    west, south, east, north = visitor.reply.map.wanted
+def test_a_ships_targets_are_kept_in_view(store):
+    game = store.new("dogger-bank", "game", seed=1, side="british")
+    west, south, east, north = Visitor(store, "game", "british", unit="Lion").reply.map.wanted
     (target,) = (unit.at for unit in units_in(game.at().scene) if unit.name == "Blücher")
     assert west <= target.x <= east
     assert south <= target.y <= north
-    told = [
-        line.text for line in game.order("fire", ship="Lion", target="Blücher").lines if line.weight
-    ]
+
+
+def test_a_salvo_that_makes_no_news_is_told_with_what_it_did(store):
+    game = store.new("coronel", "game", seed=1, side="umpire")
+    for _ in range(30):
+        game.play(orders=1)
+    visitor = Visitor(store, "game", "umpire")
+    game.play(orders=1)
     visitor.go()
-    assert visitor.words(".news p") == told
-    assert len(told) > 1
+    assert visitor.words(".news p") == [
+        "Gneisenau fires her 6-inch guns at Good Hope, range 3: 1 hit.",
+        "Good Hope loses 1 flotation, leaving 10.",
+    ]
