@@ -2,6 +2,7 @@
 
 A module in `screens` has *panels*, which return HTML, *acts*, which do what a button asks, and
 *pictures*. Each is known by its module and name, as in `journal.save`. A screen is a panel `page`.
+An act returns the address to go to, or a file to save, or else the visitor stays where he is.
 """
 
 import shutil
@@ -18,10 +19,11 @@ from markupsafe import Markup
 
 from decklog.console import templating
 from decklog.console.address import Address
-from decklog.console.messages import Again, Download, Files, MapView, Request, Values
+from decklog.console.messages import Again, Download, Files, MapView, Request, Upload, Values
 from decklog.console.workspace import Handle, Workspace
 from decklog.domain.campaign import CampaignState
-from decklog.domain.errors import NotFound
+from decklog.domain.errors import BadInput, NotFound
+from decklog.domain.log.lanes import UMPIRE
 from decklog.domain.scene import by_colour
 from decklog.service.commands import Command
 from decklog.service.seat_tokens import SPECTATOR
@@ -88,12 +90,23 @@ class Visit:
     def may_write(self) -> bool:
         """A spectator may not, nor may a token's holder who is looking from another's seat."""
         token = self.session.backend.seat
-        return token != SPECTATOR and token in ("", "umpire", self.session.seat)
+        return self.may_umpire or (token != SPECTATOR and token == self.session.seat)
+
+    @property
+    def may_umpire(self) -> bool:
+        """The store's own user may, from any seat, and so may the holder of an umpire's token."""
+        return self.session.backend.seat in ("", UMPIRE)
 
     @property
     def values(self) -> Values:
         """What came with the act. A field that was not sent is blank."""
         return _Blanks(self.request.values)
+
+    def chosen(self, field: str, what: str) -> Upload:
+        """The file that came in a field. If none did, the visitor is asked for `what`."""
+        if not self.files.get(field):
+            raise BadInput(f"First choose {what}.")
+        return self.files[field][0]
 
     def draft(self, form: str) -> Values:
         """What is now in a form that has `data-live`."""
@@ -143,9 +156,6 @@ class Picture(NamedTuple):
     media_type: str
 
 
-Panel = Callable[[Visit], Markup]
-Act = Callable[[Visit], Address | Download | None]
-"""It returns the address to go to, or a file to save, or else the visitor stays where he is."""
 F = TypeVar("F", bound=Callable[[Visit], object])
 
 _declared: dict[tuple[str, str], Any] = {}

@@ -5,7 +5,6 @@ from markupsafe import Markup
 from decklog.console.visit import Visit, act, panel
 from decklog.domain.deadline import UNITS, in_units
 from decklog.domain.errors import Refused
-from decklog.domain.log.lanes import UMPIRE
 from decklog.service.commands import Command, GoOn
 from decklog.session.deadline import Deadlines, deadlines_in, obstacles, setting
 
@@ -13,7 +12,7 @@ from decklog.session.deadline import Deadlines, deadlines_in, obstacles, setting
 @panel
 def settings(visit: Visit) -> Markup:
     now = visit.session.view(visit.head)
-    if not (_may_umpire(visit) and now.sides) or now.finished:
+    if not (visit.may_umpire and now.sides) or now.finished:
         return Markup()
     deadlines = deadlines_in(now)
     count, unit = in_units(deadlines.seconds) if deadlines else ("", "day")
@@ -36,7 +35,7 @@ def notice(visit: Visit) -> Markup:
 def _notice(visit: Visit, deadlines: Deadlines | None) -> Markup:
     if not (deadlines and deadlines.due):
         return Markup()
-    missing = deadlines.overdue if _may_umpire(visit) else ()
+    missing = deadlines.overdue if visit.may_umpire else ()
     reasons = obstacles(visit.session, missing, visit.head)
     return visit.render(
         "deadline_notice",
@@ -62,12 +61,8 @@ def go_on(visit: Visit) -> None:
     _submit(visit, GoOn(), visit.expect())
 
 
-def _may_umpire(visit: Visit) -> bool:
-    return visit.session.backend.seat in ("", UMPIRE)
-
-
 def _submit(visit: Visit, command: Command, expect: int | None = None) -> None:
-    if not _may_umpire(visit):
+    if not visit.may_umpire:
         raise Refused("The deadline is for the host or the umpire to manage.")
     lines = visit.submit(command, expect).lines
     told = (line.text for line in lines if line.kind in ("deadline.set", "order.given"))

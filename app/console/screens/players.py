@@ -38,7 +38,6 @@ def page(visit: Visit) -> Markup:
         "players",
         places=places,
         here={who.id for who in workspace.here(session.log.listing.stream)},
-        may_invite=session.backend.seat in ("", UMPIRE),
         origin=_origin(visit),
         sharing=sharing,
         shared=sharing and sharing.of(session),

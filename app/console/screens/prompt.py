@@ -134,7 +134,7 @@ def _waiting(table: Table) -> Bar:
         table.prompt,
         [side for side in awaited if side in view.game.automatic_seats()],
     )
-    if automatic and visit.session.backend.seat in ("", UMPIRE):  # It was stopped part-way.
+    if automatic and visit.may_umpire:  # It was stopped part-way.
         values = {"span": "reply", "side": automatic[0]}
         return Bar(text, Control("Let the automaton go on", act="automaton.play", values=values))
     mains = table.controls([idle.main]) if idle.main else table.passes(awaited)

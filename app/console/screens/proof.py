@@ -6,13 +6,12 @@ from markupsafe import Markup
 
 from decklog.analysis.luck_tests import luck_of
 from decklog.audit.comparison import compare as compare_logs
-from decklog.console.messages import Download, Upload
+from decklog.console.messages import Download
 from decklog.console.posting import is_kept_elsewhere
 from decklog.console.proof import checker
 from decklog.console.screens.controls import Control
 from decklog.console.visit import Visit, act, download, panel
-from decklog.domain.errors import BadInput, Refused
-from decklog.domain.log.lanes import UMPIRE
+from decklog.domain.errors import Refused
 from decklog.domain.words import counted
 from decklog.importers.exports import read_export
 from decklog.service import commands
@@ -52,7 +51,7 @@ def proof_page(visit: Visit) -> Markup:
     token = session.backend.seat
     if visit.head > _QUICK_TO_AUDIT and not visit.address["audited"]:
         visit.address = visit.address.but(audited=visit.head)
-    is_host = _is_in_charge(visit)
+    is_host = visit.may_umpire
     return visit.render(
         "proof",
         audited=visit.address.number("audited") or visit.head,
@@ -67,18 +66,14 @@ def proof_page(visit: Visit) -> Markup:
     )
 
 
-def _is_in_charge(visit: Visit) -> bool:
-    return visit.may_write and visit.session.backend.seat in ("", UMPIRE)
-
-
 def ways_on(visit: Visit) -> tuple[str, list[Control]]:
     """While the dice wait for witnesses: who can end the wait, or else the buttons that do."""
     now = visit.session.view(visit.head)
     if not (now.waiting and now.waiting.kind == "witness"):
         return "", []
-    if visit.session.backend.player in now.witnesses and not _is_in_charge(visit):
+    if visit.session.backend.player in now.witnesses and not visit.may_umpire:
         return "If you witnessed in another browser, open that one, or ask your host to go on.", []
-    if not _is_in_charge(visit):
+    if not visit.may_umpire:
         return "The host or the umpire can go on without a witness who has gone.", []
     request = open_request(visit.session.log, now)
     answered = request.signers if request else ()
@@ -138,7 +133,7 @@ def save_checker(visit: Visit) -> Download:
 
 @act
 def compare(visit: Visit) -> None:
-    theirs = _chosen(visit, "export", "your friend's export")
+    theirs = visit.chosen("export", "your friend's export")
     found = compare_logs(visit.session.entries(), read_export(theirs.path))
     visit.dialog = Markup("<h2>This log first, and {} second</h2><p>{}</p>").format(
         theirs.name, str(found)
@@ -149,7 +144,7 @@ def compare(visit: Visit) -> None:
 def receive(visit: Visit) -> None:
     if visit.session.backend.seat:
         raise Refused("A file of orders is received on the computer that keeps the campaign.")
-    file, before = _chosen(visit, "orders", "the file of orders"), visit.head
+    file, before = visit.chosen("orders", "the file of orders"), visit.head
     written = order_files.receive(visit.session, file.path, str(visit.values["sender"]))
     if written.head <= before:
         visit.say("Those orders had been carried out already.")
@@ -175,9 +170,3 @@ def reindex(visit: Visit) -> None:
         raise Refused("Only the host may rebuild the indexes.")
     visit.session.reindex()
     visit.say("The indexes have been made again.")
-
-
-def _chosen(visit: Visit, field: str, what: str) -> Upload:
-    if not visit.files.get(field):
-        raise BadInput(f"First choose {what}.")
-    return visit.files[field][0]

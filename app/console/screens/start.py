@@ -8,7 +8,7 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from decklog.console.address import Address
-from decklog.console.messages import Download, Upload
+from decklog.console.messages import Download
 from decklog.console.preferences import Invitation, Preferences
 from decklog.console.visit import Picture, Visit, act, download, panel, picture
 from decklog.console.workspace import connect
@@ -149,14 +149,14 @@ def leave(visit: Visit) -> None:
 @act
 def check(visit: Visit) -> None:
     visit.workspace.check_is_host()
-    export = _chosen(visit, "export")
+    export = visit.chosen("export", "the export")
     audit = verify(export.path, visit.values["receipt"].strip() or ())
     visit.dialog = visit.render("verdict", name=export.name, audit=audit)
 
 
 @act
 def import_log(visit: Visit) -> Address:
-    path, name = _chosen(visit, "export").path, visit.values["name"].strip() or None
+    path, name = visit.chosen("export", "the export").path, visit.values["name"].strip() or None
     store = visit.workspace.store
     heads = {each.name: each.head for each in store.campaigns()}
     session = store.import_log(path, name, salvage=False, progress=None)
@@ -186,7 +186,7 @@ def back_up(visit: Visit) -> Download:
 @act
 def restore(visit: Visit) -> None:
     visit.workspace.check_is_own_computer()
-    store, backup = _local(visit), _chosen(visit, "backup")
+    store, backup = _local(visit), visit.chosen("backup", "the backup")
     if visit.workspace.sharing:
         visit.workspace.sharing.close()
     visit.workspace.forget()
@@ -204,9 +204,3 @@ def _local(visit: Visit) -> LocalRepository:
     if not isinstance(visit.workspace.store, LocalRepository):
         raise Refused("That is done on the server's own machine.")
     return visit.workspace.store
-
-
-def _chosen(visit: Visit, field: str) -> Upload:
-    if not visit.files.get(field):
-        raise BadInput(f"First choose the {field}.")
-    return visit.files[field][0]
